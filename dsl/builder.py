@@ -1,0 +1,337 @@
+"""Turns Lark's parse tree into the syntax tree: one method for each rule of the grammar."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from lark import Token, Tree
+
+from . import limits
+from . import syntax as s
+from .problems import Malformed, Source, Span
+from .text import fold, has_control, title, unescape
+
+_CONSTANTS = {"true": True, "false": False, "none": None}
+_PIECE = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[^{}]+|.")
+_NUMBERED = re.compile(r"(.*\D)(\d{1,6})")
+_BLOCKS = {"suite", "ask", "nested", "step"}
+_OPERATIONS = {"infix", "prefix", "choice", "get", "item", "items", "call", "gather", "list_type", "if_"}
+
+
+class Builder:
+    def __init__(self, source: Source, offset: int, hole: Callable[[Span], s.Expression] | None) -> None:
+        """`hole` parses what stands in braces; without it, braces are plain text."""
+        self.source = source
+        self.offset = offset
+        self.hole = hole
+
+    def build(self, node: Tree[Token] | Token | None, blocks: int = 0, operations: int = 0) -> Any:
+        if not isinstance(node, Tree):
+            return node and s.Name(fold(node) if node.type == "NAME" else str(node), self._span(node))
+        span = self._span(node.meta)
+        blocks += node.data in _BLOCKS
+        operations += node.data in _OPERATIONS
+        if blocks > limits.BLOCK_DEPTH or operations > limits.EXPRESSION_DEPTH:
+            raise Malformed("This is nested too deeply.", span, "Move a part of it into a value or an event.")
+        children = [self.build(child, blocks, operations) for child in node.children]
+        return getattr(self, node.data)(span, *children)
+
+    def _span(self, place: Any) -> Span:
+        start, end = getattr(place, "start_pos", 0), getattr(place, "end_pos", 0)
+        return Span(self.source, self.offset + start, self.offset + end)
+
+    def _together(self, _: Span, *children: Any) -> tuple[Any, ...]:
+        return children
+
+    file = nested = body = steps = suite = facts = parameters = order = _together
+
+    def _alone(self, _: Span, child: Any) -> Any:
+        return child
+
+    formula = holder = _alone
+
+    def _plain(self, quoted: s.Name | None) -> str:
+        if quoted is None:
+            return ""
+        text = unescape(quoted.span.text[1:-1])
+        if has_control(text):
+            raise Malformed("This text holds a control character.", quoted.span, "Take it out.")
+        if len(text) > limits.TEXT_LENGTH:
+            raise Malformed(f"A text holds at most {limits.TEXT_LENGTH:,} characters.", quoted.span)
+        return text
+
+    def sentence(self, _: Span, *lines: s.Name) -> str:
+        return " ".join(self._plain(line) for line in lines)
+
+    def declaration(self, _: Span, sentence: str, declaration: s.Declaration) -> s.Declaration:
+        return declaration._replace(sentence=sentence)
+
+    # What there is
+
+    def use(self, span: Span, path: s.Name) -> s.Use:
+        return s.Use(self._plain(path), False, (), span)
+
+    def map(self, span: Span, path: s.Name, extras: tuple[s.Declaration, ...]) -> s.Use:
+        return s.Use(self._plain(path), True, extras, span)
+
+    def kind(self, span: Span, name: s.Name, names: tuple[s.Name, ...] | None) -> s.Things:
+        return s.Things(name, (s.Row(names or (), ()),), span, new_kind=True)
+
+    def things(
+        self,
+        span: Span,
+        kind: s.Name,
+        names: tuple[s.Name, ...] | None,
+        facts: tuple[s.Fact, ...] | None,
+        *rows: s.Row,
+    ) -> s.Things:
+        shared = [s.Row(row.names, (facts or ()) + row.facts) for row in rows]
+        return s.Things(kind, (s.Row(names or (), facts or ()), *shared), span)
+
+    def copies(self, span: Span, kind: s.Name, model: s.Name) -> s.Things:
+        return s.Things(kind, (), span, copies=model)
+
+    def given(self, span: Span, names: tuple[s.Name, ...], facts: tuple[s.Fact, ...]) -> s.Given:
+        return s.Given(s.Row(names, facts), span)
+
+    def borders(self, span: Span, *borders: s.Border) -> s.Borders:
+        return s.Borders(borders, span)
+
+    def border(self, _: Span, start: s.Name, *rest: Any) -> s.Border:
+        return s.Border(start, rest[-1], one_way=len(rest) == 2)
+
+    def attribute(
+        self,
+        span: Span,
+        holder: s.Name,
+        name: s.Name,
+        type: s.TypeName,
+        start: s.Expression | None,
+        lifetime: s.Name | None,
+        sign: s.Name | None,
+        body: s.Block,
+    ) -> s.Rule:
+        rule = s.Rule("attribute", name, span, body, type=type, start=start, lifetime=lifetime)
+        return rule._replace(holder=None if holder.text == "game" else holder, sign=self._plain(sign))
+
+    def setting(self, span: Span, name: s.Name, type: s.TypeName | None, start: s.Expression) -> s.Rule:
+        return s.Rule("setting", name, span, type=type, start=start)
+
+    def deck(self, span: Span, name: s.Name, kind: s.Name, lifetime: s.Name | None) -> s.Rule:
+        return s.Rule("deck", name, span, type=s.TypeName(kind, 1), lifetime=lifetime)
+
+    def role(self, span: Span, name: s.Name, path: s.Path) -> s.Role:
+        return s.Role(name, path, span)
+
+    def row(self, _: Span, names: tuple[s.Name, ...], facts: tuple[s.Fact, ...] | None) -> s.Row:
+        return s.Row(names, facts or ())
+
+    def names(self, span: Span, *parts: s.Name | list[s.Name]) -> tuple[s.Name, ...]:
+        return tuple(name for part in parts for name in (part if isinstance(part, list) else [part]))
+
+    def series(self, span: Span, first: s.Name, last: s.Name) -> list[s.Name]:
+        low, high = _NUMBERED.fullmatch(first.text), _NUMBERED.fullmatch(last.text)
+        if not low or not high or low[1] != high[1] or not 0 <= int(high[2]) - int(low[2]) < limits.SERIES:
+            advice = f"Write it as `card_1 .. card_9`, with at most {limits.SERIES} names."
+            raise Malformed("A series of names counts up from one to the other.", span, advice)
+        return [s.Name(f"{low[1]}{number}", span) for number in range(int(low[2]), int(high[2]) + 1)]
+
+    def fact(self, _: Span, name: s.Name, value: s.Expression) -> s.Fact:
+        return s.Fact(name, value)
+
+    def type(self, _: Span, name: s.Name) -> s.TypeName:
+        return s.TypeName(name)
+
+    def list_type(self, _: Span, item: s.TypeName) -> s.TypeName:
+        return s.TypeName(item.name, item.depth + 1)
+
+    # What happens
+
+    def value(
+        self,
+        span: Span,
+        name: s.Name,
+        parameters: tuple[s.Parameter, ...],
+        type: s.TypeName | None,
+        start: s.Expression | None,
+        body: s.Block,
+    ) -> s.Rule:
+        return s.Rule("value", name, span, body, parameters, type, start)
+
+    def event(self, span: Span, name: s.Name, parameters: tuple[s.Parameter, ...], body: s.Block) -> s.Rule:
+        return s.Rule("event", name, span, body, parameters)
+
+    def always(self, span: Span, name: s.Name, parameters: tuple[s.Parameter, ...], body: s.Block) -> s.Rule:
+        return s.Rule("always", name, span, body, parameters)
+
+    def action(
+        self,
+        span: Span,
+        name: s.Name,
+        parameters: tuple[s.Parameter, ...],
+        phases: tuple[s.Name, ...] | None,
+        body: s.Block,
+    ) -> s.Rule:
+        return s.Rule("action", name, span, body, parameters, within=phases or ())
+
+    def phase(
+        self, span: Span, name: s.Name, stage: s.Name, placement: s.Placement | None, body: s.Block
+    ) -> s.Rule:
+        return s.Rule("phase", name, span, body, within=(stage,), placement=placement)
+
+    def parameter(self, _: Span, name: s.Name, type: s.TypeName, default: s.Expression | None) -> s.Parameter:
+        return s.Parameter(name, type, None, default)
+
+    def ranged_parameter(
+        self, _: Span, name: s.Name, domain: s.Expression, default: s.Expression | None
+    ) -> s.Parameter:
+        return s.Parameter(name, None, domain, default)
+
+    def placement(self, _: Span, word: s.Name, anchor: s.Name | None = None) -> s.Placement:
+        return s.Placement(word.text, anchor)
+
+    # What changes
+
+    def on(self, span: Span, path: s.Path, placement: s.Placement | None, body: s.Block) -> s.Amendment:
+        return s.Amendment("on", path, span, body, placement)
+
+    def replace(self, span: Span, path: s.Path, body: s.Block) -> s.Amendment:
+        return s.Amendment("replace", path, span, body)
+
+    def restart(self, span: Span, path: s.Path, start: s.Expression) -> s.Amendment:
+        return s.Amendment("replace", path, span, start=start)
+
+    def repeal(self, span: Span, path: s.Path) -> s.Amendment:
+        return s.Amendment("repeal", path, span)
+
+    def packet(
+        self, span: Span, name: s.Name, heading: s.Name | None, outside: tuple[s.Declaration, ...]
+    ) -> s.Packet:
+        return s.Packet(name, self._plain(heading) or title(name.text), outside, span)
+
+    def opens(self, span: Span, event: s.Path, condition: s.Expression | None) -> s.Opens:
+        return s.Opens(event, condition, span)
+
+    def opens_at_once(self, span: Span) -> s.Opens:
+        return s.Opens(None, None, span)
+
+    def needs(self, span: Span, packets: tuple[s.Name, ...]) -> s.Needs:
+        return s.Needs(packets, span)
+
+    def path(self, span: Span, prefix: s.Name | None, *names: s.Name) -> s.Path:
+        return s.Path(prefix.text if prefix else None, names[::2], span)
+
+    # Steps
+
+    def line(self, _: Span, sentence: str, statement: s.Statement) -> s.Statement:
+        if isinstance(statement, s.Step):
+            return statement._replace(sentence=sentence)
+        return s.Step(None, None, (statement,), statement.span, sentence) if sentence else statement
+
+    def step(self, span: Span, name: s.Name, placement: s.Placement | None, *body: s.Statement) -> s.Step:
+        return s.Step(name, placement, body, span)
+
+    def if_(
+        self, span: Span, condition: s.Expression, then: s.Block, otherwise: s.If | s.Block | None
+    ) -> s.If:
+        return s.If(condition, then, (otherwise,) if isinstance(otherwise, s.If) else otherwise or (), span)
+
+    def for_(self, span: Span, loop: s.Loop, body: s.Block) -> s.For:
+        return s.For(loop, body, span)
+
+    def while_(self, span: Span, condition: s.Expression, body: s.Block) -> s.While:
+        return s.While(condition, body, span)
+
+    def ask(self, span: Span, player: s.Expression, prompt: s.Text | None, *answers: s.Rule) -> s.Ask:
+        return s.Ask(player, prompt, answers, span)
+
+    def answer(
+        self,
+        span: Span,
+        sentence: str,
+        default: s.Name | None,
+        name: s.Name,
+        parameters: tuple[s.Parameter, ...],
+        body: s.Block,
+    ) -> s.Rule:
+        return s.Rule("answer", name, span, body, parameters, is_default=bool(default), sentence=sentence)
+
+    def loop(self, _: Span, name: s.Name, source: s.Expression, condition: s.Expression | None) -> s.Loop:
+        return s.Loop(name, source, condition)
+
+    def simple(self, span: Span, statement: s.Statement, condition: s.Expression | None) -> s.Statement:
+        return statement if condition is None else s.If(condition, (statement,), (), span)
+
+    def let(self, span: Span, name: s.Name, type: s.TypeName | None, value: s.Expression) -> s.Let:
+        return s.Let(name, type, value, span)
+
+    def assign(self, span: Span, target: s.Expression, operator: s.Name, value: s.Expression) -> s.Assign:
+        return s.Assign(target, operator.text, value, span)
+
+    def deed(self, span: Span, call: s.Call, actor: s.Expression | None) -> s.Call:
+        return call._replace(actor=actor, span=span)
+
+    def clause(self, span: Span, word: s.Name, *rest: Any) -> s.Clause:
+        if word.text in ("at", "seen"):
+            return s.Clause(f"{word.text} {rest[0].text}", rest[1], span)
+        value = rest[0] if rest else s.Literal(None, span)
+        return s.Clause(word.text, value, span, rest[2] if len(rest) == 3 else None)
+
+    # Expressions
+
+    def choice(self, span: Span, *operands: s.Expression) -> s.Operation:
+        return s.Operation("if", operands, span)
+
+    def infix(self, span: Span, left: s.Expression, *rest: Any) -> s.Operation:
+        return s.Operation(" ".join(word.text for word in rest[:-1]), (left, rest[-1]), span)
+
+    def prefix(self, span: Span, operator: s.Name, operand: s.Expression) -> s.Operation | s.Literal:
+        if operator.text == "-" and isinstance(operand, s.Literal) and type(operand.value) is int:
+            return s.Literal(-operand.value, span)
+        return s.Operation(operator.text, (operand,), span)
+
+    def can(self, span: Span, _: s.Name, call: s.Call) -> s.Can:
+        return s.Can(call, span)
+
+    def get(self, span: Span, target: s.Expression, name: s.Name) -> s.Get:
+        return s.Get(target, name, span)
+
+    def item(self, span: Span, *operands: s.Expression) -> s.Operation:
+        return s.Operation("item", operands, span)
+
+    def items(self, span: Span, *items: s.Expression) -> s.Operation:
+        return s.Operation("list", items, span)
+
+    def name(self, span: Span, name: s.Name) -> s.Name | s.Literal:
+        return s.Literal(_CONSTANTS[name.text], span) if name.text in _CONSTANTS else name
+
+    def number(self, span: Span, digits: s.Name) -> s.Literal:
+        if len(digits.text) > 20 or int(digits.text) > limits.NUMBER:
+            raise Malformed(f"A number is at most {limits.NUMBER:,}.", span)
+        return s.Literal(int(digits.text), span)
+
+    def text(self, span: Span, quoted: s.Name) -> s.Text:
+        plain = self._plain(quoted)
+        if self.hole is None:
+            return s.Text((plain,), span)
+        parts: list[str | s.Expression] = []
+        for piece in _PIECE.finditer(self.source.text, span.start + 1, span.end - 1):
+            if piece[0] in ("{", "}", "{}"):
+                where = Span(self.source, *piece.span())
+                advice = "Write `{name}` to show a value, or `{{` and `}}` for the braces themselves."
+                raise Malformed("These braces hold no value.", where, advice)
+            if piece[0] in ("{{", "}}"):
+                parts.append(piece[0][0])
+            elif piece[0].startswith("{"):
+                parts.append(self.hole(Span(self.source, piece.start() + 1, piece.end() - 1)))
+            else:
+                parts.append(unescape(piece[0]))
+        return s.Text(tuple(parts), span)
+
+    def call(self, span: Span, name: s.Name, *arguments: s.Expression) -> s.Call:
+        return s.Call(name, arguments, span)
+
+    def gather(self, span: Span, item: s.Expression, *rest: Any) -> s.Gather:
+        return s.Gather(item, rest[:-1], rest[-1] or (), span)

@@ -1,0 +1,298 @@
+"""Resolves the names of an expression and checks its types."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from .. import syntax as s
+from .. import terms as t
+from ..functions import ALONG_BORDERS, CHANCE, ENDINGS, FUNCTIONS, OPERATORS, Signature
+from ..problems import Malformed, Span, did_you_mean
+from ..rulebook import GAME, NEIGHBOURS, Rule, Rulebook
+from ..text import a, fold, listing
+from ..types import FLAG, NOTHING, NUMBER, PLAIN, PLAYER, TEXT, UNKNOWN, Type
+from .scope import Scope
+
+BROKEN = t.Constant(None, UNKNOWN)
+_COMPARING = ("==", "!=", "in", "not in")
+
+
+class Names:
+    """What an expression may name, besides its locals."""
+
+    def __init__(self, book: Rulebook) -> None:
+        self.book = book
+
+    def things(self, name: str) -> list[t.Named]:
+        return [t.Named(kind, name) for kind, ids in self.book.things.items() if name in ids]
+
+    def ids(self) -> list[str]:
+        return [id for ids in self.book.things.values() for id in ids]
+
+    def ready(self, rule: Rule, used_at: Span) -> None:
+        """Makes sure that the rule's parameters and type are known."""
+
+    def type(self, written: s.TypeName) -> Type:
+        name = written.name
+        if name.text not in PLAIN and name.text not in self.book.things:
+            advice = "A type is `number`, `flag`, `text`, a kind, or `list of` one of them."
+            advice = did_you_mean(name.text, [*PLAIN, *self.book.things], advice)
+            raise Malformed(f"There is no type `{name.text}`.", name.span, advice)
+        return Type(name.text, written.depth)
+
+
+class Expressions:
+    def __init__(self, names: Names, scope: Scope) -> None:
+        self.names = names
+        self.book = names.book
+        self.scope = scope
+
+    def typed(self, node: s.Expression, wanted: Type) -> t.Term:
+        return self.fitted(self.term(node, wanted), wanted, node.span)
+
+    def fitted(self, term: t.Term, wanted: Type, span: Span) -> t.Term:
+        if not term.type.fits(wanted):
+            advice = ""
+            if wanted == FLAG:
+                advice = "Compare it with something: `!= none`, `> 0` or `!= []`."
+            elif term.type.item == wanted:
+                advice = "Take one of them with `first(...)`, or each with `for`."
+            raise Malformed(f"This is {term.type.spoken}, but it must be {wanted.spoken}.", span, advice)
+        return term
+
+    def term(self, node: s.Expression, hint: Type = UNKNOWN) -> t.Term:
+        """`hint` settles which thing is meant where several have one name."""
+        match node:
+            case s.Literal(value):
+                return t.Constant(
+                    value, NOTHING if value is None else FLAG if type(value) is bool else NUMBER
+                )
+            case s.Text():
+                return self._text(node, lambda found: found.name == hint.name)
+            case s.Name():
+                return self._name(node, lambda found: found.name == hint.name)
+            case s.Get():
+                return self._get(node)
+            case s.Call():
+                return self._call(node, hint)
+            case s.Can(call):
+                rule = self.callee(call, "action")
+                return t.Can(rule, self.arguments(rule, call), self.actor(call))
+            case s.Gather():
+                return self._gather(node)
+            case s.Operation("list", items):
+                return self._list(items, hint)
+            case s.Operation():
+                return self._operation(node, hint)
+
+    def loop(self, loop: s.Loop) -> t.Loop:
+        source = self.term(loop.source)
+        if not source.type.depth and not source.type.is_unknown:
+            advice = "To count, write a range such as `1 .. 3`."
+            raise Malformed(
+                f"This is {source.type.spoken}, but `for` needs a list.", loop.source.span, advice
+            )
+        local = self.scope.bind(loop.name.text, source.type.item, fixed=True)
+        return t.Loop(local, source, loop.condition and self.typed(loop.condition, FLAG))
+
+    def callee(self, call: s.Call, *forms: str) -> Rule:
+        name = call.name
+        rule = self.book.rules.get(name.text)
+        if rule is None or rule.form not in forms:
+            if rule or name.text in FUNCTIONS:
+                is_what = a(rule.form if rule else "function")
+                wanted = listing([a(form) for form in forms], "or")
+                raise Malformed(f"`{name.text}` is {is_what}, but this needs {wanted}.", name.span)
+            known = [*FUNCTIONS, *(rule.name for rule in self.book.rules.values() if rule.form in forms)]
+            message = f"There is no {listing(list(forms), 'or')} `{name.text}`."
+            raise Malformed(message, name.span, did_you_mean(name.text, known))
+        self.names.ready(rule, name.span)
+        return rule
+
+    def arguments(self, rule: Rule, call: s.Call) -> tuple[t.Term, ...]:
+        least = sum(parameter.default is None for parameter in rule.parameters)
+        if not least <= len(call.arguments) <= len(rule.parameters):
+            shape = ", ".join(f"{local.name}: {local.type}" for local in rule.locals)
+            message = (
+                f"`{rule.name}` takes {len(rule.parameters)} in its parentheses, not {len(call.arguments)}."
+            )
+            raise Malformed(message, call.span, f"It is `{rule.name}({shape})`.")
+        return tuple(
+            self.typed(node, local.type) for node, local in zip(call.arguments, rule.locals, strict=False)
+        )
+
+    def actor(self, call: s.Call) -> t.Term:
+        if call.actor:
+            return self.typed(call.actor, PLAYER)
+        return self.scope.find("actor") or t.Read(None, self.book.attributes[GAME]["current"])
+
+    def operate(self, operator: str, operands: Sequence[t.Term], span: Span) -> t.Term:
+        types = [operand.type for operand in operands]
+        if operator in ("==", "!=") and NOTHING in types:
+            return t.Apply("is" if operator == "==" else "is not", tuple(operands), FLAG)
+        if applied := _apply(OPERATORS[operator], operands):
+            return applied
+        if operator == "if":
+            raise Malformed(f"One branch is {types[1].spoken}, and the other {types[2].spoken}.", span)
+        spoken = listing([type.spoken for type in types])
+        if operator in _COMPARING:
+            raise Malformed(f"This compares {spoken}, which can never match.", span)
+        what = "`[...]`" if operator == "item" else f"`{operator}`"
+        raise Malformed(f"{what} does not work on {spoken}.", span, _takes(OPERATORS[operator]))
+
+    def _text(self, node: s.Text, suits: Callable[[Type], bool]) -> t.Term:
+        words = [part for part in node.parts if isinstance(part, str)]
+        if len(words) < len(node.parts):
+            with self.scope.inner():
+                self.scope.may_act = False
+                return t.Phrase(
+                    tuple(
+                        t.Constant(part, TEXT) if isinstance(part, str) else self.term(part)
+                        for part in node.parts
+                    )
+                )
+        text = t.Constant("".join(words), TEXT)
+        return next((each for each in self.names.things(fold("".join(words))) if suits(each.type)), text)
+
+    def _name(self, name: s.Name, suits: Callable[[Type], bool]) -> t.Term:
+        if local := self.scope.find(name.text):
+            return local
+        meanings: list[t.Term] = []
+        rule = self.book.rules.get(name.text)
+        if attribute := self.book.attribute(GAME, name.text):
+            self.names.ready(attribute, name.span)
+            meanings.append(t.Read(None, attribute))
+        elif rule and rule.form == "value":
+            self.names.ready(rule, name.span)
+            meanings += [] if rule.parameters else [t.Compute(rule, ())]
+        if name.text in self.book.things:
+            meanings.append(t.Every(name.text))
+        meanings += self.names.things(name.text)
+        if not meanings:
+            raise self._unknown(name, rule)
+        return next((meaning for meaning in meanings if suits(meaning.type)), meanings[0])
+
+    def _unknown(self, name: s.Name, rule: Rule | None) -> Malformed:
+        if any(local.name == name.text for local in self.scope.too_late):
+            advice = "Write the expression out here, or make it a `value`."
+            return Malformed(
+                f"This line is judged before any step runs, so before `{name.text}` is set.",
+                name.span,
+                advice,
+            )
+        if rule and rule.form == "value":
+            shape = ", ".join(local.name for local in rule.locals)
+            return Malformed(f"`{name.text}` needs its parentheses: `{name.text}({shape})`.", name.span)
+        values = [rule.name for rule in self.book.of_form("value")]
+        known = [
+            *self.scope.names(),
+            *self.book.attributes[GAME],
+            *values,
+            *self.book.things,
+            *self.names.ids(),
+        ]
+        here = ", ".join(dict.fromkeys(self.scope.names()))
+        holder = next((kind for kind, held in self.book.attributes.items() if name.text in held), None)
+        advice = f"It belongs to {a(holder)}: say whose, as in `x.{name.text}`." if holder else ""
+        return Malformed(
+            f"Nothing is called `{name.text}` here.",
+            name.span,
+            advice or did_you_mean(name.text, known),
+            f"The names of this rule are: {here}." if here else "",
+        )
+
+    def _get(self, node: s.Get) -> t.Term:
+        word = node.name.text
+
+        def has_it(type: Type) -> bool:
+            return type.is_thing and self.book.attribute(type.name, word) is not None
+
+        match node.target:
+            case s.Name():
+                holder = self._name(node.target, has_it)
+            case s.Text():
+                holder = self._text(node.target, has_it)
+            case _:
+                holder = self.term(node.target)
+        kind = holder.type
+        if kind.is_unknown:
+            return BROKEN
+        if not kind.is_thing:
+            advice = "Go through them with `for`." if kind.depth else ""
+            raise Malformed(f"This is {kind.spoken}, which has no `{word}`.", node.target.span, advice)
+        if attribute := self.book.attribute(kind.name, word):
+            self.names.ready(attribute, node.name.span)
+            return t.Read(holder, attribute)
+        advice = did_you_mean(word, self.book.attribute_words(kind.name))
+        if word in self.book.rules and self.book.rules[word].form == "value":
+            advice = f"It is a value: write `{word}({node.target.span.text})`."
+        advice = advice or f"It has: {', '.join(self.book.attribute_words(kind.name))}."
+        raise Malformed(f"{kind.spoken.capitalize()} has no `{word}`.", node.name.span, advice)
+
+    def _call(self, call: s.Call, hint: Type) -> t.Term:
+        if call.name.text in FUNCTIONS and call.name.text not in (*self.book.rules, *ENDINGS):
+            return self.function(call, hint)
+        rule = self.callee(call, "value")
+        return t.Compute(rule, self.arguments(rule, call))
+
+    def function(self, call: s.Call, hint: Type = UNKNOWN) -> t.Term:
+        name = call.name.text
+        if name in CHANCE and not self.scope.may_act:
+            advice = "Chance belongs in the steps of an event, an action or a phase."
+            raise Malformed(f"`{name}` cannot be used here.", call.span, advice)
+        arguments = [self.term(node, PLAYER if name == "end_game" else hint) for node in call.arguments]
+        if name in ("min", "max") and len(arguments) > 2:
+            arguments = [self._list(call.arguments, NUMBER)]
+        applied = _apply(FUNCTIONS[name], arguments)
+        if applied is None:
+            given = listing([argument.type.spoken for argument in arguments]) or "nothing"
+            raise Malformed(f"`{name}` does not work on {given}.", call.span, _takes(FUNCTIONS[name]))
+        if applied is BROKEN:
+            return applied
+        if name == "draw" and not isinstance(arguments[0], t.Read):
+            advice = "To choose from any list and leave it as it is, write `pick`."
+            raise Malformed("`draw` takes from a deck, or from a list that something has.", call.span, advice)
+        if name in ALONG_BORDERS and not self.book.attribute(arguments[0].type.name, NEIGHBOURS):
+            raise Malformed(f"{arguments[0].type.spoken.capitalize()} has no `{NEIGHBOURS}`.", call.span)
+        return applied
+
+    def _gather(self, node: s.Gather) -> t.Term:
+        with self.scope.inner():
+            loops = tuple(self.loop(loop) for loop in node.loops)
+            order = tuple(self.term(key) for key in node.order)
+            for key, written in zip(order, node.order, strict=True):
+                if not key.type.fits(FLAG):
+                    self.fitted(key, NUMBER, written.span)
+            return t.Gather(self.term(node.item), loops, order, node.span)
+
+    def _list(self, nodes: Sequence[s.Expression], hint: Type) -> t.Term:
+        items = [self.term(node, hint) for node in nodes]
+        type = next((item.type for item in items if item.type.name != NOTHING.name), NOTHING)
+        for item, node in zip(items, nodes, strict=True):
+            self.fitted(item, type, node.span)
+        return t.Apply("list", tuple(items), type.listed)
+
+    def _operation(self, node: s.Operation, hint: Type) -> t.Term:
+        operator, nodes, span = node
+        if operator == "if":
+            operands = [self.typed(nodes[0], FLAG), self.term(nodes[1], hint), self.term(nodes[2], hint)]
+        elif operator in ("and", "or", "not"):
+            operands = [self.typed(operand, FLAG) for operand in nodes]
+        else:
+            operands = [self.term(nodes[0], hint)]
+            operands += [self.term(other, operands[0].type) for other in nodes[1:]]
+            if operator in _COMPARING and isinstance(nodes[0], s.Name | s.Text):
+                operands[0] = self.term(nodes[0], operands[1].type)
+        return self.operate(operator, operands, span)
+
+
+def _apply(signatures: list[Signature], arguments: Sequence[t.Term]) -> t.Term | None:
+    for signature in signatures:
+        if result := signature.result_for([argument.type for argument in arguments]):
+            return BROKEN if result.is_unknown else t.Apply(signature.operation, tuple(arguments), result)
+    return None
+
+
+def _takes(signatures: list[Signature]) -> str:
+    ways = [listing([type.spoken for type in each.parameters]) or "nothing" for each in signatures]
+    return f"It takes {', or '.join(ways)}.".replace("an anything", "one of its items")

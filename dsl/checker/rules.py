@@ -1,0 +1,231 @@
+"""Checks a whole outline, rule by rule, and goes on after each problem to find them all."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from contextlib import contextmanager
+
+from .. import limits
+from .. import syntax as s
+from .. import terms as t
+from ..drafts import Draft
+from ..outline import STORED, Outline
+from ..problems import Malformed, Span, did_you_mean
+from ..rulebook import GAME, LIFETIMES, UNIVERSAL, Attribute, Parameter, Rule, Rulebook
+from ..transcript import RESERVED_WORDS
+from ..types import NOTHING, NUMBER, PLAYER, UNKNOWN, Type
+from .expressions import BROKEN, Expressions, Names
+from .furniture import Furniture
+from .scope import Scope
+from .statements import Statements, facts_of
+from .whole import check_whole
+
+OVER = "over"
+_VERBS = ("action", "answer")
+
+
+def check(outline: Outline) -> Rulebook:
+    """The checked rules. They may be run only if their `problems` are empty."""
+    book = Rulebook(outline)
+    try:
+        _Checker(book).run()
+    except RecursionError:
+        raise Malformed("These rules lean on one another too deeply to follow.") from None
+    book.problems = list({problem.key: problem for problem in book.problems}.values())
+    return book
+
+
+class _Checker(Names):
+    def __init__(self, book: Rulebook) -> None:
+        super().__init__(book)
+        self.outline = book.outline
+        self.furniture = Furniture(self)
+        self.scopes: dict[Rule, Scope] = {}
+        self.preparing: list[Rule] = []
+
+    def run(self) -> None:
+        self._declare_things()
+        self._declare_rules()
+        for rule in self.book.every_rule():
+            self._prepare(rule)
+        for rule in self.book.every_rule():
+            self._finish(rule, self.scopes[rule])
+        self._furnish()
+        check_whole(self.book)
+
+    @contextmanager
+    def _reporting(self) -> Generator[None]:
+        try:
+            yield
+        except Malformed as failure:
+            self.book.problems += failure.problems
+
+    def _declare_things(self) -> None:
+        things = [(each, origin) for each, origin in self.outline.furniture if isinstance(each, s.Things)]
+        for declared, origin in sorted(things, key=lambda pair: not pair[0].new_kind):
+            with self._reporting():
+                self.furniture.declare(declared, origin)
+        self.book.things["phase"] = {phase.name: phase.origin for phase in self.outline.phases} | {OVER: None}
+        self.book.things["packet"] = dict.fromkeys(self.outline.packets)
+
+    def _declare_rules(self) -> None:
+        for draft in self.outline.rules.values():
+            if draft.form not in STORED:
+                self.book.rules[draft.name] = Rule(draft.form, draft.name, draft)
+                continue
+            with self._reporting():
+                name, holder = draft.declared.name, draft.declared.holder
+                kind = self.furniture.kind(holder) if holder else GAME
+                if holder and name.text in UNIVERSAL:
+                    raise Malformed(f"Every thing already has `{name.text}`.", name.span)
+                self.book.attributes.setdefault(kind, {})[name.text] = Attribute(kind, name.text, draft)
+        self.book.phases = [Rule("phase", draft.name, draft) for draft in self.outline.phases]
+        self.book.openings = {
+            name: Rule("event", "opening", draft) for name, draft in self.outline.openings.items()
+        }
+
+    def _furnish(self) -> None:
+        for declared, _ in self.outline.furniture:
+            match declared:
+                case s.Things(kind, rows) if kind.text in self.book.things:
+                    for row in rows:
+                        with self._reporting():
+                            self.furniture.tell(row, kind.text)
+                case s.Given(row):
+                    with self._reporting():
+                        self.furniture.tell(row, None)
+                case s.Borders(borders):
+                    for border in borders:
+                        with self._reporting():
+                            self.furniture.border(border)
+                case s.Role():
+                    with self._reporting():
+                        self.furniture.role(declared)
+                case _:
+                    pass
+
+    def ready(self, rule: Rule, used_at: Span) -> None:
+        if rule in self.preparing:
+            circle = " -> ".join(each.name for each in [*self.preparing[self.preparing.index(rule) :], rule])
+            raise Malformed(f"`{rule.name}` depends on itself.", used_at, circle)
+        self._prepare(rule)
+
+    def _prepare(self, rule: Rule, scope: Scope | None = None) -> None:
+        """Works out a rule's parameters and type, which is all that its callers need."""
+        if rule in self.scopes or rule.draft is None:
+            return
+        self.preparing.append(rule)
+        scope = scope or Scope()
+        with self._reporting():
+            self._parameters(rule, rule.draft, scope)
+        with self._reporting():
+            if isinstance(rule, Attribute):
+                self._stored(rule, rule.draft, scope)
+            if rule.form in ("value", *STORED):
+                self._type(rule, rule.draft, scope)
+        self.preparing.pop()
+        self.scopes[rule] = scope
+
+    def _parameters(self, rule: Rule, draft: Draft, scope: Scope) -> None:
+        if rule.form in _VERBS:
+            # Within an answer, `actor` stays the player whose action asked.
+            rule.actor = (
+                scope.bind("actor", PLAYER, fixed=True) if rule.form == "action" else t.Local("", PLAYER)
+            )
+        if rule in self.book.openings.values():
+            rule.parameters = [Parameter(scope.bind(*fact)) for fact in self._facts(draft.origin or "")]
+        for written in draft.parameters:
+            type, default = UNKNOWN, written.default and BROKEN
+            with self._reporting():
+                type = self._parameter_type(rule, written, scope)
+                before = Expressions(self, scope.before_steps(len(scope.locals)))
+                default = written.default and before.typed(written.default, type)
+                if default is None and any(parameter.default for parameter in rule.parameters):
+                    raise Malformed("Parameters with a default come last.", written.name.span)
+                if any(local.name == written.name.text for local in rule.locals):
+                    raise Malformed(f"`{rule.name}` already has a `{written.name.text}`.", written.name.span)
+            rule.parameters.append(Parameter(scope.bind(written.name.text, type), default))
+        if len(rule.parameters) > limits.PARAMETERS:
+            raise Malformed(f"A rule has at most {limits.PARAMETERS} parameters.", rule.span)
+        if rule.form in _VERBS and rule.name in RESERVED_WORDS:
+            raise Malformed(f"`{rule.name}` is a word of transcripts, so no move can have it.", rule.span)
+
+    def _parameter_type(self, rule: Rule, written: s.Parameter, scope: Scope) -> Type:
+        span = written.name.span
+        if rule.form not in _VERBS and (written.domain or written.default):
+            raise Malformed(
+                "Only an action or an answer has ranges and defaults.", span, "Write `name: TYPE`."
+            )
+        if written.type:
+            type = self.type(written.type)
+        else:
+            assert written.domain
+            before = Expressions(self, scope.before_steps(len(scope.locals)))
+            type = before.loop(s.Loop(written.name, written.domain, None)).local.type
+        if rule.form in _VERBS and (type.depth or type == NOTHING):
+            raise Malformed(
+                "A move names things one by one, not as a list.", span, "Give each its own parameter."
+            )
+        if rule.form == "always" and not type.is_thing:
+            raise Malformed("An `always` speaks of every thing of a kind, so this must be a kind.", span)
+        return type
+
+    def _facts(self, packet: str) -> list[tuple[str, Type]]:
+        """The names that every event on which a packet opens can hand to its `on opening`."""
+        offers: list[list[tuple[str, Type]]] = []
+        for opens in self.outline.packets[packet].opens:
+            event = (
+                self.book.rules.get(opens.event.names[0].text)
+                if opens.event and not opens.event.prefix
+                else None
+            )
+            if event:
+                self._prepare(event)
+            offers.append([(local.name, local.type) for local in facts_of(event)] if event else [])
+        return [fact for first in offers[:1] for fact in first if all(fact in offer for offer in offers)]
+
+    def _stored(self, attribute: Attribute, draft: Draft, scope: Scope) -> None:
+        lifetime = draft.declared.lifetime
+        attribute.actor = t.Local("viewer", PLAYER)
+        if attribute.holder != GAME:
+            attribute.parameters = [Parameter(scope.bind("it", Type(attribute.holder), fixed=True))]
+        attribute.lifetime = lifetime.text if lifetime else "game"
+        if lifetime and lifetime.text not in LIFETIMES:
+            advice = did_you_mean(lifetime.text, LIFETIMES)
+            raise Malformed("Something lasts for the turn, round, game or campaign.", lifetime.span, advice)
+
+    def _type(self, rule: Rule, draft: Draft, scope: Scope) -> None:
+        declared = draft.declared
+        if declared.type:
+            rule.type = self.type(declared.type)
+        elif declared.start:
+            rule.type = Expressions(self, scope).term(declared.start).type
+        else:
+            rule.type = NUMBER
+        if rule.type.name == NOTHING.name:
+            rule.type = UNKNOWN
+            raise Malformed(f"What will `{rule.name}` hold?", rule.span, "Put `: TYPE` before the `=`.")
+        if rule.form == "deck" and not rule.type.item.is_thing:
+            raise Malformed("A deck holds things of a kind.", declared.span)
+
+    def _finish(self, rule: Rule, scope: Scope) -> None:
+        draft = rule.draft
+        assert draft
+        with self._reporting():
+            if rule.form in STORED and isinstance(draft.start, s.Literal) and draft.start.value is None:
+                rule.start = t.Constant(None, NOTHING)
+            elif draft.start:
+                rule.start = Expressions(self, scope).typed(draft.start, rule.type)
+            elif rule.form == "deck":
+                rule.start = t.Every(rule.type.name)
+        if rule.form in ("value", *STORED):
+            rule.result = scope.bind("result", rule.type, fixed=True)
+        Statements(self, rule, scope, self._answer).steps(draft.steps)
+
+    def _answer(self, declared: s.Rule, scope: Scope) -> Rule:
+        rule = Rule("answer", declared.name.text, self.outline.answers[declared.span])
+        with scope.inner():
+            self._prepare(rule, scope)
+            self._finish(rule, scope)
+        self.book.answers.append(rule)
+        return rule

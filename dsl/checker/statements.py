@@ -1,0 +1,270 @@
+"""Checks the steps of one rule."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from .. import syntax as s
+from .. import terms as t
+from ..drafts import DraftStep
+from ..functions import CHANCE, ENDINGS
+from ..problems import Malformed, Span
+from ..rulebook import Clause, Rule, Site, Step
+from ..text import a, listing
+from ..types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNOWN
+from .expressions import BROKEN, Expressions, Names
+from .scope import Scope
+
+_T = TypeVar("_T")
+
+ACTING = ("event", "action", "answer", "phase")
+_COMPUTING = ("value", "attribute", "setting", "deck")
+
+# Clauses that are judged apart from the steps, and the forms of rule that may hold each.
+_JUDGED_APART = {
+    "require": ("action", "answer", "always"),
+    "consider": ("action", "answer"),
+    "prefer": ("action", "answer"),
+    "until": ("phase",),
+    "seen if": ("attribute",),
+}
+_ARITHMETIC = {"add": "+", "subtract": "-"}
+_BOUNDS = {"at least": "max", "at most": "min"}
+
+# What only the engine sets, and how a rule gets it changed.
+KEPT_BY_THE_ENGINE = {
+    "phase": "End it with `end_phase()`.",
+    "current": "End the turn with `end_turn()`; `waiting` says who comes next.",
+    "winner": "Write `end_game(PLAYER)`.",
+    "under_way": "",
+    "packet.opened": "A packet says when it `opens`.",
+    "packet.opened_in": "",
+    "player.seat": "Amend `turn_order` to change who goes first.",
+    "id": "",
+    "index": "",
+}
+
+
+class Statements:
+    def __init__(
+        self, names: Names, rule: Rule, scope: Scope, answer: Callable[[s.Rule, Scope], Rule]
+    ) -> None:
+        self.names = names
+        self.book = names.book
+        self.rule = rule
+        self.scope = scope
+        self.answer = answer
+        self.expressions = Expressions(names, scope)
+        self.known_at_start = len(scope.locals)
+
+    def steps(self, steps: list[DraftStep]) -> None:
+        outer_owner, outer_friends = self.scope.owner, self.scope.friends
+        for step in steps:
+            site = Site(self.rule.name, step)
+            packet = self.book.outline.packets.get(site.author or "")
+            needed = [name.text for name in packet.needs] if packet else []
+            self.scope.owner = outer_owner if step.origin == self.rule.origin else step.origin
+            self.scope.friends = [
+                name for name in (step.origin, step.amended_by, *needed, *outer_friends) if name
+            ]
+            self.scope.may_act = self.rule.form in ACTING
+            apart = [line for line in step.body if _is_judged_apart(line)]
+            for line in apart:
+                self.rule.clauses += self._recovering(
+                    lambda line=line, site=site: self._clauses(line, site, None)
+                )
+            if body := self._lines(tuple(line for line in step.body if not _is_judged_apart(line))):
+                self.rule.steps.append(Step(site, body))
+
+    def _recovering(self, check: Callable[[], Iterator[_T]]) -> list[_T]:
+        try:
+            return list(check())
+        except Malformed as failure:
+            self.book.problems += failure.problems
+            return []
+
+    def _clauses(self, line: s.Statement, site: Site, when: t.Term | None) -> Iterator[Clause]:
+        before = Expressions(self.names, self.scope.before_steps(self.known_at_start))
+        if isinstance(line, s.If):
+            condition = before.typed(line.condition, FLAG)
+            for test, block in ((condition, line.then), (t.Apply("not", (condition,), FLAG), line.otherwise)):
+                for inner in block:
+                    yield from self._clauses(
+                        inner, site, t.Apply("and", (when, test), FLAG) if when else test
+                    )
+            return
+        assert isinstance(line, s.Clause)
+        self._allow(f"`{line.word}`", _JUDGED_APART[line.word], line.span)
+        if line.word == "seen if":
+            assert self.rule.actor
+            before.scope.locals = [*self.rule.locals, self.rule.actor]
+        value = before.typed(line.value, NUMBER if line.word == "prefer" else FLAG)
+        yield Clause(
+            line.word, site, when, value, line.message and before.typed(line.message, TEXT), line.span
+        )
+
+    def _allow(self, what: str, forms: tuple[str, ...], span: Span) -> None:
+        if self.rule.form not in forms:
+            places = listing([a(form).replace("always", "`always`") for form in forms[:3]], "or")
+            raise Malformed(
+                f"{what} belongs in {places}, and `{self.rule.name}` is {a(self.rule.form)}.", span
+            )
+
+    def _lines(self, block: s.Block) -> t.Block:
+        return tuple(
+            each for line in block for each in self._recovering(lambda line=line: self._statement(line))
+        )
+
+    def _block(self, block: s.Block) -> t.Block:
+        with self.scope.inner():
+            return self._lines(block)
+
+    def _statement(self, line: s.Statement) -> Iterator[t.Statement]:
+        if self.rule.form == "always":
+            raise Malformed("An `always` holds only `require` lines.", line.span)
+        typed = self.expressions.typed
+        match line:
+            case s.Let():
+                yield self._let(line)
+            case s.Assign():
+                yield from self._assign(line)
+            case s.Call():
+                yield self._call(line)
+            case s.Clause():
+                yield self._clause(line)
+            case s.If(condition, then, otherwise, span):
+                branches = self._block(then), self._block(otherwise)
+                yield t.If(typed(condition, FLAG), *branches, span)
+            case s.For(loop, body, span):
+                with self.scope.inner():
+                    yield t.For(self.expressions.loop(loop), self._lines(body), span)
+            case s.While(condition, body, span):
+                yield t.While(typed(condition, FLAG), self._block(body), span)
+            case s.Ask():
+                yield self._ask(line)
+            case s.Step(name=None):
+                yield from self._lines(line.body)
+            case s.Step():
+                advice = "Take the name away, or move the step out to the rule's own margin."
+                raise Malformed("A step cannot stand inside another.", line.span, advice)
+            case s.Trigger(packet, span):
+                yield t.Trigger(packet, tuple(facts_of(self.rule)), span)
+
+    def _let(self, line: s.Let) -> t.Statement:
+        type = UNKNOWN
+        try:
+            type = self.names.type(line.type) if line.type else UNKNOWN
+            value = self.expressions.typed(line.value, type)
+            type = type if line.type else value.type
+            if type.name == NOTHING.name:
+                type = UNKNOWN
+                advice = f"Write `let {line.name.text}: TYPE = ...`."
+                raise Malformed(f"What will `{line.name.text}` hold?", line.span, advice)
+        finally:
+            local = self.scope.bind(line.name.text, type)
+        return t.Bind(local, value, line.span)
+
+    def _assign(self, line: s.Assign) -> Iterator[t.Statement]:
+        target = self.expressions.term(line.target)
+        if target is BROKEN:
+            return
+        if isinstance(target, t.Local) and not target.fixed:
+            yield t.Bind(target, self._new_value(target, line), line.span)
+            return
+        if not isinstance(target, t.Read):
+            is_value = isinstance(target, t.Compute)
+            advice = (
+                f"It is worked out, not stored: amend it with `on {target.rule.name}`." if is_value else ""
+            )
+            raise Malformed(f"`{line.target.span.text}` cannot be changed.", line.target.span, advice)
+        self._allow("A change to the game", ACTING, line.span)
+        holder, attribute = target
+        if attribute.name in KEPT_BY_THE_ENGINE:
+            raise Malformed(
+                f"`{attribute.word}` is not set by rules.", line.span, KEPT_BY_THE_ENGINE[attribute.name]
+            )
+        if holder and not isinstance(holder, t.Local):
+            # `pick(x).n += 1` must pick once.
+            once = t.Local("holder", holder.type)
+            yield t.Bind(once, holder, line.span)
+            holder = once
+        if attribute.may_be_none and line.operator == "=" and line.value[0] is None:
+            yield t.Write(holder, attribute, t.Constant(None, NOTHING), line.span)
+        else:
+            yield t.Write(holder, attribute, self._new_value(t.Read(holder, attribute), line), line.span)
+
+    def _new_value(self, old: t.Term, line: s.Assign) -> t.Term:
+        value = self.expressions.term(line.value, old.type)
+        if line.operator != "=":
+            value = self.expressions.operate(line.operator[0], [old, value], line.span)
+        return self.expressions.fitted(value, old.type, line.value.span)
+
+    def _call(self, call: s.Call) -> t.Statement:
+        self._allow(f"`{call.name.text}(...)` on a line of its own", ACTING, call.span)
+        if call.name.text in (*ENDINGS, *CHANCE) and call.name.text not in self.book.rules:
+            return t.Do(self.expressions.function(call), call.span)
+        rule = self.expressions.callee(call, "event", "action")
+        if rule.form == "event" and call.actor:
+            raise Malformed(f"`{rule.name}` is an event, and only an action is done `as` someone.", call.span)
+        actor = self.expressions.actor(call) if rule.form == "action" else None
+        return t.Run(rule, self.expressions.arguments(rule, call), actor, call.span)
+
+    def _clause(self, line: s.Clause) -> t.Statement:
+        word, span = line.word, line.span
+        if word in _JUDGED_APART:
+            self._allow(f"`{word}`", _JUDGED_APART[word], span)
+            advice = "Give it a line of its own at the rule's margin, with `if` after it if need be."
+            raise Malformed(
+                f"`{word}` is judged apart from the steps, so it cannot stand among them.", span, advice
+            )
+        if word == "stop":
+            return t.Stop(span)
+        if word == "say":
+            self._allow("`say`", ACTING, span)
+            return t.Say(self.expressions.typed(line.value, TEXT), span)
+        self._allow(f"`{word}`", _COMPUTING[:2] if self.rule.result is None else _COMPUTING, span)
+        result = self.rule.result
+        assert result
+        value = self.expressions.term(line.value, result.type)
+        if word in _BOUNDS:
+            if not result.type.fits(NUMBER):
+                raise Malformed(
+                    f"`{word}` needs a number, and `{self.rule.name}` is {result.type.spoken}.", span
+                )
+            value = t.Apply(
+                _BOUNDS[word], (result, self.expressions.fitted(value, NUMBER, line.value.span)), NUMBER
+            )
+        elif word in _ARITHMETIC:
+            value = self.expressions.operate(_ARITHMETIC[word], [result, value], span)
+        return t.Bind(result, self.expressions.fitted(value, result.type, line.value.span), span)
+
+    def _ask(self, line: s.Ask) -> t.Statement:
+        self._allow("`ask`", ACTING, line.span)
+        answers = tuple(self.answer(answer, self.scope) for answer in line.answers)
+        for index, answer in enumerate(line.answers):
+            earlier = line.answers[:index]
+            if any(other.name.text == answer.name.text for other in earlier):
+                raise Malformed(
+                    f"This question already has the answer `{answer.name.text}`.", answer.name.span
+                )
+            if answer.is_default and any(other.is_default for other in earlier):
+                raise Malformed("A question has at most one default.", answer.name.span)
+            if answer.is_default and any(parameter.default is None for parameter in answer.parameters):
+                advice = "Give each one a value with `=`."
+                raise Malformed(
+                    "A default answer needs a default for every parameter.", answer.name.span, advice
+                )
+        prompt = line.prompt and self.expressions.typed(line.prompt, TEXT)
+        return t.Ask(self.expressions.typed(line.player, PLAYER), prompt, answers, line.span)
+
+
+def facts_of(rule: Rule) -> list[t.Local]:
+    """What a packet that opens on `rule` is told."""
+    return [*([rule.actor] if rule.actor else []), *rule.locals]
+
+
+def _is_judged_apart(line: s.Statement) -> bool:
+    if isinstance(line, s.If):
+        return all(_is_judged_apart(inner) for inner in line.then + line.otherwise)
+    return isinstance(line, s.Clause) and line.word in _JUDGED_APART

@@ -1,0 +1,73 @@
+"""Checks that need every rule at once."""
+
+from __future__ import annotations
+
+from graphlib import CycleError, TopologicalSorter
+
+from .. import terms as t
+from ..problems import Problem
+from ..rulebook import Attribute, Clause, Rule, Rulebook
+from ..types import NUMBER
+
+
+def check_whole(book: Rulebook) -> None:
+    if book.problems:
+        return
+    _find_circle(book)
+    for rule in [*book.of_form("action"), *book.answers]:
+        for local in rule.locals:
+            if (
+                local.type == NUMBER
+                and not rule.repealed
+                and not any(choices(each, local) for each in rule.said("require"))
+            ):
+                advice = f"Write `{local.name} in 1 .. 10`, or `require {local.name} in 1 .. 10`."
+                book.problems.append(Problem(f"Which numbers may `{local.name}` be?", rule.span, (advice,)))
+
+
+def choices(clause: Clause, local: t.Local) -> t.Term | None:
+    """The list that a guard such as `x in LIST` or `x == ONE` lets `local` come from."""
+    match clause.value:
+        case t.Apply("in" | "==" as test, (left, right)) if left is local and clause.when is None:
+            if local not in t.free_locals(right):
+                return right if test == "in" else t.Apply("list", (right,), local.type.listed)
+        case _:
+            pass
+    return None
+
+
+def starting_order(book: Rulebook) -> list[Attribute]:
+    """The attributes, each after those that its starting value reads."""
+    leans_on = {rule: _leans_on(rule) for rule in [*book.every_attribute(), *book.rules.values()]}
+    order = TopologicalSorter(leans_on).static_order()
+    return [rule for rule in order if isinstance(rule, Attribute) and rule.draft]
+
+
+def _leans_on(rule: Rule) -> list[Rule]:
+    """What must be worked out first: for a value, all of it; for an action, its guards."""
+    if rule.form == "value":
+        parts = rule.parts
+    elif rule.form == "action":
+        parts = list(t.walk([[(each.when, each.value) for each in rule.said("require")], rule.parameters]))
+    else:
+        parts = list(t.walk(rule.start))
+    rules = [part.rule for part in parts if isinstance(part, t.Compute | t.Can)]
+    return rules + [part.attribute for part in parts if isinstance(part, t.Read)]
+
+
+def _find_circle(book: Rulebook) -> None:
+    try:
+        starting_order(book)
+    except CycleError as error:
+        circle: list[Rule] = error.args[1][::-1]
+        # Blame the step that closed the circle: a packet's, if there is one.
+        blamed = [
+            (bool(step.site.author), rule, step.site.step.span)
+            for rule in circle
+            for step in rule.steps
+            if any(isinstance(part, t.Compute) and part.rule in circle for part in t.walk(step.body))
+        ]
+        _, rule, span = max(blamed, key=lambda each: each[0], default=(False, circle[0], circle[0].span))
+        names = " -> ".join(each.name for each in circle)
+        advice = "Within its own steps, a value so far is called `result`."
+        book.problems.append(Problem(f"`{rule.name}` depends on itself.", span, (names, advice)))

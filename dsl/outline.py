@@ -1,0 +1,275 @@
+"""Folds the base rules and the opened packets into one outline, amendment by amendment."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path, PurePath
+
+from . import syntax as s
+from .drafts import Draft, DraftStep, answers_in, draft, insert
+from .packets import Packet
+from .parser import parse
+from .problems import Malformed, Problem, Span, did_you_mean
+from .text import a, fold
+
+STAGES = ("setup", "turn", "ending")
+OPENING = "opening"
+STORED = ("attribute", "setting", "deck")
+
+
+@cache
+def prelude() -> tuple[s.Declaration, ...]:
+    path = Path(__file__).with_name("prelude.rules")
+    return parse(str(path), path.read_text(encoding="utf-8")).declarations
+
+
+class Outline:
+    """The rules in force, still as syntax."""
+
+    def __init__(
+        self, base: Sequence[s.Declaration], packets: Sequence[Packet], opened: Sequence[str]
+    ) -> None:
+        self.packets = {packet.name: packet for packet in packets}
+        self.opened = tuple(opened)
+        self.furniture: list[tuple[s.Things | s.Given | s.Borders | s.Role, str | None]] = []
+        self.rules: dict[str, Draft] = {}
+        self.phases: list[Draft] = []
+        self.answers: dict[Span, Draft] = {}
+        self.openings: dict[str, Draft] = {}
+        self.repealed_packets = self._repealed_packets()
+        self.repealed_verbs: dict[str, str] = {}
+        self.problems: list[Problem] = []
+        self.conflicts: list[Problem] = []
+
+        self._layer([*prelude(), *base], None)
+        for name in opened:
+            self._layer(self.packets[name].outside + self.packets[name].inside, name)
+        for packet in packets:
+            if self.is_sealed(packet):
+                self._layer(packet.outside, packet.name)
+                self._arm(packet)
+
+    def is_sealed(self, packet: Packet) -> bool:
+        """Whether a packet is waiting to open. One that needs a sealed one is not in sight yet."""
+        in_sight = all(needed.text in self.opened for needed in packet.needs)
+        return in_sight and packet.name not in self.opened and packet.name not in self.repealed_packets
+
+    def find(self, path: s.Path) -> tuple[list[Draft], tuple[s.Name, ...]]:
+        """The rules that a path starts with (several answers may share a verb), and the rest of it."""
+        head, rest = path.names[0], path.names[1:]
+        phases = [phase for phase in self.phases if phase.name == head.text]
+        answers = [answer for answer in self.answers.values() if answer.name == head.text]
+        if path.prefix is None and rest and (held := self.rules.get(f"{head.text}.{rest[0].text}")):
+            return [held], rest[1:]
+        if path.prefix is None and head.text in self.rules:
+            return [self.rules[head.text]], rest
+        if found := phases if path.prefix else answers or phases:
+            return found, rest
+        known = [phase.name for phase in self.phases]
+        if not path.prefix:
+            known += [*self.rules, *(answer.name for answer in self.answers.values())]
+        is_kind = any(name.startswith(f"{head.text}.") for name in self.rules)
+        wanted = ".".join(name.text for name in path.names[: 1 + is_kind])
+        message = f"There is no {path.prefix or 'rule'} `{wanted}`."
+        raise Malformed(message, path.span, did_you_mean(wanted, known, "`riskctl rules` lists them all."))
+
+    @contextmanager
+    def _reporting(self) -> Generator[None]:
+        try:
+            yield
+        except Malformed as failure:
+            self.problems += failure.problems
+
+    def _repealed_packets(self) -> dict[str, str]:
+        return {
+            line.path.names[0].text: name
+            for name in self.opened
+            for line in self.packets[name].inside
+            if isinstance(line, s.Amendment) and (line.form, line.path.prefix) == ("repeal", "packet")
+        }
+
+    def _layer(self, declarations: Sequence[s.Declaration], origin: str | None) -> None:
+        # Declarations go first, so that a file may amend what it declares further down.
+        for declared in declarations:
+            with self._reporting():
+                self._declare(declared, origin)
+        for amendment in declarations:
+            if isinstance(amendment, s.Amendment):
+                with self._reporting():
+                    self._amend(amendment, origin)
+
+    def _declare(self, declared: s.Declaration, origin: str | None) -> None:
+        match declared:
+            case s.Things() | s.Given() | s.Borders() | s.Role():
+                self.furniture.append((declared, origin))
+            case s.Rule():
+                self._declare_rule(draft(declared, origin))
+            case s.Amendment():
+                pass
+            case _:
+                word = declared.span.text.split()[0]
+                advice = "A packet is a file of its own, named in a transcript's `packets` line."
+                raise Malformed(f"`{word}` does not belong here.", declared.span, advice)
+
+    def _declare_rule(self, rule: Draft) -> None:
+        name = rule.declared.name
+        others = {phase.name: phase for phase in self.phases} if rule.form == "phase" else self.rules
+        if other := others.get(rule.name):
+            by = f"the packet `{other.origin}`" if other.origin else "the rules"
+            where = f"See {other.declared.name.span}. Pick another name, or amend it with `on` or `replace`."
+            raise Malformed(f"`{rule.name}` is already {a(other.form)} of {by}.", name.span, where)
+        if rule.form == "phase":
+            stage = rule.declared.within[0]
+            if stage.text not in STAGES:
+                raise Malformed("A phase is in `setup`, `turn` or `ending`.", stage.span)
+            insert(self.phases, rule, "There is no phase")
+        else:
+            self.rules[rule.name] = rule
+        self._note_answers(rule.declared.body, rule.origin)
+        if rule.origin in self.repealed_packets and rule.form in ("action", "phase", "always"):
+            self._repeal_rule(rule, self.repealed_packets[rule.origin])
+
+    def _note_answers(self, body: s.Block, origin: str | None) -> None:
+        for answer in answers_in(body):
+            self.answers[answer.span] = draft(answer, origin)
+            self._note_answers(answer.body, origin)
+
+    def _arm(self, packet: Packet) -> None:
+        for opens in packet.opens:
+            if opens.event:
+                with self._reporting():
+                    rules, rest = self.find(opens.event)
+                    if rest or rules[0].form not in ("event", "action", "phase"):
+                        raise Malformed("A packet opens on an event, an action or a phase.", opens.event.span)
+                    body: s.Block = (s.Trigger(packet.name, opens.span),)
+                    if opens.condition:
+                        body = (s.If(opens.condition, body, (), opens.span),)
+                    step = DraftStep(f"opens_{packet.name}", body, opens.span, opens.sentence, packet.name)
+                    step.placement = s.Placement("last")
+                    rules[0].steps.append(step)
+
+    def _amend(self, amendment: s.Amendment, origin: str | None) -> None:
+        path = amendment.path
+        if path.prefix == "packet":
+            return self._check_packet_repeal(amendment)
+        if origin in self.repealed_packets:
+            for answer in answers_in(amendment.body):
+                self.repealed_verbs[answer.name.text] = self.repealed_packets[origin]
+            return None
+        if origin and amendment.form == "on" and [name.text for name in path.names] == [OPENING]:
+            opening = draft(s.Rule("event", path.names[0], amendment.span), origin)
+            rules, rest = [self.openings.setdefault(origin, opening)], ()
+        else:
+            rules, rest = self.find(path)
+        if len(rest) > (amendment.form != "on"):
+            advice = f"To add a step next to another, write `on {rules[0].name} after STEP`."
+            raise Malformed(f"`{path.span.text}` is not a whole rule.", path.span, advice)
+        for rule in rules:
+            if rule.repealed or rule.origin in self.repealed_packets:
+                by = rule.amended_by or self.repealed_packets.get(rule.origin or "")
+                self._conflict(f"`{origin}` amends `{rule.name}`, which `{by}` repeals.", path.span)
+            elif amendment.form == "on":
+                self._extend(rule, amendment, origin)
+            elif amendment.start:
+                self._restart(rule, rest, amendment, origin)
+            elif rest:
+                self._amend_step(rule, rule.step(rest[0]), amendment, origin)
+            else:
+                self._amend_rule(rule, amendment, origin)
+        return self._note_answers(amendment.body, origin)
+
+    def _check_packet_repeal(self, amendment: s.Amendment) -> None:
+        name = amendment.path.names[0]
+        if amendment.form != "repeal" or amendment.path.names[1:]:
+            raise Malformed(
+                "A whole packet can only be repealed.", amendment.span, "Amend its rules by name."
+            )
+        if name.text not in self.packets:
+            advice = did_you_mean(name.text, self.packets)
+            raise Malformed(f"There is no packet `{name.text}` in the box.", name.span, advice)
+
+    def _extend(self, rule: Draft, amendment: s.Amendment, origin: str | None) -> None:
+        if not amendment.body:
+            raise Malformed("This `on` adds nothing.", amendment.path.span, "Indent its steps under it.")
+        unnamed = origin or fold(PurePath(amendment.span.source.name).stem)
+        steps = rule.steps_of(amendment.body, unnamed, origin)
+        for step in steps:
+            step.placement = step.placement or amendment.placement
+            step.sentence = step.sentence or (amendment.sentence if len(steps) == 1 else "")
+        rule.add(steps)
+
+    def _restart(
+        self, rule: Draft, rest: tuple[s.Name, ...], amendment: s.Amendment, origin: str | None
+    ) -> None:
+        """`replace X = ...` changes what a value or an attribute starts as, or a parameter's default."""
+        if rest and rest[0].text in [parameter.name.text for parameter in rule.parameters]:
+            rule.parameters = tuple(
+                each._replace(default=amendment.start) if each.name.text == rest[0].text else each
+                for each in rule.parameters
+            )
+        elif not rest and rule.form in ("value", *STORED):
+            self._claim(rule, amendment, origin)
+            rule.start = amendment.start
+        else:
+            advice = f"Write `replace {amendment.path.span.text}:` and the new steps."
+            raise Malformed(
+                "Only a value, an attribute or a default is replaced with `=`.", amendment.span, advice
+            )
+
+    def _amend_step(self, rule: Draft, step: DraftStep, amendment: s.Amendment, origin: str | None) -> None:
+        if amendment.form == "replace" and not amendment.body:
+            raise Malformed(
+                "This `replace` has no new steps.", amendment.path.span, "To remove it, `repeal` it."
+            )
+        self._claim(step, amendment, origin)
+        step.body, step.span, step.repealed = amendment.body, amendment.span, amendment.form == "repeal"
+        step.sentence = amendment.sentence
+
+    def _amend_rule(self, rule: Draft, amendment: s.Amendment, origin: str | None) -> None:
+        if rule.form in STORED or (amendment.form, rule.form) == ("repeal", "value"):
+            advice = f"Write `replace {rule.name} = ...`."
+            raise Malformed(
+                f"Other rules rely on the {rule.form} `{rule.name}`.", amendment.path.span, advice
+            )
+        self._claim(rule, amendment, origin)
+        if amendment.form == "repeal":
+            for other in {
+                step.origin: None for step in rule.steps if step.origin not in (rule.origin, origin)
+            }:
+                self._conflict(
+                    f"`{other}` amends `{rule.name}`, which `{origin}` repeals.", amendment.path.span
+                )
+            return self._repeal_rule(rule, origin)
+        # The rule's own steps go; its unwritten guards stay, and so does what packets added.
+        kept = [step for step in rule.steps if step.origin != rule.origin]
+        rule.steps = [step for step in rule.steps if step.unwritten]
+        steps = rule.steps_of(amendment.body, "main", rule.origin)
+        for step in steps:
+            step.amended_by = origin
+        rule.add(steps)
+        rule.steps += kept
+        return None
+
+    def _repeal_rule(self, rule: Draft, by: str | None) -> None:
+        rule.repealed, rule.amended_by = True, by
+        rule.steps = []
+        if rule.form in ("action", "answer"):
+            self.repealed_verbs[rule.name] = by or "the rules"
+
+    def _claim(self, target: Draft | DraftStep, amendment: s.Amendment, origin: str | None) -> None:
+        """Notes who replaces or repeals something. Building on a packet that it `needs` is no conflict."""
+        rival = target.amended_by
+        needed = [name.text for name in self.packets[origin].needs] if origin else []
+        if rival and rival != origin and rival not in needed:
+            did = "repeals" if target.repealed else "replaces"
+            what = amendment.path.span.text
+            self._conflict(
+                f"`{origin}` {amendment.form}s `{what}`, which `{rival}` {did}.", amendment.path.span
+            )
+        target.amended_by = origin
+
+    def _conflict(self, message: str, span: Span) -> None:
+        advice = "Keep one of them out of the box, or add a step with `on`, which never conflicts."
+        self.conflicts.append(Problem(message, span, (advice,), warning=True))

@@ -1,0 +1,65 @@
+"""A packet as its file declares it: what is written on the envelope, and what is inside."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from . import syntax as s
+from .problems import Malformed, Problem, Span
+from .sources import Bundle
+
+
+class Packet(NamedTuple):
+    name: str
+    title: str
+    text: str
+    opens: tuple[s.Opens, ...]
+    needs: tuple[s.Name, ...]
+    outside: tuple[s.Declaration, ...]  # In force while it is sealed too, so that it can count.
+    inside: tuple[s.Declaration, ...]
+    span: Span
+    bundle: Bundle
+
+    @property
+    def label(self) -> str:
+        """All that anyone may know of a sealed packet."""
+        return " ".join(opens.sentence for opens in self.opens if opens.sentence)
+
+    @property
+    def opens_at_once(self) -> bool:
+        return any(opens.event is None for opens in self.opens)
+
+
+def packets_in(bundle: Bundle) -> list[Packet]:
+    """The packets of a file. Each runs from its `packet` line to the next one."""
+    module = bundle.module()
+    if module.problems:
+        raise Malformed.of(list(module.problems))
+    return split(module.declarations, bundle)
+
+
+def split(declarations: tuple[s.Declaration, ...], bundle: Bundle) -> list[Packet]:
+    starts = [index for index, declared in enumerate(declarations) if isinstance(declared, s.Packet)]
+    if starts[:1] != [0]:
+        where = declarations[0].span if declarations else None
+        advice = 'Begin it with a line such as: packet toll_roads "Toll Roads"'
+        raise Malformed.of([Problem(f"`{bundle.root}` does not start with a packet.", where, (advice,))])
+    ends = [*starts[1:], len(declarations)]
+    return [_packet(declarations[start:end], bundle) for start, end in zip(starts, ends, strict=True)]
+
+
+def _packet(declarations: tuple[s.Declaration, ...], bundle: Bundle) -> Packet:
+    head, *inside = declarations
+    assert isinstance(head, s.Packet)
+    everything = [*head.outside, *inside]
+    return Packet(
+        head.name.text,
+        head.title,
+        head.sentence,
+        opens=tuple(each for each in everything if isinstance(each, s.Opens)),
+        needs=tuple(name for each in everything if isinstance(each, s.Needs) for name in each.packets),
+        outside=tuple(each for each in head.outside if not isinstance(each, s.Opens | s.Needs)),
+        inside=tuple(each for each in inside if not isinstance(each, s.Opens | s.Needs)),
+        span=head.name.span,
+        bundle=bundle,
+    )

@@ -1,0 +1,124 @@
+"""Parses rule files and expressions."""
+
+# pyright: reportAssignmentType=false, reportIncompatibleMethodOverride=false
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, Token, UnexpectedInput
+from lark.indenter import Indenter
+
+from . import cache as disk
+from . import syntax as s
+from .builder import Builder
+from .problems import Malformed, Problem, Source, Span
+from .slips import explain
+from .text import DIGITS, QUOTED
+
+_PIECE = re.compile(rf"(?P<text>{QUOTED})|(?P<comment>#.*)|[^\"“”„«#\n]+")
+_CONTINUED = re.compile(r'(?<=[,=])\s+|(?<=\S)\s+(?=else +"|(?:and|or|sorted by)\b)')
+_DECLARATION_START = re.compile(r"^[^\s)\]]", re.MULTILINE)
+_WORTH_CACHING = 600
+_MOST_PROBLEMS = 50
+
+
+class _Blocks(Indenter):
+    # Lark declares these as properties, and documents them as plain attributes.
+    NL_type = "_NL"
+    INDENT_type = "_INDENT"
+    DEDENT_type = "_DEDENT"
+    OPEN_PAREN_types = ("LPAR", "LSQB")
+    CLOSE_PAREN_types = ("RPAR", "RSQB")
+    tab_len = 4
+
+    def handle_NL(self, token: Token) -> Iterator[Token]:
+        margin = token.rpartition("\n")[2]
+        width = margin.count(" ") + margin.count("\t") * self.tab_len
+        if not self.paren_level and width < self.indent_level[-1] and width not in self.indent_level:
+            raise _Misaligned(token.end_pos or 0)
+        return super().handle_NL(token)
+
+
+class _Misaligned(Exception):
+    def __init__(self, position: int) -> None:
+        self.position = position
+
+
+@cache
+def _lark() -> Lark:
+    return Lark(
+        Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
+        parser="lalr",
+        start=["file", "formula"],
+        postlex=_Blocks(),
+        propagate_positions=True,
+        cache=str(disk.folder() / "grammar"),
+    )
+
+
+@lru_cache(maxsize=512)
+def parse(name: str, text: str) -> s.Module:
+    """The declarations of a rule file, and a problem for each one that cannot be read."""
+    if len(text) < _WORTH_CACHING:
+        return _module(Source(name, text))
+    blank = Source("", text)
+    source, module = disk.remembered(text, lambda: (blank, _module(blank)))
+    source.name = name
+    return module
+
+
+def parse_expression(span: Span, code: str | None = None, holes: bool = False) -> s.Expression:
+    """The expression at `span`. `code` stands in for its text, letter for letter."""
+    return _parse(span, _masked(span.text if code is None else code), "formula", holes)
+
+
+def _module(source: Source) -> s.Module:
+    code = _masked(source.text)
+    # Each declaration is parsed alone, so that one slip hides no other.
+    starts = [0]
+    after_sentence = False
+    for found in _DECLARATION_START.finditer(code):
+        if not after_sentence:
+            starts.append(found.start())
+        after_sentence = found[0] == '"'
+    declarations: list[s.Declaration] = []
+    problems: list[Problem] = []
+    for start, end in zip(starts, [*starts[1:], len(code)], strict=True):
+        try:
+            declarations += _parse(Span(source, start, end), code[start:end].rstrip() + "\n", "file", True)
+        except Malformed as failure:
+            problems += failure.problems
+            if len(problems) >= _MOST_PROBLEMS:
+                break
+    return s.Module(tuple(declarations), tuple(problems))
+
+
+def _parse(span: Span, code: str, start: str, holes: bool) -> Any:
+    try:
+        tree = _lark().parse(code, start=start)  # pyright: ignore[reportUnknownMemberType]
+    except UnexpectedInput as error:
+        raise explain(error, span, code) from None
+    except _Misaligned as error:
+        here = span.start + error.position
+        advice = "Indent it as far as the line that it belongs with. A tab counts as four spaces."
+        raise Malformed(
+            "This line lines up with none above.", Span(span.source, here, here), advice
+        ) from None
+    return Builder(span.source, span.start, parse_expression if holes else None).build(tree)
+
+
+def _masked(text: str) -> str:
+    """What the grammar reads. Every character keeps its place, so positions hold for the real text."""
+
+    def mask(piece: re.Match[str]) -> str:
+        if piece["text"]:
+            return '"' + "." * (len(piece[0]) - 2) + '"'
+        if piece["comment"]:
+            return " " * len(piece[0])
+        return piece[0].replace("İ", "I").lower().replace("،", ",").translate(DIGITS)
+
+    return _CONTINUED.sub(lambda gap: " " * len(gap[0]), _PIECE.sub(mask, text))

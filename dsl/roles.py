@@ -1,0 +1,26 @@
+"""The parts that a rule set's own names can play, so that tables, bots and reports need know none."""
+
+from typing import NamedTuple
+
+
+class Role(NamedTuple):
+    form: str
+    types: tuple[str, ...]  # An attribute's type, or the first parameters of an action or event.
+    meaning: str
+
+
+ROLES = {
+    "place": Role("kind", (), "What the board is made of."),
+    "position": Role("attribute", ("list of number",), "Where a place is drawn: x rightward, y downward."),
+    "group": Role("attribute", ("thing",), "The group that a place belongs to."),
+    "worth": Role("attribute", ("number",), "What a whole group is worth."),
+    "owner": Role("attribute", ("player",), "Who holds a place."),
+    "strength": Role("attribute", ("number",), "How strongly a place is held."),
+    "score": Role("attribute", ("number",), "A player's score."),
+    "contest": Role("action", ("thing", "thing"), "One try from one place to take another."),
+    "concession": Role("action", (), "Giving up, which bots never do."),
+    "clash": Role("event", ("list of number", "list of number"), "Two sides' dice are compared."),
+    "scoring": Role("event", ("player", "number", "text"), "A player scores, and why."),
+    "goal": Role("attribute", ("thing",), "A player's private goal."),
+    "achievement": Role("event", ("player",), "A player meets their goal."),
+}

@@ -1,0 +1,185 @@
+"""The checked rules: what the checker makes, and all that the engine is told about a game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from . import terms as t
+from .drafts import Draft, DraftStep
+from .outline import Outline
+from .problems import Problem, Span
+from .types import NUMBER, TEXT, UNKNOWN, Type
+
+LIFETIMES = ("turn", "round", "game", "campaign")
+GAME = "game"  # The holder of attributes that belong to no thing.
+NEIGHBOURS = "neighbours"  # The attribute that `borders` fills.
+
+
+class Site(NamedTuple):
+    """One step of one rule, as errors, traces and the printed rulebook name it."""
+
+    rule: str
+    step: DraftStep
+
+    def __str__(self) -> str:
+        return f"{self.rule}.{self.step.name}"
+
+    @property
+    def author(self) -> str | None:
+        """The packet whose words these are."""
+        return self.step.amended_by or self.step.origin
+
+
+class Step(NamedTuple):
+    site: Site
+    body: t.Block
+
+
+class Clause(NamedTuple):
+    """A `require`, `until`, `seen if`, `consider` or `prefer`: judged apart from the rule's steps."""
+
+    word: str
+    site: Site
+    when: t.Term | None
+    value: t.Term
+    message: t.Term | None
+    span: Span
+
+
+class Parameter(NamedTuple):
+    local: t.Local
+    default: t.Term | None = None
+
+
+class Rule:
+    """A value, event, action, answer, phase, invariant (`always`) or attribute."""
+
+    def __init__(self, form: str, name: str, draft: Draft | None = None) -> None:
+        self.form = form
+        self.name = name
+        self.draft = draft
+        self.sentence = draft.declared.sentence if draft else ""
+        self.span = draft.declared.name.span if draft else None
+        self.origin = draft.origin if draft else None
+        self.repealed = bool(draft and draft.repealed)
+        self.is_default = bool(draft and draft.declared.is_default)
+        self.type = UNKNOWN
+        self.parameters: list[Parameter] = []
+        self.actor: t.Local | None = None  # Who acts, or for an attribute, who looks.
+        self.result: t.Local | None = None
+        self.start: t.Term | None = None
+        self.steps: list[Step] = []
+        self.clauses: list[Clause] = []
+
+    def __repr__(self) -> str:
+        return f"<{self.form} {self.name}>"
+
+    @property
+    def locals(self) -> list[t.Local]:
+        return [parameter.local for parameter in self.parameters]
+
+    def said(self, *words: str) -> list[Clause]:
+        return [clause for clause in self.clauses if clause.word in words]
+
+    @cached_property
+    def is_taught(self) -> bool:
+        """Whether bots have been told what to make of this move."""
+        return bool(self.said("consider", "prefer")) and not self.repealed
+
+    @cached_property
+    def context(self) -> list[t.Local]:
+        """For an answer: the names of the asking rule that its guards and preferences use."""
+        used = t.free_locals([self.clauses, [parameter.default for parameter in self.parameters]])
+        return [local for local in used if local not in self.locals and local is not self.actor]
+
+    @cached_property
+    def parts(self) -> list[object]:
+        """Every node of the start and the steps, with those of the answers that they ask for."""
+        parts = list(t.walk([self.start, [step.body for step in self.steps]]))
+        asked = [answer for part in parts if isinstance(part, t.Ask) for answer in part.answers]
+        return parts + [part for answer in asked for part in answer.parts]
+
+    @cached_property
+    def usage(self) -> str:
+        """How it is typed as a move: `move FROM TO [COUNT]`."""
+        words = [
+            f"[{each.name.upper()}]" if default else each.name.upper() for each, default in self.parameters
+        ]
+        return " ".join([self.name, *words])
+
+
+class Attribute(Rule):
+    """Something stored. Its steps adjust every write; its `seen if` clauses are its audience."""
+
+    def __init__(self, holder: str, word: str, draft: Draft | None = None) -> None:
+        super().__init__(draft.form if draft else "attribute", draft.name if draft else word, draft)
+        self.holder = holder
+        self.word = word
+        # The same in every rule set, and safe as a Python name whatever the author's script.
+        self.slot = "__".join(_ascii(name) for name in (holder, word)) if draft else word
+        self.lifetime = "campaign"
+        self.sign = draft.declared.sign if draft else ""
+
+    @cached_property
+    def is_secret(self) -> bool:
+        return self.form == "deck" or bool(self.said("seen if"))
+
+    @property
+    def may_be_none(self) -> bool:
+        return self.type.is_thing or (isinstance(self.start, t.Constant) and self.start.value is None)
+
+
+def _ascii(name: str) -> str:
+    return name if name.isascii() else "u_" + name.encode().hex()
+
+
+def _universal(word: str, type: Type) -> Attribute:
+    attribute = Attribute("thing", word)
+    attribute.type = type
+    return attribute
+
+
+# What every thing has.
+UNIVERSAL = {
+    word: _universal(word, type)
+    for word, type in (("id", TEXT), ("index", NUMBER), ("name", TEXT), ("aliases", TEXT.listed))
+}
+
+
+class Rulebook:
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self.things: dict[str, dict[str, str | None]] = {}  # By kind and id: the packet that brought it.
+        self.facts: dict[tuple[str, str], dict[t.Named, object]] = {}  # By holder and attribute.
+        self.copied_from: dict[str, str] = {}  # For `card for each territory`: card to territory.
+        self.attributes: dict[str, dict[str, Attribute]] = {GAME: {}}
+        self.rules: dict[str, Rule] = {}  # Values, events, actions and invariants.
+        self.answers: list[Rule] = []
+        self.phases: list[Rule] = []
+        self.openings: dict[str, Rule] = {}
+        self.roles: dict[str, Rule | str] = {}
+        self.problems: list[Problem] = list(outline.problems)
+
+    def attribute(self, holder: str, word: str) -> Attribute | None:
+        return self.attributes.get(holder, {}).get(word) or (UNIVERSAL.get(word) if holder != GAME else None)
+
+    def attribute_words(self, holder: str) -> list[str]:
+        return [*self.attributes.get(holder, {}), *(UNIVERSAL if holder != GAME else ())]
+
+    def every_attribute(self) -> Iterator[Attribute]:
+        for held in self.attributes.values():
+            yield from held.values()
+
+    def of_form(self, form: str) -> list[Rule]:
+        return [rule for rule in self.rules.values() if rule.form == form and not rule.repealed]
+
+    def every_rule(self) -> list[Rule]:
+        return [
+            *self.every_attribute(),
+            *self.rules.values(),
+            *self.phases,
+            *self.openings.values(),
+            *self.answers,
+        ]

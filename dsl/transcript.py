@@ -1,0 +1,136 @@
+"""Splits a transcript into lines of words. What the words mean depends on the rules then in force."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from . import limits
+from .problems import Malformed, Source, Span
+from .text import DIGITS, QUOTED, fold, has_control, quote, unquote
+
+HEADER_WORDS = ("players", "rules", "map", "packets", "option", "seed")
+# No rule set may have a move by one of these names. Any other statement gives way to a move.
+RESERVED_WORDS = (*HEADER_WORDS, "dice", "draw", "given", "start", "open", "next", "expect", "refuse")
+
+_TOKEN = re.compile(
+    rf"""(?P<quoted>{QUOTED}) | (?P<comment>\#.*) | (?P<mark>[:=\[\]]) | (?P<stray>["“”„«])
+       | (?P<bare>[^\s,،"“”„«\#:=\[\]]+)""",
+    re.VERBOSE,
+)
+_NUMBER = re.compile(r"[-+−]?[0-9]{1,40}")
+
+
+class Word(NamedTuple):
+    text: str
+    span: Span
+    sort: str = "bare"  # Or `quoted`, or `mark` for one of : = [ ]
+
+    @property
+    def key(self) -> str:
+        return fold(self.text)
+
+    @property
+    def number(self) -> int | None:
+        digits = self.text.translate(DIGITS)
+        return int(digits.replace("−", "-")) if self.sort == "bare" and _NUMBER.fullmatch(digits) else None
+
+    def is_mark(self, mark: str) -> bool:
+        return self.sort == "mark" and self.text == mark
+
+
+class Line(NamedTuple):
+    """A statement or a move: its first word, the rest, and who signed it."""
+
+    verb: Word
+    words: tuple[Word, ...]
+    signer: Word | None = None
+
+    @property
+    def span(self) -> Span:
+        return (self.signer or self.verb).span.to((self.verb, *self.words)[-1].span)
+
+    @property
+    def rest(self) -> Span:
+        """All that follows the first word."""
+        if not self.words:
+            raise Malformed(f"`{self.verb.key}` needs something after it.", self.span)
+        return self.words[0].span.to(self.words[-1].span)
+
+    @property
+    def inner(self) -> Line:
+        """The line that follows the first word, as in `refuse bob: end`."""
+        return _line(self.words, self.rest)
+
+
+class Setting(NamedTuple):
+    """`name=value`. The words of a list are those between its brackets."""
+
+    name: Word
+    words: tuple[Word, ...]
+    is_list: bool
+
+
+def spans(source: Source) -> Iterator[Span]:
+    starts = source.line_starts
+    return (Span(source, starts[index], starts[index + 1] - 1) for index in range(len(starts) - 1))
+
+
+def read_line(span: Span) -> Line | None:
+    """The line at `span`, or None if it is empty or a comment."""
+    words: list[Word] = []
+    for token in _TOKEN.finditer(span.source.text, span.start, span.end):
+        where, sort = Span(span.source, *token.span()), token.lastgroup or ""
+        if sort == "comment":
+            break
+        if sort == "stray":
+            raise Malformed("This text has no closing quote.", where)
+        if has_control(token[0]):
+            raise Malformed(
+                "This holds a control character.", where, "Take it out, or save the file as plain text."
+            )
+        if len(token[0]) > limits.TEXT_LENGTH:
+            raise Malformed(f"A word or a text holds at most {limits.TEXT_LENGTH:,} characters.", where)
+        words.append(Word(unquote(token[0]) if sort == "quoted" else token[0], where, sort))
+    return _line(words, span) if words else None
+
+
+def _line(words: Sequence[Word], span: Span) -> Line:
+    if len(words) > 1 and words[1].is_mark(":"):
+        if len(words) == 2:
+            raise Malformed("A move must follow the name.", span)
+        return Line(words[2], tuple(words[3:]), words[0])
+    return Line(words[0], tuple(words[1:]))
+
+
+def settings(words: Sequence[Word]) -> tuple[Sequence[Word], list[Setting]]:
+    """Splits `a b x=1 y=[c, d]` into the words before the first setting, and the settings."""
+    signs = [index for index, word in enumerate(words) if word.is_mark("=")]
+    found: list[Setting] = []
+    for sign, end in zip(signs, [*(sign - 1 for sign in signs[1:]), len(words)], strict=False):
+        value = words[sign + 1 : end]
+        if sign == 0 or not value:
+            raise Malformed("Write it as `name=value`.", words[sign].span)
+        is_list = value[0].is_mark("[")
+        if is_list and not value[-1].is_mark("]"):
+            raise Malformed("This list is never closed.", value[0].span, "End it with `]`.")
+        found.append(Setting(words[sign - 1], tuple(value[1:-1] if is_list else value), is_list))
+    return words[: signs[0] - 1] if signs else words, found
+
+
+def paths(words: Sequence[Word]) -> list[Word]:
+    """Words with the marks glued back in, since a path may hold them: `C:/games/a=b`."""
+    glued: list[Word] = []
+    for word in words:
+        if glued and glued[-1].span.end == word.span.start and "quoted" not in (word.sort, glued[-1].sort):
+            span = glued.pop().span.to(word.span)
+            word = Word(span.text, span)
+        glued.append(word)
+    return glued
+
+
+def spell(name: str) -> str:
+    """A name as one word of a transcript."""
+    token = _TOKEN.fullmatch(name)
+    return name if token and token.lastgroup == "bare" else quote(name)

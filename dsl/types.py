@@ -1,0 +1,60 @@
+"""The types of the language: numbers, flags, texts, things of a kind, and lists of any of them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .text import a
+
+
+class Type(NamedTuple):
+    """`name` is `number`, `flag`, `text` or a kind; `depth` counts the lists around it."""
+
+    name: str
+    depth: int = 0
+
+    def __str__(self) -> str:
+        return "list of " * self.depth + self.name
+
+    @property
+    def spoken(self) -> str:
+        if self.name == NOTHING.name:
+            return "an empty list" if self.depth else "none"
+        return {FLAG: "true or false", TEXT: "text"}.get(self) or a(str(self))
+
+    @property
+    def item(self) -> Type:
+        return Type(self.name, max(self.depth - 1, 0))
+
+    @property
+    def listed(self) -> Type:
+        return Type(self.name, self.depth + 1)
+
+    @property
+    def is_thing(self) -> bool:
+        return self.depth == 0 and self.name not in PLAIN
+
+    @property
+    def is_unknown(self) -> bool:
+        return self.name == UNKNOWN.name
+
+    def fits(self, wanted: Type) -> bool:
+        """Whether a value of this type may stand where `wanted` is asked for."""
+        if self == wanted or self.is_unknown or wanted.is_unknown:
+            return True
+        if self.name != NOTHING.name:
+            return False
+        return wanted.is_thing if self.depth == 0 else wanted.depth >= self.depth
+
+
+NUMBER, FLAG, TEXT = Type("number"), Type("flag"), Type("text")
+PLAYER = Type("player")
+NOTHING = Type("none")
+# The type of what already has an error, so that one mistake is reported once.
+UNKNOWN = Type("?")
+PLAIN = (NUMBER.name, FLAG.name, TEXT.name)
+
+
+def blank(type: Type) -> object:
+    """What something holds when nothing else is said."""
+    return () if type.depth else {NUMBER: 0, FLAG: False, TEXT: ""}.get(type)
