@@ -1,0 +1,101 @@
+"""The box: a rule set, its map, and the packets that came with it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from ..dsl import syntax as s
+from ..dsl.checker.rules import check
+from ..dsl.outline import Outline
+from ..dsl.packets import Packet, packets_in
+from ..dsl.problems import Malformed
+from ..dsl.rulebook import Rulebook
+from ..dsl.sources import Bundle
+from .compiler.program import Program
+
+
+class Box:
+    """Made of plain texts alone, so that it can be frozen in a file or sent to another process."""
+
+    def __init__(self, rules: Bundle, packets: tuple[tuple[str, Bundle], ...], map: Bundle | None) -> None:
+        self.rules = rules
+        self.map = map
+        self.packets: dict[str, Packet] = {
+            name: next(packet for packet in packets_in(bundle) if packet.name == name)
+            for name, bundle in packets
+        }
+        self._books: dict[tuple[str, ...], Rulebook] = {}
+        self._programs: dict[tuple[tuple[str, ...], bool], Program] = {}
+
+    @staticmethod
+    def of(rules: Bundle, packets: Sequence[Packet] = (), map: Bundle | None = None) -> Box:
+        """The box with these contents. Equal boxes are one, so they share what has been compiled."""
+        names: dict[str, Packet] = {}
+        for packet in packets:
+            other = names.setdefault(packet.name, packet)
+            if other.bundle.texts != packet.bundle.texts or other.span.start != packet.span.start:
+                advice = f"The other is at {other.span}. Give this one another name."
+                raise Malformed(f"There is already a packet `{packet.name}` in the box.", packet.span, advice)
+        return _box(rules, tuple((name, packet.bundle) for name, packet in names.items()), map)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _box, (
+            self.rules,
+            tuple((name, packet.bundle) for name, packet in self.packets.items()),
+            self.map,
+        )
+
+    def holding(self, packets: Sequence[Packet]) -> Box:
+        return Box.of(self.rules, packets, self.map)
+
+    @cached_property
+    def base(self) -> tuple[s.Declaration, ...]:
+        module = self.rules.module(self.map)
+        if module.problems:
+            raise Malformed.of(list(module.problems))
+        return module.declarations
+
+    def book(self, opened: tuple[str, ...] = ()) -> Rulebook:
+        """The rules with these packets opened in this order, problems and all."""
+        if opened not in self._books:
+            self._books[opened] = check(Outline(self.base, list(self.packets.values()), opened))
+        return self._books[opened]
+
+    def program(self, opened: tuple[str, ...] = (), traced: bool = False) -> Program:
+        if (opened, traced) not in self._programs:
+            book = self.book(opened)
+            if book.problems:
+                raise Malformed.of(list(book.problems))
+            self._programs[opened, traced] = Program(book, traced)
+        return self._programs[opened, traced]
+
+    def way_to(self, name: str, asking: tuple[str, ...] = ()) -> tuple[str, ...]:
+        """The packets that `name` needs, in an order in which they can open, and then itself."""
+        way: tuple[str, ...] = ()
+        for needed in self.packets[name].needs:
+            if needed.text not in self.packets:
+                advice = "Put it in the box too."
+                raise Malformed(
+                    f"`{name}` needs `{needed.text}`, which is not in the box.", needed.span, advice
+                )
+            if needed.text in (*asking, name):
+                raise Malformed(f"`{name}` needs itself, so it can never open.", needed.span)
+            way += self.way_to(needed.text, (*asking, name))
+        return tuple(dict.fromkeys((*way, name)))
+
+    def verify(self, name: str) -> None:
+        """Raises what is wrong with a sealed packet now, not months later when it opens."""
+        way = self.way_to(name)
+        found = {
+            problem.key: problem
+            for book in (self.book(way[:-1]), self.book(way))
+            for problem in book.problems
+        }
+        if found:
+            raise Malformed.of(list(found.values()))
+
+
+@lru_cache(maxsize=16)
+def _box(rules: Bundle, packets: tuple[tuple[str, Bundle], ...], map: Bundle | None) -> Box:
+    return Box(rules, packets, map)

@@ -1,0 +1,89 @@
+"""What each rule reads and calls, directly or not. The compiler's savings all come from here."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from ...dsl import terms as t
+from ...dsl.functions import ALONG_BORDERS
+from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rule, Rulebook
+
+_LOOPING = (t.Gather, t.For, t.While)
+
+
+class Analysis:
+    def __init__(self, book: Rulebook) -> None:
+        self.book = book
+        self._reads: dict[Rule, dict[Attribute, None]] = {}
+
+    def reads(self, node: object) -> dict[Attribute, None]:
+        """The attributes on which an expression or a clause depends, as an ordered set."""
+        found: dict[Attribute, None] = {}
+        for part in t.walk(node):
+            match part:
+                case t.Read(_, attribute):
+                    found[attribute] = None
+                case t.Compute(rule) | t.Can(rule):
+                    found |= self.rule_reads(rule)
+                case t.Phrase():
+                    found[UNIVERSAL["name"]] = None
+                case t.Apply(function, arguments) if function in ALONG_BORDERS:
+                    found[self.book.attributes[arguments[0].type.name][NEIGHBOURS]] = None
+                case _:
+                    pass
+        return found
+
+    def rule_reads(self, rule: Rule) -> dict[Attribute, None]:
+        """What a value depends on, or what the guards of any other rule do."""
+        if rule not in self._reads:
+            guards = [(clause.when, clause.value) for clause in rule.said("require")]
+            parts = [rule.start, rule.steps] if rule.form == "value" else [guards, rule.parameters]
+            self._reads[rule] = self.reads(parts)
+        return self._reads[rule]
+
+    def reads_secrets(self, node: object) -> bool:
+        return any(attribute.is_secret for attribute in self.reads(node))
+
+    def has_secrets(self, rule: Rule) -> bool:
+        return any(attribute.is_secret for attribute in self.rule_reads(rule))
+
+    @cached_property
+    def remembered(self) -> list[Rule]:
+        """The values worth keeping until something that they read changes: those that loop over things."""
+        return [
+            rule
+            for rule in self.book.of_form("value")
+            if all(local.type.is_thing for local in rule.locals)
+            and any(isinstance(part, _LOOPING) for part in rule.parts)
+        ]
+
+    @cached_property
+    def _runs(self) -> dict[Rule, set[Rule]]:
+        """For each rule, all that it may set running."""
+        rules = [*self.book.rules.values(), *self.book.phases, *self.book.openings.values()]
+        direct = {rule: {part.rule for part in rule.parts if isinstance(part, t.Run)} for rule in rules}
+        runs: dict[Rule, set[Rule]] = {}
+        for rule in rules:
+            runs[rule], frontier = set(), direct[rule]
+            while frontier:
+                runs[rule] |= frontier
+                frontier = {further for each in frontier for further in direct[each]} - runs[rule]
+        return runs
+
+    @cached_property
+    def asking(self) -> set[Rule]:
+        """The rules that may stop for a question, and so compile to generators."""
+        direct = {rule for rule in self._runs if any(isinstance(part, t.Ask) for part in rule.parts)}
+        return {rule for rule, runs in self._runs.items() if rule in direct or runs & direct}
+
+    def is_recursive(self, rule: Rule) -> bool:
+        return rule in self._runs.get(rule, ())
+
+    def keeps_a_secret(self, verb: Rule) -> bool:
+        """Whether a move stores one of its arguments where not everyone may look."""
+        return any(
+            isinstance(part, t.Write)
+            and part.attribute.said("seen if")
+            and any(local in verb.locals for local in t.free_locals(part.value))
+            for part in verb.parts
+        )

@@ -1,0 +1,211 @@
+"""A compiled rule set. It never changes: opening a packet makes another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cached_property
+from types import CodeType, TracebackType
+from typing import NamedTuple
+
+from ...dsl import limits
+from ...dsl import terms as t
+from ...dsl.checker.whole import starting_order
+from ...dsl.problems import Malformed
+from ...dsl.rulebook import LIFETIMES, Attribute, Clause, Rule, Rulebook
+from ...dsl.types import blank
+from .analysis import Analysis
+from .expressions import Expressions
+from .guards import Guards, is_gate
+from .sheet import Origin, Sheet, packed, weight
+from .statements import Statements
+
+_FILE = "<rules>"
+
+
+class Compiled(NamedTuple):
+    code: CodeType
+    constants: dict[str, object]
+
+
+class Program:
+    """With `traced`, every step and guard reports to the runtime's `trace`."""
+
+    def __init__(self, book: Rulebook, traced: bool = False) -> None:
+        self.book = book
+        self.traced = traced
+        self.analysis = Analysis(book)
+        self.numbers = {rule: number for number, rule in enumerate(book.every_rule())}
+        self.attributes = starting_order(book)
+        self.lasting = {
+            lifetime: [each for each in self.attributes if LIFETIMES.index(each.lifetime) <= index]
+            for index, lifetime in enumerate(LIFETIMES)
+        }
+        sheet = Sheet(self.analysis, self.numbers, traced)
+        for rule in self.numbers:
+            _write(sheet, rule)
+        self.origins = sheet.origins
+        self.module = Compiled(_compile("\n".join(sheet.lines), "exec"), sheet.constants)
+
+    def expression(self, term: t.Term, veiled: bool = False) -> Compiled:
+        sheet = Sheet(self.analysis, self.numbers, self.traced, prefix="x")
+        code = Expressions(sheet, veiled).code(term)
+        return Compiled(_compile(code, "eval", "<expression>"), sheet.constants)
+
+    def stack(self, traceback: TracebackType | None) -> Iterator[Origin]:
+        """The steps that were running when an error was raised, from the outermost."""
+        while traceback:
+            if (
+                traceback.tb_frame.f_globals.get("PROGRAM") is self
+                and traceback.tb_frame.f_code.co_filename == _FILE
+            ):
+                yield self.origins[traceback.tb_lineno - 1]
+            traceback = traceback.tb_next
+
+    @cached_property
+    def actions_by_phase(self) -> dict[str, list[Rule]]:
+        """The actions that each phase may allow."""
+        actions = self.book.of_form("action")
+        return {
+            phase: [rule for rule in actions if _may_be_in(rule, phase)]
+            for phase in self.book.things["phase"]
+        }
+
+    @cached_property
+    def watchers(self) -> dict[str, list[tuple[Rule, bool]]]:
+        """By slot: the invariants that read it, and whether only of the one thing that they speak of."""
+        watchers: dict[str, list[tuple[Rule, bool]]] = {}
+        for rule in self.book.of_form("always"):
+            for attribute in self.analysis.rule_reads(rule):
+                watchers.setdefault(attribute.slot, []).append((rule, self._reads_only_own(rule, attribute)))
+        return watchers
+
+    def _reads_only_own(self, rule: Rule, attribute: Attribute) -> bool:
+        if len(rule.locals) != 1 or attribute.draft is None:
+            return False
+        for part in t.walk([(clause.when, clause.value) for clause in rule.clauses]):
+            if isinstance(part, t.Read) and part.attribute is attribute and part.holder is not rule.locals[0]:
+                return False
+            if isinstance(part, t.Compute | t.Can | t.Apply):
+                bare = part._replace(arguments=tuple(t.Constant(None, each.type) for each in part.arguments))
+                if attribute in self.analysis.reads(bare):
+                    return False
+        return True
+
+
+def _may_be_in(action: Rule, phase: str) -> bool:
+    for clause in action.said("require"):
+        match clause.value:
+            case t.Apply("in", (t.Read(None, read), t.Apply("list", phases))) if (
+                is_gate(clause) and not clause.when
+            ):
+                if read.name == "phase" and all(
+                    isinstance(each, t.Named) and each.id != phase for each in phases
+                ):
+                    return False
+            case _:
+                pass
+    return True
+
+
+def _compile(source: str, mode: str, name: str = _FILE) -> CodeType:
+    try:
+        return compile(source, name, mode)
+    except (SyntaxError, RecursionError, MemoryError) as error:
+        if isinstance(error, SyntaxError) and "too many" not in error.msg:
+            raise
+        raise Malformed(
+            "These rules are nested too deeply.", None, "Move a part into a value or an event."
+        ) from None
+
+
+def _write(sheet: Sheet, rule: Rule) -> None:
+    if isinstance(rule, Attribute):
+        _attribute(sheet, rule)
+    elif rule.form == "value":
+        _value(sheet, rule, "run")
+        if sheet.analysis.has_secrets(rule):
+            _value(sheet, rule, "veiled")
+    elif rule.form in ("event", "phase", "action"):
+        _effect(sheet, rule)
+    if rule.form == "phase":
+        with sheet.function("until", rule):
+            _return_if(sheet, rule.clauses, True)
+    if rule.form in ("action", "answer", "always"):
+        guards = Guards(sheet, rule)
+        guards.check()
+        if rule.actor:
+            guards.gate()
+            guards.lister()
+            guards.chooser()
+
+
+def _return_if(sheet: Sheet, clauses: list[Clause], outcome: bool) -> None:
+    """Returns `outcome` as soon as a clause gives it, and the opposite if none does."""
+    code = Expressions(sheet).code
+    for clause in clauses:
+        sheet.origin = Origin(str(clause.site), clause.span)
+        when = f"{code(clause.when)} and " if clause.when else ""
+        with sheet.block(f"if {when}{'' if outcome else 'not '}{code(clause.value)}"):
+            sheet.trace("fired", clause.site)
+            sheet.line(f"return {outcome}")
+    sheet.line(f"return {not outcome}")
+
+
+def _attribute(sheet: Sheet, attribute: Attribute) -> None:
+    assert attribute.result
+    assert attribute.actor
+    holder = sheet.locals(attribute.locals) or ["_"]
+    if attribute.start:
+        with sheet.function("start", attribute, *holder):
+            sheet.line(f"return {Expressions(sheet).code(attribute.start)}")
+    if attribute.steps:
+        statements = Statements(sheet)
+        statements.result = sheet.local(attribute.result)
+        with sheet.function("adjust", attribute, *holder, statements.result):
+            statements.steps(attribute)
+            sheet.line(f"return {statements.result}")
+    if attribute.is_secret:
+        with sheet.function("sees", attribute, *holder, sheet.local(attribute.actor)):
+            if attribute.form == "deck":
+                sheet.line("return False")
+            _return_if(sheet, attribute.clauses, False)
+
+
+def _value(sheet: Sheet, rule: Rule, job: str) -> None:
+    assert rule.result
+    statements = Statements(sheet, veiled=job == "veiled")
+    result = statements.result = sheet.local(rule.result)
+    with sheet.function(job, rule, *sheet.locals(rule.locals)), ExitStack() as closing:
+        if sum(isinstance(part, t.Compute | t.Can) for part in rule.parts) > 1 or len(rule.parts) > 100:
+            statements.spend(1 + len(rule.parts) // 50)
+        _entering(sheet, rule, closing, result)
+        start = statements.expressions.code(rule.start) if rule.start else sheet.constant(blank(rule.type))
+        sheet.line(f"{result} = {start}")
+        sheet.trace("started", rule, result)
+        statements.steps(rule)
+        sheet.line(f"return {result}")
+
+
+def _effect(sheet: Sheet, rule: Rule) -> None:
+    statements = Statements(sheet)
+    parameters = sheet.locals([*([rule.actor] if rule.actor else []), *rule.locals])
+    with sheet.function("run", rule, *parameters), ExitStack() as closing:
+        statements.spend(max(1, sum(weight(step.site.step.span) - 1 for step in rule.steps)))
+        if rule.form == "event" and rule in sheet.analysis.book.roles.values():
+            sheet.line(f"if R.watching: R.happened({sheet.constant(rule.name)}, {packed(parameters)})")
+        if sheet.analysis.is_recursive(rule):
+            sheet.line("R.depth += 1", f"if R.depth > {limits.CHAIN_OF_EVENTS}: endless()")
+            closing.callback(sheet.line, "finally: R.depth -= 1")
+            closing.enter_context(sheet.block("try"))
+        _entering(sheet, rule, closing, "None")
+        statements.steps(rule)
+
+
+def _entering(sheet: Sheet, rule: Rule, closing: ExitStack, result: str) -> None:
+    if sheet.traced:
+        sheet.trace("entered", rule, packed(sheet.locals(rule.locals)))
+        if rule.result:
+            sheet.line(f"{result} = None")
+        closing.callback(sheet.line, f"finally: R.trace('left', {sheet.constant(rule)}, {result})")
+        closing.enter_context(sheet.block("try"))

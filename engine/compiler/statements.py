@@ -1,0 +1,120 @@
+"""Python for the steps of a rule."""
+
+from __future__ import annotations
+
+from ...dsl import limits
+from ...dsl import terms as t
+from ...dsl.rulebook import Rule, Site
+from ...dsl.types import NUMBER
+from .expressions import Expressions
+from .sheet import Origin, Sheet, packed, weight
+
+_CONTROL = (t.If, t.For, t.While)
+
+
+class Statements:
+    def __init__(self, sheet: Sheet, veiled: bool = False) -> None:
+        self.sheet = sheet
+        self.expressions = Expressions(sheet, veiled)
+        self.result = ""  # What `stop` hands back.
+        self.site: Site | None = None
+
+    def steps(self, rule: Rule) -> None:
+        outer = self.site
+        for self.site, body in rule.steps:
+            self._block(body)
+            if rule.result:
+                self.sheet.trace("gave", self.site, self.result)
+        self.site = outer
+
+    def spend(self, steps: int) -> None:
+        self.sheet.line(f"R.fuel -= {steps}", "if R.fuel < 0: exhausted()")
+
+    def _block(self, block: t.Block) -> None:
+        fired = False
+        for statement in block:
+            self.sheet.origin = Origin(str(self.site), statement.span)
+            if not fired and not isinstance(statement, _CONTROL):
+                self.sheet.trace("fired", self.site)
+                fired = True
+            self._statement(statement)
+
+    def _statement(self, statement: t.Statement) -> None:
+        sheet, code = self.sheet, self.expressions.code
+        match statement:
+            case t.Bind(local, value):
+                sheet.line(f"{sheet.local(local)} = {code(value)}")
+                if _may_grow(value):
+                    self._bound(sheet.local(local))
+            case t.Write():
+                self._write(statement)
+            case t.Run(rule, arguments, actor):
+                given = self.expressions.codes(arguments)
+                if actor:
+                    sheet.line(f"actor = {code(actor)}", "if actor is None: nobody()")
+                    given = ["actor", f"*{sheet.name('check', rule)}({', '.join(['True', 'actor', *given])})"]
+                waits = "yield from " if rule in sheet.analysis.asking else ""
+                sheet.line(f"{waits}{sheet.name('run', rule)}({', '.join(given)})")
+            case t.Do(value):
+                sheet.line(code(value))
+            case t.Say(text):
+                sheet.line(f"if R.narrating: R.say({self.expressions.spoken(text)})")
+            case t.Stop():
+                sheet.line(f"return {self.result}")
+            case t.If(condition, then, otherwise):
+                with sheet.block(f"if {code(condition)}"):
+                    self._block(then)
+                if otherwise:
+                    with sheet.block("else"):
+                        self._block(otherwise)
+            case t.For((local, source, condition), body, span):
+                with sheet.block(
+                    f"for {sheet.local(local)} in {self.expressions.walked(source, weight(span))}"
+                ):
+                    if condition:
+                        sheet.line(f"if not {code(condition)}: continue")
+                    self._block(body)
+            case t.While(condition, body, span):
+                with sheet.block(f"while {code(condition)}"):
+                    self.spend(weight(span))
+                    self._block(body)
+            case t.Ask():
+                self._ask(statement)
+            case t.Trigger(packet, facts):
+                told = ", ".join(f"{sheet.constant(fact.name)}: {sheet.local(fact)}" for fact in facts)
+                sheet.line(f"R.due.setdefault({sheet.constant(packet)}, {{{told}}})")
+
+    def _bound(self, name: str) -> None:
+        self.sheet.line(f"if not {-limits.NUMBER} <= {name} <= {limits.NUMBER}: too_large()")
+
+    def _write(self, write: t.Write) -> None:
+        sheet, (holder, attribute, value, _) = self.sheet, write
+        thing, slot = self.expressions.holder(holder), attribute.slot
+        sheet.line(f"new = {self.expressions.code(value)}")
+        if attribute.draft is None:
+            sheet.line(f"write({thing}, {sheet.constant(attribute)}, new)")
+            return
+        if attribute.steps:
+            sheet.line(f"new = {sheet.name('adjust', attribute)}({thing}, new)")
+        if attribute.type == NUMBER and (_may_grow(value) or not attribute.may_be_none):
+            self._bound("new")
+        sheet.line(f"log(({thing}, {slot!r}, {thing}.{slot}))", f"{thing}.{slot} = new")
+        for rule in sheet.analysis.remembered:
+            if sheet.remembers(rule) and attribute in sheet.analysis.rule_reads(rule):
+                sheet.line(f"{sheet.name('memo', rule)}.clear()")
+
+    def _ask(self, ask: t.Ask) -> None:
+        sheet = self.sheet
+        contexts = packed([packed(sheet.locals(answer.context)) for answer in ask.answers])
+        prompt = f"{self.expressions.spoken(ask.prompt)} if R.narrating else ''" if ask.prompt else "''"
+        player = self.expressions.code(ask.player)
+        sheet.line(f"chosen, given = yield {sheet.constant(ask)}, {player}, {contexts}, {prompt}")
+        for index, answer in enumerate(ask.answers):
+            with sheet.block(f"{'elif' if index else 'if'} chosen == {index}"):
+                sheet.line(f"{packed(sheet.locals(answer.locals))} = given")
+                sheet.trace("answered", answer, "given")
+                self.steps(answer)
+
+
+def _may_grow(value: t.Term) -> bool:
+    return isinstance(value, t.Apply) and value.function in ("+", "-", "sum") and value.type == NUMBER

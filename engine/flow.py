@@ -1,0 +1,221 @@
+"""The course of a game: set-up, rounds, turns and phases, the opening of packets, and the end."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+
+from ..dsl.checker.rules import OVER
+from ..dsl.rulebook import Rule
+from .box import Box
+from .machine import Effect
+from .news import Ended, Entered, Opened
+from .things import Value
+from .world import World
+
+# A stretch of the flow. It makes its own changes, and yields each event or phase that must run.
+Script = Iterator[Rule]
+
+
+class Stage(Enum):
+    BETWEEN_GAMES = auto()
+    SEATED = auto()
+    STAGING = auto()
+    PLAYING = auto()
+    ENDED = auto()
+
+
+class Flow:
+    def __init__(self, box: Box, world: World) -> None:
+        self.box = box
+        self.stage = Stage.BETWEEN_GAMES
+        self.world = world
+        self.root = world.root
+        self.runtime = world.runtime
+
+    def move_to(self, stage: Stage) -> None:
+        self.world.put(self, "stage", stage)
+
+    def settle(self, script: Iterable[Rule] = (), judge: bool = True) -> Effect:
+        """Goes on until a player must move: opens what is due, tests for the end, and repeats."""
+        runtime, steps = self.runtime, iter(script)
+        while True:
+            while runtime.due:
+                yield from self._open_next()
+            if self.stage is Stage.PLAYING:
+                if judge and not runtime.verdict and self.root.game__under_way:
+                    yield from self._run(self.world.book.rules["victory_check"])
+                    if runtime.due:
+                        continue
+                if runtime.verdict:
+                    steps = self._ending()
+            elif self.stage is not Stage.ENDED:
+                runtime.forget_move()
+                return
+            while (rule := next(steps, None)) is None or not rule.steps:
+                if rule is None:
+                    if not self._step_is_over():
+                        runtime.verdict = None
+                        return
+                    steps = self._advance()
+            yield from self._run(rule)
+
+    def _run(self, rule: Rule, *arguments: Value) -> Effect | tuple[()]:
+        return self.world.machine.function("run", rule)(*arguments) or ()
+
+    def _value(self, name: str, *arguments: Value) -> Value:
+        return self.world.machine.function("run", self.world.book.rules[name])(*arguments)
+
+    def _event(self, name: str) -> Rule:
+        return self.world.book.rules[name]
+
+    def _set(self, word: str, value: Value) -> None:
+        self.world.put(self.root, f"game__{word}", value)
+
+    # Packets
+
+    def call_in_prompt_packets(self) -> None:
+        """Makes due the packets that open at once."""
+        outline = self.world.book.outline
+        for packet in outline.packets.values():
+            if packet.opens_at_once and outline.is_sealed(packet):
+                self.runtime.due.setdefault(packet.name, {})
+
+    def _open_next(self) -> Effect:
+        world, outline = self.world, self.world.book.outline
+        name = next(name for name in outline.packets if name in self.runtime.due)
+        facts = self.runtime.due.pop(name)
+        if not outline.is_sealed(outline.packets[name]):
+            return
+        program = self.box.program((*outline.opened, name), world.machine.program.traced)
+        world.adopt(program, restart=self.stage is Stage.SEATED)
+        packet = world.things["packet"][name]
+        world.put(packet, "packet__opened", True)
+        world.put(packet, "packet__opened_in", self.root.game__game_number)
+        self.runtime.news.append(Opened(name))
+        if opening := world.book.openings.get(name):
+            yield from self._run(opening, *(facts.get(local.name) for local in opening.locals))
+        self.call_in_prompt_packets()
+
+    # Phases
+
+    def phases(self, stage: str) -> list[Rule]:
+        return [phase for phase in self.world.book.phases if _stage_of(phase) == stage]
+
+    def phase(self) -> Rule | None:
+        """The rule of the present phase. `over` has none."""
+        here = self.root.game__phase
+        return (
+            next((phase for phase in self.world.book.phases if phase.name == here.id), None) if here else None
+        )
+
+    def _after(self, phase: Rule | None, stage: str) -> Rule | None:
+        """The phase of this stage that follows `phase`, or with none, its first."""
+        phases = self.phases(stage)
+        start = [each.name for each in phases].index(phase.name) + 1 if phase else 0
+        return next((each for each in phases[start:] if not each.repealed), None)
+
+    def _step_is_over(self) -> bool:
+        phase = self.phase()
+        if phase is None:
+            return self.root.game__phase is None
+        if self.runtime.ending or phase.repealed or self.world.machine.function("until", phase)():
+            return True
+        return self.stage is Stage.PLAYING and not self._value("in_game", self.root.game__current)
+
+    def _advance(self) -> Script:
+        self.runtime.spend(10)
+        phase, ending, self.runtime.ending = self.phase(), self.runtime.ending, None
+        if self.stage is Stage.ENDED:
+            yield from self._enter(self._after(phase, "ending") if phase else None)
+        elif not self.root.game__under_way:
+            yield from self._set_up(phase)
+        elif (
+            phase
+            and ending != "turn"
+            and self._value("in_game", self.root.game__current)
+            and (following := self._after(phase, "turn"))
+        ):
+            yield from self._enter(following)
+        else:
+            yield self._event("turn_end")
+            self.world.reset("turn")
+            yield from self._next_turn()
+
+    def _enter(self, phase: Rule | None, opens_turn: bool = False) -> Script:
+        self.runtime.ending = None
+        self._set("phase", self.world.things["phase"][phase.name if phase else OVER])
+        if self.runtime.watching:
+            self.runtime.news.append(
+                Entered(self.root.game__phase.id, self.root.game__current, self.root.game__round)
+            )
+        if opens_turn:
+            yield self._event("turn_start")
+        if not self.runtime.ending and (entered := self.phase()):
+            yield entered
+
+    def _call_next_player(self) -> bool:
+        self.runtime.spend(10)
+        waiting = self.root.game__waiting
+        for index, player in enumerate(waiting):
+            if player in self.world.seated and self._value("in_game", player):
+                self._set("waiting", waiting[index + 1 :])
+                self._set("current", player)
+                self.world.reset("turn")
+                return True
+        return False
+
+    # The stages
+
+    def beginning(self) -> Script:
+        self._set("current", self.world.seated[0])
+        yield self._event("game_start")
+        yield from self._set_up(None)
+
+    def _set_up(self, phase: Rule | None) -> Script:
+        while phase is None or phase.repealed or not self._call_next_player():
+            phase = self._after(phase, "setup")
+            if phase is None:
+                yield self._event("setup_end")
+                self._set("under_way", True)
+                yield from self._new_round()
+                yield from self._next_turn()
+                return
+            self._set("waiting", self._value("turn_order"))
+        yield from self._enter(phase)
+
+    def _new_round(self) -> Script:
+        self.world.reset("round")
+        self._set("waiting", self._value("turn_order"))
+        yield self._event("round_start")
+
+    def _next_turn(self) -> Script:
+        while not self._call_next_player():
+            yield self._event("round_end")
+            self._set("round", self.root.game__round + 1)
+            yield from self._new_round()
+        yield from self._enter(self._after(None, "turn"), opens_turn=True)
+
+    def take_up(self, phase: Rule, player: Value) -> Script:
+        """Enters a phase of a round that is already under way."""
+        order = self._value("turn_order")
+        self._set("under_way", True)
+        self._set("current", player)
+        self._set("phase", self.world.things["phase"][phase.name])
+        self._set("waiting", order[order.index(player) + 1 :] if player in order else ())
+        return self._enter(phase, opens_turn=phase is self._after(None, "turn"))
+
+    def _ending(self) -> Script:
+        assert self.runtime.verdict
+        (winner,) = self.runtime.verdict
+        self.move_to(Stage.ENDED)
+        self._set("winner", winner)
+        self._set("current", winner or self.root.game__current)
+        self.runtime.news.append(Ended(winner))
+        yield self._event("game_end")
+        yield from self._enter(self._after(None, "ending") if winner in self.world.seated else None)
+
+
+def _stage_of(phase: Rule) -> str:
+    assert phase.draft
+    return phase.draft.declared.within[0].text

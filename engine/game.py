@@ -1,0 +1,262 @@
+"""A game in play, and the campaign behind it. Every change is a move that commits or rolls back whole."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from itertools import cycle
+
+from ..dsl import limits
+from ..dsl.checker.rules import OVER
+from ..dsl.problems import Failure, Malformed, Refused
+from ..dsl.rulebook import Rulebook
+from ..dsl.text import listing
+from . import invariants
+from .box import Box
+from .flow import Flow, Stage
+from .machine import Arguments, Effect, Verb
+from .moves import Move, Question
+from .record import Entry, Record, Seating
+from .runtime import SLIPS
+from .things import Thing, Value
+from .world import World
+
+_STEPS_FOR_A_QUESTION = 20
+
+
+class Game:
+    def __init__(self, box: Box, opened: tuple[str, ...] = (), traced: bool = False) -> None:
+        """A campaign before its next game, with the rules of the `opened` packets in force."""
+        self.world = World(box.program(opened, traced))
+        self.flow = Flow(box, self.world)
+        self.runtime = self.world.runtime
+        self.chance = self.world.chance
+        self.record = Record(Seating(()), [], [])
+        self.question: Question | None = None
+        self._running: Effect | None = None
+        self._fuel = 0
+
+    @property
+    def box(self) -> Box:
+        return self.flow.box
+
+    @property
+    def book(self) -> Rulebook:
+        return self.world.book
+
+    @property
+    def opened(self) -> tuple[str, ...]:
+        return self.book.outline.opened
+
+    @property
+    def stage(self) -> Stage:
+        return self.flow.stage
+
+    @property
+    def players(self) -> tuple[Thing, ...]:
+        return self.world.seated
+
+    @property
+    def phase(self) -> str | None:
+        phase = self.world.root.game__phase
+        return phase and phase.id
+
+    @property
+    def is_over(self) -> bool:
+        return self.phase == OVER and self.question is None
+
+    @property
+    def mover(self) -> Thing | None:
+        """Who must move now: the player asked, or else the one whose turn it is."""
+        return self.question.player if self.question else self.world.root.game__current
+
+    def __getitem__(self, word: str) -> Value:
+        """One of the game's own attributes, such as `round` or `winner`."""
+        return self.world.get(self.world.root, word)
+
+    def value(self, name: str, *arguments: Value) -> Value:
+        """One of the rules' values, such as `standings`."""
+        with self.aside():
+            return self.world.machine.function("run", self.book.rules[name])(*arguments)
+
+    @contextmanager
+    def aside(self) -> Generator[None]:
+        """For running rules outside a move: gives them a budget, and explains their faults."""
+        self.runtime.fuel = limits.STEPS_IN_A_MOVE
+        try:
+            yield
+        except (Failure, *SLIPS) as error:
+            raise self.world.machine.explained(error) from None
+
+    # A game's beginning
+
+    def seat(self, seating: Seating) -> None:
+        """Starts the campaign's next game, up to the point where it can be staged or begun."""
+        if self.stage is not Stage.BETWEEN_GAMES and not self.is_over:
+            raise Refused("This game is not over yet.")
+        earlier, world = self.record, self.world
+        world.journal.clear()
+        self.runtime.news.clear()
+        self.chance.restart(seating.seed, self["game_number"] + 1)
+        self.record = Record(seating, [], self.chance.log)
+
+        def effect() -> Effect:
+            world.put(world, "options", dict(seating.options))
+            world.put(world.root, "game__game_number", self["game_number"] + 1)
+            world.seat([seat.name for seat in seating.seats])
+            self._hand_out_colours(seating)
+            self.flow.move_to(Stage.SEATED)
+            self.flow.call_in_prompt_packets()
+            yield from self.flow.settle()
+            invariants.check_table(world)
+
+        try:
+            self.perform("", effect)
+        except Failure:
+            self.record = earlier
+            raise
+
+    def _hand_out_colours(self, seating: Seating) -> None:
+        colours = self.world.things["colour"]
+        chosen = [seat.colour for seat in seating.seats if seat.colour]
+        if wrong := [colour for colour in chosen if colour not in colours or chosen.count(colour) > 1]:
+            advice = f"Each player takes one of: {', '.join(colours) or 'none'}."
+            raise Malformed(f"The colour `{wrong[0]}` is not free.", None, advice)
+        free = cycle([colour for colour in colours if colour not in chosen] or [""])
+        for player, seat in zip(self.players, seating.seats, strict=True):
+            self.world.put(player, "player__colour", colours.get(seat.colour or next(free)))
+
+    def begin(self) -> None:
+        """Runs the set-up's start."""
+
+        def effect() -> Effect:
+            self.flow.move_to(Stage.PLAYING)
+            yield from self.flow.settle(self.flow.beginning())
+            invariants.check_all(self.world)
+
+        self.perform("", effect)
+
+    # Moves
+
+    def open_verbs(self) -> list[tuple[Verb, Arguments]]:
+        """The answers to the open question, or else the actions of this phase, each with its context."""
+        if self.question:
+            return self.question.answers
+        machine, player, phase = self.world.machine, self.mover, self.phase
+        if phase is None or phase == OVER:
+            return []
+        verbs = (machine.verbs[rule] for rule in machine.program.actions_by_phase[phase])
+        with self.aside():
+            return [(verb, ()) for verb in verbs if verb.gate(False, player) is not None]
+
+    def legal_moves(self, name: str | None = None) -> Iterator[Move]:
+        """Every move that the mover may make, or those of one verb. One sample stands for all texts."""
+        player = self.mover
+        for verb, context in self.open_verbs():
+            if name in (None, verb.rule.name) and not verb.rule.repealed:
+                with self.aside():
+                    for arguments in verb.list(player, *context):
+                        yield Move(verb.rule.name, arguments, player)
+                        self.runtime.fuel = limits.STEPS_IN_A_MOVE
+
+    def play(self, move: Move) -> None:
+        """Makes a move or answers the open question. If that fails, nothing has changed."""
+        self.runtime.fuel = limits.STEPS_IN_A_MOVE
+        try:
+            index, move = self.judge(move)
+        except (Failure, *SLIPS) as error:
+            raise self.world.machine.explained(error) from None
+        if self.question:
+            self._answer(index, move)
+        else:
+            self.perform(move, lambda: self._act(move))
+
+    def judge(self, move: Move) -> tuple[int, Move]:
+        """Raises why a move is refused, or gives it in full, with its place among the open answers."""
+        question, name = self.question, move.verb
+        if question:
+            for index, (verb, context) in enumerate(question.answers):
+                if verb.rule.name == name and move.player in (None, question.player):
+                    arguments = verb.check(True, question.player, *context, *move.arguments)
+                    return index, Move(name, arguments or (), question.player)
+            verbs = listing([f"`{verb}`" for verb in question.verbs], "or")
+            raise Refused(f"{question.player.name} must first answer with {verbs}.")
+        rule = self.book.rules.get(name)
+        if by := self.book.outline.repealed_verbs.get(name) if rule is None else None:
+            raise Refused(f"`{name}` has been repealed by `{by}`.")
+        if rule is None or rule.form != "action":
+            raise Refused(f"`{name}` answers a question, and that question is not open.")
+        if self.phase in (None, OVER):
+            raise Refused("The game is over." if self.phase else "The game has not begun.")
+        verb, player = self.world.machine.verbs[rule], move.player or self.mover
+        verb.gate(True, player)
+        return 0, Move(name, verb.check(True, player, *move.arguments) or (), player)
+
+    def _act(self, move: Move) -> Effect:
+        run = self.world.machine.function("run", self.book.rules[move.verb])
+        yield from run(move.player, *move.arguments) or ()
+        yield from self.flow.settle()
+
+    def _answer(self, index: int, move: Move) -> None:
+        entry = self.record.entries[-1]
+        entry.answers.append(move)
+        self.runtime.fuel = self._fuel
+        try:
+            self._resume((index, move.arguments))
+        except Refused:
+            # An effect cannot be rewound, so the way back to its question is to play it again.
+            self.perform(entry.what, entry.effect)
+            for earlier in entry.answers[:-1]:
+                self.play(earlier)
+            raise
+
+    def perform(self, what: Move | str, effect: Callable[[], Effect]) -> None:
+        """Runs an effect as one move. `what` is how the record spells it, if it needs to."""
+        if self.question:
+            self.judge(Move(""))
+        runtime, world = self.runtime, self.world
+        turn = world.root.game__current
+        sizes = len(world.journal), len(self.chance.log), len(runtime.news)
+        self.record.entries.append(Entry(what, effect, turn, [], *sizes))
+        runtime.begin_move()
+        self._running = effect()
+        self._resume(None)
+
+    def _resume(self, reply: tuple[int, Arguments] | None) -> None:
+        running, world = self._running, self.world
+        assert running
+        self.question = None
+        try:
+            try:
+                while True:
+                    ask, player, contexts, prompt = running.send(reply) if reply else next(running)
+                    self.runtime.spend(_STEPS_FOR_A_QUESTION)
+                    question = Question(world.machine, ask, player, contexts, prompt)
+                    if player in world.seated:
+                        self.question, self._fuel = question, self.runtime.fuel
+                        return
+                    # A player with no seat has nobody to answer for them.
+                    answer = question.default or next(question.moves())
+                    reply = question.verbs.index(answer.verb), answer.arguments
+            except StopIteration:
+                self._running = None
+            if self.stage in (Stage.PLAYING, Stage.ENDED):
+                invariants.check_changes(world, self.record.entries[-1].changes_before)
+        except BaseException as error:
+            machine = world.machine
+            self.undo(len(self.record.entries) - 1)
+            if isinstance(error, (Failure, *SLIPS)):
+                raise machine.explained(error) from None
+            raise
+
+    def undo(self, keep: int) -> None:
+        """Takes back all but the first `keep` entries of the record, and any open question."""
+        if self._running:
+            self._running.close()
+        self._running = self.question = None
+        entry = self.record.entries[keep]
+        del self.record.entries[keep:]
+        del self.runtime.news[entry.news_before :]
+        self.world.rewind(entry.changes_before)
+        self.chance.rewind(entry.chance_before)
+        self.runtime.forget_move()

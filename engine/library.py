@@ -1,0 +1,156 @@
+"""The pure functions that compiled rules call, each within the language's limits."""
+
+from __future__ import annotations
+
+import builtins
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
+from typing import NoReturn
+
+from ..dsl import limits
+from ..dsl.problems import Fault, Refused
+from ..dsl.rulebook import Clause, Rule
+from ..dsl.text import even, fold
+from .things import Value, show
+
+Items = tuple[Value, ...]
+
+
+class Forbidden(Refused):
+    """A refusal by a guard of the rules."""
+
+    def __init__(self, clause: Clause, reason: str) -> None:
+        by = f" of the packet `{clause.site.author}`" if clause.site.author else ""
+        super().__init__(reason, None, f"The rule `{clause.site}`{by} forbids it ({clause.span}).")
+        self.clause = clause
+
+
+def refuse(clause: Clause, reason: str) -> NoReturn:
+    raise Forbidden(clause, reason)
+
+
+def repealed(rule: Rule) -> NoReturn:
+    raise Refused(f"`{rule.name}` has been repealed by `{rule.draft and rule.draft.amended_by}`.")
+
+
+def out_of_range(name: str, given: int, low: str, high: str) -> str:
+    if "?" not in (low, high) and int(low) > int(high):
+        return f"No number will do for {name.upper()} here: it is at least {low}, and at most {high}."
+    return f"{name.upper()} must be {low if low == high else f'from {low} to {high}'} here, not {given}."
+
+
+def nobody() -> NoReturn:
+    raise Fault("An action needs someone to do it and something to do it to, but this is none.")
+
+
+def exhausted() -> NoReturn:
+    raise Fault(f"This takes more than the limit of {limits.STEPS_IN_A_MOVE:,} steps: it may never end.")
+
+
+def endless() -> NoReturn:
+    raise Fault(f"Events set each other off more than {limits.CHAIN_OF_EVENTS} deep: this may never end.")
+
+
+def too_large() -> NoReturn:
+    raise Fault(f"A number here grows beyond the limit of {limits.NUMBER:,}.")
+
+
+def too_long() -> NoReturn:
+    raise Fault(f"A list here grows beyond the limit of {limits.LIST_LENGTH:,} items.")
+
+
+def times(left: int, right: int) -> int:
+    product = left * right
+    return product if -limits.NUMBER <= product <= limits.NUMBER else too_large()
+
+
+def kept(items: Sequence[Value]) -> Items:
+    return tuple(items) if len(items) <= limits.LIST_LENGTH else too_long()
+
+
+def join(left: Items, right: Items) -> Items:
+    return kept(left + right)
+
+
+def append(items: Items, item: Value) -> Items:
+    return items if item is None else kept((*items, item))
+
+
+def without(items: Items, item: Value) -> Items:
+    """Takes out the first match only, as taking a card from a hand does."""
+    if item not in items:
+        return items
+    index = items.index(item)
+    return items[:index] + items[index + 1 :]
+
+
+def without_all(items: Items, unwanted: Items) -> Items:
+    left = Counter(unwanted)
+    result: list[Value] = []
+    for item in items:
+        if left.get(item):
+            left[item] -= 1
+        else:
+            result.append(item)
+    return tuple(result)
+
+
+def item(items: Items, position: int) -> Value:
+    if not 1 <= position <= len(items):
+        raise Fault(f"There is no item {position} in a list of {len(items)}. The first is item 1.")
+    return items[position - 1]
+
+
+def first(items: Items) -> Value:
+    return items[0] if items else None
+
+
+def last(items: Items) -> Value:
+    return items[-1] if items else None
+
+
+def least(numbers: Items) -> Value:
+    return min(numbers, default=None)
+
+
+def most(numbers: Items) -> Value:
+    return max(numbers, default=None)
+
+
+def distinct(items: Items) -> Items:
+    return tuple(dict.fromkeys(items))
+
+
+def highest_first(numbers: Items) -> Items:
+    return tuple(sorted(numbers, reverse=True))
+
+
+def ranked(keyed: list[tuple[Items, Value]]) -> list[Value]:
+    return [item for _, item in sorted(keyed, key=itemgetter(0))]
+
+
+def even_all(texts: Iterable[str]) -> list[str]:
+    return [even(text) for text in texts]
+
+
+def phrase(*parts: Value) -> str:
+    text = "".join(map(show, parts))
+    return text if len(text) <= limits.TEXT_LENGTH else text[: limits.TEXT_LENGTH - 1] + "…"
+
+
+_OWN = (
+    *(refuse, repealed, out_of_range, nobody, exhausted, endless, too_large),
+    *(times, kept, join, append, without, without_all, item, first, last, least, most),
+    *(distinct, highest_first, ranked, even, even_all, phrase),
+)
+_PYTHONS = ("len", "sum", "min", "max", "abs", "any", "all", "next", "range")
+
+# All that compiled rules can reach, besides their own game.
+BUILTINS: dict[str, object] = {
+    **{function.__name__: function for function in _OWN},
+    **{name: getattr(builtins, name) for name in _PYTHONS},
+    "plain": fold,
+    "OMITTED": object(),
+    "INFINITY": float("inf"),
+}

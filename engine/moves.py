@@ -1,0 +1,52 @@
+"""A move, and a question that waits for one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..dsl import terms as t
+from ..dsl.problems import Fault
+from .machine import Arguments, Machine, Verb
+from .things import Thing
+
+
+class Move(NamedTuple):
+    """An action or an answer. With no `player`, it is by whoever must move."""
+
+    verb: str
+    arguments: Arguments = ()
+    player: Thing | None = None
+
+
+class Question:
+    """What an `ask` waits for: one of `answers`, each with the context that its guards need."""
+
+    __slots__ = ("answers", "default", "player", "prompt")
+
+    def __init__(
+        self, machine: Machine, ask: t.Ask, player: Thing | None, contexts: tuple[Arguments, ...], prompt: str
+    ) -> None:
+        if player is None:
+            raise Fault("This question is put to none.", ask.span, "Test the player with `!= none` first.")
+        self.player = player
+        self.prompt = prompt
+        self.answers: list[tuple[Verb, Arguments]] = []
+        self.default: Move | None = None
+        for rule, context in zip(ask.answers, contexts, strict=True):
+            verb = machine.verbs[rule]
+            self.answers.append((verb, context))
+            if rule.is_default and (arguments := verb.check(False, player, *context)) is not None:
+                self.default = Move(rule.name, arguments, player)
+        if self.default is None and next(self.moves(), None) is None:
+            advice = "Ask only when some answer is allowed, or add a `default answer` that always is."
+            raise Fault(f"{player.name} is asked a question that has no possible answer.", ask.span, advice)
+
+    @property
+    def verbs(self) -> list[str]:
+        return [verb.rule.name for verb, _ in self.answers]
+
+    def moves(self) -> Iterator[Move]:
+        for verb, context in self.answers:
+            for arguments in () if verb.rule.repealed else verb.list(self.player, *context):
+                yield Move(verb.rule.name, arguments, self.player)

@@ -1,0 +1,93 @@
+"""A game is its record: who sat down, and each move with its chance and answers. That is a transcript."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from types import MappingProxyType
+from typing import NamedTuple, cast
+
+from ..dsl.text import quote
+from ..dsl.transcript import spell
+from .chance import Drawn, Rolled
+from .machine import Effect
+from .moves import Move
+from .things import Thing, Value
+
+
+class Seat(NamedTuple):
+    name: str
+    colour: str | None = None
+
+
+class Seating(NamedTuple):
+    """A game's header. `options` are plain data, by the setting's name."""
+
+    seats: tuple[Seat, ...]
+    options: Mapping[str, Value] = MappingProxyType({})
+    seed: int = 0
+
+    def lines(self, before: Seating | None = None) -> Iterator[str]:
+        yield " ".join(
+            ["players", *(spell(name) + (f":{colour}" if colour else "") for name, colour in self.seats)]
+        )
+        if self.options:
+            yield " ".join(["option", *(f"{name}={written(value)}" for name, value in self.options.items())])
+        if self.seed != (before.seed if before else 0):
+            yield f"seed {self.seed}"
+
+
+class Entry(NamedTuple):
+    """One move with its answers, and how large the journal, the chance log and the news were before it."""
+
+    what: Move | str  # Or a statement; or "" for the seating and the beginning, which no line spells.
+    effect: Callable[[], Effect]
+    turn: Thing | None
+    answers: list[Move]
+    changes_before: int
+    chance_before: int
+    news_before: int
+
+
+class Record(NamedTuple):
+    seating: Seating
+    entries: list[Entry]
+    chance: list[Rolled | Drawn]
+
+    def chance_of(self, index: int) -> list[Rolled | Drawn]:
+        following = self.entries[index + 1 : index + 2]
+        return self.chance[
+            self.entries[index].chance_before : following[0].chance_before if following else None
+        ]
+
+    def entry_lines(self, index: int) -> Iterator[str]:
+        """One entry with all its chance above it, so that it replays under any random generator."""
+        what, _, turn, answers, *_ = self.entries[index]
+        chance = self.chance_of(index)
+        if rolls := [" ".join(map(str, each.values)) for each in chance if isinstance(each, Rolled)]:
+            yield "dice " + "  ".join(rolls)
+        if drawn := [written(each.thing) for each in chance if isinstance(each, Drawn)]:
+            yield "draw " + " ".join(drawn)
+        if isinstance(what, Move):
+            yield move_line(what, signed=what.player is not turn)
+        elif what:
+            yield what
+        yield from (move_line(answer, signed=True) for answer in answers)
+
+    def lines(self) -> Iterator[str]:
+        """The game after its header."""
+        for index in range(len(self.entries)):
+            yield from self.entry_lines(index)
+
+
+def written(value: Value) -> str:
+    """A value as a transcript spells it."""
+    if isinstance(value, Thing):
+        return spell(value.name if value.kind == "player" and value.index else value.id)
+    if isinstance(value, tuple | list):
+        return f"[{', '.join(map(written, cast('list[Value]', value)))}]"
+    return quote(value) if isinstance(value, str) else str(value).lower()
+
+
+def move_line(move: Move, signed: bool = False) -> str:
+    signature = [f"{written(move.player)}:"] if signed and move.player else []
+    return " ".join([*signature, move.verb, *map(written, move.arguments)])

@@ -1,0 +1,128 @@
+"""What running rules share: the one budget, the viewer, and what they ask of the flow."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Final, TypeVar
+
+from ..dsl import limits
+from ..dsl.problems import Fault
+from .library import exhausted, kept
+from .news import Happened, News, Said
+from .things import Thing, Value
+
+S = TypeVar("S", bound=Sequence[Value])
+Audience = Callable[[Thing, Value], bool]
+
+# The viewer from whom nothing is secret. The viewer None is the whole table, which sees no secret.
+REFEREE: Final = object()
+# What goes wrong in Python when a rule uses none as a thing or a number, or divides by zero.
+SLIPS = (AttributeError, TypeError, ZeroDivisionError, RecursionError, OverflowError)
+
+
+class Runtime:
+    def __init__(self) -> None:
+        self.fuel = limits.STEPS_IN_A_MOVE
+        self.depth = 0
+        self.dice_left = limits.DICE_IN_A_MOVE
+
+        self.viewer: object = REFEREE
+        self.narrating = False  # Whether `say` lines and prompts are worded.
+        self.watching = False  # Whether the rest of the news is kept.
+        self.news: list[News] = []
+        self.trace: Callable[[str, Value, Value], None] = lambda what, subject, detail: None
+        self.blinded = False
+
+        self.due: dict[str, dict[str, Value]] = {}  # Packets whose event has happened, with its facts.
+        self.ending: str | None = None  # `phase` or `turn`, if a rule has ended one.
+        self.verdict: tuple[Thing | None] | None = None  # The winner, if a rule has ended the game.
+
+    def begin_move(self) -> None:
+        self.fuel = limits.STEPS_IN_A_MOVE
+        self.dice_left = limits.DICE_IN_A_MOVE
+        self.depth = 0
+
+    def forget_move(self) -> None:
+        self.due.clear()
+        self.ending = self.verdict = None
+
+    def spend(self, steps: int) -> None:
+        self.fuel -= steps
+        if self.fuel < 0:
+            exhausted()
+
+    def walk(self, items: S, cost: int) -> S:
+        """Pays for a loop before it runs."""
+        self.fuel -= len(items) * cost
+        if self.fuel < 0:
+            exhausted()
+        return items
+
+    def options(self, candidates: Iterable[Value]) -> Iterator[Value]:
+        """Candidates for an argument, each once, paid for one by one: a lister may stop early."""
+        for candidate in candidates if isinstance(candidates, range) else dict.fromkeys(candidates):
+            self.spend(1)
+            if candidate is not None:
+                yield candidate
+
+    def numbers(self, low: int, high: int) -> tuple[int, ...]:
+        return self.walk(kept(range(low, high + 1)), 1)
+
+    def reachable(self, start: Thing, through: tuple[Thing, ...], slot: str) -> tuple[Thing, ...]:
+        allowed = set(self.walk(through, 1))
+        return tuple(place for place, _ in self._spread(start, slot, allowed))
+
+    def distance(self, start: Thing, goal: Thing, slot: str) -> int:
+        return next((steps for place, steps in self._spread(start, slot) if place is goal), limits.NUMBER)
+
+    def _spread(
+        self, start: Thing, slot: str, allowed: set[Thing] | None = None
+    ) -> Iterator[tuple[Thing, int]]:
+        seen, queue = {start}, [(start, 0)]
+        for place, steps in queue:
+            yield place, steps
+            for other in self.walk(getattr(place, slot), 1):
+                if other not in seen and (allowed is None or other in allowed):
+                    seen.add(other)
+                    queue.append((other, steps + 1))
+
+    def end_phase(self) -> None:
+        self.ending = self.ending or "phase"
+
+    def end_turn(self) -> None:
+        self.ending = "turn"
+
+    def end_game(self, winner: Thing | None) -> None:
+        self.verdict = self.verdict or (winner,)
+
+    def say(self, text: str) -> None:
+        self.news.append(Said(text))
+
+    def happened(self, event: str, arguments: tuple[Value, ...]) -> None:
+        self.news.append(Happened(event, arguments))
+
+    def sees(self, viewer: object, thing: Thing, audience: Audience) -> bool:
+        """The one test of secrecy. An audience that cannot judge the whole table shuts it out."""
+        try:
+            return viewer is REFEREE or audience(thing, viewer)
+        except SLIPS:
+            if viewer is None:
+                return False
+            raise
+
+    def peek(self, thing: Thing, slot: str, audience: Audience, blank: Value) -> Value:
+        if self.sees(self.viewer, thing, audience):
+            return getattr(thing, slot)
+        self.blinded = True
+        return blank
+
+    def discreetly(self, work_out: Callable[[], Value]) -> Value:
+        """A value for a sentence, or a question mark if it rests on what the viewer may not see."""
+        self.blinded = False
+        try:
+            value = work_out()
+        except (Fault, *SLIPS):
+            if not self.blinded:
+                raise
+            return "?"
+        return "?" if self.blinded else value

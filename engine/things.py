@@ -1,0 +1,49 @@
+"""The things of a game, and how a value is written for people."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any, ClassVar, TypeAlias, cast
+
+from ..dsl.text import title
+
+# A number, flag, text, thing, none or tuple of them. The rule language's checker has the types.
+Value: TypeAlias = Any
+
+
+class Thing:
+    """A place, a card, a player: anything of a kind. Its attributes are stored under their slots."""
+
+    kind: ClassVar[str]
+
+    def __init__(self, id: str, index: int) -> None:
+        self.id = id
+        self.index = index
+        self.name = title(id)
+        self.aliases: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.id}>"
+
+
+@cache
+def kind_of_thing(kind: str) -> type[Thing]:
+    """A class for each kind, since Python finds attributes fastest among objects of one shape."""
+    return type("Thing", (Thing,), {"kind": kind})
+
+
+def show(value: Value) -> str:
+    """A value within a sentence."""
+    if isinstance(value, Thing):
+        return value.name
+    if isinstance(value, tuple):
+        items = cast("tuple[Value, ...]", value)
+        return (" " if items and type(items[0]) is int else ", ").join(map(show, items)) or "nothing"
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def plain_data(value: Value) -> Value:
+    """A value as JSON holds it: a thing is its id."""
+    if isinstance(value, tuple):
+        return [plain_data(item) for item in cast("tuple[Value, ...]", value)]
+    return value.id if isinstance(value, Thing) else value
