@@ -1,0 +1,1 @@
+"""The commands, and all that people see. Nothing here decides a rule."""

@@ -1,0 +1,115 @@
+"""`riskctl run`: plays transcripts and checks what they expect."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...dsl import limits
+from ...dsl.problems import Failure, Malformed, Source
+from ...dsl.sources import read, received
+from ...dsl.transcript import read_line, spans
+from ...engine.game import Game
+from ...engine.referee import Referee
+from ...engine.runtime import REFEREE
+from ...engine.views import View
+from ..narration import Narrator, what_led_here
+from ..output import complain, problem_data, report, say, say_json
+
+app = typer.Typer()
+
+STANDARD_INPUT = Path("-")
+
+
+@app.command()
+def run(
+    paths: Annotated[
+        list[Path], typer.Argument(help="Transcripts, folders of them, or - for standard input.")
+    ],
+    json: Annotated[
+        bool, typer.Option("--json", help="Print each file's outcome and final state as JSON.")
+    ] = False,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", "-v", help="Tell the game in plain sentences.")
+    ] = False,
+) -> None:
+    """Play transcripts and check what they expect.
+
+    Exit status: 0 if every line held, 1 if a check failed or a move was illegal, 2 if something
+    could not be read or understood.
+    """
+    runs = [Run(path, verbose, json) for path in transcripts(paths)]
+    outcomes = [each.play() for each in runs]
+    failed = sum(each.status != 0 for each in runs)
+    if json:
+        say_json({"passed": len(runs) - failed, "failed": failed, "files": outcomes})
+    else:
+        say(f"{len(runs) - failed} passed, {failed} failed")
+    raise typer.Exit(max(each.status for each in runs))
+
+
+def transcripts(paths: list[Path]) -> Iterator[Path]:
+    for path in paths:
+        found = (
+            sorted(each for each in path.rglob("*") if each.suffix.lower() == ".game")
+            if path.is_dir()
+            else []
+        )
+        yield from found or [path]
+
+
+def source_of(path: Path) -> Source:
+    if path == STANDARD_INPUT:
+        return received("<stdin>", sys.stdin.buffer.read(limits.FILE_BYTES + 1))
+    if path.is_dir():
+        raise Malformed(f"There is no `.game` file under `{path}`.")
+    return read(path)
+
+
+class Run:
+    """One transcript, by itself."""
+
+    def __init__(self, path: Path, verbose: bool, json: bool) -> None:
+        self.path = path
+        self.verbose = verbose
+        self.json = json
+        self.status = 0
+        self.narrator: Narrator | None = None
+
+    def play(self) -> dict[str, object]:
+        referee = Referee(self.path.parent)
+        referee.on_new_game = self._listen
+        problems = referee.warnings
+        try:
+            for span in spans(source_of(self.path)):
+                if line := read_line(span):
+                    referee.feed(line)
+                    self._tell(referee)
+            referee.conclude()
+        except Failure as failure:
+            if failure.status == 1 and referee.has_game:
+                failure.noting(*what_led_here(referee))
+            self.status = failure.status
+            problems += failure.problems
+        self._tell(referee)
+        report(problems)
+        seated = self.json and referee.has_game and referee.game.players
+        state = View(referee.game, REFEREE).state() if seated else None
+        return {
+            "file": str(self.path),
+            "status": self.status,
+            "problems": [*map(problem_data, problems)],
+            "state": state,
+        }
+
+    def _listen(self, game: Game) -> None:
+        self.narrator = Narrator(game) if self.verbose else None
+
+    def _tell(self, referee: Referee) -> None:
+        for text in (*(self.narrator.sentences() if self.narrator else ()), *referee.output):
+            (complain if self.json else say)(text)
+        referee.output.clear()

@@ -1,0 +1,60 @@
+"""The `riskctl` command. Each subcommand is a module, imported only when it is the one that runs."""
+
+from __future__ import annotations
+
+import gc
+import io
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Annotated
+
+import typer
+
+from ..dsl.problems import Failure
+from . import commands
+from .output import report, say
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        say(f"riskctl {version('riskctl')}")
+        raise typer.Exit
+
+
+def _riskctl(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """A legacy board game whose rules are data: play it, script it, and write your own packets."""
+
+
+def build(arguments: list[str]) -> typer.Typer:
+    app = typer.Typer(
+        callback=_riskctl,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    names = [module.name for module in iter_modules(commands.__path__)]
+    for name in [name for name in names if name in arguments[:1]] or names:
+        app.add_typer(import_module(f"{commands.__name__}.{name}").app)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    # Start-up makes many objects and no garbage, so collecting early only slows a short run.
+    gc.set_threshold(100_000)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        build(arguments)(arguments, prog_name="riskctl")
+    except Failure as failure:
+        report(failure.problems)
+        sys.exit(failure.status)

@@ -1,0 +1,65 @@
+"""A game in plain sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..engine.chance import Rolled
+from ..engine.game import Game
+from ..engine.news import Ended, Entered, News, Opened, Said
+from ..engine.record import move_line
+from ..engine.referee import Referee
+
+_ROLLS_SHOWN = 4
+
+
+class Narrator:
+    """Tells each piece of a game's news once."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._record = game.record
+        self._told = 0
+        game.runtime.narrating = game.runtime.watching = True
+
+    def news(self) -> list[News]:
+        if self._record is not self.game.record:
+            self._record, self._told = self.game.record, 0
+        fresh = self.game.runtime.news[self._told :]
+        self._told = len(self.game.runtime.news)
+        return fresh
+
+    def sentences(self) -> Iterator[str]:
+        for news in self.news():
+            if sentence := told(self.game, news):
+                yield sentence
+
+
+def told(game: Game, news: News) -> str:
+    match news:
+        case Said(text):
+            return text
+        case Entered(phase, player, round) if player and phase != "over":
+            return f"Round {round}, {phase}: {player.name}."
+        case Opened(name):
+            packet = game.box.packets.get(name)
+            return f"A packet opens: {packet.title}. {packet.text}".strip() if packet else ""
+        case Ended(winner):
+            return f"{winner.name} wins the game." if winner else "The game ends with no winner."
+        case _:
+            return ""
+
+
+def what_led_here(referee: Referee) -> list[str]:
+    """The last rolls and who gave them, and the defaults taken: what a failed check often comes from."""
+    record = referee.game.record
+    rolls = [each for each in record.chance if isinstance(each, Rolled)][-_ROLLS_SHOWN:]
+    notes = [f"Last rolls: {'; '.join(map(_roll, rolls))}."] if rolls else []
+    if defaults := [each.move for each in referee.defaults if each.entry >= len(record.entries) - 2]:
+        notes.append(f"Defaults taken: {'; '.join(move_line(move, signed=True) for move in defaults[-8:])}.")
+    return notes
+
+
+def _roll(roll: Rolled) -> str:
+    parts = ((roll.values[: len(roll.queued)], "file"), (roll.values[len(roll.queued) :], "seed"))
+    return ", ".join(f"{' '.join(map(str, values))} from the {origin}" for values, origin in parts if values)

@@ -1,0 +1,78 @@
+"""Plain output and errors. Users' text stays text: nothing here is markup, and no control code gets out."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import unicodedata
+from collections.abc import Iterable
+
+import typer
+
+from ..dsl.problems import Problem, Span
+from ..dsl.text import printable
+
+_WIDEST_QUOTE = 160
+
+
+def say(text: str = "") -> None:
+    typer.echo("\n".join(printable(line) for line in text.split("\n")))
+
+
+def say_json(data: object) -> None:
+    typer.echo(json.dumps(data, indent=2, ensure_ascii=False))
+
+
+def complain(text: str) -> None:
+    typer.echo(printable(text), err=True)
+
+
+def report(problems: Iterable[Problem]) -> None:
+    for problem in problems:
+        heading, *rest = problem_lines(problem)
+        colour = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
+        typer.echo(
+            typer.style(heading, fg="yellow" if problem.warning else "red") if colour else heading, err=True
+        )
+        for line in rest:
+            typer.echo(line, err=True)
+
+
+def problem_lines(problem: Problem) -> list[str]:
+    """`FILE:LINE:COLUMN: what is wrong`, the line with a caret under the place, and the notes."""
+    where = f"{problem.span}: " if problem.span else ""
+    lines = [f"{where}{'warning: ' if problem.warning else ''}{problem.message}"]
+    lines += _quoted(problem.span) if problem.span else []
+    return [printable(line) for line in (*lines, *(f"  {note}" for note in problem.notes))]
+
+
+def problem_data(problem: Problem) -> dict[str, object]:
+    span = problem.span
+    return {
+        "file": span and span.source.name,
+        "line": span and span.line,
+        "column": span and span.column,
+        "severity": "warning" if problem.warning else "error",
+        "message": problem.message,
+        "notes": list(problem.notes),
+    }
+
+
+def _quoted(span: Span) -> list[str]:
+    line, column = span.whole_line, span.column - 1
+    start = max(0, column - _WIDEST_QUOTE // 2) if len(line) > _WIDEST_QUOTE else 0
+    line, column = line[start : start + _WIDEST_QUOTE], column - start
+    marked = line[column : column + span.end - span.start]
+    return [f"    {line}", f"    {' ' * _width(line[:column])}{'^' * max(1, _width(marked))}"]
+
+
+def _width(text: str) -> int:
+    return sum(
+        0
+        if unicodedata.category(letter) in ("Mn", "Cf")
+        else 2
+        if unicodedata.east_asian_width(letter) in "WF"
+        else 1
+        for letter in text
+    )

@@ -1,0 +1,78 @@
+"""What the tests share: running transcripts, running the command, and playing games by bot."""
+
+import contextlib
+import io
+import sys
+import textwrap
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
+
+from riskctl.cli.main import main
+from riskctl.dsl.problems import Source
+from riskctl.engine.bots import BOTS
+from riskctl.engine.game import Game
+from riskctl.engine.record import Seat, Seating
+from riskctl.engine.referee import Referee
+
+ROOT = Path(__file__).parent.parent
+# The command, for a test that needs a process of its own.
+COMMAND = [sys.executable, "-c", "from riskctl.cli.main import main; main()"]
+NAMES = ("alice", "bob", "carol", "dave", "erin", "frank")
+
+# Alice is about to attack from Alaska; Bob holds all the rest with one army each.
+AT_THE_BORDER = """
+given territory owner=bob armies=1
+given alaska owner=alice armies=6
+start attack alice
+"""
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+def riskctl(*arguments, stdin=""):
+    """Runs the command in this process."""
+    out, err, status = io.StringIO(), io.StringIO(), 0
+    typed = io.TextIOWrapper(
+        io.BytesIO(stdin.encode() if isinstance(stdin, str) else stdin), encoding="utf-8"
+    )
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err), mock.patch("sys.stdin", typed):
+        try:
+            main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code or 0
+    return Result(status, out.getvalue(), err.getvalue())
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+    return path
+
+
+def transcript(*parts, folder=Path()):
+    """Runs a transcript, and gives its game with any open question left open. A failure is raised."""
+    referee = Referee(folder)
+    referee.run(Source("test.game", "\n".join(textwrap.dedent(part) for part in parts)))
+    return referee.under_way() if referee.header else referee.game
+
+
+def new_game(box, players=4, seed=0, **options):
+    game = Game(box)
+    game.seat(Seating(tuple(Seat(name) for name in NAMES[:players]), options, seed))
+    game.begin()
+    return game
+
+
+def play_out(game, bot="default", seed=0, moves=100_000):
+    """Lets one bot play every seat, to the end or for so many moves."""
+    player = BOTS[bot](seed)
+    for _ in range(moves):
+        if game.is_over:
+            break
+        game.play(player.choose(game))
+    return game
