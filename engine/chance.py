@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import islice, product, starmap
+from math import prod
 from random import Random
 from typing import NamedTuple, Protocol
 
@@ -11,6 +14,8 @@ from ..dsl import limits
 from ..dsl.problems import Fault, Malformed, Span
 from .runtime import Runtime
 from .things import Thing
+
+_STEPS_FOR_A_DIE = limits.STEPS_FOR_A_DIE
 
 
 class QueuedDie(NamedTuple):
@@ -26,7 +31,7 @@ class QueuedDraw(NamedTuple):
 
 
 class Rolled(NamedTuple):
-    values: Sequence[int]  # In the order of the dice.
+    values: tuple[int, ...]
     queued: Sequence[QueuedDie] = ()  # The first so many came from the queue.
 
 
@@ -43,7 +48,7 @@ class Source(Protocol):
 
 
 class Chance:
-    """The nth die or draw of a game always meets the seed's nth number, queued or not.
+    """The nth roll or draw of a game always meets the seed's nth number, queued or not.
 
     So a replayed game goes on as the live one would have, and an undone roll comes again.
     """
@@ -59,35 +64,45 @@ class Chance:
     def restart(self, seed: int, game_number: int) -> None:
         self._random = Random(f"{seed}/{game_number}").random
         self._numbers: list[float] = []
-        self._used = 0
         self.log = []
 
-    def _take(self, count: int) -> list[float]:
-        start, self._used = self._used, self._used + count
-        if self._used > len(self._numbers):
-            self._numbers += [self._random() for _ in range(count + 100)]
-        return self._numbers[start : self._used]
+    def _next_number(self) -> float:
+        while len(self.log) >= len(self._numbers):
+            self._numbers += starmap(self._random, [()] * 256)
+        return self._numbers[len(self.log)]
 
-    def roll(self, dice: Sequence[int]) -> tuple[int, ...]:
+    def roll(self, dice: tuple[int, ...]) -> tuple[int, ...]:
         """Rolls dice with these numbers of sides. The pool comes back from high to low."""
+        runtime, log = self.runtime, self.log
+        runtime.dice_left -= len(dice)
+        runtime.fuel += _STEPS_FOR_A_DIE * len(dice)
+        if runtime.dice_left < 0:
+            raise Fault(f"This rolls more than the limit of {limits.DICE_IN_A_MOVE:,} dice in one move.")
+        if self.dice or self.source or not (outcomes := _outcomes(dice)):
+            return self._roll_with_care(dice)
+        try:
+            number = self._numbers[len(log)]
+        except IndexError:
+            number = self._next_number()
+        rolled = outcomes[int(number * len(outcomes))]
+        log.append(rolled)
+        return rolled[0]
+
+    def _roll_with_care(self, dice: tuple[int, ...]) -> tuple[int, ...]:
         if not dice:
             return ()
-        self.runtime.dice_left -= len(dice)
-        self.runtime.fuel += limits.STEPS_FOR_A_DIE * len(dice)
-        if self.runtime.dice_left < 0:
-            raise Fault(f"This rolls more than the limit of {limits.DICE_IN_A_MOVE:,} dice in one move.")
         if min(dice) < 1 or max(dice) > limits.DIE_SIDES:
             raise Fault(f"A die has 1 to {limits.DIE_SIDES:,} sides.")
-        queued = [self.dice[index] for index in range(min(len(dice), len(self.dice)))]
-        fixed = [die.value for die in queued]
-        if len(fixed) < len(dice) and self.source:
-            fixed += self.source.roll(dice[len(fixed) :]) or ()
+        queued = tuple(islice(self.dice, len(dice)))
         _check_fit(queued, dice)
-        values = [int(number * sides) + 1 for number, sides in zip(self._take(len(dice)), dice, strict=True)]
-        values[: len(fixed)] = fixed
+        values = [die.value for die in queued]
+        if len(values) < len(dice) and self.source:
+            values += self.source.roll(dice[len(values) :]) or ()
+        if rest := dice[len(values) :]:
+            values += _by_seed(rest, self._next_number())
         for _ in queued:
             self.dice.popleft()
-        self.log.append(Rolled(values, queued))
+        self.log.append(Rolled(tuple(values), queued))
         return tuple(sorted(values, reverse=True))
 
     def roll_one(self, sides: int) -> int:
@@ -96,7 +111,7 @@ class Chance:
     def pick(self, things: Sequence[Thing]) -> Thing | None:
         if not things:
             return None
-        self.runtime.spend(10)
+        self.runtime.fuel -= 10
         kind = things[0].kind
         queued = (
             next((draw for draw in self.draws if kind in dict(draw.meanings)), None) if self.draws else None
@@ -104,24 +119,24 @@ class Chance:
         thing = self.source.pick(things) if self.source and not queued else None
         if queued:
             id = dict(queued.meanings)[kind]
-            thing = next((each for each in things if each.id == id), None)
+            thing = next((each for each in things if each and each.id == id), None)
             if thing is None:
                 raise Malformed(f"`{id}` is not there to be drawn now.", queued.span)
             self.draws.remove(queued)
-        number = self._take(1)[0]
-        self.log.append(Drawn(thing or things[int(number * len(things))], queued))
-        return thing or things[int(number * len(things))]
+        thing = thing or things[int(self._next_number() * len(things))]
+        if not thing:
+            raise Fault("This picks from a list that holds none.")
+        self.log.append(Drawn(thing, queued))
+        return thing
 
     def rewind(self, size: int) -> None:
         """Takes back all but the first `size` entries of the log. What was queued is queued again."""
         while len(self.log) > size:
             last = self.log.pop()
             if isinstance(last, Rolled):
-                self._used -= len(last.values)
                 self.dice.extendleft(reversed(last.queued))
-            else:
-                self._used -= 1
-                self.draws.extendleft([last.queued] if last.queued else [])
+            elif last.queued:
+                self.draws.appendleft(last.queued)
 
     def drop_queues(self) -> list[QueuedDie | QueuedDraw]:
         dropped = [*self.dice, *self.draws]
@@ -130,7 +145,23 @@ class Chance:
         return dropped
 
 
-def _check_fit(queued: list[QueuedDie], dice: Sequence[int]) -> None:
+@lru_cache(maxsize=256)
+def _outcomes(dice: tuple[int, ...]) -> list[Rolled]:
+    """Every equally likely roll of a small pool, so that one random number rolls it all."""
+    if not 0 < len(dice) <= 4 or min(dice) < 1 or prod(dice) > limits.DIE_SIDES:
+        return []
+    rolls = product(*(range(1, sides + 1) for sides in dice))
+    return [Rolled(tuple(sorted(values, reverse=True))) for values in rolls]
+
+
+def _by_seed(dice: tuple[int, ...], number: float) -> Sequence[int]:
+    if outcomes := _outcomes(dice):
+        return outcomes[int(number * len(outcomes))].values
+    random = Random(number).random
+    return [int(random() * sides) + 1 for sides in dice]
+
+
+def _check_fit(queued: Sequence[QueuedDie], dice: Sequence[int]) -> None:
     """The results of one roll may be written in any order: the highest goes to the largest die."""
     for die, sides in zip(
         sorted(queued, key=lambda die: -die.value), sorted(dice[: len(queued)], reverse=True), strict=True
