@@ -1,0 +1,59 @@
+"""Lets bots play on, and makes sure on the way that people could too."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from ..dsl.problems import Fault
+from .bots import DefaultBot
+from .game import Game
+from .views import View
+
+MOST_TURNS = 1_000
+LONGEST_TURN = 2_000  # Moves. The default bot tries them by lot once its preferences have led nowhere.
+_MOVES_LISTED = 2_000  # Of one verb.
+
+
+def autoplay(game: Game, turns: int) -> None:
+    """The default bot plays every seat for so many turns, or to the end of the game."""
+    bot, clock = DefaultBot(game.record.seating.seed), Clock(game)
+    survey(game)
+    while clock.turns < turns and not game.is_over:
+        game.play(bot.choose(game))
+        clock.tick()
+
+
+def survey(game: Game) -> None:
+    """Works out all that a table shows of a position: the legal moves, and who may see what."""
+    for verb, _ in game.open_verbs():
+        list(islice(game.legal_moves(verb.rule.name), _MOVES_LISTED))
+    secrets = [attribute for attribute in game.book.every_attribute() if attribute.is_secret]
+    for player in game.players:
+        view = View(game, player)
+        for attribute in secrets:
+            for thing in game.players if attribute.holder == "player" else game.world.holders(attribute):
+                view.sees(thing, attribute)
+
+
+class Clock:
+    """Counts turns, and stops one that does not end. A player's step of the set-up is a turn too."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.turns = 0
+        self._turn = self._now()
+        self._moves = 0
+
+    def _now(self) -> object:
+        return self.game["current"], self.game["round"], self.game["game_number"]
+
+    def tick(self) -> None:
+        """Call it after each move."""
+        self._moves += 1
+        if (now := self._now()) != self._turn:
+            self.turns, self._turn, self._moves = self.turns + 1, now, 0
+        elif self._moves > LONGEST_TURN:
+            phase = self.game.flow.phase()
+            advice = "A phase needs an `until` that is sure to come true, or an action that ends it."
+            message = f"The {self.game.phase} phase has not ended after {LONGEST_TURN:,} moves."
+            raise Fault(message, phase and phase.span, advice)
