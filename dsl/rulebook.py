@@ -83,6 +83,12 @@ class Rule:
     def said(self, *words: str) -> list[Clause]:
         return [clause for clause in self.clauses if clause.word in words]
 
+    @property
+    def stage(self) -> str:
+        """For a phase: `setup`, `turn` or `ending`."""
+        assert self.draft
+        return self.draft.declared.within[0].text
+
     @cached_property
     def is_taught(self) -> bool:
         """Whether bots have been told what to make of this move."""

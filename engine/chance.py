@@ -13,7 +13,7 @@ from typing import NamedTuple, Protocol
 from ..dsl import limits
 from ..dsl.problems import Fault, Malformed, Span
 from .runtime import Runtime
-from .things import Thing
+from .things import Thing, make
 
 _STEPS_FOR_A_DIE = limits.STEPS_FOR_A_DIE
 
@@ -126,7 +126,7 @@ class Chance:
         thing = thing or things[int(self._next_number() * len(things))]
         if not thing:
             raise Fault("This picks from a list that holds none.")
-        self.log.append(Drawn(thing, queued))
+        self.log.append(make(Drawn, (thing, queued)))
         return thing
 
     def rewind(self, size: int) -> None:

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from ..dsl.checker.rules import OVER
 from ..dsl.rulebook import Rule
 from .box import Box
-from .machine import Effect
+from .machine import Effect, Machine
 from .news import Ended, Entered, Opened
 from .things import Value
 from .world import World
@@ -23,6 +23,9 @@ class Stage(Enum):
     STAGING = auto()
     PLAYING = auto()
     ENDED = auto()
+
+
+_PLAYING = Stage.PLAYING  # Looking up an enum's member is slow, and every move needs this one.
 
 
 class Flow:
@@ -42,9 +45,10 @@ class Flow:
         while True:
             while runtime.due:
                 yield from self._open_next()
-            if self.stage is Stage.PLAYING:
+            machine = self.world.machine
+            if self.stage is _PLAYING:
                 if judge and not runtime.verdict and self.root.game__under_way:
-                    yield from self._run(self.world.book.rules["victory_check"])
+                    yield from machine.runs[machine.program.book.rules["victory_check"]]() or ()
                     if runtime.due:
                         continue
                 if runtime.verdict:
@@ -54,17 +58,15 @@ class Flow:
                 return
             while (rule := next(steps, None)) is None or not rule.steps:
                 if rule is None:
-                    if not self._step_is_over():
+                    if not self._step_is_over(machine):
                         runtime.verdict = None
                         return
                     steps = self._advance()
-            yield from self._run(rule)
-
-    def _run(self, rule: Rule, *arguments: Value) -> Effect | tuple[()]:
-        return self.world.machine.function("run", rule)(*arguments) or ()
+            yield from machine.runs[rule]() or ()
 
     def _value(self, name: str, *arguments: Value) -> Value:
-        return self.world.machine.function("run", self.world.book.rules[name])(*arguments)
+        machine = self.world.machine
+        return machine.runs[machine.program.book.rules[name]](*arguments)
 
     def _event(self, name: str) -> Rule:
         return self.world.book.rules[name]
@@ -94,34 +96,37 @@ class Flow:
         world.put(packet, "packet__opened_in", self.root.game__game_number)
         self.runtime.news.append(Opened(name))
         if opening := world.book.openings.get(name):
-            yield from self._run(opening, *(facts.get(local.name) for local in opening.locals))
+            yield from world.machine.runs[opening](*(facts.get(local.name) for local in opening.locals)) or ()
         self.call_in_prompt_packets()
 
     # Phases
 
     def phases(self, stage: str) -> list[Rule]:
-        return [phase for phase in self.world.book.phases if _stage_of(phase) == stage]
+        return self.world.machine.program.stages[stage]
 
     def phase(self) -> Rule | None:
         """The rule of the present phase. `over` has none."""
         here = self.root.game__phase
-        return (
-            next((phase for phase in self.world.book.phases if phase.name == here.id), None) if here else None
-        )
+        return here and self.world.machine.program.phases.get(here.id)
 
     def _after(self, phase: Rule | None, stage: str) -> Rule | None:
         """The phase of this stage that follows `phase`, or with none, its first."""
-        phases = self.phases(stage)
-        start = [each.name for each in phases].index(phase.name) + 1 if phase else 0
-        return next((each for each in phases[start:] if not each.repealed), None)
+        passed = phase is None
+        for each in self.phases(stage):
+            if passed and not each.repealed:
+                return each
+            passed = passed or (phase is not None and each.name == phase.name)
+        return None
 
-    def _step_is_over(self) -> bool:
-        phase = self.phase()
+    def _step_is_over(self, machine: Machine) -> bool:
+        here, program = self.root.game__phase, machine.program
+        phase = here and program.phases.get(here.id)
         if phase is None:
-            return self.root.game__phase is None
-        if self.runtime.ending or phase.repealed or self.world.machine.function("until", phase)():
+            return here is None
+        if self.runtime.ending or phase.repealed or machine.untils[phase]():
             return True
-        return self.stage is Stage.PLAYING and not self._value("in_game", self.root.game__current)
+        in_game = machine.runs[program.book.rules["in_game"]]
+        return not in_game(self.root.game__current) and self.stage is _PLAYING
 
     def _advance(self) -> Script:
         self.runtime.spend(10)
@@ -205,6 +210,16 @@ class Flow:
         self._set("waiting", order[order.index(player) + 1 :] if player in order else ())
         return self._enter(phase, opens_turn=phase is self._after(None, "turn"))
 
+    def pass_over(self, phase: Rule, later: list[str]) -> Script:
+        """Goes on from a phase that the rules no longer have. `later` names those that came after it."""
+        phases = self.phases(phase.stage)
+        following = next((each for each in phases if each.name in later and not each.repealed), None)
+        if phase.stage == "setup":
+            self._set("waiting", self._value("turn_order") if following else ())
+            yield from self._set_up(following or next(reversed(phases), None))
+        elif following or phase.stage == "ending":
+            yield from self._enter(following)
+
     def _ending(self) -> Script:
         assert self.runtime.verdict
         (winner,) = self.runtime.verdict
@@ -214,8 +229,3 @@ class Flow:
         self.runtime.news.append(Ended(winner))
         yield self._event("game_end")
         yield from self._enter(self._after(None, "ending") if winner in self.world.seated else None)
-
-
-def _stage_of(phase: Rule) -> str:
-    assert phase.draft
-    return phase.draft.declared.within[0].text

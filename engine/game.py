@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from itertools import cycle
+from typing import Any
 
 from ..dsl import limits
+from ..dsl import terms as t
 from ..dsl.checker.rules import OVER
 from ..dsl.problems import Failure, Malformed, Refused
 from ..dsl.rulebook import Rulebook
@@ -14,14 +16,18 @@ from ..dsl.text import listing
 from . import invariants
 from .box import Box
 from .flow import Flow, Stage
-from .machine import Arguments, Effect, Verb
+from .machine import Arguments, Effect, Reply, Verb
 from .moves import Move, Question
 from .record import Entry, Record, Seating
 from .runtime import SLIPS
-from .things import Thing, Value
+from .things import Thing, Value, make
 from .world import World
 
 _STEPS_FOR_A_QUESTION = 20
+_UNDER_WAY = (Stage.PLAYING, Stage.ENDED)
+
+# Gives a legal reply to an `ask` for a player, from its answers' contexts; or None, to leave it open.
+Responder = Callable[["Game", t.Ask, Thing, tuple[Arguments, ...]], Reply | None]
 
 
 class Game:
@@ -35,6 +41,16 @@ class Game:
         self.question: Question | None = None
         self._running: Effect | None = None
         self._fuel = 0
+
+    def start_afresh(self) -> None:
+        """Forgets the campaign. It is the same as a new `Game`, and many times cheaper."""
+        self._running = self.question = None
+        self.runtime.forget_move()
+        self.runtime.news.clear()
+        self.chance.drop_queues()
+        self.flow.stage = Stage.BETWEEN_GAMES
+        self.record = Record(Seating(()), [], [])
+        self.world.found(self.box.program((), self.world.machine.program.traced))
 
     @property
     def box(self) -> Box:
@@ -63,7 +79,8 @@ class Game:
 
     @property
     def is_over(self) -> bool:
-        return self.phase == OVER and self.question is None
+        phase = self.world.root.game__phase
+        return phase is not None and phase.id == OVER and self.question is None
 
     @property
     def mover(self) -> Thing | None:
@@ -169,7 +186,7 @@ class Game:
         if self.question:
             self._answer(index, move)
         else:
-            self.perform(move, lambda: self._act(move))
+            self.play_through(move, None)
 
     def judge(self, move: Move) -> tuple[int, Move]:
         """Raises why a move is refused, or gives it in full, with its place among the open answers."""
@@ -192,10 +209,15 @@ class Game:
         verb.gate(True, player)
         return 0, Move(name, verb.check(True, player, *move.arguments) or (), player)
 
-    def _act(self, move: Move) -> Effect:
-        run = self.world.machine.function("run", self.book.rules[move.verb])
-        yield from run(move.player, *move.arguments) or ()
-        yield from self.flow.settle()
+    def play_through(self, move: Move, respond: Responder | None) -> None:
+        """Makes an action that is known to be legal and whole. `respond` may answer its questions."""
+
+        def effect() -> Effect:
+            machine = self.world.machine
+            yield from machine.runs[machine.program.book.rules[move[0]]](move[2], *move[1]) or ()
+            yield from self.flow.settle()
+
+        self.perform(move, effect, respond)
 
     def _answer(self, index: int, move: Move) -> None:
         entry = self.record.entries[-1]
@@ -210,38 +232,43 @@ class Game:
                 self.play(earlier)
             raise
 
-    def perform(self, what: Move | str, effect: Callable[[], Effect]) -> None:
+    def perform(
+        self, what: Move | str, effect: Callable[[], Effect], respond: Responder | None = None
+    ) -> None:
         """Runs an effect as one move. `what` is how the record spells it, if it needs to."""
         if self.question:
             self.judge(Move(""))
         runtime, world = self.runtime, self.world
-        turn = world.root.game__current
-        sizes = len(world.journal), len(self.chance.log), len(runtime.news)
-        self.record.entries.append(Entry(what, effect, turn, [], *sizes))
+        turn, changes = world.root.game__current, len(world.journal)
+        entry: Entry = make(Entry, (what, effect, turn, [], changes, len(self.chance.log), len(runtime.news)))
+        self.record.entries.append(entry)
         runtime.begin_move()
         self._running = effect()
-        self._resume(None)
+        self._resume(None, respond)
 
-    def _resume(self, reply: tuple[int, Arguments] | None) -> None:
-        running, world = self._running, self.world
+    def _resume(self, reply: Any, respond: Responder | None = None) -> None:
+        running, world, runtime = self._running, self.world, self.runtime
         assert running
-        self.question = None
+        entry, self.question = self.record.entries[-1], None
         try:
             try:
                 while True:
-                    ask, player, contexts, prompt = running.send(reply) if reply else next(running)
-                    self.runtime.spend(_STEPS_FOR_A_QUESTION)
+                    ask, player, contexts, prompt = running.send(reply)
+                    runtime.fuel -= _STEPS_FOR_A_QUESTION
+                    if respond and player in world.seated and (reply := respond(self, ask, player, contexts)):
+                        entry.answers.append(make(Move, (ask.answers[reply[0]].name, reply[1], player)))
+                        continue
                     question = Question(world.machine, ask, player, contexts, prompt)
                     if player in world.seated:
-                        self.question, self._fuel = question, self.runtime.fuel
+                        self.question, self._fuel = question, runtime.fuel
                         return
                     # A player with no seat has nobody to answer for them.
                     answer = question.default or next(question.moves())
                     reply = question.verbs.index(answer.verb), answer.arguments
             except StopIteration:
                 self._running = None
-            if self.stage in (Stage.PLAYING, Stage.ENDED):
-                invariants.check_changes(world, self.record.entries[-1].changes_before)
+            if self.flow.stage in _UNDER_WAY:
+                invariants.check_changes(world, entry.changes_before)
         except BaseException as error:
             machine = world.machine
             self.undo(len(self.record.entries) - 1)

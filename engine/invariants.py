@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import product
 
 from ..dsl.problems import Fault
 from ..dsl.rulebook import Rule
@@ -19,8 +18,11 @@ class Broken(Fault):
 
 
 def check_all(world: World, rules: Iterable[Rule] | None = None) -> None:
-    for rule in world.book.of_form("always") if rules is None else rules:
-        _check(world, rule, product(*(world.every(local.type.name) for local in rule.locals)))
+    try:
+        for rule in world.book.of_form("always") if rules is None else rules:
+            world.machine.sweeps[rule]()
+    except Forbidden as forbidden:
+        raise Broken(forbidden) from None
 
 
 def check_table(world: World) -> None:
@@ -35,28 +37,24 @@ def check_table(world: World) -> None:
 
 
 def check_changes(world: World, since: int) -> None:
-    watchers = world.machine.program.watchers
+    watchers, checks = world.machine.program.watchers, world.machine.checks
     whole: dict[Rule, None] = {}
-    single: dict[tuple[Rule, Value], None] = {}
-    for holder, slot, _ in world.journal[since:]:
-        if holder is world:
-            return check_all(world)
-        for rule, only_own in watchers.get(slot, ()):
-            if only_own:
-                single[rule, holder] = None
-            else:
-                whole[rule] = None
-    for rule, thing in single:
-        if rule not in whole and (thing.kind != "player" or thing in world.seated):
-            _check(world, rule, [(thing,)])
-    return check_all(world, whole)
-
-
-def _check(world: World, rule: Rule, cases: Iterable[tuple[Value, ...]]) -> None:
-    check, runtime = world.machine.function("check", rule), world.runtime
     try:
-        for case in cases:
-            runtime.spend(1)
-            check(True, *case)
+        for holder, slot, _ in world.journal[since:]:
+            if slot in watchers:
+                own, others = watchers[slot]
+                for rule in own:
+                    if checks[rule](False, holder) is None and _counts(world, holder):
+                        checks[rule](True, holder)
+                for rule in others:
+                    whole[rule] = None
+            elif holder is world:
+                return check_all(world)
     except Forbidden as forbidden:
         raise Broken(forbidden) from None
+    return check_all(world, whole) if whole else None
+
+
+def _counts(world: World, thing: Value) -> bool:
+    """An invariant of every player says nothing of those with no seat."""
+    return thing in world.every(thing.kind)

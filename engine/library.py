@@ -140,7 +140,7 @@ def phrase(*parts: Value) -> str:
 
 
 _OWN = (
-    *(refuse, repealed, out_of_range, nobody, exhausted, endless, too_large),
+    *(refuse, repealed, out_of_range, nobody, exhausted, endless, too_large, too_long),
     *(times, kept, join, append, without, without_all, item, first, last, least, most),
     *(distinct, highest_first, ranked, even, even_all, phrase),
 )

@@ -1,4 +1,4 @@
-"""A compiled rule set, bound to the things of one game."""
+"""A compiled rule set, bound to the things of one campaign."""
 
 from __future__ import annotations
 
@@ -13,57 +13,62 @@ from .library import BUILTINS
 from .things import Value
 
 Arguments: TypeAlias = tuple[Value, ...]
-# Rules in motion. They yield a question, and are sent which answer was given and its arguments.
-Effect: TypeAlias = Generator[Any, tuple[int, Arguments], None]
+# Which of a question's answers is given, and its arguments.
+Reply: TypeAlias = tuple[int, Arguments]
+# Rules in motion. They yield each question, and are sent its reply.
+Effect: TypeAlias = Generator[Any, Reply, None]
 Function: TypeAlias = Callable[..., Any]
 
 
 class Verb(NamedTuple):
-    """An action or an answer. After `loud` or `luck`, each function takes the player and the context."""
+    """An action or an answer. Each function ends with the player, the context and any arguments."""
 
     rule: Rule
     gate: Callable[..., Arguments | None]
     check: Callable[..., Arguments | None]
     list: Callable[..., Iterator[Arguments]]
-    best: Callable[..., tuple[float, Arguments] | None]
-    run: Function | None
-
-
-class _Memo(dict[Value, Value]):
-    """A value's results by its arguments. A write to anything that the value reads clears it."""
-
-    __slots__ = ("compute", "spread")
-
-    def __init__(self, compute: Function, spread: bool) -> None:
-        self.compute = compute
-        self.spread = spread
-
-    def __missing__(self, key: Value) -> Value:
-        value = self[key] = self.compute(*key) if self.spread else self.compute(key)
-        return value
+    best: Callable[..., tuple[float, Arguments] | None] | None  # Only if bots are taught it.
 
 
 class Machine:
     def __init__(
         self, program: Program, surroundings: dict[str, object], find: Callable[[Value], Value]
     ) -> None:
-        """`find` gives the game's own thing for a `Named`, and its things for an `Every`."""
+        """`find` gives the campaign's own thing for a `Named`, and its things for an `Every`."""
         self.program = program
         self._find = find
         self._names: dict[str, Any] = {"__builtins__": BUILTINS, "PROGRAM": program, **surroundings}
-        self.run(program.module)
+        self._names |= program.module.constants
+        exec(program.module.code, self._names)
+        self._things = {
+            name: constant
+            for name, constant in program.module.constants.items()
+            if isinstance(constant, t.Named | t.Every)
+        }
+
+        # A value's results by its arguments. A write to a slot that the value reads clears them.
+        self._memos: list[dict[Value, Value]] = []
         self.memos: dict[str, list[dict[Value, Value]]] = {}
         for rule in program.analysis.remembered:
-            memo = _Memo(self.function("run", rule), spread=len(rule.parameters) != 1)
-            self._names[f"memo_{program.numbers[rule]}"] = memo
+            self._memos.append(self._names.setdefault(f"memo_{program.numbers[rule]}", {}))
             for attribute in program.analysis.rule_reads(rule):
-                self.memos.setdefault(attribute.slot, []).append(memo)
+                self.memos.setdefault(attribute.slot, []).append(self._memos[-1])
+
         book = program.book
+        self.runs = self._all("run")
+        self.untils = self._all("until")
+        self.starts = self._all("start")
+        self.adjusters = self._all("adjust")
+        self.checks = self._all("check")
+        self.sweeps = self._all("sweep")
         self.verbs = {rule: self._verb(rule) for rule in (*book.rules.values(), *book.answers) if rule.actor}
 
+    def _all(self, job: str) -> dict[Rule, Function]:
+        return {rule: function for rule in self.program.numbers if (function := self.optional(job, rule))}
+
     def _verb(self, rule: Rule) -> Verb:
-        gate, check, lister, best = (self.function(job, rule) for job in ("gate", "check", "list", "best"))
-        return Verb(rule, gate, check, lister, best, self.optional("run", rule))
+        gate, check, lister = (self.function(job, rule) for job in ("gate", "check", "list"))
+        return Verb(rule, gate, check, lister, self.optional("best", rule))
 
     def function(self, job: str, rule: Rule) -> Function:
         return self._names[f"{job}_{self.program.numbers[rule]}"]
@@ -71,15 +76,21 @@ class Machine:
     def optional(self, job: str, rule: Rule) -> Function | None:
         return self._names.get(f"{job}_{self.program.numbers.get(rule)}")
 
-    def run(self, compiled: Compiled) -> Value:
-        for name, constant in compiled.constants.items():
-            self._names[name] = self._find(constant) if isinstance(constant, t.Named | t.Every) else constant
-        return eval(compiled.code, self._names)
+    def bind(self) -> None:
+        """Takes up the things and seats as they now are."""
+        for name, term in self._things.items():
+            self._names[name] = self._find(term)
+        self.forget()
 
     def forget(self) -> None:
-        for memos in self.memos.values():
-            for memo in memos:
-                memo.clear()
+        for memo in self._memos:
+            memo.clear()
+
+    def run(self, expression: Compiled) -> Value:
+        for name, constant in expression.constants.items():
+            self._names[name] = self._find(constant) if isinstance(constant, t.Named | t.Every) else constant
+        exec(expression.code, self._names)
+        return self._names["expression"]()
 
     def explained(self, error: Exception) -> Failure:
         """An error out of the compiled rules, as a fault at the step that was running."""

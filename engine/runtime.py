@@ -9,7 +9,7 @@ from ..dsl import limits
 from ..dsl.problems import Fault
 from .library import exhausted, kept
 from .news import Happened, News, Said
-from .things import Thing, Value
+from .things import Thing, Value, make
 
 S = TypeVar("S", bound=Sequence[Value])
 Audience = Callable[[Thing, Value], bool]
@@ -99,7 +99,7 @@ class Runtime:
         self.news.append(Said(text))
 
     def happened(self, event: str, arguments: tuple[Value, ...]) -> None:
-        self.news.append(Happened(event, arguments))
+        self.news.append(make(Happened, (event, arguments)))
 
     def sees(self, viewer: object, thing: Thing, audience: Audience) -> bool:
         """The one test of secrecy. An audience that cannot judge the whole table shuts it out."""
@@ -115,6 +115,11 @@ class Runtime:
             return getattr(thing, slot)
         self.blinded = True
         return blank
+
+    def may_try(self, actor: Thing) -> bool:
+        """What is legal for someone can tell their secrets, so only they may ask."""
+        self.blinded = self.blinded or self.viewer not in (REFEREE, actor)
+        return self.viewer in (REFEREE, actor)
 
     def discreetly(self, work_out: Callable[[], Value]) -> Value:
         """A value for a sentence, or a question mark if it rests on what the viewer may not see."""

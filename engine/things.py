@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any, ClassVar, TypeAlias, cast
 
@@ -9,6 +10,9 @@ from ..dsl.text import title
 
 # A number, flag, text, thing, none or tuple of them. The rule language's checker has the types.
 Value: TypeAlias = Any
+
+# Makes a named tuple from a tuple, three times faster than its class does. For what every move makes.
+make: Callable[..., Any] = tuple.__new__  # pyright: ignore[reportUnknownVariableType, reportUnknownMemberType]
 
 
 class Thing:

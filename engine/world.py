@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
-from ..dsl import limits
 from ..dsl import terms as t
 from ..dsl.problems import Fault
 from ..dsl.rulebook import GAME, NEIGHBOURS, UNIVERSAL, Attribute, Rulebook
@@ -13,13 +12,23 @@ from ..dsl.text import fold, has_control
 from ..dsl.types import Type, blank
 from .chance import Chance
 from .compiler.program import Program
-from .library import without, without_all
+from .difference import Difference
+from .library import distinct, without, without_all
 from .machine import Machine
-from .runtime import Runtime
+from .runtime import SLIPS, Runtime
 from .things import Thing, Value, kind_of_thing
 
 PLAYER = "player"
 NAME = UNIVERSAL["name"]
+_WORKED_OUT = object()  # In a plan of starting values: one that the rules must work out each time.
+
+
+class _Fitting(NamedTuple):
+    """A rule set as it is fitted to this world."""
+
+    machine: Machine
+    things: dict[str, dict[str, Thing]]
+    plans: dict[Attribute, list[tuple[Thing, Value]]]
 
 
 class World:
@@ -34,10 +43,20 @@ class World:
         self.seated: tuple[Thing, ...] = ()
         self.options: dict[str, Value] = {}  # Settings as plain data.
         self._index: dict[str, dict[str, Thing]] = {}
+        # Made once and kept, so that playing many games costs no more than the games themselves.
+        self._made: dict[t.Named, Thing] = {}
+        self._fittings: dict[Program, _Fitting] = {}
+        self._differences: dict[tuple[Program, Program], Difference] = {}
         self.machine: Machine
-        fresh = self._furnish(program)
+        self.found(program)
+
+    def found(self, program: Program) -> None:
+        """Puts all as it is before a campaign's first game."""
+        self.people, self.seated, self.options = {}, (), {}
+        self.runtime.begin_move()
+        self._link(program)
         for attribute in (*UNIVERSAL.values(), *program.attributes):
-            self._start(attribute, self.holders(attribute) if attribute.draft else fresh)
+            self._start(attribute)
         self.journal.clear()
 
     @property
@@ -52,6 +71,8 @@ class World:
     def holders(self, attribute: Attribute) -> Iterable[Thing]:
         if attribute.holder == GAME:
             return (self.root,)
+        if attribute.draft is None:
+            return [thing for things in self.things.values() for thing in things.values()]
         declared = self.things[attribute.holder].values()
         return (*declared, *self.people.values()) if attribute.holder == PLAYER else declared
 
@@ -101,7 +122,7 @@ class World:
 
     def write(self, thing: Thing, attribute: Attribute, value: Value) -> None:
         """Sets an attribute as a rule would: through its adjustments."""
-        if adjust := self.machine.optional("adjust", attribute):
+        if adjust := self.machine.adjusters.get(attribute):
             value = adjust(thing, value)
         if attribute is NAME and has_control(value):
             raise Fault("A name cannot hold a control character.")
@@ -115,34 +136,63 @@ class World:
 
     def rewind(self, size: int) -> None:
         """Takes back all but the first `size` changes."""
+        relinked = False
         while len(self.journal) > size:
             holder, slot, old = self.journal.pop()
             setattr(holder, slot, old)
-            if holder is self or slot in UNIVERSAL:
-                self._index = {}
+            relinked = relinked or holder is self or slot in UNIVERSAL
+        if relinked:
+            self._index = {}
+            self.machine.bind()
         self.machine.forget()
+
+    # Starting values
 
     def reset(self, lifetime: str) -> None:
         """Gives its starting value to all that lasts no longer than `lifetime`."""
         for attribute in self.machine.program.lasting[lifetime]:
-            self._start(attribute, self.holders(attribute))
+            self._start(attribute)
 
-    def _start(self, attribute: Attribute, things: Iterable[Thing]) -> None:
+    def _start(self, attribute: Attribute, things: Iterable[Thing] | None = None) -> None:
+        """Gives an attribute its starting value: on these things, or on all."""
+        if things is None and attribute.holder != PLAYER:
+            plans = self._fittings[self.machine.program].plans
+            plan = plans.get(attribute) or plans.setdefault(
+                attribute, self._plan(attribute, self.holders(attribute))
+            )
+        else:
+            plan = self._plan(attribute, self.holders(attribute) if things is None else things)
         if attribute.form == "setting" and attribute.word in self.options:
-            self.put(self.root, attribute.slot, self.decode(self.options[attribute.word], attribute.type))
-            return
-        start, nothing = self.machine.optional("start", attribute), blank(attribute.type)
-        for thing in things:
-            told = self.book.facts.get((thing.kind, attribute.word))
-            if told and (thing.kind, thing.id) in told:
-                value = self._find(told[t.Named(thing.kind, thing.id)])
-            elif attribute.draft:
-                self.runtime.fuel = max(self.runtime.fuel, limits.STEPS_IN_A_MOVE // 10)
-                value = start(thing) if start else nothing
-            else:
-                continue
-            if getattr(thing, attribute.slot, self) != value:
-                self.put(thing, attribute.slot, value)
+            plan = [(self.root, self.decode(self.options[attribute.word], attribute.type))]
+        slot = attribute.slot
+        for thing, value in plan:
+            if value is _WORKED_OUT:
+                value = self._work_out_start(attribute, thing)
+            if (held := getattr(thing, slot, _WORKED_OUT)) is not value and held != value:
+                self.put(thing, slot, value)
+
+    def _plan(self, attribute: Attribute, things: Iterable[Thing]) -> list[tuple[Thing, Value]]:
+        def start(thing: Thing) -> Value:
+            told = self.book.facts.get((thing.kind, attribute.word), {})
+            if (named := t.Named(thing.kind, thing.id)) in told:
+                return self._find(told[named])
+            if attribute.draft is None:
+                return getattr(Thing(thing.id, indexes[thing]), attribute.slot)
+            if isinstance(attribute.start, t.Constant):
+                return attribute.start.value
+            return _WORKED_OUT if attribute.start else blank(attribute.type)
+
+        rows = self.things.values() if attribute.draft is None else ()
+        indexes = {thing: index for row in rows for index, thing in enumerate(row.values(), 1)}
+        return [(thing, start(thing)) for thing in things]
+
+    def _work_out_start(self, attribute: Attribute, thing: Thing) -> Value:
+        try:
+            return self.machine.starts[attribute](thing)
+        except (Fault, *SLIPS):
+            if self.seated:
+                raise
+            return blank(attribute.type)  # It speaks of players, and is worked out again when they sit down.
 
     def fact(self, thing: Thing, attribute: Attribute) -> Value:
         """What the rule files say outright of a thing, or None."""
@@ -168,96 +218,66 @@ class World:
         self._link(self.machine.program)
         for attribute in self.machine.program.attributes:
             if attribute.lifetime != "campaign":
-                self._start(attribute, self.holders(attribute))
+                self._start(attribute)
             elif attribute.holder == PLAYER:
                 self._start(attribute, newcomers)
 
     def meet(self, names: list[str], start: bool = True) -> list[Thing]:
         """Adds to the campaign's people those whom it does not know yet."""
-        new = {
-            fold(name): kind_of_thing(PLAYER)(fold(name), 0)
-            for name in names
-            if fold(name) not in self.people
-        }
+        keys = [fold(name) for name in names]
+        new = {key: kind_of_thing(PLAYER)(key, 0) for key in keys if key not in self.people}
         self._swap("people", self.people | new)
-        for name in names:
-            self.put(self.people[fold(name)], "name", name)
+        for key, name in zip(keys, names, strict=True):
+            self.put(self.people[key], "name", name)
         for attribute in self.machine.program.attributes if start else ():
             if attribute.holder == PLAYER:
-                for person in new.values():
-                    self.put(person, attribute.slot, blank(attribute.type))
-                    if attribute.lifetime == "campaign":
-                        self._start(attribute, [person])
+                self._start(attribute, new.values())
         return list(new.values())
 
     def adopt(self, program: Program, restart: bool = False) -> None:
         """Carries the state over to other rules. With `restart`, new starting values hold at once."""
-        old, had = self.book, self.things
-        fresh = self._furnish(program)
-        if any(id not in self.things.get(kind, ()) for kind, ids in had.items() for id in ids):
-            self._drop_lost_things(old)
-        for attribute in (*UNIVERSAL.values(), *program.attributes):
-            before = old.attribute(attribute.holder, attribute.word)
-            is_new = before is None or before.type != attribute.type
-            if is_new or (
-                before
-                and _start_text(before) != _start_text(attribute)
-                and (restart or attribute.form == "setting")
-            ):
-                self._start(attribute, self.holders(attribute))
-                continue
-            self._start(attribute, [thing for thing in fresh if attribute.holder in ("thing", thing.kind)])
-            if attribute.form == "deck":
-                more = tuple(thing for thing in fresh if thing.kind == attribute.type.name)
-                self.put(self.root, attribute.slot, getattr(self.root, attribute.slot) + more)
-        self._apply_new_facts(old, fresh)
-
-    def _furnish(self, program: Program) -> list[Thing]:
-        things = {
-            kind: {
-                id: self.things.get(kind, {}).get(id) or kind_of_thing(kind)(id, index)
-                for index, id in enumerate(ids, 1)
-            }
-            for kind, ids in program.book.things.items()
-        }
-        fresh = [
-            each
-            for kind, held in things.items()
-            for id, each in held.items()
-            if id not in self.things.get(kind, ())
-        ]
-        self._swap("things", things)
+        change = self.machine.program, program
+        if change not in self._differences:
+            self._differences[change] = Difference(self.book, program.book)
+        difference = self._differences[change]
         self._link(program)
-        return fresh
+        if difference.loses_things:
+            self._drop_lost_things()
+        fresh = [self._made[named] for named in difference.new_things]
+        for attribute in (*UNIVERSAL.values(), *program.attributes):
+            starts_anew = attribute in difference.restarted and (restart or attribute.form == "setting")
+            if starts_anew or attribute in difference.new_attributes:
+                self._start(attribute)
+            elif fresh:
+                self._welcome(fresh, attribute)
+        for named, attribute, before, after in difference.retold:
+            thing = self._made[named]
+            if attribute.word == NEIGHBOURS:
+                # Borders change one by one, so that those which play has opened or closed stay so.
+                before, after = self._find(before or ()), self._find(after or ())
+                borders = without_all(getattr(thing, attribute.slot), without_all(before, after))
+                self.put(thing, attribute.slot, distinct(borders + without_all(after, before)))
+            else:
+                self._start(attribute, [thing])
 
-    def _drop_lost_things(self, old: Rulebook) -> None:
+    def _welcome(self, fresh: list[Thing], attribute: Attribute) -> None:
+        if holders := [thing for thing in fresh if attribute.holder in ("thing", thing.kind)]:
+            self._start(attribute, holders)
+        if attribute.form == "deck":
+            more = tuple(thing for thing in fresh if thing.kind == attribute.type.name)
+            self.put(self.root, attribute.slot, getattr(self.root, attribute.slot) + more)
+
+    def _drop_lost_things(self) -> None:
         def kept(value: Value) -> Value:
             if isinstance(value, tuple):
-                return tuple(each for each in map(kept, cast("tuple[Value, ...]", value)) if each is not None)
+                items = map(kept, cast("tuple[Value, ...]", value))
+                return tuple(item for item in items if item is not None)
             return self.by_id(value.kind, value.id) if isinstance(value, Thing) else value
 
+        self._start(UNIVERSAL["index"])
         for attribute in self.book.every_attribute():
-            for thing in self.holders(attribute) if old.attribute(attribute.holder, attribute.word) else ():
-                if hasattr(thing, attribute.slot):
-                    self.put(thing, attribute.slot, kept(getattr(thing, attribute.slot)))
-
-    def _apply_new_facts(self, old: Rulebook, fresh: list[Thing]) -> None:
-        """What the new rules say differently of old things holds now. Borders change one by one."""
-        for kind, word in {**old.facts, **self.book.facts}:
-            was, now = old.facts.get((kind, word), {}), self.book.facts.get((kind, word), {})
-            attribute = self.book.attribute(kind, word)
-            for named in {**was, **now} if attribute and was != now else ():
-                thing = self.by_id(*named)
-                if attribute is None or thing is None or thing in fresh or was.get(named) == now.get(named):
-                    continue
-                if word == NEIGHBOURS:
-                    before, after = (self._find(told.get(named, ())) for told in (was, now))
-                    borders = without_all(getattr(thing, attribute.slot), without_all(before, after))
-                    self.put(
-                        thing, attribute.slot, tuple(dict.fromkeys(borders + without_all(after, before)))
-                    )
-                else:
-                    self._start(attribute, [thing])
+            for thing in self.holders(attribute):
+                self.put(thing, attribute.slot, kept(getattr(thing, attribute.slot, None)))
 
     def _swap(self, field: str, value: object) -> None:
         self.journal.append((self, field, getattr(self, field, None)))
@@ -265,6 +285,14 @@ class World:
         self._index = {}
 
     def _link(self, program: Program) -> None:
+        if program not in self._fittings:
+            self._fittings[program] = self._fit(program)
+        machine, things, _ = self._fittings[program]
+        self._swap("things", things)
+        self._swap("machine", machine)
+        machine.bind()
+
+    def _fit(self, program: Program) -> _Fitting:
         runtime, chance = self.runtime, self.chance
         helpers = (
             *(runtime.walk, runtime.numbers, runtime.reachable, runtime.distance),
@@ -272,14 +300,16 @@ class World:
             *(chance.roll, chance.roll_one, chance.pick, self.draw, self.write, self.fresh_texts),
         )
         surroundings: dict[str, object] = {"G": self.root, "R": runtime, "log": self.journal.append}
-        self._swap(
-            "machine", Machine(program, surroundings | {each.__name__: each for each in helpers}, self._find)
-        )
+        surroundings |= {helper.__name__: helper for helper in helpers}
+        things = {
+            kind: {
+                id: self._made.setdefault(t.Named(kind, id), kind_of_thing(kind)(id, index))
+                for index, id in enumerate(ids, 1)
+            }
+            for kind, ids in program.book.things.items()
+        }
+        return _Fitting(Machine(program, surroundings, self._find), things, {})
 
     def fresh_texts(self) -> tuple[str, ...]:
         """Stands for any text when moves are listed, since texts cannot be."""
         return (f"Newland {self.get(self.root, 'game_number')}",)
-
-
-def _start_text(attribute: Attribute) -> str:
-    return attribute.draft.start.span.text if attribute.draft and attribute.draft.start else ""

@@ -8,8 +8,8 @@ from random import Random
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
-from probes import whole_state
 
+from probes import whole_state
 from riskctl.dsl.problems import Refused
 from riskctl.dsl.sources import SHIPPED
 from riskctl.dsl.types import FLAG, NUMBER, TEXT

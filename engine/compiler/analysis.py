@@ -9,11 +9,13 @@ from ...dsl.functions import ALONG_BORDERS
 from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rule, Rulebook
 
 _LOOPING = (t.Gather, t.For, t.While)
+_SMALL = 12  # Operations.
 
 
 class Analysis:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
+        self._sizes: dict[Rule, int] = {}
         self._reads: dict[Rule, dict[Attribute, None]] = {}
 
     def reads(self, node: object) -> dict[Attribute, None]:
@@ -56,6 +58,26 @@ class Analysis:
             if all(local.type.is_thing for local in rule.locals)
             and any(isinstance(part, _LOOPING) for part in rule.parts)
         ]
+
+    def is_small(self, value: Rule) -> bool:
+        """Whether a value is short and plain enough to be written out wherever it is used."""
+        return self._size(value) <= _SMALL
+
+    def _size(self, value: Rule) -> int:
+        if value not in self._sizes:
+            self._sizes[value] = sum(self._size_of_part(value, part) for part in value.parts)
+        return self._sizes[value]
+
+    def _size_of_part(self, value: Rule, part: object) -> int:
+        match part:
+            case t.Compute(rule):
+                return self._size(rule) if self.is_small(rule) else 5
+            case t.Bind(local) if local is not value.result:
+                return _SMALL + 1
+            case t.Gather() | t.For() | t.While() | t.Stop() | t.Can() | t.If(otherwise=(_, *_)):
+                return _SMALL + 1
+            case _:
+                return isinstance(part, t.Apply | t.Read)
 
     @cached_property
     def _runs(self) -> dict[Rule, set[Rule]]:

@@ -1,29 +1,49 @@
-"""Python for an expression."""
+"""Python for an expression.
+
+Loops and small values are written out in place, as lines above the expression that needs them:
+in CPython that is several times faster than a comprehension and a call.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Generator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+
+from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
-from ...dsl.rulebook import NEIGHBOURS, Attribute
+from ...dsl.rulebook import NEIGHBOURS, Rule
 from ...dsl.types import FLAG, TEXT, blank
-from .sheet import Sheet, packed, weight
+from .sheet import Origin, Sheet, packed, weight
 
 # Any other operation is the function of its name in `library`, or a method of the runtime.
 _PYTHON = {
     **{sign: f"({{}} {sign} {{}})" for sign in ("+", "-", "%", "<", "<=", ">", ">=", "==", "!=")},
-    **{word: f"({{}} {word} {{}})" for word in ("and", "or", "in", "not in", "is", "is not")},
+    **{word: f"({{}} {word} {{}})" for word in ("in", "not in", "is", "is not")},
     "/": "({} // {})",
     "*": "times({}, {})",
     "..": "numbers({}, {})",
     "not": "(not {})",
     "negative": "(-{})",
-    "if": "({1} if {0} else {2})",
     "count": "len({})",
     "reversed": "{}[::-1]",
 }
-# These take a comprehension as it comes, and stop as soon as they know.
-_LAZY = {"any": "any({})", "all": "all({})", "first": "next({}, None)"}
-_EAGER = {"count": "len({})", "sum": "sum({})"}
+# These use their arguments more than once.
+_IN_PLACE = {
+    "min": "({0} if {0} <= {1} else {1})",
+    "max": "({0} if {0} >= {1} else {1})",
+    "item": "({0}[{1} - 1] if 0 < {1} <= len({0}) else item({0}, {1}))",
+    "highest_first": "({0} if len({0}) < 2 else highest_first({0}))",
+}
+# A function of a gathered list needs no list: its start, and what each item does to it.
+_FOLDS = {
+    "count": ("0", "{so_far} += 1"),
+    "sum": ("0", "{so_far} += {item}"),
+    "any": ("False", "if {item}: {so_far} = True; break"),
+    "all": ("True", "if not {item}: {so_far} = False; break"),
+    "first": ("None", "{so_far} = {item}; break"),
+}
 _WHOLE_LIST = ("sum", "least", "most", "any", "all", "distinct", "reversed", "join", "without_all")
 
 
@@ -49,23 +69,27 @@ class Expressions:
             case t.Read(holder, attribute):
                 return f"{self.holder(holder)}.{attribute.slot}"
             case t.Compute(rule, arguments):
-                codes = self.codes(arguments)
-                if self.veiled and sheet.analysis.has_secrets(rule):
-                    return f"{sheet.name('veiled', rule)}({', '.join(codes)})"
-                if sheet.remembers(rule):
-                    return f"{sheet.name('memo', rule)}[{codes[0] if len(codes) == 1 else packed(codes)}]"
-                return f"{sheet.name('run', rule)}({', '.join(codes)})"
+                return self._compute(rule, self.codes(arguments))
+            case t.Can(rule, _, actor) if self.veiled and sheet.analysis.has_secrets(rule):
+                return f"(R.may_try({sheet.atom(self.code(actor))}) and {self.checked(term, 'False')} is not None)"
             case t.Can():
                 return f"({self.checked(term, 'False')} is not None)"
             case t.Gather():
-                return f"kept({self._listed(term)})"
+                return self._gather(term)
             case t.Phrase(parts):
                 return f"phrase({', '.join(self.codes(parts))})"
             case t.Apply():
-                return self._apply(term)
+                return self._special(term) or self._apply(term)
 
-    def codes(self, terms: tuple[t.Term, ...]) -> list[str]:
-        return [self.code(term) for term in terms]
+    def codes(self, terms: Sequence[t.Term]) -> list[str]:
+        return self._in_order([partial(self.code, term) for term in terms])
+
+    def _in_order(self, writers: Sequence[Callable[[], str]]) -> list[str]:
+        """Several expressions, worked out from left to right even if a later one needs lines."""
+        drafts = [self.sheet.draft(write) for write in writers]
+        last = max((index for index, draft in enumerate(drafts) if draft.lines), default=0)
+        codes = (self.sheet.fair_copy(draft) for draft in drafts)
+        return [self.sheet.atom(code) if index < last else code for index, code in enumerate(codes)]
 
     def holder(self, holder: t.Term | None) -> str:
         return self.code(holder) if holder else "G"
@@ -76,16 +100,28 @@ class Expressions:
         arguments = ", ".join(self.codes((call.actor, *call.arguments)))
         return f"{self.sheet.name('check', call.rule)}({loud}, {arguments})"
 
+    def unless(self, condition: t.Term, escape: str) -> None:
+        if isinstance(condition, t.Apply) and condition.function == "and":
+            for part in condition.arguments:
+                self.unless(part, escape)
+        else:
+            self.sheet.line(f"if not {self.code(condition)}: {escape}")
+
     def spoken(self, text: t.Term) -> str:
         """Text for people to read: a secret in it becomes a question mark."""
-        veiled = Expressions(self.sheet, veiled=True)
-        codes = [
-            f"R.discreetly(lambda: {veiled.code(part)})"
-            if self.sheet.analysis.reads_secrets(part)
-            else self.code(part)
-            for part in (text.parts if isinstance(text, t.Phrase) else (text,))
-        ]
-        return f"phrase({', '.join(codes)})"
+        parts = text.parts if isinstance(text, t.Phrase) else (text,)
+        return f"phrase({', '.join(self._in_order([partial(self._discreet, part) for part in parts]))})"
+
+    def _discreet(self, term: t.Term) -> str:
+        sheet = self.sheet
+        if not sheet.analysis.reads_secrets(term):
+            return self.code(term)
+        names = ", ".join(f"{name}={name}" for name in sheet.locals(t.free_locals(term)))
+        with sheet.block(f"def secret({names})"):
+            sheet.line(f"return {Expressions(sheet, veiled=True).code(term)}")
+        return sheet.spare("R.discreetly(secret)")
+
+    # Lists
 
     def items(self, source: t.Term) -> str:
         """A list to loop over. A range is never built."""
@@ -93,50 +129,140 @@ class Expressions:
             return "range({}, {} + 1)".format(*self.codes(source.arguments))
         return self.code(source)
 
-    def walked(self, source: t.Term, cost: int) -> str:
-        return f"walk({self.items(source)}, {cost})"
+    @contextmanager
+    def each(self, name: str, items: str, cost: int) -> Generator[None]:
+        """A loop that is paid for before it runs."""
+        items = self.sheet.atom(items)
+        self.sheet.spend(f"len({items})" + f" * {cost}" * (cost > 1))
+        with self.sheet.block(f"for {name} in {items}"):
+            yield
 
-    def _loops(self, gather: t.Gather) -> str:
-        return "".join(
-            f" for {self.sheet.local(local)} in {self.walked(source, weight(gather.span))}"
-            + (f" if {self.code(condition)}" if condition else "")
-            for local, source, condition in gather.loops
-        )
+    @contextmanager
+    def looping(self, loops: Sequence[t.Loop], cost: int) -> Generator[None]:
+        with ExitStack() as blocks:
+            for local, source, condition in loops:
+                blocks.enter_context(self.each(self.sheet.local(local), self.items(source), cost))
+                if condition:
+                    self.unless(condition, "continue")
+            yield
 
-    def _listed(self, gather: t.Gather) -> str:
-        if gather.order:
-            keys = packed(self.codes(gather.order))
-            return f"ranked([({keys}, {self.code(gather.item)}){self._loops(gather)}])"
-        return f"[{self.code(gather.item)}{self._loops(gather)}]"
+    def _gather(self, gather: t.Gather) -> str:
+        sheet = self.sheet
+        match gather:
+            case t.Gather(t.Constant() as item, (t.Loop(_, t.Apply("..", bounds), None),), ()):
+                size = sheet.spare("{1} - {0} + 1".format(*self.codes(bounds)))
+                sheet.line(f"if {size} > {limits.LIST_LENGTH}: too_long()")
+                copies = sheet.spare(f"({self.code(item)},) * {size}")
+                sheet.line(f"R.fuel -= len({copies})")
+                return copies
+            case _:
+                gathered = sheet.spare("[]")
+        with self.looping(gather.loops, weight(gather.span)):
+            *keys, item = self.codes((*gather.order, gather.item))
+            sheet.line(f"{gathered}.append({f'({packed(keys)}, {item})' if keys else item})")
+        return f"kept(ranked({gathered}))" if gather.order else f"kept({gathered})"
 
-    def _apply(self, term: t.Apply) -> str:
+    def _fold(self, function: str, gather: t.Gather) -> str:
+        start, step = _FOLDS[function]
+        so_far = self.sheet.spare(start)
+        with self.looping(gather.loops, weight(gather.span)):
+            item = self.code(gather.item)
+            item = self.sheet.atom(item) if function == "count" else item
+            self.sheet.line(step.format(so_far=so_far, item=item))
+        return so_far
+
+    # Values
+
+    def _compute(self, rule: Rule, arguments: list[str]) -> str:
+        sheet = self.sheet
+        if not sheet.traced and sheet.analysis.is_small(rule):
+            return self._in_place(rule, [sheet.atom(argument) for argument in arguments])
+        if self.veiled and sheet.analysis.has_secrets(rule):
+            return f"{sheet.name('veiled', rule)}({', '.join(arguments)})"
+        if not sheet.remembers(rule):
+            return f"{sheet.name('run', rule)}({', '.join(arguments)})"
+        arguments = [sheet.atom(argument) for argument in arguments]
+        memo, key = sheet.name("memo", rule), arguments[0] if len(arguments) == 1 else packed(arguments)
+        known = sheet.spare(f"{memo}.get({key}, OMITTED)")
+        call = f"{sheet.name('run', rule)}({', '.join(arguments)})"
+        sheet.line(f"if {known} is OMITTED: {known} = {memo}[{key}] = {call}")
+        return known
+
+    def _in_place(self, rule: Rule, arguments: list[str]) -> str:
+        sheet, caller = self.sheet, self.sheet.origin
+        assert rule.result
+        with sheet.renaming(dict(zip(rule.locals, arguments, strict=True))):
+            sheet.origin = Origin(rule.name, rule.span)
+            result = self.code(rule.start) if rule.start else sheet.constant(blank(rule.type))
+            if rule.steps or not result.isidentifier():
+                result = sheet.spare(result)
+            with sheet.renaming({rule.result: result}):
+                for site, body in rule.steps:
+                    self._adjust(str(site), body)
+        sheet.origin = caller
+        return result
+
+    def _adjust(self, site: str, block: t.Block) -> None:
+        """The steps of a small value, which only ever change its result."""
+        sheet = self.sheet
+        for statement in block:
+            sheet.origin = Origin(site, statement.span)
+            if isinstance(statement, t.If):
+                with sheet.block(f"if {self.code(statement.condition)}"):
+                    self._adjust(site, statement.then)
+            elif isinstance(statement, t.Bind):
+                sheet.line(f"{sheet.local(statement.local)} = {self.code(statement.value)}")
+
+    # Operators and functions
+
+    def _special(self, term: t.Apply) -> str | None:
         function, arguments, _ = term
         match function, arguments:
             case "list", _:
                 return packed(self.codes(arguments))
+            case "and", (left, right):
+                return self._choice(left, right, t.Constant(False, FLAG), "({0} and {1})")
+            case "or", (left, right):
+                return self._choice(left, t.Constant(True, FLAG), right, "({0} or {2})")
+            case "if", (condition, then, otherwise):
+                return self._choice(condition, then, otherwise, "({1} if {0} else {2})")
             case "count", (t.Read(holder, attribute),) if attribute.type.depth:
                 # How many cards someone holds is no secret.
                 return f"len({self.holder(holder)}.{attribute.slot})"
-            case _, (t.Gather(order=()) as gather,) if function in _LAZY:
-                return _LAZY[function].format(f"({self.code(gather.item)}{self._loops(gather)})")
-            case _, (t.Gather() as gather,) if function in _EAGER:
-                return _EAGER[function].format(self._listed(gather))
+            case _, (t.Gather(loops=(_,), order=()) as gather,) if function in _FOLDS:
+                return self._fold(function, gather)
             case "in" | "not in", (item, t.Apply("..", (low, high))):
-                within = f"({self.code(low)} <= {self.code(item)} <= {self.code(high)})"
+                within = "({} <= {} <= {})".format(*self.codes((low, item, high)))
                 return within if function == "in" else f"(not {within})"
             case "==" | "!=" | "in" | "not in", (left, right) if left.type == TEXT:
                 evened = "even" if right.type == TEXT else "even_all"
-                return f"(even({self.code(left)}) {function} {evened}({self.code(right)}))"
-            case "==" | "!=", (left, _) if left.type.is_thing or left.type == FLAG:
+                return "(even({0}) {2} {3}({1}))".format(*self.codes(arguments), function, evened)
+            case "==" | "!=", (left, _) if left.type.is_thing:
                 return _PYTHON["is" if function == "==" else "is not"].format(*self.codes(arguments))
             case "draw", (t.Read(holder, attribute),):
                 return f"draw({self.holder(holder)}, {self.sheet.constant(attribute)})"
             case _:
-                pass
-        codes = self.codes(arguments)
+                return None
+
+    def _choice(self, condition: t.Term, then: t.Term, otherwise: t.Term, short: str) -> str:
+        sheet, test = self.sheet, self.code(condition)
+        branches = [sheet.draft(partial(self.code, branch)) for branch in (then, otherwise)]
+        if not any(branch.lines for branch in branches):
+            return short.format(test, *(branch.code for branch in branches))
+        chosen = sheet.spare(test)
+        for heading, branch in zip((f"if {chosen}", "else"), branches, strict=True):
+            with sheet.block(heading):
+                sheet.line(f"{chosen} = {sheet.fair_copy(branch)}")
+        return chosen
+
+    def _apply(self, term: t.Apply) -> str:
+        function, codes = term.function, self.codes(term.arguments)
+        if function in _IN_PLACE:
+            return _IN_PLACE[function].format(*map(self.sheet.atom, codes))
         if function in ALONG_BORDERS:
-            borders: Attribute = self.sheet.analysis.book.attributes[arguments[0].type.name][NEIGHBOURS]
-            codes.append(repr(borders.slot))
+            codes.append(
+                repr(self.sheet.analysis.book.attributes[term.arguments[0].type.name][NEIGHBOURS].slot)
+            )
         elif function in _WHOLE_LIST:
             codes = [f"walk({code}, 1)" for code in codes]
         return _PYTHON[function].format(*codes) if function in _PYTHON else f"{function}({', '.join(codes)})"

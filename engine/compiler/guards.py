@@ -5,15 +5,19 @@ All three apply each guard as soon as the arguments that it speaks of are known.
 
 from __future__ import annotations
 
-from contextlib import ExitStack
+import math
+from collections.abc import Generator
+from contextlib import ExitStack, contextmanager
 
 from ...dsl import terms as t
 from ...dsl.checker.whole import choices
 from ...dsl.drafts import OWN_TURN, TIMING
 from ...dsl.rulebook import Clause, Rule
-from ...dsl.types import FLAG, TEXT
+from ...dsl.types import FLAG, NUMBER, TEXT
 from .expressions import Expressions
 from .sheet import Origin, Sheet, packed, weight
+
+_ZERO = t.Constant(0, NUMBER)
 
 
 class Guards:
@@ -43,20 +47,18 @@ class Guards:
     def check(self) -> None:
         """The arguments with their defaults, or a refusal: raised if `loud`, and otherwise None."""
         sheet, rule = self.sheet, self.rule
-        written = [
-            name + "=OMITTED" * bool(each.default)
-            for name, each in zip(self.arguments, rule.parameters, strict=True)
-        ]
+        pairs = list(zip(self.arguments, rule.parameters, strict=True))
+        written = [name + "=OMITTED" * bool(parameter.default) for name, parameter in pairs]
         with sheet.function("check", rule, "loud", *self.given, *written):
             if rule.repealed:
                 sheet.line(f"return repealed({sheet.constant(rule)}) if loud else None")
             if any(isinstance(part, t.Can) for part in t.walk([rule.clauses, rule.parameters])):
-                sheet.line("R.fuel -= 1", "if R.fuel < 0: exhausted()")
+                sheet.spend(1)
             for level, clauses in enumerate(self.levels):
-                if level:
-                    name, (local, default) = self.arguments[level - 1], rule.parameters[level - 1]
+                for name, (local, default) in pairs[level - 1 : level] if level else ():
                     if default:
-                        sheet.line(f"if {name} is OMITTED: {name} = {self.plain.code(default)}")
+                        with sheet.block(f"if {name} is OMITTED"):
+                            sheet.line(f"{name} = {self.plain.code(default)}")
                     if local.type.is_thing and rule.actor:
                         sheet.line(f"if {name} is None: return nobody() if loud else None")
                 for clause in clauses:
@@ -64,45 +66,63 @@ class Guards:
                         self._refuse_unless(clause)
             sheet.line(f"return {packed(self.arguments)}")
 
+    def sweep(self) -> None:
+        """Checks an invariant of every thing that it speaks of."""
+        loops = [t.Loop(local, t.Every(local.type.name), None) for local in self.rule.locals]
+        with self.sheet.function("sweep", self.rule, "loud=True"), self.plain.looping(loops, 1):
+            for clause in self.rule.clauses:
+                self._refuse_unless(clause)
+
     def lister(self) -> None:
         sheet = self.sheet
         with sheet.function("list", self.rule, *self.given), ExitStack() as loops:
             for level, clauses in enumerate(self.levels):
                 guards = [clause for clause in clauses if clause.word == "require"]
                 if level:
-                    source = self._source(level, guards)
-                    loops.enter_context(
-                        sheet.block(f"for {self.arguments[level - 1]} in R.options({source})")
-                    )
+                    name, source = self.arguments[level - 1], self._source(level, guards)
+                    loops.enter_context(sheet.block(f"for {name} in R.options({source})"))
                 self._skip_unless(guards, level)
             sheet.line(f"yield {packed(self.arguments)}")
 
     def chooser(self) -> None:
-        """The best score and its arguments. `luck` gives a fraction to break ties."""
-        sheet, rule = self.sheet, self.rule
-        with sheet.function("best", rule, "luck", *self.given):
-            sheet.line("best = None", "top = -INFINITY", "score = 0")
+        """The best score above `top`, and its arguments. `luck` gives a fraction to break ties."""
+        sheet, last = self.sheet, len(self.arguments)
+        with sheet.function("best", self.rule, "top", "luck", *self.given):
+            sheet.line("best = None")
             with ExitStack() as loops:
+                dear: list[Clause] = []  # Guards that judge another action wait for a move that would win.
                 for level, clauses in enumerate(self.levels):
-                    # A bot's own filters go first, since they are the narrower.
+                    # A bot's own filters name the fewest candidates, but may lean on the guards.
                     guards = [
                         each for word in ("consider", "require") for each in clauses if each.word == word
                     ]
                     if level:
-                        name = self.arguments[level - 1]
-                        source = self._usual(level) or self._source(level, guards)
-                        cost = sum(weight(clause.span) for clause in clauses) or 1
-                        loops.enter_context(sheet.block(f"for {name} in walk({source}, {cost})"))
-                        sheet.line(f"if {name} is None: continue")
-                    self._skip_unless(sorted(guards, key=lambda clause: clause.word == "consider"), level)
-                    liked = [self._liking(clause) for clause in clauses if clause.word == "prefer"]
-                    sheet.line(
-                        f"score{level} = {' + '.join([f'score{level - 1}' if level else '0', *liked])}"
-                    )
-                with sheet.block(f"if score{len(rule.locals)} + 1 > top"):
-                    sheet.line(f"score = score{len(rule.locals)} + luck()")
-                    sheet.line(f"if score > top: top = score; best = {packed(self.arguments)}")
+                        loops.enter_context(self._candidates(level, guards))
+                    dear += [clause for clause in guards if isinstance(clause.value, t.Can)]
+                    cheap = [clause for clause in guards if not isinstance(clause.value, t.Can)]
+                    self._skip_unless(sorted(cheap, key=lambda clause: clause.word == "consider"), level)
+                    sheet.line(f"score{level} = {f'score{level - 1}' if level else 0}")
+                    for clause in (clause for clause in clauses if clause.word == "prefer"):
+                        liking = (
+                            t.Apply("if", (clause.when, clause.value, _ZERO), NUMBER)
+                            if clause.when
+                            else clause.value
+                        )
+                        sheet.line(f"score{level} += {self._reader(clause).code(liking)}")
+                with sheet.block(f"if score{last} + 1 > top"):
+                    sheet.line(f"score = score{last} + luck()")
+                    with sheet.block("if score > top"):
+                        self._skip_unless(dear, last)
+                        sheet.line("top = score", f"best = {packed(self.arguments)}")
             sheet.line("return None if best is None else (top, best)")
+
+    @contextmanager
+    def _candidates(self, level: int, guards: list[Clause]) -> Generator[None]:
+        name, source = self.arguments[level - 1], self._usual(level) or self._source(level, guards)
+        cost = sum(weight(clause.span) for clause in self.levels[level]) or 1
+        with self.plain.each(name, source, cost):
+            self.sheet.line(f"if {name} is None: continue")
+            yield
 
     def _usual(self, level: int) -> str | None:
         """An argument that bots have no view on takes its default."""
@@ -117,36 +137,27 @@ class Guards:
         for clause in guards:
             if listed := choices(clause, local):
                 guards.remove(clause)
-                self.sheet.origin = Origin(str(clause.site), clause.span)
                 return self._reader(clause).items(listed)
         if local.type == TEXT:
             return "fresh_texts()"
         return "(False, True)" if local.type == FLAG else self.sheet.thing(t.Every(local.type.name))
 
     def _reader(self, clause: Clause) -> Expressions:
+        self.sheet.origin = Origin(str(clause.site), clause.span)
         return self.plain if clause.word == "require" else self.veiled
-
-    def _holds(self, clause: Clause) -> str:
-        self.sheet.origin = Origin(str(clause.site), clause.span)
-        code = self._reader(clause).code
-        return f"(not {code(clause.when)} or {code(clause.value)})" if clause.when else code(clause.value)
-
-    def _liking(self, clause: Clause) -> str:
-        self.sheet.origin = Origin(str(clause.site), clause.span)
-        code = self.veiled.code
-        return f"({code(clause.value)} if {code(clause.when)} else 0)" if clause.when else code(clause.value)
 
     def _skip_unless(self, guards: list[Clause], level: int) -> None:
         for clause in guards:
-            self.sheet.line(f"if not {self._holds(clause)}: {'continue' if level else 'return'}")
+            self._reader(clause).unless(_test(clause), "continue" if level else "return")
 
     def _refuse_unless(self, clause: Clause) -> None:
         sheet = self.sheet
-        with sheet.block(f"if not {self._holds(clause)}"):
+        with sheet.block(f"if not {self._reader(clause).code(_test(clause))}"):
             sheet.trace("refused", clause, "loud")
+            sheet.line("if not loud: return None")
             if isinstance(clause.value, t.Can) and not clause.message:
-                sheet.line(f"if loud: {self.plain.checked(clause.value, 'True')}")
-            sheet.line(f"return refuse({sheet.constant(clause)}, {self._reason(clause)}) if loud else None")
+                sheet.line(self.plain.checked(clause.value, "True"))
+            sheet.line(f"refuse({sheet.constant(clause)}, {self._reason(clause)})")
         sheet.trace("passed", clause, "loud")
 
     def _reason(self, clause: Clause) -> str:
@@ -161,6 +172,27 @@ class Guards:
                 return f"phrase({self.sheet.local(local)}, ' is not one of your choices.')"
             case _:
                 return self.sheet.constant(clause.site.step.sentence or "The rules do not allow this.")
+
+
+def _test(clause: Clause) -> t.Term:
+    if clause.when is None:
+        return clause.value
+    return t.Apply("or", (t.Apply("not", (clause.when,), FLAG), clause.value), FLAG)
+
+
+def ceiling(term: t.Term) -> float:
+    """A number that a score cannot pass, so that a bot need not weigh moves that cannot win."""
+    match term:
+        case t.Constant(int(number)):
+            return number
+        case t.Apply("+", parts):
+            return sum(map(ceiling, parts))
+        case t.Apply("min", parts):
+            return min(map(ceiling, parts))
+        case t.Apply("max", parts) | t.Apply("if", (_, *parts)):
+            return max(map(ceiling, parts))
+        case _:
+            return math.inf
 
 
 def is_gate(clause: Clause) -> bool:

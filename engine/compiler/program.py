@@ -11,12 +11,13 @@ from typing import NamedTuple
 from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.checker.whole import starting_order
+from ...dsl.outline import STAGES
 from ...dsl.problems import Malformed
 from ...dsl.rulebook import LIFETIMES, Attribute, Clause, Rule, Rulebook
-from ...dsl.types import blank
+from ...dsl.types import FLAG, blank
 from .analysis import Analysis
 from .expressions import Expressions
-from .guards import Guards, is_gate
+from .guards import Guards, ceiling, is_gate
 from .sheet import Origin, Sheet, packed, weight
 from .statements import Statements
 
@@ -41,16 +42,19 @@ class Program:
             lifetime: [each for each in self.attributes if LIFETIMES.index(each.lifetime) <= index]
             for index, lifetime in enumerate(LIFETIMES)
         }
+        self.phases = {phase.name: phase for phase in book.phases}
+        self.stages = {stage: [each for each in book.phases if each.stage == stage] for stage in STAGES}
         sheet = Sheet(self.analysis, self.numbers, traced)
         for rule in self.numbers:
             _write(sheet, rule)
-        self.origins = sheet.origins
-        self.module = Compiled(_compile("\n".join(sheet.lines), "exec"), sheet.constants)
+        self.origins = [line.origin for line in sheet.lines]
+        self.module = Compiled(_compile(sheet.text, _FILE), sheet.constants)
 
     def expression(self, term: t.Term, veiled: bool = False) -> Compiled:
         sheet = Sheet(self.analysis, self.numbers, self.traced, prefix="x")
-        code = Expressions(sheet, veiled).code(term)
-        return Compiled(_compile(code, "eval", "<expression>"), sheet.constants)
+        with sheet.block("def expression()"):
+            sheet.line(f"return {Expressions(sheet, veiled).code(term)}")
+        return Compiled(_compile(sheet.text, "<expression>"), sheet.constants)
 
     def stack(self, traceback: TracebackType | None) -> Iterator[Origin]:
         """The steps that were running when an error was raised, from the outermost."""
@@ -72,12 +76,28 @@ class Program:
         }
 
     @cached_property
-    def watchers(self) -> dict[str, list[tuple[Rule, bool]]]:
-        """By slot: the invariants that read it, and whether only of the one thing that they speak of."""
-        watchers: dict[str, list[tuple[Rule, bool]]] = {}
+    def liked_by_phase(self) -> dict[str, list[tuple[float, Rule]]]:
+        """The actions of each phase that bots are taught, each with a score that it cannot reach, best first."""
+
+        def beyond(action: Rule) -> float:
+            likings = [(ceiling(clause.value), clause.when) for clause in action.said("prefer")]
+            return 1 + sum(max(most, 0) if when else most for most, when in likings)
+
+        return {
+            phase: sorted(
+                ((beyond(rule), rule) for rule in rules if rule.is_taught), key=lambda pair: -pair[0]
+            )
+            for phase, rules in self.actions_by_phase.items()
+        }
+
+    @cached_property
+    def watchers(self) -> dict[str, tuple[list[Rule], list[Rule]]]:
+        """By slot: the invariants that read it only of the one thing that they speak of, and the others."""
+        watchers: dict[str, tuple[list[Rule], list[Rule]]] = {}
         for rule in self.book.of_form("always"):
             for attribute in self.analysis.rule_reads(rule):
-                watchers.setdefault(attribute.slot, []).append((rule, self._reads_only_own(rule, attribute)))
+                own, others = watchers.setdefault(attribute.slot, ([], []))
+                (own if self._reads_only_own(rule, attribute) else others).append(rule)
         return watchers
 
     def _reads_only_own(self, rule: Rule, attribute: Attribute) -> bool:
@@ -108,9 +128,9 @@ def _may_be_in(action: Rule, phase: str) -> bool:
     return True
 
 
-def _compile(source: str, mode: str, name: str = _FILE) -> CodeType:
+def _compile(source: str, name: str) -> CodeType:
     try:
-        return compile(source, name, mode)
+        return compile(source, name, "exec")
     except (SyntaxError, RecursionError, MemoryError) as error:
         if isinstance(error, SyntaxError) and "too many" not in error.msg:
             raise
@@ -134,19 +154,22 @@ def _write(sheet: Sheet, rule: Rule) -> None:
     if rule.form in ("action", "answer", "always"):
         guards = Guards(sheet, rule)
         guards.check()
-        if rule.actor:
+        if rule.form == "always":
+            guards.sweep()
+        else:
             guards.gate()
             guards.lister()
-            guards.chooser()
+            if rule.is_taught:
+                guards.chooser()
 
 
 def _return_if(sheet: Sheet, clauses: list[Clause], outcome: bool) -> None:
     """Returns `outcome` as soon as a clause gives it, and the opposite if none does."""
-    code = Expressions(sheet).code
     for clause in clauses:
         sheet.origin = Origin(str(clause.site), clause.span)
-        when = f"{code(clause.when)} and " if clause.when else ""
-        with sheet.block(f"if {when}{'' if outcome else 'not '}{code(clause.value)}"):
+        test = clause.value if outcome else t.Apply("not", (clause.value,), FLAG)
+        test = t.Apply("and", (clause.when, test), FLAG) if clause.when else test
+        with sheet.block(f"if {Expressions(sheet).code(test)}"):
             sheet.trace("fired", clause.site)
             sheet.line(f"return {outcome}")
     sheet.line(f"return {not outcome}")
@@ -178,7 +201,7 @@ def _value(sheet: Sheet, rule: Rule, job: str) -> None:
     result = statements.result = sheet.local(rule.result)
     with sheet.function(job, rule, *sheet.locals(rule.locals)), ExitStack() as closing:
         if sum(isinstance(part, t.Compute | t.Can) for part in rule.parts) > 1 or len(rule.parts) > 100:
-            statements.spend(1 + len(rule.parts) // 50)
+            sheet.spend(1 + len(rule.parts) // 50)
         _entering(sheet, rule, closing, result)
         start = statements.expressions.code(rule.start) if rule.start else sheet.constant(blank(rule.type))
         sheet.line(f"{result} = {start}")
@@ -191,7 +214,7 @@ def _effect(sheet: Sheet, rule: Rule) -> None:
     statements = Statements(sheet)
     parameters = sheet.locals([*([rule.actor] if rule.actor else []), *rule.locals])
     with sheet.function("run", rule, *parameters), ExitStack() as closing:
-        statements.spend(max(1, sum(weight(step.site.step.span) - 1 for step in rule.steps)))
+        sheet.spend(max(1, sum(weight(step.site.step.span) - 1 for step in rule.steps)))
         if rule.form == "event" and rule in sheet.analysis.book.roles.values():
             sheet.line(f"if R.watching: R.happened({sheet.constant(rule.name)}, {packed(parameters)})")
         if sheet.analysis.is_recursive(rule):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from typing import NamedTuple
 
 from ...dsl import terms as t
@@ -17,34 +18,49 @@ class Origin(NamedTuple):
     span: Span | None = None
 
 
+class Line(NamedTuple):
+    depth: int
+    code: str
+    origin: Origin
+
+
+class Draft(NamedTuple):
+    """An expression, and the lines that must run before it, not yet on the sheet."""
+
+    lines: list[Line]
+    code: str
+
+
 class Sheet:
     def __init__(self, analysis: Analysis, numbers: dict[Rule, int], traced: bool, prefix: str = "k") -> None:
         self.analysis = analysis
         self.numbers = numbers
         self.traced = traced
         self.prefix = prefix
-        self.lines: list[str] = []
-        self.origins: list[Origin] = []
+        self.lines: list[Line] = []
         self.constants: dict[str, object] = {}
         self.origin = Origin()
         self._locals: dict[t.Local, str] = {}
         self._things: dict[t.Named | t.Every, str] = {}
-        self._margin = ""
+        self._spares = count()
+        self._depth = 0
+
+    @property
+    def text(self) -> str:
+        return "\n".join(" " * line.depth + line.code for line in self.lines)
 
     def line(self, *codes: str) -> None:
-        for code in codes:
-            self.lines.append(self._margin + code)
-            self.origins.append(self.origin)
+        self.lines += [Line(self._depth, code, self.origin) for code in codes]
 
     @contextmanager
     def block(self, heading: str) -> Generator[None]:
         self.line(heading + ":")
-        before, margin = len(self.lines), self._margin
-        self._margin += " "
+        before = len(self.lines)
+        self._depth += 1
         yield
         if len(self.lines) == before:
             self.line("pass")
-        self._margin = margin
+        self._depth -= 1
 
     @contextmanager
     def function(self, job: str, rule: Rule, *parameters: str) -> Generator[None]:
@@ -52,14 +68,47 @@ class Sheet:
         with self.block(f"def {self.name(job, rule)}({', '.join(parameters)})"):
             yield
 
+    def draft(self, write: Callable[[], str]) -> Draft:
+        kept = self.lines, self._depth
+        self.lines, self._depth = [], 0
+        code = write()
+        draft = Draft(self.lines, code)
+        self.lines, self._depth = kept
+        return draft
+
+    def fair_copy(self, draft: Draft) -> str:
+        self.lines += [Line(depth + self._depth, code, origin) for depth, code, origin in draft.lines]
+        return draft.code
+
+    def spare(self, code: str) -> str:
+        """A new variable that holds this."""
+        name = f"s{next(self._spares)}"
+        self.line(f"{name} = {code}")
+        return name
+
+    def atom(self, code: str) -> str:
+        """Code that may be repeated at no cost."""
+        return code if code.isidentifier() or code.isdigit() else self.spare(code)
+
+    def spend(self, steps: int | str) -> None:
+        self.line(f"R.fuel -= {steps}", "if R.fuel < 0: exhausted()")
+
     def name(self, job: str, rule: Rule) -> str:
         return f"{job}_{self.numbers[rule]}"
 
     def local(self, local: t.Local) -> str:
         return self._locals.setdefault(local, f"v{len(self._locals)}")
 
-    def locals(self, locals: list[t.Local] | tuple[t.Local, ...]) -> list[str]:
+    def locals(self, locals: Sequence[t.Local]) -> list[str]:
         return [self.local(local) for local in locals]
+
+    @contextmanager
+    def renaming(self, names: dict[t.Local, str]) -> Generator[None]:
+        """While a value is written in place, its parameters are its caller's variables."""
+        before = {local: self.local(local) for local in names}
+        self._locals |= names
+        yield
+        self._locals |= before
 
     def constant(self, value: object) -> str:
         if value is None or isinstance(value, int):

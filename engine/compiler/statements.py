@@ -27,9 +27,6 @@ class Statements:
                 self.sheet.trace("gave", self.site, self.result)
         self.site = outer
 
-    def spend(self, steps: int) -> None:
-        self.sheet.line(f"R.fuel -= {steps}", "if R.fuel < 0: exhausted()")
-
     def _block(self, block: t.Block) -> None:
         fired = False
         for statement in block:
@@ -48,17 +45,21 @@ class Statements:
                     self._bound(sheet.local(local))
             case t.Write():
                 self._write(statement)
+            case t.Run(rule, arguments, None):
+                self._run(rule, self.expressions.codes(arguments))
             case t.Run(rule, arguments, actor):
-                given = self.expressions.codes(arguments)
-                if actor:
-                    sheet.line(f"actor = {code(actor)}", "if actor is None: nobody()")
-                    given = ["actor", f"*{sheet.name('check', rule)}({', '.join(['True', 'actor', *given])})"]
-                waits = "yield from " if rule in sheet.analysis.asking else ""
-                sheet.line(f"{waits}{sheet.name('run', rule)}({', '.join(given)})")
+                assert actor
+                doer = sheet.atom(code(actor))
+                sheet.line(f"if {doer} is None: nobody()")
+                given = ", ".join(["True", doer, *self.expressions.codes(arguments)])
+                names = [f"given{index}" for index in range(len(rule.locals))]
+                sheet.line(f"{packed(names)} = {sheet.name('check', rule)}({given})")
+                self._run(rule, [doer, *names])
             case t.Do(value):
                 sheet.line(code(value))
             case t.Say(text):
-                sheet.line(f"if R.narrating: R.say({self.expressions.spoken(text)})")
+                with sheet.block("if R.narrating"):
+                    sheet.line(f"R.say({self.expressions.spoken(text)})")
             case t.Stop():
                 sheet.line(f"return {self.result}")
             case t.If(condition, then, otherwise):
@@ -67,22 +68,23 @@ class Statements:
                 if otherwise:
                     with sheet.block("else"):
                         self._block(otherwise)
-            case t.For((local, source, condition), body, span):
-                with sheet.block(
-                    f"for {sheet.local(local)} in {self.expressions.walked(source, weight(span))}"
-                ):
-                    if condition:
-                        sheet.line(f"if not {code(condition)}: continue")
+            case t.For(loop, body, span):
+                with self.expressions.looping([loop], weight(span)):
                     self._block(body)
             case t.While(condition, body, span):
-                with sheet.block(f"while {code(condition)}"):
-                    self.spend(weight(span))
+                with sheet.block("while True"):
+                    self.expressions.unless(condition, "break")
+                    sheet.spend(weight(span))
                     self._block(body)
             case t.Ask():
                 self._ask(statement)
             case t.Trigger(packet, facts):
                 told = ", ".join(f"{sheet.constant(fact.name)}: {sheet.local(fact)}" for fact in facts)
                 sheet.line(f"R.due.setdefault({sheet.constant(packet)}, {{{told}}})")
+
+    def _run(self, rule: Rule, arguments: list[str]) -> None:
+        waits = "yield from " if rule in self.sheet.analysis.asking else ""
+        self.sheet.line(f"{waits}{self.sheet.name('run', rule)}({', '.join(arguments)})")
 
     def _bound(self, name: str) -> None:
         self.sheet.line(f"if not {-limits.NUMBER} <= {name} <= {limits.NUMBER}: too_large()")
@@ -106,8 +108,11 @@ class Statements:
     def _ask(self, ask: t.Ask) -> None:
         sheet = self.sheet
         contexts = packed([packed(sheet.locals(answer.context)) for answer in ask.answers])
-        prompt = f"{self.expressions.spoken(ask.prompt)} if R.narrating else ''" if ask.prompt else "''"
-        player = self.expressions.code(ask.player)
+        player = sheet.atom(self.expressions.code(ask.player))
+        prompt = sheet.spare("''")
+        if ask.prompt:
+            with sheet.block("if R.narrating"):
+                sheet.line(f"{prompt} = {self.expressions.spoken(ask.prompt)}")
         sheet.line(f"chosen, given = yield {sheet.constant(ask)}, {player}, {contexts}, {prompt}")
         for index, answer in enumerate(ask.answers):
             with sheet.block(f"{'elif' if index else 'if'} chosen == {index}"):
