@@ -17,26 +17,53 @@ _CONSTANTS = {"true": True, "false": False, "none": None}
 _PIECE = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[^{}]+|.")
 _NUMBERED = re.compile(r"(.*\D)(\d{1,6})")
 _BLOCKS = {"suite", "ask", "nested", "step"}
-_OPERATIONS = {"infix", "prefix", "choice", "get", "item", "items", "call", "gather", "list_type", "if_"}
+_OPERATIONS = {
+    *("infix", "prefix", "choice", "get", "item", "items", "call", "can", "gather", "list_type", "if_"),
+}
+TOO_DEEP = ("This is nested too deeply.", "Move a part of it into a value or an event.")
+
+
+class Tally:
+    """The names that the series of one file have spelt out: a few letters can ask for very many."""
+
+    def __init__(self) -> None:
+        self.names = 0
+
+    @property
+    def is_over(self) -> bool:
+        return self.names > limits.LIST_LENGTH
 
 
 class Builder:
-    def __init__(self, source: Source, offset: int, hole: Callable[[Span], s.Expression] | None) -> None:
+    def __init__(
+        self, source: Source, offset: int, tally: Tally, hole: Callable[[Span], s.Expression] | None
+    ) -> None:
         """`hole` parses what stands in braces; without it, braces are plain text."""
         self.source = source
         self.offset = offset
+        self.tally = tally
         self.hole = hole
 
     def build(self, node: Tree[Token] | Token | None, blocks: int = 0, operations: int = 0) -> Any:
         if not isinstance(node, Tree):
-            return node and s.Name(fold(node) if node.type == "NAME" else str(node), self._span(node))
+            return node and self._word(node)
         span = self._span(node.meta)
         blocks += node.data in _BLOCKS
         operations += node.data in _OPERATIONS
         if blocks > limits.BLOCK_DEPTH or operations > limits.EXPRESSION_DEPTH:
-            raise Malformed("This is nested too deeply.", span, "Move a part of it into a value or an event.")
+            raise Malformed(TOO_DEEP[0], span, TOO_DEEP[1])
         children = [self.build(child, blocks, operations) for child in node.children]
         return getattr(self, node.data)(span, *children)
+
+    def _word(self, token: Token) -> s.Name:
+        span = self._span(token)
+        if token.type != "NAME":
+            return s.Name(str(token), span)
+        if len(token) > limits.NAME_LENGTH:
+            raise Malformed(f"A name holds at most {limits.NAME_LENGTH} characters.", span)
+        if not (name := fold(span.text)):
+            raise Malformed("A name needs a letter.", span)
+        return s.Name(name, span)
 
     def _span(self, place: Any) -> Span:
         start, end = getattr(place, "start_pos", 0), getattr(place, "end_pos", 0)
@@ -45,7 +72,7 @@ class Builder:
     def _together(self, _: Span, *children: Any) -> tuple[Any, ...]:
         return children
 
-    file = nested = body = steps = suite = facts = parameters = order = _together
+    file = nested = body = steps = suite = parameters = order = _together
 
     def _alone(self, _: Span, child: Any) -> Any:
         return child
@@ -136,7 +163,15 @@ class Builder:
         if not low or not high or low[1] != high[1] or not 0 <= int(high[2]) - int(low[2]) < limits.SERIES:
             advice = f"Write it as `card_1 .. card_9`, with at most {limits.SERIES} names."
             raise Malformed("A series of names counts up from one to the other.", span, advice)
+        self.tally.names += int(high[2]) - int(low[2]) + 1
+        if self.tally.is_over:
+            raise Malformed(f"The series of one file hold at most {limits.LIST_LENGTH:,} names.", span)
         return [s.Name(f"{low[1]}{number}", span) for number in range(int(low[2]), int(high[2]) + 1)]
+
+    def facts(self, span: Span, *facts: s.Fact) -> tuple[s.Fact, ...]:
+        if len(facts) > limits.FACTS_IN_A_ROW:
+            raise Malformed(f"One row gives at most {limits.FACTS_IN_A_ROW} facts.", span)
+        return facts
 
     def fact(self, _: Span, name: s.Name, value: s.Expression) -> s.Fact:
         return s.Fact(name, value)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import pickle
+import shutil
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,6 +17,10 @@ import platformdirs
 
 T = TypeVar("T")
 
+MOST_ENTRIES = 500
+MOST_BYTES = 50_000_000
+MOST_BUILDS = 4
+
 
 @cache
 def folder() -> Path:
@@ -24,7 +29,9 @@ def folder() -> Path:
     stamp = repr([sys.version, *((file.name, file.stat().st_mtime_ns) for file in files)])
     path = platformdirs.user_cache_path("riskctl") / _digest(stamp)[:16]
     with suppress(OSError):
-        path.mkdir(parents=True, exist_ok=True, mode=0o700)
+        path.mkdir(parents=True, mode=0o700)
+        for build in _newest_first(path.parent, len(path.name))[MOST_BUILDS:]:
+            shutil.rmtree(build, ignore_errors=True)
     return path
 
 
@@ -37,7 +44,21 @@ def remembered(key: str, make: Callable[[], T]) -> T:
         draft = path.with_suffix(f".{os.getpid()}")
         draft.write_bytes(pickle.dumps(made))
         draft.replace(path)
+        _make_room(_newest_first(path.parent, len(path.name)))
     return made
+
+
+def _make_room(entries: list[Path]) -> None:
+    size = 0
+    for count, entry in enumerate(entries, 1):
+        size += entry.stat().st_size
+        if count > MOST_ENTRIES or size > MOST_BYTES:
+            entry.unlink()
+
+
+def _newest_first(parent: Path, digits: int) -> list[Path]:
+    """What this module has put in a folder, and nothing else."""
+    return sorted(parent.glob("[0-9a-f]" * digits), key=lambda path: path.stat().st_mtime_ns, reverse=True)
 
 
 def _digest(text: str) -> str:

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,14 +14,19 @@ from lark import Lark, Token, UnexpectedInput
 from lark.indenter import Indenter
 
 from . import cache as disk
+from . import limits
 from . import syntax as s
-from .builder import Builder
+from .builder import TOO_DEEP, Builder, Tally
 from .problems import Malformed, Problem, Source, Span
 from .slips import explain
-from .text import DIGITS, QUOTED
+from .text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED
 
-_PIECE = re.compile(rf"(?P<text>{QUOTED})|(?P<comment>#.*)|[^\"“”„«#\n]+")
-_CONTINUED = re.compile(r'(?<=[,=])\s+|(?<=\S)\s+(?=else +"|(?:and|or|sorted by)\b)')
+_PIECE = re.compile(
+    rf"(?P<text>{QUOTED})|(?P<comment>#.*)|(?P<unclosed>[{OPENING_QUOTES}].*)|[^{OPENING_QUOTES}#]+"
+)
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_SIGNS = {**dict.fromkeys(COMMAS, ","), **dict.fromkeys(MINUSES, "-"), "×": "*", "÷": "/", "٪": "%"}
+_CONTINUED = re.compile(r'(?<=[,=])\s++|(?<=\S)\s++(?=else +"|(?:and|or|sorted by)\b)')
 _DECLARATION_START = re.compile(r"^[^\s)\]]", re.MULTILINE)
 _WORTH_CACHING = 600
 _MOST_PROBLEMS = 50
@@ -35,17 +41,23 @@ class _Blocks(Indenter):
     CLOSE_PAREN_types = ("RPAR", "RSQB")
     tab_len = 4
 
+    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        for token in super().process(stream):  # pyright: ignore
+            if max(self.paren_level, len(self.indent_level)) > limits.EXPRESSION_DEPTH:
+                raise _Stumble(token.start_pos, *TOO_DEEP)  # pyright: ignore
+            yield token
+
     def handle_NL(self, token: Token) -> Iterator[Token]:
         margin = token.rpartition("\n")[2]
         width = margin.count(" ") + margin.count("\t") * self.tab_len
         if not self.paren_level and width < self.indent_level[-1] and width not in self.indent_level:
-            raise _Misaligned(token.end_pos or 0)
+            advice = "Indent it as far as the line that it belongs with. A tab counts as four spaces."
+            raise _Stumble(token.end_pos, "This line lines up with none above.", advice)
         return super().handle_NL(token)
 
 
-class _Misaligned(Exception):
-    def __init__(self, position: int) -> None:
-        self.position = position
+class _Stumble(Exception):
+    """A position in the code, what is wrong there, and advice."""
 
 
 @cache
@@ -73,7 +85,7 @@ def parse(name: str, text: str) -> s.Module:
 
 def parse_expression(span: Span, code: str | None = None, holes: bool = False) -> s.Expression:
     """The expression at `span`. `code` stands in for its text, letter for letter."""
-    return _parse(span, _masked(span.text if code is None else code), "formula", holes)
+    return _parse(span, _masked(span.text if code is None else code), "formula", Tally(), holes)
 
 
 def _module(source: Source) -> s.Module:
@@ -87,28 +99,28 @@ def _module(source: Source) -> s.Module:
         after_sentence = found[0] == '"'
     declarations: list[s.Declaration] = []
     problems: list[Problem] = []
+    tally = Tally()
     for start, end in zip(starts, [*starts[1:], len(code)], strict=True):
         try:
-            declarations += _parse(Span(source, start, end), code[start:end].rstrip() + "\n", "file", True)
+            span = Span(source, start, end)
+            declarations += _parse(span, code[start:end].rstrip() + "\n", "file", tally, holes=True)
         except Malformed as failure:
             problems += failure.problems
-            if len(problems) >= _MOST_PROBLEMS:
+            if len(problems) >= _MOST_PROBLEMS or tally.is_over:
                 break
     return s.Module(tuple(declarations), tuple(problems))
 
 
-def _parse(span: Span, code: str, start: str, holes: bool) -> Any:
+def _parse(span: Span, code: str, start: str, tally: Tally, holes: bool) -> Any:
     try:
         tree = _lark().parse(code, start=start)  # pyright: ignore[reportUnknownMemberType]
     except UnexpectedInput as error:
         raise explain(error, span, code) from None
-    except _Misaligned as error:
-        here = span.start + error.position
-        advice = "Indent it as far as the line that it belongs with. A tab counts as four spaces."
-        raise Malformed(
-            "This line lines up with none above.", Span(span.source, here, here), advice
-        ) from None
-    return Builder(span.source, span.start, parse_expression if holes else None).build(tree)
+    except _Stumble as stumble:
+        position, message, advice = stumble.args
+        here = span.start + (position or 0)
+        raise Malformed(message, Span(span.source, here, here), advice) from None
+    return Builder(span.source, span.start, tally, parse_expression if holes else None).build(tree)
 
 
 def _masked(text: str) -> str:
@@ -119,6 +131,20 @@ def _masked(text: str) -> str:
             return '"' + "." * (len(piece[0]) - 2) + '"'
         if piece["comment"]:
             return " " * len(piece[0])
-        return piece[0].replace("İ", "I").lower().replace("،", ",").translate(DIGITS)
+        if piece["unclosed"]:
+            return piece[0][0].ljust(len(piece[0]))
+        return _NOT_ASCII.sub(lambda found: _stand_in(found[0]), piece[0]).lower()
 
     return _CONTINUED.sub(lambda gap: " " * len(gap[0]), _PIECE.sub(mask, text))
+
+
+@lru_cache(maxsize=4_096)
+def _stand_in(character: str) -> str:
+    """The character that the grammar reads for one beyond ASCII. Names are taken from the real text."""
+    plain = unicodedata.normalize("NFKC", character)
+    if character.isdecimal():
+        return str(int(character))
+    if character in _SIGNS or (len(plain) == 1 and plain.isascii() and plain not in '"#'):
+        return _SIGNS.get(character, plain)
+    is_part_of_a_name = unicodedata.category(character)[0] in "LM" or character in "\u200c\u200d"
+    return "_" if is_part_of_a_name else character

@@ -18,6 +18,7 @@ LANGUAGE_VERSION = 1
 SUFFIX = ".rules"
 SHIPPED = Path(__file__).parent.parent / "rules"
 _SHIPPED_PREFIX = "riskctl:/"  # How a file anywhere uses a shipped one.
+_DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0")  # How a word processor's files begin.
 
 
 def read(path: Path, most: int = limits.FILE_BYTES) -> Source:
@@ -36,6 +37,8 @@ def read(path: Path, most: int = limits.FILE_BYTES) -> Source:
 def received(name: str, data: bytes, most: int = limits.FILE_BYTES) -> Source:
     if len(data) > most:
         raise Malformed(f"`{name}` is larger than the limit of {most:,} bytes.")
+    if data.startswith(_DOCUMENTS):
+        raise Malformed(f"`{name}` is not plain text.", None, "Save it again as plain text.")
     return Source(name, decode(data))
 
 
@@ -62,19 +65,28 @@ class Bundle(NamedTuple):
                 texts[name] = read(_shown(path.parent, name), limits.RULE_FILE_BYTES).text
             except Malformed as failure:
                 raise failure.at(asked_at) from None
+            if sum(map(len, texts.values())) > limits.RULE_FILE_BYTES:
+                most = f"{limits.RULE_FILE_BYTES:,} characters"
+                raise Malformed(f"A rule file and all that it uses hold at most {most}.", asked_at)
             for use in _uses(parse(str(_shown(path.parent, name)), texts[name]).declarations):
-                wanted = _shown(path.parent, _beside(name, use))
-                if "\0" in use.path or Path(os.path.realpath(wanted)).suffix != SUFFIX or wanted.is_fifo():
+                wanted = _beside(name, use)
+                if wanted not in texts and not _is_rule_file(_shown(path.parent, wanted)):
                     raise Malformed(f"A rule file can use only other `{SUFFIX}` files.", use.span)
-                gather(_beside(name, use), use.span)
+                gather(wanted, use.span)
 
         gather(path.name, None)
         return cls(path.name, tuple(texts.items()), str(path.parent))
+
+    def links(self, name: str) -> Iterator[tuple[s.Use, str]]:
+        """Each `use` of one of its files, with the name of the file that it means."""
+        for use in _uses(parse(str(_shown(Path(self.folder), name)), dict(self.texts)[name]).declarations):
+            yield use, _beside(name, use)
 
     def module(self, map: Bundle | None = None) -> s.Module:
         """All declarations in order, each `use` replaced by its file, and the `map` by the one given."""
         texts = dict(self.texts)
         seen: set[str] = set()
+        maps = [map.module()] if map else []  # It is read once, like any file.
         problems: list[Problem] = []
 
         def file(name: str) -> Iterator[s.Declaration]:
@@ -89,7 +101,7 @@ class Bundle(NamedTuple):
                 if not isinstance(declaration, s.Use):
                     yield declaration
                 elif declaration.is_map and map:
-                    other = map.module()
+                    other = maps.pop() if maps else s.Module((), ())
                     problems.extend(other.problems)
                     yield from other.declarations
                 elif _beside(name, declaration) in texts:
@@ -106,6 +118,14 @@ def _uses(declarations: tuple[s.Declaration, ...]) -> Iterator[s.Use]:
         if isinstance(declaration, s.Use):
             yield declaration
             yield from _uses(declaration.extras)
+
+
+def _is_rule_file(path: Path) -> bool:
+    """A link counts as what it leads to. A file that is missing is left for `read` to report."""
+    try:
+        return path.resolve().suffix.lower() == SUFFIX and not path.is_fifo()
+    except (OSError, ValueError, RuntimeError):
+        return False
 
 
 def _beside(name: str, use: s.Use) -> str:

@@ -7,62 +7,96 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from . import limits
+
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_LINE_END = re.compile("\r+\n|[\r\x85\u2028\u2029]")
+_LINE_END = re.compile("\r{1,2}\n|[\r\x85\u2028\u2029]")
 _INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+# A joiner shapes the letters around it, so beside a space, a digit or a Latin letter it is a stray.
+_STRAY_JOINER = re.compile(r"(?<![^\x00-\x7f\d])[\u200c\u200d]+|[\u200c\u200d](?![^\x00-\x7f\d])")
 _ODD_SPACE = re.compile("[\f\v\u00a0\u2000-\u200a\u202f\u205f\u3000]")
-_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+# Composing takes quadratic time in a heap of accents, so it is done a stretch at a time.
+_STRETCH_TO_COMPOSE = re.compile(r"[\x00-\x7f]?[^\x00-\x7f]{1,200}")
+_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
+_NOT_UTF_8 = re.compile("[\udc80-\udcff]")
 _SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015]+")
+_GAPS = re.compile(r"(?<!\d)_|_(?!\d)|['.]")
+_SHORT_NAME = 100
 
 DIGITS = str.maketrans("۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩", "0123456789" * 2)
 _LOOKALIKES = DIGITS | str.maketrans("يىك’‘", "ییک''", "\u200c\u200d\u0640")
+COMMAS = ",،，、"
+MINUSES = "-−–—‐‑"
 
 # Straight quotes, or the pairs that word processors and Persian keyboards put in their place.
-QUOTED = r'"(?:[^"\\\n]|\\.)*"|[“”„](?:[^“”"\\\n]|\\.)*[“”"]|«(?:[^»\\\n]|\\.)*»|"[^"”\\\n]*”'
+OPENING_QUOTES = '"“”„«'
+QUOTED = r'"(?:[^"\\\n]++|\\.)*+"|[“”„](?:[^“”"\\\n]++|\\.)*+[“”"]|«(?:[^»\\\n]++|\\.)*+»|"[^"”\\\n]*+”'
 
 
 def decode(data: bytes) -> str:
     """The text of a file, however it was saved."""
-    return clean(data.decode(_encoding(data), errors="replace"))
+    if encoding := _wide_encoding(data):
+        return clean(data.decode(encoding, errors="replace"))
+    text = data.decode("utf-8-sig", errors="surrogateescape")
+    strays = _NOT_UTF_8.subn("", text)[1]
+    if strays > len(text) - len(text.encode("ascii", errors="ignore")) - strays:
+        return clean(data.removeprefix(codecs.BOM_UTF8).decode(_code_page(data), errors="replace"))
+    # A few stray bytes in UTF-8 were pasted in from an older file.
+    return clean(
+        _NOT_UTF_8.sub(lambda stray: bytes([ord(stray[0]) & 0xFF]).decode("cp1252", "replace"), text)
+    )
 
 
-def _encoding(data: bytes) -> str:
+def _wide_encoding(data: bytes) -> str | None:
     for mark, encoding in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
             return encoding
     if data.count(0) * 8 > len(data):
         return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        # Western accents stand alone among plain letters; Persian ones come in whole words.
-        runs = [len(run) for run in re.findall(rb"[\xc0-\xff]+", data)]
-        return "cp1256" if sum(runs) > 2 * len(runs) else "cp1252"
-    return "utf-8"
+    return None
+
+
+def _code_page(data: bytes) -> str:
+    """Western accents stand alone among plain letters; Persian ones come in whole words."""
+    runs = [len(run) for run in re.findall(rb"[\xc0-\xff]+", data)]
+    return "cp1256" if sum(runs) > 2 * len(runs) else "cp1252"
 
 
 def clean(text: str) -> str:
     """Text with plain line ends and spaces, and without the marks that nobody can see."""
-    text = _LINE_END.sub("\n", text.removesuffix("\x1a"))
-    return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
+    text = _ODD_SPACE.sub(" ", _LINE_END.sub("\n", text.removesuffix("\x1a")))
+    if text.isascii():
+        return text
+    text = _STRAY_JOINER.sub("", _INVISIBLE.sub("", text))
+    return _STRETCH_TO_COMPOSE.sub(lambda stretch: unicodedata.normalize("NFC", stretch[0]), text)
 
 
 def even(text: str) -> str:
     """Text with one form for the letters and digits that keyboards disagree on."""
-    return text.translate(_LOOKALIKES)
+    return text if text.isascii() else text.translate(_LOOKALIKES)
 
 
-@lru_cache(maxsize=65_536)
 def fold(name: str) -> str:
     """The form in which names are compared: `New Guinea` and `new-guinea` give `new_guinea`."""
+    return _fold(name) if len(name) <= _SHORT_NAME else _fold.__wrapped__(name[: limits.TEXT_LENGTH])
+
+
+@lru_cache(maxsize=16_384)
+def _fold(name: str) -> str:
     plain = even(unicodedata.normalize("NFKC", name)).casefold()
-    return _SEPARATORS.sub("_", plain).strip("_")
+    return _SEPARATORS.sub("_", plain).strip("_")[: limits.TEXT_LENGTH]
+
+
+def loose(key: str) -> str:
+    """A folded name without its accents and gaps, for when the exact one finds nothing."""
+    if not key.isascii():
+        key = "".join(each for each in unicodedata.normalize("NFD", key) if not unicodedata.combining(each))
+    return _GAPS.sub("", even(key))
 
 
 def title(name: str) -> str:

@@ -4,22 +4,29 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from . import limits
 from .problems import Malformed, Source, Span
-from .text import DIGITS, QUOTED, fold, has_control, quote, unquote
+from .text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, fold, has_control, quote, unquote
 
 HEADER_WORDS = ("players", "rules", "map", "packets", "option", "seed")
 # No rule set may have a move by one of these names. Any other statement gives way to a move.
-RESERVED_WORDS = (*HEADER_WORDS, "dice", "draw", "given", "start", "open", "next", "expect", "refuse")
+RESERVED_WORDS = (
+    *HEADER_WORDS,
+    *("dice", "draw", "given", "start", "open", "next", "expect", "refuse", "campaign"),
+)
 
+_PARTING = f"{COMMAS};؛"
+# An apostrophe is a letter, as in O'Brien, unless a pair of them stands around whole words.
+SINGLE_QUOTED = r"""(?<!\w)['‘][^'‘’"\#\n]*+['’](?!\w)"""
 _TOKEN = re.compile(
-    rf"""(?P<quoted>{QUOTED}) | (?P<comment>\#.*) | (?P<mark>[:=\[\]]) | (?P<stray>["“”„«])
-       | (?P<bare>[^\s,،"“”„«\#:=\[\]]+)""",
+    rf"""(?P<quoted>{QUOTED}|{SINGLE_QUOTED}) | (?P<comment>\#.*) | (?P<mark>[:=\[\]])
+       | (?P<stray>[{OPENING_QUOTES}]) | (?P<bare>[^\s{_PARTING}{OPENING_QUOTES}\#:=\[\]]+)""",
     re.VERBOSE,
 )
-_NUMBER = re.compile(r"[-+−]?[0-9]{1,40}")
+_NUMBER = re.compile(rf"(?:\+|(?P<minus>[{MINUSES}]))?(?P<digits>\d{{1,40}})")
 
 
 class Word(NamedTuple):
@@ -33,8 +40,13 @@ class Word(NamedTuple):
 
     @property
     def number(self) -> int | None:
-        digits = self.text.translate(DIGITS)
-        return int(digits.replace("−", "-")) if self.sort == "bare" and _NUMBER.fullmatch(digits) else None
+        found = _NUMBER.fullmatch(self.text) if self.sort == "bare" else None
+        return found and int(found["digits"]) * (-1 if found["minus"] else 1)
+
+    def runs_on_to(self, other: Word) -> bool:
+        """Whether both are bare, with nothing but space between them, as the words of one name are."""
+        gap = self.span.source.text[self.span.end : other.span.start]
+        return self.sort == other.sort == "bare" and gap.isspace()
 
     def is_mark(self, mark: str) -> bool:
         return self.sort == "mark" and self.text == mark
@@ -92,6 +104,8 @@ def read_line(span: Span) -> Line | None:
             )
         if len(token[0]) > limits.TEXT_LENGTH:
             raise Malformed(f"A word or a text holds at most {limits.TEXT_LENGTH:,} characters.", where)
+        if len(words) == limits.WORDS_IN_A_LINE:
+            raise Malformed(f"A line holds at most {limits.WORDS_IN_A_LINE:,} words.", where)
         words.append(Word(unquote(token[0]) if sort == "quoted" else token[0], where, sort))
     return _line(words, span) if words else None
 
@@ -119,12 +133,24 @@ def settings(words: Sequence[Word]) -> tuple[Sequence[Word], list[Setting]]:
     return words[: signs[0] - 1] if signs else words, found
 
 
+def leading_names(words: Sequence[Word]) -> list[tuple[str, int]]:
+    """Each name that the first words could spell, with how many it takes, the longest first."""
+    names = [words[0].text]
+    for before, word in pairwise(words[: limits.WORDS_IN_A_NAME]):
+        if not before.runs_on_to(word):
+            break
+        names.append(f"{names[-1]} {word.text}")
+    return [(name, length) for length, name in enumerate(names, 1)][::-1]
+
+
 def paths(words: Sequence[Word]) -> list[Word]:
     """Words with the marks glued back in, since a path may hold them: `C:/games/a=b`."""
     glued: list[Word] = []
     for word in words:
         if glued and glued[-1].span.end == word.span.start and "quoted" not in (word.sort, glued[-1].sort):
             span = glued.pop().span.to(word.span)
+            if span.end - span.start > limits.TEXT_LENGTH:
+                raise Malformed(f"A path holds at most {limits.TEXT_LENGTH:,} characters.", span)
             word = Word(span.text, span)
         glued.append(word)
     return glued
@@ -133,4 +159,5 @@ def paths(words: Sequence[Word]) -> list[Word]:
 def spell(name: str) -> str:
     """A name as one word of a transcript."""
     token = _TOKEN.fullmatch(name)
-    return name if token and token.lastgroup == "bare" else quote(name)
+    is_plain = token and token.lastgroup == "bare" and name[0] not in "'‘"
+    return name if is_plain else quote(name)

@@ -10,14 +10,17 @@ from ..dsl.checker.expressions import Expressions, Names
 from ..dsl.checker.scope import Scope
 from ..dsl.parser import parse_expression
 from ..dsl.problems import Span
-from ..dsl.text import QUOTED
+from ..dsl.text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, fold
+from ..dsl.transcript import SINGLE_QUOTED
 from ..dsl.types import UNKNOWN, Type
 from .game import Game
 from .things import Value
 from .world import PLAYER, World
 
-_RUN_OF_WORDS = re.compile(rf"{QUOTED}|(?P<words>[^\W\d][\w\u200c]*(?:[ -][\w\u200c]+)+)")
-_WORD = re.compile(r"[^ -]+")
+_WORD = rf"""[^{MINUSES}\s{COMMAS}{OPENING_QUOTES}.()\[\]=!<>+*/%]++"""
+_PIECE = re.compile(
+    rf"{QUOTED}|(?P<text>{SINGLE_QUOTED})|(?<!\.)\.{_WORD}|(?P<words>{_WORD}(?:(?:\s++|[{MINUSES}]){_WORD})*+)"
+)
 
 
 class _LiveNames(Names):
@@ -38,7 +41,7 @@ class _LiveNames(Names):
 
 def read_formula(game: Game, span: Span, wanted: Type = UNKNOWN) -> t.Term:
     names = _LiveNames(game.world)
-    node = parse_expression(span, _RUN_OF_WORDS.sub(lambda run: _glued(run, names), span.text))
+    node = parse_expression(span, _PIECE.sub(lambda piece: _readable(piece, names), span.text))
     return Expressions(names, Scope()).typed(node, wanted)
 
 
@@ -50,14 +53,20 @@ def work_out(game: Game, term: t.Term, veiled: bool = False) -> Value:
         return game.runtime.discreetly(lambda: machine.run(compiled))
 
 
-def _glued(run: re.Match[str], names: Names) -> str:
-    """Joins the words of a name with underscores: `New Guinea.armies` is one name and its attribute."""
-    text = run[0]
-    words = list(_WORD.finditer(text)) if run["words"] else []
-    for first, word in enumerate(words):
-        for last in reversed(words[first + 1 : first + limits.WORDS_IN_A_NAME]):
-            name = re.sub("[ -]", "_", text[word.start() : last.end()])
-            if names.things(name):
-                text = text[: word.start()] + name + text[last.end() :]
+def _readable(piece: re.Match[str], names: Names) -> str:
+    """A piece of a line as the grammar can read it, letter for letter.
+
+    A thing's name becomes one plain word, however it is written: `New Guinea.armies`, `O'Brien.points`.
+    """
+    if piece["text"]:
+        return f'"{piece[0][1:-1]}"'
+    text, code = piece[0], list(piece[0])
+    words = [word.span() for word in re.finditer(_WORD, piece["words"] or "")]
+    done = 0
+    for index, (start, _) in enumerate(words):
+        for _, end in reversed(words[index : index + limits.WORDS_IN_A_NAME] if start >= done else []):
+            name = text[start:end]
+            if not name.isidentifier() and not name.isdecimal() and names.things(fold(name)):
+                code[start:end], done = "_" * len(name), end
                 break
-    return text
+    return "".join(code)

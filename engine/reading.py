@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from ..dsl import limits
 from ..dsl.checker.statements import KEPT_BY_THE_ENGINE
 from ..dsl.problems import Malformed, Span, did_you_mean
-from ..dsl.rulebook import GAME, Attribute, Parameter, Rule
-from ..dsl.text import a, listing
-from ..dsl.transcript import Line, Setting, Word, settings
+from ..dsl.rulebook import GAME, Attribute, Rule
+from ..dsl.text import a, fold, listing
+from ..dsl.transcript import Line, Setting, Word, leading_names, settings
 from ..dsl.types import FLAG, NUMBER, TEXT, Type
 from .game import Game
 from .machine import Arguments
@@ -20,6 +21,7 @@ from .things import Thing, Value
 from .world import World
 
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
+_FEW = 8
 
 
 def verbs(game: Game) -> list[str]:
@@ -45,32 +47,40 @@ def read_move(game: Game, line: Line, other_words: Sequence[str] = ()) -> Move:
     failures: list[Malformed] = []
     for rule in meanings:
         try:
-            return Move(name, _arguments(game.world, rule, rule.parameters, line.words, line.span), player)
+            return Move(name, _arguments(game.world, rule, line), player)
         except Malformed as failure:
-            failures.append(failure)
+            failures.append(failure.noting(f"The move is: {rule.usage}"))
     raise failures[0]
 
 
-def _arguments(
-    world: World, rule: Rule, wanted: Sequence[Parameter], words: Sequence[Word], line: Span
-) -> Arguments:
-    """A name may take several words, so the longest reading is tried first, and then the shorter ones."""
-    if not words and (not wanted or wanted[0].default):
-        return ()
-    if not words:
-        end = Span(line.source, line.end, line.end + 1)
-        raise Malformed(f"{wanted[0].local.name.upper()} is missing.", end, f"The move is: {rule.usage}")
-    if not wanted:
-        raise Malformed(
-            f"`{words[0].text}` is one word too many.", words[0].span, f"The move is: {rule.usage}"
-        )
-    failure = None
-    for value, length in _readings(world, wanted[0].local.type, words, is_last=len(wanted) == 1):
-        try:
-            return (value, *_arguments(world, rule, wanted[1:], words[length:], line))
-        except Malformed as further:
-            failure = failure or further
-    raise failure or _not_a(world, wanted[0].local.type, words).noting(f"The move is: {rule.usage}")
+def _arguments(world: World, rule: Rule, line: Line) -> Arguments:
+    """A name may take several words, so a line may have several readings.
+
+    The one with the most arguments wins, so that a recorded move, which has one word for each, reads
+    back as itself. Of those, it is the one with the longest names first.
+    """
+    words = line.words
+
+    @cache
+    def read_on(filled: int, position: int) -> Arguments | Malformed:
+        wanted = rule.parameters[filled:]
+        if position == len(words):
+            if wanted and not wanted[0].default:
+                end = Span(line.span.source, line.span.end, line.span.end + 1)
+                return Malformed(f"{wanted[0].local.name.upper()} is missing.", end)
+            return ()
+        if not wanted:
+            return Malformed(f"`{words[position].text}` is one word too many.", words[position].span)
+        type = wanted[0].local.type
+        readings = _readings(world, type, words[position:], is_last=len(wanted) == 1)
+        rests = [(value, read_on(filled + 1, position + length)) for value, length in readings]
+        if whole := [(value, *rest) for value, rest in rests if isinstance(rest, tuple)]:
+            return max(whole, key=len)
+        return rests[0][1] if rests else _not_a(world, type, words[position:])
+
+    if isinstance(arguments := read_on(0, 0), Malformed):
+        raise arguments
+    return arguments
 
 
 def _readings(
@@ -85,53 +95,42 @@ def _readings(
     elif type == FLAG:
         yield from [(_FLAGS[first.key], 1)] if first.key in _FLAGS else []
     elif type == TEXT:
-        if is_last and len(words) > 1 and all(word.sort == "bare" for word in words):
-            yield " ".join(word.text for word in words), len(words)
+        if is_last and all(word.sort == "bare" for word in words):
+            yield _as_typed(words), len(words)
         yield first.text, 1
     else:
-        for length in range(min(len(words), limits.WORDS_IN_A_NAME), 0, -1):
-            if _is_one_name(words[:length]) and (thing := world.named(type.name, _joined(words[:length]))):
+        for name, length in leading_names(words):
+            if thing := world.named(type.name, name):
                 yield thing, length
 
 
-def _is_one_name(words: Sequence[Word]) -> bool:
-    """Bare words with only spaces between them, or one word of any sort."""
+def _as_typed(words: Sequence[Word]) -> str:
+    """A text that was written without quotes keeps its commas."""
     if len(words) == 1:
-        return True
-    whole = words[0].span.to(words[-1].span).text
-    return all(word.sort == "bare" for word in words) and "," not in whole and "،" not in whole
-
-
-def _joined(words: Sequence[Word]) -> str:
-    return " ".join(word.text for word in words)
+        return words[0].text
+    span = words[0].span.to(words[-1].span)
+    if span.end - span.start > limits.TEXT_LENGTH:
+        raise Malformed(f"A text holds at most {limits.TEXT_LENGTH:,} characters.", span)
+    return " ".join(span.text.split())
 
 
 def _not_a(world: World, type: Type, words: Sequence[Word]) -> Malformed:
     word = words[0]
     if not type.is_thing:
         return Malformed(f"`{word.text}` is not {type.spoken}.", word.span)
-    known = {
-        key: thing for key, thing in world.called(type.name).items() if key == thing.id or not key.isascii()
-    }
-    known |= {
-        thing.name.casefold(): thing
-        for thing in known.values()
-        if thing.name.casefold().replace(" ", "_") != thing.id
-    }
-    others = [a(kind) for kind in world.things if kind != type.name and world.named(kind, word.text)]
-    advice = f"It is {listing(others)}." if others else ""
-    advice = advice or (
-        len(words) > 1
-        and did_you_mean(
-            f"{word.key}_{words[1].key}",
-            [key for key in known if "_" in key and key.startswith(word.key[:2])],
-        )
-    )
-    advice = did_you_mean(word.key, known) if not others and not advice else advice
-    few = (
-        f"There are: {', '.join(dict.fromkeys(map(written, known.values())))}." if 0 < len(known) < 9 else ""
-    )
-    return Malformed(f"There is no {type.name} `{word.text}`.", word.span, advice or few)
+    return Malformed(f"There is no {type.name} `{word.text}`.", word.span, _advice(world, type.name, words))
+
+
+def _advice(world: World, kind: str, words: Sequence[Word]) -> str:
+    """For words that name no thing of a kind: what they do name, what they nearly name, or what there is."""
+    if others := [a(other) for other in world.things if world.named(other, words[0].text) and other != kind]:
+        return f"It is {listing(others)}."
+    things = list(dict.fromkeys(world.called(kind).values()))
+    known = [fold(name) for thing in things for name in (thing.id, thing.name, *thing.aliases)]
+    for name, length in leading_names(words[:3]):
+        if advice := did_you_mean(fold(name), (key for key in known if key.count("_") >= length - 1)):
+            return advice
+    return f"There are: {', '.join(map(written, things))}." if 0 < len(things) <= _FEW else ""
 
 
 def read_values(world: World, type: Type, words: Sequence[Word]) -> list[Value]:
@@ -165,9 +164,9 @@ def read_setting(world: World, setting: Setting, type: Type, may_be_none: bool) 
         raise Malformed(f"`{name.key}` holds {type.spoken}, which this is not.", name.span)
     if type.depth:
         return tuple(read_values(world, type.item, words))
-    if may_be_none and [(word.key, word.sort) for word in words] == [("none", "bare")]:
+    if may_be_none and len(words) == 1 and (words[0].key, words[0].sort) == ("none", "bare"):
         return None
-    return _joined(words) if type == TEXT else _only(read_values(world, type, words), words)
+    return _as_typed(words) if type == TEXT else _only(read_values(world, type, words), words)
 
 
 def read_changes(world: World, line: Line) -> tuple[list[Change], str]:
@@ -178,36 +177,38 @@ def read_changes(world: World, line: Line) -> tuple[list[Change], str]:
             "This sets nothing.", line.span, f"Write it as `{line.verb.key} TARGET... name=value...`."
         )
     targets = _targets(world, words, assignments[0].name.key)
+    last_said = {setting.name.key: setting for setting in assignments}.values()
     changes: list[Change] = []
-    spelt: dict[str, None] = dict.fromkeys(label for label, _, _ in targets if label)
-    for _, kind, things in targets:
-        for setting in assignments:
+    spelt: dict[str, None] = {}
+    for kind, things in targets.values():
+        for setting in last_said:
             attribute = _settable(world, kind, setting.name)
             value = read_setting(world, setting, attribute.type, attribute.may_be_none)
             changes += [Change(thing, attribute, value) for thing in things]
             spelt[f"{attribute.word}={written(value)}"] = None
-    return changes, " ".join([line.verb.key, *spelt])
+    # Without commas, two targets in a row might read back as one name.
+    return changes, " ".join(filter(None, [line.verb.key, ", ".join(targets), *spelt]))
 
 
-def _targets(world: World, words: Sequence[Word], attribute: str) -> list[tuple[str, str, Sequence[Thing]]]:
-    """Each target as it is spelt, its kind, and its things. Of two with one name, the attribute decides."""
+def _targets(world: World, words: Sequence[Word], attribute: str) -> dict[str, tuple[str, Sequence[Thing]]]:
+    """By its spelling, each target's kind and things. Of two with one name, the attribute decides."""
+    if not words:
+        return {"": (GAME, [world.root])}
     kinds = sorted(world.things, key=lambda kind: world.book.attribute(kind, attribute) is None)
-    targets: list[tuple[str, str, Sequence[Thing]]] = [] if words else [("", GAME, [world.root])]
-    while words:
-        readings = [
-            each for kind in kinds for each in _readings(world, Type(kind), words[: limits.WORDS_IN_A_NAME])
-        ]
+    targets: dict[str, tuple[str, Sequence[Thing]]] = {}
+    position = 0
+    while position < len(words):
+        word, ahead = words[position], words[position : position + limits.WORDS_IN_A_NAME]
+        readings = [each for kind in kinds for each in _readings(world, Type(kind), ahead)]
         thing, length = max(readings, key=lambda reading: reading[1], default=(None, 1))
-        if length == 1 and words[0].key in world.things:
-            targets.append((words[0].key, words[0].key, world.every(words[0].key)))
+        if length == 1 and word.key in world.things:
+            targets[word.key] = word.key, world.every(word.key)
         elif thing:
-            targets.append((written(thing), thing.kind, [thing]))
+            targets[written(thing)] = thing.kind, [thing]
         else:
             known = [*world.things, *(thing.id for kind in kinds for thing in world.every(kind))]
-            raise Malformed(
-                f"Nothing is called `{words[0].text}`.", words[0].span, did_you_mean(words[0].key, known)
-            )
-        words = words[length:]
+            raise Malformed(f"Nothing is called `{word.text}`.", word.span, did_you_mean(word.key, known))
+        position += length
     return targets
 
 
