@@ -59,6 +59,24 @@ class Draft:
                 raise Malformed(f"`{self.name}` already has a step `{step.name}`.", step.span, advice)
             insert(self.steps, step, f"`{self.name}` has no step")
 
+    def allow_in(self, phases: tuple[s.Name, ...]) -> None:
+        """Widens an action's timing, whatever it has become."""
+        timing = self.step(s.Name(TIMING, phases[0].span))
+
+        def widened(line: s.Statement) -> s.Statement:
+            match line:
+                case s.Clause(
+                    "require", s.Operation("in", (s.Name("phase") as now, s.Operation("list", old)))
+                ):
+                    allowed = s.Operation("list", old + phases, line.span)
+                    return line._replace(value=s.Operation("in", (now, allowed), line.span))
+                case _:
+                    listed = s.Operation("list", phases, line.span)
+                    elsewhere = s.Operation("not in", (s.Name("phase", line.span), listed), line.span)
+                    return s.If(elsewhere, (line,), (), line.span)
+
+        timing.body = tuple(map(widened, timing.body))
+
     def steps_of(self, body: s.Block, unnamed: str, origin: str | None) -> list[DraftStep]:
         """A block as steps. Lines with no name of their own are called `unnamed`."""
         taken = {step.name for step in self.steps}
@@ -90,21 +108,13 @@ def _unwritten_guards(rule: s.Rule) -> Iterator[tuple[str, s.Expression, s.Text 
     """An action's turn, phases and ranges are ordinary guards, so a packet can amend them."""
     span = rule.name.span
     if rule.form == "action":
-        actor, current, phase = (s.Name(word, span) for word in ("actor", "current", "phase"))
-        yield (
-            OWN_TURN,
-            s.Operation("==", (actor, current), span),
-            s.Text(("It is ", current, "'s turn."), span),
-        )
-        phases = (
-            s.Operation("list", rule.within, span) if rule.within else s.Operation("list", (phase,), span)
-        )
-        message = (
-            f"`{rule.name.text}` is not a move of the ",
-            s.Get(phase, s.Name("id", span), span),
-            " phase.",
-        )
-        yield TIMING, s.Operation("in", (phase, phases), span), s.Text(message, span)
+        actor, current = s.Name("actor", span), s.Name("current", span)
+        message = s.Text(("It is ", current, "'s turn."), span)
+        yield OWN_TURN, s.Operation("==", (actor, current), span), message
+        phase = s.Name("phase", span)
+        phases = s.Operation("list", rule.within or (phase,), span)
+        words = f"`{rule.name.text}` is not a move of the ", s.Get(phase, s.Name("id", span), span), " phase."
+        yield TIMING, s.Operation("in", (phase, phases), span), s.Text(words, span)
     for name, _, domain, _ in rule.parameters:
         if domain:
             yield name.text, s.Operation("in", (name, domain), name.span.to(domain.span)), None

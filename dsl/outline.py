@@ -191,7 +191,13 @@ class Outline:
             raise Malformed(f"There is no packet `{name.text}` in the box.", name.span, advice)
 
     def _extend(self, rule: Draft, amendment: s.Amendment, origin: str | None) -> None:
-        if not amendment.body:
+        if amendment.within and rule.form != "action":
+            raise Malformed(
+                f"Only an action is `in` phases, and `{rule.name}` is {a(rule.form)}.", amendment.span
+            )
+        if amendment.within:
+            rule.allow_in(amendment.within)
+        elif not amendment.body:
             raise Malformed("This `on` adds nothing.", amendment.path.span, "Indent its steps under it.")
         unnamed = origin or fold(PurePath(amendment.span.source.name).stem)
         steps = rule.steps_of(amendment.body, unnamed, origin)

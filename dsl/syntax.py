@@ -254,6 +254,7 @@ class Amendment(NamedTuple):
     body: Block = ()
     placement: Placement | None = None
     start: Expression | None = None
+    within: tuple[Name, ...] = ()  # More phases for an action.
     sentence: str = ""
 
 

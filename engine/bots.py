@@ -90,8 +90,8 @@ class DefaultBot(RandomBot):
         if self._moves_in_round > _PATIENCE and self._luck() < 0.01:
             return None
         top, choice = -math.inf, None
-        for out_of_reach, rule in machine.program.liked_by_phase[root.game__phase.id]:
-            if top >= out_of_reach:
+        for at_best, rule in machine.program.liked_by_phase[root.game__phase.id]:
+            if top >= at_best:
                 break
             _, gate, _, _, best = machine.verbs[rule]
             if (
@@ -129,7 +129,7 @@ class DefaultBot(RandomBot):
                 top, liked = found[0], (index, found[1])
             if rule.is_default and (arguments := check(False, player, *contexts[index])) is not None:
                 default = index, arguments
-        return liked if top >= 1 or default is None else default
+        return liked if top > 0 or default is None else default
 
 
 BOTS = {"default": DefaultBot, "random": RandomBot}

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import builtins
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NoReturn
 
 from ..dsl import limits
@@ -15,6 +16,7 @@ from ..dsl.text import even, fold
 from .things import Value, show
 
 Items = tuple[Value, ...]
+_INDEX = attrgetter("index")
 
 
 class Forbidden(Refused):
@@ -70,11 +72,11 @@ def kept(items: Sequence[Value]) -> Items:
 
 
 def join(left: Items, right: Items) -> Items:
-    return kept(left + right)
+    return left + right if len(left) + len(right) <= limits.LIST_LENGTH else too_long()
 
 
 def append(items: Items, item: Value) -> Items:
-    return items if item is None else kept((*items, item))
+    return items if item is None else (*items, item) if len(items) < limits.LIST_LENGTH else too_long()
 
 
 def without(items: Items, item: Value) -> Items:
@@ -94,6 +96,16 @@ def without_all(items: Items, unwanted: Items) -> Items:
         else:
             result.append(item)
     return tuple(result)
+
+
+def refile(index: dict[Value, Items], thing: Value, old: Value, new: Value) -> None:
+    """Moves a thing from one of an index's lists to another, keeping its kind's order."""
+    if old in index:
+        at = bisect_left(index[old], thing.index, key=_INDEX)
+        index[old] = index[old][:at] + index[old][at + 1 :]
+    if new in index:
+        at = bisect_left(index[new], thing.index, key=_INDEX)
+        index[new] = (*index[new][:at], thing, *index[new][at:])
 
 
 def item(items: Items, position: int) -> Value:
@@ -141,10 +153,10 @@ def phrase(*parts: Value) -> str:
 
 _OWN = (
     *(refuse, repealed, out_of_range, nobody, exhausted, endless, too_large, too_long),
-    *(times, kept, join, append, without, without_all, item, first, last, least, most),
+    *(times, kept, join, append, without, without_all, refile, item, first, last, least, most),
     *(distinct, highest_first, ranked, even, even_all, phrase),
 )
-_PYTHONS = ("len", "sum", "min", "max", "abs", "any", "all", "next", "range")
+_PYTHONS = ("len", "sum", "min", "max", "abs", "any", "all", "range", "int")
 
 # All that compiled rules can reach, besides their own game.
 BUILTINS: dict[str, object] = {

@@ -295,7 +295,7 @@ class World:
     def _fit(self, program: Program) -> _Fitting:
         runtime, chance = self.runtime, self.chance
         helpers = (
-            *(runtime.walk, runtime.numbers, runtime.reachable, runtime.distance),
+            *(runtime.numbers, runtime.reachable, runtime.distance),
             *(runtime.end_phase, runtime.end_turn, runtime.end_game),
             *(chance.roll, chance.roll_one, chance.pick, self.draw, self.write, self.fresh_texts),
         )

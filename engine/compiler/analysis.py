@@ -8,7 +8,6 @@ from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
 from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rule, Rulebook
 
-_LOOPING = (t.Gather, t.For, t.While)
 _SMALL = 12  # Operations.
 
 
@@ -51,13 +50,27 @@ class Analysis:
 
     @cached_property
     def remembered(self) -> list[Rule]:
-        """The values worth keeping until something that they read changes: those that loop over things."""
+        """The values worth keeping until something that they read changes: those that search a kind."""
         return [
             rule
             for rule in self.book.of_form("value")
             if all(local.type.is_thing for local in rule.locals)
-            and any(isinstance(part, _LOOPING) for part in rule.parts)
+            and any(isinstance(part, t.Loop) and not isinstance(part.source, t.Read) for part in rule.parts)
         ]
+
+    def filed_by(self, value: Rule) -> Attribute | None:
+        """The attribute by which a value such as `[t for t in kind if t.holder == p]` files a kind.
+
+        Such a value is an index: a write moves one thing in it, and membership needs no search.
+        """
+        match value.start, value.locals:
+            case t.Gather(item, (t.Loop(local, t.Every(kind), t.Apply("==", (t.Read(of, by), key))),), ()), [
+                only
+            ]:
+                is_index = item is local and of is local and key is only and only.type.is_thing
+                return by if is_index and not value.steps and kind != "player" and not by.is_secret else None
+            case _:
+                return None
 
     def is_small(self, value: Rule) -> bool:
         """Whether a value is short and plain enough to be written out wherever it is used."""

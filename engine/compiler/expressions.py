@@ -13,7 +13,7 @@ from functools import partial
 from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
-from ...dsl.rulebook import NEIGHBOURS, Rule
+from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Rule
 from ...dsl.types import FLAG, TEXT, blank
 from .sheet import Origin, Sheet, packed, weight
 
@@ -149,7 +149,9 @@ class Expressions:
     def _gather(self, gather: t.Gather) -> str:
         sheet = self.sheet
         match gather:
-            case t.Gather(t.Constant() as item, (t.Loop(_, t.Apply("..", bounds), None),), ()):
+            case t.Gather(
+                t.Constant() | t.Read(None, _) as item, (t.Loop(_, t.Apply("..", bounds), None),), ()
+            ):
                 size = sheet.spare("{1} - {0} + 1".format(*self.codes(bounds)))
                 sheet.line(f"if {size} > {limits.LIST_LENGTH}: too_long()")
                 copies = sheet.spare(f"({self.code(item)},) * {size}")
@@ -160,7 +162,8 @@ class Expressions:
         with self.looping(gather.loops, weight(gather.span)):
             *keys, item = self.codes((*gather.order, gather.item))
             sheet.line(f"{gathered}.append({f'({packed(keys)}, {item})' if keys else item})")
-        return f"kept(ranked({gathered}))" if gather.order else f"kept({gathered})"
+        sheet.line(f"if len({gathered}) > {limits.LIST_LENGTH}: too_long()")
+        return f"(*ranked({gathered}),)" if gather.order else f"(*{gathered},)"
 
     def _fold(self, function: str, gather: t.Gather) -> str:
         start, step = _FOLDS[function]
@@ -234,6 +237,11 @@ class Expressions:
             case "in" | "not in", (item, t.Apply("..", (low, high))):
                 within = "({} <= {} <= {})".format(*self.codes((low, item, high)))
                 return within if function == "in" else f"(not {within})"
+            case "in", (item, t.Compute(rule, (key,))) if by := self.sheet.analysis.filed_by(rule):
+                thing, wanted = map(self.sheet.atom, self.codes((item, key)))
+                return f"({thing} is not None and {thing}.{by.slot} is {wanted})"
+            case "==" | "!=", (t.Read(_, left), t.Read(_, right)) if left is right is UNIVERSAL["id"]:
+                return None  # Ids are folded already.
             case "==" | "!=" | "in" | "not in", (left, right) if left.type == TEXT:
                 evened = "even" if right.type == TEXT else "even_all"
                 return "(even({0}) {2} {3}({1}))".format(*self.codes(arguments), function, evened)
@@ -264,5 +272,6 @@ class Expressions:
                 repr(self.sheet.analysis.book.attributes[term.arguments[0].type.name][NEIGHBOURS].slot)
             )
         elif function in _WHOLE_LIST:
-            codes = [f"walk({code}, 1)" for code in codes]
+            codes = [self.sheet.atom(code) for code in codes]
+            self.sheet.spend(" + ".join(f"len({code})" for code in codes))
         return _PYTHON[function].format(*codes) if function in _PYTHON else f"{function}({', '.join(codes)})"

@@ -85,7 +85,7 @@ class Guards:
             sheet.line(f"yield {packed(self.arguments)}")
 
     def chooser(self) -> None:
-        """The best score above `top`, and its arguments. `luck` gives a fraction to break ties."""
+        """The best score above `top`, and its arguments. The first found wins a tie, so `luck` says where to start."""
         sheet, last = self.sheet, len(self.arguments)
         with sheet.function("best", self.rule, "top", "luck", *self.given):
             sheet.line("best = None")
@@ -109,17 +109,21 @@ class Guards:
                             else clause.value
                         )
                         sheet.line(f"score{level} += {self._reader(clause).code(liking)}")
-                with sheet.block(f"if score{last} + 1 > top"):
-                    sheet.line(f"score = score{last} + luck()")
-                    with sheet.block("if score > top"):
-                        self._skip_unless(dear, last)
-                        sheet.line("top = score", f"best = {packed(self.arguments)}")
+                with sheet.block(f"if score{last} > top"):
+                    self._skip_unless(dear, last)
+                    sheet.line(f"top = score{last}", f"best = {packed(self.arguments)}")
+                    if (most := best_possible(self.rule)) < math.inf:
+                        sheet.line(f"if top >= {most}: return top, best")
             sheet.line("return None if best is None else (top, best)")
 
     @contextmanager
     def _candidates(self, level: int, guards: list[Clause]) -> Generator[None]:
         name, source = self.arguments[level - 1], self._usual(level) or self._source(level, guards)
         cost = sum(weight(clause.span) for clause in self.levels[level]) or 1
+        if level == 1 and self.rule.locals[0].type.is_thing:
+            source = self.sheet.atom(source)
+            cut = self.sheet.spare(f"int(luck() * len({source}))")
+            source = f"{source}[{cut}:] + {source}[:{cut}]"
         with self.plain.each(name, source, cost):
             self.sheet.line(f"if {name} is None: continue")
             yield
@@ -180,17 +184,22 @@ def _test(clause: Clause) -> t.Term:
     return t.Apply("or", (t.Apply("not", (clause.when,), FLAG), clause.value), FLAG)
 
 
-def ceiling(term: t.Term) -> float:
-    """A number that a score cannot pass, so that a bot need not weigh moves that cannot win."""
+def best_possible(verb: Rule) -> float:
+    """A score that no move of this verb can pass, so that a bot need not weigh moves that cannot win."""
+    likings = [(_ceiling(clause.value), clause.when) for clause in verb.said("prefer")]
+    return sum(max(most, 0) if when else most for most, when in likings)
+
+
+def _ceiling(term: t.Term) -> float:
     match term:
         case t.Constant(int(number)):
             return number
         case t.Apply("+", parts):
-            return sum(map(ceiling, parts))
+            return sum(map(_ceiling, parts))
         case t.Apply("min", parts):
-            return min(map(ceiling, parts))
+            return min(map(_ceiling, parts))
         case t.Apply("max", parts) | t.Apply("if", (_, *parts)):
-            return max(map(ceiling, parts))
+            return max(map(_ceiling, parts))
         case _:
             return math.inf
 

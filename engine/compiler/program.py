@@ -17,7 +17,7 @@ from ...dsl.rulebook import LIFETIMES, Attribute, Clause, Rule, Rulebook
 from ...dsl.types import FLAG, blank
 from .analysis import Analysis
 from .expressions import Expressions
-from .guards import Guards, ceiling, is_gate
+from .guards import Guards, best_possible, is_gate
 from .sheet import Origin, Sheet, packed, weight
 from .statements import Statements
 
@@ -77,16 +77,11 @@ class Program:
 
     @cached_property
     def liked_by_phase(self) -> dict[str, list[tuple[float, Rule]]]:
-        """The actions of each phase that bots are taught, each with a score that it cannot reach, best first."""
-
-        def beyond(action: Rule) -> float:
-            likings = [(ceiling(clause.value), clause.when) for clause in action.said("prefer")]
-            return 1 + sum(max(most, 0) if when else most for most, when in likings)
-
+        """The actions of each phase that bots are taught, by the most that each can score."""
+        liked = [(best_possible(rule), rule) for rule in self.book.of_form("action") if rule.is_taught]
+        liked.sort(key=lambda pair: -pair[0])
         return {
-            phase: sorted(
-                ((beyond(rule), rule) for rule in rules if rule.is_taught), key=lambda pair: -pair[0]
-            )
+            phase: [pair for pair in liked if pair[1] in rules]
             for phase, rules in self.actions_by_phase.items()
         }
 

@@ -100,10 +100,11 @@ class Statements:
             sheet.line(f"new = {sheet.name('adjust', attribute)}({thing}, new)")
         if attribute.type == NUMBER and (_may_grow(value) or not attribute.may_be_none):
             self._bound("new")
-        sheet.line(f"log(({thing}, {slot!r}, {thing}.{slot}))", f"{thing}.{slot} = new")
         for rule in sheet.analysis.remembered:
             if sheet.remembers(rule) and attribute in sheet.analysis.rule_reads(rule):
-                sheet.line(f"{sheet.name('memo', rule)}.clear()")
+                memo, is_index = sheet.name("memo", rule), sheet.analysis.filed_by(rule)
+                sheet.line(f"refile({memo}, {thing}, {thing}.{slot}, new)" if is_index else f"{memo}.clear()")
+        sheet.line(f"log(({thing}, {slot!r}, {thing}.{slot}))", f"{thing}.{slot} = new")
 
     def _ask(self, ask: t.Ask) -> None:
         sheet = self.sheet
