@@ -1,0 +1,137 @@
+"""The reference for packet authors: every name of a rule set, with its type, and what each step can see."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from ...dsl.citing import source_lines
+from ...dsl.drafts import DraftStep
+from ...dsl.rulebook import GAME, Attribute, Rule
+from ...dsl.text import a
+from ...engine.compiler.guards import is_gate
+from .edition import Edition
+from .sight import given_names, later_names, typed
+
+_INTRODUCTION = """\
+Every name that a packet can use or amend. `riskctl rules --names` generates this page, and
+`riskctl rules NAME` shows any one of them with its source.
+
+| To | Write |
+|---|---|
+| add steps to a rule | `on RULE`, or `on RULE before STEP`, with the steps indented under it |
+| change a step | `replace RULE.STEP: ...` |
+| change a start or a default | `replace RULE = ...`, `replace RULE.PARAMETER = ...` |
+| take something out | `repeal RULE.STEP`, `repeal RULE` |
+
+Steps are listed in the order in which they run. Each sees the names after **Sees**, and those that a
+`let` of an earlier step gives, which the comment above that step lists. A `require` is judged before
+any step, so it sees no `let` of its own rule. Every action also has the guards `own_turn` and `timing`,
+and a guard named after each parameter that comes from a list. Every thing has an `id`, an `index`, a
+`name` and `aliases`."""
+
+_FORMS = {
+    "phase": "Phases",
+    "action": "Actions",
+    "answer": "Answers",
+    "event": "Events",
+    "value": "Values",
+    "always": "Invariants",
+}
+_MOST_THINGS = 60
+
+
+def names(edition: Edition) -> Iterator[str]:
+    yield from (f"# The names of {edition.name}", "", *_INTRODUCTION.split("\n"))
+    book = edition.book
+    rules = [rule for rule in book.every_rule() if not rule.repealed and rule not in book.openings.values()]
+    sections = {title: [rule for rule in rules if rule.form == form] for form, title in _FORMS.items()}
+    sections["Values"] = [rule for rule in sections["Values"] if rule not in edition.for_bots]
+    sections["Values for bots"] = [rule for rule in rules if rule in edition.for_bots]
+    sections = {title: held for title, held in sections.items() if held}
+    index = [
+        (f"[{title}](#{title.lower().replace(' ', '-')})", _ticked(each.name for each in held))
+        for title, held in sections.items()
+    ]
+    yield from _table("At a glance", ("Rules", "Names"), index)
+    kinds = [(f"`{kind}`", _things(list(ids))) for kind, ids in book.things.items() if kind != "packet"]
+    yield from _table("Kinds", ("Kind", "Things"), kinds)
+    stored = list(book.every_attribute())
+    settings = [
+        (f"`{each.name}`", str(each.type), _start(each), each.sentence)
+        for each in stored
+        if each.form == "setting"
+    ]
+    yield from _table("Settings", ("Setting", "Type", "Is", "Meaning"), settings)
+    attributes = [_attribute(each) for each in stored if each.form != "setting"]
+    yield from _table(
+        "Attributes", ("Attribute", "Type", "Starts as", "Lasts for the", "Meaning"), attributes
+    )
+    for title, held in sections.items():
+        yield from ("", f"## {title}")
+        for rule in held:
+            yield from _rule(edition, rule)
+    roles = [
+        (f"`{role}`", f"`{part if isinstance(part, str) else part.name}`")
+        for role, part in book.roles.items()
+    ]
+    yield from _table("Roles", ("Role", "Played by"), roles)
+
+
+def _table(title: str, columns: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> Iterator[str]:
+    if lines := [_row(row) for row in rows]:
+        yield from ("", f"## {title}", "", _row(columns), "|" + "---|" * len(columns), *lines)
+
+
+def _row(cells: tuple[str, ...]) -> str:
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+
+def _ticked(words: Iterable[str]) -> str:
+    return ", ".join(f"`{word}`" for word in words)
+
+
+def _things(ids: list[str]) -> str:
+    return _ticked(ids[:_MOST_THINGS]) + f" and {len(ids) - _MOST_THINGS} more" * (len(ids) > _MOST_THINGS)
+
+
+def _start(rule: Rule) -> str:
+    return f"`{' '.join(rule.draft.start.span.text.split())}`" if rule.draft and rule.draft.start else ""
+
+
+def _attribute(attribute: Attribute) -> tuple[str, ...]:
+    steps = (
+        [f"`{' '.join(step.span.text.split())}`" for step in attribute.draft.steps] if attribute.draft else []
+    )
+    deck = "A deck." if attribute.form == "deck" else ""
+    meaning = " ".join(filter(None, [deck, attribute.sentence, *steps]))
+    name = f"`{attribute.name}`" + " (of the game)" * (attribute.holder == GAME)
+    return name, str(attribute.type), _start(attribute), attribute.lifetime, meaning
+
+
+def _rule(edition: Edition, rule: Rule) -> Iterator[str]:
+    assert rule.draft
+    declared = rule.draft.declared
+    yield from ("", f"### `{edition.address(rule)}`", "")
+    facts = [rule.sentence] * bool(rule.sentence)
+    if rule.form == "value":
+        facts.append(f"**Gives** {a(str(rule.type))}.")
+    if seen := given_names(edition.book, rule):
+        facts.append(f"**Sees** {typed(seen)}.")
+    yield from (*facts, *[""] * bool(facts), "```text")
+    lines = source_lines(declared.span)
+    yield from lines[: declared.body[0].span.line - declared.span.line] if declared.body else lines
+    given = later_names(rule)
+    gates = {clause.site.step for clause in rule.clauses if is_gate(clause)}
+    for step in rule.draft.steps:
+        if not step.repealed and (not step.unwritten or (step.amended_by and step in gates)):
+            lets = typed(given.get(step, [])).replace("`", "")
+            yield from (f"  {line}" for line in _step(step, f"# Gives {lets}" if lets else ""))
+    yield "```"
+
+
+def _step(step: DraftStep, comment: str) -> list[str]:
+    """A step's source, under the name by which it is amended."""
+    first, *rest = source_lines(step.span)
+    if not first.lower().startswith((step.name, "replace")):
+        first = f"{step.name}: {step.span.text.splitlines()[0]}"
+    return [*filter(None, (comment, step.sentence and f'"{step.sentence}"')), first, *rest]

@@ -1,0 +1,145 @@
+"""One name of the rules: what it does, its source, and how a packet amends it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ...dsl import syntax as s
+from ...dsl import terms as t
+from ...dsl.citing import quoted
+from ...dsl.outline import OPENING, prelude
+from ...dsl.problems import Malformed, did_you_mean
+from ...dsl.rulebook import Attribute, Rule
+from ...dsl.text import a, fold
+from ...dsl.types import FLAG, NUMBER
+from .book import entries, entry_lines, packet_page, wrapped
+from .edition import Edition
+from .entries import name_of, rule_entry
+from .sight import given_names, later_names, typed
+
+_EXAMPLE_STEPS = {
+    "action": 'my_guard: require CONDITION else "Why not."',
+    "answer": 'my_guard: require CONDITION else "Why not."',
+    "always": 'my_test: require CONDITION else "What is wrong."',
+    "event": 'my_step: say "Something happens."',
+    "phase": 'my_step: say "Something happens."',
+}
+
+
+class Unknown(Malformed):
+    """No part of the rules has this name."""
+
+
+def page(edition: Edition, name: str, for_authors: bool = True) -> list[str]:
+    """All that goes by a name. Without `for_authors` it is help for a player: no source, and no advice."""
+    key = ".".join(fold(word) for word in name.partition("(")[0].split("."))
+    sections = [
+        [
+            *entry_lines(rule_entry(edition, rule, in_full=True)),
+            *(_for_authors(edition, rule, step) if for_authors else ()),
+        ]
+        for rule, step in _rules_called(edition, key)
+    ]
+    sections += [
+        list(entry_lines(entry)) for entry in entries(edition) if (entry.name, entry.what) == (key, "a kind")
+    ]
+    if key in edition.opened:
+        sections.append(list(packet_page(edition, key)))
+    sections = sections or list(_things_called(edition, key))
+    if not sections:
+        known = [name for rule in edition.book.every_rule() for name in _names(rule)]
+        advice = did_you_mean(
+            key, [*known, *edition.book.things, *edition.opened], "`riskctl rules` lists them all."
+        )
+        raise Unknown(f"Nothing in these rules is called `{name}`.", None, advice)
+    return [line for section in sections for line in ("", *section)][1:]
+
+
+def _names(rule: Rule) -> dict[str, str | None]:
+    """The names that lead to a rule, each with the step that it points at."""
+    own = [rule.name, *([rule.word] if isinstance(rule, Attribute) else [])]
+    own += [f"phase_{rule.name}"] if rule.form == "phase" else []
+    steps = rule.draft.steps if rule.draft else []
+    return dict.fromkeys(own) | {f"{name}.{step.name}": step.name for name in own for step in steps}
+
+
+def _rules_called(edition: Edition, key: str) -> list[tuple[Rule, str | None]]:
+    return [(rule, _names(rule)[key]) for rule in edition.book.every_rule() if key in _names(rule)]
+
+
+def _things_called(edition: Edition, key: str) -> Iterator[list[str]]:
+    for kind, ids in edition.book.things.items():
+        if key in ids and kind != "packet":
+            thing = t.Named(kind, key)
+            facts = [
+                f"`{word}`: {name_of(edition, told[thing])}"
+                for (_, word), told in edition.book.facts.items()
+                if thing in told
+            ]
+            yield [f"### `{key}`: {a(kind)}", *(line for fact in facts for line in wrapped(fact, "- "))]
+
+
+def _for_authors(edition: Edition, rule: Rule, step: str | None) -> Iterator[str]:
+    assert rule.draft
+    yield from ("", "#### Source")
+    written = [] if rule in edition.book.openings.values() else [rule.draft.declared.span]
+    for span in (*written, *(each.span for each in _amendments(edition, rule))):
+        packet = edition.author(span)
+        yield f"{span.source.name}:{span.line}" + (f", in the packet `{packet}`" if packet else "")
+        yield from quoted(span)
+    if not rule.repealed and rule not in edition.book.openings.values():
+        yield from ("", "#### To amend it")
+        yield from _sight(edition, rule)
+        yield from (f"     | {line}" for line in _examples(edition, rule, step))
+
+
+def _amendments(edition: Edition, rule: Rule) -> Iterator[s.Amendment]:
+    outline = edition.outline
+    layers = [(None, (*prelude(), *edition.box.base))]
+    layers += [
+        (name, outline.packets[name].outside + outline.packets[name].inside) for name in edition.opened
+    ]
+    for origin, declarations in layers:
+        for declared in declarations:
+            if isinstance(declared, s.Amendment) and origin not in outline.repealed_packets:
+                with suppress(Malformed):
+                    is_opening = declared.path.names[0].text == OPENING
+                    drafts = (
+                        [outline.openings.get(origin or "")] if is_opening else outline.find(declared.path)[0]
+                    )
+                    if declared.path.prefix != "packet" and rule.draft in drafts:
+                        yield declared
+
+
+def _sight(edition: Edition, rule: Rule) -> Iterator[str]:
+    if rule.form in ("setting", "deck"):
+        return
+    names = given_names(edition.book, rule)
+    lines = [f"Its steps see {typed(names)}."] if names else []
+    lines += [
+        f"After `{step.name}` they also see {typed(new)}." for step, new in later_names(rule).items() if new
+    ]
+    yield from wrapped(" ".join(lines))
+
+
+def _examples(edition: Edition, rule: Rule, chosen: str | None) -> Iterator[str]:
+    assert rule.draft
+    address = edition.address(rule)
+    steps = [step.name for step in rule.draft.steps if not (step.unwritten or step.repealed)]
+    in_play = {each.site.step.name for each in (*rule.steps, *rule.said("require", "until", "seen if"))}
+    step = chosen or next((name for name in reversed(steps) if name in in_play), None)
+    if rule.form not in ("setting", "deck"):
+        fallback = {NUMBER: "add 1", FLAG: "becomes false"}.get(rule.type, "becomes VALUE")
+        yield f"on {address}{f' before {step}' if chosen else ''}"
+        yield "  " + _EXAMPLE_STEPS.get(rule.form, f"my_step: {fallback} if CONDITION")
+    if rule.result:
+        yield f"replace {address} = VALUE"
+    yield from (f"replace {address}.{local.name} = DEFAULT" for local, default in rule.parameters if default)
+    if step:
+        yield f"replace {address}.{step}: NEW_STEP"
+        yield f"repeal {address}.{step}"
+    if not rule.result:
+        yield f"repeal {address}"
+    if rule.form == "setting":
+        yield f"# For one game, a transcript can say: option {address}=VALUE"

@@ -1,0 +1,55 @@
+"""Points at the rules' own text: where a part stands, who wrote it, and what it says."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from textwrap import dedent
+
+from . import syntax as s
+from .outline import Outline
+from .problems import Span
+from .sources import SHIPPED
+
+PRELUDE = Path(__file__).with_name("prelude.rules")
+
+
+def file_of(span: Span) -> str:
+    """A file's name. A shipped one is named as `use` names it, which is the same on every machine."""
+    path = Path(span.source.name)
+    if path.is_relative_to(SHIPPED):
+        return f"riskctl:/{path.relative_to(SHIPPED).as_posix()}"
+    return PRELUDE.name if path == PRELUDE else span.source.name
+
+
+def cited(span: Span, packet: str | None = None) -> str:
+    return f"({f'packet {packet}, ' if packet else ''}{file_of(span)}:{span.line})"
+
+
+def written_in(outline: Outline, span: Span) -> tuple[str, s.Declaration] | None:
+    """The packet that holds a stretch of text, and the declaration that it is part of."""
+    for packet in outline.packets.values():
+        for declared in (*packet.outside, *packet.inside):
+            whole = declared.span
+            if whole.source.name == span.source.name and whole.start <= span.start < whole.end:
+                return packet.name, declared
+    return None
+
+
+def author(outline: Outline, span: Span) -> str | None:
+    found = written_in(outline, span)
+    return found and found[0]
+
+
+def source_lines(span: Span) -> list[str]:
+    """The whole lines of a span, moved to the margin, without the comments that trail it."""
+    text = span.source.text
+    end = span.start + len(span.text.rstrip())
+    lines = (text[span.start - span.column + 1 : end] + text[end:].partition("\n")[0]).split("\n")
+    while len(lines) > 1 and lines[-1].strip()[:1] in ("", "#"):
+        lines.pop()
+    return dedent("\n".join(lines).expandtabs(4)).split("\n")
+
+
+def quoted(span: Span) -> list[str]:
+    """Rule text behind a gutter of line numbers, by which a terminal knows to colour it."""
+    return [f"{number:>4} | {line}".rstrip() for number, line in enumerate(source_lines(span), span.line)]

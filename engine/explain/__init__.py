@@ -1,0 +1,1 @@
+"""What the instrumented rules can tell: `why`, a trace, and coverage."""

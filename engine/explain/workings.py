@@ -1,0 +1,106 @@
+"""Listens to traced rules, and keeps how each value was worked out and each guard was judged."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from ...dsl.rulebook import Clause, Rule, Site
+from ..record import written
+from ..things import Value
+
+_LONGEST_LIST = 6
+
+
+class Judged(NamedTuple):
+    guard: Clause
+    held: bool
+
+
+class Stride(NamedTuple):
+    """The start of a value, or with a `site`, one of its steps."""
+
+    site: Site | None
+    fired: bool
+    changed: bool
+    result: Value
+    used: list[Used]
+
+
+@dataclass(eq=False)
+class Working:
+    rule: Rule
+    arguments: tuple[Value, ...]
+    strides: list[Stride] = field(default_factory=list[Stride])
+    result: Value = None
+    firing: bool = False
+
+    def __str__(self) -> str:
+        return f"{call(self.rule, self.arguments)} = {brief(self.result)}"
+
+    @property
+    def changes(self) -> list[Stride]:
+        return [stride for stride in self.strides if stride.changed]
+
+    def within(self) -> Iterator[Working]:
+        """All the values that this one used, directly or not, and then itself."""
+        for stride in self.strides:
+            for used in stride.used:
+                if isinstance(used, Working):
+                    yield from used.within()
+        yield self
+
+
+Used: TypeAlias = Working | Judged
+
+
+class Workings:
+    """Give `hear` to the runtime. `take` then gives what was worked out, outside any other value."""
+
+    def __init__(self) -> None:
+        self.open: list[Working] = []
+        self._used: list[list[Used]] = [[]]
+
+    def take(self) -> list[Used]:
+        used, self._used[-1] = self._used[-1], []
+        return used
+
+    def hear(self, what: str, subject: Value, detail: Value) -> None:
+        if what in ("passed", "refused"):
+            self._used[-1].append(Judged(subject, what == "passed"))
+        elif what == "entered" and subject.form == "value":
+            self.open.append(Working(subject, detail))
+            self._used.append([])
+        elif self.open:
+            self._go_on(self.open[-1], what, subject, detail)
+
+    def _go_on(self, working: Working, what: str, subject: Value, detail: Value) -> None:
+        if what == "fired":
+            working.firing = True
+        elif what in ("started", "gave"):
+            self._stride(working, subject if what == "gave" else None, detail)
+        elif what == "left" and subject is working.rule:
+            if working.firing:  # A `stop` has cut its step short.
+                self._stride(working, working.rule.steps[len(working.strides) - 1].site, detail)
+            self._used.pop()
+            self._used[-1].append(self.open.pop())
+
+    def _stride(self, working: Working, site: Site | None, result: Value) -> None:
+        changed = site is not None and result != working.result
+        working.strides.append(Stride(site, working.firing, changed, result, self.take()))
+        working.result, working.firing = result, False
+
+
+def call(rule: Rule, arguments: Sequence[Value]) -> str:
+    return f"{rule.name}({', '.join(map(brief, arguments))})" if arguments else rule.name
+
+
+def brief(value: Value) -> str:
+    """A value as a transcript spells it, with a long list cut short."""
+    match value:
+        case (*items,) if len(items) > _LONGEST_LIST:
+            shown = _LONGEST_LIST // 2
+            return f"[{', '.join(map(written, items[:shown]))} and {len(items) - shown} more]"
+        case _:
+            return written(value)
