@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import islice
 from random import Random
 
 from ..dsl import limits
-from ..dsl import terms as t
 from ..dsl.problems import Failure, Fault
 from ..dsl.rulebook import Rule
 from .game import Game
@@ -19,6 +18,7 @@ from .things import Thing, make
 
 _MOVES_WEIGHED = 2_000  # Of one verb, by the random bot.
 _PATIENCE = 1_000  # Moves in one round, after which preferences must be leading in a circle.
+_NO_SCORE = -math.inf
 _STEPS = limits.STEPS_IN_A_MOVE
 
 
@@ -59,77 +59,73 @@ class DefaultBot(RandomBot):
         self._moves_in_round = 0
 
     def choose(self, game: Game, avoid: Collection[Rule] = (), blind: bool = False) -> Move:
-        return self._favourite(game, avoid, blind) or super().choose(game, avoid)
+        question = game.question
+        if question is None:
+            return self._favourite(game, avoid, blind) or super().choose(game, avoid)
+        answers, contexts = zip(*((verb.rule, context) for verb, context in question.answers), strict=True)
+        with game.aside():
+            reply = self._answer(game, answers, question.player, contexts, avoid, blind)
+        return (
+            Move(answers[reply[0]].name, reply[1], question.player) if reply else super().choose(game, avoid)
+        )
 
     def move(self, game: Game) -> None:
-        if game.question is None and (move := self._favourite(game, (), False)):
-            game.play_through(move, self._respond)
+        if game.question is None and (move := self._favourite(game)):
+            game.play_through(move, self._answer)
         else:
             game.play(self.choose(game) if game.question else super().choose(game))
 
-    def _favourite(self, game: Game, avoid: Collection[Rule], blind: bool) -> Move | None:
-        world, runtime, question = game.world, game.runtime, game.question
-        player = question.player if question else world.root.game__current
-        viewer, runtime.viewer = runtime.viewer, None if blind else player
-        runtime.fuel = _STEPS
-        try:
-            if question is None:
-                return self._action(game, player, avoid)
-            rules = tuple(verb.rule for verb, _ in question.answers)
-            reply = self._answer(game, rules, player, tuple(each for _, each in question.answers), avoid)
-            return reply and Move(rules[reply[0]].name, reply[1], player)
-        except (Failure, *SLIPS) as error:
-            raise world.machine.explained(error) from None
-        finally:
-            runtime.viewer = viewer
-
-    def _action(self, game: Game, player: Thing, avoid: Collection[Rule]) -> Move | None:
-        root, machine = game.world.root, game.world.machine
+    def _favourite(self, game: Game, avoid: Collection[Rule] = (), blind: bool = False) -> Move | None:
+        """The best action, or None if the rules teach none."""
+        runtime, root, machine = game.runtime, game.world.root, game.world.machine
         self._moves_in_round = self._moves_in_round + 1 if root.game__round == self._round else 0
         self._round = root.game__round
         if self._moves_in_round > _PATIENCE and self._luck() < 0.01:
             return None
-        top, choice = -math.inf, None
-        for at_best, rule in machine.program.liked_by_phase[root.game__phase.id]:
-            if top >= at_best:
-                break
-            _, gate, _, _, best = machine.verbs[rule]
-            if (
-                best
-                and rule not in avoid
-                and gate(False, player) == ()
-                and (found := best(top, self._luck, player))
-            ):
-                top, choice = found[0], make(Move, (rule.name, found[1], player))
-        return choice
-
-    def _respond(
-        self, game: Game, ask: t.Ask, player: Thing, contexts: tuple[Arguments, ...]
-    ) -> Reply | None:
-        runtime = game.runtime
-        viewer, runtime.viewer = runtime.viewer, player
+        player, top, choice = root.game__current, _NO_SCORE, None
+        viewer, runtime.viewer, runtime.fuel = runtime.viewer, None if blind else player, _STEPS
         try:
-            return self._answer(game, ask.answers, player, contexts, ())
+            for at_best, rule, gate, best in machine.likings[root.game__phase.id]:
+                if top >= at_best:
+                    break
+                if (
+                    rule not in avoid
+                    and gate(False, player) == ()
+                    and (found := best(top, self._luck, player))
+                ):
+                    top, choice = found[0], (rule.name, found[1], player)
+        except (Failure, *SLIPS) as error:
+            raise machine.explained(error) from None
         finally:
             runtime.viewer = viewer
+        return choice and make(Move, choice)
 
     def _answer(
         self,
         game: Game,
-        rules: tuple[Rule, ...],
+        answers: Sequence[Rule],
         player: Thing,
-        contexts: tuple[Arguments, ...],
-        avoid: Collection[Rule],
+        contexts: Sequence[Arguments],
+        avoid: Collection[Rule] = (),
+        blind: bool = False,
     ) -> Reply | None:
-        verbs = game.world.machine.verbs
-        top, liked, default = -math.inf, None, None
-        for index, rule in enumerate(rules):
-            _, _, check, _, best = verbs[rule]
-            if best and rule not in avoid and (found := best(top, self._luck, player, *contexts[index])):
-                top, liked = found[0], (index, found[1])
-            if rule.is_default and (arguments := check(False, player, *contexts[index])) is not None:
+        machine, runtime = game.world.machine, game.runtime
+        top, liked, default, index = _NO_SCORE, None, None, 0
+        for rule in answers:
+            if rule.is_taught and rule not in avoid:
+                viewer, runtime.viewer = runtime.viewer, None if blind else player
+                try:
+                    if found := machine.choosers[rule](top, self._luck, player, *contexts[index]):
+                        top, liked = found[0], (index, found[1])
+                finally:
+                    runtime.viewer = viewer
+            if (
+                rule.is_default
+                and (arguments := machine.checks[rule](False, player, *contexts[index])) is not None
+            ):
                 default = index, arguments
-        return liked if top > 0 or default is None else default
+            index += 1
+        return liked if default is None or top > 0 else default
 
 
 BOTS = {"default": DefaultBot, "random": RandomBot}

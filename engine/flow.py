@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from enum import Enum, auto
 
 from ..dsl.checker.rules import OVER
 from ..dsl.rulebook import Rule
 from .box import Box
 from .machine import Effect, Machine
+from .moves import Move
 from .news import Ended, Entered, Opened
 from .things import Value
 from .world import World
@@ -39,16 +40,19 @@ class Flow:
     def move_to(self, stage: Stage) -> None:
         self.world.put(self, "stage", stage)
 
-    def settle(self, script: Iterable[Rule] = (), judge: bool = True) -> Effect:
+    def settle(self, script: Script | None = None, judge: bool = True, after: Move | None = None) -> Effect:
         """Goes on until a player must move: opens what is due, tests for the end, and repeats."""
-        runtime, steps = self.runtime, iter(script)
+        runtime, steps = self.runtime, script
+        if after:
+            verb, arguments, player = after
+            yield from self.world.machine.by_name[verb](player, *arguments) or ()
         while True:
             while runtime.due:
                 yield from self._open_next()
             machine = self.world.machine
             if self.stage is _PLAYING:
                 if judge and not runtime.verdict and self.root.game__under_way:
-                    yield from machine.runs[machine.program.book.rules["victory_check"]]() or ()
+                    yield from machine.by_name["victory_check"]() or ()
                     if runtime.due:
                         continue
                 if runtime.verdict:
@@ -56,7 +60,7 @@ class Flow:
             elif self.stage is not Stage.ENDED:
                 runtime.forget_move()
                 return
-            while (rule := next(steps, None)) is None or not rule.steps:
+            while (rule := steps and next(steps, None)) is None or not rule.steps:
                 if rule is None:
                     if not self._step_is_over(machine):
                         runtime.verdict = None
@@ -65,14 +69,13 @@ class Flow:
             yield from machine.runs[rule]() or ()
 
     def _value(self, name: str, *arguments: Value) -> Value:
-        machine = self.world.machine
-        return machine.runs[machine.program.book.rules[name]](*arguments)
+        return self.world.machine.by_name[name](*arguments)
 
     def _event(self, name: str) -> Rule:
         return self.world.book.rules[name]
 
     def _set(self, word: str, value: Value) -> None:
-        self.world.put(self.root, f"game__{word}", value)
+        self.world.put(self.root, "game__" + word, value)
 
     # Packets
 
@@ -125,8 +128,7 @@ class Flow:
             return here is None
         if self.runtime.ending or phase.repealed or machine.untils[phase]():
             return True
-        in_game = machine.runs[program.book.rules["in_game"]]
-        return not in_game(self.root.game__current) and self.stage is _PLAYING
+        return not machine.by_name["in_game"](self.root.game__current) and self.stage is _PLAYING
 
     def _advance(self) -> Script:
         self.runtime.spend(10)

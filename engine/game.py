@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import cycle
 from typing import Any
 
 from ..dsl import limits
-from ..dsl import terms as t
 from ..dsl.checker.rules import OVER
 from ..dsl.problems import Failure, Malformed, Refused
-from ..dsl.rulebook import Rulebook
+from ..dsl.rulebook import Rule, Rulebook
 from ..dsl.text import listing
 from . import invariants
 from .box import Box
@@ -26,8 +26,8 @@ from .world import World
 _STEPS_FOR_A_QUESTION = 20
 _UNDER_WAY = (Stage.PLAYING, Stage.ENDED)
 
-# Gives a legal reply to an `ask` for a player, from its answers' contexts; or None, to leave it open.
-Responder = Callable[["Game", t.Ask, Thing, tuple[Arguments, ...]], Reply | None]
+# From a question's answers, its player and the answers' contexts: a legal reply, or None to leave it open.
+Responder = Callable[["Game", tuple[Rule, ...], Thing, tuple[Arguments, ...]], Reply | None]
 
 
 class Game:
@@ -211,13 +211,7 @@ class Game:
 
     def play_through(self, move: Move, respond: Responder | None) -> None:
         """Makes an action that is known to be legal and whole. `respond` may answer its questions."""
-
-        def effect() -> Effect:
-            machine = self.world.machine
-            yield from machine.runs[machine.program.book.rules[move[0]]](move[2], *move[1]) or ()
-            yield from self.flow.settle()
-
-        self.perform(move, effect, respond)
+        self.perform(move, partial(self.flow.settle, None, True, move), respond)
 
     def _answer(self, index: int, move: Move) -> None:
         entry = self.record.entries[-1]
@@ -255,7 +249,11 @@ class Game:
                 while True:
                     ask, player, contexts, prompt = running.send(reply)
                     runtime.fuel -= _STEPS_FOR_A_QUESTION
-                    if respond and player in world.seated and (reply := respond(self, ask, player, contexts)):
+                    if (
+                        respond
+                        and player in world.seated
+                        and (reply := respond(self, ask.answers, player, contexts))
+                    ):
                         entry.answers.append(make(Move, (ask.answers[reply[0]].name, reply[1], player)))
                         continue
                     question = Question(world.machine, ask, player, contexts, prompt)

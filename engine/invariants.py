@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from ..dsl.problems import Fault
 from ..dsl.rulebook import Rule
 from .library import Forbidden
+from .machine import Function
 from .things import Value
 from .world import World
 
@@ -37,22 +38,24 @@ def check_table(world: World) -> None:
 
 
 def check_changes(world: World, since: int) -> None:
-    watchers, checks = world.machine.program.watchers, world.machine.checks
-    whole: dict[Rule, None] = {}
+    watchers = world.machine.watchers
+    sweeps: tuple[Function, ...] = ()
     try:
         for holder, slot, _ in world.journal[since:]:
             if slot in watchers:
-                own, others = watchers[slot]
-                for rule in own:
-                    if checks[rule](False, holder) is None and _counts(world, holder):
-                        checks[rule](True, holder)
-                for rule in others:
-                    whole[rule] = None
+                checks, more = watchers[slot]
+                for check in checks:
+                    if check(False, holder) is None and _counts(world, holder):
+                        check(True, holder)
+                for sweep in more:
+                    if sweep not in sweeps:
+                        sweeps += (sweep,)
             elif holder is world:
-                return check_all(world)
+                sweeps = tuple(world.machine.sweeps.values())
+        for sweep in sweeps:
+            sweep()
     except Forbidden as forbidden:
         raise Broken(forbidden) from None
-    return check_all(world, whole) if whole else None
 
 
 def _counts(world: World, thing: Value) -> bool:

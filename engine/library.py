@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import builtins
-from bisect import bisect_left
+from bisect import insort
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache, reduce
 from operator import attrgetter, itemgetter
 from typing import NoReturn
 
@@ -16,6 +17,7 @@ from ..dsl.text import even, fold
 from .things import Value, show
 
 Items = tuple[Value, ...]
+_FEW = 5
 _INDEX = attrgetter("index")
 
 
@@ -81,13 +83,17 @@ def append(items: Items, item: Value) -> Items:
 
 def without(items: Items, item: Value) -> Items:
     """Takes out the first match only, as taking a card from a hand does."""
-    if item not in items:
+    rest = [*items]
+    try:
+        rest.remove(item)
+    except ValueError:
         return items
-    index = items.index(item)
-    return items[:index] + items[index + 1 :]
+    return (*rest,)
 
 
 def without_all(items: Items, unwanted: Items) -> Items:
+    if len(unwanted) <= _FEW:
+        return reduce(without, unwanted, items)
     left = Counter(unwanted)
     result: list[Value] = []
     for item in items:
@@ -101,11 +107,13 @@ def without_all(items: Items, unwanted: Items) -> Items:
 def refile(index: dict[Value, Items], thing: Value, old: Value, new: Value) -> None:
     """Moves a thing from one of an index's lists to another, keeping its kind's order."""
     if old in index:
-        at = bisect_left(index[old], thing.index, key=_INDEX)
-        index[old] = index[old][:at] + index[old][at + 1 :]
+        things = [*index[old]]
+        things.remove(thing)
+        index[old] = (*things,)
     if new in index:
-        at = bisect_left(index[new], thing.index, key=_INDEX)
-        index[new] = (*index[new][:at], thing, *index[new][at:])
+        things = [*index[new]]
+        insort(things, thing, key=_INDEX)
+        index[new] = (*things,)
 
 
 def item(items: Items, position: int) -> Value:
@@ -134,6 +142,7 @@ def distinct(items: Items) -> Items:
     return tuple(dict.fromkeys(items))
 
 
+@lru_cache(maxsize=512)
 def highest_first(numbers: Items) -> Items:
     return tuple(sorted(numbers, reverse=True))
 

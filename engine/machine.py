@@ -27,7 +27,6 @@ class Verb(NamedTuple):
     gate: Callable[..., Arguments | None]
     check: Callable[..., Arguments | None]
     list: Callable[..., Iterator[Arguments]]
-    best: Callable[..., tuple[float, Arguments] | None] | None  # Only if bots are taught it.
 
 
 class Machine:
@@ -61,14 +60,24 @@ class Machine:
         self.adjusters = self._all("adjust")
         self.checks = self._all("check")
         self.sweeps = self._all("sweep")
-        self.verbs = {rule: self._verb(rule) for rule in (*book.rules.values(), *book.answers) if rule.actor}
+        self.choosers = self._all("best")
+        self.verbs = {
+            rule: Verb(rule, *(self.function(job, rule) for job in ("gate", "check", "list")))
+            for rule in (*book.rules.values(), *book.answers)
+            if rule.actor
+        }
+        self.likings = {
+            phase: [(at_best, rule, self.verbs[rule].gate, self.choosers[rule]) for at_best, rule in liked]
+            for phase, liked in program.liked_by_phase.items()
+        }
+        self.by_name = {name: self.runs[rule] for name, rule in book.rules.items() if rule in self.runs}
+        self.watchers = {
+            slot: ([self.checks[rule] for rule in own], tuple(self.sweeps[rule] for rule in others))
+            for slot, (own, others) in program.watchers.items()
+        }
 
     def _all(self, job: str) -> dict[Rule, Function]:
         return {rule: function for rule in self.program.numbers if (function := self.optional(job, rule))}
-
-    def _verb(self, rule: Rule) -> Verb:
-        gate, check, lister = (self.function(job, rule) for job in ("gate", "check", "list"))
-        return Verb(rule, gate, check, lister, self.optional("best", rule))
 
     def function(self, job: str, rule: Rule) -> Function:
         return self._names[f"{job}_{self.program.numbers[rule]}"]

@@ -115,8 +115,9 @@ class World:
         """Sets a slot as it is told."""
         self.journal.append((holder, slot, getattr(holder, slot, None)))
         setattr(holder, slot, value)
-        for memo in self.machine.memos.get(slot, ()):
-            memo.clear()
+        if slot in self.machine.memos:
+            for memo in self.machine.memos[slot]:
+                memo.clear()
         if slot in UNIVERSAL:
             self._index = {}
 

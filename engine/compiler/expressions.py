@@ -34,7 +34,7 @@ _IN_PLACE = {
     "min": "({0} if {0} <= {1} else {1})",
     "max": "({0} if {0} >= {1} else {1})",
     "item": "({0}[{1} - 1] if 0 < {1} <= len({0}) else item({0}, {1}))",
-    "highest_first": "({0} if len({0}) < 2 else highest_first({0}))",
+    "append": f"({{0}} + ({{1}},) if {{1}} is not None and len({{0}}) < {limits.LIST_LENGTH} else append({{0}}, {{1}}))",
 }
 # A function of a gathered list needs no list: its start, and what each item does to it.
 _FOLDS = {
@@ -197,7 +197,7 @@ class Expressions:
         with sheet.renaming(dict(zip(rule.locals, arguments, strict=True))):
             sheet.origin = Origin(rule.name, rule.span)
             result = self.code(rule.start) if rule.start else sheet.constant(blank(rule.type))
-            if rule.steps or not result.isidentifier():
+            if rule.steps or not (result.isidentifier() or result.isdigit()):
                 result = sheet.spare(result)
             with sheet.renaming({rule.result: result}):
                 for site, body in rule.steps:

@@ -119,13 +119,15 @@ class Guards:
     @contextmanager
     def _candidates(self, level: int, guards: list[Clause]) -> Generator[None]:
         name, source = self.arguments[level - 1], self._usual(level) or self._source(level, guards)
-        cost = sum(weight(clause.span) for clause in self.levels[level]) or 1
-        if level == 1 and self.rule.locals[0].type.is_thing:
+        is_thing = self.rule.locals[level - 1].type.is_thing
+        if level == 1 and is_thing:
             source = self.sheet.atom(source)
             cut = self.sheet.spare(f"int(luck() * len({source}))")
             source = f"{source}[{cut}:] + {source}[:{cut}]"
+        cost = sum(weight(clause.span) for clause in self.levels[level]) or 1
         with self.plain.each(name, source, cost):
-            self.sheet.line(f"if {name} is None: continue")
+            if is_thing:
+                self.sheet.line(f"if {name} is None: continue")
             yield
 
     def _usual(self, level: int) -> str | None:
