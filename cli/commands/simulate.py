@@ -1,0 +1,151 @@
+"""`riskctl simulate`: lets bots play many games, and tells how balanced they were."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Generator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...dsl.problems import Failure, Malformed
+from ...engine import shelf
+from ...engine.simulation import crews, planning
+from ...engine.simulation.comparison import compare as compared
+from ...engine.simulation.filing import Archive
+from ...engine.simulation.job import Job
+from ...engine.simulation.results import results_of
+from ...engine.simulation.tally import Tally
+from ..balance import text
+from ..balance.wording import counted
+from ..flags import Json, Options, Rules, TakesLists, option_words, packet_words
+from ..output import complain, say, say_json
+
+app = typer.Typer()
+
+INTERRUPTED = 130
+_CAUSES_SHOWN = 5
+
+
+@app.command(cls=TakesLists)
+def simulate(
+    games: Annotated[int, typer.Option(min=1, metavar="N", help="How many games to play.")] = 1000,
+    players: Annotated[int, typer.Option(min=1, max=100, metavar="N", help="How many bots sit down.")] = 4,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same results.")] = 0,
+    campaign_length: Annotated[
+        int, typer.Option(min=1, max=1000, metavar="N", help="Group the games into campaigns of this many.")
+    ] = 1,
+    rules: Rules = shelf.DEFAULT_RULES,
+    map: Annotated[str | None, typer.Option(metavar="PATH", help="Play on another map.")] = None,
+    packets: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WORD...", help="The packets in the box: all (default), none, names or files."),
+    ] = None,
+    option: Options = None,
+    compare: Annotated[
+        str | None, typer.Option(metavar="PACKET", help="Play each game with and without this packet open.")
+    ] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a transcript of each campaign there.")
+    ] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write an HTML page with plots and a heat map.")
+    ] = None,
+    json: Json = False,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=1024, metavar="N", help="Processes to use. Default: all cores.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster of this scheduler.")
+    ] = None,
+) -> None:
+    """Let bots play many games, and tell how balanced they were.
+
+    The results name the packets in the box. Exit status: 0 if every game ended, 1 if some failed,
+    2 if something could not be read or understood, 130 after Ctrl-C.
+    """
+    box = shelf.pack(rules, packet_words(packets or ["all"]), map)
+    trial = None
+    if compare is not None:
+        tried = shelf.find_packets(compare, box.rules)
+        if not tried or len({packet.bundle for packet in tried}) > 1:
+            raise Malformed("--compare takes one packet: a name, or a file.")
+        trial = planning.trial_of(box, tried, option_words(option))
+    variants = trial.variants if trial else (planning.variant_of(box, option_words(option)),)
+    job = Job(variants, planning.seats_for(box, players), games, campaign_length, seed, record is not None)
+    for variant in variants:
+        planning.rehearse(variant, job.seats)
+    if report:
+        from ..balance import page
+
+        page.check_room(report)
+    archive = Archive(job, record)
+    crew = crews.cluster(job, scheduler) if scheduler else crews.processes(job, workers or crews.cores())
+    tally, stop = _play(job, crew, archive)
+
+    every = [results_of(job, tally, variant) for variant in range(len(variants))]
+    results, comparison = every[-1], trial and compared(trial, tally)
+    if json:
+        asked = {"players": players, "seed": seed, "campaign_length": campaign_length}
+        outcome = {"complete": stop is None, "failures": [asdict(each) for each in archive.failures]}
+        contrast = comparison and asdict(comparison) | {"without": asdict(every[0])}
+        say_json(asked | asdict(results) | outcome | {"comparison": contrast})
+    else:
+        say("\n".join(text.lines(job, results, comparison)))
+    if failed := sum(each.failed for each in every):
+        _tell_failures(failed, archive)
+    if report:
+        from ..balance import page
+
+        page.write(report, job, results, comparison, archive.failures)
+    if isinstance(stop, Failure):
+        raise stop
+    raise typer.Exit(INTERRUPTED if stop else 1 if failed else 0)
+
+
+def _play(
+    job: Job, crew: AbstractContextManager[crews.Crew], archive: Archive
+) -> tuple[Tally, BaseException | None]:
+    """The games that were played, and what stopped the rest."""
+    tally = Tally()
+    try:
+        with crew as workers, _progress_bar(job.games) as show:
+            for batch in crews.in_order(workers, job.campaigns):
+                for transcript in batch.transcripts:
+                    archive.file(transcript)
+                tally += batch.tally
+                show(min(tally.campaigns * job.campaign_length, job.games))
+    except (KeyboardInterrupt, Failure) as stop:
+        if isinstance(stop, Failure) and not tally.campaigns:
+            raise
+        return tally, stop
+    return tally, None
+
+
+@contextmanager
+def _progress_bar(games: int) -> Generator[Callable[[int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda played: None
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = BarColumn(), MofNCompleteColumn(), "games,", TimeRemainingColumn(), "to go. Ctrl-C stops."
+    # With no thread of its own, it is safe to fork beside.
+    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+        task = bar.add_task("", total=games)
+        yield lambda played: bar.update(task, completed=played, refresh=True)
+
+
+def _tell_failures(failed: int, archive: Archive) -> None:
+    complain(f"{counted(failed, 'game')} failed. The figures leave failed games out.")
+    firsts: dict[str, str | None] = {}
+    for failure in archive.failures:
+        firsts.setdefault(failure.cause, failure.file)
+    for cause, file in list(firsts.items())[:_CAUSES_SHOWN]:
+        complain(f"  {cause}")
+        complain(f"    It is saved as {file}" if file else f"    It could not be saved in {archive.folder}.")

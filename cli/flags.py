@@ -1,0 +1,51 @@
+"""Flags that stand for a transcript's header lines, and are typed as those lines are."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from ..dsl.problems import Source, Span
+from ..dsl.text import clean
+from ..dsl.transcript import Line, Word, read_line
+
+Rules = Annotated[str, typer.Option(metavar="NAME-or-PATH", help="The rule set.")]
+Options = Annotated[
+    list[str] | None, typer.Option("--option", metavar="NAME=VALUE...", help="Settings of the rules.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
+
+_LISTS = ("--packets", "--option")
+
+
+class TakesLists(TyperCommand):
+    """Reads `--packets a b` as `--packets a --packets b`. A number or another flag ends the list."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spread: list[str] = []
+        for word in args:
+            if spread[-2:-1] and spread[-2] in _LISTS and not word.startswith("-") and not word.isdigit():
+                spread.append(spread[-2])
+            spread.append(word)
+        return super().parse_args(ctx, spread)
+
+
+def packet_words(given: Sequence[str]) -> list[str]:
+    """Commas separate packets too, except within the name of a file."""
+    parts = (part for word in given for part in ([word] if Path(word).is_file() else word.split(",")))
+    return [part.strip() for part in parts if part.strip()]
+
+
+def typed_line(flag: str, text: str) -> Line | None:
+    """A flag's text as a line of a transcript. An error in it is shown under the flag's name."""
+    source = Source(flag, clean(text).replace("\n", " "))
+    return read_line(Span(source, 0, len(source.text)))
+
+
+def option_words(given: Sequence[str] | None) -> list[Word]:
+    line = typed_line("--option", " ".join(["option", *(given or ())]))
+    return list(line.words) if line else []

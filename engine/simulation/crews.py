@@ -1,0 +1,130 @@
+"""Who plays the campaigns: this process, several on this machine, or a Dask cluster."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import signal
+from collections import deque
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
+from functools import partial
+from threading import Thread
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ...dsl.problems import Failure, Malformed
+from .job import Job
+from .playing import Batch, Simulator, play_parcel
+
+if TYPE_CHECKING:
+    from multiprocessing.process import BaseProcess
+
+_SECONDS_A_BATCH = 0.25
+_BATCHES_AHEAD = 4  # For each worker, so that none waits while a slow batch holds up the line.
+_PATIENCE = 20  # Seconds, for a scheduler to answer and for its first worker to join.
+
+
+class Crew(NamedTuple):
+    start: Callable[[range], Callable[[], Batch]]  # Gives a way to wait for these campaigns.
+    size: Callable[[], int]
+
+
+class Lost(Failure):
+    """The workers can play no more."""
+
+
+def in_order(crew: Crew, campaigns: int) -> Generator[Batch]:
+    """Batches in the order of their campaigns: stopping early gives just what a shorter job would."""
+    waiting: deque[Callable[[], Batch]] = deque()
+    started, size = 0, 1
+    while waiting or started < campaigns:
+        room = _BATCHES_AHEAD * max(1, crew.size())
+        while started < campaigns and len(waiting) < room:
+            # Batches shrink towards the end, so that the workers finish together.
+            end = started + max(1, min(size, (campaigns - started) // room))
+            waiting.append(crew.start(range(started, end)))
+            started = end
+        batch = waiting.popleft()()
+        size = min(2 * size, int(_SECONDS_A_BATCH * batch.tally.campaigns / (batch.seconds + 1e-6))) or 1
+        yield batch
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def processes(job: Job, workers: int, start_method: str | None = None) -> Generator[Crew]:
+    workers = min(workers, job.campaigns, 61 if os.name == "nt" else workers)  # Windows allows no more.
+    if workers == 1:
+        simulator = Simulator(job)
+        yield Crew(lambda campaigns: partial(simulator.play, campaigns), lambda: 1)
+        return
+
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from multiprocessing import active_children, get_context
+
+    parcel, others = pickle.dumps(job), set(active_children())
+    pool = ProcessPoolExecutor(workers, get_context(start_method), initializer=_serve_parent)
+    try:
+        yield Crew(lambda campaigns: pool.submit(play_parcel, parcel, campaigns).result, lambda: workers)
+    except BrokenExecutor:
+        raise Lost("A worker was killed, perhaps for want of memory.", None, "Try fewer --workers.") from None
+    finally:
+        for worker in set(active_children()) - others:
+            worker.terminate()
+        pool.shutdown()
+
+
+def _serve_parent() -> None:
+    """Ctrl-C is for the parent to handle, and no worker outlives it."""
+    from multiprocessing import parent_process
+
+    def follow(parent: BaseProcess) -> None:
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=follow, args=(parent_process(),), daemon=True).start()
+
+
+@contextmanager
+def cluster(job: Job, address: str) -> Generator[Crew]:
+    """The rules travel with each batch, and Dask gives the batches of a lost worker to another."""
+    client, parcel = _connect(address), pickle.dumps(job)
+
+    def start(campaigns: range) -> Callable[[], Batch]:
+        return partial(ask, ask(client.submit, play_parcel, parcel, campaigns, pure=False).result)
+
+    def ask(request: Callable[..., Any], *arguments: object, **options: object) -> Any:
+        try:
+            return request(*arguments, **options)
+        except Exception as error:
+            advice = "The scheduler and every worker need this version of riskctl."
+            raise Lost(f"The cluster at `{address}` failed: {error}", None, advice) from None
+
+    try:
+        yield Crew(start, lambda: sum(ask(client.nthreads).values()))
+    finally:
+        client.close()
+
+
+def _connect(address: str) -> Any:
+    from importlib import import_module
+
+    try:
+        distributed: Any = import_module("distributed")
+    except ImportError:
+        raise Malformed("A cluster needs Dask.", None, "Install riskctl with the extra `cluster`.") from None
+    try:
+        client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError):
+        advice = "Start one with `dask scheduler`, and give the address that it prints."
+        raise Malformed(f"No Dask scheduler answers at `{address}`.", None, advice) from None
+    try:
+        client.wait_for_workers(1, timeout=_PATIENCE)
+    except OSError:
+        client.close()
+        advice = f"Start some with `dask worker {address}`."
+        raise Malformed(f"The scheduler at `{address}` has no workers.", None, advice) from None
+    return client

@@ -1,0 +1,64 @@
+"""Saves a simulation's transcripts: all of them if it is recorded, and else those that failed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...dsl.problems import Malformed
+from ...dsl.text import printable
+from ..shelf import box_lines
+from .job import Job
+from .playing import Transcript
+
+FAILED_GAMES = Path("failed-games")
+MOST_FAILURES_KEPT = 100
+
+
+@dataclass(frozen=True)
+class FailedGame:
+    file: str | None
+    cause: str
+
+
+class Archive:
+    def __init__(self, job: Job, folder: Path | None) -> None:
+        self.job = job
+        self.folder = folder or FAILED_GAMES
+        self.failures: list[FailedGame] = []
+        self._headers: dict[int, list[str]] = {}
+        if folder:
+            self._write(None, "")
+
+    def file(self, transcript: Transcript) -> None:
+        is_kept = bool(transcript.failure) and len(self.failures) < MOST_FAILURES_KEPT
+        path = None
+        try:
+            path = self._save(transcript) if is_kept or self.job.recording else None
+        except Malformed:
+            if self.job.recording:  # Otherwise nobody asked for a file, and the run is worth more.
+                raise
+        if is_kept:
+            self.failures.append(FailedGame(path and str(path), transcript.failure))
+
+    def _save(self, transcript: Transcript) -> Path:
+        job, (campaign, variant, lines, failure) = self.job, transcript
+        if variant not in self._headers:
+            self._headers[variant] = box_lines(job.variants[variant].box, self.folder)
+        side = ("-without", "-with")[variant] if len(job.variants) > 1 else ""
+        path = self.folder / f"seed{job.seed}-{campaign + 1:05}{side}.game"
+        remark = [f"# The last game fails. {printable(failure)}"] if failure else []
+        self._write(path, "\n".join([*remark, *self._headers[variant], *lines, ""]))
+        return path
+
+    def _write(self, path: Path | None, text: str) -> None:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            if path:
+                # Ctrl-C must not leave half a transcript.
+                draft = path.with_suffix(".part")
+                draft.write_text(text, encoding="utf-8")
+                draft.replace(path)
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            raise Malformed(f"Transcripts cannot be saved in `{self.folder}`: {cause}.") from None

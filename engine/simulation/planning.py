@@ -1,0 +1,84 @@
+"""Turns a request into a job, and finds what is wrong with it before any game is played."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...dsl.packets import Packet
+from ...dsl.rulebook import GAME, Rulebook
+from ...dsl.transcript import Word
+from .. import shelf
+from ..box import Box
+from ..game import Game
+from ..header import read_options
+from ..record import Seat, Seating
+from .job import Variant
+
+
+class Trial(NamedTuple):
+    """A packet on trial: the game without it, and the game with it."""
+
+    packet: str
+    variants: tuple[Variant, Variant]
+    new_moves: list[str]
+
+    @property
+    def starts_open(self) -> bool:
+        return self.packet in self.variants[1].opens
+
+
+def seats_for(box: Box, players: int) -> tuple[Seat, ...]:
+    """Names that nothing in the box has, so that a transcript cannot mistake them."""
+    taken, stem = {id for ids in box.book().things.values() for id in ids}, "bot"
+    while any(f"{stem}{seat}" in taken for seat in range(1, players + 1)):
+        stem += "_"
+    return tuple(Seat(f"{stem}{seat}") for seat in range(1, players + 1))
+
+
+def variant_of(box: Box, options: Sequence[Word]) -> Variant:
+    return Variant(box, read_options(Game(box), options))
+
+
+def rehearse(variant: Variant, seats: tuple[Seat, ...]) -> None:
+    """Raises what would fail in every game, such as too many players."""
+    Game(variant.box).seat(Seating(seats, variant.options))
+
+
+def trial_of(box: Box, packets: Sequence[Packet], options: Sequence[Word]) -> Trial:
+    """Tries the first of a file's packets. The rest go into the box with it, sealed."""
+    name, names = packets[0].name, {packet.name for packet in packets}
+    others = [packet for packet in box.packets.values() if packet.name not in names]
+    full = shelf.fill(box.rules, [*others, *packets], box.map)
+    *needed, _ = way = full.way_to(name)
+    kept = [
+        packet
+        for packet in full.packets.values()
+        if packet.name in needed or (packet.name not in names and not names & set(full.way_to(packet.name)))
+    ]
+    bare = full.holding(kept)
+    settings = read_options(Game(full), options)
+    known = {word: value for word, value in settings.items() if _has_setting(bare, word)}
+    opens = _openable(full, way)
+    without = Variant(bare, known, tuple(each for each in opens if each != name))
+    new_moves = [move for move in _moves(full.book(way)) if move not in _moves(bare.book(tuple(needed)))]
+    return Trial(name, (without, Variant(full, settings, opens, counts_moves=True)), new_moves)
+
+
+def _openable(box: Box, way: tuple[str, ...]) -> tuple[str, ...]:
+    """As far along the way as packets can open with no facts from their events."""
+    for index, name in enumerate(way):
+        opening = box.book(way[: index + 1]).openings.get(name)
+        if opening and any(local in opening.parts for local in opening.locals):
+            return way[:index]
+    return way
+
+
+def _has_setting(box: Box, word: str) -> bool:
+    ways = [(), *(box.way_to(name) for name in box.packets)]
+    return any(box.book(way).attribute(GAME, word) for way in ways)
+
+
+def _moves(book: Rulebook) -> list[str]:
+    rules = [*book.of_form("action"), *book.answers]
+    return list(dict.fromkeys(rule.name for rule in rules if not rule.repealed))

@@ -1,0 +1,166 @@
+"""Plays a job's campaigns by bots. This is all that a worker does."""
+
+from __future__ import annotations
+
+import gc
+import pickle
+from collections import Counter
+from functools import lru_cache
+from threading import Lock
+from time import perf_counter
+from typing import NamedTuple
+
+from ...dsl.problems import Failure, Fault, Problem
+from ...dsl.rulebook import Attribute
+from .. import rulings
+from ..bots import DefaultBot
+from ..game import Game
+from ..moves import Move
+from ..record import Entry, Record, Seating, move_line, written
+from .counting import count_game, count_moves, count_openings
+from .job import Job, Variant
+from .tally import CAMPAIGNS, GAMES, Counts, Tally
+
+MOST_ROUNDS = 1_000  # Unless `round_limit` allows more.
+MOST_MOVES = 100_000
+_MOVES_BETWEEN_LOOKS = 500
+
+
+class Transcript(NamedTuple):
+    """A campaign as lines, less those that name the box. `failure` says why its last game failed."""
+
+    campaign: int
+    variant: int
+    lines: list[str]
+    failure: str = ""
+
+
+class Batch(NamedTuple):
+    tally: Tally
+    transcripts: list[Transcript]
+    seconds: float
+
+
+class Simulator:
+    def __init__(self, job: Job) -> None:
+        self._tables = [Table(job, variant) for variant in job.variants]
+
+    def play(self, campaigns: range) -> Batch:
+        began, tally = perf_counter(), Tally()
+        transcripts: list[Transcript] = []
+        for campaign in campaigns:
+            played = [table.play(campaign) for table in self._tables]
+            tally.add([counts for counts, _, _ in played])
+            for variant, (_, lines, failure) in enumerate(played):
+                if lines:
+                    transcripts.append(Transcript(campaign, variant, lines, failure))
+        return Batch(tally, transcripts, perf_counter() - began)
+
+
+_one_at_a_time = Lock()
+
+
+def play_parcel(parcel: bytes, campaigns: range) -> Batch:
+    """Plays a part of a pickled job. The threads of a worker share one simulator, so they take turns."""
+    with _one_at_a_time:
+        return _unpacked(parcel).play(campaigns)
+
+
+@lru_cache(maxsize=1)
+def _unpacked(parcel: bytes) -> Simulator:
+    gc.set_threshold(100_000)  # A game makes many objects and next to no garbage.
+    return Simulator(pickle.loads(parcel))
+
+
+class _WatchedGame(Game):
+    """Keeps the move that failed, which the record forgets."""
+
+    taken_back: Entry | None = None
+
+    def undo(self, keep: int) -> None:
+        self.taken_back = self.record.entries[keep]
+        super().undo(keep)
+
+    def failed_lines(self) -> list[str]:
+        entry = self.taken_back
+        moves = [] if entry is None else entry.answers[-1:] if self.question else [entry.what, *entry.answers]
+        return [move_line(move, signed=True) if isinstance(move, Move) else move for move in moves if move]
+
+
+class Table:
+    """Plays one variant, a campaign at a time."""
+
+    def __init__(self, job: Job, variant: Variant) -> None:
+        self.job = job
+        self.variant = variant
+        self.game = _WatchedGame(variant.box)
+        self.game.runtime.watching = True
+
+    def play(self, campaign: int) -> tuple[Counts, list[str], str]:
+        """Its counts; its lines, if they are wanted or a game failed; and why that failed."""
+        job, game, seating = self.job, self.game, self.job.seating(self.variant, campaign)
+        counts: Counts = Counter()
+        openings: Counts = Counter({CAMPAIGNS: 1})
+        played: list[tuple[Record, list[str]]] = []
+        game.start_afresh()
+        for number in range(1, job.games_in(campaign) + 1):
+            counts[GAMES] += 1
+            earlier, game.taken_back = game.record, None
+            try:
+                self._play_game(seating, number)
+                count_game(game, counts)
+            except Exception as error:  # One bad game must not cost the others.
+                counts["failed", ""] += 1
+                record = Record(seating, [], []) if game.record is earlier else game.record
+                return counts, _lines(seating, [*played, (record, game.failed_lines())]), _cause(error)
+            count_openings(game, openings)
+            if self.variant.counts_moves:
+                count_moves(game, counts)
+            played.append((game.record, _outcome(game) if job.recording else []))
+        if len(played) == min(job.campaign_length, job.games):
+            counts.update(openings)  # A short campaign would make packets look rarer than they are.
+        return counts, _lines(seating, played) if job.recording else [], ""
+
+    def _play_game(self, seating: Seating, number: int) -> None:
+        game, move = self.game, DefaultBot(f"{seating.seed}/{number}").move
+        game.seat(seating)
+        for packet in self.variant.opens if number == 1 else ():
+            while game.question:
+                move(game)
+            if packet not in game.opened:
+                rulings.open_packet(game, packet)
+        while game.question:
+            move(game)
+        game.begin()
+        for _ in range(MOST_MOVES // _MOVES_BETWEEN_LOOKS):
+            for _ in range(_MOVES_BETWEEN_LOOKS):
+                if game.is_over:
+                    return
+                move(game)
+            game.taken_back = None
+            if game["round"] > max(MOST_ROUNDS, game["round_limit"] or 0):
+                raise Fault(f"The game has not ended after {MOST_ROUNDS:,} rounds.")
+        raise Fault(f"The game has not ended after {MOST_MOVES:,} moves.")
+
+
+def _outcome(game: Game) -> list[str]:
+    """Checks that make a replay prove that it reached the same end."""
+    score = game.book.roles.get("score")
+    scores = [
+        f"expect {written(player)}.{score.word} == {written(getattr(player, score.slot))}"
+        for player in game.players
+        if isinstance(score, Attribute)
+    ]
+    return ["expect phase == over", f"expect winner == {written(game['winner'])}", *scores]
+
+
+def _lines(seating: Seating, played: list[tuple[Record, list[str]]]) -> list[str]:
+    lines = list(seating.lines())
+    for number, (record, ending) in enumerate(played):
+        lines += ["", *["next game"] * bool(number), *record.lines(), *ending]
+    return lines
+
+
+def _cause(error: Exception) -> str:
+    problem = error.problems[0] if isinstance(error, Failure) else Problem(f"riskctl went wrong: {error!r}")
+    return f"{problem.span}: {problem.message}" if problem.span else problem.message

@@ -1,0 +1,79 @@
+"""A tally as the figures that people ask for. These classes are also the shape of the JSON."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .job import Job
+from .tally import CAMPAIGNS, FINISHED, GAMES, Estimate, Tally
+
+
+@dataclass(frozen=True)
+class Goal:
+    held: int
+    met: Estimate | None
+    won: Estimate | None
+
+
+@dataclass(frozen=True)
+class Opening:
+    opened: Estimate | None  # The share of campaigns.
+    game: Estimate | None
+    round: Estimate | None
+    by_game: list[int]  # The campaigns in which it opened in their first game, their second...
+
+
+@dataclass(frozen=True)
+class Results:
+    games: int
+    failed: int
+    campaigns: int  # Those played to their full length.
+    rolls: int
+    wins: list[Estimate]
+    draws: Estimate | None
+    rounds: Estimate | None
+    rolls_per_game: Estimate | None
+    lengths: dict[int, int]  # Games by their number of rounds.
+    points: dict[str, Estimate]
+    goals: dict[str, Goal]
+    packets: dict[str, Opening]
+    takeovers: dict[str, float]  # For each place, in a game.
+
+
+def results_of(job: Job, tally: Tally, variant: int = 0) -> Results:
+    def mean(topic: str, name: str = "") -> Estimate | None:
+        return tally.mean((topic, name), variant)
+
+    def share(topic: str, name: str = "") -> Estimate | None:
+        return tally.share((topic, name), variant)
+
+    def opening(name: str) -> Opening:
+        games = range(1, min(job.campaign_length, job.games) + 1)
+        by_game = [tally.total((f"opened in game {game}", name), variant) for game in games]
+        return Opening(
+            share("opened", name), mean("opening game", name), mean("opening round", name), by_game
+        )
+
+    points, finished = tally.totals("points", variant), tally.total(FINISHED, variant)
+    return Results(
+        games=tally.total(GAMES, variant),
+        failed=tally.total(("failed", ""), variant),
+        campaigns=tally.total(CAMPAIGNS, variant),
+        rolls=tally.total(("clashes", ""), variant),
+        wins=[wins for seat in range(len(job.seats)) if (wins := share("wins", str(seat + 1)))],
+        draws=share("draws"),
+        rounds=mean("rounds"),
+        rolls_per_game=mean("clashes"),
+        lengths=dict(sorted((int(rounds), n) for rounds, n in tally.totals("length", variant).items())),
+        points={
+            reason: scored
+            for reason in sorted(points, key=lambda reason: -points[reason])
+            if (scored := mean("points", reason))
+        },
+        goals={
+            goal: Goal(held, share("goal met", goal), share("goal won", goal))
+            for goal, held in tally.totals("goal held", variant).items()
+        },
+        packets={name: opening(name) for name in job.variants[variant].box.packets},
+        takeovers={place: times / finished for place, times in tally.totals("taken", variant).items()},
+    )

@@ -1,0 +1,137 @@
+"""Sums that stand for any number of campaigns, and the estimates that they give.
+
+The games of one campaign affect each other, so the campaign is the unit of chance. Every figure is a
+ratio of two counts, such as wins to games. The sums are whole numbers: no order of adding changes them.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from math import erfc, expm1, sqrt
+from typing import TypeAlias
+
+# A topic, and the seat, goal or packet that it is about, if any.
+Key: TypeAlias = tuple[str, str]
+Counts: TypeAlias = Counter[Key]
+_Term: TypeAlias = tuple[int, Key]  # A count in one variant.
+
+CAMPAIGNS, GAMES, FINISHED = ("campaigns", ""), ("games", ""), ("finished", "")
+_OUT_OF: dict[str, Key | str] = {
+    **dict.fromkeys(("wins", "draws", "rounds", "clashes", "points", "finished"), FINISHED),
+    **dict.fromkeys(("failed", "games"), GAMES),
+    **dict.fromkeys(("opened", "campaigns"), CAMPAIGNS),
+    # These are out of another topic about the same thing.
+    **dict.fromkeys(("goal met", "goal won", "goal held"), "goal held"),
+    **dict.fromkeys(("opening game", "opening round", "openings"), "openings"),
+}
+_LEAST = {"rounds": 1.0, "clashes": 0.0, "opening game": 1.0, "opening round": 1.0}
+_Z = 1.959964  # 95% of a normal distribution lies this close to its middle.
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its 95% interval. A mean from one campaign has no interval."""
+
+    value: float
+    low: float | None
+    high: float | None
+
+
+def out_of(key: Key) -> Key:
+    whole = _OUT_OF[key[0]]
+    return (whole, key[1]) if isinstance(whole, str) else whole
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.campaigns = 0
+        self._sums: Counter[_Term] = Counter()
+        self._products: Counter[tuple[_Term, _Term]] = Counter()
+
+    def add(self, campaign: Sequence[Counts]) -> None:
+        """Takes in one campaign's counts in each variant."""
+        self.campaigns += 1
+        sums, products = self._sums, self._products
+        for variant, counts in enumerate(campaign):
+            for key, count in counts.items():
+                term = variant, key
+                sums[term] += count
+                if key[0] in _OUT_OF:
+                    for other, partner in product(range(len(campaign)), {key, out_of(key)}):
+                        products[term, (other, partner)] += count * campaign[other][partner]
+
+    def __add__(self, other: Tally) -> Tally:
+        both = Tally()
+        for tally in (self, other):
+            both.campaigns += tally.campaigns
+            both._sums.update(tally._sums)
+            both._products.update(tally._products)
+        return both
+
+    def total(self, key: Key, variant: int = 0) -> int:
+        return self._sums[variant, key]
+
+    def totals(self, topic: str, variant: int = 0) -> dict[str, int]:
+        """By what they are about, in the order of the alphabet."""
+        found = ((key[1], n) for (at, key), n in self._sums.items() if at == variant and key[0] == topic)
+        return dict(sorted(found))
+
+    def mean(self, key: Key, variant: int = 0) -> Estimate | None:
+        if not (whole := self.total(out_of(key), variant)):
+            return None
+        value = self.total(key, variant) / whole
+        samples = min(self.campaigns, whole)
+        found = _around(value, self._variance(key, {variant: value}), samples)
+        floor = _LEAST.get(key[0])
+        return found if floor is None or found.low is None else replace(found, low=max(floor, found.low))
+
+    def share(self, key: Key, variant: int = 0) -> Estimate | None:
+        """Wilson's interval, for as many independent cases as these are worth."""
+        if not (whole := self.total(out_of(key), variant)):
+            return None
+        share = self.total(key, variant) / whole
+        variance = self._variance(key, {variant: share})
+        cases = min(whole, share * (1 - share) / variance if variance else self.campaigns)
+        pull = _Z**2 / cases
+        middle = (share + pull / 2) / (1 + pull)
+        reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+        return Estimate(share, max(0.0, min(share, middle - reach)), min(1.0, max(share, middle + reach)))
+
+    def change(self, key: Key) -> tuple[Estimate, float] | None:
+        """From the first variant to the second, and the chance of so large a change by luck alone."""
+        parts, wholes = ([self.total(each, variant) for variant in (0, 1)] for each in (key, out_of(key)))
+        if not all(wholes):
+            return None
+        before, after = parts[0] / wholes[0], parts[1] / wholes[1]
+        samples = min(self.campaigns, *wholes)
+        change = _around(after - before, self._variance(key, {0: before, 1: after}), samples)
+        # A score test: it measures the noise as if nothing had changed, so few campaigns prove little.
+        unchanged = sum(parts) / sum(wholes)
+        noise = self._variance(key, {0: unchanged, 1: unchanged})
+        return change, erfc(abs(change.value) / sqrt(2 * noise)) if noise else 1.0
+
+    def _variance(self, key: Key, ratios: dict[int, float]) -> float:
+        """Of a figure in one variant, or of its difference between two, about these ratios."""
+        weights: dict[_Term, float] = {}
+        for sign, (variant, ratio) in zip((1, -1), ratios.items(), strict=False):
+            scale = sign / self.total(out_of(key), variant)
+            weights |= {(variant, key): scale, (variant, out_of(key)): -scale * ratio}
+        terms = [
+            weights[one] * weights[other] * (self._products[one, other] or self._products[other, one])
+            for one, other in product(weights, repeat=2)
+        ]
+        # What is left when the terms cancel is rounding.
+        return sum(terms) if sum(terms) > 1e-12 * max(terms) else 0.0
+
+
+def _around(value: float, variance: float, samples: int) -> Estimate:
+    if samples < 2:
+        return Estimate(value, None, None)
+    freedom = samples - 1
+    # Student's t by Wallace's approximation, which errs on the wide side.
+    t = sqrt(freedom * expm1((_Z * (8 * freedom + 3) / (8 * freedom + 1)) ** 2 / freedom))
+    reach = t * sqrt(variance * samples / freedom)
+    return Estimate(value, value - reach, value + reach)
