@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathlib import Path
 from textwrap import dedent
 
-from . import syntax as s
 from .outline import Outline
 from .problems import Span
 from .sources import SHIPPED
@@ -13,7 +12,7 @@ from .sources import SHIPPED
 PRELUDE = Path(__file__).with_name("prelude.rules")
 
 
-def file_of(span: Span) -> str:
+def file_name(span: Span) -> str:
     """A file's name. A shipped one is named as `use` names it, which is the same on every machine."""
     path = Path(span.source.name)
     if path.is_relative_to(SHIPPED):
@@ -22,22 +21,16 @@ def file_of(span: Span) -> str:
 
 
 def cited(span: Span, packet: str | None = None) -> str:
-    return f"({f'packet {packet}, ' if packet else ''}{file_of(span)}:{span.line})"
-
-
-def written_in(outline: Outline, span: Span) -> tuple[str, s.Declaration] | None:
-    """The packet that holds a stretch of text, and the declaration that it is part of."""
-    for packet in outline.packets.values():
-        for declared in (*packet.outside, *packet.inside):
-            whole = declared.span
-            if whole.source.name == span.source.name and whole.start <= span.start < whole.end:
-                return packet.name, declared
-    return None
+    return f"({f'packet {packet}, ' if packet else ''}{file_name(span)}:{span.line})"
 
 
 def author(outline: Outline, span: Span) -> str | None:
-    found = written_in(outline, span)
-    return found and found[0]
+    """The packet in which a stretch of text is written, if any."""
+    for packet in outline.packets.values():
+        for whole in (declared.span for declared in (*packet.opens, *packet.outside, *packet.inside)):
+            if whole.start <= span.start < whole.end and whole.source.name == span.source.name:
+                return packet.name
+    return None
 
 
 def source_lines(span: Span) -> list[str]:

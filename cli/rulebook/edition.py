@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -10,9 +10,10 @@ from types import MappingProxyType
 
 from ...dsl.checker.rules import check
 from ...dsl.citing import author
-from ...dsl.outline import Outline
+from ...dsl.outline import Outline, prelude
 from ...dsl.problems import Span
 from ...dsl.rulebook import Attribute, Rule, Rulebook
+from ...dsl.syntax import Amendment
 from ...dsl.terms import Named
 from ...engine.box import Box
 from ...engine.explain.reach import out_of_play
@@ -55,6 +56,13 @@ class Edition:
 
     def author(self, span: Span | None) -> str | None:
         return span and author(self.outline, span)
+
+    def amendments(self) -> Iterator[Amendment]:
+        """All that are in force, in their order."""
+        repealed = self.outline.repealed_packets
+        packets = [self.box.packets[name] for name in self.opened if name not in repealed]
+        layers = [prelude(), self.box.base, *(packet.outside + packet.inside for packet in packets)]
+        return (declared for layer in layers for declared in layer if isinstance(declared, Amendment))
 
     def teller(self, attribute: Attribute, thing: Named) -> str | None:
         """The last packet that changed what the rule files say of a thing."""

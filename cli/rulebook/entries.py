@@ -7,7 +7,6 @@ from itertools import groupby
 from typing import NamedTuple, cast
 
 from ...dsl import terms as t
-from ...dsl.citing import written_in
 from ...dsl.drafts import DraftStep
 from ...dsl.problems import Span
 from ...dsl.rulebook import GAME, Attribute, Clause, Rule
@@ -179,7 +178,7 @@ class _Writer:
         return bool(self.in_full or by_packet) or not all(isinstance(line, t.Say) for line in body)
 
     def _start(self, span: Span, start: t.Term) -> Part:
-        rule, amendment = self.rule, written_in(self.edition.outline, span)
+        rule = self.rule
         if isinstance(rule, Attribute) and rule.word in self.edition.options and rule.form == "setting":
             return Part("start", [f"It is {self.prose.setting(rule)}, by an option."])
         if rule.form == "setting" or (rule.form == "value" and not rule.steps):
@@ -187,7 +186,10 @@ class _Writer:
         else:
             words = "It starts as"
         replaced = self._replaced(span)
-        reason = amendment[1].sentence if amendment and replaced else ""
+        reason = next(
+            (each.sentence for each in self.edition.amendments() if each.start and each.start.span is span),
+            "",
+        )
         return Part("start", [f"{reason} {words} {self.prose.whether(start)}.".strip()], mark=replaced)
 
     def _replaced(self, span: Span) -> str:

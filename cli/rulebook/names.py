@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
+from textwrap import dedent
 
 from ...dsl.citing import source_lines
-from ...dsl.drafts import DraftStep
-from ...dsl.rulebook import GAME, Attribute, Rule
-from ...dsl.text import a
+from ...dsl.drafts import Draft, DraftStep
+from ...dsl.rulebook import Attribute, Rule
+from ...dsl.text import QUOTED, a
 from ...engine.compiler.guards import is_gate
 from .edition import Edition
 from .sight import given_names, later_names, typed
@@ -27,7 +29,7 @@ Steps are listed in the order in which they run. Each sees the names after **See
 `let` of an earlier step gives, which the comment above that step lists. A `require` is judged before
 any step, so it sees no `let` of its own rule. Every action also has the guards `own_turn` and `timing`,
 and a guard named after each parameter that comes from a list. Every thing has an `id`, an `index`, a
-`name` and `aliases`."""
+`name` and `aliases`. An attribute with no kind before its name is the game's own."""
 
 _FORMS = {
     "phase": "Phases",
@@ -38,6 +40,7 @@ _FORMS = {
     "always": "Invariants",
 }
 _MOST_THINGS = 60
+_ASIDE = re.compile(rf"\s*({QUOTED})?\s*(#.*)?")
 
 
 def names(edition: Edition) -> Iterator[str]:
@@ -57,7 +60,7 @@ def names(edition: Edition) -> Iterator[str]:
     yield from _table("Kinds", ("Kind", "Things"), kinds)
     stored = list(book.every_attribute())
     settings = [
-        (f"`{each.name}`", str(each.type), _start(each), each.sentence)
+        (f"`{each.name}`", str(each.type), _start(each.draft), each.sentence)
         for each in stored
         if each.form == "setting"
     ]
@@ -94,8 +97,8 @@ def _things(ids: list[str]) -> str:
     return _ticked(ids[:_MOST_THINGS]) + f" and {len(ids) - _MOST_THINGS} more" * (len(ids) > _MOST_THINGS)
 
 
-def _start(rule: Rule) -> str:
-    return f"`{' '.join(rule.draft.start.span.text.split())}`" if rule.draft and rule.draft.start else ""
+def _start(draft: Draft | None) -> str:
+    return f"`{' '.join(draft.start.span.text.split())}`" if draft and draft.start else ""
 
 
 def _attribute(attribute: Attribute) -> tuple[str, ...]:
@@ -104,13 +107,12 @@ def _attribute(attribute: Attribute) -> tuple[str, ...]:
     )
     deck = "A deck." if attribute.form == "deck" else ""
     meaning = " ".join(filter(None, [deck, attribute.sentence, *steps]))
-    name = f"`{attribute.name}`" + " (of the game)" * (attribute.holder == GAME)
-    return name, str(attribute.type), _start(attribute), attribute.lifetime, meaning
+    name = f"`{attribute.name}`"
+    return name, str(attribute.type), _start(attribute.draft), attribute.lifetime, meaning
 
 
 def _rule(edition: Edition, rule: Rule) -> Iterator[str]:
     assert rule.draft
-    declared = rule.draft.declared
     yield from ("", f"### `{edition.address(rule)}`", "")
     facts = [rule.sentence] * bool(rule.sentence)
     if rule.form == "value":
@@ -118,8 +120,7 @@ def _rule(edition: Edition, rule: Rule) -> Iterator[str]:
     if seen := given_names(edition.book, rule):
         facts.append(f"**Sees** {typed(seen)}.")
     yield from (*facts, *[""] * bool(facts), "```text")
-    lines = source_lines(declared.span)
-    yield from lines[: declared.body[0].span.line - declared.span.line] if declared.body else lines
+    yield from _heading(rule.draft)
     given = later_names(rule)
     gates = {clause.site.step for clause in rule.clauses if is_gate(clause)}
     for step in rule.draft.steps:
@@ -127,6 +128,16 @@ def _rule(edition: Edition, rule: Rule) -> Iterator[str]:
             lets = typed(given.get(step, [])).replace("`", "")
             yield from (f"  {line}" for line in _step(step, f"# Gives {lets}" if lets else ""))
     yield "```"
+
+
+def _heading(draft: Draft) -> list[str]:
+    """A rule's declaration without its sentence or steps, and the start that now holds if that is another."""
+    declared = draft.declared
+    end = declared.body[0].span.start if declared.body else declared.span.end
+    lines = dedent(" " * (declared.span.column - 1) + declared.span.source.text[declared.span.start : end])
+    kept = [line for line in lines.split("\n") if not _ASIDE.fullmatch(line) or line.strip() in _start(draft)]
+    replaced = [f"  # Starts as {_start(draft).strip('`')}"] if draft.start is not declared.start else []
+    return [line.rstrip().removesuffix(":") for line in kept if line.strip()] + replaced
 
 
 def _step(step: DraftStep, comment: str) -> list[str]:

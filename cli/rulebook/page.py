@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from ...dsl import syntax as s
 from ...dsl import terms as t
 from ...dsl.citing import quoted
-from ...dsl.outline import OPENING, prelude
+from ...dsl.outline import OPENING
 from ...dsl.problems import Malformed, did_you_mean
 from ...dsl.rulebook import Attribute, Rule
 from ...dsl.text import a, fold
@@ -96,20 +95,14 @@ def _for_authors(edition: Edition, rule: Rule, step: str | None) -> Iterator[str
 
 def _amendments(edition: Edition, rule: Rule) -> Iterator[s.Amendment]:
     outline = edition.outline
-    layers = [(None, (*prelude(), *edition.box.base))]
-    layers += [
-        (name, outline.packets[name].outside + outline.packets[name].inside) for name in edition.opened
-    ]
-    for origin, declarations in layers:
-        for declared in declarations:
-            if isinstance(declared, s.Amendment) and origin not in outline.repealed_packets:
-                with suppress(Malformed):
-                    is_opening = declared.path.names[0].text == OPENING
-                    drafts = (
-                        [outline.openings.get(origin or "")] if is_opening else outline.find(declared.path)[0]
-                    )
-                    if declared.path.prefix != "packet" and rule.draft in drafts:
-                        yield declared
+    for amendment in edition.amendments():
+        path, origin = amendment.path, edition.author(amendment.span)
+        if origin and path.names[0].text == OPENING:
+            drafts = [outline.openings.get(origin)]
+        else:
+            drafts = [] if path.prefix == "packet" else outline.find(path)[0]
+        if rule.draft in drafts:
+            yield amendment
 
 
 def _sight(edition: Edition, rule: Rule) -> Iterator[str]:

@@ -1,0 +1,129 @@
+"""Every rule that fires, as indented lines, in the order in which it does."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ...dsl.citing import author, cited
+from ...dsl.problems import Span
+from ...dsl.rulebook import Clause, Rule, Site
+from ..game import Game
+from ..things import Value
+from .workings import Working, Workings, brief, call
+
+
+@dataclass
+class _Running:
+    """An event, action or phase. It is held back until one of its steps fires."""
+
+    rule: Rule
+    held_back: list[str]
+    is_shown: bool = False
+    last: Site | None = None
+    told: set[str] = field(default_factory=set[str])
+
+
+class Trace:
+    """Give `hear` to a traced game's runtime. With `discreet`, sealed packets are left out."""
+
+    def __init__(self, game: Game, discreet: bool = False) -> None:
+        self.game = game
+        self.discreet = discreet
+        self._lines: list[str] = []
+        self._running: list[_Running] = []
+        self._workings = Workings()
+        self._told: set[str] = set()
+        self._opened = game.opened
+
+    def take(self) -> list[str]:
+        """The lines since the last time."""
+        self._tell_values()
+        self._tell_openings()
+        lines, self._lines, self._told = self._lines, [], set()
+        return lines
+
+    def hear(self, what: str, subject: Value, detail: Value) -> None:
+        is_value = self._workings.open or (what == "entered" and subject.form == "value")
+        if is_value:
+            return self._workings.hear(what, subject, detail)
+        if what == "passed" and subject.site.rule in self._invariants():
+            self._workings.take()
+        self._tell_values()
+        if what == "entered":
+            self._tell_openings()
+            self._enter(subject, detail)
+        elif what == "left" and self._running:
+            self._running.pop()
+        elif what == "answered":
+            self._write(self._cite(f"answer {call(subject, detail)}", subject.span))
+        elif what == "fired":
+            self._fire(subject)
+        elif what == "refused" and detail:
+            self._refuse(subject)
+        return None
+
+    def _tell_openings(self) -> None:
+        for name in self.game.opened[len(self._opened) :]:
+            self._write([f"packet {name} opens  {cited(self.game.box.packets[name].span)}"])
+        self._opened = self.game.opened
+
+    def _invariants(self) -> list[str]:
+        return [rule.name for rule in self.game.book.of_form("always")]
+
+    def _enter(self, rule: Rule, arguments: tuple[Value, ...]) -> None:
+        heading = self._cite(f"{rule.form} {call(rule, arguments)}", rule.span)
+        self._running.append(_Running(rule, ["  " * len(self._running) + line for line in heading]))
+        if rule.form == "action":
+            self._show_running()
+
+    def _fire(self, site: Site) -> None:
+        running = self._running[-1] if self._running else None
+        if running is None or running.last != site:
+            self._write(self._cite(str(site), site.step.span))
+        if running:
+            running.last = site
+
+    def _refuse(self, guard: Clause) -> None:
+        self._write(self._cite(f"{guard.site} refuses", guard.span))
+
+    def _tell_values(self) -> None:
+        """The values that a step asked for, and any deeper one that a step of its own changed."""
+        running = self._running[-1] if self._running else None
+        told = running.told if running else self._told
+        for used in self._workings.take():
+            for working in used.within() if isinstance(used, Working) else ():
+                is_wanted = working.changes or (running and working is used)
+                if is_wanted and str(working) not in told:
+                    told.add(str(working))
+                    self._write(self._value(working), may_wait=True)
+
+    def _value(self, working: Working) -> list[str]:
+        heading = self._cite(str(working), working.rule.span)
+        steps = [
+            line
+            for site, _, _, result, _ in working.changes
+            if site and heading
+            for line in self._cite(f"  {site} makes it {brief(result)}", site.step.span)
+        ]
+        return heading + steps
+
+    def _cite(self, text: str, span: Span | None) -> list[str]:
+        if span is None:
+            return [text]
+        packet = author(self.game.book.outline, span)
+        if self.discreet and packet not in (None, *self.game.opened):
+            return []
+        return [f"{text}  {cited(span, packet)}"]
+
+    def _write(self, lines: list[str], may_wait: bool = False) -> None:
+        lines = ["  " * len(self._running) + line for line in lines]
+        if may_wait and self._running and not self._running[-1].is_shown:
+            self._running[-1].held_back += lines
+        elif lines:
+            self._show_running()
+            self._lines += lines
+
+    def _show_running(self) -> None:
+        for running in self._running:
+            self._lines += running.held_back
+            running.held_back, running.is_shown = [], True
