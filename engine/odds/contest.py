@@ -1,0 +1,56 @@
+"""A contest between two places, as the rule set's roles describe it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...dsl import terms as t
+from ...dsl.functions import ALONG_BORDERS
+from ...dsl.problems import Malformed
+from ...dsl.rulebook import NEIGHBOURS, Attribute, Rule, Rulebook
+
+
+class Roles(NamedTuple):
+    action: Rule
+    strength: Attribute
+    owner: Attribute
+
+
+def roles_of(book: Rulebook) -> Roles:
+    action, strength, owner = (book.roles.get(role) for role in ("contest", "strength", "owner"))
+    if not (isinstance(action, Rule) and isinstance(strength, Attribute) and isinstance(owner, Attribute)):
+        advice = "Odds need the roles `contest`, `strength` and `owner`."
+        raise Malformed("These rules have no contest to give odds for.", None, advice)
+    if open_ended := [local.name.upper() for local, default in action.parameters[2:] if not default]:
+        message = f"There are no odds for `{action.name}`, since {open_ended[0]} has no default."
+        raise Malformed(message, action.span)
+    return Roles(action, strength, owner)
+
+
+def consulted(book: Rulebook, rules: Sequence[Rule]) -> list[Attribute]:
+    """The attributes that can steer these rules. A count that only ever feeds itself cannot."""
+    reads: Counter[Attribute] = Counter()
+    reached = list(rules)
+    for rule in reached:
+        guards = [(clause.when, clause.value) for clause in rule.said("require", "until")]
+        for part in t.walk([rule.start, [step.body for step in rule.steps], guards, rule.parameters]):
+            further: Sequence[Rule] = ()
+            match part:
+                case t.Read(_, attribute):
+                    reads[attribute] += 1
+                case t.Write(_, attribute, value):
+                    further = [attribute]
+                    own = (each for each in t.walk(value) if isinstance(each, t.Read))
+                    reads[attribute] -= sum(each.attribute is attribute for each in own)
+                case t.Compute(called) | t.Can(called) | t.Run(called):
+                    further = [called]
+                case t.Ask(answers=answers):
+                    further = answers
+                case t.Apply(function, (start, *_)) if function in ALONG_BORDERS:
+                    reads[book.attributes[start.type.name][NEIGHBOURS]] += 1
+                case _:
+                    pass
+            reached += [each for each in further if each not in reached]
+    return [attribute for attribute, count in reads.items() if count > 0]

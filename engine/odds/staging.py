@@ -1,0 +1,94 @@
+"""A made-up position for odds that are asked for away from any game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import cycle
+
+from ...dsl.problems import Failure, Malformed, Refused
+from ...dsl.rulebook import NEIGHBOURS
+from .. import rulings
+from ..bots import DefaultBot
+from ..box import Box
+from ..game import Game
+from ..record import Seat, Seating
+from ..rulings import Change
+from ..things import Thing, Value
+from .contest import roles_of
+
+_LARGEST_TABLE = 8
+
+
+def stage(box: Box, options: Mapping[str, Value], names: tuple[str, str]) -> Game:
+    """The first player's turn, at the smallest table that the rules allow, with the places dealt round.
+
+    Every packet is open, unless it needs facts from its event.
+    """
+    game = _seated(box, options, names)
+    action, strength, owner = roles_of(game.book)
+    deal = zip(game.world.every(owner.holder), cycle(game.players))
+    changes = [Change(place, *fact) for place, player in deal for fact in ((owner, player), (strength, 1))]
+    rulings.give(game, changes, "")
+    allowed = game.world.machine.program.actions_by_phase
+    phases = [phase for phase in game.flow.phases("turn") if action in allowed[phase.name]]
+    if not phases:
+        raise Malformed(f"No phase of a turn allows `{action.name}`.", action.span)
+    rulings.start(game, phases[0], game.players[0])
+    _answer_all(game)
+    for packet in [name for each in box.packets for name in box.way_to(each)]:
+        if game.book.outline.is_sealed(box.packets[packet]) and not rulings.facts_needed(game, packet):
+            rulings.open_packet(game, packet)
+            _answer_all(game)
+    return game
+
+
+def _seated(box: Box, options: Mapping[str, Value], names: tuple[str, str]) -> Game:
+    failures: list[Failure] = []
+    for size in range(2, _LARGEST_TABLE + 1):
+        game = Game(box)
+        seats = [*names, *(f"player{seat}" for seat in range(3, size + 1))]
+        try:
+            game.seat(Seating(tuple(map(Seat, seats)), options))
+        except Failure as failure:
+            failures.append(failure)
+        else:
+            _answer_all(game)
+            return game
+    raise failures[0]
+
+
+def _answer_all(game: Game) -> None:
+    while game.question:
+        game.play(game.question.default or DefaultBot().choose(game))
+
+
+def face_off(
+    game: Game, strengths: tuple[int, int], origin: Thing | None, target: Thing | None
+) -> tuple[Thing, Thing]:
+    """Gives two places to the first two players: those named, or the first between which a try is allowed."""
+    world, (action, strength, owner) = game.world, roles_of(game.book)
+    size, refusals = len(world.journal), list[Failure]()
+    for pair in _pairs(game, origin, target):
+        try:
+            with game.aside():
+                for place, player, number in zip(pair, game.players, strengths, strict=False):
+                    world.write(place, owner, player)
+                    world.write(place, strength, number)
+                    if (held := getattr(place, strength.slot)) != number:
+                        needed = f"This needs {number} {strength.word} in {place.name}"
+                        raise Refused(f"{needed}, but the rules make that {held}.")
+                world.machine.verbs[action].check(True, game.players[0], *pair)
+        except Refused as refusal:
+            refusals.append(refusal)
+            world.rewind(size)
+        else:
+            return pair
+    raise refusals[0] if refusals else Refused("A contest needs two places that border each other.")
+
+
+def _pairs(game: Game, origin: Thing | None, target: Thing | None) -> Iterator[tuple[Thing, Thing]]:
+    kind = roles_of(game.book).owner.holder
+    places, borders = game.world.every(kind), game.book.attribute(kind, NEIGHBOURS)
+    for here in [origin] if origin else places:
+        near = getattr(here, borders.slot) if borders and not (origin and target) else places
+        yield from ((here, there) for there in near if there is not here and target in (None, there))

@@ -1,0 +1,197 @@
+"""All that one try at a contest can lead to. It plays the real game, and takes every change back."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from enum import Enum, auto
+from fractions import Fraction
+from typing import NamedTuple
+
+from ...dsl import terms as t
+from ...dsl.problems import Malformed
+from ...dsl.rulebook import Parameter
+from ...dsl.text import listing
+from ..game import Game
+from ..machine import Arguments, Reply
+from ..moves import Move, Question
+from ..things import Thing, Value
+from .contest import consulted, roles_of
+from .forks import MOST_WAYS, Forks, TooIntricate, TooRare
+from .unknowns import Position, Region, frozen
+
+
+class Status(Enum):
+    GOES_ON = auto()
+    WON = auto()
+    OVER = auto()
+
+
+class Outcome(NamedTuple):
+    status: Status
+    position: Position  # A number that depends on the position before is a `Formula`.
+    chance: float
+    exactly: Fraction
+
+
+class Widened(Exception):
+    """A try changed something that steers the next, so positions must hold that too."""
+
+
+class _Taken(Exception):
+    """Cuts a run short: what follows a capture cannot change the odds."""
+
+
+class Tries:
+    """A position is the two strengths, and then whatever else a try turns out to change."""
+
+    def __init__(self, game: Game, origin: Thing, target: Thing, answers: Sequence[Move]) -> None:
+        self.game = game
+        self.roles = action, strength, owner = roles_of(game.book)
+        self.origin, self.target = origin, target
+        self.actor: Thing = getattr(origin, owner.slot)
+        self.answers = answers
+        self.given: set[Move] = set()  # The standing answers that were ever allowed.
+        self.slots: list[tuple[object, str]] = [(origin, strength.slot), (target, strength.slot)]
+
+        machine, phase = game.world.machine, game.flow.phase()
+        phases = [phase] if phase and action in machine.program.actions_by_phase[phase.name] else []
+        self.consulted = consulted(game.book, [action, *phases])
+        self._steering = {attribute.slot for attribute in self.consulted}
+        self._untils = [machine.untils[each] for each in phases if each.clauses]
+        self._regions: dict[Position, list[tuple[Region, list[Outcome]]]] = {}
+        self._runs = 0
+
+    def now(self) -> Position:
+        return tuple(getattr(*slot) for slot in self.slots)
+
+    def outcomes(self, position: Position) -> list[Outcome]:
+        """None at all if the rules allow no try from there."""
+        regions = self._regions.setdefault(
+            tuple([int if type(value) is int else value for value in position]), []
+        )
+        for index, known in enumerate(regions):
+            if known[0].holds(position):
+                regions[0], regions[index] = known, regions[0]
+                return known[1]
+        regions.append(self._explore(position))
+        return regions[-1][1]
+
+    def _explore(self, position: Position) -> tuple[Region, list[Outcome]]:
+        world, region = self.game.world, Region(position)
+        size = len(world.journal)
+        try:
+            for index, ((holder, slot), value) in enumerate(zip(self.slots, position, strict=True)):
+                world.put(holder, slot, region.unknown(((index, 1),)) if type(value) is int else value)
+            found = self._every_way()
+        finally:
+            world.rewind(size)
+        return region, [Outcome(*outcome, float(chance), chance) for outcome, chance in found.items()]
+
+    def _every_way(self) -> dict[tuple[Status, Position], Fraction]:
+        world, runtime, chance = self.game.world, self.game.runtime, self.game.chance
+        runtime.begin_move()
+        arguments = world.machine.verbs[self.roles.action].check(False, self.actor, self.origin, self.target)
+        if arguments is None or any(until() for until in self._untils):
+            return {}
+        changes, rolls, slots = len(world.journal), len(chance.log), set(self.slots)
+        ways: Counter[tuple[Status, Position, int]] = Counter()
+        forks = chance.source = Forks(self._stop_if_taken)
+        while True:
+            self._runs += 1
+            if self._runs > MOST_WAYS:
+                raise TooIntricate
+            try:
+                status = self._run(arguments)
+                if status is Status.GOES_ON:
+                    self._widen([each for each in world.journal[changes:] if each[:2] not in slots])
+                ways[status, self._reached(status), forks.out_of] += forks.ways
+            except TooRare:
+                pass
+            finally:
+                world.rewind(changes)
+                del chance.log[rolls:]
+            if not forks.turn():
+                break
+        found: dict[tuple[Status, Position], Fraction] = {}
+        for (status, position, out_of), count in ways.items():
+            found[status, position] = found.get((status, position), 0) + Fraction(count, out_of)
+        return found
+
+    def _run(self, arguments: Arguments) -> Status:
+        runtime = self.game.runtime
+        runtime.begin_move()
+        runtime.forget_move()
+        running = self.game.world.machine.runs[self.roles.action](self.actor, *arguments)
+        try:
+            reply = None
+            while running:
+                reply = self._reply(*running.send(reply))
+        except StopIteration:
+            pass
+        except _Taken:
+            return Status.WON
+        finally:
+            if running:
+                running.close()
+        if self._is_taken():
+            return Status.WON
+        return Status.OVER if runtime.ending or runtime.verdict else Status.GOES_ON
+
+    def _is_taken(self) -> bool:
+        return getattr(self.target, self.roles.owner.slot) is self.actor
+
+    def _stop_if_taken(self) -> None:
+        if self._is_taken():
+            raise _Taken
+
+    def _reply(self, ask: t.Ask, player: Thing, contexts: tuple[Arguments, ...], _prompt: str) -> Reply:
+        # Once nothing is left to hold the target, all that the taker can be asked is how to move in.
+        if self._is_taken() or (player is self.actor and getattr(self.target, self.roles.strength.slot) <= 0):
+            raise _Taken
+        verbs = self.game.world.machine.verbs
+        for move in self.answers:
+            for index, rule in enumerate(ask.answers) if move.player in (None, player) else ():
+                if rule.name == move.verb and _fits(move.arguments, rule.parameters):
+                    arguments = verbs[rule].check(False, player, *contexts[index], *move.arguments)
+                    if arguments is not None:
+                        self.given.add(move)
+                        return index, arguments
+        for index, rule in enumerate(ask.answers):
+            if (
+                rule.is_default
+                and (arguments := verbs[rule].check(False, player, *contexts[index])) is not None
+            ):
+                return index, arguments
+        return self._forced_reply(Question(self.game.world.machine, ask, player, contexts, ""), ask)
+
+    def _forced_reply(self, question: Question, ask: t.Ask) -> Reply:
+        moves = question.moves()
+        move = next(moves)
+        if question.player in self.game.players and next(moves, None):
+            usages = listing([f"`{rule.usage}`" for rule in ask.answers], "or")
+            message = "The odds depend on this question, which has no default."
+            raise Malformed(message, ask.span, f"Give a standing answer that is always allowed: {usages}.")
+        return question.verbs.index(move.verb), move.arguments
+
+    def _widen(self, changes: list[tuple[object, str, Value]]) -> None:
+        if more := {(holder, slot): None for holder, slot, _ in changes if slot in self._steering}:
+            self.slots += more
+            self._regions.clear()
+            raise Widened
+
+    def _reached(self, status: Status) -> Position:
+        if status is Status.GOES_ON:
+            return tuple([frozen(getattr(holder, slot)) for holder, slot in self.slots])
+        ours, theirs = (getattr(holder, slot) for holder, slot in self.slots[:2])
+        # Those who have moved in are not lost.
+        return (frozen(ours + theirs), 0) if self._is_taken() else (frozen(ours), frozen(theirs))
+
+
+def _fits(arguments: Arguments, parameters: Sequence[Parameter]) -> bool:
+    """Two questions may have answers of one name."""
+    needed = sum(not default for _, default in parameters)
+    return needed <= len(arguments) <= len(parameters) and all(
+        argument.kind == local.type.name if isinstance(argument, Thing) else not local.type.is_thing
+        for argument, (local, _) in zip(arguments, parameters, strict=False)
+    )
