@@ -2,27 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from .. import terms as t
-from ..problems import Problem
+from ..problems import Problem, Span
 from ..rulebook import Attribute, Clause, Rule, Rulebook
 from ..types import NUMBER
 
 
 def check_whole(book: Rulebook) -> None:
-    if book.problems:
-        return
-    _find_circle(book)
+    broken = [problem.span for problem in book.problems if problem.span]
+    if not any("depends on itself" in problem.message for problem in book.problems):
+        _find_circle(book)
     for rule in [*book.of_form("action"), *book.answers]:
-        for local in rule.locals:
-            if (
-                local.type == NUMBER
-                and not rule.repealed
-                and not any(choices(each, local) for each in rule.said("require"))
-            ):
-                advice = f"Write `{local.name} in 1 .. 10`, or `require {local.name} in 1 .. 10`."
-                book.problems.append(Problem(f"Which numbers may `{local.name}` be?", rule.span, (advice,)))
+        # A guard with a problem of its own may be the one that gives the range.
+        if not rule.repealed and not any(_is_in(rule, span) for span in broken):
+            book.problems += _boundless_numbers(rule)
+
+
+def _is_in(rule: Rule, span: Span) -> bool:
+    parts = [rule.draft.declared.span, *(step.span for step in rule.draft.steps)] if rule.draft else []
+    return any(part.source is span.source and part.start <= span.start <= part.end for part in parts)
+
+
+def _boundless_numbers(rule: Rule) -> Iterator[Problem]:
+    """Legal moves are listed, so each number of a move must come from somewhere."""
+    for local, written in zip(rule.locals, rule.draft.parameters if rule.draft else (), strict=True):
+        if local.type == NUMBER and not any(choices(each, local) for each in rule.said("require")):
+            advice = f"Write `{local.name} in 1 .. 10`, or `require {local.name} in 1 .. 10`."
+            yield Problem(f"Which numbers may `{local.name}` be?", written.name.span, (advice,))
 
 
 def choices(clause: Clause, local: t.Local) -> t.Term | None:
@@ -38,12 +47,12 @@ def choices(clause: Clause, local: t.Local) -> t.Term | None:
 
 def starting_order(book: Rulebook) -> list[Attribute]:
     """The attributes, each after those that its starting value reads."""
-    leans_on = {rule: _leans_on(rule) for rule in [*book.every_attribute(), *book.rules.values()]}
-    order = TopologicalSorter(leans_on).static_order()
+    graph = {rule: leans_on(rule) for rule in [*book.every_attribute(), *book.rules.values()]}
+    order = TopologicalSorter(graph).static_order()
     return [rule for rule in order if isinstance(rule, Attribute) and rule.draft]
 
 
-def _leans_on(rule: Rule) -> list[Rule]:
+def leans_on(rule: Rule) -> list[Rule]:
     """What must be worked out first: for a value, all of it; for an action, its guards."""
     if rule.form == "value":
         parts = rule.parts

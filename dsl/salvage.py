@@ -1,0 +1,136 @@
+"""Cuts the unreadable lines out of a rule file, so that all the rest can still be checked."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from .parser import parse
+from .problems import Problem
+from .sources import Bundle
+from .text import QUOTED, fold
+
+_MOST_PASSES = 30
+_NOT_CODE = re.compile(rf"{QUOTED}|#.*")
+_GOES_ON = re.compile(r'\s*(?:[)\]]|(?:and|or|sorted by)\b|else +")', re.IGNORECASE)
+_ELSE = re.compile(r"\s*(?:else|elif)\b", re.IGNORECASE)
+_MISSING = re.compile(r"(?:There is no|Nothing is called|has no|Which numbers may)[^`]*`([^`]+)`")
+_PACKET = re.compile(r"packet\b(?!\s+has\b)\W*(\w*)", re.IGNORECASE)
+
+
+class Salvage(NamedTuple):
+    """`bundle` parses, and each line that is left stands where it stood."""
+
+    bundle: Bundle
+    problems: list[Problem]
+    lost: frozenset[str]  # The words of the lines that were cut.
+
+
+def salvage(bundle: Bundle) -> Salvage:
+    broken = {each.span.source.text: each.span.source.name for each in bundle.module().problems if each.span}
+    pages = {text: _Page(text) for text in broken}
+    problems = [problem for text, page in pages.items() for problem in page.mend(broken[text])]
+    texts = tuple(
+        (name, "\n".join(pages[text].lines) if text in pages else text) for name, text in bundle.texts
+    )
+    lost = frozenset(word for page in pages.values() for word in page.lost)
+    return Salvage(bundle._replace(texts=texts), problems, lost)
+
+
+def follows_from(problem: Problem, lost: frozenset[str]) -> bool:
+    """Whether a problem only misses something that a cut line may have declared."""
+    missing = _MISSING.search(problem.message)
+    return missing is not None and missing[1].rpartition(".")[2] in lost
+
+
+def words_in(text: str) -> set[str]:
+    """The names that a stretch of rules uses, sentences and comments aside."""
+    holes = " ".join(re.findall(r"\{[^{}\n]*\}", text))
+    return {fold(word) for word in re.findall(r"\w+", f"{_NOT_CODE.sub(' ', text)} {holes}")}
+
+
+class _Page:
+    def __init__(self, text: str) -> None:
+        self.lines = text.split("\n")
+        self.lost: set[str] = set()
+
+    def mend(self, name: str) -> list[Problem]:
+        found: list[Problem] = []
+        last_cut: dict[str, int] = {}
+        for _ in range(_MOST_PASSES):
+            problems = parse(name, "\n".join(self.lines)).problems
+            if not problems:
+                return found
+            for problem in problems:
+                at = min(problem.span.line if problem.span else 1, len(self.lines)) - 1
+                # A run of lines with one and the same slip, such as a wrong margin, is told once.
+                since = last_cut.get(problem.message)
+                if since is None or since > at or any(map(self._code, range(since, at))):
+                    found.append(problem)
+                last_cut[problem.message] = at
+                self._cut(at)
+        self._blank(range(len(self.lines)))
+        return found
+
+    def _code(self, index: int) -> str:
+        line = self.lines[index].expandtabs(4)
+        return _NOT_CODE.sub(lambda piece: "" if piece[0][0] == "#" else '""', line).rstrip()
+
+    def _margin(self, index: int) -> int:
+        return len(self._code(index)) - len(self._code(index).lstrip())
+
+    def _above(self, index: int) -> int | None:
+        return next((other for other in range(index - 1, -1, -1) if self._code(other)), None)
+
+    def _below(self, index: int) -> int | None:
+        return next((other for other in range(index + 1, len(self.lines)) if self._code(other)), None)
+
+    def _start(self, index: int) -> int:
+        """The line on which the statement at `index` begins."""
+        start, depth = index, 0
+        while self._margin(index) or _GOES_ON.match(self._code(index)):
+            above = self._above(index)
+            if above is None:
+                break
+            code = self._code(above)
+            depth += sum(map(code.count, "([")) - sum(map(code.count, ")]"))
+            joined = start == index and (code.endswith((",", "=")) or _GOES_ON.match(self._code(index)))
+            if joined or depth > 0:
+                start, depth = above, 0
+            index = above
+        return start
+
+    def _cut(self, index: int) -> None:
+        """Takes out a statement with its sentence and its block, and any block that this leaves empty."""
+        if not self._code(index):
+            index = self._above(index) or 0
+        start = end = self._start(index)
+        margin = self._margin(start)
+        if packet := _PACKET.match(self.lines[start]):
+            # All that follows belongs to the packet, so its line is mended instead.
+            mended = f"packet {packet[1] if packet[1].isidentifier() else 'unnamed'}"
+            if start == index and self.lines[start] != mended:
+                self.lines[start] = mended
+                return
+        while (below := self._below(end)) is not None and (
+            below <= index
+            or self._margin(below) > margin
+            or _GOES_ON.match(self._code(below))
+            or (self._margin(below) == margin and _ELSE.match(self._code(below)))
+        ):
+            end = below
+        while (above := self._above(start)) is not None and self._code(above) == " " * margin + '""':
+            start = above
+        self._blank(range(start, end + 1))
+        was_first = above is not None and self._margin(above) < margin
+        if above is not None and was_first and (below is None or self._margin(below) <= self._margin(above)):
+            head = self._code(self._start(above)).split()
+            if head[0].lower() not in ("packet", "value", "event", "action", "phase") and "has" not in head:
+                self._cut(above)
+            else:
+                self.lines[above] = self.lines[above].rstrip().removesuffix(":")
+
+    def _blank(self, indices: range) -> None:
+        for index in indices:
+            self.lost |= words_in(self.lines[index])
+            self.lines[index] = ""

@@ -1,0 +1,169 @@
+"""Checks a packet against the rule set, and against each other packet in either order of opening."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...dsl.checker.rules import check
+from ...dsl.outline import Outline
+from ...dsl.packets import Packet
+from ...dsl.problems import Malformed, Problem, Span
+from ...dsl.rulebook import Rulebook
+from ..box import Box
+from .footprints import covers, declared_names, heading, may_meet, owns, words_of
+from .idle import idle_lines
+from .openings import never_opens
+from .secrets import leaks
+
+Order = tuple[str, ...]
+
+
+def rule_set_problems(box: Box) -> list[Problem]:
+    book = check(Outline(box.base, [_blank(packet) for packet in box.packets.values()], ()))
+    found = [*book.problems, *leaks(book, None)]
+    if not any(phase.draft and phase.draft.declared.within[0].text == "turn" for phase in book.phases):
+        advice = "Declare one, as in `phase play in turn`, and an action for it."
+        found.append(
+            Problem(f"`{box.rules.root}` has no phase of a turn, so nobody could ever move.", None, (advice,))
+        )
+    return found + ([] if book.problems else list(idle_lines(book, None, set())))
+
+
+class Fitting:
+    """The packet `name` in its box. The `opened` ones are open already, as in a campaign."""
+
+    def __init__(self, box: Box, name: str, opened: Order = ()) -> None:
+        self.box = box
+        self.packet = box.packets[name]
+        self.opened = opened
+        self.way = box.way_to(name)
+
+    def alone(self) -> list[Problem]:
+        """Its problems with only the packets that it needs, both while it is sealed and once it is open."""
+        packet, way = self.packet, self.way
+        sealed, open = self._book(way[:-1], way), self._book(way, way)
+        inherited = {each.key for each in self._book(way[:-1], way[:-1]).problems}
+        when_open = {each.key for each in open.problems}
+        found = [self._with_hint(each, each.key not in when_open) for each in sealed.problems]
+        found += [
+            self._with_hint(each, False)
+            for each in open.problems
+            if each.key not in map(_key, sealed.problems)
+        ]
+        found = [each for each in (*found, *open.outline.conflicts) if each.key not in inherited]
+        found = self._blamed(found, way, way)
+        found += [*never_opens(sealed, packet), *leaks(open, packet.name)]
+        if not open.problems:
+            others = [
+                each
+                for each in self.box.packets.values()
+                if packet.name in [name.text for name in each.needs]
+            ]
+            found += idle_lines(open, packet, {word for each in others for word in words_of(each)})
+        return found
+
+    def beside(self, other: str) -> list[Problem]:
+        """What goes wrong only when `other` is in the box too."""
+        ours, theirs = self.way, self.box.way_to(other)
+        if other in ours or self.packet.name in theirs or not may_meet(self.box, self.packet.name, other):
+            return []
+        present = (*self.opened, *ours, *theirs)
+        orders = [theirs + ours, ours + theirs]
+        orders += [
+            first + then[:-1] for first, then in ((theirs, ours), (ours, theirs)) if self._waits(then[-1])
+        ]
+        found: list[Problem] = []
+        for order in dict.fromkeys(tuple(dict.fromkeys(self.opened + order)) for order in orders):
+            if troubles := self._troubles(order, present):
+                without_us = self._troubles(order, [name for name in present if name != self.packet.name])
+                without_them = self._troubles(order, [name for name in present if name != other])
+                known = {each.key for each in without_us + without_them}
+                found += self._blamed(
+                    [each for each in troubles if each.key not in known], order, present, other
+                )
+        # One clash shows in several orders, so each line of ours tells of it once.
+        lines: dict[int, Problem] = {}
+        for problem in sorted(found, key=lambda each: each.warning):
+            lines.setdefault(problem.span.line if problem.span else 0, problem)
+        return list(lines.values())
+
+    def _waits(self, name: str) -> bool:
+        packet = self.box.packets[name]
+        return bool(packet.outside) or not packet.opens_at_once
+
+    def _book(self, order: Order, present: Sequence[str], ours: Packet | None = None) -> Rulebook:
+        """The rules with these packets open. Of one that is not `present`, only the name is left."""
+        packets = {name: each if name in present else _blank(each) for name, each in self.box.packets.items()}
+        packets |= {ours.name: ours} if ours else {}
+        return check(Outline(self.box.base, list(packets.values()), order))
+
+    def _troubles(self, order: Order, present: Sequence[str], ours: Packet | None = None) -> list[Problem]:
+        book = self._book(order, present, ours)
+        outline = book.outline
+        sealed = [each for each in outline.packets.values() if each.opens and outline.is_sealed(each)]
+        stuck = [each._replace(warning=True) for packet in sealed for each in never_opens(book, packet)]
+        return [*book.problems, *outline.conflicts, *stuck]
+
+    def _blamed(
+        self, problems: list[Problem], order: Order, present: Sequence[str], other: str = ""
+    ) -> list[Problem]:
+        """Moves each problem in another's file to the declaration of ours without which it goes away."""
+        foreign = [each for each in problems if not owns(self.packet, each.span)]
+        found = [each for each in problems if each not in foreign]
+        for declared in (*self.packet.outside, *self.packet.inside):
+            if not foreign:
+                break
+            less = self.packet._replace(
+                outside=tuple(each for each in self.packet.outside if each is not declared),
+                inside=tuple(each for each in self.packet.inside if each is not declared),
+            )
+            left = {each.key for each in self._troubles(order, present, less)}
+            if gone := [each for each in foreign if each.key not in left]:
+                found.append(_moved(gone[0], heading(declared), other))
+                foreign = [each for each in foreign if each not in gone]
+        return found + [_moved(each, self.packet.span, other) for each in foreign[:1]]
+
+    def _with_hint(self, problem: Problem, only_sealed: bool) -> Problem:
+        """Says where a missing name is to be found, if it is in the box at all."""
+        if not problem.span or (
+            not problem.message.startswith(("There is no", "Nothing is called"))
+            and "has no" not in problem.message
+        ):
+            return problem
+        word = problem.message.rpartition("`")[0].rpartition("`")[2].rpartition(".")[2]
+        if word in declared_names(self.packet.inside) and (only_sealed or self._is_outside(problem.span)):
+            hint = f"`{word}` is inside the packet, which is sealed here. Indent it under the `packet` line."
+            return problem._replace(notes=(hint,))
+        for other in self.box.packets.values():
+            if other.name not in self.way and word in declared_names(other.outside + other.inside):
+                hint = f"The packet `{other.name}` brings it. Under the `packet` line, write `needs {other.name}`."
+                return problem._replace(notes=(hint,))
+        return problem
+
+    def _is_outside(self, span: Span) -> bool:
+        return any(covers(each.span, span) for each in (*self.packet.opens, *self.packet.outside))
+
+
+def way_problems(box: Box, name: str) -> list[Problem]:
+    """A packet that it needs is missing, or needs it in turn."""
+    try:
+        box.way_to(name)
+    except Malformed as failure:
+        return failure.problems
+    return []
+
+
+def _moved(problem: Problem, span: Span, other: str) -> Problem:
+    notes = (f"See {problem.span}.",) if problem.span else ()
+    if problem.warning:
+        return Problem(problem.message, span, notes + problem.notes, warning=True)
+    victim = f"clashes with the packet `{other}`" if other else "breaks another rule"
+    return Problem(f"This {victim}.", span, (f"{problem.span}: {problem.message}",))
+
+
+def _blank(packet: Packet) -> Packet:
+    return packet._replace(opens=(), needs=(), outside=(), inside=())
+
+
+def _key(problem: Problem) -> tuple[str, str]:
+    return problem.key

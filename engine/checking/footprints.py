@@ -1,0 +1,99 @@
+"""What a packet's text covers, declares and mentions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from ...dsl import syntax as s
+from ...dsl.checker.rules import check
+from ...dsl.checker.whole import leans_on
+from ...dsl.drafts import answers_in
+from ...dsl.outline import Outline
+from ...dsl.packets import Packet
+from ...dsl.problems import Span
+from ...dsl.salvage import words_in
+from ..box import Box
+
+
+def covers(outer: Span, inner: Span) -> bool:
+    return outer.source.name == inner.source.name and outer.start <= inner.start <= outer.end
+
+
+def owns(packet: Packet, span: Span | None) -> bool:
+    """Whether a place is in the packet's own text."""
+    return span is not None and any(covers(each, span) for each in (packet.span, *_spans(packet)))
+
+
+def heading(declared: s.Declaration) -> Span:
+    """The first line of a declaration."""
+    span = declared.span
+    return Span(span.source, span.start, span.start + len(span.text.partition("\n")[0].rstrip()))
+
+
+def words_of(packet: Packet) -> set[str]:
+    return {word for span in _spans(packet) for word in words_in(span.text)}
+
+
+def _spans(packet: Packet) -> list[Span]:
+    return [each.span for each in (*packet.opens, *packet.needs, *packet.outside, *packet.inside)]
+
+
+def declared_names(declarations: Sequence[s.Declaration]) -> set[str]:
+    return set(_declared(declarations))
+
+
+def _declared(declarations: Sequence[s.Declaration]) -> Iterator[str]:
+    for declared in declarations:
+        if isinstance(declared, s.Things):
+            yield from (name.text for row in declared.rows for name in row.names)
+            yield from [declared.kind.text] * declared.new_kind
+        elif isinstance(declared, s.Rule):
+            yield declared.name.text
+        if isinstance(declared, s.Rule | s.Amendment):
+            yield from (answer.name.text for answer in answers_in(declared.body))
+
+
+def may_meet(box: Box, one: str, other: str) -> bool:
+    """Whether two packets could clash at all. Most pairs cannot, and a large box has many."""
+    ours, theirs = _Footprint.of(box, one), _Footprint.of(box, other)
+    in_a_circle = ours.amends & theirs.leans_on and theirs.amends & ours.leans_on
+    return bool(in_a_circle) or ours.disturbs(theirs) or theirs.disturbs(ours)
+
+
+class _Footprint:
+    """That of a packet together with those that it needs."""
+
+    def __init__(self, packets: list[Packet], base: dict[str, set[str]]) -> None:
+        declarations = [each for packet in packets for each in packet.outside + packet.inside]
+        amendments = [each for each in declarations if isinstance(each, s.Amendment)]
+        self.words = {word for packet in packets for word in words_of(packet)}
+        self.declares = declared_names(declarations)
+        self.amends = {name.text for each in amendments for name in each.path.names}
+        self.takes = {name.text for each in amendments if each.form != "on" for name in each.path.names}
+        self.waits = not all(packet.opens_at_once for packet in packets)
+        self.leans_on: set[str] = set()
+        further = self.words & set(base)
+        while further:
+            self.leans_on |= further
+            further = {name for each in further for name in base.get(each, ())} - self.leans_on
+
+    @staticmethod
+    @lru_cache(maxsize=256)
+    def of(box: Box, name: str) -> _Footprint:
+        return _Footprint([box.packets[each] for each in box.way_to(name)], _leaning(box))
+
+    def disturbs(self, other: _Footprint) -> bool:
+        """What it takes away may be what sets off the other's event."""
+        return bool((self.declares | self.takes) & other.words or (self.takes and other.waits))
+
+
+@lru_cache(maxsize=4)
+def _leaning(box: Box) -> dict[str, set[str]]:
+    """For each value, action and attribute of the rule set, the names of those that it is worked out from."""
+    graph: dict[str, set[str]] = {}
+    for rule in check(Outline(box.base, [], ())).every_rule():
+        if rule.result or rule.form == "action":
+            leaned_on = {each.name.rpartition(".")[2] for each in leans_on(rule)}
+            graph.setdefault(rule.name.rpartition(".")[2], set()).update(leaned_on)
+    return graph

@@ -1,0 +1,71 @@
+"""A rule as the row of its statements, for the checks that ask what comes before and after one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...dsl import terms as t
+from ...dsl.rulebook import Rule, Rulebook, Site
+
+
+class Line(NamedTuple):
+    statement: t.Statement
+    rule: Rule  # For a line of an answer, the rule that asks.
+    site: Site
+    tests: tuple[t.Term, ...]  # All hold when it runs.
+    loops: tuple[t.For | t.While, ...]
+
+    @property
+    def terms(self) -> list[object]:
+        """All that the statement itself works out, without the blocks under it."""
+        match self.statement:
+            case t.Bind(_, value) | t.Do(value) | t.Say(value) | t.If(value) | t.While(value):
+                parts: object = value
+            case t.Write(holder, _, value):
+                parts = holder, value
+            case t.Run(_, arguments, actor):
+                parts = arguments, actor
+            case t.For(loop):
+                parts = loop.source, loop.condition
+            case t.Ask(player, prompt, answers):
+                parts = player, prompt, [(answer.clauses, answer.parameters) for answer in answers]
+            case _:
+                parts = ()
+        return list(t.walk(parts))
+
+
+def lines_of(rule: Rule) -> list[Line]:
+    """In the order in which they are written, with each answer's lines where it is asked for."""
+
+    def within(block: t.Block, outer: Line) -> Iterator[Line]:
+        for statement in block:
+            line = outer._replace(statement=statement)
+            yield line
+            match statement:
+                case t.If(condition, then, otherwise):
+                    yield from within(then, line._replace(tests=(*line.tests, condition)))
+                    opposite = t.Apply("not", (condition,), condition.type)
+                    yield from within(otherwise, line._replace(tests=(*line.tests, opposite)))
+                case t.For(t.Loop(condition=condition), body) | t.While(condition, body):
+                    tests = (*line.tests, condition) if condition else line.tests
+                    yield from within(body, line._replace(tests=tests, loops=(*line.loops, statement)))
+                case t.Ask(answers=answers):
+                    for site, body in (step for answer in answers for step in answer.steps):
+                        yield from within(body, line._replace(site=site))
+                case _:
+                    pass
+
+    return [line for site, body in rule.steps for line in within(body, Line(body[0], rule, site, (), ()))]
+
+
+def all_lines(book: Rulebook) -> dict[Rule, list[Line]]:
+    return {rule: lines_of(rule) for rule in book.every_rule() if rule.form != "answer"}
+
+
+def attributes_changed(line: Line) -> list[Rule]:
+    """What a line writes, or draws from."""
+    drawn = [
+        part.arguments[0] for part in line.terms if isinstance(part, t.Apply) and part.function == "draw"
+    ]
+    return [each.attribute for each in (line.statement, *drawn) if isinstance(each, t.Write | t.Read)]

@@ -1,0 +1,79 @@
+"""Finds packets that nothing can open."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...dsl import terms as t
+from ...dsl.packets import Packet
+from ...dsl.problems import Problem
+from ...dsl.rulebook import Rule, Rulebook
+from .conditions import can_hold
+from .lines import Line, all_lines, attributes_changed
+
+# The events that the course of a game sets off by itself.
+FLOW_EVENTS = (
+    *("game_start", "setup_end", "round_start", "turn_start"),
+    *("turn_end", "round_end", "victory_check", "game_end"),
+)
+
+
+def running(lines: dict[Rule, list[Line]], first: list[Rule] | None = None) -> set[Rule]:
+    """The `first` rules and all that they may set off. By default, all that can ever run."""
+    if first is None:
+        first = [rule for rule in lines if rule.form != "event" or rule.name in (*FLOW_EVENTS, "opening")]
+    found: set[Rule] = set()
+    while first:
+        found |= {rule for rule in first if not rule.repealed}
+        calls = [line for rule in first for line in lines[rule] if isinstance(line.statement, t.Run)]
+        callees = (line.statement.rule for line in calls if isinstance(line.statement, t.Run))
+        first = [rule for rule in dict.fromkeys(callees) if rule not in found and not rule.repealed]
+    return found
+
+
+def unchanging(book: Rulebook, lines: dict[Rule, list[Line]], packet: str) -> list[Rule]:
+    """The attributes of a packet that no rule writes and no fact sets."""
+    changed = {each for rule in running(lines) for line in lines[rule] for each in attributes_changed(line)}
+    return [
+        each
+        for each in book.every_attribute()
+        if (each.origin, each.form) == (packet, "attribute")
+        and each not in changed
+        and (each.holder, each.word) not in book.facts
+    ]
+
+
+def never_opens(book: Rulebook, packet: Packet) -> Iterator[Problem]:
+    """`book` holds the rules under which the packet waits, sealed."""
+    if not packet.opens:
+        advice = "Under this line, indent `opens on EVENT`, or `opens at once` for a house rule."
+        yield Problem(f"Nothing opens `{packet.name}`.", packet.span, (advice,))
+    if packet.opens_at_once or book.problems:
+        return
+    lines = all_lines(book)
+    live, fixed = running(lines), unchanging(book, lines, packet.name)
+    found: list[Problem] = []
+    for opens in packet.opens:
+        assert opens.event
+        triggers = (line for each in lines.values() for line in each if isinstance(line.statement, t.Trigger))
+        line = next((line for line in triggers if line.statement.span is opens.span), None)
+        if line is None or line.rule not in live:
+            why = (
+                "is repealed" if line is None or line.rule.repealed else "never happens: no rule sets it off"
+            )
+            found.append(Problem(f"`{opens.event.span.text}` {why}.", opens.event.span))
+        elif opens.condition and not can_hold(line.tests[0], fixed):
+            stuck = [
+                part.attribute.word
+                for part in t.walk(line.tests)
+                if isinstance(part, t.Read)
+                if part.attribute in fixed
+            ]
+            advice = "while the packet is sealed. Indent the rule that changes it under the `packet` line."
+            notes = tuple(f"Nothing changes `{word}` {advice}" for word in stuck[:1])
+            found.append(Problem("This condition can never hold.", opens.condition.span, notes))
+    for problem in found:
+        if len(found) < len(packet.opens):
+            yield problem._replace(warning=True)
+        else:
+            yield problem._replace(message=f"Nothing can open `{packet.name}`. {problem.message}")

@@ -1,0 +1,179 @@
+"""Sorts the files, folders and names that are to be checked into rule sets, packets and maps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...dsl import syntax as s
+from ...dsl.checker.rules import check
+from ...dsl.outline import Outline
+from ...dsl.packets import Packet, split
+from ...dsl.problems import Failure, Malformed, Problem, did_you_mean
+from ...dsl.salvage import Salvage, salvage
+from ...dsl.sources import SHIPPED, SUFFIX, Bundle
+from ...dsl.text import fold
+from .. import shelf
+
+_PACKETS = "packets"  # The folder of a rule set's own.
+
+
+@dataclass
+class Pile:
+    """A rule set, and what is to be checked with it."""
+
+    rules: Bundle
+    whole: bool = False  # Whether the rule set itself is.
+    packets: list[Packet] = field(default_factory=list[Packet])
+    maps: list[Bundle] = field(default_factory=list[Bundle])
+
+
+class Subjects:
+    """Packets go with `rules`, unless they lie in a rule set's own folder of packets."""
+
+    def __init__(self, rules: Bundle) -> None:
+        self.problems: list[Problem] = []  # Of reading: files that are missing, and slips of syntax.
+        self.lost: dict[Bundle, frozenset[str]] = {}  # For each file with slips: the words of those lines.
+        self.piles: dict[Path, Pile] = {}
+        self._rules = rules
+        self._seen: set[Path] = set()
+
+    def add(self, word: str) -> None:
+        try:
+            paths = self._paths(word)
+        except Failure as failure:
+            self.problems += failure.problems
+            return
+        for path in paths:
+            try:
+                self._add_file(path)
+            except Failure as failure:
+                self.problems += failure.problems
+
+    def _paths(self, word: str) -> list[Path]:
+        path = Path(word)
+        if word and _is(path, Path.is_dir):
+            files = sorted(
+                each for each in path.rglob("*") if each.suffix.lower() == SUFFIX and each.is_file()
+            )
+            if not files:
+                raise Malformed(f"There is no `{SUFFIX}` file under `{path}`.")
+            used = {part for file in files for part in _parts(file)}
+            return [file for file in files if file.resolve() not in used] or files[:1]
+        if path.suffix.lower() == ".game":
+            raise Malformed(f"`{word}` is a transcript.", None, f"Play it with `riskctl run {word}`.")
+        if found := next((each for each in (path, Path(word + SUFFIX)) if _is(each, Path.is_file)), None):
+            return [found]
+        shipped = {each.stem: each for each in shelf.EXAMPLES.glob(f"*{SUFFIX}")}
+        shipped |= {each.parent.name: each for each in SHIPPED.rglob(shelf.MAIN)}
+        own = {each.name: _path(each.bundle) for each in shelf.own_packets(self._rules)}
+        if found := (shipped | own).get(fold(word)):
+            return [found]
+        beside = (
+            [str(each) for each in path.parent.glob(f"*{SUFFIX}")] if _is(path.parent, Path.is_dir) else []
+        )
+        advice = did_you_mean(word, [*beside, *shipped], "Give a rule file, a folder, or a shipped name.")
+        raise Malformed(f"There is no file, packet or rule set `{word}`.", None, advice)
+
+    def _add_file(self, path: Path) -> None:
+        if path.resolve() in self._seen:
+            return None
+        self._seen.add(path.resolve())
+        if path.suffix.lower() == ".map":
+            return self._pile().maps.append(shelf.find_map(str(path)))
+        mended = salvage(Bundle.read(path))
+        declarations = mended.bundle.module().declarations
+        if path.parent.name == _PACKETS and (path.parent.parent / shelf.MAIN).is_file():
+            return self._add_packets(mended, self._pile(path.parent.parent / shelf.MAIN))
+        if any(isinstance(each, s.Packet) for each in declarations) and path.name != shelf.MAIN:
+            return self._add_packets(mended, self._pile())
+        if (
+            declarations
+            and any(isinstance(each, s.Borders) for each in declarations)
+            and all(isinstance(each, s.Things | s.Given | s.Borders) for each in declarations)
+        ):
+            return self._pile().maps.append(self._noted(mended))
+        if whole := next((main for main in _mains_near(path) if path.resolve() in _parts(main)), None):
+            return self._add_file(whole)
+        if path.name != shelf.MAIN and self._is_more_like_a_packet(declarations):
+            return self._add_packets(mended, self._pile())
+        self._pile(path).whole = True
+        for file in _own_files(path):
+            self._add_file(file)
+        return None
+
+    def _is_more_like_a_packet(self, declarations: tuple[s.Declaration, ...]) -> bool:
+        """A file with no `packet` line is a rule set, or else a packet that has forgotten the line."""
+        if not any(isinstance(each, s.Rule) and each.form == "phase" for each in declarations):
+            return True
+        alone, on_top = (
+            check(Outline(base, [], ())).problems
+            for base in (declarations, self._rules.module().declarations + declarations)
+        )
+        return len(on_top) < len(alone)
+
+    def _add_packets(self, mended: Salvage, pile: Pile) -> None:
+        bundle = self._noted(mended)
+        declarations = bundle.module().declarations
+        if not any(isinstance(each, s.Packet) for each in declarations[:1]):
+            if not declarations and not mended.problems:
+                advice = "`riskctl new NAME` writes a packet to start from."
+                raise Malformed(f"`{_path(bundle)}` holds no rules.", None, advice)
+            if "packet" in mended.lost or not declarations:
+                return
+        pile.packets += split(declarations, bundle)
+
+    def _noted(self, mended: Salvage) -> Bundle:
+        self.problems += mended.problems
+        if mended.problems:
+            self.lost[mended.bundle] = mended.lost
+        return mended.bundle
+
+    def _pile(self, main: Path | None = None) -> Pile:
+        key = (main or _path(self._rules)).resolve()
+        if key not in self.piles:
+            self.piles[key] = Pile(self._noted(salvage(Bundle.read(main) if main else self._rules)))
+        return self.piles[key]
+
+
+def residents(rules: Bundle, known: Sequence[Packet]) -> list[Packet]:
+    """The rule set's own packets in their order, each as it is `known` if it is being checked."""
+    found: list[Packet] = []
+    for file in _own_files(_path(rules)):
+        same = [each for each in known if _path(each.bundle).resolve() == file.resolve()]
+        bundle = salvage(Bundle.read(file)).bundle
+        declarations = bundle.module().declarations
+        found += same or (
+            split(declarations, bundle) if declarations and isinstance(declarations[0], s.Packet) else []
+        )
+    return found
+
+
+def _own_files(main: Path) -> list[Path]:
+    return sorted((main.parent / _PACKETS).glob(f"*{SUFFIX}")) if main.name == shelf.MAIN else []
+
+
+def _path(bundle: Bundle) -> Path:
+    return Path(bundle.folder, bundle.root)
+
+
+def _parts(file: Path) -> set[Path]:
+    """The files that a rule file uses."""
+    try:
+        return {(file.parent / name).resolve() for name, _ in Bundle.read(file).texts[1:]}
+    except Failure:
+        return set()
+
+
+def _mains_near(path: Path) -> Iterator[Path]:
+    for folder in (path.parent, path.parent / ".."):
+        yield from sorted(folder.glob(shelf.MAIN))
+    yield from sorted(path.parent.glob(f"../*/{shelf.MAIN}"))
+
+
+def _is(path: Path, test: Callable[[Path], bool]) -> bool:
+    try:
+        return test(path)
+    except (OSError, ValueError):
+        return False
