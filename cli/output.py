@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 import unicodedata
 from collections.abc import Iterable
@@ -31,10 +30,14 @@ def complain(text: str) -> None:
 def report(problems: Iterable[Problem]) -> None:
     for problem in problems:
         heading, *rest = problem_lines(problem)
-        colour = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
-        typer.echo(
-            typer.style(heading, fg="yellow" if problem.warning else "red") if colour else heading, err=True
-        )
+        if sys.stderr.isatty():
+            from .highlight import highlight, wants_colour
+
+            if wants_colour(sys.stderr):
+                heading = typer.style(heading, fg="yellow" if problem.warning else "red")
+                if problem.span and problem.span.source.name.endswith(".rules"):
+                    rest[0] = highlight(rest[0])
+        typer.echo(heading, err=True)
         for line in rest:
             typer.echo(line, err=True)
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from itertools import islice
 from random import Random
 
 from ..dsl import limits
-from ..dsl.problems import Failure, Fault
+from ..dsl.problems import Failure, Fault, Refused
 from ..dsl.rulebook import Rule
 from .game import Game
 from .machine import Arguments, Reply
@@ -18,6 +19,7 @@ from .things import Thing, make
 
 _MOVES_WEIGHED = 2_000  # Of one verb, by the random bot.
 _PATIENCE = 1_000  # Moves in one round, after which preferences must be leading in a circle.
+_SECOND_THOUGHTS = 50
 _NO_SCORE = -math.inf
 _STEPS = limits.STEPS_IN_A_MOVE
 
@@ -43,6 +45,17 @@ class RandomBot:
 
     def move(self, game: Game) -> None:
         """Makes the next move of a game in which this bot plays every seat."""
+        try:
+            self._move(game)
+        except Refused:
+            # The guards let it through, but an action that it set off was refused.
+            for _ in range(_SECOND_THOUGHTS):
+                with suppress(Refused):
+                    return game.play(RandomBot.choose(self, game))
+            raise
+        return None
+
+    def _move(self, game: Game) -> None:
         game.play(self.choose(game))
 
 
@@ -69,7 +82,7 @@ class DefaultBot(RandomBot):
             Move(answers[reply[0]].name, reply[1], question.player) if reply else super().choose(game, avoid)
         )
 
-    def move(self, game: Game) -> None:
+    def _move(self, game: Game) -> None:
         if game.question is None and (move := self._favourite(game)):
             game.play_through(move, self._answer)
         else:

@@ -17,8 +17,10 @@ from ...engine.game import Game
 from ...engine.referee import Referee
 from ...engine.runtime import REFEREE
 from ...engine.views import View
+from ..highlight import show
+from ..instruments import Instruments
 from ..narration import Narrator, what_led_here
-from ..output import complain, problem_data, report, say, say_json
+from ..output import problem_data, report, say, say_json
 
 app = typer.Typer()
 
@@ -36,18 +38,24 @@ def run(
     verbose: Annotated[
         bool, typer.Option("--verbose", "-v", help="Tell the game in plain sentences.")
     ] = False,
+    trace: Annotated[bool, typer.Option("--trace", help="Show every rule that fires.")] = False,
+    coverage: Annotated[
+        bool, typer.Option("--coverage", help="List the rules and guards that no transcript exercised.")
+    ] = False,
 ) -> None:
     """Play transcripts and check what they expect.
 
     Exit status: 0 if every line held, 1 if a check failed or a move was illegal, 2 if something
     could not be read or understood.
     """
-    runs = [Run(path, verbose, json) for path in transcripts(paths)]
+    instruments = Instruments(paths, trace, coverage)
+    runs = [Run(path, verbose, json, instruments) for path in transcripts(paths)]
     outcomes = [each.play() for each in runs]
     failed = sum(each.status != 0 for each in runs)
     if json:
-        say_json({"passed": len(runs) - failed, "failed": failed, "files": outcomes})
+        say_json({"passed": len(runs) - failed, "failed": failed, "files": outcomes} | instruments.data())
     else:
+        show(instruments.report())
         say(f"{len(runs) - failed} passed, {failed} failed")
     raise typer.Exit(max(each.status for each in runs))
 
@@ -73,7 +81,8 @@ def source_of(path: Path) -> Source:
 class Run:
     """One transcript, by itself."""
 
-    def __init__(self, path: Path, verbose: bool, json: bool) -> None:
+    def __init__(self, path: Path, verbose: bool, json: bool, instruments: Instruments) -> None:
+        self.instruments = instruments
         self.path = path
         self.verbose = verbose
         self.json = json
@@ -81,14 +90,16 @@ class Run:
         self.narrator: Narrator | None = None
 
     def play(self) -> dict[str, object]:
-        referee = Referee(self.path.parent)
+        referee = Referee(self.path.parent, traced=self.instruments.are_on)
         referee.on_new_game = self._listen
         problems = referee.warnings
         try:
             for span in spans(source_of(self.path)):
                 if line := read_line(span):
+                    self.instruments.line = span
                     referee.feed(line)
                     self._tell(referee)
+            self.instruments.line = None
             referee.conclude()
         except Failure as failure:
             if failure.status == 1 and referee.has_game:
@@ -108,8 +119,9 @@ class Run:
 
     def _listen(self, game: Game) -> None:
         self.narrator = Narrator(game) if self.verbose else None
+        self.instruments.attach(game)
 
     def _tell(self, referee: Referee) -> None:
-        for text in (*(self.narrator.sentences() if self.narrator else ()), *referee.output):
-            (complain if self.json else say)(text)
+        told = self.narrator.sentences() if self.narrator else ()
+        show((*self.instruments.traced(), *told, *referee.output), err=self.json)
         referee.output.clear()

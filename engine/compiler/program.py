@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cached_property
@@ -125,7 +126,9 @@ def _may_be_in(action: Rule, phase: str) -> bool:
 
 def _compile(source: str, name: str) -> CodeType:
     try:
-        return compile(source, name, "exec")
+        # Python warns of such things as `6 is None`, which are no fault in generated code.
+        with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+            return compile(source, name, "exec")
     except (SyntaxError, RecursionError, MemoryError) as error:
         if isinstance(error, SyntaxError) and "too many" not in error.msg:
             raise
