@@ -229,8 +229,15 @@ class Builder:
 
     # What changes
 
-    def on(self, span: Span, path: s.Path, placement: s.Placement | None, body: s.Block) -> s.Amendment:
-        return s.Amendment("on", path, span, body, placement)
+    def on(
+        self,
+        span: Span,
+        path: s.Path,
+        phases: tuple[s.Name, ...] | None,
+        placement: s.Placement | None,
+        body: s.Block,
+    ) -> s.Amendment:
+        return s.Amendment("on", path, span, body, placement, within=phases or ())
 
     def replace(self, span: Span, path: s.Path, body: s.Block) -> s.Amendment:
         return s.Amendment("replace", path, span, body)
