@@ -123,8 +123,8 @@ class DefaultBot(RandomBot):
         blind: bool = False,
     ) -> Reply | None:
         machine, runtime = game.world.machine, game.runtime
-        top, liked, default, index = _NO_SCORE, None, None, 0
-        for rule in answers:
+        top, liked, default = _NO_SCORE, None, None
+        for index, rule in enumerate(answers):
             if rule.is_taught and rule not in avoid:
                 viewer, runtime.viewer = runtime.viewer, None if blind else player
                 try:
@@ -137,7 +137,6 @@ class DefaultBot(RandomBot):
                 and (arguments := machine.checks[rule](False, player, *contexts[index])) is not None
             ):
                 default = index, arguments
-            index += 1
         return liked if default is None or top > 0 else default
 
 

@@ -266,7 +266,7 @@ class Game:
             except StopIteration:
                 self._running = None
             if self.flow.stage in _UNDER_WAY:
-                invariants.check_changes(world, entry.changes_before)
+                invariants.check_changes(world)
         except BaseException as error:
             machine = world.machine
             self.undo(len(self.record.entries) - 1)

@@ -7,8 +7,6 @@ from collections.abc import Iterable
 from ..dsl.problems import Fault
 from ..dsl.rulebook import Rule
 from .library import Forbidden
-from .machine import Function
-from .things import Value
 from .world import World
 
 
@@ -37,27 +35,8 @@ def check_table(world: World) -> None:
     check_all(world, fixed)
 
 
-def check_changes(world: World, since: int) -> None:
-    watchers = world.machine.watchers
-    sweeps: tuple[Function, ...] = ()
+def check_changes(world: World) -> None:
     try:
-        for holder, slot, _ in world.journal[since:]:
-            if slot in watchers:
-                checks, more = watchers[slot]
-                for check in checks:
-                    if check(False, holder) is None and _counts(world, holder):
-                        check(True, holder)
-                for sweep in more:
-                    if sweep not in sweeps:
-                        sweeps += (sweep,)
-            elif holder is world:
-                sweeps = tuple(world.machine.sweeps.values())
-        for sweep in sweeps:
-            sweep()
+        world.machine.verify()
     except Forbidden as forbidden:
         raise Broken(forbidden) from None
-
-
-def _counts(world: World, thing: Value) -> bool:
-    """An invariant of every player says nothing of those with no seat."""
-    return thing in world.every(thing.kind)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ..dsl import terms as t
 from ..dsl.problems import Failure, Fault
-from ..dsl.rulebook import Rule
+from ..dsl.rulebook import UNIVERSAL, Rule
 from .compiler.program import Compiled, Program
 from .library import BUILTINS
 from .things import Value
@@ -17,6 +17,7 @@ Arguments: TypeAlias = tuple[Value, ...]
 Reply: TypeAlias = tuple[int, Arguments]
 # Rules in motion. They yield each question, and are sent its reply.
 Effect: TypeAlias = Generator[Any, Reply, None]
+Memo: TypeAlias = dict[Value, Value]
 Function: TypeAlias = Callable[..., Any]
 
 
@@ -45,15 +46,12 @@ class Machine:
             if isinstance(constant, t.Named | t.Every)
         }
 
+        book, analysis = program.book, program.analysis
         # A value's results by its arguments. A write to a slot that the value reads clears them.
-        self._memos: list[dict[Value, Value]] = []
-        self.memos: dict[str, list[dict[Value, Value]]] = {}
-        for rule in program.analysis.remembered:
-            self._memos.append(self._names.setdefault(f"memo_{program.numbers[rule]}", {}))
-            for attribute in program.analysis.rule_reads(rule):
-                self.memos.setdefault(attribute.slot, []).append(self._memos[-1])
-
-        book = program.book
+        self._memos: dict[Rule, Memo] = {
+            rule: self._names.setdefault(f"memo_{program.numbers[rule]}", {}) for rule in analysis.remembered
+        }
+        self._fleeting = [memo for rule, memo in self._memos.items() if not analysis.is_constant(rule)]
         self.runs = self._all("run")
         self.untils = self._all("until")
         self.starts = self._all("start")
@@ -71,10 +69,22 @@ class Machine:
             for phase, liked in program.liked_by_phase.items()
         }
         self.by_name = {name: self.runs[rule] for name, rule in book.rules.items() if rule in self.runs}
-        self.watchers = {
-            slot: ([self.checks[rule] for rule in own], tuple(self.sweeps[rule] for rule in others))
-            for slot, (own, others) in program.watchers.items()
+
+        # What each invariant must look at again: the things marked, or with the mark None, all.
+        self._marked = {
+            rule: self._names.setdefault(f"marked_{program.numbers[rule]}", {})
+            for rule in book.of_form("always")
         }
+        self.verify: Callable[[], None] = self._names["verify"]
+        # By slot: all that a write from outside the compiled rules must clear and mark.
+        self.watched: dict[str, tuple[list[Memo], list[Memo]]] = {}
+        for attribute in (*UNIVERSAL.values(), *book.every_attribute()):
+            memos = [memo for rule, memo in self._memos.items() if attribute in analysis.rule_reads(rule)]
+            marks = [
+                marked for rule, marked in self._marked.items() if attribute in analysis.rule_reads(rule)
+            ]
+            if memos or marks:
+                self.watched[attribute.slot] = memos, marks
 
     def _all(self, job: str) -> dict[Rule, Function]:
         return {rule: function for rule in self.program.numbers if (function := self.optional(job, rule))}
@@ -89,10 +99,12 @@ class Machine:
         """Takes up the things and seats as they now are."""
         for name, term in self._things.items():
             self._names[name] = self._find(term)
+        for marked in self._marked.values():
+            marked[None] = True
         self.forget()
 
     def forget(self) -> None:
-        for memo in self._memos:
+        for memo in self._fleeting:
             memo.clear()
 
     def run(self, expression: Compiled) -> Value:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import compress, repeat
+from operator import ne
 from typing import Any, NamedTuple, cast
 
 from ..dsl import terms as t
@@ -20,6 +22,8 @@ from .things import Thing, Value, kind_of_thing
 
 PLAYER = "player"
 NAME = UNIVERSAL["name"]
+_UNSET = object()
+_Plan = tuple[list[Thing], list[Value]]  # Who holds an attribute, and what each starts with.
 _WORKED_OUT = object()  # In a plan of starting values: one that the rules must work out each time.
 
 
@@ -28,7 +32,7 @@ class _Fitting(NamedTuple):
 
     machine: Machine
     things: dict[str, dict[str, Thing]]
-    plans: dict[Attribute, list[tuple[Thing, Value]]]
+    plans: dict[Attribute, _Plan]
 
 
 class World:
@@ -115,9 +119,12 @@ class World:
         """Sets a slot as it is told."""
         self.journal.append((holder, slot, getattr(holder, slot, None)))
         setattr(holder, slot, value)
-        if slot in self.machine.memos:
-            for memo in self.machine.memos[slot]:
+        if slot in self.machine.watched:
+            memos, marks = self.machine.watched[slot]
+            for memo in memos:
                 memo.clear()
+            for marked in marks:
+                marked[None] = True
         if slot in UNIVERSAL:
             self._index = {}
 
@@ -158,21 +165,22 @@ class World:
         """Gives an attribute its starting value: on these things, or on all."""
         if things is None and attribute.holder != PLAYER:
             plans = self._fittings[self.machine.program].plans
-            plan = plans.get(attribute) or plans.setdefault(
-                attribute, self._plan(attribute, self.holders(attribute))
-            )
+            if attribute not in plans:
+                plans[attribute] = self._plan(attribute, self.holders(attribute))
+            holders, values = plans[attribute]
         else:
-            plan = self._plan(attribute, self.holders(attribute) if things is None else things)
+            holders, values = self._plan(attribute, self.holders(attribute) if things is None else things)
         if attribute.form == "setting" and attribute.word in self.options:
-            plan = [(self.root, self.decode(self.options[attribute.word], attribute.type))]
+            values = [self.decode(self.options[attribute.word], attribute.type)]
         slot = attribute.slot
-        for thing, value in plan:
-            if value is _WORKED_OUT:
-                value = self._work_out_start(attribute, thing)
-            if (held := getattr(thing, slot, _WORKED_OUT)) is not value and held != value:
-                self.put(thing, slot, value)
+        held = [*map(getattr, holders, repeat(slot), repeat(_UNSET))]
+        if held != values:
+            for thing, value in compress(zip(holders, values, strict=True), map(ne, held, values)):
+                self.put(
+                    thing, slot, self._work_out_start(attribute, thing) if value is _WORKED_OUT else value
+                )
 
-    def _plan(self, attribute: Attribute, things: Iterable[Thing]) -> list[tuple[Thing, Value]]:
+    def _plan(self, attribute: Attribute, things: Iterable[Thing]) -> _Plan:
         def start(thing: Thing) -> Value:
             told = self.book.facts.get((thing.kind, attribute.word), {})
             if (named := t.Named(thing.kind, thing.id)) in told:
@@ -185,7 +193,8 @@ class World:
 
         rows = self.things.values() if attribute.draft is None else ()
         indexes = {thing: index for row in rows for index, thing in enumerate(row.values(), 1)}
-        return [(thing, start(thing)) for thing in things]
+        holders = list(things)
+        return holders, [start(thing) for thing in holders]
 
     def _work_out_start(self, attribute: Attribute, thing: Thing) -> Value:
         try:

@@ -9,11 +9,13 @@ from ...dsl.functions import ALONG_BORDERS
 from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rule, Rulebook
 
 _SMALL = 12  # Operations.
+_FREE_WORK = 400  # Nodes of the tree.
 
 
 class Analysis:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
+        self._works: dict[Rule, int] = {}
         self._sizes: dict[Rule, int] = {}
         self._reads: dict[Rule, dict[Attribute, None]] = {}
 
@@ -57,6 +59,12 @@ class Analysis:
             if all(local.type.is_thing for local in rule.locals)
             and any(isinstance(part, t.Loop) and not isinstance(part.source, t.Read) for part in rule.parts)
         ]
+
+    def is_constant(self, value: Rule) -> bool:
+        """Whether a value rests on nothing but ids, which no game changes."""
+        parts = value.parts
+        leans = any(isinstance(part, t.Compute | t.Can) or part == t.Every("player") for part in parts)
+        return not leans and all(attribute is UNIVERSAL["id"] for attribute in self.rule_reads(value))
 
     def filed_by(self, value: Rule) -> Attribute | None:
         """The attribute by which a value such as `[t for t in kind if t.holder == p]` files a kind.
@@ -114,6 +122,38 @@ class Analysis:
     def is_recursive(self, rule: Rule) -> bool:
         return rule in self._runs.get(rule, ())
 
+    def pays_on_entry(self, rule: Rule) -> bool:
+        """Whether a rule must charge the budget itself. A short one is paid for by the loop that calls it."""
+        return self.is_recursive(rule) or self._work(rule) > _FREE_WORK
+
+    def _work(self, rule: Rule) -> int:
+        if rule not in self._works:
+            called = [part.rule for part in rule.parts if isinstance(part, t.Run | t.Compute)]
+            self._works[rule] = len(rule.parts) + sum(
+                self._work(each) for each in called if not self.pays_on_entry(each)
+            )
+        return self._works[rule]
+
+    def watchers(self, attribute: Attribute) -> list[tuple[Rule, bool]]:
+        """The invariants that read an attribute, and whether only of the one thing that they speak of."""
+        return [
+            (rule, self._reads_only_own(rule, attribute))
+            for rule in self.book.of_form("always")
+            if attribute in self.rule_reads(rule)
+        ]
+
+    def _reads_only_own(self, rule: Rule, attribute: Attribute) -> bool:
+        if len(rule.locals) != 1 or attribute.draft is None:
+            return False
+        for part in t.walk([(clause.when, clause.value) for clause in rule.clauses]):
+            if isinstance(part, t.Read) and part.attribute is attribute and part.holder is not rule.locals[0]:
+                return False
+            if isinstance(part, t.Compute | t.Can | t.Apply):
+                bare = part._replace(arguments=tuple(t.Constant(None, each.type) for each in part.arguments))
+                if attribute in self.reads(bare):
+                    return False
+        return True
+
     def keeps_a_secret(self, verb: Rule) -> bool:
         """Whether a move stores one of its arguments where not everyone may look."""
         return any(
@@ -122,3 +162,13 @@ class Analysis:
             and any(local in verb.locals for local in t.free_locals(part.value))
             for part in verb.parts
         )
+
+
+def may_fail(node: object) -> bool:
+    """Whether an expression could go wrong even though its locals are sound."""
+    return any(
+        (isinstance(part, t.Read) and not isinstance(part.holder, t.Local | None))
+        or (isinstance(part, t.Apply) and part.function in ("/", "%", "*", "item"))
+        or isinstance(part, t.Compute)
+        for part in t.walk(node)
+    )

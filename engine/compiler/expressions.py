@@ -15,6 +15,7 @@ from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
 from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Rule
 from ...dsl.types import FLAG, TEXT, blank
+from .analysis import may_fail
 from .sheet import Origin, Sheet, packed, weight
 
 # Any other operation is the function of its name in `library`, or a method of the runtime.
@@ -197,7 +198,7 @@ class Expressions:
         with sheet.renaming(dict(zip(rule.locals, arguments, strict=True))):
             sheet.origin = Origin(rule.name, rule.span)
             result = self.code(rule.start) if rule.start else sheet.constant(blank(rule.type))
-            if rule.steps or not (result.isidentifier() or result.isdigit()):
+            if rule.steps or may_fail(rule.start):  # A fault is blamed on the line that it is in.
                 result = sheet.spare(result)
             with sheet.renaming({rule.result: result}):
                 for site, body in rule.steps:

@@ -13,7 +13,8 @@ from ...dsl import terms as t
 from ...dsl.checker.whole import choices
 from ...dsl.drafts import OWN_TURN, TIMING
 from ...dsl.rulebook import Clause, Rule
-from ...dsl.types import FLAG, NUMBER, TEXT
+from ...dsl.types import FLAG, NUMBER, PLAYER, TEXT
+from .analysis import may_fail
 from .expressions import Expressions
 from .sheet import Origin, Sheet, packed, weight
 
@@ -59,7 +60,7 @@ class Guards:
                     if default:
                         with sheet.block(f"if {name} is OMITTED"):
                             sheet.line(f"{name} = {self.plain.code(default)}")
-                    if local.type.is_thing and rule.actor:
+                    if local.type.is_thing:
                         sheet.line(f"if {name} is None: return nobody() if loud else None")
                 for clause in clauses:
                     if clause.word == "require":
@@ -73,88 +74,110 @@ class Guards:
             for clause in self.rule.clauses:
                 self._refuse_unless(clause)
 
+    def verify(self) -> None:
+        """Checks an invariant of the things that writes have marked, or with the mark None, of all."""
+        sheet, marked = self.sheet, self.sheet.name("marked", self.rule)
+        with sheet.block(f"if {marked}"):
+            with sheet.block(f"if None in {marked}"):
+                sheet.line(f"{sheet.name('sweep', self.rule)}()")
+            for local in self.rule.locals if len(self.rule.locals) == 1 else ():
+                with sheet.block("else"), sheet.block(f"for {sheet.local(local)} in {marked}"):
+                    if local.type == PLAYER:
+                        sheet.line(
+                            f"if {sheet.local(local)} not in {sheet.thing(t.Every(PLAYER.name))}: continue"
+                        )
+                    for clause in self.rule.clauses:
+                        self._refuse_unless(clause)
+            sheet.line(f"{marked}.clear()")
+
     def lister(self) -> None:
         sheet = self.sheet
         with sheet.function("list", self.rule, *self.given), ExitStack() as loops:
             for level, clauses in enumerate(self.levels):
                 guards = [clause for clause in clauses if clause.word == "require"]
                 if level:
-                    name, source = self.arguments[level - 1], self._source(level, guards)
+                    name, source = self.arguments[level - 1], self.plain.items(self._source(level, guards)[1])
                     loops.enter_context(sheet.block(f"for {name} in R.options({source})"))
-                self._skip_unless(guards, level)
+                self._skip_unless(guards, "continue" if level else "return")
             sheet.line(f"yield {packed(self.arguments)}")
 
     def chooser(self) -> None:
-        """The best score above `top`, and its arguments. The first found wins a tie, so `luck` says where to start."""
-        sheet, last = self.sheet, len(self.arguments)
+        """The best score above `top`, and its arguments. The first found wins a tie."""
+        sheet, score = self.sheet, "0"
         with sheet.function("best", self.rule, "top", "luck", *self.given):
             sheet.line("best = None")
             with ExitStack() as loops:
+                escape = "return None"
                 dear: list[Clause] = []  # Guards that judge another action wait for a move that would win.
                 for level, clauses in enumerate(self.levels):
-                    # A bot's own filters name the fewest candidates, but may lean on the guards.
-                    guards = [
-                        each for word in ("consider", "require") for each in clauses if each.word == word
-                    ]
-                    if level:
-                        loops.enter_context(self._candidates(level, guards))
+                    # A bot's own filters are the narrower, so they go first if they safely can.
+                    guards = sorted((each for each in clauses if each.word != "prefer"), key=_turn_in_chooser)
+                    if level and loops.enter_context(self._candidates(level, guards)):
+                        escape = "continue"
                     dear += [clause for clause in guards if isinstance(clause.value, t.Can)]
-                    cheap = [clause for clause in guards if not isinstance(clause.value, t.Can)]
-                    self._skip_unless(sorted(cheap, key=lambda clause: clause.word == "consider"), level)
-                    sheet.line(f"score{level} = {f'score{level - 1}' if level else 0}")
+                    self._skip_unless([each for each in guards if not isinstance(each.value, t.Can)], escape)
                     for clause in (clause for clause in clauses if clause.word == "prefer"):
-                        liking = (
-                            t.Apply("if", (clause.when, clause.value, _ZERO), NUMBER)
-                            if clause.when
-                            else clause.value
-                        )
-                        sheet.line(f"score{level} += {self._reader(clause).code(liking)}")
-                with sheet.block(f"if score{last} > top"):
-                    self._skip_unless(dear, last)
-                    sheet.line(f"top = score{last}", f"best = {packed(self.arguments)}")
+                        liking = self._reader(clause).code(_liking(clause))
+                        score = sheet.spare(liking if score == "0" else f"{score} + {liking}")
+                with sheet.block(f"if {score} > top"):
+                    self._skip_unless(dear, escape)
+                    sheet.line(f"best = {score}, {packed(self.arguments)}", f"top = {score}")
                     if (most := best_possible(self.rule)) < math.inf:
-                        sheet.line(f"if top >= {most}: return top, best")
-            sheet.line("return None if best is None else (top, best)")
+                        sheet.line(f"if top >= {most}: return best")
+            sheet.line("return best")
 
     @contextmanager
-    def _candidates(self, level: int, guards: list[Clause]) -> Generator[None]:
-        name, source = self.arguments[level - 1], self._usual(level) or self._source(level, guards)
-        is_thing = self.rule.locals[level - 1].type.is_thing
-        if level == 1 and is_thing:
-            source = self.sheet.atom(source)
-            cut = self.sheet.spare(f"int(luck() * len({source}))")
-            source = f"{source}[{cut}:] + {source}[:{cut}]"
-        cost = sum(weight(clause.span) for clause in self.levels[level]) or 1
-        with self.plain.each(name, source, cost):
-            if is_thing:
-                self.sheet.line(f"if {name} is None: continue")
-            yield
+    def _candidates(self, level: int, guards: list[Clause]) -> Generator[bool]:
+        """Binds an argument to each candidate in turn, and tells whether that took a loop."""
+        sheet, name, local = self.sheet, self.arguments[level - 1], self.rule.locals[level - 1]
+        reader, source = self._usual(level) or self._source(level, guards)
+        if (
+            isinstance(source, t.Apply)
+            and source.function == "list"
+            and len(source.arguments) == 1
+            and not local.type.is_thing
+        ):
+            sheet.line(f"{name} = {reader.code(source.arguments[0])}")
+            yield False
+            return
+        items = reader.items(source)
+        if level == 1 and local.type.is_thing:
+            # Luck says where to start, so that ties do not always fall the same way.
+            items = sheet.atom(items)
+            cut = sheet.spare(f"int(luck() * len({items}))")
+            items = f"{items}[{cut}:] + {items}[:{cut}]"
+        with reader.each(name, items, sum(weight(clause.span) for clause in self.levels[level]) or 1):
+            if local.type.is_thing and _may_hold_none(source):
+                sheet.line(f"if {name} is None: continue")
+            yield True
 
-    def _usual(self, level: int) -> str | None:
+    def _usual(self, level: int) -> tuple[Expressions, t.Term] | None:
         """An argument that bots have no view on takes its default."""
         local, default = self.rule.parameters[level - 1]
         if default and local not in t.free_locals(self.rule.said("consider", "prefer")):
-            return f"({self.plain.code(default)},)"
+            return self.plain, t.Apply("list", (default,), local.type.listed)
         return None
 
-    def _source(self, level: int, guards: list[Clause]) -> str:
+    def _source(self, level: int, guards: list[Clause]) -> tuple[Expressions, t.Term]:
         """Where an argument's candidates come from. A guard that names them is taken out of `guards`."""
         local = self.rule.locals[level - 1]
-        for clause in guards:
+        for clause in sorted(guards, key=lambda clause: clause.word != "consider"):
             if listed := choices(clause, local):
                 guards.remove(clause)
-                return self._reader(clause).items(listed)
+                return self._reader(clause), listed
         if local.type == TEXT:
-            return "fresh_texts()"
-        return "(False, True)" if local.type == FLAG else self.sheet.thing(t.Every(local.type.name))
+            return self.plain, t.Apply("fresh_texts", (), TEXT.listed)
+        return self.plain, t.Constant((False, True), FLAG.listed) if local.type == FLAG else t.Every(
+            local.type.name
+        )
 
     def _reader(self, clause: Clause) -> Expressions:
         self.sheet.origin = Origin(str(clause.site), clause.span)
         return self.plain if clause.word == "require" else self.veiled
 
-    def _skip_unless(self, guards: list[Clause], level: int) -> None:
+    def _skip_unless(self, guards: list[Clause], escape: str) -> None:
         for clause in guards:
-            self._reader(clause).unless(_test(clause), "continue" if level else "return")
+            self._reader(clause).unless(_test(clause), escape)
 
     def _refuse_unless(self, clause: Clause) -> None:
         sheet = self.sheet
@@ -186,10 +209,28 @@ def _test(clause: Clause) -> t.Term:
     return t.Apply("or", (t.Apply("not", (clause.when,), FLAG), clause.value), FLAG)
 
 
+def _liking(clause: Clause) -> t.Term:
+    return t.Apply("if", (clause.when, clause.value, _ZERO), NUMBER) if clause.when else clause.value
+
+
+def _turn_in_chooser(clause: Clause) -> int:
+    """A `consider` may lean on the guards; one that cannot fail has no need to."""
+    return 1 if clause.word == "require" else 2 if may_fail((clause.when, clause.value)) else 0
+
+
+def _may_hold_none(items: t.Term) -> bool:
+    match items:
+        case t.Compute(rule) if rule.start and not rule.steps:
+            return _may_hold_none(rule.start)
+        case t.Gather(item, (t.Loop(local, source, _),)) if item is local:
+            return _may_hold_none(source)
+        case _:
+            return not isinstance(items, t.Every)
+
+
 def best_possible(verb: Rule) -> float:
     """A score that no move of this verb can pass, so that a bot need not weigh moves that cannot win."""
-    likings = [(_ceiling(clause.value), clause.when) for clause in verb.said("prefer")]
-    return sum(max(most, 0) if when else most for most, when in likings)
+    return sum(_ceiling(_liking(clause)) for clause in verb.said("prefer"))
 
 
 def _ceiling(term: t.Term) -> float:

@@ -19,7 +19,7 @@ from ...dsl.types import FLAG, blank
 from .analysis import Analysis
 from .expressions import Expressions
 from .guards import Guards, best_possible, is_gate
-from .sheet import Origin, Sheet, packed, weight
+from .sheet import Origin, Sheet, packed
 from .statements import Statements
 
 _FILE = "<rules>"
@@ -48,6 +48,9 @@ class Program:
         sheet = Sheet(self.analysis, self.numbers, traced)
         for rule in self.numbers:
             _write(sheet, rule)
+        with sheet.block("def verify(loud=True)"):
+            for rule in book.of_form("always"):
+                Guards(sheet, rule).verify()
         self.origins = [line.origin for line in sheet.lines]
         self.module = Compiled(_compile(sheet.text, _FILE), sheet.constants)
 
@@ -85,28 +88,6 @@ class Program:
             phase: [pair for pair in liked if pair[1] in rules]
             for phase, rules in self.actions_by_phase.items()
         }
-
-    @cached_property
-    def watchers(self) -> dict[str, tuple[list[Rule], list[Rule]]]:
-        """By slot: the invariants that read it only of the one thing that they speak of, and the others."""
-        watchers: dict[str, tuple[list[Rule], list[Rule]]] = {}
-        for rule in self.book.of_form("always"):
-            for attribute in self.analysis.rule_reads(rule):
-                own, others = watchers.setdefault(attribute.slot, ([], []))
-                (own if self._reads_only_own(rule, attribute) else others).append(rule)
-        return watchers
-
-    def _reads_only_own(self, rule: Rule, attribute: Attribute) -> bool:
-        if len(rule.locals) != 1 or attribute.draft is None:
-            return False
-        for part in t.walk([(clause.when, clause.value) for clause in rule.clauses]):
-            if isinstance(part, t.Read) and part.attribute is attribute and part.holder is not rule.locals[0]:
-                return False
-            if isinstance(part, t.Compute | t.Can | t.Apply):
-                bare = part._replace(arguments=tuple(t.Constant(None, each.type) for each in part.arguments))
-                if attribute in self.analysis.reads(bare):
-                    return False
-        return True
 
 
 def _may_be_in(action: Rule, phase: str) -> bool:
@@ -151,10 +132,10 @@ def _write(sheet: Sheet, rule: Rule) -> None:
             _return_if(sheet, rule.clauses, True)
     if rule.form in ("action", "answer", "always"):
         guards = Guards(sheet, rule)
-        guards.check()
         if rule.form == "always":
             guards.sweep()
         else:
+            guards.check()
             guards.gate()
             guards.lister()
             if rule.is_taught:
@@ -198,8 +179,7 @@ def _value(sheet: Sheet, rule: Rule, job: str) -> None:
     statements = Statements(sheet, veiled=job == "veiled")
     result = statements.result = sheet.local(rule.result)
     with sheet.function(job, rule, *sheet.locals(rule.locals)), ExitStack() as closing:
-        if sum(isinstance(part, t.Compute | t.Can) for part in rule.parts) > 1 or len(rule.parts) > 100:
-            sheet.spend(1 + len(rule.parts) // 50)
+        _pay_on_entry(sheet, rule)
         _entering(sheet, rule, closing, result)
         start = statements.expressions.code(rule.start) if rule.start else sheet.constant(blank(rule.type))
         sheet.line(f"{result} = {start}")
@@ -212,7 +192,7 @@ def _effect(sheet: Sheet, rule: Rule) -> None:
     statements = Statements(sheet)
     parameters = sheet.locals([*([rule.actor] if rule.actor else []), *rule.locals])
     with sheet.function("run", rule, *parameters), ExitStack() as closing:
-        sheet.spend(max(1, sum(weight(step.site.step.span) - 1 for step in rule.steps)))
+        _pay_on_entry(sheet, rule)
         if rule.form == "event" and rule in sheet.analysis.book.roles.values():
             sheet.line(f"if R.watching: R.happened({sheet.constant(rule.name)}, {packed(parameters)})")
         if sheet.analysis.is_recursive(rule):
@@ -221,6 +201,11 @@ def _effect(sheet: Sheet, rule: Rule) -> None:
             closing.enter_context(sheet.block("try"))
         _entering(sheet, rule, closing, "None")
         statements.steps(rule)
+
+
+def _pay_on_entry(sheet: Sheet, rule: Rule) -> None:
+    if sheet.analysis.pays_on_entry(rule):
+        sheet.spend(10 + len(rule.parts) // 50)
 
 
 def _entering(sheet: Sheet, rule: Rule, closing: ExitStack, result: str) -> None:

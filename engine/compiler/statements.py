@@ -104,6 +104,8 @@ class Statements:
             if sheet.remembers(rule) and attribute in sheet.analysis.rule_reads(rule):
                 memo, is_index = sheet.name("memo", rule), sheet.analysis.filed_by(rule)
                 sheet.line(f"refile({memo}, {thing}, {thing}.{slot}, new)" if is_index else f"{memo}.clear()")
+        for rule, only_own in sheet.analysis.watchers(attribute):
+            sheet.line(f"{sheet.name('marked', rule)}[{thing if only_own else None}] = True")
         sheet.line(f"log(({thing}, {slot!r}, {thing}.{slot}))", f"{thing}.{slot} = new")
 
     def _ask(self, ask: t.Ask) -> None:
