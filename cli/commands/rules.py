@@ -16,15 +16,18 @@ from ..highlight import show
 from ..rulebook.book import packet_page, rulebook
 from ..rulebook.edition import Edition
 from ..rulebook.names import names as reference
-from ..rulebook.page import Unknown, page
+from ..rulebook.page import knows, page
 
 app = typer.Typer()
 
 
 @app.command()
 def rules(
-    name: Annotated[
-        str | None, typer.Argument(help="One rule to show; or a rule set, a packet or a campaign file.")
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[NAME]...", help="A rule to show; or a rule set, packets or a campaign file."
+        ),
     ] = None,
     rule_set: Annotated[
         str | None, typer.Option("--rules", metavar="NAME-or-PATH", help="The rule set. Default: legacy.")
@@ -50,47 +53,35 @@ def rules(
     ] = False,
 ) -> None:
     """Print the rules in force as a rulebook, or one rule with its source and how to amend it."""
-    if name and name.lower().endswith(".toml") and not campaign:
-        name, campaign = None, Path(name)
+    words = list(words or ())
+    if files := [word for word in words if word.lower().endswith(".toml") and not campaign]:
+        campaign = Path(words.pop(words.index(files[0])))
     if campaign and (rule_set or packets or map):
-        raise Malformed(
-            "A campaign keeps its own rules, map and packets.", None, "Leave out the other options."
-        )
-    if diff and names:
-        raise Malformed("Give either `--diff` or `--names`.")
-
-    def shelved(rule_set: str | None, packets: list[str]) -> Edition:
-        return _from_shelf(rule_set or shelf.DEFAULT_RULES, packets, map)
-
-    edition = _of_campaign(campaign) if campaign else shelved(rule_set, packets or [])
-    if name:
-        try:
-            lines = page(edition, name)
-        except Unknown:
-            if campaign:
-                raise
-            if not rule_set and _is_rule_set(name):
-                edition = shelved(name, packets or [])
-            elif _is_packet(name, edition):
-                edition = shelved(rule_set, [*(packets or []), name])
-            else:
-                raise
-        else:
-            if diff or names:
-                raise Malformed(f"Give either the name of a rule or `{'--diff' if diff else '--names'}`.")
-            return show(lines)
+        advice = "Leave out the other options."
+        raise Malformed("A campaign keeps its own rules, map and packets.", None, advice)
+    edition, wanted = (
+        (_of_campaign(campaign), words) if campaign else _from_shelf(words, rule_set, packets, map)
+    )
+    pages: list[Iterable[str]] = [page(edition, name) for name in wanted]
+    if bool(pages) + bool(diff) + names > 1:
+        raise Malformed("Give only one of these: the name of a rule, `--diff`, `--names`.")
     if diff:
-        return show(_opened_packet(edition, diff) if campaign else _any_packet(edition, diff))
-    return show(reference(edition) if names else rulebook(edition))
+        pages = [_opened_packet(edition, diff)] if campaign else _any_packet(edition, diff)
+    pages = pages or [reference(edition) if names else rulebook(edition)]
+    show([line for each in pages for line in ("", *each)][1:])
 
 
-def _from_shelf(rule_set: str, words: list[str], map: str | None) -> Edition:
-    box = shelf.pack(rule_set, ["all"], map)
-    return _opening(Edition(box), [word for each in words for word in _split(each)])
-
-
-def _split(words: str) -> list[str]:
-    return [words] if Path(words).exists() else words.replace(",", " ").split()
+def _from_shelf(
+    words: list[str], rule_set: str | None, packets: list[str] | None, map: str | None
+) -> tuple[Edition, list[str]]:
+    """The rules that the words and options ask for, and the words that are left as names of rules."""
+    if not rule_set and (found := [word for word in words if _is_rule_set(word)]):
+        rule_set = words.pop(words.index(found[0]))
+    edition = Edition(shelf.pack(rule_set or shelf.DEFAULT_RULES, ["all"], map))
+    named = [word for each in packets or () for word in ([each] if Path(each).exists() else each.split(","))]
+    edition = _opening(edition, named)
+    more = [word for word in words if not knows(edition, word) and _is_packet(word, edition)]
+    return _opening(edition, more), [word for word in words if word not in more]
 
 
 def _opening(edition: Edition, words: list[str]) -> Edition:
@@ -131,14 +122,14 @@ def _is_packet(word: str, edition: Edition) -> bool:
         return "/" in word or word.endswith(".rules") or Path(word).exists()
 
 
-def _any_packet(edition: Edition, word: str) -> Iterable[str]:
+def _any_packet(edition: Edition, word: str) -> list[Iterable[str]]:
     wanted = [fold(word)] if fold(word) in edition.box.packets else []
     if wanted:
         edition = edition.with_open(tuple(dict.fromkeys(edition.opened + edition.box.way_to(wanted[0]))))
     else:
         wanted = [packet.name for packet in shelf.find_packets(word, edition.box.rules)]
         edition = _opening(edition, [word])
-    return [line for name in wanted for line in ("", *packet_page(edition, name))][1:]
+    return [packet_page(edition, name) for name in wanted]
 
 
 def _opened_packet(edition: Edition, word: str) -> Iterable[str]:

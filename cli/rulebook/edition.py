@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from types import MappingProxyType
@@ -29,11 +29,7 @@ class Edition:
         self.box = box
         self.opened = opened
         self.options = options
-        packets = [
-            packet if name in opened else packet._replace(opens=(), outside=(), inside=())
-            for name, packet in box.packets.items()
-        ]
-        self.book = check(Outline(box.base, packets, opened))
+        self.book = _known_rules(box, opened)
         self.outline = self.book.outline
         self.for_bots = out_of_play(self.book, ("consider", "prefer"))
 
@@ -66,15 +62,21 @@ class Edition:
 
     def teller(self, attribute: Attribute, thing: Named) -> str | None:
         """The last packet that changed what the rule files say of a thing."""
-        told = [book.facts.get((attribute.holder, attribute.word), {}).get(thing) for book in self._history]
+        books = [_known_rules(self.box, self.opened[:count]) for count in range(len(self.opened) + 1)]
+        told = [book.facts.get((attribute.holder, attribute.word), {}).get(thing) for book in books]
         changes = zip(self.opened, pairwise(told), strict=True)
         return next((name for name, (old, new) in reversed(list(changes)) if old != new), None)
-
-    @cached_property
-    def _history(self) -> list[Rulebook]:
-        return [*(self.with_open(self.opened[:count]).book for count in range(len(self.opened))), self.book]
 
     def address(self, rule: Rule) -> str:
         """How an amendment names a rule."""
         is_shared = rule.name in self.book.rules or any(each.name == rule.name for each in self.book.answers)
         return f"phase {rule.name}" if rule.form == "phase" and is_shared else rule.name
+
+
+@lru_cache(maxsize=256)
+def _known_rules(box: Box, opened: tuple[str, ...]) -> Rulebook:
+    packets = [
+        packet if name in opened else packet._replace(opens=(), outside=(), inside=())
+        for name, packet in box.packets.items()
+    ]
+    return check(Outline(box.base, packets, opened))

@@ -26,8 +26,11 @@ _EXAMPLE_STEPS = {
 }
 
 
-class Unknown(Malformed):
-    """No part of the rules has this name."""
+def knows(edition: Edition, name: str) -> bool:
+    try:
+        return bool(page(edition, name, for_authors=False))
+    except Malformed:
+        return False
 
 
 def page(edition: Edition, name: str, for_authors: bool = True) -> list[str]:
@@ -51,7 +54,7 @@ def page(edition: Edition, name: str, for_authors: bool = True) -> list[str]:
         advice = did_you_mean(
             key, [*known, *edition.book.things, *edition.opened], "`riskctl rules` lists them all."
         )
-        raise Unknown(f"Nothing in these rules is called `{name}`.", None, advice)
+        raise Malformed(f"Nothing in these rules is called `{name}`.", None, advice)
     return [line for section in sections for line in ("", *section)][1:]
 
 

@@ -170,7 +170,7 @@ class Prose:
                 return tightness, pattern.format(*words)
 
     def _whose(self, holder: t.Term, word: str) -> str:
-        if isinstance(holder, t.Apply):
+        if isinstance(self._stand_ins.get(holder) if isinstance(holder, t.Local) else holder, t.Apply):
             return f"the {word} of {self.say(holder, _WHOLE)}"
         return f"{self.say(holder, _WHOLE)}'s {word}"
 
