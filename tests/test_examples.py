@@ -1,0 +1,151 @@
+"""The example house rules: each does something, lives with the shipped packets, and is short."""
+
+import re
+from statistics import median
+
+import pytest
+
+from riskctl.dsl import syntax as s
+from riskctl.engine import shelf
+from riskctl.engine.views import View
+from support import AT_THE_BORDER, ROOT, new_game, play_out, riskctl, transcript
+
+FOLDER = ROOT / "rules" / "examples"
+EXAMPLES = sorted(path.stem for path in FOLDER.glob("*.rules"))
+COOKBOOK = " ".join((ROOT / "docs" / "cookbook.md").read_text(encoding="utf-8").split())
+
+
+def source(name, ending="rules"):
+    return (FOLDER / f"{name}.{ending}").read_text(encoding="utf-8")
+
+
+def lines(text, skipped):
+    return sum(bool(line.strip()) and not line.strip().startswith(skipped) for line in text.splitlines())
+
+
+def verbs_played(game):
+    moves = [move for entry in game.record.entries for move in (entry.what, *entry.answers)]
+    return {move.verb for move in moves if not isinstance(move, str)}
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_its_transcript_fails_without_it(name, monkeypatch):
+    monkeypatch.chdir(FOLDER)
+    text = source(name, "game")
+    without, found = re.subn(rf"^(packets .*)\b{name}$", r"\1none", text, flags=re.MULTILINE)
+    assert found == 1
+    assert riskctl("run", "-", stdin=text).status == 0
+    assert riskctl("run", "-", stdin=without).status != 0
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_bots_play_a_campaign_with_it_and_the_shipped_packets(name):
+    game = new_game(shelf.pack("legacy", ["all", name]), round_limit=12)
+    for bot in ("default", "random", "default"):
+        assert play_out(game, bot).is_over
+        game.seat(game.record.seating)
+        game.begin()
+    assert name in game.opened or name == "armistice"
+
+
+@pytest.mark.parametrize(
+    ("name", "verb"),
+    [
+        ("airlift", "airlift"),
+        ("bombard", "bombard"),
+        ("commander", "command"),
+        ("sanctions", "sanction"),
+        ("second_chance", "reroll"),
+    ],
+)
+def test_the_default_bot_uses_it(name, verb):
+    box = shelf.pack("legacy", [name])
+    games = (play_out(new_game(box, seed=seed, round_limit=12), seed=seed) for seed in range(10))
+    assert any(verb in verbs_played(game) for game in games)
+
+
+def test_the_default_bot_breaks_a_deadlock_at_the_army_cap():
+    game = transcript(
+        """
+        players alice bob
+        packets army_cap
+        given territory owner=bob armies=12
+        given alaska owner=alice
+        start attack alice
+        """
+    )
+    assert "attack" in verbs_played(play_out(game, moves=1))
+
+
+def seen(game, viewer, kind, thing, word):
+    player = viewer and game.world.named("player", viewer)
+    thing = game.world.named(kind, thing)
+    return View(game, player).sees(thing, game.world.attribute(thing, word))
+
+
+def test_fog_hides_armies_beyond_the_border():
+    game = transcript("players alice bob\npackets fog", AT_THE_BORDER)
+    for land, is_seen in {"alaska": True, "kamchatka": True, "japan": False}.items():
+        assert seen(game, "alice", "territory", land, "armies") is is_seen
+        assert not seen(game, None, "territory", land, "armies")
+
+
+def test_fog_keeps_numbers_of_armies_out_of_the_narration():
+    game = f"players alice bob\npackets fog\n{AT_THE_BORDER}\ndice 6 6 6  1\nattack alaska kamchatka\n"
+    told = riskctl("run", "-v", "-", stdin=game + "occupy 5\nfortify kamchatka alaska 4\nplace peru 7").out
+    moved = [line for line in told.splitlines() if re.search("captures|moves|reinforces", line)]
+    assert len(moved) == 3
+    assert not re.search(r"\d", "".join(moved))
+
+
+def test_a_bid_is_secret_until_all_are_in():
+    before_the_last = source("sealed_bids", "game").partition("bid 2\nexpect")[0]
+    game = transcript(before_the_last, folder=FOLDER)
+    assert [seen(game, viewer, "player", "alice", "bid") for viewer in ("alice", "carol", None)] == [
+        True,
+        False,
+        False,
+    ]
+    assert seen(transcript(before_the_last, "bid 0", folder=FOLDER), None, "player", "alice", "bid")
+
+
+@pytest.mark.parametrize("players", [2, 3, 5])
+def test_a_target_is_secret_and_never_oneself(players):
+    for seed in range(5):
+        game = new_game(shelf.pack("legacy", ["assassin"]), players, seed)
+        while not game["under_way"]:
+            play_out(game, moves=1)
+        for player in game.players:
+            assert game.world.get(player, "target") in set(game.players) - {player}
+            assert seen(game, "alice", "player", player.id, "target") is (player.id == "alice")
+
+
+def test_the_base_rules_hold_no_trace_of_the_shipped_packets():
+    bundle = shelf.find_rules("legacy")
+    base, names = shelf.pack("legacy", ["none"]).book(), set()
+    for packet in shelf.own_packets(bundle):
+        book = shelf.pack().book((packet.name,))
+        names |= {packet.name, *(each.name.text for each in packet.inside if isinstance(each, s.Rule))}
+        names |= {id for kind, ids in book.things.items() for id in ids if id not in base.things.get(kind, ())}
+    names -= {"attack", "defence"}  # The two sides of a battle, which a packet turns into things.
+    assert len(names) > 15
+    files = [*(ROOT / "rules" / "common").glob("*.rules"), *(ROOT / "rules" / "legacy").glob("*.rules")]
+    for path in files:
+        words = set(re.findall(r"\w+", path.read_text(encoding="utf-8").lower()))
+        assert not names & words, path.name
+
+
+def test_the_cookbook_points_to_every_example():
+    assert {*re.findall(r"\(\.\./rules/examples/(\w+)\.rules\)", COOKBOOK)} == {*EXAMPLES}
+
+
+@pytest.mark.parametrize(("row", "skipped"), [("Lines of rules", ("#", '"')), ("With the sentences", ("#",))])
+def test_the_cookbook_has_the_true_lengths(row, skipped):
+    lengths = {name: lines(source(name), skipped) for name in EXAMPLES}
+    longest = max(lengths, key=lengths.get)
+    assert f"| {row} | {median(lengths.values()):g} | {lengths[longest]} (`{longest}`) |" in COOKBOOK
+
+
+def test_the_cookbook_has_the_true_size_of_the_grammar():
+    size = lines((ROOT / "dsl" / "grammar.lark").read_text(encoding="utf-8"), ("//",))
+    assert f"takes {size} lines" in COOKBOOK
