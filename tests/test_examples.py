@@ -5,8 +5,11 @@ from statistics import median
 
 import pytest
 
+from riskctl.cli.narration import Narrator
 from riskctl.dsl import syntax as s
-from riskctl.engine import shelf
+from riskctl.dsl.problems import Source
+from riskctl.engine import rulings, shelf
+from riskctl.engine.referee import Referee
 from riskctl.engine.views import View
 from support import AT_THE_BORDER, ROOT, new_game, play_out, riskctl, transcript
 
@@ -77,6 +80,12 @@ def test_the_default_bot_breaks_a_deadlock_at_the_army_cap():
     assert "attack" in verbs_played(play_out(game, moves=1))
 
 
+def test_the_army_cap_binds_a_game_that_it_joins_midway():
+    game = transcript("players alice bob\npackets none", AT_THE_BORDER, "correct alaska armies=20")
+    rulings.change_box(game, shelf.pack("legacy", ["army_cap"]), "")
+    assert game.world.get(game.world.named("territory", "alaska"), "armies") == 12
+
+
 def seen(game, viewer, kind, thing, word):
     player = viewer and game.world.named("player", viewer)
     thing = game.world.named(kind, thing)
@@ -91,9 +100,12 @@ def test_fog_hides_armies_beyond_the_border():
 
 
 def test_fog_keeps_numbers_of_armies_out_of_the_narration():
-    game = f"players alice bob\npackets fog\n{AT_THE_BORDER}\ndice 6 6 6  1\nattack alaska kamchatka\n"
-    told = riskctl("run", "-v", "-", stdin=game + "occupy 5\nfortify kamchatka alaska 4\nplace peru 7").out
-    moved = [line for line in told.splitlines() if re.search("captures|moves|reinforces", line)]
+    referee = Referee()
+    referee.run(Source("fog.game", f"players alice bob\npackets fog\n{AT_THE_BORDER}"))
+    narrator, referee.game.runtime.viewer = Narrator(referee.game), None
+    moves = "dice 6 6 6  1\nattack alaska kamchatka\noccupy 5\nfortify kamchatka alaska 4\nplace peru 7"
+    referee.run(Source("moves.game", moves))
+    moved = [line for line in narrator.sentences() if re.search("captures|moves|reinforces", line)]
     assert len(moved) == 3
     assert not re.search(r"\d", "".join(moved))
 
@@ -101,11 +113,8 @@ def test_fog_keeps_numbers_of_armies_out_of_the_narration():
 def test_a_bid_is_secret_until_all_are_in():
     before_the_last = source("sealed_bids", "game").partition("bid 2\nexpect")[0]
     game = transcript(before_the_last, folder=FOLDER)
-    assert [seen(game, viewer, "player", "alice", "bid") for viewer in ("alice", "carol", None)] == [
-        True,
-        False,
-        False,
-    ]
+    for viewer in ("alice", "carol", None):
+        assert seen(game, viewer, "player", "alice", "bid") is (viewer == "alice")
     assert seen(transcript(before_the_last, "bid 0", folder=FOLDER), None, "player", "alice", "bid")
 
 
@@ -126,9 +135,11 @@ def test_the_base_rules_hold_no_trace_of_the_shipped_packets():
     for packet in shelf.own_packets(bundle):
         book = shelf.pack().book((packet.name,))
         names |= {packet.name, *(each.name.text for each in packet.inside if isinstance(each, s.Rule))}
-        names |= {id for kind, ids in book.things.items() for id in ids if id not in base.things.get(kind, ())}
+        names |= {
+            id for kind, ids in book.things.items() for id in ids if id not in base.things.get(kind, ())
+        }
     names -= {"attack", "defence"}  # The two sides of a battle, which a packet turns into things.
-    assert len(names) > 15
+    assert {"wall", "storm", "new_zealand", "golden_age"} <= names
     files = [*(ROOT / "rules" / "common").glob("*.rules"), *(ROOT / "rules" / "legacy").glob("*.rules")]
     for path in files:
         words = set(re.findall(r"\w+", path.read_text(encoding="utf-8").lower()))
