@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import PurePath
 
-from ..dsl.problems import Failure, Malformed, Span, did_you_mean
+from ..dsl.problems import Failure, Fault, Malformed, Problem, Source, Span, did_you_mean
 from ..dsl.rulebook import GAME, Attribute
 from ..dsl.text import fold
-from ..dsl.transcript import Line, Setting, Word, paths, settings
+from ..dsl.transcript import Line, Setting, Word, paths, read_line, settings
 from . import shelf
 from .box import Box
+from .frozen import shipped_name
 from .game import Game
 from .reading import read_setting, read_thing
-from .record import Seat, Seating
+from .record import Seat, Seating, written
+from .repacking import Finder
 from .things import Value, plain_data
 from .world import World
 
 BOX_WORDS = ("rules", "map", "packets")
 _LONGEST_NAME = 40
-_CONSTANTS = ("none", "true", "false")
+_KEYWORDS = ("none", "true", "false", "and", "or", "not", "in", "if", "then", "else", "for", "can")
 
 
 @contextmanager
@@ -34,8 +36,14 @@ def blaming(span: Span | None) -> Generator[None]:
 class Header:
     """Collects its lines in any order, and reads them once all are there."""
 
-    def __init__(self) -> None:
+    def __init__(self, chosen: Seating | None = None) -> None:
+        """`chosen` is a seating that needs no lines."""
         self.lines: dict[str, list[Line]] = {}
+        self.chosen = chosen
+
+    @property
+    def begins_a_game(self) -> bool:
+        return self.chosen is not None or any(word not in BOX_WORDS for word in self.lines)
 
     def add(self, line: Line) -> None:
         word = line.verb.key
@@ -60,24 +68,69 @@ class Header:
             )
         return words[0] if words else None
 
-    def box(self, folder: Path) -> Box:
+    def box(self, finder: Finder) -> Box:
         named = self._one("rules")
         with blaming(named and named.span):
-            rules = shelf.find_rules(named.text if named else shelf.DEFAULT_RULES, folder)
+            rules = finder.rules(named.text if named else shelf.DEFAULT_RULES)
         packets = [] if "packets" in self.lines else shelf.own_packets(rules)
         for word in paths(self._words("packets")):
             with blaming(word.span):
-                packets += shelf.find_packets(word.text, rules, folder)
+                packets += finder.packets(word.text, rules)
         board = self._one("map")
         with blaming(board and board.span):
-            return shelf.fill(rules, packets, board and shelf.find_map(board.text, folder))
+            return shelf.fill(rules, packets, board and finder.map(board.text))
+
+    def differences(self, box: Box, finder: Finder) -> Iterator[Problem]:
+        """A warning for each line that asks for something else than a campaign's own box."""
+        for word in self.lines:
+            try:
+                is_same = self._asks_for(word, box, finder)
+            except Failure:
+                # A file that is gone cannot differ, if the campaign holds one of its name.
+                bundles = (box.rules, box.map, *(packet.bundle for packet in box.packets.values()))
+                kept = {"all", "none", *box.packets, *(PurePath(each.root).stem for each in bundles if each)}
+                is_same = all(PurePath(each.text).stem in kept for each in paths(self._words(word)))
+            if not is_same:
+                advice = "To change a campaign's box, see `riskctl campaign --help`."
+                message = f"This differs from the campaign, which keeps its own {word}."
+                yield Problem(message, self.span(word), (advice,), warning=True)
+
+    def _asks_for(self, word: str, box: Box, finder: Finder) -> bool:
+        """Shipped files count by their names, since a header cannot ask for an older edition."""
+        texts = [each.text for each in paths(self._words(word))]
+        if word == "packets":
+            asked = {each.name: each.bundle for text in texts for each in finder.packets(text, box.rules)}
+            held = {name: packet.bundle for name, packet in box.packets.items()}
+            if box.map:  # Packets that do not fit the map were left out.
+                asked = {name: each for name, each in asked.items() if name in held or not shipped_name(each)}
+        else:
+            asked = {word: (finder.rules if word == "rules" else finder.map)(texts[0])}
+            held = {word: bundle} if (bundle := box.rules if word == "rules" else box.map) else {}
+        return asked.keys() == held.keys() and all(
+            each.texts == held[key].texts or (shipped_name(each) or "") == shipped_name(held[key])
+            for key, each in asked.items()
+        )
+
+    def to_blame(self, fault: Fault, game: Game) -> Span | None:
+        """The `option` line that sets what a broken rule speaks of, if one does."""
+        notes = " ".join(fault.problems[0].notes)
+        broken = next((rule for rule in game.book.of_form("always") if f"`{rule.name}." in notes), None)
+        reads = game.world.machine.program.analysis.rule_reads(broken) if broken else ()
+        for line in self.lines.get("option", ()):
+            if read_options(game, line.words).keys() & {each.word for each in reads}:
+                return line.span
+        return None
+
+    def seats(self, game: Game, before: Seating) -> tuple[Seat, ...]:
+        return read_seats(game.world, self._words("players")) or (self.chosen or before).seats
 
     def seating(self, game: Game, before: Seating) -> Seating:
         """What is not restated carries on from `before`."""
+        before = self.chosen or before
         seed = self._one("seed")
         if seed and seed.number is None:
             raise Malformed("A seed is a whole number.", seed.span)
-        seats = read_seats(game.world, self._words("players")) or before.seats
+        seats = self.seats(game, before)
         if not seats:
             raise Malformed("Nobody is playing.", None, "Begin with a line such as: players alice bob")
         options = dict(before.options)
@@ -109,7 +162,7 @@ def check_player_name(world: World, name: str, others: Sequence[str]) -> None:
     meanings = [
         *([f"a {place}"] if isinstance(place, str) and key in world.things[place] else []),
         *(["a player with no seat"] if key in world.things["player"] else []),
-        *(["a word of the rules"] if key in (*world.things, *_CONSTANTS) else []),
+        *(["a word of the rules"] if key in (*world.things, *_KEYWORDS) else []),
     ]
     if meanings:
         reason = f"`{name}` is {meanings[0]}, so a line such as `given {name} ...` could mean either."
@@ -125,6 +178,17 @@ def read_options(game: Game, words: Sequence[Word]) -> dict[str, Value]:
         world, setting = _setting(game, assignment)
         options[setting.word] = plain_data(read_setting(world, assignment, setting.type, setting.may_be_none))
     return options
+
+
+def fitting_options(game: Game, options: Mapping[str, Value]) -> dict[str, Value]:
+    """Those options that still mean something, now that the box has changed."""
+    fitting: dict[str, Value] = {}
+    for name, value in options.items():
+        source = Source("option", f"option {name}={written(value)}")
+        with suppress(Failure):
+            line = read_line(Span(source, 0, len(source.text)))
+            fitting |= read_options(game, line.words if line else ())
+    return fitting
 
 
 def _setting(game: Game, assignment: Setting) -> tuple[World, Attribute]:

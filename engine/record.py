@@ -6,12 +6,15 @@ from collections.abc import Callable, Iterator, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, cast
 
-from ..dsl.text import quote
+from ..dsl.text import fold, quote
 from ..dsl.transcript import spell
 from .chance import Drawn, Rolled
 from .machine import Effect
 from .moves import Move
 from .things import Thing, Value
+
+# A check needs a game under way, so this line runs the set-up's start where no move would.
+BEGINNING = "expect true  # The set-up begins."
 
 
 class Seat(NamedTuple):
@@ -53,6 +56,11 @@ class Record(NamedTuple):
     entries: list[Entry]
     chance: list[Rolled | Drawn]
 
+    @property
+    def is_seated(self) -> bool:
+        """If not, its entries were made between two games."""
+        return bool(self.entries) and self.entries[0].what == ""
+
     def chance_of(self, index: int) -> list[Rolled | Drawn]:
         following = self.entries[index + 1 : index + 2]
         return self.chance[
@@ -66,12 +74,17 @@ class Record(NamedTuple):
         if rolls := [" ".join(map(str, each.values)) for each in chance if isinstance(each, Rolled)]:
             yield "dice " + "  ".join(rolls)
         if drawn := [written(each.thing) for each in chance if isinstance(each, Drawn)]:
-            yield "draw " + " ".join(drawn)
+            yield "draw " + ", ".join(drawn)
         if isinstance(what, Move):
             yield move_line(what, signed=what.player is not turn)
         elif what:
             yield what
+        elif index and not answers and not self._is_move(index + 1):
+            yield BEGINNING
         yield from (move_line(answer, signed=True) for answer in answers)
+
+    def _is_move(self, index: int) -> bool:
+        return index < len(self.entries) and isinstance(self.entries[index].what, Move)
 
     def lines(self) -> Iterator[str]:
         """The game after its header."""
@@ -82,7 +95,7 @@ class Record(NamedTuple):
 def written(value: Value) -> str:
     """A value as a transcript spells it."""
     if isinstance(value, Thing):
-        return spell(value.name if value.kind == "player" and value.index else value.id)
+        return spell(value.name if value.kind == "player" and fold(value.name) == value.id else value.id)
     if isinstance(value, tuple | list):
         return f"[{', '.join(map(written, cast('list[Value]', value)))}]"
     return quote(value) if isinstance(value, str) else str(value).lower()

@@ -6,21 +6,22 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from ..dsl import limits
 from ..dsl import terms as t
 from ..dsl.problems import Failure, Fault, Malformed, Problem, Refused, Source, Span, Unmet, did_you_mean
-from ..dsl.transcript import HEADER_WORDS, RESERVED_WORDS, Line, Word, read_line, settings, spans
+from ..dsl.transcript import HEADER_WORDS, RESERVED_WORDS, Line, paths, read_line, settings, spans
 from ..dsl.types import FLAG
-from . import rulings
-from .chance import QueuedDie, QueuedDraw
+from . import repacking, rulings
+from .autoplay import MOST_TURNS, autoplay
 from .flow import Stage
 from .formulas import read_formula, work_out
 from .game import Game
-from .header import BOX_WORDS, Header, blaming
+from .header import BOX_WORDS, Header, blaming, fitting_options
 from .moves import Move
+from .queues import read_dice, read_draws
 from .reading import read_changes, read_move, read_setting, read_thing, verbs
 from .record import Seating, written
 
+_REFUSABLE = ("start", "open", "next", "correct", "finish", "campaign")
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "not in", "is", "is not")
 
 
@@ -35,8 +36,9 @@ class Referee:
     """Give it a `game` to go on with a campaign. Paths in the lines are relative to `folder`."""
 
     def __init__(self, folder: Path = Path(), game: Game | None = None, traced: bool = False) -> None:
-        self.folder = folder
+        self.finder = repacking.Finder(folder)
         self.traced = traced
+        self.takes_defaults = True  # If not, a question stays open whatever line comes.
         self._game = game
         between = game is None or game.stage is Stage.BETWEEN_GAMES or game.is_over
         self.header: Header | None = Header() if between else None  # Until the game is seated.
@@ -47,7 +49,10 @@ class Referee:
         self.output: list[str] = []  # What statements have to show, for the caller to take.
         self.on_new_game: Callable[[Game], None] = lambda game: None
         self.on_game_over: Callable[[Game], None] = lambda game: None  # Called at `next game`.
+        self.before_seating: Callable[[], None] = lambda: None  # The last look at the game before.
         self._last_move: Span | None = None
+        self._is_resumed = game is not None and between  # It stands where `next game` would put it.
+        self._restated = Header()  # Lines that ask for a box, although there is one.
         self.statements: dict[str, Callable[[Line], None]] = {
             **dict.fromkeys(HEADER_WORDS, self._header),
             "dice": self._dice,
@@ -61,7 +66,18 @@ class Referee:
             "print": self._print,
             "correct": self._correct,
             "finish": self._finish,
+            "why": self._why,
+            "autoplay": self._autoplay,
+            "campaign": self._campaign,
         }
+
+    @property
+    def folder(self) -> Path:
+        return self.finder.folder or Path()
+
+    @folder.setter
+    def folder(self, folder: Path) -> None:
+        self.finder.folder = folder
 
     @property
     def has_game(self) -> bool:
@@ -71,7 +87,7 @@ class Referee:
     def game(self) -> Game:
         """The campaign. Asking for it the first time packs the box."""
         if self._game is None:
-            self._game = Game((self.header or Header()).box(self.folder), traced=self.traced)
+            self._game = Game((self.header or Header()).box(self.finder), traced=self.traced)
             self.on_new_game(self._game)
         return self._game
 
@@ -83,13 +99,17 @@ class Referee:
 
     def feed(self, line: Line) -> None:
         try:
-            self._take_defaults(line)
+            if line.verb.key not in HEADER_WORDS:
+                self._compare_boxes()
+            if line.verb.key not in BOX_WORDS:
+                self._take_defaults(line)
             self._do(line)
         except Failure as failure:
             raise self._blamed(failure, line.span) from None
 
     def conclude(self) -> None:
         """Does what the end of a file does."""
+        self._compare_boxes()
         if self.header and not self.header.lines and not self.header_is_closed:
             return
         try:
@@ -122,7 +142,7 @@ class Referee:
     def _do(self, line: Line) -> None:
         if self.is_statement(line):
             self.statements[line.verb.key](line)
-        elif self.header and not self.header.lines and not self.seating.seats:
+        elif self.header and not (self.header.lines or self.header.chosen or self.seating.seats):
             advice = did_you_mean(
                 line.verb.key, self.statements, "Begin with a line such as: players alice bob"
             )
@@ -134,18 +154,28 @@ class Referee:
 
     # Getting a game going
 
+    def sit_down(self, seating: Seating) -> Game:
+        """Seats the next game, as a header would."""
+        self.header = Header(seating)
+        try:
+            return self.seated()
+        except Failure:
+            self.header = self.header and Header()
+            raise
+
     def seated(self, line: Line | None = None) -> Game:
         """The game with its header read, and the defaults taken that `line` does not answer."""
-        game, header = self.game, self.header
-        if header:
+        game = self.game
+        # A move that goes wrong is undone whole, even if it is the seating.
+        if header := self.header or (None if game.record.is_seated else Header()):
             seating = header.seating(game, self.seating)
+            self.before_seating()
             with blaming(header.span("players") or header.span("option")):
                 try:
                     game.seat(seating)
                 except Fault as fault:
-                    of_options = any(word in str(fault.problems) for word in seating.options)
-                    raise fault.at(header.span("option") if of_options else None) from None
-            self.header, self.seating = None, seating
+                    raise fault.at(header.to_blame(fault, game)) from None
+            self.header, self.seating, self._is_resumed = None, seating, False
             self._take_defaults(line)
         return game
 
@@ -170,8 +200,8 @@ class Referee:
 
     def _take_defaults(self, line: Line | None) -> None:
         game = self._game
-        while game and (question := game.question) and question.default:
-            if line and self._answers(line):
+        while self.takes_defaults and game and (question := game.question) and question.default:
+            if line and self.answers(line):
                 return
             self.defaults.append(Default(question.default, len(game.record.entries) - 1))
             try:
@@ -179,10 +209,13 @@ class Referee:
             except Failure as failure:
                 raise self._blamed(failure, self._last_move) from None
 
-    def _answers(self, line: Line) -> bool:
+    def answers(self, line: Line) -> bool:
+        """Whether a line is meant for the open question, so that its default must wait."""
         question = self.game.question
         assert question
-        if line.verb.key == "refuse" and line.words:
+        if line.verb.key == "autoplay" and self.is_statement(line):
+            return True
+        if line.verb.key in ("refuse", "why") and line.words and self.is_statement(line):
             line = line.inner
         signer = line.signer and self.game.world.named("player", line.signer.text)
         return line.verb.key in question.verbs and (line.signer is None or signer is question.player)
@@ -191,56 +224,30 @@ class Referee:
 
     def _header(self, line: Line) -> None:
         word = line.verb.key
-        if self.header is None or self.header_is_closed:
-            raise Malformed(
-                f"`{word}` belongs in the header, before anything else of a game.", line.verb.span
-            )
-        if word in BOX_WORDS and self.has_game:
-            self.warn_if_other_box(line)
+        if word in BOX_WORDS and self.has_game and (self.seating.seats or self._is_resumed):
+            self._restated.add(line)
+        elif self.header is None or self.header_is_closed or (word in BOX_WORDS and self.has_game):
+            advice = "This game is under way: play it to its end, and then write `next game`."
+            message = f"`{word}` belongs in the header, before anything else of a game."
+            raise Malformed(message, line.verb.span, "" if self.header else advice)
         else:
             self.header.add(line)
 
-    def warn_if_other_box(self, line: Line) -> None:
-        self.warnings.append(Problem(f"A campaign keeps its own {line.verb.key}.", line.span, warning=True))
+    def _compare_boxes(self) -> None:
+        if self._restated.lines:
+            self.warnings += self._restated.differences(self.game.box, self.finder)
+            self._restated = Header()
 
     def _dice(self, line: Line) -> None:
         self.header_is_closed = True
         _ = line.rest
-        for word in line.words:
-            if word.number is None or not 1 <= word.number <= limits.DIE_SIDES:
-                raise Malformed(
-                    f"No die shows `{word.text}`.", word.span, "A die's result is a number from 1 up."
-                )
-        self.game.chance.dice += [QueuedDie(word.number or 0, word.span) for word in line.words]
+        self.game.chance.dice += list(read_dice(line.words))
 
     def _draw(self, line: Line) -> None:
         self.header_is_closed = True
         _ = line.rest
-        draws: list[QueuedDraw] = []
-        words = line.words
-        while words:
-            draw, length = self._drawable(words)
-            draws.append(draw)
-            words = words[length:]
-        self.game.chance.draws += draws
-
-    def _drawable(self, words: tuple[Word, ...]) -> tuple[QueuedDraw, int]:
-        """The first name of `words`. It may be a sealed packet's, which the next move may open."""
-        game, first = self.game, words[0]
-        world = game.world
-        for length in range(min(len(words), limits.WORDS_IN_A_NAME), 0, -1):
-            name = " ".join(word.text for word in words[:length])
-            if things := [thing for kind in world.things if (thing := world.named(kind, name))]:
-                return QueuedDraw(tuple((thing.kind, thing.id) for thing in things), first.span), length
-        seats = self.header.seating(game, self.seating).seats if self.header else ()
-        if any(Word(seat.name, first.span).key == first.key for seat in seats):
-            return QueuedDraw((("player", first.key),), first.span), 1
-        for packet in game.box.packets:
-            things = game.box.book(game.box.way_to(packet)).things
-            if kinds := [kind for kind, ids in things.items() if first.key in ids]:
-                return QueuedDraw(tuple((kind, first.key) for kind in kinds), first.span), 1
-        advice = did_you_mean(first.key, [id for ids in world.things.values() for id in ids])
-        raise Malformed(f"There is no card `{first.text}`.", first.span, advice)
+        coming = self.header.seats(self.game, self.seating) if self.header else ()
+        self.game.chance.draws += list(read_draws(self.game, line.words, coming))
 
     def _staging(self, line: Line) -> Game:
         game = self.seated(line)
@@ -289,17 +296,18 @@ class Referee:
     def _next_game(self, line: Line) -> None:
         if [word.key for word in line.words] != ["game"]:
             raise Malformed("Write it as `next game`.", line.span)
-        if self.header and self.seating.seats and self._last_move is None:
-            self.header_is_closed = False
-            return  # A campaign that is taken up again already stands before its next game.
+        if self._is_resumed and self.seating.seats and self.header and not self.header.begins_a_game:
+            self._drop_queues()
+            self._is_resumed = self.header_is_closed = False
+            return
         game = self.under_way(line)
         if not game.is_over:
             raise Refused(f"The game is not over: its phase is `{game.phase}`.")
         self._drop_queues()
         self.on_game_over(game)
+        self._last_move = line.span
         self.header, self.header_is_closed = Header(), False
         self.defaults.clear()
-        self._last_move = line.span
 
     def _drop_queues(self) -> None:
         unused = {each.span.line: each for each in reversed(self.game.chance.drop_queues()) if each.span}
@@ -336,7 +344,7 @@ class Referee:
 
     def _refuse(self, line: Line) -> None:
         inner = line.inner
-        if self.is_statement(inner) and inner.verb.key not in ("start", "open", "next", "correct", "finish"):
+        if self.is_statement(inner) and inner.verb.key not in _REFUSABLE:
             raise Malformed(f"`refuse` takes a move, and `{inner.verb.key}` is not one.", inner.verb.span)
         try:
             self._do(inner)
@@ -352,3 +360,52 @@ class Referee:
         if line.words:
             raise Malformed("`finish` stands alone.", line.rest)
         rulings.finish(self.under_way(line))
+
+    def _why(self, line: Line) -> None:
+        from .explain.why import why
+
+        self.output += why(self.as_it_stands(line), line)
+
+    def _autoplay(self, line: Line) -> None:
+        turns = line.words[0].number if line.words else 1
+        if turns is None or line.words[1:] or not 1 <= turns <= MOST_TURNS:
+            raise Malformed(f"Write it as `autoplay TURNS`, with 1 to {MOST_TURNS:,} turns.", line.span)
+        autoplay(self.under_way(line), turns)
+        self._last_move = line.span
+
+    # Changing the box
+
+    def _campaign(self, line: Line) -> None:
+        _ = line.rest
+        if line.words[0].key == "source":
+            with blaming(line.span if not line.words[1:] else line.verb.span):
+                return self.finder.thaw("".join(word.text for word in paths(line.words[1:])))
+        game = self.seated(line) if self.header and self.header.begins_a_game else self.game
+        repacked = repacking.repack(game.box, game.opened, line.words, self.finder)
+        if line.words[0].key == "upgrade" and game.record.is_seated and not game.is_over:
+            raise Refused("A campaign is upgraded between games.", None, "Play this game to its end first.")
+        # A line that names frozen sources was checked when it was recorded.
+        if line.span.text != repacked.line or (line.words[0].key == "retire" and self.finder.folder):
+            self.warnings += repacking.verify(repacked, game.box, game.opened)
+        return self.change_box(repacked)
+
+    def change_box(self, repacked: repacking.Repacked) -> None:
+        """A move that waits for an answer is taken back, since it began under the other rules."""
+        game = self.game
+        unfinished = game.record.entries[-1] if game.question else None
+        if unfinished:
+            game.undo(len(game.record.entries) - 1)
+        try:
+            rulings.change_box(game, repacked.box, repacked.line)
+        except Failure:
+            if unfinished:
+                game.perform(unfinished.what, unfinished.effect)
+                for answer in unfinished.answers:
+                    game.play(answer)
+            raise
+        if unfinished:
+            game.chance.drop_queues()
+            self.output.append("The move that was waiting for an answer is taken back.")
+        self.seating = self.seating._replace(options=fitting_options(game, self.seating.options))
+        if self.header is None and not game.record.is_seated:
+            self.header, self.header_is_closed = Header(), False

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..dsl import terms as t
 from ..dsl.problems import Refused
-from ..dsl.rulebook import GAME, Attribute, Rule
-from ..dsl.text import listing
+from ..dsl.rulebook import GAME, UNIVERSAL, Attribute, Rule
+from ..dsl.text import listing, title
 from . import invariants
 from .box import Box
 from .flow import Stage
@@ -101,9 +101,6 @@ def open_packet(game: Game, packet: str, facts: dict[str, Value] | None = None) 
         yield from game.flow.settle()
 
     line = " ".join(["open", packet, *(f"{name}={written(value)}" for name, value in facts.items())])
-    if game.stage is Stage.PLAYING and not any(entry.what for entry in game.record.entries):
-        # Read back, an `open` above the first move would come before the set-up's start.
-        line = f"expect round == {game['round']}\n{line}"
     game.perform(line, effect)
 
 
@@ -111,15 +108,45 @@ def change_box(game: Game, box: Box, line: str) -> None:
     """Plays on with other rules or packets. What both boxes know of keeps its state."""
 
     def effect() -> Effect:
-        world = game.world
+        world, flow = game.world, game.flow
+        is_between_games = not game.record.is_seated or game.is_over
+        phase, phases = flow.phase(), [each.name for each in game.book.phases]
+        marks = _marks(world)
         opened = tuple(name for name in game.opened if name in box.packets)
-        world.put(game.flow, "box", box)
+        world.put(flow, "box", box)
         world.adopt(box.program(opened, world.machine.program.traced))
-        if game.stage is not Stage.BETWEEN_GAMES and not game.is_over:
-            game.flow.call_in_prompt_packets()
-            yield from game.flow.settle()
+        _put_back(world, marks)
+        if is_between_games:
+            return
+        script = None
+        if phase and not flow.phase():
+            script = flow.pass_over(phase, phases[phases.index(phase.name) + 1 :])
+        flow.call_in_prompt_packets()
+        yield from flow.settle(script)
 
     game.perform(line, effect)
+
+
+def _marks(world: World) -> list[Change]:
+    """Where play has changed a plain fact of the rule files, such as a name."""
+    attributes = [*(each for each in world.book.every_attribute() if not each.type.depth), UNIVERSAL["name"]]
+    return [
+        Change(thing, attribute, value)
+        for attribute in attributes
+        if attribute.holder != GAME and not attribute.type.is_thing
+        for kind in (world.things if attribute.draft is None else [attribute.holder])
+        for thing in world.things[kind].values()
+        if (fact := world.fact(thing, attribute)) is not None or attribute.draft is None
+        if (value := getattr(thing, attribute.slot)) != (title(thing.id) if fact is None else fact)
+    ]
+
+
+def _put_back(world: World, marks: Sequence[Change]) -> None:
+    """What the players have earned outlasts a change of the printed fact beneath it."""
+    for thing, attribute, value in marks:
+        now = world.book.attribute(thing.kind, attribute.word)
+        if now and now.type == attribute.type and getattr(thing, now.slot) != value:
+            world.put(thing, now.slot, value)
 
 
 def _insist_on_invariants(world: World) -> None:

@@ -1,0 +1,79 @@
+"""Frozen sources: rule files that a campaign or a transcript carries with it, so that it needs no disk."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from pathlib import Path, PurePath
+from typing import cast
+
+from ..dsl import limits
+from ..dsl.problems import Malformed
+from ..dsl.sources import LANGUAGE_VERSION, SHIPPED, Bundle
+from .wrapping import Unwrapper, wrap
+
+# A frozen bundle's folder is no place on any disk: it is made of a name and a digest of the texts.
+_FOLDER = re.compile(r"(?P<shipped>shipped-)?(?P<name>[a-z0-9_]{1,40})-(?P<digest>[0-9a-f]{10})")
+
+
+def freeze(bundle: Bundle) -> Bundle:
+    """The same texts under a name that depends on no machine. Freezing twice changes nothing."""
+    digest = hashlib.sha256(json.dumps(bundle.texts).encode()).hexdigest()[:10]
+    if _FOLDER.fullmatch(bundle.folder) and bundle.folder.endswith(digest):
+        return bundle
+    name = shipped_name(bundle)
+    label = f"shipped-{name}" if name else _plain(PurePath(bundle.root).stem)
+    return bundle._replace(folder=f"{label}-{digest}")
+
+
+def shipped_name(bundle: Bundle) -> str | None:
+    """The name of the shipped rule set or packet file that this is, or was when it was frozen."""
+    folder = Path(bundle.folder)
+    if found := _FOLDER.fullmatch(folder.name):
+        return found["name"] if found["shipped"] else None
+    if SHIPPED.resolve() not in folder.resolve().parents:
+        return None
+    stem = PurePath(bundle.root).stem
+    return _plain(folder.name if stem == "main" else stem)
+
+
+def _plain(name: str) -> str:
+    return re.sub("[^a-z0-9]+", "_", name.lower()).strip("_")[:40] or "rules"
+
+
+def word_for(bundle: Bundle) -> str:
+    """How a transcript names a frozen bundle. It is also the path under which an export writes it."""
+    return f"{bundle.folder}/{_plain(PurePath(bundle.root).stem)}.rules"
+
+
+def wrapped(bundle: Bundle) -> str:
+    fields = {"language": LANGUAGE_VERSION, "folder": bundle.folder, "root": bundle.root}
+    return wrap(json.dumps(fields | {"texts": dict(bundle.texts)}, ensure_ascii=False))
+
+
+def thawed(text: str, unwrapper: Unwrapper) -> Bundle:
+    try:
+        data: object = json.loads(unwrapper.unwrap(text))
+    except (ValueError, RecursionError):
+        data = None
+    match data:
+        case {"language": int(language)} if language > LANGUAGE_VERSION:
+            message = f"These rules are in version {language} of the language, which needs a newer riskctl."
+            raise Malformed(message, None, f"This one reads up to version {LANGUAGE_VERSION}.")
+        case {"language": int(), "folder": str(folder), "root": str(root), "texts": dict()}:
+            texts = cast("dict[str, dict[str, str]]", data)["texts"]
+            if _FOLDER.fullmatch(folder) and root in texts and _are_rule_files(texts):
+                return Bundle(root, tuple(texts.items()), folder)
+        case _:
+            pass
+    raise Malformed("This is not a frozen rule file.")
+
+
+def _are_rule_files(texts: dict[str, str]) -> bool:
+    return (
+        len(texts) <= limits.FILES_USED
+        and all(type(text) is str and name.isprintable() for name, text in texts.items())
+        and sum(map(len, texts.values())) <= limits.RULE_FILE_BYTES
+        and not any(re.search("[\ud800-\udfff]", text) for text in texts.values())
+    )

@@ -1,0 +1,53 @@
+"""Reads the `dice` and `draw` lines, which fix what chance will give."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ..dsl import limits
+from ..dsl.problems import Malformed, did_you_mean
+from ..dsl.text import fold
+from ..dsl.transcript import Word, leading_names
+from .chance import QueuedDie, QueuedDraw
+from .game import Game
+from .record import Seat
+
+
+def read_dice(words: Sequence[Word]) -> Iterator[QueuedDie]:
+    for word in words:
+        if word.number is None or not 1 <= word.number <= limits.DIE_SIDES:
+            advice = "A die's result is a number from 1 up."
+            raise Malformed(f"No die shows `{word.text}`.", word.span, advice)
+        yield QueuedDie(word.number, word.span)
+
+
+def read_draws(game: Game, words: Sequence[Word], coming: Sequence[Seat]) -> Iterator[QueuedDraw]:
+    """`coming` are the players of a game that is not seated yet."""
+    position = 0
+    while position < len(words):
+        ahead = words[position : position + limits.WORDS_IN_A_NAME]
+        meanings, length = _meanings(game, ahead, coming)
+        yield QueuedDraw(tuple(meanings), ahead[0].span)
+        position += length
+
+
+def _meanings(game: Game, words: Sequence[Word], coming: Sequence[Seat]) -> tuple[list[tuple[str, str]], int]:
+    """What the first name could be. It may be a sealed packet's, which the next move may open."""
+    world, first = game.world, words[0]
+    for name, length in leading_names(words):
+        things = [(kind, thing.id) for kind in world.things if (thing := world.named(kind, name))]
+        people = [("player", fold(name))] if any(fold(seat.name) == fold(name) for seat in coming) else []
+        if things or people:
+            return people + things, length
+    if first.key in world.people:
+        return [("player", first.key)], 1
+    sealed = [
+        (kind, first.key)
+        for packet in game.box.packets
+        for kind, ids in game.box.book(game.box.way_to(packet)).things.items()
+        if first.key in ids
+    ]
+    if sealed:
+        return list(dict.fromkeys(sealed)), 1
+    advice = did_you_mean(first.key, [id for ids in world.things.values() for id in ids])
+    raise Malformed(f"There is no card `{first.text}`.", first.span, advice)

@@ -1,0 +1,234 @@
+"""The `campaign` statements, which change what is in the box: add, replace, retire and upgrade."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..dsl.packets import Packet, packets_in
+from ..dsl.problems import Failure, Malformed, Problem, Refused, did_you_mean
+from ..dsl.sources import Bundle
+from ..dsl.text import listing
+from ..dsl.transcript import Word, paths, spell
+from . import shelf
+from .box import Box
+from .frozen import freeze, shipped_name, thawed, word_for
+from .wrapping import Unwrapper
+
+USAGES = {
+    "add": "campaign add FILE [PACKET...]",
+    "replace": "campaign replace FILE [PACKET...]",
+    "retire": "campaign retire PACKET...",
+    "upgrade": "campaign upgrade [RULES [FILE...]]",
+    "source": "campaign source ENCODED...",
+}
+
+
+class Finder:
+    """Finds what a word names: among the frozen sources first, and then on the disk, if it has a `folder`."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.folder = folder
+        self.frozen: dict[str, Bundle] = {}
+        self._unwrapper = Unwrapper()
+
+    def keep(self, bundle: Bundle) -> str:
+        """Freezes a bundle, and gives the word that names it from now on."""
+        bundle = freeze(bundle)
+        self.frozen[word_for(bundle)] = bundle
+        return word_for(bundle)
+
+    def thaw(self, wrapped: str) -> None:
+        bundle = thawed(wrapped, self._unwrapper)
+        self.frozen[word_for(bundle)] = bundle
+
+    def rules(self, word: str) -> Bundle:
+        return self.frozen.get(word) or shelf.find_rules(word, self._disk(word))
+
+    def map(self, word: str) -> Bundle:
+        return self.frozen.get(word) or shelf.find_map(word, self._disk(word))
+
+    def packets(self, word: str, rules: Bundle) -> list[Packet]:
+        if word in self.frozen:
+            return packets_in(self.frozen[word])
+        folder, name = self._disk(word), shipped_name(rules)
+        is_frozen = name and freeze(rules) is rules
+        return shelf.find_packets(word, shelf.find_rules(name) if name and is_frozen else rules, folder)
+
+    def _disk(self, word: str) -> Path:
+        if self.folder is None:
+            raise Malformed(f"`{word}` is not among the campaign's frozen sources.")
+        return self.folder
+
+
+class Repacked(NamedTuple):
+    box: Box
+    line: str  # How the record spells it: with frozen sources, so that it always replays the same.
+    packets: tuple[str, ...]  # Those that it brings or takes away.
+
+
+def repack(box: Box, opened: Sequence[str], words: Sequence[Word], finder: Finder) -> Repacked:
+    """The box that the words after `campaign` ask for. It is not checked yet: see `verify`."""
+    verb, *rest = paths(words)
+    if verb.key not in USAGES:
+        advice = did_you_mean(verb.key, USAGES, "Write add, replace, retire or upgrade.")
+        raise Malformed(f"There is no `campaign {verb.text}`.", verb.span, advice)
+    if verb.key == "upgrade":
+        return _upgrade(box, rest, finder)
+    if not rest:
+        raise Malformed(f"Write it as `{USAGES[verb.key]}`.", verb.span)
+    if verb.key == "retire":
+        return _retire(box, opened, rest)
+    return _bring(box, verb.key, rest[0], rest[1:], finder)
+
+
+def _bring(box: Box, verb: str, file: Word, only: Sequence[Word], finder: Finder) -> Repacked:
+    """Of a file's packets, `add` takes those that the box lacks, and `replace` those that it has."""
+    found = {packet.name: packet for packet in _packets(box, file, finder)}
+    if len({packet.bundle for packet in found.values()}) != 1:
+        raise Malformed(f"`campaign {verb}` takes one packet file at a time.", file.span)
+    for word in only:
+        if word.key not in found:
+            advice = did_you_mean(word.key, found)
+            raise Malformed(f"`{file.text}` holds no packet `{word.text}`.", word.span, advice)
+    asked = [name for name in found if not only or name in [word.key for word in only]]
+    names = tuple(name for name in asked if (name in box.packets) == (verb == "replace"))
+    if not names and verb == "add":
+        advice = "Give it another name, or put it in the other's place with `campaign replace`."
+        raise Refused(f"The campaign already has a packet `{asked[0]}`.", file.span, advice)
+    if not names:
+        advice = "A packet replaces the one of the same name. To bring a new one, use `campaign add`."
+        raise Refused(f"The campaign has no packet `{asked[0]}`.", file.span, advice)
+    word = finder.keep(found[names[0]].bundle)
+    packets = box.packets | {name: found[name] for name in names}
+    return Repacked(box.holding([*packets.values()]), " ".join(["campaign", verb, word, *names]), names)
+
+
+def _packets(box: Box, file: Word, finder: Finder) -> list[Packet]:
+    try:
+        return finder.packets(file.text, box.rules)
+    except Failure as failure:
+        raise failure.at(file.span) from None
+
+
+def _retire(box: Box, opened: Sequence[str], words: Sequence[Word]) -> Repacked:
+    numbered = dict(enumerate(box.packets, 1))
+    names = tuple(dict.fromkeys(numbered.get(word.number or 0, word.key) for word in words))
+    for word in words:
+        if word.number not in numbered and word.key not in box.packets:
+            advice = did_you_mean(word.key, opened, "`riskctl campaign show` gives each packet's number.")
+            raise Malformed(f"The campaign has no packet `{word.text}`.", word.span, advice)
+    kept = [packet for packet in box.packets.values() if packet.name not in names]
+    if heirs := [each.name for each in kept if any(needed.text in names for needed in each.needs)]:
+        who = listing([called(box, opened, name) for name in heirs])
+        raise Refused(f"It is needed by {who}.", words[0].span, "Retire them together.")
+    return Repacked(box.holding(kept), " ".join(["campaign retire", *map(spell, names)]), names)
+
+
+def _upgrade(box: Box, words: Sequence[Word], finder: Finder) -> Repacked:
+    """With no words: today's shipped rules, and today's copy of each shipped packet that the box holds."""
+    if words:
+        try:
+            rules = finder.rules(words[0].text)
+        except Failure as failure:
+            raise failure.at(words[0].span) from None
+        found = [packet for word in words[1:] for packet in _packets(box, word, finder)]
+    elif name := shipped_name(box.rules):
+        rules = finder.rules(name)
+        own = {packet.name for packet in shelf.own_packets(rules)}
+        found = [
+            packet
+            for old in box.packets.values()
+            if (file := shipped_name(old.bundle))
+            for packet in _still_shipped(old.name if old.name in own else file, rules)
+        ]
+    else:
+        advice = "Give the path of their newer version, as in `campaign upgrade ./ours`."
+        raise Refused("This campaign's rules are not shipped ones.", None, advice)
+    # A file stands for all its packets that the box holds, except those that the table has replaced.
+    renewed = {
+        packet.name: packet
+        for packet in found
+        if (old := box.packets.get(packet.name))
+        and (shipped_name(old.bundle) or not shipped_name(packet.bundle))
+        and old.bundle.texts != packet.bundle.texts
+    }
+    files = dict.fromkeys(finder.keep(packet.bundle) for packet in renewed.values())
+    new = Box.of(rules, [*(box.packets | renewed).values()], box.map)
+    return Repacked(new, " ".join(["campaign upgrade", finder.keep(rules), *files]), ())
+
+
+def _still_shipped(word: str, rules: Bundle) -> list[Packet]:
+    try:
+        return [packet for packet in shelf.find_packets(word, rules) if shipped_name(packet.bundle)]
+    except Malformed:
+        return []
+
+
+def same_texts(one: Box, other: Box) -> bool:
+    def texts(box: Box) -> object:
+        return box.rules.texts, {name: packet.bundle.texts for name, packet in box.packets.items()}
+
+    return texts(one) == texts(other)
+
+
+def called(box: Box, opened: Sequence[str], name: str) -> str:
+    """A packet as the table may speak of it: a sealed one goes by its number."""
+    return f"`{name}`" if name in opened else f"sealed packet {list(box.packets).index(name) + 1}"
+
+
+def verify(repacked: Repacked, before: Box, opened: tuple[str, ...]) -> list[Problem]:
+    """Raises what the change would break, now or when a sealed packet opens. Gives what it warns of."""
+    box, own = repacked.box, repacked.packets
+    opened = tuple(name for name in opened if name in box.packets)
+    secret = [packet for name, packet in box.packets.items() if name not in (*opened, *own)]
+    found = _troubles(box, opened, own)
+    # What was wrong before must not stand in the way of mending something else.
+    known = {problem.message for problem in _troubles(before, opened, ())} if found else set[str]()
+    urgent = {problem.key for problem in box.book(opened).problems}
+    fresh = [
+        each for each in found if each.key in urgent or each.message not in known or _is_in(each, box, own)
+    ]
+    problems = [*{each.key: each for each in (_veiled(each, box, opened, secret) for each in fresh)}.values()]
+    if errors := [problem for problem in problems if not problem.warning]:
+        raise Malformed.of(errors)
+    return problems
+
+
+def _troubles(box: Box, opened: tuple[str, ...], own: Sequence[str]) -> list[Problem]:
+    """Of the rules in force, of each sealed packet on top of them, and of `own` with each other one."""
+    opened = tuple(name for name in opened if name in box.packets)
+    sealed = [name for name in box.packets if name not in opened]
+    pairs = [(mine, other) for mine in own if mine in sealed for other in sealed if other != mine]
+    problems: list[Problem] = []
+    for names in [(), *((name,) for name in sealed), *pairs, *(pair[::-1] for pair in pairs)]:
+        try:
+            book = box.book(
+                tuple(dict.fromkeys([*opened, *(step for name in names for step in box.way_to(name))]))
+            )
+            problems += [*book.problems, *book.outline.conflicts]
+        except Malformed as failure:
+            problems += failure.problems
+    return problems
+
+
+def _is_in(problem: Problem, box: Box, names: Sequence[str]) -> bool:
+    span = problem.span
+    return span is not None and any(
+        span.source.text in dict(box.packets[name].bundle.texts).values()
+        for name in names
+        if name in box.packets
+    )
+
+
+def _veiled(problem: Problem, box: Box, opened: Sequence[str], secret: Sequence[Packet]) -> Problem:
+    """A problem that lies in a sealed packet, or speaks of one, only says which packet that is."""
+    words = " ".join([problem.message, *problem.notes])
+    for packet in secret:
+        lies_there = _is_in(problem, box, [packet.name])
+        if lies_there or f"`{packet.name}`" in words or f"{packet.span.source.name}:" in words:
+            message = f"This does not go together with {called(box, opened, packet.name)}."
+            advice = "What that holds stays secret. Try other names for what is new here, or retire it."
+            return Problem(message, None if lies_there else problem.span, (advice,), problem.warning)
+    return problem
