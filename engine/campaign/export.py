@@ -1,0 +1,132 @@
+"""A campaign as a transcript, with the frozen sources either inside it or in files beside it."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from ...dsl.packets import packets_in
+from ...dsl.problems import Malformed
+from ...dsl.sources import Bundle
+from ...dsl.text import QUOTED
+from .. import shelf
+from ..frozen import shipped_name, word_for, wrapped
+from ..record import Seat, Seating
+from ..wrapping import Unwrapper, in_rows
+from .moves import read_lines, without_queues
+from .saved import Saved
+
+_WORD = 1_000  # A word of a transcript has a limit, and a line has room for many.
+
+
+def header_lines(seating: Seating) -> list[str]:
+    """With the seed always spelt, since the game before may have had another."""
+    return list(seating.lines(seating._replace(seed=seating.seed + 1)))
+
+
+def transcript(saved: Saved) -> str:
+    """Sources that are shipped as they were frozen go by name. The others are wrapped up in it."""
+    names = _shipped_names(saved)
+    lines = [*_box_lines(saved, names), *_games(saved)]
+    used = {
+        word
+        for line in lines
+        if line.startswith(("rules", "map", "packets", "campaign"))
+        for word in line.split()
+    }
+    sources = [
+        " ".join(["campaign source", *in_rows(wrapped(bundle), _WORD)])
+        for word, bundle in saved.sources.items()
+        if word in used
+    ]
+    return "\n".join([*sources, *lines, ""])
+
+
+def bundled(saved: Saved) -> dict[str, str]:
+    """The transcript and every source, by paths that lie within one folder."""
+    files = {"campaign.game": "\n".join([*_box_lines(saved, {}), *_games(saved), ""])}
+    for bundle in saved.sources.values():
+        files |= _files(bundle)
+    return files
+
+
+def _shipped_names(saved: Saved) -> dict[str, str]:
+    """For the words of the first box whose files are still shipped as they were: their names."""
+    box = saved.hidden.first_box
+    try:
+        name = shipped_name(saved.sources[box.rules]) or ""
+        rules = shelf.find_rules(name)
+    except Malformed:
+        return {}
+    if rules.texts != saved.sources[box.rules].texts:
+        return {}
+    names, own = {box.rules: name}, shelf.own_packets(rules)
+    for word in box.packets.values():
+        if same := [packet.name for packet in own if packet.bundle.texts == saved.sources[word].texts]:
+            names[word] = " ".join(same)
+    return names | {" ".join(packet.name for packet in own): "all"}
+
+
+def _box_lines(saved: Saved, names: dict[str, str]) -> Iterator[str]:
+    box = saved.hidden.first_box
+    words = list(dict.fromkeys(box.packets.values()))
+    packets = " ".join(names.get(word, word) for word in words)
+    for own in [key for key, name in names.items() if key and name == "all"]:
+        packets = re.sub(rf"^{re.escape(own)}(?= |$)", "all", packets)
+    yield f"rules {names.get(box.rules, box.rules)}"
+    yield from [f"map {box.map}"] if box.map else []
+    yield f"packets {packets or 'none'}"
+    # A file may hold packets that never were in the box.
+    held = [packet.name for word in words for packet in packets_in(saved.sources[word])]
+    if others := [name for name in held if name not in box.packets]:
+        yield f"campaign retire {' '.join(others)}"
+
+
+def _games(saved: Saved) -> Iterator[str]:
+    unwrapper, hidden = Unwrapper(), saved.hidden
+    games = [unwrapper.unwrap(game.record).split("\n") for game in saved.history]
+    if hidden.moves is not None:
+        seats = tuple(Seat(row.name, row.colour) for row in saved.seats.players)
+        options = {name: None if value == {} else value for name, value in saved.seats.options.items()}
+        header = header_lines(Seating(seats, options, hidden.seed))
+        games.append([*hidden.preface, *header, *without_queues(hidden.moves)])
+    for number, lines in enumerate(games, 1):
+        yield from ["", f"# Game {number}", *(["next game"] if number > 1 else [])]
+        yield from _vetted(saved, lines)
+    yield from _vetted(saved, hidden.preface if hidden.moves is None else [])
+
+
+def _vetted(saved: Saved, lines: list[str]) -> list[str]:
+    """A record names no file, so a stranger's campaign cannot make `run` read one."""
+    for line in read_lines("the record", lines):
+        line = line.inner if line.verb.key == "refuse" else line
+        verb, words = line.verb.key, [word.text for word in line.words]
+        files = {"add": words[1:2], "replace": words[1:2], "upgrade": words[1:], "retire": []}.get(
+            words[0] if words else "", [""]
+        )
+        is_stray = verb == "campaign" and not set(files) <= saved.sources.keys()
+        if is_stray or verb in ("rules", "map", "packets", "refuse"):
+            raise Malformed("A record of this campaign names a file that it does not hold.", line.span)
+    return lines
+
+
+def _files(bundle: Bundle) -> dict[str, str]:
+    """A bundle laid flat in its folder, with each `use` pointing there."""
+    paths = {bundle.root: word_for(bundle)}
+    for number, (name, _) in enumerate(bundle.texts):
+        # A step with no name of its own takes its file's, so that stays as it is.
+        stem = re.sub(r"\W+", "_", PurePosixPath(name).stem)[:100] or "rules"
+        path = f"{bundle.folder}/{stem}.rules"
+        is_taken = path.casefold() in map(str.casefold, paths.values())
+        paths.setdefault(name, f"{bundle.folder}/{number}/{stem}.rules" if is_taken else path)
+    files: dict[str, str] = {}
+    for name, text in bundle.texts:
+        for use, target in sorted(bundle.links(name), key=lambda link: -link[0].span.start):
+            if found := re.compile(QUOTED).search(text, use.span.start):
+                path = paths.get(target, f"{bundle.folder}/missing/missing.rules")
+                way = posixpath.relpath(f"/{path}", posixpath.dirname(f"/{paths[name]}"))
+                text = f'{text[: found.start()]}"{way}"{text[found.end() :]}'
+        files[paths[name]] = text
+    return files

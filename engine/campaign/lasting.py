@@ -1,0 +1,141 @@
+"""What a world keeps from game to game, by names, so that it outlives the rules that made it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import cast
+
+from ...dsl import limits
+from ...dsl.problems import Malformed, Span, did_you_mean
+from ...dsl.rulebook import GAME, UNIVERSAL, Attribute
+from ...dsl.text import a, fold, has_control
+from ...dsl.types import FLAG, NUMBER, TEXT, Type
+from ..box import Box
+from ..things import Thing, Value
+from ..world import PLAYER, World
+from .schema import Lasting, Values
+
+Locate = Callable[[Sequence[str]], Span | None]  # Where the value under these keys stands in the file.
+
+
+def taken_from(world: World) -> tuple[Lasting, Lasting]:
+    """All that a new box would not give by itself: what anyone may see, and what is hidden."""
+    new = World(world.machine.program)
+    new.meet(list(world.people))
+    shown, hidden = Lasting(), Lasting()
+    for id in world.people:
+        shown.things.setdefault(PLAYER, {})[id] = {}
+    for thing, attribute in lasting_slots(world):
+        twin = new.root if thing.kind == GAME else new.by_id(thing.kind, thing.id)
+        value = stored(getattr(thing, attribute.slot))
+        if value != stored(getattr(twin, attribute.slot)):
+            part = shown if is_public(world, thing, attribute) else hidden
+            row = (
+                part.game
+                if thing.kind == GAME
+                else part.things.setdefault(thing.kind, {}).setdefault(thing.id, {})
+            )
+            row[attribute.word] = value
+    return shown, hidden
+
+
+def lasting_slots(world: World) -> Iterator[tuple[Thing, Attribute]]:
+    things = [thing for row in world.things.values() for thing in row.values()]
+    for thing in (world.root, *world.people.values(), *things):
+        yield from ((thing, attribute) for attribute in _lasting(world, thing.kind).values())
+
+
+def _lasting(world: World, kind: str) -> dict[str, Attribute]:
+    universal = {} if kind == GAME else {word: each for word, each in UNIVERSAL.items() if word != "id"}
+    declared = world.book.attributes.get(kind, {})
+    return universal | {word: each for word, each in declared.items() if each.lifetime == "campaign"}
+
+
+def is_public(world: World, thing: Thing, attribute: Attribute) -> bool:
+    """Not a secret, not a sealed packet's, and not the engine's own book-keeping."""
+    origins = {attribute.origin, world.book.things.get(thing.kind, {}).get(thing.id)}
+    is_sealed = not origins <= {None, *world.book.outline.opened}
+    return not (attribute.is_secret or is_sealed or thing.kind == "packet" or attribute.word == "index")
+
+
+def stored(value: Value) -> Value:
+    """A value as TOML can hold it. That has no `none`, so an empty table stands for it."""
+    if isinstance(value, tuple | list):
+        return [stored(item) for item in cast("Sequence[Value]", value)]
+    return value.id if isinstance(value, Thing) else {} if value is None else value
+
+
+def restore(world: World, parts: Sequence[Lasting], locate: Locate, forgiving: bool = False) -> None:
+    """Puts what was taken into a new world. If `forgiving`, what its rules do not know of is left out."""
+    ids = [id for part in parts for id in part.things.get(PLAYER, ())]
+    world.meet([id for id in ids if fold(id) and id not in world.things[PLAYER]])
+    for part in parts:
+        rows = [((kind, id), row) for kind, rows in part.things.items() for id, row in rows.items()]
+        for names, row in [((), part.game), *rows]:
+            for word, data in row.items():
+                try:
+                    thing = _thing(world, *names) if names else world.root
+                    attribute = _attribute(world, thing.kind, word)
+                    world.put(thing, attribute.slot, _value(data, attribute.type, world, forgiving))
+                except Malformed as failure:
+                    if not forgiving:
+                        raise failure.at(locate(["world", *names, word] if names else [GAME, word])) from None
+    world.journal.clear()
+
+
+def restored_options(box: Box, options: Values, locate: Locate) -> dict[str, Value]:
+    """The options as a header would give them. One may belong to a packet that is still sealed."""
+    found: dict[str, Value] = {}
+    for word, data in options.items():
+        books = (box.book(box.way_to(name) if name else ()) for name in ("", *box.packets))
+        settings = (book.attribute(GAME, fold(word)) for book in books)
+        try:
+            setting = next((each for each in settings if each and each.form == "setting"), None)
+            if setting is None:
+                raise Malformed(f"There is no setting `{word}`.")
+            found[setting.word] = _value(data, setting.type, None)
+        except Malformed as failure:
+            raise failure.at(locate(["seating", "options", word])) from None
+    return found
+
+
+def _thing(world: World, kind: str, id: str) -> Thing:
+    kind = fold(kind)
+    if kind not in world.things:
+        raise Malformed(f"There is no kind `{kind}`.", None, did_you_mean(kind, world.things))
+    if thing := world.by_id(kind, id) or world.by_id(kind, fold(id)) or world.named(kind, id):
+        return thing
+    raise Malformed(f"There is no {kind} `{id}`.", None, did_you_mean(fold(id), world.things[kind]))
+
+
+def _attribute(world: World, kind: str, word: str) -> Attribute:
+    known: Mapping[str, Attribute] = _lasting(world, kind)
+    if fold(word) not in known:
+        holder = "The game" if kind == GAME else a(kind).capitalize()
+        message = f"{holder} has no `{word}` that lasts for the campaign."
+        raise Malformed(message, None, did_you_mean(fold(word), known))
+    return known[fold(word)]
+
+
+def _value(data: Value, type: Type, world: World | None, forgiving: bool = False) -> Value:
+    """With no world, a thing stays its id."""
+    if type.depth:
+        if not isinstance(data, list) or len(items := cast("list[Value]", data)) > limits.LIST_LENGTH:
+            raise Malformed(f"This must be {type.spoken}.")
+        if forgiving and world and type.item.is_thing:
+            items = [item for item in items if isinstance(item, str) and world.by_id(type.name, item)]
+        values = [_value(item, type.item, world, forgiving) for item in items]
+        return tuple(values) if world else values
+    if data == {} and type != TEXT:
+        return None
+    if type.is_thing and isinstance(data, str):
+        return _thing(world, type.name, data) if world else data
+    if type == TEXT and isinstance(data, str):
+        if has_control(data) or len(data) > limits.TEXT_LENGTH:
+            raise Malformed(f"A text holds at most {limits.TEXT_LENGTH:,} characters, and no control code.")
+        return data
+    if isinstance(data, int) and type == (FLAG if isinstance(data, bool) else NUMBER):
+        if abs(data) > limits.NUMBER:
+            raise Malformed(f"A number is at most {limits.NUMBER:,}.")
+        return data
+    raise Malformed(f"This must be {type.spoken}.")

@@ -1,0 +1,85 @@
+"""The game in progress as lines: spelt as it goes, and played again when the campaign is opened."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ...dsl.problems import Failure, Malformed, Source
+from ...dsl.transcript import HEADER_WORDS, Line, read_line, spans, spell
+from ..chance import Rolled
+from ..game import Game
+from ..header import Header
+from ..record import Entry, Record, Seating
+from ..referee import Referee
+
+# What follows this line has been queued for a move that is still to come.
+QUEUED = "# Queued:"
+_NEVER_RECORDED = (*HEADER_WORDS, "next", "refuse", "print", "why", "autoplay")
+
+
+class Scribe:
+    """Keeps a record's lines up to date. That costs as much as has changed, however long the game is."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.unchanged = 0  # How many of the first lines have stayed since this was last set.
+        self._entries: list[tuple[Entry, int]] = []  # Each with the place of its first line.
+
+    def follow(self, record: Record, ending: Sequence[str] = ()) -> None:
+        same = min(len(self._entries), len(record.entries))
+        while same and self._entries[same - 1][0] is not record.entries[same - 1]:
+            same -= 1
+        same = max(same - 1, 0)  # The last that they share may have had an answer since.
+        start = self._entries[same][1] if self._entries else 0
+        before = self.lines[start:]
+        del self._entries[same:], self.lines[start:]
+        for index in range(same, len(record.entries)):
+            self._entries.append((record.entries[index], len(self.lines)))
+            self.lines += record.entry_lines(index)
+        self.lines += ending
+        for old, new in zip(before, self.lines[start:], strict=False):
+            if old != new:
+                break
+            start += 1
+        self.unchanged = min(self.unchanged, start)
+
+
+def queued_lines(game: Game) -> list[str]:
+    dice = " ".join(str(die.value) for die in game.chance.dice)
+    draws = ", ".join(spell(draw.meanings[0][1]) for draw in game.chance.draws)
+    lines = [f"{word} {rest}" for word, rest in (("dice", dice), ("draw", draws)) if rest]
+    return [QUEUED, *lines] if lines else []
+
+
+def without_queues(moves: Sequence[str]) -> Sequence[str]:
+    return moves[: moves.index(QUEUED)] if QUEUED in moves else moves
+
+
+def read_lines(name: str, moves: Sequence[str]) -> Iterator[Line]:
+    return (line for span in spans(Source(name, "\n".join(moves))) if (line := read_line(span)))
+
+
+def replay(referee: Referee, seating: Seating, moves: Sequence[str]) -> Failure | None:
+    """Plays a record as far as it goes, with no default taken and no file read. Gives what stopped it."""
+    game, folder = referee.game, referee.finder.folder
+    referee.header, referee.takes_defaults, referee.finder.folder = Header(seating), False, None
+    try:
+        for line in read_lines("the record", moves):
+            if line.verb.key in _NEVER_RECORDED and referee.is_statement(line):
+                raise Malformed(f"`{line.verb.key}` has no place in a record.", line.span)
+            referee.feed(line)
+        referee.seated()
+    except Failure as failure:
+        game.chance.drop_queues()
+        referee.header = referee.header and Header()
+        return failure
+    finally:
+        referee.takes_defaults, referee.finder.folder = True, folder
+        referee.header_is_closed = False
+        referee.output.clear()
+        referee.warnings.clear()
+        # As in the live game, chance that an undo takes back must not wait in a queue for another move.
+        game.chance.log[:] = [
+            each._replace(queued=() if isinstance(each, Rolled) else None) for each in game.chance.log
+        ]
+    return None

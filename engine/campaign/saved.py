@@ -1,0 +1,151 @@
+"""A campaign at rest: its file and side log read into plain parts, and those parts as a file again."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import contextmanager
+from secrets import token_hex
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from ...dsl import limits
+from ...dsl.packets import Packet, packets_in
+from ...dsl.problems import Failure, Malformed, Source, Span
+from ...dsl.sources import Bundle, read
+from ..box import Box
+from ..frozen import thawed, word_for, wrapped
+from ..wrapping import Unwrapper, in_rows, wrap
+from . import toml
+from .disk import Disk
+from .schema import FORMAT, Contents, Document, Encodings, End, Hidden, Lasting, Logged, PastGame, Seats
+
+_ROW = 100
+
+
+class Saved(NamedTuple):
+    seats: Seats
+    world: Lasting
+    history: tuple[PastGame, ...]
+    hidden: Hidden
+    sources: Mapping[str, Bundle]
+    origin: Source | None = None  # The text that it was read from.
+
+    def locate(self, keys: Sequence[str]) -> Span | None:
+        return self.origin and toml.place(self.origin, keys)
+
+    def changed(self, **hidden: object) -> Saved:
+        return self._replace(hidden=self.hidden.model_copy(update=hidden))
+
+    def box(self, contents: Contents) -> Box:
+        packets: list[Packet] = []
+        for name, word in contents.packets.items():
+            found = [each for each in packets_in(self.sources[word]) if each.name == name]
+            if not found:
+                raise Malformed("A packet of this campaign is missing.", self.locate(["encoded"]))
+            packets += found[:1]
+        return Box.of(self.sources[contents.rules], packets, self.sources.get(contents.map or ""))
+
+    def text(self) -> tuple[str, str]:
+        """The file, and the name of this save."""
+        sources = [encoded(wrapped(bundle)) for bundle in self.sources.values()]
+        document = Document(
+            format=FORMAT,
+            seating=self.seats,
+            game=self.world.game,
+            world=self.world.things,
+            history=list(self.history),
+            encoded=Encodings(hidden=encoded(wrap(self.hidden.model_dump_json())), sources=sources),
+            end=End(save=token_hex(8)),
+        )
+        return toml.written(document), document.end.save
+
+
+def encoded(wrapped: str) -> str:
+    return "".join(f"{row}\n" for row in in_rows(wrapped, _ROW))
+
+
+def load(disk: Disk) -> Saved:
+    log = disk.read_log()  # First, so that a writer who folds it in meanwhile takes no move from us.
+    with advising(disk):
+        source = read(disk.shown, limits.CAMPAIGN_BYTES)
+        document = toml.parsed(source)
+        saved = _unpacked(document, source)
+    return _with_log(saved, document.end.save, log, disk) if log else saved
+
+
+@contextmanager
+def advising(disk: Disk) -> Generator[None]:
+    """Points from a damaged file to its copy, if that is any better."""
+    try:
+        yield
+    except Malformed as failure:
+        if _has_other_copy(disk):
+            failure.noting(
+                f"Nothing has been changed. Mend it, or copy the last good save over it: `{disk.copy}`."
+            )
+        raise
+
+
+def _has_other_copy(disk: Disk) -> bool:
+    try:
+        copy = read(disk.copy, limits.CAMPAIGN_BYTES) if disk.copy.is_file() else None
+        if copy is None or (disk.path.exists() and disk.path.read_bytes() == disk.copy.read_bytes()):
+            return False
+        return bool(_unpacked(toml.parsed(copy), copy))
+    except (Failure, OSError):
+        return False
+
+
+def _unpacked(document: Document, source: Source) -> Saved:
+    unwrapper, key = Unwrapper(), "sources"
+    try:
+        bundles = [thawed(text, unwrapper) for text in document.encoded.sources]
+        sources, key = {word_for(bundle): bundle for bundle in bundles}, "hidden"
+        hidden = Hidden.model_validate_json(unwrapper.unwrap(document.encoded.hidden))
+        for box in (hidden.first_box, hidden.box):
+            if not {box.rules, box.map or box.rules, *box.packets.values()} <= sources.keys():
+                raise Malformed("A frozen source of this campaign is missing.")
+        if len({*hidden.opened} & hidden.box.packets.keys()) != len(hidden.opened):
+            raise Malformed("An open packet of this campaign is missing.")
+        key = "record"
+        for game in document.history:
+            # Better to hear of damage now, while the copy is still good, than at an export years later.
+            unwrapper.unwrap(game.record)
+    except ValidationError:
+        raise Malformed("This encoded part is not a campaign's.", toml.place(source, [key])) from None
+    except Malformed as failure:
+        raise failure.at(toml.place(source, [key])) from None
+    world = Lasting(game=document.game, things=document.world)
+    return Saved(document.seating, world, tuple(document.history), hidden, sources, source)
+
+
+def logged(entry: Logged) -> str:
+    return wrap(entry.model_dump_json(exclude_none=True))
+
+
+def _with_log(saved: Saved, save: str, log: bytes, disk: Disk) -> Saved:
+    """A last line that is torn was never acknowledged. The log of another save is folded in already."""
+    moves, notes, unwrapper = saved.hidden.moves, saved.hidden.notes, Unwrapper()
+    lines = log.decode("ascii", errors="replace").split()
+    if moves is None:
+        return saved
+    moves = list(moves)
+    for number, line in enumerate(lines, 1):
+        try:
+            entry = Logged.model_validate_json(unwrapper.unwrap(line))
+        except (ValidationError, Malformed):
+            if number == len(lines):
+                break
+            advice = (
+                "Nothing has been changed. To go on from the move before, delete that line and all after it."
+            )
+            raise Malformed(f"Line {number} of the side log `{disk.log}` is damaged.", None, advice) from None
+        if entry.save != save:
+            return saved
+        if entry.keep > len(moves):
+            advice = f"Nothing has been changed. To go on from there, delete line {number} and all after it."
+            raise Malformed(f"The side log `{disk.log}` lacks a line before line {number}.", None, advice)
+        moves[entry.keep :] = entry.moves
+        notes = notes if entry.notes is None else entry.notes
+    return saved.changed(moves=moves, notes=notes)

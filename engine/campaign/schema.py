@@ -1,0 +1,126 @@
+"""What a campaign file holds. Any change here that an older riskctl would misread needs a new `FORMAT`."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
+
+from ...dsl import limits
+from ...dsl.text import has_control
+from ..things import Value
+
+FORMAT = 1
+
+
+def _plain(text: str) -> str:
+    if has_control(text):
+        raise ValueError("it holds a control character")
+    return text
+
+
+Text = Annotated[str, Field(max_length=limits.TEXT_LENGTH), AfterValidator(_plain)]
+Name = Annotated[str, Field(min_length=1, max_length=limits.TEXT_LENGTH), AfterValidator(_plain)]
+Number = Annotated[int, Field(ge=-limits.NUMBER, le=limits.NUMBER)]
+Encoded: TypeAlias = str
+# Attributes by their words. Only the rules know their types, so `lasting` checks the values.
+Values: TypeAlias = dict[Text, Value]
+Things: TypeAlias = dict[Text, dict[Text, Values]]  # By kind and id.
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+
+class Lasting(Part):
+    """All that differs from a new box."""
+
+    game: Values = {}
+    things: Things = {}
+
+
+class SeatRow(Part):
+    name: Name
+    colour: Name | None = None
+
+
+class Seats(Part):
+    """Of the game in progress, or else of the last one."""
+
+    players: list[SeatRow] = Field(default=[], max_length=100)
+    options: Values = {}
+
+
+class Standing(Part):
+    name: Text
+    score: Number | None = None
+
+
+class PastGame(Part):
+    number: Number
+    ended: date
+    rounds: Number
+    winners: list[Text]
+    standings: list[Standing]
+    opened: list[Text] = []
+    record: Encoded  # A transcript: what changed in the box before it, its header, and its moves.
+
+    @property
+    def players(self) -> list[str]:
+        return [each.name for each in self.standings]
+
+    @property
+    def scores(self) -> dict[str, int | None]:
+        return {each.name: each.score for each in self.standings}
+
+
+class Contents(Part):
+    """A box, as the words for its frozen sources."""
+
+    rules: Name
+    map: Name | None = None
+    packets: dict[Name, Name] = Field(default={}, max_length=1000)
+
+
+class Hidden(Part):
+    """All that could spoil something. The world and the box are as the game in progress found them."""
+
+    first_box: Contents
+    box: Contents
+    opened: list[Name] = []
+    world: Lasting = Lasting()
+    seed: int = 0
+    preface: list[str] = []  # What has changed in the box since the last game.
+    moves: list[str] | None = None  # The record of the game in progress.
+    notes: dict[str, JsonValue] = {}
+
+
+class Encodings(Part):
+    hidden: Encoded
+    sources: list[Encoded] = Field(max_length=2000)
+
+
+class End(Part):
+    """It comes last, so that a file which is cut off lacks it."""
+
+    save: Name  # New at each save. It ties the side log to the file that it continues.
+
+
+class Document(Part):
+    format: Literal[1]
+    seating: Seats = Seats()
+    game: Values = {}
+    world: Things = {}
+    history: list[PastGame] = []
+    encoded: Encodings
+    end: End
+
+
+class Logged(Part):
+    """A line of the side log: the record is its first `keep` lines, and then these."""
+
+    save: str
+    keep: int = Field(ge=0)
+    moves: list[str]
+    notes: dict[str, JsonValue] | None = None

@@ -1,0 +1,117 @@
+"""A campaign as TOML text: written by tomli-w, and read back however an editor has saved it."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Sequence
+from typing import Any
+
+import tomli_w
+from pydantic import ValidationError
+
+from ...dsl.problems import Malformed, Source, Span, did_you_mean
+from ...dsl.text import DIGITS
+from .schema import FORMAT, Document
+
+_HEADING = """\
+# A riskctl campaign. `riskctl campaign show` tells its story.
+# The encoded parts would spoil sealed packets, secrets and the coming dice. Leave them as they are.
+
+"""
+_PARTS_OF_A_KEY = 8
+# Straight texts and comments come first, since all is as it should be inside them.
+_TOKEN = re.compile(
+    r'''(?P<kept>"""(?:[^"\\]++|\\.|"(?!""))*+"{3,5}|"(?:[^"\\\n”]++|\\.|”(?=[^"\n]*+"))*+"|'[^'\n]*+'|\#[^\n]*+)
+      | (?P<long>[“”„"]{3}(?P<rows>[^“”"]*+)[“”"]{3})
+      | [“”„"](?P<curly>(?:[^“”"\\\n]++|\\.)*+)[“”"] | «(?P<angled>[^»"\n]*+)» | ‘(?P<single>[^’"\n]*+)’
+      | (?P<flag>(?<![\w.])(?i:true|false)(?=[ \t]*+(?:[,\]}\#\n]|\Z))) | (?P<digits>[۰-۹٠-٩−،]++)
+      | (?P<stray>["'“”„«‘][^\n]*+)''',
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def written(document: Document) -> str:
+    data = document.model_dump(exclude_defaults=True)
+    sections = [{key: value} for key, value in data.items() if key not in ("history", "encoded")]
+    # One table at a time, so that each game gets its own heading and `end` stays at the end.
+    history = [
+        "[[history]]\n" + tomli_w.dumps(game, multiline_strings=True) for game in data.get("history", ())
+    ]
+    *head, end = map(tomli_w.dumps, sections)
+    encoded = tomli_w.dumps({"encoded": data["encoded"]}, multiline_strings=True)
+    return _HEADING + "\n".join([*head, *history, encoded, end])
+
+
+def parsed(source: Source) -> Document:
+    data = _tables(source)
+    version = data.get("format")
+    if type(version) is int and version > FORMAT:
+        message = f"This campaign is in format {version}, which needs a newer riskctl."
+        raise Newer(message, place(source, ["format"]), f"This one reads up to format {FORMAT}.")
+    if not data.keys() & {"format", "encoded"}:
+        raise Malformed("This is not a campaign." if data else "This is empty.", Span(source, 0, 0))
+    if not data.get("end"):
+        raise Malformed("This campaign is cut off.", _end_of(source))
+    try:
+        return Document.model_validate(data)
+    except ValidationError as error:
+        first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        keys = [str(key) for key in first["loc"] if key != "[key]"]
+        what = {"extra_forbidden": "a campaign has no such part", "missing": "it is missing"}.get(
+            first["type"], first["msg"].removeprefix("Value error, ").lower()
+        )
+        advice = did_you_mean(keys[0], Document.model_fields) if len(keys) == 1 else ""
+        raise Malformed(f"`{'.'.join(keys)}` is wrong: {what}.", place(source, keys), advice) from None
+
+
+class Newer(Malformed):
+    """Nothing is wrong with the file, so no copy would help."""
+
+
+def _tables(source: Source) -> dict[str, Any]:
+    text = _TOKEN.sub(_straightened, source.text)
+    # tomllib needs memory by the square of a dotted key's length.
+    for line in _TOKEN.sub(lambda token: "" if token["kept"] else token[0], text).split("\n"):
+        if line.count(".") > _PARTS_OF_A_KEY:
+            raise Malformed("A key here has too many parts for a campaign.", Span(source, 0, 0))
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause, _, where = str(error).partition(" (at ")
+        if where.startswith("end"):
+            raise Malformed("This campaign is cut off.", _end_of(source)) from None
+        span = Span(source, 0, 0)
+        if found := re.match(r"line (\d+), column (\d+)", where):
+            start = source.line_starts[int(found[1]) - 1] + int(found[2]) - 1
+            span = Span(source, start, start + 1)
+        cause = cause if where else "It is nested too deeply, or a number is too long"
+        raise Malformed(f"This is not valid TOML. {cause}.", span) from None
+
+
+def _straightened(token: re.Match[str]) -> str:
+    """What word processors and Persian keyboards make of quotes, digits and flags, as TOML wants it."""
+    if token["long"]:
+        return f'"""{token["rows"]}"""'
+    for quoted in ("curly", "angled", "single"):
+        if token[quoted] is not None:
+            return f'"{token[quoted]}"'
+    if token["digits"]:
+        return token[0].translate(DIGITS).replace("−", "-").replace("،", ",")
+    return token[0].lower() if token["flag"] else token[0]
+
+
+def _end_of(source: Source) -> Span:
+    end = len(source.text.rstrip())
+    return Span(source, end, end)
+
+
+def place(source: Source, keys: Sequence[str]) -> Span:
+    """Where a value stands, as near as its keys can be followed through the text."""
+    span = Span(source, 0, 0)
+    for key in keys:
+        pattern = re.compile(rf"^[^#\n]{{0,200}}?(?<!\w)({re.escape(key)})(?=[\"”]?\s*[\].=])", re.MULTILINE)
+        start = span.start - span.column + 1
+        if found := pattern.search(source.text, start):
+            span = Span(source, *found.span(1))
+    return span
