@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from types import MappingProxyType
 
 from ...dsl.checker.rules import check
 from ...dsl.citing import author
-from ...dsl.outline import Outline, prelude
-from ...dsl.problems import Span
+from ...dsl.drafts import Draft
+from ...dsl.outline import OPENING, Outline, prelude
+from ...dsl.problems import Malformed, Span
 from ...dsl.rulebook import Attribute, Rule, Rulebook
-from ...dsl.syntax import Amendment
+from ...dsl.syntax import Amendment, Declaration
+from ...dsl.syntax import Path as RulePath
 from ...dsl.terms import Named
+from ...dsl.text import title
 from ...engine.box import Box
 from ...engine.explain.reach import out_of_play
 from ...engine.game import Game
@@ -53,12 +56,32 @@ class Edition:
     def author(self, span: Span | None) -> str | None:
         return span and author(self.outline, span)
 
-    def amendments(self) -> Iterator[Amendment]:
-        """All that are in force, in their order."""
-        repealed = self.outline.repealed_packets
-        packets = [self.box.packets[name] for name in self.opened if name not in repealed]
-        layers = [prelude(), self.box.base, *(packet.outside + packet.inside for packet in packets)]
-        return (declared for layer in layers for declared in layer if isinstance(declared, Amendment))
+    def amendments(self, rule: Rule) -> list[Amendment]:
+        """Those of a rule that are in force, in their order."""
+        return [amendment for amendment, drafts in self._amendments if rule.draft in drafts]
+
+    @cached_property
+    def _amendments(self) -> list[tuple[Amendment, list[Draft]]]:
+        outline = self.outline
+        layers: dict[str | None, tuple[Declaration, ...]] = {None: (*prelude(), *self.box.base)}
+        for name in self.opened:
+            if name not in outline.repealed_packets:
+                layers[name] = outline.packets[name].outside + outline.packets[name].inside
+
+        def amended(path: RulePath, packet: str | None) -> list[Draft]:
+            if packet in outline.openings and path.names[0].text == OPENING:
+                return [outline.openings[packet]]
+            try:
+                return [] if path.prefix == "packet" else outline.find(path)[0]
+            except Malformed:  # It is on the outside of a sealed packet.
+                return []
+
+        return [
+            (declared, amended(declared.path, packet))
+            for packet, layer in layers.items()
+            for declared in layer
+            if isinstance(declared, Amendment)
+        ]
 
     def teller(self, attribute: Attribute, thing: Named) -> str | None:
         """The last packet that changed what the rule files say of a thing."""
@@ -66,6 +89,9 @@ class Edition:
         told = [book.facts.get((attribute.holder, attribute.word), {}).get(thing) for book in books]
         changes = zip(self.opened, pairwise(told), strict=True)
         return next((name for name, (old, new) in reversed(list(changes)) if old != new), None)
+
+    def name_of(self, thing: Named) -> str:
+        return str(self.book.facts.get((thing.kind, "name"), {}).get(thing) or title(thing.id))
 
     def address(self, rule: Rule) -> str:
         """How an amendment names a rule."""

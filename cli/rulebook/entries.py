@@ -8,9 +8,10 @@ from typing import NamedTuple, cast
 
 from ...dsl import terms as t
 from ...dsl.drafts import DraftStep
+from ...dsl.outline import OPENING
 from ...dsl.problems import Span
 from ...dsl.rulebook import GAME, Attribute, Clause, Rule
-from ...dsl.text import a, listing, title
+from ...dsl.text import a, listing
 from ...dsl.types import FLAG, Type
 from ...engine.compiler.guards import is_gate
 from ...engine.record import written
@@ -84,7 +85,7 @@ def kind_entry(edition: Edition, kind: str, span: Span, origin: str | None) -> E
 
 def name_of(edition: Edition, value: object) -> str:
     if isinstance(value, t.Named):
-        return str(edition.book.facts.get((value.kind, "name"), {}).get(value) or title(value.id))
+        return edition.name_of(value)
     if isinstance(value, tuple):
         return ", ".join(name_of(edition, item) for item in cast("tuple[object, ...]", value)) or "nothing"
     return written(value)
@@ -132,6 +133,8 @@ def _what(rule: Rule) -> str:
             return "the default answer" if rule.is_default else "an answer"
         case "phase":
             return f"a phase {_STAGES[within[0]]}"
+        case "event" if rule.origin and rule.name == OPENING:
+            return "what happens once, as the packet opens"
         case "always":
             return "an invariant"
         case _:
@@ -161,6 +164,10 @@ class _Writer:
             if default and written_as.default:
                 words = f"If {local.name.upper()} is left out, it is {self.prose.say(default)}."
                 yield Part(f"default {local.name}", [words], mark=self._replaced(written_as.default.span))
+        for amendment in self.edition.amendments(rule):
+            if phases := [name.text for name in amendment.within]:
+                words = f"It is also a move in {listing(phases, 'or')}."
+                yield Part(words, [words], mark=mark("added", self.edition.author(amendment.span)))
         bodies = {site.step: body for site, body in rule.steps}
         for step in sorted(
             draft.steps, key=lambda step: step in bodies or (step.repealed and not step.unwritten)
@@ -187,7 +194,11 @@ class _Writer:
             words = "It starts as"
         replaced = self._replaced(span)
         reason = next(
-            (each.sentence for each in self.edition.amendments() if each.start and each.start.span is span),
+            (
+                each.sentence
+                for each in self.edition.amendments(rule)
+                if each.start and each.start.span is span
+            ),
             "",
         )
         return Part("start", [f"{reason} {words} {self.prose.whether(start)}.".strip()], mark=replaced)

@@ -21,6 +21,7 @@ Every name that a packet can use or amend. `riskctl rules --names` generates thi
 | To | Write |
 |---|---|
 | add steps to a rule | `on RULE`, or `on RULE before STEP`, with the steps indented under it |
+| allow an action in another phase too | `on ACTION in PHASE` |
 | change a step | `replace RULE.STEP: ...` |
 | change a start or a default | `replace RULE = ...`, `replace RULE.PARAMETER = ...` |
 | take something out | `repeal RULE.STEP`, `repeal RULE` |

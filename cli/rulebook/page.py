@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...dsl import syntax as s
 from ...dsl import terms as t
 from ...dsl.citing import quoted
-from ...dsl.outline import OPENING
 from ...dsl.problems import Malformed, did_you_mean
 from ...dsl.rulebook import Attribute, Rule
 from ...dsl.text import a, fold
@@ -86,7 +84,7 @@ def _for_authors(edition: Edition, rule: Rule, step: str | None) -> Iterator[str
     assert rule.draft
     yield from ("", "#### Source")
     written = [] if rule in edition.book.openings.values() else [rule.draft.declared.span]
-    for span in (*written, *(each.span for each in _amendments(edition, rule))):
+    for span in (*written, *(each.span for each in edition.amendments(rule))):
         packet = edition.author(span)
         yield f"{span.source.name}:{span.line}" + (f", in the packet `{packet}`" if packet else "")
         yield from quoted(span)
@@ -94,18 +92,6 @@ def _for_authors(edition: Edition, rule: Rule, step: str | None) -> Iterator[str
         yield from ("", "#### To amend it")
         yield from _sight(edition, rule)
         yield from (f"     | {line}" for line in _examples(edition, rule, step))
-
-
-def _amendments(edition: Edition, rule: Rule) -> Iterator[s.Amendment]:
-    outline = edition.outline
-    for amendment in edition.amendments():
-        path, origin = amendment.path, edition.author(amendment.span)
-        if origin and path.names[0].text == OPENING:
-            drafts = [outline.openings.get(origin)]
-        else:
-            drafts = [] if path.prefix == "packet" else outline.find(path)[0]
-        if rule.draft in drafts:
-            yield amendment
 
 
 def _sight(edition: Edition, rule: Rule) -> Iterator[str]:
@@ -116,6 +102,8 @@ def _sight(edition: Edition, rule: Rule) -> Iterator[str]:
     lines += [
         f"After `{step.name}` they also see {typed(new)}." for step, new in later_names(rule).items() if new
     ]
+    if rule.draft and (steps := [f"`{step.name}`" for step in rule.draft.steps if not step.repealed]):
+        lines.append(f"A packet can replace or repeal each of: {', '.join(steps)}.")
     yield from wrapped(" ".join(lines))
 
 
@@ -129,6 +117,8 @@ def _examples(edition: Edition, rule: Rule, chosen: str | None) -> Iterator[str]
         fallback = {NUMBER: "add 1", FLAG: "becomes false"}.get(rule.type, "becomes VALUE")
         yield f"on {address}{f' before {step}' if chosen else ''}"
         yield "  " + _EXAMPLE_STEPS.get(rule.form, f"my_step: {fallback} if CONDITION")
+    if rule.form == "action":
+        yield f"on {address} in ANOTHER_PHASE"
     if rule.result:
         yield f"replace {address} = VALUE"
     yield from (f"replace {address}.{local.name} = DEFAULT" for local, default in rule.parameters if default)

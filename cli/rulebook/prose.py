@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...dsl import terms as t
 from ...dsl.problems import Span
 from ...dsl.rulebook import Attribute, Rule
-from ...dsl.text import listing, title
+from ...dsl.text import listing
 from ...dsl.types import FLAG, NUMBER, TEXT
 from ...engine.record import written
 from .edition import Edition
@@ -101,7 +101,7 @@ class Prose:
             case t.Constant(value):
                 return _WHOLE, written(value)
             case t.Named(kind, id):
-                return _WHOLE, id if kind in ("phase", "packet") else title(id)
+                return _WHOLE, id if kind in ("phase", "packet") else self.edition.name_of(term)
             case t.Every(kind):
                 return _WHOLE, f"all {plural(kind)}"
             case t.Read(None, attribute) if attribute.word in ("current", "winner", "phase", "round"):
