@@ -110,7 +110,7 @@ def _give(game: Game, fact: str, places: tuple[Thing, Thing]) -> None:
     """`from` and `to` name the two places. A place's attribute with no holder is the target's."""
     line = _line("--given", f"given {fact}" + "=true" * ("=" not in fact))
     holders, assignments = settings(line.words)
-    ids = dict(zip(("from", "to"), (place.id for place in places), strict=True))
+    ids = {"from": places[0].id, "to": places[1].id}
     named = [word._replace(text=ids.get(word.key, word.text)) for word in holders]
     if assignments and not named and not game.book.attribute("game", assignments[0].name.key):
         named = [Word(ids["to"], line.span)]

@@ -54,11 +54,11 @@ def odds(game: Game, origin: Thing, target: Thing, viewer: object, answers: Sequ
     see counts as blank. The game is left as it was.
     """
     tries = Tries(game, origin, target, answers)
-    view, (action, strength, _) = View(game, viewer), tries.roles
+    view, (action, strength, owner) = View(game, viewer), tries.roles
     for place in (origin, target):
         if not view.sees(place, strength):
             raise Refused(f"There are no odds without a sight of the {strength.word} in {place.name}.")
-    if tries.actor is None:
+    if getattr(origin, owner.slot) is None:
         raise Refused(f"Nobody holds {origin.name}.")
     with game.aside():
         game.world.machine.verbs[action].check(True, tries.actor, origin, target)

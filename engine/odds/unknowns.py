@@ -7,8 +7,7 @@ The compiled rules are plain Python, so they take an unknown wherever they take 
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple, TypeAlias, cast
 
@@ -62,13 +61,6 @@ class _Sum:
         self.value = weighed(weights, region.position)
         self.low: float = -inf
         self.high: float = inf
-
-
-def _pinning(operation: Callable[[int, int], Value], reflected: bool = False) -> Callable[..., Value]:
-    def method(self: Unknown, other: Value) -> Value:
-        return operation(other, int(self)) if reflected else operation(int(self), other)
-
-    return method
 
 
 class Unknown:
@@ -146,9 +138,14 @@ class Unknown:
         _ = quotient * divisor <= self < (quotient + 1) * divisor
         return quotient
 
-    __rfloordiv__ = _pinning(operator.floordiv, reflected=True)
-    __mod__ = _pinning(operator.mod)
-    __rmod__ = _pinning(operator.mod, reflected=True)
+    def __rfloordiv__(self, other: Value) -> int:
+        return other // int(self)
+
+    def __mod__(self, other: Value) -> int:
+        return int(self) % other
+
+    def __rmod__(self, other: Value) -> int:
+        return other % int(self)
 
     def __index__(self) -> int:
         self.sum.low = self.sum.high = self.sum.value

@@ -13,10 +13,10 @@ from .tally import FINISHED, Counts
 
 
 def count_game(game: Game, counts: Counts) -> None:
+    winners = game.value("winners") if game["winner"] else ()
     counts[FINISHED] += 1
     counts["rounds", ""] += game["round"]
     counts["length", str(game["round"])] += 1
-    winners = game.value("winners") if game["winner"] else ()
     for seat, player in enumerate(game.players, 1):
         counts["wins", str(seat)] += player in winners
     counts["draws", ""] += not any(player in winners for player in game.players)
@@ -63,7 +63,9 @@ def _count_news(game: Game, counts: Counts) -> set[Thing]:
 
 def _count_goals(game: Game, counts: Counts, winners: tuple[Thing, ...], achievers: set[Thing]) -> None:
     goal = game.book.roles.get("goal")
-    for player in game.players if isinstance(goal, Attribute) else ():
+    if not isinstance(goal, Attribute):
+        return
+    for player in game.players:
         if held := getattr(player, goal.slot, None):
             counts["goal held", held.id] += 1
             counts["goal met", held.id] += player in achievers

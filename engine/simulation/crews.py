@@ -57,8 +57,7 @@ def cores() -> int:
 def processes(job: Job, workers: int, start_method: str | None = None) -> Generator[Crew]:
     workers = min(workers, job.campaigns, 61 if os.name == "nt" else workers)  # Windows allows no more.
     if workers == 1:
-        simulator = Simulator(job)
-        yield Crew(lambda campaigns: partial(simulator.play, campaigns), lambda: 1)
+        yield _alone(Simulator(job))
         return
 
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
@@ -66,14 +65,25 @@ def processes(job: Job, workers: int, start_method: str | None = None) -> Genera
 
     parcel, others = pickle.dumps(job), set(active_children())
     pool = ProcessPoolExecutor(workers, get_context(start_method), initializer=_serve_parent)
+
+    def start(campaigns: range) -> Callable[[], Batch]:
+        return pool.submit(play_parcel, parcel, campaigns).result
+
     try:
-        yield Crew(lambda campaigns: pool.submit(play_parcel, parcel, campaigns).result, lambda: workers)
+        yield Crew(start, lambda: workers)
     except BrokenExecutor:
         raise Lost("A worker was killed, perhaps for want of memory.", None, "Try fewer --workers.") from None
     finally:
         for worker in set(active_children()) - others:
             worker.terminate()
         pool.shutdown()
+
+
+def _alone(simulator: Simulator) -> Crew:
+    def start(campaigns: range) -> Callable[[], Batch]:
+        return partial(simulator.play, campaigns)
+
+    return Crew(start, lambda: 1)
 
 
 def _serve_parent() -> None:
