@@ -2,36 +2,143 @@
 
 from __future__ import annotations
 
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ...dsl.problems import Problem
+from ...dsl.problems import Failure, Malformed
 from ...engine import shelf
-from ...engine.box import Box
-from ...engine.checking.examination import Examination
-from ...engine.checking.subjects import Subjects, residents
-from ..output import report, say
+from ...engine.checking.examination import GAMES, Examination
+from ...engine.checking.playtest import Finding
+from ...engine.checking.subjects import Subjects
+from ...engine.game import Game
+from ..output import complain, problem_data, report, say, say_json
 
 app = typer.Typer()
+
+_MARK = "# Written by `riskctl check`"  # A file that starts so may be written over.
+_LINES_SHOWN = 25
 
 
 @app.command()
 def check(
     paths: Annotated[list[str], typer.Argument(help="Rule files, folders of them, or shipped names.")],
-    rules: Annotated[str, typer.Option(help="The rule set that the packets are for.")] = shelf.DEFAULT_RULES,
+    rules: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The rule set that the packets are for.  [default: legacy]"),
+    ] = None,
+    campaign: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Check against this campaign, and tell nothing of its sealed packets."
+        ),
+    ] = None,
+    games: Annotated[int, typer.Option(min=0, metavar="N", help="Random games for each packet.")] = GAMES,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="The seed of the random games.")] = 0,
+    json: Annotated[
+        bool, typer.Option("--json", help="Print the problems as JSON, and write no file.")
+    ] = False,
 ) -> None:
-    """Find what is wrong with packets and rule sets."""
-    subjects = Subjects(shelf.find_rules(rules))
-    for path in paths:
-        subjects.add(path)
-    problems: list[Problem] = list(subjects.problems)
-    for pile in subjects.piles.values():
-        box = Box.of(pile.rules, [*residents(pile.rules, pile.packets), *pile.packets])
-        problems += Examination(box, [each.name for each in pile.packets], lost=subjects.lost).problems(
-            pile.whole
-        )
-    report(problems)
-    errors = sum(not problem.warning for problem in problems)
-    say(f"{errors} errors, {len(problems) - errors} warnings")
-    raise typer.Exit(2 if errors else 0)
+    """Find what is wrong with packets and rule sets, and try them in random games.
+
+    A failure in play is saved in this folder as a short transcript. Exit status: 0 if there are at
+    most warnings, 2 if there are errors.
+    """
+    tally = Tally(json)
+    try:
+        game = _campaign(campaign, rules) if campaign else None
+        subjects = Subjects(game.box.rules if game else shelf.find_rules(rules or shelf.DEFAULT_RULES), game)
+    except Failure as failure:
+        tally.tell(map(Finding, failure.problems))
+    else:
+        for path in paths:
+            subjects.add(path)
+        examinations = subjects.examinations()
+        tally.tell(map(Finding, subjects.problems))
+        for examination in examinations:
+            tally.tell(examination.findings(games, seed))
+            tally.count(examination)
+    tally.conclude()
+    raise typer.Exit(Malformed.status if tally.errors else 0)
+
+
+def _campaign(path: Path, rules: str | None) -> Game:
+    from ...engine.campaign import Campaign
+
+    if rules:
+        raise Malformed("A campaign keeps its own rule set.", None, "Leave out `--rules`.")
+    return Campaign.read(path).game
+
+
+class Tally:
+    def __init__(self, json: bool) -> None:
+        self.json = json
+        self.findings: list[Finding] = []
+        self.packets = self.rule_sets = self.games = 0
+        self._saved: list[Path] = []
+
+    @property
+    def errors(self) -> int:
+        return sum(not finding.problem.warning for finding in self.findings)
+
+    def count(self, examination: Examination) -> None:
+        self.packets += len(examination.names)
+        self.rule_sets += examination.whole
+        self.games += examination.games
+
+    def tell(self, findings: Iterator[Finding]) -> None:
+        for finding in findings:
+            self.findings.append(finding)
+            if not self.json:
+                report([finding.problem])
+                self._show_transcript(finding)
+                complain("")
+
+    def conclude(self) -> None:
+        warnings = len(self.findings) - self.errors
+        if self.json:
+            problems = [*map(_data, self.findings)]
+            say_json({"errors": self.errors, "warnings": warnings, "games": self.games, "problems": problems})
+            return
+        done = _counted((self.rule_sets, "rule set"), (self.packets, "packet"), (self.games, "random game"))
+        found = _counted((self.errors, "error"), (warnings, "warning")) or "no problems"
+        say(f"{done}: {found}" if done else found)
+
+    def _show_transcript(self, finding: Finding) -> None:
+        if finding.script is None:
+            return
+        text = finding.script.text(Path())
+        path = self._save(finding, text)
+        run = "riskctl run --verbose" if finding.script.needs_narration else "riskctl run"
+        complain(f"  To see it again: {run} {shlex.quote(str(path)) if path else '-'}")
+        lines = text.splitlines()
+        for line in [*lines[:2], "...", *lines[-8:]] if path and len(lines) > _LINES_SHOWN else lines:
+            complain(f"    {line}")
+
+    def _save(self, finding: Finding, text: str) -> Path | None:
+        for number in range(1, 100):
+            path = Path(f"{finding.subject}.failure{number if number > 1 else ''}.game")
+            try:
+                if path in self._saved or (
+                    path.exists() and not path.read_bytes().startswith(_MARK.encode())
+                ):
+                    continue
+                path.write_text(f"{_MARK}. Delete it, or keep it as a test.\n{text}", encoding="utf-8")
+            except OSError:
+                break
+            self._saved.append(path)
+            return path
+        return None
+
+
+def _data(finding: Finding) -> dict[str, object]:
+    span, script = finding.problem.span, finding.script
+    end = span and span.column + len(span.text.partition("\n")[0])
+    return problem_data(finding.problem) | {"end_column": end, "transcript": script and script.text(Path())}
+
+
+def _counted(*amounts: tuple[int, str]) -> str:
+    return ", ".join(f"{amount:,} {noun}{'s' * (amount != 1)}" for amount, noun in amounts if amount)

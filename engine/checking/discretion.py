@@ -25,6 +25,9 @@ class Discretion:
         self.files = {name for each in self.hidden for name in _files(each.bundle)}
         self.files -= {name for bundle in known for name in _files(bundle)}
 
+    def hides(self, name: str) -> bool:
+        return any(each.name == name for each in self.hidden)
+
     def veiled(self, problem: Problem, packet: Packet) -> Problem:
         """A problem of the `packet` itself. Only a hint or a place can tell of another."""
         if self._tells(problem.message) or any(owns(each, problem.span) for each in self.hidden):

@@ -2,78 +2,137 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import NamedTuple
 
-from ...dsl.problems import Problem
+from ...dsl.packets import Packet
+from ...dsl.problems import Failure, Problem
 from ...dsl.salvage import follows_from
 from ...dsl.sources import Bundle
 from ..box import Box
+from ..game import Game
+from ..things import Value
 from .discretion import Discretion
 from .fitting import Fitting, rule_set_problems, way_problems
+from .playtest import Finding, Playtest
 
+GAMES = 16  # For each packet.
+_FRESH_COMPANY = 4  # Of the other packets that are being checked, how many join one in its trials.
 
-class Finding(NamedTuple):
-    problem: Problem
+# For each file with lines that could not be read: the words of those lines.
+Lost = Mapping[Bundle, frozenset[str]]
+_NOTHING_LOST: Lost = MappingProxyType({})
 
 
 class Examination:
-    """Of the packets `names` in a box. In a campaign some others are `opened`, and the rest are `hidden`.
-
-    `lost` has the words of the lines that were cut from a file because they could not be read.
-    """
+    """Of some `packets` in a box, and with `whole`, of its rule set too."""
 
     def __init__(
-        self,
-        box: Box,
-        names: Sequence[str],
-        opened: tuple[str, ...] = (),
-        hidden: Collection[str] = (),
-        lost: Mapping[Bundle, frozenset[str]] = MappingProxyType({}),
+        self, box: Box, packets: Sequence[Packet], whole: bool = False, lost: Lost = _NOTHING_LOST
     ) -> None:
         self.box = box
-        self.names = names
-        self.opened = opened
-        self.hidden = hidden
+        self.names = list(dict.fromkeys(packet.name for packet in packets))
+        self.whole = whole
         self.lost = lost
-        self.discretion = Discretion(box, hidden)
-        self.unsound: set[str | None] = set()  # The packets that cannot be played, or None for the rule set.
-        self.rivals: set[frozenset[str]] = set()  # The pairs that clash.
+        self.opened: tuple[str, ...] = ()
+        self.options: Mapping[str, Value] = {}
+        self.discretion = Discretion(box, ())
+        self.games = 0
+        self._unsound: set[str | None] = set()  # What cannot be played. None is the rule set.
+        self._rivals: set[frozenset[str]] = set()
 
-    def problems(self, whole: bool = False) -> Iterator[Problem]:
-        """All that can be told without playing. With `whole`, the rule set's own warnings too."""
+    @classmethod
+    def for_campaign(cls, game: Game, packets: Sequence[Packet], lost: Lost = _NOTHING_LOST) -> Examination:
+        """Of packets that are to join a campaign's box. No finding tells of a packet that is sealed there."""
+        own = {packet.name: packet for packet in packets}
+        examination = cls(game.box.holding([*(game.box.packets | own).values()]), packets, lost=lost)
+        examination.opened = game.opened
+        examination.options = game.world.options
+        hidden = [name for name in game.box.packets if name not in (*game.opened, *own)]
+        examination.discretion = Discretion(examination.box, hidden)
+        return examination
+
+    def findings(self, games: int = GAMES, seed: int = 0) -> Iterator[Finding]:
+        yield from map(Finding, self._problems())
+        told: set[tuple[str, str]] = set()
+        for name in (*[None] * self.whole, *self.names) if games else ():
+            for finding in self._played(name, games, seed) if self._is_sound(name) else ():
+                if finding.problem.key not in told:
+                    told.add(finding.problem.key)
+                    yield finding
+
+    def _problems(self) -> Iterator[Problem]:
         found = self._sifted(rule_set_problems(self.box), None)
-        yield from (problem for problem in found if whole or not problem.warning)
-        if None in self.unsound:
+        yield from (problem for problem in found if self.whole or not problem.warning)
+        if None in self._unsound:
             return
         wayless = {name: found for name in self.box.packets if (found := way_problems(self.box, name))}
-        self.unsound |= set(wayless)
+        self._unsound |= set(wayless)
+        told: set[tuple[str, str]] = set()
         for index, name in enumerate(self.names):
-            packet = self.box.packets[name]
+            packet, veiled = self.box.packets[name], self.discretion.veiled
             if name in wayless:
-                yield from (self.discretion.veiled(each, packet) for each in wayless[name])
+                yield from (veiled(each, packet) for each in wayless[name] if each.key not in told)
+                told |= {each.key for each in wayless[name]}
                 continue
             fitting = Fitting(self.box, name, self.opened)
-            yield from (self.discretion.veiled(each, packet) for each in self._sifted(fitting.alone(), name))
+            found = [veiled(each, packet) for each in self._sifted(fitting.alone(), name)]
             for other in self.box.packets:
                 if other not in (*self.names[: index + 1], *wayless):
-                    yield from self._clashes(fitting, other)
+                    found += self._clashes(fitting, other)
+            yield from sorted({each.key: each for each in found}.values(), key=_place)
 
     def _clashes(self, fitting: Fitting, other: str) -> Iterator[Problem]:
-        packet = fitting.packet
+        packet, discretion = fitting.packet, self.discretion
         for problem in fitting.beside(other):
-            self.rivals.add(frozenset((packet.name, other)))
+            self._rivals.add(frozenset((packet.name, other)))
             if not follows_from(problem, self.lost.get(packet.bundle, frozenset())):
-                yield (self.discretion.clash if other in self.hidden else self.discretion.veiled)(
-                    problem, packet
-                )
+                yield (discretion.clash if discretion.hides(other) else discretion.veiled)(problem, packet)
 
     def _sifted(self, problems: list[Problem], name: str | None) -> list[Problem]:
-        """Without what only follows from a line that could not be read."""
+        """Without what may only follow from a line that could not be read."""
         lost = self.lost.get(self.box.packets[name].bundle if name else self.box.rules)
         if lost is not None or not all(problem.warning for problem in problems):
-            self.unsound.add(name)
-        if lost is None:
-            return problems
-        return [each for each in problems if not each.warning and not follows_from(each, lost)]
+            self._unsound.add(name)
+        return [each for each in problems if lost is None or not (each.warning or follows_from(each, lost))]
+
+    def _is_sound(self, name: str | None) -> bool:
+        if {None, name} & self._unsound or self._unsound.intersection(self.box.way_to(name) if name else ()):
+            return False
+        return not any(frozenset((name or "", other)) in self._rivals for other in self.opened)
+
+    def _played(self, name: str | None, games: int, seed: int) -> Iterator[Finding]:
+        playtest = Playtest(self.box, name, self.opened, self.options, seed)
+        try:
+            for finding in playtest.run(games, self._companies(name) if name else ()):
+                yield self._discreet(finding, name)
+        except Failure as failure:  # The rules went wrong before any game could begin.
+            yield from (self._discreet(Finding(problem), name) for problem in failure.problems)
+        self.games += playtest.games
+
+    def _discreet(self, finding: Finding, name: str | None) -> Finding:
+        if name is None:
+            return finding
+        packet = self.box.packets[name]
+        if any(map(self.discretion.hides, finding.packets)):
+            return Finding(self.discretion.clash(finding.problem._replace(warning=False), packet))
+        return finding._replace(problem=self.discretion.veiled(finding.problem, packet))
+
+    def _companies(self, name: str) -> list[list[str]]:
+        """The box's other packets, and then the next few of those being checked. None of a company clash."""
+        after = self.names.index(name) + 1
+        residents = [each for each in self.box.packets if each not in (*self.names, *self.opened)]
+        fresh = self.names[after:] + self.names[: after - 1]
+        companies: list[list[str]] = []
+        for candidates in (residents, fresh[:_FRESH_COMPANY]):
+            company = list(self.box.way_to(name))
+            for other in filter(self._is_sound, candidates):
+                way = self.box.way_to(other)
+                if not any(frozenset((one, two)) in self._rivals for one in company for two in way):
+                    company += way
+            companies.append([each for each in company if each not in self.box.way_to(name)])
+        return [company for company in companies if company]
+
+
+def _place(problem: Problem) -> tuple[str, int]:
+    return (problem.span.source.name, problem.span.line) if problem.span else ("", 0)

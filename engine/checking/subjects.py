@@ -15,6 +15,9 @@ from ...dsl.salvage import Salvage, salvage
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle
 from ...dsl.text import fold
 from .. import shelf
+from ..box import Box
+from ..game import Game
+from .examination import Examination
 
 _PACKETS = "packets"  # The folder of a rule set's own.
 
@@ -30,13 +33,14 @@ class Pile:
 
 
 class Subjects:
-    """Packets go with `rules`, unless they lie in a rule set's own folder of packets."""
+    """Packets go with `rules`, unless they lie in a rule set's own folder and there is no `campaign`."""
 
-    def __init__(self, rules: Bundle) -> None:
+    def __init__(self, rules: Bundle, campaign: Game | None = None) -> None:
         self.problems: list[Problem] = []  # Of reading: files that are missing, and slips of syntax.
         self.lost: dict[Bundle, frozenset[str]] = {}  # For each file with slips: the words of those lines.
         self.piles: dict[Path, Pile] = {}
         self._rules = rules
+        self._campaign = campaign
         self._seen: set[Path] = set()
 
     def add(self, word: str) -> None:
@@ -50,6 +54,36 @@ class Subjects:
                 self._add_file(path)
             except Failure as failure:
                 self.problems += failure.problems
+
+    def examinations(self) -> list[Examination]:
+        """Call it when all has been added, and before reading `problems`."""
+        found: list[Examination] = []
+        for pile in self.piles.values():
+            try:
+                found += self._examinations(pile)
+            except Failure as failure:
+                self.problems += failure.problems
+        return found
+
+    def _examinations(self, pile: Pile) -> Iterator[Examination]:
+        packets: dict[str, Packet] = {}
+        own = [] if self._campaign else _residents(pile.rules, pile.packets)
+        for packet in (*own, *pile.packets):
+            try:
+                Box.of(pile.rules, [packets.setdefault(packet.name, packet), packet])
+            except Malformed as failure:
+                self.problems += failure.problems
+        checked = [each for each in pile.packets if packets[each.name].bundle.texts == each.bundle.texts]
+        if self._campaign:
+            if pile.whole or pile.maps:
+                advice = "Check a rule set or a map without `--campaign`."
+                raise Malformed("Only packets are checked against a campaign.", None, advice)
+            yield Examination.for_campaign(self._campaign, checked, self.lost)
+            return
+        if checked or pile.whole:
+            yield Examination(Box.of(pile.rules, [*packets.values()]), checked, pile.whole, self.lost)
+        for board in pile.maps:
+            yield Examination(Box.of(pile.rules, [], board), [], board not in self.lost, self.lost)
 
     def _paths(self, word: str) -> list[Path]:
         path = Path(word)
@@ -84,7 +118,11 @@ class Subjects:
             return self._pile().maps.append(shelf.find_map(str(path)))
         mended = salvage(Bundle.read(path))
         declarations = mended.bundle.module().declarations
-        if path.parent.name == _PACKETS and (path.parent.parent / shelf.MAIN).is_file():
+        if (
+            not self._campaign
+            and path.parent.name == _PACKETS
+            and (path.parent.parent / shelf.MAIN).is_file()
+        ):
             return self._add_packets(mended, self._pile(path.parent.parent / shelf.MAIN))
         if any(isinstance(each, s.Packet) for each in declarations) and path.name != shelf.MAIN:
             return self._add_packets(mended, self._pile())
@@ -137,7 +175,7 @@ class Subjects:
         return self.piles[key]
 
 
-def residents(rules: Bundle, known: Sequence[Packet]) -> list[Packet]:
+def _residents(rules: Bundle, known: Sequence[Packet]) -> list[Packet]:
     """The rule set's own packets in their order, each as it is `known` if it is being checked."""
     found: list[Packet] = []
     for file in _own_files(_path(rules)):

@@ -1,0 +1,142 @@
+"""Turns the hundreds of moves that led to a failure into the few lines that reproduce it.
+
+It stages the position just before the failure, and then drops every line and word that it can do without.
+"""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from ...dsl.problems import Unmet
+from ..box import Box
+from ..flow import Stage
+from ..record import written
+from ..shelf import box_lines
+from .positions import changes, position
+from .trials import Mishap
+from .witness import Replay, Step, Witness, replay
+
+_PATIENCE = 4  # Seconds of work, after which the shortest so far will do.
+_SETTING = re.compile(r' \w+=(?:\[[^\]]*\]|"(?:[^"\\]|\\.)*"|\S+)')
+
+
+class Script(NamedTuple):
+    """A transcript without the lines that name its box."""
+
+    box: Box
+    lines: list[str]
+    needs_narration: bool  # Whether it fails only when its sentences are worded, as by `run --verbose`.
+
+    def text(self, folder: Path) -> str:
+        """The whole transcript, for a file in `folder`."""
+        return "".join(f"{line}\n" for line in (*box_lines(self.box, folder), *self.lines))
+
+
+def shrink(box: Box, mishap: Mishap, essential: Sequence[str]) -> Script | None:
+    """The packets that are not `essential` are taken out of the box if they can be."""
+    return _Shrinker(box, mishap).run(essential)
+
+
+class _Shrinker:
+    def __init__(self, box: Box, mishap: Mishap) -> None:
+        self.box = box
+        self.mishap = mishap
+        self.deadline = time.process_time() + _PATIENCE
+
+    def run(self, essential: Sequence[str]) -> Script | None:
+        lines = next(filter(None, map(self._failing, self._candidates())), None)
+        if lines is None:
+            return None
+        if not isinstance(self.mishap.failure, Unmet):  # A game can be made endless by taking lines away.
+            lines = self._fewer_lines(self._fewer_words(self._fewer_lines(lines)))
+            lines = self._fewer_players(lines)
+        for name in reversed([name for name in self.box.packets if name not in essential]):
+            whole, rest = self.box, [each for each in self.box.packets.values() if each.name != name]
+            if not any(needed.text == name for each in rest for needed in each.needs):
+                self.box = whole.holding(rest)
+                self.box = self.box if self._failing(lines) else whole
+        quiet = replay(Witness(self.box, narrating=False), lines)
+        return Script(self.box, lines, needs_narration=not self._is_the_same(quiet))
+
+    def _is_the_same(self, outcome: Replay) -> bool:
+        if isinstance(self.mishap.failure, Unmet):
+            return isinstance(outcome.failure, Unmet)
+        return outcome.failure is not None and outcome.game.mark_of(outcome.failure) == self.mishap.mark
+
+    def _failing(self, lines: list[str]) -> list[str] | None:
+        """The lines up to the one that fails, if they fail as the trial did."""
+        outcome = replay(Witness(self.box), lines)
+        return lines[: outcome.length] if self._is_the_same(outcome) else None
+
+    # Staging
+
+    def _candidates(self) -> Iterator[list[str]]:
+        """Positions further and further back with the moves since, and last of all the whole record."""
+        steps, back = self.mishap.steps, 1
+        if isinstance(self.mishap.failure, Unmet):
+            yield [*steps[0], *self._openings(Witness(self.box)), *steps[-1]]
+        while back < len(steps) - 1 and not self._is_late():
+            stood = replay(Witness(self.box), _lines(steps[:-back]), conclude=False)
+            for opens_first in (True, False) if not stood.failure and not stood.game.question else ():
+                yield self._staged(stood.game, opens_first) + _lines(steps[-back:])
+            back += 1 if back < 4 else back
+        yield _lines(steps)
+
+    def _openings(self, game: Witness) -> list[str]:
+        names = game.opened or self.mishap.openings
+        return [self.mishap.openings[name] for name in names if not self.box.packets[name].opens_at_once]
+
+    def _staged(self, game: Witness, opens_first: bool) -> list[str]:
+        wanted, openings = position(game), self._openings(game) if game.opened else []
+
+        def toward(verb: str, lines: list[str]) -> list[str]:
+            stood = replay(Witness(self.box), lines, conclude=verb == "correct")
+            return lines if stood.failure else [*lines, *changes(verb, position(stood.game), wanted)]
+
+        lines = [*self.mishap.steps[0], *openings * opens_first]
+        if game.stage is Stage.PLAYING and game["under_way"]:
+            lines = [*toward("given", lines), f"start {game.phase} {written(game['current'])}"]
+        return toward("correct", lines + openings * (not opens_first))
+
+    # Dropping
+
+    def _is_late(self) -> bool:
+        return time.process_time() > self.deadline
+
+    def _fewer_lines(self, lines: list[str]) -> list[str]:
+        size = max(len(lines) // 2, 1)
+        while size and not self._is_late():
+            end = len(lines)
+            while end > 1 and not self._is_late():
+                start = max(end - size, 1)
+                lines = self._failing(lines[:start] + lines[end:]) or lines
+                end = min(start, len(lines))
+            size //= 2
+        return lines
+
+    def _fewer_words(self, lines: list[str]) -> list[str]:
+        for index in reversed(range(len(lines))):
+            for setting in (
+                _SETTING.findall(lines[index]) if index < len(lines) and not self._is_late() else ()
+            ):
+                shorter = [
+                    line.replace(setting, "", 1) if at == index else line for at, line in enumerate(lines)
+                ]
+                lines = self._failing(shorter) or lines
+        return lines
+
+    def _fewer_players(self, lines: list[str]) -> list[str]:
+        for name in reversed(lines[0].split()[1:]):
+            named = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+            seats = " ".join(word for word in lines[0].split() if word != name)
+            lines = self._failing([seats, *(line for line in lines[1:] if not named.search(line))]) or lines
+        return lines
+
+
+def _lines(steps: Sequence[Step]) -> list[str]:
+    return list(chain.from_iterable(steps))

@@ -1,0 +1,257 @@
+"""One trial: a short campaign played by bots, in which a packet is opened as its event would open it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import islice
+from random import Random
+from typing import NamedTuple
+
+from ...dsl import syntax as s
+from ...dsl import terms as t
+from ...dsl.outline import OPENING
+from ...dsl.packets import Packet
+from ...dsl.problems import Failure, Unmet
+from ...dsl.rulebook import Rule
+from ...dsl.salvage import words_in
+from ...dsl.types import FLAG, NUMBER, TEXT, Type
+from .. import rulings
+from ..autoplay import Clock, survey
+from ..bots import DefaultBot, RandomBot
+from ..box import Box
+from ..flow import Stage
+from ..moves import Move
+from ..record import Seating, move_line, written
+from ..things import Value
+from .witness import Step, Witness
+
+ENDLESS = 60  # Rounds.
+_MOST_GAMES = 3
+_MOST_TRIES = 5  # To open one packet.
+_SURVEY_EVERY = 17  # Moves.
+
+_PLAIN_WORDS = {"and", "or", "not", "in", "if", "for", "count", "none", "true", "false", *"0123456789"}
+
+Facts = dict[str, Value]
+
+
+class Plan(NamedTuple):
+    box: Box
+    seating: Seating
+    packet: str | None  # The one on trial.
+    before: tuple[str, ...] = ()  # These open as soon as they can, and then `packet`, and then the rest.
+    after: tuple[str, ...] = ()
+    wait: int = 0  # The moves for which `packet` stays sealed, unless it opens by itself.
+    whim: float = 0  # The share of moves made by lot: 0 is the default bot, and 1 the random one.
+    rounds: int = ENDLESS  # After so many, the table agrees to stop.
+    concedes: bool = False  # Whether a player gives up, which no bot would.
+
+
+class Mishap(NamedTuple):
+    failure: Failure
+    mark: object
+    steps: list[Step]  # From the first game's header to the move that failed.
+    openings: dict[str, str]  # For each open packet, a line that opens it as it was opened.
+    doubtful: bool = False  # Whether the packet was opened in a way that its own event might never take.
+
+
+class _Stopped(Exception):
+    def __init__(self, mishap: Mishap) -> None:
+        self.mishap = mishap
+
+
+class Trial:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.games = 0
+        self.has_ended_by_itself = False
+        self.has_opened = False
+        self.game = Witness(plan.box)
+        self.game.runtime.trace = self._notice
+        seed = plan.seating.seed
+        self._random, self._bots = Random(f"trial/{seed}"), (DefaultBot(seed), RandomBot(seed))
+        self._sealed = [name for name in (*plan.before, plan.packet, *plan.after) if name]
+        self._awaited: list[str] = []  # The events of the packet on trial, once it is ready to open.
+        self._seen: Facts | None = None  # Those of such an event, if one has run in this move.
+        self._openings: dict[str, str] = {}
+        self._doubts: list[Mishap] = []
+        self._earlier: list[Step] = []
+        self._moves = 0
+
+    def run(self) -> Mishap | None:
+        """Plays until one whole game has followed the one in which the packet opened."""
+        try:
+            while self.games < _MOST_GAMES:
+                was_open = self.has_opened
+                self._play_a_game()
+                if self.games > 1 and (was_open or self.plan.packet is None):
+                    break
+                self._earlier = [*self._steps(), ("next game",)]
+        except _Stopped as stopped:
+            return stopped.mishap
+        return self._doubts[0] if self._doubts and not self.has_opened else None
+
+    def _play_a_game(self) -> None:
+        game, plan = self.game, self.plan
+        self._earlier += [] if self.games else [tuple(plan.seating.lines())]
+        self.games += 1
+        self._attempt(lambda: game.seat(plan.seating), seats=True)
+        clock, concedes = Clock(game), plan.concedes
+        while not game.is_over:
+            if not game.question:
+                self._open_next()
+            if game.stage is Stage.SEATED and not game.question:
+                self._attempt(game.begin)
+            elif game["round"] > ENDLESS:
+                turns = ENDLESS * len(game.players)
+                failure = Unmet(f"A game by bots had not ended after {ENDLESS} rounds.")
+                raise _Stopped(self._mishap(failure, f"autoplay {turns}", "expect phase == over"))
+            elif game.stage is Stage.PLAYING and game["round"] >= plan.rounds and self._may_finish():
+                self._attempt(lambda: rulings.finish(game))
+            elif not game.is_over:
+                concedes = not self._move(clock, concedes and game["round"] > 1) and concedes
+        self._open_next()
+        self.has_ended_by_itself |= not game["last_round"]
+
+    def _may_finish(self) -> bool:
+        return not self.game.question and not self.game["last_round"] and self.plan.rounds < ENDLESS
+
+    def _move(self, clock: Clock, concedes: bool) -> bool:
+        """Makes one move, and tells whether it was to give up."""
+        game, self._moves = self.game, self._moves + 1
+        concession = game.book.roles.get("concession") if concedes else None
+        try:
+            game.forget()
+            if self._moves % _SURVEY_EVERY == 0:
+                survey(game)
+            giving_up = (
+                next(game.legal_moves(concession.name), None) if isinstance(concession, Rule) else None
+            )
+            move = giving_up or self._choose()
+            self._attempt(lambda: game.play(move), move)
+            clock.tick()
+        except Failure as failure:
+            raise _Stopped(self._mishap(failure, "autoplay")) from None
+        return giving_up is not None
+
+    def _choose(self) -> Move:
+        game, whim = self.game, self.plan.whim
+        if 0 < whim < 1 and self._random.random() < 2 * whim:
+            # The default bot leaves alone the moves that it has not been taught, and they matter most here.
+            own = [verb.rule.name for verb, _ in game.open_verbs() if verb.rule.origin]
+            if own and (moves := list(islice(game.legal_moves(self._random.choice(own)), 500))):
+                return self._random.choice(moves)
+        return self._bots[self._random.random() < whim].choose(game)
+
+    def _attempt(self, act: Callable[[], None], move: Move | None = None, seats: bool = False) -> None:
+        game = self.game
+        game.forget()
+        try:
+            act()
+        except Failure as failure:
+            mishap = self._mishap(failure, *([move_line(move, signed=True)] if move else []))
+            if seats:  # The record is still that of the game before.
+                mishap = mishap._replace(steps=[*self._earlier, game.undone[1] if game.undone else ()])
+            raise _Stopped(mishap) from None
+        for name in game.opened:
+            if name not in self._openings:
+                opening = game.book.openings.get(name)
+                used = [each for each in opening.locals if each in opening.parts] if opening else []
+                self._openings[name] = _opening_line(name, self._facts(used, None))
+        self.has_opened = self.plan.packet in game.opened
+
+    def _steps(self, entries: int | None = None) -> list[Step]:
+        record = self.game.record
+        own = (record.entry_lines(index) for index in range(len(record.entries))[:entries])
+        return [*self._earlier, *(tuple("\n".join(lines).splitlines()) for lines in own)]
+
+    def _mishap(self, failure: Failure, *last: str) -> Mishap:
+        """`last` are the lines that meet the failure, unless the game has undone a move that did."""
+        entries, lines = self.game.undone or (None, last)
+        steps = [*self._steps(entries), tuple("\n".join(lines).splitlines())]
+        return Mishap(failure, self.game.mark_of(failure), steps, dict(self._openings))
+
+    # Opening packets
+
+    def _open_next(self) -> None:
+        game = self.game
+        while self._sealed and not game.question:
+            name, outline = self._sealed[0], game.book.outline
+            is_waiting = outline.is_sealed(outline.packets[name]) and len(self._doubts) < _MOST_TRIES
+            if is_waiting and not (self._is_time(outline.packets[name]) and self._open(name)):
+                break
+            self._sealed.pop(0)
+            self._await([])
+        self._seen = None
+
+    def _is_time(self, packet: Packet) -> bool:
+        """A packet that does nothing on opening may be open from the start, as it will be in later games."""
+        game, plan = self.game, self.plan
+        amended = [each.path.names[0].text for each in packet.inside if isinstance(each, s.Amendment)]
+        if OPENING not in amended and (packet.name != plan.packet or not plan.wait):
+            return True
+        if packet.name != plan.packet:
+            return game["under_way"]
+        if self._moves < plan.wait and game.stage is not Stage.ENDED:
+            return False
+        self._await([opens.event.names[0].text for opens in packet.opens if opens.event])
+        if self._seen and None in self._seen.values() and any(opens.condition for opens in packet.opens):
+            self._seen = None  # Its condition may be there to keep out just this.
+        is_overdue = self.games > 1 and game.stage is Stage.PLAYING and game["round"] > 1
+        return self._seen is not None or is_overdue
+
+    def _await(self, events: list[str]) -> None:
+        """Only traced rules tell of their events, and they are slow, so they run no longer than they must."""
+        game = self.game
+        if events != self._awaited and not game.question:
+            self._awaited = events
+            game.world.adopt(game.box.program(game.opened, traced=bool(events)))
+
+    def _notice(self, what: str, rule: Value, arguments: Value) -> None:
+        if what == "entered" and self._seen is None and rule.name in self._awaited:
+            facts = zip((local.name for local in rule.locals), arguments, strict=True)
+            self._seen = {"actor": self.game["current"], **dict(facts)}
+
+    def _open(self, name: str) -> bool:
+        """Whether it is done with. A failure that the packet's own event might not lead to is only noted."""
+        game, is_on_trial = self.game, name == self.plan.packet
+        seen = self._seen if is_on_trial else None
+        game.forget()
+        try:
+            facts = self._facts(rulings.facts_needed(game, name), seen)
+        except Failure as failure:
+            raise _Stopped(self._mishap(failure, f"open {name}")) from None
+        try:
+            self._attempt(lambda: rulings.open_packet(game, name, facts))
+        except _Stopped as stopped:
+            if seen is not None and not self._leans_on_its_condition(name):
+                raise
+            self._doubts += [stopped.mishap._replace(doubtful=True)] * is_on_trial
+            return not is_on_trial
+        self._openings[name] = _opening_line(name, facts)
+        return True
+
+    def _leans_on_its_condition(self, name: str) -> bool:
+        """Whether `on opening` speaks of something that the packet's `opens ... if` makes sure of."""
+        box = self.plan.box
+        opening = box.book((*self.game.opened, name)).openings.get(name)
+        used = {
+            word for site, _ in (opening.steps if opening else ()) for word in words_in(site.step.span.text)
+        }
+        conditions = (opens.condition.span.text for opens in box.packets[name].opens if opens.condition)
+        return any(used & words_in(text) - _PLAIN_WORDS for text in conditions)
+
+    def _facts(self, needed: list[t.Local], seen: Facts | None) -> Facts:
+        return {each.name: seen[each.name] if seen else self._any(each.type) for each in needed}
+
+    def _any(self, type: Type) -> Value:
+        if type.depth:
+            return (self._any(type.item),)
+        if type.name == "player":
+            return self._random.choice(self.game.value("contenders") or self.game.players)
+        plain = {NUMBER: (1, 2, 3), FLAG: (False, True), TEXT: ("a reason",)}
+        return self._random.choice(plain.get(type) or self.game.world.every(type.name) or (None,))
+
+
+def _opening_line(name: str, facts: Facts) -> str:
+    return " ".join(["open", name, *(f"{word}={written(value)}" for word, value in facts.items())])

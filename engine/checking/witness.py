@@ -1,0 +1,70 @@
+"""A game that remembers how its last move went wrong, and the replaying of lines in one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...dsl.problems import Failure, Fault, Source
+from ...dsl.rulebook import Site
+from ...dsl.transcript import read_line, spans
+from ..box import Box
+from ..game import Game
+from ..referee import Referee
+from ..things import Value
+
+SCRIPT = "<transcript>"
+
+Step = tuple[str, ...]  # The lines of one move: its chance, the action, and the answers.
+
+
+class Witness(Game):
+    def __init__(self, box: Box, traced: bool = False, narrating: bool = True) -> None:
+        super().__init__(box, traced=traced)
+        self.runtime.narrating = narrating  # A sentence that is never worded cannot fail.
+        self.runtime.trace = self.notice
+        self.undone: tuple[int, Step] | None = None  # A failed move's place in the record, and its lines.
+        self.fired: list[Site] = []
+
+    def notice(self, what: str, subject: Value, detail: Value) -> None:
+        if what == "fired":
+            self.fired.append(subject)
+
+    def forget(self) -> None:
+        self.undone = None
+        if not self.question:
+            self.fired.clear()
+
+    def undo(self, keep: int) -> None:
+        self.undone = keep, tuple(self.record.entry_lines(keep))
+        super().undo(keep)
+
+    def mark_of(self, failure: Failure) -> object:
+        """Equal for the same mistake in the rules, whoever met it and wherever on the board."""
+        problem = failure.problems[-1]
+        in_the_rules = problem.span is not None and problem.span.source.name != SCRIPT
+        where = str(problem.span) if in_the_rules else problem.notes[:1] or problem.message
+        return isinstance(failure, Fault) or (failure.status, self.undone is not None), where
+
+
+class Replay(NamedTuple):
+    game: Witness
+    failure: Failure | None
+    length: int  # How many lines were read.
+
+
+def replay(game: Witness, lines: Sequence[str], conclude: bool = True) -> Replay:
+    referee, length = Referee(game=game), 0
+    try:
+        for span in spans(Source(SCRIPT, "\n".join(lines))):
+            length += 1
+            game.forget()
+            if line := read_line(span):
+                referee.feed(line)
+        if conclude:
+            referee.conclude()
+        else:
+            referee.seated()
+    except Failure as failure:
+        return Replay(game, failure, length)
+    return Replay(game, None, length)
