@@ -20,6 +20,7 @@ class Narrator:
         self.game = game
         self._record = game.record
         self._told = 0
+        self._heading = ""
         game.runtime.narrating = game.runtime.watching = True
 
     def news(self) -> list[News]:
@@ -30,17 +31,24 @@ class Narrator:
         return fresh
 
     def sentences(self) -> Iterator[str]:
+        if self._record is not self.game.record and self.game["game_number"] > 1:
+            yield f"Game {self.game['game_number']} begins."
         for news in self.news():
-            if sentence := told(self.game, news):
+            sentence = told(self.game, news)
+            if sentence and not (isinstance(news, Entered) and sentence == self._heading):
                 yield sentence
+            self._heading = sentence if isinstance(news, Entered) else self._heading
 
 
 def told(game: Game, news: News) -> str:
     match news:
         case Said(text):
             return text
-        case Entered(phase, player, round) if player and phase != "over":
-            return f"Round {round}, {phase}: {player.name}."
+        case Entered(phase, player, round) if player and (
+            rule := game.world.machine.program.phases.get(phase)
+        ):
+            when = {"setup": "Set-up", "turn": f"Round {round}", "ending": "After the game"}[rule.stage]
+            return f"{when}, {phase}." if rule.stage == "setup" else f"{when}, {phase}: {player.name}."
         case Opened(name):
             packet = game.box.packets.get(name)
             return f"A packet opens: {packet.title}. {packet.text}".strip() if packet else ""
