@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import PurePath
 
-from ..dsl.problems import Failure, Fault, Malformed, Problem, Source, Span, did_you_mean
+from ..dsl.problems import Failure, Fault, Malformed, Problem, Span, did_you_mean
 from ..dsl.rulebook import GAME, Attribute
 from ..dsl.text import fold
-from ..dsl.transcript import Line, Setting, Word, paths, read_line, settings
+from ..dsl.transcript import Line, Word, paths, settings
 from . import shelf
 from .box import Box
 from .frozen import shipped_name
 from .game import Game
+from .options import find_setting
 from .reading import read_setting, read_thing
-from .record import Seat, Seating, written
+from .record import Seat, Seating
 from .repacking import Finder
 from .things import Value, plain_data
 from .world import World
@@ -175,35 +176,16 @@ def read_options(game: Game, words: Sequence[Word]) -> dict[str, Value]:
         raise Malformed("Write an option as `name=value`.", stray[0].span)
     options: dict[str, Value] = {}
     for assignment in assignments:
-        world, setting = _setting(game, assignment)
+        world, setting = _setting(game, assignment.name)
         options[setting.word] = plain_data(read_setting(world, assignment, setting.type, setting.may_be_none))
     return options
 
 
-def fitting_options(game: Game, options: Mapping[str, Value]) -> dict[str, Value]:
-    """Those options that still mean something, now that the box has changed."""
-    fitting: dict[str, Value] = {}
-    for name, value in options.items():
-        source = Source("option", f"option {name}={written(value)}")
-        with suppress(Failure):
-            line = read_line(Span(source, 0, len(source.text)))
-            fitting |= read_options(game, line.words if line else ())
-    return fitting
-
-
-def _setting(game: Game, assignment: Setting) -> tuple[World, Attribute]:
-    """A setting of the rules in force, or of a packet that is still sealed."""
-    name = assignment.name
-
-    def settings_with(opened: tuple[str, ...]) -> dict[str, Attribute]:
-        attributes = game.box.book(opened).attributes[GAME]
-        return {word: attribute for word, attribute in attributes.items() if attribute.form == "setting"}
-
-    known = settings_with(game.opened)
-    if name.key in known:
-        return game.world, known[name.key]
-    for packet in game.box.packets:
-        if setting := settings_with(game.box.way_to(packet)).get(name.key):
-            return World(game.box.program(game.box.way_to(packet))), setting
+def _setting(game: Game, name: Word) -> tuple[World, Attribute]:
+    """A setting, and a world in which to read its value."""
+    if found := find_setting(game.box, name.key, game.opened):
+        is_in_force = found.opened == game.opened
+        return game.world if is_in_force else World(game.box.program(found.opened)), found.attribute
+    known = [word for word, attribute in game.book.attributes[GAME].items() if attribute.form == "setting"]
     advice = did_you_mean(name.key, known, f"The settings are: {', '.join(known)}.")
     raise Malformed(f"There is no setting `{name.text}`.", name.span, advice)

@@ -15,8 +15,9 @@ from .autoplay import MOST_TURNS, autoplay
 from .flow import Stage
 from .formulas import read_formula, work_out
 from .game import Game
-from .header import BOX_WORDS, Header, blaming, fitting_options
+from .header import BOX_WORDS, Header, blaming
 from .moves import Move
+from .options import fitting_options
 from .queues import read_dice, read_draws
 from .reading import read_changes, read_move, read_setting, read_thing, verbs
 from .record import Seating, written
@@ -380,18 +381,30 @@ class Referee:
         if line.words[0].key == "source":
             with blaming(line.span if not line.words[1:] else line.verb.span):
                 return self.finder.thaw("".join(word.text for word in paths(line.words[1:])))
-        game = self.seated(line) if self.header and self.header.begins_a_game else self.game
-        repacked = repacking.repack(game.box, game.opened, line.words, self.finder)
+        if self.header and self.header.begins_a_game:
+            self.seated(line)
+        was_asking = self.game.question is not None
+        self.change_box(self.repacked(line))
+        if was_asking:
+            self.output.append("The move that was waiting for an answer is taken back.")
+        return None
+
+    def repacked(self, line: Line, games: int = 0) -> repacking.Repacked:
+        """The box that a `campaign` line asks for, once it has passed its checks."""
+        from .vetting import vet
+
+        game = self.game
         if line.words[0].key == "upgrade" and game.record.is_seated and not game.is_over:
             raise Refused("A campaign is upgraded between games.", None, "Play this game to its end first.")
-        # A line that names frozen sources was checked when it was recorded.
-        if line.span.text != repacked.line or (line.words[0].key == "retire" and self.finder.folder):
-            self.warnings += repacking.verify(repacked, game.box, game.opened)
-        return self.change_box(repacked)
+        repacked = repacking.repack(game.box, game.opened, line.words, self.finder)
+        if self.finder.folder:  # Otherwise a record is being replayed, and it was checked at the time.
+            self.warnings += vet(repacked, game.box, game.opened, games)
+        return repacked
 
     def change_box(self, repacked: repacking.Repacked) -> None:
         """A move that waits for an answer is taken back, since it began under the other rules."""
         game = self.game
+        options = fitting_options(self.seating.options, game.box, repacked.box)
         unfinished = game.record.entries[-1] if game.question else None
         if unfinished:
             game.undo(len(game.record.entries) - 1)
@@ -405,7 +418,7 @@ class Referee:
             raise
         if unfinished:
             game.chance.drop_queues()
-            self.output.append("The move that was waiting for an answer is taken back.")
-        self.seating = self.seating._replace(options=fitting_options(game, self.seating.options))
+        # Through the journal, so that an undo brings the options back with their packet.
+        game.world.put(self, "seating", self.seating._replace(options=options))
         if self.header is None and not game.record.is_seated:
             self.header, self.header_is_closed = Header(), False

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..dsl.packets import Packet, packets_in
-from ..dsl.problems import Failure, Malformed, Problem, Refused, did_you_mean
+from ..dsl.problems import Failure, Malformed, Refused, did_you_mean
 from ..dsl.sources import Bundle
 from ..dsl.text import listing
 from ..dsl.transcript import Word, paths, spell
@@ -21,7 +21,6 @@ USAGES = {
     "replace": "campaign replace FILE [PACKET...]",
     "retire": "campaign retire PACKET...",
     "upgrade": "campaign upgrade [RULES [FILE...]]",
-    "source": "campaign source ENCODED...",
 }
 
 
@@ -69,7 +68,7 @@ class Repacked(NamedTuple):
 
 
 def repack(box: Box, opened: Sequence[str], words: Sequence[Word], finder: Finder) -> Repacked:
-    """The box that the words after `campaign` ask for. It is not checked yet: see `verify`."""
+    """The box that the words after `campaign` ask for. It is not checked yet: see `vetting`."""
     verb, *rest = paths(words)
     if verb.key not in USAGES:
         advice = did_you_mean(verb.key, USAGES, "Write add, replace, retire or upgrade.")
@@ -176,59 +175,3 @@ def same_texts(one: Box, other: Box) -> bool:
 def called(box: Box, opened: Sequence[str], name: str) -> str:
     """A packet as the table may speak of it: a sealed one goes by its number."""
     return f"`{name}`" if name in opened else f"sealed packet {list(box.packets).index(name) + 1}"
-
-
-def verify(repacked: Repacked, before: Box, opened: tuple[str, ...]) -> list[Problem]:
-    """Raises what the change would break, now or when a sealed packet opens. Gives what it warns of."""
-    box, own = repacked.box, repacked.packets
-    opened = tuple(name for name in opened if name in box.packets)
-    secret = [packet for name, packet in box.packets.items() if name not in (*opened, *own)]
-    found = _troubles(box, opened, own)
-    # What was wrong before must not stand in the way of mending something else.
-    known = {problem.message for problem in _troubles(before, opened, ())} if found else set[str]()
-    urgent = {problem.key for problem in box.book(opened).problems}
-    fresh = [
-        each for each in found if each.key in urgent or each.message not in known or _is_in(each, box, own)
-    ]
-    problems = [*{each.key: each for each in (_veiled(each, box, opened, secret) for each in fresh)}.values()]
-    if errors := [problem for problem in problems if not problem.warning]:
-        raise Malformed.of(errors)
-    return problems
-
-
-def _troubles(box: Box, opened: tuple[str, ...], own: Sequence[str]) -> list[Problem]:
-    """Of the rules in force, of each sealed packet on top of them, and of `own` with each other one."""
-    opened = tuple(name for name in opened if name in box.packets)
-    sealed = [name for name in box.packets if name not in opened]
-    pairs = [(mine, other) for mine in own if mine in sealed for other in sealed if other != mine]
-    problems: list[Problem] = []
-    for names in [(), *((name,) for name in sealed), *pairs, *(pair[::-1] for pair in pairs)]:
-        try:
-            book = box.book(
-                tuple(dict.fromkeys([*opened, *(step for name in names for step in box.way_to(name))]))
-            )
-            problems += [*book.problems, *book.outline.conflicts]
-        except Malformed as failure:
-            problems += failure.problems
-    return problems
-
-
-def _is_in(problem: Problem, box: Box, names: Sequence[str]) -> bool:
-    span = problem.span
-    return span is not None and any(
-        span.source.text in dict(box.packets[name].bundle.texts).values()
-        for name in names
-        if name in box.packets
-    )
-
-
-def _veiled(problem: Problem, box: Box, opened: Sequence[str], secret: Sequence[Packet]) -> Problem:
-    """A problem that lies in a sealed packet, or speaks of one, only says which packet that is."""
-    words = " ".join([problem.message, *problem.notes])
-    for packet in secret:
-        lies_there = _is_in(problem, box, [packet.name])
-        if lies_there or f"`{packet.name}`" in words or f"{packet.span.source.name}:" in words:
-            message = f"This does not go together with {called(box, opened, packet.name)}."
-            advice = "What that holds stays secret. Try other names for what is new here, or retire it."
-            return Problem(message, None if lies_there else problem.span, (advice,), problem.warning)
-    return problem

@@ -15,6 +15,7 @@ from .flow import Stage
 from .game import Game
 from .library import without_all
 from .machine import Effect
+from .options import fitting_options
 from .record import written
 from .things import Thing, Value
 from .world import World
@@ -113,9 +114,12 @@ def change_box(game: Game, box: Box, line: str) -> None:
         phase, phases = flow.phase(), [each.name for each in game.book.phases]
         marks = _marks(world)
         opened = tuple(name for name in game.opened if name in box.packets)
+        owned = _owned(world)
+        world.put(world, "options", fitting_options(world.options, game.box, box))
         world.put(flow, "box", box)
         world.adopt(box.program(opened, world.machine.program.traced))
         _put_back(world, marks)
+        _empty_if_ownerless(world, owned)
         if is_between_games:
             return
         script = None
@@ -125,6 +129,23 @@ def change_box(game: Game, box: Box, line: str) -> None:
         yield from flow.settle(script)
 
     game.perform(line, effect)
+
+
+def _owned(world: World) -> list[Thing]:
+    owner = world.book.roles.get("owner")
+    return (
+        [each for each in world.holders(owner) if getattr(each, owner.slot)]
+        if isinstance(owner, Attribute)
+        else []
+    )
+
+
+def _empty_if_ownerless(world: World, places: Sequence[Thing]) -> None:
+    """A player with no seat leaves with their packet, and so does their strength."""
+    strength, still_owned = world.book.roles.get("strength"), set(_owned(world))
+    for place in places:
+        if isinstance(strength, Attribute) and place not in still_owned:
+            world.put(place, strength.slot, 0)
 
 
 def _marks(world: World) -> list[Change]:

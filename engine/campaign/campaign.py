@@ -12,13 +12,16 @@ from ..box import Box
 from ..game import Game
 from ..record import Record, Seat, Seating
 from ..referee import Referee
-from ..repacking import Finder
 from . import chronicle, export, lasting, moves
 from .disk import Disk
-from .saved import Saved, advising, load, logged
-from .schema import Contents, Hidden, Lasting, Logged, PastGame, SeatRow, Seats
+from .saved import Saved, advising, contents_of, load, logged
+from .schema import Hidden, Lasting, Logged, PastGame, SeatRow, Seats
 
 _LINES_IN_A_LOG = 10_000  # Then it is folded in, so that it never nears its limit.
+_RESCUE = (
+    "If a packet is to blame, use `riskctl campaign replace` or `retire`. "
+    "Otherwise `riskctl campaign upgrade` keeps as much of the game as it can."
+)
 
 
 class Campaign:
@@ -32,7 +35,7 @@ class Campaign:
         self.traced = traced
         self.on_new_game: Callable[[Game], None] = lambda game: None  # Called before any replay.
         self.notes: dict[str, Any] = deepcopy(saved.hidden.notes) if saved else {}  # JSON, for the table.
-        self._start = saved  # All but the live game's record. None until a new campaign has a box.
+        self.start = saved  # All but the live game's record. None until a new campaign has a box.
         self._first_box = box
         self._referee: Referee | None = None
         self._scribe = moves.Scribe()
@@ -43,10 +46,10 @@ class Campaign:
         self._notes_on_disk: dict[str, Any] = {}
 
     @classmethod
-    def read(cls, path: Path, traced: bool = False) -> Self:
+    def read(cls, path: Path, traced: bool = False, or_found: bool = False) -> Self:
         """To look at, or to play on without saving. It needs no lock."""
         disk = Disk(path)
-        return cls(disk, load(disk), traced=traced)
+        return cls(disk, None if or_found and not disk.path.exists() else load(disk), traced=traced)
 
     @classmethod
     def open(cls, path: Path, traced: bool = False, or_found: bool = False) -> Self:
@@ -89,13 +92,28 @@ class Campaign:
 
     @property
     def referee(self) -> Referee:
-        if self._referee is None:
-            with advising(self.disk):
-                if failure := self.take_up(self._start):
-                    self._referee = None
-                    raise _unplayable(self.path, failure)
+        if self._referee is None and (problem := self.look()):
+            self._referee = None
+            raise Malformed.of([problem._replace(warning=False)])
         assert self._referee
         return self._referee
+
+    def look(self) -> Problem | None:
+        """Brings the campaign to life, and warns if its game in progress replays only in part."""
+        with advising(self.disk):
+            failure = self.take_up(self.start)
+        if failure is None:
+            return None
+        # The record's own line is left out, since it may spell a secret.
+        cause, where = failure.problems[-1].message, failure.problems[0].span
+        notes = (f"At line {where.line} of its record: {cause}" if where else cause, _RESCUE)
+        return Problem(
+            f"The game in progress in `{self.path}` cannot be played again.", None, notes, warning=True
+        )
+
+    def go_back_to(self, saved: Saved | None) -> None:
+        """Forgets all that has been played since `saved`."""
+        self.start, self._referee, self._on_disk = saved, None, None
 
     @property
     def game(self) -> Game:
@@ -106,16 +124,20 @@ class Campaign:
         if saved is None:
             game = self._first_box and Game(self._first_box, traced=self.traced)
         else:
-            game = Game(saved.box(saved.hidden.box), tuple(saved.hidden.opened), self.traced)
+            try:
+                game = Game(saved.box(saved.hidden.box), tuple(saved.hidden.opened), self.traced)
+            except Malformed as failure:
+                raise failure.noting(_RESCUE) from None
             lasting.restore(game.world, [saved.world, saved.hidden.world], saved.locate, forgiving)
         referee = Referee(game=game, traced=self.traced)
         referee.on_new_game = self._packed
         if saved and game:
             referee.finder.frozen |= saved.sources
             seats = tuple(Seat(row.name, row.colour) for row in saved.seats.players)
-            options = lasting.restored_options(game.box, saved.seats.options, saved.locate)
+            options = lasting.restored_options(game.box, saved.seats.options, saved.locate, forgiving)
             referee.seating = Seating(seats, options, saved.hidden.seed)
-        self._start, self._referee, self._scribe = saved, referee, moves.Scribe()
+        self.start, self._referee, self._scribe = saved, referee, moves.Scribe()
+        self._on_disk = None
         if game:
             self._packed(game)
         record = saved and saved.hidden.moves
@@ -124,18 +146,18 @@ class Campaign:
         return failure
 
     def _packed(self, game: Game) -> None:
-        if self._start is None:
+        if self.start is None:
             assert self._referee
-            box = _contents(game.box, self._referee.finder)
-            self._start = Saved(Seats(), Lasting(), (), Hidden(first_box=box, box=box), {})
-            self._start = self._between_games(game)
+            box = contents_of(game.box, self._referee.finder)
+            self.start = Saved(Seats(), Lasting(), (), Hidden(first_box=box, box=box), {})
+            self.start = self._between_games(game)
         self.on_new_game(game)
 
     def _close_the_chapter(self) -> None:
         """From here on, the last game is history and cannot be undone."""
         game = self.game
         if game.record.entries and (game.is_over or not game.record.is_seated):
-            self._start, self._on_disk = self._between_games(game), None
+            self.start, self._on_disk = self._between_games(game), None
             game.record = Record(Seating(()), [], game.chance.log)
 
     @property
@@ -146,7 +168,7 @@ class Campaign:
 
     @property
     def history(self) -> tuple[PastGame, ...]:
-        return self.saved().history if self._start else ()
+        return self.saved().history if self.start else ()
 
     def transcript(self) -> str:
         """All of it, the game in progress too, as one transcript that needs no other file."""
@@ -156,21 +178,21 @@ class Campaign:
 
     def saved(self) -> Saved:
         """The campaign as a save would hold it now."""
-        if self._referee is None and self._start:
-            return self._start.changed(notes=self.notes)
+        if self._referee is None and self.start:
+            return self.start.changed(notes=self.notes)
         game, referee = self.game, self.referee
-        assert self._start
+        assert self.start
         if self.is_between_games:
             return self._between_games(game)
         self._scribe.follow(game.record, moves.queued_lines(game))
-        saved = self._start._replace(seats=_seats(game.record.seating), sources=dict(referee.finder.frozen))
+        saved = self.start._replace(seats=_seats(game.record.seating), sources=dict(referee.finder.frozen))
         return saved.changed(seed=game.record.seating.seed, moves=list(self._scribe.lines), notes=self.notes)
 
     def _between_games(self, game: Game) -> Saved:
-        assert self._start
+        assert self.start
         assert self._referee
         self._scribe.follow(game.record)
-        history, preface, seating = self._start.history, self._start.hidden.preface, self._referee.seating
+        history, preface, seating = self.start.history, self.start.hidden.preface, self._referee.seating
         if game.record.is_seated:
             lines = [*preface, *export.header_lines(game.record.seating), *self._scribe.lines]
             history, preface = (*history, chronicle.past_game(game, lines)), list[str]()
@@ -178,8 +200,8 @@ class Campaign:
             preface = [*preface, *self._scribe.lines]
         shown, hidden = lasting.taken_from(game.world)
         finder = self._referee.finder
-        box = _contents(game.box, finder)
-        return Saved(_seats(seating), shown, history, self._start.hidden, dict(finder.frozen)).changed(
+        box = contents_of(game.box, finder)
+        return Saved(_seats(seating), shown, history, self.start.hidden, dict(finder.frozen)).changed(
             box=box,
             opened=list(game.opened),
             world=hidden,
@@ -218,7 +240,7 @@ class Campaign:
 
     def save(self) -> None:
         """Writes the whole file, and so folds the side log in."""
-        if self._start is None and not self.referee.has_game:
+        if self.start is None and not self.referee.has_game:
             return
         if not self.disk.is_locked:
             raise Failure(f"`{self.path}` is not open for writing.")
@@ -239,24 +261,8 @@ class Campaign:
             self._notes_on_disk = deepcopy(self.notes)
 
 
-def _contents(box: Box, finder: Finder) -> Contents:
-    packets = {name: finder.keep(packet.bundle) for name, packet in box.packets.items()}
-    return Contents(rules=finder.keep(box.rules), map=box.map and finder.keep(box.map), packets=packets)
-
-
 def _seats(seating: Seating) -> Seats:
     return Seats(
         players=[SeatRow(name=name, colour=colour) for name, colour in seating.seats],
         options={name: lasting.stored(value) for name, value in seating.options.items()},
     )
-
-
-def _unplayable(path: Path, failure: Failure) -> Failure:
-    """The record's own line is left out, since it may spell a secret."""
-    cause = failure.problems[-1]
-    where = failure.problems[0].span
-    notes = (
-        f"At line {where.line} of its record: {cause.message}" if where else cause.message,
-        "If a packet is to blame, `riskctl campaign replace` or `retire` will get the game going again.",
-    )
-    return Malformed.of([Problem(f"The game in progress in `{path}` cannot be played again.", None, notes)])

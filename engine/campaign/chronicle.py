@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import date
+from pathlib import Path
 
 from ...dsl.problems import Failure
 from ...dsl.rulebook import Attribute
 from ..game import Game
-from ..things import Thing
+from ..things import Thing, Value, plain_data
 from ..views import View
 from ..wrapping import wrap
-from .saved import encoded
+from . import lasting
+from .disk import Disk
+from .saved import encoded, load
 from .schema import PastGame, Standing
 
 
@@ -49,3 +52,61 @@ def _score(game: Game, player: Thing) -> int | None:
         return View(game, None).get(player, score) if isinstance(score, Attribute) else None
     except Failure:
         return None
+
+
+def glance(path: Path) -> dict[str, Value]:
+    """What a list of campaigns says of one. Nothing is replayed."""
+    try:
+        saved, problem = load(Disk(path)), None
+    except Failure as failure:
+        saved, problem = None, failure.problems[0].message
+    return {
+        "file": str(path),
+        "games": saved and len(saved.history),
+        "in_progress": saved and saved.hidden.moves is not None,
+        "players": [row.name for row in saved.seats.players] if saved else [],
+        "problem": problem,
+    }
+
+
+def story(game: Game, history: Sequence[PastGame]) -> dict[str, Value]:
+    """As plain data. `world` and `game` hold what play has changed for good."""
+    world = game.world
+    changed, _ = lasting.taken_from(world)
+    people: dict[Thing, dict[str, Value]] = {person: {} for person in world.people.values()}
+    marks: dict[str, dict[str, dict[str, Value]]] = {}
+    own: dict[str, Value] = {}
+    for thing, attribute in lasting.lasting_slots(world):
+        word, value = attribute.word, plain_data(getattr(thing, attribute.slot))
+        if thing in people:
+            if word != "aliases" and lasting.is_public(world, thing, attribute):
+                people[thing][word] = value
+        elif thing is world.root:
+            own |= {word: value} if word in changed.game and attribute.origin else {}
+        elif word in changed.things.get(thing.kind, {}).get(thing.id, ()):
+            marks.setdefault(thing.kind, {}).setdefault(thing.id, {})[word] = value
+    in_progress = {
+        "number": game["game_number"],
+        "players": [player.name for player in game.players],
+        "round": game["round"],
+        "phase": game.phase,
+    }
+    return {
+        "games": [each.model_dump(mode="json", exclude={"record"}) for each in history],
+        "in_progress": in_progress if game.record.is_seated and not game.is_over else None,
+        "players": list(people.values()),
+        "world": marks,
+        "game": own,
+        "packets": [
+            {"number": number, **_packet(game, name)} for number, name in enumerate(game.box.packets, 1)
+        ],
+    }
+
+
+def _packet(game: Game, name: str) -> dict[str, Value]:
+    packet = game.box.packets[name]
+    if name not in game.opened:
+        return {"opened": False, "label": packet.label if game.book.outline.is_sealed(packet) else None}
+    opened_in = game.world.get(game.world.things["packet"][name], "opened_in")
+    told = {"name": name, "title": packet.title, "text": packet.text, "opened_in": opened_in}
+    return {"opened": True, "label": packet.label, **told}

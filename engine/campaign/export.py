@@ -5,12 +5,12 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from ...dsl.packets import packets_in
 from ...dsl.problems import Malformed
 from ...dsl.sources import Bundle
-from ...dsl.text import QUOTED
+from ...dsl.text import QUOTED, clean, has_control
 from .. import shelf
 from ..frozen import shipped_name, word_for, wrapped
 from ..record import Seat, Seating
@@ -19,6 +19,8 @@ from .moves import read_lines, without_queues
 from .saved import Saved
 
 _WORD = 1_000  # A word of a transcript has a limit, and a line has room for many.
+_TRANSCRIPT = "campaign.game"
+_HEADING = "# An exported riskctl campaign. It spells out every secret."
 
 
 def header_lines(seating: Seating) -> list[str]:
@@ -41,12 +43,28 @@ def transcript(saved: Saved) -> str:
         for word, bundle in saved.sources.items()
         if word in used
     ]
-    return "\n".join([*sources, *lines, ""])
+    return "\n".join([_HEADING, *sources, *lines, ""])
 
 
-def bundled(saved: Saved) -> dict[str, str]:
+def write_out(saved: Saved, folder: Path) -> Path:
+    """Writes the transcript and its sources. Only an earlier export's transcript is ever overwritten."""
+    files = {folder / name: text.encode() for name, text in _bundled(saved).items()}
+    try:
+        for path, data in files.items():
+            held = path.read_bytes() if path.exists() else data
+            if held != data and not (path.name == _TRANSCRIPT and held.startswith(_HEADING.encode())):
+                raise Malformed(f"`{path}` is in the way.", None, "Export to another folder.")
+        for path, data in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+    except OSError as error:
+        raise Malformed(f"`{error.filename or folder}` cannot be written: {error.strerror}.") from None
+    return folder / _TRANSCRIPT
+
+
+def _bundled(saved: Saved) -> dict[str, str]:
     """The transcript and every source, by paths that lie within one folder."""
-    files = {"campaign.game": "\n".join([*_box_lines(saved, {}), *_games(saved), ""])}
+    files = {_TRANSCRIPT: "\n".join([_HEADING, *_box_lines(saved, {}), *_games(saved), ""])}
     for bundle in saved.sources.values():
         files |= _files(bundle)
     return files
@@ -100,8 +118,9 @@ def _games(saved: Saved) -> Iterator[str]:
 
 def _vetted(saved: Saved, lines: list[str]) -> list[str]:
     """A record names no file, so a stranger's campaign cannot make `run` read one."""
-    for line in read_lines("the record", lines):
-        line = line.inner if line.verb.key == "refuse" else line
+    if any(map(has_control, lines)):
+        raise Malformed("A record of this campaign holds a control character.")
+    for line in read_lines("the record", [clean(line) for line in lines]):
         verb, words = line.verb.key, [word.text for word in line.words]
         files = {"add": words[1:2], "replace": words[1:2], "upgrade": words[1:], "retire": []}.get(
             words[0] if words else "", [""]

@@ -11,6 +11,7 @@ from ...dsl.rulebook import GAME, UNIVERSAL, Attribute
 from ...dsl.text import a, fold, has_control
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..box import Box
+from ..options import find_setting
 from ..things import Thing, Value
 from ..world import PLAYER, World
 from .schema import Lasting, Values
@@ -83,19 +84,18 @@ def restore(world: World, parts: Sequence[Lasting], locate: Locate, forgiving: b
     world.journal.clear()
 
 
-def restored_options(box: Box, options: Values, locate: Locate) -> dict[str, Value]:
-    """The options as a header would give them. One may belong to a packet that is still sealed."""
+def restored_options(box: Box, options: Values, locate: Locate, forgiving: bool = False) -> dict[str, Value]:
+    """The options as a header would give them."""
     found: dict[str, Value] = {}
     for word, data in options.items():
-        books = (box.book(box.way_to(name) if name else ()) for name in ("", *box.packets))
-        settings = (book.attribute(GAME, fold(word)) for book in books)
         try:
-            setting = next((each for each in settings if each and each.form == "setting"), None)
+            setting = find_setting(box, fold(word))
             if setting is None:
                 raise Malformed(f"There is no setting `{word}`.")
-            found[setting.word] = _value(data, setting.type, None)
+            found[setting.attribute.word] = _value(data, setting.attribute.type, None)
         except Malformed as failure:
-            raise failure.at(locate(["seating", "options", word])) from None
+            if not forgiving:
+                raise failure.at(locate(["seating", "options", word])) from None
     return found
 
 

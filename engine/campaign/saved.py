@@ -15,6 +15,7 @@ from ...dsl.problems import Failure, Malformed, Source, Span
 from ...dsl.sources import Bundle, read
 from ..box import Box
 from ..frozen import thawed, word_for, wrapped
+from ..repacking import Finder
 from ..wrapping import Unwrapper, in_rows, wrap
 from . import toml
 from .disk import Disk
@@ -59,6 +60,12 @@ class Saved(NamedTuple):
             end=End(save=token_hex(8)),
         )
         return toml.written(document), document.end.save
+
+
+def contents_of(box: Box, finder: Finder) -> Contents:
+    """Freezes all that is in a box."""
+    packets = {name: finder.keep(packet.bundle) for name, packet in box.packets.items()}
+    return Contents(rules=finder.keep(box.rules), map=box.map and finder.keep(box.map), packets=packets)
 
 
 def encoded(wrapped: str) -> str:

@@ -1,0 +1,75 @@
+"""`run --campaign`: each transcript goes on from the campaign, which is saved only after a whole game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from ..engine.game import Game
+from ..engine.referee import Referee
+from .output import complain, say
+
+if TYPE_CHECKING:
+    from ..engine.campaign import Campaign
+    from ..engine.campaign.saved import Saved
+
+_FAILED = "the run failed"
+
+
+class Keeper:
+    """One for the whole run. A dry run carries the campaign from file to file in memory alone."""
+
+    def __init__(self, path: Path, dry_run: bool) -> None:
+        self.path = path
+        self.dry_run = dry_run
+        self._campaign: Campaign | None = None
+        self._kept: Saved | None = None
+        self._untouched: str | None = _FAILED  # Why the present transcript has not been saved.
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._campaign:
+            self._campaign.close()
+
+    def referee(self, like: Referee, listen: Callable[[Game], None]) -> Referee:
+        """One that stands where the campaign does, with the folder and the tracing of `like`."""
+        from ..engine.campaign import Campaign
+
+        if self._campaign is None:
+            take = Campaign.read if self.dry_run else Campaign.open
+            self._campaign = take(self.path, like.traced, or_found=True)
+            self._kept = self._campaign.start
+        campaign = self._campaign
+        campaign.go_back_to(self._kept)
+        campaign.on_new_game = lambda game: None
+        referee = campaign.referee
+        referee.folder, campaign.on_new_game = like.folder, listen
+        if referee.has_game:
+            referee.game.runtime.news.clear()  # What the replay has told is old news.
+            listen(referee.game)
+        return referee
+
+    def keep(self) -> None:
+        """Call it when a transcript has held."""
+        campaign = self._campaign
+        assert campaign
+        if not campaign.is_between_games:
+            self._untouched = "the last game is not over"
+        elif not (saved := campaign.start and campaign.saved()) or not saved.history:
+            self._untouched = "no game was played"
+        else:
+            if not self.dry_run:
+                self._untouched = "it could not be saved"
+                campaign.save()
+            self._kept, self._untouched = saved, "this is a dry run" if self.dry_run else None
+
+    def outcome(self, json: bool) -> dict[str, object]:
+        """Says what the transcript did to the campaign, and gives that as a field for `--json`."""
+        reason, self._untouched = self._untouched, _FAILED
+        games = len(self._kept.history) if self._kept else 0
+        what = f"untouched: {reason}" if reason else f"saved, after game {games}"
+        (complain if json else say)(f"The campaign `{self.path}` is {what}.")
+        return {"saved": reason is None}

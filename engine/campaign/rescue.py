@@ -1,0 +1,120 @@
+"""Changes a campaign's box from outside a game, also when its game cannot go on or be replayed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ...dsl.problems import Failure, Problem
+from ...dsl.transcript import Line
+from .. import repacking
+from ..box import Box
+from ..moves import Move
+from ..record import BEGINNING
+from ..referee import Referee
+from ..repacking import Finder, Repacked
+from ..vetting import vet
+from .campaign import Campaign
+from .moves import without_queues
+from .saved import Saved, advising, contents_of
+
+_TRIALS = 6  # Random games for a new packet. A mended one is spared them, so that they block no rescue.
+
+
+class Mended(NamedTuple):
+    before: Box
+    repacked: Repacked
+    warnings: list[Problem]
+    was_asking: bool = False  # Whether a move that waited for an answer was taken back.
+    lines_lost: int = 0  # Of the record of the game in progress.
+
+
+def mend(campaign: Campaign, line: Line, folder: Path, rewind: bool = False) -> Mended:
+    """Does a `campaign` statement, and takes no default. With `rewind`, moves give way until it fits."""
+    stored = campaign.saved()
+    if not _compiles(stored):
+        return _from_the_start(campaign, stored, line, folder)
+    with advising(campaign.disk):
+        is_whole = campaign.take_up(stored) is None
+    if is_whole:
+        return _here(campaign.referee, line, folder, rewind)
+    # The change goes before the game or after what is left of it, whichever keeps more.
+    lost = _keep_what_agrees(campaign.referee, stored)
+    if line.words[0].key == "upgrade":
+        return _from_the_start(campaign, stored, line, folder)
+    try:
+        mended = _from_the_start(campaign, stored, line, folder)
+        if mended.lines_lost <= lost:
+            return mended
+    except Failure:
+        pass  # The packet may have come into the box during this game.
+    campaign.take_up(stored)
+    _keep_what_agrees(campaign.referee, stored)
+    mended = _here(campaign.referee, line, folder, rewind=True)
+    return mended._replace(lines_lost=mended.lines_lost + lost)
+
+
+def _compiles(stored: Saved) -> bool:
+    return not stored.box(stored.hidden.box).book(tuple(stored.hidden.opened)).problems
+
+
+def _here(referee: Referee, line: Line, folder: Path, rewind: bool) -> Mended:
+    referee.folder = folder
+    game = referee.game
+    before, was_asking, length = game.box, game.question is not None, len(list(game.record.lines()))
+    repacked = referee.repacked(line, _TRIALS if line.words[0].key == "add" else 0)
+    lost = 0
+    while True:
+        try:
+            referee.change_box(repacked)
+            return Mended(before, repacked, referee.warnings, was_asking, lost)
+        except Failure as failure:
+            entries = game.record.entries
+            if not rewind or not entries or str(entries[-1].what).startswith("campaign "):
+                advice = "Mend the position with `correct`, or add --rewind to take moves back until it fits."
+                raise failure.noting(
+                    advice if isinstance(entries and entries[-1].what, Move) else ""
+                ) from None
+            game.undo(len(entries) - 1)
+            lost = length - len(list(game.record.lines()))
+
+
+def _from_the_start(campaign: Campaign, stored: Saved, line: Line, folder: Path) -> Mended:
+    """Changes the box as the game in progress found it, and plays that game again as far as it goes."""
+    start = stored.changed(moves=None)
+    if _compiles(stored):
+        campaign.take_up(start)
+        mended = _here(campaign.referee, line, folder, rewind=False)
+    else:
+        finder, before, opened = Finder(folder), stored.box(stored.hidden.box), tuple(stored.hidden.opened)
+        finder.frozen |= stored.sources
+        repacked = repacking.repack(before, opened, line.words, finder)
+        mended = Mended(before, repacked, vet(repacked, before, opened))
+        start = start.changed(
+            box=contents_of(repacked.box, finder),
+            opened=[name for name in opened if name in repacked.box.packets],
+            preface=[*stored.hidden.preface, repacked.line],
+        )
+        campaign.take_up(start._replace(sources=finder.frozen), forgiving=True)
+    if stored.hidden.moves is None:
+        return mended
+    campaign.take_up(campaign.saved().changed(moves=stored.hidden.moves))
+    return mended._replace(lines_lost=_keep_what_agrees(campaign.referee, stored))
+
+
+def _keep_what_agrees(referee: Referee, stored: Saved) -> int:
+    """Takes back each move that did not go as recorded, with the same chance. Gives the lines lost."""
+    game, recorded = referee.game, _told(stored.hidden.moves or [])
+    kept = 0
+    for index in range(len(game.record.entries)):
+        lines = _told(list(game.record.entry_lines(index)))
+        if lines != recorded[kept : kept + len(lines)]:
+            game.undo(index)
+            break
+        kept += len(lines)
+    return len(recorded) - kept
+
+
+def _told(lines: Sequence[str]) -> list[str]:
+    return [line for line in without_queues(lines) if line != BEGINNING]

@@ -1,0 +1,58 @@
+"""Checks a change of a campaign's box before it is made, and gives away nothing that is still sealed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..dsl.packets import Packet
+from ..dsl.problems import Malformed, Problem
+from .box import Box
+from .checking.discretion import Discretion
+from .checking.examination import Examination
+from .checking.footprints import owns
+from .repacking import Repacked, called
+
+
+def vet(repacked: Repacked, before: Box, opened: tuple[str, ...], games: int = 0) -> list[Problem]:
+    """Raises what the change would break, now or when a packet opens. Gives what it only warns of.
+
+    Each new packet is also tried in so many random `games`.
+    """
+    box = repacked.box
+    own = [name for name in repacked.packets if name in box.packets]
+    still_open = tuple(name for name in opened if name in box.packets)
+    hidden = [name for name in box.packets if name not in (*still_open, *own)]
+    examination = Examination(box, [box.packets[name] for name in own])
+    examination.opened, examination.discretion = still_open, Discretion(box, hidden)
+    problems = [finding.problem for finding in examination.findings(games)] if own else []
+    if errors := [problem for problem in problems if not problem.warning]:
+        raise Malformed.of(errors)
+    if errors := list(_errors(box, still_open)):
+        # A sealed packet that was broken before must not stand in the way of mending another.
+        known = {problem.message for problem in _errors(before, opened)}
+        known -= {problem.message for problem in box.book(still_open).problems}
+        veiled = (
+            _veiled(problem, [box.packets[name] for name in hidden], before, opened)
+            for problem in errors
+            if problem.message not in known
+        )
+        if errors := list({problem.key: problem for problem in veiled}.values()):
+            raise Malformed.of(errors)
+    return problems
+
+
+def _errors(box: Box, opened: tuple[str, ...]) -> Iterator[Problem]:
+    """Of the rules in force, and of each sealed packet on top of them."""
+    for name in ("", *(name for name in box.packets if name not in opened)):
+        try:
+            yield from box.book(tuple(dict.fromkeys(opened + (box.way_to(name) if name else ())))).problems
+        except Malformed as failure:
+            yield from failure.problems
+
+
+def _veiled(problem: Problem, hidden: list[Packet], box: Box, opened: tuple[str, ...]) -> Problem:
+    for packet in hidden:
+        if owns(packet, problem.span) or f"`{packet.name}`" in problem.message:
+            advice = "What it holds stays secret. Replace or retire it first."
+            return Problem(f"This would break {called(box, opened, packet.name)}.", None, (advice,))
+    return problem._replace(notes=())  # A hint may name what a sealed packet declares.
