@@ -1,0 +1,217 @@
+"""The board as one viewer sees it, read through roles alone. Every picture is drawn from this."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, count
+from string import ascii_uppercase
+from typing import Final, Literal, NamedTuple, TypeAlias
+
+from ..dsl.rulebook import GAME, NEIGHBOURS, Attribute
+from .game import Game
+from .layout import Layout, Site, lay_out
+from .things import Thing, Value, show
+from .views import View
+
+HIDDEN: Final = "?"
+# None where the rules have no such role, or give no number.
+Figure: TypeAlias = int | Literal["?"] | None
+
+
+class Marker(NamedTuple):
+    """A token. `detail` is its count or its holder, if it has one, and `meaning` is for a legend."""
+
+    sign: str
+    meaning: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        """As short as it can be: the sign, with a count but never a name."""
+        return self.sign + (self.detail if self.detail.lstrip("-").isdecimal() else "")
+
+
+class Side(NamedTuple):
+    """A player. `tag` is a letter of their own, for where colours cannot be told apart."""
+
+    id: str
+    name: str
+    tag: str
+    colour: str | None = None
+    score: Figure = None
+    markers: tuple[Marker, ...] = ()
+    is_seated: bool = False
+    is_playing: bool = True
+
+
+UNSEEN = Side("", HIDDEN, HIDDEN)  # The owner of a place whose owner is a secret.
+
+
+class Group(NamedTuple):
+    id: str
+    name: str
+    worth: Figure
+
+
+class Place(NamedTuple):
+    id: str
+    name: str
+    group: Group | None
+    owner: Side | None
+    strength: Figure
+    markers: tuple[Marker, ...]
+    position: tuple[int, int] | None
+    neighbours: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Board:
+    places: dict[str, Place]
+    sides: tuple[Side, ...]
+    markers: tuple[Marker, ...]  # Those of the game as a whole.
+
+    @cached_property
+    def layout(self) -> Layout:
+        return lay_out(tuple(Site(each.id, each.position, each.neighbours) for each in self.places.values()))
+
+    @cached_property
+    def groups(self) -> dict[Group | None, list[Place]]:
+        groups: dict[Group | None, list[Place]] = {}
+        for place in self.places.values():
+            groups.setdefault(place.group, []).append(place)
+        return groups
+
+    @property
+    def legend(self) -> list[Marker]:
+        """Each sign in sight, once."""
+        markers = chain(*(each.markers for each in (*self.places.values(), *self.sides, self)))
+        return list(dict.fromkeys(marker._replace(detail="") for marker in markers))
+
+    def holder(self, group: Group | None) -> Side | None:
+        """The side that holds all of a group."""
+        owners = {place.owner for place in self.groups[group]}
+        return owners.pop() if len(owners) == 1 and UNSEEN not in owners else None
+
+    def held(self, side: Side) -> Figure:
+        owners = [place.owner for place in self.places.values()]
+        return HIDDEN if UNSEEN in owners else owners.count(side)
+
+    def strength(self, side: Side) -> Figure:
+        figures = [place.strength for place in self.places.values() if place.owner == side]
+        if HIDDEN in figures or self.held(side) == HIDDEN:
+            return HIDDEN
+        has_strengths = any(place.strength is not None for place in self.places.values())
+        return sum(figure for figure in figures if isinstance(figure, int)) if has_strengths else None
+
+
+def board_of(game: Game, viewer: object = None) -> Board:
+    """What a player sees, or with None the whole table, or `REFEREE`. It may have no places."""
+    return _Reader(game, viewer).board()
+
+
+class _Reader:
+    def __init__(self, game: Game, viewer: object) -> None:
+        self.game = game
+        self.view = View(game, viewer)
+        self.roles = game.book.roles
+        kind = self.roles.get("place")
+        self.kind = kind if isinstance(kind, str) else ""
+        self.markers: dict[Thing, list[Marker]] = defaultdict(list)
+        self.sides: dict[Thing, Side] = {}
+
+    def board(self) -> Board:
+        for attribute, sign in self._signs():
+            self._mark(attribute, sign)
+        for player in self.game.players:
+            self._side(player)
+        places = (
+            {each.id: self._place(each) for each in self.game.world.every(self.kind)} if self.kind else {}
+        )
+        return Board(places, tuple(self.sides.values()), tuple(self.markers[self.game.world.root]))
+
+    def _read(self, thing: Thing, attribute: object, hidden: Value = None) -> Value:
+        if isinstance(attribute, Attribute) and attribute.holder == thing.kind:
+            return self.view.get(thing, attribute, hidden)
+        return None
+
+    def _place(self, thing: Thing) -> Place:
+        group = self._read(thing, self.roles.get("group"))
+        owner = self._read(thing, self.roles.get("owner"), UNSEEN)
+        position = self._read(thing, self.roles.get("position")) or ()
+        borders = self.game.book.attribute(self.kind, NEIGHBOURS)
+        is_borders = borders and borders.type == (self.kind, 1)
+        neighbours = (self._read(thing, borders) or ()) if is_borders else ()
+        return Place(
+            thing.id,
+            thing.name,
+            group and Group(group.id, group.name, self._read(group, self.roles.get("worth"), HIDDEN)),
+            self._side(owner) if isinstance(owner, Thing) else owner,
+            self._read(thing, self.roles.get("strength"), HIDDEN),
+            tuple(self.markers[thing]),
+            (position[0], position[1]) if len(position) >= 2 else None,
+            tuple(dict.fromkeys(each.id for each in neighbours if each and each is not thing)),
+        )
+
+    def _side(self, player: Thing) -> Side:
+        if player not in self.sides:
+            colour = self._read(player, self.game.book.attribute("player", "colour"))
+            is_seated = player in self.game.players
+            self.sides[player] = Side(
+                player.id,
+                player.name,
+                _free_letter(
+                    player.name + (colour.id if colour else ""), {*(s.tag for s in self.sides.values())}
+                ),
+                colour and colour.id,
+                self._read(player, self.roles.get("score"), HIDDEN) if is_seated else None,
+                tuple(self.markers[player]),
+                is_seated,
+                not is_seated or self.game.value("in_game", player),
+            )
+        return self.sides[player]
+
+    def _signs(self) -> Iterator[tuple[Attribute, str]]:
+        """What has a sign; and under a letter, what an open packet has put on the places without one."""
+        book = self.game.book
+        attributes = [
+            each for each in book.every_attribute() if each.origin not in book.outline.repealed_packets
+        ]
+        taken = {attribute.sign.upper() for attribute in attributes}
+        for attribute in attributes:
+            if attribute.sign:
+                yield attribute, attribute.sign
+            elif (
+                attribute.origin in self.game.opened
+                and attribute.form == "attribute"
+                and self.kind in (attribute.holder, attribute.type.name)
+                and attribute not in self.roles.values()
+            ):
+                letter = _free_letter(attribute.word, taken)
+                taken.add(letter)
+                yield attribute, letter.lower()
+
+    def _mark(self, attribute: Attribute, sign: str) -> None:
+        """A token stands on its holder, unless its value is a place: then it stands there."""
+        meaning = attribute.word.replace("_", " ")
+        points_at_places = attribute.type.name == self.kind != attribute.holder and attribute.type.depth <= 1
+        world = self.game.world
+        for holder in world.holders(attribute):
+            if holder.kind == "player" and holder.id in world.people and holder not in world.seated:
+                continue
+            if not (value := self.view.get(holder, attribute)):
+                continue
+            if points_at_places:
+                for place in value if attribute.type.depth else [value]:
+                    self.markers[place].append(
+                        Marker(sign, meaning, "" if holder.kind == GAME else holder.name)
+                    )
+            else:
+                detail = "" if value is True else show(len(value) if attribute.type.depth else value)
+                self.markers[holder].append(Marker(sign, meaning, detail))
+
+
+def _free_letter(wishes: str, taken: set[str]) -> str:
+    letters = chain(wishes.upper(), ascii_uppercase, (f"X{number}" for number in count(2)))
+    return next(each for each in letters if each[0] in ascii_uppercase and each not in taken)

@@ -1,0 +1,194 @@
+"""Where each place is drawn. One layout serves the terminal, the pictures and the pages.
+
+Its unit is the usual gap between two places, so it is the same whatever scale a map was written in.
+Points are complex numbers: x is the real part, and y, downward, the imaginary one.
+"""
+
+from __future__ import annotations
+
+import cmath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import count, pairwise, product
+from math import floor, isqrt, sqrt
+from statistics import median
+from typing import NamedTuple
+
+CLOSEST = 0.8  # No two places are nearer than this.
+_WIDEST_VOID = 4.0
+_GOLDEN_ANGLE = 2.399963
+_SHOVES = 40
+_WRAPS_BEYOND = 0.7  # Of the map's width.
+
+Points = dict[str, complex]
+Graph = dict[str, list[str]]
+
+
+class Site(NamedTuple):
+    id: str
+    position: tuple[int, int] | None
+    neighbours: tuple[str, ...]
+
+
+class Border(NamedTuple):
+    """A border that `wraps` leaves one side of the map and comes in at the other."""
+
+    start: str
+    end: str
+    is_one_way: bool
+    wraps: bool
+
+
+class Layout:
+    """Points from 0 to `size`. Equal maps share one, so a drawing can be remembered by it."""
+
+    def __init__(self, points: Points, sites: Iterable[Site]) -> None:
+        left = min((point.real for point in points.values()), default=0)
+        top = min((point.imag for point in points.values()), default=0)
+        self.points = {id: point - complex(left, top) for id, point in points.items()}
+        self.width = max((point.real for point in self.points.values()), default=0.0)
+        self.height = max((point.imag for point in self.points.values()), default=0.0)
+        pairs = dict.fromkeys((site.id, other) for site in sites for other in site.neighbours)
+        far = max(self.width * _WRAPS_BEYOND, 6)
+        self.borders = [
+            Border(start, end, (end, start) not in pairs, abs((points[start] - points[end]).real) > far)
+            for start, end in pairs
+            if start < end or (end, start) not in pairs
+        ]
+
+
+class Grid:
+    """Finds the points near a point without looking at all of them."""
+
+    def __init__(self, points: Points, reach: float) -> None:
+        self.reach = reach
+        self.cells: dict[tuple[int, int], list[tuple[str, complex]]] = defaultdict(list)
+        for id, point in points.items():
+            self.add(id, point)
+
+    def add(self, id: str, point: complex) -> None:
+        self.cells[floor(point.real / self.reach), floor(point.imag / self.reach)].append((id, point))
+
+    def near(self, point: complex) -> Iterator[tuple[str, complex]]:
+        x, y = floor(point.real / self.reach), floor(point.imag / self.reach)
+        for cell in product((x - 1, x, x + 1), (y - 1, y, y + 1)):
+            for id, other in self.cells.get(cell, ()):
+                if abs(other - point) < self.reach:
+                    yield id, other
+
+
+@lru_cache(maxsize=8)
+def lay_out(sites: tuple[Site, ...]) -> Layout:
+    """Keeps to the positions given, parts places that crowd, and finds room for those that have none."""
+    graph: Graph = {site.id: [] for site in sites}
+    for site in sites:
+        for other in site.neighbours:
+            graph[site.id].append(other)
+            graph[other].append(site.id)
+    # Of several places at one position only the first keeps it: editors write 0,0 for "not placed yet".
+    owners = {site.position: site.id for site in reversed(sites) if site.position}
+    given = {id: complex(*position) for position, id in reversed(owners.items())}
+    wished = _in_units(given) if 2 * len(given) > len(sites) else _from_borders(graph)
+    points = _settled(_shoved(wished), graph)
+    return Layout({site.id: points[site.id] for site in sites}, sites)
+
+
+def _in_units(points: Points) -> Points:
+    everywhere = list(points.values())
+    sample = everywhere[:: len(everywhere) // 100 + 1]
+    unit = median(
+        min((abs(point - other) for other in everywhere if other != point), default=1) for point in sample
+    )
+    xs = _without_voids(point.real / unit for point in everywhere)
+    ys = _without_voids(point.imag / unit for point in everywhere)
+    return {id: complex(xs[point.real / unit], ys[point.imag / unit]) for id, point in points.items()}
+
+
+def _without_voids(coordinates: Iterable[float]) -> dict[float, float]:
+    """Closes up wide empty stretches, so that one stray position cannot shrink all the rest."""
+    ordered = sorted(set(coordinates))
+    closed = {ordered[0]: 0.0}
+    for before, after in pairwise(ordered):
+        closed[after] = closed[before] + min(after - before, _WIDEST_VOID)
+    return closed
+
+
+def _from_borders(graph: Graph) -> Points:
+    """With no positions to go by, a place lies as far from four far corners as its borders say."""
+    points: Points = {}
+    corner, row_height = 0j, 0.0
+    for id in graph:
+        if id not in points:
+            island = _island(id, graph)
+            if corner.real > isqrt(len(graph)):
+                corner, row_height = complex(0, corner.imag + row_height + 1.2), 0.0
+            points |= {each: corner + point for each, point in island.items()}
+            corner += max(point.real for point in island.values()) + 1.2
+            row_height = max(row_height, *(point.imag for point in island.values()))
+    return points
+
+
+def _island(start: str, graph: Graph) -> Points:
+    def steps_from_farthest(steps: dict[str, int]) -> dict[str, int]:
+        return _steps(max(steps, key=steps.__getitem__), graph)
+
+    west = steps_from_farthest(_steps(start, graph))
+    east = steps_from_farthest(west)
+    north = steps_from_farthest({id: min(west[id], east[id]) for id in west})
+    south = steps_from_farthest({id: min(west[id], east[id]) + 2 * north[id] for id in west})
+    points = {id: complex(west[id] - east[id], north[id] - south[id]) * 0.7 for id in west}
+    corner = complex(min(p.real for p in points.values()), min(p.imag for p in points.values()))
+    return {id: point - corner for id, point in points.items()}
+
+
+def _steps(start: str, graph: Graph) -> dict[str, int]:
+    steps, queue = {start: 0}, [start]
+    for id in queue:
+        for other in graph[id]:
+            if other not in steps:
+                steps[other] = steps[id] + 1
+                queue.append(other)
+    return steps
+
+
+def _shoved(points: Points) -> Points:
+    """Lets places that crowd push each other apart, which keeps their order better than moving one far."""
+    room = CLOSEST * 1.1
+    turn = {id: cmath.rect(1e-3, index * _GOLDEN_ANGLE) for index, id in enumerate(points)}
+    for _ in range(_SHOVES):
+        grid, pushes = Grid(points, CLOSEST * 1.05), dict.fromkeys(points, 0j)
+        for id, point in points.items():
+            for _, (other, there) in zip(range(12), grid.near(point), strict=False):
+                if other != id:
+                    away = point - there or turn[id]
+                    pushes[id] += away / abs(away) * (room - abs(away)) / 2
+        if not any(pushes.values()):
+            break
+        points = {id: point + pushes[id] for id, point in points.items()}
+    return points
+
+
+def _settled(wished: Points, graph: Graph) -> Points:
+    """Each place at the free spot nearest its wish. One with no wish goes beside its neighbours."""
+    points: Points = {}
+    grid, roomy = Grid({}, CLOSEST), Grid({}, 1)
+    queue = list(wished)
+    queued = set(queue)
+    for id in queue:
+        queue += (fresh := [other for other in dict.fromkeys(graph[id]) if other not in queued])
+        queued.update(fresh)
+    for id in (*queue, *(id for id in graph if id not in queued)):
+        beside = [points[other] for other in graph[id] if other in points] or [*points.values()][-1:] or [0j]
+        near = [point for point in beside if abs(point - beside[0]) < 3]
+        wish = wished.get(id, sum(near) / len(near))
+        spots = (wish + cmath.rect(0.2 * sqrt(step), step * _GOLDEN_ANGLE) for step in _strides())
+        points[id] = next(spot for spot in spots if not any((grid if id in wished else roomy).near(spot)))
+        grid.add(id, points[id])
+        roomy.add(id, points[id])
+    return points
+
+
+def _strides() -> Iterator[int]:
+    """Every step of a spiral at first, then ever fewer, so that a crowd is left quickly."""
+    return (step + step**3 // 20_000 for step in count())
