@@ -14,6 +14,7 @@ _MOST_PASSES = 30
 _NOT_CODE = re.compile(rf"{QUOTED}|#.*")
 _GOES_ON = re.compile(r'\s*(?:[)\]]|(?:and|or|sorted by)\b|else +")', re.IGNORECASE)
 _ELSE = re.compile(r"\s*(?:else|elif)\b", re.IGNORECASE)
+_ANSWER = re.compile(r"\s*(?:default|answer)\b", re.IGNORECASE)
 _MISSING = re.compile(r"(?:There is no|Nothing is called|has no|Which numbers may)[^`]*`([^`]+)`")
 _PACKET = re.compile(r"packet\b(?!\s+has\b)\W*(\w*)", re.IGNORECASE)
 
@@ -39,8 +40,11 @@ def salvage(bundle: Bundle) -> Salvage:
 
 def follows_from(problem: Problem, lost: frozenset[str]) -> bool:
     """Whether a problem only misses something that a cut line may have declared."""
-    missing = _MISSING.search(problem.message)
-    return missing is not None and missing[1].rpartition(".")[2] in lost
+    if problem.message.startswith("Nothing opens"):
+        return bool(lost & {"opens", "open"})
+    if missing := _MISSING.search(problem.message):
+        return missing[1].rpartition(".")[2] in lost
+    return bool(lost) and problem.message.endswith(("adds nothing.", "has no new steps."))
 
 
 def words_in(text: str) -> set[str]:
@@ -112,11 +116,12 @@ class _Page:
             if start == index and self.lines[start] != mended:
                 self.lines[start] = mended
                 return
+        sequel = _ANSWER if re.search(r"\bask\b", self._code(start), re.IGNORECASE) else _ELSE
         while (below := self._below(end)) is not None and (
             below <= index
             or self._margin(below) > margin
             or _GOES_ON.match(self._code(below))
-            or (self._margin(below) == margin and _ELSE.match(self._code(below)))
+            or (self._margin(below) == margin and sequel.match(self._code(below)))
         ):
             end = below
         while (above := self._above(start)) is not None and self._code(above) == " " * margin + '""':

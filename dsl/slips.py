@@ -6,7 +6,9 @@ import re
 
 from lark import Token, UnexpectedInput
 
+from .habits import HABITS
 from .problems import Malformed, Span, did_you_mean
+from .text import OPENING_QUOTES
 
 DECLARING_WORDS = (
     *("use", "map", "kind", "given", "borders", "setting", "deck", "role", "value", "event", "action"),
@@ -16,7 +18,7 @@ STEP_WORDS = (
     *("add", "subtract", "at least", "at most", "becomes", "seen if", "until", "consider", "prefer"),
     *("require", "say", "stop", "let", "if", "else", "for", "while", "ask", "answer", "default"),
 )
-_JOINING_WORDS = ("and", "or", "not", "in", "if", "then", "else", "for", "has", "before", "after", "as")
+_LONGEST_LINE = 240  # Beyond it, a line is not searched for habits.
 
 # How each kind of line goes, by its first word.
 _SHAPES = {
@@ -43,31 +45,15 @@ _SHAPES = {
     "let": "let toll = 2",
     "for": "for t in territory if t.star: t.armies += 1",
     "if": "if t.star: t.armies += 1",
-    "ask": 'ask p "Will you pay?"',
+    "ask": 'ask p "Will you pay?", and indented under it, answer pay',
     "at": "at most 12",
+    "add": "add 1 if p.points > 10",
+    "borders": "borders, and indented under it, peru: brazil, argentina",
+    "needs": "needs other_packet",
     "seen": "seen if viewer == it",
     "has": "territory has fort: flag for the campaign",
 }
 
-# What people bring from other languages, or from prose.
-_HABITS = {
-    "&&": "Write `and`.",
-    "||": "Write `or`.",
-    "!": "Write `not`, or `!=` for `is not`.",
-    "//": "Write `/`, which rounds down. A comment starts with `#`.",
-    "*=": "Write `x = x * 2`.",
-    "/=": "Write `x = x / 2`.",
-    "++": "Write `x += 1`.",
-    ";": "Give each statement a line of its own.",
-    "'": "Text goes in double quotes.",
-    "{": "A block is indented, with no braces.",
-    "=": "To compare, write `==`.",
-    "==": "To change something, write `=`. Compare two things at a time, and join with `and`.",
-    "is": "To compare, write `==` or `!=`.",
-    "elif": "Write `else if`.",
-    "return": "A value changes with `becomes`, and a rule ends early with `stop`.",
-    "where": "Write `[t for t in territory if ...]`.",
-}
 _WANTED = (
     ("NUMBER", "a value"),
     ("_INDENT", "an indented line"),
@@ -96,37 +82,64 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> Malformed:
     if (bracket := _unclosed(code)) is not None and bracket < position:
         return Malformed(f"This `{code[bracket]}` is never closed.", place(bracket))
 
-    line = code[code.rfind("\n", 0, position) + 1 :].partition("\n")[0]
     expected: set[str] = set(getattr(error, "accepts", None) or ())
-    wanted = next((words for name, words in _WANTED if name in expected), "")
-    if kind in ("$END", "_NL", "_DEDENT"):
-        if re.fullmatch(r'\s*"\.*"\s*', line) and span.source.text[span.start : span.end] != line:
-            advice = "A sentence stands on the line above the rule that it tells of."
-            return Malformed("This sentence has no rule under it.", place(position - 1), advice)
-        return Malformed(f"This stops short of {wanted or 'its end'}.", place(position), _advice(line))
+    is_at_an_end = kind in ("$END", "_NL", "_DEDENT")
+    if expected == {"_INDENT"}:
+        position = len(code[:position].rstrip())
+    start = code.rfind("\n", 0, position) + 1
+    line = code[start:].partition("\n")[0].rstrip()
+    whole = place(start + len(line) - len(line.lstrip()), len(line.strip()))
+    if expected == {"_INDENT"}:
+        advice = "Indent its answers under it, as in `answer pay`." if re.search(r"\bask\b", line) else ""
+        return Malformed("Nothing is indented under this line.", whole, advice or "Indent what belongs to it.")
+    if is_at_an_end and re.fullmatch(r'\s*"\.*"', line) and span.text != line:
+        advice = "A sentence stands on the line above the rule that it tells of."
+        return Malformed("This sentence has no rule under it.", whole, advice)
 
-    word = str(token) if token is not None else code[position]
-    if word in '"“”„«':
+    word = "" if is_at_an_end else str(token) if token is not None else code[position]
+    if word and word in OPENING_QUOTES and '""' not in line:
         return Malformed("This text has no closing quote.", place(position), "A text stays on one line.")
-    marks = re.compile(r"[=!<>*/+&|]+").findall(code[max(position - 1, 0) : position + 2])
-    habit = next((_HABITS[mark] for mark in (*marks, word, *line.split()[:1]) if mark in _HABITS), "")
-    if (word == "." and code[position - 1 : position].isdigit()) or (
-        word.isdigit() and code[position - 1] == "."
-    ):
-        habit = "Numbers are whole. For a half, write `n / 2`."
+    if "ANSWER" in expected and "NAME" not in expected and word:
+        advice = f"Write `answer {word}`, or for the one that goes without saying, `default answer {word}`."
+        return Malformed("Only answers stand under `ask`.", place(position, len(word)), advice * word.isalpha())
+    if known := _habit(line, place(start, len(line)), min(position - start, len(line))):
+        return known
+    wanted = next((words for name, words in _WANTED if name in expected), "")
+    if is_at_an_end:
+        message = f"This stops short of {wanted}." if wanted else "This line is not finished."
+        return Malformed(message, place(start + len(line)), _advice(line))
     where = place(position, len(word))
     found = f"`{where.text[:40]}` does not fit here"
-    message = f"{found}: {wanted} should come." if wanted and not habit else f"{found}."
-    return Malformed(message, where, habit or _advice(line) or did_you_mean(word, _JOINING_WORDS))
+    return Malformed(f"{found}: {wanted} should come." if wanted else f"{found}.", where, _advice(line))
+
+
+def _habit(line: str, span: Span, column: int) -> Malformed | None:
+    """The first known way of going wrong that fits the line where the grammar gave up."""
+    for pattern, message, advice in HABITS if len(line) <= _LONGEST_LINE else ():
+        for found in re.finditer(pattern, line.replace("\t", " ")):
+            if found.start() <= column <= found.end():
+                words = [span.text[slice(*found.span(group))].strip() for group in range(found.re.groups + 1)]
+                start = span.start + found.start() + len(found[0]) - len(found[0].lstrip())
+                where = Span(span.source, start, span.start + found.end())
+                return Malformed(message.format(*words), where, advice.format(*words))
+    return None
 
 
 def _advice(line: str) -> str:
-    words = re.findall(r"\w+", re.sub(r"^\s+\w+( \w+){0,2}:", " ", line) if line[:1].isspace() else line)
+    """How a line that starts so should go."""
+    is_step = line[:1].isspace()
+    words = re.findall(r"\w+", re.sub(r"^\s+\w+( (first|last|before \w+|after \w+))?:", "", line[:_LONGEST_LINE]))
     first = words[0] if words else ""
     if shape := _SHAPES.get(first) or ("has" in words[1:2] and _SHAPES["has"]):
         return f"Such a line looks like this: {shape}"
-    known = STEP_WORDS if line[:1].isspace() else DECLARING_WORDS
-    return "" if first in known else did_you_mean(first, known)
+    if first in (*STEP_WORDS, *DECLARING_WORDS) or "=" in line or "(" in line:
+        return ""
+    otherwise = (
+        "A step changes something, as in `p.points += 1`, or sets off an event, as in `flood(peru)`."
+        if is_step
+        else "Words for people go in double quotes, or after `#`."
+    )
+    return did_you_mean(first, STEP_WORDS if is_step else DECLARING_WORDS, otherwise if words else "")
 
 
 def _unclosed(code: str) -> int | None:

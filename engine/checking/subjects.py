@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,11 +10,11 @@ from pathlib import Path
 from ...dsl import syntax as s
 from ...dsl.checker.rules import check
 from ...dsl.outline import Outline
-from ...dsl.packets import Packet, split
+from ...dsl.packets import Packet, packets_in, split
 from ...dsl.problems import Failure, Malformed, Problem, did_you_mean
 from ...dsl.salvage import Salvage, salvage
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle
-from ...dsl.text import fold
+from ...dsl.text import fold, quote
 from .. import shelf
 from ..box import Box
 from ..game import Game
@@ -154,13 +155,20 @@ class Subjects:
     def _add_packets(self, mended: Salvage, pile: Pile) -> None:
         bundle = self._noted(mended)
         declarations = bundle.module().declarations
-        if not any(isinstance(each, s.Packet) for each in declarations[:1]):
-            if not declarations and not mended.problems:
-                advice = "`riskctl new NAME` writes a packet to start from."
-                raise Malformed(f"`{_path(bundle)}` holds no rules.", None, advice)
-            if "packet" in mended.lost or not declarations:
-                return
-        pile.packets += split(declarations, bundle)
+        if not declarations and not mended.problems:
+            advice = "`riskctl new NAME` writes a packet to start from."
+            raise Malformed(f"`{_path(bundle)}` holds no rules.", None, advice)
+        if any(isinstance(each, s.Packet) for each in declarations):
+            pile.packets += split(declarations, bundle)
+        elif declarations:
+            # The missing line is supplied from a file in front, so that all the rest is checked where it is.
+            name = re.sub(r"\W", "_", f"packet_{fold(Path(bundle.root).stem)}")
+            front = f"{name}{SUFFIX}", f"packet {name}\n  opens at once\nuse {quote(bundle.root)}\n"
+            fronted = bundle._replace(root=front[0], texts=(front, *bundle.texts))
+            self.lost[fronted] = mended.lost
+            pile.packets += packets_in(fronted)
+            if "packet" not in mended.lost:
+                split(declarations, bundle)  # It says what is missing.
 
     def _noted(self, mended: Salvage) -> Bundle:
         self.problems += mended.problems
