@@ -1,0 +1,88 @@
+"""Sitting down: which campaign is played, and the goodbye."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from rich.text import Text
+
+from ...dsl.problems import Failure
+from ...dsl.text import fold
+from ...dsl.transcript import HEADER_WORDS
+from ...engine.campaign import Campaign, known_campaigns, new_campaign_path
+from .keyboard import NO, YES, Keyboard, Pipe, Prompt
+from .problems import Stop
+from .screen import Screen, worded
+from .table import Table
+
+_MOST_OFFERED = 9
+
+
+def play(path: Path | None, flags: Mapping[str, str], bots: int, real_dice: bool) -> None:
+    screen = Screen(is_live=sys.stdin.isatty() and sys.stdout.isatty())
+    if screen.is_live:
+        from .terminal import Terminal
+
+        keyboard: Keyboard = Terminal(screen)
+    else:
+        keyboard = Pipe(screen, sys.stdin.buffer)
+    try:
+        path = path or (None if flags or bots else _to_resume(keyboard))
+    except (EOFError, KeyboardInterrupt):
+        return
+    path = path or new_campaign_path(flags.get("players", "campaign"))
+    with Campaign.open(path, or_found=True) as campaign:
+        screen.say(f"{'Resuming' if path.exists() else 'A new campaign:'} {path}", "dim")
+        try:
+            table = Table(campaign, keyboard, flags, bots, real_dice)
+            table.sit()
+        except Stop as stop:
+            raise stop.failure from None
+        except KeyboardInterrupt:  # It came twice, so a move may be half made. The disk has all before it.
+            return
+        if path.exists():
+            campaign.save()
+            screen.say(f"Saved in {path}")
+        else:
+            screen.say("Nobody has played, so there is nothing to save.")
+
+
+def _to_resume(keyboard: Keyboard) -> Path | None:
+    """A pipe goes on with the campaign played last, unless it starts with a header."""
+    paths = known_campaigns()[:_MOST_OFFERED]
+    if not paths:
+        return None
+    if not keyboard.screen.is_live:
+        first = keyboard.read(Prompt(Text()))
+        keyboard.put_back(first)
+        return None if first.verb in HEADER_WORDS or first.text.startswith("campaign source") else paths[0]
+    choices = {str(number): path for number, path in enumerate(paths, 1)}
+    for number, path in choices.items():
+        keyboard.screen.show(
+            Text.assemble((f"{number}  ", "bold"), _summary(path), worded(f"  {path.name}", "dim"))
+        )
+    below = worded(
+        f"Enter resumes {'1, a number another' if paths[1:] else 'it'}, and `new` begins a new campaign.",
+        "dim",
+    )
+    prompt = Prompt(Text("Resume? ", "bold"), below, lambda text: (*choices, "new"))
+    while True:
+        answer = fold(keyboard.read(prompt).text)
+        if answer in ("", *YES, *choices):
+            return choices.get(answer, paths[0])
+        if answer in ("new", *NO):
+            return None
+        if answer in ("quit", "exit"):
+            raise EOFError
+
+
+def _summary(path: Path) -> Text:
+    try:
+        saved = Campaign.read(path).saved()
+    except Failure:
+        return Text("(it cannot be read)")
+    played = len(saved.history)
+    stand = f"game {played + 1} in progress" if saved.hidden.moves is not None else f"after game {played}"
+    return worded(f"{', '.join(row.name for row in saved.seats.players)}: {stand}")

@@ -1,0 +1,237 @@
+"""Takes one line: spells it out, decides whether it is a command, a statement or a move, and has it done."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...dsl.problems import Failure, Refused, Unmet, nearest
+from ...dsl.text import fold
+from ...dsl.transcript import HEADER_WORDS, Line
+from ...engine.flow import Stage
+from ...engine.formulas import work_out
+from ...engine.game import Game
+from ...engine.reading import read_move, verbs
+from ...engine.record import move_line
+from . import discretion, prompts, status
+from .commands import Command, commands_of
+from .dice import numbers_in
+from .keyboard import NO, YES, Typed
+from .seats import only_answer
+from .words import in_full, spelt
+
+if TYPE_CHECKING:
+    from .table import Table
+
+_CHANCE = ("dice", "draw")
+_STAGING = ("given", "start", "open")
+_CHECKS = ("expect", "refuse", "print", "why")
+
+
+class Clerk:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.screen = table.screen
+        self.referee = table.referee
+
+    @property
+    def game(self) -> Game:
+        return self.table.game
+
+    def take(self, typed: Typed) -> None:
+        if self.screen.is_live and not self.table.is_playing and self._names_players(typed):
+            self._echo(typed.text)
+            if typed.text.strip():
+                self.table.lobby.take_names(typed.text)
+            return self.table.begin()
+        try:
+            line = self._read(typed)
+        except Failure:
+            self._echo(typed.text)
+            raise
+        if line is None:
+            return self._take_enter()
+        self._echo(spelt(line))
+        word = line.verb.key
+        if word == "campaign" and line.words and line.words[0].key == "source":
+            return self.referee.feed(line)
+        if word in HEADER_WORDS and line.words and not self.table.is_playing and not line.signer:
+            return self.table.lobby.add(line)
+        command = (
+            None
+            if self.table.is_verb(word) or (word in HEADER_WORDS and line.words)
+            else commands_of(self.game).get(word)
+        )
+        self.table.is_paused &= bool(command and command.is_reading)
+        if command and command.run:
+            self._command(command, line)
+        elif self.referee.is_statement(line):
+            self._statement(line)
+        else:
+            self._move(line)
+        return None
+
+    def _names_players(self, typed: Typed) -> bool:
+        word = typed.verb
+        if word in HEADER_WORDS or typed.text.lstrip().startswith("#"):
+            return False
+        return "," in typed.text or not (word in self.table.words() or self.table.is_verb(word))
+
+    def _read(self, typed: Typed) -> Line | None:
+        line = typed.line()
+        if line is None or line.verb.key in (*HEADER_WORDS, "campaign"):
+            return line
+        game, word = self.game, fold(typed.text)
+        if self.table.is_playing and game.is_over and word in (*YES, *NO, "next"):
+            return Typed("quit" if word in NO else "next game").line()
+        if self.table.real_dice and line.verb.number is not None and not self._takes_a_number(line):
+            return Typed(f"dice {typed.text}", typed.name).line()
+        return in_full(game, line, self.table.words())
+
+    def _takes_a_number(self, line: Line) -> bool:
+        return self.game.question is not None and len(numbers_in(line) or ()) == 1
+
+    def _echo(self, text: str) -> None:
+        """The prompt has wiped itself, so that only what may be seen again is left on the screen."""
+        if self.screen.is_live and text.strip():
+            shown = discretion.veiled(self.game, text, attempt=True)
+            is_known = Typed(text).verb in self.table.words() or self.table.is_verb(Typed(text).verb)
+            if not is_known and self.table.is_playing and discretion.is_secret_moment(self.game):
+                shown = discretion.VEIL
+            self.screen.show(prompts.echo(self.table, shown))
+            if shown == text and self.table.is_playing:
+                self.table.keyboard.remember(text)
+
+    def _take_enter(self) -> None:
+        was_paused, self.table.is_paused = self.table.is_paused, False
+        question = self.game.question if self.table.is_playing else None
+        if question and question.default and not self.table.seats.is_bot(question.player):
+            self._echo(status.default_line(self.game))
+            self.table.make(question.default)
+        elif (
+            not was_paused
+            and not question
+            and not prompts.dashboard(self.table).has_board(self.screen.console)
+        ):
+            self.take(Typed("board"))
+
+    def _command(self, command: Command, line: Line) -> None:
+        assert command.run
+        if command.needs_a_game or (
+            command.is_reading and not self.table.is_playing and self.table.lobby.is_expecting
+        ):
+            self.table.begin()
+        if not self.screen.is_live and line.verb.key in _CHECKS:
+            self._take_defaults(line)
+        elif line.verb.key != "quit":
+            self.table.carry_on(with_only_answers=True)
+        self.table.is_reading = command.is_reading
+        command.run(self.table, line)
+
+    def _move(self, line: Line) -> None:
+        if not self.table.is_verb(line.verb.key) and not self._may_be_new(line):
+            read_move(self.game, line._replace(signer=None), self.table.words())
+        self.table.begin()
+        if self.game.stage is Stage.STAGING:
+            self.referee.under_way()
+        self._take_defaults(line, with_only_answers=True)
+        line = in_full(self.game, line, self.table.words())
+        try:
+            move = self.table.judge(line)
+        except Refused:
+            if self._was_answered(line):
+                return
+            raise
+        self.table.make(move)
+
+    def _may_be_new(self, line: Line) -> bool:
+        """A misspelt line must take no default, but the move may be one that a packet is about to bring."""
+        known = [*verbs(self.game), *self.table.words()]
+        return (
+            not self.screen.is_live
+            and nearest(line.verb.key, known) is None
+            and (not self.table.is_playing or bool(self.game.question))
+        )
+
+    def _was_answered(self, line: Line) -> bool:
+        """Whether a line only repeats an answer that was given for the player."""
+        game = self.game
+        move = read_move(game, line)
+        for given in game.record.entries[-1].answers:
+            if (
+                move.verb == given.verb
+                and move.player in (None, given.player)
+                and move.arguments == given.arguments[: len(move.arguments)]
+            ):
+                if line.verb.key in (game.question.verbs if game.question else ()) or discretion.veiled(
+                    game, move_line(given)
+                ) != move_line(given):
+                    return False
+                self.screen.say(f"`{move_line(given)}` has already been answered.", "dim")
+                return True
+        return False
+
+    def _take_defaults(self, line: Line, with_only_answers: bool = False) -> None:
+        """As in a transcript, a line that is not the answer lets a question take its default."""
+        while self.table.is_playing and (question := self.game.question) and not self.referee.answers(line):
+            move = question.default or (only_answer(self.game) if with_only_answers else None)
+            if move is None or (self.screen.is_live and self._repeats_an_answer(line)):
+                return
+            if self.screen.is_live:
+                self.screen.say(
+                    f"{question.player.name}: {status.default_line(self.game)} (the default)", "dim"
+                )
+            self.table.make(move)
+            self.table.begin()
+
+    def _repeats_an_answer(self, line: Line) -> bool:
+        """It comes too late, and must not cost the next player their say."""
+        return any(given.verb == line.verb.key for given in self.game.record.entries[-1].answers)
+
+    def _statement(self, line: Line) -> None:
+        word, referee = line.verb.key, self.referee
+        if word == "next" and not self.table.is_playing and not self.table.lobby.knows_who_plays:
+            return None
+        if word in _CHANCE:
+            return self._queue(line)
+        if word == "campaign" and not self.table.is_playing and not self.table.lobby.knows_who_plays:
+            return referee.feed(line)
+        if word in (*_STAGING, "campaign") and not self.table.is_playing:
+            self.table.seat()
+            self.table.carry_on()
+        elif word not in (*_STAGING, "campaign", *HEADER_WORDS):
+            self.table.begin()
+        if word not in ("campaign", *HEADER_WORDS):
+            self._take_defaults(line, with_only_answers=word not in _CHECKS)
+        if word == "next" and self.table.has_undone_chance:
+            self.game.chance.drop_queues()
+        if word in _CHECKS and self._is_secret_check(line):
+            return self.screen.say(f"This `{word}` rests on a secret, so the table does not check it.", "dim")
+        try:
+            referee.feed(line)
+        except Unmet:
+            if word != "expect" or only_answer(self.game) is None:
+                raise
+            # The line may count on a question having answered itself.
+            self.table.carry_on(with_only_answers=True)
+            self._statement(line)
+        return None
+
+    def _queue(self, line: Line) -> None:
+        if self.table.has_undone_chance:
+            self.game.chance.drop_queues()
+            self.table.has_undone_chance = False
+        if not self.table.is_playing:
+            self.table.lobby.hand_in()
+        # Real dice come after their move, so they must be there before a default asks for them.
+        if not self.table.real_dice:
+            self._take_defaults(line)
+        self.referee.feed(line)
+        if self.table.real_dice and not self.screen.is_live:
+            self._take_defaults(line)
+
+    def _is_secret_check(self, line: Line) -> bool:
+        game = self.game
+        if line.verb.key == "refuse":
+            return bool(line.words) and discretion.rests_on_secrets(game, line.inner)
+        work_out(game, discretion.public_formula(game, line), veiled=True)
+        return game.runtime.blinded

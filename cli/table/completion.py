@@ -1,0 +1,119 @@
+"""What Tab offers: only what is legal now, as far as everyone at the table can tell."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from ...dsl.problems import Failure
+from ...dsl.transcript import Line, Word
+from ...engine.choices import Choices
+from ...engine.game import Game
+from ...engine.reading import read_values
+from ...engine.record import written
+from ...engine.secrets import secrets_of
+from ...engine.things import Value
+from .keyboard import Typed
+from .words import in_full
+
+if TYPE_CHECKING:
+    from .table import Table
+
+_MOST_NUMBERS = 30
+
+
+def offers(table: Table, text: str, frank: bool = False) -> list[str]:
+    """The words that may follow `text`, which ends where a word begins."""
+    try:
+        signer, colon, rest = text.rpartition(":") if text.rstrip().endswith(":") else ("", "", text)
+        line = Typed(rest).line()
+        if line is None:
+            return _first_words(table, frank, signer if colon else "")
+        return list(_next_words(table, in_full(table.game, line, table.words(), frank), frank))
+    except Failure:
+        return []
+
+
+def _first_words(table: Table, frank: bool, signer: str) -> list[str]:
+    """Moves come first, so that one press of Tab on an empty line shows them."""
+    game = table.game
+    may_move = not signer or game.world.named("player", signer.strip()) is game.mover
+    moves = [each.rule.name for each in Choices.open(game, frank) if may_move and each.is_possible]
+    return list(dict.fromkeys([*moves, *table.usable_commands()]))
+
+
+def _next_words(table: Table, line: Line, frank: bool) -> Iterable[str]:
+    game, name, words = table.game, line.verb.key, line.words
+    if table.is_verb(name):
+        may_move = line.signer is None or game.world.named("player", line.signer.text) is game.mover
+        return _arguments(game, name, words, frank) if may_move else ()
+    kind = game.book.roles.get("place")
+    places = [each.id for each in game.world.every(kind)] if isinstance(kind, str) else []
+    players = [written(player) for player in game.players]
+    people = [written(player) for player in table.seats.people(game)]
+    moves = [each.rule.name for each in Choices.open(game)]
+    answers = [rule.name for rule in game.book.answers if not rule.repealed]
+    match name, len(words):
+        case "odds", 0 | 1:
+            return (
+                _arguments(game, getattr(game.book.roles.get("contest"), "name", ""), words, frank) or places
+            )
+        case "why", 0:
+            return moves
+        case "why", _:
+            return _arguments(game, words[0].key, words[1:], frank)
+        case "help", 0:
+            return dict.fromkeys([*moves, *table.usable_commands(), "rules"])
+        case "always", 0:
+            return dict.fromkeys([*(moves if game.question else answers), "off"])
+        case "board", 0:
+            return ["list", *places]
+        case "correct", 0:
+            return [*players, *places]
+        case "auto", 0:
+            return [*people, "all"]
+        case "seat", 0 | 1:
+            return ["bot", "human"] if words else players
+        case "next", 0:
+            return ["game"]
+        case _, 0 if name == "peek" or name in secrets_of(game.book).attributes:
+            return people
+        case _:
+            return ()
+
+
+def _arguments(game: Game, verb: str, words: Sequence[Word], frank: bool) -> list[str]:
+    choices = next((each for each in Choices.open(game, frank) if each.rule.name == verb), None)
+    if choices is None or (verb in secrets_of(game.book).sealed and not frank and _is_last(choices, words)):
+        return []
+    words = (
+        in_full(game, Line(words[0]._replace(text=verb), tuple(words)), frank=frank).words if words else ()
+    )
+    given: list[Value] = []
+    for local in choices.rule.locals:
+        if not words:
+            break
+        # A whole name may take several words.
+        length = next(
+            (
+                n
+                for n in range(len(words), 1, -1)
+                if local.type.is_thing and _names(game, local.type.name, words[:n])
+            ),
+            1,
+        )
+        given += read_values(game.world, local.type, words[:length])
+        words = words[length:]
+    found = [] if words else list(choices.after(given) or ())
+    if len(found) > _MOST_NUMBERS and isinstance(found[0], int):
+        found = found[: _MOST_NUMBERS - 1] + found[-1:]
+    return [written(each) for each in found]
+
+
+def _is_last(choices: Choices, words: Sequence[Word]) -> bool:
+    """The menu would show which choice is taken."""
+    return len(words) + 1 >= len(choices.rule.locals)
+
+
+def _names(game: Game, kind: str, words: Sequence[Word]) -> bool:
+    return game.world.named(kind, " ".join(word.text for word in words)) is not None

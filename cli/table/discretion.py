@@ -1,0 +1,102 @@
+"""What the shared screen may repeat of a line, an error or a value."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from ...dsl import terms as t
+from ...dsl.problems import Failure, Problem, Refused
+from ...dsl.text import fold
+from ...dsl.transcript import Line
+from ...engine.choices import Choices
+from ...engine.formulas import read_formula
+from ...engine.game import Game
+from ...engine.library import Forbidden
+from ...engine.moves import Move
+from ...engine.secrets import secrets_of
+
+VEIL = "(secret)"
+_WORD = re.compile(r"[^\s,،:=\[\]]+|=")
+_PREFIXES = ("refuse", "why", "always")
+
+
+def is_secret_question(game: Game) -> bool:
+    return game.question is not None and not secrets_of(game.book).sealed.isdisjoint(game.question.verbs)
+
+
+def is_secret_moment(game: Game) -> bool:
+    """Whether a line that makes no sense could be a slip for a secret move."""
+    try:
+        return any(verb.rule.name in secrets_of(game.book).sealed for verb, _ in game.open_verbs())
+    except Failure:
+        return False
+
+
+def veiled(game: Game, text: str, attempt: bool = False) -> str:
+    """A line up to its first secret. Of an `attempt`, the rules have not yet told anything."""
+    secrets = secrets_of(game.book)
+    hiding = {"draw", *(secrets.private if attempt else secrets.sealed)}
+    words = list(_WORD.finditer(text))
+    keys = [fold(word[0]) for word in words]
+    verb = 0
+    while verb + 1 < len(words) and (
+        keys[verb] in _PREFIXES or text[words[verb].end() :].lstrip()[:1] == ":"
+    ):
+        verb += 1
+    if words and keys[verb] in secrets.ballots:
+        return text[: words[verb].start()] + VEIL
+    if verb + 1 < len(words) and keys[verb] in hiding:
+        return f"{text[: words[verb].end()]} {VEIL}"
+    for index, word in enumerate(words[1:]):
+        if word[0] == "=" and keys[index] in secrets.attributes and keys[verb] in ("given", "correct"):
+            return text[: word.end()] + VEIL
+    return text
+
+
+def is_masked(game: Game, text: str) -> bool:
+    """Whether a line that is still being typed should show as stars."""
+    first = fold(text.rpartition(":")[2].lstrip().partition(" ")[0])
+    return is_secret_question(game) or any(
+        name in secrets_of(game.book).ballots or (first and name.startswith(first) and " " in text.strip())
+        for name in secrets_of(game.book).sealed & {verb.rule.name for verb, _ in game.open_verbs()}
+    )
+
+
+def rests_on_secrets(game: Game, line: Line) -> bool:
+    """Whether a move's being allowed would tell something."""
+    return any(each.hidden for each in Choices.open(game) if each.rule.name == line.verb.key)
+
+
+def refusal(game: Game, move: Move, told: Forbidden) -> Failure:
+    """A refusal that could be repeated with other arguments must not map out what is hidden."""
+    choices = next((each for each in Choices.open(game) if each.rule.name == move.verb), None)
+    if choices is None or move.player not in (None, game.mover) or not choices.hidden:
+        return told
+    return choices.refusal(move.arguments, told)
+
+
+def sealed_names(game: Game) -> list[str]:
+    return [name for name in game.box.packets if name not in game.opened]
+
+
+def public_formula(game: Game, line: Line) -> t.Term:
+    """The expression of a line, unless it would list the packets and so name the sealed ones."""
+    term = read_formula(game, line.rest)
+    if sealed_names(game) and t.Every("packet") in [
+        part for part in t.walk(term) if isinstance(part, t.Every)
+    ]:
+        raise Refused("The names of sealed packets are a secret.", None, "`packets` shows what is known.")
+    return term
+
+
+def unspoilt(game: Game, problems: Iterable[Problem]) -> list[Problem]:
+    """Without the suggestions that would name a sealed packet."""
+    sealed = set(sealed_names(game))
+
+    def spoils(note: str) -> bool:
+        return note.startswith(("Did you mean", "There are:")) and not sealed.isdisjoint(
+            re.findall(r"\w+", note)
+        )
+
+    return [each._replace(notes=tuple(note for note in each.notes if not spoils(note))) for each in problems]

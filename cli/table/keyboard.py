@@ -1,0 +1,98 @@
+"""Where lines come from. This is the pipe; `terminal` has the prompt."""
+
+from __future__ import annotations
+
+import codecs
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+from typing import BinaryIO, NamedTuple
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from ...dsl import limits
+from ...dsl.problems import Failure, Source, Span
+from ...dsl.sources import received
+from ...dsl.text import fold
+from ...dsl.transcript import Line, read_line
+from .screen import Screen
+
+YES, NO = ("y", "yes"), ("n", "no")
+
+
+class Typed(Source):
+    """One line as it was given. `origin` is its place in a pipe, or the flag that it stands for."""
+
+    def __init__(self, text: str, origin: str = "") -> None:
+        super().__init__(origin, text)
+
+    def line(self) -> Line | None:
+        return read_line(Span(self, 0, len(self.text)))
+
+    @property
+    def verb(self) -> str:
+        """Its first word, or "" if it has none or cannot be read."""
+        try:
+            line = self.line()
+        except Failure:
+            return ""
+        return line.verb.key if line else ""
+
+
+class Prompt(NamedTuple):
+    label: Text
+    below: RenderableType | None = None  # Shown only while the prompt waits.
+    offers: Callable[[str], Iterable[str]] | None = None  # The words that Tab may put after a text.
+    is_masked: Callable[[str], bool] | None = None
+
+
+class Keyboard:
+    def __init__(self, screen: Screen) -> None:
+        self.screen = screen
+        self._held: deque[Typed] = deque()
+
+    def read(self, prompt: Prompt) -> Typed:
+        """The next line, which leaves no trace on the screen. Raises EOFError at the end."""
+        return self._held.popleft() if self._held else self._next(prompt)
+
+    def _next(self, prompt: Prompt) -> Typed:
+        raise NotImplementedError
+
+    def put_back(self, typed: Typed) -> None:
+        self._held.appendleft(typed)
+
+    def remember(self, text: str) -> None:
+        """Adds a line to the history, if there is one."""
+
+    def confirm(self, question: str) -> bool:
+        """Any other line is a no, and is then read as if nothing had been asked."""
+        self.screen.say(f"{question} (yes or no)", "bold")
+        typed = self.read(Prompt(Text("> "), offers=lambda text: ("yes", "no")))
+        word = fold(typed.text)
+        if word not in (*YES, *NO, ""):
+            self.put_back(typed)
+        return word in YES
+
+    def pause(self, label: str) -> None:
+        """Waits for Enter, if someone is there to press it."""
+
+
+class Pipe(Keyboard):
+    def __init__(self, screen: Screen, stream: BinaryIO) -> None:
+        super().__init__(screen)
+        self._lines = zip(count(1), _lines(stream))
+
+    def _next(self, prompt: Prompt) -> Typed:
+        for number, text in self._lines:
+            if text.strip() and not text.lstrip().startswith("#"):
+                return Typed(text, f"<stdin>:{number}")
+        raise EOFError
+
+
+def _lines(stream: BinaryIO) -> Iterator[str]:
+    """Each line as soon as it is whole. Only a wide encoding has to be read to its end first."""
+    while data := stream.readline(limits.FILE_BYTES + 1):
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or data.count(0) * 4 > len(data):
+            data += stream.read(limits.FILE_BYTES)
+        yield from received("<stdin>", data).text.removesuffix("\n").split("\n")

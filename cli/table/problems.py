@@ -1,0 +1,61 @@
+"""What goes wrong at the table. Nearly all of it is reported, and play goes on."""
+
+from __future__ import annotations
+
+from ...dsl.citing import author, cited
+from ...dsl.problems import Failure, Fault, Problem, Span
+from ...engine.game import Game
+from .discretion import unspoilt
+from .keyboard import Typed
+
+
+class Stop(Exception):
+    """A failure that ends the sitting: a wrong flag, or a disk that takes no more."""
+
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
+def typed_line(span: Span | None) -> Typed | None:
+    return span.source if span and isinstance(span.source, Typed) else None
+
+
+def culprit(failure: Failure) -> Typed | None:
+    return next(filter(None, (typed_line(each.span) for each in failure.problems)), None)
+
+
+def bad_flag(failure: Failure, flag: str) -> Stop:
+    """The user has typed no line, so the message names the flag instead."""
+    failure.problems = [
+        each
+        if each.span and not typed_line(each.span)
+        else each._replace(message=f"{flag}: {each.message}", span=None)
+        for each in failure.problems
+    ]
+    return Stop(failure)
+
+
+def for_the_table(failure: Failure, game: Game | None) -> list[Problem]:
+    """A place in a rule file is named but not quoted, and a fault of the rules comes with a way out."""
+    problems = unspoilt(game, failure.problems) if game else failure.problems
+    in_files = [each.span for each in problems if each.span and not typed_line(each.span)]
+    problems = [
+        each._replace(notes=(f"See {cited(each.span)[1:-1]}.", *each.notes))
+        if each.span and each.span in in_files
+        else each
+        for each in problems
+    ]
+    if not (game and in_files and isinstance(failure, Fault)):
+        return problems
+    packet = author(game.book.outline, in_files[0])
+    ways = (
+        f"`campaign retire {packet}` takes the packet out."
+        if packet
+        else "`campaign retire PACKET` takes a packet out.",
+        "`campaign replace FILE` puts a mended one in its place.",
+    )
+    return [
+        Problem("The rules went wrong, so that did not happen."),
+        *(each for each in problems if not typed_line(each.span)),
+        Problem("Nothing is lost. Try another move, or rescue the campaign from this prompt:", None, ways),
+    ]

@@ -1,0 +1,52 @@
+"""The prompt for the game as it stands."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from ...dsl.problems import Failure
+from .completion import offers
+from .discretion import is_masked
+from .keyboard import Prompt
+from .screen import worded
+from .status import Dashboard, named, what_now
+
+if TYPE_CHECKING:
+    from .table import Table
+
+_NEWS_KEPT = 8  # Lines of it that the board leaves in sight, however much has been told.
+
+
+def prompt(table: Table) -> Prompt:
+    if not table.screen.is_live:
+        return Prompt(Text())
+    if not table.is_playing:
+        return table.lobby.prompt()
+    game = table.game
+    try:
+        below = dashboard(table)
+    except Failure:  # Rules that cannot even be shown must leave a prompt from which to retire them.
+        below = worded("The rules went wrong in showing this position. `board` or `help` says where.", "red")
+    question = (
+        worded(game.question.prompt, "bold") + "\n" if game.question and game.question.prompt else Text()
+    )
+    return Prompt(
+        question + _label(table), below, lambda text: offers(table, text), lambda text: is_masked(game, text)
+    )
+
+
+def dashboard(table: Table) -> Dashboard:
+    shown = table.screen.lines_shown
+    news = shown if table.is_reading else min(shown, _NEWS_KEPT)
+    return Dashboard(table.board(), list(what_now(table.game)), news + bool(table.game.question))
+
+
+def echo(table: Table, text: str) -> Text:
+    return _label(table) + Text(worded(text).plain)
+
+
+def _label(table: Table) -> Text:
+    mover = table.game.mover if table.is_playing and not table.game.is_over else None
+    return Text.assemble(named(table.game, mover) if mover else "", "> ")

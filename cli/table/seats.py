@@ -1,0 +1,144 @@
+"""Who need not be asked: bots, players on `auto`, and those who have given a standing answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, MutableMapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from ...dsl import terms as t
+from ...dsl.problems import Failure, Malformed, Refused
+from ...dsl.rulebook import Rule
+from ...dsl.types import TEXT
+from ...engine.bots import DefaultBot
+from ...engine.choices import Choices
+from ...engine.game import Game
+from ...engine.moves import Move
+from ...engine.reading import read_move
+from ...engine.secrets import secrets_of
+from ...engine.things import Thing
+from .keyboard import Typed
+from .words import in_full
+
+_NOTE = "seats"
+
+
+class Standing(NamedTuple):
+    """An answer as typed, and the game, or the turn of a game, for which it holds."""
+
+    player: str
+    answer: str
+    during: str
+
+
+class Seats:
+    """It is kept in the campaign's notes, so it outlasts the sitting. Players go by their ids."""
+
+    def __init__(self, notes: MutableMapping[str, Any]) -> None:
+        self._notes = notes
+        try:
+            kept = notes.get(_NOTE, {})
+            self.bots = {str(id) for id in kept.get("bots", ())}
+            self.on_auto = {str(id) for id in kept.get("auto", ())}
+            self.standing = [Standing(*map(str, each)) for each in kept.get("standing", ())]
+        except (TypeError, AttributeError):  # A file edited by hand: everyone is simply asked.
+            self.bots, self.on_auto, self.standing = set[str](), set[str](), list[Standing]()
+        self._bot: tuple[object, DefaultBot] | None = None
+
+    def note(self) -> None:
+        standing = [list(each) for each in self.standing]
+        self._notes[_NOTE] = {"bots": sorted(self.bots), "auto": sorted(self.on_auto), "standing": standing}
+
+    def is_bot(self, player: Thing | None) -> bool:
+        return player is not None and player.id in self.bots
+
+    def people(self, game: Game) -> list[Thing]:
+        return [player for player in game.players if not self.is_bot(player)]
+
+    def move(self, game: Game) -> Move | None:
+        """The move that the mover need not be asked for."""
+        player = game.mover
+        if game["under_way"]:
+            self.on_auto.clear()
+        if player is None or game.is_over:
+            return None
+        if self.is_bot(player):
+            return self._bot_for(game).choose(game)
+        if game.question:
+            return self._standing_answer(game, player)
+        return self._chore(game, player) if player.id in self.on_auto else None
+
+    def _bot_for(self, game: Game) -> DefaultBot:
+        if self._bot is None or self._bot[0] is not game.record:
+            self._bot = game.record, DefaultBot(luck(game))
+        return self._bot[1]
+
+    def _chore(self, game: Game, player: Thing) -> Move | None:
+        """`auto` spends nothing that outlasts the game, and makes no secret choice."""
+        sealed = secrets_of(game.book).sealed
+        verbs = [each.rule for each in Choices.open(game, frank=True) if each.is_possible]
+        weighty = [rule for rule in verbs if rule.name in sealed or _outlasts_the_game(rule)]
+        if all(rule in weighty or rule is game.book.roles.get("concession") for rule in verbs):
+            return None
+        return self._bot_for(game).choose(game, avoid=weighty)
+
+    def standing_of(self, game: Game, player: Thing) -> list[Standing]:
+        """The newest first."""
+        self.standing = [each for each in self.standing if each.during in (this_game(game), this_turn(game))]
+        return [each for each in reversed(self.standing) if each.player == player.id]
+
+    def standing_moves(self, game: Game) -> list[Move]:
+        """The standing answers that mean the same at every question, and that are no secret."""
+        moves: list[Move] = []
+        for player in game.players:
+            for standing in self.standing_of(game, player):
+                with suppress(Malformed):
+                    if (line := Typed(standing.answer).line()) and line.verb.key not in secrets_of(
+                        game.book
+                    ).private:
+                        moves.append(read_move(game, line)._replace(player=player))
+        return moves
+
+    def _standing_answer(self, game: Game, player: Thing) -> Move | None:
+        assert game.question
+        for standing in self.standing_of(game, player):
+            try:
+                line = Typed(standing.answer).line()
+                if line and line.verb.key in game.question.verbs:
+                    with game.aside():
+                        return game.judge(read_move(game, in_full(game, line, frank=True)))[1]
+            except (Refused, Malformed):
+                continue
+        return None
+
+
+def only_answer(game: Game) -> Move | None:
+    """The answer to a question that everyone can see to have no other."""
+    question = game.question
+    if question is None or any(each.hidden for each in Choices.open(game)):
+        return None
+    if any(local.type == TEXT for verb, _ in question.answers for local in verb.rule.locals):
+        return None
+    moves: Iterator[Move] = game.legal_moves()
+    try:
+        first, second = next(moves, None), next(moves, None)
+    except Failure:
+        return None
+    return None if second else first
+
+
+def luck(game: Game) -> str:
+    """A seed for a bot that is the same whenever the game stands here."""
+    return f"{game.record.seating.seed}/{game['game_number']}/{len(game.record.entries)}"
+
+
+def this_game(game: Game) -> str:
+    return f"game {game['game_number']}"
+
+
+def this_turn(game: Game) -> str:
+    return f"{this_game(game)}, round {game['round']}, {game['current'] and game['current'].id}"
+
+
+def _outlasts_the_game(verb: Rule) -> bool:
+    return any(isinstance(part, t.Write) and part.attribute.lifetime == "campaign" for part in verb.parts)

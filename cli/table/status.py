@@ -1,0 +1,150 @@
+"""Where the game stands: whose move it is, what can be done, and the board that waits below the prompt."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.segment import Segment
+from rich.table import Table as Grid
+from rich.text import Text
+
+from ...dsl.rulebook import Attribute
+from ...dsl.types import NUMBER
+from ...engine.board import Board, Side
+from ...engine.choices import Choices
+from ...engine.game import Game
+from ...engine.record import move_line
+from ...engine.things import Thing
+from ...engine.views import View
+from ..pictures.names import fitted
+from ..pictures.palette import colours_of
+from ..pictures.terminal import BoardMap, ScoreLine
+from .screen import worded
+
+_ROWS_BESIDE_THE_MAP = 15  # For the prompt, the lines below it, the map's legend, and some news above.
+
+
+def named(game: Game, player: Thing) -> Text:
+    colours = ((each, game.world.get(each, "colour")) for each in game.players)
+    sides = [Side(each.id, each.name, "", colour and colour.id) for each, colour in colours]
+    return Text.assemble((fitted(player.name), f"bold {colours_of(sides).get(player.id, '')}"))
+
+
+def possible(game: Game) -> list[Choices]:
+    return [each for each in Choices.open(game) if each.is_possible]
+
+
+def usage(choices: Choices) -> str:
+    """How a move is typed. A first argument that is a number shows its range."""
+    rule = choices.rule
+    words = rule.usage.split()
+    if rule.locals and rule.locals[0].type == NUMBER and (numbers := choices.after(())):
+        low, high = min(numbers), max(numbers)
+        words[1] = f"{low}..{high}" if high - low + 1 == len(numbers) > 1 else "|".join(map(str, numbers[:8]))
+    return " ".join(words)
+
+
+def move_list(game: Game) -> Grid:
+    grid = Grid.grid(padding=(0, 2), pad_edge=True)
+    for each in possible(game):
+        grid.add_row(worded(usage(each), "bold"), worded(each.rule.sentence))
+    return grid
+
+
+def default_line(game: Game) -> str:
+    """What Enter does, without arguments that rest on a secret."""
+    default = game.question and game.question.default
+    if not default:
+        return ""
+    rule = next(verb.rule for verb, _ in game.open_verbs() if verb.rule.name == default.verb)
+    is_secret = game.world.machine.program.analysis.has_secrets(rule)
+    return default.verb if is_secret else move_line(default)
+
+
+def where(game: Game) -> str:
+    stage = f"round {game['round']}" if game["under_way"] else "set-up"
+    return f"Game {game['game_number']}, {stage}, {(game.phase or 'staging').replace('_', ' ')}"
+
+
+def in_a_line(game: Game) -> str:
+    """For a pipe: who must move, and with what."""
+    if game.is_over or game.mover is None:
+        return f"{where(game)}."
+    moves = ", ".join(map(usage, possible(game)))
+    if game.question:
+        default = default_line(game)
+        return f"{game.mover.name}: {game.question.prompt} ({moves}{f'; default: {default}' * bool(default)})"
+    return f"{where(game)}: {game.mover.name} to move ({moves})."
+
+
+def means(game: Game) -> Iterator[str]:
+    """The mover's own figures on which this phase's moves depend."""
+    analysis, mover = game.world.machine.program.analysis, game.mover
+    reads = {each: None for verb, _ in game.open_verbs() for each in analysis.rule_reads(verb.rule)}
+    own: list[Attribute] = [each for each in reads if each.holder == "player" and each.word != "seat"]
+    for attribute in own if mover else ():
+        assert mover
+        if attribute.type.depth:
+            figure = len(getattr(mover, attribute.slot))
+        else:
+            figure = View(game, None).get(mover, attribute) if attribute.type == NUMBER else None
+        if figure:
+            yield f"{attribute.word.replace('_', ' ')} {figure}"
+
+
+def what_now(game: Game) -> Iterator[Text]:
+    """The lines right below the prompt."""
+    if game.is_over:
+        yield worded("`next game` plays on. `quit` leaves.", "dim")
+        return
+    moves = Text("   ").join(_move(usage(each)) for each in possible(game))
+    if default := default_line(game):
+        verb = default.split()[0]
+        moves += worded(f"   Enter: {default}. To stop being asked: always {verb}", "dim")
+    elif not game["under_way"] and not game.question:
+        moves += Text("   ") + _move("auto")
+    yield moves
+    facts = [where(game), *means(game)]
+    yield Text(" · ").join(worded(fact, "bold" if index else "") for index, fact in enumerate(facts))
+
+
+def _move(usage: str) -> Text:
+    verb, *rest = usage.split()
+    # No-break spaces keep a move on one line.
+    return Text.assemble((verb, "bold"), ("".join(f"\u00a0{word}" for word in rest), "dim"))
+
+
+def board_map(board: Board, console: Console) -> BoardMap:
+    """The map that fits below the prompt, or else the one that fits the width."""
+    snug = BoardMap(board, max(console.height - _ROWS_BESIDE_THE_MAP, 1))
+    return snug if snug.chart(console.width) else BoardMap(board)
+
+
+class Dashboard:
+    """What waits below the prompt. The board is part of it unless it would push `news` lines out of sight."""
+
+    def __init__(self, board: Board, lines: list[Text], news: int) -> None:
+        self.board = board
+        self.lines = lines
+        self.news = news
+
+    def _parts(self, console: Console) -> tuple[list[list[Segment]], list[list[Segment]] | None]:
+        head = [
+            line
+            for part in (*self.lines, ScoreLine(self.board))
+            for line in console.render_lines(part, pad=False, new_lines=True)
+        ]
+        picture = console.render_lines(board_map(self.board, console), pad=False, new_lines=True)
+        fits = self.news + 2 + len(head) + len(picture) <= console.height
+        return head, picture if fits else None
+
+    def has_board(self, console: Console) -> bool:
+        return self._parts(console)[1] is not None
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        head, picture = self._parts(console)
+        for line in (*head, *(picture or ())):
+            yield from line
+        if picture is None:
+            yield worded("`board` shows the board, and `help` the rest.", "dim")

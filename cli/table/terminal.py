@@ -1,0 +1,96 @@
+"""The prompt at a real terminal: editing, Tab, history, and the board below it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from prompt_toolkit import ANSI, PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition, is_done
+from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Window
+from prompt_toolkit.shortcuts import CompleteStyle
+from rich.text import Text
+
+from ...dsl.text import clean, fold
+from .keyboard import Keyboard, Prompt, Typed
+from .screen import Screen
+
+_LAST_WORD = re.compile(r'[^\s,،:"]*$')
+
+
+class _History(InMemoryHistory):
+    """Keeps only what it is told to, since a line that was merely typed may hold a secret."""
+
+    def append_string(self, string: str) -> None:
+        pass
+
+    def keep(self, string: str) -> None:
+        if self.get_strings()[-1:] != [string]:
+            super().append_string(string)
+
+
+def _clear(event: KeyPressEvent) -> None:
+    event.current_buffer.reset()
+
+
+class Terminal(Keyboard, Completer):
+    def __init__(self, screen: Screen) -> None:
+        super().__init__(screen)
+        self._prompt = Prompt(Text())
+        self._drawn: dict[tuple[int, int], ANSI] = {}
+        self._history = _History()
+        keys = KeyBindings()
+        # Ctrl-C clears what has been typed. Only on an empty line does it leave.
+        keys.add("c-c", filter=Condition(lambda: bool(self._session.default_buffer.text)))(_clear)
+        self._session = PromptSession[str](
+            key_bindings=keys,
+            completer=self,
+            complete_while_typing=False,
+            complete_style=CompleteStyle.MULTI_COLUMN,
+            reserve_space_for_menu=5,
+            history=self._history,
+            erase_when_done=True,
+            is_password=Condition(self._is_masked),
+        )
+        layout = self._session.layout
+        below = Window(FormattedTextControl(self._below), dont_extend_height=True)
+        layout.container = HSplit([layout.container, ConditionalContainer(below, ~is_done)])
+
+    def _next(self, prompt: Prompt) -> Typed:
+        self._prompt, self._drawn = prompt, {}
+        first, *pasted = clean(self._session.prompt(ANSI(self.screen.codes(prompt.label)))).split("\n")
+        self._held += [Typed(text) for text in pasted if text.strip()]
+        return Typed(first)
+
+    def _is_masked(self) -> bool:
+        is_masked = self._prompt.is_masked
+        return is_masked is not None and is_masked(self._session.default_buffer.text)
+
+    def _below(self) -> ANSI:
+        size = self.screen.console.size
+        if size not in self._drawn:
+            self._drawn[size] = ANSI(self.screen.codes(self._prompt.below or Text()).rstrip("\n"))
+        return self._drawn[size]
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        text = document.text_before_cursor
+        begun = _LAST_WORD.search(text)
+        assert begun
+        for word in self._prompt.offers(clean(text[: begun.start()])) if self._prompt.offers else ():
+            if fold(word).startswith(fold(begun[0])):
+                yield Completion(f"{word} ", -len(begun[0]), display=word)
+
+    def remember(self, text: str) -> None:
+        self._history.keep(text)
+
+    def pause(self, label: str) -> None:
+        try:
+            typed = self.read(Prompt(Text(f"{label} ", "dim")))
+        except (EOFError, KeyboardInterrupt):
+            return
+        if typed.text.strip():
+            self.put_back(typed)

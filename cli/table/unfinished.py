@@ -1,0 +1,35 @@
+"""A move that waits for an answer. The engine takes back a failed move whole; this brings its start back."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ...engine.chance import Drawn, QueuedDie, QueuedDraw, Rolled
+from ...engine.game import Game
+from ...engine.record import Entry
+
+
+class Unfinished(NamedTuple):
+    entry: Entry
+    answers: int
+    chance: list[Rolled | Drawn]
+
+    @staticmethod
+    def of(game: Game) -> Unfinished | None:
+        if game.question is None:
+            return None
+        entry = game.record.entries[-1]
+        return Unfinished(entry, len(entry.answers), game.record.chance[entry.chance_before :])
+
+    def restore(self, game: Game) -> None:
+        """Plays it again, with the same chance, up to the question."""
+        if game.question:
+            return
+        for each in self.chance:
+            if isinstance(each, Rolled):
+                game.chance.dice += map(QueuedDie, each.values)
+            else:
+                game.chance.draws.append(QueuedDraw(((each.thing.kind, each.thing.id),)))
+        game.perform(self.entry.what, self.entry.effect)
+        for answer in self.entry.answers[: self.answers]:
+            game.play(answer)

@@ -1,0 +1,147 @@
+"""Short forms at the prompt: the beginnings of verbs and names, `max` and `min`, and a bare answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from ...dsl import limits
+from ...dsl.problems import Malformed
+from ...dsl.rulebook import Rule
+from ...dsl.text import fold, listing
+from ...dsl.transcript import Line, Word
+from ...dsl.types import NUMBER, Type
+from ...engine.choices import Choices
+from ...engine.game import Game
+from ...engine.reading import read_move, read_values, verbs
+from ...engine.record import written
+from ...engine.things import Thing, Value
+
+EXTREMES = {"max": max, "all": max, "min": min}
+_MOST_OFFERED = 8
+
+
+def in_full(game: Game, line: Line, commands: Iterable[str] = (), frank: bool = False) -> Line:
+    """The line with its short forms spelt out. What it cannot make out is left for the referee to refuse."""
+    everything = [*verbs(game), *commands]
+    if line.signer and (players := starting(game.players, [line.signer])) and len(players) == 1:
+        line = line._replace(signer=_word_for(players[0], line.signer))
+    if line.verb.key not in everything:
+        line = _with_verb(game, line, everything)
+    if line.verb.key not in verbs(game):
+        return line
+    try:
+        read_move(game, line)
+    except Malformed:
+        return line._replace(words=_arguments(game, line, frank))
+    return line
+
+
+def spelt(line: Line) -> str:
+    """A line as text, with its words as they now are."""
+    source, words = line.span.source.text, (*filter(None, [line.signer]), line.verb, *line.words)
+    text, position = "", words[0].span.start
+    for word in words:
+        gap = source[position : word.span.start] if position <= word.span.start else " "
+        text += gap + (word.text if word.sort == "bare" else word.span.text)
+        position = word.span.end
+    return text
+
+
+def read_named(game: Game, kind: str, words: Sequence[Word]) -> list[Thing]:
+    """Names of things of one kind, each whole or begun."""
+    things: list[Thing] = []
+    while words:
+        thing, length = _next_thing(game, kind, words, None)
+        things.append(thing or read_values(game.world, Type(kind), words)[0])
+        words = words[length:]
+    return things
+
+
+def starting(things: Iterable[Thing], words: Sequence[Word]) -> list[Thing]:
+    """Those with a name that these words begin, part by part: `w_aus` begins `western_australia`."""
+    parts = "_".join(word.key for word in words).split("_")
+
+    def begins(name: str) -> bool:
+        whole = fold(name).split("_")
+        return len(parts) <= len(whole) and all(map(str.startswith, whole, parts))
+
+    found = [each for each in things if any(map(begins, (each.id, each.name, *each.aliases)))]
+    return [each for each in found if each.id == "_".join(parts)] or found if all(parts) else []
+
+
+def _with_verb(game: Game, line: Line, everything: list[str]) -> Line:
+    word = line.verb
+    concession = game.book.roles.get("concession")
+    now = [verb.rule for verb, _ in game.open_verbs() if verb.rule is not concession]
+    taking = [rule for rule in now if rule.parameters] if game.question else []
+    if len(taking) == 1 and _is_value(game, taking[0], word):
+        return Line(word._replace(text=taking[0].name, sort="bare"), (word, *line.words), line.signer)
+    others = [name for name in everything if name != getattr(concession, "name", None)]
+    for names in ([rule.name for rule in now], others):
+        found = list(dict.fromkeys(name for name in names if word.key and name.startswith(word.key)))
+        if len(found) > 1:
+            raise _ambiguous([word], found)
+        if found:
+            return line._replace(verb=word._replace(text=found[0], sort="bare"))
+    return line
+
+
+def _is_value(game: Game, rule: Rule, word: Word) -> bool:
+    type = rule.locals[0].type
+    if type == NUMBER:
+        return word.number is not None or word.key in EXTREMES
+    return type.is_thing and game.world.named(type.name, word.text) is not None
+
+
+def _arguments(game: Game, line: Line, frank: bool) -> tuple[Word, ...]:
+    name, words = line.verb.key, line.words
+    choices = next((each for each in Choices.open(game, frank) if each.rule.name == name), None)
+    rules = (game.book.rules.get(name), *game.book.answers)
+    rule = choices.rule if choices else next((r for r in rules if r and r.actor and r.name == name), None)
+    values: list[Value] = []
+    done: list[Word] = []
+    for index, local in enumerate(rule.locals if rule else ()):
+        if not words or not rule:
+            break
+        legal = choices.after(values) if choices else None
+        value, length = words[0].number if local.type == NUMBER else None, 1
+        if local.type == NUMBER and words[0].key in EXTREMES and legal:
+            value = EXTREMES[words[0].key](legal)
+        elif local.type.is_thing:
+            spare = sum(not each.default for each in rule.parameters[index + 1 :])
+            value, length = _next_thing(game, local.type.name, words[: max(1, len(words) - spare)], legal)
+        if value is None:
+            break
+        values.append(value)
+        done.append(_word_for(value, words[0]._replace(span=words[0].span.to(words[length - 1].span))))
+        words = words[length:]
+    return (*done, *words)
+
+
+def _next_thing(
+    game: Game, kind: str, words: Sequence[Word], legal: Sequence[Thing] | None
+) -> tuple[Thing | None, int]:
+    """The longest reading wins. Of one length: a whole name, then the start of a legal one, then of any."""
+    for length in range(min(len(words), limits.WORDS_IN_A_NAME), 0, -1):
+        run = words[:length]
+        if whole := game.world.named(kind, " ".join(word.text for word in run)):
+            return whole, length
+        if kind == "packet":  # A beginning would give a sealed one's name away.
+            continue
+        found = starting(legal or (), run) or starting(game.world.every(kind), run)
+        if len(found) > 1:
+            raise _ambiguous(run, [written(each) for each in found])
+        if found:
+            return found[0], length
+    return None, 1
+
+
+def _word_for(value: Value, typed: Word) -> Word:
+    return Word(value.id if isinstance(value, Thing) else str(value), typed.span)
+
+
+def _ambiguous(words: Sequence[Word], meanings: list[str]) -> Malformed:
+    span = words[0].span.to(words[-1].span)
+    more = [f"{len(meanings) - _MOST_OFFERED} more"] * (len(meanings) > _MOST_OFFERED)
+    offered = listing([*(f"`{each}`" for each in meanings[:_MOST_OFFERED]), *more], "or")
+    return Malformed(f"`{span.text}` could be {offered}.", span)

@@ -1,0 +1,147 @@
+"""What an onlooker can tell of the legal moves. Nothing here depends on a secret, so none can leak."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..dsl import terms as t
+from ..dsl.checker.whole import choices
+from ..dsl.problems import Fault, Refused, Span
+from ..dsl.rulebook import Clause, Rule
+from ..dsl.text import listing
+from ..dsl.types import FLAG, NUMBER
+from .compiler.guards import is_gate
+from .formulas import work_out
+from .game import Game
+from .library import Forbidden
+from .machine import Arguments
+from .things import Value
+
+_TRUE = t.Constant(True, FLAG)
+
+
+class Choices:
+    """One verb that is open to the mover. A guard that rests on a secret is taken to pass, unless `frank`."""
+
+    def __init__(self, game: Game, rule: Rule, context: Arguments = (), frank: bool = False) -> None:
+        assert rule.actor
+        assert rule.span
+        self.game = game
+        self.rule = rule
+        self._span: Span = rule.span
+        self._known: dict[t.Local, Value] = {rule.actor: game.mover}
+        self._known |= zip(rule.context, context, strict=False)
+        self._guards = [clause for clause in rule.said("require") if not is_gate(clause)]
+        self.hidden = [] if frank else [each for each in self._guards if self._is_secret(each)]
+        self._public = [clause for clause in self._guards if clause not in self.hidden]
+
+    @staticmethod
+    def open(game: Game, frank: bool = False) -> list[Choices]:
+        verbs = game.open_verbs()
+        return [Choices(game, verb.rule, context, frank) for verb, context in verbs if not verb.rule.repealed]
+
+    def _is_secret(self, clause: Clause) -> bool:
+        """The asking rule may have copied a secret into a name of its own, so those are judged by type."""
+        node = clause.when, clause.value
+        kept = {each.type for each in self.game.book.every_attribute() if each.said("seen if")}
+        kept -= {NUMBER, FLAG, *(each.type for each in self._known if each is self.rule.actor)}
+        copies = [local for local in t.free_locals(node) if local in self.rule.context and local.type in kept]
+        return bool(copies) or self.game.world.machine.program.analysis.reads_secrets(node)
+
+    @property
+    def is_possible(self) -> bool:
+        # How many items a hidden list holds is no secret.
+        lists = [choices(clause, local) for clause in self.hidden for local in self.rule.locals]
+        counts = [t.Apply("count", (each,), NUMBER) for each in lists if isinstance(each, t.Read)]
+        filled = [t.Apply(">", (count, t.Constant(0, NUMBER)), FLAG) for count in counts]
+        known = list(self._known)
+        usable = [test for test in filled if set(t.free_locals(test)) <= set(known)]
+        test = _all_of([*usable, *self._tests(known, None), self._can_go_on(known, self.rule.locals)])
+        return self._work_out(test, ()) is not False
+
+    def after(self, given: Sequence[Value]) -> Sequence[Value] | None:
+        """What may follow these arguments, or None if that cannot be listed."""
+        rest = self.rule.locals[len(given) :]
+        known = [*self._known, *self.rule.locals[: len(given)]]
+        if not rest or self._work_out(_all_of(self._tests(known, None)), given) is False:
+            return ()
+        gather = self._candidates(known, rest)
+        found = gather and self._work_out(gather, given)
+        return None if found is None else [each for each in dict.fromkeys(found) if each is not None]
+
+    def refusal(self, arguments: Arguments, told: Forbidden) -> Refused:
+        """Why a move is refused, in words that are the same whatever the secrets are."""
+        known = {*self._known, *self.rule.locals[: len(arguments)]}
+        for clause in self._public:
+            if _needs(clause) <= known and self._work_out(_test(clause), arguments) is False:
+                if not any(each in self.hidden for each in self._guards[: self._guards.index(clause)]):
+                    return told if told.clause is clause else self._forbidden(clause, arguments)
+                return self._forbidden(clause, arguments)
+        rules = listing([f"`{clause.site}`" for clause in self.hidden], "or")
+        return Refused("This is not allowed, and the reason is a secret.", None, f"{rules} forbids it.")
+
+    def _forbidden(self, clause: Clause, arguments: Arguments) -> Forbidden:
+        reason = clause.message and self._work_out(clause.message, arguments, veiled=True)
+        return Forbidden(clause, reason or clause.site.step.sentence or "The rules do not allow this.")
+
+    def _tests(self, known: list[t.Local], newest: t.Local | None) -> list[t.Term]:
+        """The public guards that these names settle. With `newest`, only those that waited for it."""
+        return [
+            _test(clause)
+            for clause in self._public
+            if _needs(clause) <= set(known) and (newest is None or newest in _needs(clause))
+        ]
+
+    def _candidates(self, known: list[t.Local], rest: list[t.Local]) -> t.Gather | None:
+        """The values of the first of `rest` with which the move can be completed."""
+        local = rest[0]
+        usable = [clause for clause in self._public if _needs(clause) <= {*known, local}]
+        naming = next((clause for clause in usable if choices(clause, local)), None)
+        source = naming and choices(naming, local)
+        if source is None and local.type == FLAG:
+            source = t.Constant((True, False), FLAG.listed)
+        if source is None and local.type.is_thing:
+            source = t.Every(local.type.name)
+        if source is None:
+            return None
+        tests = [
+            test for test in self._tests([*known, local], local) if not naming or test is not naming.value
+        ]
+        condition = _all_of([*tests, self._can_go_on([*known, local], rest[1:])])
+        return t.Gather(local, (t.Loop(local, source, condition),), (), self._span)
+
+    def _can_go_on(self, known: list[t.Local], rest: list[t.Local]) -> t.Term:
+        if not rest:
+            return _TRUE
+        gather = self._candidates(known, rest)
+        return (
+            t.Apply("any", (gather._replace(item=_TRUE),), FLAG)
+            if gather
+            else self._can_go_on(known, rest[1:])
+        )
+
+    def _work_out(self, term: t.Term, given: Sequence[Value], veiled: bool = False) -> Value:
+        """None if it cannot be done: a guard that was left out may have kept the others safe."""
+        values = self._known | dict(zip(self.rule.locals, given, strict=False))
+        loops = tuple(
+            t.Loop(local, t.Constant((value,), local.type.listed), None) for local, value in values.items()
+        )
+        try:
+            return work_out(self.game, t.Gather(term, loops, (), self._span), veiled)[0]
+        except Fault:
+            return None
+
+
+def _needs(clause: Clause) -> set[t.Local]:
+    return set(t.free_locals((clause.when, clause.value)))
+
+
+def _test(clause: Clause) -> t.Term:
+    return t.Apply("if", (clause.when, clause.value, _TRUE), FLAG) if clause.when else clause.value
+
+
+def _all_of(tests: list[t.Term]) -> t.Term:
+    half = len(tests) // 2
+    if not half:
+        return tests[0] if tests else _TRUE
+    return t.Apply("and", (_all_of(tests[:half]), _all_of(tests[half:])), FLAG)

@@ -1,0 +1,84 @@
+"""Which moves give a secret away by their very words, so that a shared screen must not repeat them."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from ..dsl import terms as t
+from ..dsl.checker.whole import choices
+from ..dsl.rulebook import Rule, Rulebook
+
+_KEPT, _TOLD = "kept", "told"
+
+
+class Secrets:
+    """Each set holds names of verbs."""
+
+    def __init__(self, book: Rulebook) -> None:
+        verbs = [*book.of_form("action"), *book.answers]
+        asks = [part for rule in book.every_rule() for part in rule.parts if isinstance(part, t.Ask)]
+        # As in a secret ballot, the verb is the secret, and any other answer would tell by elimination.
+        self.ballots = {verb.name for verb in verbs if _is_ballot(verb)}
+        for ask in asks:
+            names = {answer.name for answer in ask.answers}
+            self.ballots |= names if any(map(_is_ballot, ask.answers)) else set[str]()
+        # An argument is put where not all may look, or comes from there, and the rules do not tell it.
+        self.sealed = self.ballots | {
+            verb.name
+            for verb in verbs
+            for local in verb.locals
+            if _TOLD not in (fate := _fate(verb, local, set())) and (fate or _is_from_hiding(verb, local))
+        }
+        # Even if the rules tell it once the move is made, an attempt names what is hidden.
+        self.private = self.sealed | {
+            verb.name for verb in verbs if any(_is_from_hiding(verb, local) for local in verb.locals)
+        }
+        self.attributes = {each.word for each in book.every_attribute() if each.is_secret}
+
+
+@lru_cache(maxsize=8)
+def secrets_of(book: Rulebook) -> Secrets:
+    return Secrets(book)
+
+
+def _hides(part: object) -> bool:
+    return isinstance(part, t.Write) and bool(part.attribute.said("seen if"))
+
+
+def _is_ballot(verb: Rule) -> bool:
+    return (
+        not verb.locals and any(map(_hides, verb.parts)) and not any(isinstance(p, t.Say) for p in verb.parts)
+    )
+
+
+def _is_from_hiding(verb: Rule, local: t.Local) -> bool:
+    sources = [choices(clause, local) for clause in verb.said("require")] if local.type.is_thing else []
+    return any(isinstance(part, t.Read) and part.attribute.is_secret for part in t.walk(sources))
+
+
+def _fate(rule: Rule, local: t.Local, followed: set[t.Local]) -> set[str]:
+    """Whether a parameter ends up kept in a secret, told to the table, both or neither."""
+    followed.add(local)
+    fate: set[str] = set()
+    carriers = {local}
+
+    def carries(node: object) -> bool:
+        return not carriers.isdisjoint(t.free_locals(node))
+
+    for part in rule.parts:
+        match part:
+            case t.Bind(name, source) | t.Loop(name, source) if carries(source):
+                carriers.add(name)
+            case t.Write(holder, _, value) if _hides(part) and carries((holder, value)):
+                fate.add(_KEPT)
+            case t.If(condition, then, otherwise) if carries(condition):
+                fate |= {_KEPT for each in t.walk((then, otherwise)) if _hides(each)}
+            case t.Say(t.Phrase(words)) if any(word is each for word in words for each in carriers):
+                fate.add(_TOLD)
+            case t.Run(called, arguments):
+                for argument, inner in zip(arguments, called.locals, strict=False):
+                    if carries(argument) and inner not in followed:
+                        fate |= _fate(called, inner, followed)
+            case _:
+                pass
+    return fate
