@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ...dsl import limits
-from ...dsl.problems import Failure, Malformed, Source
+from ...dsl.problems import Failure, Malformed, Problem, Source
 from ...dsl.sources import read, received
 from ...dsl.transcript import read_line, spans
 from ...engine.game import Game
@@ -19,6 +20,7 @@ from ...engine.runtime import REFEREE
 from ...engine.views import View
 from ..highlight import show
 from ..instruments import Instruments
+from ..keeping import Keeper
 from ..narration import Narrator, what_led_here
 from ..output import problem_data, report, say, say_json
 
@@ -42,15 +44,21 @@ def run(
     coverage: Annotated[
         bool, typer.Option("--coverage", help="List the rules and guards that no transcript exercised.")
     ] = False,
+    campaign: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Continue the campaign in this file, or found it.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Never write the campaign.")] = False,
 ) -> None:
     """Play transcripts and check what they expect.
 
     Exit status: 0 if every line held, 1 if a check failed or a move was illegal, 2 if something
     could not be read or understood.
     """
-    instruments = Instruments(paths, trace, coverage)
+    instruments = Instruments(paths, trace, coverage, discreet=campaign is not None)
+    keeper = Keeper(campaign, dry_run) if campaign else None
     runs = [Run(path, verbose, json, instruments) for path in transcripts(paths)]
-    outcomes = [each.play() for each in runs]
+    with keeper or nullcontext():
+        outcomes = [each.play(keeper) for each in runs]
     failed = sum(each.status != 0 for each in runs)
     if json:
         say_json({"passed": len(runs) - failed, "failed": failed, "files": outcomes} | instruments.data())
@@ -89,25 +97,31 @@ class Run:
         self.status = 0
         self.narrator: Narrator | None = None
 
-    def play(self) -> dict[str, object]:
+    def play(self, keeper: Keeper | None) -> dict[str, object]:
         referee = Referee(self.path.parent, traced=self.instruments.are_on)
         referee.on_new_game = self._listen
-        problems = referee.warnings
+        problems: list[Problem] = []
         try:
-            for span in spans(source_of(self.path)):
+            source = source_of(self.path)
+            referee = keeper.referee(referee, self._listen) if keeper else referee
+            for span in spans(source):
                 if line := read_line(span):
                     self.instruments.line = span
                     referee.feed(line)
                     self._tell(referee)
             self.instruments.line = None
             referee.conclude()
+            if keeper:
+                keeper.keep()
         except Failure as failure:
             if failure.status == 1 and referee.has_game:
                 failure.noting(*what_led_here(referee))
             self.status = failure.status
-            problems += failure.problems
+            problems = failure.problems
+        problems = referee.warnings + problems
         self._tell(referee)
         report(problems)
+        kept = keeper.outcome(self.json) if keeper else {}
         seated = self.json and referee.has_game and referee.game.players
         state = View(referee.game, REFEREE).state() if seated else None
         return {
@@ -115,6 +129,7 @@ class Run:
             "status": self.status,
             "problems": [*map(problem_data, problems)],
             "state": state,
+            **kept,
         }
 
     def _listen(self, game: Game) -> None:
