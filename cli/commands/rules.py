@@ -9,9 +9,12 @@ from typing import Annotated
 import typer
 
 from ...dsl import syntax as s
+from ...dsl.packets import Packet
 from ...dsl.problems import Malformed, did_you_mean
+from ...dsl.sources import SUFFIX, read
 from ...dsl.text import fold
 from ...engine import shelf
+from ...engine.box import Box
 from ..highlight import show
 from ..rulebook.book import packet_page, rulebook
 from ..rulebook.edition import Edition
@@ -87,7 +90,7 @@ def _from_shelf(
 def _opening(edition: Edition, words: list[str]) -> Edition:
     """With these packets open too, after any that they need."""
     box = edition.box
-    found = [packet for word in words for packet in shelf.find_packets(word, box.rules)]
+    found = [packet for word in words for packet in _packets(word, box)]
     own = {packet.name for packet in found}
     box = shelf.fill(
         box.rules, [*(each for each in box.packets.values() if each.name not in own), *found], box.map
@@ -98,6 +101,12 @@ def _opening(edition: Edition, words: list[str]) -> Edition:
     if problems := box.book(opened).problems:
         raise Malformed.of(list(problems))
     return Edition(box, opened)
+
+
+def _packets(word: str, box: Box) -> list[Packet]:
+    if word.endswith(SUFFIX):
+        read(Path(word))  # Says best what is wrong with a path.
+    return shelf.find_packets(word, box.rules)
 
 
 def _of_campaign(path: Path) -> Edition:
@@ -119,7 +128,7 @@ def _is_packet(word: str, edition: Edition) -> bool:
     try:
         return bool(shelf.find_packets(word, edition.box.rules))
     except Malformed:
-        return "/" in word or word.endswith(".rules") or Path(word).exists()
+        return "/" in word or word.endswith(SUFFIX) or Path(word).is_file()
 
 
 def _any_packet(edition: Edition, word: str) -> list[Iterable[str]]:
@@ -127,8 +136,10 @@ def _any_packet(edition: Edition, word: str) -> list[Iterable[str]]:
     if wanted:
         edition = edition.with_open(tuple(dict.fromkeys(edition.opened + edition.box.way_to(wanted[0]))))
     else:
-        wanted = [packet.name for packet in shelf.find_packets(word, edition.box.rules)]
+        wanted = [packet.name for packet in _packets(word, edition.box)]
         edition = _opening(edition, [word])
+    if not wanted:
+        raise Malformed(f"`{word}` stands for no packet here.")
     return [packet_page(edition, name) for name in wanted]
 
 

@@ -156,7 +156,7 @@ class _Writer:
             # Once its start or all its steps are replaced, a rule may no longer do what it says.
             stale = draft.amended_by and not isinstance(rule, Attribute)
             yield Part("sentence", [f"As first written: {rule.sentence}" if stale else rule.sentence])
-        if draft.start and rule.start:
+        if draft.start and rule.start and (self.in_full or not self._is_told_of_all()):
             yield self._start(draft.start.span, rule.start)
         if isinstance(rule, Attribute):
             yield from self._facts(rule)
@@ -178,6 +178,12 @@ class _Writer:
                 yield self._step(step, [""])
             elif clauses or (step in bodies and self._matters(step, bodies[step])):
                 yield self._step(step, self._words(step, clauses, bodies.get(step, ())))
+
+    def _is_told_of_all(self) -> bool:
+        """Whether facts overrule an attribute's start for every thing that has it."""
+        book, rule = self.edition.book, self.rule
+        told = book.facts.get((rule.holder, rule.word)) if isinstance(rule, Attribute) else None
+        return bool(told and len(told) == len(book.things[next(iter(told)).kind]))
 
     def _matters(self, step: DraftStep, body: t.Block) -> bool:
         """A step of the base rules that only tells the table is no rule to read."""

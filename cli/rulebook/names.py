@@ -9,7 +9,7 @@ from textwrap import dedent
 from ...dsl.citing import source_lines
 from ...dsl.drafts import Draft, DraftStep
 from ...dsl.rulebook import Attribute, Rule
-from ...dsl.text import QUOTED, a
+from ...dsl.text import QUOTED
 from ...engine.compiler.guards import is_gate
 from .edition import Edition
 from .sight import given_names, later_names, typed
@@ -117,7 +117,7 @@ def _rule(edition: Edition, rule: Rule) -> Iterator[str]:
     yield from ("", f"### `{edition.address(rule)}`", "")
     facts = [rule.sentence] * bool(rule.sentence)
     if rule.form == "value":
-        facts.append(f"**Gives** {a(str(rule.type))}.")
+        facts.append(f"**Gives** `{rule.type}`.")
     if seen := given_names(edition.book, rule):
         facts.append(f"**Sees** {typed(seen)}.")
     yield from (*facts, *[""] * bool(facts), "```text")

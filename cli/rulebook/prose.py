@@ -109,6 +109,8 @@ class Prose:
                     _WHOLE,
                     "the current player" if attribute.word == "current" else f"the {attribute.word}",
                 )
+            case t.Read(None, deck) if deck.form == "deck":
+                return _WHOLE, f"the {deck.word} deck"
             case t.Read(None, attribute):
                 figure = self.setting(attribute)
                 return _WHOLE, f"{attribute.word} ({figure})" if figure else attribute.word
@@ -147,6 +149,8 @@ class Prose:
                 return _TEST, f"{self.say(item, _TRAILING)} is from {self.say(numbers)}"
             case "in", (item, t.Every("player")):
                 return _TEST, f"{self.say(item, _TRAILING)} has a seat"
+            case "count", (t.Read(None, deck),) if deck.form == "deck":
+                return _WHOLE, f"the size of {self.say(arguments[0])}"
             case "count", (t.Every(kind),):
                 return _WHOLE, f"the number of {plural(kind)}"
             case "count", (text,) if text.type == TEXT:

@@ -1,0 +1,232 @@
+"""`riskctl rules` prints the rules that the engine runs, and nothing of a sealed packet."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from riskctl.cli.highlight import coloured, highlight
+from riskctl.cli.rulebook.live import help_on, what_changed
+from riskctl.dsl.problems import Malformed, Source
+from riskctl.engine import shelf
+from riskctl.engine.campaign import Campaign
+from support import AT_THE_BORDER, ROOT, riskctl, transcript, write
+
+REFORM = """
+"The old ways are over."
+packet reform "The Reform"
+  opens at once
+on income
+  alms before minimum: add (p.points - 1) * 2 - (3 - 1)
+"No road is too long."
+replace fortify.adjacent: require true
+replace star_points = 4
+replace place.armies = 2
+replace beats = attack_die >= defence_die
+repeal capture.envelope
+repeal resign
+on trade in attack
+given africa: bonus = 9
+action pray in attack
+  first(held(actor)).armies += 1
+"""
+AMBUSH = """
+"Wolves come down from the hills."
+packet ambush "The Ambush"
+  "Open at the third howl."
+  opens on capture if howls >= 3
+  game has howls: number for the campaign
+  on capture
+    listen: howls += 1
+  replace income.minimum: at least 2
+action prowl in attack
+  say "Wolves!"
+"""
+SECRETS = re.compile("ambush|howl|wolves|listen|prowl|at least 2\\b(?! armies|\\.)", re.IGNORECASE)
+EXAMPLES = sorted(path.stem for path in shelf.EXAMPLES.glob("*.rules"))
+COLOUR = re.compile("\x1b\\[[0-9;]*m")
+
+
+@pytest.fixture(autouse=True)
+def _folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "100")
+    write(tmp_path / "reform.rules", REFORM)
+    write(tmp_path / "ambush.rules", AMBUSH)
+
+
+def printed(*arguments):
+    status, out, err = riskctl("rules", *arguments)
+    assert (status, err) == (0, "")
+    return " ".join(out.split())
+
+
+def test_the_list_of_names_is_current():
+    page = (ROOT / "docs" / "names.md").read_text(encoding="utf-8")
+    assert riskctl("rules", "--names").out == page, "Run: riskctl rules --names > docs/names.md"
+
+
+def test_the_names_say_what_each_step_sees():
+    names = printed("--names")
+    assert "# Gives attack_roll: list of number, defence_roll: list of number" in names
+    assert "`defender: player`, `fewest: number`, `armies: number`" in names
+
+
+def test_the_rulebook_has_every_move_and_setting_but_no_bots_and_no_spoilers():
+    text, box = printed(), shelf.pack()
+    book = box.book()
+    assert all(f"`{rule.usage}`" in text for rule in (*book.of_form("action"), *book.answers))
+    assert all(f"`{each.name}`" in text for each in book.every_attribute())
+    assert "bot_" not in text
+    assert "`appeal" not in text
+    assert not any(word in text for packet in box.packets.values() for word in (packet.name, packet.title))
+
+
+@pytest.mark.parametrize(
+    "wanted",
+    [
+        "`alms`: Add (P's points - 1) × 2 - (3 - 1). [added by reform] - `minimum`",
+        "`adjacent`: No road is too long. [replaced by reform]",
+        "It is 4. [replaced by reform]",
+        "(star_points is 4)",
+        "If ARMIES is left out, it is 2. [replaced by reform]",
+        "As first written: Whether an attack die beats",
+        "It is whether ATTACK_DIE is at least DEFENCE_DIE. [replaced by reform]",
+        "`envelope`: [repealed by reform]",
+        "`resign`: a move in reinforce or attack [repealed by reform]",
+        "It is 9 for Africa. [set by reform]",
+        "[added by reform] - `main`: Add 1 to the armies of the first of held(ACTOR).",
+        "It is also a move in attack. [added by reform]",
+        "## The Reform: the packet `reform` The old ways are over.",
+    ],
+)
+def test_each_amendment_is_marked_by_its_packet(wanted):
+    assert wanted in printed("reform.rules")
+
+
+def test_a_diff_shows_both_sides_and_nothing_else():
+    text = printed("--diff", "./reform.rules")
+    assert "- `adjacent`: Only if TO is one of FROM's neighbours." in text
+    assert "+ `adjacent`: No road is too long. [replaced by reform]" in text
+    assert "(before `minimum`)" in text
+    assert "- It is 3 for Africa. + It is 9 for Africa." in text
+    assert "from_territories" not in text
+    assert "blitz" not in text
+
+
+def test_a_diff_shows_what_goes_with_a_repealed_packet(tmp_path):
+    write(tmp_path / "undo.rules", "packet undo\n  needs reform\n  opens at once\nrepeal packet reform")
+    text = printed("--packets", "reform.rules", "--packets", "undo.rules", "--diff", "undo")
+    assert "- `alms`" in text
+    assert "`pray`: a move in attack [repealed by undo]" in text
+
+
+@pytest.mark.parametrize("name", [*EXAMPLES, *shelf.pack().packets])
+def test_every_shipped_packet_has_a_diff_with_its_changes(name):
+    assert f" by {name}]" in printed("--diff", name)
+
+
+def test_a_box_can_be_named_word_by_word():
+    wanted = printed("income", "--rules", "legacy", "--packets", "reform.rules", "--packets", "old_empires")
+    assert "[added by old_empires]" in wanted
+    assert printed("income", "legacy", "reform.rules", "old_empires") == wanted
+    assert printed("--packets", "reform.rules", "old_empires", "income") == wanted
+    assert "`pray`: a move" in printed("pray", "reform.rules")
+
+
+def test_another_rule_set_has_a_rulebook():
+    assert printed("tic_tac_toe") == printed("--rules", "tic_tac_toe")
+    assert "`mark SPOT`: a move in marking" in printed("tic_tac_toe")
+
+
+@pytest.mark.parametrize(
+    ("name", "wanted"),
+    [
+        ("Income", "| replace income = VALUE"),
+        ("income.minimum", "| on income before minimum"),
+        ("attack", "| on phase attack"),
+        ("armies", "`territory.armies`"),
+        ("fortify", "reform.rules:7, in the packet `reform` 7 | replace fortify.adjacent: require true"),
+        ("battle", "After `roll` they also see `attack_roll: list of number`"),
+        ("New Guinea", "`continent`: Oceania"),
+        ("symbol", "Infantry, Cavalry and Artillery."),
+    ],
+)
+def test_one_name_shows_its_source_and_how_to_amend_it(name, wanted):
+    assert wanted in printed(name, "--packets", "reform.rules")
+
+
+@pytest.mark.parametrize("name", ["income", "fortify", "defend", "phase reinforce", "manned", "armies"])
+def test_the_advice_on_amending_is_sound(tmp_path, name):
+    advice = riskctl("rules", name).out.split("#### To amend it")[-1]
+    lines = re.findall(r"^ +\| (on .*\n +\|  .*|repeal .*)$", advice, re.MULTILINE)
+    assert lines
+    for line in lines:
+        body = re.sub(r"\n +\|", "\n", line).replace("CONDITION", "true")
+        path = write(tmp_path / "advised.rules", f"packet advised\n  opens at once\n{body}")
+        assert shelf.pack(packets=[str(path)]).book(("advised",)).problems == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "wanted"),
+    [
+        (["incme"], "Did you mean `income`?"),
+        (["./nowhere.rules"], "There is no file `nowhere.rules`."),
+        (["--diff", "none"], "stands for no packet"),
+        (["nowhere.toml"], "nowhere.toml"),
+        (["--diff", "fogg"], "Did you mean `fog`?"),
+        (["income", "--diff", "fog"], "Give only one"),
+        (["--campaign", "a.toml", "--packets", "fog"], "keeps its own"),
+    ],
+)
+def test_a_wrong_call_says_what_is_wrong(arguments, wanted):
+    status, _, err = riskctl("rules", *arguments)
+    assert status == 2
+    assert wanted in err
+
+
+def test_a_campaign_shows_its_open_packets_and_hides_the_sealed():
+    game = f"packets ./reform.rules ./ambush.rules\noption round_limit=1\nplayers alice bob\n{AT_THE_BORDER}"
+    ending = "end\ncorrect bob reserve=0\nend\npass"
+    with Campaign.found(Path("friday.toml")) as campaign:
+        campaign.referee.run(Source("night.game", game + ending))
+        campaign.save()
+    calls = [[], ["--names"], ["capture"], ["income"], ["--diff", "reform"]]
+    pages = [printed("--campaign", "friday.toml", *call) for call in calls]
+    assert "[added by reform]" in pages[0]
+    assert "nothing is shown: 1." in pages[0]
+    assert printed("friday.toml") == pages[0]
+    assert [SECRETS.findall(page) for page in pages] == [[]] * len(calls)
+    for call in (["--diff", "ambush"], ["ambush"], ["prowl"], ["howls"]):
+        sealed, unknown = (
+            riskctl("rules", "--campaign", "friday.toml", *call[:-1], word) for word in (call[-1], "zzzzzz")
+        )
+        assert (sealed.status, sealed.err.replace(call[-1], "zzzzzz")) == (2, unknown.err)
+
+
+def test_help_at_the_table_follows_the_live_rules():
+    header = "packets ./reform.rules ./ambush.rules\noption points_to_win=12\nplayers alice bob"
+    game = transcript(header, AT_THE_BORDER)
+    assert "It is 12, by an option." in help_on(game, "points_to_win")
+    assert "[replaced by reform]" in "".join(help_on(game, "fortify"))
+    assert not SECRETS.search("".join(help_on(game, "capture") + what_changed(game, "reform")))
+    with pytest.raises(Malformed, match="Nothing in these rules"):
+        help_on(game, "prowl")
+
+
+def test_colour_changes_no_letter_of_any_shipped_rule():
+    for path in (ROOT / "rules").rglob("*.rules"):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            assert COLOUR.sub("", highlight(line)) == line
+
+
+def test_keywords_are_coloured_but_not_within_a_text_or_after_a_dot():
+    painted = re.findall(
+        "\x1b\\[\\d+m([^\x1b]+)\x1b\\[0m", highlight('  go: require t.at in [1] else "if not"')
+    )
+    assert painted == ["  go", "require", "in", "1", "else", '"if not"']
+
+
+def test_no_colour_reaches_a_pipe_and_no_control_code_a_terminal():
+    assert "\x1b" not in riskctl("rules", "income").out
+    assert "\x1b]" not in coloured('   1 | say "\x1b]0;title\x07"')
