@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 from lark import Token, UnexpectedInput
 
-from .habits import HABITS
 from .problems import Malformed, Span, did_you_mean
 from .text import OPENING_QUOTES
 
@@ -18,6 +20,7 @@ STEP_WORDS = (
     *("add", "subtract", "at least", "at most", "becomes", "seen if", "until", "consider", "prefer"),
     *("require", "say", "stop", "let", "if", "else", "for", "while", "ask", "answer", "default"),
 )
+_SHORTHANDS = {"START": r"(?:^ *|(?<=: ))", "THING": r"\b[\w.]+(?:\([^()]*\))?(?:\.\w+)*"}
 _LONGEST_LINE = 240  # Beyond it, a line is not searched for habits.
 
 # How each kind of line goes, by its first word.
@@ -91,44 +94,66 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> Malformed:
     whole = place(start + len(line) - len(line.lstrip()), len(line.strip()))
     if expected == {"_INDENT"}:
         advice = "Indent its answers under it, as in `answer pay`." if re.search(r"\bask\b", line) else ""
-        return Malformed("Nothing is indented under this line.", whole, advice or "Indent what belongs to it.")
+        return Malformed(
+            "Nothing is indented under this line.", whole, advice or "Indent what belongs to it."
+        )
     if is_at_an_end and re.fullmatch(r'\s*"\.*"', line) and span.text != line:
         advice = "A sentence stands on the line above the rule that it tells of."
         return Malformed("This sentence has no rule under it.", whole, advice)
 
     word = "" if is_at_an_end else str(token) if token is not None else code[position]
-    if word and word in OPENING_QUOTES and '""' not in line:
+    if word and word in OPENING_QUOTES and '"""' not in line:
         return Malformed("This text has no closing quote.", place(position), "A text stays on one line.")
     if "ANSWER" in expected and "NAME" not in expected and word:
         advice = f"Write `answer {word}`, or for the one that goes without saying, `default answer {word}`."
-        return Malformed("Only answers stand under `ask`.", place(position, len(word)), advice * word.isalpha())
-    if known := _habit(line, place(start, len(line)), min(position - start, len(line))):
+        return Malformed(
+            "Only answers stand under `ask`.", place(position, len(word)), advice * word.isalpha()
+        )
+    is_a_formula = not code.endswith("\n")  # As in a transcript's check, or between braces.
+    if known := _habit(line, place(start, len(line)), min(position - start, len(line)), is_a_formula):
         return known
     wanted = next((words for name, words in _WANTED if name in expected), "")
+    advice = "To compare, write `==`." * (word == "=") if is_a_formula else _advice(line)
     if is_at_an_end:
         message = f"This stops short of {wanted}." if wanted else "This line is not finished."
-        return Malformed(message, place(start + len(line)), _advice(line))
+        return Malformed(message, place(start + len(line)), advice)
     where = place(position, len(word))
     found = f"`{where.text[:40]}` does not fit here"
-    return Malformed(f"{found}: {wanted} should come." if wanted else f"{found}.", where, _advice(line))
+    return Malformed(f"{found}: {wanted} should come." if wanted else f"{found}.", where, advice)
 
 
-def _habit(line: str, span: Span, column: int) -> Malformed | None:
+def instead_of(name: str) -> str:
+    """What to write for a name that other languages have, or nothing."""
+    return next((advice for names, advice in habits()["instead"].items() if name in names.split()), "")
+
+
+@cache
+def habits() -> dict[str, Any]:
+    import tomllib
+
+    return tomllib.loads(Path(__file__).with_name("habits.toml").read_text(encoding="utf-8"))
+
+
+def _habit(line: str, span: Span, column: int, is_a_formula: bool) -> Malformed | None:
     """The first known way of going wrong that fits the line where the grammar gave up."""
-    for pattern, message, advice in HABITS if len(line) <= _LONGEST_LINE else ():
+    known = [*habits()["marks"], *(() if is_a_formula else habits()["lines"]), *habits()["expressions"]]
+    for habit in known if len(line) <= _LONGEST_LINE else ():
+        pattern = re.sub("START|THING", lambda word: _SHORTHANDS[word[0]], habit["pattern"])
         for found in re.finditer(pattern, line.replace("\t", " ")):
             if found.start() <= column <= found.end():
                 words = [span.text[slice(*found.span(group))].strip() for group in range(found.re.groups + 1)]
                 start = span.start + found.start() + len(found[0]) - len(found[0].lstrip())
                 where = Span(span.source, start, span.start + found.end())
-                return Malformed(message.format(*words), where, advice.format(*words))
+                return Malformed(habit["message"].format(*words), where, habit["advice"].format(*words))
     return None
 
 
 def _advice(line: str) -> str:
     """How a line that starts so should go."""
     is_step = line[:1].isspace()
-    words = re.findall(r"\w+", re.sub(r"^\s+\w+( (first|last|before \w+|after \w+))?:", "", line[:_LONGEST_LINE]))
+    words = re.findall(
+        r"\w+", re.sub(r"^\s+\w+( (first|last|before \w+|after \w+))?:", "", line[:_LONGEST_LINE])
+    )
     first = words[0] if words else ""
     if shape := _SHAPES.get(first) or ("has" in words[1:2] and _SHAPES["has"]):
         return f"Such a line looks like this: {shape}"
