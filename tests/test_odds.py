@@ -263,7 +263,14 @@ def test_what_cannot_be_done_is_explained(flags, status, message):
 
 
 def test_a_question_with_no_default_needs_a_standing_answer(tmp_path):
-    body = "on battle\n  nerve first: ask defender\n    answer stay\n    answer flee\n      to.armies = 0\n      stop"
+    body = """
+on battle
+  nerve first: ask defender
+    answer stay
+    answer flee
+      to.armies = 0
+      stop
+"""
     packet = house_rule(tmp_path, body)
     assert "`stay` or `flee`" in riskctl("odds", 1, 1, "--packets", packet).err
     assert asked(1, 1, "--packets", packet, "--answer", "flee")["win"] == 1

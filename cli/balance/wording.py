@@ -38,6 +38,12 @@ class Section(NamedTuple):
     fair: float | None = None  # What each row would be, if all were equal.
     is_one_scale: bool = True
 
+    @property
+    def top(self) -> float:
+        """The end of a scale that has room for every row."""
+        highest = max(max(row.estimate.value, row.estimate.high or 0) for row in self.rows)
+        return 1.05 * highest if highest > 0 else 1.0
+
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -56,9 +62,8 @@ def interval(estimate: Estimate, is_share: bool) -> str:
 def headline(job: Job, results: Results) -> str:
     length = min(job.campaign_length, job.games)
     grouping = f"in campaigns of {length}" if length > 1 else "each the first of a campaign"
-    played = f"{results.games:,} of " * (results.games < job.games)
-    games = counted(results.games if not played else job.games, "game")
-    return f"{played}{games} by {counted(len(job.seats), 'bot')}, {grouping}, from seed {job.seed}."
+    games = f"{results.games:,} of " * (results.games < job.games) + counted(job.games, "game")
+    return f"{games} by {counted(len(job.seats), 'bot')}, {grouping}, from seed {job.seed}."
 
 
 def sections(job: Job, results: Results) -> list[Section]:
@@ -109,7 +114,7 @@ def verdict(comparison: Comparison, results: Results) -> Iterator[str]:
     elif all(change.before == change.after for change in changes):
         yield f"{name} changed nothing: every figure is the same with it and without it."
     else:
-        yield f"{name} changed nothing that chance could not explain."
+        yield f"{name} shows no effect: every difference is within chance."
         wins = [change.change for change in changes if change.figure == "wins"]
         if (doubt := max((max(-(each.low or 0), each.high or 0) for each in wins), default=0)) > 0:
             yield (

@@ -121,11 +121,13 @@ def cluster(job: Job, address: str) -> Generator[Crew]:
 
 def _connect(address: str) -> Any:
     from importlib import import_module
+    from logging import ERROR, getLogger
 
     try:
         distributed: Any = import_module("distributed")
     except ImportError:
         raise Malformed("A cluster needs Dask.", None, "Install riskctl with the extra `cluster`.") from None
+    getLogger("distributed.client").setLevel(ERROR)  # It warns of losses that it then makes good.
     try:
         client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError):

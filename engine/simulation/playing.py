@@ -111,8 +111,11 @@ class Table:
                 count_game(game, counts)
             except Exception as error:  # One bad game must not cost the others.
                 counts["failed", ""] += 1
-                record = Record(seating, [], []) if game.record is earlier else game.record
-                return counts, _lines(seating, [*played, (record, game.failed_lines())]), _cause(error)
+                if game.record is not earlier:
+                    played.append((game.record, game.failed_lines()))
+                else:  # The seating failed. A check makes a replay get that far.
+                    played.append((Record(seating, [], []), [f"expect game_number == {number}"]))
+                return counts, _lines(seating, played), _cause(error)
             count_openings(game, openings)
             if self.variant.counts_moves:
                 count_moves(game, counts)

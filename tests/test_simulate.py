@@ -1,0 +1,287 @@
+"""`riskctl simulate`: its figures, its transcripts, its comparisons, and the ways that it can be stopped."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+from collections import Counter
+from html.parser import HTMLParser
+
+import pytest
+
+from riskctl.dsl.problems import Source
+from riskctl.engine import shelf
+from riskctl.engine.news import Happened
+from riskctl.engine.referee import Referee
+from riskctl.engine.simulation import crews, planning, playing
+from riskctl.engine.simulation.job import Job, Variant
+from riskctl.engine.simulation.results import results_of
+from riskctl.engine.simulation.tally import Tally
+from support import COMMAND, riskctl, write
+
+NOUGHTS = ("--rules", "tic_tac_toe", "--players", 2)
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def simulate(*flags, status=0):
+    result = riskctl("simulate", "--json", "--workers", 1, *flags)
+    assert result.status == status, result.err
+    return json.loads(result.out)
+
+
+def packet(folder, name, body, opens="at once"):
+    return write(folder / f"{name}.rules", f'packet {name} "A Test"\n  opens {opens}\n\n{body}\n')
+
+
+def replayed(path):
+    """Each game's winner, rounds, points and news, as the referee finds them."""
+    referee, games = Referee(path.parent), []
+
+    def note(game):
+        points = sum(game.world.get(player, "points") for player in game.players)
+        games.append((game["winner"].index, game["round"], points, list(game.runtime.news)))
+
+    referee.on_new_game = lambda game: setattr(game.runtime, "watching", True)
+    referee.on_game_over = note
+    referee.run(Source(path.name, path.read_text(encoding="utf-8")))
+    referee.conclude()
+    assert not referee.warnings
+    assert not referee.defaults
+    note(referee.game)
+    return games, referee.game
+
+
+def test_the_figures_are_those_of_the_recorded_games(tmp_path):
+    found = simulate("--games", 6, "--campaign-length", 3, "--record", "kept", "--seed", 5)
+    campaigns = [replayed(path) for path in sorted((tmp_path / "kept").iterdir())]
+    winners, rounds, points, news = zip(*(game for games, _ in campaigns for game in games), strict=True)
+    events = Counter(each.event for told in news for each in told if isinstance(each, Happened))
+
+    assert (len(campaigns), len(winners), found["games"], found["failed"]) == (2, 6, 6, 0)
+    assert [seat["value"] for seat in found["wins"]] == [winners.count(seat) / 6 for seat in (1, 2, 3, 4)]
+    assert found["lengths"] == Counter(map(str, rounds))
+    assert found["rounds"]["value"] == sum(rounds) / 6
+    assert sum(each["value"] for each in found["points"].values()) == pytest.approx(sum(points) / 6)
+    assert found["rolls"] == events["clash"]
+    assert sum(found["takeovers"].values()) == pytest.approx(sum(map(captures, tmp_path.glob("kept/*"))) / 6)
+    assert sum(goal["held"] for goal in found["goals"].values()) == 24
+    met = sum(goal["held"] * goal["met"]["value"] for goal in found["goals"].values())
+    assert met == pytest.approx(events["mission_accomplished"])
+    for name, opening in found["packets"].items():
+        opened_in = [game.world.get(game.world.by_id("packet", name), "opened_in") for _, game in campaigns]
+        assert opening["by_game"] == [opened_in.count(number) for number in (1, 2, 3)]
+
+
+def captures(path):
+    return len(re.findall(r": occupy \d", path.read_text(encoding="utf-8")))
+
+
+def test_a_recording_spells_out_all_chance_in_the_plainest_statements(tmp_path):
+    simulate(
+        "--games", 5, "--campaign-length", 5, "--players", 3, "--option", "points_to_win=20", "--record", "."
+    )
+    (path,) = tmp_path.glob("*.game")
+    text = path.read_text(encoding="utf-8")
+    path.write_text(re.sub(r"(?m)^seed \d+$", "seed 1", text), encoding="utf-8")
+    games, game = replayed(path)
+    moves = {rule.name for rule in (*game.book.of_form("action"), *game.book.answers)}
+    firsts = {re.sub(r"^bot\d: ", "", line).split()[0] for line in text.splitlines() if line}
+    assert len(games) == 5
+    assert firsts - moves == {"packets", "players", "option", "seed", "dice", "draw", "expect", "next"}
+
+
+def test_results_depend_on_the_seed_alone():
+    flags = "--games", 9, "--campaign-length", 2
+    alone = simulate(*flags)
+    assert simulate(*flags, "--workers", 3) == alone
+    assert simulate(*flags, "--seed", 1)["lengths"] != alone["lengths"]
+    assert (alone["games"], alone["campaigns"]) == (9, 4)
+
+
+def test_a_campaign_owes_nothing_to_those_played_before_it():
+    box = shelf.pack(packets=["all", "battle_scars", "earthquake", "zombies"])
+    job = Job((Variant(box, {}),), planning.seats_for(box, 3), games=6, campaign_length=3, recording=True)
+    late = playing.Simulator(job).play(range(2)).transcripts[1:]
+    assert playing.Simulator(job).play(range(1, 2)).transcripts == late
+
+
+def test_workers_that_start_afresh_get_the_rules_sent(tmp_path):
+    path = packet(tmp_path, "quick", "replace points_to_win = 5")
+    box = shelf.pack(packets=[str(path)])
+    job = Job((Variant(box, {}),), planning.seats_for(box, 3), games=4)
+    path.unlink()
+    with crews.processes(job, 2, "spawn") as crew:
+        tally = sum((batch.tally for batch in crews.in_order(crew, job.campaigns)), Tally())
+    assert results_of(job, tally) == results_of(job, playing.Simulator(job).play(range(4)).tally)
+
+
+def test_any_rule_set_can_be_simulated():
+    found = simulate(*NOUGHTS, "--games", 1500)
+    # Of all random games of tic-tac-toe, 737 in 1260 go to the first player and 8 in 63 are drawn.
+    assert found["wins"][0]["value"] == pytest.approx(737 / 1260, abs=0.04)
+    assert found["draws"]["value"] == pytest.approx(8 / 63, abs=0.03)
+    assert (found["points"], found["goals"], found["packets"]) == ({}, {}, {})
+
+
+def test_partners_both_win():
+    wins = [seat["value"] for seat in simulate("--games", 4, "--packets", "teams")["wins"]]
+    assert (wins[0], wins[1], sum(wins)) == (wins[2], wins[3], 2)
+
+
+def test_compare_finds_an_unfair_packet(tmp_path):
+    path = packet(tmp_path, "unfair", "on income\n  add 10 if p.seat == 1", opens="on game_end")
+    result = riskctl("simulate", "--games", 60, "--workers", 1, "--compare", path)
+    assert "`unfair` changes the game beyond chance:\n" in result.out
+    assert "Seat 1's share of wins rises from" in result.out
+
+
+def test_compare_finds_nothing_in_a_packet_that_does_nothing(tmp_path):
+    result = riskctl("simulate", "--games", 8, "--workers", 1, "--compare", packet(tmp_path, "idle", ""))
+    assert "`idle` changed nothing: every figure is the same" in result.out
+
+
+def test_compare_puts_other_dice_down_to_chance_and_tells_of_a_move_never_made(tmp_path):
+    body = "game has luck: number\non turn_start\n  luck = roll(6)\naction bow in attack\n  luck = 0"
+    result = riskctl("simulate", "--games", 20, "--workers", 1, "--compare", packet(tmp_path, "noise", body))
+    assert "`noise` shows no effect" in result.out
+    assert "The bots never played `bow`" in result.out
+
+
+def test_compare_takes_a_packet_out_of_the_box_with_those_that_need_it(tmp_path):
+    flags = "--games", 2, "--packets", "all", "armistice", "--compare", "missiles", "--record", "."
+    found = simulate(*flags)
+    assert {"missiles", "armistice"} <= set(found["packets"]) - set(found["comparison"]["without"]["packets"])
+    assert set(found["comparison"]["new_moves"]) == {"fire", "hold"}
+    assert riskctl("run", tmp_path).out == "4 passed, 0 failed\n"
+
+
+def test_compare_leaves_a_packet_that_needs_facts_to_its_event():
+    found = simulate("--games", 2, "--compare", "golden_age")
+    assert not found["comparison"]["starts_open"]
+    assert found["packets"]["golden_age"]["opened"]["value"] > 0
+
+
+def test_an_option_of_the_packet_on_trial_holds_only_with_it():
+    found = simulate("--games", 1, "--compare", "army_cap", "--option", "most_armies=30", "round_limit=1")
+    assert found["lengths"] == found["comparison"]["without"]["lengths"] == {"1": 1}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "on capture\n  attacker.reserve += 1 / 0 if round == 2 and roll(4) == 1",
+        "on turn_start\n  current.reserve += 1 / (2 - game_number)",
+        "on game_start\n  bad last: round += 1 / 0",
+        "player has luck: number = 1 / (2 - game_number)",
+    ],
+)
+def test_a_game_that_fails_is_counted_and_its_transcript_fails_the_same_way(tmp_path, body):
+    flags = "--games", 4, "--campaign-length", 2, "--packets", packet(tmp_path, "faulty", body)
+    found = simulate(*flags, status=1)
+    assert found["failed"] == len(found["failures"]) == 2
+    for failure in found["failures"]:
+        assert failure["cause"].endswith("This divides by zero.")
+        assert failure["cause"].rpartition("/")[2] in riskctl("run", failure["file"]).err
+
+
+@pytest.mark.parametrize(("limit", "cause"), [("MOST_ROUNDS", "1,000 rounds"), ("MOST_MOVES", "1,000 moves")])
+def test_a_game_that_does_not_end_is_cut_off(tmp_path, monkeypatch, limit, cause):
+    monkeypatch.setattr(playing, limit, 1000)
+    rules = write(tmp_path / "idling.rules", "phase idling in turn\naction idle in idling\n  end_turn()\n")
+    result = riskctl("simulate", "--rules", rules, "--games", 1, "--players", 2)
+    assert result.status == 1
+    assert f"has not ended after {cause}" in result.err
+    assert riskctl("run", "failed-games").status == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--players", 9], "for 2 to 5 players"),
+        (["--option", "points_to_wn=3"], "Did you mean `points_to_win`?"),
+        (["--option", "points_to_win=0"], "at least 1 point"),
+        (["--packets", "none,misiles"], "Did you mean `missiles`?"),
+        (["--compare", "all"], "takes one packet"),
+        (["--games", 0], "--games"),
+        (["--record", "file/games"], "cannot be saved"),
+        (["--report", "file/page.html"], "cannot be written"),
+    ],
+)
+def test_a_wrong_call_is_explained_before_any_game(tmp_path, flags, message):
+    write(tmp_path / "file", "")
+    result = riskctl("simulate", *flags)
+    assert (result.status, result.out) == (2, "")
+    assert message in result.err
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.links, self.text = Counter(), [], ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags[tag] += 1
+        self.links += [value for name, value in attrs if name.endswith(("src", "href")) and value[0] != "#"]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_the_report_stands_alone_and_keeps_text_as_text(tmp_path):
+    body = """
+given peru: name = "<i>Peru</i>"
+on capture
+  score(attacker, 1, "<script>alert(1)</script>")
+"""
+    flags = "--games", 4, "--campaign-length", 2, "--compare", packet(tmp_path, "bold", body)
+    found = simulate(*flags, "--report", "out/page.html")
+    page = Page((tmp_path / "out/page.html").read_text(encoding="utf-8"))
+    assert (page.tags["script"], page.tags["i"], page.links) == (0, 0, [])
+    assert page.tags["svg"] > 10
+    for shown in (
+        "<script>alert(1)</script>",
+        "<i>Peru</i>",
+        "Kamchatka",
+        f"{found['wins'][0]['value']:.1%}",
+    ):
+        assert shown in page.text
+
+
+def running(tmp_path, workers):
+    """A long simulation in a process group of its own, once it has played some games."""
+    flags = [*map(str, NOUGHTS), "--games", "100000000", "--workers", str(workers), "--json", "--record", "."]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    process = subprocess.Popen([*COMMAND, "simulate", *flags], text=True, start_new_session=True, **pipes)
+    deadline = time.monotonic() + 120
+    while not (tmp_path / "seed0-00040.game").exists():
+        if time.monotonic() > deadline or process.poll() is not None:
+            process.kill()
+            pytest.fail(f"No game was played: {process.communicate()}")
+        time.sleep(0.02)
+    return process
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("workers", [1, 2])
+def test_ctrl_c_gives_the_results_of_a_shorter_run(tmp_path, workers):
+    process = running(tmp_path, workers)
+    os.killpg(process.pid, signal.SIGINT)
+    out, err = process.communicate(timeout=60)
+    found = json.loads(out)
+    assert (process.returncode, err, found["complete"]) == (130, "", False)
+    assert simulate(*NOUGHTS, "--games", found["games"]) == found | {"complete": True}
+
+
+@pytest.mark.slow
+def test_no_worker_outlives_a_killed_simulation(tmp_path):
+    process = running(tmp_path, 2)
+    process.kill()
+    # The workers hold the same pipes, so these close only once all of them have gone.
+    assert process.communicate(timeout=60)[0] == ""

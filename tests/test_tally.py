@@ -1,0 +1,84 @@
+"""Intervals cover the truth as often as they say, and comparisons do not cry wolf."""
+
+from collections import Counter
+from random import Random
+from statistics import fmean, stdev
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from riskctl.engine.simulation.comparison import compare
+from riskctl.engine.simulation.tally import FINISHED, Tally
+
+WINS, ROUNDS = ("wins", "1"), ("rounds", "")
+
+
+def tally_of(*variants):
+    tally = Tally()
+    for campaign in zip(*variants, strict=True):
+        tally.add([Counter(counts) for counts in campaign])
+    return tally
+
+
+def test_a_share_of_single_games_has_wilsons_interval():
+    share = tally_of([{FINISHED: 1, WINS: int(game < 30)} for game in range(100)]).share(WINS)
+    assert (share.value, share.low, share.high) == pytest.approx((0.3, 0.2189, 0.3958), abs=1e-4)
+
+
+def test_a_mean_has_students_interval():
+    rounds = [4, 5, 5, 6, 7, 9, 4, 12, 6, 5]
+    mean = tally_of([{FINISHED: 1, ROUNDS: each} for each in rounds]).mean(ROUNDS)
+    reach = 2.262 * stdev(rounds) / 10**0.5
+    assert (mean.low, mean.high) == pytest.approx((fmean(rounds) - reach, fmean(rounds) + reach), abs=0.01)
+    assert tally_of([{FINISHED: 1, ROUNDS: 4}]).mean(ROUNDS).low is None
+
+
+def test_intervals_allow_for_games_of_one_campaign_being_alike():
+    random, covered = Random(1), 0
+    for _ in range(300):
+        lucks = [random.choice((0.1, 0.7)) for _ in range(40)]
+        wins = [sum(random.random() < luck for _ in range(10)) for luck in lucks]
+        share = tally_of([{FINISHED: 10, WINS: each} for each in wins]).share(WINS)
+        covered += share.low <= 0.4 <= share.high
+    assert 0.91 < covered / 300 < 0.98
+
+
+def test_twenty_figures_that_differ_by_luck_seldom_raise_an_alarm():
+    random = Random(2)
+    trial = SimpleNamespace(
+        packet="idle",
+        starts_open=True,
+        new_moves=[],
+        variants=[SimpleNamespace(box=SimpleNamespace(packets={}))],
+    )
+
+    def games():
+        return [
+            {FINISHED: 1} | {("points", str(n)): int(random.random() * 9) for n in range(20)}
+            for _ in range(30)
+        ]
+
+    comparisons = [compare(trial, tally_of(games(), games())) for _ in range(100)]
+    outside = [
+        any(not each.change.low <= 0 <= each.change.high for each in one.changes) for one in comparisons
+    ]
+    assert sum(outside) > 40
+    assert sum(each.beyond_chance for each in comparisons) <= 2
+
+
+def test_pairing_finds_a_small_change_under_large_noise():
+    before = [Random(seed).randint(3, 300) for seed in range(40)]
+    tally = tally_of(*([{FINISHED: 1, ROUNDS: each + more} for each in before] for more in (0, 1)))
+    change, luck = tally.change(ROUNDS)
+    assert (change.low, change.high) == pytest.approx((1, 1))
+    assert luck < 1e-6
+
+
+@given(st.lists(st.integers(1, 50), min_size=1), st.integers(0, 20))
+def test_it_makes_no_difference_how_campaigns_are_batched(rounds, cut):
+    campaigns = [{FINISHED: 1, ROUNDS: each} for each in rounds]
+    assert (tally_of(campaigns[cut:]) + tally_of(campaigns[:cut])).mean(ROUNDS) == tally_of(campaigns).mean(
+        ROUNDS
+    )
