@@ -7,7 +7,13 @@ CAMPAIGN_UNPACKED_BYTES = 32_000_000
 FILES_USED = 100
 WORDS_IN_A_LINE = 110_000
 NAME_LENGTH = 200
+PACKETS = 100
+LINES_OF_RULES = 5_000  # In force at one time, not counting things, facts and borders.
+KINDS = 200
 THINGS = 20_000
+STORED_VALUES = 500_000  # Each thing's attributes, all told.
+BORDERS_OF_A_PLACE = 1_000
+PROBLEMS = 100
 BLOCK_DEPTH = 12
 EXPRESSION_DEPTH = 50
 SERIES = 500
@@ -21,7 +27,8 @@ TEXT_LENGTH = 2_000
 DIE_SIDES = 1_000
 
 STEPS_IN_A_MOVE = 1_000_000
+ITEMS_IN_A_STEP = 16  # Of a list or a text that is searched, compared, copied or stored.
 # A long run of rolls is honest work, so each die buys a little more of the budget.
-STEPS_FOR_A_DIE = 100
+STEPS_FOR_A_DIE = 30
 DICE_IN_A_MOVE = 50_000
 CHAIN_OF_EVENTS = 60

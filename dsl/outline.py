@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path, PurePath
 
+from . import limits
 from . import syntax as s
 from .drafts import Draft, DraftStep, answers_in, draft, insert
 from .packets import Packet
@@ -42,6 +43,7 @@ class Outline:
         self.repealed_verbs: dict[str, str] = {}
         self.problems: list[Problem] = []
         self.conflicts: list[Problem] = []
+        self._lines = 0
 
         self._layer([*prelude(), *base], None)
         for name in opened:
@@ -91,6 +93,7 @@ class Outline:
         }
 
     def _layer(self, declarations: Sequence[s.Declaration], origin: str | None) -> None:
+        self._measure(each.span for each in declarations if isinstance(each, s.Rule | s.Amendment))
         # Declarations go first, so that a file may amend what it declares further down.
         for declared in declarations:
             with self._reporting():
@@ -99,6 +102,12 @@ class Outline:
             if isinstance(amendment, s.Amendment):
                 with self._reporting():
                     self._amend(amendment, origin)
+
+    def _measure(self, spans: Iterable[Span]) -> None:
+        for span in spans:
+            self._lines += span.text.rstrip().count("\n") + 1
+            if self._lines > limits.LINES_OF_RULES:
+                raise Malformed(f"The rules in force fill at most {limits.LINES_OF_RULES:,} lines.", span)
 
     def _declare(self, declared: s.Declaration, origin: str | None) -> None:
         match declared:
@@ -166,6 +175,7 @@ class Outline:
         if len(rest) > (amendment.form != "on"):
             advice = f"To add a step next to another, write `on {rules[0].name} after STEP`."
             raise Malformed(f"`{path.span.text}` is not a whole rule.", path.span, advice)
+        self._measure(amendment.span for _ in rules[1:])  # Each answer of this name gets its own copy.
         for rule in rules:
             if rule.repealed or rule.origin in self.repealed_packets:
                 by = rule.amended_by or self.repealed_packets.get(rule.origin or "")

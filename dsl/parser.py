@@ -42,7 +42,11 @@ class _Blocks(Indenter):
     tab_len = 4
 
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        words = 0
         for token in super().process(stream):  # pyright: ignore
+            words = 0 if token.type == self.NL_type else words + 1  # pyright: ignore
+            if words > limits.WORDS_IN_A_LINE:
+                raise _Stumble(token.start_pos, f"A line holds at most {limits.WORDS_IN_A_LINE:,} words.", "")  # pyright: ignore
             if max(self.paren_level, len(self.indent_level)) > limits.EXPRESSION_DEPTH:
                 raise _Stumble(token.start_pos, *TOO_DEEP)  # pyright: ignore
             yield token

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from . import limits
 from . import terms as t
 from .drafts import Draft, DraftStep
 from .outline import Outline
-from .problems import Problem, Span
+from .problems import Malformed, Problem, Span
 from .types import NUMBER, TEXT, UNKNOWN, Type
 
 LIFETIMES = ("turn", "round", "game", "campaign")
@@ -154,6 +155,10 @@ UNIVERSAL = {
 }
 
 
+class Enough(Exception):
+    """The rules have such problems that it is no use to look for more."""
+
+
 class Rulebook:
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
@@ -167,6 +172,11 @@ class Rulebook:
         self.openings: dict[str, Rule] = {}
         self.roles: dict[str, Rule | str] = {}
         self.problems: list[Problem] = list(outline.problems)
+
+    def report(self, failure: Malformed) -> None:
+        self.problems += failure.problems
+        if len(self.problems) >= limits.PROBLEMS:
+            raise Enough
 
     def attribute(self, holder: str, word: str) -> Attribute | None:
         return self.attributes.get(holder, {}).get(word) or (UNIVERSAL.get(word) if holder != GAME else None)

@@ -88,7 +88,7 @@ def fold(name: str) -> str:
 
 @lru_cache(maxsize=16_384)
 def _fold(name: str) -> str:
-    plain = even(unicodedata.normalize("NFKC", name)).casefold()
+    plain = even(unicodedata.normalize("NFKC", name)[: limits.TEXT_LENGTH]).casefold()
     return _SEPARATORS.sub("_", plain).strip("_")[: limits.TEXT_LENGTH]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
+from ..dsl import limits
 from ..dsl import syntax as s
 from ..dsl.checker.rules import check
 from ..dsl.outline import Outline
@@ -34,6 +35,8 @@ class Box:
         names: dict[str, Packet] = {}
         for packet in packets:
             other = names.setdefault(packet.name, packet)
+            if len(names) > limits.PACKETS:
+                raise Malformed(f"A box holds at most {limits.PACKETS} packets.", packet.span)
             if other.bundle.texts != packet.bundle.texts or other.span.start != packet.span.start:
                 advice = f"The other is at {other.span}. Give this one another name."
                 raise Malformed(f"There is already a packet `{packet.name}` in the box.", packet.span, advice)
@@ -70,19 +73,23 @@ class Box:
             self._programs[opened, traced] = Program(book, traced)
         return self._programs[opened, traced]
 
-    def way_to(self, name: str, asking: tuple[str, ...] = ()) -> tuple[str, ...]:
+    def way_to(self, name: str) -> tuple[str, ...]:
         """The packets that `name` needs, in an order in which they can open, and then itself."""
-        way: tuple[str, ...] = ()
-        for needed in self.packets[name].needs:
-            if needed.text not in self.packets:
-                advice = "Put it in the box too."
-                raise Malformed(
-                    f"`{name}` needs `{needed.text}`, which is not in the box.", needed.span, advice
-                )
-            if needed.text in (*asking, name):
-                raise Malformed(f"`{name}` needs itself, so it can never open.", needed.span)
-            way += self.way_to(needed.text, (*asking, name))
-        return tuple(dict.fromkeys((*way, name)))
+        way: dict[str, None] = {}
+
+        def follow(name: str, asking: tuple[str, ...]) -> None:
+            for needed in self.packets[name].needs:
+                if needed.text not in self.packets:
+                    message = f"`{name}` needs `{needed.text}`, which is not in the box."
+                    raise Malformed(message, needed.span, "Put it in the box too.")
+                if needed.text in asking:
+                    raise Malformed(f"`{name}` needs itself, so it can never open.", needed.span)
+                if needed.text not in way:
+                    follow(needed.text, (*asking, needed.text))
+            way[name] = None
+
+        follow(name, (name,))
+        return tuple(way)
 
     def verify(self, name: str) -> None:
         """Raises what is wrong with a sealed packet now, not months later when it opens."""

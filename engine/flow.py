@@ -162,8 +162,8 @@ class Flow:
             yield entered
 
     def _call_next_player(self) -> bool:
-        self.runtime.spend(10)
         waiting = self.root.game__waiting
+        self.runtime.spend(10 + len(waiting))
         for index, player in enumerate(waiting):
             if player in self.world.seated and self._value("in_game", player):
                 self._set("waiting", waiting[index + 1 :])

@@ -14,7 +14,7 @@ from ..dsl import limits
 from ..dsl.problems import Fault, Refused
 from ..dsl.rulebook import Clause, Rule
 from ..dsl.text import even, fold
-from .things import Value, show
+from .things import Value, show_all
 
 Items = tuple[Value, ...]
 _FEW = 5
@@ -156,7 +156,7 @@ def even_all(texts: Iterable[str]) -> list[str]:
 
 
 def phrase(*parts: Value) -> str:
-    text = "".join(map(show, parts))
+    text = show_all(parts, "")
     return text if len(text) <= limits.TEXT_LENGTH else text[: limits.TEXT_LENGTH - 1] + "…"
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Final, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from typing import Final, TypeVar, cast
 
 from ..dsl import limits
 from ..dsl.problems import Fault
-from .library import exhausted, kept
+from .library import exhausted, kept, too_large
 from .news import Happened, News, Said
 from .things import Thing, Value, make
 
@@ -58,8 +58,32 @@ class Runtime:
             exhausted()
         return items
 
-    def options(self, candidates: Iterable[Value]) -> Iterator[Value]:
+    def skim(self, items: Sequence[Value]) -> None:
+        """Pays for what Python does to a whole list or text at once."""
+        self.fuel -= len(items) // limits.ITEMS_IN_A_STEP
+        if self.fuel < 0:
+            exhausted()
+
+    def weigh(self, items: Sequence[Value]) -> None:
+        """Pays for a list of lists or texts. One that holds the same list twice pays for it twice."""
+        for item in self.walk(items, 1):
+            if isinstance(item, str) or not (item and isinstance(item[0], tuple | str)):
+                self.skim(item)
+            else:
+                self.weigh(item)
+
+    def bound(self, value: Value) -> None:
+        """Holds a number, or each one of a list, to the limit."""
+        if isinstance(value, tuple):
+            for item in self.walk(cast("tuple[Value, ...]", value), 1):
+                self.bound(item)
+        elif value and abs(value) > limits.NUMBER:
+            too_large()
+
+    def options(self, candidates: Sequence[Value]) -> Iterator[Value]:
         """Candidates for an argument, each once, paid for one by one: a lister may stop early."""
+        if not isinstance(candidates, range):
+            self.skim(candidates)
         for candidate in candidates if isinstance(candidates, range) else dict.fromkeys(candidates):
             self.spend(1)
             if candidate is not None:
@@ -96,6 +120,7 @@ class Runtime:
         self.verdict = self.verdict or (winner,)
 
     def say(self, text: str) -> None:
+        self.skim(text)
         self.news.append(Said(text))
 
     def happened(self, event: str, arguments: tuple[Value, ...]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, ClassVar, TypeAlias, cast
 
+from ..dsl import limits
 from ..dsl.text import title
 
 # A number, flag, text, thing, none or tuple of them. The rule language's checker has the types.
@@ -36,14 +37,24 @@ def kind_of_thing(kind: str) -> type[Thing]:
     return type("Thing", (Thing,), {"kind": kind})
 
 
-def show(value: Value) -> str:
-    """A value within a sentence."""
+def show(value: Value, room: int = limits.TEXT_LENGTH) -> str:
+    """A value within a sentence. A list stops once it has filled the `room`."""
     if isinstance(value, Thing):
         return value.name
     if isinstance(value, tuple):
         items = cast("tuple[Value, ...]", value)
-        return (" " if items and type(items[0]) is int else ", ").join(map(show, items)) or "nothing"
+        return show_all(items, " " if items and type(items[0]) is int else ", ", room) or "nothing"
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def show_all(values: tuple[Value, ...], between: str, room: int = limits.TEXT_LENGTH) -> str:
+    shown: list[str] = []
+    for value in values:
+        if room + len(between) < 0:
+            break
+        shown.append(show(value, room))
+        room -= len(shown[-1]) + len(between)
+    return between.join(shown)
 
 
 def plain_data(value: Value) -> Value:

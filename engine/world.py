@@ -7,10 +7,11 @@ from itertools import compress, repeat
 from operator import ne
 from typing import Any, NamedTuple, cast
 
+from ..dsl import limits
 from ..dsl import terms as t
 from ..dsl.problems import Fault
 from ..dsl.rulebook import GAME, NEIGHBOURS, UNIVERSAL, Attribute, Rulebook
-from ..dsl.text import fold, has_control
+from ..dsl.text import fold, has_control, loose
 from ..dsl.types import Type, blank
 from .chance import Chance
 from .compiler.program import Program
@@ -93,12 +94,12 @@ class World:
             )
             index |= {fold(alias): thing for thing in things for alias in thing.aliases}
             index |= {fold(thing.name): thing for thing in things} | {thing.id: thing for thing in things}
-            self._index[kind] = {key.replace("_", ""): thing for key, thing in index.items()} | index
+            self._index[kind] = {loose(key): thing for key, thing in index.items()} | index
         return self._index[kind]
 
     def named(self, kind: str, name: str) -> Thing | None:
         index, key = self.called(kind), fold(name)
-        return index.get(key) or index.get(key.replace("_", ""))
+        return index.get(key) or index.get(loose(key))
 
     def decode(self, data: Value, type: Type) -> Value:
         """The value that plain data stands for. Things that are no more drop out."""
@@ -138,6 +139,7 @@ class World:
 
     def draw(self, holder: Thing, attribute: Attribute) -> Thing | None:
         things = getattr(holder, attribute.slot)
+        self.runtime.fuel -= len(things) // limits.ITEMS_IN_A_STEP
         drawn = self.chance.pick(things)
         self.write(holder, attribute, without(things, drawn))
         return drawn
@@ -158,6 +160,7 @@ class World:
 
     def reset(self, lifetime: str) -> None:
         """Gives its starting value to all that lasts no longer than `lifetime`."""
+        self.runtime.fuel -= self.machine.program.cost_of_reset[lifetime]
         for attribute in self.machine.program.lasting[lifetime]:
             self._start(attribute)
 

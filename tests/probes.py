@@ -1,10 +1,15 @@
-"""All that there is to know of a game, to compare it with another or with its earlier self."""
+"""Ways to watch a game closely: all of its state at once, and under a cap on time and memory."""
+
+import multiprocessing
+import resource
+from pathlib import Path
 
 from riskctl.engine.runtime import REFEREE
 from riskctl.engine.views import View
 
 
 def whole_state(game):
+    """To compare a game with another, or with its earlier self."""
     world = game.world
     return {
         **View(game, REFEREE).state(),
@@ -16,3 +21,27 @@ def whole_state(game):
         "record": list(game.record.lines()),
         "queued": ([die.value for die in game.chance.dice], [draw.meanings for draw in game.chance.draws]),
     }
+
+
+def capped(work, seconds=20, megabytes=600):
+    """Does `work` in a process of its own that may take only so much processor time and further memory."""
+
+    def child():
+        in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (in_use + megabytes * 2**20,) * 2)
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+        sender.send(work())
+
+    forking = multiprocessing.get_context("fork")
+    receiver, sender = forking.Pipe(duplex=False)
+    process = forking.Process(target=child)
+    process.start()
+    sender.close()
+    try:
+        assert receiver.poll(seconds * 10), "It hangs."
+        return receiver.recv()
+    except EOFError:
+        raise AssertionError("It crashed, or ran out of time or memory.") from None
+    finally:
+        process.kill()
+        process.join()

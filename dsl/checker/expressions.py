@@ -240,9 +240,10 @@ class Expressions:
         if name in CHANCE and not self.scope.may_act:
             advice = "Chance belongs in the steps of an event, an action or a phase."
             raise Malformed(f"`{name}` cannot be used here.", call.span, advice)
-        arguments = [self.term(node, PLAYER if name == "end_game" else hint) for node in call.arguments]
-        if name in ("min", "max") and len(arguments) > 2:
+        if name in ("min", "max") and len(call.arguments) > 2:
             arguments = [self._list(call.arguments, NUMBER)]
+        else:
+            arguments = [self.term(node, PLAYER if name == "end_game" else hint) for node in call.arguments]
         applied = _apply(FUNCTIONS[name], arguments)
         if applied is None:
             given = listing([argument.type.spoken for argument in arguments]) or "nothing"

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from typing import cast
+
 from .. import limits
 from .. import syntax as s
 from .. import terms as t
@@ -21,6 +24,7 @@ class Furniture:
     def __init__(self, names: Names) -> None:
         self.names = names
         self.book: Rulebook = names.book
+        self._facts_told = 0
 
     def declare(self, things: s.Things, origin: str | None) -> None:
         kind = things.kind.text
@@ -28,16 +32,26 @@ class Furniture:
             if kind in self.book.things or kind in _NOT_FOR_KINDS:
                 advice = f"To add things to a kind, write `{kind} NAME`."
                 raise Malformed(f"`{kind}` is already a type.", things.kind.span, advice)
+            if len(self.book.things) >= limits.KINDS:
+                raise Malformed(f"A game holds at most {limits.KINDS} kinds.", things.kind.span)
             self.book.things[kind] = {}
         self.kind(things.kind)
         if things.copies:
             model = self.kind(things.copies)
+            if kind in self._models(model):
+                raise Malformed(f"`{kind}` cannot be named after itself.", things.span)
             self.book.copied_from[kind] = model
             for id in list(self.book.things[model]):
                 self._add(kind, s.Name(id, things.span), origin)
         for row in things.rows:
             for name in row.names:
                 self._add(kind, name, origin)
+
+    def _models(self, kind: str | None) -> Iterator[str]:
+        """A kind, the one that it is named after, and so on."""
+        while kind:
+            yield kind
+            kind = self.book.copied_from.get(kind)
 
     def kind(self, name: s.Name) -> str:
         if name.text not in self.book.things:
@@ -65,6 +79,9 @@ class Furniture:
                 attribute = self._attribute(holder, fact.name)
                 value = self._constant(fact.value, attribute)
                 ids = self.book.things[holder] if name.text == holder and not kind else [name.text]
+                self._facts_told += len(ids) * _size(value)
+                if self._facts_told > limits.STORED_VALUES:
+                    raise Malformed(f"Rules give at most {limits.STORED_VALUES:,} facts.", fact.name.span)
                 told = self.book.facts.setdefault((holder, attribute.word), {})
                 if attribute.word == "name":
                     for copy in (copy for copy, model in self.book.copied_from.items() if model == holder):
@@ -84,6 +101,8 @@ class Furniture:
                 raise Malformed(f"`{name.text}` cannot border itself.", name.span)
             for here, there in [(start, end)] if border.one_way else [(start, end), (end, start)]:
                 known: tuple[t.Named, ...] = told.get(here, ())  # pyright: ignore[reportAssignmentType]
+                if len(known) >= limits.BORDERS_OF_A_PLACE:
+                    raise Malformed(f"A place has at most {limits.BORDERS_OF_A_PLACE:,} borders.", name.span)
                 told[here] = known if there in known else (*known, there)
 
     def role(self, role: s.Role) -> None:
@@ -144,3 +163,7 @@ class Furniture:
             return term if isinstance(term, t.Named) else term.value
 
         return value(node, attribute.type)
+
+
+def _size(value: object) -> int:
+    return max(1, sum(map(_size, cast("tuple[object, ...]", value)))) if type(value) is tuple else 1

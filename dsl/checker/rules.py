@@ -11,7 +11,7 @@ from .. import terms as t
 from ..drafts import Draft
 from ..outline import STORED, Outline
 from ..problems import Malformed, Span, did_you_mean
-from ..rulebook import GAME, LIFETIMES, UNIVERSAL, Attribute, Parameter, Rule, Rulebook
+from ..rulebook import GAME, LIFETIMES, UNIVERSAL, Attribute, Enough, Parameter, Rule, Rulebook
 from ..transcript import RESERVED_WORDS
 from ..types import NOTHING, NUMBER, PLAYER, UNKNOWN, Type
 from .expressions import BROKEN, Expressions, Names
@@ -29,6 +29,8 @@ def check(outline: Outline) -> Rulebook:
     book = Rulebook(outline)
     try:
         _Checker(book).run()
+    except Enough:
+        pass
     except RecursionError:
         raise Malformed("These rules lean on one another too deeply to follow.") from None
     book.problems = list({problem.key: problem for problem in book.problems}.values())
@@ -58,7 +60,7 @@ class _Checker(Names):
         try:
             yield
         except Malformed as failure:
-            self.book.problems += failure.problems
+            self.book.report(failure)
 
     def _declare_things(self) -> None:
         things = [(each, origin) for each, origin in self.outline.furniture if isinstance(each, s.Things)]
@@ -69,6 +71,7 @@ class _Checker(Names):
         self.book.things["packet"] = dict.fromkeys(self.outline.packets)
 
     def _declare_rules(self) -> None:
+        stored = 0
         for draft in self.outline.rules.values():
             if draft.form not in STORED:
                 self.book.rules[draft.name] = Rule(draft.form, draft.name, draft)
@@ -78,6 +81,10 @@ class _Checker(Names):
                 kind = self.furniture.kind(holder) if holder else GAME
                 if holder and name.text in UNIVERSAL:
                     raise Malformed(f"Every thing already has `{name.text}`.", name.span)
+                stored += len(self.book.things.get(kind, ()))
+                if stored > limits.STORED_VALUES:
+                    message = f"All things together have at most {limits.STORED_VALUES:,} attributes."
+                    raise Malformed(message, name.span)
                 self.book.attributes.setdefault(kind, {})[name.text] = Attribute(kind, name.text, draft)
         self.book.phases = [Rule("phase", draft.name, draft) for draft in self.outline.phases]
         self.book.openings = {
@@ -134,6 +141,9 @@ class _Checker(Names):
             )
         if rule in self.book.openings.values():
             rule.parameters = [Parameter(scope.bind(*fact)) for fact in self._facts(draft.origin or "")]
+        if len(draft.parameters) > limits.PARAMETERS:
+            self.book.report(Malformed(f"A rule has at most {limits.PARAMETERS} parameters.", rule.span))
+            raise Enough
         for written in draft.parameters:
             type, default = UNKNOWN, written.default and BROKEN
             with self._reporting():
@@ -145,8 +155,6 @@ class _Checker(Names):
                 if any(local.name == written.name.text for local in rule.locals):
                     raise Malformed(f"`{rule.name}` already has a `{written.name.text}`.", written.name.span)
             rule.parameters.append(Parameter(scope.bind(written.name.text, type), default))
-        if len(rule.parameters) > limits.PARAMETERS:
-            raise Malformed(f"A rule has at most {limits.PARAMETERS} parameters.", rule.span)
         if rule.form in _VERBS and rule.name in RESERVED_WORDS:
             raise Malformed(f"`{rule.name}` is a word of transcripts, so no move can have it.", rule.span)
 

@@ -81,7 +81,7 @@ class Statements:
         try:
             return list(check())
         except Malformed as failure:
-            self.book.problems += failure.problems
+            self.book.report(failure)
             return []
 
     def _clauses(self, line: s.Statement, site: Site, when: t.Term | None) -> Iterator[Clause]:

@@ -82,7 +82,7 @@ class Analysis:
 
     def is_small(self, value: Rule) -> bool:
         """Whether a value is short and plain enough to be written out wherever it is used."""
-        return self._size(value) <= _SMALL
+        return len(value.parts) <= _SMALL * 10 and self._size(value) <= _SMALL
 
     def _size(self, value: Rule) -> int:
         if value not in self._sizes:
@@ -92,7 +92,7 @@ class Analysis:
     def _size_of_part(self, value: Rule, part: object) -> int:
         match part:
             case t.Compute(rule):
-                return self._size(rule) if self.is_small(rule) else 5
+                return max(self._size(rule), 1) if self.is_small(rule) else 5
             case t.Bind(local) if local is not value.result:
                 return _SMALL + 1
             case t.Gather() | t.For() | t.While() | t.Stop() | t.Can() | t.If(otherwise=(_, *_)):

@@ -16,7 +16,7 @@ from ...dsl.functions import ALONG_BORDERS
 from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Rule
 from ...dsl.types import FLAG, TEXT, blank
 from .analysis import may_fail
-from .sheet import Origin, Sheet, packed, weight
+from .sheet import Origin, Sheet, packed
 
 # Any other operation is the function of its name in `library`, or a method of the runtime.
 _PYTHON = {
@@ -35,7 +35,8 @@ _IN_PLACE = {
     "min": "({0} if {0} <= {1} else {1})",
     "max": "({0} if {0} >= {1} else {1})",
     "item": "({0}[{1} - 1] if 0 < {1} <= len({0}) else item({0}, {1}))",
-    "append": f"({{0}} + ({{1}},) if {{1}} is not None and len({{0}}) < {limits.LIST_LENGTH} else append({{0}}, {{1}}))",
+    "append": "({0} + ({1},) if {1} is not None and len({0}) < "
+    + f"{limits.LIST_LENGTH} else append({{0}}, {{1}}))",
 }
 # A function of a gathered list needs no list: its start, and what each item does to it.
 _FOLDS = {
@@ -45,7 +46,9 @@ _FOLDS = {
     "all": ("True", "if not {item}: {so_far} = False; break"),
     "first": ("None", "{so_far} = {item}; break"),
 }
-_WHOLE_LIST = ("sum", "least", "most", "any", "all", "distinct", "reversed", "join", "without_all")
+_WHOLE_LIST = ("sum", "least", "most", "any", "all", "distinct", "without_all")
+# These look at one item at most, so the size of a list or a text costs them nothing.
+_AT_A_GLANCE = ("count", "item", "first", "last", "is", "is not", "pick", "roll")
 
 
 class Expressions:
@@ -72,18 +75,31 @@ class Expressions:
             case t.Compute(rule, arguments):
                 return self._compute(rule, self.codes(arguments))
             case t.Can(rule, _, actor) if self.veiled and sheet.analysis.has_secrets(rule):
-                return f"(R.may_try({sheet.atom(self.code(actor))}) and {self.checked(term, 'False')} is not None)"
+                asker = sheet.atom(self.code(actor))
+                return f"(R.may_try({asker}) and {self.checked(term, 'False')} is not None)"
             case t.Can():
                 return f"({self.checked(term, 'False')} is not None)"
             case t.Gather():
                 return self._gather(term)
             case t.Phrase(parts):
-                return f"phrase({', '.join(self.codes(parts))})"
+                text = sheet.spare(f"phrase({', '.join(self.codes(parts))})")
+                sheet.weigh(text, TEXT)
+                return text
             case t.Apply():
                 return self._special(term) or self._apply(term)
 
     def codes(self, terms: Sequence[t.Term]) -> list[str]:
         return self._in_order([partial(self.code, term) for term in terms])
+
+    def _weighed(self, terms: Sequence[t.Term]) -> list[str]:
+        """Operands that are gone through, and so paid for by their size."""
+        codes = self.codes(terms)
+        if any(map(_may_be_long, terms)):
+            codes = [self.sheet.atom(code) for code in codes]
+            for code, term in zip(codes, terms, strict=True):
+                if _may_be_long(term):
+                    self.sheet.weigh(code, term.type)
+        return codes
 
     def _in_order(self, writers: Sequence[Callable[[], str]]) -> list[str]:
         """Several expressions, worked out from left to right even if a later one needs lines."""
@@ -131,18 +147,17 @@ class Expressions:
         return self.code(source)
 
     @contextmanager
-    def each(self, name: str, items: str, cost: int) -> Generator[None]:
+    def each(self, name: str, items: str) -> Generator[None]:
         """A loop that is paid for before it runs."""
         items = self.sheet.atom(items)
-        self.sheet.spend(f"len({items})" + f" * {cost}" * (cost > 1))
-        with self.sheet.block(f"for {name} in {items}"):
+        with self.sheet.paid_for(times=f"len({items})"), self.sheet.block(f"for {name} in {items}"):
             yield
 
     @contextmanager
-    def looping(self, loops: Sequence[t.Loop], cost: int) -> Generator[None]:
+    def looping(self, loops: Sequence[t.Loop]) -> Generator[None]:
         with ExitStack() as blocks:
             for local, source, condition in loops:
-                blocks.enter_context(self.each(self.sheet.local(local), self.items(source), cost))
+                blocks.enter_context(self.each(self.sheet.local(local), self.items(source)))
                 if condition:
                     self.unless(condition, "continue")
             yield
@@ -160,7 +175,7 @@ class Expressions:
                 return copies
             case _:
                 gathered = sheet.spare("[]")
-        with self.looping(gather.loops, weight(gather.span)):
+        with self.looping(gather.loops):
             *keys, item = self.codes((*gather.order, gather.item))
             sheet.line(f"{gathered}.append({f'({packed(keys)}, {item})' if keys else item})")
         sheet.line(f"if len({gathered}) > {limits.LIST_LENGTH}: too_long()")
@@ -169,7 +184,7 @@ class Expressions:
     def _fold(self, function: str, gather: t.Gather) -> str:
         start, step = _FOLDS[function]
         so_far = self.sheet.spare(start)
-        with self.looping(gather.loops, weight(gather.span)):
+        with self.looping(gather.loops):
             item = self.code(gather.item)
             item = self.sheet.atom(item) if function == "count" else item
             self.sheet.line(step.format(so_far=so_far, item=item))
@@ -245,9 +260,13 @@ class Expressions:
                 return None  # Ids are folded already.
             case "==" | "!=" | "in" | "not in", (left, right) if left.type == TEXT:
                 evened = "even" if right.type == TEXT else "even_all"
-                return "(even({0}) {2} {3}({1}))".format(*self.codes(arguments), function, evened)
+                return "(even({0}) {2} {3}({1}))".format(*self._weighed(arguments), function, evened)
             case "==" | "!=", (left, _) if left.type.is_thing:
                 return _PYTHON["is" if function == "==" else "is not"].format(*self.codes(arguments))
+            case "plain", (text,):
+                name = self.sheet.atom(self.code(text))
+                self.sheet.spend(f"len({name}) // 4")
+                return f"plain({name})"
             case "draw", (t.Read(holder, attribute),):
                 return f"draw({self.holder(holder)}, {self.sheet.constant(attribute)})"
             case _:
@@ -265,14 +284,30 @@ class Expressions:
         return chosen
 
     def _apply(self, term: t.Apply) -> str:
-        function, codes = term.function, self.codes(term.arguments)
+        function, arguments, _ = term
+        is_quick = function in _AT_A_GLANCE or (
+            function in ("==", "!=") and not all(map(_may_be_long, arguments))
+        )
+        is_flat = all(each.type.depth == 1 and each.type.name != TEXT.name for each in arguments)
+        codes = (
+            self.codes(arguments)
+            if is_quick or (function in _WHOLE_LIST and is_flat)
+            else self._weighed(arguments)
+        )
         if function in _IN_PLACE:
             return _IN_PLACE[function].format(*map(self.sheet.atom, codes))
         if function in ALONG_BORDERS:
-            codes.append(
-                repr(self.sheet.analysis.book.attributes[term.arguments[0].type.name][NEIGHBOURS].slot)
-            )
+            codes.append(repr(self.sheet.analysis.book.attributes[arguments[0].type.name][NEIGHBOURS].slot))
         elif function in _WHOLE_LIST:
             codes = [self.sheet.atom(code) for code in codes]
             self.sheet.spend(" + ".join(f"len({code})" for code in codes))
         return _PYTHON[function].format(*codes) if function in _PYTHON else f"{function}({', '.join(codes)})"
+
+
+def _may_be_long(term: t.Term) -> bool:
+    """Whether it is a list or a text of a size that the rule does not spell out."""
+    if isinstance(term, t.Apply) and term.function == "list":
+        return any(map(_may_be_long, term.arguments))
+    if term == t.Every("player") or (isinstance(term, t.Read) and term.attribute is UNIVERSAL["id"]):
+        return False
+    return bool(term.type.depth) or term.type == TEXT

@@ -16,7 +16,7 @@ from ...dsl.rulebook import Clause, Rule
 from ...dsl.types import FLAG, NUMBER, PLAYER, TEXT
 from .analysis import may_fail
 from .expressions import Expressions
-from .sheet import Origin, Sheet, packed, weight
+from .sheet import Origin, Sheet, packed
 
 _ZERO = t.Constant(0, NUMBER)
 
@@ -50,11 +50,10 @@ class Guards:
         sheet, rule = self.sheet, self.rule
         pairs = list(zip(self.arguments, rule.parameters, strict=True))
         written = [name + "=OMITTED" * bool(parameter.default) for name, parameter in pairs]
-        with sheet.function("check", rule, "loud", *self.given, *written):
+        asks_others = any(isinstance(part, t.Can) for part in t.walk([rule.clauses, rule.parameters]))
+        with sheet.function("check", rule, "loud", *self.given, *written, least=int(asks_others)):
             if rule.repealed:
                 sheet.line(f"return repealed({sheet.constant(rule)}) if loud else None")
-            if any(isinstance(part, t.Can) for part in t.walk([rule.clauses, rule.parameters])):
-                sheet.spend(1)
             for level, clauses in enumerate(self.levels):
                 for name, (local, default) in pairs[level - 1 : level] if level else ():
                     if default:
@@ -70,7 +69,7 @@ class Guards:
     def sweep(self) -> None:
         """Checks an invariant of every thing that it speaks of."""
         loops = [t.Loop(local, t.Every(local.type.name), None) for local in self.rule.locals]
-        with self.sheet.function("sweep", self.rule, "loud=True"), self.plain.looping(loops, 1):
+        with self.sheet.function("sweep", self.rule, "loud=True"), self.plain.looping(loops):
             for clause in self.rule.clauses:
                 self._refuse_unless(clause)
 
@@ -98,6 +97,7 @@ class Guards:
                 if level:
                     name, source = self.arguments[level - 1], self.plain.items(self._source(level, guards)[1])
                     loops.enter_context(sheet.block(f"for {name} in R.options({source})"))
+                    loops.enter_context(sheet.paid_for(least=0))
                 self._skip_unless(guards, "continue" if level else "return")
             sheet.line(f"yield {packed(self.arguments)}")
 
@@ -146,7 +146,7 @@ class Guards:
             items = sheet.atom(items)
             cut = sheet.spare(f"int(luck() * len({items}))")
             items = f"{items}[{cut}:] + {items}[:{cut}]"
-        with reader.each(name, items, sum(weight(clause.span) for clause in self.levels[level]) or 1):
+        with reader.each(name, items):
             if local.type.is_thing and _may_hold_none(source):
                 sheet.line(f"if {name} is None: continue")
             yield True

@@ -23,6 +23,7 @@ from .sheet import Origin, Sheet, packed
 from .statements import Statements
 
 _FILE = "<rules>"
+_STEPS_TO_ENTER = 10
 
 
 class Compiled(NamedTuple):
@@ -42,6 +43,10 @@ class Program:
         self.lasting = {
             lifetime: [each for each in self.attributes if LIFETIMES.index(each.lifetime) <= index]
             for index, lifetime in enumerate(LIFETIMES)
+        }
+        self.cost_of_reset = {
+            lifetime: sum(1 + len(book.things.get(each.holder, ())) // 4 for each in attributes)
+            for lifetime, attributes in self.lasting.items()
         }
         self.phases = {phase.name: phase for phase in book.phases}
         self.stages = {stage: [each for each in book.phases if each.stage == stage] for stage in STAGES}
@@ -160,7 +165,9 @@ def _attribute(sheet: Sheet, attribute: Attribute) -> None:
     holder = sheet.locals(attribute.locals) or ["_"]
     if attribute.start:
         with sheet.function("start", attribute, *holder):
-            sheet.line(f"return {Expressions(sheet).code(attribute.start)}")
+            start = sheet.atom(Expressions(sheet).code(attribute.start))
+            sheet.weigh(start, attribute.type)
+            sheet.line(f"return {start}")
     if attribute.steps:
         statements = Statements(sheet)
         statements.result = sheet.local(attribute.result)
@@ -178,8 +185,10 @@ def _value(sheet: Sheet, rule: Rule, job: str) -> None:
     assert rule.result
     statements = Statements(sheet, veiled=job == "veiled")
     result = statements.result = sheet.local(rule.result)
-    with sheet.function(job, rule, *sheet.locals(rule.locals)), ExitStack() as closing:
-        _pay_on_entry(sheet, rule)
+    with (
+        sheet.function(job, rule, *sheet.locals(rule.locals), least=_toll(sheet, rule)),
+        ExitStack() as closing,
+    ):
         _entering(sheet, rule, closing, result)
         start = statements.expressions.code(rule.start) if rule.start else sheet.constant(blank(rule.type))
         sheet.line(f"{result} = {start}")
@@ -188,11 +197,14 @@ def _value(sheet: Sheet, rule: Rule, job: str) -> None:
         sheet.line(f"return {result}")
 
 
+def _toll(sheet: Sheet, rule: Rule) -> int:
+    return _STEPS_TO_ENTER if sheet.analysis.pays_on_entry(rule) else 0
+
+
 def _effect(sheet: Sheet, rule: Rule) -> None:
     statements = Statements(sheet)
     parameters = sheet.locals([*([rule.actor] if rule.actor else []), *rule.locals])
-    with sheet.function("run", rule, *parameters), ExitStack() as closing:
-        _pay_on_entry(sheet, rule)
+    with sheet.function("run", rule, *parameters, least=_toll(sheet, rule)), ExitStack() as closing:
         if rule.form == "event" and rule in sheet.analysis.book.roles.values():
             sheet.line(f"if R.watching: R.happened({sheet.constant(rule.name)}, {packed(parameters)})")
         if sheet.analysis.is_recursive(rule):
@@ -201,11 +213,6 @@ def _effect(sheet: Sheet, rule: Rule) -> None:
             closing.enter_context(sheet.block("try"))
         _entering(sheet, rule, closing, "None")
         statements.steps(rule)
-
-
-def _pay_on_entry(sheet: Sheet, rule: Rule) -> None:
-    if sheet.analysis.pays_on_entry(rule):
-        sheet.spend(10 + len(rule.parts) // 50)
 
 
 def _entering(sheet: Sheet, rule: Rule, closing: ExitStack, result: str) -> None:

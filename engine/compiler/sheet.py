@@ -10,7 +10,15 @@ from typing import NamedTuple
 from ...dsl import terms as t
 from ...dsl.problems import Span
 from ...dsl.rulebook import Rule
+from ...dsl.types import TEXT, Type
 from .analysis import Analysis
+
+# A step of the budget pays for so many characters of Python. A call counts as some more.
+_CODE_IN_A_STEP = 800
+_CODE_IN_A_CALL = 100
+# Most rules are too short, and most lists too, for the counting to be worth its own cost.
+_FREE_STEPS = 3
+_FREE_ITEMS = 100
 
 
 class Origin(NamedTuple):
@@ -44,6 +52,7 @@ class Sheet:
         self._things: dict[t.Named | t.Every, str] = {}
         self._spares = count()
         self._depth = 0
+        self._calls = 0
 
     @property
     def text(self) -> str:
@@ -63,10 +72,21 @@ class Sheet:
         self._depth -= 1
 
     @contextmanager
-    def function(self, job: str, rule: Rule, *parameters: str) -> Generator[None]:
+    def function(self, job: str, rule: Rule, *parameters: str, least: int = 0) -> Generator[None]:
         self.origin = Origin(rule.name, rule.span)
-        with self.block(f"def {self.name(job, rule)}({', '.join(parameters)})"):
+        with self.block(f"def {self.name(job, rule)}({', '.join(parameters)})"), self.paid_for(least):
             yield
+
+    @contextmanager
+    def paid_for(self, least: int = 1, times: str = "") -> Generator[None]:
+        """What is written inside pays in advance by its length, so that a long rule is no bargain."""
+        start, calls, depth, origin = len(self.lines), self._calls, self._depth, self.origin
+        yield
+        size = sum(len(line.code) for line in self.lines[start:]) + (self._calls - calls) * _CODE_IN_A_CALL
+        steps = max(least, size // _CODE_IN_A_STEP)
+        if least or steps > _FREE_STEPS:
+            cost = " * ".join(factor for factor in (times, str(steps)) if factor not in ("", "1")) or "1"
+            self.lines[start:start] = [Line(depth, code, origin) for code in _spending(cost)]
 
     def draft(self, write: Callable[[], str]) -> Draft:
         kept = self.lines, self._depth
@@ -91,9 +111,17 @@ class Sheet:
         return code if code.isidentifier() or code.isdigit() else self.spare(code)
 
     def spend(self, steps: int | str) -> None:
-        self.line(f"R.fuel -= {steps}", "if R.fuel < 0: exhausted()")
+        self.line(*_spending(steps))
+
+    def weigh(self, code: str, type: Type) -> None:
+        """Pays for going through a list or a text. A short, flat one is free."""
+        if type.depth > 1 or type == TEXT.listed:
+            self.line(f"R.weigh({code})")
+        elif type.depth or type == TEXT:
+            self.line(f"if len({code}) > {_FREE_ITEMS}: R.skim({code})")
 
     def name(self, job: str, rule: Rule) -> str:
+        self._calls += 1
         return f"{job}_{self.numbers[rule]}"
 
     def local(self, local: t.Local) -> str:
@@ -136,6 +164,5 @@ def packed(codes: list[str]) -> str:
     return f"({''.join(code + ', ' for code in codes)})"
 
 
-def weight(span: Span) -> int:
-    """The steps that one pass through a stretch of rules costs, so that a long loop is no bargain."""
-    return 1 + (span.end - span.start) // 200
+def _spending(steps: int | str) -> tuple[str, str]:
+    return f"R.fuel -= {steps}", "if R.fuel < 0: exhausted()"

@@ -5,9 +5,9 @@ from __future__ import annotations
 from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.rulebook import Rule, Site
-from ...dsl.types import NUMBER
+from ...dsl.types import NUMBER, Type
 from .expressions import Expressions
-from .sheet import Origin, Sheet, packed, weight
+from .sheet import Origin, Sheet, packed
 
 _CONTROL = (t.If, t.For, t.While)
 
@@ -42,7 +42,7 @@ class Statements:
             case t.Bind(local, value):
                 sheet.line(f"{sheet.local(local)} = {code(value)}")
                 if _may_grow(value):
-                    self._bound(sheet.local(local))
+                    self._bound(sheet.local(local), value.type, may_be_none=not _is_sum(value))
             case t.Write():
                 self._write(statement)
             case t.Run(rule, arguments, None):
@@ -68,13 +68,12 @@ class Statements:
                 if otherwise:
                     with sheet.block("else"):
                         self._block(otherwise)
-            case t.For(loop, body, span):
-                with self.expressions.looping([loop], weight(span)):
+            case t.For(loop, body):
+                with self.expressions.looping([loop]):
                     self._block(body)
-            case t.While(condition, body, span):
-                with sheet.block("while True"):
+            case t.While(condition, body):
+                with sheet.block("while True"), sheet.paid_for():
                     self.expressions.unless(condition, "break")
-                    sheet.spend(weight(span))
                     self._block(body)
             case t.Ask():
                 self._ask(statement)
@@ -86,20 +85,26 @@ class Statements:
         waits = "yield from " if rule in self.sheet.analysis.asking else ""
         self.sheet.line(f"{waits}{self.sheet.name('run', rule)}({', '.join(arguments)})")
 
-    def _bound(self, name: str) -> None:
-        self.sheet.line(f"if not {-limits.NUMBER} <= {name} <= {limits.NUMBER}: too_large()")
+    def _bound(self, name: str, type: Type, may_be_none: bool) -> None:
+        """Holds a number, or a list of them, to the limit."""
+        if type == NUMBER:
+            known = f"{name} and " * may_be_none
+            self.sheet.line(f"if {known}not {-limits.NUMBER} <= {name} <= {limits.NUMBER}: too_large()")
+        elif type.name == NUMBER.name:
+            self.sheet.line(f"R.bound({name})")
 
     def _write(self, write: t.Write) -> None:
         sheet, (holder, attribute, value, _) = self.sheet, write
         thing, slot = self.expressions.holder(holder), attribute.slot
         sheet.line(f"new = {self.expressions.code(value)}")
+        if attribute.type.depth > 1 or not _has_paid(value):
+            sheet.weigh("new", attribute.type)
         if attribute.draft is None:
             sheet.line(f"write({thing}, {sheet.constant(attribute)}, new)")
             return
         if attribute.steps:
             sheet.line(f"new = {sheet.name('adjust', attribute)}({thing}, new)")
-        if attribute.type == NUMBER and (_may_grow(value) or not attribute.may_be_none):
-            self._bound("new")
+        self._bound("new", attribute.type, attribute.may_be_none)
         for rule in sheet.analysis.remembered:
             if sheet.remembers(rule) and attribute in sheet.analysis.rule_reads(rule):
                 memo, is_index = sheet.name("memo", rule), sheet.analysis.filed_by(rule)
@@ -124,5 +129,23 @@ class Statements:
                 self.steps(answer)
 
 
-def _may_grow(value: t.Term) -> bool:
-    return isinstance(value, t.Apply) and value.function in ("+", "-", "sum") and value.type == NUMBER
+def _is_sum(part: object) -> bool:
+    return isinstance(part, t.Apply) and part.function in ("+", "-", "sum")
+
+
+def _may_grow(value: object) -> bool:
+    """Whether a number in it may be larger than any that it is made from."""
+    match value:
+        case t.Apply("count" | "roll" | "roll_one" | "distance"):
+            return False
+        case t.Apply("if", (_, *parts)) | t.Apply(_, [*parts]):
+            return _is_sum(value) or any(map(_may_grow, parts))
+        case t.Gather(item, loops):
+            return _may_grow(item) or any(_may_grow(loop.source) for loop in loops)
+        case _:
+            return isinstance(value, t.Compute)
+
+
+def _has_paid(value: t.Term) -> bool:
+    """Whether a list has just been made, and so paid for by its size."""
+    return isinstance(value, t.Apply) and value.function in ("append", "join", "without", "without_all")
