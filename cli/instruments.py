@@ -13,6 +13,7 @@ from ..dsl.sources import SHIPPED, SUFFIX
 from ..dsl.text import listing
 from ..engine.explain.coverage import OPENED, Coverage
 from ..engine.explain.trace import Trace
+from ..engine.frozen import shipped_name
 from ..engine.game import Game
 from ..engine.things import Value
 
@@ -82,8 +83,11 @@ class Instruments:
         }
 
     def _measured(self, coverage: Coverage) -> tuple[int, list[Gap]]:
-        points = coverage.points()
-        points = [each for each in points if self._is_own(each[0].key[0])] or points
+        points, files = coverage.points(), coverage.files
+        # A campaign carries its own copy of the shipped rules, which lies on no disk.
+        copies = {file for file, bundle in files.items() if shipped_name(bundle) and not file.exists()}
+        own = {file for file in {point.key[0] for point, _ in points} - copies if self._is_own(file)}
+        points = [each for each in points if each[0].key[0] in own] or points
         if self.discreet:
             points = [each for each in points if each[0].packet in (None, *coverage.opened)]
         gaps: list[Gap] = []
@@ -97,7 +101,7 @@ class Instruments:
                 )
                 for point, missing in held[: 1 if is_sealed else None]
             ]
-        unused = [file for file in self._rule_files() if file.resolve() not in coverage.files]
+        unused = [file for file in self._rule_files() if file.resolve() not in files]
         gaps += [Gap(str(file), 1, file.name, ["entered a game"]) for file in unused]
         return len(points) + len(unused), gaps
 

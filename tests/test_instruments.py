@@ -123,6 +123,14 @@ def test_a_campaigns_sealed_packets_stay_out_of_the_trace_and_the_report(tmp_pat
     assert seen == {False: [True, True], True: [False, False]}
 
 
+def test_a_campaigns_copy_of_the_shipped_rules_is_not_the_users_own():
+    first = HEADER + "open tithe\nresign\npass"
+    assert riskctl("run", "-", "--campaign", "c.toml", stdin=first).status == 0
+    out = riskctl("run", "-", "--campaign", "c.toml", "--coverage", stdin="claim peru").out
+    assert "`pay` never ran." in out
+    assert "`attack" not in out
+
+
 def test_a_trace_leads_up_to_a_fault(tmp_path):
     write(tmp_path / "tithe.rules", TITHE.replace("dues(actor)", "1 / actor.points"))
     status, out, err = riskctl("run", "--trace", "-", stdin=HEADER + "open tithe\npay 1")

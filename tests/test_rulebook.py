@@ -193,6 +193,7 @@ def test_a_campaign_shows_its_open_packets_and_hides_the_sealed():
         campaign.save()
     calls = [[], ["--names"], ["capture"], ["income"], ["--diff", "reform"]]
     pages = [printed("--campaign", "friday.toml", *call) for call in calls]
+    assert pages[0].startswith("# The rules of legacy ")
     assert "[added by reform]" in pages[0]
     assert "nothing is shown: 1." in pages[0]
     assert printed("friday.toml") == pages[0]

@@ -20,6 +20,7 @@ from ...dsl.terms import Named
 from ...dsl.text import title
 from ...engine.box import Box
 from ...engine.explain.reach import out_of_play
+from ...engine.frozen import shipped_name
 from ...engine.game import Game
 from ...engine.shelf import MAIN
 from ...engine.things import Value
@@ -45,8 +46,10 @@ class Edition:
 
     @property
     def name(self) -> str:
-        path = Path(self.box.rules.folder, self.box.rules.root)
-        return path.resolve().parent.name if path.name == MAIN else path.stem
+        rules = self.box.rules
+        path = Path(rules.folder, rules.root)
+        folder = path.resolve().parent.name if path.exists() else "this campaign"
+        return shipped_name(rules) or (folder if path.name == MAIN else path.stem)
 
     @property
     def sealed(self) -> int:

@@ -77,17 +77,12 @@ class Coverage:
         return {name for game in self._games for name in game.opened}
 
     @property
-    def files(self) -> set[Path]:
+    def files(self) -> dict[Path, Bundle]:
         """Every rule file that was in a game's box."""
         boxes = dict.fromkeys(game.box for game in self._games)
-        bundles = [
-            bundle
-            for box in boxes
-            for bundle in (box.rules, box.map, *(each.bundle for each in box.packets.values()))
-        ]
-        return {
-            _resolved(str(_path(bundle, name))) for bundle in bundles if bundle for name, _ in bundle.texts
-        }
+        bundles = [each for box in boxes for each in (box.rules, box.map) if each]
+        bundles += [packet.bundle for box in boxes for packet in box.packets.values()]
+        return {_resolved(str(_path(bundle, name))): bundle for bundle in bundles for name, _ in bundle.texts}
 
     def points(self) -> list[tuple[Point, list[str]]]:
         """All that was in the games' boxes, each with what it was never seen to do."""
