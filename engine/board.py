@@ -71,6 +71,7 @@ class Board:
     places: dict[str, Place]
     sides: tuple[Side, ...]
     markers: tuple[Marker, ...]  # Those of the game as a whole.
+    every_group: tuple[Group, ...]  # Those with no places too.
 
     @cached_property
     def layout(self) -> Layout:
@@ -120,6 +121,11 @@ class _Reader:
         self.kind = kind if isinstance(kind, str) else ""
         self.markers: dict[Thing, list[Marker]] = defaultdict(list)
         self.sides: dict[Thing, Side] = {}
+        grouping = self.roles.get("group")
+        self.groups = {
+            each: Group(each.id, each.name, self._read(each, self.roles.get("worth"), HIDDEN))
+            for each in (game.world.every(grouping.type.name) if isinstance(grouping, Attribute) else ())
+        }
 
     def board(self) -> Board:
         for attribute, sign in self._signs():
@@ -129,7 +135,8 @@ class _Reader:
         places = (
             {each.id: self._place(each) for each in self.game.world.every(self.kind)} if self.kind else {}
         )
-        return Board(places, tuple(self.sides.values()), tuple(self.markers[self.game.world.root]))
+        markers = tuple(self.markers[self.game.world.root])
+        return Board(places, tuple(self.sides.values()), markers, tuple(self.groups.values()))
 
     def _read(self, thing: Thing, attribute: object, hidden: Value = None) -> Value:
         if isinstance(attribute, Attribute) and attribute.holder == thing.kind:
@@ -146,7 +153,7 @@ class _Reader:
         return Place(
             thing.id,
             thing.name,
-            group and Group(group.id, group.name, self._read(group, self.roles.get("worth"), HIDDEN)),
+            self.groups.get(group),
             self._side(owner) if isinstance(owner, Thing) else owner,
             self._read(thing, self.roles.get("strength"), HIDDEN),
             tuple(self.markers[thing]),

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
+from ..dsl import limits, maps
+from ..dsl import syntax as s
+from ..dsl.outline import prelude
 from ..dsl.packets import Packet, packets_in
-from ..dsl.problems import Malformed, did_you_mean
-from ..dsl.sources import SHIPPED, SUFFIX, Bundle
+from ..dsl.problems import Malformed, Problem, did_you_mean
+from ..dsl.sources import SHIPPED, SUFFIX, Bundle, read
 from ..dsl.text import fold
 from ..dsl.transcript import spell
 from .box import Box
+from .fitting import fit
 
 DEFAULT_RULES = "legacy"
 EXAMPLES = SHIPPED / "examples"
@@ -23,18 +28,26 @@ def pack(
     packets: Sequence[str] = ("all",),
     map: str | None = None,
     folder: Path = Path(),
+    notices: list[Problem] | None = None,
 ) -> Box:
     """The box that these words ask for. Paths are relative to `folder`."""
     bundle = find_rules(rules, folder)
     found = [packet for word in packets for packet in find_packets(word, bundle, folder)]
-    return fill(bundle, found, find_map(map, folder) if map else None)
+    return fill(bundle, found, find_map(map, folder, notices) if map else None, notices)
 
 
-def fill(rules: Bundle, packets: Sequence[Packet], map: Bundle | None = None) -> Box:
-    """Packs a box, and makes sure that all in it is sound."""
+def fill(
+    rules: Bundle, packets: Sequence[Packet], map: Bundle | None = None, notices: list[Problem] | None = None
+) -> Box:
+    """Packs a box, and makes sure that all in it is sound. What the map leaves out goes to `notices`."""
     own = own_packets(rules)
     order = {packet.name: index for index, packet in enumerate(own)}
     box = Box.of(rules, sorted(packets, key=lambda packet: order.get(packet.name, len(own))), map)
+    if map:
+        if not any(use.is_map for name, _ in rules.texts for use, _ in rules.links(name)):
+            raise Malformed("These rules have no `map` line, so they cannot be played on another map.")
+        box.holding([]).program()  # A broken map must not pass for one that no packet suits.
+        box = fit(box, [] if notices is None else notices)
     for packet in box.packets.values():
         # The tests have checked the shipped packets, and a short transcript should start at once.
         if Path(packet.bundle.folder).parent.parent != SHIPPED:
@@ -53,8 +66,28 @@ def find_rules(word: str, folder: Path = Path()) -> Bundle:
     return Bundle.read(path)
 
 
-def find_map(word: str, folder: Path = Path()) -> Bundle:
-    return Bundle.read(_file(folder, word) or folder / word)
+def find_map(word: str, folder: Path = Path(), notices: list[Problem] | None = None) -> Bundle:
+    """A map in any form. A community map becomes rule text here, so that it freezes like any other."""
+    path = _file(folder, word) or _file(folder, word + maps.SUFFIX) or folder / word
+    source = read(path, limits.RULE_FILE_BYTES)
+    if not maps.is_community_map(source):
+        return Bundle.read(path)
+    atlas = maps.read_map(source)
+    if notices is not None:
+        notices += atlas.warnings
+    return Bundle(path.name, ((path.name, converted(atlas, path.name)),), str(path.parent))
+
+
+def converted(atlas: maps.Atlas, origin: str) -> str:
+    """A community map in the rule language, with no id that means something else in the shipped rules."""
+    nowhere = Bundle("", (("", ""),))
+    modules = [Bundle.read(path).module(nowhere).declarations for path in sorted(SHIPPED.glob(f"*/{MAIN}"))]
+    things = [each for each in chain(prelude(), *modules) if isinstance(each, s.Things)]
+    taken = {name.text for each in things for name in chain([each.kind], *(row.names for row in each.rows))}
+    text = maps.as_rules(atlas, origin, taken)
+    if len(text.encode()) > limits.RULE_FILE_BYTES:
+        raise Malformed(f"As rules, `{origin}` is larger than the limit of {limits.RULE_FILE_BYTES:,} bytes.")
+    return text
 
 
 def box_lines(box: Box, folder: Path) -> list[str]:

@@ -1,0 +1,35 @@
+"""Front ends for the two formats in which players share maps: Domination's and Conquest's."""
+
+from __future__ import annotations
+
+from ..problems import Malformed, Source, Span
+from . import conquest, domination
+from .atlas import Atlas
+from .sections import sections
+from .writing import as_rules
+
+__all__ = ["SUFFIX", "Atlas", "as_rules", "is_community_map", "read_map"]
+
+SUFFIX = ".map"
+
+
+def is_community_map(source: Source) -> bool:
+    """By what it holds, since a download may have any name."""
+    headings = {"continents", "countries", "territories"}
+    return source.name.lower().endswith(SUFFIX) or not headings.isdisjoint(sections(source))
+
+
+def read_map(source: Source) -> Atlas:
+    found = sections(source)
+    heading = next((each for each in ("territories", "countries") if each in found), None)
+    if heading is None or "continents" not in found:
+        lacking = "[continents]" if heading else "[countries] or [Territories]"
+        advice = "Domination's maps have [continents], [countries] and [borders]."
+        other = "Conquest's have [Continents] and [Territories]."
+        raise Malformed(f"This map has no {lacking} section.", Span(source, 0, 0), advice, other)
+    places = found[heading]
+    if not places.lines:
+        raise Malformed("This map has no territories.", places.heading)
+    if heading == "territories" and ("borders" not in found or "," in places.lines[0].text):
+        return conquest.read(found["continents"], places).finished(places.heading)
+    return domination.read(found["continents"], places, found.get("borders")).finished(places.heading)

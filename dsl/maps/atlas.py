@@ -1,0 +1,122 @@
+"""A community map as read, whichever format it came in."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Self
+
+from ..problems import Malformed, Problem, Span
+from ..text import fold
+
+MOST_TERRITORIES = 5_000
+MOST_BORDERS = 50_000
+_MOST_PROBLEMS = 20
+
+
+@dataclass(eq=False)
+class Continent:
+    name: str
+    bonus: int
+    span: Span
+
+
+@dataclass(eq=False)
+class Territory:
+    name: str
+    continent: Continent
+    position: tuple[int, int] | None
+    span: Span
+    neighbours: dict[Territory, None] = field(default_factory=dict["Territory", None], repr=False)
+
+
+class Atlas:
+    def __init__(self, format: str) -> None:
+        self.format = format
+        self.continents: list[Continent] = []
+        self.territories: list[Territory] = []
+        self.warnings: list[Problem] = []
+        self._problems: list[Problem] = []
+
+    @property
+    def borders(self) -> list[tuple[Territory, Territory]]:
+        """As directed pairs: a border that runs both ways is there twice."""
+        return [(start, end) for start in self.territories for end in start.neighbours]
+
+    @contextmanager
+    def reporting(self) -> Generator[None]:
+        """Goes on after a broken line, so that all of them can be mended at once."""
+        try:
+            yield
+        except Malformed as failure:
+            self._problems += failure.problems
+        if len(self._problems) >= _MOST_PROBLEMS:
+            self.stop_if_broken()
+
+    def stop_if_broken(self) -> None:
+        """Between sections, since a later one would only repeat the faults of an earlier one."""
+        if self._problems:
+            raise Malformed.of(self._problems)
+        for each in (self.continents, self.territories):
+            if len(each) > MOST_TERRITORIES:
+                message = f"A map has at most {MOST_TERRITORIES:,} territories, and as many continents."
+                raise Malformed(message, each[MOST_TERRITORIES].span)
+
+    def warn(self, message: str, span: Span) -> None:
+        if len(self.warnings) < _MOST_PROBLEMS:
+            self.warnings.append(Problem(message, span, warning=True))
+
+    def join(self, start: Territory, end: Territory, span: Span) -> None:
+        if start is end:
+            self.warn(f"`{start.name}` borders itself. That border is left out.", span)
+        else:
+            start.neighbours[end] = None
+
+    def finished(self, heading: Span) -> Self:
+        self.stop_if_broken()
+        if len(self.borders) > MOST_BORDERS:
+            raise Malformed(f"A map has at most {MOST_BORDERS:,} borders.", heading)
+        if not self.borders:
+            raise Malformed("This map has no borders.", heading, "The file may be cut off.")
+        _number_repeats(self.continents)
+        uses = Counter(fold(each.name) for each in self.territories)
+        for territory in self.territories:
+            if uses[fold(territory.name)] > 1:
+                territory.name = f"{territory.continent.name} {territory.name}"
+        _number_repeats(self.territories)
+        settled = {territory.continent for territory in self.territories}
+        for continent in self.continents:
+            if continent not in settled:
+                self.warn(f"`{continent.name}` has no territories, so nobody can hold it.", continent.span)
+        self._warn_of_islands()
+        return self
+
+    def _warn_of_islands(self) -> None:
+        first, backward = self.territories[0], {each: list[Territory]() for each in self.territories}
+        for start, end in self.borders:
+            backward[end].append(start)
+        forward = {each: list(each.neighbours) for each in self.territories}
+        for ways, is_outward in ((forward, True), (backward, False)):
+            queue, reached = [first], {first}
+            for here in queue:
+                queue += (fresh := [there for there in ways[here] if there not in reached])
+                reached.update(fresh)
+            if lost := next((each for each in self.territories if each not in reached), None):
+                start, end = (first, lost) if is_outward else (lost, first)
+                self.warn(f"No chain of borders leads from `{start.name}` to `{end.name}`.", lost.span)
+                return
+
+
+def _number_repeats(named: Sequence[Continent | Territory]) -> None:
+    """Players type names, so no two may be alike: the second `Port` becomes `Port 2`."""
+    taken, seen = {fold(each.name) for each in named}, Counter[str]()
+    for each in named:
+        key = fold(each.name)
+        seen[key] += 1
+        if seen[key] > 1 or not key:
+            while fold(name := f"{each.name} {seen[key]}".strip()) in taken:
+                seen[key] += 1
+            each.name = name
+            taken.add(fold(name))

@@ -1,0 +1,92 @@
+"""Writes a community map in the rule language, laid out for a person to edit."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from itertools import chain, count, groupby
+from pathlib import Path
+
+from ..text import fold, printable, quote, title
+from .atlas import Atlas, Continent, Territory
+
+_WIDEST_ID = 30
+_LONGEST_ID = 100
+
+Ids = dict[Continent | Territory, str]
+
+
+def as_rules(atlas: Atlas, origin: str, taken: Collection[str] = ()) -> str:
+    """`taken` are the words of the rules that no place may have as its id. Its name stays as it is."""
+    ids = _ids([*atlas.territories, *atlas.continents], {*taken, *_keywords()})
+    heading = f"# From the {atlas.format} map {printable(origin)}."
+    return "\n".join(
+        [heading, "", *_continents(atlas, ids), *_territories(atlas, ids), *_borders(atlas, ids), ""]
+    )
+
+
+@cache
+def _keywords() -> frozenset[str]:
+    grammar = (Path(__file__).parent.parent / "grammar.lark").read_text(encoding="utf-8")
+    return frozenset([*re.findall(r'"([a-z]+)"', grammar), "none", "true", "false", "game", "it"])
+
+
+def _ids(named: Sequence[Continent | Territory], taken: set[str]) -> Ids:
+    ids: Ids = {}
+    # An id that spelt another's name would take that name from it.
+    names = {fold(each.name): each for each in reversed(named)}
+    for index, each in enumerate(named, 1):
+        kind = type(each).__name__.lower()
+        stem = fold(re.sub(r"\W+", "_", fold(each.name).replace("'", ""))[:_LONGEST_ID])
+        if not re.fullmatch(r"\w+", stem) or fold(stem) != stem or stem.lower() != stem:
+            stem = str(index)
+        wishes = [f"{kind}_{stem}"] if stem[0].isdecimal() else [stem, f"{stem}_{kind}"]
+        wishes = chain(wishes, (f"{kind}_{number}" for number in count(index)))
+        ids[each] = next(id for id in wishes if id not in taken and names.get(id, each) is each)
+        taken.add(ids[each])
+    return ids
+
+
+def _naming(each: Continent | Territory, ids: Ids) -> list[str]:
+    text = quote(each.name).replace("{", "{{").replace("}", "}}")
+    return [] if title(ids[each]) == each.name else [f"name = {text}"]
+
+
+def _rows(rows: Sequence[tuple[str, str]]) -> Iterator[str]:
+    width = min(max((len(head) for head, _ in rows), default=0), _WIDEST_ID)
+    return (f"  {head:{width}} {rest}".rstrip() for head, rest in rows)
+
+
+def _continents(atlas: Atlas, ids: Ids) -> Iterator[str]:
+    yield "continent"
+    yield from _rows(
+        [
+            (f"{ids[each]}:", ", ".join([f"bonus = {each.bonus}", *_naming(each, ids)]))
+            for each in atlas.continents
+        ]
+    )
+
+
+def _territories(atlas: Atlas, ids: Ids) -> Iterator[str]:
+    """In the file's own order, which decides where the stars and envelopes go."""
+    for continent, members in groupby(atlas.territories, lambda each: each.continent):
+        rows: list[tuple[str, str]] = []
+        for each in members:
+            facts = [*([f"at = {list(each.position)}"] if each.position else []), *_naming(each, ids)]
+            rows.append((ids[each] + ":" * bool(facts), ", ".join(facts)))
+        yield from ("", f"territory: continent = {ids[continent]}", *_rows(rows))
+
+
+def _borders(atlas: Atlas, ids: Ids) -> Iterator[str]:
+    order = {territory: index for index, territory in enumerate(atlas.territories)}
+    both: list[tuple[str, str]] = []
+    one_way: list[tuple[str, str]] = []
+    for start in atlas.territories:
+        ends = sorted(start.neighbours, key=order.__getitem__)
+        if later := [ids[end] for end in ends if start in end.neighbours and order[end] > order[start]]:
+            both.append((f"{ids[start]}:", ", ".join(later)))
+        if away := [ids[end] for end in ends if start not in end.neighbours]:
+            one_way.append((ids[start], "-> " + ", ".join(away)))
+    for comment, rows in (("run both ways, and are written once", both), ("run one way", one_way)):
+        yield from ("", f"# These borders {comment}.", "borders", *_rows(rows)) if rows else ()
