@@ -17,7 +17,7 @@ _FIGURES = {
     "draws": "the share of games that no seat wins",
     "failed": "the share of games that fail",
     "rounds": "the number of rounds in a game",
-    "clashes": "the number of rolls in a game",
+    "rolls": "the number of rolls in a game",
     "points": "the score in a game for {}",
     "goal met": "the success of {}",
     "opened": "the share of campaigns that open {}",

@@ -52,7 +52,7 @@ def compare(trial: Trial, tally: Tally) -> Comparison:
 
 
 def _figures(trial: Trial, tally: Tally) -> Iterator[Key]:
-    for topic in ("wins", "draws", "failed", "rounds", "clashes", "points", "goal met"):
+    for topic in ("wins", "draws", "failed", "rounds", "rolls", "points", "goal met"):
         before, after = tally.totals(topic, 0), tally.totals(topic, 1)
         yield from ((topic, name) for name in before | after if before.get(name) or after.get(name))
     for name in trial.variants[0].box.packets:

@@ -57,6 +57,7 @@ def _count_news(game: Game, counts: Counts) -> set[Thing]:
                 counts["points", news.arguments[2]] += news.arguments[1] or 0
             elif news.event == achievement:
                 achievers.add(news.arguments[0])
+    counts["rolls", ""] += clashes
     counts["clashes", ""] += clashes
     return achievers
 

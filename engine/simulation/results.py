@@ -59,11 +59,11 @@ def results_of(job: Job, tally: Tally, variant: int = 0) -> Results:
         games=tally.total(GAMES, variant),
         failed=tally.total(("failed", ""), variant),
         campaigns=tally.total(CAMPAIGNS, variant),
-        rolls=tally.total(("clashes", ""), variant),
+        rolls=tally.total(("rolls", ""), variant),
         wins=[wins for seat in range(len(job.seats)) if (wins := share("wins", str(seat + 1)))],
         draws=share("draws"),
         rounds=mean("rounds"),
-        rolls_per_game=mean("clashes"),
+        rolls_per_game=mean("rolls"),
         lengths=dict(sorted((int(rounds), n) for rounds, n in tally.totals("length", variant).items())),
         points={
             reason: scored

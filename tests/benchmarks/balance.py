@@ -1,9 +1,10 @@
-"""What `odds` and `simulate` cost, each as a ratio of whole commands that take turns in one run.
+"""What `odds` and `simulate` cost, as ratios of whole commands in one run; and the shipped game's balance.
 
-python tests/benchmarks/balance.py [odds] [workers] [memory] [idle] [--games N] [--repeats N]
+python tests/benchmarks/balance.py [odds] [workers] [memory] [idle] [shipped] [--games N] [--repeats N]
 """
 
 import argparse
+import json
 import os
 import subprocess
 import sys
@@ -96,8 +97,29 @@ def idle(folder, games, repeats):
     print(f"idle packets: ten cost {with_them / without - 1:.1%}")
 
 
+def shipped(folder, games, repeats):
+    """Prints the tables of the manual. Envelopes go by their numbers, which spoils nothing."""
+
+    def results(*flags):
+        asked = [*COMMAND, "simulate", "--json", "--games", str(games // 3 * 10), *flags]
+        return json.loads(subprocess.run(asked, stdout=subprocess.PIPE, check=True).stdout)
+
+    def shown(estimate, style):
+        if not estimate or estimate["low"] is None:
+            return "too few"
+        return "{value:{0}} ({low:{0}} to {high:{0}})".format(style, **estimate)
+
+    print("| Seat | Wins |\n|---|---|")
+    for seat, wins in enumerate(results()["wins"], 1):
+        print(f"| {seat} | {shown(wins, '.1%')} |")
+    print("\n| Envelope | Campaigns in which it opens | Mean game | Likeliest game |\n|---|---|---|---|")
+    for number, each in enumerate(results("--campaign-length", "10")["packets"].values(), 1):
+        likeliest = each["by_game"].index(max(each["by_game"])) + 1
+        print(f"| {number} | {shown(each['opened'], '.1%')} | {shown(each['game'], '.2f')} | {likeliest} |")
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (odds, workers, memory, idle)}
+    parts = {part.__name__: part for part in (odds, workers, memory, idle, shipped)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--games", type=int, default=3000)
