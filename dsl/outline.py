@@ -13,7 +13,7 @@ from .drafts import Draft, DraftStep, answers_in, draft, insert
 from .packets import Packet
 from .parser import parse
 from .problems import Malformed, Problem, Span, did_you_mean
-from .text import a, fold
+from .text import a, fold, listing
 
 STAGES = ("setup", "turn", "ending")
 OPENING = "opening"
@@ -75,7 +75,12 @@ class Outline:
         is_kind = any(name.startswith(f"{head.text}.") for name in self.rules)
         wanted = ".".join(name.text for name in path.names[: 1 + is_kind])
         message = f"There is no {path.prefix or 'rule'} `{wanted}`."
-        raise Malformed(message, path.span, did_you_mean(wanted, known, "`riskctl rules` lists them all."))
+        drafts = (*self.rules.values(), *self.phases)
+        steps = [f"`{rule.name}.{wanted}`" for rule in drafts for step in rule.steps if step.name == wanted]
+        advice = did_you_mean(wanted.replace("begin", "starts"), known, "`riskctl rules` lists them all.")
+        raise Malformed(
+            message, path.span, f"It is a step: write {listing(steps, 'or')}." if steps else advice
+        )
 
     @contextmanager
     def _reporting(self) -> Generator[None]:
@@ -173,7 +178,8 @@ class Outline:
         else:
             rules, rest = self.find(path)
         if len(rest) > (amendment.form != "on"):
-            advice = f"To add a step next to another, write `on {rules[0].name} after STEP`."
+            rule, step = rules[0].name, rest[0].text
+            advice = f"Write `on {rule} after {step}` to add a step, or `replace {rule}.{step}` to change it."
             raise Malformed(f"`{path.span.text}` is not a whole rule.", path.span, advice)
         self._measure(amendment.span for _ in rules[1:])  # Each answer of this name gets its own copy.
         for rule in rules:

@@ -9,6 +9,7 @@ from .. import terms as t
 from ..functions import ALONG_BORDERS, CHANCE, ENDINGS, FUNCTIONS, OPERATORS, Signature
 from ..problems import Malformed, Span, did_you_mean
 from ..rulebook import GAME, NEIGHBOURS, Rule, Rulebook
+from ..slips import instead_of
 from ..text import a, fold, listing
 from ..types import FLAG, NOTHING, NUMBER, PLAIN, PLAYER, TEXT, UNKNOWN, Type
 from .scope import Scope
@@ -36,7 +37,7 @@ class Names:
         name = written.name
         if name.text not in PLAIN and name.text not in self.book.things:
             advice = "A type is `number`, `flag`, `text`, a kind, or `list of` one of them."
-            advice = did_you_mean(name.text, [*PLAIN, *self.book.things], advice)
+            advice = instead_of(name.text) or did_you_mean(name.text, [*PLAIN, *self.book.things], advice)
             raise Malformed(f"There is no type `{name.text}`.", name.span, advice)
         return Type(name.text, written.depth)
 
@@ -105,7 +106,7 @@ class Expressions:
                 raise Malformed(f"`{name.text}` is {is_what}, but this needs {wanted}.", name.span)
             known = [*FUNCTIONS, *(rule.name for rule in self.book.rules.values() if rule.form in forms)]
             message = f"There is no {listing(list(forms), 'or')} `{name.text}`."
-            raise Malformed(message, name.span, did_you_mean(name.text, known))
+            raise Malformed(message, name.span, instead_of(name.text) or did_you_mean(name.text, known))
         self.names.ready(rule, name.span)
         return rule
 
@@ -169,10 +170,10 @@ class Expressions:
             meanings.append(t.Every(name.text))
         meanings += self.names.things(name.text)
         if not meanings:
-            raise self._unknown(name, rule)
+            raise self._unknown(name, rule, [kind for kind in self.book.things if suits(Type(kind))])
         return next((meaning for meaning in meanings if suits(meaning.type)), meanings[0])
 
-    def _unknown(self, name: s.Name, rule: Rule | None) -> Malformed:
+    def _unknown(self, name: s.Name, rule: Rule | None, kinds: list[str]) -> Malformed:
         if any(local.name == name.text for local in self.scope.too_late):
             advice = "Write the expression out here, or make it a `value`."
             return Malformed(
@@ -183,6 +184,10 @@ class Expressions:
         if rule and rule.form == "value":
             shape = ", ".join(local.name for local in rule.locals)
             return Malformed(f"`{name.text}` needs its parentheses: `{name.text}({shape})`.", name.span)
+        if kinds == ["phase"]:
+            phases = list(self.book.things["phase"])
+            advice = did_you_mean(name.text, phases, f"The phases are: {', '.join(phases)}.")
+            return Malformed(f"There is no phase `{name.text}`.", name.span, advice)
         values = [rule.name for rule in self.book.of_form("value")]
         known = [
             *self.scope.names(),
@@ -197,7 +202,7 @@ class Expressions:
         return Malformed(
             f"Nothing is called `{name.text}` here.",
             name.span,
-            advice or did_you_mean(name.text, known),
+            advice or instead_of(name.text) or did_you_mean(name.text, known),
             f"The names of this rule are: {here}." if here else "",
         )
 
@@ -219,6 +224,9 @@ class Expressions:
             return BROKEN
         if not kind.is_thing:
             advice = "Go through them with `for`." if kind.depth else ""
+            ones = [f"`{each.name}`" for each in self.scope.locals if each.type == kind.item and each.name]
+            if isinstance(holder, t.Every) and (ones := ones + ["`current`"] * (kind.item == PLAYER)):
+                advice = f"Say which one, such as {listing(ones, 'or')}, or go through all with `for`."
             raise Malformed(f"This is {kind.spoken}, which has no `{word}`.", node.target.span, advice)
         if attribute := self.book.attribute(kind.name, word):
             self.names.ready(attribute, node.name.span)

@@ -11,7 +11,7 @@ from .. import terms as t
 from ..problems import Malformed, did_you_mean
 from ..roles import ROLES
 from ..rulebook import GAME, NEIGHBOURS, Attribute, Rulebook
-from ..slips import DECLARING_WORDS
+from ..slips import DECLARING_WORDS, instead_of
 from ..text import a
 from ..types import PLAIN, Type
 from .expressions import Expressions, Names
@@ -57,7 +57,7 @@ class Furniture:
         if name.text not in self.book.things:
             known = [*self.book.things, GAME, *DECLARING_WORDS]
             advice = did_you_mean(name.text, known, f"Declare it with `kind {name.text}`.")
-            raise Malformed(f"There is no kind `{name.text}`.", name.span, advice)
+            raise Malformed(f"There is no kind `{name.text}`.", name.span, instead_of(name.text) or advice)
         return name.text
 
     def _add(self, kind: str, name: s.Name, origin: str | None) -> None:

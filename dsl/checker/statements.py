@@ -166,7 +166,18 @@ class Statements:
         return t.Bind(local, value, line.span)
 
     def _assign(self, line: s.Assign) -> Iterator[t.Statement]:
-        target = self.expressions.term(line.target)
+        if isinstance(line.target, s.Name):
+            name = line.target.text
+            if self.rule.result and name in ("result", self.rule.name):
+                advice = "Write `add ...`, `subtract ...` or `becomes ...`."
+                raise Malformed(f"`{name}` is not changed with `{line.operator}`.", line.target.span, advice)
+        try:
+            target = self.expressions.term(line.target)
+        except Malformed as failure:
+            if isinstance(line.target, s.Name) and line.operator == "=":
+                self.scope.bind(line.target.text, UNKNOWN)  # So that its later uses are not told of too.
+                failure.noting(f"For a new name, write `let {line.target.text} = ...`.")
+            raise
         if target is BROKEN:
             return
         if isinstance(target, t.Local) and not target.fixed:
