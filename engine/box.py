@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from ..dsl import limits
 from ..dsl import syntax as s
 from ..dsl.checker.rules import check
-from ..dsl.outline import Outline
+from ..dsl.outline import OPENING, Outline
 from ..dsl.packets import Packet, packets_in
 from ..dsl.problems import Malformed
 from ..dsl.rulebook import Rulebook
@@ -58,6 +58,21 @@ class Box:
         if module.problems:
             raise Malformed.of(list(module.problems))
         return module.declarations
+
+    @cached_property
+    def quiet(self) -> set[str]:
+        """The packets whose opening runs nothing, and has no bearing on any other packet's."""
+        needed = {name.text for packet in self.packets.values() for name in packet.needs}
+        return {
+            packet.name
+            for packet in self.packets.values()
+            if packet.name not in needed
+            and not any(
+                isinstance(line, s.Amendment)
+                and (line.path.prefix == "packet" or line.path.names[0].text == OPENING)
+                for line in (*packet.outside, *packet.inside)
+            )
+        }
 
     def book(self, opened: tuple[str, ...] = ()) -> Rulebook:
         """The rules with these packets opened in this order, problems and all."""

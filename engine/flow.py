@@ -88,18 +88,27 @@ class Flow:
 
     def _open_next(self) -> Effect:
         world, outline = self.world, self.world.book.outline
-        name = next(name for name in outline.packets if name in self.runtime.due)
-        facts = self.runtime.due.pop(name)
-        if not outline.is_sealed(outline.packets[name]):
+        opening_now: dict[str, dict[str, Value]] = {}
+        for name in [name for name in outline.packets if name in self.runtime.due]:
+            facts = self.runtime.due.pop(name)
+            if outline.is_sealed(outline.packets[name]):
+                opening_now[name] = facts
+                # The rules between two quiet house rules would never run, so they need not be made.
+                if self.stage is not Stage.SEATED or name not in self.box.quiet:
+                    break
+        if not opening_now:
             return
-        program = self.box.program((*outline.opened, name), world.machine.program.traced)
+        program = self.box.program((*outline.opened, *opening_now), world.machine.program.traced)
         world.adopt(program, restart=self.stage is Stage.SEATED)
-        packet = world.things["packet"][name]
-        world.put(packet, "packet__opened", True)
-        world.put(packet, "packet__opened_in", self.root.game__game_number)
-        self.runtime.news.append(Opened(name))
-        if opening := world.book.openings.get(name):
-            yield from world.machine.runs[opening](*(facts.get(local.name) for local in opening.locals)) or ()
+        for name, facts in opening_now.items():
+            packet = world.things["packet"][name]
+            world.put(packet, "packet__opened", True)
+            world.put(packet, "packet__opened_in", self.root.game__game_number)
+            self.runtime.news.append(Opened(name))
+            if opening := world.book.openings.get(name):
+                yield from (
+                    world.machine.runs[opening](*(facts.get(each.name) for each in opening.locals)) or ()
+                )
         self.call_in_prompt_packets()
 
     # Phases

@@ -32,7 +32,7 @@ class Riskctl:
 
     def play(self, games=GAMES_A_TURN):
         self.played += games
-        return self.simulator.play(range(self.played - games, self.played)).tally.total(("clashes", ""))
+        return self.simulator.play(range(self.played - games, self.played)).tally.total(("rolls", ""))
 
 
 def play_rlrisk():
