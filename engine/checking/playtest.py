@@ -19,7 +19,8 @@ from ..record import Seat, Seating
 from ..things import Value
 from .footprints import owns
 from .lines import all_lines
-from .shrinking import Script, shrink
+from .scripts import Script
+from .shrinking import shrink
 from .trials import ENDLESS, Mishap, Plan, Trial
 from .witness import SCRIPT, Witness, replay
 

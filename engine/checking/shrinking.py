@@ -9,32 +9,18 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from pathlib import Path
-from typing import NamedTuple
 
 from ...dsl.problems import Unmet
 from ..box import Box
 from ..flow import Stage
 from ..record import written
-from ..shelf import box_lines
 from .positions import changes, position
+from .scripts import Script
 from .trials import Mishap
 from .witness import Replay, Step, Witness, replay
 
 _PATIENCE = 4  # Seconds of work, after which the shortest so far will do.
 _SETTING = re.compile(r' \w+=(?:\[[^\]]*\]|"(?:[^"\\]|\\.)*"|\S+)')
-
-
-class Script(NamedTuple):
-    """A transcript without the lines that name its box."""
-
-    box: Box
-    lines: list[str]
-    needs_narration: bool  # Whether it fails only when its sentences are worded, as by `run --verbose`.
-
-    def text(self, folder: Path) -> str:
-        """The whole transcript, for a file in `folder`."""
-        return "".join(f"{line}\n" for line in (*box_lines(self.box, folder), *self.lines))
 
 
 def shrink(box: Box, mishap: Mishap, essential: Sequence[str]) -> Script | None:

@@ -138,7 +138,7 @@ class Subjects:
         if path.name != shelf.MAIN and self._is_more_like_a_packet(declarations):
             return self._add_packets(mended, self._pile())
         self._pile(path).whole = True
-        for file in _own_files(path):
+        for file in () if self._campaign else _own_files(path):
             self._add_file(file)
         return None
 

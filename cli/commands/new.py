@@ -1,0 +1,70 @@
+"""`riskctl new`: writes a packet and its transcript to start from."""
+
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from ...dsl.problems import Failure, Malformed
+from ...dsl.sources import SUFFIX, read
+from ...dsl.text import clean, fold, title
+from ...engine import shelf
+from ...engine.referee import Referee
+from ..output import say
+
+app = typer.Typer()
+
+_STARTER = Path(__file__).parent.parent / "starter" / "my_packet"
+_ENDINGS = (SUFFIX, ".game")
+
+
+@app.command()
+def new(
+    name: Annotated[str, typer.Argument(help="The packet's name, such as toll_roads. A folder may come first.")],
+) -> None:
+    """Write a commented, working packet and a transcript that tests it."""
+    path = Path(clean(name))
+    packet = fold(path.stem if path.suffix.lower() in _ENDINGS else path.name)
+    texts = {f"{packet}{ending}": _filled(ending, packet) for ending in _ENDINGS}
+    _try_out(packet, texts)
+    rules, game = files = [path.parent / file for file in texts]
+    try:
+        if taken := next((file for file in files if file.exists() or file.is_symlink()), None):
+            raise Malformed(f"There is already a file `{taken}`.", None, "Pick another name, or move it away.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        for file in files:
+            file.write_text(texts[file.name], encoding="utf-8")
+    except (OSError, ValueError) as error:
+        raise Malformed(f"`{rules}` cannot be written: {getattr(error, 'strerror', error)}.") from None
+    steps = {
+        f"riskctl check {shlex.quote(str(rules))}": "find mistakes, and try it in random games",
+        f"riskctl run {shlex.quote(str(game))}": "play its transcript",
+        f"riskctl campaign add CAMPAIGN {shlex.quote(str(rules))}": "seal it into a campaign",
+    }
+    say(f"Wrote {rules} and {game}. Edit them, and then:\n")
+    for command, purpose in steps.items():
+        say(f"  {command:{max(map(len, steps))}}  # {purpose}")
+
+
+def _filled(ending: str, packet: str) -> str:
+    text = _STARTER.with_suffix(ending).read_text(encoding="utf-8")
+    return text.replace(title(_STARTER.name), title(packet)).replace(_STARTER.name, packet)
+
+
+def _try_out(packet: str, texts: dict[str, str]) -> None:
+    """A name will do if the transcript holds with it, and no packet of the rule set has it."""
+    advice = "A name starts with a letter, and holds letters, digits and `_`. Try one such as `toll_roads`."
+    if packet in [each.name for each in shelf.own_packets(shelf.find_rules(shelf.DEFAULT_RULES))]:
+        raise Malformed(f"The rules already come with a packet `{packet}`.", None, "Pick another name.")
+    try:
+        with TemporaryDirectory() as folder:
+            for file, text in texts.items():
+                Path(folder, file).write_text(text, encoding="utf-8")
+            Referee(Path(folder)).run(read(Path(folder, f"{packet}.game")))
+    except (Failure, OSError, ValueError):
+        advice = "It is a word of the language. Pick another name." if packet.isidentifier() and len(packet) < 20 else advice
+        raise Malformed(f"A packet cannot be called `{packet}`.", None, advice) from None
