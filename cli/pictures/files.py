@@ -1,13 +1,28 @@
-"""Where a command's one document goes: to a file, or to standard output."""
+"""What the drawing commands read, and where their one document goes."""
 
 from __future__ import annotations
 
 import io
 import sys
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from ...dsl.problems import Malformed
 from ..output import say
+
+_PRECIOUS = (".toml", ".game", ".rules", ".map")  # A slip in `-o` must not cost anyone a campaign.
+
+Subject = Annotated[
+    Path | None, typer.Argument(metavar="[FILE]", help="A campaign or a transcript. By default, the latest campaign.")
+]
+Number = Annotated[int | None, typer.Option("--game", min=1, metavar="N", help="Which game. By default, the last.")]
+Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Where to write it.")]
+
+
+def unless_piped(name: str) -> Path | None:
+    return Path(name) if sys.stdout.isatty() else None
 
 
 def deliver(text: str, path: Path | None, keeping: bool = False) -> None:
@@ -18,7 +33,7 @@ def deliver(text: str, path: Path | None, keeping: bool = False) -> None:
         sys.stdout.write(text)
         return
     try:
-        if keeping and path.is_file() and path.read_bytes() not in (b"", text.encode()):
+        if (keeping or path.suffix.lower() in _PRECIOUS) and path.is_file() and path.read_bytes() not in (b"", text.encode()):
             raise Malformed(f"There is already a file `{path}`.", None, "Remove it, or choose another name.")
         path.write_bytes(text.encode())
     except (OSError, ValueError) as error:

@@ -1,0 +1,49 @@
+"""`riskctl draw`: the board as an SVG picture."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...dsl.problems import Malformed, Problem
+from ...engine import shelf
+from ...engine.board import board_of
+from ...engine.game import Game
+from ..output import report
+from ..pictures.files import Number, Output, Subject, deliver, unless_piped
+
+app = typer.Typer()
+
+
+@app.command()
+def draw(
+    file: Subject = None,
+    number: Number = None,
+    map: Annotated[
+        str | None, typer.Option("--map", metavar="PATH", help="A map: by itself, or for the transcript.")
+    ] = None,
+    output: Output = None,
+) -> None:
+    """Draw the board as SVG, showing only what the whole table may see.
+
+    With no --output it goes to board.svg, or to standard output if that is not a terminal.
+    """
+    from ..pictures.subjects import game_in, latest_campaign, state_of, title_of
+    from ..pictures.svg import picture
+
+    file = file or (None if map else latest_campaign())
+    if file:
+        game = game_in(file, number, map)
+    elif number:
+        raise Malformed("`--game` needs a campaign or a transcript.")
+    else:
+        notices: list[Problem] = []
+        game = Game(shelf.pack(packets=["none"], map=map, notices=notices))
+        report(notices)
+    board = board_of(game)
+    if not board.places:
+        raise Malformed("These rules have no board to draw.", None, "A `role place` line says what it is made of.")
+    title = title_of(file or Path(map or "world"), game)
+    deliver(f"{picture(board, title, state_of(game))}\n", output or unless_piped("board.svg"))

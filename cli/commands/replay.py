@@ -1,0 +1,26 @@
+"""`riskctl replay`: a game as one web page."""
+
+from __future__ import annotations
+
+import typer
+
+from ...dsl.problems import Malformed
+from ..pictures.files import Number, Output, Subject, deliver, unless_piped
+
+app = typer.Typer()
+
+
+@app.command()
+def replay(file: Subject = None, number: Number = None, output: Output = None) -> None:
+    """Write one self-contained HTML page that steps through a game, with a chart of its points.
+
+    With no --output it goes to replay.html, or to standard output if that is not a terminal.
+    """
+    from ..pictures.replay import page
+    from ..pictures.subjects import game_in, latest_campaign, title_of
+
+    file = file or latest_campaign()
+    if file is None:
+        raise Malformed("There is no campaign yet.", None, "Give a transcript, or begin with `riskctl play`.")
+    game = game_in(file, number, with_moves=True)
+    deliver(page(game, title_of(file, game)), output or unless_piped("replay.html"))

@@ -1,0 +1,136 @@
+"""One page that steps through a game. It holds what the whole table saw and heard, and no move as typed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from math import ceil
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from ...dsl.problems import Malformed
+from ...engine.board import Board, Side, board_of
+from ...engine.flow import Stage
+from ...engine.game import Game
+from ...engine.news import Entered, Opened
+from ..narration import told
+from .palette import colours_of
+from .subjects import state_of
+from .svg import Look, drawn, group_key, look, looks, sign_key, standing, templates
+
+_FOR_THE_SCRIPT = ("heading", "round", "sentences", "changes", "standings")
+
+
+class Step(NamedTuple):
+    """The board after a move: what was said, and the places that changed, by their index."""
+
+    heading: str
+    round: int
+    sentences: list[str]
+    opens_packet: bool
+    changes: dict[int, Look]
+    standings: list[str]
+    figures: list[int | None]  # Each side's line in the chart.
+    scene: Board | None  # The whole board, where the map itself is new.
+
+
+def page(game: Game, title: str) -> str:
+    """The game is taken back move by move to make it."""
+    last = board_of(game)
+    if not last.places or not game.players:
+        raise Malformed("There is no board to replay." if game.players else "There is no game to replay yet.")
+    outcome, steps = state_of(game), list(_backwards(game, last))[::-1]
+    colours = colours_of(last.sides)
+    scenes = [(index, step.scene) for index, step in enumerate(steps) if step.scene]
+    sides = [side for side in last.sides if side.is_seated]
+    return templates().get_template("replay.html.jinja").render(
+        title=title,
+        outcome=outcome,
+        sides=[(side.name, colours[side.id]) for side in sides],
+        scenes=[(index, _scene(board, last)) for index, board in scenes],
+        measure="Points" if any(side.score is not None for side in sides) else "Places held",
+        chart=_chart(steps, len(sides)),
+        steps=[{field: getattr(step, field) for field in _FOR_THE_SCRIPT} for step in steps],
+    )
+
+
+def _backwards(game: Game, board: Board) -> Iterator[Step]:
+    entries, news = game.record.entries, game.runtime.news
+    while True:
+        fresh = news[entries[-1].news_before :]
+        sentences = [text for each in fresh if not isinstance(each, Entered) and (text := told(game, each))]
+        heading, round, later = state_of(game), game["round"] * game["under_way"], board
+        is_ending = game.stage is Stage.ENDED
+        game.undo(len(entries) - 1)
+        is_first = game.phase is None or len(entries) <= 1
+        board = later if is_first else board_of(game)
+        is_new_map = is_first or _map_of(board) != _map_of(later)
+        sides = [side for side in later.sides if side.is_seated]
+        step = Step(
+            heading if is_first or is_ending else state_of(game),
+            round,
+            sentences,
+            any(isinstance(each, Opened) for each in fresh),
+            dict(enumerate(looks(later).values())) if is_new_map else _changes(board, later),
+            [standing(later, side) for side in sides],
+            [_figure(later, side) for side in sides],
+            later if is_new_map else None,
+        )
+        if step.sentences or step.changes or board.sides != later.sides:
+            yield step
+        if is_first:
+            return
+
+
+def _map_of(board: Board) -> object:
+    return board.every_group, [(each.id, each.group, each.position, each.neighbours) for each in board.places.values()]
+
+
+def _changes(before: Board, after: Board) -> dict[int, Look]:
+    colours = colours_of(before.sides) | colours_of(after.sides)
+    pairs = zip(before.places.values(), after.places.values(), strict=True)
+    return {
+        index: now
+        for index, (old, new) in enumerate(pairs)
+        if old != new and (now := look(new, colours)) != look(old, colours)
+    }
+
+
+def _figure(board: Board, side: Side) -> int | None:
+    figure = board.held(side) if side.score is None else side.score
+    return figure if isinstance(figure, int) else None
+
+
+def _scene(board: Board, last: Board) -> Markup:
+    return drawn(board, looks(board), "", "", [group_key(board), sign_key([board, last])])
+
+
+def _chart(steps: Sequence[Step], sides: int) -> dict[str, object]:
+    known = [figure for step in steps for figure in step.figures if figure is not None]
+    low, high = min([0, *known]), max([1, *known])
+    rung = next(size * 10**power for power in range(11) for size in (1, 2, 5) if size * 10**power * 5 >= high - low)
+    low, high = low // rung * rung, ceil(high / rung) * rung
+
+    # Both run from 0 to 100.
+    def x(index: int) -> float:
+        return round(100 * index / max(1, len(steps) - 1), 2)
+
+    def y(figure: int) -> float:
+        return round(100 * (high - figure) / (high - low), 1)
+
+    def line(side: int) -> Iterator[str]:
+        before = None
+        for index, step in enumerate(steps):
+            figure = step.figures[side]
+            if figure != before or index == len(steps) - 1:
+                yield "" if before is None else f"H{x(index)}"
+                yield "" if figure is None else f"M{x(index)},{y(figure)}" if before is None else f"V{y(figure)}"
+            before = figure
+
+    starts = {step.round: index for index, step in reversed(list(enumerate(steps))) if step.round}
+    return {
+        "lines": ["".join(line(side)) for side in range(sides)],
+        "rungs": [(figure, y(figure)) for figure in range(low, high + 1, rung)],
+        "rounds": [(number, x(starts[number])) for number in sorted(starts)[:: len(starts) // 20 + 1]],
+        "packets": [x(index) for index, step in enumerate(steps) if step.opens_packet],
+    }
