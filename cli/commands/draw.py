@@ -44,6 +44,8 @@ def draw(
         report(notices)
     board = board_of(game)
     if not board.places:
-        raise Malformed("These rules have no board to draw.", None, "A `role place` line says what it is made of.")
+        raise Malformed(
+            "These rules have no board to draw.", None, "A `role place` line says what it is made of."
+        )
     title = title_of(file or Path(map or "world"), game)
     deliver(f"{picture(board, title, state_of(game))}\n", output or unless_piped("board.svg"))

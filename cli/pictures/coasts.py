@@ -47,7 +47,9 @@ def coasts(board: Board) -> Coasts:
         outline = [_shore(cmath.rect(1, tau * ray / _RAYS), list(friends.values())) for ray in range(_RAYS)]
         for other, way in near.items():
             outline = list(_cut(outline, way / abs(way), abs(way) / 2 - _CHANNEL * (other not in friends)))
-        touching |= {(id, other) for other, way in friends.items() if _contact(outline, way) > _SHORTEST_CONTACT}
+        touching |= {
+            (id, other) for other, way in friends.items() if _contact(outline, way) > _SHORTEST_CONTACT
+        }
         outlines[id] = [_roughened(centre + point) for point in _in_steps(outline)]
     return Coasts(outlines, [each for each in layout.borders if not {each[:2], each[1::-1]} <= touching])
 
@@ -87,5 +89,6 @@ def _in_steps(outline: Outline) -> Iterator[complex]:
 def _roughened(point: complex) -> complex:
     """The whole plane is rippled, so two outlines that met still do."""
     return point + sum(
-        size * complex(sin(_along(point, across)), sin(_along(point, down))) for size, across, down in _ROUGHNESS
+        size * complex(sin(_along(point, across)), sin(_along(point, down)))
+        for size, across, down in _ROUGHNESS
     )

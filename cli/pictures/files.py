@@ -15,9 +15,12 @@ from ..output import say
 _PRECIOUS = (".toml", ".game", ".rules", ".map")  # A slip in `-o` must not cost anyone a campaign.
 
 Subject = Annotated[
-    Path | None, typer.Argument(metavar="[FILE]", help="A campaign or a transcript. By default, the latest campaign.")
+    Path | None,
+    typer.Argument(metavar="[FILE]", help="A campaign or a transcript. By default, the latest campaign."),
 ]
-Number = Annotated[int | None, typer.Option("--game", min=1, metavar="N", help="Which game. By default, the last.")]
+Number = Annotated[
+    int | None, typer.Option("--game", min=1, metavar="N", help="Which game. By default, the last.")
+]
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Where to write it.")]
 
 
@@ -28,12 +31,17 @@ def unless_piped(name: str) -> Path | None:
 def deliver(text: str, path: Path | None, keeping: bool = False) -> None:
     """Always as UTF-8. With `keeping`, a file that is there already and differs is left alone."""
     if path is None:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
-        sys.stdout.write(text)
+        stream = sys.stdout
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")
+        typer.echo(text, nl=False)
         return
     try:
-        if (keeping or path.suffix.lower() in _PRECIOUS) and path.is_file() and path.read_bytes() not in (b"", text.encode()):
+        if (
+            (keeping or path.suffix.lower() in _PRECIOUS)
+            and path.is_file()
+            and path.read_bytes() not in (b"", text.encode())
+        ):
             raise Malformed(f"There is already a file `{path}`.", None, "Remove it, or choose another name.")
         path.write_bytes(text.encode())
     except (OSError, ValueError) as error:

@@ -43,14 +43,18 @@ def page(game: Game, title: str) -> str:
     colours = colours_of(last.sides)
     scenes = [(index, step.scene) for index, step in enumerate(steps) if step.scene]
     sides = [side for side in last.sides if side.is_seated]
-    return templates().get_template("replay.html.jinja").render(
-        title=title,
-        outcome=outcome,
-        sides=[(side.name, colours[side.id]) for side in sides],
-        scenes=[(index, _scene(board, last)) for index, board in scenes],
-        measure="Points" if any(side.score is not None for side in sides) else "Places held",
-        chart=_chart(steps, len(sides)),
-        steps=[{field: getattr(step, field) for field in _FOR_THE_SCRIPT} for step in steps],
+    return (
+        templates()
+        .get_template("replay.html.jinja")
+        .render(
+            title=title,
+            outcome=outcome,
+            sides=[(side.name, colours[side.id]) for side in sides],
+            scenes=[(index, _scene(board, last)) for index, board in scenes],
+            measure="Points" if any(side.score is not None for side in sides) else "Places held",
+            chart=_chart(steps, len(sides)),
+            steps=[{field: getattr(step, field) for field in _FOR_THE_SCRIPT} for step in steps],
+        )
     )
 
 
@@ -83,7 +87,9 @@ def _backwards(game: Game, board: Board) -> Iterator[Step]:
 
 
 def _map_of(board: Board) -> object:
-    return board.every_group, [(each.id, each.group, each.position, each.neighbours) for each in board.places.values()]
+    return board.every_group, [
+        (each.id, each.group, each.position, each.neighbours) for each in board.places.values()
+    ]
 
 
 def _changes(before: Board, after: Board) -> dict[int, Look]:
@@ -108,7 +114,9 @@ def _scene(board: Board, last: Board) -> Markup:
 def _chart(steps: Sequence[Step], sides: int) -> dict[str, object]:
     known = [figure for step in steps for figure in step.figures if figure is not None]
     low, high = min([0, *known]), max([1, *known])
-    rung = next(size * 10**power for power in range(11) for size in (1, 2, 5) if size * 10**power * 5 >= high - low)
+    rung = next(
+        size * 10**power for power in range(11) for size in (1, 2, 5) if size * 10**power * 5 >= high - low
+    )
     low, high = low // rung * rung, ceil(high / rung) * rung
 
     # Both run from 0 to 100.
@@ -124,7 +132,13 @@ def _chart(steps: Sequence[Step], sides: int) -> dict[str, object]:
             figure = step.figures[side]
             if figure != before or index == len(steps) - 1:
                 yield "" if before is None else f"H{x(index)}"
-                yield "" if figure is None else f"M{x(index)},{y(figure)}" if before is None else f"V{y(figure)}"
+                yield (
+                    ""
+                    if figure is None
+                    else f"M{x(index)},{y(figure)}"
+                    if before is None
+                    else f"V{y(figure)}"
+                )
             before = figure
 
     starts = {step.round: index for index, step in reversed(list(enumerate(steps))) if step.round}

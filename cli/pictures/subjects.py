@@ -67,7 +67,9 @@ def _is_campaign(path: Path) -> bool:
     if path.suffix.lower() in (".game", ".toml"):
         return path.suffix.lower() == ".toml"
     if path.suffix.lower() in (".map", ".rules"):
-        raise Malformed(f"`{path}` is not a game.", None, f"To draw a map, write `riskctl draw --map {path}`.")
+        raise Malformed(
+            f"`{path}` is not a game.", None, f"To draw a map, write `riskctl draw --map {path}`."
+        )
     with suppress(Malformed):
         return path.is_file() and bool(Campaign.read(path))
     return False

@@ -24,6 +24,7 @@ _LAND, _COLD, _HOT = "#f4ecd8", "#fdf3d7", "#b3261e"
 _LETTER = 7.6  # The width of an average letter in a legend.
 _NAME_WIDTH, _WIDEST_NAME = 13, 18
 _BADGE = 24
+_BOWS = (0, 0.12, -0.12, 0.25, -0.25, 0.4, -0.4)
 
 
 class Look(NamedTuple):
@@ -47,6 +48,10 @@ class Entry(NamedTuple):
     is_outline: bool = False
 
 
+def _fit_for_xml(value: object) -> object:
+    return printable(value) if type(value) is str else value
+
+
 @cache
 def templates() -> Environment:
     return Environment(
@@ -55,13 +60,16 @@ def templates() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
+        finalize=_fit_for_xml,
     )
 
 
 def picture(board: Board, title: str, subtitle: str = "") -> Markup:
     colours = colours_of(board.sides)
-    sides = [Entry(f"{side.name}\u200e · {standing(board, side)}".removesuffix(" · "), colours[side.id]) for side in board.sides]
+    sides = [
+        Entry(f"{side.name}\u200e · {standing(board, side)}".removesuffix(" · "), colours[side.id])
+        for side in board.sides
+    ]
     return drawn(board, looks(board), title, subtitle, [sides, group_key(board), sign_key([board])])
 
 
@@ -79,8 +87,12 @@ def heat_map(board: Board, shades: Mapping[str, float], caption: str) -> Markup:
     for id in shaded.keys() & shades.keys():
         text = figure(shades[id])
         tip = f"{board.places[id].name}: {text}"
-        shaded[id] = shaded[id]._replace(land=shade(shades[id]), badge="#ffffff", ink="#1b1b1b", figure=text, tip=tip)
-    scale = [Entry(figure(step), shade(step)) for step in (low + (high - low) * part / 4 for part in range(5))]
+        shaded[id] = shaded[id]._replace(
+            land=shade(shades[id]), badge="#ffffff", ink="#1b1b1b", figure=text, tip=tip
+        )
+    scale = [
+        Entry(figure(step), shade(step)) for step in (low + (high - low) * part / 4 for part in range(5))
+    ]
     return drawn(board, shaded, caption, "", [scale, group_key(board), sign_key([board])])
 
 
@@ -126,7 +138,11 @@ def standing(board: Board, side: Side) -> str:
 
 def group_key(board: Board) -> list[Entry]:
     return [
-        Entry(group.name + ("" if group.worth is None else f"\u200e ({group.worth})"), group_colour(index), is_outline=True)
+        Entry(
+            group.name + ("" if group.worth is None else f"\u200e ({group.worth})"),
+            group_colour(index),
+            is_outline=True,
+        )
         for index, group in enumerate(board.every_group)
         if group in board.groups
     ]
@@ -146,7 +162,9 @@ def drawn(
     width = max(_NARROWEST, round(layout.width * UNIT + 2 * _MARGIN.real))
     # On a large map the title and the legend grow too, so that they can be read with all of it in view.
     zoom = max(1, width / 1400)
-    corner = complex((width - layout.width * UNIT) / 2, _MARGIN.real + (_MARGIN.imag - _MARGIN.real) * zoom * bool(title))
+    corner = complex(
+        (width - layout.width * UNIT) / 2, _MARGIN.real + (_MARGIN.imag - _MARGIN.real) * zoom * bool(title)
+    )
     points = {id: corner + point * UNIT for id, point in layout.points.items()}
     rims = {group: group_colour(index) for index, group in enumerate(board.every_group)}
     grid = Grid(layout.points, 1.5)
@@ -166,14 +184,16 @@ def drawn(
                 {
                     "x": round(points[id].real),
                     "y": round(points[id].imag),
-                    "outline": "M" + " ".join(_xy(corner + point * UNIT) for point in shapes.outlines[id]) + "Z",
+                    "outline": "M"
+                    + " ".join(_xy(corner + point * UNIT) for point in shapes.outlines[id])
+                    + "Z",
                     "rim": rims[place.group] if place.group else "#7a6f58",
                     "look": looks[id],
                     "scale": round(min(zoom, _room(grid, layout.points[id]) / CLOSEST), 2),
                 }
                 for id, place in board.places.items()
             ],
-            lanes=[(lane, path) for lane in shapes.lanes for path in _lane(lane, points, width)],
+            lanes=[(lane, _lane(lane, points, width)) for lane in shapes.lanes],
             legend=entries,
         )
     )
@@ -183,23 +203,25 @@ def _room(grid: Grid, point: complex) -> float:
     return min((abs(point - other) for _, other in grid.near(point) if other != point), default=grid.reach)
 
 
-def _lane(border: Border, points: Mapping[str, complex], width: int) -> list[str]:
+def _lane(border: Border, points: Mapping[str, complex], width: int) -> str:
     """From badge to badge. A long one is bowed, so that it does not seem to call at the places between."""
     start, end = points[border.start], points[border.end]
     if border.wraps:
         exit, entry = (0, width) if start.real < end.real else (width, 0)
         level = (start.imag + end.imag) / 2
-        return [_curve(start, complex(exit, level), 0), _curve(complex(entry, level), end, 0)]
+        return f"M{_xy(start)}L{_xy(complex(exit, level))}{_curve(complex(entry, level), end, 0)}"
 
     def clearance(bow: float) -> float:
         middle = (start + end) / 2 + (end - start) * 1j * bow
-        along = [(1 - t) ** 2 * start + 2 * t * (1 - t) * middle + t**2 * end for t in (0.2, 0.35, 0.5, 0.65, 0.8)]
+        along = [
+            (1 - t) ** 2 * start + 2 * t * (1 - t) * middle + t**2 * end for t in (0.2, 0.35, 0.5, 0.65, 0.8)
+        ]
         return min([UNIT * 0.45, *(abs(point - other) for point in along for other in others)])
 
     if abs(end - start) < 1.6 * UNIT or len(points) > 500:
-        return [_curve(start, end, 0)]
+        return _curve(start, end, 0)
     others = [point for point in points.values() if point not in (start, end)]
-    return [_curve(start, end, max((0, 0.12, -0.12, 0.25, -0.25, 0.4, -0.4), key=clearance))]
+    return _curve(start, end, max(_BOWS, key=clearance))
 
 
 def _curve(start: complex, end: complex, bow: float) -> str:

@@ -23,14 +23,14 @@ class _Index(Generic[Named]):
 
     def __init__(self, named: list[Named], kind: str) -> None:
         self.kind = kind
-        self.names = [each.name for each in named]
+        self.names: list[str] = [each.name for each in named]
         self.found: dict[tuple[int, str], list[Named]] = {}
         for each in named:
             for key in _keys(each.name):
                 self.found.setdefault(key, []).append(each)
 
     def all(self, text: str) -> list[Named]:
-        return next((self.found[key] for key in _keys(text) if key in self.found), [])
+        return next((self.found[key] for key in _keys(text) if key in self.found), list[Named]())
 
     def __getitem__(self, field: Span) -> list[Named]:
         text = name(field)
