@@ -74,11 +74,12 @@ class Choices:
         known = {*self._known, *self.rule.locals[: len(arguments)]}
         for clause in self._public:
             if _needs(clause) <= known and self._work_out(_test(clause), arguments) is False:
-                if not any(each in self.hidden for each in self._guards[: self._guards.index(clause)]):
-                    return told if told.clause is clause else self._forbidden(clause, arguments)
-                return self._forbidden(clause, arguments)
+                is_first = not any(each in self.hidden for each in self._guards[: self._guards.index(clause)])
+                return told if is_first and told.clause is clause else self._forbidden(clause, arguments)
         rules = listing([f"`{clause.site}`" for clause in self.hidden], "or")
-        return Refused("This is not allowed, and the reason is a secret.", None, f"{rules} forbids it.")
+        return Refused(
+            "This is not allowed, and the reason is a secret.", None, f"The rule {rules} forbids it."
+        )
 
     def _forbidden(self, clause: Clause, arguments: Arguments) -> Forbidden:
         reason = clause.message and self._work_out(clause.message, arguments, veiled=True)

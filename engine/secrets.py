@@ -7,6 +7,7 @@ from functools import lru_cache
 from ..dsl import terms as t
 from ..dsl.checker.whole import choices
 from ..dsl.rulebook import Rule, Rulebook
+from ..dsl.types import NUMBER
 
 _KEPT, _TOLD = "kept", "told"
 
@@ -23,15 +24,18 @@ class Secrets:
             names = {answer.name for answer in ask.answers}
             self.ballots |= names if any(map(_is_ballot, ask.answers)) else set[str]()
         # An argument is put where not all may look, or comes from there, and the rules do not tell it.
-        self.sealed = self.ballots | {
-            verb.name
-            for verb in verbs
-            for local in verb.locals
-            if _TOLD not in (fate := _fate(verb, local, set())) and (fate or _is_from_hiding(verb, local))
-        }
+        untold = [
+            (verb.name, local.type) for verb in verbs for local in verb.locals if _is_untold(verb, local)
+        ]
+        self.sealed = self.ballots | {name for name, _ in untold}
         # Even if the rules tell it once the move is made, an attempt names what is hidden.
         self.private = self.sealed | {
             verb.name for verb in verbs if any(_is_from_hiding(verb, local) for local in verb.locals)
+        }
+        # Of these, only the numbers are secret.
+        self.counts = self.sealed - self.ballots - {name for name, type in untold if type != NUMBER}
+        self.counts -= {
+            verb.name for verb in verbs if any(_is_from_hiding(verb, each) for each in verb.locals)
         }
         self.attributes = {each.word for each in book.every_attribute() if each.is_secret}
 
@@ -49,6 +53,11 @@ def _is_ballot(verb: Rule) -> bool:
     return (
         not verb.locals and any(map(_hides, verb.parts)) and not any(isinstance(p, t.Say) for p in verb.parts)
     )
+
+
+def _is_untold(verb: Rule, local: t.Local) -> bool:
+    fate = _fate(verb, local, set())
+    return _TOLD not in fate and (_KEPT in fate or _is_from_hiding(verb, local))
 
 
 def _is_from_hiding(verb: Rule, local: t.Local) -> bool:

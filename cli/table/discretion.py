@@ -21,10 +21,6 @@ _WORD = re.compile(r"[^\s,،:=\[\]]+|=")
 _PREFIXES = ("refuse", "why", "always")
 
 
-def is_secret_question(game: Game) -> bool:
-    return game.question is not None and not secrets_of(game.book).sealed.isdisjoint(game.question.verbs)
-
-
 def is_secret_moment(game: Game) -> bool:
     """Whether a line that makes no sense could be a slip for a secret move."""
     try:
@@ -47,20 +43,28 @@ def veiled(game: Game, text: str, attempt: bool = False) -> str:
     if words and keys[verb] in secrets.ballots:
         return text[: words[verb].start()] + VEIL
     if verb + 1 < len(words) and keys[verb] in hiding:
-        return f"{text[: words[verb].end()]} {VEIL}"
+        is_count = keys[verb] in secrets.counts
+        secret = next((word for word in words[verb + 1 :] if not is_count or word[0][-1].isdecimal()), None)
+        return text[: secret.start()] + VEIL if secret else text
     for index, word in enumerate(words[1:]):
         if word[0] == "=" and keys[index] in secrets.attributes and keys[verb] in ("given", "correct"):
             return text[: word.end()] + VEIL
     return text
 
 
-def is_masked(game: Game, text: str) -> bool:
-    """Whether a line that is still being typed should show as stars."""
-    first = fold(text.rpartition(":")[2].lstrip().partition(" ")[0])
-    return is_secret_question(game) or any(
-        name in secrets_of(game.book).ballots or (first and name.startswith(first) and " " in text.strip())
-        for name in secrets_of(game.book).sealed & {verb.rule.name for verb, _ in game.open_verbs()}
-    )
+def masked(game: Game, text: str) -> str:
+    """A line that is still being typed, with a star for each letter that may be a secret."""
+    secrets = secrets_of(game.book)
+    verb, space, rest = text.rpartition(":")[2].lstrip().partition(" ")
+    sealed = secrets.sealed & {each.rule.name for each, _ in game.open_verbs()}
+    if game.question is None:
+        sealed = {
+            name for name in sealed if name in secrets.ballots or (space and name.startswith(fold(verb)))
+        }
+    if sealed <= secrets.counts:
+        return re.sub(r"\d", "*", text) if sealed else text
+    shown = 0 if game.question or sealed & secrets.ballots else len(text) - len(rest)
+    return text[:shown].ljust(len(text), "*")
 
 
 def rests_on_secrets(game: Game, line: Line) -> bool:

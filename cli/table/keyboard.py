@@ -5,8 +5,9 @@ from __future__ import annotations
 import codecs
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import count
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -40,11 +41,12 @@ class Typed(Source):
         return line.verb.key if line else ""
 
 
-class Prompt(NamedTuple):
+@dataclass(frozen=True)
+class Prompt:
     label: Text
     below: RenderableType | None = None  # Shown only while the prompt waits.
     offers: Callable[[str], Iterable[str]] | None = None  # The words that Tab may put after a text.
-    is_masked: Callable[[str], bool] | None = None
+    masked: Callable[[str], str] | None = None  # How a text shows while it is typed.
 
 
 class Keyboard:
@@ -67,8 +69,11 @@ class Keyboard:
 
     def confirm(self, question: str) -> bool:
         """Any other line is a no, and is then read as if nothing had been asked."""
-        self.screen.say(f"{question} (yes or no)", "bold")
-        typed = self.read(Prompt(Text("> "), offers=lambda text: ("yes", "no")))
+        self.screen.say(question if self.screen.is_live else f"{question} (yes or no)", "bold")
+        try:
+            typed = self.read(Prompt(Text("yes or no> "), offers=lambda text: ("yes", "no")))
+        except (EOFError, KeyboardInterrupt):
+            return False
         word = fold(typed.text)
         if word not in (*YES, *NO, ""):
             self.put_back(typed)

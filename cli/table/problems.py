@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from pathlib import PurePath
+
 from ...dsl.citing import author, cited
 from ...dsl.problems import Failure, Fault, Problem, Span
 from ...engine.game import Game
-from .discretion import unspoilt
+from ...engine.library import Forbidden
+from .discretion import sealed_names, unspoilt
 from .keyboard import Typed
 
 
@@ -24,6 +27,12 @@ def culprit(failure: Failure) -> Typed | None:
     return next(filter(None, (typed_line(each.span) for each in failure.problems)), None)
 
 
+def rule_files(failure: Failure) -> list[Span]:
+    """The places in files that a failure points at. Chance queued in an earlier sitting has no file."""
+    spans = [each.span for each in failure.problems if each.span and not typed_line(each.span)]
+    return [span for span in spans if PurePath(span.source.name).suffix]
+
+
 def bad_flag(failure: Failure, flag: str) -> Stop:
     """The user has typed no line, so the message names the flag instead."""
     failure.problems = [
@@ -38,7 +47,16 @@ def bad_flag(failure: Failure, flag: str) -> Stop:
 def for_the_table(failure: Failure, game: Game | None) -> list[Problem]:
     """A place in a rule file is named but not quoted, and a fault of the rules comes with a way out."""
     problems = unspoilt(game, failure.problems) if game else failure.problems
-    in_files = [each.span for each in problems if each.span and not typed_line(each.span)]
+    if isinstance(failure, Forbidden) and game:
+        site, span = failure.clause.site, failure.clause.span
+        is_sealed = site.author in sealed_names(game)
+        note = (
+            "A sealed packet forbids it."
+            if is_sealed
+            else f"The rule `{site}` forbids it {cited(span, site.author)}."
+        )
+        return [problems[0]._replace(notes=(note,))]
+    in_files = rule_files(failure)
     problems = [
         each._replace(notes=(f"See {cited(each.span)[1:-1]}.", *each.notes))
         if each.span and each.span in in_files

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from ...dsl.problems import Failure
 from .completion import offers
-from .discretion import is_masked
+from .discretion import masked
 from .keyboard import Prompt
 from .screen import worded
 from .status import Dashboard, named, what_now
@@ -33,7 +33,7 @@ def prompt(table: Table) -> Prompt:
         worded(game.question.prompt, "bold") + "\n" if game.question and game.question.prompt else Text()
     )
     return Prompt(
-        question + _label(table), below, lambda text: offers(table, text), lambda text: is_masked(game, text)
+        question + _label(table), below, lambda text: offers(table, text), lambda text: masked(game, text)
     )
 
 

@@ -102,7 +102,7 @@ def what_now(game: Game) -> Iterator[Text]:
     if default := default_line(game):
         verb = default.split()[0]
         moves += worded(f"   Enter: {default}. To stop being asked: always {verb}", "dim")
-    elif not game["under_way"] and not game.question:
+    elif moves and not game["under_way"] and not game.question:
         moves += Text("   ") + _move("auto")
     yield moves
     facts = [where(game), *means(game)]

@@ -6,7 +6,7 @@ import signal
 from collections.abc import Generator, Mapping
 from contextlib import contextmanager, suppress
 
-from ...dsl.problems import Failure, Malformed
+from ...dsl.problems import Failure, Fault, Malformed
 from ...dsl.transcript import Line
 from ...engine.board import Board, board_of
 from ...engine.campaign import Campaign
@@ -23,7 +23,7 @@ from .commands import COMMANDS, commands_of
 from .dice import NotRolled, RealDice
 from .keyboard import Keyboard, Typed
 from .lobby import Lobby
-from .problems import Stop, culprit, for_the_table
+from .problems import Stop, culprit, for_the_table, rule_files
 from .seats import Seats, only_answer
 from .telling import Teller
 from .unfinished import Unfinished
@@ -238,7 +238,10 @@ class Table:
         unfinished = Unfinished.of(game)
         try:
             game.play(move)
-        except (NotRolled, Malformed) as failure:  # The chance that was given does not fit.
+        except (NotRolled, Malformed) as failure:
+            if rule_files(failure):  # A packet that has come due cannot open.
+                raise Fault.of(failure.problems) from None
+            # The chance that was given does not fit.
             game.chance.drop_queues()
             if unfinished:
                 unfinished.restore(game)
@@ -248,6 +251,8 @@ class Table:
             if was_stale and isinstance(failure, Malformed):
                 return self.make(move)
             self.is_paused = True
+            if isinstance(failure, Malformed):
+                failure.noting("All queued dice and cards are dropped.")
             raise
         finally:
             if self.real_dice and not game.question:

@@ -41,7 +41,8 @@ class Teller:
     def forget(self) -> None:
         """Passes over what has not been told, since it was replayed or taken back."""
         self.skip()
-        self._heading = self._move = None
+        game, self._move = self.game, None
+        self._heading = (game["round"], game["current"]) if game["under_way"] else game.phase
 
     def skip(self) -> None:
         self._narrator.news()
@@ -108,6 +109,7 @@ class Teller:
         stage = next((each for each in ("setup", "ending") if self._is_in(phase, each)), "turn")
         if phase == "over":
             self.offer_next_game()
+            self._heading = None
         elif player is None:
             return
         elif stage == "setup":

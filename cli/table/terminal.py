@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from prompt_toolkit import ANSI, PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import Condition, is_done
+from prompt_toolkit.filters import Always, Condition, is_done
+from prompt_toolkit.formatted_text import fragment_list_to_text
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Window
+from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, VerticalAlign, Window
+from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
 from prompt_toolkit.shortcuts import CompleteStyle
 from rich.text import Text
 
@@ -37,7 +39,7 @@ def _clear(event: KeyPressEvent) -> None:
     event.current_buffer.reset()
 
 
-class Terminal(Keyboard, Completer):
+class Terminal(Keyboard, Completer, Processor):
     def __init__(self, screen: Screen) -> None:
         super().__init__(screen)
         self._prompt = Prompt(Text())
@@ -54,11 +56,14 @@ class Terminal(Keyboard, Completer):
             reserve_space_for_menu=5,
             history=self._history,
             erase_when_done=True,
-            is_password=Condition(self._is_masked),
+            input_processors=[self],
         )
         layout = self._session.layout
+        layout.current_window.dont_extend_height = Always()
         below = Window(FormattedTextControl(self._below), dont_extend_height=True)
-        layout.container = HSplit([layout.container, ConditionalContainer(below, ~is_done)])
+        layout.container = HSplit(
+            [layout.container, ConditionalContainer(below, ~is_done)], align=VerticalAlign.TOP
+        )
 
     def _next(self, prompt: Prompt) -> Typed:
         self._prompt, self._drawn = prompt, {}
@@ -66,9 +71,11 @@ class Terminal(Keyboard, Completer):
         self._held += [Typed(text) for text in pasted if text.strip()]
         return Typed(first)
 
-    def _is_masked(self) -> bool:
-        is_masked = self._prompt.is_masked
-        return is_masked is not None and is_masked(self._session.default_buffer.text)
+    def apply_transformation(self, transformation_input: TransformationInput) -> Transformation:
+        fragments = transformation_input.fragments
+        text = fragment_list_to_text(fragments)
+        shown = self._prompt.masked(text) if self._prompt.masked else text
+        return Transformation(fragments if shown == text else [("", shown)])
 
     def _below(self) -> ANSI:
         size = self.screen.console.size

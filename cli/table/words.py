@@ -14,6 +14,7 @@ from ...engine.choices import Choices
 from ...engine.game import Game
 from ...engine.reading import read_move, read_values, verbs
 from ...engine.record import written
+from ...engine.secrets import secrets_of
 from ...engine.things import Thing, Value
 
 EXTREMES = {"max": max, "all": max, "min": min}
@@ -107,6 +108,13 @@ def _arguments(game: Game, line: Line, frank: bool) -> tuple[Word, ...]:
         value, length = words[0].number if local.type == NUMBER else None, 1
         if local.type == NUMBER and words[0].key in EXTREMES and legal:
             value = EXTREMES[words[0].key](legal)
+        elif (
+            local.type == NUMBER
+            and words[0].key in EXTREMES
+            and name in secrets_of(game.book).sealed
+            and not frank
+        ):
+            return _arguments(game, line, frank=True)  # The number is not shown again.
         elif local.type.is_thing:
             spare = sum(not each.default for each in rule.parameters[index + 1 :])
             value, length = _next_thing(game, local.type.name, words[: max(1, len(words) - spare)], legal)

@@ -1,0 +1,95 @@
+"""`riskctl play` at a real terminal."""
+
+import re
+
+from playing import BORDER, TWO, Sittings, Terminal
+
+from riskctl.engine.campaign import Campaign, kept_campaigns
+from support import write
+
+PERSIAN = "سرزمین آفتاب"
+FAIR = """
+    "A fair comes to town, and pays its host."
+    packet fair "The Fair"
+      "Open when a star is captured."
+      opens on capture if to.star
+    territory has fair: flag for the campaign shown as "♪"
+    on opening
+      to.fair = true
+    """
+
+
+def test_a_campaign_of_two_games(tmp_path):
+    packet = write(tmp_path / "fair.rules", FAIR)
+    with Terminal("--seed", 1, "--packets", packet, "--option", "points_to_win=1") as table:
+        table.sees("Who plays game 1?")
+        table.enters("Alice, Bob", "In which colours?")
+        table.enters("green yel", "Alice>", "Kamchatka")
+        table.types("cl\t", "claim")
+        table.types("vene\t", "venezuela")
+        table.enters("", "Alice claims Venezuela.", "Bob>")
+        table.enters("claim brazil", "Alice>")
+        table.enters("auto all", "Alice receives", "Alice>")
+        table.enters("place vene max", "attack FROM TO")
+        table.enters("correct brazil armies=2", "Alice>")
+        table.enters("dice 6 6 6 1 1", "Alice>")
+        table.enters("attack vene braz", "How many dice defend Brazil?", "Bob>")
+        table.enters("", "Brazil loses 2", "How many armies move into Brazil?")
+        assert re.search(r"\x1b\[[\d;]*48;5;\d+m 6 ", table.raw)
+        told = table.enters("3", "scores 1 for a star", "A packet opens: The Fair", "press Enter")
+        assert told.index("pays its host") < told.index("New token ♪")
+        table.enters("", "Alice wins the game.", "Standings", "rename LAND NAME", "Alice>")
+        table.enters(f"rename brazil {PERSIAN}", f"renames Brazil to {PERSIAN}", "Play game 2?")
+
+        table.enters("next game", "Who plays game 2?")
+        table.enters("Bob, Carol, bot", "In which colours?", "Bob yellow")
+        table.enters("", "Bob>", "♪")
+        table.enters("claim سرزمین آف", f"Bob claims {PERSIAN}.", "Carol>")
+        table.enters("finish", "Carol>")
+        table.enters("seat bob bot", "Carol>")
+        table.enters("seat carol bot", "Play game 3?")
+        assert table.leaves() == 0
+
+    campaign = Campaign.read(*kept_campaigns())
+    assert [sorted(game.players) for game in campaign.history] == [["Alice", "Bob"], ["Bob", "Carol", "bot1"]]
+    assert campaign.game.opened == ("fair",)
+    assert campaign.game.world.by_id("territory", "brazil").name == PERSIAN
+
+
+def test_secrets_are_wiped_and_stay_out_of_the_history(tmp_path):
+    play = Sittings(tmp_path / "ours.toml")
+    play("packets sealed_bids", TWO, "auto all", "correct alice hand=[infantry_1, infantry_2]")
+    with Terminal("--campaign", play.path) as table:
+        table.sees("alice>")
+        table.enters("hand", "Infantry 1", "Enter hides this")
+        table.enters("", "alice>")
+        table.types("bid 1", "*")
+        table.enters("", "bid (secret)", "bob>")
+        table.types("\x1b[A", "hand")
+        table.types("\x03")
+        assert table.leaves() == 0
+    assert play.get("alice", "bid") == 1
+    assert "Infantry 1" in table.private
+    assert "nfantry" not in table.shared
+    assert not re.search(r"bid \d\b(?!\.\.)", table.shared)
+
+
+def test_leaving_in_mid_question_loses_nothing_and_no_colour_is_obeyed():
+    with Terminal("--players", "alice,bob", "--real-dice", NO_COLOR="1") as table:
+        table.sees("alice>")
+        for line in BORDER.replace("start", "given kamchatka armies=3\nstart").split("\n")[3:-1]:
+            table.enters(line, f"> {line}")
+        table.enters("blitz alaska kamchatka", "bob>")
+        table.enters("print round", "round = 1", "bob>")
+        table.enters("2", "Roll 3 dice")
+        table.enters("6 5 1 4 5", "[6](5)  [5](4)  [1]", "Roll 3 dice")
+        table.types("\x03", "nothing is rolled", "bob>")
+        assert table.leaves("\x03") == 0
+    assert not re.search(r"\x1b\[([\d;]*;)?([34][0-8]|9[0-7])[;m]", table.raw)
+
+    with Terminal() as table:
+        table.sees("alice, bob: game 1 in progress")
+        table.sees("Resume?")
+        table.enters("", "bob>")
+        table.leaves()
+    assert "dice 6 5 1  4 5" in Campaign.read(*kept_campaigns()).transcript()
