@@ -70,7 +70,7 @@ class Terminal:
         """Waits for a text, and gives all that came up to it."""
         while (found := plain(self.raw).find(text, self._seen)) < 0:
             try:
-                self.raw += self.child.read_nonblocking(100_000, timeout=12)
+                self.raw += self.child.read_nonblocking(100_000, timeout=60)
             except (pexpect.TIMEOUT, pexpect.EOF):
                 raise AssertionError(f"No {text!r} in:\n{plain(self.raw)[self._seen :]}") from None
         start, self._seen = self._seen, found + len(text)

@@ -3,6 +3,7 @@
 import re
 
 from playing import BORDER, TWO, Sittings, Terminal
+from table_picture import picture
 
 from riskctl.engine.campaign import Campaign, kept_campaigns
 from support import write
@@ -56,6 +57,12 @@ def test_a_campaign_of_two_games(tmp_path):
     assert campaign.game.world.by_id("territory", "brazil").name == PERSIAN
 
 
+def test_the_picture_of_the_table_needs_nothing_from_outside():
+    svg = picture().replace("&#160;", " ")
+    assert all(text in svg for text in ("scores 1 for a star", "Madagascar", "fortify"))
+    assert re.findall(r"https?://[^\"]*", svg) == ["http://www.w3.org/2000/svg"]
+
+
 def test_secrets_are_wiped_and_stay_out_of_the_history(tmp_path):
     play = Sittings(tmp_path / "ours.toml")
     play("packets sealed_bids", TWO, "auto all", "correct alice hand=[infantry_1, infantry_2]")
@@ -87,9 +94,10 @@ def test_leaving_in_mid_question_loses_nothing_and_no_colour_is_obeyed():
         assert table.leaves("\x03") == 0
     assert not re.search(r"\x1b\[([\d;]*;)?([34][0-8]|9[0-7])[;m]", table.raw)
 
-    with Terminal() as table:
+    with Terminal("--real-dice") as table:
         table.sees("alice, bob: game 1 in progress")
         table.sees("Resume?")
-        table.enters("", "bob>")
-        table.leaves()
+        table.enters("", "Roll 3 dice")
+        table.types("\x04", "nothing is rolled", "bob>")
+        assert table.leaves() == 0
     assert "dice 6 5 1  4 5" in Campaign.read(*kept_campaigns()).transcript()

@@ -13,7 +13,7 @@ from ...engine.things import Thing
 from .keyboard import Keyboard, Prompt
 
 _RED, _BLUE = "bold #ffffff on #c62828", "bold #ffffff on #1e5fbf"
-_COLUMN = 21  # Room for two pairs and an odd die, so that the words beside a run of rolls line up.
+_COLUMN = 23  # Room for three pairs, so that the words beside a run of rolls line up.
 
 
 def paired(red: Sequence[int], blue: Sequence[int], in_colour: bool) -> Text:
@@ -21,12 +21,12 @@ def paired(red: Sequence[int], blue: Sequence[int], in_colour: bool) -> Text:
 
     def die(value: int | None, style: str, brackets: str) -> Text:
         face = f" {value} " if in_colour else f"{brackets[0]}{value}{brackets[1]}"
-        return Text() if value is None else Text.assemble((face, style))
+        return Text("   ") if value is None else Text.assemble((face, style))
 
     pairs = Text("  ").join(
         die(one, _RED, "[]") + die(other, _BLUE, "()") for one, other in zip_longest(red, blue)
     )
-    return Text.assemble("  ", pairs, " " * max(2, _COLUMN - pairs.cell_len))
+    return Text.assemble("  ", pairs, " " * max(1, _COLUMN - pairs.cell_len))
 
 
 def numbers_in(line: Line) -> list[int] | None:

@@ -137,7 +137,8 @@ class Dashboard:
         ]
         picture = console.render_lines(board_map(self.board, console), pad=False, new_lines=True)
         fits = self.news + 2 + len(head) + len(picture) <= console.height
-        return head, picture if fits else None
+        has_room = self.news + 3 + len(head) + len(picture) <= console.height
+        return head, [[Segment.line()]] * has_room + picture if fits else None
 
     def has_board(self, console: Console) -> bool:
         return self._parts(console)[1] is not None

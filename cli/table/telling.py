@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -49,11 +50,18 @@ class Teller:
 
     def tell(self) -> bool:
         """Says whether the rules had any words of their own."""
-        fresh = self._narrator.news()
-        entries = self.game.record.entries
-        if entries and entries[-1] is not self._move:
-            self._move, self._said = entries[-1], set()
-        spoke = any(isinstance(news, Said) for news in fresh)
+        fresh, entries = self._narrator.news(), self.game.record.entries
+        start = len(self.game.runtime.news) - len(fresh)
+        first = max(bisect_right(entries, start, key=lambda entry: entry.news_before) - 1, 0)
+        ends = [entry.news_before - start for entry in entries[first + 1 :]]
+        for entry, begin, end in zip(entries[first:], [0, *ends], [*ends, None], strict=False):
+            if entry is not self._move:
+                self._move, self._said = entry, set()
+            self._tell_move(fresh[begin:end])
+        return any(map(_is_said, fresh))
+
+    def _tell_move(self, fresh: list[News]) -> None:
+        is_rolling = any(self._plays(news, "clash") for news in fresh)
         waiting: list[News] = fresh[::-1]
         while waiting:
             match waiting.pop():
@@ -62,7 +70,7 @@ class Teller:
                     if self._happened(event, words) and words:
                         waiting.pop()
                 case Said(text):
-                    self._say(text, is_rolling=any(self._plays(news, "clash") for news in fresh))
+                    self._say(text, is_rolling)
                 case Entered() as entered:
                     self._entered(entered)
                 case Opened(name):
@@ -73,7 +81,6 @@ class Teller:
                     self._opened(name, effects)
                 case Ended(winner):
                     self._ended(winner)
-        return spoke
 
     def _plays(self, news: News, role: str) -> bool:
         return isinstance(news, Happened) and news.event == getattr(
