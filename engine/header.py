@@ -79,7 +79,7 @@ class Header:
                 packets += finder.packets(word.text, rules)
         board = self._one("map")
         with blaming(board and board.span):
-            return shelf.fill(rules, packets, board and finder.map(board.text))
+            return shelf.fill(rules, packets, board and finder.map(board.text), finder.notices)
 
     def differences(self, box: Box, finder: Finder) -> Iterator[Problem]:
         """A warning for each line that asks for something else than a campaign's own box."""

@@ -88,7 +88,11 @@ class Referee:
     def game(self) -> Game:
         """The campaign. Asking for it the first time packs the box."""
         if self._game is None:
-            self._game = Game((self.header or Header()).box(self.finder), traced=self.traced)
+            header = self.header or Header()
+            self._game = Game(header.box(self.finder), traced=self.traced)
+            self.warnings += [
+                each._replace(span=each.span or header.span("map")) for each in self.finder.notices
+            ]
             self.on_new_game(self._game)
         return self._game
 
@@ -396,8 +400,10 @@ class Referee:
         game = self.game
         if line.words[0].key == "upgrade" and game.record.is_seated and not game.is_over:
             raise Refused("A campaign is upgraded between games.", None, "Play this game to its end first.")
+        # A recorded line was checked at the time, and must replay under a stricter check too.
+        is_recorded = not self.finder.folder or any(word.text in self.finder.frozen for word in line.words)
         repacked = repacking.repack(game.box, game.opened, line.words, self.finder)
-        if self.finder.folder:  # Otherwise a record is being replayed, and it was checked at the time.
+        if not is_recorded:
             self.warnings += vet(repacked, game.box, game.opened, games)
         return repacked
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..dsl.packets import Packet, packets_in
-from ..dsl.problems import Failure, Malformed, Refused, did_you_mean
+from ..dsl.problems import Failure, Malformed, Problem, Refused, did_you_mean
 from ..dsl.sources import Bundle
 from ..dsl.text import listing
 from ..dsl.transcript import Word, paths, spell
@@ -30,6 +30,7 @@ class Finder:
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder
         self.frozen: dict[str, Bundle] = {}
+        self.notices: list[Problem] = []  # Of a map, and of the packets that do not fit it.
         self._unwrapper = Unwrapper()
 
     def keep(self, bundle: Bundle) -> str:
@@ -46,7 +47,7 @@ class Finder:
         return self.frozen.get(word) or shelf.find_rules(word, self._disk(word))
 
     def map(self, word: str) -> Bundle:
-        return self.frozen.get(word) or shelf.find_map(word, self._disk(word))
+        return self.frozen.get(word) or shelf.find_map(word, self._disk(word), self.notices)
 
     def packets(self, word: str, rules: Bundle) -> list[Packet]:
         if word in self.frozen:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -78,7 +80,9 @@ def export(
     if to:
         say(f"Wrote `{write_out(campaign.saved(), to)}` and its sources, sealed packets too.")
     else:
-        typer.echo(campaign.transcript().encode(), nl=False)  # A transcript is UTF-8, whatever the terminal.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # Another encoding would lose letters of names.
+        typer.echo(campaign.transcript(), nl=False)
     if campaign.saved().hidden.moves is not None:
         complain("A game is in progress: reading the transcript would give away its secrets.")
 

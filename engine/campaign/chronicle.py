@@ -106,7 +106,8 @@ def story(game: Game, history: Sequence[PastGame]) -> dict[str, Value]:
 def _packet(game: Game, name: str) -> dict[str, Value]:
     packet = game.box.packets[name]
     if name not in game.opened:
-        return {"opened": False, "label": packet.label if game.book.outline.is_sealed(packet) else None}
+        label = packet.label or ("Open when the next game begins." if packet.opens_at_once else "")
+        return {"opened": False, "label": label if game.book.outline.is_sealed(packet) else None}
     opened_in = game.world.get(game.world.things["packet"][name], "opened_in")
     told = {"name": name, "title": packet.title, "text": packet.text, "opened_in": opened_in}
     return {"opened": True, "label": packet.label, **told}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import tomli_w
@@ -19,15 +20,17 @@ _HEADING = """\
 # The encoded parts would spoil sealed packets, secrets and the coming dice. Leave them as they are.
 
 """
-_PARTS_OF_A_KEY = 8
+_DOTS_IN_A_HEADING = 64
+_DOTS_SQUARED = 20_000_000
 # Straight texts and comments come first, since all is as it should be inside them.
 _TOKEN = re.compile(
-    r'''(?P<kept>"""(?:[^"\\]++|\\.|"(?!""))*+"{3,5}|"(?:[^"\\\n”]++|\\.|”(?=[^"\n]*+"))*+"|'[^'\n]*+'|\#[^\n]*+)
-      | (?P<long>[“”„"]{3}(?P<rows>[^“”"]*+)[“”"]{3})
+    r'''(?P<kept>"""[^"“”]*+""" | "(?!["“”]{2})(?:[^"\\\n”]++|\\.|”(?![ \t]*+[,\]}]))*+"
+               | '[^'\n]*+' | \#[^\n]*+)
+      | [“”„"]{3}(?P<rows>[^“”„"]*+)[“”"]{3}
       | [“”„"](?P<curly>(?:[^“”"\\\n]++|\\.)*+)[“”"] | «(?P<angled>[^»"\n]*+)» | ‘(?P<single>[^’"\n]*+)’
       | (?P<flag>(?<![\w.])(?i:true|false)(?=[ \t]*+(?:[,\]}\#\n]|\Z))) | (?P<digits>[۰-۹٠-٩−،]++)
       | (?P<stray>["'“”„«‘][^\n]*+)''',
-    re.VERBOSE | re.DOTALL,
+    re.VERBOSE,
 )
 
 
@@ -70,13 +73,16 @@ class Newer(Malformed):
 
 
 def _tables(source: Source) -> dict[str, Any]:
-    text = _TOKEN.sub(_straightened, source.text)
-    # tomllib needs memory by the square of a dotted key's length.
-    for line in _TOKEN.sub(lambda token: "" if token["kept"] else token[0], text).split("\n"):
-        if line.count(".") > _PARTS_OF_A_KEY:
-            raise Malformed("A key here has too many parts for a campaign.", Span(source, 0, 0))
+    # tomllib needs time and memory by the square of a dotted key's length.
+    lines = [(line.count("."), line.lstrip()[:1]) for line in source.text.split("\n") if "." in line]
+    if sum(dots**2 for dots, _ in lines) > _DOTS_SQUARED or any(
+        dots > _DOTS_IN_A_HEADING and first == "[" for dots, first in lines
+    ):
+        raise Malformed("The keys here have too many parts for a campaign.", Span(source, 0, 0))
     try:
-        return tomllib.loads(text)
+        with suppress(tomllib.TOMLDecodeError):
+            return tomllib.loads(source.text)
+        return tomllib.loads(_TOKEN.sub(_straightened, source.text))
     except (ValueError, RecursionError) as error:
         cause, _, where = str(error).partition(" (at ")
         if where.startswith("end"):
@@ -91,7 +97,7 @@ def _tables(source: Source) -> dict[str, Any]:
 
 def _straightened(token: re.Match[str]) -> str:
     """What word processors and Persian keyboards make of quotes, digits and flags, as TOML wants it."""
-    if token["long"]:
+    if token["rows"] is not None:
         return f'"""{token["rows"]}"""'
     for quoted in ("curly", "angled", "single"):
         if token[quoted] is not None:

@@ -1,0 +1,58 @@
+"""What the campaign tests share: campaigns that bots have played, and a packet or two."""
+
+import textwrap
+from pathlib import Path
+
+from riskctl.dsl.problems import Source
+from riskctl.engine.campaign import Campaign
+from support import NAMES, play_out
+
+SAMPLE = Path(__file__).with_name("campaigns") / "format_1.toml"
+
+# A whole game in a few lines. Alice wins, and may still take her reward.
+WON = """
+given territory owner=bob armies=1
+given alaska owner=alice armies=6
+start attack bob
+resign
+"""
+
+TOLL = """
+"Each star pays its holder one more army."
+packet toll "Toll Roads"
+  "Open when a star is captured."
+  opens on capture if to.star
+
+setting toll_rate = 1
+territory has booth: flag for the campaign
+
+on opening
+  to.booth = true
+
+on income
+  tolls: add toll_rate * count(t for t in held(p) if t.star or t.booth)
+"""
+
+
+def feed(campaign, *parts, folder=Path()):
+    """Plays lines, and puts them on the disk as `play` does. A question stays open."""
+    campaign.referee.folder = folder
+    campaign.referee.run(Source("test.game", "\n".join(map(textwrap.dedent, parts))))
+    campaign.sync()
+    return campaign
+
+
+def played(path, *parts):
+    """Founds or continues the campaign at `path`, and folds its log in."""
+    with Campaign.open(path, or_found=True) as campaign:
+        feed(campaign, *parts, folder=path.parent).save()
+    return path
+
+
+def bot_game(campaign, seed, *header):
+    """Lets the bots play the campaign's next game, at a table that changes from game to game."""
+    names = [NAMES[(seed + step) % len(NAMES)] for step in range(3 + seed % 3)]
+    feed(campaign, *(["next game"] if campaign.history else []), f"players {' '.join(names)}", *header)
+    play_out(campaign.referee.under_way(), seed=seed)
+    campaign.sync()
+    return campaign.game
