@@ -161,6 +161,14 @@ def test_compare_takes_a_packet_out_of_the_box_with_those_that_need_it(tmp_path)
     assert riskctl("run", tmp_path).out == "4 passed, 0 failed\n"
 
 
+def test_compare_takes_one_of_a_files_packets_by_its_name(tmp_path):
+    both = packet(tmp_path, "kept", 'packet tried "Tried"\n  opens at once\nreplace round_limit = 1')
+    flags = "--games", 1, "--packets", both, "--compare", "Tried"
+    found = simulate(*flags)
+    assert (list(found["comparison"]["without"]["packets"]), found["lengths"]) == (["kept"], {"1": 1})
+    assert "a file of its own" in riskctl("simulate", *flags, "--record", "games").err
+
+
 def test_compare_leaves_a_packet_that_needs_facts_to_its_event():
     found = simulate("--games", 2, "--compare", "golden_age")
     assert not found["comparison"]["starts_open"]

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ...dsl.problems import Malformed
+from ...dsl.problems import Failure, Malformed
 from ...dsl.text import printable
+from ...engine.board import board_of
+from ...engine.game import Game
 from ...engine.simulation.comparison import SHARES, Comparison
 from ...engine.simulation.filing import FailedGame
 from ...engine.simulation.job import Job
 from ...engine.simulation.results import Results
+from ..pictures.svg import heat_map
 from . import wording
 
 _MOST_COLUMNS = 24
@@ -83,7 +88,15 @@ def _columns(counts: dict[int, int], out_of: int = 0) -> list[Column]:
 
 
 def _heat_map(job: Job, results: Results) -> str:
-    return ""
+    if not results.takeovers:
+        return ""
+    box = job.variants[-1].box
+    board = board_of(Game(box))
+    if not set(results.takeovers) <= set(board.places):  # A packet has brought places of its own.
+        opened = [name for name, opening in results.packets.items() if any(opening.by_game)]
+        with suppress(Failure):
+            board = board_of(Game(box, tuple(dict.fromkeys(chain(*map(box.way_to, opened))))))
+    return heat_map(board, dict.fromkeys(board.places, 0.0) | results.takeovers, caption="New owners in a game")
 
 
 def _unwritable(path: Path, error: Exception) -> Malformed:

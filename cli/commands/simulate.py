@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.problems import Failure, Malformed
+from ...dsl.problems import Failure, Problem
 from ...engine import shelf
 from ...engine.simulation import crews, planning
 from ...engine.simulation.comparison import compare as compared
@@ -19,6 +19,7 @@ from ...engine.simulation.filing import Archive
 from ...engine.simulation.job import Job
 from ...engine.simulation.results import results_of
 from ...engine.simulation.tally import Tally
+from .. import output
 from ..balance import text
 from ..balance.wording import counted
 from ..flags import Json, Options, Rules, TakesLists, option_words, packet_words
@@ -67,13 +68,10 @@ def simulate(
     The results name the packets in the box. Exit status: 0 if every game ended, 1 if some failed,
     2 if something could not be read or understood, 130 after Ctrl-C.
     """
-    box = shelf.pack(rules, packet_words(packets or ["all"]), map)
-    trial = None
-    if compare is not None:
-        tried = shelf.find_packets(compare, box.rules)
-        if not tried or len({packet.bundle for packet in tried}) > 1:
-            raise Malformed("--compare takes one packet: a name, or a file.")
-        trial = planning.trial_of(box, tried, option_words(option))
+    notices: list[Problem] = []
+    box = shelf.pack(rules, packet_words(packets or ["all"]), map, notices=notices)
+    output.report(notices)
+    trial = None if compare is None else planning.trial_of(box, compare, option_words(option))
     variants = trial.variants if trial else (planning.variant_of(box, option_words(option)),)
     job = Job(variants, planning.seats_for(box, players), games, campaign_length, seed, record is not None)
     for variant in variants:

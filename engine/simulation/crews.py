@@ -4,20 +4,16 @@ from __future__ import annotations
 
 import os
 import pickle
-import signal
 from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from functools import partial
-from threading import Thread
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ...dsl.problems import Failure, Malformed
+from . import worker
 from .job import Job
-from .playing import Batch, Simulator, play_parcel
-
-if TYPE_CHECKING:
-    from multiprocessing.process import BaseProcess
+from .playing import Batch, Simulator
 
 _SECONDS_A_BATCH = 0.25
 _BATCHES_AHEAD = 4  # For each worker, so that none waits while a slow batch holds up the line.
@@ -61,22 +57,23 @@ def processes(job: Job, workers: int, start_method: str | None = None) -> Genera
         return
 
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from multiprocessing import active_children, get_context
+    from multiprocessing import get_context
 
-    parcel, others = pickle.dumps(job), set(active_children())
-    pool = ProcessPoolExecutor(workers, get_context(start_method), initializer=_serve_parent)
+    context = get_context(start_method)
+    dismissal, dismiss = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, context, worker.sign_on, (pickle.dumps(job), dismissal))
 
     def start(campaigns: range) -> Callable[[], Batch]:
-        return pool.submit(play_parcel, parcel, campaigns).result
+        return pool.submit(worker.play_own, campaigns).result
 
     try:
         yield Crew(start, lambda: workers)
     except BrokenExecutor:
         raise Lost("A worker was killed, perhaps for want of memory.", None, "Try fewer --workers.") from None
     finally:
-        for worker in set(active_children()) - others:
-            worker.terminate()
-        pool.shutdown()
+        with dismissal, dismiss:
+            dismiss.send(None)
+            pool.shutdown()
 
 
 def _alone(simulator: Simulator) -> Crew:
@@ -86,25 +83,13 @@ def _alone(simulator: Simulator) -> Crew:
     return Crew(start, lambda: 1)
 
 
-def _serve_parent() -> None:
-    """Ctrl-C is for the parent to handle, and no worker outlives it."""
-    from multiprocessing import parent_process
-
-    def follow(parent: BaseProcess) -> None:
-        parent.join()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=follow, args=(parent_process(),), daemon=True).start()
-
-
 @contextmanager
 def cluster(job: Job, address: str) -> Generator[Crew]:
     """The rules travel with each batch, and Dask gives the batches of a lost worker to another."""
     client, parcel = _connect(address), pickle.dumps(job)
 
     def start(campaigns: range) -> Callable[[], Batch]:
-        return partial(ask, ask(client.submit, play_parcel, parcel, campaigns, pure=False).result)
+        return partial(ask, ask(client.submit, worker.play, parcel, campaigns, pure=False).result)
 
     def ask(request: Callable[..., Any], *arguments: object, **options: object) -> Any:
         try:

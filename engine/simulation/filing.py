@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...dsl.packets import packets_in
 from ...dsl.problems import Malformed
 from ...dsl.text import printable
 from ..shelf import box_lines
@@ -28,6 +29,7 @@ class Archive:
         self.failures: list[FailedGame] = []
         self._headers: dict[int, list[str]] = {}
         if folder:
+            _insist_on_whole_files(job)
             self._write(None, "")
 
     def file(self, transcript: Transcript) -> None:
@@ -62,3 +64,13 @@ class Archive:
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
             raise Malformed(f"Transcripts cannot be saved in `{self.folder}`: {cause}.") from None
+
+
+def _insist_on_whole_files(job: Job) -> None:
+    """A transcript can put a file of packets in the box only whole."""
+    for variant in job.variants:
+        for bundle in dict.fromkeys(packet.bundle for packet in variant.box.packets.values()):
+            for packet in packets_in(bundle):
+                if packet.name not in variant.box.packets:
+                    message = f"Games without `{packet.name}` cannot be recorded, since it shares its file."
+                    raise Malformed(message, packet.span, "Move it into a file of its own.")

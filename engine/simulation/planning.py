@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...dsl.packets import Packet
+from ...dsl.problems import Malformed
 from ...dsl.rulebook import GAME, Rulebook
+from ...dsl.text import fold
 from ...dsl.transcript import Word
 from .. import shelf
 from ..box import Box
@@ -45,8 +46,11 @@ def rehearse(variant: Variant, seats: tuple[Seat, ...]) -> None:
     Game(variant.box).seat(Seating(seats, variant.options))
 
 
-def trial_of(box: Box, packets: Sequence[Packet], options: Sequence[Word]) -> Trial:
-    """Tries the first of a file's packets. The rest go into the box with it, sealed."""
+def trial_of(box: Box, word: str, options: Sequence[Word]) -> Trial:
+    """Tries a packet by its name, or the first of a file's. The rest go into the box with it, sealed."""
+    packets = [box.packets[fold(word)]] if fold(word) in box.packets else shelf.find_packets(word, box.rules)
+    if len({packet.bundle for packet in packets}) != 1:
+        raise Malformed("A comparison takes one packet: a name, or a file.")
     name, names = packets[0].name, {packet.name for packet in packets}
     others = [packet for packet in box.packets.values() if packet.name not in names]
     full = shelf.fill(box.rules, [*others, *packets], box.map)

@@ -1,12 +1,8 @@
-"""Plays a job's campaigns by bots. This is all that a worker does."""
+"""Plays a job's campaigns by bots."""
 
 from __future__ import annotations
 
-import gc
-import pickle
 from collections import Counter
-from functools import lru_cache
-from threading import Lock
 from time import perf_counter
 from typing import NamedTuple
 
@@ -55,21 +51,6 @@ class Simulator:
                 if lines:
                     transcripts.append(Transcript(campaign, variant, lines, failure))
         return Batch(tally, transcripts, perf_counter() - began)
-
-
-_one_at_a_time = Lock()
-
-
-def play_parcel(parcel: bytes, campaigns: range) -> Batch:
-    """Plays a part of a pickled job. The threads of a worker share one simulator, so they take turns."""
-    with _one_at_a_time:
-        return _unpacked(parcel).play(campaigns)
-
-
-@lru_cache(maxsize=1)
-def _unpacked(parcel: bytes) -> Simulator:
-    gc.set_threshold(100_000)  # A game makes many objects and next to no garbage.
-    return Simulator(pickle.loads(parcel))
 
 
 class _WatchedGame(Game):

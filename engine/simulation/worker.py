@@ -1,0 +1,54 @@
+"""What runs in a worker's process, on this machine or in a cluster. It gets its job pickled."""
+
+from __future__ import annotations
+
+import gc
+import os
+import pickle
+import signal
+from functools import lru_cache
+from threading import Lock, Thread
+from time import sleep
+from typing import Any
+
+from .playing import Batch, Simulator
+
+_playing = Lock()
+_own_job = b""
+
+
+def play(job: bytes, campaigns: range) -> Batch:
+    """The threads of a worker share one simulator, so they take turns."""
+    with _playing:
+        return _simulator(job).play(campaigns)
+
+
+@lru_cache(maxsize=1)
+def _simulator(job: bytes) -> Simulator:
+    gc.set_threshold(100_000)  # A game makes many objects and next to no garbage.
+    return Simulator(pickle.loads(job))
+
+
+def sign_on(job: bytes, dismissal: Any) -> None:
+    """Starts a worker of this machine. Ctrl-C is for its parent to handle."""
+    global _own_job
+    _own_job = job
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_leave_when_told, args=(dismissal,), daemon=True).start()
+
+
+def play_own(campaigns: range) -> Batch:
+    return play(_own_job, campaigns)
+
+
+def _leave_when_told(dismissal: Any) -> None:
+    """Ends this process once the parent has written to the pipe, or has died."""
+    from multiprocessing import connection, parent_process
+
+    parent = parent_process()
+    assert parent
+    connection.wait([parent.sentinel, dismissal])
+    # To leave in the middle of handing in a batch would keep the parent waiting for the rest.
+    while parent.is_alive() and not _playing.locked():
+        sleep(0.01)
+    os._exit(1)
