@@ -96,7 +96,9 @@ def _heat_map(job: Job, results: Results) -> str:
         opened = [name for name, opening in results.packets.items() if any(opening.by_game)]
         with suppress(Failure):
             board = board_of(Game(box, tuple(dict.fromkeys(chain(*map(box.way_to, opened))))))
-    return heat_map(board, dict.fromkeys(board.places, 0.0) | results.takeovers, caption="New owners in a game")
+    return heat_map(
+        board, dict.fromkeys(board.places, 0.0) | results.takeovers, caption="New owners in a game"
+    )
 
 
 def _unwritable(path: Path, error: Exception) -> Malformed:

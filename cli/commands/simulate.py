@@ -132,7 +132,7 @@ def _progress_bar(games: int) -> Generator[Callable[[int], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    columns = BarColumn(), MofNCompleteColumn(), "games,", TimeRemainingColumn(), "to go. Ctrl-C stops."
+    columns = BarColumn(20), MofNCompleteColumn(), "games,", TimeRemainingColumn(), "to go. Ctrl-C stops."
     # With no thread of its own, it is safe to fork beside.
     with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
         task = bar.add_task("", total=games)
