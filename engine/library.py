@@ -64,11 +64,6 @@ def too_long() -> NoReturn:
     raise Fault(f"A list here grows beyond the limit of {limits.LIST_LENGTH:,} items.")
 
 
-def times(left: int, right: int) -> int:
-    product = left * right
-    return product if -limits.NUMBER <= product <= limits.NUMBER else too_large()
-
-
 def kept(items: Sequence[Value]) -> Items:
     return tuple(items) if len(items) <= limits.LIST_LENGTH else too_long()
 
@@ -162,7 +157,7 @@ def phrase(*parts: Value) -> str:
 
 _OWN = (
     *(refuse, repealed, out_of_range, nobody, exhausted, endless, too_large, too_long),
-    *(times, kept, join, append, without, without_all, refile, item, first, last, least, most),
+    *(kept, join, append, without, without_all, refile, item, first, last, least, most),
     *(distinct, highest_first, ranked, even, even_all, phrase),
 )
 _PYTHONS = ("len", "sum", "min", "max", "abs", "any", "all", "range", "int")

@@ -253,12 +253,15 @@ class World:
         if change not in self._differences:
             self._differences[change] = Difference(self.book, program.book)
         difference = self._differences[change]
+        untouched = self._untouched() if restart else ()
         self._link(program)
         if difference.loses_things:
             self._drop_lost_things()
         fresh = [self._made[named] for named in difference.new_things]
         for attribute in (*UNIVERSAL.values(), *program.attributes):
-            starts_anew = attribute in difference.restarted and (restart or attribute.form == "setting")
+            starts_anew = attribute.slot in untouched or (
+                attribute in difference.restarted and (restart or attribute.form == "setting")
+            )
             if starts_anew or attribute in difference.new_attributes:
                 self._start(attribute)
             elif fresh:
@@ -272,6 +275,23 @@ class World:
                 self.put(thing, attribute.slot, distinct(borders + without_all(after, before)))
             else:
                 self._start(attribute, [thing])
+
+    def _untouched(self) -> list[str]:
+        """The slots of this game that still hold what the rules worked out as their start."""
+        starts = self.machine.starts
+        return [
+            attribute.slot
+            for attribute in self.machine.program.lasting["game"]
+            if attribute in starts
+            and attribute.form != "deck"
+            and all(
+                getattr(thing, attribute.slot) == starts[attribute](thing)
+                for thing in self._at_play(attribute)
+            )
+        ]
+
+    def _at_play(self, attribute: Attribute) -> Iterable[Thing]:
+        return self.seated if attribute.holder == PLAYER else self.holders(attribute)
 
     def _welcome(self, fresh: list[Thing], attribute: Attribute) -> None:
         if holders := [thing for thing in fresh if attribute.holder in ("thing", thing.kind)]:

@@ -23,7 +23,6 @@ _PYTHON = {
     **{sign: f"({{}} {sign} {{}})" for sign in ("+", "-", "%", "<", "<=", ">", ">=", "==", "!=")},
     **{word: f"({{}} {word} {{}})" for word in ("in", "not in", "is", "is not")},
     "/": "({} // {})",
-    "*": "times({}, {})",
     "..": "numbers({}, {})",
     "not": "(not {})",
     "negative": "(-{})",
@@ -263,6 +262,10 @@ class Expressions:
                 return "(even({0}) {2} {3}({1}))".format(*self._weighed(arguments), function, evened)
             case "==" | "!=", (left, _) if left.type.is_thing:
                 return _PYTHON["is" if function == "==" else "is not"].format(*self.codes(arguments))
+            case "*", _:
+                product = self.sheet.spare("{} * {}".format(*self.codes(arguments)))
+                self.sheet.line(f"if not {-limits.NUMBER} <= {product} <= {limits.NUMBER}: too_large()")
+                return product
             case "plain", (text,):
                 name = self.sheet.atom(self.code(text))
                 self.sheet.spend(f"len({name}) // 4")

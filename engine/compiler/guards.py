@@ -92,6 +92,9 @@ class Guards:
     def lister(self) -> None:
         sheet = self.sheet
         with sheet.function("list", self.rule, *self.given), ExitStack() as loops:
+            if self.rule.repealed:
+                sheet.line("return ()")
+                return
             for level, clauses in enumerate(self.levels):
                 guards = [clause for clause in clauses if clause.word == "require"]
                 if level:
