@@ -68,6 +68,16 @@ def test_twenty_figures_that_differ_by_luck_seldom_raise_an_alarm():
     assert sum(each.beyond_chance for each in comparisons) <= 2
 
 
+def test_a_few_campaigns_can_show_a_large_change_but_not_by_luck_alone():
+    def luck(before, after):
+        return tally_of(*([{FINISHED: 10, WINS: n} for n in side] for side in (before, after))).change(WINS)[
+            1
+        ]
+
+    assert luck([2, 3, 1, 4, 2, 3, 2, 3, 2, 3], [8, 7, 9, 8, 7, 9, 8, 6, 9, 8]) < 1e-4
+    assert luck([2, 2, 2], [3, 3, 3]) > 0.05
+
+
 def test_pairing_finds_a_small_change_under_large_noise():
     before = [Random(seed).randint(3, 300) for seed in range(40)]
     tally = tally_of(*([{FINISHED: 1, ROUNDS: each + more} for each in before] for more in (0, 1)))

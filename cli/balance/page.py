@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +11,6 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...dsl.problems import Failure, Malformed
-from ...dsl.text import printable
 from ...engine.board import board_of
 from ...engine.game import Game
 from ...engine.simulation.comparison import SHARES, Comparison
@@ -63,12 +61,12 @@ def write(
         pacing={
             name: _columns(dict(enumerate(opening.by_game, 1)), results.campaigns)
             for name, opening in results.packets.items()
-            if len(opening.by_game) > 1 and any(opening.by_game)
+            if any(opening.by_game[1:])
         },
         heat_map=_heat_map(job, results),
     )
     try:
-        path.write_text("\n".join(map(printable, page.split("\n"))), encoding="utf-8")
+        path.write_text(page, encoding="utf-8", errors="replace")
     except OSError as error:
         raise _unwritable(path, error) from None
 
@@ -91,11 +89,11 @@ def _heat_map(job: Job, results: Results) -> str:
     if not results.takeovers:
         return ""
     box = job.variants[-1].box
-    board = board_of(Game(box))
-    if not set(results.takeovers) <= set(board.places):  # A packet has brought places of its own.
-        opened = [name for name, opening in results.packets.items() if any(opening.by_game)]
-        with suppress(Failure):
-            board = board_of(Game(box, tuple(dict.fromkeys(chain(*map(box.way_to, opened))))))
+    opened = (box.way_to(name) for name, opening in results.packets.items() if any(opening.by_game))
+    try:
+        board = board_of(Game(box, tuple(dict.fromkeys(chain(*opened)))))
+    except Failure:  # Packets of different campaigns need not fit together.
+        board = board_of(Game(box))
     return heat_map(
         board, dict.fromkeys(board.places, 0.0) | results.takeovers, caption="New owners in a game"
     )

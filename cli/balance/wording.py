@@ -12,6 +12,7 @@ from ...engine.simulation.job import Job
 from ...engine.simulation.results import Results
 from ...engine.simulation.tally import Estimate
 
+_SUSPICIOUS = 0.05
 _FIGURES = {
     "wins": "seat {}'s share of wins",
     "draws": "the share of games that no seat wins",
@@ -113,6 +114,9 @@ def verdict(comparison: Comparison, results: Results) -> Iterator[str]:
         yield f"Too few games were played to say anything of {name}."
     elif all(change.before == change.after for change in changes):
         yield f"{name} changed nothing: every figure is the same with it and without it."
+    elif changes[0].p < _SUSPICIOUS:
+        yield f"{name} may have an effect, but chance could still explain it. More games would tell."
+        yield f"  {_moved(changes[0])}"
     else:
         yield f"{name} shows no effect: every difference is within chance."
         wins = [change.change for change in changes if change.figure == "wins"]

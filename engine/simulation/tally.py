@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from math import erfc, expm1, sqrt
+from math import erfc, expm1, log1p, sqrt
 from typing import TypeAlias
 
 # A topic, and the seat, goal or packet that it is about, if any.
@@ -107,11 +107,11 @@ class Tally:
             return None
         before, after = parts[0] / wholes[0], parts[1] / wholes[1]
         samples = min(self.campaigns, *wholes)
-        change = _around(after - before, self._variance(key, {0: before, 1: after}), samples)
-        # A score test: it measures the noise as if nothing had changed, so few campaigns prove little.
+        variance = self._variance(key, {0: before, 1: after})
+        # A few campaigns can agree by luck, so the test adds the noise of one more that disagrees.
         unchanged = sum(parts) / sum(wholes)
-        noise = self._variance(key, {0: unchanged, 1: unchanged})
-        return change, erfc(abs(change.value) / sqrt(2 * noise)) if noise else 1.0
+        doubt = self._variance(key, {0: unchanged, 1: unchanged}) / samples
+        return _around(after - before, variance, samples), _luck(after - before, variance + doubt, samples)
 
     def _variance(self, key: Key, ratios: dict[int, float]) -> float:
         """Of a figure in one variant, or of its difference between two, about these ratios."""
@@ -127,11 +127,24 @@ class Tally:
         return sum(terms) if sum(terms) > 1e-12 * max(terms) else 0.0
 
 
+# Student's t is turned to and from the normal distribution by Wallace's approximation.
+
+
 def _around(value: float, variance: float, samples: int) -> Estimate:
-    if samples < 2:
+    if (freedom := samples - 1) < 1:
         return Estimate(value, None, None)
-    freedom = samples - 1
-    # Student's t by Wallace's approximation, which errs on the wide side.
-    t = sqrt(freedom * expm1((_Z * (8 * freedom + 3) / (8 * freedom + 1)) ** 2 / freedom))
+    t = sqrt(freedom * expm1((_Z * _wallace(freedom)) ** 2 / freedom))
     reach = t * sqrt(variance * samples / freedom)
     return Estimate(value, value - reach, value + reach)
+
+
+def _luck(value: float, variance: float, samples: int) -> float:
+    """The chance of a value so far from zero, if zero is the truth."""
+    if (freedom := samples - 1) < 1 or not variance:
+        return 1.0
+    z = sqrt(freedom * log1p(value**2 / variance / samples)) / _wallace(freedom)
+    return erfc(z / sqrt(2))
+
+
+def _wallace(freedom: int) -> float:
+    return (8 * freedom + 3) / (8 * freedom + 1)
