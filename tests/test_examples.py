@@ -160,3 +160,11 @@ def test_the_cookbook_has_the_true_lengths(row, skipped):
 def test_the_cookbook_has_the_true_size_of_the_grammar():
     size = lines((ROOT / "dsl" / "grammar.lark").read_text(encoding="utf-8"), ("//",))
     assert f"takes {size} lines" in COOKBOOK
+
+
+def test_a_mission_card_is_true_on_a_small_map():
+    game = transcript("players alice bob\nmap maps/isles.rules\nclaim cove", folder=FOLDER)
+    tasks = {each.id: game.world.get(each, "task") for each in game.world.every("mission")}
+    assert tasks["warpath"] == "Make 1 capture in one turn."
+    assert tasks["three_fronts"] == "Capture land in 2 continents in one turn."
+    assert tasks["empire"] == "Hold 4 territories."
