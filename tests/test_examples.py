@@ -42,6 +42,7 @@ def test_its_transcript_fails_without_it(name, monkeypatch):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.slow
 def test_bots_play_a_campaign_with_it_and_the_shipped_packets(name):
     game = new_game(shelf.pack("legacy", ["all", name]), round_limit=12)
     for bot in ("default", "random", "default"):
