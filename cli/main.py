@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import io
 import sys
@@ -49,6 +50,7 @@ def build(arguments: list[str]) -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     # Start-up makes many objects and no garbage, so collecting early only slows a short run.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # Nor is there any point in collecting at the end.
     arguments = sys.argv[1:] if arguments is None else arguments
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 from . import limits
 from . import terms as t
@@ -129,6 +129,10 @@ class Attribute(Rule):
         self.lifetime = "campaign"
         self.sign = draft.declared.sign if draft else ""
 
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[object, ...]:
+        # Those that every thing has are known by identity, also in cached rules.
+        return super().__reduce_ex__(protocol) if self.draft else (_the_universal, (self.word,))
+
     @cached_property
     def is_secret(self) -> bool:
         return self.form == "deck" or bool(self.said("seen if"))
@@ -146,6 +150,10 @@ def _universal(word: str, type: Type) -> Attribute:
     attribute = Attribute("thing", word)
     attribute.type = type
     return attribute
+
+
+def _the_universal(word: str) -> Attribute:
+    return UNIVERSAL[word]
 
 
 # What every thing has.

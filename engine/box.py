@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
 
-from ..dsl import limits
+from ..dsl import cache, limits
 from ..dsl import syntax as s
 from ..dsl.checker.rules import check
 from ..dsl.outline import OPENING, Outline
 from ..dsl.packets import Packet, packets_in
 from ..dsl.problems import Malformed
 from ..dsl.rulebook import Rulebook
-from ..dsl.sources import Bundle
+from ..dsl.sources import SHIPPED, Bundle
 from .compiler.program import Program
 
 
@@ -82,11 +83,30 @@ class Box:
 
     def program(self, opened: tuple[str, ...] = (), traced: bool = False) -> Program:
         if (opened, traced) not in self._programs:
-            book = self.book(opened)
-            if book.problems:
-                raise Malformed.of(list(book.problems))
-            self._programs[opened, traced] = Program(book, traced)
+            make = partial(self._compile, opened, traced)
+            # The shipped rules are what a short run waits for, and there are only so many of them.
+            program = cache.remembered(f"{self._key}{opened}", make) if self._key and not traced else make()
+            self._programs[opened, traced] = program
+            self._books.setdefault(opened, program.book)
         return self._programs[opened, traced]
+
+    def _compile(self, opened: tuple[str, ...], traced: bool) -> Program:
+        book = self.book(opened)
+        if book.problems:
+            raise Malformed.of(list(book.problems))
+        return Program(book, traced)
+
+    @cached_property
+    def _key(self) -> str:
+        """All that the compiled rules depend on, if the box holds only a shipped rule set and its packets."""
+        home = Path(self.rules.folder)
+        bundles = [packet.bundle for packet in self.packets.values()]
+        if self.map or home.parent != SHIPPED or any(Path(each.folder).parent != home for each in bundles):
+            return ""
+        code = [*SHIPPED.parent.glob("dsl/checker/*.py"), *SHIPPED.parent.glob("engine/compiler/*.py")]
+        return repr(
+            (self.rules, bundles, list(self.packets), [file.stat().st_mtime_ns for file in sorted(code)])
+        )
 
     def way_to(self, name: str) -> tuple[str, ...]:
         """The packets that `name` needs, in an order in which they can open, and then itself."""

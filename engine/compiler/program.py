@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -29,6 +30,13 @@ _STEPS_TO_ENTER = 10
 class Compiled(NamedTuple):
     code: CodeType
     constants: dict[str, object]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unpickled, (marshal.dumps(self.code), self.constants)
+
+
+def _unpickled(code: bytes, constants: dict[str, object]) -> Compiled:
+    return Compiled(marshal.loads(code), constants)
 
 
 class Program:
