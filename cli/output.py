@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 import unicodedata
 from collections.abc import Iterable
@@ -13,6 +14,8 @@ from ..dsl.problems import Problem, Span
 from ..dsl.text import printable
 
 _WIDEST_QUOTE = 160
+# What can steer a terminal, though JSON itself would let it through.
+_RAW_IN_JSON = re.compile("[\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
 
 
 def say(text: str = "") -> None:
@@ -20,7 +23,8 @@ def say(text: str = "") -> None:
 
 
 def say_json(data: object) -> None:
-    typer.echo(json.dumps(data, indent=2, ensure_ascii=False))
+    text = json.dumps(data, indent=2, ensure_ascii=False)
+    typer.echo(_RAW_IN_JSON.sub(lambda code: f"\\u{ord(code[0]):04x}", text))
 
 
 def complain(text: str) -> None:
