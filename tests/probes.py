@@ -2,10 +2,12 @@
 
 import multiprocessing
 import resource
+import textwrap
 from pathlib import Path
 
 from riskctl.engine.runtime import REFEREE
 from riskctl.engine.views import View
+from support import AT_THE_BORDER, write
 
 
 def whole_state(game):
@@ -45,3 +47,11 @@ def capped(work, seconds=20, megabytes=600):
     finally:
         process.kill()
         process.join()
+
+
+def house_rule(folder, rules, *lines):
+    """Writes a packet that opens at once, and a transcript that takes it to Alice's attack."""
+    head = "packet house\n  opens at once\n"
+    (folder / "house.rules").write_text(head + textwrap.dedent(rules) + "\n", encoding="utf-8")
+    script = ["players alice bob", "packets ./house.rules", AT_THE_BORDER, *map(textwrap.dedent, lines)]
+    return write(folder / "house.game", "\n".join(script))

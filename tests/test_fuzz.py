@@ -1,0 +1,190 @@
+"""Any bytes give a result or a diagnostic, never a traceback.
+
+Raw bytes try the doors. Real files with a few words changed get past them, to the checker, the compiler
+and the engine. `FUZZ=20 pytest tests/test_fuzz.py` tries twenty times as many, and others each time.
+"""
+
+import os
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from riskctl.cli.output import problem_lines
+from riskctl.dsl.parser import parse
+from riskctl.dsl.problems import Failure, Source
+from riskctl.dsl.sources import SHIPPED, Bundle
+from riskctl.dsl.text import decode, has_control
+from riskctl.dsl.transcript import read_line, spans
+from riskctl.engine import shelf
+from riskctl.engine.bots import BOTS
+from riskctl.engine.referee import Referee
+from riskctl.engine.runtime import REFEREE
+from riskctl.engine.views import View
+from support import ROOT, new_game
+
+EFFORT = int(os.environ.get("FUZZ", "0"))
+PIECE = re.compile(r'"[^"\n]*"|\w+|\n *| +|[=!<>+-]=|\.\.|.')
+ODDITIES = [
+    *(
+        "none",
+        "[]",
+        "[none]",
+        "[[]]",
+        "0",
+        "-1",
+        "999999999",
+        '""',
+        '"{none}"',
+        "true",
+        "first([])",
+        "result",
+    ),
+    *(
+        "actor",
+        "player",
+        "it",
+        "pick([])",
+        "max([])",
+        "\n",
+        "\n  ",
+        "(",
+        ")",
+        ":",
+        "=",
+        ",",
+        '"',
+        "\x1b",
+        "۳",
+    ),
+]
+
+
+def texts_of(paths):
+    found = (re.sub(r"(?m)^ *(#.*|\"[^\n]*\")?\n", "", path.read_text(encoding="utf-8")) for path in paths)
+    return [text for text in found if len(text) < 4_000]
+
+
+PACKETS = texts_of(
+    sorted(
+        [
+            *SHIPPED.glob("legacy/packets/*.rules"),
+            *SHIPPED.glob("examples/*.rules"),
+            ROOT / "tests/restless.rules",
+        ]
+    )
+)
+RULE_SETS = texts_of([SHIPPED / "examples/tic_tac_toe/main.rules"])
+TRANSCRIPTS = texts_of(sorted((ROOT / "tests/games").rglob("*.game")))
+
+
+def tries(count):
+    return settings(max_examples=count * max(EFFORT, 1), derandomize=not EFFORT)
+
+
+def sort_of(piece):
+    return (
+        "text" if piece[0] == '"' else "word" if piece[0].isalnum() else "gap" if piece.isspace() else "sign"
+    )
+
+
+@st.composite
+def mutated(draw, originals):
+    """A real file in which a few words or lines are dropped, repeated, or swapped for others."""
+    luck = draw(st.randoms(use_true_random=True))
+    text = luck.choice(originals)
+    for _ in range(luck.choice([1, 1, 1, 2, 3])):
+        by_line = luck.random() < 0.3
+        split = (lambda text: text.splitlines(keepends=True)) if by_line else PIECE.findall
+        pieces, others = split(text), split(luck.choice([text, text, *originals[:1], luck.choice(originals)]))
+        at = luck.choice([index for index, piece in enumerate(pieces) if piece.strip()])
+        alike = [other for other in others if by_line or sort_of(other) == sort_of(pieces[at])] or [""]
+        changes = [
+            "",
+            pieces[at] * 2,
+            *luck.choices(ODDITIES, k=0 if by_line else 3),
+            *luck.choices(alike, k=5),
+        ]
+        pieces[at] = luck.choice(changes)
+        text = "".join(pieces)
+    return text
+
+
+def assert_tellable(problems):
+    assert not any(has_control(line) for problem in problems for line in problem_lines(problem))
+
+
+def survives(work):
+    try:
+        work()
+    except Failure as failure:
+        assert_tellable(failure.problems)
+
+
+def play_a_little(box, players):
+    game = new_game(box, players)
+    game.runtime.narrating = game.runtime.watching = True
+    bots = [BOTS["default"](0), BOTS["random"](0)]
+    for number in range(150):
+        if not game.is_over:
+            game.play(bots[number % 2].choose(game))
+    for viewer in (REFEREE, None, *game.players):
+        View(game, viewer).state()
+
+
+noise = st.one_of(
+    st.binary(max_size=200),
+    st.builds(str.encode, st.text(max_size=80), st.sampled_from(["utf-8", "utf-16", "utf-16-be", "utf-32"])),
+    st.lists(st.sampled_from(sorted({*ODDITIES, *PIECE.findall("".join(PACKETS))})), max_size=30).map(
+        lambda pieces: " ".join(pieces).encode()
+    ),
+)
+
+
+@tries(150)
+@given(noise)
+def test_any_bytes_as_a_rule_file(data):
+    assert_tellable(parse("noise.rules", decode(data)).problems)
+
+
+@tries(150)
+@given(noise)
+def test_any_bytes_as_a_transcript(data):
+    for span in spans(Source("noise.game", decode(data))):
+        survives(lambda span=span: read_line(span))
+
+
+@tries(100)
+@given(
+    st.sampled_from(["", "expect", "given", "draw", "attack", "players", "option", "refuse", "why"]), noise
+)
+def test_any_bytes_after_a_statement(word, data):
+    survives(lambda: Referee().run(Source("noise.game", f"players alice bob\n{word} {decode(data)}")))
+
+
+@pytest.mark.slow
+@tries(200)
+@given(mutated(TRANSCRIPTS))
+def test_a_transcript_with_slips(text):
+    """The game goes on after each failure, as it does at a table."""
+    referee = Referee()
+    for span in spans(Source("slips.game", text)):
+        survives(lambda span=span: (line := read_line(span)) and referee.feed(line))
+    survives(referee.conclude)
+
+
+@pytest.mark.slow
+@tries(200)
+@given(mutated(RULE_SETS))
+def test_a_rule_set_with_slips(text):
+    survives(lambda: play_a_little(shelf.fill(Bundle("slips.rules", (("slips.rules", text),)), []), 2))
+
+
+@pytest.mark.slow
+@tries(80)
+@given(text=mutated(PACKETS))
+def test_a_packet_with_slips(text, tmp_path_factory):
+    path = tmp_path_factory.getbasetemp() / "slips.rules"
+    path.write_text(re.sub(r"(?m)^  opens on .*", r"\g<0>\n  opens at once", text), encoding="utf-8")
+    survives(lambda: play_a_little(shelf.pack("legacy", [str(path)]), 3))
