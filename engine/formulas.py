@@ -56,7 +56,7 @@ def work_out(game: Game, term: t.Term, veiled: bool = False) -> Value:
 def _readable(piece: re.Match[str], names: Names) -> str:
     """A piece of a line as the grammar can read it, letter for letter.
 
-    A thing's name becomes one plain word, however it is written: `New Guinea.armies`, `O'Brien.points`.
+    A thing's name becomes one plain word, however it is written: `New Guinea.name`, `O'Brien.seat`.
     """
     if piece["text"]:
         return f'"{piece[0][1:-1]}"'

@@ -240,6 +240,7 @@ def test_set_up_neither_loses_nor_invents_armies():
         assert [game.value("armies_of", player) for player in game.players] == [each] * players
 
 
+@pytest.mark.slow
 def test_nothing_depends_on_the_order_of_hashes(tmp_path):
     """The moves are given but chance is not, so each process must also roll and draw alike."""
     game = begun("restless", 5)

@@ -1,0 +1,77 @@
+"""Each folder keeps to its job."""
+
+import ast
+import re
+import tomllib
+from importlib.util import resolve_name
+
+import pytest
+
+from support import ROOT
+
+LAYERS = ("dsl", "engine", "cli")  # Each may import only those before it.
+WORDS_OF_RISK = re.compile(
+    r"arm(y|ies)|continents?|attack\w*|territor(y|ies)|battles?|defen[cs]es?|defend\w*|reinforce\w*"
+    r"|fortif\w+|blitz\w*|missions?|missiles?|conquer\w*|occupy"
+)
+
+
+def sources(*folders):
+    return [path for folder in folders for path in sorted((ROOT / folder).rglob("*.py"))]
+
+
+def nodes(path):
+    return ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+
+
+def imports(path):
+    package = ".".join(["riskctl", *path.parent.relative_to(ROOT).parts])
+    for node in nodes(path):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_one_way(layer):
+    allowed = LAYERS[: LAYERS.index(layer) + 1]
+    own = [(path, name) for path in sources(layer) for name in imports(path) if name.startswith("riskctl.")]
+    assert own
+    assert [(path.name, name) for path, name in own if name.split(".")[1] not in allowed] == []
+
+
+def test_the_engine_holds_no_word_of_risk():
+    found = {
+        (path.name, word)
+        for path in sources("engine")
+        for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", path.read_text(encoding="utf-8"))
+        if WORDS_OF_RISK.fullmatch(word.lower())
+    }
+    assert found == set()
+
+
+def test_only_the_commands_print():
+    for path in sources("dsl", "engine"):
+        used = {ast.unparse(node) for node in nodes(path) if isinstance(node, ast.Name | ast.Attribute)}
+        assert not used & {"print", "input", "sys.stdout", "sys.stderr"}, path
+        assert not {name.split(".")[0] for name in imports(path)} & {
+            "typer",
+            "click",
+            "rich",
+            "prompt_toolkit",
+        }
+
+
+def test_the_rules_hold_no_python():
+    assert sources("rules") == []
+
+
+def test_the_project_file_lists_every_package_and_kind_of_data():
+    setup = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]
+    found = {".".join(["riskctl", *path.parent.relative_to(ROOT).parts]) for path in sources(*LAYERS)}
+    assert set(setup["packages"]) == found | {"riskctl.rules"}
+    files = [path for folder in (*LAYERS, "rules") for path in (ROOT / folder).rglob("*.*") if path.is_file()]
+    kinds = {f"**/*{path.suffix}" for path in files if path.suffix not in (".py", ".pyc", "")}
+    assert kinds <= set(setup["package-data"]["*"])
