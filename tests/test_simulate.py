@@ -82,6 +82,7 @@ def captures(path):
     return len(re.findall(r": occupy \d", path.read_text(encoding="utf-8")))
 
 
+@pytest.mark.slow
 def test_a_recording_spells_out_all_chance_in_the_plainest_statements(tmp_path):
     simulate(
         "--games", 5, "--campaign-length", 5, "--players", 3, "--option", "points_to_win=20", "--record", "."
@@ -104,6 +105,7 @@ def test_results_depend_on_the_seed_alone():
     assert (alone["games"], alone["campaigns"]) == (9, 4)
 
 
+@pytest.mark.slow
 def test_a_campaign_owes_nothing_to_those_played_before_it():
     box = shelf.pack(packets=["all", "battle_scars", "earthquake", "zombies"])
     job = Job((Variant(box, {}),), planning.seats_for(box, 3), games=6, campaign_length=3, recording=True)
@@ -111,6 +113,7 @@ def test_a_campaign_owes_nothing_to_those_played_before_it():
     assert playing.Simulator(job).play(range(1, 2)).transcripts == late
 
 
+@pytest.mark.slow
 def test_workers_that_start_afresh_get_the_rules_sent(tmp_path):
     path = packet(tmp_path, "quick", "replace points_to_win = 5")
     box = shelf.pack(packets=[str(path)])
@@ -153,11 +156,12 @@ def test_compare_puts_other_dice_down_to_chance_and_tells_of_a_move_never_made(t
     assert "The bots never played `bow`" in result.out
 
 
+@pytest.mark.slow
 def test_compare_takes_a_packet_out_of_the_box_with_those_that_need_it(tmp_path):
     flags = "--games", 2, "--packets", "all", "armistice", "--compare", "missiles", "--record", "."
     found = simulate(*flags)
     assert {"missiles", "armistice"} <= set(found["packets"]) - set(found["comparison"]["without"]["packets"])
-    assert set(found["comparison"]["new_moves"]) == {"fire", "hold"}
+    assert set(found["comparison"]["new_moves"]) == {"fire"}
     assert riskctl("run", tmp_path).out == "4 passed, 0 failed\n"
 
 

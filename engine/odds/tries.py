@@ -39,7 +39,7 @@ class Widened(Exception):
 
 
 class _Taken(Exception):
-    """Cuts a run short: what follows a capture cannot change the odds."""
+    """Cuts a run short: what follows the target's fall cannot change the odds."""
 
 
 class Tries:

@@ -58,7 +58,6 @@ def _count_news(game: Game, counts: Counts) -> set[Thing]:
             elif news.event == achievement:
                 achievers.add(news.arguments[0])
     counts["rolls", ""] += clashes
-    counts["clashes", ""] += clashes
     return achievers
 
 

@@ -85,4 +85,4 @@ def _has_setting(box: Box, word: str) -> bool:
 
 def _moves(book: Rulebook) -> list[str]:
     rules = [*book.of_form("action"), *book.answers]
-    return list(dict.fromkeys(rule.name for rule in rules if not rule.repealed))
+    return list(dict.fromkeys(rule.name for rule in rules if not rule.repealed and not rule.is_default))
