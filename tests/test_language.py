@@ -233,7 +233,8 @@ def test_a_construct(rules, lines, play):
 AMENDMENTS = {
     "on": ("on bell: log += n * 10", "ring; expect log == [1, 2, 10]"),
     "placements": (
-        "on bell\n  a first: log += 7\n  b after first_stroke: log += 8\non bell before last_stroke: log += 9",
+        "on bell\n  a first: log += 7\n  b after first_stroke: log += 8\n"
+        "on bell before last_stroke: log += 9",
         "ring; expect log == [7, 1, 8, 9, 2]",
     ),
     "on phase": ("on phase day: log += current.seat", "rest; expect log == [1, 2]"),
@@ -288,7 +289,7 @@ def test_a_secret_shows_as_a_question_mark(play):
         (None, "? coins"),
     ]:
         game.runtime.viewer = viewer
-        game.play(next(game.legal_moves("tell")))
+        game.play(next(game.legal_moves("brag")))
         assert game.runtime.news[-1].text == sentence
 
 
