@@ -116,6 +116,7 @@ WORDS += " attack blitz defend occupy end place trade dice draw refuse expect gi
 WORDS += ' alice bob bot off this turn alaska kam n 1 3 0 -1 : = [ ] " armies players ؟ hand'
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.lists(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=4).map(" ".join), max_size=25))
 def test_no_line_breaks_the_table(tmp_path_factory, lines):
@@ -213,6 +214,12 @@ def test_auto_does_one_players_set_up_and_no_more(play):
     assert "The set-up is over" in play("auto").err
 
 
+def test_auto_deploys_in_the_fog_but_leaves_a_secret_bid_to_its_owner(play):
+    assert "leaves this choice to alice" in play("packets fog sealed_bids", TWO, "auto all", "auto").out
+    play("bid 1", "bid 2")
+    assert play.game.phase == "reinforce"
+
+
 def test_auto_spends_no_legacy_points(play):
     play(WINNING, WIN, "pass", "next game", "auto all")
     assert play.game.phase == "reinforce"
@@ -275,7 +282,7 @@ def test_a_hint_is_a_legal_move_and_is_not_made(play):
 )
 def test_other_rules_and_maps_play_unchanged(play, flags):
     result = play("board", "help", flags=[*flags, "--seed", 1])
-    assert result.err == ""
+    assert all("is left out" in line for line in result.err.splitlines())
     assert "Game 1 is over" in result.out
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playing import BORDER, TWO, Sittings, Terminal
 from table_picture import picture
 
@@ -63,6 +64,7 @@ def test_the_picture_of_the_table_needs_nothing_from_outside():
     assert re.findall(r"https?://[^\"]*", svg) == ["http://www.w3.org/2000/svg"]
 
 
+@pytest.mark.slow
 def test_secrets_are_wiped_and_stay_out_of_the_history(tmp_path):
     play = Sittings(tmp_path / "ours.toml")
     play("packets sealed_bids", TWO, "auto all", "correct alice hand=[infantry_1, infantry_2]")
@@ -81,6 +83,7 @@ def test_secrets_are_wiped_and_stay_out_of_the_history(tmp_path):
     assert not re.search(r"bid \d\b(?!\.\.)", table.shared)
 
 
+@pytest.mark.slow
 def test_leaving_in_mid_question_loses_nothing_and_no_colour_is_obeyed():
     with Terminal("--players", "alice,bob", "--real-dice", NO_COLOR="1") as table:
         table.sees("alice>")

@@ -12,6 +12,7 @@ from ...engine.formulas import work_out
 from ...engine.game import Game
 from ...engine.reading import read_move, verbs
 from ...engine.record import move_line
+from ...engine.secrets import secrets_of
 from . import discretion, prompts, status
 from .commands import Command, commands_of
 from .dice import numbers_in
@@ -38,37 +39,44 @@ class Clerk:
         return self.table.game
 
     def take(self, typed: Typed) -> None:
-        if self.screen.is_live and not self.table.is_playing and self._names_players(typed):
+        table = self.table
+        if self.screen.is_live and not table.is_playing and self._names_players(typed):
             self._echo(typed.text)
             if typed.text.strip():
-                self.table.lobby.take_names(typed.text)
-            return self.table.begin()
+                table.lobby.take_names(typed.text)
+            table.begin()
+            return
         try:
             line = self._read(typed)
         except Failure:
             self._echo(typed.text)
             raise
         if line is None:
-            return self._take_enter()
-        self._echo(spelt(line))
-        word = line.verb.key
+            self._take_enter()
+        else:
+            self._echo(spelt(line))
+            self._do(line)
+
+    def _do(self, line: Line) -> None:
+        table, word = self.table, line.verb.key
+        is_header = word in HEADER_WORDS and bool(line.words) and not line.signer
+        # These two come before the box is packed, so they must not look at the game.
         if word == "campaign" and line.words and line.words[0].key == "source":
-            return self.referee.feed(line)
-        if word in HEADER_WORDS and line.words and not self.table.is_playing and not line.signer:
-            return self.table.lobby.add(line)
-        command = (
-            None
-            if self.table.is_verb(word) or (word in HEADER_WORDS and line.words)
-            else commands_of(self.game).get(word)
-        )
-        self.table.is_paused &= bool(command and command.is_reading)
+            self.referee.feed(line)
+            return
+        if is_header and not table.is_playing:
+            table.lobby.add(line)
+            return
+        command = None if is_header or table.is_verb(word) else commands_of(self.game).get(word)
+        table.is_paused &= bool(command and command.is_reading)
         if command and command.run:
             self._command(command, line)
+        elif word in _CHANCE and not line.signer:
+            self._queue(line)
         elif self.referee.is_statement(line):
             self._statement(line)
         else:
             self._move(line)
-        return None
 
     def _names_players(self, typed: Typed) -> bool:
         word = typed.verb
@@ -94,8 +102,9 @@ class Clerk:
         """The prompt has wiped itself, so that only what may be seen again is left on the screen."""
         if self.screen.is_live and text.strip():
             shown = discretion.veiled(self.game, text, attempt=True)
-            is_known = Typed(text).verb in self.table.words() or self.table.is_verb(Typed(text).verb)
-            if not is_known and self.table.is_playing and discretion.is_secret_moment(self.game):
+            word = Typed(text).verb
+            is_known = word in self.table.words() or self.table.is_verb(word)
+            if not is_known and self.table.is_playing and discretion.may_be_a_secret_slip(self.game, word):
                 shown = discretion.VEIL
             self.screen.show(prompts.echo(self.table, shown))
             if shown == text and self.table.is_playing:
@@ -155,17 +164,15 @@ class Clerk:
     def _was_answered(self, line: Line) -> bool:
         """Whether a line only repeats an answer that was given for the player."""
         game = self.game
-        move = read_move(game, line)
+        verb, arguments, player = read_move(game, line)
+        if verb in secrets_of(game.book).sealed or (game.question and verb in game.question.verbs):
+            return False
         for given in game.record.entries[-1].answers:
-            if (
-                move.verb == given.verb
-                and move.player in (None, given.player)
-                and move.arguments == given.arguments[: len(move.arguments)]
+            if (verb, arguments, player or given.player) == (
+                given.verb,
+                given.arguments[: len(arguments)],
+                given.player,
             ):
-                if line.verb.key in (game.question.verbs if game.question else ()) or discretion.veiled(
-                    game, move_line(given)
-                ) != move_line(given):
-                    return False
                 self.screen.say(f"`{move_line(given)}` has already been answered.", "dim")
                 return True
         return False
@@ -181,40 +188,46 @@ class Clerk:
                     f"{question.player.name}: {status.default_line(self.game)} (the default)", "dim"
                 )
             self.table.make(move)
-            self.table.begin()
+            if line.verb.key in _STAGING:
+                self.table.carry_on()
+            else:
+                self.table.begin()
 
     def _repeats_an_answer(self, line: Line) -> bool:
         """It comes too late, and must not cost the next player their say."""
         return any(given.verb == line.verb.key for given in self.game.record.entries[-1].answers)
 
     def _statement(self, line: Line) -> None:
-        word, referee = line.verb.key, self.referee
-        if word == "next" and not self.table.is_playing and not self.table.lobby.knows_who_plays:
-            return None
-        if word in _CHANCE:
-            return self._queue(line)
-        if word == "campaign" and not self.table.is_playing and not self.table.lobby.knows_who_plays:
-            return referee.feed(line)
-        if word in (*_STAGING, "campaign") and not self.table.is_playing:
-            self.table.seat()
-            self.table.carry_on()
-        elif word not in (*_STAGING, "campaign", *HEADER_WORDS):
-            self.table.begin()
+        table, word = self.table, line.verb.key
+        is_between_games = not table.is_playing and not table.lobby.knows_who_plays
+        if word == "next" and is_between_games:
+            return
+        if word in _STAGING or (word == "campaign" and not is_between_games):
+            table.seat()
+        elif word not in ("campaign", *HEADER_WORDS):
+            table.begin()
         if word not in ("campaign", *HEADER_WORDS):
             self._take_defaults(line, with_only_answers=word not in _CHECKS)
-        if word == "next" and self.table.has_undone_chance:
+        if word == "next" and table.has_undone_chance:
             self.game.chance.drop_queues()
-        if word in _CHECKS and self._is_secret_check(line):
-            return self.screen.say(f"This `{word}` rests on a secret, so the table does not check it.", "dim")
-        try:
-            referee.feed(line)
-        except Unmet:
-            if word != "expect" or only_answer(self.game) is None:
-                raise
-            # The line may count on a question having answered itself.
-            self.table.carry_on(with_only_answers=True)
-            self._statement(line)
-        return None
+        if word in _CHECKS:
+            self._check(line)
+        else:
+            self.referee.feed(line)
+
+    def _check(self, line: Line) -> None:
+        while not self._is_secret_check(line):
+            try:
+                self.referee.feed(line)
+            except Unmet:
+                # The line may count on a question having answered itself.
+                if line.verb.key != "expect" or (answer := only_answer(self.game)) is None:
+                    raise
+                self.table.make(answer)
+                self._take_defaults(line)
+            else:
+                return
+        self.screen.say(f"This `{line.verb.key}` rests on a secret, so the table does not check it.", "dim")
 
     def _queue(self, line: Line) -> None:
         if self.table.has_undone_chance:

@@ -46,6 +46,8 @@ def auto(table: Table, line: Line) -> None:
     else:
         players = read_named(game, "player", line.words) or [player_of(table, line)]
         seats.on_auto |= {player.id for player in players}
+    if game.mover and game.mover.id in seats.on_auto and seats.move(game) is None:
+        table.screen.say(f"`auto` leaves this choice to {game.mover.name}.")
 
 
 def seat(table: Table, line: Line) -> None:

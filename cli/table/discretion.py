@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from ...dsl import terms as t
-from ...dsl.problems import Failure, Problem, Refused
+from ...dsl.problems import Failure, Problem, Refused, nearest
 from ...dsl.text import fold
 from ...dsl.transcript import Line
 from ...engine.choices import Choices
@@ -21,12 +21,11 @@ _WORD = re.compile(r"[^\s,،:=\[\]]+|=")
 _PREFIXES = ("refuse", "why", "always")
 
 
-def is_secret_moment(game: Game) -> bool:
-    """Whether a line that makes no sense could be a slip for a secret move."""
-    try:
-        return any(verb.rule.name in secrets_of(game.book).sealed for verb, _ in game.open_verbs())
-    except Failure:
-        return False
+def may_be_a_secret_slip(game: Game, word: str) -> bool:
+    """Whether a line that starts with an unknown word could have been meant as a secret move."""
+    secrets = secrets_of(game.book)
+    meant = [name for name in secrets.private if name.startswith(word)] or nearest(word, secrets.private)
+    return bool(meant) or bool(game.question and secrets.private.intersection(game.question.verbs))
 
 
 def veiled(game: Game, text: str, attempt: bool = False) -> str:

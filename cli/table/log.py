@@ -28,6 +28,14 @@ def numbered(game: Game) -> list[int]:
     return [index for index, entry in enumerate(game.record.entries) if entry.what]
 
 
+def public_moves(game: Game) -> list[str]:
+    """The last moves, for the history of a sitting that takes a game up again."""
+    lines = [
+        move_line(entry.what) for entry in game.record.entries[-_RECENT:] if isinstance(entry.what, Move)
+    ]
+    return [line for line in lines if veiled(game, line, attempt=True) == line]
+
+
 def spelt_move(game: Game, index: int) -> str:
     what = game.record.entries[index].what
     if isinstance(what, Move):

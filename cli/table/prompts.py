@@ -11,12 +11,10 @@ from .completion import offers
 from .discretion import masked
 from .keyboard import Prompt
 from .screen import worded
-from .status import Dashboard, named, what_now
+from .status import NEWS_KEPT, Dashboard, named, what_now
 
 if TYPE_CHECKING:
     from .table import Table
-
-_NEWS_KEPT = 8  # Lines of it that the board leaves in sight, however much has been told.
 
 
 def prompt(table: Table) -> Prompt:
@@ -39,7 +37,7 @@ def prompt(table: Table) -> Prompt:
 
 def dashboard(table: Table) -> Dashboard:
     shown = table.screen.lines_shown
-    news = shown if table.is_reading else min(shown, _NEWS_KEPT)
+    news = shown if table.is_reading else min(shown, NEWS_KEPT - bool(table.game.question))
     return Dashboard(table.board(), list(what_now(table.game)), news + bool(table.game.question))
 
 

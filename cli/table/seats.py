@@ -74,10 +74,8 @@ class Seats:
         return self._bot[1]
 
     def _chore(self, game: Game, player: Thing) -> Move | None:
-        """`auto` spends nothing that outlasts the game, and makes no secret choice."""
-        sealed = secrets_of(game.book).sealed
         verbs = [each.rule for each in Choices.open(game, frank=True) if each.is_possible]
-        weighty = [rule for rule in verbs if rule.name in sealed or _outlasts_the_game(rule)]
+        weighty = [rule for rule in verbs if _is_weighty(game, rule)]
         if all(rule in weighty or rule is game.book.roles.get("concession") for rule in verbs):
             return None
         return self._bot_for(game).choose(game, avoid=weighty)
@@ -140,5 +138,8 @@ def this_turn(game: Game) -> str:
     return f"{this_game(game)}, round {game['round']}, {game['current'] and game['current'].id}"
 
 
-def _outlasts_the_game(verb: Rule) -> bool:
-    return any(isinstance(part, t.Write) and part.attribute.lifetime == "campaign" for part in verb.parts)
+def _is_weighty(game: Game, verb: Rule) -> bool:
+    """`auto` spends nothing that outlasts the game, and makes no secret choice off the board."""
+    written = [part.attribute for part in verb.parts if isinstance(part, t.Write)]
+    is_secret = verb.name in secrets_of(game.book).sealed and game.book.roles.get("strength") not in written
+    return is_secret or any(each.lifetime == "campaign" for each in written)

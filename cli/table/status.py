@@ -19,10 +19,11 @@ from ...engine.things import Thing
 from ...engine.views import View
 from ..pictures.names import fitted
 from ..pictures.palette import colours_of
-from ..pictures.terminal import BoardMap, ScoreLine
+from ..pictures.terminal import BoardList, BoardMap, ScoreLine
 from .screen import worded
 
-_ROWS_BESIDE_THE_MAP = 15  # For the prompt, the lines below it, the map's legend, and some news above.
+NEWS_KEPT = 8  # Lines of it that the board leaves in sight, however much has been told.
+_ROWS_BESIDE_THE_MAP = 16  # For the prompt, the lines below it, the map's legend, and some news above.
 
 
 def named(game: Game, player: Thing) -> Text:
@@ -135,10 +136,16 @@ class Dashboard:
             for part in (*self.lines, ScoreLine(self.board))
             for line in console.render_lines(part, pad=False, new_lines=True)
         ]
-        picture = console.render_lines(board_map(self.board, console), pad=False, new_lines=True)
-        fits = self.news + 2 + len(head) + len(picture) <= console.height
-        has_room = self.news + 3 + len(head) + len(picture) <= console.height
-        return head, [[Segment.line()]] * has_room + picture if fits else None
+        room = console.height - self.news - 2 - len(head)
+        for drawing in (board_map(self.board, console), BoardList(self.board)):
+            picture = console.render_lines(drawing, pad=False, new_lines=True)
+            if len(picture) <= room:
+                return head, [[Segment.line()]] * (len(picture) < room) + picture
+            if (
+                self.news > NEWS_KEPT
+            ):  # The board gives way to a reading, and does not change its shape for it.
+                break
+        return head, None
 
     def has_board(self, console: Console) -> bool:
         return self._parts(console)[1] is not None

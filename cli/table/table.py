@@ -17,7 +17,7 @@ from ...engine.moves import Move
 from ...engine.reading import read_move, verbs
 from ...engine.record import move_line
 from ...engine.things import Thing
-from . import discretion, prompts, status
+from . import discretion, log, prompts, status
 from .clerk import Clerk
 from .commands import COMMANDS, commands_of
 from .dice import NotRolled, RealDice
@@ -130,6 +130,8 @@ class Table:
     def _open(self) -> None:
         if self.is_playing:
             self.lobby.pass_over()
+            for text in log.public_moves(self.game):
+                self.keyboard.remember(text)
             if self.game.stage is Stage.SEATED and self.screen.is_live:
                 self.begin()
             self.say_where()
