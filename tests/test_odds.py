@@ -99,6 +99,7 @@ def test_the_spread_of_losses_adds_up():
         (["--rules", "classic"], {}),
     ],
 )
+@pytest.mark.slow
 def test_the_position_and_the_standing_answers_count(flags, rules):
     result = riskctl("odds", 6, 4, "--json", *flags)
     assert json.loads(result.out)["win"] == pytest.approx(oracle(6, 4, **rules or {}), abs=1e-12)
@@ -120,6 +121,7 @@ def test_the_position_and_the_standing_answers_count(flags, rules):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_packet_that_changes_dice_or_ties_changes_the_odds(tmp_path, body, rules):
     found = asked(5, 4, "--packets", house_rule(tmp_path, body))
     assert found["win"] == pytest.approx(oracle(5, 4, **rules), abs=1e-12)
@@ -154,6 +156,7 @@ def test_one_against_one_under_odd_rules(tmp_path, body, flags, win):
     assert sum(each["chance"] for each in found["outcomes"]) == pytest.approx(1)
 
 
+@pytest.mark.slow
 def test_a_count_that_steers_the_battle_is_followed_and_one_that_does_not_is_dropped(tmp_path):
     body = """
 game has rolls: number
@@ -191,6 +194,7 @@ def test_those_who_move_in_unasked_are_not_counted_as_lost(tmp_path):
     assert found["mean_losses"] == pytest.approx(asked(4, 2)["mean_losses"])
 
 
+@pytest.mark.slow
 def test_they_agree_with_sampled_play_with_a_base_a_wall_and_the_commander():
     staging = "open fortunes\ncorrect kamchatka armies=3 base=true wall=true"
     game = transcript(TABLE, "packets fortunes commander", AT_THE_BORDER, staging)

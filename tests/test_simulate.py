@@ -57,6 +57,7 @@ def replayed(path):
     return games, referee.game
 
 
+@pytest.mark.slow
 def test_the_figures_are_those_of_the_recorded_games(tmp_path):
     found = simulate("--games", 6, "--campaign-length", 3, "--record", "kept", "--seed", 5)
     campaigns = [replayed(path) for path in sorted((tmp_path / "kept").iterdir())]
@@ -97,6 +98,7 @@ def test_a_recording_spells_out_all_chance_in_the_plainest_statements(tmp_path):
     assert firsts - moves == {"packets", "players", "option", "seed", "dice", "draw", "expect", "next"}
 
 
+@pytest.mark.slow
 def test_results_depend_on_the_seed_alone():
     flags = "--games", 9, "--campaign-length", 2
     alone = simulate(*flags)
@@ -149,6 +151,7 @@ def test_compare_finds_nothing_in_a_packet_that_does_nothing(tmp_path):
     assert "`idle` changed nothing: every figure is the same" in result.out
 
 
+@pytest.mark.slow
 def test_compare_puts_other_dice_down_to_chance_and_tells_of_a_move_never_made(tmp_path):
     body = "game has luck: number\non turn_start\n  luck = roll(6)\naction bow in attack\n  luck = 0"
     result = riskctl("simulate", "--games", 20, "--workers", 1, "--compare", packet(tmp_path, "noise", body))

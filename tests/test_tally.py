@@ -45,6 +45,7 @@ def test_intervals_allow_for_games_of_one_campaign_being_alike():
     assert 0.91 < covered / 300 < 0.98
 
 
+@pytest.mark.slow
 def test_twenty_figures_that_differ_by_luck_seldom_raise_an_alarm():
     random = Random(2)
     trial = SimpleNamespace(
