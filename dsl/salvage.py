@@ -10,11 +10,12 @@ from .problems import Problem
 from .sources import Bundle
 from .text import QUOTED, fold
 
-_MOST_PASSES = 30
+_MOST_PASSES = 40
 _NOT_CODE = re.compile(rf"{QUOTED}|#.*")
 _GOES_ON = re.compile(r'\s*(?:[)\]]|(?:and|or|sorted by)\b|else +")', re.IGNORECASE)
 _ELSE = re.compile(r"\s*(?:else|elif)\b", re.IGNORECASE)
 _ANSWER = re.compile(r"\s*(?:default|answer)\b", re.IGNORECASE)
+_OF_A_RUN = re.compile("is indented|lines up|triple quotes|Only answers")
 _MISSING = re.compile(r"(?:There is no|Nothing is called|has no|Which numbers may)[^`]*`([^`]+)`")
 _PACKET = re.compile(r"packet\b(?!\s+has\b)\W*(\w*)", re.IGNORECASE)
 
@@ -42,9 +43,15 @@ def follows_from(problem: Problem, lost: frozenset[str]) -> bool:
     """Whether a problem only misses something that a cut line may have declared."""
     if problem.message.startswith("Nothing opens"):
         return bool(lost & {"opens", "open"})
-    if missing := _MISSING.search(problem.message):
-        return missing[1].rpartition(".")[2] in lost
+    if name := missing_name(problem):
+        return name in lost
     return bool(lost) and problem.message.endswith(("adds nothing.", "has no new steps."))
+
+
+def missing_name(problem: Problem) -> str | None:
+    """The name that a problem says is unknown, if it says so."""
+    missing = _MISSING.search(problem.message)
+    return missing and missing[1].rpartition(".")[2]
 
 
 def words_in(text: str) -> set[str]:
@@ -67,9 +74,10 @@ class _Page:
                 return found
             for problem in problems:
                 at = min(problem.span.line if problem.span else 1, len(self.lines)) - 1
-                # A run of lines with one and the same slip, such as a wrong margin, is told once.
+                # A wrong margin or a long quotation spoils a run of lines, and is told once.
                 since = last_cut.get(problem.message)
-                if since is None or since > at or any(map(self._code, range(since, at))):
+                goes_on = since is not None and since < at and not any(map(self._code, range(since, at)))
+                if not (goes_on and _OF_A_RUN.search(problem.message)):
                     found.append(problem)
                 last_cut[problem.message] = at
                 self._cut(at)

@@ -12,7 +12,7 @@ import typer
 from ...dsl.problems import Failure, Malformed
 from ...engine import shelf
 from ...engine.checking.examination import GAMES, Examination
-from ...engine.checking.playtest import Finding
+from ...engine.checking.findings import Finding
 from ...engine.checking.subjects import Subjects
 from ...engine.game import Game
 from ..output import complain, problem_data, report, say, say_json
@@ -120,7 +120,7 @@ class Tally:
 
     def _save(self, finding: Finding, text: str) -> Path | None:
         for number in range(1, 100):
-            path = Path(f"{finding.subject}.failure{number if number > 1 else ''}.game")
+            path = Path(f"{finding.blamed or 'rules'}.failure{number if number > 1 else ''}.game")
             try:
                 if path in self._saved or (
                     path.exists() and not path.read_bytes().startswith(_MARK.encode())

@@ -24,7 +24,9 @@ _ENDINGS = (SUFFIX, ".game")
 
 @app.command()
 def new(
-    name: Annotated[str, typer.Argument(help="The packet's name, such as toll_roads. A folder may come first.")],
+    name: Annotated[
+        str, typer.Argument(help="The packet's name, such as toll_roads. A folder may come first.")
+    ],
 ) -> None:
     """Write a commented, working packet and a transcript that tests it."""
     path = Path(clean(name))
@@ -34,7 +36,9 @@ def new(
     rules, game = files = [path.parent / file for file in texts]
     try:
         if taken := next((file for file in files if file.exists() or file.is_symlink()), None):
-            raise Malformed(f"There is already a file `{taken}`.", None, "Pick another name, or move it away.")
+            raise Malformed(
+                f"There is already a file `{taken}`.", None, "Pick another name, or move it away."
+            )
         path.parent.mkdir(parents=True, exist_ok=True)
         for file in files:
             file.write_text(texts[file.name], encoding="utf-8")
@@ -66,5 +70,9 @@ def _try_out(packet: str, texts: dict[str, str]) -> None:
                 Path(folder, file).write_text(text, encoding="utf-8")
             Referee(Path(folder)).run(read(Path(folder, f"{packet}.game")))
     except (Failure, OSError, ValueError):
-        advice = "It is a word of the language. Pick another name." if packet.isidentifier() and len(packet) < 20 else advice
+        advice = (
+            "It is a word of the language. Pick another name."
+            if packet.isidentifier() and len(packet) < 20
+            else advice
+        )
         raise Malformed(f"A packet cannot be called `{packet}`.", None, advice) from None

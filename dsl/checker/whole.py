@@ -23,7 +23,7 @@ def check_whole(book: Rulebook) -> None:
 
 def _is_in(rule: Rule, span: Span) -> bool:
     parts = [rule.draft.declared.span, *(step.span for step in rule.draft.steps)] if rule.draft else []
-    return any(part.source is span.source and part.start <= span.start <= part.end for part in parts)
+    return any(part.source is span.source and part.start <= span.start < part.end for part in parts)
 
 
 def _boundless_numbers(rule: Rule) -> Iterator[Problem]:

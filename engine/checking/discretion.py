@@ -44,7 +44,7 @@ class Discretion:
             advice = "A step that is added with `on` never conflicts."
         else:
             message = "This does not work together with a packet that is still sealed."
-            advice = "If it declares a name, try another. Someone who will not play may check it without the campaign."
+            advice = "If it declares a name, try another. Without the campaign, `riskctl check` tells all."
         return Problem(message, span, (advice,), problem.warning)
 
     def _tells(self, text: str) -> bool:

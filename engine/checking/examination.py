@@ -13,8 +13,9 @@ from ..box import Box
 from ..game import Game
 from ..things import Value
 from .discretion import Discretion
+from .findings import Finding
 from .fitting import Fitting, rule_set_problems, way_problems
-from .playtest import Finding, Playtest
+from .playtest import Playtest
 
 GAMES = 16  # For each packet.
 _FRESH_COMPANY = 4  # Of the other packets that are being checked, how many join one in its trials.
@@ -53,12 +54,16 @@ class Examination:
         return examination
 
     def findings(self, games: int = GAMES, seed: int = 0) -> Iterator[Finding]:
-        yield from map(Finding, self._problems())
-        told: set[tuple[str, str]] = set()
+        try:
+            yield from map(Finding, self._problems())
+        except Failure as failure:  # The rules are beyond a limit of the checker.
+            yield from map(Finding, failure.problems)
+            return
+        told: set[str] = set()
         for name in (*[None] * self.whole, *self.names) if games else ():
             for finding in self._played(name, games, seed) if self._is_sound(name) else ():
-                if finding.problem.key not in told:
-                    told.add(finding.problem.key)
+                if (place := str(finding.problem.span or finding.problem.message)) not in told:
+                    told.add(place)
                     yield finding
 
     def _problems(self) -> Iterator[Problem]:
@@ -68,25 +73,27 @@ class Examination:
             return
         wayless = {name: found for name in self.box.packets if (found := way_problems(self.box, name))}
         self._unsound |= set(wayless)
+        fittings = {name: Fitting(self.box, name, self.opened) for name in self.names if name not in wayless}
+        alone = wayless | {name: self._sifted(fitting.alone(), name) for name, fitting in fittings.items()}
         told: set[tuple[str, str]] = set()
         for index, name in enumerate(self.names):
-            packet, veiled = self.box.packets[name], self.discretion.veiled
-            if name in wayless:
-                yield from (veiled(each, packet) for each in wayless[name] if each.key not in told)
-                told |= {each.key for each in wayless[name]}
-                continue
-            fitting = Fitting(self.box, name, self.opened)
-            found = [veiled(each, packet) for each in self._sifted(fitting.alone(), name)]
-            for other in self.box.packets:
+            found = [self.discretion.veiled(each, self.box.packets[name]) for each in alone[name]]
+            for other in self.box.packets if name in fittings else ():
                 if other not in (*self.names[: index + 1], *wayless):
-                    found += self._clashes(fitting, other)
-            yield from sorted({each.key: each for each in found}.values(), key=_place)
+                    found += self._clashes(fittings[name], other)
+            for problem in sorted(found, key=_place):
+                yield from [] if problem.key in told else [problem]
+                told.add(problem.key)
 
     def _clashes(self, fitting: Fitting, other: str) -> Iterator[Problem]:
         packet, discretion = fitting.packet, self.discretion
         for problem in fitting.beside(other):
             self._rivals.add(frozenset((packet.name, other)))
-            if not follows_from(problem, self.lost.get(packet.bundle, frozenset())):
+            if other in self.opened and not problem.warning:
+                self._unsound.add(packet.name)
+            # What is broken by itself breaks in ever new ways beside others.
+            is_plain = problem.warning or "is already" in " ".join((problem.message, *problem.notes))
+            if is_plain or other in self.opened or not self._unsound & {packet.name, other}:
                 yield (discretion.clash if discretion.hides(other) else discretion.veiled)(problem, packet)
 
     def _sifted(self, problems: list[Problem], name: str | None) -> list[Problem]:
@@ -97,26 +104,29 @@ class Examination:
         return [each for each in problems if lost is None or not (each.warning or follows_from(each, lost))]
 
     def _is_sound(self, name: str | None) -> bool:
-        if {None, name} & self._unsound or self._unsound.intersection(self.box.way_to(name) if name else ()):
+        if self._unsound & {None, name}:
             return False
-        return not any(frozenset((name or "", other)) in self._rivals for other in self.opened)
+        return not self._unsound.intersection(self.box.way_to(name) if name else ())
 
     def _played(self, name: str | None, games: int, seed: int) -> Iterator[Finding]:
         playtest = Playtest(self.box, name, self.opened, self.options, seed)
         try:
             for finding in playtest.run(games, self._companies(name) if name else ()):
-                yield self._discreet(finding, name)
+                yield from self._discreet(finding, name)
         except Failure as failure:  # The rules went wrong before any game could begin.
-            yield from (self._discreet(Finding(problem), name) for problem in failure.problems)
+            for problem in failure.problems:
+                yield from self._discreet(Finding(problem), name)
         self.games += playtest.games
 
-    def _discreet(self, finding: Finding, name: str | None) -> Finding:
+    def _discreet(self, finding: Finding, name: str | None) -> Iterator[Finding]:
         if name is None:
-            return finding
-        packet = self.box.packets[name]
-        if any(map(self.discretion.hides, finding.packets)):
-            return Finding(self.discretion.clash(finding.problem._replace(warning=False), packet))
-        return finding._replace(problem=self.discretion.veiled(finding.problem, packet))
+            yield finding
+        elif not any(map(self.discretion.hides, finding.packets)):
+            yield finding._replace(problem=self.discretion.veiled(finding.problem, self.box.packets[name]))
+        elif name in finding.packets:
+            yield Finding(
+                self.discretion.clash(finding.problem._replace(warning=False), self.box.packets[name])
+            )
 
     def _companies(self, name: str) -> list[list[str]]:
         """The box's other packets, and then the next few of those being checked. None of a company clash."""

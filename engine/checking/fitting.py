@@ -9,11 +9,13 @@ from ...dsl.outline import Outline
 from ...dsl.packets import Packet
 from ...dsl.problems import Malformed, Problem, Span
 from ...dsl.rulebook import Rulebook
+from ...dsl.salvage import missing_name
 from ..box import Box
 from .footprints import covers, declared_names, heading, may_meet, owns, words_of
 from .idle import idle_lines
 from .openings import never_opens
 from .secrets import leaks
+from .strays import misplaced, unused
 
 Order = tuple[str, ...]
 
@@ -23,9 +25,8 @@ def rule_set_problems(box: Box) -> list[Problem]:
     found = [*book.problems, *leaks(book, None)]
     if not any(phase.draft and phase.draft.declared.within[0].text == "turn" for phase in book.phases):
         advice = "Declare one, as in `phase play in turn`, and an action for it."
-        found.append(
-            Problem(f"`{box.rules.root}` has no phase of a turn, so nobody could ever move.", None, (advice,))
-        )
+        message = f"`{box.rules.root}` has no phase of a turn, so nobody could ever move."
+        found.append(Problem(message, None, (advice,)))
     return found + ([] if book.problems else list(idle_lines(book, None, set())))
 
 
@@ -41,26 +42,21 @@ class Fitting:
     def alone(self) -> list[Problem]:
         """Its problems with only the packets that it needs, both while it is sealed and once it is open."""
         packet, way = self.packet, self.way
-        sealed, open = self._book(way[:-1], way), self._book(way, way)
-        inherited = {each.key for each in self._book(way[:-1], way[:-1]).problems}
-        when_open = {each.key for each in open.problems}
-        found = [self._with_hint(each, each.key not in when_open) for each in sealed.problems]
-        found += [
-            self._with_hint(each, False)
-            for each in open.problems
-            if each.key not in map(_key, sealed.problems)
+        sealed, opened = self._book(way[:-1], way), self._book(way, way)
+        theirs = {each.key for each in self._book(way[:-1], way[:-1]).problems} if way[:-1] else set[object]()
+        found = {each.key: each for each in (*sealed.problems, *opened.problems, *opened.outline.conflicts)}
+        ours = self._blamed(
+            [self._hinted(each) for key, each in found.items() if key not in theirs], way, way
+        )
+        ours += [*never_opens(sealed, packet), *leaks(opened, packet.name)]
+        if opened.problems:  # A line with a problem is left out, and so would seem to use nothing.
+            return ours
+        heirs = [
+            each for each in self.box.packets.values() if packet.name in (need.text for need in each.needs)
         ]
-        found = [each for each in (*found, *open.outline.conflicts) if each.key not in inherited]
-        found = self._blamed(found, way, way)
-        found += [*never_opens(sealed, packet), *leaks(open, packet.name)]
-        if not open.problems:
-            others = [
-                each
-                for each in self.box.packets.values()
-                if packet.name in [name.text for name in each.needs]
-            ]
-            found += idle_lines(open, packet, {word for each in others for word in words_of(each)})
-        return found
+        offered = {word for each in heirs for word in words_of(each)}
+        idle = *idle_lines(opened, packet.name, offered), *unused(opened, packet, offered)
+        return [*ours, *idle, *misplaced(opened, packet)]
 
     def beside(self, other: str) -> list[Problem]:
         """What goes wrong only when `other` is in the box too."""
@@ -123,25 +119,18 @@ class Fitting:
                 foreign = [each for each in foreign if each not in gone]
         return found + [_moved(each, self.packet.span, other) for each in foreign[:1]]
 
-    def _with_hint(self, problem: Problem, only_sealed: bool) -> Problem:
+    def _hinted(self, problem: Problem) -> Problem:
         """Says where a missing name is to be found, if it is in the box at all."""
-        if not problem.span or (
-            not problem.message.startswith(("There is no", "Nothing is called"))
-            and "has no" not in problem.message
-        ):
-            return problem
-        word = problem.message.rpartition("`")[0].rpartition("`")[2].rpartition(".")[2]
-        if word in declared_names(self.packet.inside) and (only_sealed or self._is_outside(problem.span)):
+        packet, word, span = self.packet, missing_name(problem), problem.span
+        is_outside = span and any(covers(each.span, span) for each in (*packet.opens, *packet.outside))
+        if is_outside and word in declared_names(packet.inside):
             hint = f"`{word}` is inside the packet, which is sealed here. Indent it under the `packet` line."
             return problem._replace(notes=(hint,))
-        for other in self.box.packets.values():
-            if other.name not in self.way and word in declared_names(other.outside + other.inside):
-                hint = f"The packet `{other.name}` brings it. Under the `packet` line, write `needs {other.name}`."
-                return problem._replace(notes=(hint,))
+        for name, other in self.box.packets.items():
+            if name not in self.way and word in declared_names(other.outside + other.inside):
+                hint = f"The packet `{name}` brings it. Under the `packet` line, write `needs {name}`."
+                return problem._replace(notes=(hint, *problem.notes))
         return problem
-
-    def _is_outside(self, span: Span) -> bool:
-        return any(covers(each.span, span) for each in (*self.packet.opens, *self.packet.outside))
 
 
 def way_problems(box: Box, name: str) -> list[Problem]:
@@ -163,7 +152,3 @@ def _moved(problem: Problem, span: Span, other: str) -> Problem:
 
 def _blank(packet: Packet) -> Packet:
     return packet._replace(opens=(), needs=(), outside=(), inside=())
-
-
-def _key(problem: Problem) -> tuple[str, str]:
-    return problem.key

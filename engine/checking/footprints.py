@@ -17,7 +17,7 @@ from ..box import Box
 
 
 def covers(outer: Span, inner: Span) -> bool:
-    return outer.source.name == inner.source.name and outer.start <= inner.start <= outer.end
+    return outer.source.name == inner.source.name and outer.start <= inner.start < outer.end
 
 
 def owns(packet: Packet, span: Span | None) -> bool:

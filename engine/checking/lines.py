@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...dsl import terms as t
+from ...dsl.outline import OPENING
+from ...dsl.problems import Problem, Span
 from ...dsl.rulebook import Rule, Rulebook, Site
+
+# The events that the course of a game sets off by itself.
+_FLOW_EVENTS = (
+    *("game_start", "setup_end", "round_start", "turn_start"),
+    *("turn_end", "round_end", "victory_check", "game_end"),
+)
 
 
 class Line(NamedTuple):
@@ -69,3 +77,19 @@ def attributes_changed(line: Line) -> list[Rule]:
         part.arguments[0] for part in line.terms if isinstance(part, t.Apply) and part.function == "draw"
     ]
     return [each.attribute for each in (line.statement, *drawn) if isinstance(each, t.Write | t.Read)]
+
+
+def running(lines: dict[Rule, list[Line]], first: list[Rule] | None = None) -> set[Rule]:
+    """The `first` rules and all that they may set off. By default, all that can ever run."""
+    if first is None:
+        first = [rule for rule in lines if rule.form != "event" or rule.name in (*_FLOW_EVENTS, OPENING)]
+    found: set[Rule] = set()
+    while fresh := {rule for rule in first if not rule.repealed} - found:
+        found |= fresh
+        statements = (line.statement for rule in fresh for line in lines[rule])
+        first = [call.rule for call in statements if isinstance(call, t.Run)]
+    return found
+
+
+def warning(message: str, span: Span | None, *notes: str) -> Problem:
+    return Problem(message, span, notes, warning=True)

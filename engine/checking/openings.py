@@ -9,26 +9,7 @@ from ...dsl.packets import Packet
 from ...dsl.problems import Problem
 from ...dsl.rulebook import Rule, Rulebook
 from .conditions import can_hold
-from .lines import Line, all_lines, attributes_changed
-
-# The events that the course of a game sets off by itself.
-FLOW_EVENTS = (
-    *("game_start", "setup_end", "round_start", "turn_start"),
-    *("turn_end", "round_end", "victory_check", "game_end"),
-)
-
-
-def running(lines: dict[Rule, list[Line]], first: list[Rule] | None = None) -> set[Rule]:
-    """The `first` rules and all that they may set off. By default, all that can ever run."""
-    if first is None:
-        first = [rule for rule in lines if rule.form != "event" or rule.name in (*FLOW_EVENTS, "opening")]
-    found: set[Rule] = set()
-    while first:
-        found |= {rule for rule in first if not rule.repealed}
-        calls = [line for rule in first for line in lines[rule] if isinstance(line.statement, t.Run)]
-        callees = (line.statement.rule for line in calls if isinstance(line.statement, t.Run))
-        first = [rule for rule in dict.fromkeys(callees) if rule not in found and not rule.repealed]
-    return found
+from .lines import Line, all_lines, attributes_changed, running
 
 
 def unchanging(book: Rulebook, lines: dict[Rule, list[Line]], packet: str) -> list[Rule]:
@@ -63,15 +44,10 @@ def never_opens(book: Rulebook, packet: Packet) -> Iterator[Problem]:
             )
             found.append(Problem(f"`{opens.event.span.text}` {why}.", opens.event.span))
         elif opens.condition and not can_hold(line.tests[0], fixed):
-            stuck = [
-                part.attribute.word
-                for part in t.walk(line.tests)
-                if isinstance(part, t.Read)
-                if part.attribute in fixed
-            ]
+            read = [part.attribute for part in t.walk(line.tests) if isinstance(part, t.Read)]
             advice = "while the packet is sealed. Indent the rule that changes it under the `packet` line."
-            notes = tuple(f"Nothing changes `{word}` {advice}" for word in stuck[:1])
-            found.append(Problem("This condition can never hold.", opens.condition.span, notes))
+            notes = [f"Nothing changes `{each.word}` {advice}" for each in read if each in fixed]
+            found.append(Problem("This condition can never hold.", opens.condition.span, tuple(notes[:1])))
     for problem in found:
         if len(found) < len(packet.opens):
             yield problem._replace(warning=True)

@@ -55,4 +55,6 @@ def _is_shipped_as(bundle: Bundle, name: str, rules: Bundle) -> bool:
         found = shelf.find_packets(name, shelf.find_rules(shipped_name(rules) or shelf.DEFAULT_RULES))
     except Failure:
         return False
-    return found[0].bundle.texts == bundle.texts and (shipped_name(rules) is not None or found[0].name == shipped_name(bundle))
+    return found[0].bundle.texts == bundle.texts and (
+        shipped_name(rules) is not None or found[0].name == shipped_name(bundle)
+    )

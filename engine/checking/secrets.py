@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...dsl import terms as t
-from ...dsl.checker.statements import KEPT_BY_THE_ENGINE
 from ...dsl.problems import Problem
 from ...dsl.rulebook import Attribute, Rule, Rulebook
-from ...dsl.text import listing
 from ...dsl.types import FLAG
-from ..compiler.analysis import Analysis
-from .lines import Line, all_lines, attributes_changed, lines_of
-from .openings import running
+from .lines import Line, attributes_changed, lines_of, warning
+from .reveals import Reveals
 
-# What gives back no part of its arguments. How many items a hidden list holds is no secret.
-_TELLS_NOTHING = ("count", "draw")
 _SHRINKING = ("without", "without_all", "list")
+_DEEPEST = 3  # Values within values. What lies deeper is not a direct case.
 
 Held = dict[t.Local, Attribute]  # The names that hold a secret, and which.
 
@@ -24,190 +20,141 @@ Held = dict[t.Local, Attribute]  # The names that hold a secret, and which.
 def leaks(book: Rulebook, author: str | None) -> Iterator[Problem]:
     """Those in the lines of one packet, or with no `author`, of the rule set."""
     secrets = _Secrets(book, author)
-    for rule, lines in secrets.lines.items():
-        if rule.result is None:
-            yield from secrets.in_rule(lines, {})
+    for rule, lines in secrets.reveals.lines.items():
+        if rule.result is None and any(line.site.author == author for line in lines):
+            yield from (problem for line, problem in secrets.shown(rule, {}) if line.site.author == author)
 
 
 class _Secrets:
     def __init__(self, book: Rulebook, author: str | None) -> None:
         self.author = author
-        self.lines = all_lines(book)
-        self.reads = Analysis(book).reads if not book.problems else _reads_directly
+        self.reveals = Reveals(book)
         self._followed: list[Rule] = []
 
-    def in_rule(self, lines: list[Line], held: Held, whoever: bool = False) -> Iterator[Problem]:
-        held = held | {local: secret for line in lines for local, secret in _put_away(line, self.author)}
-        for index, line in enumerate(lines):
-            statement = line.statement
-            if isinstance(statement, t.Bind) and (secret := self._within(statement.value, held)):
-                held[statement.local] = secret
-            elif isinstance(statement, t.For) and (secret := self._within(statement.loop.source, held)):
-                held[statement.loop.local] = secret
-            elif whoever or line.site.author == self.author:
-                found = (
-                    self._shown(line, lines[: index + 1], term, held) for term in _shown_terms(statement)
-                )
-                yield from [problem for problem in found if problem][:1]
-                if isinstance(statement, t.Run):
-                    yield from self._handed_on(statement, lines[: index + 1], held)
+    def shown(self, rule: Rule, held: Held) -> Iterator[tuple[Line, Problem]]:
+        """Follows the secrets through the names of one rule."""
+        lines = self.reveals.lines[rule]
+        held = held | dict(pair for line in lines for pair in _put_away(line))
+        for line in lines:
+            problem = None
+            match line.statement:
+                case t.Bind(local, value) | t.For(t.Loop(local, value)):
+                    held |= {local: secret} if (secret := _carried(value, held)) else {}
+                case t.Say(text):
+                    problem = self._veiled(line, text) or self._said(line, text, held)
+                case t.Write(_, attribute, value) if not attribute.is_secret:
+                    problem = self._copied(line, attribute, value, held)
+                case t.Run() as call:
+                    problem = self._handed_on(line, call, held)
+                case _:
+                    pass
+            yield from [(line, problem)] if problem else []
 
-    def _shown(self, line: Line, so_far: list[Line], term: t.Term, held: Held) -> Problem | None:
-        span, said = line.statement.span, isinstance(line.statement, t.Say)
-        veiled = self._within(term, {}, closely=False) if said else None
-        secret = veiled or self._within(term, held)
-        if secret is None or self._is_revealed(secret, so_far):
-            return None
-        keys = self._keys(secret)
-        ways = listing([f"`{key.word}`" for key in keys], "or")
-        advice = f"Everyone may see it only by {ways}: set or test that first."
-        if not keys:
-            advice = "To reveal it, give its `seen if` a flag, as in `or revealed`, and set that flag first."
-        if veiled and secret.origin != self.author in [each.site.author for each in secret.clauses]:
-            return None  # Whoever draws a veil over what was public means it to show as `?`.
-        if veiled:
-            ours = [
-                each for lines in self.lines.values() for each in lines if each.site.author == self.author
-            ]
-            message = f"This says the secret `{secret.word}` to everyone, so it will show as `?`."
-            return Problem(message, span, (advice,), warning=self._touches(keys, ours))
-        if _gives_up(secret, self.lines[line.rule]):
-            return None
-        if isinstance(line.statement, t.Write):
-            message = f"This copies the secret `{secret.word}` to `{line.statement.attribute.word}`, which everyone sees."
-            return Problem(
-                message,
-                span,
-                (f"Hide `{line.statement.attribute.word}` too, with `seen if`.", advice),
-                warning=True,
-            )
-        return Problem(f"This says the secret `{secret.word}` to everyone.", span, (advice,), warning=True)
+    def _kept(self, line: Line, term: t.Term, held: Held) -> Attribute | None:
+        """The secret that a term carries, if it is still one at this line."""
+        secret = _carried(term, held)
+        if secret and not self.reveals.is_public(secret, line) and not _is_given_up(secret, line.rule):
+            return secret
+        return None
 
-    def _handed_on(self, call: t.Run, so_far: list[Line], held: Held) -> Iterator[Problem]:
-        for local, argument in zip(call.rule.locals, call.arguments, strict=False):
-            secret = self._within(argument, held)
-            if secret is None or call.rule in self._followed or self._is_revealed(secret, so_far):
-                continue
-            self._followed.append(call.rule)
-            lines = self.lines[call.rule]
-            before = {problem.key for problem in self.in_rule(lines, {}, whoever=True)}
-            shown = [
-                each for each in self.in_rule(lines, {local: secret}, whoever=True) if each.key not in before
-            ]
-            self._followed.pop()
-            if shown and not _gives_up(secret, self.lines[so_far[0].rule]):
-                message = f"This hands the secret `{secret.word}` to `{call.rule.name}`, which shows it to everyone."
-                yield Problem(message, call.span, (f"See {shown[0].span}.",), warning=True)
-                return
+    def _veiled(self, line: Line, text: t.Term) -> Problem | None:
+        for part in text.parts if isinstance(text, t.Phrase) else (text,):
+            secret = _carried(part, {}, at_all=True)
+            if secret and not self.reveals.is_public(secret, line) and not self._is_fog(secret):
+                message = f"This says the secret `{secret.word}` to everyone, so it will show as `?`."
+                is_unsure = self.reveals.may_reveal(secret, self.author)
+                return Problem(message, line.statement.span, (self.reveals.advice(secret),), is_unsure)
+        return None
 
-    def _within(self, term: object, held: Held, closely: bool = True) -> Attribute | None:
-        """The secret that a term gives away. Unless it must do so `closely`, any use of one counts."""
-        match term:
-            case t.Local():
-                return held.get(term)
-            case t.Read(_, attribute) if attribute.is_secret:
-                return attribute
-            case t.Read(holder):
-                parts: list[object] = [holder]
-            case t.Apply(function, (t.Read() | t.Local(),)) if function in _TELLS_NOTHING:
-                return None
-            case t.Apply(function, arguments, type) if not closely or (type != FLAG and function != "count"):
-                parts = list(arguments[closely and function == "if" :])
-            case t.Phrase(phrase):
-                parts = list(phrase)
-            case t.Gather(item, loops):
-                sources = {loop.local: self._within(loop.source, held, closely) for loop in loops}
-                held = held | {local: secret for local, secret in sources.items() if secret}
-                parts = [item] if closely else [item, *(part for loop in loops for part in loop[1:])]
-            case t.Compute(rule, arguments) if rule not in self._followed:
-                given = zip(
-                    rule.locals, (self._within(each, held, closely) for each in arguments), strict=True
-                )
-                inner = {local: secret for local, secret in given if secret}
-                steps = [
-                    each.statement.value for each in lines_of(rule) if isinstance(each.statement, t.Bind)
-                ]
-                self._followed.append(rule)
-                found = next(
-                    filter(None, (self._within(each, inner, closely) for each in (rule.start, *steps))), None
-                )
+    def _is_fog(self, secret: Attribute) -> bool:
+        """Whoever hides what was public means it to show as `?`."""
+        return secret.origin != self.author and any(
+            each.site.author == self.author for each in secret.clauses
+        )
+
+    def _said(self, line: Line, text: t.Term, held: Held) -> Problem | None:
+        """A sentence veils what it reads, but not what a name has read for it."""
+        for local in t.free_locals(text):
+            if (secret := self._kept(line, local, held)) and _carried(text, {local: secret}) is secret:
+                message = f"This says the secret `{secret.word}` to everyone."
+                return warning(message, line.statement.span, self.reveals.advice(secret))
+        return None
+
+    def _copied(self, line: Line, target: Attribute, value: t.Term, held: Held) -> Problem | None:
+        if secret := self._kept(line, value, held):
+            message = f"This copies the secret `{secret.word}` to `{target.word}`, which everyone sees."
+            advice = f"Hide `{target.word}` too, with `seen if`."
+            return warning(message, line.statement.span, advice, self.reveals.advice(secret))
+        return None
+
+    def _handed_on(self, line: Line, call: t.Run, held: Held) -> Problem | None:
+        given = zip(call.rule.locals, call.arguments, strict=False)
+        for local, argument in given if call.rule not in self._followed else ():
+            if secret := self._kept(line, argument, held):
+                self._followed.append(call.rule)
+                anyway = [each for each, _ in self.shown(call.rule, {})]
+                shown = [each for each, _ in self.shown(call.rule, {local: secret}) if each not in anyway]
                 self._followed.pop()
-                return found
-            case _:
-                return None
-        return next(filter(None, (self._within(part, held, closely) for part in parts)), None)
-
-    def _keys(self, secret: Attribute) -> list[Attribute]:
-        """The attributes by which a secret can become public: what its audience tests besides the viewer."""
-
-        def open_to_all(test: t.Term | None) -> list[object]:
-            if isinstance(test, t.Apply) and test.function in ("and", "or", "not"):
-                return [part for each in test.arguments for part in open_to_all(each)]
-            return [test] if isinstance(test, t.Compute) or secret.actor not in t.free_locals(test) else []
-
-        tests = [
-            open_to_all(test) for clause in secret.said("seen if") for test in (clause.when, clause.value)
-        ]
-        return list(self.reads(tests))
-
-    def _is_revealed(self, secret: Attribute, so_far: list[Line]) -> bool:
-        """Whether a rule that leads here has set or tested a key. One that the engine keeps may hold anywhere."""
-        keys, rule = self._keys(secret), so_far[0].rule
-        for_the_table = t.Apply("is", (secret.actor or t.Every(""), t.Constant(None, t.Type("none"))), FLAG)
-        if for_the_table in t.walk([clause.value for clause in secret.said("seen if")]):
-            return True
-        if any(key.name in (*KEPT_BY_THE_ENGINE, "round", "game_number") for key in keys):
-            return True
-        callers = [each for each in self.lines if each is not rule and rule in running(self.lines, [each])]
-        guards = self.reads([(clause.when, clause.value) for clause in rule.said("require")])
-        leading = [line for each in callers for line in self._before_calling(each, rule)]
-        return any(key in guards for key in keys) or self._touches(keys, so_far + leading)
-
-    def _before_calling(self, caller: Rule, rule: Rule) -> list[Line]:
-        """The lines of `caller` that surround or precede its calls towards `rule`, within their steps."""
-        lines = self.lines[caller]
-        calls = [
-            index
-            for index, line in enumerate(lines)
-            if isinstance(line.statement, t.Run) and rule in running(self.lines, [line.statement.rule])
-        ]
-        return [line for index in calls for line in lines[: index + 1] if line.site == lines[index].site]
-
-    def _touches(self, keys: list[Attribute], lines: list[Line]) -> bool:
-        touched = {each for line in lines for each in (*attributes_changed(line), *self.reads(line.tests))}
-        return any(key in touched for key in keys)
+                if shown:
+                    name = call.rule.name
+                    message = (
+                        f"This hands the secret `{secret.word}` to `{name}`, which shows it to everyone."
+                    )
+                    return warning(message, call.span, f"See {shown[0].statement.span}.")
+        return None
 
 
-def _reads_directly(node: object) -> dict[Attribute, None]:
-    return {part.attribute: None for part in t.walk(node) if isinstance(part, t.Read)}
+def _carried(
+    term: object, held: Held, at_all: bool = False, within: tuple[Rule, ...] = ()
+) -> Attribute | None:
+    """The secret that a term is, or is a part or a sum of. With `at_all`, a test of one counts too."""
+
+    def first_in(parts: Iterable[object], held: Held, *rule: Rule) -> Attribute | None:
+        return next(filter(None, (_carried(part, held, at_all, within + rule) for part in parts)), None)
+
+    def holding(pairs: Iterable[tuple[t.Local, t.Term]]) -> Held:
+        return {local: secret for local, part in pairs if (secret := first_in([part], held))}
+
+    match term:
+        case t.Local():
+            return held.get(term)
+        case t.Read(holder, attribute):
+            return attribute if attribute.is_secret else first_in([holder], held)
+        case t.Apply("count" | "draw", (t.Read(),)):
+            return None  # The length of a hidden list is no secret, nor is what has left it.
+        case t.Apply(function, arguments, type) if at_all or (type != FLAG and function != "count"):
+            return first_in(arguments[1:] if function == "if" and not at_all else arguments, held)
+        case t.Phrase(parts):
+            return first_in(parts, held)
+        case t.Gather(item, loops):
+            tests = [part for loop in loops for part in (loop.source, loop.condition)] if at_all else []
+            return first_in([item, *tests], held | holding((loop.local, loop.source) for loop in loops))
+        case t.Compute(rule, arguments) if rule not in within and len(within) < _DEEPEST:
+            steps = [each.statement.value for each in lines_of(rule) if isinstance(each.statement, t.Bind)]
+            return first_in([rule.start, *steps], holding(zip(rule.locals, arguments, strict=True)), rule)
+        case _:
+            return None
 
 
-def _shown_terms(statement: t.Statement) -> tuple[t.Term, ...]:
-    if isinstance(statement, t.Say):
-        return statement.text.parts if isinstance(statement.text, t.Phrase) else (statement.text,)
-    return (statement.value,) if isinstance(statement, t.Write) and not statement.attribute.is_secret else ()
-
-
-def _put_away(line: Line, author: str | None) -> Iterator[tuple[t.Local, Attribute]]:
-    """A name whose value becomes a secret, as a bid does, is one itself."""
+def _put_away(line: Line) -> Iterator[tuple[t.Local, Attribute]]:
+    """A name whose value a packet stores as its secret, as a bid is, is a secret itself."""
     match line.statement:
-        case t.Write(_, attribute, t.Local() as local) if attribute.said("seen if"):
-            if attribute.origin == line.site.author == author and local.type != FLAG:
-                yield local, attribute
+        case t.Write(_, attribute, t.Local() as local) if attribute.said("seen if") and local.type != FLAG:
+            yield from [(local, attribute)] if attribute.origin == line.site.author else []
         case _:
             pass
 
 
-def _gives_up(secret: Attribute, lines: list[Line]) -> bool:
-    """Whether the rule takes items out of a hidden list: a card that is played is no longer a secret."""
+def _is_given_up(secret: Attribute, rule: Rule) -> bool:
+    """Whether a rule takes items out of a hidden list: what is laid on the table is no longer a secret."""
 
     def shrinks(line: Line) -> bool:
         match line.statement:
             case t.Write(_, attribute, t.Apply(function)):
                 return attribute is secret and function in _SHRINKING
-            case t.Run(rule):
-                return any(secret in attributes_changed(each) for each in lines_of(rule))
+            case t.Run(called):
+                return any(secret in attributes_changed(each) and shrinks(each) for each in lines_of(called))
             case _:
                 return False
 
-    return bool(secret.type.depth) and any(map(shrinks, lines))
+    return bool(secret.type.depth) and any(map(shrinks, lines_of(rule)))

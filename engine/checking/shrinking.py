@@ -23,9 +23,9 @@ _PATIENCE = 4  # Seconds of work, after which the shortest so far will do.
 _SETTING = re.compile(r' \w+=(?:\[[^\]]*\]|"(?:[^"\\]|\\.)*"|\S+)')
 
 
-def shrink(box: Box, mishap: Mishap, essential: Sequence[str]) -> Script | None:
-    """The packets that are not `essential` are taken out of the box if they can be."""
-    return _Shrinker(box, mishap).run(essential)
+def shrink(box: Box, mishap: Mishap) -> Script | None:
+    """The packets that have no part in the failure are taken out of the box too."""
+    return _Shrinker(box, mishap).run()
 
 
 class _Shrinker:
@@ -34,14 +34,14 @@ class _Shrinker:
         self.mishap = mishap
         self.deadline = time.process_time() + _PATIENCE
 
-    def run(self, essential: Sequence[str]) -> Script | None:
+    def run(self) -> Script | None:
         lines = next(filter(None, map(self._failing, self._candidates())), None)
         if lines is None:
             return None
         if not isinstance(self.mishap.failure, Unmet):  # A game can be made endless by taking lines away.
             lines = self._fewer_lines(self._fewer_words(self._fewer_lines(lines)))
             lines = self._fewer_players(lines)
-        for name in reversed([name for name in self.box.packets if name not in essential]):
+        for name in reversed(list(self.box.packets)):
             whole, rest = self.box, [each for each in self.box.packets.values() if each.name != name]
             if not any(needed.text == name for each in rest for needed in each.needs):
                 self.box = whole.holding(rest)

@@ -1,0 +1,77 @@
+"""Tells of a failure in play at the line of the packet that led to it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ...dsl import terms as t
+from ...dsl.problems import Failure, Problem, Refused, Span, Unmet
+from ...dsl.text import listing
+from ..box import Box
+from ..compiler.analysis import Analysis
+from ..invariants import Broken
+from .footprints import owns
+from .lines import all_lines
+from .scripts import Script
+from .shrinking import shrink
+from .trials import Mishap
+from .witness import SCRIPT, Witness, replay
+
+
+class Finding(NamedTuple):
+    problem: Problem
+    script: Script | None = None
+    packets: tuple[str, ...] = ()  # Those without which it has not been seen.
+    blamed: str | None = None  # The packet, if it is not the rule set itself.
+
+
+def finding_of(box: Box, mishap: Mishap, on_trial: str | None) -> Finding:
+    script, failure, game = shrink(box, mishap), mishap.failure, None
+    if script and not isinstance(failure, Unmet):
+        game, again, _ = replay(Witness(script.box, traced=True), script.lines)
+        failure = again or failure
+    box = script.box if script else box
+    problem = _worded(failure)
+    span = problem.span if problem.span and problem.span.source.name != SCRIPT else None
+    name = on_trial if on_trial in box.packets else next(reversed(box.packets), None)
+    packet, notes = box.packets.get(name or ""), list(problem.notes)
+    if not (packet and owns(packet, span)):
+        notes += [f"It shows at {span}."] if span and packet else []
+        span = (game and _culprit(game, failure, name)) or (packet.span if packet else span)
+    if others := [f"`{other}`" for other in box.packets if name and other not in box.way_to(name)]:
+        notes.append(f"It happens with {listing(others)} in the box too.")
+    if mishap.doubtful:
+        notes.append("The packet was opened without its condition, so its own event may never lead here.")
+    problem = Problem(problem.message, span, tuple(notes), problem.warning or mishap.doubtful)
+    return Finding(problem, script, tuple(box.packets), name)
+
+
+def _worded(failure: Failure) -> Problem:
+    message, span, notes, _ = failure.problems[-1]
+    if isinstance(failure, Broken):
+        return Problem(f"This leads to a position that the rules forbid: {message}", span, notes)
+    if isinstance(failure, Refused):
+        advice = "Test an action with `if can ACTION(...)` before a step does it."
+        return Problem(f"A move that the rules offer is then refused: {message}", span, (*notes, advice))
+    if isinstance(failure, Unmet):
+        return Problem(message, span, ("If it is meant to be that long, give it a `round_limit`.",), True)
+    return Problem(message, span, notes)
+
+
+def _culprit(game: Witness, failure: Failure, name: str | None) -> Span | None:
+    """The line of a packet that most likely led to a failure in another's rule."""
+    if not game.undone:  # No move failed: there was none to make.
+        guards = [each for verb, _ in game.open_verbs() for each in verb.rule.said("require")]
+        return next((each.span for each in reversed(guards) if name and each.site.author == name), None)
+    book = game.box.book(tuple(dict.fromkeys((*game.opened, *(game.box.way_to(name) if name else ())))))
+    ours = [line for lines in all_lines(book).values() for line in lines if line.site.author == name]
+    fired = dict.fromkeys(site.step.span for site in reversed(game.fired))
+    ran = [line.statement for span in fired for line in reversed(ours) if line.site.step.span is span]
+    suspects: list[t.Statement] = []
+    if isinstance(failure, Broken):
+        told, reads = failure.problems[-1].notes[0], Analysis(book).rule_reads
+        read = [each for rule in book.of_form("always") if f"`{rule.name}." in told for each in reads(rule)]
+        suspects = [each for each in ran if isinstance(each, t.Write) and each.attribute in read]
+    if name:
+        suspects += [each for each in ran if isinstance(each, t.Run)] + ran
+    return suspects[0].span if suspects else None

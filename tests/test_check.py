@@ -1,0 +1,280 @@
+"""`riskctl check` and `riskctl new` as an author uses them. Each diagnostic is in `test_diagnostics`."""
+
+import json
+import re
+from pathlib import Path
+
+import pairs
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from riskctl.dsl.packets import packets_in
+from riskctl.dsl.problems import Source, Span
+from riskctl.dsl.salvage import salvage
+from riskctl.dsl.sources import Bundle
+from riskctl.engine import shelf
+from riskctl.engine.checking.conditions import can_hold
+from riskctl.engine.formulas import read_formula, work_out
+from support import ROOT, riskctl, transcript, write
+
+QUICK = ("--games", 0)
+ONE_GAME = "players ann ben\ngiven territory owner=ben armies=1\ngiven peru owner=ann\nstart attack ann\nresign\npass\n"
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def packet(name, body, opens="opens at once"):
+    return write(Path(f"{name}.rules"), f"packet {name}\n  {opens}\n{body}\n")
+
+
+def test_a_new_packet_is_clean_and_its_transcript_holds():
+    status, out, _ = riskctl("new", "packets/Toll Roads")
+    assert status == 0
+    assert "riskctl check packets/toll_roads.rules" in out
+    assert riskctl("run", "packets") == (0, "1 passed, 0 failed\n", "")
+    status, out, err = riskctl("check", "packets", "--games", 2)
+    assert (status, err) == (0, "")
+    assert re.fullmatch(r"1 packet, \d random games: no problems\n", out)
+
+
+def test_the_lines_that_a_new_packet_suggests_are_sound():
+    riskctl("new", "tolls")
+    text, found = re.subn(
+        r"(?m)^# (?=replace|repeal|on )", "", Path("tolls.rules").read_text(encoding="utf-8")
+    )
+    write(Path("tolls.rules"), text)
+    assert found == 4
+    assert riskctl("check", "tolls", *QUICK) == (0, "1 packet: no problems\n", "")
+
+
+@pytest.mark.parametrize("name", ["mine", "none", "9 lives", 'a"b', "", "missiles"])
+def test_new_refuses_a_name_that_will_not_do_and_writes_nothing(name):
+    write(Path("mine.game"), "# Mine.")
+    assert riskctl("new", name).status == 2
+    assert [(each.name, each.read_text()) for each in Path().iterdir()] == [("mine.game", "# Mine.")]
+
+
+def test_a_problem_has_its_place_a_caret_and_a_suggestion():
+    packet("typo", "on capture: atacker.points += 1")
+    status, out, err = riskctl("check", "typo.rules")
+    assert (status, out) == (2, "1 packet: 1 error\n")
+    assert err.splitlines()[:4] == [
+        "typo.rules:3:13: Nothing is called `atacker` here.",
+        "    on capture: atacker.points += 1",
+        "                ^^^^^^^",
+        "  Did you mean `attacker`?",
+    ]
+
+
+def test_json_for_editors_and_a_warning_does_not_fail():
+    packet("idle", "setting toll = 2")
+    status, out, err = riskctl("check", "idle.rules", "--json", *QUICK)
+    (problem,) = json.loads(out).pop("problems")
+    assert (status, err) == (0, "")
+    assert json.loads(out) == {"errors": 0, "warnings": 1, "games": 0, "problems": [problem]}
+    assert problem | {"notes": []} == {
+        "file": "idle.rules",
+        "line": 3,
+        "column": 9,
+        "end_column": 13,
+        "severity": "warning",
+        "message": "No rule uses `toll`.",
+        "notes": [],
+        "transcript": None,
+    }
+
+
+def test_a_path_that_is_wrong_hides_no_other():
+    packet("good", "on income: add 1")
+    packet("twin", "on income: add 1").write_text("packet good\n  opens at once\n")
+    status, out, err = riskctl("check", "god.rules", "good.rules", "twin.rules", "test.game", *QUICK)
+    assert (status, out) == (2, "1 packet: 3 errors\n")
+    assert "Did you mean `good.rules`?" in err
+    assert "There is already a packet `good` in the box." in err
+    assert "Play it with `riskctl run test.game`." in err
+
+
+def test_a_rule_set_is_checked_with_its_parts_and_its_own_packets():
+    write(Path("mine/main.rules"), 'use "riskctl:/examples/tic_tac_toe/main.rules"\nuse "part.rules"\n')
+    write(Path("mine/part.rules"), "on mark: say 'Hm.'\non mark: spot.ownr = none\n")
+    write(Path("mine/packets/one.rules"), "packet one\n  opens on mark\non mark: require spot != b4\n")
+    for path in ("mine", "mine/main.rules", "mine/part.rules"):
+        places = re.findall(r"(?m)^mine/(\S+):\d+: ", riskctl("check", path).err)
+        assert places == ["part.rules:1", "part.rules:2"]
+    write(Path("mine/part.rules"), "")
+    assert "one.rules:3:26: Nothing is called `b4` here." in riskctl("check", "mine/packets/one.rules").err
+
+
+def test_a_packet_for_another_rule_set_and_a_map():
+    packet("centre", 'on mark: require spot != b2 or round > 1 else "Not yet."')
+    assert riskctl("check", "centre", "--rules", "tic_tac_toe").status == 0
+    assert riskctl("check", "centre", *QUICK).status == 2
+    write(Path("isles.rules"), "territory north, south, east\nborders\n  north: south, west\n")
+    assert "There is no territory `west`." in riskctl("check", "isles.rules").err
+
+
+def test_a_failure_is_saved_as_a_transcript_but_never_over_a_file_of_the_author():
+    packet("hunger", "on turn_start: for t in held(current): t.armies -= 1")
+    write(Path("hunger.failure.game"), "# Mine.")
+    for _ in range(2):
+        status, _, err = riskctl("check", "hunger", "--games", 1)
+        assert status == 2
+        assert "To see it again: riskctl run hunger.failure2.game" in err
+    assert Path("hunger.failure.game").read_text() == "# Mine."
+    assert "has an owner but no army" in riskctl("run", "hunger.failure2.game").err
+
+
+@pytest.mark.slow
+def test_a_failure_is_blamed_on_the_packet_that_has_it():
+    packet("good", "on income: add 1")
+    packet("bad", "on turn_start: current.reserve += 1 / current.wins")
+    problems = json.loads(riskctl("check", "good", "bad", "--games", 8, "--json").out)["problems"]
+    assert [(each["file"], each["line"]) for each in problems] == [("bad.rules", 3)]
+    assert problems[0]["transcript"].startswith("packets ./bad.rules\n")
+
+
+@pytest.mark.slow
+def test_no_failure_is_made_up_by_opening_a_packet_without_its_condition():
+    packet("revenge", "on opening: by.points += 1", "opens on elimination if by != none")
+    status, _, err = riskctl("check", "revenge", "--games", 4)
+    assert (status, err) == (0, "")
+
+
+class TestAgainstACampaign:
+    SECRET = """
+        "Dragons wake."
+        packet dragons "Dragons"
+          opens on game_end if game_number == 9
+        territory has lair: flag = true
+        replace income.minimum: at least 9
+        on opening: peru.neighbours = []
+    """
+
+    @pytest.fixture(autouse=True)
+    def _campaign(self):
+        secret = write(Path("wyrm.rules"), self.SECRET)
+        packet("known", "replace capture.star: stop if to.star")
+        game = write(Path("one.game"), f"packets ./wyrm.rules ./known.rules\n{ONE_GAME}")
+        assert riskctl("run", game, "--campaign", "ours.toml").status == 0
+        secret.unlink()
+        Path("known.rules").unlink()
+
+    def check(self, body, games=0):
+        packet("mine", body)
+        before = Path("ours.toml").read_bytes()
+        status, out, _ = riskctl("check", "mine", "--campaign", "ours.toml", "--games", games, "--json")
+        assert not re.search("(?i)dragon|wyrm|lair|at least 9", out.replace("mine.rules", ""))
+        assert Path("ours.toml").read_bytes() == before
+        return status, json.loads(out)["problems"]
+
+    def test_a_clash_with_a_sealed_packet_shows_only_the_authors_line(self):
+        status, problems = self.check("territory has lair: number = 1\nreplace income.minimum: at least 1")
+        assert status == 2
+        assert [(each["line"], each["severity"]) for each in problems] == [(3, "error"), (4, "warning")]
+        assert all("a packet that is still sealed" in each["message"] for each in problems)
+
+    def test_no_suggestion_comes_from_a_sealed_packet(self):
+        _, problems = self.check("repeal packet dragins")
+        assert [(each["line"], each["notes"]) for each in problems] == [(3, [])]
+
+    def test_an_open_packet_is_named(self):
+        _, (problem,) = self.check("repeal capture.star")
+        assert problem["message"] == "`mine` repeals `capture.star`, which `known` replaces."
+
+    @pytest.mark.slow
+    def test_a_failure_that_needs_a_sealed_packet_has_no_transcript(self):
+        _, (problem,) = self.check("on turn_start: current.reserve += 1 / count(peru.neighbours)", games=8)
+        assert (problem["line"], problem["transcript"]) == (3, None)
+
+    @pytest.mark.slow
+    def test_a_transcript_carries_the_open_packets_that_only_the_campaign_has(self):
+        _, (problem,) = self.check("on turn_start: current.reserve += 1 / (1 - known.opened_in)", games=1)
+        assert "campaign source" in problem["transcript"]
+        assert "divides by zero" in riskctl("run", write(Path("again.game"), problem["transcript"])).err
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["legacy", "classic", "tic_tac_toe"])
+def test_the_shipped_rule_sets_are_clean(name):
+    status, _, err = riskctl("check", name, "--games", 0 if name == "legacy" else 2)
+    assert (status, err) == (0, "")
+
+
+@pytest.mark.slow
+def test_the_examples_have_no_problem_of_their_own():
+    box = pairs.whole_box()
+    assert [problem for name in box.packets for problem in pairs.Fitting(box, name).alone()] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("pair", pairs.pairs(sample=6), ids=" and ".join)
+def test_a_pair_of_packets_is_a_conflict_or_survives(pair):
+    verdict, told = pairs.judge(pair)
+    assert verdict != "fails", "\n".join(told)
+
+
+@pytest.mark.slow
+def test_a_pair_that_fails_only_together_is_found():
+    one = packet("one", "on game_start: peru.neighbours = []")
+    other = packet("other", "on turn_start: current.reserve += 1 / count(peru.neighbours)")
+    box = shelf.pack(packets=[]).holding(
+        [each for path in (one, other) for each in packets_in(Bundle.read(path))]
+    )
+    verdict, told = pairs.judge(("one", "other"), games=1, box=box)
+    assert verdict == "fails"
+    assert "  It happens with `one` in the box too." in told
+
+
+SHIPPED_LINES = [
+    file.read_text(encoding="utf-8").splitlines() for file in sorted(ROOT.glob("rules/examples/*.rules"))
+]
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(SHIPPED_LINES), st.data())
+def test_whatever_is_salvaged_parses_and_keeps_its_lines(lines, data):
+    lines = list(lines)
+    for _ in range(3):
+        index = data.draw(st.integers(0, len(lines) - 1))
+        at = data.draw(st.integers(0, len(lines[index])))
+        lines[index] = lines[index][:at] + data.draw(st.sampled_from('(]":= ,{')) + lines[index][at + 1 :]
+    mended = salvage(Bundle("p.rules", (("p.rules", "\n".join(lines)),)))
+    assert mended.bundle.module().problems == ()
+    for was, left in zip(lines, mended.bundle.texts[0][1].split("\n"), strict=True):
+        assert was.startswith(left) or left.startswith("packet ")
+
+
+NUMBERS = st.sampled_from(
+    ["round", "peru.armies", "peru.armies % 2", "count(alice.hand)", "0", "1", "2", "1 + 2"]
+)
+TESTS = st.builds(
+    "{} {} {}".format,
+    NUMBERS,
+    st.sampled_from(["==", "!=", "<", "<=", ">", "in 1 ..", "not in 0 .."]),
+    NUMBERS,
+)
+CONDITIONS = st.recursive(
+    TESTS | st.sampled_from(["peru.star", "peru.owner == none", "peru.owner == current", "true"]),
+    lambda part: (
+        st.builds("not ({})".format, part)
+        | st.builds("({}) {} ({})".format, part, st.sampled_from(["and", "or"]), part)
+    ),
+    max_leaves=5,
+)
+
+
+@pytest.fixture(scope="module")
+def game():
+    return transcript("players alice bob\npackets none\nclaim peru")
+
+
+@given(condition=CONDITIONS)
+def test_a_condition_that_holds_is_never_called_impossible(game, condition):
+    def term(text):
+        return read_formula(game, Span(Source("", text), 0, len(text)))
+
+    assert can_hold(term(condition if work_out(game, term(condition)) else f"not ({condition})"))
