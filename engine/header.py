@@ -100,7 +100,8 @@ class Header:
         """Shipped files count by their names, since a header cannot ask for an older edition."""
         texts = [each.text for each in paths(self._words(word))]
         if word == "packets":
-            asked = {each.name: each.bundle for text in texts for each in finder.packets(text, box.rules)}
+            rules = finder.rules(named.text) if (named := self._one("rules")) else box.rules
+            asked = {each.name: each.bundle for text in texts for each in finder.packets(text, rules)}
             held = {name: packet.bundle for name, packet in box.packets.items()}
             if box.map:  # Packets that do not fit the map were left out.
                 asked = {name: each for name, each in asked.items() if name in held or not shipped_name(each)}

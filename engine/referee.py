@@ -6,12 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from ..dsl import terms as t
 from ..dsl.problems import Failure, Fault, Malformed, Problem, Refused, Source, Span, Unmet, did_you_mean
 from ..dsl.transcript import HEADER_WORDS, RESERVED_WORDS, Line, paths, read_line, settings, spans
-from ..dsl.types import FLAG
 from . import repacking, rulings
 from .autoplay import MOST_TURNS, autoplay
+from .expecting import insist
 from .flow import Stage
 from .formulas import read_formula, work_out
 from .game import Game
@@ -23,7 +22,6 @@ from .reading import read_changes, read_move, read_setting, read_thing, verbs
 from .record import Seating, written
 
 _REFUSABLE = ("start", "open", "next", "correct", "finish", "campaign")
-_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "not in", "is", "is not")
 
 
 class Default(NamedTuple):
@@ -115,7 +113,12 @@ class Referee:
     def conclude(self) -> None:
         """Does what the end of a file does."""
         self._compare_boxes()
-        if self.header and not self.header.lines and not self.header_is_closed:
+        header = self.header
+        if (
+            header
+            and not self.header_is_closed
+            and not (header.begins_a_game if self.has_game else header.lines)
+        ):
             return
         try:
             self._take_defaults(None)
@@ -327,20 +330,7 @@ class Referee:
         return game if game.stage is Stage.STAGING else self.under_way(line)
 
     def _expect(self, line: Line) -> None:
-        game = self.as_it_stands(line)
-        claim = read_formula(game, line.rest, FLAG)
-        if work_out(game, claim) is not True:
-            raise Unmet(f"This does not hold{self._sides(claim)}.", line.rest)
-
-    def _sides(self, claim: t.Term) -> str:
-        match claim:
-            case t.Apply("and", parts):
-                return next(self._sides(part) for part in parts if not work_out(self.game, part))
-            case t.Apply(function, (left, right)) if function in _COMPARISONS:
-                values = [written(work_out(self.game, side)) for side in (left, right)]
-                return ": the left side is {}, and the right side is {}".format(*values)
-            case _:
-                return ""
+        insist(self.as_it_stands(line), line.rest)
 
     def _print(self, line: Line) -> None:
         game = self.as_it_stands(line)

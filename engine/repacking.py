@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..dsl.packets import Packet, packets_in
 from ..dsl.problems import Failure, Malformed, Problem, Refused, did_you_mean
-from ..dsl.sources import Bundle
+from ..dsl.sources import SHIPPED, Bundle
 from ..dsl.text import listing
 from ..dsl.transcript import Word, paths, spell
 from . import shelf
@@ -52,14 +52,21 @@ class Finder:
     def packets(self, word: str, rules: Bundle) -> list[Packet]:
         if word in self.frozen:
             return packets_in(self.frozen[word])
-        folder, name = self._disk(word), shipped_name(rules)
-        is_frozen = name and freeze(rules) is rules
-        return shelf.find_packets(word, shelf.find_rules(name) if name and is_frozen else rules, folder)
+        return shelf.find_packets(word, shipped_today(rules) or rules, self._disk(word))
 
     def _disk(self, word: str) -> Path:
         if self.folder is None:
             raise Malformed(f"`{word}` is not among the campaign's frozen sources.")
         return self.folder
+
+
+def shipped_today(rules: Bundle) -> Bundle | None:
+    """This release's edition of a shipped rule set."""
+    name = shipped_name(rules)
+    try:
+        return shelf.find_rules(name, SHIPPED) if name else None
+    except Malformed:
+        return None
 
 
 class Repacked(NamedTuple):
@@ -134,8 +141,7 @@ def _upgrade(box: Box, words: Sequence[Word], finder: Finder) -> Repacked:
         except Failure as failure:
             raise failure.at(words[0].span) from None
         found = [packet for word in words[1:] for packet in _packets(box, word, finder)]
-    elif name := shipped_name(box.rules):
-        rules = finder.rules(name)
+    elif rules := shipped_today(box.rules):
         own = {packet.name for packet in shelf.own_packets(rules)}
         found = [
             packet
@@ -161,7 +167,7 @@ def _upgrade(box: Box, words: Sequence[Word], finder: Finder) -> Repacked:
 
 def _still_shipped(word: str, rules: Bundle) -> list[Packet]:
     try:
-        return [packet for packet in shelf.find_packets(word, rules) if shipped_name(packet.bundle)]
+        return [packet for packet in shelf.find_packets(word, rules, SHIPPED) if shipped_name(packet.bundle)]
     except Malformed:
         return []
 

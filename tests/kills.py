@@ -93,7 +93,8 @@ def kill_once(path, script, done, luck):
         if awaited == len(steps):
             table.stdin.close()  # So that the kill may fall into the last save.
         while said.count(ECHO) < awaited:
-            assert (line := table.stdout.readline()), said
+            line = table.stdout.readline()
+            assert line, said
             said += line
         time.sleep(luck.random() * (0.6 if not awaited else 0.03 if awaited == len(steps) else 0.003))
         table.kill()

@@ -4,11 +4,11 @@ import json
 import shutil
 
 import pytest
-
 from campaigning import SAMPLE, TOLL, WON, feed, played
+
 from riskctl.dsl import sources
 from riskctl.dsl.problems import Fault
-from riskctl.engine import frozen, shelf
+from riskctl.engine import frozen, repacking, shelf
 from riskctl.engine.campaign import Campaign, new_campaign_path
 from support import AT_THE_BORDER, riskctl, write
 
@@ -171,6 +171,7 @@ def test_an_export_bundles_a_map_and_a_rule_set_of_ones_own(path):
 # add, replace and retire
 
 
+@pytest.mark.slow
 def test_a_packet_is_added_sealed_and_opens_later(path):
     run(FIRST)
     packet = write(path.with_name("toll.rules"), TOLL)
@@ -190,6 +191,7 @@ def test_a_packet_is_added_sealed_and_opens_later(path):
         ("on turn_start\n  current.reserve += 1 / (round - 1)", "zero"),
     ],
 )
+@pytest.mark.slow
 def test_a_broken_packet_is_not_added(path, body, message):
     run(FIRST)
     before = path.read_bytes()
@@ -201,6 +203,7 @@ def test_a_broken_packet_is_not_added(path, body, message):
 @pytest.mark.parametrize(
     "body", ["territory has wall: number", "repeal open_envelope", "on income\n  add missils"]
 )
+@pytest.mark.slow
 def test_a_conflict_never_quotes_a_sealed_packet(path, body):
     run(FIRST)
     write(path.with_name("house.rules"), HOUSE + body)
@@ -228,6 +231,7 @@ def test_a_packet_that_blocks_the_game_is_replaced_in_mid_question(path):
     )
 
 
+@pytest.mark.slow
 def test_a_replaced_packet_keeps_what_it_has_counted(path):
     counting = HOUSE + "player has fame: number for the campaign\non game_end: winner.fame += {}"
     write(path.with_name("house.rules"), counting.format(1))
@@ -240,6 +244,7 @@ def test_a_replaced_packet_keeps_what_it_has_counted(path):
 
 
 @pytest.mark.parametrize("word", ["toll", "6"])
+@pytest.mark.slow
 def test_a_retired_packet_takes_its_option_with_it(path, word):
     write(path.with_name("toll.rules"), TOLL)
     run(f"packets all ./toll\noption toll_rate=2 round_limit=7\n{FIRST}")
@@ -247,6 +252,7 @@ def test_a_retired_packet_takes_its_option_with_it(path, word):
     holds(path, "expect count(packet) == 5 and round_limit == 7")
 
 
+@pytest.mark.slow
 def test_undo_brings_a_retired_packet_back_with_its_option(path):
     write(path.with_name("toll.rules"), TOLL)
     played(path, "packets ./toll\nplayers alice bob\noption toll_rate=2\nclaim peru\ncampaign retire toll")
@@ -256,6 +262,7 @@ def test_undo_brings_a_retired_packet_back_with_its_option(path):
     assert (taken_up.referee.seating.options, [*taken_up.game.box.packets]) == ({"toll_rate": 2}, ["toll"])
 
 
+@pytest.mark.slow
 def test_a_packet_that_another_needs_goes_only_with_it(path):
     run(f"packets all armistice\n{FIRST}")
     said = campaign("retire", "4", status=1)
@@ -265,12 +272,14 @@ def test_a_packet_that_another_needs_goes_only_with_it(path):
     holds(path, "expect count(packet) == 4")
 
 
+@pytest.mark.slow
 def test_the_land_of_a_retired_player_is_left_empty(path):
     played(path, "packets zombies\nplayers alice bob\ndraw peru\nclaim china")
     campaign("retire", "zombies")
     holds(path, "expect peru.owner == none and peru.armies == 0\nclaim peru")
 
 
+@pytest.mark.slow
 def test_the_game_goes_on_from_a_retired_phase(path):
     played(path, "packets sealed_bids\nplayers alice bob\nautoplay 42\nexpect phase == auction")
     campaign("retire", "sealed_bids")
@@ -278,6 +287,7 @@ def test_the_game_goes_on_from_a_retired_phase(path):
 
 
 @pytest.mark.parametrize("event", ["opening", "game_start"])
+@pytest.mark.slow
 def test_a_packet_that_asks_before_the_first_move_is_retired(path, event):
     write(
         path.with_name("house.rules"),
@@ -291,6 +301,7 @@ def test_a_packet_that_asks_before_the_first_move_is_retired(path, event):
     holds(path, "expect game_number == 1 and peru.owner == alice")
 
 
+@pytest.mark.slow
 def test_a_packet_that_lets_no_game_begin_is_retired(path):
     run(FIRST)
     write(
@@ -303,6 +314,7 @@ def test_a_packet_that_lets_no_game_begin_is_retired(path):
     holds(path, "claim peru\nexpect game_number == 2")
 
 
+@pytest.mark.slow
 def test_moves_give_way_only_when_asked_to(path):
     write(
         path.with_name("house.rules"), HOUSE + "repeal manned\naction starve in attack\n  alaska.armies = 0"
@@ -329,6 +341,7 @@ GIFT = HOUSE + "player has gifts: number for the campaign\naction gift in claim\
 
 @pytest.mark.parametrize("rot", ["12 / (round - 1)", "12 / nothing_known"], ids=["fails", "does not compile"])
 @pytest.mark.parametrize("verb", ["replace", "retire"])
+@pytest.mark.slow
 def test_a_game_that_no_longer_replays_is_rescued(path, rot, verb):
     write(path.with_name("house.rules"), GIFT)
     played(path, "packets ./house\nplayers alice bob", WON, "city siam\ncorrect alice gifts=1")
@@ -345,6 +358,7 @@ def test_a_game_that_no_longer_replays_is_rescued(path, rot, verb):
     assert run(f"expect siam.city and peru.owner == alice and {checks}", "--dry-run")[::2] == (0, "")
 
 
+@pytest.mark.slow
 def test_upgrade_keeps_what_it_can_of_a_game_that_an_edit_has_broken(path):
     played(path, FIRST)
     played(path, "players bob alice\nautoplay 42\nrecruit")
@@ -365,7 +379,7 @@ def release(tmp_path, monkeypatch):
         shipped = tmp_path / "release"
         if not shipped.exists():
             shutil.copytree(sources.SHIPPED, shipped)
-            for module in (sources, shelf, frozen):
+            for module in (sources, shelf, frozen, repacking):
                 monkeypatch.setattr(module, "SHIPPED", shipped)
         text = (shipped / file).read_text(encoding="utf-8")
         assert old in text
@@ -374,6 +388,7 @@ def release(tmp_path, monkeypatch):
     return ship
 
 
+@pytest.mark.slow
 def test_newer_rules_bind_only_after_an_upgrade(path, release):
     run(f"{FIRST}correct asia bonus=9\n")
     assert "untouched" in campaign("upgrade")
@@ -388,16 +403,19 @@ def test_newer_rules_bind_only_after_an_upgrade(path, release):
     assert "ours.toml.before-1" in campaign("upgrade")
     holds(
         path,
-        "open missiles\nexpect points_to_win == 33 and alice.missiles == 2 and peru.city\nexpect asia.bonus == 9 and africa.bonus == 6",
+        "open missiles\nexpect points_to_win == 33 and alice.missiles == 2 and peru.city\n"
+        "expect asia.bonus == 9 and africa.bonus == 6",
     )
     assert "untouched" in campaign("upgrade")
 
 
+@pytest.mark.slow
 def test_an_upgrade_leaves_a_packet_that_the_table_has_replaced(path, release):
     run(FIRST)
     write(
         path.with_name("mine.rules"),
-        'packet missiles "Ours"\n  opens on capture\nplayer has missiles: number = 5\non capture: attacker.missiles += 1',
+        'packet missiles "Ours"\n  opens on capture\n'
+        "player has missiles: number = 5\non capture: attacker.missiles += 1",
     )
     campaign("replace", "mine.rules")
     release("legacy/points.rules", "points_to_win = 30", "points_to_win = 33")
@@ -410,6 +428,15 @@ def test_an_upgrade_waits_for_the_end_of_the_game(path):
     assert "between games" in campaign("upgrade", status=1)
 
 
+@pytest.mark.slow
+def test_a_rule_set_of_ones_own_may_be_restated_with_its_packets(path):
+    write(path.parent / "ours" / "main.rules", 'use "riskctl:/legacy/main.rules"\n')
+    write(path.parent / "ours" / "packets" / "toll.rules", TOLL)
+    run(f"rules ./ours\n{FIRST}")
+    assert run("rules ./ours\npackets all\nexpect not toll.opened")[::2] == (0, "")
+
+
+@pytest.mark.slow
 def test_a_rule_set_of_ones_own_is_upgraded_by_its_path(path):
     main = write(path.with_name("main.rules"), 'use "riskctl:/legacy/main.rules"\n')
     run(f"rules ./main.rules\n{FIRST}")

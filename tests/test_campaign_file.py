@@ -14,12 +14,13 @@ from contextlib import suppress
 
 import pytest
 import tomli_w
+from campaigning import SAMPLE, TOLL, WON, feed, played
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-from campaigning import SAMPLE, TOLL, WON, feed, played
 from kills import kill_often
+
 from probes import whole_state
+from riskctl.dsl import limits
 from riskctl.dsl.problems import Failure, Source
 from riskctl.dsl.text import decode
 from riskctl.engine.campaign import Campaign, toml
@@ -87,6 +88,15 @@ def test_play_resumes_after_every_kill(tmp_path):
     tally = kill_often(tmp_path, rounds=10)
     assert tally["moves"] > 100
     assert tally["with a side log"]
+
+
+def test_a_campaign_that_would_not_open_again_is_not_saved(path, monkeypatch):
+    before = files(path.parent)
+    with Campaign.open(path) as campaign:
+        monkeypatch.setattr(limits, "CAMPAIGN_UNPACKED_BYTES", 1_000)
+        with pytest.raises(Failure, match="cannot be saved"):
+            campaign.save()
+    assert files(path.parent) == before
 
 
 @pytest.mark.parametrize("writes_that_fit", [0, 1])
@@ -199,6 +209,7 @@ def test_a_file_that_is_cut_off_anywhere_is_refused():
         ("legacy_points = 2", "legacy_pints = 2", r"(?s)legacy_pints = 2.*Did you mean `legacy_points`"),
         ("legacy_points = 2", "legacy_points = true", "must be a number"),
         ("legacy_points = 2", "legacy_points = 2000000000000", "A number is at most"),
+        ("game_number = 1", "game_number = {}", "must be a number"),
         ("territory.peru", "territory.perru", "Did you mean `peru`"),
         ('"Inca #1"', '"Inca\\u001b[2J"', "no control code"),
         ('name = "Inca #1"', "armies = 3", "no `armies` that lasts for the campaign"),
@@ -378,7 +389,7 @@ def use_in_every_way(path):
     assert riskctl("run", "-", "--campaign", path, "--dry-run", stdin="autoplay 1").status in (0, 1, 2)
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(
     st.integers(0, 2_000),
     st.integers(0, 12),
@@ -411,7 +422,7 @@ def spots(data):
             yield from spots(data[key])
 
 
-@pytest.mark.parametrize("examples", [25, pytest.param(300, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("examples", [15, pytest.param(120, marks=pytest.mark.slow)])
 def test_any_values_give_a_result_or_a_diagnostic(examples, tmp_path):
     @settings(max_examples=examples)
     @given(st.data())

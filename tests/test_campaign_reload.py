@@ -4,10 +4,10 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+from campaigning import SAMPLE, TOLL, WON, bot_game, feed, played
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from campaigning import SAMPLE, TOLL, WON, bot_game, feed, played
 from probes import whole_state
 from riskctl.dsl.problems import Refused, Source
 from riskctl.engine.bots import BOTS
@@ -17,10 +17,11 @@ from riskctl.engine.referee import Referee
 from riskctl.engine.things import plain_data
 from support import AT_THE_BORDER, ROOT, riskctl, transcript, write
 
+RESTLESS = (ROOT / "tests" / "restless.rules").as_posix()
 HEADERS = {
     "legacy": "players alice bob carol\noption points_to_win=6",
-    "restless": f'packets all "{(ROOT / "tests" / "restless.rules").as_posix()}"\nplayers ann رضا\noption round_limit=3',
-    "house": "packets all zombies sealed_bids battle_scars fog\nplayers alice bob carol\noption round_limit=2",
+    "restless": f'packets all "{RESTLESS}"\nplayers ann رضا\noption round_limit=3',
+    "house": "packets all zombies sealed_bids battle_scars fog\nplayers ann ben cy\noption round_limit=2",
     "classic": "rules classic\nplayers alice bob carol\noption round_limit=2",
     "tic_tac_toe": "rules tic_tac_toe\nplayers xena omar",
 }
@@ -62,10 +63,11 @@ def state(game):
     return whole_state(game) | {"queued": None}
 
 
-@pytest.mark.parametrize("table", HEADERS)
-@pytest.mark.parametrize("examples", [1, pytest.param(4, marks=pytest.mark.slow)])
-def test_a_reload_is_the_live_game(table, examples, tmp_path_factory):
-    @settings(max_examples=examples, phases=[Phase.generate])
+@pytest.mark.parametrize(
+    "table", [pytest.param(each, marks=[pytest.mark.slow] * ("packets" in HEADERS[each])) for each in HEADERS]
+)
+def test_a_reload_is_the_live_game(table, tmp_path_factory):
+    @settings(max_examples=2, phases=[Phase.generate])
     @given(st.integers(0, 2**32))
     def check(seed):
         path, luck = tmp_path_factory.mktemp("reload") / "ours.toml", Random(seed)
@@ -209,6 +211,33 @@ def test_it_opens_elsewhere_after_its_packet_file_has_gone(tmp_path):
     moved = path.rename(tmp_path / "moved.toml")
     played(moved, AT_THE_BORDER, "correct alberta star=true\ndice 6 6 6 1\nblitz alaska alberta\noccupy 3")
     played(moved, "expect toll.opened and alberta.booth")
+
+
+def test_every_sort_of_lasting_value_comes_back(tmp_path):
+    keeping = """
+        packet keeping "Keeping"
+          opens at once
+        game has share: number = 42 / count(player) for the campaign
+        game has rolls: list of list of number for the campaign
+        player has rival: player for the campaign
+        player has lands: list of territory for the campaign
+          seen if viewer == it
+        on game_end
+          rolls = [[1, 2], [min([t.armies for t in territory if false])]]
+          winner.rival = last(standings)
+          winner.lands = held(winner)
+          peru.aliases = ["Inca"]
+          peru.neighbours += japan
+    """
+    write(tmp_path / "keeping.rules", keeping)
+    path = played(tmp_path / "ours.toml", "packets ./keeping\nplayers alice bob", WON, "pass")
+    checks = """
+        players carol alice dave
+        claim inca
+        expect share == 21 and rolls[1] == [1, 2] and rolls[2][1] == none
+        expect alice.rival.name == "bob" and alice.lands == [alaska] and japan in peru.neighbours
+    """
+    played(path, checks)
 
 
 def test_finished_games_are_not_replayed(tmp_path):

@@ -81,7 +81,8 @@ def export(
         say(f"Wrote `{write_out(campaign.saved(), to)}` and its sources, sealed packets too.")
     else:
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")  # Another encoding would lose letters of names.
+            # Another encoding would lose letters of names.
+            sys.stdout.reconfigure(encoding="utf-8")  # pyright: ignore[reportUnknownMemberType]
         typer.echo(campaign.transcript(), nl=False)
     if campaign.saved().hidden.moves is not None:
         complain("A game is in progress: reading the transcript would give away its secrets.")

@@ -14,6 +14,7 @@ from ...dsl.text import QUOTED, clean, has_control
 from .. import shelf
 from ..frozen import shipped_name, word_for, wrapped
 from ..record import Seat, Seating
+from ..repacking import shipped_today
 from ..wrapping import Unwrapper, in_rows
 from .moves import read_lines, without_queues
 from .saved import Saved
@@ -73,14 +74,10 @@ def _bundled(saved: Saved) -> dict[str, str]:
 def _shipped_names(saved: Saved) -> dict[str, str]:
     """For the words of the first box whose files are still shipped as they were: their names."""
     box = saved.hidden.first_box
-    try:
-        name = shipped_name(saved.sources[box.rules]) or ""
-        rules = shelf.find_rules(name)
-    except Malformed:
+    rules = shipped_today(saved.sources[box.rules])
+    if rules is None or rules.texts != saved.sources[box.rules].texts:
         return {}
-    if rules.texts != saved.sources[box.rules].texts:
-        return {}
-    names, own = {box.rules: name}, shelf.own_packets(rules)
+    names, own = {box.rules: shipped_name(rules) or box.rules}, shelf.own_packets(rules)
     for word in box.packets.values():
         if same := [packet.name for packet in own if packet.bundle.texts == saved.sources[word].texts]:
             names[word] = " ".join(same)

@@ -77,7 +77,10 @@ def restore(world: World, parts: Sequence[Lasting], locate: Locate, forgiving: b
                 try:
                     thing = _thing(world, *names) if names else world.root
                     attribute = _attribute(world, thing.kind, word)
-                    world.put(thing, attribute.slot, _value(data, attribute.type, world, forgiving))
+                    value = _value(data, attribute.type, world, forgiving)
+                    if attribute.name in (*UNIVERSAL, "game_number") and _lacks(value):
+                        raise Malformed(f"This must be {attribute.type.spoken}.")
+                    world.put(thing, attribute.slot, value)
                 except Malformed as failure:
                     if not forgiving:
                         raise failure.at(locate(["world", *names, word] if names else [GAME, word])) from None
@@ -117,8 +120,14 @@ def _attribute(world: World, kind: str, word: str) -> Attribute:
     return known[fold(word)]
 
 
+def _lacks(value: Value) -> bool:
+    return value is None or (isinstance(value, tuple) and None in value)
+
+
 def _value(data: Value, type: Type, world: World | None, forgiving: bool = False) -> Value:
     """With no world, a thing stays its id."""
+    if data == {}:
+        return None
     if type.depth:
         if not isinstance(data, list) or len(items := cast("list[Value]", data)) > limits.LIST_LENGTH:
             raise Malformed(f"This must be {type.spoken}.")
@@ -126,8 +135,6 @@ def _value(data: Value, type: Type, world: World | None, forgiving: bool = False
             items = [item for item in items if isinstance(item, str) and world.by_id(type.name, item)]
         values = [_value(item, type.item, world, forgiving) for item in items]
         return tuple(values) if world else values
-    if data == {} and type != TEXT:
-        return None
     if type.is_thing and isinstance(data, str):
         return _thing(world, type.name, data) if world else data
     if type == TEXT and isinstance(data, str):

@@ -59,7 +59,14 @@ class Saved(NamedTuple):
             encoded=Encodings(hidden=encoded(wrap(self.hidden.model_dump_json())), sources=sources),
             end=End(save=token_hex(8)),
         )
-        return toml.written(document), document.end.save
+        text = toml.written(document)
+        try:
+            # A file that would not open again must never take the place of one that does.
+            _unpacked(toml.parsed(source := Source("the new save", text)), source)
+        except Malformed as failure:
+            message = f"The campaign cannot be saved. {failure.problems[0].message}"
+            raise Failure(message, None, "What was saved before is untouched.") from None
+        return text, document.end.save
 
 
 def contents_of(box: Box, finder: Finder) -> Contents:

@@ -22,7 +22,6 @@ def _plain(text: str) -> str:
 
 Text = Annotated[str, Field(max_length=limits.TEXT_LENGTH), AfterValidator(_plain)]
 Name = Annotated[str, Field(min_length=1, max_length=limits.TEXT_LENGTH), AfterValidator(_plain)]
-Number = Annotated[int, Field(ge=-limits.NUMBER, le=limits.NUMBER)]
 Encoded: TypeAlias = str
 # Attributes by their words. Only the rules know their types, so `lasting` checks the values.
 Values: TypeAlias = dict[Text, Value]
@@ -54,13 +53,13 @@ class Seats(Part):
 
 class Standing(Part):
     name: Text
-    score: Number | None = None
+    score: int | None = None
 
 
 class PastGame(Part):
-    number: Number
+    number: int
     ended: date
-    rounds: Number
+    rounds: int
     winners: list[Text]
     standings: list[Standing]
     opened: list[Text] = []

@@ -1,0 +1,29 @@
+"""The `expect` line: a claim about the game, and what to say when it does not hold."""
+
+from __future__ import annotations
+
+from ..dsl import terms as t
+from ..dsl.problems import Span, Unmet
+from ..dsl.types import FLAG
+from .formulas import read_formula, work_out
+from .game import Game
+from .record import written
+
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "not in", "is", "is not")
+
+
+def insist(game: Game, span: Span) -> None:
+    claim = read_formula(game, span, FLAG)
+    if work_out(game, claim) is not True:
+        raise Unmet(f"This does not hold{_sides(game, claim)}.", span)
+
+
+def _sides(game: Game, claim: t.Term) -> str:
+    match claim:
+        case t.Apply("and", parts):
+            return next(_sides(game, part) for part in parts if not work_out(game, part))
+        case t.Apply(function, (left, right)) if function in _COMPARISONS:
+            values = [written(work_out(game, side)) for side in (left, right)]
+            return ": the left side is {}, and the right side is {}".format(*values)
+        case _:
+            return ""
