@@ -12,15 +12,16 @@ def fit(box: Box, notices: list[Problem]) -> Box:
 
     A notice gives no more than the packet's name: the place that it lacks would spoil it.
     """
-    misfits: set[str] = set()
-    for name in box.packets:
-        way = box.way_to(name)
-        if (found := _problems(box, way, box.map)) and found - _problems(box, way, None):
-            misfits.add(name)
-            notices.append(
-                Problem(f"The packet `{name}` is left out: it is made for another map.", warning=True)
-            )
-    return box.holding([packet for name, packet in box.packets.items() if name not in misfits])
+    ways = {name: box.way_to(name) for name in box.packets}
+    misfits = {
+        name
+        for name, way in ways.items()
+        if (found := _problems(box, way, box.map)) and found - _problems(box, way, None)
+    }
+    left_out = [name for name, way in ways.items() if misfits.intersection(way)]
+    for name in left_out:
+        notices.append(Problem(f"The packet `{name}` is left out: it is made for another map.", warning=True))
+    return box.holding([packet for name, packet in box.packets.items() if name not in left_out])
 
 
 def _problems(box: Box, way: tuple[str, ...], map: Bundle | None) -> set[tuple[str, str]]:

@@ -12,7 +12,7 @@ from .atlas import Atlas, Continent, Territory
 from .sections import Section, fields, is_number, name, number, position
 
 _FIELD = re.compile(r"[^,\s](?:[^,]*[^,\s])?")
-_SIDE = re.compile(r"[^=\s](?:[^=]*[^=,\s])?")
+_SIDE = re.compile(r"[^=,\s](?:[^=]*[^=,\s])?")
 _MOST_NAMESAKES = 50
 
 Named = TypeVar("Named", Continent, Territory)

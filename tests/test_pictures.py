@@ -1,0 +1,262 @@
+"""The board as a viewer sees it, in the terminal, as SVG, and as a page."""
+
+import io
+import itertools
+import json
+import re
+import xml.etree.ElementTree as xml
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from rich.cells import cell_len
+from rich.console import Console
+
+from riskctl.cli.pictures.coasts import coasts
+from riskctl.cli.pictures.svg import heat_map, picture
+from riskctl.cli.pictures.terminal import BoardList, BoardMap, ScoreLine
+from riskctl.engine.board import Board, Place, board_of
+from riskctl.engine.layout import CLOSEST, Site, lay_out
+from support import AT_THE_BORDER, riskctl, transcript, write
+
+TWO = "players alice bob"
+CAPTURE = """
+given kamchatka star=true
+given alice mission=two_crowns hand=[siam]
+start attack alice
+dice 6 6 6  1
+attack alaska kamchatka
+occupy 4
+"""
+STAGED = AT_THE_BORDER.replace("start attack alice", "")
+HOSTILE = ["</script><b>x", "[bold]{0}{{7*7}}", "a&b'c<!--"]
+TOKENS = """
+packet tokens "Tokens"
+  opens at once
+territory atlantis: continent = europe
+borders
+  atlantis: iceland
+  atlantis -> greenland
+territory has gold: number shown as "$"
+territory has haunted: flag
+territory has trap: flag shown as "!"
+  seen if viewer == it.owner
+game has dragon: territory = peru shown as "D"
+given peru: gold = 3, haunted = true, trap = true
+"""
+
+
+def screen(drawing, width):
+    out = io.StringIO()
+    Console(file=out, width=width, color_system=None).print(drawing)
+    return out.getvalue()
+
+
+def texts(svg):
+    return [each.text for each in xml.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def steps_of(page):
+    return json.loads(re.search('id="steps">(.*?)</script>', page)[1])
+
+
+@pytest.fixture
+def tokens(tmp_path):
+    write(tmp_path / "tokens.rules", TOKENS)
+    return transcript("packets ./tokens.rules", TWO, AT_THE_BORDER, folder=tmp_path)
+
+
+def test_a_packets_places_and_tokens_appear_and_its_secrets_do_not(tokens):
+    board = board_of(tokens)
+    assert {str(each) for each in board.places["peru"].markers} == {"$3", "h", "D"}
+    assert "!" in map(str, board_of(tokens, tokens.players[1]).places["peru"].markers)
+    points = board.layout.points
+    assert abs(points["atlantis"] - points["iceland"]) < 2
+    for shown in (
+        screen(BoardMap(board), 160),
+        screen(BoardList(board), 80),
+        " ".join(filter(None, texts(picture(board, "")))),
+    ):
+        assert "Atlantis" in shown
+        assert re.search("h +haunted", shown)
+        assert "trap" not in shown
+    assert "Atlantis → Greenland" in screen(BoardMap(board), 160)
+    assert picture(board, "").count('marker-end="') == 1
+
+
+def test_a_sealed_packets_counter_is_not_shown(tmp_path):
+    write(tmp_path / "p.rules", 'packet p "P"\n  territory has doom: number = 1\n  opens on capture\n')
+    game = transcript("packets ./p.rules", TWO, AT_THE_BORDER, folder=tmp_path)
+    assert {marker.meaning for marker in board_of(game).legend} == {"star", "envelope"}
+
+
+def test_hidden_strengths_show_as_hidden_and_so_do_their_sums():
+    game = transcript("packets fog", TWO, AT_THE_BORDER)
+    board = board_of(game, game.players[0])
+    assert [board.places[id].strength for id in ("alaska", "kamchatka", "peru")] == [6, 1, "?"]
+    assert [board.strength(side) for side in board.sides] == [6, "?"]
+    assert "6" not in screen(BoardMap(board_of(game)), 120) + screen(ScoreLine(board_of(game)), 120)
+
+
+def test_a_board_needs_few_roles():
+    board = board_of(transcript("rules tic_tac_toe\nplayers xena otto\nmark b2\nmark a1"))
+    rows = [line.split() for line in screen(BoardMap(board), 80).splitlines() if line]
+    assert rows[:4] == [["A1", "B1", "C1"], ["O", "-", "-"], ["A2", "B2", "C2"], ["-", "X", "-"]]
+    assert {"X", "O", "C3"} <= set(texts(picture(board, "")))
+
+
+def test_players_with_one_initial_get_different_tags():
+    assert [side.tag for side in board_of(transcript("players ann al آرش")).sides] == ["A", "L", "G"]
+
+
+@pytest.mark.parametrize(("width", "height"), [(100, 20), (110, 26), (120, 30), (200, 50)])
+def test_the_world_map_shows_every_place_and_hides_no_border(width, height):
+    game = transcript(TWO, AT_THE_BORDER, "open new_world")
+    drawing = BoardMap(board_of(game), height)
+    shown, chart = screen(drawing, width), drawing.chart(width)
+    assert (shown.count("B 1"), shown.count("A 6"), len(chart.slots)) == (41, 1, 43)
+    assert chart.height <= height
+    under = {cell: id for id, slot in chart.slots.items() for cell in slot.cells()}
+    for border, line in chart.lines.items():
+        assert {under.get((int(each.real), int(each.imag))) for each in line} == {
+            None,
+            border.start,
+            border.end,
+        }
+
+
+def test_at_eighty_columns_the_map_gives_way_to_the_list():
+    board = board_of(transcript(TWO, AT_THE_BORDER))
+    shown = screen(BoardMap(board), 80)
+    assert shown == screen(BoardList(board), 80)
+    assert len(shown.splitlines()) <= 18
+    assert re.search(r"Ontario +B 1 ★", shown)
+    assert "Oceania +2 B" in shown
+
+
+@pytest.mark.parametrize(
+    "name", ["ایران‌زمین بزرگ و پهناور", "東京特別区の中心部と周辺", "e\u0301\u0301te", *HOSTILE]
+)
+@pytest.mark.parametrize("width", [80, 120])
+def test_a_name_moves_nothing_else(name, width):
+    def columns(game):
+        lines = screen(BoardMap(board_of(game)), width).splitlines()
+        assert max(map(cell_len, lines)) <= width
+        return [[cell_len(line[: each.start()]) for each in re.finditer("B 1", line)] for line in lines]
+
+    renamed = transcript(TWO, f'given alaska name="{name}"', AT_THE_BORDER)
+    assert columns(renamed) == columns(
+        transcript(TWO, f'given alaska name="{"x" * cell_len(name)}"', AT_THE_BORDER)
+    )
+    assert name[:3] in screen(BoardMap(board_of(renamed)), width)
+
+
+@st.composite
+def sites(draw):
+    size = draw(st.integers(1, 14))
+    coordinates = st.integers(0, 60) | st.sampled_from([0, -1_000_000_000, 1_000_000_000])
+    return tuple(
+        Site(
+            f"p{index}",
+            draw(st.none() | st.tuples(coordinates, coordinates)),
+            tuple(
+                f"p{other}" for other in sorted(draw(st.sets(st.integers(0, size - 1), max_size=3)) - {index})
+            ),
+        )
+        for index in range(size)
+    )
+
+
+@settings(max_examples=40)
+@given(sites(), st.integers(12, 160))
+def test_any_map_is_drawn_whole_with_nothing_overlapping(sites, width):
+    for one, other in itertools.combinations(lay_out(sites).points.values(), 2):
+        assert abs(one - other) >= CLOSEST - 1e-9
+    places = {id: Place(id, f"<{id}>", None, None, None, (), at, borders) for id, at, borders in sites}
+    board = Board(places, (), (), ())
+    shown = screen(BoardMap(board), width)
+    assert all(place.name in shown for place in places.values())
+    assert max(map(cell_len, shown.splitlines())) <= width
+    assert {place.name for place in places.values()} <= set(texts(picture(board, "")))
+
+
+def test_borders_between_groups_are_lanes_and_most_others_are_shared_coasts():
+    board = board_of(transcript(TWO))
+    lanes = {lane[:2] for lane in coasts(board).lanes}
+    across = {
+        each[:2] for each in board.layout.borders if len({board.places[id].group for id in each[:2]}) == 2
+    }
+    assert (len(board.layout.borders), len(across)) == (83, 14)
+    assert across <= lanes
+    assert ("argentina", "peru") not in lanes
+
+
+def test_a_heat_map_is_darker_where_the_number_is_higher():
+    svg = heat_map(board_of(transcript(TWO)), {"peru": 8.0, "siam": 2.0}, "Captures")
+    fills = {
+        each[0].text: each.get("fill") for each in xml.fromstring(svg).iter() if each.get("class") == "land"
+    }
+    assert sum(bytes.fromhex(fills["Peru: 8.0"][1:])) < sum(bytes.fromhex(fills["Siam: 2.0"][1:]))
+
+
+def test_hostile_names_stay_text_in_pictures_and_pages(tmp_path):
+    one, two, three = HOSTILE
+    path = write(
+        tmp_path / "a.game", f'players "{one}" "{two}"\nclaim peru\ncorrect peru name="{three}"\nclaim siam'
+    )
+    shown = texts(riskctl("draw", path).out)
+    assert all(any(name in (text or "") for text in shown) for name in HOSTILE)
+    page = riskctl("replay", path).out
+    assert (page.count("</script>"), page.count("<b>"), page.count("<!--")) == (2, 0, 0)
+    assert [f"{one} claims Peru."] in [step["sentences"] for step in steps_of(page)]
+
+
+def test_a_replay_steps_from_the_staged_position_and_keeps_secrets(tmp_path):
+    page = riskctl("replay", write(tmp_path / "a.game", TWO + STAGED + CAPTURE)).out
+    first, capture = steps_of(page)
+    assert len(first["changes"]) == 42
+    assert {look[0][0]: look[4] for look in capture["changes"].values()} == {"Alaska": "2", "Kamchatka": "4"}
+    assert [step["standings"][0] for step in (first, capture)] == ["0 points · 6 on 1", "1 point · 6 on 2"]
+    assert not re.search("crowns|golden|missile|fortune", page, re.IGNORECASE)
+    assert re.findall(r"https?://[^\"]*|\bsrc=", page) == ["http://www.w3.org/2000/svg"] * 2
+
+
+def test_a_replay_under_fog_gives_no_strength_away(tmp_path):
+    lines = f"packets fog\n{TWO}{STAGED}given alaska armies=7771\nstart reinforce alice\nplace alaska 3"
+    steps = steps_of(riskctl("replay", write(tmp_path / "a.game", lines)).out)
+    assert "reinforces Alaska" in str(steps)
+    assert "777" not in str(steps)
+
+
+def test_a_replay_changes_its_map_when_a_packet_does(tmp_path):
+    page = riskctl("replay", write(tmp_path / "a.game", TWO + AT_THE_BORDER + "open new_world")).out
+    assert ["Zealand" in scene for scene in re.findall("<template.*?</template>", page, re.DOTALL)] == [
+        False,
+        True,
+    ]
+
+
+def test_any_game_of_a_campaign_can_be_drawn_and_replayed(tmp_path):
+    won = STAGED + CAPTURE.replace("given alice", "given alice points=29") + "{}\n"
+    lines = TWO + won.format("city peru") + "next game\n" + won.format('rename peru "Inca"')
+    campaign = tmp_path / "ours.toml"
+    assert riskctl("run", write(tmp_path / "a.game", lines), "--campaign", campaign).status == 0
+    assert {"Inca", "⌂", "Won by alice\u200e in round 1"} <= set(texts(riskctl("draw", campaign).out))
+    assert "Peru" in texts(riskctl("draw", campaign, "--game", 1).out)
+    assert steps_of(riskctl("replay", campaign, "--game", 1).out)[-1]["sentences"] == [
+        "alice founds a city in Peru."
+    ]
+    assert "has no game 3" in riskctl("draw", campaign, "--game", 3).err
+    saved = campaign.read_bytes()
+    assert riskctl("draw", campaign, "-o", campaign).status == 2
+    assert campaign.read_bytes() == saved
+
+
+def test_a_map_is_drawn_by_itself_or_under_a_transcript(tmp_path):
+    path = write(
+        tmp_path / "two.map", "[Continents]\nIsle=1\n[Territories]\nAft,0,0,Isle,Bow\nBow,0,0,Isle,Aft"
+    )
+    assert riskctl("draw", "--map", path, "-o", tmp_path / "two.svg").status == 0
+    assert {"Aft", "Bow"} <= set(texts((tmp_path / "two.svg").read_text(encoding="utf-8")))
+    game = write(tmp_path / "games" / "a.game", TWO + "\nclaim bow")
+    assert "Bow · Isle · alice" in riskctl("draw", game, "--map", path).out
