@@ -32,6 +32,10 @@ class Marker(NamedTuple):
         """As short as it can be: the sign, with a count but never a name."""
         return self.sign + (self.detail if self.detail.lstrip("-").isdecimal() else "")
 
+    @property
+    def in_full(self) -> str:
+        return str(self) if str(self).endswith(self.detail) else f"{self.sign} {self.detail}"
+
 
 class Side(NamedTuple):
     """A player. `tag` is a letter of their own, for where colours cannot be told apart."""
@@ -71,7 +75,7 @@ class Board:
     places: dict[str, Place]
     sides: tuple[Side, ...]
     markers: tuple[Marker, ...]  # Those of the game as a whole.
-    every_group: tuple[Group, ...]  # Those with no places too.
+    every_group: dict[Group, tuple[Marker, ...]]  # Those with no places too.
 
     @cached_property
     def layout(self) -> Layout:
@@ -87,7 +91,8 @@ class Board:
     @property
     def legend(self) -> list[Marker]:
         """Each sign in sight, once."""
-        markers = chain(*(each.markers for each in (*self.places.values(), *self.sides, self)))
+        holders = (*self.places.values(), *self.sides, self)
+        markers = chain(*(each.markers for each in holders), *self.every_group.values())
         return list(dict.fromkeys(marker._replace(detail="") for marker in markers))
 
     def holder(self, group: Group | None) -> Side | None:
@@ -136,7 +141,8 @@ class _Reader:
             {each.id: self._place(each) for each in self.game.world.every(self.kind)} if self.kind else {}
         )
         markers = tuple(self.markers[self.game.world.root])
-        return Board(places, tuple(self.sides.values()), markers, tuple(self.groups.values()))
+        groups = {group: tuple(self.markers[thing]) for thing, group in self.groups.items()}
+        return Board(places, tuple(self.sides.values()), markers, groups)
 
     def _read(self, thing: Thing, attribute: object, hidden: Value = None) -> Value:
         if isinstance(attribute, Attribute) and attribute.holder == thing.kind:

@@ -3,7 +3,10 @@
 import io
 import itertools
 import json
+import os
 import re
+import shutil
+import subprocess
 import xml.etree.ElementTree as xml
 
 import pytest
@@ -15,7 +18,10 @@ from rich.console import Console
 from riskctl.cli.pictures.coasts import coasts
 from riskctl.cli.pictures.svg import heat_map, picture
 from riskctl.cli.pictures.terminal import BoardList, BoardMap, ScoreLine
+from riskctl.dsl.problems import Source
+from riskctl.engine import shelf
 from riskctl.engine.board import Board, Place, board_of
+from riskctl.engine.campaign import Campaign
 from riskctl.engine.layout import CLOSEST, Site, lay_out
 from support import AT_THE_BORDER, riskctl, transcript, write
 
@@ -42,6 +48,7 @@ territory has haunted: flag
 territory has trap: flag shown as "!"
   seen if viewer == it.owner
 game has dragon: territory = peru shown as "D"
+continent has age: number = 4 shown as "@"
 given peru: gold = 3, haunted = true, trap = true
 """
 
@@ -80,6 +87,7 @@ def test_a_packets_places_and_tokens_appear_and_its_secrets_do_not(tokens):
         assert "Atlantis" in shown
         assert re.search("h +haunted", shown)
         assert "trap" not in shown
+        assert re.search("Oceania.{3,5} @4", shown)
     assert "Atlantis → Greenland" in screen(BoardMap(board), 160)
     assert picture(board, "").count('marker-end="') == 1
 
@@ -173,7 +181,7 @@ def test_any_map_is_drawn_whole_with_nothing_overlapping(sites, width):
     for one, other in itertools.combinations(lay_out(sites).points.values(), 2):
         assert abs(one - other) >= CLOSEST - 1e-9
     places = {id: Place(id, f"<{id}>", None, None, None, (), at, borders) for id, at, borders in sites}
-    board = Board(places, (), (), ())
+    board = Board(places, (), (), {})
     shown = screen(BoardMap(board), width)
     assert all(place.name in shown for place in places.values())
     assert max(map(cell_len, shown.splitlines())) <= width
@@ -260,3 +268,42 @@ def test_a_map_is_drawn_by_itself_or_under_a_transcript(tmp_path):
     assert {"Aft", "Bow"} <= set(texts((tmp_path / "two.svg").read_text(encoding="utf-8")))
     game = write(tmp_path / "games" / "a.game", TWO + "\nclaim bow")
     assert "Bow · Isle · alice" in riskctl("draw", game, "--map", path).out
+
+
+def test_a_campaign_on_a_community_map_is_drawn_with_its_question_still_open(tmp_path):
+    path = write(
+        tmp_path / "two.map", "[Continents]\nIsle=1\n[Territories]\nAft,0,0,Isle,Bow\nBow,9,0,Isle,Aft"
+    )
+    lines = "given aft owner=alice armies=6\ngiven bow owner=bob armies=2\nstart attack alice\nattack aft bow"
+    with Campaign.found(tmp_path / "ours.toml", shelf.pack(map=str(path))) as campaign:
+        campaign.referee.run(Source("typed", f"{TWO}\n{lines}"))
+        assert campaign.game.question.verbs == ["defend"]
+        campaign.save()
+    path.unlink()
+    assert {"Aft", "6", "2"} <= set(texts(riskctl("draw", campaign.path).out))
+    assert steps_of(riskctl("replay", campaign.path).out)[-1]["sentences"] == ["alice attacks Bow from Aft."]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_the_page_steps_back_and_forth_in_a_browser(tmp_path):
+    page = riskctl("replay", write(tmp_path / "a.game", TWO + STAGED + CAPTURE)).out
+    visit = """<script>
+      const seen = [];
+      for (const id of ["back", "forward", "forward", "round-back"]) {
+        byId(id).click();
+        seen.push(document.querySelector(".figure").textContent + " at " + byId("count").textContent);
+      }
+      document.title = seen.join(", ");
+    </script>"""
+    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-sync"
+    flags += " disable-component-update dump-dom"
+    flags += " no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    command = [
+        "chromium",
+        *(f"--{flag}" for flag in flags.split()),
+        f"--user-data-dir={tmp_path / 'profile'}",
+    ]
+    address = write(tmp_path / "a.html", page + visit).as_uri()
+    shown = subprocess.run([*command, address], capture_output=True, encoding="utf-8", timeout=120).stdout
+    assert "<title>6 at 0 / 1, 2 at 1 / 1, 2 at 1 / 1, 6 at 0 / 1</title>" in shown

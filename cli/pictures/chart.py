@@ -121,11 +121,16 @@ def _widened(chart: Chart, wishes: dict[str, int]) -> Chart:
         for cell in {cell_of(point) for point in line}:
             passing.setdefault(cell, []).append(border)
 
+    covered = {
+        id: {border for cell in slot.cells() for border in passing.get(cell, ())}
+        for id, slot in slots.items()
+    }
+
     def is_free(id: str, x: int, way: int, top: int) -> bool:
         return (
             _MARGIN <= x < chart.width - _MARGIN
             and not any((x + way * ahead, top) in taken for ahead in range(_GAP + 1))
-            and all(id in border[:2] for y in range(SLOT_HEIGHT) for border in passing.get((x, top + y), ()))
+            and all(covered[id].issuperset(passing.get((x, top + y), ())) for y in range(SLOT_HEIGHT))
         )
 
     for _ in range(_WIDEST_STEP // 2):

@@ -87,7 +87,7 @@ def _backwards(game: Game, board: Board) -> Iterator[Step]:
 
 
 def _map_of(board: Board) -> object:
-    return board.every_group, [
+    return [*board.every_group], [
         (each.id, each.group, each.position, each.neighbours) for each in board.places.values()
     ]
 

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from rich.cells import cell_len
 
 from ...dsl.text import printable
-from ...engine.board import Board, Place, Side
+from ...engine.board import Board, Group, Place, Side
 from ...engine.layout import CLOSEST, Border, Grid
 from .coasts import coasts
 from .palette import NAMED, colours_of, group_colour, ink_on, mix
@@ -70,7 +70,12 @@ def picture(board: Board, title: str, subtitle: str = "") -> Markup:
         Entry(f"{side.name}\u200e · {standing(board, side)}".removesuffix(" · "), colours[side.id])
         for side in board.sides
     ]
-    return drawn(board, looks(board), title, subtitle, [sides, group_key(board), sign_key([board])])
+    sides += [Entry(f"{each.meaning} {each.detail}", sign=each.sign) for each in board.markers if each.detail]
+    shown, rims = looks(board), _rims(board)
+    for id, place in board.places.items():
+        if place.group and not board.sides:  # With nobody at the table, the colours are free for the groups.
+            shown[id] = shown[id]._replace(land=mix(_LAND, rims[place.group], 0.35))
+    return drawn(board, shown, title, subtitle, [sides, group_key(board), sign_key([board])])
 
 
 def heat_map(board: Board, shades: Mapping[str, float], caption: str) -> Markup:
@@ -137,15 +142,19 @@ def standing(board: Board, side: Side) -> str:
 
 
 def group_key(board: Board) -> list[Entry]:
+    def text(group: Group) -> str:
+        worth = "" if group.worth is None else f" ({group.worth})"
+        return " ".join([f"{group.name}\u200e{worth}", *(each.in_full for each in board.every_group[group])])
+
     return [
-        Entry(
-            group.name + ("" if group.worth is None else f"\u200e ({group.worth})"),
-            group_colour(index),
-            is_outline=True,
-        )
-        for index, group in enumerate(board.every_group)
+        Entry(text(group), rim, is_outline=True)
+        for group, rim in _rims(board).items()
         if group in board.groups
     ]
+
+
+def _rims(board: Board) -> dict[Group, str]:
+    return {group: group_colour(index) for index, group in enumerate(board.every_group)}
 
 
 def sign_key(boards: Iterable[Board]) -> list[Entry]:
@@ -166,7 +175,7 @@ def drawn(
         (width - layout.width * UNIT) / 2, _MARGIN.real + (_MARGIN.imag - _MARGIN.real) * zoom * bool(title)
     )
     points = {id: corner + point * UNIT for id, point in layout.points.items()}
-    rims = {group: group_colour(index) for index, group in enumerate(board.every_group)}
+    rims = _rims(board)
     grid = Grid(layout.points, 1.5)
     entries = list(_flowed(legend, width / zoom))
     sea = round(corner.imag + layout.height * UNIT + _MARGIN.real)

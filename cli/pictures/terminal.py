@@ -46,7 +46,7 @@ class _Drawing:
 
     def heading(self, group: Group) -> Text:
         worth = "" if group.worth is None else " ?" if group.worth == "?" else f" {group.worth:+}"
-        heading = Text.assemble((fitted(group.name), "bold"), worth)
+        heading = Text.assemble((fitted(group.name), "bold"), worth, _spelt(self.board.every_group[group]))
         if holder := self.board.holder(group):
             heading.append(" ").append(self.chip(holder, holder.tag))
         return heading
@@ -124,7 +124,8 @@ class BoardMap(_Drawing):
             for start, end, is_one_way, wraps in self.board.layout.borders
             if is_one_way or wraps
         ]
-        return [Text(note, "dim") for note in notes] if len(notes) <= _MOST_NOTES else []
+        more = [f"and {len(notes) - _MOST_NOTES} more"] * (len(notes) > _MOST_NOTES)
+        return [Text(note, "dim") for note in (*notes[:_MOST_NOTES], *more)]
 
 
 class BoardList(_Drawing):
@@ -162,7 +163,7 @@ class ScoreLine(_Drawing):
     """Each side with its score, places, strength and markers, and then the markers of the game itself."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        markers = (Text(f"{fitted(each.meaning)} {_spelt(each)}") for each in self.board.markers)
+        markers = (Text(f"{fitted(each.meaning)}{_spelt([each])}") for each in self.board.markers)
         yield from _flowed((*map(self._side, self.board.sides), *markers), options.max_width)
 
     def _side(self, side: Side) -> Text:
@@ -173,11 +174,11 @@ class ScoreLine(_Drawing):
             return line.append(" (out)", "dim")
         if (strength := self.board.strength(side)) is not None:
             line.append(f" ({strength} on {self.board.held(side)})", "dim")
-        return line.append("".join(f" {_spelt(marker)}" for marker in side.markers))
+        return line.append(_spelt(side.markers))
 
 
-def _spelt(marker: Marker) -> str:
-    return fitted(str(marker) if str(marker).endswith(marker.detail) else f"{marker.sign} {marker.detail}")
+def _spelt(markers: Iterable[Marker]) -> str:
+    return "".join(f" {fitted(marker.in_full)}" for marker in markers)
 
 
 def _flowed(pieces: Iterable[Text], width: int) -> Iterator[Text]:
