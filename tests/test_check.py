@@ -16,10 +16,10 @@ from riskctl.dsl.sources import Bundle
 from riskctl.engine import shelf
 from riskctl.engine.checking.conditions import can_hold
 from riskctl.engine.formulas import read_formula, work_out
-from support import ROOT, riskctl, transcript, write
+from support import AT_THE_BORDER, ROOT, riskctl, transcript, write
 
 QUICK = ("--games", 0)
-ONE_GAME = "players ann ben\ngiven territory owner=ben armies=1\ngiven peru owner=ann\nstart attack ann\nresign\npass\n"
+ONE_GAME = f"players alice bob\n{AT_THE_BORDER}\nresign\npass\n"
 
 
 @pytest.fixture(autouse=True)

@@ -12,6 +12,7 @@ import pytest
 
 from riskctl.dsl import limits
 from riskctl.dsl.slips import habits
+from riskctl.engine.checking import playtest
 from support import ROOT, riskctl, write
 
 BROKEN = sorted((ROOT / "tests" / "broken").glob("*.rules"))
@@ -65,6 +66,8 @@ MISWRITTEN = {
     "given alice hand=[peru": "This list is never closed.",
     "packets " + "a:" * 1001: "A path holds at most 2,000 characters.",
 }
+
+TOO_SLOW = "The random games were stopped for being slow."
 
 # No rule file on a disk can lead to these.
 OUT_OF_REACH = (
@@ -144,6 +147,12 @@ def test_a_file_that_is_too_much(message, tmp_path):
     assert message in [problem["message"] for problem in problems]
 
 
+def test_games_that_take_too_long_are_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(playtest, "SECONDS_A_GAME", 0)
+    status, problems = check(write(tmp_path / "p.rules", HEAD), games=1)
+    assert (status, [problem["message"] for problem in problems]) == (0, [TOO_SLOW])
+
+
 @pytest.mark.parametrize("line", MISWRITTEN, ids=lambda line: ascii(line[:20]))
 def test_a_miswritten_line_of_a_transcript(line):
     status, _, err = riskctl("run", "-", stdin=f"players alice bob\n{line}\n")
@@ -171,5 +180,5 @@ def written_messages():
 
 def test_no_diagnostic_is_left_out():
     tested = [message for path in BROKEN + FAULTS for _, _, message, _ in expectations(path)]
-    tested += [*MADE, *MISWRITTEN.values(), *OUT_OF_REACH]
+    tested += [*MADE, *MISWRITTEN.values(), *OUT_OF_REACH, TOO_SLOW]
     assert [each for each in written_messages() if not any(fits(message, each) for message in tested)] == []

@@ -25,15 +25,15 @@ _TESTS: dict[str, Callable[..., Any]] = {
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
-    "and": operator.and_,
-    "or": operator.or_,
+    "and": lambda one, other: one and other,
+    "or": lambda one, other: one or other,
     "not": operator.not_,
 }
 _SUMS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
-    "/": operator.floordiv,
+    "/": int.__floordiv__,
     "%": operator.mod,
     "negative": operator.neg,
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from random import Random
@@ -15,12 +16,14 @@ from ..invariants import Broken
 from ..record import Seat, Seating
 from ..things import Value
 from .findings import Finding, finding_of
+from .lines import warning
 from .trials import ENDLESS, Plan, Trial
 
 _NAMES = ("alice", "bob", "carol", "dave", "erin", "frank", "grace", "heidi")
 _TABLES = (3, 2, 4, 5, 6, 1, 7, 8)  # The numbers of players, in the order in which they are tried.
 _WHIMS = (0.15, 0, 1)
 _MOST_FINDINGS = 3
+SECONDS_A_GAME = 3  # Of work, over all the games that are asked for and a few more.
 
 
 class Playtest:
@@ -48,7 +51,7 @@ class Playtest:
     ) -> Iterator[Finding]:
         """Plays at least so many games: some alone, and some with each company of other packets open."""
         marks: list[object] = []
-        has_ended = False
+        has_ended, time_left = False, SECONDS_A_GAME * (games + 4.0)
         for number in count():
             is_last = self.games >= games or len(marks) == _MOST_FINDINGS
             if is_last and (has_ended or marks or not games):
@@ -58,10 +61,17 @@ class Playtest:
             if is_last:  # No game has ended yet but by agreement, so one is given all the time that it needs.
                 rounds = ENDLESS if self._should_end(plan.box) else plan.rounds
                 plan = plan._replace(whim=0, rounds=rounds, wait=0, concedes=False)
-            trial = Trial(plan)
-            mishap = trial.run()
+            started, trial = time.process_time(), Trial(plan)
+            try:
+                mishap = trial.run(until=started + time_left)
+            except TimeoutError:
+                span = self.box.packets[self.name].span if self.name else None
+                advice = "What they did not reach is untried. Look for long loops in rules that run often."
+                yield Finding(warning("The random games were stopped for being slow.", span, advice))
+                return
             self.games += trial.games
-            has_ended |= is_last or (trial.has_ended_by_itself and not plan.concedes)
+            time_left -= time.process_time() - started
+            has_ended |= is_last or trial.has_ended_by_itself
             if mishap and mishap.mark not in marks:
                 marks.append(mishap.mark)
                 yield finding_of(plan.box, mishap, self.name)
@@ -84,7 +94,7 @@ class Playtest:
             wait=lot.randrange(1, 150) if number % 2 else 0,
             whim=whim,
             rounds=lot.randrange(4, 9) if whim == 1 else lot.randrange(6, 16),
-            concedes=len(seating.seats) > 2 and number % 5 in (0, 3),
+            concedes=len(seating.seats) > 2 and whim < 1,
         )
 
     def _seating(self, size: int, seed: int = 0) -> Seating:

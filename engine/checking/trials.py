@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from itertools import islice
 from random import Random
@@ -77,9 +78,11 @@ class Trial:
         self._doubts: list[Mishap] = []
         self._earlier: list[Step] = []
         self._moves = 0
+        self._until = 0.0
 
-    def run(self) -> Mishap | None:
-        """Plays until one whole game has followed the one in which the packet opened."""
+    def run(self, until: float) -> Mishap | None:
+        """Plays on for a whole game after the one in which the packet opened. `until` is a process time."""
+        self._until = until
         try:
             while self.games < _MOST_GAMES:
                 was_open = self.has_opened
@@ -98,6 +101,8 @@ class Trial:
         self._attempt(lambda: game.seat(plan.seating), seats=True)
         clock, concedes = Clock(game), plan.concedes
         while not game.is_over:
+            if time.process_time() > self._until:
+                raise TimeoutError
             if not game.question:
                 self._open_next()
             if game.stage is Stage.SEATED and not game.question:
