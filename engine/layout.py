@@ -41,7 +41,7 @@ class Border(NamedTuple):
 
 
 class Layout:
-    """Points from 0 to `size`. Equal maps share one, so a drawing can be remembered by it."""
+    """Points from 0 to `width` and `height`. Equal maps share one, so a drawing can be remembered by it."""
 
     def __init__(self, points: Points, sites: Iterable[Site]) -> None:
         left = min((point.real for point in points.values()), default=0)

@@ -33,7 +33,10 @@ def info(
     report(notices)
     places = board.places
     one_way = [
-        [places[each.start].name, places[each.end].name] for each in board.layout.borders if each.is_one_way
+        [start.name, places[end].name]
+        for start in places.values()
+        for end in start.neighbours
+        if start.id not in places[end].neighbours
     ]
     counts = {
         "territories": len(places),
@@ -49,7 +52,7 @@ def info(
         )
     )
     for each in board.every_group:
-        say(f"  {each.name}: {len(board.groups.get(each, ()))} worth {each.worth}")
+        say(f"  {each.name}: {len(board.groups.get(each, ()))} territories, bonus {each.worth}")
     say(f"One-way borders: {len(one_way) or 'none'}")
     for start, end in one_way:
         say(f"  {start} -> {end}")
