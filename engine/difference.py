@@ -1,11 +1,16 @@
-"""How one rule set differs from another, as far as a game's state must follow."""
+"""How one rule set differs from another, and how a game's state follows."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ..dsl import terms as t
-from ..dsl.rulebook import UNIVERSAL, Attribute, Rulebook
+from ..dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rulebook
+from .library import distinct, without_all
+from .things import Thing, Value
+
+if TYPE_CHECKING:
+    from .world import World
 
 
 class Retold(NamedTuple):
@@ -39,6 +44,52 @@ class Difference:
                     for thing in was | now
                     if was.get(thing) != now.get(thing) and _has(old, thing) and _has(new, thing)
                 ]
+
+    def carry_over(self, world: World, untouched: list[str] | None) -> None:
+        """Brings along a world that has just taken up the new rules.
+
+        Before a game begins, `untouched` names the slots that may start again by them.
+        """
+        if self.loses_things:
+            _drop_lost_things(world)
+        fresh = [world.find(named) for named in self.new_things]
+        for attribute in (*UNIVERSAL.values(), *world.machine.program.attributes):
+            may_restart = untouched is not None or attribute.form == "setting"
+            is_replaced = may_restart and attribute in self.restarted
+            if is_replaced or attribute in self.new_attributes or attribute.slot in (untouched or ()):
+                world.starts.give(attribute)
+            elif fresh:
+                _welcome(world, fresh, attribute)
+        for named, attribute, before, after in self.retold:
+            thing = world.find(named)
+            if attribute.word == NEIGHBOURS:
+                # Borders change one by one, so that those which play has opened or closed stay so.
+                before, after = world.find(before or ()), world.find(after or ())
+                borders = without_all(getattr(thing, attribute.slot), without_all(before, after))
+                world.put(thing, attribute.slot, distinct(borders + without_all(after, before)))
+            else:
+                world.starts.give(attribute, [thing])
+
+
+def _welcome(world: World, fresh: list[Thing], attribute: Attribute) -> None:
+    if holders := [thing for thing in fresh if attribute.holder in ("thing", thing.kind)]:
+        world.starts.give(attribute, holders)
+    if attribute.form == "deck":
+        more = tuple(thing for thing in fresh if thing.kind == attribute.type.name)
+        world.put(world.root, attribute.slot, getattr(world.root, attribute.slot) + more)
+
+
+def _drop_lost_things(world: World) -> None:
+    def kept(value: Value) -> Value:
+        if isinstance(value, tuple):
+            items = map(kept, cast("tuple[Value, ...]", value))
+            return tuple(item for item in items if item is not None)
+        return world.by_id(value.kind, value.id) if isinstance(value, Thing) else value
+
+    world.starts.give(UNIVERSAL["index"])
+    for attribute in world.book.every_attribute():
+        for thing in world.holders(attribute):
+            world.put(thing, attribute.slot, kept(getattr(thing, attribute.slot, None)))
 
 
 def _things(book: Rulebook, but_not: Rulebook) -> list[t.Named]:

@@ -16,6 +16,7 @@ from .world import World
 
 # A stretch of the flow. It makes its own changes, and yields each event or phase that must run.
 Script = Iterator[Rule]
+_NO_SCRIPT: Script = iter(())
 
 
 class Stage(Enum):
@@ -42,7 +43,7 @@ class Flow:
 
     def settle(self, script: Script | None = None, judge: bool = True, after: Move | None = None) -> Effect:
         """Goes on until a player must move: opens what is due, tests for the end, and repeats."""
-        runtime, steps = self.runtime, script
+        runtime, steps = self.runtime, script or _NO_SCRIPT
         if after:
             verb, arguments, player = after
             yield from self.world.machine.by_name[verb](player, *arguments) or ()
@@ -60,7 +61,7 @@ class Flow:
             elif self.stage is not Stage.ENDED:
                 runtime.forget_move()
                 return
-            while (rule := steps and next(steps, None)) is None or not rule.steps:
+            while (rule := next(steps, None)) is None or not rule.steps:
                 if rule is None:
                     if not self._step_is_over(machine):
                         runtime.verdict = None

@@ -3,29 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import compress, repeat
-from operator import ne
 from typing import Any, NamedTuple, cast
 
 from ..dsl import limits
 from ..dsl import terms as t
 from ..dsl.problems import Fault
-from ..dsl.rulebook import GAME, NEIGHBOURS, UNIVERSAL, Attribute, Rulebook
+from ..dsl.rulebook import GAME, UNIVERSAL, Attribute, Rulebook
 from ..dsl.text import fold, has_control, loose
-from ..dsl.types import Type, blank
+from ..dsl.types import Type
 from .chance import Chance
 from .compiler.program import Program
 from .difference import Difference
-from .library import distinct, without, without_all
+from .library import without
 from .machine import Machine
-from .runtime import SLIPS, Runtime
+from .runtime import Runtime
+from .starts import Starts
 from .things import Thing, Value, kind_of_thing
 
 PLAYER = "player"
 NAME = UNIVERSAL["name"]
-_UNSET = object()
-_Plan = tuple[list[Thing], list[Value]]  # Who holds an attribute, and what each starts with.
-_WORKED_OUT = object()  # In a plan of starting values: one that the rules must work out each time.
 
 
 class _Fitting(NamedTuple):
@@ -33,7 +29,7 @@ class _Fitting(NamedTuple):
 
     machine: Machine
     things: dict[str, dict[str, Thing]]
-    plans: dict[Attribute, _Plan]
+    starts: Starts
 
 
 class World:
@@ -53,6 +49,7 @@ class World:
         self._fittings: dict[Program, _Fitting] = {}
         self._differences: dict[tuple[Program, Program], Difference] = {}
         self.machine: Machine
+        self.starts: Starts
         self.found(program)
 
     def found(self, program: Program) -> None:
@@ -61,7 +58,7 @@ class World:
         self.runtime.begin_move()
         self._link(program)
         for attribute in (*UNIVERSAL.values(), *program.attributes):
-            self._start(attribute)
+            self.starts.give(attribute)
         self.journal.clear()
 
     @property
@@ -162,63 +159,21 @@ class World:
         """Gives its starting value to all that lasts no longer than `lifetime`."""
         self.runtime.fuel -= self.machine.program.cost_of_reset[lifetime]
         for attribute in self.machine.program.lasting[lifetime]:
-            self._start(attribute)
-
-    def _start(self, attribute: Attribute, things: Iterable[Thing] | None = None) -> None:
-        """Gives an attribute its starting value: on these things, or on all."""
-        if things is None and attribute.holder != PLAYER:
-            plans = self._fittings[self.machine.program].plans
-            if attribute not in plans:
-                plans[attribute] = self._plan(attribute, self.holders(attribute))
-            holders, values = plans[attribute]
-        else:
-            holders, values = self._plan(attribute, self.holders(attribute) if things is None else things)
-        if attribute.form == "setting" and attribute.word in self.options:
-            values = [self.decode(self.options[attribute.word], attribute.type)]
-        slot = attribute.slot
-        held = [*map(getattr, holders, repeat(slot), repeat(_UNSET))]
-        if held != values:
-            for thing, value in compress(zip(holders, values, strict=True), map(ne, held, values)):
-                self.put(
-                    thing, slot, self._work_out_start(attribute, thing) if value is _WORKED_OUT else value
-                )
-
-    def _plan(self, attribute: Attribute, things: Iterable[Thing]) -> _Plan:
-        def start(thing: Thing) -> Value:
-            told = self.book.facts.get((thing.kind, attribute.word), {})
-            if (named := t.Named(thing.kind, thing.id)) in told:
-                return self._find(told[named])
-            if attribute.draft is None:
-                return getattr(Thing(thing.id, indexes[thing]), attribute.slot)
-            if isinstance(attribute.start, t.Constant):
-                return attribute.start.value
-            return _WORKED_OUT if attribute.start else blank(attribute.type)
-
-        rows = self.things.values() if attribute.draft is None else ()
-        indexes = {thing: index for row in rows for index, thing in enumerate(row.values(), 1)}
-        holders = list(things)
-        return holders, [start(thing) for thing in holders]
-
-    def _work_out_start(self, attribute: Attribute, thing: Thing) -> Value:
-        try:
-            return self.machine.starts[attribute](thing)
-        except (Fault, *SLIPS):
-            if self.seated:
-                raise
-            return blank(attribute.type)  # It speaks of players, and is worked out again when they sit down.
+            self.starts.give(attribute)
 
     def fact(self, thing: Thing, attribute: Attribute) -> Value:
         """What the rule files say outright of a thing, or None."""
-        return self._find(
+        return self.find(
             self.book.facts.get((thing.kind, attribute.word), {}).get(t.Named(thing.kind, thing.id))
         )
 
-    def _find(self, term: Value) -> Value:
+    def find(self, term: Value) -> Value:
+        """The things of this world that a term of the rules names."""
         if isinstance(term, t.Named):
             return self.by_id(*term)
         if isinstance(term, t.Every):
             return self.every(term.kind)
-        return tuple(map(self._find, cast("tuple[Value, ...]", term))) if isinstance(term, tuple) else term
+        return tuple(map(self.find, cast("tuple[Value, ...]", term))) if isinstance(term, tuple) else term
 
     # Changes of seats and of rules
 
@@ -231,9 +186,9 @@ class World:
         self._link(self.machine.program)
         for attribute in self.machine.program.attributes:
             if attribute.lifetime != "campaign":
-                self._start(attribute)
+                self.starts.give(attribute)
             elif attribute.holder == PLAYER:
-                self._start(attribute, newcomers)
+                self.starts.give(attribute, newcomers)
 
     def meet(self, names: list[str], start: bool = True) -> list[Thing]:
         """Adds to the campaign's people those whom it does not know yet."""
@@ -244,7 +199,7 @@ class World:
             self.put(self.people[key], "name", name)
         for attribute in self.machine.program.attributes if start else ():
             if attribute.holder == PLAYER:
-                self._start(attribute, new.values())
+                self.starts.give(attribute, new.values())
         return list(new.values())
 
     def adopt(self, program: Program, restart: bool = False) -> None:
@@ -252,65 +207,9 @@ class World:
         change = self.machine.program, program
         if change not in self._differences:
             self._differences[change] = Difference(self.book, program.book)
-        difference = self._differences[change]
-        untouched = self._untouched() if restart else ()
+        untouched = self.starts.untouched() if restart else None
         self._link(program)
-        if difference.loses_things:
-            self._drop_lost_things()
-        fresh = [self._made[named] for named in difference.new_things]
-        for attribute in (*UNIVERSAL.values(), *program.attributes):
-            starts_anew = attribute.slot in untouched or (
-                attribute in difference.restarted and (restart or attribute.form == "setting")
-            )
-            if starts_anew or attribute in difference.new_attributes:
-                self._start(attribute)
-            elif fresh:
-                self._welcome(fresh, attribute)
-        for named, attribute, before, after in difference.retold:
-            thing = self._made[named]
-            if attribute.word == NEIGHBOURS:
-                # Borders change one by one, so that those which play has opened or closed stay so.
-                before, after = self._find(before or ()), self._find(after or ())
-                borders = without_all(getattr(thing, attribute.slot), without_all(before, after))
-                self.put(thing, attribute.slot, distinct(borders + without_all(after, before)))
-            else:
-                self._start(attribute, [thing])
-
-    def _untouched(self) -> list[str]:
-        """The slots of this game that still hold what the rules worked out as their start."""
-        starts = self.machine.starts
-        return [
-            attribute.slot
-            for attribute in self.machine.program.lasting["game"]
-            if attribute in starts
-            and attribute.form != "deck"
-            and all(
-                getattr(thing, attribute.slot) == starts[attribute](thing)
-                for thing in self._at_play(attribute)
-            )
-        ]
-
-    def _at_play(self, attribute: Attribute) -> Iterable[Thing]:
-        return self.seated if attribute.holder == PLAYER else self.holders(attribute)
-
-    def _welcome(self, fresh: list[Thing], attribute: Attribute) -> None:
-        if holders := [thing for thing in fresh if attribute.holder in ("thing", thing.kind)]:
-            self._start(attribute, holders)
-        if attribute.form == "deck":
-            more = tuple(thing for thing in fresh if thing.kind == attribute.type.name)
-            self.put(self.root, attribute.slot, getattr(self.root, attribute.slot) + more)
-
-    def _drop_lost_things(self) -> None:
-        def kept(value: Value) -> Value:
-            if isinstance(value, tuple):
-                items = map(kept, cast("tuple[Value, ...]", value))
-                return tuple(item for item in items if item is not None)
-            return self.by_id(value.kind, value.id) if isinstance(value, Thing) else value
-
-        self._start(UNIVERSAL["index"])
-        for attribute in self.book.every_attribute():
-            for thing in self.holders(attribute):
-                self.put(thing, attribute.slot, kept(getattr(thing, attribute.slot, None)))
+        self._differences[change].carry_over(self, untouched)
 
     def _swap(self, field: str, value: object) -> None:
         self.journal.append((self, field, getattr(self, field, None)))
@@ -320,7 +219,8 @@ class World:
     def _link(self, program: Program) -> None:
         if program not in self._fittings:
             self._fittings[program] = self._fit(program)
-        machine, things, _ = self._fittings[program]
+        machine, things, starts = self._fittings[program]
+        self._swap("starts", starts)
         self._swap("things", things)
         self._swap("machine", machine)
         machine.bind()
@@ -341,7 +241,7 @@ class World:
             }
             for kind, ids in program.book.things.items()
         }
-        return _Fitting(Machine(program, surroundings, self._find), things, {})
+        return _Fitting(Machine(program, surroundings, self.find), things, Starts(self))
 
     def fresh_texts(self) -> tuple[str, ...]:
         """Stands for any text when moves are listed, since texts cannot be."""
