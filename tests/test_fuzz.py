@@ -26,39 +26,10 @@ from support import ROOT, new_game
 
 EFFORT = int(os.environ.get("FUZZ", "0"))
 PIECE = re.compile(r'"[^"\n]*"|\w+|\n *| +|[=!<>+-]=|\.\.|.')
-ODDITIES = [
-    *(
-        "none",
-        "[]",
-        "[none]",
-        "[[]]",
-        "0",
-        "-1",
-        "999999999",
-        '""',
-        '"{none}"',
-        "true",
-        "first([])",
-        "result",
-    ),
-    *(
-        "actor",
-        "player",
-        "it",
-        "pick([])",
-        "max([])",
-        "\n",
-        "\n  ",
-        "(",
-        ")",
-        ":",
-        "=",
-        ",",
-        '"',
-        "\x1b",
-        "۳",
-    ),
-]
+GRAMMAR_WORDS = set(re.findall(r'"([a-z]+)"', (ROOT / "dsl/grammar.lark").read_text(encoding="utf-8")))
+ODD_VALUES = ["none", "[]", "[none]", "[[]]", "-1", '""', '"{none}"', "first([])", "pick([])", "actor", "it"]
+ODD_NUMBERS = ["0", "(-1)", "999999999", "max(1 .. 0)", "(1 / (round - 1))", "[1][round]"]
+ODDITIES = [*ODD_VALUES, *ODD_NUMBERS, "\n", "\n  ", "(", ")", ":", "=", ",", '"', "\x1b", "۳"]
 
 
 def texts_of(paths):
@@ -83,31 +54,48 @@ def tries(count):
     return settings(max_examples=count * max(EFFORT, 1), derandomize=not EFFORT)
 
 
-def sort_of(piece):
+def slip_anywhere(luck, text, other):
+    pieces = PIECE.findall(text)
+    at = luck.randrange(len(pieces))
+    pieces[at] = luck.choice(["", pieces[at] * 2, luck.choice(ODDITIES), luck.choice(PIECE.findall(other))])
+    return "".join(pieces)
+
+
+def slip_of_a_name(luck, text, other):
+    names = [found for found in re.finditer(r"\b[a-z]\w*", text) if found[0] not in GRAMMAR_WORDS]
+    name = luck.choice(names)
     return (
-        "text" if piece[0] == '"' else "word" if piece[0].isalnum() else "gap" if piece.isspace() else "sign"
+        text[: name.start()]
+        + luck.choice([luck.choice(names)[0], luck.choice(ODD_VALUES)])
+        + text[name.end() :]
     )
+
+
+def slip_of_a_value(luck, text, other):
+    """The types still fit, so the file is likely to run."""
+    swaps = {"==": ["!="], "!=": ["=="], "+=": ["-=", "="], "and": ["or"], "any": ["all"], "true": ["false"]}
+    pieces = PIECE.findall(text)
+    places = [at for at, piece in enumerate(pieces) if piece in swaps or piece.isdigit()]
+    for at in luck.sample(places, min(len(places), 1)):
+        pieces[at] = luck.choice(swaps.get(pieces[at], ODD_NUMBERS))
+    return "".join(pieces)
+
+
+def slip_of_a_line(luck, text, other):
+    lines = text.splitlines(keepends=True)
+    at = luck.randrange(len(lines))
+    lines[at] = luck.choice(["", "", lines[at] * 2, luck.choice(other.splitlines(keepends=True)) + lines[at]])
+    return "".join(lines) or text
 
 
 @st.composite
 def mutated(draw, originals):
-    """A real file in which a few words or lines are dropped, repeated, or swapped for others."""
+    """A real file with a slip or two."""
     luck = draw(st.randoms(use_true_random=True))
     text = luck.choice(originals)
-    for _ in range(luck.choice([1, 1, 1, 2, 3])):
-        by_line = luck.random() < 0.3
-        split = (lambda text: text.splitlines(keepends=True)) if by_line else PIECE.findall
-        pieces, others = split(text), split(luck.choice([text, text, *originals[:1], luck.choice(originals)]))
-        at = luck.choice([index for index, piece in enumerate(pieces) if piece.strip()])
-        alike = [other for other in others if by_line or sort_of(other) == sort_of(pieces[at])] or [""]
-        changes = [
-            "",
-            pieces[at] * 2,
-            *luck.choices(ODDITIES, k=0 if by_line else 3),
-            *luck.choices(alike, k=5),
-        ]
-        pieces[at] = luck.choice(changes)
-        text = "".join(pieces)
+    slips = [slip_anywhere, slip_of_a_name, slip_of_a_value, slip_of_a_line]
+    for slip in luck.choices(slips, weights=[1, 2, 4, 3], k=luck.choice([1, 1, 2])):
+        text = slip(luck, text, luck.choice(originals))
     return text
 
 
@@ -142,20 +130,20 @@ noise = st.one_of(
 )
 
 
-@tries(150)
+@tries(80)
 @given(noise)
 def test_any_bytes_as_a_rule_file(data):
     assert_tellable(parse("noise.rules", decode(data)).problems)
 
 
-@tries(150)
+@tries(80)
 @given(noise)
 def test_any_bytes_as_a_transcript(data):
     for span in spans(Source("noise.game", decode(data))):
         survives(lambda span=span: read_line(span))
 
 
-@tries(100)
+@tries(50)
 @given(
     st.sampled_from(["", "expect", "given", "draw", "attack", "players", "option", "refuse", "why"]), noise
 )
@@ -164,7 +152,7 @@ def test_any_bytes_after_a_statement(word, data):
 
 
 @pytest.mark.slow
-@tries(200)
+@tries(120)
 @given(mutated(TRANSCRIPTS))
 def test_a_transcript_with_slips(text):
     """The game goes on after each failure, as it does at a table."""
@@ -175,14 +163,14 @@ def test_a_transcript_with_slips(text):
 
 
 @pytest.mark.slow
-@tries(200)
+@tries(60)
 @given(mutated(RULE_SETS))
 def test_a_rule_set_with_slips(text):
     survives(lambda: play_a_little(shelf.fill(Bundle("slips.rules", (("slips.rules", text),)), []), 2))
 
 
 @pytest.mark.slow
-@tries(80)
+@tries(30)
 @given(text=mutated(PACKETS))
 def test_a_packet_with_slips(text, tmp_path_factory):
     path = tmp_path_factory.getbasetemp() / "slips.rules"

@@ -1,0 +1,99 @@
+"""Compiled expressions give what their plain meaning does, however the compiler rearranges them."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from riskctl.dsl.sources import Bundle
+from riskctl.engine import shelf
+from riskctl.engine.game import Game
+
+HELPERS = """
+game has seven: number = 7
+game has some: list of number = [3, 1, 3]
+value gap(a: number, b: number) = a - b
+value clamped(a: number) = a
+  at least 0
+  add a if result > 2
+  at most 9
+value below(a: number) = [n for n in some if n < a]
+"""
+
+
+def without(items, unwanted):
+    items = list(items)
+    for item in unwanted:
+        if item in items:
+            items.remove(item)
+    return items
+
+
+MEANINGS = {
+    "seven": 7,
+    "some": [3, 1, 3],
+    "without": without,
+    "clamped": lambda a: min(max(a, 0) + (a if a > 2 else 0), 9),
+}
+# By type, each form in the language and in Python, and the types of its parts. `x` is a loop's name.
+FORMS = {
+    "number": [
+        ("({0} + {1})", "({0} + {1})", "number", "number"),
+        ("({0} * {1} % 11)", "({0} * {1} % 11)", "number", "number"),
+        ("(-{0} / 2)", "(-{0} // 2)", "number"),
+        ("min({0}, {1})", "min({0}, {1})", "number", "number"),
+        ("max({0} + 0)", "max({0} + [0])", "list"),
+        ("gap({0}, {1})", "({0} - {1})", "number", "number"),
+        ("clamped({0})", "clamped({0})", "number"),
+        ("(if {0} then {1} else {2})", "({1} if {0} else {2})", "flag", "number", "number"),
+        ("count(x for x in {0} if {1})", "len([x for x in {0} if {1}])", "list", "flag"),
+        ("sum({1} for x in {0})", "sum({1} for x in {0})", "list", "number"),
+        ("first({1} for x in {0} + 1)", "[{1} for x in {0} + [1]][0]", "list", "number"),
+        ("({0} + {1})[1]", "({0} + [{1}])[0]", "list", "number"),
+    ],
+    "flag": [
+        ("({0} <= {1})", "({0} <= {1})", "number", "number"),
+        ("({0} and {1})", "({0} and {1})", "flag", "flag"),
+        ("({0} or not {1})", "({0} or not {1})", "flag", "flag"),
+        ("({0} not in {1})", "({0} not in {1})", "number", "list"),
+        ("({0} in {1} .. 4)", "({1} <= {0} <= 4)", "number", "number"),
+        ("({0} == {1})", "({0} == {1})", "list", "list"),
+        ("any({1} for x in {0})", "any({1} for x in {0})", "list", "flag"),
+        ("all({1} for x in {0} if {2})", "all({1} for x in {0} if {2})", "list", "flag", "flag"),
+    ],
+    "list": [
+        ("[{0}, {1}]", "[{0}, {1}]", "number", "number"),
+        ("(1 .. {0} % 4)", "[*range(1, {0} % 4 + 1)]", "number"),
+        ("[seven for x in 2 .. {0} % 4]", "[7] * ({0} % 4 - 1)", "number"),
+        ("({0} - {1})", "without({0}, {1})", "list", "list"),
+        ("({0} - {1})", "without({0}, [{1}])", "list", "number"),
+        ("below({0})", "[n for n in some if n < {0}]", "number"),
+        ("[{1} for x in {0} if {2}]", "[{1} for x in {0} if {2}]", "list", "number", "flag"),
+        ("[x for x in {0} sorted by {1}]", "sorted({0}, key=lambda x: {1})", "list", "number"),
+        ("distinct(reversed({0}))", "[*dict.fromkeys(({0})[::-1])]", "list"),
+    ],
+}
+LEAVES = {
+    "number": [("x", "x"), ("x", "x"), ("seven", "seven"), ("0", "0"), ("2", "2"), ("(-1)", "(-1)")],
+    "flag": [("true", "True"), ("false", "False"), ("(x > 1)", "(x > 1)")],
+    "list": [("some", "some"), ("[x]", "[x]"), ("(some - some)", "[]")],
+}
+
+
+def expression(luck, type, depth):
+    if depth == 0 or luck.random() < 0.15:
+        return luck.choice(LEAVES[type])
+    ours, pythons, *types = luck.choice(FORMS[type])
+    our_parts, python_parts = zip(*(expression(luck, each, depth - 1) for each in types), strict=True)
+    return ours.format(*our_parts), pythons.format(*python_parts)
+
+
+@settings(max_examples=15)
+@given(st.randoms(use_true_random=True))
+def test_random_expressions(luck):
+    pairs = [expression(luck, luck.choice(list(FORMS)), depth=3) for _ in range(20)]
+    text = HELPERS + "".join(f"value v{n}(x: number) = {ours}\n" for n, (ours, _) in enumerate(pairs))
+    game = Game(shelf.fill(Bundle("main.rules", (("main.rules", text + "phase day in turn\n"),)), []))
+    for n, (ours, pythons) in enumerate(pairs):
+        for x in (-2, 3):
+            value = game.value(f"v{n}", x)
+            meant = eval(pythons, MEANINGS | {"x": x})
+            assert (list(value) if isinstance(value, tuple) else value) == meant, (ours, x)
