@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from lark import Lark, Token, UnexpectedInput
 from lark.indenter import Indenter
@@ -42,13 +42,14 @@ class _Blocks(Indenter):
     tab_len = 4
 
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        """Stops at what is too long or too deep, before the time is spent to parse it."""
         words = 0
-        for token in super().process(stream):  # pyright: ignore
-            words = 0 if token.type == self.NL_type else words + 1  # pyright: ignore
+        for token in cast("Iterator[Token]", super().process(stream)):  # pyright: ignore[reportUnknownMemberType]
+            words = 0 if token.type == "_NL" else words + 1
             if words > limits.WORDS_IN_A_LINE:
-                raise _Stumble(token.start_pos, f"A line holds at most {limits.WORDS_IN_A_LINE:,} words.", "")  # pyright: ignore
+                raise _Stumble(token.start_pos, f"A line holds at most {limits.WORDS_IN_A_LINE:,} words.", "")
             if max(self.paren_level, len(self.indent_level)) > limits.EXPRESSION_DEPTH:
-                raise _Stumble(token.start_pos, *TOO_DEEP)  # pyright: ignore
+                raise _Stumble(token.start_pos, *TOO_DEEP)
             yield token
 
     def handle_NL(self, token: Token) -> Iterator[Token]:

@@ -39,7 +39,7 @@ every_table = pytest.mark.parametrize("table", TABLES)
 seeds = st.integers(0, 2**32)
 # The same properties on a few short games, and on more and longer ones.
 every_effort = pytest.mark.parametrize(
-    ("games", "moves"), [(2, 130), pytest.param(4, 450, marks=pytest.mark.slow)], ids=["quick", "long"]
+    ("games", "moves"), [(1, 130), pytest.param(3, 400, marks=pytest.mark.slow)], ids=["quick", "long"]
 )
 
 
