@@ -25,6 +25,7 @@ MADE = {
     "A name holds at most 200 characters.": HEAD + f"kind {'k' * 201}",
     "A text holds at most 2,000 characters.": HEAD + f'on capture: say "{"x" * 2001}"',
     "This text holds a control character.": HEAD + 'on capture: say "\x1b[2J"',
+    "This is a control character.": HEAD + "\x1b[32mon capture: stop\x1b[0m",
     "One row gives at most 100 facts.": HEAD + "given peru: " + ", ".join(["star = true"] * 101),
     "The series of one file hold at most 100,000 names.": HEAD + "card " + ", ".join(["c_1 .. c_500"] * 201),
     "A game holds at most 20,000 things.": HEAD

@@ -75,6 +75,8 @@ class Playtest:
             if mishap and mishap.mark not in marks:
                 marks.append(mishap.mark)
                 yield finding_of(plan.box, mishap, self.name)
+                if mishap.is_costly:
+                    return
 
     def _plan(self, number: int, company: Sequence[str]) -> Plan:
         lot = Random(f"plan/{self.seed}/{number}")

@@ -32,7 +32,7 @@ class _Shrinker:
     def __init__(self, box: Box, mishap: Mishap) -> None:
         self.box = box
         self.mishap = mishap
-        self.deadline = time.process_time() + _PATIENCE
+        self.deadline = time.process_time() + _PATIENCE / (3 if mishap.is_costly else 1)
 
     def run(self) -> Script | None:
         lines = next(filter(None, map(self._failing, self._candidates())), None)

@@ -55,6 +55,12 @@ class Mishap(NamedTuple):
     openings: dict[str, str]  # For each open packet, a line that opens it as it was opened.
     doubtful: bool = False  # Whether the packet was opened in a way that its own event might never take.
 
+    @property
+    def is_costly(self) -> bool:
+        """Whether it takes a whole budget to meet it, so that it is not worth meeting often."""
+        message = self.failure.problems[-1].message
+        return "the limit of" in message or "not ended after" in message
+
 
 class _Stopped(Exception):
     def __init__(self, mishap: Mishap) -> None:
