@@ -79,6 +79,7 @@ FUNCTIONS = {
     "plain": _one("plain", TEXT, TEXT),
     "reachable": _one("reachable", THING, THINGS, THINGS),
     "distance": _one("distance", THING, THING, NUMBER),
+    "sees": _one("sees", PLAYER, ANY, FLAG),
     "roll": _one("roll_one", NUMBER, NUMBER) + _one("roll", NUMBERS, NUMBERS),
     "pick": _one("pick", THINGS, THING),
     "draw": _one("draw", THINGS, THING),

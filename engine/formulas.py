@@ -26,6 +26,8 @@ _PIECE = re.compile(
 class _LiveNames(Names):
     """Besides the rules' ids: the players at the table, and the names that things have been given."""
 
+    are_typed_in = True
+
     def __init__(self, world: World) -> None:
         super().__init__(world.book)
         self.world = world

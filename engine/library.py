@@ -45,7 +45,7 @@ def out_of_range(name: str, given: int, low: str, high: str) -> str:
 
 
 def nobody() -> NoReturn:
-    raise Fault("An action needs someone to do it and something to do it to, but this is none.")
+    raise Fault("An action needs someone to do it and a thing for each parameter, but one is none.")
 
 
 def exhausted() -> NoReturn:

@@ -22,3 +22,28 @@ def test_a_repealed_action_is_neither_listed_nor_allowed(tmp_path):
 def test_a_start_that_rests_on_a_replaced_setting_follows_it_in_the_first_game(tmp_path):
     game = house(tmp_path, "replace warpath_captures = 4\n")
     assert game.world.get(game.world.things["mission"]["warpath"], "task") == "Make 4 captures in one turn."
+
+
+@pytest.mark.parametrize(
+    ("audience", "seers"),
+    [
+        ("on player.hand: seen if viewer == second", ["alice", "bob"]),
+        ("replace player.hand.private: seen if viewer == second", ["bob"]),
+        ("repeal player.hand.private", ["alice", "bob"]),
+        ("replace player.hand.private: if round > 1: seen if viewer == it", ["alice", "bob"]),
+        ("replace player.hand.private: if round == 1: seen if viewer == it", ["alice"]),
+    ],
+)
+def test_each_audience_lets_more_players_look(tmp_path, audience, seers):
+    check = f"expect [p for p in player if sees(p, alice.hand)] == [{', '.join(seers)}]"
+    assert house(tmp_path, f"value second = player[2]\n{audience}\n", check).phase == "claim"
+
+
+def test_two_packets_can_both_widen_the_range_of_an_attack(tmp_path):
+    for name, land in (("ferry", "peru"), ("tunnel", "siam")):
+        write(tmp_path / f"{name}.rules", f"packet {name}\n  opens at once\non attack_range: add {land}\n")
+    header = "players alice bob\npackets ./ferry.rules ./tunnel.rules"
+    game = transcript(header, AT_THE_BORDER, folder=tmp_path)
+    targets = {move.arguments[1].id for move in game.legal_moves("blitz")}
+    assert targets == {"northwest_territory", "alberta", "kamchatka", "peru", "siam"}
+    assert not game.book.outline.conflicts

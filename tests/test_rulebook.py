@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from riskctl.cli.highlight import coloured, highlight
-from riskctl.cli.rulebook.live import help_on, what_changed
+from riskctl.cli.rulebook.live import help_on
 from riskctl.dsl.problems import Malformed, Source
 from riskctl.engine import shelf
 from riskctl.engine.campaign import Campaign
@@ -210,7 +210,7 @@ def test_help_at_the_table_follows_the_live_rules():
     game = transcript(header, AT_THE_BORDER)
     assert "It is 12, by an option." in help_on(game, "points_to_win")
     assert "[replaced by reform]" in "".join(help_on(game, "fortify"))
-    assert not SECRETS.search("".join(help_on(game, "capture") + what_changed(game, "reform")))
+    assert not SECRETS.search("".join(help_on(game, "capture")))
     with pytest.raises(Malformed, match="Nothing in these rules"):
         help_on(game, "prowl")
 

@@ -18,7 +18,7 @@ from ...engine.record import written
 from .edition import Edition
 from .prose import Prose, plural
 
-_CLAUSES = {"require": "Only if", "until": "It ends as soon as", "seen if": "VIEWER sees it only if"}
+_CLAUSES = {"require": "Only if", "until": "It ends as soon as", "seen if": "VIEWER may see it if"}
 _STAGES = {"setup": "of the set-up", "turn": "of each turn", "ending": "for the winner, after the game"}
 
 

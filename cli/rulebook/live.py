@@ -3,14 +3,9 @@
 from __future__ import annotations
 
 from ...engine.game import Game
-from .book import changes
 from .edition import Edition
 from .page import page
 
 
 def help_on(game: Game, name: str) -> list[str]:
     return page(Edition.of(game), name, for_authors=False)
-
-
-def what_changed(game: Game, packet: str) -> list[str]:
-    return list(changes(Edition.of(game), packet))[1:]

@@ -21,6 +21,8 @@ _COMPARING = ("==", "!=", "in", "not in")
 class Names:
     """What an expression may name, besides its locals."""
 
+    are_typed_in = False  # Whether it comes from a transcript or the prompt, not from a rule file.
+
     def __init__(self, book: Rulebook) -> None:
         self.book = book
 
@@ -261,6 +263,12 @@ class Expressions:
         if name == "draw" and not isinstance(arguments[0], t.Read):
             advice = "To choose from any list and leave it as it is, write `pick`."
             raise Malformed("`draw` takes from a deck, or from a list that something has.", call.span, advice)
+        if name == "sees" and not isinstance(arguments[1], t.Read):
+            raise Malformed("`sees` asks about an attribute, as in `sees(alice, bob.hand)`.", call.span)
+        if name == "sees" and not self.names.are_typed_in:
+            raise Malformed(
+                "`sees` is for a transcript's checks.", call.span, "Here, test what `seen if` tests."
+            )
         if name in ALONG_BORDERS and not self.book.attribute(arguments[0].type.name, NEIGHBOURS):
             raise Malformed(f"{arguments[0].type.spoken.capitalize()} has no `{NEIGHBOURS}`.", call.span)
         return applied

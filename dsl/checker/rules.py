@@ -150,6 +150,9 @@ class _Checker(Names):
                 type = self._parameter_type(rule, written, scope)
                 before = Expressions(self, scope.before_steps(len(scope.locals)))
                 default = written.default and before.typed(written.default, type)
+                if isinstance(default, t.Constant) and default.value is None:
+                    advice = "Make a second action without it, or `ask` for it in a step."
+                    raise Malformed("A move cannot leave a parameter as none.", written.name.span, advice)
                 if default is None and any(parameter.default for parameter in rule.parameters):
                     raise Malformed("Parameters with a default come last.", written.name.span)
                 if any(local.name == written.name.text for local in rule.locals):

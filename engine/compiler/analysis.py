@@ -154,15 +154,6 @@ class Analysis:
                     return False
         return True
 
-    def keeps_a_secret(self, verb: Rule) -> bool:
-        """Whether a move stores one of its arguments where not everyone may look."""
-        return any(
-            isinstance(part, t.Write)
-            and part.attribute.said("seen if")
-            and any(local in verb.locals for local in t.free_locals(part.value))
-            for part in verb.parts
-        )
-
 
 def may_fail(node: object) -> bool:
     """Whether an expression could go wrong even though its locals are sound."""

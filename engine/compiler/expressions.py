@@ -262,6 +262,13 @@ class Expressions:
                 return "(even({0}) {2} {3}({1}))".format(*self._weighed(arguments), function, evened)
             case "==" | "!=", (left, _) if left.type.is_thing:
                 return _PYTHON["is" if function == "==" else "is not"].format(*self.codes(arguments))
+            case "sees", (player, t.Read(holder, attribute)):
+                viewer = self.sheet.atom(self.code(player))
+                audience = self.sheet.name("sees", attribute)
+                sees = (
+                    f"R.sees({viewer}, {self.holder(holder)}, {audience})" if attribute.is_secret else "True"
+                )
+                return f"(R.may_try({viewer}) and {sees})" if self.veiled else sees
             case "*", _:
                 product = self.sheet.spare("{} * {}".format(*self.codes(arguments)))
                 self.sheet.line(f"if not {-limits.NUMBER} <= {product} <= {limits.NUMBER}: too_large()")

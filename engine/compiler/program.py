@@ -142,7 +142,8 @@ def _write(sheet: Sheet, rule: Rule) -> None:
         _effect(sheet, rule)
     if rule.form == "phase":
         with sheet.function("until", rule):
-            _return_if(sheet, rule.clauses, True)
+            _return_if_any(sheet, rule.clauses)
+            sheet.line("return False")
     if rule.form in ("action", "answer", "always"):
         guards = Guards(sheet, rule)
         if rule.form == "always":
@@ -155,16 +156,13 @@ def _write(sheet: Sheet, rule: Rule) -> None:
                 guards.chooser()
 
 
-def _return_if(sheet: Sheet, clauses: list[Clause], outcome: bool) -> None:
-    """Returns `outcome` as soon as a clause gives it, and the opposite if none does."""
+def _return_if_any(sheet: Sheet, clauses: list[Clause]) -> None:
     for clause in clauses:
         sheet.origin = Origin(str(clause.site), clause.span)
-        test = clause.value if outcome else t.Apply("not", (clause.value,), FLAG)
-        test = t.Apply("and", (clause.when, test), FLAG) if clause.when else test
+        test = t.Apply("and", (clause.when, clause.value), FLAG) if clause.when else clause.value
         with sheet.block(f"if {Expressions(sheet).code(test)}"):
             sheet.trace("fired", clause.site)
-            sheet.line(f"return {outcome}")
-    sheet.line(f"return {not outcome}")
+            sheet.line("return True")
 
 
 def _attribute(sheet: Sheet, attribute: Attribute) -> None:
@@ -184,9 +182,12 @@ def _attribute(sheet: Sheet, attribute: Attribute) -> None:
             sheet.line(f"return {statements.result}")
     if attribute.is_secret:
         with sheet.function("sees", attribute, *holder, sheet.local(attribute.actor)):
-            if attribute.form == "deck":
-                sheet.line("return False")
-            _return_if(sheet, attribute.clauses, False)
+            _return_if_any(sheet, attribute.clauses)
+            # A `seen if` under an `if` that is false hides nothing.
+            applies = [
+                Expressions(sheet).code(each.when) if each.when else "True" for each in attribute.clauses
+            ]
+            sheet.line(f"return not ({' or '.join(applies) or attribute.form == 'deck'})")
 
 
 def _value(sheet: Sheet, rule: Rule, job: str) -> None:
