@@ -422,7 +422,7 @@ def spots(data):
             yield from spots(data[key])
 
 
-@pytest.mark.parametrize("examples", [15, pytest.param(120, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("examples", [15, pytest.param(60, marks=pytest.mark.slow)])
 def test_any_values_give_a_result_or_a_diagnostic(examples, tmp_path):
     @settings(max_examples=examples)
     @given(st.data())

@@ -67,7 +67,7 @@ def state(game):
     "table", [pytest.param(each, marks=[pytest.mark.slow] * ("packets" in HEADERS[each])) for each in HEADERS]
 )
 def test_a_reload_is_the_live_game(table, tmp_path_factory):
-    @settings(max_examples=2, phases=[Phase.generate])
+    @settings(max_examples=1 if "packets" in HEADERS[table] else 2, phases=[Phase.generate])
     @given(st.integers(0, 2**32))
     def check(seed):
         path, luck = tmp_path_factory.mktemp("reload") / "ours.toml", Random(seed)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...dsl.problems import Failure, Source, Span
+from ...dsl.problems import Failure, Problem, Source, Span
 from ...dsl.transcript import read_line, spell
 from .. import chronicle
 from ..output import complain, report, say, say_json
@@ -96,7 +96,7 @@ def add(file: File, packet_file: PacketFile, only: Only = None, rewind: Rewind =
 
 @group.command()
 def replace(file: File, packet_file: PacketFile, only: Only = None, rewind: Rewind = False) -> None:
-    """Put a mended packet in the place of the one of the same name, sealed or open."""
+    """Mend a packet, sealed or open. The new one has the same name."""
     _change(file, ["replace", packet_file, *(only or ())], rewind)
 
 
@@ -106,7 +106,7 @@ def retire(
     packets: Annotated[list[str], typer.Argument(metavar="PACKET...", help="Names, or numbers from `show`.")],
     rewind: Rewind = False,
 ) -> None:
-    """Take packets out of a campaign, sealed or open, with all that they brought."""
+    """Take packets out, sealed or open. All that they brought goes with them."""
     _change(file, ["retire", *packets], rewind)
 
 
@@ -118,7 +118,7 @@ def upgrade(
         typer.Argument(metavar="[RULES [PACKET_FILE]...]", help="A rule set of your own, and its packets."),
     ] = None,
 ) -> None:
-    """Adopt the rules and packets that ship with this riskctl, between games."""
+    """Adopt newer shipped rules and packets, between games."""
     _change(file, ["upgrade", *(sources or ())], rewind=False)
 
 
@@ -137,7 +137,9 @@ def _change(file: Path, words: list[str], rewind: bool) -> None:
         except Failure as failure:
             # What was typed is on the screen already, and has no file or line to point at.
             failure.problems = [
-                each._replace(span=None) if each.span and each.span.source is command else each
+                Problem(each.message, None, tuple(note for note in each.notes if "transcript" not in note))
+                if each.span and each.span.source is command
+                else each
                 for each in failure.problems
             ]
             raise
