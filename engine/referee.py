@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..dsl.problems import Failure, Fault, Malformed, Problem, Refused, Source, Span, Unmet, did_you_mean
-from ..dsl.transcript import HEADER_WORDS, RESERVED_WORDS, Line, paths, read_line, settings, spans
-from . import repacking, rulings
+from ..dsl.transcript import HEADER_WORDS, RESERVED_WORDS, Line, paths, read_line, spans
+from . import repacking, rulings, staging
 from .autoplay import MOST_TURNS, autoplay
 from .expecting import insist
 from .flow import Stage
@@ -18,7 +18,7 @@ from .header import BOX_WORDS, Header, blaming
 from .moves import Move
 from .options import fitting_options
 from .queues import read_dice, read_draws
-from .reading import read_changes, read_move, read_setting, read_thing, verbs
+from .reading import read_changes, read_move, verbs
 from .record import Seating, written
 
 _REFUSABLE = ("start", "open", "next", "correct", "finish", "campaign")
@@ -162,15 +162,6 @@ class Referee:
 
     # Getting a game going
 
-    def sit_down(self, seating: Seating) -> Game:
-        """Seats the next game, as a header would."""
-        self.header = Header(seating)
-        try:
-            return self.seated()
-        except Failure:
-            self.header = self.header and Header()
-            raise
-
     def seated(self, line: Line | None = None) -> Game:
         """The game with its header read, and the defaults taken that `line` does not answer."""
         game = self.game
@@ -274,31 +265,14 @@ class Referee:
 
     def _start(self, line: Line) -> None:
         game = self._staging(line)
-        phases = {phase.name: phase for phase in game.flow.phases("turn")}
-        if len(line.words) < 2 or line.words[0].key not in phases:
-            advice = f"The phases of a turn are: {', '.join(phases)}."
-            raise Malformed("Write it as `start PHASE PLAYER`.", line.rest, advice)
-        rulings.start(game, phases[line.words[0].key], read_thing(game.world, "player", line.words[1:]))
+        staging.start(game, line)
         self._last_move = line.span
 
     def _open(self, line: Line) -> None:
         game = self.seated(line)
         if game.stage is Stage.STAGING:
             raise Malformed("`open` comes after `start`.", line.verb.span)
-        words, assignments = settings(line.words)
-        if not words:
-            raise Malformed("Which packet?", line.span, "Write it as `open PACKET`.")
-        packet = read_thing(game.world, "packet", words).id
-        needed = {local.name: local.type for local in rulings.facts_needed(game, packet)}
-        for name, _, _ in assignments:
-            if name.key not in needed:
-                raise Malformed(
-                    f"`{packet}` needs no `{name.text}`.", name.span, did_you_mean(name.key, needed)
-                )
-        facts = {
-            each.name.key: read_setting(game.world, each, needed[each.name.key], True) for each in assignments
-        }
-        rulings.open_packet(game, packet, facts)
+        staging.open_packet(game, line)
         self._last_move = line.span
 
     def _next_game(self, line: Line) -> None:
@@ -398,22 +372,9 @@ class Referee:
         return repacked
 
     def change_box(self, repacked: repacking.Repacked) -> None:
-        """A move that waits for an answer is taken back, since it began under the other rules."""
         game = self.game
         options = fitting_options(self.seating.options, game.box, repacked.box)
-        unfinished = game.record.entries[-1] if game.question else None
-        if unfinished:
-            game.undo(len(game.record.entries) - 1)
-        try:
-            rulings.change_box(game, repacked.box, repacked.line)
-        except Failure:
-            if unfinished:
-                game.perform(unfinished.what, unfinished.effect)
-                for answer in unfinished.answers:
-                    game.play(answer)
-            raise
-        if unfinished:
-            game.chance.drop_queues()
+        rulings.change_box(game, repacked.box, repacked.line)
         # Through the journal, so that an undo brings the options back with their packet.
         game.world.put(self, "seating", self.seating._replace(options=options))
         if self.header is None and not game.record.is_seated:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..dsl import terms as t
-from ..dsl.problems import Refused
+from ..dsl.problems import Failure, Refused
 from ..dsl.rulebook import GAME, UNIVERSAL, Attribute, Rule
 from ..dsl.text import listing, title
 from . import invariants
@@ -106,7 +106,10 @@ def open_packet(game: Game, packet: str, facts: dict[str, Value] | None = None) 
 
 
 def change_box(game: Game, box: Box, line: str) -> None:
-    """Plays on with other rules or packets. What both boxes know of keeps its state."""
+    """Plays on with other rules or packets. What both boxes know of keeps its state.
+
+    A move that waits for an answer is taken back, since it began under the other rules.
+    """
 
     def effect() -> Effect:
         world, flow = game.world, game.flow
@@ -128,7 +131,19 @@ def change_box(game: Game, box: Box, line: str) -> None:
         flow.call_in_prompt_packets()
         yield from flow.settle(script)
 
-    game.perform(line, effect)
+    if not game.question:
+        return game.perform(line, effect)
+    unfinished = game.record.entries[-1]
+    game.undo(len(game.record.entries) - 1)
+    try:
+        game.perform(line, effect)
+    except Failure:
+        game.perform(unfinished.what, unfinished.effect)
+        for answer in unfinished.answers:
+            game.play(answer)
+        raise
+    game.chance.drop_queues()
+    return None
 
 
 def _owned(world: World) -> list[Thing]:
