@@ -25,8 +25,8 @@ _TESTS: dict[str, Callable[..., Any]] = {
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
-    "and": lambda one, other: one and other,
-    "or": lambda one, other: one or other,
+    "and": min,
+    "or": max,  # Of two flags.
     "not": operator.not_,
 }
 _SUMS: dict[str, Callable[..., Any]] = {
