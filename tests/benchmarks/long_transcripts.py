@@ -2,7 +2,7 @@
 
 python tests/benchmarks/long_transcripts.py [--lines N]
 
-Each is the start of one long game between bots. What its header alone costs is taken off both.
+Each is one game that repeats the same round. What its header alone costs is taken off both.
 """
 
 import argparse
@@ -11,23 +11,24 @@ import sys
 import tempfile
 from pathlib import Path
 
-from riskctl.engine import shelf
-from riskctl.engine.bots import BOTS
-from riskctl.engine.game import Game
-from riskctl.engine.record import Seat, Seating
-
-# Nobody wins on points, and nobody's last territories can be attacked, so the game never ends.
-PACKET = """\
-packet for_ever
-  opens at once
-
-replace points_to_win = 1000000000
-
-on attack
-  require count(held(to.owner)) > 5
-
-on territory.armies
-  at most 12
+HEADER = """\
+players ana bo
+option points_to_win=1000000000
+given territory owner=bo armies=1
+given brazil owner=ana
+start reinforce ana
+"""
+ROUND = """\
+place brazil 3
+refuse attack brazil japan
+dice 3 2 1  6
+attack brazil peru
+bo: defend 1
+expect peru.owner == bo and brazil.armies > 2
+end
+place siam 30
+place Ukraine 5  # the rest
+fortify siam india 10
 """
 # A child's peak memory starts from its parent's, so the process reports its own.
 MEASURED = """\
@@ -39,23 +40,8 @@ main()
 """
 
 
-def moves(packet):
-    """The header, and then the lines of one move after another."""
-    game, bot = Game(shelf.pack("legacy", [str(packet)])), BOTS["default"](0)
-    game.seat(Seating(tuple(map(Seat, ("ana", "bo", "cy", "di")))))
-    game.begin()
-    yield [*game.record.seating.lines(), f"packets ./{packet.name}", *game.record.lines()]
-    while True:
-        player = game.mover
-        game.play(bot.choose(game))
-        while game.question:
-            game.play(bot.choose(game))
-        check = f"expect {player.id}.points == {game.world.get(player, 'points')}"
-        yield [*game.record.entry_lines(len(game.record.entries) - 1), *[check] * (game.mover is not player)]
-
-
 def cost(path, lines):
-    path.write_text("\n".join(lines), encoding="utf-8")
+    path.write_text(HEADER + ROUND * (lines // ROUND.count("\n")), encoding="utf-8")
     done = subprocess.run([sys.executable, "-c", MEASURED, "run", path], stdout=subprocess.PIPE, check=True)
     seconds, kilobytes = done.stdout.split()[-2:]
     return float(seconds), int(kilobytes) / 1024
@@ -66,19 +52,14 @@ def main():
     parser.add_argument("--lines", type=int, default=10_000, help="the shorter transcript's length")
     shorter = parser.parse_args().lines
     with tempfile.TemporaryDirectory() as name:
-        packet, path = Path(name, "for_ever.rules"), Path(name, "long.game")
-        packet.write_text(PACKET, encoding="utf-8")
-        game = moves(packet)
-        lines = next(game)
-        cost(path, lines)  # Warms the caches.
-        least, extras = cost(path, lines), []
+        path = Path(name, "long.game")
+        cost(path, 0)  # Warms the caches.
+        least, extras = cost(path, 0), []
         print(f"the header alone: {least[0]:.2f} s, {least[1]:.0f} MB")
-        for length in (shorter, shorter * 10):
-            while len(lines) < length:
-                lines += next(game)
+        for lines in (shorter, shorter * 10):
             seconds, megabytes = cost(path, lines)
             extras.append((seconds - least[0], megabytes - least[1]))
-            print(f"{len(lines):,} lines: {seconds:.2f} s, {megabytes:.0f} MB")
+            print(f"{lines:,} lines: {seconds:.2f} s, {megabytes:.0f} MB")
     time, memory = (long / max(short, 0.01) for short, long in zip(*extras, strict=True))
     print(f"ten times the lines: {time:.1f} times the time, {memory:.1f} times the memory")
 
