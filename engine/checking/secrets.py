@@ -68,9 +68,8 @@ class _Secrets:
 
     def _is_fog(self, secret: Attribute) -> bool:
         """Whoever hides what was public means it to show as `?`."""
-        return secret.origin != self.author and any(
-            each.site.author == self.author for each in secret.clauses
-        )
+        hiders = {clause.site.step.origin for clause in secret.said("seen if")}
+        return secret.origin != self.author and hiders == {self.author}
 
     def _said(self, line: Line, text: t.Term, held: Held) -> Problem | None:
         """A sentence veils what it reads, but not what a name has read for it."""
