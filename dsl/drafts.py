@@ -116,7 +116,7 @@ def _unwritten_guards(rule: s.Rule) -> Iterator[tuple[str, s.Expression, s.Text 
         words = f"`{rule.name.text}` is not a move of the ", s.Get(phase, s.Name("id", span), span), " phase."
         yield TIMING, s.Operation("in", (phase, phases), span), s.Text(words, span)
     for name, _, domain, _ in rule.parameters:
-        if domain:
+        if domain and rule.form in ("action", "answer"):
             yield name.text, s.Operation("in", (name, domain), name.span.to(domain.span)), None
 
 

@@ -177,7 +177,7 @@ class Outline:
             rules, rest = [self.openings.setdefault(origin, opening)], ()
         else:
             rules, rest = self.find(path)
-        if len(rest) > (amendment.form != "on"):
+        if rest and (amendment.form == "on" or rest[1:]):
             rule, step = rules[0].name, rest[0].text
             advice = f"Write `on {rule} after {step}` to add a step, or `replace {rule}.{step}` to change it."
             raise Malformed(f"`{path.span.text}` is not a whole rule.", path.span, advice)

@@ -112,6 +112,8 @@ class Chance:
         if not things:
             return None
         self.runtime.fuel -= 10
+        if not all(things):
+            raise Fault("This picks from a list that holds none.")
         kind = things[0].kind
         queued = (
             next((draw for draw in self.draws if kind in dict(draw.meanings)), None) if self.draws else None
@@ -119,13 +121,11 @@ class Chance:
         thing = self.source.pick(things) if self.source and not queued else None
         if queued:
             id = dict(queued.meanings)[kind]
-            thing = next((each for each in things if each and each.id == id), None)
+            thing = next((each for each in things if each.id == id), None)
             if thing is None:
                 raise Malformed(f"`{id}` is not there to be drawn now.", queued.span)
             self.draws.remove(queued)
         thing = thing or things[int(self._next_number() * len(things))]
-        if not thing:
-            raise Fault("This picks from a list that holds none.")
         self.log.append(make(Drawn, (thing, queued)))
         return thing
 

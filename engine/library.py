@@ -137,7 +137,6 @@ def distinct(items: Items) -> Items:
     return tuple(dict.fromkeys(items))
 
 
-@lru_cache(maxsize=512)
 def highest_first(numbers: Items) -> Items:
     return tuple(sorted(numbers, reverse=True))
 
@@ -167,6 +166,7 @@ BUILTINS: dict[str, object] = {
     **{function.__name__: function for function in _OWN},
     **{name: getattr(builtins, name) for name in _PYTHONS},
     "plain": fold,
+    "few_highest_first": lru_cache(maxsize=512)(highest_first),  # The same few dice come up again and again.
     "OMITTED": object(),
     "INFINITY": float("inf"),
 }

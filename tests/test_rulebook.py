@@ -106,7 +106,7 @@ def test_each_amendment_is_marked_by_its_packet(wanted):
 
 def test_a_diff_shows_both_sides_and_nothing_else():
     text = printed("--diff", "./reform.rules")
-    assert "- `adjacent`: Only if TO is one of FROM's neighbours." in text
+    assert "- `adjacent`: Only if TO is one of fortify_range(ACTOR, FROM)." in text
     assert "+ `adjacent`: No road is too long. [replaced by reform]" in text
     assert "(before `minimum`)" in text
     assert "- It is 3 for Africa. + It is 9 for Africa." in text

@@ -34,6 +34,7 @@ _IN_PLACE = {
     "min": "({0} if {0} <= {1} else {1})",
     "max": "({0} if {0} >= {1} else {1})",
     "item": "({0}[{1} - 1] if 0 < {1} <= len({0}) else item({0}, {1}))",
+    "highest_first": "(few_highest_first if len({0}) < 9 else highest_first)({0})",
     "append": "({0} + ({1},) if {1} is not None and len({0}) < "
     + f"{limits.LIST_LENGTH} else append({{0}}, {{1}}))",
 }
