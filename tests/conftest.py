@@ -11,3 +11,9 @@ settings.load_profile("seeded")
 def _own_data_folder(tmp_path_factory, monkeypatch):
     """No test touches the campaigns of whoever runs it."""
     monkeypatch.setenv("RISKCTL_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(autouse=True)
+def _one_width(monkeypatch):
+    """Text wraps the same in any window."""
+    monkeypatch.setenv("COLUMNS", "100")

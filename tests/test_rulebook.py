@@ -50,7 +50,6 @@ COLOUR = re.compile("\x1b\\[[0-9;]*m")
 @pytest.fixture(autouse=True)
 def _folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("COLUMNS", "100")
     write(tmp_path / "reform.rules", REFORM)
     write(tmp_path / "ambush.rules", AMBUSH)
 
