@@ -7,6 +7,7 @@ import signal
 import subprocess
 import time
 from collections import Counter
+from functools import partial
 from html.parser import HTMLParser
 
 import pytest
@@ -273,7 +274,10 @@ def running(tmp_path, workers):
     """A long simulation in a process group of its own, once it has played some games."""
     flags = [*map(str, NOUGHTS), "--games", "100000000", "--workers", str(workers), "--json", "--record", "."]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    process = subprocess.Popen([*COMMAND, "simulate", *flags], text=True, start_new_session=True, **pipes)
+    # A job that a shell starts in the background ignores Ctrl-C, and hands that down to its children.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    command = [*COMMAND, "simulate", *flags]
+    process = subprocess.Popen(command, text=True, start_new_session=True, preexec_fn=heed, **pipes)
     deadline = time.monotonic() + 120
     while not (tmp_path / "seed0-00040.game").exists():
         if time.monotonic() > deadline or process.poll() is not None:
@@ -288,7 +292,10 @@ def running(tmp_path, workers):
 def test_ctrl_c_gives_the_results_of_a_shorter_run(tmp_path, workers):
     process = running(tmp_path, workers)
     os.killpg(process.pid, signal.SIGINT)
-    out, err = process.communicate(timeout=60)
+    try:
+        out, err = process.communicate(timeout=60)
+    finally:
+        process.kill()
     found = json.loads(out)
     assert (process.returncode, err, found["complete"]) == (130, "", False)
     assert simulate(*NOUGHTS, "--games", found["games"]) == found | {"complete": True}
