@@ -156,7 +156,7 @@ def phrase(*parts: Value) -> str:
 
 _OWN = (
     *(refuse, repealed, out_of_range, nobody, exhausted, endless, too_large, too_long),
-    *(kept, join, append, without, without_all, refile, item, first, last, least, most),
+    *(join, append, without, without_all, refile, item, first, last, least, most),
     *(distinct, highest_first, ranked, even, even_all, phrase),
 )
 _PYTHONS = ("len", "sum", "min", "max", "abs", "any", "all", "range", "int")
@@ -168,5 +168,4 @@ BUILTINS: dict[str, object] = {
     "plain": fold,
     "few_highest_first": lru_cache(maxsize=512)(highest_first),  # The same few dice come up again and again.
     "OMITTED": object(),
-    "INFINITY": float("inf"),
 }

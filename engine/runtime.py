@@ -51,22 +51,18 @@ class Runtime:
         if self.fuel < 0:
             exhausted()
 
-    def walk(self, items: S, cost: int) -> S:
+    def walk(self, items: S) -> S:
         """Pays for a loop before it runs."""
-        self.fuel -= len(items) * cost
-        if self.fuel < 0:
-            exhausted()
+        self.spend(len(items))
         return items
 
     def skim(self, items: Sequence[Value]) -> None:
         """Pays for what Python does to a whole list or text at once."""
-        self.fuel -= len(items) // limits.ITEMS_IN_A_STEP
-        if self.fuel < 0:
-            exhausted()
+        self.spend(len(items) // limits.ITEMS_IN_A_STEP)
 
     def weigh(self, items: Sequence[Value]) -> None:
         """Pays for a list of lists or texts. One that holds the same list twice pays for it twice."""
-        for item in self.walk(items, 1):
+        for item in self.walk(items):
             if isinstance(item, str) or not (item and isinstance(item[0], tuple | str)):
                 self.skim(item)
             else:
@@ -75,7 +71,7 @@ class Runtime:
     def bound(self, value: Value) -> None:
         """Holds a number, or each one of a list, to the limit."""
         if isinstance(value, tuple):
-            for item in self.walk(cast("tuple[Value, ...]", value), 1):
+            for item in self.walk(cast("tuple[Value, ...]", value)):
                 self.bound(item)
         elif value and abs(value) > limits.NUMBER:
             too_large()
@@ -90,10 +86,10 @@ class Runtime:
                 yield candidate
 
     def numbers(self, low: int, high: int) -> tuple[int, ...]:
-        return self.walk(kept(range(low, high + 1)), 1)
+        return self.walk(kept(range(low, high + 1)))
 
     def reachable(self, start: Thing, through: tuple[Thing, ...], slot: str) -> tuple[Thing, ...]:
-        allowed = set(self.walk(through, 1))
+        allowed = set(self.walk(through))
         return tuple(place for place, _ in self._spread(start, slot, allowed))
 
     def distance(self, start: Thing, goal: Thing, slot: str) -> int:
@@ -105,7 +101,7 @@ class Runtime:
         seen, queue = {start}, [(start, 0)]
         for place, steps in queue:
             yield place, steps
-            for other in self.walk(getattr(place, slot), 1):
+            for other in self.walk(getattr(place, slot)):
                 if other not in seen and (allowed is None or other in allowed):
                     seen.add(other)
                     queue.append((other, steps + 1))
