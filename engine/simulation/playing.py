@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections import Counter
 from time import perf_counter
 from typing import NamedTuple
@@ -39,6 +40,7 @@ class Batch(NamedTuple):
 
 class Simulator:
     def __init__(self, job: Job) -> None:
+        gc.set_threshold(100_000)  # A game makes many objects and next to no garbage.
         self._tables = [Table(job, variant) for variant in job.variants]
 
     def play(self, campaigns: range) -> Batch:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import pickle
 import signal
@@ -25,7 +24,6 @@ def play(job: bytes, campaigns: range) -> Batch:
 
 @lru_cache(maxsize=1)
 def _simulator(job: bytes) -> Simulator:
-    gc.set_threshold(100_000)  # A game makes many objects and next to no garbage.
     return Simulator(pickle.loads(job))
 
 
