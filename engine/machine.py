@@ -83,7 +83,7 @@ class Machine:
             marks = [
                 marked for rule, marked in self._marked.items() if attribute in analysis.rule_reads(rule)
             ]
-            if memos or marks:
+            if memos or marks or attribute.draft is None:
                 self.watched[attribute.slot] = memos, marks
 
     def _all(self, job: str) -> dict[Rule, Function]:

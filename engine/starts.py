@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import compress, repeat
-from operator import ne
-from typing import TYPE_CHECKING
+from operator import is_not
+from sys import intern
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..dsl import terms as t
 from ..dsl.problems import Fault
@@ -17,9 +18,19 @@ from .things import Thing, Value
 if TYPE_CHECKING:
     from .world import World
 
-_Plan = tuple[list[Thing], list[Value]]  # Who holds an attribute, and what each starts with.
-_WORKED_OUT = object()  # In a plan: a value that the rules must work out each time.
-_UNSET = object()
+_Start = tuple[Thing, Attribute, Value]
+# These stand in for a value that is not the same every time.
+_WORKED_OUT, _AN_OPTION, _EACH_PLAYER = object(), object(), object()
+_UNSET = repeat(object())
+
+
+class _Plan(NamedTuple):
+    """Starts in their order, and again in columns, by which to find at one go those that do not hold."""
+
+    starts: list[_Start]
+    things: list[Thing]
+    slots: list[str]
+    values: list[Value]
 
 
 class Starts:
@@ -27,23 +38,19 @@ class Starts:
 
     def __init__(self, world: World) -> None:
         self.world = world
-        self._plans: dict[Attribute, _Plan] = {}
+        self._plans: dict[tuple[object, ...], _Plan] = {}
 
     def give(self, attribute: Attribute, things: Iterable[Thing] | None = None) -> None:
         """Gives an attribute its starting value: on these things, or on all."""
-        world, slot = self.world, attribute.slot
-        if things is None and attribute.holder != PLAYER.name:
-            if attribute not in self._plans:
-                self._plans[attribute] = self._plan(attribute, world.holders(attribute))
-            holders, values = self._plans[attribute]
-        else:
-            holders, values = self._plan(attribute, world.holders(attribute) if things is None else things)
-        if attribute.form == "setting" and attribute.word in world.options:
-            values = [world.decode(world.options[attribute.word], attribute.type)]
-        held = [*map(getattr, holders, repeat(slot), repeat(_UNSET))]
-        if held != values:
-            for thing, value in compress(zip(holders, values, strict=True), map(ne, held, values)):
-                world.put(thing, slot, self._work_out(attribute, thing) if value is _WORKED_OUT else value)
+        self._apply(self._starts(attribute, self.world.holders(attribute) if things is None else things))
+
+    def give_all(self, attributes: tuple[Attribute, ...], newcomers: Sequence[Thing] | None = None) -> None:
+        """With `newcomers`, the other players keep what lasts for the campaign."""
+        key = attributes, *self.world.options
+        starts, things, slots, values = self._plans.get(key) or self._plans.setdefault(
+            key, self._plan(attributes)
+        )
+        self._apply(compress(starts, map(is_not, map(getattr, things, slots, _UNSET), values)), newcomers)
 
     def untouched(self) -> list[str]:
         """The slots of this game that still hold what the rules worked out as their start."""
@@ -56,8 +63,41 @@ class Starts:
         attributes = world.machine.program.lasting["game"]
         return [each.slot for each in attributes if each.start and each.form != "deck" and is_untouched(each)]
 
-    def _plan(self, attribute: Attribute, things: Iterable[Thing]) -> _Plan:
+    def _apply(self, starts: Iterable[_Start], newcomers: Sequence[Thing] | None = None) -> None:
+        world, last, slot = self.world, None, ""
+        for thing, attribute, value in starts:
+            if value is _EACH_PLAYER:
+                self.give(attribute, newcomers if attribute.lifetime == "campaign" else None)
+                continue
+            if value is _WORKED_OUT:
+                value = self._work_out(attribute, thing)
+            elif value is _AN_OPTION:
+                value = world.decode(world.options[attribute.word], attribute.type)
+            # Once for all its holders will do: no starting value reads its own attribute.
+            if attribute is not last:
+                last, slot = attribute, intern(attribute.slot)
+                world.touch(slot)
+            world.journal.append((thing, slot, getattr(thing, slot, None)))
+            setattr(thing, slot, value)
+
+    def _plan(self, attributes: Iterable[Attribute]) -> _Plan:
+        starts: list[_Start] = []
+        for attribute in attributes:
+            if attribute.holder == PLAYER.name:
+                starts.append((self.world.root, attribute, _EACH_PLAYER))
+            else:
+                starts += self._starts(attribute, self.world.holders(attribute))
+        return _Plan(
+            starts,
+            [thing for thing, _, _ in starts],
+            [intern(attribute.slot) for _, attribute, _ in starts],
+            [value for _, _, value in starts],
+        )
+
+    def _starts(self, attribute: Attribute, things: Iterable[Thing]) -> list[_Start]:
         world = self.world
+        if attribute.draft and (attribute.holder, attribute.word) not in world.book.facts:
+            return [*zip(things, repeat(attribute), repeat(self._usual(attribute)))]
         rows = world.things.values() if attribute.draft is None else ()
         indexes = {thing: index for row in rows for index, thing in enumerate(row.values(), 1)}
 
@@ -67,12 +107,16 @@ class Starts:
                 return world.find(told[named])
             if attribute.draft is None:
                 return getattr(Thing(thing.id, indexes[thing]), attribute.slot)
-            if isinstance(attribute.start, t.Constant):
-                return attribute.start.value
-            return _WORKED_OUT if attribute.start else blank(attribute.type)
+            return self._usual(attribute)
 
-        holders = list(things)
-        return holders, [start(thing) for thing in holders]
+        return [(thing, attribute, start(thing)) for thing in things]
+
+    def _usual(self, attribute: Attribute) -> Value:
+        if attribute.form == "setting" and attribute.word in self.world.options:
+            return _AN_OPTION
+        if isinstance(attribute.start, t.Constant):
+            return attribute.start.value
+        return _WORKED_OUT if attribute.start else blank(attribute.type)
 
     def _work_out(self, attribute: Attribute, thing: Thing) -> Value:
         try:

@@ -57,8 +57,7 @@ class World:
         self.people, self.seated, self.options = {}, (), {}
         self.runtime.begin_move()
         self._link(program)
-        for attribute in (*UNIVERSAL.values(), *program.attributes):
-            self.starts.give(attribute)
+        self.starts.give_all((*UNIVERSAL.values(), *program.attributes))
         self.journal.clear()
 
     @property
@@ -118,11 +117,15 @@ class World:
         self.journal.append((holder, slot, getattr(holder, slot, None)))
         setattr(holder, slot, value)
         if slot in self.machine.watched:
-            memos, marks = self.machine.watched[slot]
-            for memo in memos:
-                memo.clear()
-            for marked in marks:
-                marked[None] = True
+            self.touch(slot)
+
+    def touch(self, slot: str) -> None:
+        """Drops what is kept about a slot, and has the invariants look at it again."""
+        memos, marks = self.machine.watched.get(slot, ((), ()))
+        for memo in memos:
+            memo.clear()
+        for marked in marks:
+            marked[None] = True
         if slot in UNIVERSAL:
             self._index = {}
 
@@ -157,9 +160,9 @@ class World:
 
     def reset(self, lifetime: str) -> None:
         """Gives its starting value to all that lasts no longer than `lifetime`."""
-        self.runtime.fuel -= self.machine.program.cost_of_reset[lifetime]
-        for attribute in self.machine.program.lasting[lifetime]:
-            self.starts.give(attribute)
+        program = self.machine.program
+        self.runtime.fuel -= program.cost_of_reset[lifetime]
+        self.starts.give_all(program.lasting[lifetime])
 
     def fact(self, thing: Thing, attribute: Attribute) -> Value:
         """What the rule files say outright of a thing, or None."""
@@ -184,11 +187,7 @@ class World:
             self.put(player, "index", index)
             self.put(player, "name", name)
         self._link(self.machine.program)
-        for attribute in self.machine.program.attributes:
-            if attribute.lifetime != "campaign":
-                self.starts.give(attribute)
-            elif attribute.holder == PLAYER:
-                self.starts.give(attribute, newcomers)
+        self.starts.give_all(self.machine.program.given_at_seating, newcomers)
 
     def meet(self, names: list[str], start: bool = True) -> list[Thing]:
         """Adds to the campaign's people those whom it does not know yet."""

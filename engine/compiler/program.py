@@ -16,7 +16,7 @@ from ...dsl.checker.whole import starting_order
 from ...dsl.outline import STAGES
 from ...dsl.problems import Malformed
 from ...dsl.rulebook import LIFETIMES, Attribute, Clause, Rule, Rulebook
-from ...dsl.types import FLAG, blank
+from ...dsl.types import FLAG, PLAYER, blank
 from .analysis import Analysis
 from .expressions import Expressions
 from .guards import Guards, best_possible, is_gate
@@ -49,9 +49,12 @@ class Program:
         self.numbers = {rule: number for number, rule in enumerate(book.every_rule())}
         self.attributes = starting_order(book)
         self.lasting = {
-            lifetime: [each for each in self.attributes if LIFETIMES.index(each.lifetime) <= index]
+            lifetime: tuple(each for each in self.attributes if LIFETIMES.index(each.lifetime) <= index)
             for index, lifetime in enumerate(LIFETIMES)
         }
+        self.given_at_seating = tuple(
+            each for each in self.attributes if each.lifetime != "campaign" or each.holder == PLAYER.name
+        )
         self.cost_of_reset = {
             lifetime: sum(1 + len(book.things.get(each.holder, ())) // 4 for each in attributes)
             for lifetime, attributes in self.lasting.items()
