@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
 from itertools import islice
 from random import Random
@@ -12,10 +12,9 @@ from ..dsl import limits
 from ..dsl.problems import Failure, Fault, Refused
 from ..dsl.rulebook import Rule
 from .game import Game
-from .machine import Arguments, Reply
 from .moves import Move
 from .runtime import SLIPS
-from .things import Thing, make
+from .things import make
 
 _MOVES_WEIGHED = 2_000  # Of one verb, by the random bot.
 _PATIENCE = 1_000  # Moves in one round, after which preferences must be leading in a circle.
@@ -75,69 +74,47 @@ class DefaultBot(RandomBot):
         question = game.question
         if question is None:
             return self._favourite(game, avoid, blind) or super().choose(game, avoid)
-        answers, contexts = zip(*((verb.rule, context) for verb, context in question.answers), strict=True)
+        answers = [verb.rule for verb, _ in question.answers]
+        context = {
+            local: value
+            for verb, values in question.answers
+            for local, value in zip(verb.rule.context, values, strict=True)
+        }
+        player, reply_to = question.player, game.world.machine.replies[answers[0]]
         with game.aside():
-            reply = self._answer(game, answers, question.player, contexts, avoid, blind)
-        return (
-            Move(answers[reply[0]].name, reply[1], question.player) if reply else super().choose(game, avoid)
-        )
+            reply = reply_to(self._luck, avoid, None if blind else player, player, *context.values())
+        return Move(answers[reply[0]].name, reply[1], player) if reply else super().choose(game, avoid)
 
     def _move(self, game: Game) -> None:
-        if game.question is None and (move := self._favourite(game)):
-            game.play_through(move, self._answer)
+        if game.question is None and (move := self._favourite(game, (), False)):
+            game.runtime.luck = self._luck
+            try:
+                game.perform(move)
+            finally:
+                game.runtime.luck = None
         else:
             game.play(self.choose(game) if game.question else super().choose(game))
 
-    def _favourite(self, game: Game, avoid: Collection[Rule] = (), blind: bool = False) -> Move | None:
+    def _favourite(self, game: Game, avoid: Collection[Rule], blind: bool) -> Move | None:
         """The best action, or None if the rules teach none."""
-        runtime, root, machine = game.runtime, game.world.root, game.world.machine
-        self._moves_in_round = self._moves_in_round + 1 if root.game__round == self._round else 0
-        self._round = root.game__round
-        if self._moves_in_round > _PATIENCE and self._luck() < 0.01:
-            return None
+        root, machine, luck = game.world.root, game.world.machine, self._luck
+        if root.game__round == self._round:
+            self._moves_in_round += 1
+            if self._moves_in_round > _PATIENCE and luck() < 0.01:
+                return None
+        else:
+            self._round, self._moves_in_round = root.game__round, 0
         player, top, choice = root.game__current, _NO_SCORE, None
-        viewer, runtime.viewer, runtime.fuel = runtime.viewer, None if blind else player, _STEPS
+        game.runtime.fuel = _STEPS
         try:
-            for at_best, rule, gate, best in machine.likings[root.game__phase.id]:
+            for at_best, rule, name, best in machine.likings[root.game__phase.id]:
                 if top >= at_best:
                     break
-                if (
-                    rule not in avoid
-                    and gate(False, player) == ()
-                    and (found := best(top, self._luck, player))
-                ):
-                    top, choice = found[0], (rule.name, found[1], player)
+                if rule not in avoid and (found := best(top, luck, None if blind else player, player)):
+                    top, choice = found[0], (name, found[1], player)
         except (Failure, *SLIPS) as error:
             raise machine.explained(error) from None
-        finally:
-            runtime.viewer = viewer
         return choice and make(Move, choice)
-
-    def _answer(
-        self,
-        game: Game,
-        answers: Sequence[Rule],
-        player: Thing,
-        contexts: Sequence[Arguments],
-        avoid: Collection[Rule] = (),
-        blind: bool = False,
-    ) -> Reply | None:
-        machine, runtime = game.world.machine, game.runtime
-        top, liked, default = _NO_SCORE, None, None
-        for index, rule in enumerate(answers):
-            if rule.is_taught and rule not in avoid:
-                viewer, runtime.viewer = runtime.viewer, None if blind else player
-                try:
-                    if found := machine.choosers[rule](top, self._luck, player, *contexts[index]):
-                        top, liked = found[0], (index, found[1])
-                finally:
-                    runtime.viewer = viewer
-            if (
-                rule.is_default
-                and (arguments := machine.checks[rule](False, player, *contexts[index])) is not None
-            ):
-                default = index, arguments
-        return liked if default is None or top > 0 else default
 
 
 BOTS = {"default": DefaultBot, "random": RandomBot}

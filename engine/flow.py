@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import partial
 
 from ..dsl.checker.rules import OVER
 from ..dsl.rulebook import Rule
@@ -27,7 +28,10 @@ class Stage(Enum):
     ENDED = auto()
 
 
-_PLAYING = Stage.PLAYING  # Looking up an enum's member is slow, and every move needs this one.
+_PLAYING, _ENDED = (
+    Stage.PLAYING,
+    Stage.ENDED,
+)  # Looking up an enum's member is slow, and every move needs these.
 
 
 class Flow:
@@ -37,28 +41,29 @@ class Flow:
         self.world = world
         self.root = world.root
         self.runtime = world.runtime
+        self._set = partial(world.put, world.root)
 
     def move_to(self, stage: Stage) -> None:
         self.world.put(self, "stage", stage)
 
     def settle(self, script: Script | None = None, judge: bool = True, after: Move | None = None) -> Effect:
         """Goes on until a player must move: opens what is due, tests for the end, and repeats."""
-        runtime, steps = self.runtime, script or _NO_SCRIPT
-        if after:
-            verb, arguments, player = after
-            yield from self.world.machine.by_name[verb](player, *arguments) or ()
+        runtime, world, steps = self.runtime, self.world, script or _NO_SCRIPT
+        if after and (effect := world.machine.by_name[after[0]](after[2], *after[1])):
+            yield from effect
         while True:
             while runtime.due:
                 yield from self._open_next()
-            machine = self.world.machine
+            machine = world.machine
             if self.stage is _PLAYING:
                 if judge and not runtime.verdict and self.root.game__under_way:
-                    yield from machine.by_name["victory_check"]() or ()
+                    if effect := machine.by_name["victory_check"]():
+                        yield from effect
                     if runtime.due:
                         continue
                 if runtime.verdict:
                     steps = self._ending()
-            elif self.stage is not Stage.ENDED:
+            elif self.stage is not _ENDED:
                 runtime.forget_move()
                 return
             while (rule := next(steps, None)) is None or not rule.steps:
@@ -67,16 +72,14 @@ class Flow:
                         runtime.verdict = None
                         return
                     steps = self._advance()
-            yield from machine.runs[rule]() or ()
+            if effect := machine.runs[rule]():
+                yield from effect
 
     def _value(self, name: str, *arguments: Value) -> Value:
         return self.world.machine.by_name[name](*arguments)
 
     def _event(self, name: str) -> Rule:
         return self.world.book.rules[name]
-
-    def _set(self, word: str, value: Value) -> None:
-        self.world.put(self.root, "game__" + word, value)
 
     # Packets
 
@@ -143,7 +146,7 @@ class Flow:
     def _advance(self) -> Script:
         self.runtime.spend(10)
         phase, ending, self.runtime.ending = self.phase(), self.runtime.ending, None
-        if self.stage is Stage.ENDED:
+        if self.stage is _ENDED:
             yield from self._enter(self._after(phase, "ending") if phase else None)
         elif not self.root.game__under_way:
             yield from self._set_up(phase)
@@ -161,7 +164,7 @@ class Flow:
 
     def _enter(self, phase: Rule | None, opens_turn: bool = False) -> Script:
         self.runtime.ending = None
-        self._set("phase", self.world.things["phase"][phase.name if phase else OVER])
+        self._set("game__phase", self.world.things["phase"][phase.name if phase else OVER])
         if self.runtime.watching:
             self.runtime.news.append(
                 Entered(self.root.game__phase.id, self.root.game__current, self.root.game__round)
@@ -176,8 +179,8 @@ class Flow:
         self.runtime.spend(10 + len(waiting))
         for index, player in enumerate(waiting):
             if player in self.world.seated and self._value("in_game", player):
-                self._set("waiting", waiting[index + 1 :])
-                self._set("current", player)
+                self._set("game__waiting", waiting[index + 1 :])
+                self._set("game__current", player)
                 self.world.reset("turn")
                 return True
         return False
@@ -185,7 +188,7 @@ class Flow:
     # The stages
 
     def beginning(self) -> Script:
-        self._set("current", self.world.seated[0])
+        self._set("game__current", self.world.seated[0])
         yield self._event("game_start")
         yield from self._set_up(None)
 
@@ -194,32 +197,32 @@ class Flow:
             phase = self._after(phase, "setup")
             if phase is None:
                 yield self._event("setup_end")
-                self._set("under_way", True)
+                self._set("game__under_way", True)
                 yield from self._new_round()
                 yield from self._next_turn()
                 return
-            self._set("waiting", self._value("turn_order"))
+            self._set("game__waiting", self._value("turn_order"))
         yield from self._enter(phase)
 
     def _new_round(self) -> Script:
         self.world.reset("round")
-        self._set("waiting", self._value("turn_order"))
+        self._set("game__waiting", self._value("turn_order"))
         yield self._event("round_start")
 
     def _next_turn(self) -> Script:
         while not self._call_next_player():
             yield self._event("round_end")
-            self._set("round", self.root.game__round + 1)
+            self._set("game__round", self.root.game__round + 1)
             yield from self._new_round()
         yield from self._enter(self._after(None, "turn"), opens_turn=True)
 
     def take_up(self, phase: Rule, player: Value) -> Script:
         """Enters a phase of a round that is already under way."""
         order = self._value("turn_order")
-        self._set("under_way", True)
-        self._set("current", player)
-        self._set("phase", self.world.things["phase"][phase.name])
-        self._set("waiting", order[order.index(player) + 1 :] if player in order else ())
+        self._set("game__under_way", True)
+        self._set("game__current", player)
+        self._set("game__phase", self.world.things["phase"][phase.name])
+        self._set("game__waiting", order[order.index(player) + 1 :] if player in order else ())
         return self._enter(phase, opens_turn=phase is self._after(None, "turn"))
 
     def pass_over(self, phase: Rule, later: list[str]) -> Script:
@@ -227,7 +230,7 @@ class Flow:
         phases = self.phases(phase.stage)
         following = next((each for each in phases if each.name in later and not each.repealed), None)
         if phase.stage == "setup":
-            self._set("waiting", self._value("turn_order") if following else ())
+            self._set("game__waiting", self._value("turn_order") if following else ())
             yield from self._set_up(following or next(reversed(phases), None))
         elif following or phase.stage == "ending":
             yield from self._enter(following)
@@ -236,8 +239,8 @@ class Flow:
         assert self.runtime.verdict
         (winner,) = self.runtime.verdict
         self.move_to(Stage.ENDED)
-        self._set("winner", winner)
-        self._set("current", winner or self.root.game__current)
+        self._set("game__winner", winner)
+        self._set("game__current", winner or self.root.game__current)
         self.runtime.news.append(Ended(winner))
         yield self._event("game_end")
         yield from self._enter(self._after(None, "ending") if winner in self.world.seated else None)

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
-from functools import partial
 from itertools import cycle
 from typing import Any
 
 from ..dsl import limits
 from ..dsl.checker.rules import OVER
 from ..dsl.problems import Failure, Malformed, Refused
-from ..dsl.rulebook import Rule, Rulebook
+from ..dsl.rulebook import Rulebook
 from ..dsl.text import listing
 from . import invariants
 from .box import Box
@@ -23,11 +22,7 @@ from .runtime import SLIPS
 from .things import Thing, Value, make
 from .world import World
 
-_STEPS_FOR_A_QUESTION = 20
 _UNDER_WAY = (Stage.PLAYING, Stage.ENDED)
-
-# From a question's answers, its player and the answers' contexts: a legal reply, or None to leave it open.
-Responder = Callable[["Game", tuple[Rule, ...], Thing, tuple[Arguments, ...]], Reply | None]
 
 
 class Game:
@@ -186,7 +181,7 @@ class Game:
         if self.question:
             self._answer(index, move)
         else:
-            self.play_through(move, None)
+            self.perform(move)
 
     def judge(self, move: Move) -> tuple[int, Move]:
         """Raises why a move is refused, or gives it in full, with its place among the open answers."""
@@ -209,10 +204,6 @@ class Game:
         verb.gate(True, player)
         return 0, Move(name, verb.check(True, player, *move.arguments) or (), player)
 
-    def play_through(self, move: Move, respond: Responder | None) -> None:
-        """Makes an action that is known to be legal and whole. `respond` may answer its questions."""
-        self.perform(move, partial(self.flow.settle, None, True, move), respond)
-
     def _answer(self, index: int, move: Move) -> None:
         entry = self.record.entries[-1]
         entry.answers.append(move)
@@ -226,45 +217,37 @@ class Game:
                 self.play(earlier)
             raise
 
-    def perform(
-        self, what: Move | str, effect: Callable[[], Effect], respond: Responder | None = None
-    ) -> None:
-        """Runs an effect as one move. `what` is how the record spells it, if it needs to."""
+    def perform(self, what: Move | str, effect: Callable[[], Effect] | None = None) -> None:
+        """Makes an action that is known to be legal and whole, or runs an effect as one move.
+
+        For an effect, `what` is how the record spells it, if it needs to.
+        """
         if self.question:
             self.judge(Move(""))
-        runtime, world = self.runtime, self.world
-        turn, changes = world.root.game__current, len(world.journal)
-        entry: Entry = make(Entry, (what, effect, turn, [], changes, len(self.chance.log), len(runtime.news)))
-        self.record.entries.append(entry)
+        runtime, world, answers = self.runtime, self.world, []
+        turn, changes, rolls = world.root.game__current, len(world.journal), len(self.chance.log)
+        self.record.entries.append(
+            make(Entry, (what, effect, turn, answers, changes, rolls, len(runtime.news)))
+        )
         runtime.begin_move()
-        self._running = effect()
-        self._resume(None, respond)
+        runtime.answers = answers
+        self._running = effect() if effect else self.flow.settle(None, True, what)
+        self._resume(None)
 
-    def _resume(self, reply: Any, respond: Responder | None = None) -> None:
-        running, world, runtime = self._running, self.world, self.runtime
+    def _resume(self, reply: Reply | None) -> None:
+        running, world = self._running, self.world
         assert running
-        entry, self.question = self.record.entries[-1], None
+        self.question = None
         try:
-            try:
-                while True:
-                    ask, player, contexts, prompt = running.send(reply)
-                    runtime.fuel -= _STEPS_FOR_A_QUESTION
-                    if (
-                        respond
-                        and player in world.seated
-                        and (reply := respond(self, ask.answers, player, contexts))
-                    ):
-                        entry.answers.append(make(Move, (ask.answers[reply[0]].name, reply[1], player)))
-                        continue
-                    question = Question(world.machine, ask, player, contexts, prompt)
-                    if player in world.seated:
-                        self.question, self._fuel = question, runtime.fuel
-                        return
-                    # A player with no seat has nobody to answer for them.
-                    answer = question.default or next(question.moves())
-                    reply = question.verbs.index(answer.verb), answer.arguments
-            except StopIteration:
-                self._running = None
+            while asked := (_send(running, reply) if reply else next(running, None)):
+                question = Question(world.machine, *asked)
+                if question.player in world.seated:
+                    self.question, self._fuel = question, self.runtime.fuel
+                    return
+                # A player with no seat has nobody to answer for them.
+                answer = question.default or next(question.moves())
+                reply = question.verbs.index(answer.verb), answer.arguments
+            self._running = None
             if self.flow.stage in _UNDER_WAY:
                 invariants.check_changes(world)
         except BaseException as error:
@@ -285,3 +268,11 @@ class Game:
         self.world.rewind(entry.changes_before)
         self.chance.rewind(entry.chance_before)
         self.runtime.forget_move()
+
+
+def _send(running: Effect, reply: Reply) -> Any:
+    """The next question, or None if the effect is over."""
+    try:
+        return running.send(reply)
+    except StopIteration:
+        return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import math
 from bisect import insort
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -168,4 +169,5 @@ BUILTINS: dict[str, object] = {
     "plain": fold,
     "few_highest_first": lru_cache(maxsize=512)(highest_first),  # The same few dice come up again and again.
     "OMITTED": object(),
+    "NO_SCORE": -math.inf,
 }

@@ -56,16 +56,15 @@ class Machine:
         self.untils = self._all("until")
         self.starts = self._all("start")
         self.adjusters = self._all("adjust")
-        self.checks = self._all("check")
         self.sweeps = self._all("sweep")
-        self.choosers = self._all("best")
+        self.replies = self._all("reply")  # By a question's first answer.
         self.verbs = {
             rule: Verb(rule, *(self.function(job, rule) for job in ("gate", "check", "list")))
             for rule in (*book.rules.values(), *book.answers)
             if rule.actor
         }
         self.likings = {
-            phase: [(at_best, rule, self.verbs[rule].gate, self.choosers[rule]) for at_best, rule in liked]
+            phase: [(at_best, rule, rule.name, self.function("best", rule)) for at_best, rule in liked]
             for phase, liked in program.liked_by_phase.items()
         }
         self.by_name = {name: self.runs[rule] for name, rule in book.rules.items() if rule in self.runs}

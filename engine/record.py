@@ -43,7 +43,7 @@ class Entry(NamedTuple):
     """One move with its answers, and how large the journal, the chance log and the news were before it."""
 
     what: Move | str  # Or a statement; or "" for the seating and the beginning, which no line spells.
-    effect: Callable[[], Effect]
+    effect: Callable[[], Effect] | None  # None for an action.
     turn: Thing | None
     answers: list[Move]
     changes_before: int

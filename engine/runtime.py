@@ -8,6 +8,7 @@ from typing import Final, TypeVar, cast
 from ..dsl import limits
 from ..dsl.problems import Fault
 from .library import exhausted, kept, too_large
+from .moves import Move
 from .news import Happened, News, Said
 from .things import Thing, Value, make
 
@@ -32,6 +33,9 @@ class Runtime:
         self.news: list[News] = []
         self.trace: Callable[[str, Value, Value], None] = lambda what, subject, detail: None
         self.blinded = False
+
+        self.luck: Callable[[], float] | None = None  # A bot's, while it answers all that its move asks.
+        self.answers: list[Move] = []  # The record of those given in this move.
 
         self.due: dict[str, dict[str, Value]] = {}  # Packets whose event has happened, with its facts.
         self.ending: str | None = None  # `phase` or `turn`, if a rule has ended one.

@@ -16,9 +16,10 @@ from .compiler.program import Program
 from .difference import Difference
 from .library import without
 from .machine import Machine
+from .moves import Move
 from .runtime import Runtime
 from .starts import Starts
-from .things import Thing, Value, kind_of_thing
+from .things import Thing, Value, kind_of_thing, make
 
 PLAYER = "player"
 NAME = UNIVERSAL["name"]
@@ -232,6 +233,7 @@ class World:
             *(chance.roll, chance.roll_one, chance.pick, self.draw, self.write, self.fresh_texts),
         )
         surroundings: dict[str, object] = {"G": self.root, "R": runtime, "log": self.journal.append}
+        surroundings |= {"make": make, "Move": Move}
         surroundings |= {helper.__name__: helper for helper in helpers}
         things = {
             kind: {

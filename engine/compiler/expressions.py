@@ -265,10 +265,9 @@ class Expressions:
                 return _PYTHON["is" if function == "==" else "is not"].format(*self.codes(arguments))
             case "sees", (player, t.Read(holder, attribute)):
                 viewer = self.sheet.atom(self.code(player))
-                audience = self.sheet.name("sees", attribute)
-                sees = (
-                    f"R.sees({viewer}, {self.holder(holder)}, {audience})" if attribute.is_secret else "True"
-                )
+                if not attribute.is_secret:
+                    return "True"
+                sees = f"R.sees({viewer}, {self.holder(holder)}, {self.sheet.name('sees', attribute)})"
                 return f"(R.may_try({viewer}) and {sees})" if self.veiled else sees
             case "*", _:
                 product = self.sheet.spare("{} * {}".format(*self.codes(arguments)))

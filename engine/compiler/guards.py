@@ -1,24 +1,16 @@
-"""Python that judges a move, lists the legal ones, and finds the one that bots like best.
-
-All three apply each guard as soon as the arguments that it speaks of are known.
-"""
+"""Python that judges a move and lists the legal ones, applying each guard as early as it can."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Generator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 from ...dsl import terms as t
 from ...dsl.checker.whole import choices
 from ...dsl.drafts import OWN_TURN, TIMING
 from ...dsl.rulebook import Clause, Rule
-from ...dsl.types import FLAG, NUMBER, PLAYER, TEXT
-from .analysis import may_fail
+from ...dsl.types import FLAG, PLAYER, TEXT
 from .expressions import Expressions
 from .sheet import Origin, Sheet, packed
-
-_ZERO = t.Constant(0, NUMBER)
 
 
 class Guards:
@@ -104,63 +96,6 @@ class Guards:
                 self._skip_unless(guards, "continue" if level else "return")
             sheet.line(f"yield {packed(self.arguments)}")
 
-    def chooser(self) -> None:
-        """The best score above `top`, and its arguments. The first found wins a tie."""
-        sheet, score = self.sheet, "0"
-        with sheet.function("best", self.rule, "top", "luck", *self.given):
-            sheet.line("best = None")
-            with ExitStack() as loops:
-                escape = "return None"
-                dear: list[Clause] = []  # Guards that judge another action wait for a move that would win.
-                for level, clauses in enumerate(self.levels):
-                    # A bot's own filters are the narrower, so they go first if they safely can.
-                    guards = sorted((each for each in clauses if each.word != "prefer"), key=_turn_in_chooser)
-                    if level and loops.enter_context(self._candidates(level, guards)):
-                        escape = "continue"
-                    dear += [clause for clause in guards if isinstance(clause.value, t.Can)]
-                    self._skip_unless([each for each in guards if not isinstance(each.value, t.Can)], escape)
-                    for clause in (clause for clause in clauses if clause.word == "prefer"):
-                        liking = self._reader(clause).code(_liking(clause))
-                        score = sheet.spare(liking if score == "0" else f"{score} + {liking}")
-                with sheet.block(f"if {score} > top"):
-                    self._skip_unless(dear, escape)
-                    sheet.line(f"best = {score}, {packed(self.arguments)}", f"top = {score}")
-                    if (most := best_possible(self.rule)) < math.inf:
-                        sheet.line(f"if top >= {most}: return best")
-            sheet.line("return best")
-
-    @contextmanager
-    def _candidates(self, level: int, guards: list[Clause]) -> Generator[bool]:
-        """Binds an argument to each candidate in turn, and tells whether that took a loop."""
-        sheet, name, local = self.sheet, self.arguments[level - 1], self.rule.locals[level - 1]
-        reader, source = self._usual(level) or self._source(level, guards)
-        if (
-            isinstance(source, t.Apply)
-            and source.function == "list"
-            and len(source.arguments) == 1
-            and not local.type.is_thing
-        ):
-            sheet.line(f"{name} = {reader.code(source.arguments[0])}")
-            yield False
-            return
-        items = reader.items(source)
-        if level == 1 and local.type.is_thing:
-            # Luck says where to start, so that ties do not always fall the same way.
-            items = sheet.atom(items)
-            cut = sheet.spare(f"int(luck() * len({items}))")
-            items = f"{items}[{cut}:] + {items}[:{cut}]"
-        with reader.each(name, items):
-            if local.type.is_thing and _may_hold_none(source):
-                sheet.line(f"if {name} is None: continue")
-            yield True
-
-    def _usual(self, level: int) -> tuple[Expressions, t.Term] | None:
-        """An argument that bots have no view on takes its default."""
-        local, default = self.rule.parameters[level - 1]
-        if default and local not in t.free_locals(self.rule.said("consider", "prefer")):
-            return self.plain, t.Apply("list", (default,), local.type.listed)
-        return None
-
     def _source(self, level: int, guards: list[Clause]) -> tuple[Expressions, t.Term]:
         """Where an argument's candidates come from. A guard that names them is taken out of `guards`."""
         local = self.rule.locals[level - 1]
@@ -210,44 +145,6 @@ def _test(clause: Clause) -> t.Term:
     if clause.when is None:
         return clause.value
     return t.Apply("or", (t.Apply("not", (clause.when,), FLAG), clause.value), FLAG)
-
-
-def _liking(clause: Clause) -> t.Term:
-    return t.Apply("if", (clause.when, clause.value, _ZERO), NUMBER) if clause.when else clause.value
-
-
-def _turn_in_chooser(clause: Clause) -> int:
-    """A `consider` may lean on the guards; one that cannot fail has no need to."""
-    return 1 if clause.word == "require" else 2 if may_fail((clause.when, clause.value)) else 0
-
-
-def _may_hold_none(items: t.Term) -> bool:
-    match items:
-        case t.Compute(rule) if rule.start and not rule.steps:
-            return _may_hold_none(rule.start)
-        case t.Gather(item, (t.Loop(local, source, _),)) if item is local:
-            return _may_hold_none(source)
-        case _:
-            return not isinstance(items, t.Every)
-
-
-def best_possible(verb: Rule) -> float:
-    """A score that no move of this verb can pass, so that a bot need not weigh moves that cannot win."""
-    return sum(_ceiling(_liking(clause)) for clause in verb.said("prefer"))
-
-
-def _ceiling(term: t.Term) -> float:
-    match term:
-        case t.Constant(int(number)):
-            return number
-        case t.Apply("+", parts):
-            return sum(map(_ceiling, parts))
-        case t.Apply("min", parts):
-            return min(map(_ceiling, parts))
-        case t.Apply("max", parts) | t.Apply("if", (_, *parts)):
-            return max(map(_ceiling, parts))
-        case _:
-            return math.inf
 
 
 def is_gate(clause: Clause) -> bool:

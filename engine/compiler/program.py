@@ -19,7 +19,8 @@ from ...dsl.rulebook import LIFETIMES, Attribute, Clause, Rule, Rulebook
 from ...dsl.types import FLAG, PLAYER, blank
 from .analysis import Analysis
 from .expressions import Expressions
-from .guards import Guards, best_possible, is_gate
+from .guards import Guards, is_gate
+from .preferences import Preferences, best_possible, reply
 from .sheet import Origin, Sheet, packed
 from .statements import Statements
 
@@ -64,6 +65,9 @@ class Program:
         sheet = Sheet(self.analysis, self.numbers, traced)
         for rule in self.numbers:
             _write(sheet, rule)
+        asks = (part for rule in self.numbers for part in rule.parts if isinstance(part, t.Ask))
+        for answers in dict.fromkeys(ask.answers for ask in asks):
+            reply(sheet, answers)
         with sheet.block("def verify(loud=True)"):
             for rule in book.of_form("always"):
                 Guards(sheet, rule).verify()
@@ -156,7 +160,7 @@ def _write(sheet: Sheet, rule: Rule) -> None:
             guards.gate()
             guards.lister()
             if rule.is_taught:
-                guards.chooser()
+                Preferences(sheet, rule).chooser()
 
 
 def _return_if_any(sheet: Sheet, clauses: list[Clause]) -> None:

@@ -5,11 +5,14 @@ from __future__ import annotations
 from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.rulebook import Rule, Site
-from ...dsl.types import NUMBER, Type
+from ...dsl.types import NUMBER, PLAYER, Type
 from .expressions import Expressions
+from .preferences import context
 from .sheet import Origin, Sheet, packed
 
 _CONTROL = (t.If, t.For, t.While)
+_SEATED = t.Every(PLAYER.name)
+_STEPS_FOR_A_QUESTION = 20
 
 
 class Statements:
@@ -117,11 +120,20 @@ class Statements:
         sheet = self.sheet
         contexts = packed([packed(sheet.locals(answer.context)) for answer in ask.answers])
         player = sheet.atom(self.expressions.code(ask.player))
-        prompt = sheet.spare("''")
-        if ask.prompt:
-            with sheet.block("if R.narrating"):
-                sheet.line(f"{prompt} = {self.expressions.spoken(ask.prompt)}")
-        sheet.line(f"chosen, given = yield {sheet.constant(ask)}, {player}, {contexts}, {prompt}")
+        sheet.line(f"R.fuel -= {_STEPS_FOR_A_QUESTION}")
+        # While a bot makes a move, it answers for every seat on the spot.
+        asked = ", ".join(["R.luck", "()", player, player, *context(sheet, ask.answers)])
+        reply = f"{sheet.name('reply', ask.answers[0])}({asked})"
+        with sheet.block(f"if R.luck and {player} in {sheet.thing(_SEATED)} and (reply := {reply})"):
+            verbs = sheet.constant(tuple(answer.name for answer in ask.answers))
+            sheet.line("chosen, given = reply")
+            sheet.line(f"R.answers.append(make(Move, ({verbs}[chosen], given, {player})))")
+        with sheet.block("else"):
+            prompt = sheet.spare("''")
+            if ask.prompt:
+                with sheet.block("if R.narrating"):
+                    sheet.line(f"{prompt} = {self.expressions.spoken(ask.prompt)}")
+            sheet.line(f"chosen, given = yield {sheet.constant(ask)}, {player}, {contexts}, {prompt}")
         for index, answer in enumerate(ask.answers):
             with sheet.block(f"{'elif' if index else 'if'} chosen == {index}"):
                 sheet.line(f"{packed(sheet.locals(answer.locals))} = given")

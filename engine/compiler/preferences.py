@@ -1,0 +1,146 @@
+"""Python that finds the move, or the answer, that bots like best."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Generator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from ...dsl import terms as t
+from ...dsl.rulebook import Clause, Rule
+from ...dsl.types import NUMBER
+from .analysis import may_fail
+from .expressions import Expressions
+from .guards import Guards
+from .sheet import Sheet, packed
+
+_ZERO = t.Constant(0, NUMBER)
+
+
+class Preferences(Guards):
+    def chooser(self) -> None:
+        """The best score above `top` by what `viewer` may see, and its arguments. The first wins a tie."""
+        sheet = self.sheet
+        with sheet.function("best", self.rule, "top", "luck", "viewer", *self.given), ExitStack() as closing:
+            if sheet.analysis.reads_secrets([self.rule.clauses, self.rule.parameters]):
+                sheet.line("viewer, R.viewer = R.viewer, viewer")
+                closing.callback(sheet.line, "finally: R.viewer = viewer")
+                closing.enter_context(sheet.block("try"))
+            # Bots weigh only the mover's actions of this phase, which pass any gate that is not amended.
+            self._skip_unless([gate for gate in self.gates if gate.site.step.amended_by], "return None")
+            sheet.line("best = None")
+            self._search()
+            sheet.line("return best")
+
+    def _search(self) -> None:
+        sheet, score, escape = self.sheet, "0", "return None"
+        dear: list[Clause] = []  # Guards that judge another action wait for a move that would win.
+        with ExitStack() as loops:
+            for level, clauses in enumerate(self.levels):
+                # A bot's own filters are the narrower, so they go first if they safely can.
+                guards = sorted((each for each in clauses if each.word != "prefer"), key=_turn_in_chooser)
+                if level and loops.enter_context(self._candidates(level, guards)):
+                    escape = "continue"
+                dear += [clause for clause in guards if isinstance(clause.value, t.Can)]
+                self._skip_unless([each for each in guards if not isinstance(each.value, t.Can)], escape)
+                for clause in (clause for clause in clauses if clause.word == "prefer"):
+                    liking = self._reader(clause).code(_liking(clause))
+                    score = sheet.spare(liking if score == "0" else f"{score} + {liking}")
+            with sheet.block(f"if {score} > top"):
+                self._skip_unless(dear, escape)
+                sheet.line(f"best = {score}, {packed(self.arguments)}", f"top = {score}")
+                if (most := best_possible(self.rule)) < math.inf:
+                    sheet.line(f"if top >= {most}: return best")
+
+    @contextmanager
+    def _candidates(self, level: int, guards: list[Clause]) -> Generator[bool]:
+        """Binds an argument to each candidate in turn, and tells whether that took a loop."""
+        sheet, name, local = self.sheet, self.arguments[level - 1], self.rule.locals[level - 1]
+        reader, source = self._usual(level) or self._source(level, guards)
+        if (
+            isinstance(source, t.Apply)
+            and source.function == "list"
+            and len(source.arguments) == 1
+            and not local.type.is_thing
+        ):
+            sheet.line(f"{name} = {reader.code(source.arguments[0])}")
+            yield False
+            return
+        items = reader.items(source)
+        if level == 1 and local.type.is_thing:
+            # Luck says where to start, so that ties do not always fall the same way.
+            items = sheet.atom(items)
+            cut = sheet.spare(f"int(luck() * len({items}))")
+            items = f"{items}[{cut}:] + {items}[:{cut}]"
+        with reader.each(name, items):
+            if local.type.is_thing and _may_hold_none(source):
+                sheet.line(f"if {name} is None: continue")
+            yield True
+
+    def _usual(self, level: int) -> tuple[Expressions, t.Term] | None:
+        """An argument that bots have no view on takes its default."""
+        local, default = self.rule.parameters[level - 1]
+        if default and local not in t.free_locals(self.rule.said("consider", "prefer")):
+            return self.plain, t.Apply("list", (default,), local.type.listed)
+        return None
+
+
+def reply(sheet: Sheet, answers: Sequence[Rule]) -> None:
+    """A bot's reply to a question: an answer that it scores above 0, or else the default, or else any."""
+    with sheet.function("reply", answers[0], "luck", "avoid", "viewer", "player", *context(sheet, answers)):
+        sheet.line("top, liked = NO_SCORE, None")
+        asked = [", ".join(["player", *sheet.locals(answer.context)]) for answer in answers]
+        for index, answer in enumerate(answers):
+            if answer.is_taught:
+                best = f"{sheet.name('best', answer)}(top, luck, viewer, {asked[index]})"
+                with sheet.block(f"if {sheet.constant(answer)} not in avoid and (found := {best})"):
+                    sheet.line(f"top, liked = found[0], ({index}, found[1])")
+        for index, answer in enumerate(answers):
+            if answer.is_default:
+                sheet.line("if liked and top > 0: return liked")
+                sheet.line(f"found = {sheet.name('check', answer)}(False, {asked[index]})")
+                sheet.line(f"if found is not None: return {index}, found")
+        sheet.line("return liked")
+
+
+def context(sheet: Sheet, answers: Sequence[Rule]) -> list[str]:
+    """The contexts of a question's answers as one, with each name once."""
+    return sheet.locals([*dict.fromkeys(local for answer in answers for local in answer.context)])
+
+
+def _liking(clause: Clause) -> t.Term:
+    return t.Apply("if", (clause.when, clause.value, _ZERO), NUMBER) if clause.when else clause.value
+
+
+def _turn_in_chooser(clause: Clause) -> int:
+    """A `consider` may lean on the guards; one that cannot fail has no need to."""
+    return 1 if clause.word == "require" else 2 if may_fail((clause.when, clause.value)) else 0
+
+
+def _may_hold_none(items: t.Term) -> bool:
+    match items:
+        case t.Compute(rule) if rule.start and not rule.steps:
+            return _may_hold_none(rule.start)
+        case t.Gather(item, (t.Loop(local, source, _),)) if item is local:
+            return _may_hold_none(source)
+        case _:
+            return not isinstance(items, t.Every)
+
+
+def best_possible(verb: Rule) -> float:
+    """A score that no move of this verb can pass, so that a bot need not weigh moves that cannot win."""
+    return sum(_ceiling(_liking(clause)) for clause in verb.said("prefer"))
+
+
+def _ceiling(term: t.Term) -> float:
+    match term:
+        case t.Constant(int(number)):
+            return number
+        case t.Apply("+", parts):
+            return sum(map(_ceiling, parts))
+        case t.Apply("min", parts):
+            return min(map(_ceiling, parts))
+        case t.Apply("max", parts) | t.Apply("if", (_, *parts)):
+            return max(map(_ceiling, parts))
+        case _:
+            return math.inf
