@@ -12,6 +12,7 @@ from ..dsl import limits
 from ..dsl.problems import Failure, Fault, Refused
 from ..dsl.rulebook import Rule
 from .game import Game
+from .machine import Reply
 from .moves import Move
 from .runtime import SLIPS
 from .things import make
@@ -81,8 +82,9 @@ class DefaultBot(RandomBot):
             for local, value in zip(verb.rule.context, values, strict=True)
         }
         player, reply_to = question.player, game.world.machine.replies[answers[0]]
+        viewer = None if blind else player
         with game.aside():
-            reply = reply_to(self._luck, avoid, None if blind else player, player, *context.values())
+            reply: Reply | None = reply_to(self._luck, avoid, viewer, player, *context.values())
         return Move(answers[reply[0]].name, reply[1], player) if reply else super().choose(game, avoid)
 
     def _move(self, game: Game) -> None:

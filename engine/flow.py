@@ -28,10 +28,8 @@ class Stage(Enum):
     ENDED = auto()
 
 
-_PLAYING, _ENDED = (
-    Stage.PLAYING,
-    Stage.ENDED,
-)  # Looking up an enum's member is slow, and every move needs these.
+# Looking up an enum's member is slow, and every move needs these.
+_PLAYING, _ENDED = Stage.PLAYING, Stage.ENDED
 
 
 class Flow:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from itertools import cycle
-from typing import Any
+from typing import Any, cast
 
 from ..dsl import limits
 from ..dsl.checker.rules import OVER
@@ -224,14 +224,13 @@ class Game:
         """
         if self.question:
             self.judge(Move(""))
-        runtime, world, answers = self.runtime, self.world, []
-        turn, changes, rolls = world.root.game__current, len(world.journal), len(self.chance.log)
-        self.record.entries.append(
-            make(Entry, (what, effect, turn, answers, changes, rolls, len(runtime.news)))
-        )
+        runtime, world = self.runtime, self.world
         runtime.begin_move()
-        runtime.answers = answers
-        self._running = effect() if effect else self.flow.settle(None, True, what)
+        runtime.answers = answers = []
+        turn, changes, chance = world.root.game__current, len(world.journal), len(self.chance.log)
+        entry: Entry = make(Entry, (what, effect, turn, answers, changes, chance, len(runtime.news)))
+        self.record.entries.append(entry)
+        self._running = effect() if effect else self.flow.settle(None, True, cast("Move", what))
         self._resume(None)
 
     def _resume(self, reply: Reply | None) -> None:

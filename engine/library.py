@@ -103,13 +103,18 @@ def without_all(items: Items, unwanted: Items) -> Items:
 def refile(index: dict[Value, Items], thing: Value, old: Value, new: Value) -> None:
     """Moves a thing from one of an index's lists to another, keeping its kind's order."""
     if old in index:
-        things = [*index[old]]
-        things.remove(thing)
-        index[old] = (*things,)
+        index[old] = without(index[old], thing)
     if new in index:
         things = [*index[new]]
         insort(things, thing, key=_INDEX)
         index[new] = (*things,)
+
+
+def unfile(index: dict[Value, Items], thing: Value, old: Value, new: Value) -> None:
+    """The same for an index with further tests, whose other list must be worked out again."""
+    if old in index:
+        index[old] = without(index[old], thing)
+    index.pop(new, None)
 
 
 def item(items: Items, position: int) -> Value:
@@ -157,7 +162,7 @@ def phrase(*parts: Value) -> str:
 
 _OWN = (
     *(refuse, repealed, out_of_range, nobody, exhausted, endless, too_large, too_long),
-    *(join, append, without, without_all, refile, item, first, last, least, most),
+    *(join, append, without, without_all, refile, unfile, item, first, last, least, most),
     *(distinct, highest_first, ranked, even, even_all, phrase),
 )
 _PYTHONS = ("len", "sum", "min", "max", "abs", "any", "all", "range", "int")

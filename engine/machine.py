@@ -47,7 +47,7 @@ class Machine:
         }
 
         book, analysis = program.book, program.analysis
-        # A value's results by its arguments. A write to a slot that the value reads clears them.
+        # A value's results by its arguments. A write drops those that it may have changed.
         self._memos: dict[Rule, Memo] = {
             rule: self._names.setdefault(f"memo_{program.numbers[rule]}", {}) for rule in analysis.remembered
         }
@@ -69,7 +69,7 @@ class Machine:
         }
         self.by_name = {name: self.runs[rule] for name, rule in book.rules.items() if rule in self.runs}
 
-        # What each invariant must look at again: the things marked, or with the mark None, all.
+        # What each invariant must look at again: the things marked, or with the mark `...`, all.
         self._marked = {
             rule: self._names.setdefault(f"marked_{program.numbers[rule]}", {})
             for rule in book.of_form("always")
@@ -78,10 +78,9 @@ class Machine:
         # By slot: all that a write from outside the compiled rules must clear and mark.
         self.watched: dict[str, tuple[list[Memo], list[Memo]]] = {}
         for attribute in (*UNIVERSAL.values(), *book.every_attribute()):
-            memos = [memo for rule, memo in self._memos.items() if attribute in analysis.rule_reads(rule)]
-            marks = [
-                marked for rule, marked in self._marked.items() if attribute in analysis.rule_reads(rule)
-            ]
+            readers = analysis.readers(attribute)
+            memos = [self._memos[rule] for rule in readers if rule in self._memos]
+            marks = [self._marked[rule] for rule in readers if rule in self._marked]
             if memos or marks or attribute.draft is None:
                 self.watched[attribute.slot] = memos, marks
 
@@ -99,7 +98,7 @@ class Machine:
         for name, term in self._things.items():
             self._names[name] = self._find(term)
         for marked in self._marked.values():
-            marked[None] = True
+            marked[...] = True
         self.forget()
 
     def forget(self) -> None:

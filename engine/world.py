@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NamedTuple, cast
 
-from ..dsl import limits
 from ..dsl import terms as t
 from ..dsl.problems import Fault
 from ..dsl.rulebook import GAME, UNIVERSAL, Attribute, Rulebook
@@ -14,7 +13,6 @@ from ..dsl.types import Type
 from .chance import Chance
 from .compiler.program import Program
 from .difference import Difference
-from .library import without
 from .machine import Machine
 from .moves import Move
 from .runtime import Runtime
@@ -126,7 +124,7 @@ class World:
         for memo in memos:
             memo.clear()
         for marked in marks:
-            marked[None] = True
+            marked[...] = True
         if slot in UNIVERSAL:
             self._index = {}
 
@@ -137,13 +135,6 @@ class World:
         if attribute is NAME and has_control(value):
             raise Fault("A name cannot hold a control character.")
         self.put(thing, attribute.slot, value)
-
-    def draw(self, holder: Thing, attribute: Attribute) -> Thing | None:
-        things = getattr(holder, attribute.slot)
-        self.runtime.fuel -= len(things) // limits.ITEMS_IN_A_STEP
-        drawn = self.chance.pick(things)
-        self.write(holder, attribute, without(things, drawn))
-        return drawn
 
     def rewind(self, size: int) -> None:
         """Takes back all but the first `size` changes."""
@@ -230,7 +221,7 @@ class World:
         helpers = (
             *(runtime.numbers, runtime.reachable, runtime.distance),
             *(runtime.end_phase, runtime.end_turn, runtime.end_game),
-            *(chance.roll, chance.roll_one, chance.pick, self.draw, self.write, self.fresh_texts),
+            *(chance.roll, chance.roll_one, chance.pick, self.write, self.fresh_texts),
         )
         surroundings: dict[str, object] = {"G": self.root, "R": runtime, "log": self.journal.append}
         surroundings |= {"make": make, "Move": Move}

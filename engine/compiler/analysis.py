@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import cached_property
 
 from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
 from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rule, Rulebook
+from .ripples import Ripples, rebinds_parameter
 
 _SMALL = 12  # Operations.
 _FREE_WORK = 400  # Nodes of the tree.
@@ -15,26 +17,28 @@ _FREE_WORK = 400  # Nodes of the tree.
 class Analysis:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
+        self.ripples = Ripples(self)
         self._works: dict[Rule, int] = {}
         self._sizes: dict[Rule, int] = {}
         self._reads: dict[Rule, dict[Attribute, None]] = {}
 
     def reads(self, node: object) -> dict[Attribute, None]:
         """The attributes on which an expression or a clause depends, as an ordered set."""
-        found: dict[Attribute, None] = {}
-        for part in t.walk(node):
-            match part:
-                case t.Read(_, attribute):
-                    found[attribute] = None
-                case t.Compute(rule) | t.Can(rule):
-                    found |= self.rule_reads(rule)
-                case t.Phrase():
-                    found[UNIVERSAL["name"]] = None
-                case t.Apply(function, arguments) if function in ALONG_BORDERS:
-                    found[self.book.attributes[arguments[0].type.name][NEIGHBOURS]] = None
-                case _:
-                    pass
-        return found
+        return {attribute: None for part in t.walk(node) for attribute in self.own_reads(part)}
+
+    def own_reads(self, part: object) -> Collection[Attribute]:
+        """Those of one node, apart from the nodes within it."""
+        match part:
+            case t.Read(_, attribute):
+                return [attribute]
+            case t.Compute(rule) | t.Can(rule):
+                return self.rule_reads(rule)
+            case t.Phrase():
+                return [UNIVERSAL["name"]]
+            case t.Apply(function, arguments) if function in ALONG_BORDERS:
+                return [self.book.attributes[arguments[0].type.name][NEIGHBOURS]]
+            case _:
+                return ()
 
     def rule_reads(self, rule: Rule) -> dict[Attribute, None]:
         """What a value depends on, or what the guards of any other rule do."""
@@ -57,6 +61,7 @@ class Analysis:
             rule
             for rule in self.book.of_form("value")
             if all(local.type.is_thing for local in rule.locals)
+            and not rebinds_parameter(rule)
             and any(isinstance(part, t.Loop) and not isinstance(part.source, t.Read) for part in rule.parts)
         ]
 
@@ -66,19 +71,10 @@ class Analysis:
         leans = any(isinstance(part, t.Compute | t.Can) or part == t.Every("player") for part in parts)
         return not leans and all(attribute is UNIVERSAL["id"] for attribute in self.rule_reads(value))
 
-    def filed_by(self, value: Rule) -> Attribute | None:
-        """The attribute by which a value such as `[t for t in kind if t.holder == p]` files a kind.
-
-        Such a value is an index: a write moves one thing in it, and membership needs no search.
-        """
-        match value.start, value.locals:
-            case t.Gather(item, (t.Loop(local, t.Every(kind), t.Apply("==", (t.Read(of, by), key))),), ()), [
-                only
-            ]:
-                is_index = item is local and of is local and key is only and only.type.is_thing
-                return by if is_index and not value.steps and kind != "player" and not by.is_secret else None
-            case _:
-                return None
+    def readers(self, attribute: Attribute) -> list[Rule]:
+        """The remembered values and the invariants that read an attribute."""
+        rules = *self.remembered, *self.book.of_form("always")
+        return [rule for rule in rules if attribute in self.rule_reads(rule)]
 
     def is_small(self, value: Rule) -> bool:
         """Whether a value is short and plain enough to be written out wherever it is used."""
@@ -133,26 +129,6 @@ class Analysis:
                 self._work(each) for each in called if not self.pays_on_entry(each)
             )
         return self._works[rule]
-
-    def watchers(self, attribute: Attribute) -> list[tuple[Rule, bool]]:
-        """The invariants that read an attribute, and whether only of the one thing that they speak of."""
-        return [
-            (rule, self._reads_only_own(rule, attribute))
-            for rule in self.book.of_form("always")
-            if attribute in self.rule_reads(rule)
-        ]
-
-    def _reads_only_own(self, rule: Rule, attribute: Attribute) -> bool:
-        if len(rule.locals) != 1 or attribute.draft is None:
-            return False
-        for part in t.walk([(clause.when, clause.value) for clause in rule.clauses]):
-            if isinstance(part, t.Read) and part.attribute is attribute and part.holder is not rule.locals[0]:
-                return False
-            if isinstance(part, t.Compute | t.Can | t.Apply):
-                bare = part._replace(arguments=tuple(t.Constant(None, each.type) for each in part.arguments))
-                if attribute in self.reads(bare):
-                    return False
-        return True
 
 
 def may_fail(node: object) -> bool:

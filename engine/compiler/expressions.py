@@ -13,9 +13,10 @@ from functools import partial
 from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
-from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Rule
+from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rule
 from ...dsl.types import FLAG, TEXT, blank
 from .analysis import may_fail
+from .keeping import recalled, store
 from .sheet import Origin, Sheet, packed
 
 # Any other operation is the function of its name in `library`, or a method of the runtime.
@@ -198,14 +199,9 @@ class Expressions:
             return self._in_place(rule, [sheet.atom(argument) for argument in arguments])
         if self.veiled and sheet.analysis.has_secrets(rule):
             return f"{sheet.name('veiled', rule)}({', '.join(arguments)})"
-        if not sheet.remembers(rule):
-            return f"{sheet.name('run', rule)}({', '.join(arguments)})"
-        arguments = [sheet.atom(argument) for argument in arguments]
-        memo, key = sheet.name("memo", rule), arguments[0] if len(arguments) == 1 else packed(arguments)
-        known = sheet.spare(f"{memo}.get({key}, OMITTED)")
-        call = f"{sheet.name('run', rule)}({', '.join(arguments)})"
-        sheet.line(f"if {known} is OMITTED: {known} = {memo}[{key}] = {call}")
-        return known
+        if sheet.remembers(rule):
+            return recalled(sheet, rule, arguments)
+        return f"{sheet.name('run', rule)}({', '.join(arguments)})"
 
     def _in_place(self, rule: Rule, arguments: list[str]) -> str:
         sheet, caller = self.sheet, self.sheet.origin
@@ -253,7 +249,7 @@ class Expressions:
             case "in" | "not in", (item, t.Apply("..", (low, high))):
                 within = "({} <= {} <= {})".format(*self.codes((low, item, high)))
                 return within if function == "in" else f"(not {within})"
-            case "in", (item, t.Compute(rule, (key,))) if by := self.sheet.analysis.filed_by(rule):
+            case "in", (item, t.Compute(rule, (key,))) if by := self._filed_by(rule):
                 thing, wanted = map(self.sheet.atom, self.codes((item, key)))
                 return f"({thing} is not None and {thing}.{by.slot} is {wanted})"
             case "==" | "!=", (t.Read(_, left), t.Read(_, right)) if left is right is UNIVERSAL["id"]:
@@ -278,9 +274,20 @@ class Expressions:
                 self.sheet.spend(f"len({name}) // 4")
                 return f"plain({name})"
             case "draw", (t.Read(holder, attribute),):
-                return f"draw({self.holder(holder)}, {self.sheet.constant(attribute)})"
+                deck = self.sheet.atom(self.holder(holder))
+                things = self.sheet.spare(f"{deck}.{attribute.slot}")
+                self.sheet.weigh(things, attribute.type)
+                drawn = self.sheet.spare(f"pick({things})")
+                self.sheet.line(f"new = without({things}, {drawn})")
+                store(self.sheet, deck, attribute)
+                return drawn
             case _:
                 return None
+
+    def _filed_by(self, value: Rule) -> Attribute | None:
+        """The attribute that alone tells whether a thing is in an index."""
+        index = self.sheet.analysis.ripples.index(value)
+        return index.by if index and not index.is_sifted else None
 
     def _choice(self, condition: t.Term, then: t.Term, otherwise: t.Term, short: str) -> str:
         sheet, test = self.sheet, self.code(condition)

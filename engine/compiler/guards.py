@@ -10,7 +10,7 @@ from ...dsl.drafts import OWN_TURN, TIMING
 from ...dsl.rulebook import Clause, Rule
 from ...dsl.types import FLAG, PLAYER, TEXT
 from .expressions import Expressions
-from .sheet import Origin, Sheet, packed
+from .sheet import SEATED, Origin, Sheet, packed
 
 
 class Guards:
@@ -66,17 +66,15 @@ class Guards:
                 self._refuse_unless(clause)
 
     def verify(self) -> None:
-        """Checks an invariant of the things that writes have marked, or with the mark None, of all."""
+        """Checks an invariant of the things that writes have marked, or with the mark `...`, of all."""
         sheet, marked = self.sheet, self.sheet.name("marked", self.rule)
         with sheet.block(f"if {marked}"):
-            with sheet.block(f"if None in {marked}"):
+            with sheet.block(f"if ... in {marked}"):
                 sheet.line(f"{sheet.name('sweep', self.rule)}()")
             for local in self.rule.locals if len(self.rule.locals) == 1 else ():
                 with sheet.block("else"), sheet.block(f"for {sheet.local(local)} in {marked}"):
-                    if local.type == PLAYER:
-                        sheet.line(
-                            f"if {sheet.local(local)} not in {sheet.thing(t.Every(PLAYER.name))}: continue"
-                        )
+                    gone = f"not in {sheet.thing(SEATED)}" if local.type == PLAYER else "is None"
+                    sheet.line(f"if {sheet.local(local)} {gone}: continue")
                     for clause in self.rule.clauses:
                         self._refuse_unless(clause)
             sheet.line(f"{marked}.clear()")

@@ -20,6 +20,7 @@ from ...dsl.types import FLAG, PLAYER, blank
 from .analysis import Analysis
 from .expressions import Expressions
 from .guards import Guards, is_gate
+from .keeping import keeping
 from .preferences import Preferences, best_possible, reply
 from .sheet import Origin, Sheet, packed
 from .statements import Statements
@@ -201,6 +202,8 @@ def _value(sheet: Sheet, rule: Rule, job: str) -> None:
     assert rule.result
     statements = Statements(sheet, veiled=job == "veiled")
     result = statements.result = sheet.local(rule.result)
+    if job == "run" and sheet.remembers(rule):
+        statements.kept_in = keeping(sheet, rule)
     with (
         sheet.function(job, rule, *sheet.locals(rule.locals), least=_toll(sheet, rule)),
         ExitStack() as closing,
@@ -210,7 +213,7 @@ def _value(sheet: Sheet, rule: Rule, job: str) -> None:
         sheet.line(f"{result} = {start}")
         sheet.trace("started", rule, result)
         statements.steps(rule)
-        sheet.line(f"return {result}")
+        statements.finish()
 
 
 def _toll(sheet: Sheet, rule: Rule) -> int:

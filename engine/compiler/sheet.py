@@ -7,11 +7,14 @@ from contextlib import contextmanager
 from itertools import count
 from typing import NamedTuple
 
+from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.problems import Span
 from ...dsl.rulebook import Rule
-from ...dsl.types import TEXT, Type
+from ...dsl.types import NUMBER, PLAYER, TEXT, Type
 from .analysis import Analysis
+
+SEATED = t.Every(PLAYER.name)
 
 # A step of the budget pays for so many characters of Python. A call counts as some more.
 _CODE_IN_A_STEP = 800
@@ -119,6 +122,14 @@ class Sheet:
             self.line(f"R.weigh({code})")
         elif type.depth or type == TEXT:
             self.line(f"if len({code}) > {_FREE_ITEMS}: R.skim({code})")
+
+    def bound(self, name: str, type: Type, may_be_none: bool) -> None:
+        """Holds a number, or a list of them, to the limit."""
+        if type == NUMBER:
+            known = f"{name} and " * may_be_none
+            self.line(f"if {known}not {-limits.NUMBER} <= {name} <= {limits.NUMBER}: too_large()")
+        elif type.name == NUMBER.name:
+            self.line(f"R.bound({name})")
 
     def name(self, job: str, rule: Rule) -> str:
         self._calls += 1

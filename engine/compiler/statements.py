@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.rulebook import Rule, Site
-from ...dsl.types import NUMBER, PLAYER, Type
 from .expressions import Expressions
+from .keeping import store
 from .preferences import context
-from .sheet import Origin, Sheet, packed
+from .sheet import SEATED, Origin, Sheet, packed
 
 _CONTROL = (t.If, t.For, t.While)
-_SEATED = t.Every(PLAYER.name)
 _STEPS_FOR_A_QUESTION = 20
 
 
@@ -20,7 +18,13 @@ class Statements:
         self.sheet = sheet
         self.expressions = Expressions(sheet, veiled)
         self.result = ""  # What `stop` hands back.
+        self.kept_in = ""  # Where that is kept, if it is.
         self.site: Site | None = None
+
+    def finish(self) -> None:
+        if self.kept_in:
+            self.sheet.line(f"{self.kept_in} = {self.result}")
+        self.sheet.line(f"return {self.result}")
 
     def steps(self, rule: Rule) -> None:
         outer = self.site
@@ -45,7 +49,7 @@ class Statements:
             case t.Bind(local, value):
                 sheet.line(f"{sheet.local(local)} = {code(value)}")
                 if _may_grow(value):
-                    self._bound(sheet.local(local), value.type, may_be_none=not _is_sum(value))
+                    sheet.bound(sheet.local(local), value.type, may_be_none=not _is_sum(value))
             case t.Write():
                 self._write(statement)
             case t.Run(rule, arguments, None):
@@ -64,7 +68,7 @@ class Statements:
                 with sheet.block("if R.narrating"):
                     sheet.line(f"R.say({self.expressions.spoken(text)})")
             case t.Stop():
-                sheet.line(f"return {self.result}")
+                self.finish()
             case t.If(condition, then, otherwise):
                 with sheet.block(f"if {code(condition)}"):
                     self._block(then)
@@ -88,33 +92,16 @@ class Statements:
         waits = "yield from " if rule in self.sheet.analysis.asking else ""
         self.sheet.line(f"{waits}{self.sheet.name('run', rule)}({', '.join(arguments)})")
 
-    def _bound(self, name: str, type: Type, may_be_none: bool) -> None:
-        """Holds a number, or a list of them, to the limit."""
-        if type == NUMBER:
-            known = f"{name} and " * may_be_none
-            self.sheet.line(f"if {known}not {-limits.NUMBER} <= {name} <= {limits.NUMBER}: too_large()")
-        elif type.name == NUMBER.name:
-            self.sheet.line(f"R.bound({name})")
-
     def _write(self, write: t.Write) -> None:
         sheet, (holder, attribute, value, _) = self.sheet, write
-        thing, slot = self.expressions.holder(holder), attribute.slot
+        thing = self.expressions.holder(holder)
         sheet.line(f"new = {self.expressions.code(value)}")
         if attribute.type.depth > 1 or not _has_paid(value):
             sheet.weigh("new", attribute.type)
         if attribute.draft is None:
             sheet.line(f"write({thing}, {sheet.constant(attribute)}, new)")
-            return
-        if attribute.steps:
-            sheet.line(f"new = {sheet.name('adjust', attribute)}({thing}, new)")
-        self._bound("new", attribute.type, attribute.may_be_none)
-        for rule in sheet.analysis.remembered:
-            if sheet.remembers(rule) and attribute in sheet.analysis.rule_reads(rule):
-                memo, is_index = sheet.name("memo", rule), sheet.analysis.filed_by(rule)
-                sheet.line(f"refile({memo}, {thing}, {thing}.{slot}, new)" if is_index else f"{memo}.clear()")
-        for rule, only_own in sheet.analysis.watchers(attribute):
-            sheet.line(f"{sheet.name('marked', rule)}[{thing if only_own else None}] = True")
-        sheet.line(f"log(({thing}, {slot!r}, {thing}.{slot}))", f"{thing}.{slot} = new")
+        else:
+            store(sheet, thing, attribute)
 
     def _ask(self, ask: t.Ask) -> None:
         sheet = self.sheet
@@ -124,7 +111,7 @@ class Statements:
         # While a bot makes a move, it answers for every seat on the spot.
         asked = ", ".join(["R.luck", "()", player, player, *context(sheet, ask.answers)])
         reply = f"{sheet.name('reply', ask.answers[0])}({asked})"
-        with sheet.block(f"if R.luck and {player} in {sheet.thing(_SEATED)} and (reply := {reply})"):
+        with sheet.block(f"if R.luck and {player} in {sheet.thing(SEATED)} and (reply := {reply})"):
             verbs = sheet.constant(tuple(answer.name for answer in ask.answers))
             sheet.line("chosen, given = reply")
             sheet.line(f"R.answers.append(make(Move, ({verbs}[chosen], given, {player})))")

@@ -1,0 +1,100 @@
+"""How far a write reaches: for which arguments it can change a value, or break an invariant."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...dsl import terms as t
+from ...dsl.rulebook import Attribute, Rule
+
+if TYPE_CHECKING:
+    from .analysis import Analysis
+
+
+class Index(NamedTuple):
+    """A value such as `[t for t in kind if t.holder == p]`, which files a kind by an attribute."""
+
+    by: Attribute
+    is_sifted: bool  # Whether further tests follow.
+
+
+class Tie(NamedTuple):
+    """A write to a thing matters only where `parameter` is that thing, or with `by`, that attribute of it."""
+
+    parameter: t.Local
+    by: Attribute | None = None
+
+
+class Ripples:
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._ties: dict[tuple[Rule, Attribute], Tie | None] = {}
+
+    def index(self, value: Rule) -> Index | None:
+        match value.start, value.steps:
+            case t.Gather(item, (t.Loop(local, t.Every(kind), test),), ()), [] if item is local:
+                further: list[t.Term] = []
+            case _:
+                return None
+        while isinstance(test, t.Apply) and test.function == "and":
+            test, *rest = test.arguments
+            further += rest
+        match test:
+            case t.Apply("==" | "is", (t.Read(of, by), key)) if of is local and by.type.is_thing:
+                is_key = value.locals == [key] or (not value.locals and isinstance(key, t.Constant))
+                is_plain = kind != "player" and not by.is_secret and by not in self._analysis.reads(further)
+                return Index(by, bool(further)) if is_key and is_plain else None
+            case _:
+                return None
+
+    def tie(self, rule: Rule, attribute: Attribute) -> Tie | None:
+        """For an attribute that the rule reads. None if a write to it may matter for any arguments."""
+        if (rule, attribute) not in self._ties:
+            ties = self._find_ties(rule, attribute)
+            self._ties[rule, attribute] = ties.pop() if len(ties) == 1 else None
+        return self._ties[rule, attribute]
+
+    def heading(self, value: Rule) -> t.Local | None:
+        """The parameter under which a value's results are best kept: the one that most writes are tied to."""
+        ties = (self.tie(value, attribute) for attribute in self._analysis.rule_reads(value))
+        votes = Counter(tie.parameter for tie in ties if tie)
+        return max(value.locals, key=lambda local: votes[local], default=None)
+
+    def _find_ties(self, rule: Rule, attribute: Attribute) -> set[Tie | None]:
+        if attribute.draft is None or rebinds_parameter(rule):
+            return {None}
+        if (index := self.index(rule)) and index.by is attribute:
+            return {Tie(rule.locals[0], attribute) if rule.locals else None}
+        parts = [*rule.parts, *t.walk([(clause.when, clause.value) for clause in rule.clauses])]
+        tied = {local: Tie(local) for local in rule.locals}
+        for part in parts:
+            match part:
+                case t.Loop(local, t.Compute(value, (t.Local() as key,))) if key in rule.locals:
+                    tied |= {local: Tie(key, index.by)} if (index := self.index(value)) else {}
+                case _:
+                    pass
+
+        def tie_of(thing: t.Term | None) -> Tie | None:
+            return tied.get(thing) if isinstance(thing, t.Local) else None
+
+        ties: set[Tie | None] = set()
+        for part in parts:
+            if isinstance(part, t.Compute) and attribute in self._analysis.rule_reads(part.rule):
+                inner = self.tie(part.rule, attribute)
+                outer = inner and tie_of(part.arguments[part.rule.locals.index(inner.parameter)])
+                ties.add(_through(outer, inner))
+            elif attribute in self._analysis.own_reads(part):
+                ties.add(tie_of(part.holder) if isinstance(part, t.Read) else None)
+        return ties
+
+
+def _through(outer: Tie | None, inner: Tie | None) -> Tie | None:
+    """A tie spans one attribute at most."""
+    if not (outer and inner) or (outer.by and inner.by):
+        return None
+    return Tie(outer.parameter, outer.by or inner.by)
+
+
+def rebinds_parameter(rule: Rule) -> bool:
+    return any(isinstance(part, t.Bind) and part.local in rule.locals for part in rule.parts)
