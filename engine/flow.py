@@ -106,7 +106,7 @@ class Flow:
             packet = world.things["packet"][name]
             world.put(packet, "packet__opened", True)
             world.put(packet, "packet__opened_in", self.root.game__game_number)
-            self.runtime.news.append(Opened(name))
+            self.runtime.news.append(Opened(name, self.root.game__round))
             if opening := world.book.openings.get(name):
                 yield from (
                     world.machine.runs[opening](*(facts.get(each.name) for each in opening.locals)) or ()
@@ -163,7 +163,7 @@ class Flow:
     def _enter(self, phase: Rule | None, opens_turn: bool = False) -> Script:
         self.runtime.ending = None
         self._set("game__phase", self.world.things["phase"][phase.name if phase else OVER])
-        if self.runtime.watching:
+        if self.runtime.narrating:
             self.runtime.news.append(
                 Entered(self.root.game__phase.id, self.root.game__current, self.root.game__round)
             )

@@ -28,6 +28,7 @@ class Entered(NamedTuple):
 
 class Opened(NamedTuple):
     packet: str
+    round: int
 
 
 class Ended(NamedTuple):

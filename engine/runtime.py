@@ -28,8 +28,8 @@ class Runtime:
         self.dice_left = limits.DICE_IN_A_MOVE
 
         self.viewer: object = REFEREE
-        self.narrating = False  # Whether `say` lines and prompts are worded.
-        self.watching = False  # Whether the rest of the news is kept.
+        self.narrating = False  # Whether phases, `say` lines and prompts are told.
+        self.watching = False  # Whether the events that play a role are.
         self.news: list[News] = []
         self.trace: Callable[[str, Value, Value], None] = lambda what, subject, detail: None
         self.blinded = False

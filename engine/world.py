@@ -35,7 +35,7 @@ class World:
     def __init__(self, program: Program) -> None:
         self.runtime = Runtime()
         self.chance = Chance(self.runtime)
-        self.journal: list[tuple[object, str, Value]] = []
+        self.journal: list[tuple[Any, str, Value]] = []
         self.root: Any = kind_of_thing(GAME)(GAME, 0)  # Holds the game's own attributes.
         # The journal restores these by assignment, so they are replaced and never changed in place.
         self.things: dict[str, dict[str, Thing]] = {}

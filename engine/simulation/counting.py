@@ -1,4 +1,4 @@
-"""What is counted of a finished game. It knows the rule set through its roles alone."""
+"""What is counted of a game. It knows the rule set through its roles alone."""
 
 from __future__ import annotations
 
@@ -7,84 +7,94 @@ from collections import Counter
 from ...dsl.rulebook import Attribute, Rule
 from ..game import Game
 from ..moves import Move
-from ..news import Entered, Happened, Opened
+from ..news import Happened, Opened
 from ..things import Thing
 from .tally import FINISHED, Counts
 
 
-def count_game(game: Game, counts: Counts) -> None:
-    winners = game.value("winners") if game["winner"] else ()
-    counts[FINISHED] += 1
-    counts["rounds", ""] += game["round"]
-    counts["length", str(game["round"])] += 1
-    for seat, player in enumerate(game.players, 1):
-        counts["wins", str(seat)] += player in winners
-    counts["draws", ""] += not any(player in winners for player in game.players)
-    _count_goals(game, counts, winners, _count_news(game, counts))
-    _count_takeovers(game, counts)
+class Scorekeeper:
+    """Follows one game, and lets go of all that it has counted: a game with a short memory runs faster."""
 
+    def __init__(self, game: Game, keeps_record: bool, counts_moves: bool) -> None:
+        self.game = game
+        self.counts: Counts = Counter()
+        self.openings: Counts = Counter()
+        self._keeps_record = keeps_record or counts_moves
+        self._counts_moves = counts_moves
+        self._achievers: set[Thing] = set()
+        self._taken: list[Thing] = []
 
-def count_moves(game: Game, counts: Counts) -> None:
-    moves = (move for entry in game.record.entries for move in (entry.what, *entry.answers))
-    counts.update(("moves", move.verb) for move in moves if isinstance(move, Move))
+    def catch_up(self) -> None:
+        """Between moves only. Those before it can no longer be undone."""
+        self._count_news()
+        self._count_takeovers()
+        self.game.runtime.news.clear()
+        self.game.world.journal.clear()
+        if not self._keeps_record:
+            del self.game.record.entries[1:]
 
+    def finish(self) -> None:
+        self.catch_up()
+        game, counts = self.game, self.counts
+        winners = game.value("winners") if game["winner"] else ()
+        counts[FINISHED] += 1
+        counts["rounds", ""] += game["round"]
+        counts["length", str(game["round"])] += 1
+        for seat, player in enumerate(game.players, 1):
+            counts["wins", str(seat)] += player in winners
+        counts["draws", ""] += not any(player in winners for player in game.players)
+        counts.update([("taken", place.id) for place in self._taken])
+        self._count_goals(winners)
+        if self._counts_moves:
+            moves = (move for entry in game.record.entries for move in (entry.what, *entry.answers))
+            counts.update(("moves", move.verb) for move in moves if isinstance(move, Move))
 
-def count_openings(game: Game, counts: Counts) -> None:
-    round = 1
-    for news in game.runtime.news:
-        if type(news) is Entered:
-            round = news.round
-        elif type(news) is Opened:
-            counts["opened", news.packet] = counts["openings", news.packet] = 1
-            counts["opening game", news.packet] = game["game_number"]
-            counts["opening round", news.packet] = round
-            counts[f"opened in game {game['game_number']}", news.packet] = 1
+    def _event(self, role: str) -> str | None:
+        rule = self.game.book.roles.get(role)
+        return rule.name if isinstance(rule, Rule) else None
 
+    def _count_news(self) -> None:
+        clash, scoring, achievement = map(self._event, ("clash", "scoring", "achievement"))
+        clashes = 0
+        for news in self.game.runtime.news:
+            if type(news) is Happened:
+                if news.event == clash:
+                    clashes += 1
+                elif news.event == scoring:
+                    self.counts["points", news.arguments[2]] += news.arguments[1] or 0
+                elif news.event == achievement:
+                    self._achievers.add(news.arguments[0])
+            elif type(news) is Opened:
+                self._count_opening(*news)
+        self.counts["rolls", ""] += clashes
 
-def _count_news(game: Game, counts: Counts) -> set[Thing]:
-    """Gives the players who met their goal."""
-    clash, scoring, achievement = (
-        rule.name if isinstance(rule := game.book.roles.get(role), Rule) else None
-        for role in ("clash", "scoring", "achievement")
-    )
-    clashes = 0
-    achievers: set[Thing] = set()
-    for news in game.runtime.news:
-        if type(news) is Happened:
-            if news.event == clash:
-                clashes += 1
-            elif news.event == scoring:
-                counts["points", news.arguments[2]] += news.arguments[1] or 0
-            elif news.event == achievement:
-                achievers.add(news.arguments[0])
-    counts["rolls", ""] += clashes
-    return achievers
+    def _count_opening(self, packet: str, round: int) -> None:
+        counts, number = self.openings, self.game["game_number"]
+        counts["opened", packet] = counts["openings", packet] = counts[f"opened in game {number}", packet] = 1
+        counts["opening game", packet] = number
+        counts["opening round", packet] = round
 
+    def _count_goals(self, winners: tuple[Thing, ...]) -> None:
+        goal = self.game.book.roles.get("goal")
+        if not isinstance(goal, Attribute):
+            return
+        for player in self.game.players:
+            if held := getattr(player, goal.slot, None):
+                self.counts["goal held", held.id] += 1
+                self.counts["goal met", held.id] += player in self._achievers
+                self.counts["goal won", held.id] += player in winners
 
-def _count_goals(game: Game, counts: Counts, winners: tuple[Thing, ...], achievers: set[Thing]) -> None:
-    goal = game.book.roles.get("goal")
-    if not isinstance(goal, Attribute):
-        return
-    for player in game.players:
-        if held := getattr(player, goal.slot, None):
-            counts["goal held", held.id] += 1
-            counts["goal met", held.id] += player in achievers
-            counts["goal won", held.id] += player in winners
-
-
-def _count_takeovers(game: Game, counts: Counts) -> None:
-    """How often each place got a new owner once the set-up was over."""
-    owner = game.book.roles.get("owner")
-    if not isinstance(owner, Attribute):
-        return
-    slots = owner.slot, game.world.attribute(game.world.root, "under_way").slot
-    later: dict[object, Thing | None] = {}
-    taken: Counter[Thing] = Counter()
-    for place, slot, before in reversed([change for change in game.world.journal if change[1] in slots]):
-        if slot != owner.slot:
-            break
-        if isinstance(place, Thing):
-            taken[place] += later.get(place, getattr(place, slot)) not in (None, before)
-            later[place] = before
-    for place, times in taken.items():
-        counts["taken", place.id] += times
+    def _count_takeovers(self) -> None:
+        """Each time that a place got a new owner once the set-up was over."""
+        world, owner = self.game.world, self.game.book.roles.get("owner")
+        if not (isinstance(owner, Attribute) and world.root.game__under_way):
+            return
+        slot = owner.slot
+        later: dict[Thing, Thing | None] = {}
+        for place, changed, before in reversed(world.journal):
+            if changed == slot:
+                if later.get(place, getattr(place, slot)) not in (None, before):
+                    self._taken.append(place)
+                later[place] = before
+            elif changed == "game__under_way":
+                break

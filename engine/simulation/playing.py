@@ -14,13 +14,13 @@ from ..bots import DefaultBot
 from ..game import Game
 from ..moves import Move
 from ..record import Entry, Record, Seating, move_line, written
-from .counting import count_game, count_moves, count_openings
+from .counting import Scorekeeper
 from .job import Job, Variant
 from .tally import CAMPAIGNS, GAMES, Counts, Tally
 
 MOST_ROUNDS = 1_000  # Unless `round_limit` allows more.
 MOST_MOVES = 100_000
-_MOVES_BETWEEN_LOOKS = 500
+_MOVES_BETWEEN_LOOKS = 25
 
 
 class Transcript(NamedTuple):
@@ -81,33 +81,38 @@ class Table:
 
     def play(self, campaign: int) -> tuple[Counts, list[str], str]:
         """Its counts; its lines, if they are wanted or a game failed; and why that failed."""
+        counts, lines, failure = self._play(campaign, self.job.recording)
+        # A record takes time, and the same seed fails the same way again.
+        return self._play(campaign, recording=True) if failure and not lines else (counts, lines, failure)
+
+    def _play(self, campaign: int, recording: bool) -> tuple[Counts, list[str], str]:
         job, game, seating = self.job, self.game, self.job.seating(self.variant, campaign)
         counts: Counts = Counter()
         openings: Counts = Counter({CAMPAIGNS: 1})
         played: list[tuple[Record, list[str]]] = []
         game.start_afresh()
         for number in range(1, job.games_in(campaign) + 1):
-            counts[GAMES] += 1
             earlier, game.taken_back = game.record, None
+            keeper = Scorekeeper(game, recording, self.variant.counts_moves)
             try:
-                self._play_game(seating, number)
-                count_game(game, counts)
+                self._play_game(seating, number, keeper)
+                keeper.finish()
             except Exception as error:  # One bad game must not cost the others.
-                counts["failed", ""] += 1
+                counts.update([GAMES, ("failed", "")])
                 if game.record is not earlier:
                     played.append((game.record, game.failed_lines()))
                 else:  # The seating failed. A check makes a replay get that far.
                     played.append((Record(seating, [], []), [f"expect game_number == {number}"]))
-                return counts, _lines(seating, played), _cause(error)
-            count_openings(game, openings)
-            if self.variant.counts_moves:
-                count_moves(game, counts)
-            played.append((game.record, _outcome(game) if job.recording else []))
+                return counts, _lines(seating, played) if recording else [], _cause(error)
+            counts.update(keeper.counts)
+            counts[GAMES] += 1
+            openings.update(keeper.openings)
+            played.append((game.record, _outcome(game) if recording else []))
         if len(played) == min(job.campaign_length, job.games):
             counts.update(openings)  # A short campaign would make packets look rarer than they are.
-        return counts, _lines(seating, played) if job.recording else [], ""
+        return counts, _lines(seating, played) if recording else [], ""
 
-    def _play_game(self, seating: Seating, number: int) -> None:
+    def _play_game(self, seating: Seating, number: int, keeper: Scorekeeper) -> None:
         game, move = self.game, DefaultBot(f"{seating.seed}/{number}").move
         game.seat(seating)
         for packet in self.variant.opens if number == 1 else ():
@@ -124,6 +129,8 @@ class Table:
                     return
                 move(game)
             game.taken_back = None
+            if not game.question:
+                keeper.catch_up()
             if game["round"] > max(MOST_ROUNDS, game["round_limit"] or 0):
                 raise Fault(f"The game has not ended after {MOST_ROUNDS:,} rounds.")
         raise Fault(f"The game has not ended after {MOST_MOVES:,} moves.")
