@@ -103,10 +103,7 @@ class Rule:
 
     @cached_property
     def parts(self) -> list[object]:
-        """Every node of the start and the steps, with those of the answers that they ask for."""
-        parts = list(t.walk([self.start, [step.body for step in self.steps]]))
-        asked = [answer for part in parts if isinstance(part, t.Ask) for answer in part.answers]
-        return parts + [part for answer in asked for part in answer.parts]
+        return parts_of([self.start, [step.body for step in self.steps]])
 
     @cached_property
     def usage(self) -> str:
@@ -115,6 +112,13 @@ class Rule:
             f"[{each.name.upper()}]" if default else each.name.upper() for each, default in self.parameters
         ]
         return " ".join([self.name, *words])
+
+
+def parts_of(node: object) -> list[object]:
+    """Every node within it, with those of the answers that it asks for."""
+    parts = list(t.walk(node))
+    asked = [answer for part in parts if isinstance(part, t.Ask) for answer in part.answers]
+    return parts + [part for answer in asked for part in answer.parts]
 
 
 class Attribute(Rule):

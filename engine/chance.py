@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice, product, starmap
-from math import prod
+from math import floor, prod
 from random import Random
 from typing import NamedTuple, Protocol
 
@@ -68,14 +68,14 @@ class Chance:
 
     def _next_number(self) -> float:
         while len(self.log) >= len(self._numbers):
-            self._numbers += starmap(self._random, [()] * 256)
+            self._numbers += starmap(self._random, [()] * 64)
         return self._numbers[len(self.log)]
 
     def roll(self, dice: tuple[int, ...]) -> tuple[int, ...]:
         """Rolls dice with these numbers of sides. The pool comes back from high to low."""
-        runtime, log = self.runtime, self.log
-        runtime.dice_left -= len(dice)
-        runtime.fuel += _STEPS_FOR_A_DIE * len(dice)
+        runtime, log, count = self.runtime, self.log, len(dice)
+        runtime.dice_left -= count
+        runtime.fuel += _STEPS_FOR_A_DIE * count
         if runtime.dice_left < 0:
             raise Fault(f"This rolls more than the limit of {limits.DICE_IN_A_MOVE:,} dice in one move.")
         if self.dice or self.source or not (outcomes := _outcomes(dice)):
@@ -84,7 +84,7 @@ class Chance:
             number = self._numbers[len(log)]
         except IndexError:
             number = self._next_number()
-        rolled = outcomes[int(number * len(outcomes))]
+        rolled = outcomes[floor(number * len(outcomes))]
         log.append(rolled)
         return rolled[0]
 
@@ -125,7 +125,7 @@ class Chance:
             if thing is None:
                 raise Malformed(f"`{id}` is not there to be drawn now.", queued.span)
             self.draws.remove(queued)
-        thing = thing or things[int(self._next_number() * len(things))]
+        thing = thing or things[floor(self._next_number() * len(things))]
         self.log.append(make(Drawn, (thing, queued)))
         return thing
 
@@ -156,7 +156,7 @@ def _outcomes(dice: tuple[int, ...]) -> list[Rolled]:
 
 def _by_seed(dice: tuple[int, ...], number: float) -> Sequence[int]:
     if outcomes := _outcomes(dice):
-        return outcomes[int(number * len(outcomes))].values
+        return outcomes[floor(number * len(outcomes))].values
     random = Random(number).random
     return [int(random() * sides) + 1 for sides in dice]
 

@@ -53,7 +53,9 @@ class Difference:
         if self.loses_things:
             _drop_lost_things(world)
         fresh = [world.find(named) for named in self.new_things]
-        for attribute in (*UNIVERSAL.values(), *world.machine.program.attributes):
+        changed = self.new_attributes | self.restarted
+        attributes = *UNIVERSAL.values(), *world.machine.program.attributes
+        for attribute in attributes if fresh or untouched else filter(changed.__contains__, attributes):
             may_restart = untouched is not None or attribute.form == "setting"
             is_replaced = may_restart and attribute in self.restarted
             if is_replaced or attribute in self.new_attributes or attribute.slot in (untouched or ()):

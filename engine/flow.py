@@ -133,11 +133,11 @@ class Flow:
         return None
 
     def _step_is_over(self, machine: Machine) -> bool:
-        here, program = self.root.game__phase, machine.program
-        phase = here and program.phases.get(here.id)
-        if phase is None:
+        here = self.root.game__phase
+        until = here and machine.untils.get(here.id)
+        if until is None:
             return here is None
-        if self.runtime.ending or phase.repealed or machine.untils[phase]():
+        if self.runtime.ending or until():
             return True
         return not machine.by_name["in_game"](self.root.game__current) and self.stage is _PLAYING
 

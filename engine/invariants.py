@@ -18,21 +18,15 @@ class Broken(Fault):
 
 def check_all(world: World, rules: Iterable[Rule] | None = None) -> None:
     try:
-        for rule in world.book.of_form("always") if rules is None else rules:
+        for rule in world.machine.sweeps if rules is None else rules:
             world.machine.sweeps[rule]()
     except Forbidden as forbidden:
         raise Broken(forbidden) from None
 
 
 def check_table(world: World) -> None:
-    """Checks those that speak only of the seats and the settings, which no move can mend."""
-    reads = world.machine.program.analysis.rule_reads
-    fixed = [
-        rule
-        for rule in world.book.of_form("always")
-        if all(each.form == "setting" or each.lifetime == "campaign" for each in reads(rule))
-    ]
-    check_all(world, fixed)
+    """Checks those that no move can mend."""
+    check_all(world, world.machine.program.table_invariants)
 
 
 def check_changes(world: World) -> None:

@@ -18,6 +18,7 @@ from ..dsl.text import even, fold
 from .things import Value, show_all
 
 Items = tuple[Value, ...]
+ONE_TO = tuple(tuple(range(1, last + 1)) for last in range(9))
 _FEW = 5
 _INDEX = attrgetter("index")
 
@@ -165,14 +166,16 @@ _OWN = (
     *(join, append, without, without_all, refile, unfile, item, first, last, least, most),
     *(distinct, highest_first, ranked, even, even_all, phrase),
 )
-_PYTHONS = ("len", "sum", "min", "max", "abs", "any", "all", "range", "int")
+_PYTHONS = ("len", "sum", "min", "max", "abs", "any", "all", "range")
 
 # All that compiled rules can reach, besides their own game.
 BUILTINS: dict[str, object] = {
     **{function.__name__: function for function in _OWN},
     **{name: getattr(builtins, name) for name in _PYTHONS},
+    "floor": math.floor,
     "plain": fold,
     "few_highest_first": lru_cache(maxsize=512)(highest_first),  # The same few dice come up again and again.
+    "ONE_TO": ONE_TO,
     "OMITTED": object(),
     "NO_SCORE": -math.inf,
 }

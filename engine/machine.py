@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from ..dsl import terms as t
 from ..dsl.problems import Failure, Fault
 from ..dsl.rulebook import UNIVERSAL, Rule
+from ..dsl.types import PLAYER
 from .compiler.program import Compiled, Program
 from .library import BUILTINS
 from .things import Value
@@ -53,7 +54,7 @@ class Machine:
         }
         self._fleeting = [memo for rule, memo in self._memos.items() if not analysis.is_constant(rule)]
         self.runs = self._all("run")
-        self.untils = self._all("until")
+        self.untils = {phase.name: until for phase, until in self._all("until").items()}
         self.starts = self._all("start")
         self.adjusters = self._all("adjust")
         self.sweeps = self._all("sweep")
@@ -97,6 +98,8 @@ class Machine:
         """Takes up the things and seats as they now are."""
         for name, term in self._things.items():
             self._names[name] = self._find(term)
+        # A rule set's own things never change. Its players do.
+        self._things = {name: term for name, term in self._things.items() if term.kind == PLAYER.name}
         for marked in self._marked.values():
             marked[...] = True
         self.forget()

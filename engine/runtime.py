@@ -9,8 +9,8 @@ from ..dsl import limits
 from ..dsl.problems import Fault
 from .library import exhausted, kept, too_large
 from .moves import Move
-from .news import Happened, News, Said
-from .things import Thing, Value, make
+from .news import News, Said
+from .things import Thing, Value
 
 S = TypeVar("S", bound=Sequence[Value])
 Audience = Callable[[Thing, Value], bool]
@@ -122,9 +122,6 @@ class Runtime:
     def say(self, text: str) -> None:
         self.skim(text)
         self.news.append(Said(text))
-
-    def happened(self, event: str, arguments: tuple[Value, ...]) -> None:
-        self.news.append(make(Happened, (event, arguments)))
 
     def sees(self, viewer: object, thing: Thing, audience: Audience) -> bool:
         """The one test of secrecy. An audience that cannot judge the whole table shuts it out."""

@@ -61,8 +61,7 @@ class Analysis:
             rule
             for rule in self.book.of_form("value")
             if all(local.type.is_thing for local in rule.locals)
-            and not rebinds_parameter(rule)
-            and any(isinstance(part, t.Loop) and not isinstance(part.source, t.Read) for part in rule.parts)
+            if _searches(rule) and not rebinds_parameter(rule)
         ]
 
     def is_constant(self, value: Rule) -> bool:
@@ -129,6 +128,19 @@ class Analysis:
                 self._work(each) for each in called if not self.pays_on_entry(each)
             )
         return self._works[rule]
+
+
+def _searches(value: Rule) -> bool:
+    """An `any` or an `all` of another value's list stops too soon to count."""
+    brief = [
+        loop
+        for part in value.parts
+        if isinstance(part, t.Apply) and part.function in ("any", "all")
+        for loop in t.walk(part)
+        if isinstance(loop, t.Loop) and isinstance(loop.source, t.Compute)
+    ]
+    loops = (part for part in value.parts if isinstance(part, t.Loop))
+    return any(not isinstance(loop.source, t.Read) and loop not in brief for loop in loops)
 
 
 def may_fail(node: object) -> bool:

@@ -15,6 +15,7 @@ from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
 from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rule
 from ...dsl.types import FLAG, TEXT, blank
+from ..library import ONE_TO
 from .analysis import may_fail
 from .keeping import recalled, store
 from .sheet import Origin, Sheet, packed
@@ -142,9 +143,11 @@ class Expressions:
     # Lists
 
     def items(self, source: t.Term) -> str:
-        """A list to loop over. A range is never built."""
+        """A list to loop over. A long range is never built."""
         if isinstance(source, t.Apply) and source.function == "..":
-            return "range({}, {} + 1)".format(*self.codes(source.arguments))
+            low, high = map(self.sheet.atom, self.codes(source.arguments))
+            whole = f"range({low}, {high} + 1)"
+            return f"(ONE_TO[{high}] if 0 <= {high} < {len(ONE_TO)} else {whole})" if low == "1" else whole
         return self.code(source)
 
     @contextmanager

@@ -70,7 +70,7 @@ class Preferences(Guards):
         if level == 1 and local.type.is_thing:
             # Luck says where to start, so that ties do not always fall the same way.
             items = sheet.atom(items)
-            cut = sheet.spare(f"int(luck() * len({items}))")
+            cut = sheet.spare(f"floor(luck() * len({items}))")
             items = f"{items}[{cut}:] + {items}[:{cut}]"
         with reader.each(name, items):
             if local.type.is_thing and _may_hold_none(source):

@@ -92,6 +92,16 @@ class Program:
             traceback = traceback.tb_next
 
     @cached_property
+    def table_invariants(self) -> list[Rule]:
+        """Those that speak only of the seats and the settings."""
+        reads = self.analysis.rule_reads
+        return [
+            rule
+            for rule in self.book.of_form("always")
+            if all(each.form == "setting" or each.lifetime == "campaign" for each in reads(rule))
+        ]
+
+    @cached_property
     def actions_by_phase(self) -> dict[str, list[Rule]]:
         """The actions that each phase may allow."""
         actions = self.book.of_form("action")
@@ -151,7 +161,7 @@ def _write(sheet: Sheet, rule: Rule) -> None:
     if rule.form == "phase":
         with sheet.function("until", rule):
             _return_if_any(sheet, rule.clauses)
-            sheet.line("return False")
+            sheet.line(f"return {rule.repealed}")
     if rule.form in ("action", "answer", "always"):
         guards = Guards(sheet, rule)
         if rule.form == "always":
@@ -225,7 +235,8 @@ def _effect(sheet: Sheet, rule: Rule) -> None:
     parameters = sheet.locals([*([rule.actor] if rule.actor else []), *rule.locals])
     with sheet.function("run", rule, *parameters, least=_toll(sheet, rule)), ExitStack() as closing:
         if rule.form == "event" and rule in sheet.analysis.book.roles.values():
-            sheet.line(f"if R.watching: R.happened({sheet.constant(rule.name)}, {packed(parameters)})")
+            news = f"make(Happened, ({sheet.constant(rule.name)}, {packed(parameters)}))"
+            sheet.line(f"if R.watching: R.news.append({news})")
         if sheet.analysis.is_recursive(rule):
             sheet.line("R.depth += 1", f"if R.depth > {limits.CHAIN_OF_EVENTS}: endless()")
             closing.callback(sheet.line, "finally: R.depth -= 1")

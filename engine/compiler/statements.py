@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from ...dsl import terms as t
-from ...dsl.rulebook import Rule, Site
+from ...dsl.rulebook import Rule, Site, Step, parts_of
 from .expressions import Expressions
 from .keeping import store
 from .preferences import context
@@ -27,8 +29,8 @@ class Statements:
         self.sheet.line(f"return {self.result}")
 
     def steps(self, rule: Rule) -> None:
-        outer = self.site
-        for self.site, body in rule.steps:
+        outer, steps = self.site, rule.steps if self.sheet.traced else _without_needless_sorts(rule.steps)
+        for self.site, body in steps:
             self._block(body)
             if rule.result:
                 self.sheet.trace("gave", self.site, self.result)
@@ -126,6 +128,25 @@ class Statements:
                 sheet.line(f"{packed(sheet.locals(answer.locals))} = given")
                 sheet.trace("answered", answer, "given")
                 self.steps(answer)
+
+
+def _without_needless_sorts(steps: list[Step]) -> Iterator[Step]:
+    """A roll comes from high to low. Rules sort it again only for the sake of steps that may come between."""
+    rolled: set[t.Local] = set()
+
+    def is_needed(statement: t.Statement) -> bool:
+        match statement:
+            case t.Bind(local, t.Apply("highest_first", (same,))) if same is local and local in rolled:
+                return False
+            case t.Bind(local, t.Apply("roll")):
+                rolled.add(local)
+            case _:
+                rolled.difference_update(
+                    part.local for part in parts_of(statement) if isinstance(part, t.Bind)
+                )
+        return True
+
+    return (Step(site, tuple(filter(is_needed, body))) for site, body in steps)
 
 
 def _is_sum(part: object) -> bool:

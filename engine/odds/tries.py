@@ -58,7 +58,7 @@ class Tries:
         phases = [phase] if phase and action in machine.program.actions_by_phase[phase.name] else []
         self.consulted = consulted(game.book, [action, *phases])
         self._steering = {attribute.slot for attribute in self.consulted}
-        self._untils = [machine.untils[each] for each in phases if each.clauses]
+        self._untils = [machine.untils[each.name] for each in phases if each.clauses]
         self._regions: dict[Position, list[tuple[Region, list[Outcome]]]] = {}
         self._runs = 0
 
