@@ -13,9 +13,8 @@ from ..dsl.problems import Failure, Fault, Refused
 from ..dsl.rulebook import Rule
 from .game import Game
 from .machine import Reply
-from .moves import Move
+from .moves import BareMove, Move
 from .runtime import SLIPS
-from .things import make
 
 _MOVES_WEIGHED = 2_000  # Of one verb, by the random bot.
 _PATIENCE = 1_000  # Moves in one round, after which preferences must be leading in a circle.
@@ -74,7 +73,8 @@ class DefaultBot(RandomBot):
     def choose(self, game: Game, avoid: Collection[Rule] = (), blind: bool = False) -> Move:
         question = game.question
         if question is None:
-            return self._favourite(game, avoid, blind) or super().choose(game, avoid)
+            favourite = self._favourite(game, avoid, blind)
+            return Move(*favourite) if favourite else super().choose(game, avoid)
         answers = [verb.rule for verb, _ in question.answers]
         context = {
             local: value
@@ -97,7 +97,7 @@ class DefaultBot(RandomBot):
         else:
             game.play(self.choose(game) if game.question else super().choose(game))
 
-    def _favourite(self, game: Game, avoid: Collection[Rule], blind: bool) -> Move | None:
+    def _favourite(self, game: Game, avoid: Collection[Rule], blind: bool) -> BareMove | None:
         """The best action, or None if the rules teach none."""
         root, machine, luck = game.world.root, game.world.machine, self._luck
         if root.game__round == self._round:
@@ -116,7 +116,7 @@ class DefaultBot(RandomBot):
                     top, choice = found[0], (name, found[1], player)
         except (Failure, *SLIPS) as error:
             raise machine.explained(error) from None
-        return choice and make(Move, choice)
+        return choice
 
 
 BOTS = {"default": DefaultBot, "random": RandomBot}

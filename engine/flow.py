@@ -10,7 +10,7 @@ from ..dsl.checker.rules import OVER
 from ..dsl.rulebook import Rule
 from .box import Box
 from .machine import Effect, Machine
-from .moves import Move
+from .moves import BareMove
 from .news import Ended, Entered, Opened
 from .things import Value
 from .world import World
@@ -44,7 +44,9 @@ class Flow:
     def move_to(self, stage: Stage) -> None:
         self.world.put(self, "stage", stage)
 
-    def settle(self, script: Script | None = None, judge: bool = True, after: Move | None = None) -> Effect:
+    def settle(
+        self, script: Script | None = None, judge: bool = True, after: BareMove | None = None
+    ) -> Effect:
         """Goes on until a player must move: opens what is due, tests for the end, and repeats."""
         runtime, world, steps = self.runtime, self.world, script or _NO_SCRIPT
         if after and (effect := world.machine.by_name[after[0]](after[2], *after[1])):

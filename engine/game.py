@@ -16,7 +16,7 @@ from . import invariants
 from .box import Box
 from .flow import Flow, Stage
 from .machine import Arguments, Effect, Reply, Verb
-from .moves import Move, Question
+from .moves import BareMove, Move, Question
 from .record import Entry, Record, Seating
 from .runtime import SLIPS
 from .things import Thing, Value, make
@@ -206,7 +206,7 @@ class Game:
 
     def _answer(self, index: int, move: Move) -> None:
         entry = self.record.entries[-1]
-        entry.answers.append(move)
+        entry.answered.append(move)
         self.runtime.fuel = self._fuel
         try:
             self._resume((index, move.arguments))
@@ -217,7 +217,7 @@ class Game:
                 self.play(earlier)
             raise
 
-    def perform(self, what: Move | str, effect: Callable[[], Effect] | None = None) -> None:
+    def perform(self, what: BareMove | str, effect: Callable[[], Effect] | None = None) -> None:
         """Makes an action that is known to be legal and whole, or runs an effect as one move.
 
         For an effect, `what` is how the record spells it, if it needs to.
@@ -230,7 +230,7 @@ class Game:
         turn, changes, chance = world.root.game__current, len(world.journal), len(self.chance.log)
         entry: Entry = make(Entry, (what, effect, turn, answers, changes, chance, len(runtime.news)))
         self.record.entries.append(entry)
-        self._running = effect() if effect else self.flow.settle(None, True, cast("Move", what))
+        self._running = effect() if effect else self.flow.settle(None, True, cast("BareMove", what))
         self._resume(None)
 
     def _resume(self, reply: Reply | None) -> None:

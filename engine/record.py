@@ -10,7 +10,7 @@ from ..dsl.text import fold, quote
 from ..dsl.transcript import spell
 from .chance import Drawn, Rolled
 from .machine import Effect
-from .moves import Move
+from .moves import BareMove, Move
 from .things import Thing, Value
 
 # A check needs a game under way, so this line runs the set-up's start where no move would.
@@ -42,13 +42,21 @@ class Seating(NamedTuple):
 class Entry(NamedTuple):
     """One move with its answers, and how large the journal, the chance log and the news were before it."""
 
-    what: Move | str  # Or a statement; or "" for the seating and the beginning, which no line spells.
+    done: BareMove | str  # Or a statement; or "" for the seating and the beginning, which no line spells.
     effect: Callable[[], Effect] | None  # None for an action.
     turn: Thing | None
-    answers: list[Move]
+    answered: list[BareMove]
     changes_before: int
     chance_before: int
     news_before: int
+
+    @property
+    def what(self) -> Move | str:
+        return self.done if isinstance(self.done, str) else Move(*self.done)
+
+    @property
+    def answers(self) -> list[Move]:
+        return [Move(*answer) for answer in self.answered]
 
 
 class Record(NamedTuple):
@@ -69,7 +77,8 @@ class Record(NamedTuple):
 
     def entry_lines(self, index: int) -> Iterator[str]:
         """One entry with all its chance above it, so that it replays under any random generator."""
-        what, _, turn, answers, *_ = self.entries[index]
+        entry = self.entries[index]
+        what, turn, answers = entry.what, entry.turn, entry.answers
         chance = self.chance_of(index)
         if rolls := [" ".join(map(str, each.values)) for each in chance if isinstance(each, Rolled)]:
             yield "dice " + "  ".join(rolls)

@@ -8,7 +8,7 @@ from typing import Final, TypeVar, cast
 from ..dsl import limits
 from ..dsl.problems import Fault
 from .library import exhausted, kept, too_large
-from .moves import Move
+from .moves import BareMove
 from .news import News, Said
 from .things import Thing, Value
 
@@ -35,7 +35,7 @@ class Runtime:
         self.blinded = False
 
         self.luck: Callable[[], float] | None = None  # A bot's, while it answers all that its move asks.
-        self.answers: list[Move] = []  # The record of those given in this move.
+        self.answers: list[BareMove] = []  # The record of those given in this move.
 
         self.due: dict[str, dict[str, Value]] = {}  # Packets whose event has happened, with its facts.
         self.ending: str | None = None  # `phase` or `turn`, if a rule has ended one.

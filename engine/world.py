@@ -14,7 +14,6 @@ from .chance import Chance
 from .compiler.program import Program
 from .difference import Difference
 from .machine import Machine
-from .moves import Move
 from .news import Happened
 from .runtime import Runtime
 from .starts import Starts
@@ -225,7 +224,7 @@ class World:
             *(chance.roll, chance.roll_one, chance.pick, self.write, self.fresh_texts),
         )
         surroundings: dict[str, object] = {"G": self.root, "R": runtime, "log": self.journal.append}
-        surroundings |= {"make": make, "Move": Move, "Happened": Happened}
+        surroundings |= {"make": make, "Happened": Happened}
         surroundings |= {helper.__name__: helper for helper in helpers}
         things = {
             kind: {

@@ -19,7 +19,7 @@ class Unfinished(NamedTuple):
         if game.question is None:
             return None
         entry = game.record.entries[-1]
-        return Unfinished(entry, len(entry.answers), game.record.chance[entry.chance_before :])
+        return Unfinished(entry, len(entry.answered), game.record.chance[entry.chance_before :])
 
     def restore(self, game: Game) -> None:
         """Plays it again, with the same chance, up to the question."""

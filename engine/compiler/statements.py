@@ -116,7 +116,7 @@ class Statements:
         with sheet.block(f"if R.luck and {player} in {sheet.thing(SEATED)} and (reply := {reply})"):
             verbs = sheet.constant(tuple(answer.name for answer in ask.answers))
             sheet.line("chosen, given = reply")
-            sheet.line(f"R.answers.append(make(Move, ({verbs}[chosen], given, {player})))")
+            sheet.line(f"R.answers.append(({verbs}[chosen], given, {player}))")
         with sheet.block("else"):
             prompt = sheet.spare("''")
             if ask.prompt:
