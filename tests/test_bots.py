@@ -107,3 +107,9 @@ def test_a_turn_with_no_move_is_a_fault_of_the_rules(tmp_path):
     game = with_packet(tmp_path, "phase limbo in turn last\n", AT_THE_BORDER, "end")
     with pytest.raises(Fault, match="no move to make in the limbo phase"):
         DefaultBot().choose(game)
+
+
+@pytest.mark.parametrize("gate", ["timing: require round > 5", "own_turn: require actor != current"])
+def test_the_bot_heeds_a_gate_that_a_packet_has_replaced(tmp_path, gate):
+    game = with_packet(tmp_path, f"action nap in attack\n  prefer 5000\nreplace nap.{gate}\n", AT_THE_BORDER)
+    assert DefaultBot().choose(game).verb != "nap"

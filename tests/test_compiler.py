@@ -1,11 +1,14 @@
 """Compiled expressions give what their plain meaning does, however the compiler rearranges them."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from riskctl.dsl.sources import Bundle
 from riskctl.engine import shelf
 from riskctl.engine.game import Game
+from riskctl.engine.moves import Move
+from support import new_game
 
 HELPERS = """
 game has seven: number = 7
@@ -97,3 +100,22 @@ def test_random_expressions(luck):
             value = game.value(f"v{n}", x)
             meant = eval(pythons, MEANINGS | {"x": x})
             assert (list(value) if isinstance(value, tuple) else value) == meant, (ours, x)
+
+
+@pytest.mark.parametrize(
+    "meddling",
+    [
+        "dice += 9",
+        "if seven > 0: dice += 9",
+        "for n in [9]: dice += n",
+        "ask actor\n    default answer boost\n      dice += 9",
+    ],
+)
+def test_a_roll_that_a_step_has_changed_is_sorted_again(meddling):
+    steps = ["let dice = roll([6, 6])", meddling, "dice = highest_first(dice)", "some = dice"]
+    text = HELPERS + "phase day in turn\naction throw\n" + "".join(f"  {step}\n" for step in steps)
+    game = new_game(shelf.fill(Bundle("main.rules", (("main.rules", text),)), []), 2)
+    game.play(Move("throw"))
+    if game.question:
+        game.play(game.question.default)
+    assert game["some"] == (9, *game.chance.log[-1].values)
