@@ -1,6 +1,5 @@
 """A write drops every kept result that it changes, and wakes every invariant that it breaks."""
 
-import re
 from itertools import product
 from random import Random
 
@@ -36,6 +35,10 @@ value milkers(f: field) = [g for g in goat if g.pasture == f and g.milk > f.gras
 value foes(g: goat) = [other for other in goat if other.rival == g]
 value quarrels(f: field) = [g for g in goat if g.pasture == f and g.rival != none and g.rival.pasture == f]
 value richness(g: goat) = g.milk * 2
+value borrowed(f: field): number
+  add f.grass
+  f = north if f.grass == 1
+  add sum(g.milk for g in herd(f))
 """
 # Numbers about a field `f`, which lean on its goats in one way, in several, or through other goats.
 MEASURES = [
@@ -53,15 +56,13 @@ MEASURES = [
     "sum(g.pasture.grass for g in herd(f))",
     "count(g for g in herd(f) if g == f.favourite or g in milkers(south))",
     "count(g for g in goat if g in milkers(f))",
+    "borrowed(f)",
 ]
 OF_SEVERAL = """
 value lead_over(f: field, other: field) = sum(g.milk for g in herd(f)) - sum(g.milk for g in herd(other))
 value hungry(g: goat, f: field) = count(other for other in foes(g)) + f.grass + count(herd(f))
 value above(g: goat, f: field) = count(other for other in herd(f) if other.milk > g.milk)
 value between(a: goat, f: field, b: goat) = count(g for g in herd(f) if g.milk in a.milk .. b.milk)
-value borrowed(f: field): number
-  f = north if f.grass == 0
-  add sum(g.milk for g in herd(f))
 value early(f: field): number
   add count(g for g in herd(f))
   stop if result > 1
@@ -70,11 +71,7 @@ value early(f: field): number
 
 
 def farm(rules):
-    """Each value gets a caller, since it is the callers that look for a kept result."""
-    text = FARM + rules
-    for name, parameters in re.findall(r"value (\w+)(\(.*?\))?", text):
-        text += f"value ask_{name}{parameters} = {name}{re.sub(r': [a-z]+', '', parameters)}\n"
-    return shelf.fill(Bundle("main.rules", (("main.rules", text),)), [])
+    return shelf.fill(Bundle("main.rules", (("main.rules", FARM + rules),)), [])
 
 
 def ids(value):

@@ -13,7 +13,7 @@ from .sheet import Sheet, packed
 def recalled(sheet: Sheet, value: Rule, arguments: list[str]) -> str:
     """The result that is kept, or else a call, which keeps it."""
     arguments = [sheet.atom(argument) for argument in arguments]
-    call = f"{sheet.name('run', value)}({', '.join(arguments)})"
+    call = f"{sheet.name('keep', value)}({', '.join(arguments)})"
     memo, heading, rest = _place(sheet, value, arguments)
     if rest:
         return f"(kept[{rest}] if {rest} in (kept := {memo}.get({heading}, ())) else {call})"
@@ -21,7 +21,7 @@ def recalled(sheet: Sheet, value: Rule, arguments: list[str]) -> str:
 
 
 def keeping(sheet: Sheet, value: Rule) -> str:
-    """Where a value's own function puts its result."""
+    """Where the function that works a value out puts its result."""
     memo, heading, rest = _place(sheet, value, sheet.locals(value.locals))
     return f"{memo}.setdefault({heading}, {{}})[{rest}]" if rest else f"{memo}[{heading}]"
 

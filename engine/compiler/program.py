@@ -20,7 +20,7 @@ from ...dsl.types import FLAG, PLAYER, blank
 from .analysis import Analysis
 from .expressions import Expressions
 from .guards import Guards, is_gate
-from .keeping import keeping
+from .keeping import keeping, recalled
 from .preferences import Preferences, best_possible, reply
 from .sheet import Origin, Sheet, packed
 from .statements import Statements
@@ -153,7 +153,10 @@ def _write(sheet: Sheet, rule: Rule) -> None:
     if isinstance(rule, Attribute):
         _attribute(sheet, rule)
     elif rule.form == "value":
-        _value(sheet, rule, "run")
+        _value(sheet, rule, "keep" if sheet.remembers(rule) else "run")
+        if sheet.remembers(rule):
+            with sheet.function("run", rule, *sheet.locals(rule.locals)):
+                sheet.line(f"return {recalled(sheet, rule, sheet.locals(rule.locals))}")
         if sheet.analysis.has_secrets(rule):
             _value(sheet, rule, "veiled")
     elif rule.form in ("event", "phase", "action"):
@@ -212,7 +215,7 @@ def _value(sheet: Sheet, rule: Rule, job: str) -> None:
     assert rule.result
     statements = Statements(sheet, veiled=job == "veiled")
     result = statements.result = sheet.local(rule.result)
-    if job == "run" and sheet.remembers(rule):
+    if job == "keep":
         statements.kept_in = keeping(sheet, rule)
     with (
         sheet.function(job, rule, *sheet.locals(rule.locals), least=_toll(sheet, rule)),

@@ -55,6 +55,7 @@ def profile(ours):
     """The share of the time by part: the compiled rules by their job, and the engine by its module."""
     jobs = {"best": "rules: bots' preferences", "sweep": "rules: invariants", "verify": "rules: invariants"}
     jobs |= {"run": "rules: values and effects", "check": "rules: guards", "gate": "rules: guards"}
+    jobs |= {"keep": jobs["run"], "reply": jobs["best"]}
     profiler, shares = cProfile.Profile(builtins=False), Counter()
     profiler.runcall(ours.play)
     for entry in profiler.getstats():
