@@ -52,16 +52,21 @@ class Difference:
         """
         if self.loses_things:
             _drop_lost_things(world)
-        fresh = [world.find(named) for named in self.new_things]
-        changed = self.new_attributes | self.restarted
+        may_restart = untouched is not None
+        again = self.new_attributes | {
+            each for each in self.restarted if may_restart or each.form == "setting"
+        }
         attributes = *UNIVERSAL.values(), *world.machine.program.attributes
-        for attribute in attributes if fresh or untouched else filter(changed.__contains__, attributes):
-            may_restart = untouched is not None or attribute.form == "setting"
-            is_replaced = may_restart and attribute in self.restarted
-            if is_replaced or attribute in self.new_attributes or attribute.slot in (untouched or ()):
-                world.starts.give(attribute)
-            elif fresh:
-                _welcome(world, fresh, attribute)
+        if untouched:
+            again |= {each for each in attributes if each.slot in untouched}
+        if fresh := [world.find(named) for named in self.new_things]:
+            for attribute in attributes:
+                if attribute in again:
+                    world.starts.give(attribute)
+                else:
+                    _welcome(world, fresh, attribute)
+        else:
+            world.starts.give_all(tuple(filter(again.__contains__, attributes)))
         for named, attribute, before, after in self.retold:
             thing = world.find(named)
             if attribute.word == NEIGHBOURS:

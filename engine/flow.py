@@ -85,10 +85,8 @@ class Flow:
 
     def call_in_prompt_packets(self) -> None:
         """Makes due the packets that open at once."""
-        outline = self.world.book.outline
-        for packet in outline.packets.values():
-            if packet.opens_at_once and outline.is_sealed(packet):
-                self.runtime.due.setdefault(packet.name, {})
+        for name in self.world.machine.program.prompt_packets:
+            self.runtime.due.setdefault(name, {})
 
     def _open_next(self) -> Effect:
         world, outline = self.world, self.world.book.outline

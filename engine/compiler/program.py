@@ -92,6 +92,14 @@ class Program:
             traceback = traceback.tb_next
 
     @cached_property
+    def prompt_packets(self) -> list[str]:
+        """The sealed packets that open at once."""
+        outline = self.book.outline
+        return [
+            name for name, each in outline.packets.items() if each.opens_at_once and outline.is_sealed(each)
+        ]
+
+    @cached_property
     def table_invariants(self) -> list[Rule]:
         """Those that speak only of the seats and the settings."""
         reads = self.analysis.rule_reads

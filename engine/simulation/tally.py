@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 from math import erfc, expm1, log1p, sqrt
 from typing import TypeAlias
@@ -45,6 +46,12 @@ def out_of(key: Key) -> Key:
     return (whole, key[1]) if isinstance(whole, str) else whole
 
 
+@lru_cache(maxsize=4096)
+def _partners(key: Key, variants: int) -> list[_Term]:
+    """The counts whose products with this one the intervals need."""
+    return [*product(range(variants), {key, out_of(key)})] if key[0] in _OUT_OF else []
+
+
 class Tally:
     def __init__(self) -> None:
         self.campaigns = 0
@@ -59,9 +66,8 @@ class Tally:
             for key, count in counts.items():
                 term = variant, key
                 sums[term] += count
-                if key[0] in _OUT_OF:
-                    for other, partner in product(range(len(campaign)), {key, out_of(key)}):
-                        products[term, (other, partner)] += count * campaign[other][partner]
+                for other, partner in _partners(key, len(campaign)):
+                    products[term, (other, partner)] += count * campaign[other][partner]
 
     def __add__(self, other: Tally) -> Tally:
         both = Tally()
