@@ -68,6 +68,19 @@ def best(repeats, *commands):
     return [min(times) for times in zip(*rounds, strict=True)]
 
 
+def side_by_side(*commands):
+    """The processor time of commands that run at once on one core, and so meet the same machine."""
+    processes = [
+        subprocess.Popen([*COMMAND, *map(str, each)], stdout=subprocess.DEVNULL) for each in commands
+    ]
+    for process in processes if hasattr(os, "sched_setaffinity") else ():
+        os.sched_setaffinity(process.pid, {min(os.sched_getaffinity(0))})
+    ends = [os.wait4(process.pid, 0) for process in processes]
+    if any(status for _, status, _ in ends):
+        sys.exit("A command failed.")
+    return [usage.ru_utime + usage.ru_stime for _, _, usage in ends]
+
+
 def odds(folder, games, repeats):
     (folder / "ten.game").write_text(TEN_LINES)
     start_up, small, large = best(
@@ -93,7 +106,7 @@ def idle(folder, games, repeats):
     packets = (IDLE_PACKET.format(n=n, rule=rule, step=step) for n, (rule, step) in enumerate(IDLE_STEPS))
     (folder / "idle.rules").write_text("\n".join(packets))
     plain = ["simulate", "--games", games, "--workers", 1]
-    without, with_them = best(repeats, plain, [*plain, "--packets", "all", folder / "idle.rules"])
+    without, with_them = side_by_side(plain, [*plain, "--packets", "all", folder / "idle.rules"])
     print(f"idle packets: ten cost {with_them / without - 1:.1%}")
 
 
