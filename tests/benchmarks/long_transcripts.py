@@ -6,10 +6,13 @@ Each is one game that repeats the same round. What its header alone costs is tak
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import mean
 
 HEADER = """\
 players ana bo
@@ -51,13 +54,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lines", type=int, default=10_000, help="the shorter transcript's length")
     shorter = parser.parse_args().lines
-    with tempfile.TemporaryDirectory() as name:
-        path = Path(name, "long.game")
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor() as beside:
+        path = Path(name, "short.game")
         cost(path, 0)  # Warms the caches.
-        least, extras = cost(path, 0), []
+        # The long run shares its core with ten short ones, so that both meet the same machine.
+        running = beside.submit(cost, Path(name, "long.game"), shorter * 10)
+        rounds = [(cost(path, 0), cost(path, shorter)) for _ in range(10)]
+        least, short = ([*map(mean, zip(*costs, strict=True))] for costs in zip(*rounds, strict=True))
         print(f"the header alone: {least[0]:.2f} s, {least[1]:.0f} MB")
-        for lines in (shorter, shorter * 10):
-            seconds, megabytes = cost(path, lines)
+        extras = []
+        for lines, (seconds, megabytes) in ((shorter, short), (shorter * 10, running.result())):
             extras.append((seconds - least[0], megabytes - least[1]))
             print(f"{lines:,} lines: {seconds:.2f} s, {megabytes:.0f} MB")
     time, memory = (long / max(short, 0.01) for short, long in zip(*extras, strict=True))
