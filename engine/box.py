@@ -85,7 +85,9 @@ class Box:
         if (opened, traced) not in self._programs:
             make = partial(self._compile, opened, traced)
             # The shipped rules are what a short run waits for, and there are only so many of them.
-            program = cache.remembered(f"{self._key}{opened}", make) if self._key and not traced else make()
+            # A cached program brings its own book, so it is of no use once another is about.
+            may_be_cached = self._key and not traced and opened not in self._books
+            program = cache.remembered(f"{self._key}{opened}", make) if may_be_cached else make()
             self._programs[opened, traced] = program
             self._books.setdefault(opened, program.book)
         return self._programs[opened, traced]

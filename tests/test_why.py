@@ -5,6 +5,7 @@ import pytest
 from riskctl.dsl.problems import Malformed, Source
 from riskctl.dsl.transcript import read_line, spans
 from riskctl.engine import shelf
+from riskctl.engine.box import Box
 from riskctl.engine.explain.why import why
 from riskctl.engine.record import move_line
 from riskctl.engine.runtime import REFEREE
@@ -174,3 +175,11 @@ def test_the_table_is_not_told_of_a_sealed_packet(staged):
     answer = asked(game, "income(alice)") + asked(game, "fortify alaska alberta 1")
     assert "A sealed packet makes it 2." in answer
     assert not any(word in answer for word in ("ambush", "skim", "hidden_fee", "roadblock"))
+
+
+def test_why_works_when_the_rules_were_checked_here_but_compiled_by_an_earlier_run():
+    box = shelf.pack()
+    for _ in range(2):  # The first fills the cache.
+        later = Box(box.rules, tuple((name, each.bundle) for name, each in box.packets.items()), None)
+        later.book()
+        assert "income(alice) = 3" in asked(new_game(later), "income(alice)")
