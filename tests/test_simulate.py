@@ -177,6 +177,11 @@ def test_compare_takes_one_of_a_files_packets_by_its_name(tmp_path):
     assert "a file of its own" in riskctl("simulate", *flags, "--record", "games").err
 
 
+def test_a_packet_that_opens_as_a_round_starts_is_counted_in_that_round(tmp_path):
+    late = packet(tmp_path, "late", "", opens="on round_start if round == 2")
+    assert simulate("--games", 2, "--packets", late)["packets"]["late"]["round"]["value"] == 2
+
+
 def test_compare_leaves_a_packet_that_needs_facts_to_its_event():
     found = simulate("--games", 2, "--compare", "golden_age")
     assert not found["comparison"]["starts_open"]
