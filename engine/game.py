@@ -212,10 +212,14 @@ class Game:
             self._resume((index, move.arguments))
         except Refused:
             # An effect cannot be rewound, so the way back to its question is to play it again.
-            self.perform(entry.what, entry.effect)
-            for earlier in entry.answers[:-1]:
-                self.play(earlier)
+            self.redo(entry, len(entry.answered) - 1)
             raise
+
+    def redo(self, entry: Entry, answers: int | None = None) -> None:
+        """Plays again a move that was taken back, with so many of its answers, or all."""
+        self.perform(entry.done, entry.effect)
+        for answer in entry.answers[:answers]:
+            self.play(answer)
 
     def perform(self, what: BareMove | str, effect: Callable[[], Effect] | None = None) -> None:
         """Makes an action that is known to be legal and whole, or runs an effect as one move.

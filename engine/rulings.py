@@ -138,9 +138,7 @@ def change_box(game: Game, box: Box, line: str) -> None:
     try:
         game.perform(line, effect)
     except Failure:
-        game.perform(unfinished.what, unfinished.effect)
-        for answer in unfinished.answers:
-            game.play(answer)
+        game.redo(unfinished)
         raise
     game.chance.drop_queues()
     return None

@@ -30,6 +30,4 @@ class Unfinished(NamedTuple):
                 game.chance.dice += map(QueuedDie, each.values)
             else:
                 game.chance.draws.append(QueuedDraw(((each.thing.kind, each.thing.id),)))
-        game.perform(self.entry.what, self.entry.effect)
-        for answer in self.entry.answers[: self.answers]:
-            game.play(answer)
+        game.redo(self.entry, self.answers)
