@@ -200,6 +200,11 @@ class Rulebook:
         for held in self.attributes.values():
             yield from held.values()
 
+    def facts_needed(self, packet: str) -> list[t.Local]:
+        """The facts of its event that an open packet's `on opening` uses."""
+        opening = self.openings.get(packet)
+        return [local for local in opening.locals if local in opening.parts] if opening else []
+
     def of_form(self, form: str) -> list[Rule]:
         return [rule for rule in self.rules.values() if rule.form == form and not rule.repealed]
 

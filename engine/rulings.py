@@ -85,8 +85,7 @@ def facts_needed(game: Game, packet: str) -> list[t.Local]:
         raise Refused(
             f"`{packet}` needs {listing(waits)} to be open." if waits else f"`{packet}` is repealed."
         )
-    opening = game.box.program((*outline.opened, packet)).book.openings.get(packet)
-    return [local for local in opening.locals if local in opening.parts] if opening else []
+    return game.box.program((*outline.opened, packet)).book.facts_needed(packet)
 
 
 def open_packet(game: Game, packet: str, facts: dict[str, Value] | None = None) -> None:

@@ -166,8 +166,7 @@ class Trial:
             raise _Stopped(mishap) from None
         for name in game.opened:
             if name not in self._openings:
-                opening = game.book.openings.get(name)
-                used = [each for each in opening.locals if each in opening.parts] if opening else []
+                used = game.book.facts_needed(name)
                 self._openings[name] = _opening_line(name, self._facts(used, None))
         self.has_opened = self.plan.packet in game.opened
 

@@ -72,8 +72,7 @@ def trial_of(box: Box, word: str, options: Sequence[Word]) -> Trial:
 def _openable(box: Box, way: tuple[str, ...]) -> tuple[str, ...]:
     """As far along the way as packets can open with no facts from their events."""
     for index, name in enumerate(way):
-        opening = box.book(way[: index + 1]).openings.get(name)
-        if opening and any(local in opening.parts for local in opening.locals):
+        if box.book(way[: index + 1]).facts_needed(name):
             return way[:index]
     return way
 
