@@ -14,6 +14,7 @@ from . import shelf
 from .box import Box
 from .frozen import shipped_name
 from .game import Game
+from .invariants import Broken
 from .options import find_setting
 from .reading import read_setting, read_thing
 from .record import Seat, Seating
@@ -115,9 +116,7 @@ class Header:
 
     def to_blame(self, fault: Fault, game: Game) -> Span | None:
         """The `option` line that sets what a broken rule speaks of, if one does."""
-        notes = " ".join(fault.problems[0].notes)
-        broken = next((rule for rule in game.book.of_form("always") if f"`{rule.name}." in notes), None)
-        reads = game.world.machine.program.analysis.rule_reads(broken) if broken else ()
+        reads = fault.reads(game.world.machine.program.analysis) if isinstance(fault, Broken) else ()
         for line in self.lines.get("option", ()):
             if read_options(game, line.words).keys() & {each.word for each in reads}:
                 return line.span

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ..dsl.problems import Fault
-from ..dsl.rulebook import Rule
+from ..dsl.rulebook import Attribute, Rule
+from .compiler.analysis import Analysis
 from .library import Forbidden
 from .world import World
 
@@ -14,6 +15,12 @@ class Broken(Fault):
     def __init__(self, forbidden: Forbidden) -> None:
         clause = forbidden.clause
         super().__init__(str(forbidden), None, f"This breaks the rule `{clause.site}` ({clause.span}).")
+        self._rule = clause.site.rule
+
+    def reads(self, analysis: Analysis) -> Collection[Attribute]:
+        """The attributes that the invariant speaks of, in that rule set."""
+        rule = analysis.book.rules.get(self._rule)
+        return analysis.rule_reads(rule) if rule and rule.form == "always" else ()
 
 
 def check_all(world: World, rules: Iterable[Rule] | None = None) -> None:

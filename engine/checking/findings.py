@@ -69,8 +69,7 @@ def _culprit(game: Witness, failure: Failure, name: str | None) -> Span | None:
     ran = [line.statement for span in fired for line in reversed(ours) if line.site.step.span is span]
     suspects: list[t.Statement] = []
     if isinstance(failure, Broken):
-        told, reads = failure.problems[-1].notes[0], Analysis(book).rule_reads
-        read = [each for rule in book.of_form("always") if f"`{rule.name}." in told for each in reads(rule)]
+        read = failure.reads(Analysis(book))
         suspects = [each for each in ran if isinstance(each, t.Write) and each.attribute in read]
     if name:
         suspects += [each for each in ran if isinstance(each, t.Run)] + ran
