@@ -6,13 +6,12 @@ import os
 import re
 import sys
 from collections.abc import Iterable
-from functools import cache
-from pathlib import Path
 from typing import TextIO
 
 import typer
 
 from ..dsl import text as texts
+from ..dsl.keywords import CONSTANTS, keywords
 
 _TOKEN = re.compile(
     rf"""(?P<text>{texts.QUOTED}) | (?P<comment>\#.*) | (?P<field>(?<!\.)\.\w+) | (?P<number>\d+)
@@ -20,7 +19,6 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _COLOURS = {"text": "green", "comment": "bright_black", "number": "cyan", "step": "blue", "word": "magenta"}
-_CONSTANTS = ("true", "false", "none")
 _QUOTED_LINE = re.compile(r"( *\d* \| )(.*)")
 _HEADING = re.compile(r"#+ .*")
 _MARKED = re.compile(r"(?P<code>`[^`]+`)|(?P<packet>\[(?:added|set|replaced|repealed) by \w+\])")
@@ -55,14 +53,8 @@ def _painted(token: re.Match[str]) -> str:
     sort, word = token.lastgroup or "", token[0].strip().lower()
     if sort == "step" and word == "else":
         sort = "word"
-    if sort == "word" and word in _CONSTANTS:
+    if sort == "word" and word in CONSTANTS:
         sort = "number"
-    if sort not in _COLOURS or (sort == "word" and word not in _keywords()):
+    if sort not in _COLOURS or (sort == "word" and word not in keywords()):
         return token[0]
     return typer.style(token[0], fg=_COLOURS[sort])
-
-
-@cache
-def _keywords() -> frozenset[str]:
-    grammar = Path(texts.__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return frozenset(re.findall(r'"([a-z]+)"', grammar))

@@ -10,7 +10,7 @@ from ..dsl.problems import Fault, Refused, Span
 from ..dsl.rulebook import Clause, Rule
 from ..dsl.text import listing
 from ..dsl.types import FLAG, NUMBER
-from .compiler.guards import is_gate
+from .compiler.guards import condition_of, is_gate
 from .formulas import work_out
 from .game import Game
 from .library import Forbidden
@@ -73,7 +73,7 @@ class Choices:
         """Why a move is refused, in words that are the same whatever the secrets are."""
         known = {*self._known, *self.rule.locals[: len(arguments)]}
         for clause in self._public:
-            if _needs(clause) <= known and self._work_out(_test(clause), arguments) is False:
+            if _needs(clause) <= known and self._work_out(condition_of(clause), arguments) is False:
                 is_first = not any(each in self.hidden for each in self._guards[: self._guards.index(clause)])
                 return told if is_first and told.clause is clause else self._forbidden(clause, arguments)
         rules = listing([f"`{clause.site}`" for clause in self.hidden], "or")
@@ -88,7 +88,7 @@ class Choices:
     def _tests(self, known: list[t.Local], newest: t.Local | None) -> list[t.Term]:
         """The public guards that these names settle. With `newest`, only those that waited for it."""
         return [
-            _test(clause)
+            condition_of(clause)
             for clause in self._public
             if _needs(clause) <= set(known) and (newest is None or newest in _needs(clause))
         ]
@@ -135,10 +135,6 @@ class Choices:
 
 def _needs(clause: Clause) -> set[t.Local]:
     return set(t.free_locals((clause.when, clause.value)))
-
-
-def _test(clause: Clause) -> t.Term:
-    return t.Apply("if", (clause.when, clause.value, _TRUE), FLAG) if clause.when else clause.value
 
 
 def _all_of(tests: list[t.Term]) -> t.Term:

@@ -11,10 +11,11 @@ from typing import cast
 from ..dsl import limits
 from ..dsl.problems import Malformed
 from ..dsl.sources import LANGUAGE_VERSION, SHIPPED, Bundle
-from .wrapping import Unwrapper, wrap
+from .wrapping import Unwrapper, in_rows, wrap
 
 # A frozen bundle's folder is no place on any disk: it is made of a name and a digest of the texts.
 _FOLDER = re.compile(r"(?P<shipped>shipped-)?(?P<name>[a-z0-9_]{1,40})-(?P<digest>[0-9a-f]{10})")
+_WORD = 1_000  # A word of a transcript has a limit, and a line has room for many.
 
 
 def freeze(bundle: Bundle) -> Bundle:
@@ -50,6 +51,11 @@ def word_for(bundle: Bundle) -> str:
 def wrapped(bundle: Bundle) -> str:
     fields = {"language": LANGUAGE_VERSION, "folder": bundle.folder, "root": bundle.root}
     return wrap(json.dumps(fields | {"texts": dict(bundle.texts)}, ensure_ascii=False))
+
+
+def source_line(bundle: Bundle) -> str:
+    """The statement by which a transcript carries a frozen bundle."""
+    return " ".join(["campaign source", *in_rows(wrapped(bundle), _WORD)])
 
 
 def thawed(text: str, unwrapper: Unwrapper) -> Bundle:

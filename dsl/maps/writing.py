@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
 from itertools import chain, count, groupby
-from pathlib import Path
 
+from ..keywords import CONSTANTS, keywords
 from ..text import fold, printable, quote, title
 from .atlas import Atlas, Continent, Territory
 
@@ -19,17 +18,11 @@ Ids = dict[Continent | Territory, str]
 
 def as_rules(atlas: Atlas, origin: str, taken: Collection[str] = ()) -> str:
     """`taken` are the words of the rules that no place may have as its id. Its name stays as it is."""
-    ids = _ids([*atlas.territories, *atlas.continents], {*taken, *_keywords()})
+    ids = _ids([*atlas.territories, *atlas.continents], {*taken, *keywords(), *CONSTANTS, "game", "it"})
     heading = f"# From the {atlas.format} map {printable(origin)}."
     return "\n".join(
         [heading, "", *_continents(atlas, ids), *_territories(atlas, ids), *_borders(atlas, ids), ""]
     )
-
-
-@cache
-def _keywords() -> frozenset[str]:
-    grammar = (Path(__file__).parent.parent / "grammar.lark").read_text(encoding="utf-8")
-    return frozenset([*re.findall(r'"([a-z]+)"', grammar), "none", "true", "false", "game", "it"])
 
 
 def _ids(named: Sequence[Continent | Territory], taken: set[str]) -> Ids:

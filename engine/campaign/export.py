@@ -12,14 +12,13 @@ from ...dsl.problems import Malformed
 from ...dsl.sources import Bundle
 from ...dsl.text import QUOTED, clean, has_control
 from .. import shelf
-from ..frozen import shipped_name, word_for, wrapped
+from ..frozen import shipped_name, source_line, word_for
 from ..record import Seat, Seating
 from ..repacking import shipped_today
-from ..wrapping import Unwrapper, in_rows
+from ..wrapping import Unwrapper
 from .moves import read_lines, without_queues
 from .saved import Saved
 
-_WORD = 1_000  # A word of a transcript has a limit, and a line has room for many.
 _TRANSCRIPT = "campaign.game"
 _HEADING = "# An exported riskctl campaign. It spells out every secret."
 
@@ -39,11 +38,7 @@ def transcript(saved: Saved) -> str:
         if line.startswith(("rules", "map", "packets", "campaign"))
         for word in line.split()
     }
-    sources = [
-        " ".join(["campaign source", *in_rows(wrapped(bundle), _WORD)])
-        for word, bundle in saved.sources.items()
-        if word in used
-    ]
+    sources = [source_line(bundle) for word, bundle in saved.sources.items() if word in used]
     return "\n".join([_HEADING, *sources, *lines, ""])
 
 

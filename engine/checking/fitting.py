@@ -23,7 +23,7 @@ Order = tuple[str, ...]
 def rule_set_problems(box: Box) -> list[Problem]:
     book = check(Outline(box.base, [_blank(packet) for packet in box.packets.values()], ()))
     found = [*book.problems, *leaks(book, None)]
-    if not any(phase.draft and phase.draft.declared.within[0].text == "turn" for phase in book.phases):
+    if not any(phase.stage == "turn" for phase in book.phases):
         advice = "Declare one, as in `phase play in turn`, and an action for it."
         message = f"`{box.rules.root}` has no phase of a turn, so nobody could ever move."
         found.append(Problem(message, None, (advice,)))

@@ -11,10 +11,7 @@ from ...dsl.sources import Bundle
 from ...dsl.transcript import spell
 from .. import shelf
 from ..box import Box
-from ..frozen import freeze, shipped_name, word_for, wrapped
-from ..wrapping import in_rows
-
-_WORD = 1_000  # Characters of a frozen source.
+from ..frozen import freeze, shipped_name, source_line, word_for
 
 
 class Script(NamedTuple):
@@ -42,7 +39,7 @@ class Script(NamedTuple):
             *([f"map {word(box.map, None)}"] if box.map else []),
             f"packets {' '.join(word(*first) for first in reversed(firsts.items())) or 'none'}",
         ]
-        sources = [" ".join(["campaign source", *in_rows(wrapped(each), _WORD)]) for each in carried]
+        sources = map(source_line, carried)
         return "".join(f"{line}\n" for line in (*sources, *header, *self.lines))
 
 

@@ -113,11 +113,11 @@ class Guards:
 
     def _skip_unless(self, guards: list[Clause], escape: str) -> None:
         for clause in guards:
-            self._reader(clause).unless(_test(clause), escape)
+            self._reader(clause).unless(condition_of(clause), escape)
 
     def _refuse_unless(self, clause: Clause) -> None:
         sheet = self.sheet
-        with sheet.block(f"if not {self._reader(clause).code(_test(clause))}"):
+        with sheet.block(f"if not {self._reader(clause).code(condition_of(clause))}"):
             sheet.trace("refused", clause, "loud")
             sheet.line("if not loud: return None")
             if isinstance(clause.value, t.Can) and not clause.message:
@@ -139,7 +139,7 @@ class Guards:
                 return self.sheet.constant(clause.site.step.sentence or "The rules do not allow this.")
 
 
-def _test(clause: Clause) -> t.Term:
+def condition_of(clause: Clause) -> t.Term:
     if clause.when is None:
         return clause.value
     return t.Apply("or", (t.Apply("not", (clause.when,), FLAG), clause.value), FLAG)
