@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from ..dsl.problems import Source, Span
+from ..dsl.errors import Source, Span
 from ..dsl.text import clean
 from ..dsl.transcript import Line, Word, read_line
 

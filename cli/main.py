@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from ..dsl.problems import Failure
+from ..dsl.errors import Failure
 from . import commands
 from .output import report, say
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 import typer
 
-from ..dsl.problems import Problem, Span
+from ..dsl.errors import Problem, Span
 from ..dsl.text import printable
 
 _WIDEST_QUOTE = 160

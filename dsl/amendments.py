@@ -9,10 +9,10 @@ from pathlib import Path, PurePath
 
 from . import limits
 from . import syntax as s
-from .drafts import Draft, DraftStep, answers_in, draft, insert
+from .errors import Malformed, Problem, Span, did_you_mean
 from .packets import Packet
 from .parser import parse
-from .problems import Malformed, Problem, Span, did_you_mean
+from .step_order import Draft, DraftStep, answers_in, draft, insert
 from .text import a, fold, listing
 
 STAGES = ("setup", "turn", "ending")

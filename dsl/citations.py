@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from textwrap import dedent
 
-from .outline import Outline
-from .problems import Span
+from .amendments import Outline
+from .errors import Span
 from .sources import SHIPPED
 
 PRELUDE = Path(__file__).with_name("prelude.rules")

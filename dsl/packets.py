@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from . import syntax as s
-from .problems import Malformed, Problem, Span
+from .errors import Malformed, Problem, Span
 from .sources import Bundle
 
 

@@ -16,10 +16,10 @@ from lark.indenter import Indenter
 from . import cache as disk
 from . import limits
 from . import syntax as s
-from .builder import TOO_DEEP, Builder, Tally
-from .problems import Malformed, Problem, Source, Span
-from .slips import explain
+from .errors import Malformed, Problem, Source, Span
+from .syntax_errors import explain
 from .text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED
+from .tree_builder import TOO_DEEP, Builder, Tally
 
 _PIECE = re.compile(
     rf"(?P<text>{QUOTED})|(?P<comment>#.*)|(?P<unclosed>[{OPENING_QUOTES}].*)|[^{OPENING_QUOTES}#]+"

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from .errors import Problem
 from .parser import parse
-from .problems import Problem
 from .sources import Bundle
 from .text import QUOTED, fold
 

@@ -8,9 +8,9 @@ from typing import NamedTuple, SupportsIndex
 
 from . import limits
 from . import terms as t
-from .drafts import Draft, DraftStep
-from .outline import Outline
-from .problems import Malformed, Problem, Span
+from .amendments import Outline
+from .errors import Malformed, Problem, Span
+from .step_order import Draft, DraftStep
 from .types import NUMBER, TEXT, UNKNOWN, Type
 
 LIFETIMES = ("turn", "round", "game", "campaign")

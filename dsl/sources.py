@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from . import limits
 from . import syntax as s
+from .errors import Malformed, Problem, Source, Span, did_you_mean
 from .parser import parse
-from .problems import Malformed, Problem, Source, Span, did_you_mean
 from .text import decode
 
 LANGUAGE_VERSION = 1

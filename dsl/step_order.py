@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
 from . import syntax as s
-from .problems import Malformed, Span, did_you_mean
+from .errors import Malformed, Span, did_you_mean
 
 # The guards that every action has without writing them. A call from another rule skips these two.
 OWN_TURN, TIMING = "own_turn", "timing"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypeAlias
 
-from .problems import Problem, Span
+from .errors import Problem, Span
 
 # Expressions
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from lark import Token, UnexpectedInput
 
-from .problems import Malformed, Span, did_you_mean
+from .errors import Malformed, Span, did_you_mean
 from .text import OPENING_QUOTES
 
 DECLARING_WORDS = (
@@ -131,7 +131,7 @@ def instead_of(name: str) -> str:
 def habits() -> dict[str, Any]:
     import tomllib
 
-    return tomllib.loads(Path(__file__).with_name("habits.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(Path(__file__).with_name("common_mistakes.toml").read_text(encoding="utf-8"))
 
 
 def _habit(line: str, span: Span, column: int, is_a_formula: bool) -> Malformed | None:

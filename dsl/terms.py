@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 
-from .problems import Span
+from .errors import Span
 from .types import FLAG, TEXT, Type
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from . import limits
-from .problems import Malformed, Source, Span
+from .errors import Malformed, Source, Span
 from .text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, fold, has_control, quote, unquote
 
 HEADER_WORDS = ("players", "rules", "map", "packets", "option", "seed")

@@ -10,7 +10,7 @@ from lark import Token, Tree
 
 from . import limits
 from . import syntax as s
-from .problems import Malformed, Source, Span
+from .errors import Malformed, Source, Span
 from .text import fold, has_control, title, unescape
 
 _CONSTANTS = {"true": True, "false": False, "none": None}

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...dsl.problems import Failure, Problem, Source, Span
+from ...dsl.errors import Failure, Problem, Source, Span
 from ...dsl.transcript import read_line, spell
-from .. import chronicle
 from ..output import complain, report, say, say_json
+from ..reports import campaign_story
 
 if TYPE_CHECKING:
-    from ...engine.campaign.rescue import Mended
+    from ...engine.campaign.repair import Mended
 
 app = typer.Typer()
 group = typer.Typer(
@@ -39,20 +39,20 @@ Rewind = Annotated[
 def list_(json: Json = False) -> None:
     """Show where each campaign is kept."""
     from ...engine.campaign import data_folder, known_campaigns
-    from ...engine.campaign.chronicle import glance
+    from ...engine.campaign.past_games import glance
 
     campaigns = [glance(path) for path in known_campaigns()]
     if json:
         say_json({"folder": str(data_folder()), "campaigns": campaigns})
     else:
-        say("\n".join(chronicle.listed(campaigns, data_folder())))
+        say("\n".join(campaign_story.listed(campaigns, data_folder())))
 
 
 @group.command()
 def show(file: File, json: Json = False) -> None:
     """Tell a campaign's story. It spoils nothing."""
     from ...engine.campaign import Campaign
-    from ...engine.campaign.chronicle import story
+    from ...engine.campaign.past_games import story
 
     campaign = Campaign.read(file)
     if problem := campaign.look():
@@ -61,7 +61,7 @@ def show(file: File, json: Json = False) -> None:
     if json:
         say_json({"file": str(file), **told})
     else:
-        say("\n".join(chronicle.told(told)))
+        say("\n".join(campaign_story.told(told)))
 
 
 @group.command()
@@ -123,9 +123,9 @@ def upgrade(
 
 
 def _change(file: Path, words: list[str], rewind: bool) -> None:
+    from ...engine.box.box_changes import same_texts
     from ...engine.campaign import Campaign
-    from ...engine.campaign.rescue import mend
-    from ...engine.repacking import same_texts
+    from ...engine.campaign.repair import mend
 
     command = Source("", " ".join(["campaign", *map(spell, words)]))
     with Campaign.open(file) as campaign:

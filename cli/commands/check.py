@@ -9,12 +9,12 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.problems import Failure, Malformed
-from ...engine import shelf
-from ...engine.checking.examination import GAMES, Examination
+from ...dsl.errors import Failure, Malformed
+from ...engine.box import loading
+from ...engine.checking.checks import GAMES, Examination
 from ...engine.checking.findings import Finding
-from ...engine.checking.subjects import Subjects
-from ...engine.game import Game
+from ...engine.checking.inputs import Subjects
+from ...engine.game.game import Game
 from ..output import complain, problem_data, report, say, say_json
 
 app = typer.Typer()
@@ -50,7 +50,9 @@ def check(
     tally = Tally(json)
     try:
         game = _campaign(campaign, rules) if campaign else None
-        subjects = Subjects(game.box.rules if game else shelf.find_rules(rules or shelf.DEFAULT_RULES), game)
+        subjects = Subjects(
+            game.box.rules if game else loading.find_rules(rules or loading.DEFAULT_RULES), game
+        )
     except Failure as failure:
         tally.tell(map(Finding, failure.problems))
     else:

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.problems import Malformed, Problem
-from ...engine import shelf
-from ...engine.board import board_of
-from ...engine.game import Game
+from ...dsl.errors import Malformed, Problem
+from ...engine.box import loading
+from ...engine.game.game import Game
+from ...engine.views.board import board_of
 from ..output import report
 from ..pictures.files import Number, Output, Subject, deliver, unless_piped
 
@@ -30,7 +30,7 @@ def draw(
 
     With no --output it goes to board.svg, or to standard output if that is not a terminal.
     """
-    from ..pictures.subjects import game_in, latest_campaign, state_of, title_of
+    from ..pictures.find_game import game_in, latest_campaign, state_of, title_of
     from ..pictures.svg import picture
 
     file = file or (None if map else latest_campaign())
@@ -40,7 +40,7 @@ def draw(
         raise Malformed("`--game` needs a campaign or a transcript.")
     else:
         notices: list[Problem] = []
-        game = Game(shelf.pack(packets=["none"], map=map, notices=notices))
+        game = Game(loading.pack(packets=["none"], map=map, notices=notices))
         report(notices)
     board = board_of(game)
     if not board.places:

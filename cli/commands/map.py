@@ -8,11 +8,11 @@ from typing import Annotated
 import typer
 
 from ...dsl import maps
-from ...dsl.problems import Problem
+from ...dsl.errors import Problem
 from ...dsl.sources import read
-from ...engine import shelf
-from ...engine.board import board_of
-from ...engine.game import Game
+from ...engine.box import loading
+from ...engine.game.game import Game
+from ...engine.views.board import board_of
 from ..flags import Json
 from ..output import report, say, say_json
 from ..pictures.files import deliver
@@ -29,7 +29,7 @@ def info(
 ) -> None:
     """Count a map's territories, continents and borders, and list the borders that run one way."""
     notices = list[Problem]()
-    board = board_of(Game(shelf.pack(packets=["none"], map=str(file), notices=notices)))
+    board = board_of(Game(loading.pack(packets=["none"], map=str(file), notices=notices)))
     report(notices)
     places = board.places
     one_way = [
@@ -69,4 +69,4 @@ def import_(
     """Write a community map in the rule language."""
     atlas = maps.read_map(read(file))
     report(atlas.warnings)
-    deliver(shelf.converted(atlas, file.name), output, keeping=True)
+    deliver(loading.converted(atlas, file.name), output, keeping=True)

@@ -9,11 +9,11 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.problems import Failure, Malformed
+from ...dsl.errors import Failure, Malformed
 from ...dsl.sources import SUFFIX, read
 from ...dsl.text import clean, fold, title
-from ...engine import shelf
-from ...engine.referee import Referee
+from ...engine.box import loading
+from ...engine.transcript.runner import Referee
 from ..output import say
 
 app = typer.Typer()
@@ -62,7 +62,7 @@ def _filled(ending: str, packet: str) -> str:
 def _try_out(packet: str, texts: dict[str, str]) -> None:
     """A name will do if the transcript holds with it, and no packet of the rule set has it."""
     advice = "A name starts with a letter, and holds letters, digits and `_`. Try one such as `toll_roads`."
-    if packet in [each.name for each in shelf.own_packets(shelf.find_rules(shelf.DEFAULT_RULES))]:
+    if packet in [each.name for each in loading.own_packets(loading.find_rules(loading.DEFAULT_RULES))]:
         raise Malformed(f"The rules already come with a packet `{packet}`.", None, "Pick another name.")
     try:
         with TemporaryDirectory() as folder:

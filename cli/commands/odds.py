@@ -8,22 +8,22 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.problems import Failure, Malformed, Problem, did_you_mean
+from ...dsl.errors import Failure, Malformed, Problem, did_you_mean
 from ...dsl.transcript import Line, Word, settings
-from ...engine import shelf
-from ...engine.box import Box
-from ...engine.game import Game
-from ...engine.header import read_options
-from ...engine.moves import Move
-from ...engine.odds import reckoning, staging
+from ...engine.box import loading
+from ...engine.box.box import Box
+from ...engine.game.game import Game
+from ...engine.game.notation import read_changes, read_move, read_thing
+from ...engine.game.record import move_line
+from ...engine.machine.moves import Move
+from ...engine.machine.runtime import REFEREE
+from ...engine.machine.things import Thing
+from ...engine.odds import exact, sample_position
 from ...engine.odds.contest import roles_of
-from ...engine.reading import read_changes, read_move, read_thing
-from ...engine.record import move_line
-from ...engine.runtime import REFEREE
-from ...engine.things import Thing
-from ..chances import chart, odds_data
+from ...engine.transcript.header import read_options
 from ..flags import Json, Options, Rules, TakesLists, option_words, packet_words, typed_line
 from ..output import report, say, say_json
+from ..reports.odds_chart import chart, odds_data
 
 app = typer.Typer()
 
@@ -35,7 +35,7 @@ _MOST = 1000
 def odds(
     attackers: Annotated[int, typer.Argument(min=1, max=_MOST, help="Leave out the one that stays behind.")],
     defenders: Annotated[int, typer.Argument(min=1, max=_MOST)],
-    rules: Rules = shelf.DEFAULT_RULES,
+    rules: Rules = loading.DEFAULT_RULES,
     packets: Annotated[
         list[str] | None, typer.Option(metavar="WORD...", help="Packets to open: names, files or all.")
     ] = None,
@@ -57,13 +57,13 @@ def odds(
     """Work out the exact chance to capture, and the spread of losses."""
     words = packet_words(packets or ())
     box = _box(rules, words)
-    game = staging.stage(box, read_options(Game(box), option_words(option)), SIDES)
+    game = sample_position.stage(box, read_options(Game(box), option_words(option)), SIDES)
     named = (_place(game, flag, name) for flag, name in (("--from", origin), ("--to", target)))
-    places = staging.face_off(game, (attackers + 1, defenders), *named)
+    places = sample_position.face_off(game, (attackers + 1, defenders), *named)
     for fact in given or ():
         _give(game, fact, places)
     answers = [_standing_answer(game, text) for text in answer or ()]
-    found = reckoning.odds(game, *places, REFEREE, answers)
+    found = exact.odds(game, *places, REFEREE, answers)
 
     report(Problem(message, warning=True) for message in _doubts(game, words, found.unused_answers))
     if json:
@@ -76,12 +76,12 @@ def odds(
 
 def _box(rules: str, words: Sequence[str]) -> Box:
     """The packets named, and those of the rule set's own that they need."""
-    bundle = shelf.find_rules(rules)
-    packets = [packet for word in words for packet in shelf.find_packets(word, bundle)]
+    bundle = loading.find_rules(rules)
+    packets = [packet for word in words for packet in loading.find_packets(word, bundle)]
     for packet in packets:
         missing = {name.text for name in packet.needs} - {each.name for each in packets}
-        packets += [each for each in shelf.own_packets(bundle) if each.name in missing] if missing else []
-    return shelf.fill(bundle, packets)
+        packets += [each for each in loading.own_packets(bundle) if each.name in missing] if missing else []
+    return loading.fill(bundle, packets)
 
 
 def _doubts(game: Game, words: Sequence[str], unused_answers: Sequence[Move]) -> Iterator[str]:

@@ -43,8 +43,8 @@ def play(
     With no flags it offers to resume a campaign, or asks who plays. With standard input piped, it reads
     the lines of a transcript and prints plain text.
     """
-    from ..table import arrival
-    from ..table.lobby import as_players
+    from ..terminal import start
+    from ..terminal.ask_players import as_players
 
     header = {
         "rules": rules and quote(rules),
@@ -55,4 +55,4 @@ def play(
         "seed": seed,
     }
     flags = {word: clean(text).replace("\n", " ") for word, text in header.items() if text}
-    arrival.play(campaign, flags, bots, real_dice)
+    start.play(campaign, flags, bots, real_dice)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import typer
 
-from ...dsl.problems import Malformed
+from ...dsl.errors import Malformed
 from ..pictures.files import Number, Output, Subject, deliver, unless_piped
 
 app = typer.Typer()
@@ -16,8 +16,8 @@ def replay(file: Subject = None, number: Number = None, output: Output = None) -
 
     With no --output it goes to replay.html, or to standard output if that is not a terminal.
     """
-    from ..pictures.replay import page
-    from ..pictures.subjects import game_in, latest_campaign, title_of
+    from ..pictures.find_game import game_in, latest_campaign, title_of
+    from ..pictures.replay_page import page
 
     file = file or latest_campaign()
     if file is None:

@@ -9,17 +9,17 @@ from typing import Annotated
 import typer
 
 from ...dsl import syntax as s
+from ...dsl.errors import Malformed, did_you_mean
 from ...dsl.packets import Packet
-from ...dsl.problems import Malformed, did_you_mean
 from ...dsl.sources import SUFFIX, read
 from ...dsl.text import fold
-from ...engine import shelf
-from ...engine.box import Box
+from ...engine.box import loading
+from ...engine.box.box import Box
 from ..highlight import show
-from ..rulebook.book import packet_page, rulebook
-from ..rulebook.edition import Edition
-from ..rulebook.names import names as reference
-from ..rulebook.page import knows, page
+from ..rule_pages.book import packet_page, rulebook
+from ..rule_pages.known_rules import Edition
+from ..rule_pages.one_rule import knows, page
+from ..rule_pages.reference import names as reference
 
 app = typer.Typer()
 
@@ -80,7 +80,7 @@ def _from_shelf(
     """The rules that the words and options ask for, and the words that are left as names of rules."""
     if not rule_set and (found := [word for word in words if _is_rule_set(word)]):
         rule_set = words.pop(words.index(found[0]))
-    edition = Edition(shelf.pack(rule_set or shelf.DEFAULT_RULES, ["all"], map))
+    edition = Edition(loading.pack(rule_set or loading.DEFAULT_RULES, ["all"], map))
     named = [word for each in packets or () for word in ([each] if Path(each).exists() else each.split(","))]
     edition = _opening(edition, named)
     more = [word for word in words if not knows(edition, word) and _is_packet(word, edition)]
@@ -92,7 +92,7 @@ def _opening(edition: Edition, words: list[str]) -> Edition:
     box = edition.box
     found = [packet for word in words for packet in _packets(word, box)]
     own = {packet.name for packet in found}
-    box = shelf.fill(
+    box = loading.fill(
         box.rules, [*(each for each in box.packets.values() if each.name not in own), *found], box.map
     )
     opened = tuple(
@@ -106,7 +106,7 @@ def _opening(edition: Edition, words: list[str]) -> Edition:
 def _packets(word: str, box: Box) -> list[Packet]:
     if word.endswith(SUFFIX):
         read(Path(word))  # Says best what is wrong with a path.
-    return shelf.find_packets(word, box.rules)
+    return loading.find_packets(word, box.rules)
 
 
 def _of_campaign(path: Path) -> Edition:
@@ -117,7 +117,7 @@ def _of_campaign(path: Path) -> Edition:
 
 def _is_rule_set(word: str) -> bool:
     try:
-        declarations = shelf.find_rules(word).module().declarations
+        declarations = loading.find_rules(word).module().declarations
     except Malformed:
         return False
     return not any(isinstance(declared, s.Packet) for declared in declarations)
@@ -126,7 +126,7 @@ def _is_rule_set(word: str) -> bool:
 def _is_packet(word: str, edition: Edition) -> bool:
     """A path counts even if it leads nowhere, since reading it says best what is wrong."""
     try:
-        return bool(shelf.find_packets(word, edition.box.rules))
+        return bool(loading.find_packets(word, edition.box.rules))
     except Malformed:
         return "/" in word or word.endswith(SUFFIX) or Path(word).is_file()
 

@@ -11,18 +11,19 @@ from typing import Annotated
 import typer
 
 from ...dsl import limits
-from ...dsl.problems import Failure, Malformed, Problem, Source
+from ...dsl.errors import Failure, Malformed, Problem, Source
 from ...dsl.sources import read, received
 from ...dsl.transcript import read_line, spans
-from ...engine.game import Game
-from ...engine.referee import Referee
-from ...engine.runtime import REFEREE
-from ...engine.views import View
+from ...engine.checking.box_change_check import vet
+from ...engine.game.game import Game
+from ...engine.machine.runtime import REFEREE
+from ...engine.transcript.runner import Referee
+from ...engine.views.view import View
 from ..highlight import show
-from ..instruments import Instruments
-from ..keeping import Keeper
-from ..narration import Narrator, what_led_here
 from ..output import problem_data, report, say, say_json
+from ..reports.narration import Narrator, what_led_here
+from ..run.campaign_saver import Keeper
+from ..run.trace_and_coverage import Instruments
 
 app = typer.Typer()
 
@@ -98,7 +99,7 @@ class Run:
         self.narrator: Narrator | None = None
 
     def play(self, keeper: Keeper | None) -> dict[str, object]:
-        referee = Referee(self.path.parent, traced=self.instruments.are_on)
+        referee = Referee(self.path.parent, traced=self.instruments.are_on, check_box_change=vet)
         referee.on_new_game = self._listen
         problems: list[Problem] = []
         try:

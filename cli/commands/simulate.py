@@ -11,19 +11,19 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.problems import Failure, Problem
-from ...engine import shelf
-from ...engine.simulation import crews, planning
+from ...dsl.errors import Failure, Problem
+from ...engine.box import loading
+from ...engine.simulation import planning, pools
+from ...engine.simulation.archive import Archive
 from ...engine.simulation.comparison import compare as compared
-from ...engine.simulation.filing import Archive
 from ...engine.simulation.job import Job
 from ...engine.simulation.results import results_of
-from ...engine.simulation.tally import Tally
+from ...engine.simulation.statistics import Tally
 from .. import output
-from ..balance import text
-from ..balance.wording import counted
 from ..flags import Json, Options, Rules, TakesLists, option_words, packet_words
 from ..output import complain, say, say_json
+from ..reports import simulation_text
+from ..reports.simulation_wording import counted
 
 app = typer.Typer()
 
@@ -39,7 +39,7 @@ def simulate(
     campaign_length: Annotated[
         int, typer.Option(min=1, max=1000, metavar="N", help="Group the games into campaigns of this many.")
     ] = 1,
-    rules: Rules = shelf.DEFAULT_RULES,
+    rules: Rules = loading.DEFAULT_RULES,
     map: Annotated[str | None, typer.Option(metavar="PATH", help="Play on another map.")] = None,
     packets: Annotated[
         list[str] | None,
@@ -69,7 +69,7 @@ def simulate(
     2 if something could not be read or understood, 130 after Ctrl-C.
     """
     notices: list[Problem] = []
-    box = shelf.pack(rules, packet_words(packets or ["all"]), map, notices=notices)
+    box = loading.pack(rules, packet_words(packets or ["all"]), map, notices=notices)
     output.report(notices)
     trial = None if compare is None else planning.trial_of(box, compare, option_words(option))
     variants = trial.variants if trial else (planning.variant_of(box, option_words(option)),)
@@ -77,11 +77,11 @@ def simulate(
     for variant in variants:
         planning.rehearse(variant, job.seats)
     if report:
-        from ..balance import page
+        from ..reports import simulation_page
 
-        page.check_room(report)
+        simulation_page.check_room(report)
     archive = Archive(job, record)
-    crew = crews.cluster(job, scheduler) if scheduler else crews.processes(job, workers or crews.cores())
+    crew = pools.cluster(job, scheduler) if scheduler else pools.processes(job, workers or pools.cores())
     tally, stop = _play(job, crew, archive)
 
     every = [results_of(job, tally, variant) for variant in range(len(variants))]
@@ -92,26 +92,26 @@ def simulate(
         contrast = comparison and asdict(comparison) | {"without": asdict(every[0])}
         say_json(asked | asdict(results) | outcome | {"comparison": contrast})
     else:
-        say("\n".join(text.lines(job, results, comparison)))
+        say("\n".join(simulation_text.lines(job, results, comparison)))
     if failed := sum(each.failed for each in every):
         _tell_failures(failed, archive)
     if report:
-        from ..balance import page
+        from ..reports import simulation_page
 
-        page.write(report, job, results, comparison, archive.failures)
+        simulation_page.write(report, job, results, comparison, archive.failures)
     if isinstance(stop, Failure):
         raise stop
     raise typer.Exit(INTERRUPTED if stop else 1 if failed else 0)
 
 
 def _play(
-    job: Job, crew: AbstractContextManager[crews.Crew], archive: Archive
+    job: Job, crew: AbstractContextManager[pools.Crew], archive: Archive
 ) -> tuple[Tally, BaseException | None]:
     """The games that were played, and what stopped the rest."""
     tally = Tally()
     try:
         with crew as workers, _progress_bar(job.games) as show:
-            for batch in crews.in_order(workers, job.campaigns):
+            for batch in pools.in_order(workers, job.campaigns):
                 for transcript in batch.transcripts:
                     archive.file(transcript)
                 tally += batch.tally

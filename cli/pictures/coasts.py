@@ -11,8 +11,8 @@ from itertools import pairwise
 from math import ceil, sin, tau
 from typing import NamedTuple
 
-from ...engine.board import Board
-from ...engine.layout import Border, Grid
+from ...engine.views.board import Board
+from .layout import Border, Grid, layout_of
 
 _RADIUS = 0.6
 _REACH = 1.05  # How far a place stretches towards one that it may touch.
@@ -31,7 +31,7 @@ class Coasts(NamedTuple):
 
 
 def coasts(board: Board) -> Coasts:
-    layout, places = board.layout, board.places
+    layout, places = layout_of(board), board.places
     grid = Grid(layout.points, 2 * _REACH + 0.2)
     joined = {
         pair

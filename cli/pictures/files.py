@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.problems import Malformed
+from ...dsl.errors import Malformed
 from ..output import say
 
 _PRECIOUS = (".toml", ".game", ".rules", ".map")  # A slip in `-o` must not cost anyone a campaign.

@@ -5,14 +5,15 @@ from __future__ import annotations
 from contextlib import suppress
 from pathlib import Path
 
-from ...dsl.problems import Malformed, Source
+from ...dsl.errors import Malformed, Source
 from ...dsl.sources import read
 from ...dsl.text import quote
 from ...dsl.transcript import read_line, spans
 from ...engine.campaign import Campaign, known_campaigns
-from ...engine.game import Game
-from ...engine.moves import Move
-from ...engine.referee import Referee
+from ...engine.checking.box_change_check import vet
+from ...engine.game.game import Game
+from ...engine.machine.moves import Move
+from ...engine.transcript.runner import Referee
 from ..flags import typed_line
 from ..output import report
 
@@ -84,7 +85,7 @@ def _played(source: Source, folder: Path, number: int | None, map: str | None, i
         if game["game_number"] == number:
             raise _Found
 
-    referee = Referee(folder)
+    referee = Referee(folder, check_box_change=vet)
     referee.on_new_game, referee.on_game_over = listen, stop_if_wanted
     if map and (line := typed_line("--map", f"map {quote(str(Path(map).expanduser().absolute()))}")):
         referee.feed(line)

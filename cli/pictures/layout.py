@@ -15,6 +15,8 @@ from math import floor, isqrt, sqrt
 from statistics import median
 from typing import NamedTuple
 
+from ...engine.views.board import Board
+
 CLOSEST = 0.8  # No two places are nearer than this.
 _WIDEST_VOID = 4.0
 _GOLDEN_ANGLE = 2.399963
@@ -76,6 +78,10 @@ class Grid:
             for id, other in self.cells.get(cell, ()):
                 if abs(other - point) < self.reach:
                     yield id, other
+
+
+def layout_of(board: Board) -> Layout:
+    return lay_out(tuple(Site(each.id, each.position, each.neighbours) for each in board.places.values()))
 
 
 @lru_cache(maxsize=8)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from colorsys import hls_to_rgb
 from itertools import chain, cycle
 
-from ...engine.board import UNSEEN, Side
+from ...engine.views.board import UNSEEN, Side
 
 # Each can be read on a dark terminal and on a light one.
 NAMED = {

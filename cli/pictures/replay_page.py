@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ...dsl.problems import Malformed
-from ...engine.board import Board, Side, board_of
-from ...engine.flow import Stage
-from ...engine.game import Game
-from ...engine.news import Entered, Opened
-from ..narration import told
+from ...dsl.errors import Malformed
+from ...engine.game.flow import Stage
+from ...engine.game.game import Game
+from ...engine.machine.events import Entered, Opened
+from ...engine.views.board import Board, Side, board_of
+from ..reports.narration import told
+from .find_game import state_of
 from .palette import colours_of
-from .subjects import state_of
 from .svg import Look, drawn, group_key, look, looks, sign_key, standing, templates
 
 _FOR_THE_SCRIPT = ("heading", "round", "sentences", "changes", "standings")

@@ -12,9 +12,9 @@ from markupsafe import Markup
 from rich.cells import cell_len
 
 from ...dsl.text import printable
-from ...engine.board import Board, Group, Place, Side
-from ...engine.layout import CLOSEST, Border, Grid
+from ...engine.views.board import Board, Group, Place, Side
 from .coasts import coasts
+from .layout import CLOSEST, Border, Grid, layout_of
 from .palette import NAMED, colours_of, group_colour, ink_on, mix
 
 UNIT = 124
@@ -167,7 +167,7 @@ def drawn(
 ) -> Markup:
     if not board.places:
         return Markup()
-    layout, shapes = board.layout, coasts(board)
+    layout, shapes = layout_of(board), coasts(board)
     width = max(_NARROWEST, round(layout.width * UNIT + 2 * _MARGIN.real))
     # On a large map the title and the legend grow too, so that they can be read with all of it in view.
     zoom = max(1, width / 1400)

@@ -8,10 +8,11 @@ from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from ...engine.board import Board, Group, Marker, Place, Side
-from .chart import Cell, Chart, cell_of, chart
-from .names import fitted
+from ...engine.views.board import Board, Group, Marker, Place, Side
+from .labels import fitted
+from .layout import layout_of
 from .palette import colours_of, ink_on
+from .text_grid import Cell, Chart, cell_of, chart
 
 _BRAILLE = 0x2800
 _DOTS = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))
@@ -71,7 +72,7 @@ class BoardMap(_Drawing):
             max(cell_len(fitted(place.name)), 5 + sum(cell_len(str(each)) for each in place.markers))
             for place in self.board.places.values()
         )
-        return chart(self.board.layout, wishes, width, self.height)
+        return chart(layout_of(self.board), wishes, width, self.height)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         found = self.chart(options.max_width)
@@ -121,7 +122,7 @@ class BoardMap(_Drawing):
         places = self.board.places
         notes = [
             f"{fitted(places[start].name)} {'→' if is_one_way else '↔'} {fitted(places[end].name)}"
-            for start, end, is_one_way, wraps in self.board.layout.borders
+            for start, end, is_one_way, wraps in layout_of(self.board).borders
             if is_one_way or wraps
         ]
         more = [f"and {len(notes) - _MOST_NOTES} more"] * (len(notes) > _MOST_NOTES)

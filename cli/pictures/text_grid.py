@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...engine.layout import Border, Layout
+from .layout import Border, Layout
 
 SLOT_HEIGHT = 2
 _NARROWEST_SLOT = 7

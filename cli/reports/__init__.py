@@ -1,1 +1,1 @@
-"""A simulation's results for people: as text, and as a page."""
+"""Results as text and as pages."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, cast
 
-from ..dsl.text import listing, title
+from ...dsl.text import listing, title
 
 
 def listed(campaigns: Sequence[dict[str, Any]], folder: Path) -> Iterator[str]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..engine.chance import Rolled
-from ..engine.game import Game
-from ..engine.news import Ended, Entered, News, Opened, Said
-from ..engine.record import move_line
-from ..engine.referee import Referee
+from ...engine.game.game import Game
+from ...engine.game.record import move_line
+from ...engine.machine.chance import Rolled
+from ...engine.machine.events import Ended, Entered, News, Opened, Said
+from ...engine.transcript.runner import Referee
 
 _ROLLS_SHOWN = 4
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from math import lcm
 
-from ..engine.odds.reckoning import Odds
+from ...engine.odds.exact import Odds
 
 _BAR = 30
 _ROWS = 8  # For each side's half of the chart.

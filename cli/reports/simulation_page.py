@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ...dsl.problems import Failure, Malformed
-from ...engine.board import board_of
-from ...engine.game import Game
+from ...dsl.errors import Failure, Malformed
+from ...engine.game.game import Game
+from ...engine.simulation.archive import FailedGame
 from ...engine.simulation.comparison import SHARES, Comparison
-from ...engine.simulation.filing import FailedGame
 from ...engine.simulation.job import Job
 from ...engine.simulation.results import Results
+from ...engine.views.board import board_of
 from ..pictures.svg import heat_map
-from . import wording
+from . import simulation_wording
 
 _MOST_COLUMNS = 24
 
@@ -55,7 +55,7 @@ def write(
         results=results,
         comparison=comparison,
         failures=failures,
-        wording=wording,
+        wording=simulation_wording,
         shares=SHARES,
         lengths=_columns(results.lengths),
         pacing={

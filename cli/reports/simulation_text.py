@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...engine.simulation.comparison import Comparison
 from ...engine.simulation.job import Job
 from ...engine.simulation.results import Results
-from .wording import Section, amount, headline, interval, sections, verdict
+from .simulation_wording import Section, amount, headline, interval, sections, verdict
 
 
 def lines(job: Job, results: Results, comparison: Comparison | None) -> Iterator[str]:

@@ -10,7 +10,7 @@ from ...dsl.text import listing, title
 from ...engine.simulation.comparison import SHARES, Change, Comparison
 from ...engine.simulation.job import Job
 from ...engine.simulation.results import Results
-from ...engine.simulation.tally import Estimate
+from ...engine.simulation.statistics import Estimate
 
 _SUSPICIOUS = 0.05
 _FIGURES = {

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from ...dsl import syntax as s
-from ...dsl.citing import source_lines
+from ...dsl.citations import source_lines
+from ...dsl.errors import Source
 from ...dsl.packets import Packet
-from ...dsl.problems import Source
 from ...dsl.text import listing
-from .edition import Edition
 from .entries import Entry, Part, kind_entry, mark, rule_entry
+from .known_rules import Edition
 
 _WIDEST = 100
 _UNBROKEN = re.compile(r"\[\w+ by \w+\]|`[^`]{,40}`")

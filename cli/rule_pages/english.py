@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...dsl import terms as t
-from ...dsl.problems import Span
+from ...dsl.errors import Span
 from ...dsl.rulebook import Attribute, Rule
 from ...dsl.text import listing
 from ...dsl.types import FLAG, NUMBER, TEXT
-from ...engine.record import written
-from .edition import Edition
-from .sight import is_let
+from ...engine.game.record import written
+from .known_rules import Edition
+from .step_scope import is_let
 
 # How tightly a phrase holds together, so that it is bracketed only where it could be misread.
 _CHOICE, _OR, _AND, _TEST, _TRAILING, _SUM, _PRODUCT, _WHOLE = range(8)

@@ -7,16 +7,16 @@ from itertools import groupby
 from typing import NamedTuple, cast
 
 from ...dsl import terms as t
-from ...dsl.drafts import DraftStep
-from ...dsl.outline import OPENING
-from ...dsl.problems import Span
+from ...dsl.amendments import OPENING
+from ...dsl.errors import Span
 from ...dsl.rulebook import GAME, Attribute, Clause, Rule
+from ...dsl.step_order import DraftStep
 from ...dsl.text import a, listing
 from ...dsl.types import FLAG, Type
 from ...engine.compiler.guards import is_gate
-from ...engine.record import written
-from .edition import Edition
-from .prose import Prose, plural
+from ...engine.game.record import written
+from .english import Prose, plural
+from .known_rules import Edition
 
 _CLAUSES = {"require": "Only if", "until": "It ends as soon as", "seen if": "VIEWER may see it if"}
 _STAGES = {"setup": "of the set-up", "turn": "of each turn", "ending": "for the winner, after the game"}

@@ -8,22 +8,22 @@ from itertools import pairwise
 from pathlib import Path
 from types import MappingProxyType
 
-from ...dsl.checker.rules import check
-from ...dsl.citing import author
-from ...dsl.drafts import Draft
-from ...dsl.outline import OPENING, Outline, prelude
-from ...dsl.problems import Malformed, Span
+from ...dsl.amendments import OPENING, Outline, prelude
+from ...dsl.citations import author
+from ...dsl.errors import Malformed, Span
 from ...dsl.rulebook import Attribute, Rule, Rulebook
+from ...dsl.step_order import Draft
 from ...dsl.syntax import Amendment, Declaration
 from ...dsl.syntax import Path as RulePath
 from ...dsl.terms import Named
 from ...dsl.text import title
-from ...engine.box import Box
-from ...engine.explain.reach import out_of_play
-from ...engine.frozen import shipped_name
-from ...engine.game import Game
-from ...engine.shelf import MAIN
-from ...engine.things import Value
+from ...dsl.typecheck.checker import check
+from ...engine.box.box import Box
+from ...engine.box.frozen_sources import shipped_name
+from ...engine.box.loading import MAIN
+from ...engine.explain.unused_in_play import out_of_play
+from ...engine.game.game import Game
+from ...engine.machine.things import Value
 
 
 class Edition:

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...dsl import terms as t
-from ...dsl.citing import quoted
-from ...dsl.problems import Malformed, did_you_mean
+from ...dsl.citations import quoted
+from ...dsl.errors import Malformed, did_you_mean
 from ...dsl.rulebook import Attribute, Rule
 from ...dsl.text import a, fold
 from ...dsl.types import FLAG, NUMBER
+from ...engine.game.game import Game
 from .book import entries, entry_lines, packet_page, wrapped
-from .edition import Edition
 from .entries import name_of, rule_entry
-from .sight import given_names, later_names, typed
+from .known_rules import Edition
+from .step_scope import given_names, later_names, typed
 
 _EXAMPLE_STEPS = {
     "action": 'my_guard: require CONDITION else "Why not."',
@@ -129,3 +130,8 @@ def _examples(edition: Edition, rule: Rule, chosen: str | None) -> Iterator[str]
         yield f"repeal {address}"
     if rule.form == "setting":
         yield f"# For one game, a transcript can say: option {address}=VALUE"
+
+
+def help_on(game: Game, name: str) -> list[str]:
+    """The page for a game in play. It says nothing about a sealed packet."""
+    return page(Edition.of(game), name, for_authors=False)

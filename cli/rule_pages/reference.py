@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable, Iterator
 from textwrap import dedent
 
-from ...dsl.citing import source_lines
-from ...dsl.drafts import Draft, DraftStep
+from ...dsl.citations import source_lines
 from ...dsl.rulebook import Attribute, Rule
+from ...dsl.step_order import Draft, DraftStep
 from ...dsl.text import QUOTED
 from ...engine.compiler.guards import is_gate
-from .edition import Edition
-from .sight import given_names, later_names, typed
+from .known_rules import Edition
+from .step_scope import given_names, later_names, typed
 
 _INTRODUCTION = """\
 Every name that a packet can use or amend. `riskctl rules --names` generates this page, and

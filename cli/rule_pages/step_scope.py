@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...dsl import terms as t
-from ...dsl.drafts import DraftStep
 from ...dsl.rulebook import Rule, Rulebook
+from ...dsl.step_order import DraftStep
 
 Names = list[t.Local]
 

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from ..engine.game import Game
-from ..engine.referee import Referee
-from .output import complain, say
+from ...engine.game.game import Game
+from ...engine.transcript.runner import Referee
+from ..output import complain, say
 
 if TYPE_CHECKING:
-    from ..engine.campaign import Campaign
-    from ..engine.campaign.saved import Saved
+    from ...engine.campaign import Campaign
+    from ...engine.campaign.save_file import Saved
 
 _FAILED = "the run failed"
 
@@ -36,7 +36,7 @@ class Keeper:
 
     def referee(self, like: Referee, listen: Callable[[Game], None]) -> Referee:
         """One that stands where the campaign does, with the folder and the tracing of `like`."""
-        from ..engine.campaign import Campaign
+        from ...engine.campaign import Campaign
 
         if self._campaign is None:
             take = Campaign.read if self.dry_run else Campaign.open

@@ -7,15 +7,15 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from ..dsl.citing import PRELUDE, file_name
-from ..dsl.problems import Span
-from ..dsl.sources import SHIPPED, SUFFIX
-from ..dsl.text import listing
-from ..engine.explain.coverage import OPENED, Coverage
-from ..engine.explain.trace import Trace
-from ..engine.frozen import shipped_name
-from ..engine.game import Game
-from ..engine.things import Value
+from ...dsl.citations import PRELUDE, file_name
+from ...dsl.errors import Span
+from ...dsl.sources import SHIPPED, SUFFIX
+from ...dsl.text import listing
+from ...engine.box.frozen_sources import shipped_name
+from ...engine.explain.coverage import OPENED, Coverage
+from ...engine.explain.trace import Trace
+from ...engine.game.game import Game
+from ...engine.machine.things import Value
 
 
 class Gap(NamedTuple):

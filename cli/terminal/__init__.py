@@ -1,1 +1,1 @@
-"""The table: people round one screen, and what `riskctl play` shows them and takes from them."""
+"""`riskctl play`: shows a table in a terminal, and reads what people type."""

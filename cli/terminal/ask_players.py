@@ -9,17 +9,17 @@ from itertools import count, islice
 
 from rich.text import Text
 
-from ...dsl.problems import Failure, Malformed
+from ...dsl.errors import Failure, Malformed
 from ...dsl.text import COMMAS, OPENING_QUOTES, fold
 from ...dsl.transcript import Line, spell
-from ...engine.header import BOX_WORDS, Header, read_seats
-from ...engine.record import Seat, Seating
-from ...engine.referee import Referee
+from ...engine.game.record import Seat, Seating
+from ...engine.table.seats import Seats
+from ...engine.table.short_forms import read_named
+from ...engine.transcript.header import BOX_WORDS, Header, read_seats
+from ...engine.transcript.runner import Referee
+from .error_display import bad_flag, culprit, for_the_table
 from .keyboard import Keyboard, Prompt, Typed
-from .problems import bad_flag, culprit, for_the_table
 from .screen import worded
-from .seats import Seats
-from .words import read_named
 
 _BOT = "bot"
 _BOT_NAME = re.compile(rf"{_BOT}\d+")

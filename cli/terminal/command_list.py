@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from rich.table import Table as Grid
 
 from ...dsl.transcript import Line
-from ...engine.game import Game
-from ..rulebook.book import rulebook
-from ..rulebook.edition import Edition
-from ..rulebook.live import help_on
-from . import delegating, log, looking, peeking
+from ...engine.game.game import Game
+from ..rule_pages.book import rulebook
+from ..rule_pages.known_rules import Edition
+from ..rule_pages.one_rule import help_on
+from . import seat_commands, secret_commands, undo_commands, view_commands
 from .screen import worded
 from .status import move_list
 
 if TYPE_CHECKING:
-    from .table import Table
+    from .loop import Table
 
 
 class Command(NamedTuple):
@@ -56,26 +56,34 @@ def _help(table: Table, line: Line) -> None:
 
 COMMANDS = {
     "board": Command(
-        "board [PLACE | list]", "The map, one place and its borders, or a list.", looking.board, False, True
+        "board [PLACE | list]",
+        "The map, one place and its borders, or a list.",
+        view_commands.board,
+        False,
+        True,
     ),
-    "peek": Command("peek [PLAYER]", "Your secrets, shown until you press Enter.", peeking.peek, True, True),
-    "odds": Command("odds FROM TO", "The exact chance to take a place.", looking.odds, True, True),
-    "hint": Command("hint", "What a bot would do.", peeking.hint),
-    "auto": Command("auto [PLAYER | all]", "Have your set-up played for you.", delegating.auto),
+    "peek": Command(
+        "peek [PLAYER]", "Your secrets, shown until you press Enter.", secret_commands.peek, True, True
+    ),
+    "odds": Command("odds FROM TO", "The exact chance to take a place.", view_commands.odds, True, True),
+    "hint": Command("hint", "What a bot would do.", secret_commands.hint),
+    "auto": Command("auto [PLAYER | all]", "Have your set-up played for you.", seat_commands.auto),
     "always": Command(
-        "always ANSWER [this turn]", "A standing answer. `always off` ends yours.", delegating.always
+        "always ANSWER [this turn]", "A standing answer. `always off` ends yours.", seat_commands.always
     ),
-    "seat": Command("seat PLAYER bot|human", "Hand a seat to a bot, or take it back.", delegating.seat),
-    "log": Command("log [COUNT | all]", "The moves by number.", log.log, False, True),
-    "undo": Command("undo [NUMBER]", "Take back a move, or all after that number.", log.undo, False),
+    "seat": Command("seat PLAYER bot|human", "Hand a seat to a bot, or take it back.", seat_commands.seat),
+    "log": Command("log [COUNT | all]", "The moves by number.", undo_commands.log, False, True),
+    "undo": Command(
+        "undo [NUMBER]", "Take back a move, or all after that number.", undo_commands.undo, False
+    ),
     "correct": Command("correct TARGET NAME=VALUE", "Mend an old slip. It is recorded."),
     "finish": Command("finish", "End the game after this round."),
     "why": Command(
-        "why MOVE | EXPRESSION", "Which rules forbid a move or make a value.", looking.why, True, True
+        "why MOVE | EXPRESSION", "Which rules forbid a move or make a value.", view_commands.why, True, True
     ),
-    "print": Command("print EXPRESSION", "Show a value.", looking.value, True, True),
+    "print": Command("print EXPRESSION", "Show a value.", view_commands.value, True, True),
     "packets": Command(
-        "packets", "The open packets, and the sealed ones' labels.", looking.packets, False, True
+        "packets", "The open packets, and the sealed ones' labels.", view_commands.packets, False, True
     ),
     "help": Command(
         "help [WORD | rules]", "A move, a rule, a command, or the whole rulebook.", _help, False, True

@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from ...dsl.problems import Failure
+from ...dsl.errors import Failure
 from ...dsl.transcript import Line, Word
-from ...engine.choices import Choices
-from ...engine.game import Game
-from ...engine.reading import read_values
-from ...engine.record import written
-from ...engine.secrets import secrets_of
-from ...engine.things import Value
+from ...engine.game.game import Game
+from ...engine.game.notation import read_values
+from ...engine.game.record import written
+from ...engine.machine.things import Value
+from ...engine.table.short_forms import in_full
+from ...engine.views.move_options import Choices
+from ...engine.views.secret_moves import secrets_of
 from .keyboard import Typed
-from .words import in_full
 
 if TYPE_CHECKING:
-    from .table import Table
+    from .loop import Table
 
 _MOST_NUMBERS = 30
 

@@ -7,9 +7,9 @@ from itertools import zip_longest
 
 from rich.text import Text
 
-from ...dsl.problems import Failure, Malformed
+from ...dsl.errors import Failure, Malformed
 from ...dsl.transcript import Line
-from ...engine.things import Thing
+from ...engine.machine.things import Thing
 from .keyboard import Keyboard, Prompt
 
 _RED, _BLUE = "bold #ffffff on #c62828", "bold #ffffff on #1e5fbf"

@@ -4,24 +4,25 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...dsl.problems import Failure, Refused, Unmet, nearest
+from ...dsl.errors import Failure, Refused, Unmet, nearest
 from ...dsl.text import fold
 from ...dsl.transcript import HEADER_WORDS, Line
-from ...engine.flow import Stage
-from ...engine.formulas import work_out
-from ...engine.game import Game
-from ...engine.reading import read_move, verbs
-from ...engine.record import move_line
-from ...engine.secrets import secrets_of
-from . import discretion, prompts, status
-from .commands import Command, commands_of
+from ...engine.game.flow import Stage
+from ...engine.game.formulas import work_out
+from ...engine.game.game import Game
+from ...engine.game.notation import read_move, verbs
+from ...engine.game.record import move_line
+from ...engine.table.seats import only_answer
+from ...engine.table.short_forms import in_full, spelt
+from ...engine.views import redaction
+from ...engine.views.secret_moves import secrets_of
+from . import prompts, status
+from .command_list import Command, commands_of
 from .dice import numbers_in
 from .keyboard import NO, YES, Typed
-from .seats import only_answer
-from .words import in_full, spelt
 
 if TYPE_CHECKING:
-    from .table import Table
+    from .loop import Table
 
 _CHANCE = ("dice", "draw")
 _STAGING = ("given", "start", "open")
@@ -101,11 +102,11 @@ class Clerk:
     def _echo(self, text: str) -> None:
         """The prompt has wiped itself, so that only what may be seen again is left on the screen."""
         if self.screen.is_live and text.strip():
-            shown = discretion.veiled(self.game, text, attempt=True)
+            shown = redaction.veiled(self.game, text, attempt=True)
             word = Typed(text).verb
             is_known = word in self.table.words() or self.table.is_verb(word)
-            if not is_known and self.table.is_playing and discretion.may_be_a_secret_slip(self.game, word):
-                shown = discretion.VEIL
+            if not is_known and self.table.is_playing and redaction.may_be_a_secret_slip(self.game, word):
+                shown = redaction.VEIL
             self.screen.show(prompts.echo(self.table, shown))
             if shown == text and self.table.is_playing:
                 self.table.keyboard.remember(text)
@@ -245,6 +246,6 @@ class Clerk:
     def _is_secret_check(self, line: Line) -> bool:
         game = self.game
         if line.verb.key == "refuse":
-            return bool(line.words) and discretion.rests_on_secrets(game, line.inner)
-        work_out(game, discretion.public_formula(game, line), veiled=True)
+            return bool(line.words) and redaction.rests_on_secrets(game, line.inner)
+        work_out(game, redaction.public_formula(game, line), veiled=True)
         return game.runtime.blinded

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from pathlib import PurePath
 
-from ...dsl.citing import author, cited
-from ...dsl.problems import Failure, Fault, Problem, Span
-from ...engine.game import Game
-from ...engine.library import Forbidden
-from .discretion import sealed_names, unspoilt
+from ...dsl.citations import author, cited
+from ...dsl.errors import Failure, Fault, Problem, Span
+from ...engine.game.game import Game
+from ...engine.machine.builtins import Forbidden
+from ...engine.views.redaction import sealed_names, unspoilt
 from .keyboard import Typed
 
 

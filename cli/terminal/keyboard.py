@@ -13,7 +13,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ...dsl import limits
-from ...dsl.problems import Failure, Source, Span
+from ...dsl.errors import Failure, Source, Span
 from ...dsl.sources import received
 from ...dsl.text import fold
 from ...dsl.transcript import Line, read_line

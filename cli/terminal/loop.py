@@ -6,27 +6,28 @@ import signal
 from collections.abc import Generator, Mapping
 from contextlib import contextmanager, suppress
 
-from ...dsl.problems import Failure, Fault, Malformed
+from ...dsl.errors import Failure, Fault, Malformed
 from ...dsl.transcript import Line
-from ...engine.board import Board, board_of
 from ...engine.campaign import Campaign
-from ...engine.flow import Stage
-from ...engine.game import Game
-from ...engine.library import Forbidden
-from ...engine.moves import Move
-from ...engine.reading import read_move, verbs
-from ...engine.record import move_line
-from ...engine.things import Thing
-from . import discretion, log, prompts, status
-from .clerk import Clerk
-from .commands import COMMANDS, commands_of
+from ...engine.game.flow import Stage
+from ...engine.game.game import Game
+from ...engine.game.notation import read_move, verbs
+from ...engine.game.pending_move import Unfinished
+from ...engine.game.record import move_line
+from ...engine.machine.builtins import Forbidden
+from ...engine.machine.moves import Move
+from ...engine.machine.things import Thing
+from ...engine.table.seats import Seats, only_answer
+from ...engine.views import redaction
+from ...engine.views.board import Board, board_of
+from . import prompts, status, undo_commands
+from .ask_players import Lobby
+from .command_list import COMMANDS, commands_of
 from .dice import NotRolled, RealDice
+from .dispatch import Clerk
+from .error_display import Stop, culprit, for_the_table, rule_files
 from .keyboard import Keyboard, Typed
-from .lobby import Lobby
-from .problems import Stop, culprit, for_the_table, rule_files
-from .seats import Seats, only_answer
-from .telling import Teller
-from .unfinished import Unfinished
+from .show_events import Teller
 
 _MOVES_UNASKED = 20_000  # In a row. Then the bots are likely to be playing a game that has no end.
 
@@ -130,7 +131,7 @@ class Table:
     def _open(self) -> None:
         if self.is_playing:
             self.lobby.pass_over()
-            for text in log.public_moves(self.game):
+            for text in undo_commands.public_moves(self.game):
                 self.keyboard.remember(text)
             if self.game.stage is Stage.SEATED and self.screen.is_live:
                 self.begin()
@@ -229,7 +230,7 @@ class Table:
             if self._is_interrupted:
                 break
             is_action = game.question is None
-            line = discretion.veiled(game, move_line(move._replace(player=game.mover), signed=True))
+            line = redaction.veiled(game, move_line(move._replace(player=game.mover), signed=True))
             if not self.make(move) and is_action and (move.arguments or not self.screen.is_live):
                 self.screen.say(line, "dim")
         self.screen.say("The bots have stopped. Any move or an empty line sets them going again.")
@@ -268,7 +269,7 @@ class Table:
             with game.aside():
                 return game.judge(move)[1]
         except Forbidden as told:
-            raise told if frank else discretion.refusal(game, move, told) from None
+            raise told if frank else redaction.refusal(game, move, told) from None
 
     def take_back(self, entry: int) -> None:
         game = self.game

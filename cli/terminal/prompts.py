@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ...dsl.problems import Failure
+from ...dsl.errors import Failure
+from ...engine.views.redaction import masked
 from .completion import offers
-from .discretion import masked
 from .keyboard import Prompt
 from .screen import worded
 from .status import NEWS_KEPT, Dashboard, named, what_now
 
 if TYPE_CHECKING:
-    from .table import Table
+    from .loop import Table
 
 
 def prompt(table: Table) -> Prompt:

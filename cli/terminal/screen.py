@@ -10,7 +10,7 @@ from rich.console import Console, RenderableType
 from rich.control import Control
 from rich.text import Text
 
-from ...dsl.problems import Problem
+from ...dsl.errors import Problem
 from ...dsl.text import printable
 from ..highlight import coloured
 from ..output import complain

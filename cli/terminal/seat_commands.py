@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ...dsl.problems import Malformed, Refused, did_you_mean
+from ...dsl.errors import Malformed, Refused, did_you_mean
 from ...dsl.transcript import Line, Word
-from ...engine.reading import read_move
-from ...engine.things import Thing
-from .discretion import veiled
-from .seats import Standing, this_game, this_turn
-from .words import EXTREMES, in_full, read_named, spelt
+from ...engine.game.notation import read_move
+from ...engine.machine.things import Thing
+from ...engine.table.seats import Standing, this_game, this_turn
+from ...engine.table.short_forms import EXTREMES, in_full, read_named, spelt
+from ...engine.views.redaction import veiled
 
 if TYPE_CHECKING:
-    from .table import Table
+    from .loop import Table
 
 _PEOPLE = ("human", "person", "back")
 

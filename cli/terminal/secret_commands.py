@@ -8,29 +8,29 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ...dsl.problems import Failure, Refused
+from ...dsl.errors import Failure, Refused
 from ...dsl.rulebook import Attribute, Rule
 from ...dsl.text import listing
 from ...dsl.transcript import Line
 from ...dsl.types import TEXT
-from ...engine.board import board_of
-from ...engine.bots import DefaultBot
-from ...engine.choices import Choices
-from ...engine.game import Game
-from ...engine.record import move_line
-from ...engine.secrets import secrets_of
-from ...engine.things import Thing, Value, show
-from ...engine.views import View
+from ...engine.bots.bots import DefaultBot
+from ...engine.game.game import Game
+from ...engine.game.record import move_line
+from ...engine.machine.things import Thing, Value, show
+from ...engine.table.seats import luck
+from ...engine.table.short_forms import in_full, spelt
+from ...engine.views.board import board_of
+from ...engine.views.move_options import Choices
+from ...engine.views.secret_moves import secrets_of
+from ...engine.views.view import View
 from .completion import offers
-from .delegating import player_of
 from .keyboard import Prompt, Typed
 from .screen import worded
-from .seats import luck
+from .seat_commands import player_of
 from .status import board_map, named, usage
-from .words import in_full, spelt
 
 if TYPE_CHECKING:
-    from .table import Table
+    from .loop import Table
 
 _MOVES_SHOWN = 6
 _MOVES_SEARCHED = 2_000

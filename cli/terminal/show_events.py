@@ -13,12 +13,12 @@ from rich.rule import Rule as Ruler
 from rich.table import Table as Grid
 from rich.text import Text
 
-from ...engine.board import board_of
-from ...engine.game import Game
-from ...engine.news import Ended, Entered, Happened, News, Opened, Said
-from ...engine.things import Thing, show
-from ..narration import Narrator, told
-from .changes import changes
+from ...engine.game.game import Game
+from ...engine.machine.events import Ended, Entered, Happened, News, Opened, Said
+from ...engine.machine.things import Thing, show
+from ...engine.table.packet_summary import changes
+from ...engine.views.board import board_of
+from ..reports.narration import Narrator, told
 from .dice import paired
 from .keyboard import Keyboard
 from .screen import worded

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from rich.text import Text
 
-from ...dsl.problems import Failure
+from ...dsl.errors import Failure
 from ...dsl.text import fold
 from ...dsl.transcript import HEADER_WORDS
 from ...engine.campaign import Campaign, known_campaigns, new_campaign_path
+from .error_display import Stop
 from .keyboard import NO, YES, Keyboard, Pipe, Prompt
-from .problems import Stop
+from .loop import Table
 from .screen import Screen, worded
-from .table import Table
 
 _MOST_OFFERED = 9
 
@@ -23,7 +23,7 @@ _MOST_OFFERED = 9
 def play(path: Path | None, flags: Mapping[str, str], bots: int, real_dice: bool) -> None:
     screen = Screen(is_live=sys.stdin.isatty() and sys.stdout.isatty())
     if screen.is_live:
-        from .terminal import Terminal
+        from .line_editor import Terminal
 
         keyboard: Keyboard = Terminal(screen)
     else:

@@ -11,15 +11,15 @@ from rich.text import Text
 
 from ...dsl.rulebook import Attribute
 from ...dsl.types import NUMBER
-from ...engine.board import Board, Side
-from ...engine.choices import Choices
-from ...engine.game import Game
-from ...engine.record import move_line
-from ...engine.things import Thing
-from ...engine.views import View
-from ..pictures.names import fitted
+from ...engine.game.game import Game
+from ...engine.game.record import move_line
+from ...engine.machine.things import Thing
+from ...engine.views.board import Board, Side
+from ...engine.views.move_options import Choices
+from ...engine.views.view import View
+from ..pictures.labels import fitted
 from ..pictures.palette import colours_of
-from ..pictures.terminal import BoardList, BoardMap, ScoreLine
+from ..pictures.text_board import BoardList, BoardMap, ScoreLine
 from .screen import worded
 
 NEWS_KEPT = 8  # Lines of it that the board leaves in sight, however much has been told.

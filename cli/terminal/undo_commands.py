@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ...dsl.problems import Malformed, Refused
+from ...dsl.errors import Malformed, Refused
 from ...dsl.text import listing
 from ...dsl.transcript import Line
-from ...engine.chance import Rolled
-from ...engine.game import Game
-from ...engine.moves import Move
-from ...engine.record import move_line
-from .discretion import veiled
+from ...engine.game.game import Game
+from ...engine.game.record import move_line
+from ...engine.machine.chance import Rolled
+from ...engine.machine.moves import Move
+from ...engine.views.redaction import veiled
 from .screen import worded
 
 if TYPE_CHECKING:
-    from .table import Table
+    from .loop import Table
 
 _RECENT = 20
 _MOST_PARTS = 6

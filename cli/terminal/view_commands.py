@@ -7,23 +7,23 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ...dsl.problems import Malformed, Refused
+from ...dsl.errors import Malformed, Refused
 from ...dsl.text import printable
 from ...dsl.transcript import Line
-from ...engine.board import Board
 from ...engine.explain.why import why as explanation
-from ...engine.formulas import work_out
-from ...engine.game import Game
-from ...engine.record import written
-from ...engine.things import Thing
-from ...engine.views import View
-from ..pictures.terminal import BoardList, ScoreLine
-from .discretion import public_formula, sealed_names
+from ...engine.game.formulas import work_out
+from ...engine.game.game import Game
+from ...engine.game.record import written
+from ...engine.machine.things import Thing
+from ...engine.table.short_forms import in_full, read_named
+from ...engine.views.board import Board
+from ...engine.views.redaction import public_formula, sealed_names
+from ...engine.views.view import View
+from ..pictures.text_board import BoardList, ScoreLine
 from .status import board_map
-from .words import in_full, read_named
 
 if TYPE_CHECKING:
-    from .table import Table
+    from .loop import Table
 
 
 def places_in(game: Game, line: Line) -> list[Thing]:
@@ -92,8 +92,8 @@ def value(table: Table, line: Line) -> None:
 
 def odds(table: Table, line: Line) -> None:
     from ...engine.odds.contest import roles_of
-    from ...engine.odds.reckoning import odds as reckon
-    from ..chances import chart
+    from ...engine.odds.exact import odds as reckon
+    from ..reports.odds_chart import chart
 
     game, screen = table.game, table.screen
     strength = roles_of(game.book).strength

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ..problems import Malformed, Source, Span
+from ..errors import Malformed, Source, Span
 from . import conquest, domination
-from .atlas import Atlas
+from .community_map import Atlas
 from .sections import sections
-from .writing import as_rules
+from .to_rules import as_rules
 
 __all__ = ["SUFFIX", "Atlas", "as_rules", "is_community_map", "read_map"]
 

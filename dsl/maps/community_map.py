@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Self
 
-from ..problems import Malformed, Problem, Span
+from ..errors import Malformed, Problem, Span
 from ..text import fold
 
 MOST_TERRITORIES = 5_000

@@ -6,9 +6,9 @@ import re
 from math import dist
 from typing import Generic, TypeVar
 
-from ..problems import Malformed, Span, did_you_mean
+from ..errors import Malformed, Span, did_you_mean
 from ..text import fold, loose
-from .atlas import Atlas, Continent, Territory
+from .community_map import Atlas, Continent, Territory
 from .sections import Section, fields, is_number, name, number, position
 
 _FIELD = re.compile(r"[^,\s](?:[^,]*[^,\s])?")

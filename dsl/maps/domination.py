@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ..problems import Malformed, Span
-from .atlas import Atlas, Continent, Territory
+from ..errors import Malformed, Span
+from .community_map import Atlas, Continent, Territory
 from .sections import Section, fields, is_number, name, number, position
 
 _FIELD = re.compile(r"\S+")

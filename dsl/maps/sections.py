@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from .. import limits
-from ..problems import Malformed, Source, Span
+from ..errors import Malformed, Source, Span
 from ..text import DIGITS, MINUSES, has_control
 
 _LINE = re.compile(r"\S(?:.*\S)?")

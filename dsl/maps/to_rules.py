@@ -8,7 +8,7 @@ from itertools import chain, count, groupby
 
 from ..keywords import CONSTANTS, keywords
 from ..text import fold, printable, quote, title
-from .atlas import Atlas, Continent, Territory
+from .community_map import Atlas, Continent, Territory
 
 _WIDEST_ID = 30
 _LONGEST_ID = 100

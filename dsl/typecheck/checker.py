@@ -8,17 +8,17 @@ from contextlib import contextmanager
 from .. import limits
 from .. import syntax as s
 from .. import terms as t
-from ..drafts import Draft
-from ..outline import STORED, Outline
-from ..problems import Malformed, Span, did_you_mean
+from ..amendments import STORED, Outline
+from ..errors import Malformed, Span, did_you_mean
 from ..rulebook import GAME, LIFETIMES, UNIVERSAL, Attribute, Enough, Parameter, Rule, Rulebook
+from ..step_order import Draft
 from ..transcript import RESERVED_WORDS
 from ..types import NOTHING, NUMBER, PLAYER, UNKNOWN, Type
+from .declarations import Furniture
+from .dependencies import check_whole
 from .expressions import BROKEN, Expressions, Names
-from .furniture import Furniture
 from .scope import Scope
 from .statements import Statements, facts_of
-from .whole import check_whole
 
 OVER = "over"
 _VERBS = ("action", "answer")

@@ -8,10 +8,10 @@ from typing import cast
 from .. import limits
 from .. import syntax as s
 from .. import terms as t
-from ..problems import Malformed, did_you_mean
+from ..errors import Malformed, did_you_mean
 from ..roles import ROLES
 from ..rulebook import GAME, NEIGHBOURS, Attribute, Rulebook
-from ..slips import DECLARING_WORDS, instead_of
+from ..syntax_errors import DECLARING_WORDS, instead_of
 from ..text import a
 from ..types import PLAIN, Type
 from .expressions import Expressions, Names

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from .. import terms as t
-from ..problems import Problem, Span
+from ..errors import Problem, Span
 from ..rulebook import Attribute, Clause, Rule, Rulebook
 from ..types import NUMBER
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 
 from .. import syntax as s
 from .. import terms as t
+from ..errors import Malformed, Span, did_you_mean
 from ..functions import ALONG_BORDERS, CHANCE, ENDINGS, FUNCTIONS, OPERATORS, Signature
-from ..problems import Malformed, Span, did_you_mean
 from ..rulebook import GAME, NEIGHBOURS, Rule, Rulebook
-from ..slips import instead_of
+from ..syntax_errors import instead_of
 from ..text import a, fold, listing
 from ..types import FLAG, NOTHING, NUMBER, PLAIN, PLAYER, TEXT, UNKNOWN, Type
 from .scope import Scope

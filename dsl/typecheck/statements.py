@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from .. import syntax as s
 from .. import terms as t
-from ..drafts import DraftStep
+from ..errors import Malformed, Span
 from ..functions import CHANCE, ENDINGS
-from ..problems import Malformed, Span
 from ..rulebook import Clause, Rule, Site, Step
+from ..step_order import DraftStep
 from ..text import a, listing
 from ..types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNOWN
 from .expressions import BROKEN, Expressions, Names

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from itertools import islice
 
-from ..dsl.problems import Fault
+from ...dsl.errors import Fault
+from ..game.game import Game
+from ..views.view import View
 from .bots import DefaultBot
-from .game import Game
-from .views import View
 
 MOST_TURNS = 1_000
 LONGEST_TURN = 2_000  # Moves. The default bot tries them by lot once its preferences have led nowhere.

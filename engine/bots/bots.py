@@ -8,13 +8,13 @@ from contextlib import suppress
 from itertools import islice
 from random import Random
 
-from ..dsl import limits
-from ..dsl.problems import Failure, Fault, Refused
-from ..dsl.rulebook import Rule
-from .game import Game
-from .machine import Reply
-from .moves import BareMove, Move
-from .runtime import SLIPS
+from ...dsl import limits
+from ...dsl.errors import Failure, Fault, Refused
+from ...dsl.rulebook import Rule
+from ..game.game import Game
+from ..machine.linked_rules import Reply
+from ..machine.moves import BareMove, Move
+from ..machine.runtime import SLIPS
 
 _MOVES_WEIGHED = 2_000  # Of one verb, by the random bot.
 _PATIENCE = 1_000  # Moves in one round, after which preferences must be leading in a circle.

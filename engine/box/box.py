@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
-from ..dsl import cache, limits
-from ..dsl import syntax as s
-from ..dsl.checker.rules import check
-from ..dsl.outline import OPENING, Outline
-from ..dsl.packets import Packet, packets_in
-from ..dsl.problems import Malformed
-from ..dsl.rulebook import Rulebook
-from ..dsl.sources import SHIPPED, Bundle
-from .compiler.program import Program
+from ...dsl import cache, limits, typecheck
+from ...dsl import syntax as s
+from ...dsl.amendments import OPENING, Outline
+from ...dsl.errors import Malformed
+from ...dsl.packets import Packet, packets_in
+from ...dsl.rulebook import Rulebook
+from ...dsl.sources import SHIPPED, Bundle
+from ...dsl.typecheck.checker import check
+from .. import compiler
+from ..compiler.program import Program
 
 
 class Box:
@@ -105,7 +106,7 @@ class Box:
         bundles = [packet.bundle for packet in self.packets.values()]
         if self.map or home.parent != SHIPPED or any(Path(each.folder).parent != home for each in bundles):
             return ""
-        code = [*SHIPPED.parent.glob("dsl/checker/*.py"), *SHIPPED.parent.glob("engine/compiler/*.py")]
+        code = [file for package in (typecheck, compiler) for file in Path(*package.__path__).glob("*.py")]
         return repr(
             (self.rules, bundles, list(self.packets), [file.stat().st_mtime_ns for file in sorted(code)])
         )

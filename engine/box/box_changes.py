@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..dsl.packets import Packet, packets_in
-from ..dsl.problems import Failure, Malformed, Problem, Refused, did_you_mean
-from ..dsl.sources import SHIPPED, Bundle
-from ..dsl.text import listing
-from ..dsl.transcript import Word, paths, spell
-from . import shelf
+from ...dsl.errors import Failure, Malformed, Problem, Refused, did_you_mean
+from ...dsl.packets import Packet, packets_in
+from ...dsl.sources import SHIPPED, Bundle
+from ...dsl.text import listing
+from ...dsl.transcript import Word, paths, spell
+from . import loading
 from .box import Box
-from .frozen import freeze, shipped_name, thawed, word_for
-from .wrapping import Unwrapper
+from .encoding import Unwrapper
+from .frozen_sources import freeze, shipped_name, thawed, word_for
 
 USAGES = {
     "add": "campaign add FILE [PACKET...]",
@@ -44,15 +44,15 @@ class Finder:
         self.frozen[word_for(bundle)] = bundle
 
     def rules(self, word: str) -> Bundle:
-        return self.frozen.get(word) or shelf.find_rules(word, self._disk(word))
+        return self.frozen.get(word) or loading.find_rules(word, self._disk(word))
 
     def map(self, word: str) -> Bundle:
-        return self.frozen.get(word) or shelf.find_map(word, self._disk(word), self.notices)
+        return self.frozen.get(word) or loading.find_map(word, self._disk(word), self.notices)
 
     def packets(self, word: str, rules: Bundle) -> list[Packet]:
         if word in self.frozen:
             return packets_in(self.frozen[word])
-        return shelf.find_packets(word, shipped_today(rules) or rules, self._disk(word))
+        return loading.find_packets(word, shipped_today(rules) or rules, self._disk(word))
 
     def _disk(self, word: str) -> Path:
         if self.folder is None:
@@ -64,7 +64,7 @@ def shipped_today(rules: Bundle) -> Bundle | None:
     """This release's edition of a shipped rule set."""
     name = shipped_name(rules)
     try:
-        return shelf.find_rules(name, SHIPPED) if name else None
+        return loading.find_rules(name, SHIPPED) if name else None
     except Malformed:
         return None
 
@@ -142,7 +142,7 @@ def _upgrade(box: Box, words: Sequence[Word], finder: Finder) -> Repacked:
             raise failure.at(words[0].span) from None
         found = [packet for word in words[1:] for packet in _packets(box, word, finder)]
     elif rules := shipped_today(box.rules):
-        own = {packet.name for packet in shelf.own_packets(rules)}
+        own = {packet.name for packet in loading.own_packets(rules)}
         found = [
             packet
             for old in box.packets.values()
@@ -167,7 +167,9 @@ def _upgrade(box: Box, words: Sequence[Word], finder: Finder) -> Repacked:
 
 def _still_shipped(word: str, rules: Bundle) -> list[Packet]:
     try:
-        return [packet for packet in shelf.find_packets(word, rules, SHIPPED) if shipped_name(packet.bundle)]
+        return [
+            packet for packet in loading.find_packets(word, rules, SHIPPED) if shipped_name(packet.bundle)
+        ]
     except Malformed:
         return []
 

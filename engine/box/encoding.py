@@ -5,8 +5,8 @@ from __future__ import annotations
 import base64
 import zlib
 
-from ..dsl import limits
-from ..dsl.problems import Malformed
+from ...dsl import limits
+from ...dsl.errors import Malformed
 
 
 def wrap(text: str) -> str:

@@ -8,10 +8,10 @@ import re
 from pathlib import Path, PurePath
 from typing import cast
 
-from ..dsl import limits
-from ..dsl.problems import Malformed
-from ..dsl.sources import LANGUAGE_VERSION, SHIPPED, Bundle
-from .wrapping import Unwrapper, in_rows, wrap
+from ...dsl import limits
+from ...dsl.errors import Malformed
+from ...dsl.sources import LANGUAGE_VERSION, SHIPPED, Bundle
+from .encoding import Unwrapper, in_rows, wrap
 
 # A frozen bundle's folder is no place on any disk: it is made of a name and a digest of the texts.
 _FOLDER = re.compile(r"(?P<shipped>shipped-)?(?P<name>[a-z0-9_]{1,40})-(?P<digest>[0-9a-f]{10})")

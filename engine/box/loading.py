@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
-from ..dsl import limits, maps
-from ..dsl import syntax as s
-from ..dsl.outline import prelude
-from ..dsl.packets import Packet, packets_in
-from ..dsl.problems import Malformed, Problem, did_you_mean
-from ..dsl.sources import SHIPPED, SUFFIX, Bundle, read
-from ..dsl.text import fold
-from ..dsl.transcript import spell
+from ...dsl import limits, maps
+from ...dsl import syntax as s
+from ...dsl.amendments import prelude
+from ...dsl.errors import Malformed, Problem, did_you_mean
+from ...dsl.packets import Packet, packets_in
+from ...dsl.sources import SHIPPED, SUFFIX, Bundle, read
+from ...dsl.text import fold
+from ...dsl.transcript import spell
 from .box import Box
-from .fitting import fit
+from .map_fit import fit
 
 DEFAULT_RULES = "legacy"
 EXAMPLES = SHIPPED / "examples"

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..dsl.problems import Problem
-from ..dsl.sources import Bundle
+from ...dsl.errors import Problem
+from ...dsl.sources import Bundle
 from .box import Box
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple, cast
 
-from ..dsl.rulebook import GAME, Attribute
+from ...dsl.rulebook import GAME, Attribute
+from ..machine.things import Value
 from .box import Box
-from .things import Value
 
 
 class FoundSetting(NamedTuple):

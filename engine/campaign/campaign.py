@@ -7,14 +7,15 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any, Self
 
-from ...dsl.problems import Failure, Malformed, Problem
-from ..box import Box
-from ..game import Game
-from ..record import Record, Seat, Seating
-from ..referee import Referee
-from . import chronicle, export, lasting, moves
+from ...dsl.errors import Failure, Malformed, Problem
+from ..box.box import Box
+from ..checking.box_change_check import vet
+from ..game.game import Game
+from ..game.record import Record, Seat, Seating
+from ..transcript.runner import Referee
+from . import export, lasting_state, move_log, past_games
 from .disk import Disk
-from .saved import Saved, advising, contents_of, load, logged
+from .save_file import Saved, advising, contents_of, load, logged
 from .schema import Hidden, Lasting, Logged, PastGame, SeatRow, Seats
 
 _LINES_IN_A_LOG = 10_000  # Then it is folded in, so that it never nears its limit.
@@ -38,7 +39,7 @@ class Campaign:
         self.start = saved  # All but the live game's record. None until a new campaign has a box.
         self._first_box = box
         self._referee: Referee | None = None
-        self._scribe = moves.Scribe()
+        self._scribe = move_log.Scribe()
         self._on_disk: tuple[object, ...] | None = None  # What the file was saved with; None forces a save.
         self._save = ""
         self._logged = 0
@@ -128,20 +129,20 @@ class Campaign:
                 game = Game(saved.box(saved.hidden.box), tuple(saved.hidden.opened), self.traced)
             except Malformed as failure:
                 raise failure.noting(_RESCUE) from None
-            lasting.restore(game.world, [saved.world, saved.hidden.world], saved.locate, forgiving)
-        referee = Referee(game=game, traced=self.traced)
+            lasting_state.restore(game.world, [saved.world, saved.hidden.world], saved.locate, forgiving)
+        referee = Referee(game=game, traced=self.traced, check_box_change=vet)
         referee.on_new_game = self._packed
         if saved and game:
             referee.finder.frozen |= saved.sources
             seats = tuple(Seat(row.name, row.colour) for row in saved.seats.players)
-            options = lasting.restored_options(game.box, saved.seats.options, saved.locate, forgiving)
+            options = lasting_state.restored_options(game.box, saved.seats.options, saved.locate, forgiving)
             referee.seating = Seating(seats, options, saved.hidden.seed)
-        self.start, self._referee, self._scribe = saved, referee, moves.Scribe()
+        self.start, self._referee, self._scribe = saved, referee, move_log.Scribe()
         self._on_disk = None
         if game:
             self._packed(game)
         record = saved and saved.hidden.moves
-        failure = None if record is None else moves.replay(referee, referee.seating, record)
+        failure = None if record is None else move_log.replay(referee, referee.seating, record)
         referee.before_seating = self._close_the_chapter
         return failure
 
@@ -184,7 +185,7 @@ class Campaign:
         assert self.start
         if self.is_between_games:
             return self._between_games(game)
-        self._scribe.follow(game.record, moves.queued_lines(game))
+        self._scribe.follow(game.record, move_log.queued_lines(game))
         saved = self.start._replace(seats=_seats(game.record.seating), sources=dict(referee.finder.frozen))
         return saved.changed(seed=game.record.seating.seed, moves=list(self._scribe.lines), notes=self.notes)
 
@@ -195,10 +196,10 @@ class Campaign:
         history, preface, seating = self.start.history, self.start.hidden.preface, self._referee.seating
         if game.record.is_seated:
             lines = [*preface, *export.header_lines(game.record.seating), *self._scribe.lines]
-            history, preface = (*history, chronicle.past_game(game, lines)), list[str]()
+            history, preface = (*history, past_games.past_game(game, lines)), list[str]()
         else:
             preface = [*preface, *self._scribe.lines]
-        shown, hidden = lasting.taken_from(game.world)
+        shown, hidden = lasting_state.taken_from(game.world)
         finder = self._referee.finder
         box = contents_of(game.box, finder)
         return Saved(_seats(seating), shown, history, self.start.hidden, dict(finder.frozen)).changed(
@@ -217,7 +218,7 @@ class Campaign:
             return
         game, scribe = self.game, self._scribe
         is_between_games = self.is_between_games
-        scribe.follow(game.record, () if is_between_games else moves.queued_lines(game))
+        scribe.follow(game.record, () if is_between_games else move_log.queued_lines(game))
         has_new_notes = self.notes != self._notes_on_disk
         is_same = scribe.unchanged == len(scribe.lines) == self._lines_on_disk and not has_new_notes
         if (
@@ -264,5 +265,5 @@ class Campaign:
 def _seats(seating: Seating) -> Seats:
     return Seats(
         players=[SeatRow(name=name, colour=colour) for name, colour in seating.seats],
-        options={name: lasting.stored(value) for name, value in seating.options.items()},
+        options={name: lasting_state.stored(value) for name, value in seating.options.items()},
     )

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ...dsl import limits
-from ...dsl.problems import Failure, Malformed
-from . import home
+from ...dsl.errors import Failure, Malformed
+from . import locations
 
 
 class Disk:
@@ -105,7 +105,7 @@ class Disk:
                         draft.unlink()
             self._close_log()
             self.log.unlink(missing_ok=True)
-        home.remember(self.path)
+        locations.remember(self.path)
 
     def set_aside(self, text: str, reason: str) -> Path:
         """Keeps a text for good, under a name that nothing else has."""

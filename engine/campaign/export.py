@@ -7,17 +7,17 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
+from ...dsl.errors import Malformed
 from ...dsl.packets import packets_in
-from ...dsl.problems import Malformed
 from ...dsl.sources import Bundle
 from ...dsl.text import QUOTED, clean, has_control
-from .. import shelf
-from ..frozen import shipped_name, source_line, word_for
-from ..record import Seat, Seating
-from ..repacking import shipped_today
-from ..wrapping import Unwrapper
-from .moves import read_lines, without_queues
-from .saved import Saved
+from ..box import loading
+from ..box.box_changes import shipped_today
+from ..box.encoding import Unwrapper
+from ..box.frozen_sources import shipped_name, source_line, word_for
+from ..game.record import Seat, Seating
+from .move_log import read_lines, without_queues
+from .save_file import Saved
 
 _TRANSCRIPT = "campaign.game"
 _HEADING = "# An exported riskctl campaign. It spells out every secret."
@@ -72,7 +72,7 @@ def _shipped_names(saved: Saved) -> dict[str, str]:
     rules = shipped_today(saved.sources[box.rules])
     if rules is None or rules.texts != saved.sources[box.rules].texts:
         return {}
-    names, own = {box.rules: shipped_name(rules) or box.rules}, shelf.own_packets(rules)
+    names, own = {box.rules: shipped_name(rules) or box.rules}, loading.own_packets(rules)
     for word in box.packets.values():
         if same := [packet.name for packet in own if packet.bundle.texts == saved.sources[word].texts]:
             names[word] = " ".join(same)

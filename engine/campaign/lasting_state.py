@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import cast
 
 from ...dsl import limits
-from ...dsl.problems import Malformed, Span, did_you_mean
+from ...dsl.errors import Malformed, Span, did_you_mean
 from ...dsl.rulebook import GAME, UNIVERSAL, Attribute
 from ...dsl.text import a, fold, has_control
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
-from ..box import Box
-from ..options import find_setting
-from ..things import Thing, Value
-from ..world import PLAYER, World
+from ..box.box import Box
+from ..box.options import find_setting
+from ..machine.things import Thing, Value
+from ..machine.world import PLAYER, World
 from .schema import Lasting, Values
 
 Locate = Callable[[Sequence[str]], Span | None]  # Where the value under these keys stands in the file.

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ...dsl.problems import Failure, Malformed, Source
+from ...dsl.errors import Failure, Malformed, Source
 from ...dsl.transcript import HEADER_WORDS, Line, read_line, spans, spell
-from ..chance import Rolled
-from ..game import Game
-from ..header import Header
-from ..record import Entry, Record, Seating
-from ..referee import Referee
+from ..game.game import Game
+from ..game.record import Entry, Record, Seating
+from ..machine.chance import Rolled
+from ..transcript.header import Header
+from ..transcript.runner import Referee
 
 # What follows this line has been queued for a move that is still to come.
 QUEUED = "# Queued:"

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from ...dsl.problems import Failure
+from ...dsl.errors import Failure
 from ...dsl.rulebook import Attribute
-from ..game import Game
-from ..things import Thing, Value, plain_data
-from ..views import View
-from ..wrapping import wrap
-from . import lasting
+from ..box.encoding import wrap
+from ..game.game import Game
+from ..machine.things import Thing, Value, plain_data
+from ..views.view import View
+from . import lasting_state
 from .disk import Disk
-from .saved import encoded, load
+from .save_file import encoded, load
 from .schema import PastGame, Standing
 
 
@@ -72,14 +72,14 @@ def glance(path: Path) -> dict[str, Value]:
 def story(game: Game, history: Sequence[PastGame]) -> dict[str, Value]:
     """As plain data. `world` and `game` hold what play has changed for good."""
     world = game.world
-    changed, _ = lasting.taken_from(world)
+    changed, _ = lasting_state.taken_from(world)
     people: dict[Thing, dict[str, Value]] = {person: {} for person in world.people.values()}
     marks: dict[str, dict[str, dict[str, Value]]] = {}
     own: dict[str, Value] = {}
-    for thing, attribute in lasting.lasting_slots(world):
+    for thing, attribute in lasting_state.lasting_slots(world):
         word, value = attribute.word, plain_data(getattr(thing, attribute.slot))
         if thing in people:
-            if word != "aliases" and lasting.is_public(world, thing, attribute):
+            if word != "aliases" and lasting_state.is_public(world, thing, attribute):
                 people[thing][word] = value
         elif thing is world.root:
             own |= {word: value} if word in changed.game and attribute.origin else {}

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ...dsl.problems import Failure, Problem
+from ...dsl.errors import Failure, Problem
 from ...dsl.transcript import Line
-from .. import repacking
-from ..box import Box
-from ..moves import Move
-from ..record import BEGINNING
-from ..referee import Referee
-from ..repacking import Finder, Repacked
-from ..vetting import vet
+from ..box import box_changes
+from ..box.box import Box
+from ..box.box_changes import Finder, Repacked
+from ..checking.box_change_check import vet
+from ..game.record import BEGINNING
+from ..machine.moves import Move
+from ..transcript.runner import Referee
 from .campaign import Campaign
-from .moves import without_queues
-from .saved import Saved, advising, contents_of
+from .move_log import without_queues
+from .save_file import Saved, advising, contents_of
 
 _TRIALS = 6  # Random games for a new packet. A mended one is spared them, so that they block no rescue.
 
@@ -89,7 +89,7 @@ def _from_the_start(campaign: Campaign, stored: Saved, line: Line, folder: Path)
     else:
         finder, before, opened = Finder(folder), stored.box(stored.hidden.box), tuple(stored.hidden.opened)
         finder.frozen |= stored.sources
-        repacked = repacking.repack(before, opened, line.words, finder)
+        repacked = box_changes.repack(before, opened, line.words, finder)
         mended = Mended(before, repacked, vet(repacked, before, opened))
         start = start.changed(
             box=contents_of(repacked.box, finder),

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from ...dsl import limits
+from ...dsl.errors import Failure, Malformed, Source, Span
 from ...dsl.packets import Packet, packets_in
-from ...dsl.problems import Failure, Malformed, Source, Span
 from ...dsl.sources import Bundle, read
-from ..box import Box
-from ..frozen import thawed, word_for, wrapped
-from ..repacking import Finder
-from ..wrapping import Unwrapper, in_rows, wrap
+from ..box.box import Box
+from ..box.box_changes import Finder
+from ..box.encoding import Unwrapper, in_rows, wrap
+from ..box.frozen_sources import thawed, word_for, wrapped
 from . import toml
 from .disk import Disk
 from .schema import FORMAT, Contents, Document, Encodings, End, Hidden, Lasting, Logged, PastGame, Seats

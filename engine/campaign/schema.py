@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
 
 from ...dsl import limits
 from ...dsl.text import has_control
-from ..things import Value
+from ..machine.things import Value
 
 FORMAT = 1
 

@@ -11,7 +11,7 @@ from typing import Any
 import tomli_w
 from pydantic import ValidationError
 
-from ...dsl.problems import Malformed, Source, Span, did_you_mean
+from ...dsl.errors import Malformed, Source, Span, did_you_mean
 from ...dsl.text import DIGITS
 from .schema import FORMAT, Document
 

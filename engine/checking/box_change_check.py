@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..dsl.packets import Packet
-from ..dsl.problems import Malformed, Problem
-from .box import Box
-from .checking.discretion import Discretion
-from .checking.examination import Examination
-from .checking.footprints import owns
-from .repacking import Repacked, called
+from ...dsl.errors import Malformed, Problem
+from ...dsl.packets import Packet
+from ..box.box import Box
+from ..box.box_changes import Repacked, called
+from .packet_names import owns
 
 
 def vet(repacked: Repacked, before: Box, opened: tuple[str, ...], games: int = 0) -> list[Problem]:
@@ -18,6 +16,10 @@ def vet(repacked: Repacked, before: Box, opened: tuple[str, ...], games: int = 0
 
     Each new packet is also tried in so many random `games`.
     """
+    # These are slow to import, and few transcripts change the box.
+    from .checks import Examination
+    from .spoilers import Discretion
+
     box = repacked.box
     own = [name for name in repacked.packets if name in box.packets]
     still_open = tuple(name for name in opened if name in box.packets)

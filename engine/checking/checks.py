@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 
+from ...dsl.errors import Failure, Problem
 from ...dsl.packets import Packet
-from ...dsl.problems import Failure, Problem
-from ...dsl.salvage import follows_from
+from ...dsl.recovery import follows_from
 from ...dsl.sources import Bundle
-from ..box import Box
-from ..game import Game
-from ..things import Value
-from .discretion import Discretion
+from ..box.box import Box
+from ..game.game import Game
+from ..machine.things import Value
+from .compatibility import Fitting, rule_set_problems, way_problems
 from .findings import Finding
-from .fitting import Fitting, rule_set_problems, way_problems
 from .playtest import Playtest
+from .spoilers import Discretion
 
 GAMES = 16  # For each packet.
 _FRESH_COMPANY = 4  # Of the other packets that are being checked, how many join one in its trials.

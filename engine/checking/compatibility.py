@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...dsl.checker.rules import check
-from ...dsl.outline import Outline
+from ...dsl.amendments import Outline
+from ...dsl.errors import Malformed, Problem, Span
 from ...dsl.packets import Packet
-from ...dsl.problems import Malformed, Problem, Span
+from ...dsl.recovery import missing_name
 from ...dsl.rulebook import Rulebook
-from ...dsl.salvage import missing_name
-from ..box import Box
-from .footprints import covers, declared_names, heading, may_meet, owns, words_of
-from .idle import idle_lines
-from .openings import never_opens
-from .secrets import leaks
-from .strays import misplaced, unused
+from ...dsl.typecheck.checker import check
+from ..box.box import Box
+from .dead_code import idle_lines
+from .packet_names import covers, declared_names, heading, may_meet, owns, words_of
+from .secret_leaks import leaks
+from .unopenable import never_opens
+from .unused import misplaced, unused
 
 Order = tuple[str, ...]
 

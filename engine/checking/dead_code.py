@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...dsl import terms as t
-from ...dsl.checker.rules import OVER
-from ...dsl.problems import Problem
+from ...dsl.errors import Problem
 from ...dsl.rulebook import Attribute, Rule, Rulebook
+from ...dsl.typecheck.checker import OVER
 from ...dsl.types import FLAG
 from ..compiler.analysis import Analysis
 from .conditions import can_hold
-from .lines import Line, all_lines, running, warning
+from .statement_order import Line, all_lines, running, warning
 
 _BETWEEN_TURNS = ("game_start", "setup_end", "round_start", "turn_end", "round_end", "game_end")
 # The events after which a lifetime runs out before anyone moves again.

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...dsl.problems import Failure, Fault, Source
+from ...dsl.errors import Failure, Fault, Source
 from ...dsl.rulebook import Site
 from ...dsl.transcript import read_line, spans
-from ..box import Box
-from ..game import Game
-from ..referee import Referee
-from ..things import Value
+from ..box.box import Box
+from ..game.game import Game
+from ..machine.things import Value
+from ..transcript.runner import Referee
 
 SCRIPT = "<transcript>"
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.problems import Failure, Problem, Refused, Span, Unmet
+from ...dsl.errors import Failure, Problem, Refused, Span, Unmet
 from ...dsl.text import listing
-from ..box import Box
+from ..box.box import Box
 from ..compiler.analysis import Analysis
-from ..invariants import Broken
-from .footprints import owns
-from .lines import all_lines
-from .scripts import Script
+from ..game.invariants import Broken
+from .failure_recorder import SCRIPT, Witness, replay
+from .packet_names import owns
+from .repro_script import Script
 from .shrinking import shrink
-from .trials import Mishap
-from .witness import SCRIPT, Witness, replay
+from .statement_order import all_lines
+from .trial import Mishap
 
 
 class Finding(NamedTuple):

@@ -8,17 +8,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...dsl import syntax as s
-from ...dsl.checker.rules import check
-from ...dsl.outline import Outline
+from ...dsl.amendments import Outline
+from ...dsl.errors import Failure, Malformed, Problem, did_you_mean
 from ...dsl.packets import Packet, packets_in, split
-from ...dsl.problems import Failure, Malformed, Problem, did_you_mean
-from ...dsl.salvage import Salvage, salvage
+from ...dsl.recovery import Salvage, salvage
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle
 from ...dsl.text import fold, quote
-from .. import shelf
-from ..box import Box
-from ..game import Game
-from .examination import Examination
+from ...dsl.typecheck.checker import check
+from ..box import loading
+from ..box.box import Box
+from ..game.game import Game
+from .checks import Examination
 
 _PACKETS = "packets"  # The folder of a rule set's own.
 
@@ -100,9 +100,9 @@ class Subjects:
             raise Malformed(f"`{word}` is a transcript.", None, f"Play it with `riskctl run {word}`.")
         if found := next((each for each in (path, Path(word + SUFFIX)) if _is(each, Path.is_file)), None):
             return [found]
-        shipped = {each.stem: each for each in shelf.EXAMPLES.glob(f"*{SUFFIX}")}
-        shipped |= {each.parent.name: each for each in SHIPPED.rglob(shelf.MAIN)}
-        own = {each.name: _path(each.bundle) for each in shelf.own_packets(self._rules)}
+        shipped = {each.stem: each for each in loading.EXAMPLES.glob(f"*{SUFFIX}")}
+        shipped |= {each.parent.name: each for each in SHIPPED.rglob(loading.MAIN)}
+        own = {each.name: _path(each.bundle) for each in loading.own_packets(self._rules)}
         if found := (shipped | own).get(fold(word)):
             return [found]
         beside = (
@@ -116,16 +116,16 @@ class Subjects:
             return None
         self._seen.add(path.resolve())
         if path.suffix.lower() == ".map":
-            return self._pile().maps.append(shelf.find_map(str(path)))
+            return self._pile().maps.append(loading.find_map(str(path)))
         mended = salvage(Bundle.read(path))
         declarations = mended.bundle.module().declarations
         if (
             not self._campaign
             and path.parent.name == _PACKETS
-            and (path.parent.parent / shelf.MAIN).is_file()
+            and (path.parent.parent / loading.MAIN).is_file()
         ):
-            return self._add_packets(mended, self._pile(path.parent.parent / shelf.MAIN))
-        if any(isinstance(each, s.Packet) for each in declarations) and path.name != shelf.MAIN:
+            return self._add_packets(mended, self._pile(path.parent.parent / loading.MAIN))
+        if any(isinstance(each, s.Packet) for each in declarations) and path.name != loading.MAIN:
             return self._add_packets(mended, self._pile())
         if (
             declarations
@@ -135,7 +135,7 @@ class Subjects:
             return self._pile().maps.append(self._noted(mended))
         if whole := next((main for main in _mains_near(path) if path.resolve() in _parts(main)), None):
             return self._add_file(whole)
-        if path.name != shelf.MAIN and self._is_more_like_a_packet(declarations):
+        if path.name != loading.MAIN and self._is_more_like_a_packet(declarations):
             return self._add_packets(mended, self._pile())
         self._pile(path).whole = True
         for file in () if self._campaign else _own_files(path):
@@ -197,7 +197,7 @@ def _residents(rules: Bundle, known: Sequence[Packet]) -> list[Packet]:
 
 
 def _own_files(main: Path) -> list[Path]:
-    return sorted((main.parent / _PACKETS).glob(f"*{SUFFIX}")) if main.name == shelf.MAIN else []
+    return sorted((main.parent / _PACKETS).glob(f"*{SUFFIX}")) if main.name == loading.MAIN else []
 
 
 def _path(bundle: Bundle) -> Path:
@@ -214,8 +214,8 @@ def _parts(file: Path) -> set[Path]:
 
 def _mains_near(path: Path) -> Iterator[Path]:
     for folder in (path.parent, path.parent / ".."):
-        yield from sorted(folder.glob(shelf.MAIN))
-    yield from sorted(path.parent.glob(f"../*/{shelf.MAIN}"))
+        yield from sorted(folder.glob(loading.MAIN))
+    yield from sorted(path.parent.glob(f"../*/{loading.MAIN}"))
 
 
 def _is(path: Path, test: Callable[[Path], bool]) -> bool:

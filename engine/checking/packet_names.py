@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from ...dsl import syntax as s
-from ...dsl.checker.rules import check
-from ...dsl.checker.whole import leans_on
-from ...dsl.drafts import answers_in
-from ...dsl.outline import Outline
+from ...dsl.amendments import Outline
+from ...dsl.errors import Span
 from ...dsl.packets import Packet
-from ...dsl.problems import Span
-from ...dsl.salvage import words_in
-from ..box import Box
+from ...dsl.recovery import words_in
+from ...dsl.step_order import answers_in
+from ...dsl.typecheck.checker import check
+from ...dsl.typecheck.dependencies import leans_on
+from ..box.box import Box
 
 
 def covers(outer: Span, inner: Span) -> bool:

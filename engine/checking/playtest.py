@@ -9,15 +9,15 @@ from random import Random
 from types import MappingProxyType
 
 from ...dsl import terms as t
-from ...dsl.problems import Failure
-from ..box import Box
-from ..game import Game
-from ..invariants import Broken
-from ..record import Seat, Seating
-from ..things import Value
+from ...dsl.errors import Failure
+from ..box.box import Box
+from ..game.game import Game
+from ..game.invariants import Broken
+from ..game.record import Seat, Seating
+from ..machine.things import Value
 from .findings import Finding, finding_of
-from .lines import warning
-from .trials import ENDLESS, Plan, Trial
+from .statement_order import warning
+from .trial import ENDLESS, Plan, Trial
 
 _NAMES = ("alice", "bob", "carol", "dave", "erin", "frank", "grace", "heidi")
 _TABLES = (3, 2, 4, 5, 6, 1, 7, 8)  # The numbers of players, in the order in which they are tried.

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from ...dsl.checker.statements import KEPT_BY_THE_ENGINE
 from ...dsl.rulebook import GAME
-from ..game import Game
-from ..record import written
-from ..things import Thing
+from ...dsl.typecheck.statements import KEPT_BY_THE_ENGINE
+from ..game.game import Game
+from ..game.record import written
+from ..machine.things import Thing
 
 Values = dict[str, str]  # By attribute, as a transcript spells them.
 Position = dict[str, dict[str, Values]]  # By kind, and by the thing's name in a transcript.

@@ -6,12 +6,12 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from ...dsl.problems import Failure
+from ...dsl.errors import Failure
 from ...dsl.sources import Bundle
 from ...dsl.transcript import spell
-from .. import shelf
-from ..box import Box
-from ..frozen import freeze, shipped_name, source_line, word_for
+from ..box import loading
+from ..box.box import Box
+from ..box.frozen_sources import freeze, shipped_name, source_line, word_for
 
 
 class Script(NamedTuple):
@@ -35,7 +35,7 @@ class Script(NamedTuple):
         firsts = {packet.bundle: packet.name for packet in reversed(box.packets.values())}
         rules = word(box.rules, shipped_name(box.rules))
         header = [
-            *[f"rules {rules}"] * (rules != shelf.DEFAULT_RULES),
+            *[f"rules {rules}"] * (rules != loading.DEFAULT_RULES),
             *([f"map {word(box.map, None)}"] if box.map else []),
             f"packets {' '.join(word(*first) for first in reversed(firsts.items())) or 'none'}",
         ]
@@ -48,8 +48,8 @@ def _is_shipped_as(bundle: Bundle, name: str, rules: Bundle) -> bool:
         return False
     try:
         if bundle is rules:
-            return shelf.find_rules(name).texts == bundle.texts
-        found = shelf.find_packets(name, shelf.find_rules(shipped_name(rules) or shelf.DEFAULT_RULES))
+            return loading.find_rules(name).texts == bundle.texts
+        found = loading.find_packets(name, loading.find_rules(shipped_name(rules) or loading.DEFAULT_RULES))
     except Failure:
         return False
     return found[0].bundle.texts == bundle.texts and (

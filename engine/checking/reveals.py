@@ -7,11 +7,11 @@ The *keys* of a secret are the attributes that its `seen if` tests besides the v
 from __future__ import annotations
 
 from ...dsl import terms as t
-from ...dsl.checker.statements import KEPT_BY_THE_ENGINE
 from ...dsl.rulebook import Attribute, Rule, Rulebook
 from ...dsl.text import listing
+from ...dsl.typecheck.statements import KEPT_BY_THE_ENGINE
 from ..compiler.analysis import Analysis
-from .lines import Line, all_lines, attributes_changed, running
+from .statement_order import Line, all_lines, attributes_changed, running
 
 _TURNED_BY_THE_ENGINE = (*KEPT_BY_THE_ENGINE, "round", "game_number")
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from ...dsl import terms as t
-from ...dsl.problems import Problem
+from ...dsl.errors import Problem
 from ...dsl.rulebook import Attribute, Rule, Rulebook
 from ...dsl.types import FLAG
-from .lines import Line, attributes_changed, lines_of, warning
 from .reveals import Reveals
+from .statement_order import Line, attributes_changed, lines_of, warning
 
 _SHRINKING = ("without", "without_all", "list")
 _DEEPEST = 3  # Values within values. What lies deeper is not a direct case.

@@ -10,14 +10,14 @@ import time
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from ...dsl.problems import Unmet
-from ..box import Box
-from ..flow import Stage
-from ..record import written
+from ...dsl.errors import Unmet
+from ..box.box import Box
+from ..game.flow import Stage
+from ..game.record import written
+from .failure_recorder import Replay, Step, Witness, replay
 from .positions import changes, position
-from .scripts import Script
-from .trials import Mishap
-from .witness import Replay, Step, Witness, replay
+from .repro_script import Script
+from .trial import Mishap
 
 _PATIENCE = 4  # Seconds of work, after which the shortest so far will do.
 _SETTING = re.compile(r' \w+=(?:\[[^\]]*\]|"(?:[^"\\]|\\.)*"|\S+)')

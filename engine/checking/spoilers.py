@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
+from ...dsl.errors import Problem
 from ...dsl.packets import Packet
-from ...dsl.problems import Problem
-from ...dsl.salvage import words_in
+from ...dsl.recovery import words_in
 from ...dsl.sources import Bundle
-from ..box import Box
-from .footprints import declared_names, owns
+from ..box.box import Box
+from .packet_names import declared_names, owns
 
 
 class Discretion:

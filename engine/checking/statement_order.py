@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.outline import OPENING
-from ...dsl.problems import Problem, Span
+from ...dsl.amendments import OPENING
+from ...dsl.errors import Problem, Span
 from ...dsl.rulebook import Rule, Rulebook, Site
 
 # The events that the course of a game sets off by itself.

@@ -10,21 +10,21 @@ from typing import NamedTuple
 
 from ...dsl import syntax as s
 from ...dsl import terms as t
-from ...dsl.outline import OPENING
+from ...dsl.amendments import OPENING
+from ...dsl.errors import Failure, Unmet
 from ...dsl.packets import Packet
-from ...dsl.problems import Failure, Unmet
+from ...dsl.recovery import words_in
 from ...dsl.rulebook import Rule
-from ...dsl.salvage import words_in
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
-from .. import rulings
-from ..autoplay import Clock, survey
-from ..bots import DefaultBot, RandomBot
-from ..box import Box
-from ..flow import Stage
-from ..moves import Move
-from ..record import Seating, move_line, written
-from ..things import Value
-from .witness import Step, Witness
+from ..bots.autoplay import Clock, survey
+from ..bots.bots import DefaultBot, RandomBot
+from ..box.box import Box
+from ..game import overrides
+from ..game.flow import Stage
+from ..game.record import Seating, move_line, written
+from ..machine.moves import Move
+from ..machine.things import Value
+from .failure_recorder import Step, Witness
 
 ENDLESS = 60  # Rounds.
 _MOST_GAMES = 3
@@ -118,7 +118,7 @@ class Trial:
                 failure = Unmet(f"A game by bots had not ended after {ENDLESS} rounds.")
                 raise _Stopped(self._mishap(failure, f"autoplay {turns}", "expect phase == over"))
             elif game.stage is Stage.PLAYING and game["round"] >= plan.rounds and self._may_finish():
-                self._attempt(lambda: rulings.finish(game))
+                self._attempt(lambda: overrides.finish(game))
             elif not game.is_over:
                 concedes = not self._move(clock, concedes and game["round"] > 1) and concedes
         self._open_next()
@@ -228,11 +228,11 @@ class Trial:
         seen = self._seen if is_on_trial else None
         game.forget()
         try:
-            facts = self._facts(rulings.facts_needed(game, name), seen)
+            facts = self._facts(overrides.facts_needed(game, name), seen)
         except Failure as failure:
             raise _Stopped(self._mishap(failure, f"open {name}")) from None
         try:
-            self._attempt(lambda: rulings.open_packet(game, name, facts))
+            self._attempt(lambda: overrides.open_packet(game, name, facts))
         except _Stopped as stopped:
             if seen is not None and not self._leans_on_its_condition(name):
                 raise

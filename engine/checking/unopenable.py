@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...dsl import terms as t
+from ...dsl.errors import Problem
 from ...dsl.packets import Packet
-from ...dsl.problems import Problem
 from ...dsl.rulebook import Rule, Rulebook
 from .conditions import can_hold
-from .lines import Line, all_lines, attributes_changed, running
+from .statement_order import Line, all_lines, attributes_changed, running
 
 
 def unchanging(book: Rulebook, lines: dict[Rule, list[Line]], packet: str) -> list[Rule]:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from ...dsl import syntax as s
 from ...dsl import terms as t
-from ...dsl.outline import OPENING
+from ...dsl.amendments import OPENING
+from ...dsl.errors import Problem
 from ...dsl.packets import Packet
-from ...dsl.problems import Problem
 from ...dsl.rulebook import Rulebook
-from .footprints import covers, heading
-from .lines import Line, all_lines, attributes_changed, running, warning
-from .openings import unchanging
+from .packet_names import covers, heading
+from .statement_order import Line, all_lines, attributes_changed, running, warning
+from .unopenable import unchanging
 
 
 def unused(book: Rulebook, packet: Packet, offered: set[str]) -> Iterator[Problem]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
 from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rule, Rulebook
-from .ripples import Ripples, rebinds_parameter
+from .invalidation import Ripples, rebinds_parameter
 
 _SMALL = 12  # Operations.
 _FREE_WORK = 400  # Nodes of the tree.

@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from ...dsl import limits
 from ...dsl import terms as t
-from ...dsl.problems import Span
+from ...dsl.errors import Span
 from ...dsl.rulebook import Rule
 from ...dsl.types import NUMBER, PLAYER, TEXT, Type
 from .analysis import Analysis
 
 SEATED = t.Every(PLAYER.name)
+# Ready-made lists for short ranges: `ONE_TO[3]` is (1, 2, 3).
+ONE_TO = tuple(tuple(range(1, last + 1)) for last in range(9))
 
 # A step of the budget pays for so many characters of Python. A call counts as some more.
 _CODE_IN_A_STEP = 800

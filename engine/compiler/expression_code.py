@@ -15,10 +15,9 @@ from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
 from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rule
 from ...dsl.types import FLAG, TEXT, blank
-from ..library import ONE_TO
 from .analysis import may_fail
-from .keeping import recalled, store
-from .sheet import Origin, Sheet, packed
+from .code_writer import ONE_TO, Origin, Sheet, packed
+from .memos import recalled, store
 
 # Any other operation is the function of its name in `library`, or a method of the runtime.
 _PYTHON = {

@@ -5,12 +5,12 @@ from __future__ import annotations
 from contextlib import ExitStack
 
 from ...dsl import terms as t
-from ...dsl.checker.whole import choices
-from ...dsl.drafts import OWN_TURN, TIMING
 from ...dsl.rulebook import Clause, Rule
+from ...dsl.step_order import OWN_TURN, TIMING
+from ...dsl.typecheck.dependencies import choices
 from ...dsl.types import FLAG, PLAYER, TEXT
-from .expressions import Expressions
-from .sheet import SEATED, Origin, Sheet, packed
+from .code_writer import SEATED, Origin, Sheet, packed
+from .expression_code import Expressions
 
 
 class Guards:

@@ -6,8 +6,8 @@ A memo holds results by the value's heading, and within that by its other argume
 from __future__ import annotations
 
 from ...dsl.rulebook import Attribute, Rule
-from .ripples import Tie
-from .sheet import Sheet, packed
+from .code_writer import Sheet, packed
+from .invalidation import Tie
 
 
 def recalled(sheet: Sheet, value: Rule, arguments: list[str]) -> str:

@@ -10,9 +10,9 @@ from ...dsl import terms as t
 from ...dsl.rulebook import Clause, Rule
 from ...dsl.types import NUMBER
 from .analysis import may_fail
-from .expressions import Expressions
+from .code_writer import Sheet, packed
+from .expression_code import Expressions
 from .guards import Guards
-from .sheet import Sheet, packed
 
 _ZERO = t.Constant(0, NUMBER)
 

@@ -12,18 +12,18 @@ from typing import NamedTuple
 
 from ...dsl import limits
 from ...dsl import terms as t
-from ...dsl.checker.whole import starting_order
-from ...dsl.outline import STAGES
-from ...dsl.problems import Malformed
+from ...dsl.amendments import STAGES
+from ...dsl.errors import Malformed
 from ...dsl.rulebook import LIFETIMES, Attribute, Clause, Rule, Rulebook
+from ...dsl.typecheck.dependencies import starting_order
 from ...dsl.types import FLAG, PLAYER, blank
 from .analysis import Analysis
-from .expressions import Expressions
+from .code_writer import Origin, Sheet, packed
+from .expression_code import Expressions
 from .guards import Guards, is_gate
-from .keeping import keeping, recalled
+from .memos import keeping, recalled
 from .preferences import Preferences, best_possible, reply
-from .sheet import Origin, Sheet, packed
-from .statements import Statements
+from .statement_code import Statements
 
 _FILE = "<rules>"
 _STEPS_TO_ENTER = 10

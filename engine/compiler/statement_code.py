@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from ...dsl import terms as t
 from ...dsl.rulebook import Rule, Site, Step, parts_of
-from .expressions import Expressions
-from .keeping import store
+from .code_writer import SEATED, Origin, Sheet, packed
+from .expression_code import Expressions
+from .memos import store
 from .preferences import context
-from .sheet import SEATED, Origin, Sheet, packed
 
 _CONTROL = (t.If, t.For, t.While)
 _STEPS_FOR_A_QUESTION = 20

@@ -7,14 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ...dsl.citing import author
-from ...dsl.problems import Span
+from ...dsl.citations import author
+from ...dsl.errors import Span
 from ...dsl.rulebook import Attribute, Rule, Rulebook
 from ...dsl.sources import SHIPPED, Bundle
 from ..compiler.guards import is_gate
-from ..game import Game
-from ..things import Value
-from .reach import out_of_play
+from ..game.game import Game
+from ..machine.things import Value
+from .unused_in_play import out_of_play
 
 # Bots' tastes are no rules of play, and a transcript sees every secret.
 _NOT_PLAY = ("consider", "prefer", "seen if")

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from ...dsl.rulebook import Clause, Rule, Site
-from ..record import written
-from ..things import Value
+from ..game.record import written
+from ..machine.things import Value
 
 _LONGEST_LIST = 6
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ...dsl.citing import author, cited
-from ...dsl.problems import Span
+from ...dsl.citations import author, cited
+from ...dsl.errors import Span
 from ...dsl.rulebook import Clause, Rule, Site
-from ..game import Game
-from ..things import Value
-from .workings import Working, Workings, brief, call
+from ..game.game import Game
+from ..machine.things import Value
+from .evaluation_log import Working, Workings, brief, call
 
 
 @dataclass

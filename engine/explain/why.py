@@ -6,19 +6,19 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 
 from ...dsl import terms as t
-from ...dsl.citing import author, cited, quoted
-from ...dsl.problems import Failure, Malformed, Refused, Span, nearest
+from ...dsl.citations import author, cited, quoted
+from ...dsl.errors import Failure, Malformed, Refused, Span, nearest
 from ...dsl.rulebook import Attribute, Clause, Rule
 from ...dsl.transcript import Line
-from ..formulas import read_formula, work_out
-from ..game import Game
-from ..library import Forbidden
-from ..moves import Move
-from ..reading import read_move, verbs
-from ..record import move_line, written
-from ..runtime import REFEREE
-from ..things import Value
-from .workings import Judged, Stride, Used, Working, Workings, brief
+from ..game.formulas import read_formula, work_out
+from ..game.game import Game
+from ..game.notation import read_move, verbs
+from ..game.record import move_line, written
+from ..machine.builtins import Forbidden
+from ..machine.moves import Move
+from ..machine.runtime import REFEREE
+from ..machine.things import Value
+from .evaluation_log import Judged, Stride, Used, Working, Workings, brief
 
 _MOST_USED = 8
 _DEEPEST = 3

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from functools import partial
 
-from ..dsl.checker.rules import OVER
-from ..dsl.rulebook import Rule
-from .box import Box
-from .machine import Effect, Machine
-from .moves import BareMove
-from .news import Ended, Entered, Opened
-from .things import Value
-from .world import World
+from ...dsl.rulebook import Rule
+from ...dsl.typecheck.checker import OVER
+from ..box.box import Box
+from ..machine.events import Ended, Entered, Opened
+from ..machine.linked_rules import Effect, Machine
+from ..machine.moves import BareMove
+from ..machine.things import Value
+from ..machine.world import World
 
 # A stretch of the flow. It makes its own changes, and yields each event or phase that must run.
 Script = Iterator[Rule]

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import re
 
-from ..dsl import limits
-from ..dsl import terms as t
-from ..dsl.checker.expressions import Expressions, Names
-from ..dsl.checker.scope import Scope
-from ..dsl.parser import parse_expression
-from ..dsl.problems import Span
-from ..dsl.text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, fold
-from ..dsl.transcript import SINGLE_QUOTED
-from ..dsl.types import UNKNOWN, Type
+from ...dsl import limits
+from ...dsl import terms as t
+from ...dsl.errors import Span
+from ...dsl.parser import parse_expression
+from ...dsl.text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, fold
+from ...dsl.transcript import SINGLE_QUOTED
+from ...dsl.typecheck.expressions import Expressions, Names
+from ...dsl.typecheck.scope import Scope
+from ...dsl.types import UNKNOWN, Type
+from ..machine.things import Value
+from ..machine.world import PLAYER, World
 from .game import Game
-from .things import Value
-from .world import PLAYER, World
 
 _WORD = rf"""[^{MINUSES}\s{COMMAS}{OPENING_QUOTES}.()\[\]=!<>+*/%]++"""
 _PIECE = re.compile(

@@ -7,20 +7,20 @@ from contextlib import contextmanager
 from itertools import cycle
 from typing import Any, cast
 
-from ..dsl import limits
-from ..dsl.checker.rules import OVER
-from ..dsl.problems import Failure, Malformed, Refused
-from ..dsl.rulebook import Rulebook
-from ..dsl.text import listing
+from ...dsl import limits
+from ...dsl.errors import Failure, Malformed, Refused
+from ...dsl.rulebook import Rulebook
+from ...dsl.text import listing
+from ...dsl.typecheck.checker import OVER
+from ..box.box import Box
+from ..machine.linked_rules import Arguments, Effect, Reply, Verb
+from ..machine.moves import BareMove, Move, Question
+from ..machine.runtime import SLIPS
+from ..machine.things import Thing, Value, make
+from ..machine.world import World
 from . import invariants
-from .box import Box
 from .flow import Flow, Stage
-from .machine import Arguments, Effect, Reply, Verb
-from .moves import BareMove, Move, Question
 from .record import Entry, Record, Seating
-from .runtime import SLIPS
-from .things import Thing, Value, make
-from .world import World
 
 _UNDER_WAY = (Stage.PLAYING, Stage.ENDED)
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
-from ..dsl.problems import Fault
-from ..dsl.rulebook import Attribute, Rule
-from .compiler.analysis import Analysis
-from .library import Forbidden
-from .world import World
+from ...dsl.errors import Fault
+from ...dsl.rulebook import Attribute, Rule
+from ..compiler.analysis import Analysis
+from ..machine.builtins import Forbidden
+from ..machine.world import World
 
 
 class Broken(Fault):

@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from ..dsl import limits
-from ..dsl.checker.statements import KEPT_BY_THE_ENGINE
-from ..dsl.problems import Malformed, Span, did_you_mean
-from ..dsl.rulebook import GAME, Attribute, Rule
-from ..dsl.text import a, fold, listing
-from ..dsl.transcript import Line, Setting, Word, leading_names, settings
-from ..dsl.types import FLAG, NUMBER, TEXT, Type
+from ...dsl import limits
+from ...dsl.errors import Malformed, Span, did_you_mean
+from ...dsl.rulebook import GAME, Attribute, Rule
+from ...dsl.text import a, fold, listing
+from ...dsl.transcript import Line, Setting, Word, leading_names, settings
+from ...dsl.typecheck.statements import KEPT_BY_THE_ENGINE
+from ...dsl.types import FLAG, NUMBER, TEXT, Type
+from ..machine.linked_rules import Arguments
+from ..machine.moves import Move
+from ..machine.things import Thing, Value
+from ..machine.world import World
 from .game import Game
-from .machine import Arguments
-from .moves import Move
+from .overrides import Change
 from .record import written
-from .rulings import Change
-from .things import Thing, Value
-from .world import World
 
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 _FEW = 8

@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..dsl import terms as t
-from ..dsl.problems import Failure, Refused
-from ..dsl.rulebook import GAME, UNIVERSAL, Attribute, Rule
-from ..dsl.text import listing, title
+from ...dsl import terms as t
+from ...dsl.errors import Failure, Refused
+from ...dsl.rulebook import GAME, UNIVERSAL, Attribute, Rule
+from ...dsl.text import listing, title
+from ..box.box import Box
+from ..box.options import fitting_options
+from ..machine.builtins import without_all
+from ..machine.linked_rules import Effect
+from ..machine.things import Thing, Value
+from ..machine.world import World
 from . import invariants
-from .box import Box
 from .flow import Stage
 from .game import Game
-from .library import without_all
-from .machine import Effect
-from .options import fitting_options
 from .record import written
-from .things import Thing, Value
-from .world import World
 
 
 class Change(NamedTuple):

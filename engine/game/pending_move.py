@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...engine.chance import Drawn, QueuedDie, QueuedDraw, Rolled
-from ...engine.game import Game
-from ...engine.record import Entry
+from ..machine.chance import Drawn, QueuedDie, QueuedDraw, Rolled
+from .game import Game
+from .record import Entry
 
 
 class Unfinished(NamedTuple):

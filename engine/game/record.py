@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, cast
 
-from ..dsl.text import fold, quote
-from ..dsl.transcript import spell
-from .chance import Drawn, Rolled
-from .machine import Effect
-from .moves import BareMove, Move
-from .things import Thing, Value
+from ...dsl.text import fold, quote
+from ...dsl.transcript import spell
+from ..machine.chance import Drawn, Rolled
+from ..machine.linked_rules import Effect
+from ..machine.moves import BareMove, Move
+from ..machine.things import Thing, Value
 
 # A check needs a game under way, so this line runs the set-up's start where no move would.
 BEGINNING = "expect true  # The set-up begins."

@@ -11,14 +11,14 @@ from functools import lru_cache, reduce
 from operator import attrgetter, itemgetter
 from typing import NoReturn
 
-from ..dsl import limits
-from ..dsl.problems import Fault, Refused
-from ..dsl.rulebook import Clause, Rule
-from ..dsl.text import even, fold
+from ...dsl import limits
+from ...dsl.errors import Fault, Refused
+from ...dsl.rulebook import Clause, Rule
+from ...dsl.text import even, fold
+from ..compiler.code_writer import ONE_TO
 from .things import Value, show_all
 
 Items = tuple[Value, ...]
-ONE_TO = tuple(tuple(range(1, last + 1)) for last in range(9))
 _FEW = 5
 _INDEX = attrgetter("index")
 

@@ -10,8 +10,8 @@ from math import floor, prod
 from random import Random
 from typing import NamedTuple, Protocol
 
-from ..dsl import limits
-from ..dsl.problems import Fault, Malformed, Span
+from ...dsl import limits
+from ...dsl.errors import Fault, Malformed, Span
 from .runtime import Runtime
 from .things import Thing, make
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
-from ..dsl import terms as t
-from ..dsl.problems import Failure, Fault
-from ..dsl.rulebook import UNIVERSAL, Rule
-from ..dsl.types import PLAYER
-from .compiler.program import Compiled, Program
-from .library import BUILTINS
+from ...dsl import terms as t
+from ...dsl.errors import Failure, Fault
+from ...dsl.rulebook import UNIVERSAL, Rule
+from ...dsl.types import PLAYER
+from ..compiler.program import Compiled, Program
+from .builtins import BUILTINS
 from .things import Value
 
 Arguments: TypeAlias = tuple[Value, ...]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from ..dsl import terms as t
-from ..dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rulebook
-from .library import distinct, without_all
+from ...dsl import terms as t
+from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rulebook
+from .builtins import distinct, without_all
 from .things import Thing, Value
 
 if TYPE_CHECKING:

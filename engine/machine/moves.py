@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from ..dsl import terms as t
-from ..dsl.problems import Fault
-from .machine import Arguments, Machine, Verb
+from ...dsl import terms as t
+from ...dsl.errors import Fault
+from .linked_rules import Arguments, Machine, Verb
 from .things import Thing
 
 # A move's fields. Bots make many moves that nobody reads, and a plain tuple costs a fraction of a named one.

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Final, TypeVar, cast
 
-from ..dsl import limits
-from ..dsl.problems import Fault
-from .library import exhausted, kept, too_large
+from ...dsl import limits
+from ...dsl.errors import Fault
+from .builtins import exhausted, kept, too_large
+from .events import News, Said
 from .moves import BareMove
-from .news import News, Said
 from .things import Thing, Value
 
 S = TypeVar("S", bound=Sequence[Value])

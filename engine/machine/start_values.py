@@ -8,10 +8,10 @@ from operator import is_not
 from sys import intern
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..dsl import terms as t
-from ..dsl.problems import Fault
-from ..dsl.rulebook import Attribute
-from ..dsl.types import PLAYER, blank
+from ...dsl import terms as t
+from ...dsl.errors import Fault
+from ...dsl.rulebook import Attribute
+from ...dsl.types import PLAYER, blank
 from .runtime import SLIPS
 from .things import Thing, Value
 

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NamedTuple, cast
 
-from ..dsl import terms as t
-from ..dsl.problems import Fault
-from ..dsl.rulebook import GAME, UNIVERSAL, Attribute, Rulebook
-from ..dsl.text import fold, has_control, loose
-from ..dsl.types import Type
+from ...dsl import terms as t
+from ...dsl.errors import Fault
+from ...dsl.rulebook import GAME, UNIVERSAL, Attribute, Rulebook
+from ...dsl.text import fold, has_control, loose
+from ...dsl.types import Type
+from ..compiler.program import Program
 from .chance import Chance
-from .compiler.program import Program
-from .difference import Difference
-from .machine import Machine
-from .news import Happened
+from .events import Happened
+from .linked_rules import Machine
+from .migration import Difference
 from .runtime import Runtime
-from .starts import Starts
+from .start_values import Starts
 from .things import Thing, Value, kind_of_thing, make
 
 PLAYER = "player"

@@ -8,9 +8,9 @@ from functools import lru_cache
 from math import comb, prod
 from typing import NamedTuple
 
-from ...dsl.problems import Fault
-from ..things import Thing, Value
-from .unknowns import pinned
+from ...dsl.errors import Fault
+from ..machine.things import Thing, Value
+from .symbolic_numbers import pinned
 
 MOST_WAYS = 1_000_000
 _RAREST = 10**15  # One in so many. Dice that may be rolled again for ever are followed only so far.

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...dsl import terms as t
+from ...dsl.errors import Malformed
 from ...dsl.functions import ALONG_BORDERS
-from ...dsl.problems import Malformed
 from ...dsl.rulebook import NEIGHBOURS, Attribute, Rule, Rulebook
 
 

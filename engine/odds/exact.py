@@ -10,16 +10,16 @@ from heapq import heapify, heappop, heappush
 from itertools import cycle, islice
 from typing import NamedTuple, TypeAlias
 
-from ...dsl.problems import Refused
+from ...dsl.errors import Refused
 from ...dsl.rulebook import Attribute
 from ...dsl.types import blank
-from ..game import Game
-from ..moves import Move
-from ..things import Thing, Value
-from ..views import View
-from .forks import TooIntricate
-from .tries import Status, Tries, Widened
-from .unknowns import Formula, Position, weighed
+from ..game.game import Game
+from ..machine.moves import Move
+from ..machine.things import Thing, Value
+from ..views.view import View
+from .all_rolls import TooIntricate
+from .one_round import Status, Tries, Widened
+from .symbolic_numbers import Formula, Position, weighed
 
 _MOST_POSITIONS = 2_000_000
 _NEGLIGIBLE = 1e-18

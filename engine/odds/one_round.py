@@ -9,16 +9,16 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.problems import Malformed
+from ...dsl.errors import Malformed
 from ...dsl.rulebook import Parameter
 from ...dsl.text import listing
-from ..game import Game
-from ..machine import Arguments, Reply
-from ..moves import Move, Question
-from ..things import Thing, Value
+from ..game.game import Game
+from ..machine.linked_rules import Arguments, Reply
+from ..machine.moves import Move, Question
+from ..machine.things import Thing, Value
+from .all_rolls import MOST_WAYS, Forks, TooIntricate, TooRare
 from .contest import consulted, roles_of
-from .forks import MOST_WAYS, Forks, TooIntricate, TooRare
-from .unknowns import Position, Region, frozen
+from .symbolic_numbers import Position, Region, frozen
 
 
 class Status(Enum):

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from itertools import cycle
 
-from ...dsl.problems import Failure, Malformed, Refused
+from ...dsl.errors import Failure, Malformed, Refused
 from ...dsl.rulebook import NEIGHBOURS
-from .. import rulings
-from ..bots import DefaultBot
-from ..box import Box
-from ..game import Game
-from ..record import Seat, Seating
-from ..rulings import Change
-from ..things import Thing, Value
+from ..bots.bots import DefaultBot
+from ..box.box import Box
+from ..game import overrides
+from ..game.game import Game
+from ..game.overrides import Change
+from ..game.record import Seat, Seating
+from ..machine.things import Thing, Value
 from .contest import roles_of
 
 _LARGEST_TABLE = 8
@@ -28,16 +28,16 @@ def stage(box: Box, options: Mapping[str, Value], names: tuple[str, str]) -> Gam
     action, strength, owner = roles_of(game.book)
     deal = zip(game.world.every(owner.holder), cycle(game.players))
     changes = [Change(place, *fact) for place, player in deal for fact in ((owner, player), (strength, 1))]
-    rulings.give(game, changes, "")
+    overrides.give(game, changes, "")
     allowed = game.world.machine.program.actions_by_phase
     phases = [phase for phase in game.flow.phases("turn") if action in allowed[phase.name]]
     if not phases:
         raise Malformed(f"No phase of a turn allows `{action.name}`.", action.span)
-    rulings.start(game, phases[0], game.players[0])
+    overrides.start(game, phases[0], game.players[0])
     _answer_all(game)
     for packet in [name for each in box.packets for name in box.way_to(each)]:
-        if game.book.outline.is_sealed(box.packets[packet]) and not rulings.facts_needed(game, packet):
-            rulings.open_packet(game, packet)
+        if game.book.outline.is_sealed(box.packets[packet]) and not overrides.facts_needed(game, packet):
+            overrides.open_packet(game, packet)
             _answer_all(game)
     return game
 

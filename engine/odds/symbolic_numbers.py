@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple, TypeAlias, cast
 
-from ..things import Value
+from ..machine.things import Value
 
 Weights: TypeAlias = tuple[tuple[int, int], ...]  # Each index into a position, with its factor.
 Position: TypeAlias = tuple[Value, ...]

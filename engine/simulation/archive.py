@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...dsl.errors import Malformed
 from ...dsl.packets import packets_in
-from ...dsl.problems import Malformed
 from ...dsl.text import printable
-from ..shelf import box_lines
+from ..box.loading import box_lines
 from .job import Job
-from .playing import Transcript
+from .simulator import Transcript
 
 FAILED_GAMES = Path("failed-games")
 MOST_FAILURES_KEPT = 100

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .planning import Trial
-from .tally import Estimate, Key, Tally, out_of
+from .statistics import Estimate, Key, Tally, out_of
 
 # How often a packet that changes nothing may be said to change anything, over all figures together.
 FALSE_ALARMS = 0.01

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 
 from ...dsl.rulebook import Attribute, Rule
-from ..game import Game
-from ..moves import Move
-from ..news import Happened, Opened
-from ..things import Thing
-from .tally import FINISHED, Counts
+from ..game.game import Game
+from ..machine.events import Happened, Opened
+from ..machine.moves import Move
+from ..machine.things import Thing
+from .statistics import FINISHED, Counts
 
 
 class Scorekeeper:

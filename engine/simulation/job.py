@@ -6,9 +6,9 @@ from random import Random
 from typing import NamedTuple
 
 from ...dsl import limits
-from ..box import Box
-from ..record import Seat, Seating
-from ..things import Value
+from ..box.box import Box
+from ..game.record import Seat, Seating
+from ..machine.things import Value
 
 
 class Variant(NamedTuple):

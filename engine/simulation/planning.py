@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...dsl.problems import Malformed
+from ...dsl.errors import Malformed
 from ...dsl.rulebook import GAME, Rulebook
 from ...dsl.text import fold
 from ...dsl.transcript import Word
-from .. import shelf
-from ..box import Box
-from ..game import Game
-from ..header import read_options
-from ..record import Seat, Seating
+from ..box import loading
+from ..box.box import Box
+from ..game.game import Game
+from ..game.record import Seat, Seating
+from ..transcript.header import read_options
 from .job import Variant
 
 
@@ -48,12 +48,14 @@ def rehearse(variant: Variant, seats: tuple[Seat, ...]) -> None:
 
 def trial_of(box: Box, word: str, options: Sequence[Word]) -> Trial:
     """Tries a packet by its name, or the first of a file's. The rest go into the box with it, sealed."""
-    packets = [box.packets[fold(word)]] if fold(word) in box.packets else shelf.find_packets(word, box.rules)
+    packets = (
+        [box.packets[fold(word)]] if fold(word) in box.packets else loading.find_packets(word, box.rules)
+    )
     if len({packet.bundle for packet in packets}) != 1:
         raise Malformed("A comparison takes one packet: a name, or a file.")
     name, names = packets[0].name, {packet.name for packet in packets}
     others = [packet for packet in box.packets.values() if packet.name not in names]
-    full = shelf.fill(box.rules, [*others, *packets], box.map)
+    full = loading.fill(box.rules, [*others, *packets], box.map)
     *needed, _ = way = full.way_to(name)
     kept = [
         packet

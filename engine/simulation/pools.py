@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
-from ...dsl.problems import Failure, Malformed
+from ...dsl.errors import Failure, Malformed
 from . import worker
 from .job import Job
-from .playing import Batch, Simulator
+from .simulator import Batch, Simulator
 
 _SECONDS_A_BATCH = 0.25
 _BATCHES_AHEAD = 4  # For each worker, so that none waits while a slow batch holds up the line.

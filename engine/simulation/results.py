@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from .job import Job
-from .tally import CAMPAIGNS, FINISHED, GAMES, Estimate, Tally
+from .statistics import CAMPAIGNS, FINISHED, GAMES, Estimate, Tally
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,16 @@ from collections import Counter
 from time import perf_counter
 from typing import NamedTuple
 
-from ...dsl.problems import Failure, Fault, Problem
+from ...dsl.errors import Failure, Fault, Problem
 from ...dsl.rulebook import Attribute
-from .. import rulings
-from ..bots import DefaultBot
-from ..game import Game
-from ..moves import Move
-from ..record import Entry, Record, Seating, move_line, written
+from ..bots.bots import DefaultBot
+from ..game import overrides
+from ..game.game import Game
+from ..game.record import Entry, Record, Seating, move_line, written
+from ..machine.moves import Move
 from .counting import Scorekeeper
 from .job import Job, Variant
-from .tally import CAMPAIGNS, GAMES, Counts, Tally
+from .statistics import CAMPAIGNS, GAMES, Counts, Tally
 
 MOST_ROUNDS = 1_000  # Unless `round_limit` allows more.
 MOST_MOVES = 100_000
@@ -119,7 +119,7 @@ class Table:
             while game.question:
                 move(game)
             if packet not in game.opened:
-                rulings.open_packet(game, packet)
+                overrides.open_packet(game, packet)
         while game.question:
             move(game)
         game.begin()

@@ -10,7 +10,7 @@ from threading import Lock, Thread
 from time import sleep
 from typing import Any
 
-from .playing import Batch, Simulator
+from .simulator import Batch, Simulator
 
 _playing = Lock()
 _own_job = b""

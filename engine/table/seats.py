@@ -6,19 +6,19 @@ from collections.abc import Iterator, MutableMapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from ...cli.terminal.keyboard import Typed
 from ...dsl import terms as t
-from ...dsl.problems import Failure, Malformed, Refused
+from ...dsl.errors import Failure, Malformed, Refused
 from ...dsl.rulebook import Rule
 from ...dsl.types import TEXT
-from ...engine.bots import DefaultBot
-from ...engine.choices import Choices
-from ...engine.game import Game
-from ...engine.moves import Move
-from ...engine.reading import read_move
-from ...engine.secrets import secrets_of
-from ...engine.things import Thing
-from .keyboard import Typed
-from .words import in_full
+from ..bots.bots import DefaultBot
+from ..game.game import Game
+from ..game.notation import read_move
+from ..machine.moves import Move
+from ..machine.things import Thing
+from ..views.move_options import Choices
+from ..views.secret_moves import secrets_of
+from .short_forms import in_full
 
 _NOTE = "seats"
 

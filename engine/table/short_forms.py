@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from ...dsl import limits
-from ...dsl.problems import Malformed
+from ...dsl.errors import Malformed
 from ...dsl.rulebook import Rule
 from ...dsl.text import fold, listing
 from ...dsl.transcript import Line, Word
 from ...dsl.types import NUMBER, Type
-from ...engine.choices import Choices
-from ...engine.game import Game
-from ...engine.reading import read_move, read_values, verbs
-from ...engine.record import written
-from ...engine.secrets import secrets_of
-from ...engine.things import Thing, Value
+from ..game.game import Game
+from ..game.notation import read_move, read_values, verbs
+from ..game.record import written
+from ..machine.things import Thing, Value
+from ..views.move_options import Choices
+from ..views.secret_moves import secrets_of
 
 EXTREMES = {"max": max, "all": max, "min": min}
 _MOST_OFFERED = 8

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ..dsl import limits
-from ..dsl.problems import Malformed, did_you_mean
-from ..dsl.text import fold
-from ..dsl.transcript import Word, leading_names
-from .chance import QueuedDie, QueuedDraw
-from .game import Game
-from .record import Seat
+from ...dsl import limits
+from ...dsl.errors import Malformed, did_you_mean
+from ...dsl.text import fold
+from ...dsl.transcript import Word, leading_names
+from ..game.game import Game
+from ..game.record import Seat
+from ..machine.chance import QueuedDie, QueuedDraw
 
 
 def read_dice(words: Sequence[Word]) -> Iterator[QueuedDie]:

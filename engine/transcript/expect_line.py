@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ..dsl import terms as t
-from ..dsl.problems import Span, Unmet
-from ..dsl.types import FLAG
-from .formulas import read_formula, work_out
-from .game import Game
-from .record import written
+from ...dsl import terms as t
+from ...dsl.errors import Span, Unmet
+from ...dsl.types import FLAG
+from ..game.formulas import read_formula, work_out
+from ..game.game import Game
+from ..game.record import written
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "not in", "is", "is not")
 

@@ -6,21 +6,21 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePath
 
-from ..dsl.problems import Failure, Fault, Malformed, Problem, Span, did_you_mean
-from ..dsl.rulebook import GAME, Attribute
-from ..dsl.text import fold
-from ..dsl.transcript import Line, Word, paths, settings
-from . import shelf
-from .box import Box
-from .frozen import shipped_name
-from .game import Game
-from .invariants import Broken
-from .options import find_setting
-from .reading import read_setting, read_thing
-from .record import Seat, Seating
-from .repacking import Finder
-from .things import Value, plain_data
-from .world import World
+from ...dsl.errors import Failure, Fault, Malformed, Problem, Span, did_you_mean
+from ...dsl.rulebook import GAME, Attribute
+from ...dsl.text import fold
+from ...dsl.transcript import Line, Word, paths, settings
+from ..box import loading
+from ..box.box import Box
+from ..box.box_changes import Finder
+from ..box.frozen_sources import shipped_name
+from ..box.options import find_setting
+from ..game.game import Game
+from ..game.invariants import Broken
+from ..game.notation import read_setting, read_thing
+from ..game.record import Seat, Seating
+from ..machine.things import Value, plain_data
+from ..machine.world import World
 
 BOX_WORDS = ("rules", "map", "packets")
 _LONGEST_NAME = 40
@@ -73,14 +73,14 @@ class Header:
     def box(self, finder: Finder) -> Box:
         named = self._one("rules")
         with blaming(named and named.span):
-            rules = finder.rules(named.text if named else shelf.DEFAULT_RULES)
-        packets = [] if "packets" in self.lines else shelf.own_packets(rules)
+            rules = finder.rules(named.text if named else loading.DEFAULT_RULES)
+        packets = [] if "packets" in self.lines else loading.own_packets(rules)
         for word in paths(self._words("packets")):
             with blaming(word.span):
                 packets += finder.packets(word.text, rules)
         board = self._one("map")
         with blaming(board and board.span):
-            return shelf.fill(rules, packets, board and finder.map(board.text), finder.notices)
+            return loading.fill(rules, packets, board and finder.map(board.text), finder.notices)
 
     def differences(self, box: Box, finder: Finder) -> Iterator[Problem]:
         """A warning for each line that asks for something else than a campaign's own box."""

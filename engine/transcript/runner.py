@@ -6,22 +6,29 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from ..dsl.problems import Failure, Fault, Malformed, Problem, Refused, Source, Span, Unmet, did_you_mean
-from ..dsl.transcript import HEADER_WORDS, RESERVED_WORDS, Line, paths, read_line, spans
-from . import repacking, rulings, staging
-from .autoplay import MOST_TURNS, autoplay
-from .expecting import insist
-from .flow import Stage
-from .formulas import read_formula, work_out
-from .game import Game
+from ...dsl.errors import Failure, Fault, Malformed, Problem, Refused, Source, Span, Unmet, did_you_mean
+from ...dsl.transcript import HEADER_WORDS, RESERVED_WORDS, Line, paths, read_line, spans
+from ..bots.autoplay import MOST_TURNS, autoplay
+from ..box import box_changes
+from ..box.box import Box
+from ..box.options import fitting_options
+from ..game import overrides
+from ..game.flow import Stage
+from ..game.formulas import read_formula, work_out
+from ..game.game import Game
+from ..game.notation import read_changes, read_move, verbs
+from ..game.record import Seating, written
+from ..machine.moves import Move
+from . import staging_lines
+from .chance_lines import read_dice, read_draws
+from .expect_line import insist
 from .header import BOX_WORDS, Header, blaming
-from .moves import Move
-from .options import fitting_options
-from .queues import read_dice, read_draws
-from .reading import read_changes, read_move, verbs
-from .record import Seating, written
 
 _REFUSABLE = ("start", "open", "next", "correct", "finish", "campaign")
+
+
+# Takes the change, the box before it, the open packets and a number of trial games. Gives the warnings.
+BoxChangeCheck = Callable[[box_changes.Repacked, Box, tuple[str, ...], int], list[Problem]]
 
 
 class Default(NamedTuple):
@@ -34,8 +41,16 @@ class Default(NamedTuple):
 class Referee:
     """Give it a `game` to go on with a campaign. Paths in the lines are relative to `folder`."""
 
-    def __init__(self, folder: Path = Path(), game: Game | None = None, traced: bool = False) -> None:
-        self.finder = repacking.Finder(folder)
+    def __init__(
+        self,
+        folder: Path = Path(),
+        game: Game | None = None,
+        traced: bool = False,
+        check_box_change: BoxChangeCheck | None = None,
+    ) -> None:
+        """Without `check_box_change`, a `campaign` line is trusted."""
+        self._check_box_change = check_box_change
+        self.finder = box_changes.Finder(folder)
         self.traced = traced
         self.takes_defaults = True  # If not, a question stays open whatever line comes.
         self._game = game
@@ -260,19 +275,19 @@ class Referee:
 
     def _given(self, line: Line) -> None:
         game = self._staging(line)
-        rulings.give(game, *read_changes(game.world, line))
+        overrides.give(game, *read_changes(game.world, line))
         self._last_move = line.span
 
     def _start(self, line: Line) -> None:
         game = self._staging(line)
-        staging.start(game, line)
+        staging_lines.start(game, line)
         self._last_move = line.span
 
     def _open(self, line: Line) -> None:
         game = self.seated(line)
         if game.stage is Stage.STAGING:
             raise Malformed("`open` comes after `start`.", line.verb.span)
-        staging.open_packet(game, line)
+        staging_lines.open_packet(game, line)
         self._last_move = line.span
 
     def _next_game(self, line: Line) -> None:
@@ -323,15 +338,15 @@ class Referee:
 
     def _correct(self, line: Line) -> None:
         game = self.under_way(line)
-        rulings.correct(game, *read_changes(game.world, line))
+        overrides.correct(game, *read_changes(game.world, line))
 
     def _finish(self, line: Line) -> None:
         if line.words:
             raise Malformed("`finish` stands alone.", line.rest)
-        rulings.finish(self.under_way(line))
+        overrides.finish(self.under_way(line))
 
     def _why(self, line: Line) -> None:
-        from .explain.why import why
+        from ..explain.why import why
 
         self.output += why(self.as_it_stands(line), line)
 
@@ -357,24 +372,22 @@ class Referee:
             self.output.append("The move that was waiting for an answer is taken back.")
         return None
 
-    def repacked(self, line: Line, games: int = 0) -> repacking.Repacked:
+    def repacked(self, line: Line, games: int = 0) -> box_changes.Repacked:
         """The box that a `campaign` line asks for, once it has passed its checks."""
-        from .vetting import vet
-
         game = self.game
         if line.words[0].key == "upgrade" and game.record.is_seated and not game.is_over:
             raise Refused("A campaign is upgraded between games.", None, "Play this game to its end first.")
         # A recorded line was checked at the time, and must replay under a stricter check too.
         is_recorded = not self.finder.folder or any(word.text in self.finder.frozen for word in line.words)
-        repacked = repacking.repack(game.box, game.opened, line.words, self.finder)
-        if not is_recorded:
-            self.warnings += vet(repacked, game.box, game.opened, games)
+        repacked = box_changes.repack(game.box, game.opened, line.words, self.finder)
+        if self._check_box_change and not is_recorded:
+            self.warnings += self._check_box_change(repacked, game.box, game.opened, games)
         return repacked
 
-    def change_box(self, repacked: repacking.Repacked) -> None:
+    def change_box(self, repacked: box_changes.Repacked) -> None:
         game = self.game
         options = fitting_options(self.seating.options, game.box, repacked.box)
-        rulings.change_box(game, repacked.box, repacked.line)
+        overrides.change_box(game, repacked.box, repacked.line)
         # Through the journal, so that an undo brings the options back with their packet.
         game.world.put(self, "seating", self.seating._replace(options=options))
         if self.header is None and not game.record.is_seated:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ..dsl.problems import Malformed, did_you_mean
-from ..dsl.transcript import Line, settings
-from . import rulings
-from .game import Game
-from .reading import read_setting, read_thing
+from ...dsl.errors import Malformed, did_you_mean
+from ...dsl.transcript import Line, settings
+from ..game import overrides
+from ..game.game import Game
+from ..game.notation import read_setting, read_thing
 
 
 def start(game: Game, line: Line) -> None:
@@ -14,7 +14,7 @@ def start(game: Game, line: Line) -> None:
     if len(line.words) < 2 or line.words[0].key not in phases:
         advice = f"The phases of a turn are: {', '.join(phases)}."
         raise Malformed("Write it as `start PHASE PLAYER`.", line.rest, advice)
-    rulings.start(game, phases[line.words[0].key], read_thing(game.world, "player", line.words[1:]))
+    overrides.start(game, phases[line.words[0].key], read_thing(game.world, "player", line.words[1:]))
 
 
 def open_packet(game: Game, line: Line) -> None:
@@ -22,11 +22,11 @@ def open_packet(game: Game, line: Line) -> None:
     if not words:
         raise Malformed("Which packet?", line.span, "Write it as `open PACKET`.")
     packet = read_thing(game.world, "packet", words).id
-    needed = {local.name: local.type for local in rulings.facts_needed(game, packet)}
+    needed = {local.name: local.type for local in overrides.facts_needed(game, packet)}
     for name, _, _ in assignments:
         if name.key not in needed:
             raise Malformed(f"`{packet}` needs no `{name.text}`.", name.span, did_you_mean(name.key, needed))
     facts = {
         each.name.key: read_setting(game.world, each, needed[each.name.key], True) for each in assignments
     }
-    rulings.open_packet(game, packet, facts)
+    overrides.open_packet(game, packet, facts)

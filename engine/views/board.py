@@ -10,11 +10,10 @@ from itertools import chain, count
 from string import ascii_uppercase
 from typing import Final, Literal, NamedTuple, TypeAlias
 
-from ..dsl.rulebook import GAME, NEIGHBOURS, Attribute
-from .game import Game
-from .layout import Layout, Site, lay_out
-from .things import Thing, Value, show
-from .views import View
+from ...dsl.rulebook import GAME, NEIGHBOURS, Attribute
+from ..game.game import Game
+from ..machine.things import Thing, Value, show
+from .view import View
 
 HIDDEN: Final = "?"
 # None where the rules have no such role, or give no number.
@@ -76,10 +75,6 @@ class Board:
     sides: tuple[Side, ...]
     markers: tuple[Marker, ...]  # Those of the game as a whole.
     every_group: dict[Group, tuple[Marker, ...]]  # Those with no places too.
-
-    @cached_property
-    def layout(self) -> Layout:
-        return lay_out(tuple(Site(each.id, each.position, each.neighbours) for each in self.places.values()))
 
     @cached_property
     def groups(self) -> dict[Group | None, list[Place]]:

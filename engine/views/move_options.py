@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..dsl import terms as t
-from ..dsl.checker.whole import choices
-from ..dsl.problems import Fault, Refused, Span
-from ..dsl.rulebook import Clause, Rule
-from ..dsl.text import listing
-from ..dsl.types import FLAG, NUMBER
-from .compiler.guards import condition_of, is_gate
-from .formulas import work_out
-from .game import Game
-from .library import Forbidden
-from .machine import Arguments
-from .things import Value
+from ...dsl import terms as t
+from ...dsl.errors import Fault, Refused, Span
+from ...dsl.rulebook import Clause, Rule
+from ...dsl.text import listing
+from ...dsl.typecheck.dependencies import choices
+from ...dsl.types import FLAG, NUMBER
+from ..compiler.guards import condition_of, is_gate
+from ..game.formulas import work_out
+from ..game.game import Game
+from ..machine.builtins import Forbidden
+from ..machine.linked_rules import Arguments
+from ..machine.things import Value
 
 _TRUE = t.Constant(True, FLAG)
 

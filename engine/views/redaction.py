@@ -6,15 +6,15 @@ import re
 from collections.abc import Iterable
 
 from ...dsl import terms as t
-from ...dsl.problems import Failure, Problem, Refused, nearest
+from ...dsl.errors import Failure, Problem, Refused, nearest
 from ...dsl.text import fold
 from ...dsl.transcript import Line
-from ...engine.choices import Choices
-from ...engine.formulas import read_formula
-from ...engine.game import Game
-from ...engine.library import Forbidden
-from ...engine.moves import Move
-from ...engine.secrets import secrets_of
+from ..game.formulas import read_formula
+from ..game.game import Game
+from ..machine.builtins import Forbidden
+from ..machine.moves import Move
+from .move_options import Choices
+from .secret_moves import secrets_of
 
 VEIL = "(secret)"
 _WORD = re.compile(r"[^\s,،:=\[\]]+|=")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from ..dsl import terms as t
-from ..dsl.checker.whole import choices
-from ..dsl.rulebook import Rule, Rulebook
-from ..dsl.types import NUMBER
+from ...dsl import terms as t
+from ...dsl.rulebook import Rule, Rulebook
+from ...dsl.typecheck.dependencies import choices
+from ...dsl.types import NUMBER
 
 _KEPT, _TOLD = "kept", "told"
 

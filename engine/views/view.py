@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..dsl.rulebook import GAME, Attribute
-from .game import Game
-from .things import Thing, Value, plain_data
+from ...dsl.rulebook import GAME, Attribute
+from ..game.game import Game
+from ..machine.things import Thing, Value, plain_data
 
 
 class View:

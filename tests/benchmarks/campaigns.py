@@ -16,10 +16,10 @@ import time
 from pathlib import Path
 from statistics import median
 
-from riskctl.dsl.problems import Source
-from riskctl.engine.bots import BOTS
+from riskctl.dsl.errors import Source
+from riskctl.engine.bots.bots import BOTS
 from riskctl.engine.campaign import Campaign
-from riskctl.engine.record import move_line
+from riskctl.engine.game.record import move_line
 
 COMMAND = [sys.executable, "-c", "from riskctl.cli.main import main; main()"]
 MOVES_MADE, MOVES_TIMED = 120, 60

@@ -12,10 +12,10 @@ from collections import Counter
 from math import isqrt
 from pathlib import Path
 
-from riskctl.engine import shelf
-from riskctl.engine.bots import DefaultBot
-from riskctl.engine.game import Game
-from riskctl.engine.record import Seat, Seating
+from riskctl.engine.bots.bots import DefaultBot
+from riskctl.engine.box import loading
+from riskctl.engine.game.game import Game
+from riskctl.engine.game.record import Seat, Seating
 
 
 def grid(size):
@@ -45,9 +45,9 @@ def seated(box):
 def measure(path, moves):
     """Bots choose the moves. The same moves are then made again, under the eye of tracemalloc."""
     began = time.process_time()
-    box = shelf.pack(packets=["none"], map=str(path))
+    box = loading.pack(packets=["none"], map=str(path))
     game, bot, played = seated(box), DefaultBot(), []
-    loading = time.process_time() - began
+    load_time = time.process_time() - began
     seconds, counts = Counter(), Counter()
     while counts["move"] < moves and not game.is_over:
         stage = "move" if game["under_way"] else "set-up move"
@@ -58,7 +58,7 @@ def measure(path, moves):
         seconds[stage] += time.process_time() - chosen
         seconds["bot's choice"] += (chosen - began) * (stage == "move")
         counts[stage] += 1
-    figures = {"loading the map (ms)": loading * 1e3}
+    figures = {"loading the map (ms)": load_time * 1e3}
     figures |= {f"a {each} (µs)": seconds[each] / (counts[each] or counts["move"]) * 1e6 for each in seconds}
     game.undo(2)
     for move in played[: counts["set-up move"]]:

@@ -15,8 +15,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from riskctl.engine import shelf
-from riskctl.engine.simulation import job, planning, playing
+from riskctl.engine.box import loading
+from riskctl.engine.simulation import job, planning, simulator
 
 WARM_UP = 200  # Games, in which the rule sets are compiled.
 GAMES_A_TURN = 150
@@ -24,8 +24,8 @@ GAMES_A_TURN = 150
 
 class Riskctl:
     def __init__(self, games):
-        box = shelf.pack()
-        self.simulator = playing.Simulator(
+        box = loading.pack()
+        self.simulator = simulator.Simulator(
             job.Job((job.Variant(box, {}),), planning.seats_for(box, 4), games)
         )
         self.played = 0

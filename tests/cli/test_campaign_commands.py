@@ -4,11 +4,11 @@ import json
 import shutil
 
 import pytest
-from campaigning import SAMPLE, TOLL, WON, feed, played
 
+from campaigns import SAMPLE, TOLL, WON, feed, played
 from riskctl.dsl import sources
-from riskctl.dsl.problems import Fault
-from riskctl.engine import frozen, repacking, shelf
+from riskctl.dsl.errors import Fault
+from riskctl.engine.box import box_changes, frozen_sources, loading
 from riskctl.engine.campaign import Campaign, new_campaign_path
 from support import AT_THE_BORDER, riskctl, write
 
@@ -379,7 +379,7 @@ def release(tmp_path, monkeypatch):
         shipped = tmp_path / "release"
         if not shipped.exists():
             shutil.copytree(sources.SHIPPED, shipped)
-            for module in (sources, shelf, frozen, repacking):
+            for module in (sources, loading, frozen_sources, box_changes):
                 monkeypatch.setattr(module, "SHIPPED", shipped)
         text = (shipped / file).read_text(encoding="utf-8")
         assert old in text

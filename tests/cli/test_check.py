@@ -4,18 +4,18 @@ import json
 import re
 from pathlib import Path
 
-import pairs
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import pairs
+from riskctl.dsl.errors import Source, Span
 from riskctl.dsl.packets import packets_in
-from riskctl.dsl.problems import Source, Span
-from riskctl.dsl.salvage import salvage
+from riskctl.dsl.recovery import salvage
 from riskctl.dsl.sources import Bundle
-from riskctl.engine import shelf
+from riskctl.engine.box import loading
 from riskctl.engine.checking.conditions import can_hold
-from riskctl.engine.formulas import read_formula, work_out
+from riskctl.engine.game.formulas import read_formula, work_out
 from support import AT_THE_BORDER, ROOT, riskctl, transcript, write
 
 QUICK = ("--games", 0)
@@ -221,7 +221,7 @@ def test_a_pair_of_packets_is_a_conflict_or_survives(pair):
 def test_a_pair_that_fails_only_together_is_found():
     one = packet("one", "on game_start: peru.neighbours = []")
     other = packet("other", "on turn_start: current.reserve += 1 / count(peru.neighbours)")
-    box = shelf.pack(packets=[]).holding(
+    box = loading.pack(packets=[]).holding(
         [each for path in (one, other) for each in packets_in(Bundle.read(path))]
     )
     verdict, told = pairs.judge(("one", "other"), games=1, box=box)

@@ -16,13 +16,13 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from riskctl.cli.pictures.coasts import coasts
+from riskctl.cli.pictures.layout import CLOSEST, Site, lay_out, layout_of
 from riskctl.cli.pictures.svg import heat_map, picture
-from riskctl.cli.pictures.terminal import BoardList, BoardMap, ScoreLine
-from riskctl.dsl.problems import Source
-from riskctl.engine import shelf
-from riskctl.engine.board import Board, Place, board_of
+from riskctl.cli.pictures.text_board import BoardList, BoardMap, ScoreLine
+from riskctl.dsl.errors import Source
+from riskctl.engine.box import loading
 from riskctl.engine.campaign import Campaign
-from riskctl.engine.layout import CLOSEST, Site, lay_out
+from riskctl.engine.views.board import Board, Place, board_of
 from support import AT_THE_BORDER, riskctl, transcript, write
 
 TWO = "players alice bob"
@@ -77,7 +77,7 @@ def test_a_packets_places_and_tokens_appear_and_its_secrets_do_not(tokens):
     board = board_of(tokens)
     assert {str(each) for each in board.places["peru"].markers} == {"$3", "h", "D"}
     assert "!" in map(str, board_of(tokens, tokens.players[1]).places["peru"].markers)
-    points = board.layout.points
+    points = layout_of(board).points
     assert abs(points["atlantis"] - points["iceland"]) < 2
     for shown in (
         screen(BoardMap(board), 160),
@@ -192,9 +192,9 @@ def test_borders_between_groups_are_lanes_and_most_others_are_shared_coasts():
     board = board_of(transcript(TWO))
     lanes = {lane[:2] for lane in coasts(board).lanes}
     across = {
-        each[:2] for each in board.layout.borders if len({board.places[id].group for id in each[:2]}) == 2
+        each[:2] for each in layout_of(board).borders if len({board.places[id].group for id in each[:2]}) == 2
     }
-    assert (len(board.layout.borders), len(across)) == (83, 14)
+    assert (len(layout_of(board).borders), len(across)) == (83, 14)
     assert across <= lanes
     assert ("argentina", "peru") not in lanes
 
@@ -275,7 +275,7 @@ def test_a_campaign_on_a_community_map_is_drawn_with_its_question_still_open(tmp
         tmp_path / "two.map", "[Continents]\nIsle=1\n[Territories]\nAft,0,0,Isle,Bow\nBow,9,0,Isle,Aft"
     )
     lines = "given aft owner=alice armies=6\ngiven bow owner=bob armies=2\nstart attack alice\nattack aft bow"
-    with Campaign.found(tmp_path / "ours.toml", shelf.pack(map=str(path))) as campaign:
+    with Campaign.found(tmp_path / "ours.toml", loading.pack(map=str(path))) as campaign:
         campaign.referee.run(Source("typed", f"{TWO}\n{lines}"))
         assert campaign.game.question.verbs == ["defend"]
         campaign.save()

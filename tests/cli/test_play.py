@@ -3,11 +3,11 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from playing import BORDER, TWO, Sittings
 
+from playing import BORDER, TWO, Sittings
 from riskctl.engine.campaign import Campaign, kept_campaigns
-from riskctl.engine.runtime import REFEREE
-from riskctl.engine.views import View
+from riskctl.engine.machine.runtime import REFEREE
+from riskctl.engine.views.view import View
 from support import AT_THE_BORDER, ROOT, riskctl, transcript, write
 
 STRONG = BORDER.replace("start", "given kamchatka armies=3\nstart")

@@ -3,13 +3,13 @@
 import io
 
 import pytest
-from playing import BORDER, TWO, Sittings
 
-from riskctl.cli.table.completion import offers
-from riskctl.cli.table.keyboard import Pipe
-from riskctl.cli.table.prompts import dashboard
-from riskctl.cli.table.screen import Screen
-from riskctl.cli.table.table import Table
+from playing import BORDER, TWO, Sittings
+from riskctl.cli.terminal.completion import offers
+from riskctl.cli.terminal.keyboard import Pipe
+from riskctl.cli.terminal.loop import Table
+from riskctl.cli.terminal.prompts import dashboard
+from riskctl.cli.terminal.screen import Screen
 from riskctl.engine.campaign import Campaign
 from support import write
 

@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from playing import BORDER, TWO, Sittings, Terminal
 from table_picture import picture
 
+from playing import BORDER, TWO, Sittings, Terminal
 from riskctl.engine.campaign import Campaign, kept_campaigns
 from support import write
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from riskctl.cli.highlight import coloured, highlight
-from riskctl.cli.rulebook.live import help_on
-from riskctl.dsl.problems import Malformed, Source
-from riskctl.engine import shelf
+from riskctl.cli.rule_pages.one_rule import help_on
+from riskctl.dsl.errors import Malformed, Source
+from riskctl.engine.box import loading
 from riskctl.engine.campaign import Campaign
 from support import AT_THE_BORDER, ROOT, riskctl, transcript, write
 
@@ -43,7 +43,7 @@ action prowl in attack
   say "Wolves!"
 """
 SECRETS = re.compile("ambush|howl|wolves|listen|prowl|at least 2\\b(?! armies|\\.)", re.IGNORECASE)
-EXAMPLES = sorted(path.stem for path in shelf.EXAMPLES.glob("*.rules"))
+EXAMPLES = sorted(path.stem for path in loading.EXAMPLES.glob("*.rules"))
 COLOUR = re.compile("\x1b\\[[0-9;]*m")
 
 
@@ -72,7 +72,7 @@ def test_the_names_say_what_each_step_sees():
 
 
 def test_the_rulebook_has_every_move_and_setting_but_no_bots_and_no_spoilers():
-    text, box = printed(), shelf.pack()
+    text, box = printed(), loading.pack()
     book = box.book()
     assert all(f"`{rule.usage}`" in text for rule in (*book.of_form("action"), *book.answers))
     assert all(f"`{each.name}`" in text for each in book.every_attribute())
@@ -120,7 +120,7 @@ def test_a_diff_shows_what_goes_with_a_repealed_packet(tmp_path):
     assert "`pray`: a move in attack [repealed by undo]" in text
 
 
-@pytest.mark.parametrize("name", [*EXAMPLES, *shelf.pack().packets])
+@pytest.mark.parametrize("name", [*EXAMPLES, *loading.pack().packets])
 def test_every_shipped_packet_has_a_diff_with_its_changes(name):
     assert f" by {name}]" in printed("--diff", name)
 
@@ -163,7 +163,7 @@ def test_the_advice_on_amending_is_sound(tmp_path, name):
     for line in lines:
         body = re.sub(r"\n +\|", "\n", line).replace("CONDITION", "true")
         path = write(tmp_path / "advised.rules", f"packet advised\n  opens at once\n{body}")
-        assert shelf.pack(packets=[str(path)]).book(("advised",)).problems == []
+        assert loading.pack(packets=[str(path)]).book(("advised",)).problems == []
 
 
 @pytest.mark.parametrize(

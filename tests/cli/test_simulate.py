@@ -12,14 +12,14 @@ from html.parser import HTMLParser
 
 import pytest
 
-from riskctl.dsl.problems import Source
-from riskctl.engine import shelf
-from riskctl.engine.news import Happened
-from riskctl.engine.referee import Referee
-from riskctl.engine.simulation import crews, planning, playing
+from riskctl.dsl.errors import Source
+from riskctl.engine.box import loading
+from riskctl.engine.machine.events import Happened
+from riskctl.engine.simulation import planning, pools, simulator
 from riskctl.engine.simulation.job import Job, Variant
 from riskctl.engine.simulation.results import results_of
-from riskctl.engine.simulation.tally import Tally
+from riskctl.engine.simulation.statistics import Tally
+from riskctl.engine.transcript.runner import Referee
 from support import COMMAND, riskctl, write
 
 NOUGHTS = ("--rules", "tic_tac_toe", "--players", 2)
@@ -110,21 +110,21 @@ def test_results_depend_on_the_seed_alone():
 
 @pytest.mark.slow
 def test_a_campaign_owes_nothing_to_those_played_before_it():
-    box = shelf.pack(packets=["all", "battle_scars", "earthquake", "zombies"])
+    box = loading.pack(packets=["all", "battle_scars", "earthquake", "zombies"])
     job = Job((Variant(box, {}),), planning.seats_for(box, 3), games=6, campaign_length=3, recording=True)
-    late = playing.Simulator(job).play(range(2)).transcripts[1:]
-    assert playing.Simulator(job).play(range(1, 2)).transcripts == late
+    late = simulator.Simulator(job).play(range(2)).transcripts[1:]
+    assert simulator.Simulator(job).play(range(1, 2)).transcripts == late
 
 
 @pytest.mark.slow
 def test_workers_that_start_afresh_get_the_rules_sent(tmp_path):
     path = packet(tmp_path, "quick", "replace points_to_win = 5")
-    box = shelf.pack(packets=[str(path)])
+    box = loading.pack(packets=[str(path)])
     job = Job((Variant(box, {}),), planning.seats_for(box, 3), games=4)
     path.unlink()
-    with crews.processes(job, 2, "spawn") as crew:
-        tally = sum((batch.tally for batch in crews.in_order(crew, job.campaigns)), Tally())
-    assert results_of(job, tally) == results_of(job, playing.Simulator(job).play(range(4)).tally)
+    with pools.processes(job, 2, "spawn") as crew:
+        tally = sum((batch.tally for batch in pools.in_order(crew, job.campaigns)), Tally())
+    assert results_of(job, tally) == results_of(job, simulator.Simulator(job).play(range(4)).tally)
 
 
 def test_any_rule_set_can_be_simulated():
@@ -213,7 +213,7 @@ def test_a_game_that_fails_is_counted_and_its_transcript_fails_the_same_way(tmp_
 
 @pytest.mark.parametrize(("limit", "cause"), [("MOST_ROUNDS", "1,000 rounds"), ("MOST_MOVES", "1,000 moves")])
 def test_a_game_that_does_not_end_is_cut_off(tmp_path, monkeypatch, limit, cause):
-    monkeypatch.setattr(playing, limit, 1000)
+    monkeypatch.setattr(simulator, limit, 1000)
     rules = write(tmp_path / "idling.rules", "phase idling in turn\naction idle in idling\n  end_turn()\n")
     result = riskctl("simulate", "--rules", rules, "--games", 1, "--players", 2)
     assert result.status == 1

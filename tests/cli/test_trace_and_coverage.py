@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from riskctl.cli.instruments import Instruments
-from riskctl.dsl.problems import Source
-from riskctl.engine import shelf
+from riskctl.cli.run.trace_and_coverage import Instruments
+from riskctl.dsl.errors import Source
+from riskctl.engine.box import loading
 from riskctl.engine.explain.trace import Trace
-from riskctl.engine.game import Game
-from riskctl.engine.record import Seat, Seating
-from riskctl.engine.referee import Referee
+from riskctl.engine.game.game import Game
+from riskctl.engine.game.record import Seat, Seating
+from riskctl.engine.transcript.runner import Referee
 from support import AT_THE_BORDER, NAMES, ROOT, play_out, riskctl, write
 
 TITHE = """
@@ -45,7 +45,7 @@ def run(flags, *games):
 
 @pytest.mark.slow
 def test_the_shipped_rules_are_wholly_covered():
-    status, out, err = riskctl("run", "--coverage", ROOT / "rules", ROOT / "tests" / "games")
+    status, out, err = riskctl("run", "--coverage", ROOT / "rules", ROOT / "tests" / "rules" / "games")
     assert (status, err) == (0, "")
     assert re.match(r"Coverage: (\d{3,}) of \1 rules and guards \(100%\)\n", out), out
 
@@ -143,7 +143,7 @@ def test_a_trace_leads_up_to_a_fault(tmp_path):
 def test_traced_rules_play_the_same_game(bot, seed):
     records = []
     for traced in (False, True):
-        game = Game(shelf.pack(), traced=traced)
+        game = Game(loading.pack(), traced=traced)
         trace = Trace(game)
         game.runtime.trace = trace.hear
         game.seat(Seating(tuple(map(Seat, NAMES[:3])), {}, seed))

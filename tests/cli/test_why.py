@@ -2,14 +2,14 @@
 
 import pytest
 
-from riskctl.dsl.problems import Malformed, Source
+from riskctl.dsl.errors import Malformed, Source
 from riskctl.dsl.transcript import read_line, spans
-from riskctl.engine import shelf
-from riskctl.engine.box import Box
+from riskctl.engine.box import loading
+from riskctl.engine.box.box import Box
 from riskctl.engine.explain.why import why
-from riskctl.engine.record import move_line
-from riskctl.engine.runtime import REFEREE
-from riskctl.engine.views import View
+from riskctl.engine.game.record import move_line
+from riskctl.engine.machine.runtime import REFEREE
+from riskctl.engine.views.view import View
 from support import AT_THE_BORDER, new_game, play_out, riskctl, transcript, write
 
 TOLL = """
@@ -118,7 +118,7 @@ def test_why_is_a_statement_of_transcripts():
 
 
 def test_asking_all_through_a_game_changes_nothing():
-    plain, questioned = (new_game(shelf.pack(), seed=3, points_to_win=12) for _ in range(2))
+    plain, questioned = (new_game(loading.pack(), seed=3, points_to_win=12) for _ in range(2))
     for turn in range(15):
         for game in (plain, questioned):
             play_out(game, seed=turn, moves=12)
@@ -178,7 +178,7 @@ def test_the_table_is_not_told_of_a_sealed_packet(staged):
 
 
 def test_why_works_when_the_rules_were_checked_here_but_compiled_by_an_earlier_run():
-    box = shelf.pack()
+    box = loading.pack()
     for _ in range(2):  # The first fills the cache.
         later = Box(box.rules, tuple((name, each.bundle) for name, each in box.packets.items()), None)
         later.book()

@@ -11,12 +11,12 @@ import re
 import pytest
 
 from riskctl.dsl import limits
-from riskctl.dsl.slips import habits
+from riskctl.dsl.syntax_errors import habits
 from riskctl.engine.checking import playtest
 from support import ROOT, riskctl, write
 
-BROKEN = sorted((ROOT / "tests" / "broken").glob("*.rules"))
-FAULTS = sorted((ROOT / "tests" / "broken" / "faults").glob("*.rules"))
+BROKEN = sorted((ROOT / "tests" / "dsl" / "broken").glob("*.rules"))
+FAULTS = sorted((ROOT / "tests" / "dsl" / "broken" / "faults").glob("*.rules"))
 HEAD = "packet p\n  opens at once\n"
 
 # Files that are too large or too odd to keep, by the message that each earns.
@@ -165,12 +165,16 @@ def written_messages():
     """The first argument of each diagnostic in the source, with `...` for each of its holes."""
     places = {
         "dsl/*.py": ("Malformed", "Problem"),
-        "dsl/checker/*.py": ("Malformed", "Problem"),
-        "engine/*.py": ("Fault",),
+        "dsl/typecheck/*.py": ("Malformed", "Problem"),
+        "engine/machine/*.py": ("Fault",),
+        "engine/game/*.py": ("Fault",),
+        "engine/bots/*.py": ("Fault",),
         "engine/checking/*.py": ("Problem", "warning"),
     }
     for pattern, names in places.items():
-        for file in ROOT.glob(pattern):
+        files = [file for file in ROOT.glob(pattern) if file.stem != "box_change_check"]  # Not `check`'s.
+        assert files
+        for file in files:
             for call in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
                 if isinstance(call, ast.Call) and getattr(call.func, "id", "") in names:
                     parts = getattr(call.args[0], "values", call.args[:1])

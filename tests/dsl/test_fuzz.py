@@ -1,7 +1,7 @@
 """Any bytes give a result or a diagnostic, never a traceback.
 
 Raw bytes try the doors. Real files with a few words changed get past them, to the checker, the compiler
-and the engine. `FUZZ=20 pytest tests/test_fuzz.py` tries twenty times as many, and others each time.
+and the engine. `FUZZ=20 pytest tests/dsl/test_fuzz.py` tries twenty times as many, and others each time.
 """
 
 import os
@@ -12,16 +12,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from riskctl.cli.output import problem_lines
+from riskctl.dsl.errors import Failure, Source
 from riskctl.dsl.parser import parse
-from riskctl.dsl.problems import Failure, Source
 from riskctl.dsl.sources import SHIPPED, Bundle
 from riskctl.dsl.text import decode, has_control
 from riskctl.dsl.transcript import read_line, spans
-from riskctl.engine import shelf
-from riskctl.engine.bots import BOTS
-from riskctl.engine.referee import Referee
-from riskctl.engine.runtime import REFEREE
-from riskctl.engine.views import View
+from riskctl.engine.bots.bots import BOTS
+from riskctl.engine.box import loading
+from riskctl.engine.machine.runtime import REFEREE
+from riskctl.engine.transcript.runner import Referee
+from riskctl.engine.views.view import View
 from support import ROOT, new_game
 
 EFFORT = int(os.environ.get("FUZZ", "0"))
@@ -42,12 +42,12 @@ PACKETS = texts_of(
         [
             *SHIPPED.glob("legacy/packets/*.rules"),
             *SHIPPED.glob("examples/*.rules"),
-            ROOT / "tests/restless.rules",
+            ROOT / "tests/helpers/restless.rules",
         ]
     )
 )
 RULE_SETS = texts_of([SHIPPED / "examples/tic_tac_toe/main.rules"])
-TRANSCRIPTS = texts_of(sorted((ROOT / "tests/games").rglob("*.game")))
+TRANSCRIPTS = texts_of(sorted((ROOT / "tests/rules/games").rglob("*.game")))
 
 
 def tries(count):
@@ -166,7 +166,7 @@ def test_a_transcript_with_slips(text):
 @tries(60)
 @given(mutated(RULE_SETS))
 def test_a_rule_set_with_slips(text):
-    survives(lambda: play_a_little(shelf.fill(Bundle("slips.rules", (("slips.rules", text),)), []), 2))
+    survives(lambda: play_a_little(loading.fill(Bundle("slips.rules", (("slips.rules", text),)), []), 2))
 
 
 @pytest.mark.slow
@@ -175,4 +175,4 @@ def test_a_rule_set_with_slips(text):
 def test_a_packet_with_slips(text, tmp_path_factory):
     path = tmp_path_factory.getbasetemp() / "slips.rules"
     path.write_text(re.sub(r"(?m)^  opens on .*", r"\g<0>\n  opens at once", text), encoding="utf-8")
-    survives(lambda: play_a_little(shelf.pack("legacy", [str(path)]), 3))
+    survives(lambda: play_a_little(loading.pack("legacy", [str(path)]), 3))

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from riskctl.dsl.problems import Failure
+from riskctl.dsl.errors import Failure
 from support import transcript, write
 
 BASE = """

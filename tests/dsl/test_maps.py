@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from riskctl.dsl import maps
-from riskctl.dsl.problems import Malformed, Source
+from riskctl.dsl.errors import Malformed, Source
 from riskctl.dsl.sources import SHIPPED, Bundle
 from riskctl.dsl.text import decode
-from riskctl.engine import shelf
-from riskctl.engine.board import board_of
-from riskctl.engine.game import Game
+from riskctl.engine.box import loading
+from riskctl.engine.game.game import Game
+from riskctl.engine.views.board import board_of
 from support import new_game, play_out, riskctl, transcript, write
 
 DOMINATION = """\
@@ -95,7 +95,7 @@ def ring(names, continents=("Mainland",)):
 
 
 def boxed(folder, text, packets=("none",), notices=None):
-    return shelf.pack(packets=packets, map=str(write(folder / "test.map", text)), notices=notices)
+    return loading.pack(packets=packets, map=str(write(folder / "test.map", text)), notices=notices)
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def boxed(folder, text, packets=("none",), notices=None):
 )
 def test_a_map_is_the_same_however_it_was_saved(tmp_path, data):
     (tmp_path / "download.txt").write_bytes(data)
-    assert contents(shelf.pack(packets=["none"], map="download.txt", folder=tmp_path)) == STRAIT
+    assert contents(loading.pack(packets=["none"], map="download.txt", folder=tmp_path)) == STRAIT
 
 
 def test_info_counts_directed_pairs_and_names_the_one_way_borders(tmp_path):
@@ -135,7 +135,7 @@ def test_info_counts_directed_pairs_and_names_the_one_way_borders(tmp_path):
 def test_an_imported_map_is_the_same_map_and_edits_are_not_overwritten(tmp_path):
     path, rules = write(tmp_path / "strait.map", DOMINATION), tmp_path / "strait.rules"
     assert riskctl("map", "import", path, "-o", rules).status == 0
-    assert contents(shelf.pack(packets=["none"], map=str(rules))) == STRAIT
+    assert contents(loading.pack(packets=["none"], map=str(rules))) == STRAIT
     assert riskctl("map", "import", path).out == rules.read_text(encoding="utf-8")
     rules.write_text("# edited")
     assert riskctl("map", "import", path, "-o", rules).status == 2
@@ -185,9 +185,9 @@ def test_places_may_be_named_after_any_word_of_the_rules(tmp_path, rules):
     code = " ".join(re.sub('".*"|#.*', "", each.read_text(encoding="utf-8")) for each in files)
     words = sorted(set(re.findall("[a-z][a-z0-9_]*", code)) - {"alice", "bob"})
     path = write(tmp_path / "words.map", ring(words, ("none", "player", "attack", "continent", "red")))
-    box = shelf.pack(rules, map=str(path))
+    box = loading.pack(rules, map=str(path))
     assert [name.lower().replace(" ", "_") for name in contents(box)] == words
-    assert len(box.packets) == len(shelf.own_packets(box.rules)) - (rules == "legacy")
+    assert len(box.packets) == len(loading.own_packets(box.rules)) - (rules == "legacy")
     assert play_out(new_game(box), moves=20).phase == "claim"
 
 
@@ -226,7 +226,7 @@ def test_awkward_names_stay_as_written_and_a_game_on_them_replays(tmp_path):
     box = boxed(tmp_path, ring(AWKWARD))
     assert list(contents(box)) == [name.replace("-", "- 1") if name == "-" else name for name in AWKWARD]
     game = play_out(new_game(box, 3, round_limit=3))
-    lines = [*shelf.box_lines(box, tmp_path), *game.record.seating.lines(), *game.record.lines()]
+    lines = [*loading.box_lines(box, tmp_path), *game.record.seating.lines(), *game.record.lines()]
     assert game.is_over
     assert board_of(transcript(*lines, folder=tmp_path)) == board_of(game)
 
@@ -313,7 +313,7 @@ def test_a_run_tells_which_packets_are_left_out(tmp_path):
 
 def test_rules_without_a_map_line_refuse_a_map(tmp_path):
     with pytest.raises(Malformed, match="no `map` line"):
-        shelf.pack("tic_tac_toe", map=str(write(tmp_path / "strait.map", CONQUEST)))
+        loading.pack("tic_tac_toe", map=str(write(tmp_path / "strait.map", CONQUEST)))
 
 
 @pytest.mark.parametrize("size", [2, 3, 5, 11, 18, 60, 255])
@@ -365,7 +365,7 @@ def test_any_names_give_a_map_with_all_its_places_and_borders(names):
     for old, new in zip(("Old_Harbour", "Mill", "Ferry", "King's_Rest", "Süd"), names, strict=True):
         text = text.replace(old, new.replace(";", ":"))
     atlas = read(decode(text.encode()))
-    bundle = Bundle("a.rules", (("a.rules", shelf.converted(atlas, "a.map")),))
-    found = contents(shelf.fill(shelf.find_rules("legacy"), [], bundle))
+    bundle = Bundle("a.rules", (("a.rules", loading.converted(atlas, "a.map")),))
+    found = contents(loading.fill(loading.find_rules("legacy"), [], bundle))
     assert list(found) == [each.name for each in atlas.territories]
     assert sum(len(each[3]) for each in found.values()) == 11

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from probes import house_rule, whole_state
-from riskctl.dsl.problems import Malformed, Source
+from riskctl.dsl.errors import Malformed, Source
 from riskctl.dsl.text import clean, decode, has_control
 from riskctl.dsl.transcript import read_line, spans, spell
 from support import AT_THE_BORDER, riskctl, transcript, write

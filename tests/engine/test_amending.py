@@ -2,7 +2,7 @@
 
 import pytest
 
-from riskctl.dsl.problems import Refused
+from riskctl.dsl.errors import Refused
 from support import AT_THE_BORDER, play_out, transcript, write
 
 

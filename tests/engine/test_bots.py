@@ -1,9 +1,9 @@
 import pytest
 
-from riskctl.dsl.problems import Fault
-from riskctl.engine import shelf
-from riskctl.engine.bots import DefaultBot, RandomBot
-from riskctl.engine.record import Seat, Seating, move_line
+from riskctl.dsl.errors import Fault
+from riskctl.engine.bots.bots import DefaultBot, RandomBot
+from riskctl.engine.box import loading
+from riskctl.engine.game.record import Seat, Seating, move_line
 from support import AT_THE_BORDER, NAMES, new_game, play_out, transcript, write
 
 
@@ -13,7 +13,7 @@ def with_packet(folder, body, *lines):
 
 
 def default_bot_wins(seed):
-    game = new_game(shelf.pack(), 4, seed)
+    game = new_game(loading.pack(), 4, seed)
     hero = game.players[seed % 4]
     default, random = DefaultBot(seed), RandomBot(seed)
     while not game.is_over:
@@ -28,21 +28,21 @@ def test_the_default_bot_beats_three_random_ones_nine_times_in_ten():
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 def test_the_default_bots_games_end(players):
-    assert play_out(new_game(shelf.pack(), players), moves=5_000).is_over
+    assert play_out(new_game(loading.pack(), players), moves=5_000).is_over
 
 
 def test_games_end_even_if_no_army_can_ever_outnumber_another():
-    game = new_game(shelf.pack(packets=["army_cap"]), 2, most_armies=4)
+    game = new_game(loading.pack(packets=["army_cap"]), 2, most_armies=4)
     assert play_out(game, moves=20_000).is_over
 
 
 def test_the_random_bot_plays_a_rule_set_that_teaches_nothing():
-    game = play_out(new_game(shelf.pack("tic_tac_toe"), 2), "random")
+    game = play_out(new_game(loading.pack("tic_tac_toe"), 2), "random")
     assert game.is_over
 
 
 def test_a_whole_move_at_once_is_the_same_game_as_one_answer_at_a_time():
-    slow, fast, bot = new_game(shelf.pack(), 4, 7), new_game(shelf.pack(), 4, 7), DefaultBot(7)
+    slow, fast, bot = new_game(loading.pack(), 4, 7), new_game(loading.pack(), 4, 7), DefaultBot(7)
     play_out(slow, seed=7)
     while not fast.is_over:
         bot.move(fast)
@@ -50,12 +50,12 @@ def test_a_whole_move_at_once_is_the_same_game_as_one_answer_at_a_time():
 
 
 def test_a_game_started_afresh_is_the_same_as_a_new_one():
-    used = play_out(new_game(shelf.pack(), 5, 1))
+    used = play_out(new_game(loading.pack(), 5, 1))
     assert used.opened
     used.start_afresh()
     used.seat(Seating(tuple(Seat(name) for name in NAMES[:3]), {}, 2))
     used.begin()
-    new = new_game(shelf.pack(), 3, 2)
+    new = new_game(loading.pack(), 3, 2)
     assert list(play_out(used).record.lines()) == list(play_out(new).record.lines())
 
 

@@ -14,17 +14,17 @@ from contextlib import suppress
 
 import pytest
 import tomli_w
-from campaigning import SAMPLE, TOLL, WON, feed, played
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from kills import kill_often
 
+from campaigns import SAMPLE, TOLL, WON, feed, played
+from kills import kill_often
 from probes import whole_state
 from riskctl.dsl import limits
-from riskctl.dsl.problems import Failure, Source
+from riskctl.dsl.errors import Failure, Source
 from riskctl.dsl.text import decode
+from riskctl.engine.box.encoding import Unwrapper, wrap
 from riskctl.engine.campaign import Campaign, toml
-from riskctl.engine.wrapping import Unwrapper, wrap
 from support import riskctl, write
 
 TEXT = SAMPLE.read_text(encoding="utf-8")

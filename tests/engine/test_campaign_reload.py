@@ -4,20 +4,20 @@ from contextlib import suppress
 from random import Random
 
 import pytest
-from campaigning import SAMPLE, TOLL, WON, bot_game, feed, played
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from campaigns import SAMPLE, TOLL, WON, bot_game, feed, played
 from probes import whole_state
-from riskctl.dsl.problems import Refused, Source
-from riskctl.engine.bots import BOTS
-from riskctl.engine.campaign import Campaign, lasting
-from riskctl.engine.record import move_line
-from riskctl.engine.referee import Referee
-from riskctl.engine.things import plain_data
+from riskctl.dsl.errors import Refused, Source
+from riskctl.engine.bots.bots import BOTS
+from riskctl.engine.campaign import Campaign, lasting_state
+from riskctl.engine.game.record import move_line
+from riskctl.engine.machine.things import plain_data
+from riskctl.engine.transcript.runner import Referee
 from support import AT_THE_BORDER, ROOT, riskctl, transcript, write
 
-RESTLESS = (ROOT / "tests" / "restless.rules").as_posix()
+RESTLESS = (ROOT / "tests" / "helpers" / "restless.rules").as_posix()
 HEADERS = {
     "legacy": "players alice bob carol\noption points_to_win=6",
     "restless": f'packets all "{RESTLESS}"\nplayers ann رضا\noption round_limit=3',
@@ -82,7 +82,9 @@ def test_a_reload_is_the_live_game(table, tmp_path_factory):
                 assert again.transcript() == live.transcript()
                 assert again.referee.seating == live.referee.seating
                 if live.game.is_over:
-                    assert lasting.taken_from(again.game.world) == lasting.taken_from(live.game.world)
+                    assert lasting_state.taken_from(again.game.world) == lasting_state.taken_from(
+                        live.game.world
+                    )
                     for each in (live, again):
                         each.referee.run(Source("both", "next game\nexpect true"))
                 assert whole_state(again.game) == whole_state(live.game)

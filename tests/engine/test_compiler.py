@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from riskctl.dsl.sources import Bundle
-from riskctl.engine import shelf
-from riskctl.engine.game import Game
-from riskctl.engine.moves import Move
+from riskctl.engine.box import loading
+from riskctl.engine.game.game import Game
+from riskctl.engine.machine.moves import Move
 from support import new_game
 
 HELPERS = """
@@ -94,7 +94,7 @@ def expression(luck, type, depth):
 def test_random_expressions(luck):
     pairs = [expression(luck, luck.choice(list(FORMS)), depth=3) for _ in range(20)]
     text = HELPERS + "".join(f"value v{n}(x: number) = {ours}\n" for n, (ours, _) in enumerate(pairs))
-    game = Game(shelf.fill(Bundle("main.rules", (("main.rules", text + "phase day in turn\n"),)), []))
+    game = Game(loading.fill(Bundle("main.rules", (("main.rules", text + "phase day in turn\n"),)), []))
     for n, (ours, pythons) in enumerate(pairs):
         for x in (-2, 3):
             value = game.value(f"v{n}", x)
@@ -114,7 +114,7 @@ def test_random_expressions(luck):
 def test_a_roll_that_a_step_has_changed_is_sorted_again(meddling):
     steps = ["let dice = roll([6, 6])", meddling, "dice = highest_first(dice)", "some = dice"]
     text = HELPERS + "phase day in turn\naction throw\n" + "".join(f"  {step}\n" for step in steps)
-    game = new_game(shelf.fill(Bundle("main.rules", (("main.rules", text),)), []), 2)
+    game = new_game(loading.fill(Bundle("main.rules", (("main.rules", text),)), []), 2)
     game.play(Move("throw"))
     if game.question:
         game.play(game.question.default)

@@ -8,8 +8,8 @@ import pytest
 
 from probes import capped, house_rule, whole_state
 from riskctl.dsl import cache, limits
-from riskctl.dsl.problems import Fault
-from riskctl.engine.moves import Move
+from riskctl.dsl.errors import Fault
+from riskctl.engine.machine.moves import Move
 from support import ROOT, riskctl, transcript, write
 
 pytestmark = pytest.mark.skipif(not os.access("/proc/self/statm", os.R_OK), reason="The caps need Linux.")

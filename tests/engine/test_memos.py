@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from riskctl.dsl.problems import Fault
+from riskctl.dsl.errors import Fault
 from riskctl.dsl.sources import Bundle
-from riskctl.engine import shelf
-from riskctl.engine.game import Game
-from riskctl.engine.moves import Move
+from riskctl.engine.box import loading
+from riskctl.engine.game.game import Game
+from riskctl.engine.machine.moves import Move
 from support import new_game
 
 FARM = """
@@ -71,7 +71,7 @@ value early(f: field): number
 
 
 def farm(rules):
-    return shelf.fill(Bundle("main.rules", (("main.rules", FARM + rules),)), [])
+    return loading.fill(Bundle("main.rules", (("main.rules", FARM + rules),)), [])
 
 
 def ids(value):

@@ -10,14 +10,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from riskctl.cli.chances import chart
-from riskctl.dsl.problems import Refused
-from riskctl.engine.moves import Move
-from riskctl.engine.odds import tries
-from riskctl.engine.odds.reckoning import odds
-from riskctl.engine.odds.unknowns import Formula, Region, frozen, weighed
-from riskctl.engine.runtime import REFEREE
-from riskctl.engine.views import View
+from riskctl.cli.reports.odds_chart import chart
+from riskctl.dsl.errors import Refused
+from riskctl.engine.machine.moves import Move
+from riskctl.engine.machine.runtime import REFEREE
+from riskctl.engine.odds import one_round
+from riskctl.engine.odds.exact import odds
+from riskctl.engine.odds.symbolic_numbers import Formula, Region, frozen, weighed
+from riskctl.engine.views.view import View
 from support import AT_THE_BORDER, riskctl, transcript, write
 
 TABLE = "players alice bob\n"
@@ -281,7 +281,7 @@ on battle
 
 
 def test_endless_chance_is_given_up_on(tmp_path, monkeypatch):
-    monkeypatch.setattr(tries, "MOST_WAYS", 2000)
+    monkeypatch.setattr(one_round, "MOST_WAYS", 2000)
     body = 'on battle\n  dither first: while roll(20) > 1: say "Not yet."'
     assert "too many ways" in riskctl("odds", 1, 1, "--packets", house_rule(tmp_path, body)).err
 

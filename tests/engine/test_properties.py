@@ -10,18 +10,19 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from probes import whole_state
-from riskctl.dsl.problems import Refused
+from riskctl.dsl.errors import Refused
 from riskctl.dsl.sources import SHIPPED
 from riskctl.dsl.types import FLAG, NUMBER, TEXT
-from riskctl.engine import invariants, shelf
-from riskctl.engine.bots import BOTS
-from riskctl.engine.game import Game
-from riskctl.engine.moves import Move
-from riskctl.engine.record import Seat, Seating
-from riskctl.engine.things import plain_data
+from riskctl.engine.bots.bots import BOTS
+from riskctl.engine.box import loading
+from riskctl.engine.game import invariants
+from riskctl.engine.game.game import Game
+from riskctl.engine.game.record import Seat, Seating
+from riskctl.engine.machine.moves import Move
+from riskctl.engine.machine.things import plain_data
 from support import COMMAND, NAMES, ROOT, new_game, play_out, transcript
 
-RESTLESS = str(ROOT / "tests" / "restless.rules")
+RESTLESS = str(ROOT / "tests" / "helpers" / "restless.rules")
 # Each table: the words that pack its box, its seats, and the packets that are open from the start.
 TABLES = {
     "legacy": (("legacy", ["all"]), 3, ()),
@@ -45,7 +46,7 @@ every_effort = pytest.mark.parametrize(
 
 def begun(table, seed, traced=False):
     words, players, opened = TABLES[table]
-    game = Game(shelf.pack(*words), opened, traced)
+    game = Game(loading.pack(*words), opened, traced)
     game.seat(Seating(tuple(map(Seat, NAMES[:players])), {}, seed))
     game.begin()
     return game
@@ -118,7 +119,7 @@ def in_game(game, move):
 def as_transcript(game):
     opened_before = [name for name in game.opened if not game.world.by_id("packet", name).packet__opened]
     assert not opened_before, "no transcript can say that a packet was open before the first game"
-    return "\n".join([*shelf.box_lines(game.box, ROOT), *game.record.seating.lines(), *game.record.lines()])
+    return "\n".join([*loading.box_lines(game.box, ROOT), *game.record.seating.lines(), *game.record.lines()])
 
 
 @every_table
@@ -232,7 +233,7 @@ def test_a_recorded_game_replays_to_the_same_state_whatever_the_seed(table, game
 
 def test_set_up_neither_loses_nor_invents_armies():
     for players, each in {2: 30, 3: 25, 4: 21, 5: 18}.items():
-        game = new_game(shelf.pack(), players, seed=players)
+        game = new_game(loading.pack(), players, seed=players)
         while game.phase in ("claim", "deploy"):
             for player in game.players:
                 assert game.value("armies_of", player) + game.world.get(player, "reserve") == each
@@ -246,7 +247,7 @@ def test_nothing_depends_on_the_order_of_hashes(tmp_path):
     game = begun("restless", 5)
     for move in islice(random_moves(game, 5, 10_000), 300):
         game.play(move)
-    lines = [*shelf.box_lines(game.box, tmp_path), *game.record.seating.lines(), *game.record.lines()]
+    lines = [*loading.box_lines(game.box, tmp_path), *game.record.seating.lines(), *game.record.lines()]
     path = tmp_path / "moves.game"
     path.write_text("\n".join(line for line in lines if line.split()[0] not in ("dice", "draw")))
     outputs = {

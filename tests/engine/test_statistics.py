@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from riskctl.engine.simulation.comparison import compare
-from riskctl.engine.simulation.tally import FINISHED, Tally
+from riskctl.engine.simulation.statistics import FINISHED, Tally
 
 WINS, ROUNDS = ("wins", "1"), ("rounds", "")
 

@@ -3,11 +3,11 @@
 import textwrap
 from pathlib import Path
 
-from riskctl.dsl.problems import Source
+from riskctl.dsl.errors import Source
 from riskctl.engine.campaign import Campaign
-from support import NAMES, play_out
+from support import NAMES, ROOT, play_out
 
-SAMPLE = Path(__file__).with_name("campaigns") / "format_1.toml"
+SAMPLE = ROOT / "tests" / "engine" / "campaigns" / "format_1.toml"
 
 # A whole game in a few lines. Alice wins, and may still take her reward.
 WON = """

@@ -5,8 +5,8 @@ import resource
 import textwrap
 from pathlib import Path
 
-from riskctl.engine.runtime import REFEREE
-from riskctl.engine.views import View
+from riskctl.engine.machine.runtime import REFEREE
+from riskctl.engine.views.view import View
 from support import AT_THE_BORDER, write
 
 

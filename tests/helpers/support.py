@@ -9,13 +9,14 @@ from typing import NamedTuple
 from unittest import mock
 
 from riskctl.cli.main import main
-from riskctl.dsl.problems import Source
-from riskctl.engine.bots import BOTS
-from riskctl.engine.game import Game
-from riskctl.engine.record import Seat, Seating
-from riskctl.engine.referee import Referee
+from riskctl.dsl.errors import Source
+from riskctl.engine.bots.bots import BOTS
+from riskctl.engine.checking.box_change_check import vet
+from riskctl.engine.game.game import Game
+from riskctl.engine.game.record import Seat, Seating
+from riskctl.engine.transcript.runner import Referee
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 # The command, for a test that needs a process of its own.
 COMMAND = [sys.executable, "-c", "from riskctl.cli.main import main; main()"]
 NAMES = ("alice", "bob", "carol", "dave", "erin", "frank")
@@ -56,7 +57,7 @@ def write(path, text):
 
 def transcript(*parts, folder=Path()):
     """Runs a transcript, and gives its game with any open question left open. A failure is raised."""
-    referee = Referee(folder)
+    referee = Referee(folder, check_box_change=vet)
     referee.run(Source("test.game", "\n".join(textwrap.dedent(part) for part in parts)))
     return referee.under_way() if referee.header else referee.game
 

@@ -20,10 +20,10 @@ from typing import NamedTuple
 
 import pytest
 
+from riskctl.dsl.errors import Failure
 from riskctl.dsl.packets import packets_in
-from riskctl.dsl.problems import Failure
 from riskctl.dsl.sources import Bundle
-from riskctl.engine import shelf
+from riskctl.engine.box import loading
 from support import COMMAND, ROOT, riskctl, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -81,14 +81,14 @@ def try_packet(block, path, earlier):
     if not is_packet(block):
         write(path, f"packet example\n  opens at once\n{block.text}")
     try:
-        legacy = shelf.find_rules("legacy")
+        legacy = loading.find_rules("legacy")
         own = {packet.name: packet for packet in packets_in(Bundle.read(path))}
         earlier |= own
         wanted = list(own.values())
         for packet in wanted:
             needed = (earlier.get(name.text) for name in packet.needs)
             wanted += [each for each in needed if each and each not in wanted]
-        box = shelf.fill(legacy, [*shelf.own_packets(legacy), *wanted])
+        box = loading.fill(legacy, [*loading.own_packets(legacy), *wanted])
         for name in own:
             box.program(box.way_to(name))
     except Failure as failure:

@@ -4,14 +4,14 @@ import re
 
 import pytest
 
-from riskctl.engine import shelf
+from riskctl.engine.box import loading
 from support import NAMES, ROOT, new_game, play_out, riskctl
 
 
 @pytest.mark.parametrize("players", [3, 4, 5, 6])
 @pytest.mark.parametrize("seed", range(3))
 def test_bots_conquer_the_world_and_lose_no_card(players, seed):
-    game = play_out(new_game(shelf.pack("classic"), players, seed), seed=seed, moves=30_000)
+    game = play_out(new_game(loading.pack("classic"), players, seed), seed=seed, moves=30_000)
     assert game.is_over
     assert game.value("contenders") == (game["winner"],)
     cards = game["cards"] + game["discards"] + game.world.get(game["winner"], "hand")
@@ -20,7 +20,7 @@ def test_bots_conquer_the_world_and_lose_no_card(players, seed):
 
 @pytest.mark.parametrize("players", [3, 6])
 def test_random_play_always_has_a_move(players):
-    assert play_out(new_game(shelf.pack("classic"), players, round_limit=30), "random").is_over
+    assert play_out(new_game(loading.pack("classic"), players, round_limit=30), "random").is_over
 
 
 @pytest.mark.parametrize("names", [NAMES[:2], (*NAMES, "grace")])
@@ -31,7 +31,7 @@ def test_other_tables_are_refused(names):
 
 
 def test_it_shares_files_with_legacy():
-    shared = set(shelf.find_rules("classic").texts) & set(shelf.find_rules("legacy").texts)
+    shared = set(loading.find_rules("classic").texts) & set(loading.find_rules("legacy").texts)
     assert {"world", "battle"} <= set(re.findall(r"common/(\w+)\.rules", str([path for path, _ in shared])))
 
 
@@ -41,6 +41,6 @@ def test_the_house_rules_that_its_page_names_work_with_it():
     names = re.findall(r"`(\w+)`", page.partition("These examples work with it:")[2].partition(".")[0])
     assert names
     for name in names:
-        game = new_game(shelf.pack("classic", [name]), round_limit=6)
+        game = new_game(loading.pack("classic", [name]), round_limit=6)
         assert play_out(game).is_over
         assert name in game.opened

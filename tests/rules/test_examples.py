@@ -5,12 +5,13 @@ from statistics import median
 
 import pytest
 
-from riskctl.cli.narration import Narrator
+from riskctl.cli.reports.narration import Narrator
 from riskctl.dsl import syntax as s
-from riskctl.dsl.problems import Source
-from riskctl.engine import rulings, shelf
-from riskctl.engine.referee import Referee
-from riskctl.engine.views import View
+from riskctl.dsl.errors import Source
+from riskctl.engine.box import loading
+from riskctl.engine.game import overrides
+from riskctl.engine.transcript.runner import Referee
+from riskctl.engine.views.view import View
 from support import AT_THE_BORDER, ROOT, new_game, play_out, riskctl, transcript
 
 FOLDER = ROOT / "rules" / "examples"
@@ -44,7 +45,7 @@ def test_its_transcript_fails_without_it(name, monkeypatch):
 @pytest.mark.parametrize("name", EXAMPLES)
 @pytest.mark.slow
 def test_bots_play_a_campaign_with_it_and_the_shipped_packets(name):
-    game = new_game(shelf.pack("legacy", ["all", name]), round_limit=12)
+    game = new_game(loading.pack("legacy", ["all", name]), round_limit=12)
     for bot in ("default", "random", "default"):
         assert play_out(game, bot).is_over
         game.seat(game.record.seating)
@@ -63,7 +64,7 @@ def test_bots_play_a_campaign_with_it_and_the_shipped_packets(name):
     ],
 )
 def test_the_default_bot_uses_it(name, verb):
-    box = shelf.pack("legacy", [name])
+    box = loading.pack("legacy", [name])
     games = (play_out(new_game(box, seed=seed, round_limit=12), seed=seed) for seed in range(10))
     assert any(verb in verbs_played(game) for game in games)
 
@@ -83,7 +84,7 @@ def test_the_default_bot_breaks_a_deadlock_at_the_army_cap():
 
 def test_the_army_cap_binds_a_game_that_it_joins_midway():
     game = transcript("players alice bob\npackets none", AT_THE_BORDER, "correct alaska armies=20")
-    rulings.change_box(game, shelf.pack("legacy", ["army_cap"]), "")
+    overrides.change_box(game, loading.pack("legacy", ["army_cap"]), "")
     assert game.world.get(game.world.named("territory", "alaska"), "armies") == 12
 
 
@@ -122,7 +123,7 @@ def test_a_bid_is_secret_until_all_are_in():
 @pytest.mark.parametrize("players", [2, 3, 5])
 def test_a_target_is_secret_and_never_oneself(players):
     for seed in range(5):
-        game = new_game(shelf.pack("legacy", ["assassin"]), players, seed)
+        game = new_game(loading.pack("legacy", ["assassin"]), players, seed)
         while not game["under_way"]:
             play_out(game, moves=1)
         for player in game.players:
@@ -131,10 +132,10 @@ def test_a_target_is_secret_and_never_oneself(players):
 
 
 def test_the_base_rules_hold_no_trace_of_the_shipped_packets():
-    bundle = shelf.find_rules("legacy")
-    base, names = shelf.pack("legacy", ["none"]).book(), set()
-    for packet in shelf.own_packets(bundle):
-        book = shelf.pack().book((packet.name,))
+    bundle = loading.find_rules("legacy")
+    base, names = loading.pack("legacy", ["none"]).book(), set()
+    for packet in loading.own_packets(bundle):
+        book = loading.pack().book((packet.name,))
         names |= {packet.name, *(each.name.text for each in packet.inside if isinstance(each, s.Rule))}
         names |= {
             id for kind, ids in book.things.items() for id in ids if id not in base.things.get(kind, ())

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from riskctl.engine import shelf
+from riskctl.engine.box import loading
 from support import new_game, transcript
 
 
@@ -22,7 +22,7 @@ def endings(game):
 
 @pytest.mark.slow
 def test_all_games():
-    counts = Counter(endings(new_game(shelf.pack("tic_tac_toe"), players=2)))
+    counts = Counter(endings(new_game(loading.pack("tic_tac_toe"), players=2)))
     assert counts == {1: 131_184, 2: 77_904, None: 46_080}
     assert counts.total() == 255_168
 

@@ -4,7 +4,7 @@ import pytest
 
 from support import ROOT, riskctl
 
-GAMES = sorted([*(ROOT / "rules").rglob("*.game"), *(ROOT / "tests" / "games").rglob("*.game")])
+GAMES = sorted([*(ROOT / "rules").rglob("*.game"), *(ROOT / "tests" / "rules" / "games").rglob("*.game")])
 
 
 @pytest.mark.parametrize("path", GAMES, ids=lambda path: str(path.relative_to(ROOT)))

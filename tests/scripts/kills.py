@@ -1,6 +1,6 @@
 """Kills `riskctl play` at random moments, and checks what the campaign holds after each.
 
-python tests/kills.py [ROUNDS] [SEED]
+PYTHONPATH=tests/helpers python tests/scripts/kills.py [ROUNDS] [SEED]
 """
 
 import os
@@ -14,12 +14,12 @@ from random import Random
 from typing import NamedTuple
 
 from probes import whole_state
-from riskctl.dsl.problems import Source
-from riskctl.engine.bots import BOTS
-from riskctl.engine.campaign import Campaign, lasting
-from riskctl.engine.moves import Move
-from riskctl.engine.record import move_line
-from riskctl.engine.referee import Referee
+from riskctl.dsl.errors import Source
+from riskctl.engine.bots.bots import BOTS
+from riskctl.engine.campaign import Campaign, lasting_state
+from riskctl.engine.game.record import move_line
+from riskctl.engine.machine.moves import Move
+from riskctl.engine.transcript.runner import Referee
 from support import COMMAND
 
 HEADER = "players alice bob carol\noption points_to_win=8\nseed 3\n"
@@ -35,7 +35,11 @@ class Step(NamedTuple):
 
 
 def state_of(game):
-    return lasting.taken_from(game.world) if game.is_over or not game.record.is_seated else whole_state(game)
+    return (
+        lasting_state.taken_from(game.world)
+        if game.is_over or not game.record.is_seated
+        else whole_state(game)
+    )
 
 
 def moves_made(game):

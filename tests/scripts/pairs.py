@@ -1,7 +1,7 @@
 """Every pair of shipped and example packets is reported as a conflict, or survives random play.
 
-python tests/pairs.py             all pairs
-python tests/pairs.py --sample 10
+python tests/scripts/pairs.py             all pairs
+python tests/scripts/pairs.py --sample 10
 """
 
 import argparse
@@ -15,9 +15,9 @@ from pathlib import Path
 from riskctl.cli.output import problem_lines
 from riskctl.dsl.packets import packets_in
 from riskctl.dsl.sources import Bundle
-from riskctl.engine import shelf
-from riskctl.engine.box import Box
-from riskctl.engine.checking.fitting import Fitting
+from riskctl.engine.box import loading
+from riskctl.engine.box.box import Box
+from riskctl.engine.checking.compatibility import Fitting
 from riskctl.engine.checking.playtest import Playtest
 
 GAMES = 6  # Enough for three trials: one for each bot, with either packet opened first.
@@ -25,11 +25,11 @@ GAMES = 6  # Enough for three trials: one for each bot, with either packet opene
 
 @cache
 def whole_box():
-    rules = shelf.find_rules(shelf.DEFAULT_RULES)
+    rules = loading.find_rules(loading.DEFAULT_RULES)
     examples = [
-        each for file in sorted(shelf.EXAMPLES.glob("*.rules")) for each in packets_in(Bundle.read(file))
+        each for file in sorted(loading.EXAMPLES.glob("*.rules")) for each in packets_in(Bundle.read(file))
     ]
-    return Box.of(rules, [*shelf.own_packets(rules), *examples])
+    return Box.of(rules, [*loading.own_packets(rules), *examples])
 
 
 def pairs(sample=None, seed=0):

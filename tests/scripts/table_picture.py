@@ -1,4 +1,4 @@
-"""Draws docs/table.svg from a real sitting: `python tests/table_picture.py docs/table.svg`."""
+"""Draws docs/table.svg from a real sitting: `python tests/scripts/table_picture.py docs/table.svg`."""
 
 import io
 import re
@@ -9,10 +9,10 @@ from pathlib import Path
 from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 
-from riskctl.cli.table.keyboard import Keyboard, Typed
-from riskctl.cli.table.screen import Screen
-from riskctl.cli.table.table import Table
-from riskctl.engine.bots import DefaultBot
+from riskctl.cli.terminal.keyboard import Keyboard, Typed
+from riskctl.cli.terminal.loop import Table
+from riskctl.cli.terminal.screen import Screen
+from riskctl.engine.bots.bots import DefaultBot
 from riskctl.engine.campaign import Campaign
 
 FLAGS = {"players": "Alice Bob Carol Dara", "packets": "none", "seed": "4"}

@@ -1,0 +1,1 @@
+"""A rule set with its map and packets."""

@@ -1,0 +1,1 @@
+"""One game: its moves, turns and record."""

@@ -1,0 +1,1 @@
+"""A table with no screen. The terminal and the browser both show it."""

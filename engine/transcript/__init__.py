@@ -1,0 +1,1 @@
+"""Runs transcripts, the `.game` files."""
