@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from ..dsl.errors import Failure
+from ..dsl.errors import RiskctlError
 from . import commands
 from .output import report, say
 
@@ -57,6 +57,6 @@ def main(arguments: list[str] | None = None) -> None:
             stream.reconfigure(errors="replace")
     try:
         build(arguments)(arguments, prog_name="riskctl")
-    except Failure as failure:
+    except RiskctlError as failure:
         report(failure.problems)
         sys.exit(failure.status)

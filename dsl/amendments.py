@@ -9,11 +9,11 @@ from pathlib import Path, PurePath
 
 from . import limits
 from . import syntax as s
-from .errors import Malformed, Problem, Span, did_you_mean
+from .errors import InputError, Problem, Span, did_you_mean
 from .packets import Packet
 from .parser import parse
 from .step_order import Draft, DraftStep, answers_in, draft, insert
-from .text import a, fold, listing
+from .text import listing, name_key, with_article
 
 STAGES = ("setup", "turn", "ending")
 OPENING = "opening"
@@ -26,7 +26,7 @@ def prelude() -> tuple[s.Declaration, ...]:
     return parse(str(path), path.read_text(encoding="utf-8")).declarations
 
 
-class Outline:
+class AmendedRules:
     """The rules in force, still as syntax."""
 
     def __init__(
@@ -78,7 +78,7 @@ class Outline:
         drafts = (*self.rules.values(), *self.phases)
         steps = [f"`{rule.name}.{wanted}`" for rule in drafts for step in rule.steps if step.name == wanted]
         advice = did_you_mean(wanted.replace("begin", "starts"), known, "`riskctl rules` lists them all.")
-        raise Malformed(
+        raise InputError(
             message, path.span, f"It is a step: write {listing(steps, 'or')}." if steps else advice
         )
 
@@ -86,7 +86,7 @@ class Outline:
     def _reporting(self) -> Generator[None]:
         try:
             yield
-        except Malformed as failure:
+        except InputError as failure:
             self.problems += failure.problems
 
     def _repealed_packets(self) -> dict[str, str]:
@@ -112,7 +112,7 @@ class Outline:
         for span in spans:
             self._lines += span.text.rstrip().count("\n") + 1
             if self._lines > limits.LINES_OF_RULES:
-                raise Malformed(f"The rules in force fill at most {limits.LINES_OF_RULES:,} lines.", span)
+                raise InputError(f"The rules in force fill at most {limits.LINES_OF_RULES:,} lines.", span)
 
     def _declare(self, declared: s.Declaration, origin: str | None) -> None:
         match declared:
@@ -125,7 +125,7 @@ class Outline:
             case _:
                 word = declared.span.text.split()[0]
                 advice = "A packet is a file of its own, named in a transcript's `packets` line."
-                raise Malformed(f"`{word}` does not belong here.", declared.span, advice)
+                raise InputError(f"`{word}` does not belong here.", declared.span, advice)
 
     def _declare_rule(self, rule: Draft) -> None:
         name = rule.declared.name
@@ -133,11 +133,13 @@ class Outline:
         if other := others.get(rule.name):
             by = f"the packet `{other.origin}`" if other.origin else "the rules"
             where = f"See {other.declared.name.span}. Pick another name, or amend it with `on` or `replace`."
-            raise Malformed(f"`{rule.name}` is already {a(other.form)} of {by}.", name.span, where)
+            raise InputError(
+                f"`{rule.name}` is already {with_article(other.form)} of {by}.", name.span, where
+            )
         if rule.form == "phase":
             stage = rule.declared.within[0]
             if stage.text not in STAGES:
-                raise Malformed("A phase is in `setup`, `turn` or `ending`.", stage.span)
+                raise InputError("A phase is in `setup`, `turn` or `ending`.", stage.span)
             insert(self.phases, rule, "There is no phase")
         else:
             self.rules[rule.name] = rule
@@ -156,7 +158,9 @@ class Outline:
                 with self._reporting():
                     rules, rest = self.find(opens.event)
                     if rest or rules[0].form not in ("event", "action", "phase"):
-                        raise Malformed("A packet opens on an event, an action or a phase.", opens.event.span)
+                        raise InputError(
+                            "A packet opens on an event, an action or a phase.", opens.event.span
+                        )
                     body: s.Block = (s.Trigger(packet.name, opens.span),)
                     if opens.condition:
                         body = (s.If(opens.condition, body, (), opens.span),)
@@ -180,7 +184,7 @@ class Outline:
         if rest and (amendment.form == "on" or rest[1:]):
             rule, step = rules[0].name, rest[0].text
             advice = f"Write `on {rule} after {step}` to add a step, or `replace {rule}.{step}` to change it."
-            raise Malformed(f"`{path.span.text}` is not a whole rule.", path.span, advice)
+            raise InputError(f"`{path.span.text}` is not a whole rule.", path.span, advice)
         self._measure(amendment.span for _ in rules[1:])  # Each answer of this name gets its own copy.
         for rule in rules:
             if rule.repealed or rule.origin in self.repealed_packets:
@@ -199,23 +203,24 @@ class Outline:
     def _check_packet_repeal(self, amendment: s.Amendment) -> None:
         name = amendment.path.names[0]
         if amendment.form != "repeal" or amendment.path.names[1:]:
-            raise Malformed(
+            raise InputError(
                 "A whole packet can only be repealed.", amendment.span, "Amend its rules by name."
             )
         if name.text not in self.packets:
             advice = did_you_mean(name.text, self.packets)
-            raise Malformed(f"There is no packet `{name.text}` in the box.", name.span, advice)
+            raise InputError(f"There is no packet `{name.text}` in the box.", name.span, advice)
 
     def _extend(self, rule: Draft, amendment: s.Amendment, origin: str | None) -> None:
         if amendment.within and rule.form != "action":
-            raise Malformed(
-                f"Only an action is `in` phases, and `{rule.name}` is {a(rule.form)}.", amendment.span
+            raise InputError(
+                f"Only an action is `in` phases, and `{rule.name}` is {with_article(rule.form)}.",
+                amendment.span,
             )
         if amendment.within:
             rule.allow_in(amendment.within)
         elif not amendment.body:
-            raise Malformed("This `on` adds nothing.", amendment.path.span, "Indent its steps under it.")
-        unnamed = origin or fold(PurePath(amendment.span.source.name).stem)
+            raise InputError("This `on` adds nothing.", amendment.path.span, "Indent its steps under it.")
+        unnamed = origin or name_key(PurePath(amendment.span.source.name).stem)
         steps = rule.steps_of(amendment.body, unnamed, origin)
         for step in steps:
             step.placement = step.placement or amendment.placement
@@ -236,13 +241,13 @@ class Outline:
             rule.start = amendment.start
         else:
             advice = f"Write `replace {amendment.path.span.text}:` and the new steps."
-            raise Malformed(
+            raise InputError(
                 "Only a value, an attribute or a default is replaced with `=`.", amendment.span, advice
             )
 
     def _amend_step(self, rule: Draft, step: DraftStep, amendment: s.Amendment, origin: str | None) -> None:
         if amendment.form == "replace" and not amendment.body:
-            raise Malformed(
+            raise InputError(
                 "This `replace` has no new steps.", amendment.path.span, "To remove it, `repeal` it."
             )
         self._claim(step, amendment, origin)
@@ -252,7 +257,7 @@ class Outline:
     def _amend_rule(self, rule: Draft, amendment: s.Amendment, origin: str | None) -> None:
         if rule.form in STORED or (amendment.form, rule.form) == ("repeal", "value"):
             advice = f"Write `replace {rule.name} = ...`."
-            raise Malformed(
+            raise InputError(
                 f"Other rules rely on the {rule.form} `{rule.name}`.", amendment.path.span, advice
             )
         self._claim(rule, amendment, origin)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from textwrap import dedent
 
-from .amendments import Outline
+from .amendments import AmendedRules
 from .errors import Span
 from .sources import SHIPPED
 
@@ -24,9 +24,9 @@ def cited(span: Span, packet: str | None = None) -> str:
     return f"({f'packet {packet}, ' if packet else ''}{file_name(span)}:{span.line})"
 
 
-def author(outline: Outline, span: Span) -> str | None:
+def author(amended: AmendedRules, span: Span) -> str | None:
     """The packet in which a stretch of text is written, if any."""
-    for packet in outline.packets.values():
+    for packet in amended.packets.values():
         for whole in (declared.span for declared in (*packet.opens, *packet.outside, *packet.inside)):
             if whole.start <= span.start < whole.end and whole.source.name == span.source.name:
                 return packet.name

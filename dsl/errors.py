@@ -72,7 +72,7 @@ class Problem(NamedTuple):
         return self.message, str(self.span)
 
 
-class Failure(Exception):
+class RiskctlError(Exception):
     """Anything that stops a command, with the exit status that it earns."""
 
     status = 2
@@ -98,21 +98,21 @@ class Failure(Exception):
         return self
 
 
-class Malformed(Failure):
+class InputError(RiskctlError):
     """A file or a line cannot be read or understood, or asks for the impossible."""
 
 
-class Fault(Failure):
+class RuleError(RiskctlError):
     """The rules themselves went wrong while they ran."""
 
 
-class Refused(Failure):
+class IllegalMove(RiskctlError):
     """The move is well formed, and the rules forbid it here."""
 
     status = 1
 
 
-class Unmet(Failure):
+class ExpectationFailed(RiskctlError):
     """A check of a transcript does not hold."""
 
     status = 1

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from . import syntax as s
-from .errors import Malformed, Problem, Span
+from .errors import InputError, Problem, Span
 from .sources import Bundle
 
 
@@ -34,7 +34,7 @@ def packets_in(bundle: Bundle) -> list[Packet]:
     """The packets of a file. Each runs from its `packet` line to the next one."""
     module = bundle.module()
     if module.problems:
-        raise Malformed.of(list(module.problems))
+        raise InputError.of(list(module.problems))
     return split(module.declarations, bundle)
 
 
@@ -43,7 +43,7 @@ def split(declarations: tuple[s.Declaration, ...], bundle: Bundle) -> list[Packe
     if starts[:1] != [0]:
         where = declarations[0].span if declarations else None
         advice = 'Begin it with a line such as: packet toll_roads "Toll Roads"'
-        raise Malformed.of([Problem(f"`{bundle.root}` does not start with a packet.", where, (advice,))])
+        raise InputError.of([Problem(f"`{bundle.root}` does not start with a packet.", where, (advice,))])
     ends = [*starts[1:], len(declarations)]
     return [_packet(declarations[start:end], bundle) for start, end in zip(starts, ends, strict=True)]
 

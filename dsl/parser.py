@@ -16,10 +16,10 @@ from lark.indenter import Indenter
 from . import cache as disk
 from . import limits
 from . import syntax as s
-from .errors import Malformed, Problem, Source, Span
+from .errors import InputError, Problem, Source, Span
 from .syntax_errors import explain
 from .text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED
-from .tree_builder import TOO_DEEP, Builder, Tally
+from .tree_builder import TOO_DEEP, Builder, NameCounter
 
 _PIECE = re.compile(
     rf"(?P<text>{QUOTED})|(?P<comment>#.*)|(?P<unclosed>[{OPENING_QUOTES}].*)|[^{OPENING_QUOTES}#]+"
@@ -47,9 +47,11 @@ class _Blocks(Indenter):
         for token in cast("Iterator[Token]", super().process(stream)):  # pyright: ignore[reportUnknownMemberType]
             words = 0 if token.type == "_NL" else words + 1
             if words > limits.WORDS_IN_A_LINE:
-                raise _Stumble(token.start_pos, f"A line holds at most {limits.WORDS_IN_A_LINE:,} words.", "")
+                raise _ParseFailure(
+                    token.start_pos, f"A line holds at most {limits.WORDS_IN_A_LINE:,} words.", ""
+                )
             if max(self.paren_level, len(self.indent_level)) > limits.EXPRESSION_DEPTH:
-                raise _Stumble(token.start_pos, *TOO_DEEP)
+                raise _ParseFailure(token.start_pos, *TOO_DEEP)
             yield token
 
     def handle_NL(self, token: Token) -> Iterator[Token]:
@@ -57,11 +59,11 @@ class _Blocks(Indenter):
         width = margin.count(" ") + margin.count("\t") * self.tab_len
         if not self.paren_level and width < self.indent_level[-1] and width not in self.indent_level:
             advice = "Indent it as far as the line that it belongs with. A tab counts as four spaces."
-            raise _Stumble(token.end_pos, "This line lines up with none above.", advice)
+            raise _ParseFailure(token.end_pos, "This line lines up with none above.", advice)
         return super().handle_NL(token)
 
 
-class _Stumble(Exception):
+class _ParseFailure(Exception):
     """A position in the code, what is wrong there, and advice."""
 
 
@@ -90,7 +92,7 @@ def parse(name: str, text: str) -> s.Module:
 
 def parse_expression(span: Span, code: str | None = None, holes: bool = False) -> s.Expression:
     """The expression at `span`. `code` stands in for its text, letter for letter."""
-    return _parse(span, _masked(span.text if code is None else code), "formula", Tally(), holes)
+    return _parse(span, _masked(span.text if code is None else code), "formula", NameCounter(), holes)
 
 
 def _module(source: Source) -> s.Module:
@@ -104,27 +106,27 @@ def _module(source: Source) -> s.Module:
         after_sentence = found[0] == '"'
     declarations: list[s.Declaration] = []
     problems: list[Problem] = []
-    tally = Tally()
+    tally = NameCounter()
     for start, end in zip(starts, [*starts[1:], len(code)], strict=True):
         try:
             span = Span(source, start, end)
             declarations += _parse(span, code[start:end].rstrip() + "\n", "file", tally, holes=True)
-        except Malformed as failure:
+        except InputError as failure:
             problems += failure.problems
             if len(problems) >= _MOST_PROBLEMS or tally.is_over:
                 break
     return s.Module(tuple(declarations), tuple(problems))
 
 
-def _parse(span: Span, code: str, start: str, tally: Tally, holes: bool) -> Any:
+def _parse(span: Span, code: str, start: str, tally: NameCounter, holes: bool) -> Any:
     try:
         tree = _lark().parse(code, start=start)  # pyright: ignore[reportUnknownMemberType]
     except UnexpectedInput as error:
         raise explain(error, span, code) from None
-    except _Stumble as stumble:
+    except _ParseFailure as stumble:
         position, message, advice = stumble.args
         here = span.start + (position or 0)
-        raise Malformed(message, Span(span.source, here, here), advice) from None
+        raise InputError(message, Span(span.source, here, here), advice) from None
     return Builder(span.source, span.start, tally, parse_expression if holes else None).build(tree)
 
 

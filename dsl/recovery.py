@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .errors import Problem
 from .parser import parse
 from .sources import Bundle
-from .text import QUOTED, fold
+from .text import QUOTED, name_key
 
 _MOST_PASSES = 40
 _NOT_CODE = re.compile(rf"{QUOTED}|#.*")
@@ -20,7 +20,7 @@ _MISSING = re.compile(r"(?:There is no|Nothing is called|has no|Which numbers ma
 _PACKET = re.compile(r"packet\b(?!\s+has\b)\W*(\w*)", re.IGNORECASE)
 
 
-class Salvage(NamedTuple):
+class Recovery(NamedTuple):
     """`bundle` parses, and each line that is left stands where it stood."""
 
     bundle: Bundle
@@ -28,7 +28,7 @@ class Salvage(NamedTuple):
     lost: frozenset[str]  # The words of the lines that were cut.
 
 
-def salvage(bundle: Bundle) -> Salvage:
+def recover(bundle: Bundle) -> Recovery:
     broken = {each.span.source.text: each.span.source.name for each in bundle.module().problems if each.span}
     pages = {text: _Page(text) for text in broken}
     problems = [problem for text, page in pages.items() for problem in page.mend(broken[text])]
@@ -36,7 +36,7 @@ def salvage(bundle: Bundle) -> Salvage:
         (name, "\n".join(pages[text].lines) if text in pages else text) for name, text in bundle.texts
     )
     lost = frozenset(word for page in pages.values() for word in page.lost)
-    return Salvage(bundle._replace(texts=texts), problems, lost)
+    return Recovery(bundle._replace(texts=texts), problems, lost)
 
 
 def follows_from(problem: Problem, lost: frozenset[str]) -> bool:
@@ -57,7 +57,7 @@ def missing_name(problem: Problem) -> str | None:
 def words_in(text: str) -> set[str]:
     """The names that a stretch of rules uses, sentences and comments aside."""
     holes = " ".join(re.findall(r"\{[^{}\n]*\}", text))
-    return {fold(word) for word in re.findall(r"\w+", f"{_NOT_CODE.sub(' ', text)} {holes}")}
+    return {name_key(word) for word in re.findall(r"\w+", f"{_NOT_CODE.sub(' ', text)} {holes}")}
 
 
 class _Page:

@@ -8,8 +8,8 @@ from typing import NamedTuple, SupportsIndex
 
 from . import limits
 from . import terms as t
-from .amendments import Outline
-from .errors import Malformed, Problem, Span
+from .amendments import AmendedRules
+from .errors import InputError, Problem, Span
 from .step_order import Draft, DraftStep
 from .types import NUMBER, TEXT, UNKNOWN, Type
 
@@ -81,7 +81,7 @@ class Rule:
     def locals(self) -> list[t.Local]:
         return [parameter.local for parameter in self.parameters]
 
-    def said(self, *words: str) -> list[Clause]:
+    def clauses_of(self, *words: str) -> list[Clause]:
         return [clause for clause in self.clauses if clause.word in words]
 
     @property
@@ -93,7 +93,7 @@ class Rule:
     @cached_property
     def is_taught(self) -> bool:
         """Whether bots have been told what to make of this move."""
-        return bool(self.said("consider", "prefer")) and not self.repealed
+        return bool(self.clauses_of("consider", "prefer")) and not self.repealed
 
     @cached_property
     def context(self) -> list[t.Local]:
@@ -139,7 +139,7 @@ class Attribute(Rule):
 
     @cached_property
     def is_secret(self) -> bool:
-        return self.form == "deck" or bool(self.said("seen if"))
+        return self.form == "deck" or bool(self.clauses_of("seen if"))
 
     @property
     def may_be_none(self) -> bool:
@@ -167,13 +167,13 @@ UNIVERSAL = {
 }
 
 
-class Enough(Exception):
+class TooManyProblems(Exception):
     """The rules have such problems that it is no use to look for more."""
 
 
 class Rulebook:
-    def __init__(self, outline: Outline) -> None:
-        self.outline = outline
+    def __init__(self, amended: AmendedRules) -> None:
+        self.amended = amended
         self.things: dict[str, dict[str, str | None]] = {}  # By kind and id: the packet that brought it.
         self.facts: dict[tuple[str, str], dict[t.Named, object]] = {}  # By holder and attribute.
         self.copied_from: dict[str, str] = {}  # For `card for each territory`: card to territory.
@@ -183,12 +183,12 @@ class Rulebook:
         self.phases: list[Rule] = []
         self.openings: dict[str, Rule] = {}
         self.roles: dict[str, Rule | str] = {}
-        self.problems: list[Problem] = list(outline.problems)
+        self.problems: list[Problem] = list(amended.problems)
 
-    def report(self, failure: Malformed) -> None:
+    def report(self, failure: InputError) -> None:
         self.problems += failure.problems
         if len(self.problems) >= limits.PROBLEMS:
-            raise Enough
+            raise TooManyProblems
 
     def attribute(self, holder: str, word: str) -> Attribute | None:
         return self.attributes.get(holder, {}).get(word) or (UNIVERSAL.get(word) if holder != GAME else None)

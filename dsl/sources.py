@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from . import limits
 from . import syntax as s
-from .errors import Malformed, Problem, Source, Span, did_you_mean
+from .errors import InputError, Problem, Source, Span, did_you_mean
 from .parser import parse
 from .text import decode
 
@@ -24,21 +24,21 @@ _DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0")  # How a 
 def read(path: Path, most: int = limits.FILE_BYTES) -> Source:
     try:
         if path.exists() and not (path.is_file() or path.is_fifo()):
-            raise Malformed(f"`{path}` is not a file.")
+            raise InputError(f"`{path}` is not a file.")
         with path.open("rb") as file:
             return received(str(path), file.read(most + 1), most)
     except FileNotFoundError:
         beside = (str(other) for other in path.parent.glob("*") if other.suffix == path.suffix)
-        raise Malformed(f"There is no file `{path}`.", None, did_you_mean(str(path), beside)) from None
+        raise InputError(f"There is no file `{path}`.", None, did_you_mean(str(path), beside)) from None
     except (OSError, ValueError) as error:
-        raise Malformed(f"`{path}` cannot be read: {getattr(error, 'strerror', error)}.") from None
+        raise InputError(f"`{path}` cannot be read: {getattr(error, 'strerror', error)}.") from None
 
 
 def received(name: str, data: bytes, most: int = limits.FILE_BYTES) -> Source:
     if len(data) > most:
-        raise Malformed(f"`{name}` is larger than the limit of {most:,} bytes.")
+        raise InputError(f"`{name}` is larger than the limit of {most:,} bytes.")
     if data.startswith(_DOCUMENTS):
-        raise Malformed(f"`{name}` is not plain text.", None, "Save it again as plain text.")
+        raise InputError(f"`{name}` is not plain text.", None, "Save it again as plain text.")
     return Source(name, decode(data))
 
 
@@ -60,18 +60,18 @@ class Bundle(NamedTuple):
             if name in texts:
                 return
             if len(texts) == limits.FILES_USED:
-                raise Malformed(f"A rule file may use at most {limits.FILES_USED} others.", asked_at)
+                raise InputError(f"A rule file may use at most {limits.FILES_USED} others.", asked_at)
             try:
                 texts[name] = read(_shown(path.parent, name), limits.RULE_FILE_BYTES).text
-            except Malformed as failure:
+            except InputError as failure:
                 raise failure.at(asked_at) from None
             if sum(map(len, texts.values())) > limits.RULE_FILE_BYTES:
                 most = f"{limits.RULE_FILE_BYTES:,} characters"
-                raise Malformed(f"A rule file and all that it uses hold at most {most}.", asked_at)
+                raise InputError(f"A rule file and all that it uses hold at most {most}.", asked_at)
             for use in _uses(parse(str(_shown(path.parent, name)), texts[name]).declarations):
                 wanted = _beside(name, use)
                 if wanted not in texts and not _is_rule_file(_shown(path.parent, wanted)):
-                    raise Malformed(f"A rule file can use only other `{SUFFIX}` files.", use.span)
+                    raise InputError(f"A rule file can use only other `{SUFFIX}` files.", use.span)
                 gather(wanted, use.span)
 
         gather(path.name, None)

@@ -9,7 +9,7 @@ from typing import Any
 
 from lark import Token, UnexpectedInput
 
-from .errors import Malformed, Span, did_you_mean
+from .errors import InputError, Span, did_you_mean
 from .text import OPENING_QUOTES
 
 DECLARING_WORDS = (
@@ -69,7 +69,7 @@ _WANTED = (
 )
 
 
-def explain(error: UnexpectedInput, span: Span, code: str) -> Malformed:
+def explain(error: UnexpectedInput, span: Span, code: str) -> InputError:
     """The problem behind a parse error in `code`, which is the text at `span`."""
 
     def place(start: int, length: int = 1) -> Span:
@@ -81,9 +81,9 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> Malformed:
     if kind == "_INDENT":
         start = position + len(code[position:]) - len(code[position:].lstrip())
         advice = "Line it up with the line above. To continue a long line, put it in parentheses."
-        return Malformed("This line is indented, but the one above opens no block.", place(start), advice)
+        return InputError("This line is indented, but the one above opens no block.", place(start), advice)
     if (bracket := _unclosed(code)) is not None and bracket < position:
-        return Malformed(f"This `{code[bracket]}` is never closed.", place(bracket))
+        return InputError(f"This `{code[bracket]}` is never closed.", place(bracket))
 
     expected: set[str] = set(getattr(error, "accepts", None) or ())
     is_at_an_end = kind in ("$END", "_NL", "_DEDENT")
@@ -94,49 +94,57 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> Malformed:
     whole = place(start + len(line) - len(line.lstrip()), len(line.strip()))
     if expected == {"_INDENT"}:
         advice = "Indent its answers under it, as in `answer pay`." if re.search(r"\bask\b", line) else ""
-        return Malformed(
+        return InputError(
             "Nothing is indented under this line.", whole, advice or "Indent what belongs to it."
         )
     if is_at_an_end and re.fullmatch(r'\s*"\.*"', line) and span.text != line:
         advice = "A sentence stands on the line above the rule that it tells of."
-        return Malformed("This sentence has no rule under it.", whole, advice)
+        return InputError("This sentence has no rule under it.", whole, advice)
 
     word = "" if is_at_an_end else str(token) if token is not None else code[position]
     if word and word in OPENING_QUOTES and '"""' not in line:
-        return Malformed("This text has no closing quote.", place(position), "A text stays on one line.")
+        return InputError("This text has no closing quote.", place(position), "A text stays on one line.")
     if "ANSWER" in expected and "NAME" not in expected and word:
         advice = f"Write `answer {word}`, or for the one that goes without saying, `default answer {word}`."
-        return Malformed(
+        return InputError(
             "Only answers stand under `ask`.", place(position, len(word)), advice * word.isalpha()
         )
     is_a_formula = not code.endswith("\n")  # As in a transcript's check, or between braces.
-    if known := _habit(line, place(start, len(line)), min(position - start, len(line)), is_a_formula):
+    if known := _common_mistake(
+        line, place(start, len(line)), min(position - start, len(line)), is_a_formula
+    ):
         return known
     wanted = next((words for name, words in _WANTED if name in expected), "")
     advice = "To compare, write `==`." * (word == "=") if is_a_formula else _advice(line)
     if is_at_an_end:
         message = f"This stops short of {wanted}." if wanted else "This line is not finished."
-        return Malformed(message, place(start + len(line)), advice)
+        return InputError(message, place(start + len(line)), advice)
     where = place(position, len(word))
     found = f"`{where.text[:40]}` does not fit here"
-    return Malformed(f"{found}: {wanted} should come." if wanted else f"{found}.", where, advice)
+    return InputError(f"{found}: {wanted} should come." if wanted else f"{found}.", where, advice)
 
 
 def instead_of(name: str) -> str:
     """What to write for a name that other languages have, or nothing."""
-    return next((advice for names, advice in habits()["instead"].items() if name in names.split()), "")
+    return next(
+        (advice for names, advice in common_mistakes()["instead"].items() if name in names.split()), ""
+    )
 
 
 @cache
-def habits() -> dict[str, Any]:
+def common_mistakes() -> dict[str, Any]:
     import tomllib
 
     return tomllib.loads(Path(__file__).with_name("common_mistakes.toml").read_text(encoding="utf-8"))
 
 
-def _habit(line: str, span: Span, column: int, is_a_formula: bool) -> Malformed | None:
+def _common_mistake(line: str, span: Span, column: int, is_a_formula: bool) -> InputError | None:
     """The first known way of going wrong that fits the line where the grammar gave up."""
-    known = [*habits()["marks"], *(() if is_a_formula else habits()["lines"]), *habits()["expressions"]]
+    known = [
+        *common_mistakes()["marks"],
+        *(() if is_a_formula else common_mistakes()["lines"]),
+        *common_mistakes()["expressions"],
+    ]
     for habit in known if len(line) <= _LONGEST_LINE else ():
         pattern = re.sub("START|THING", lambda word: _SHORTHANDS[word[0]], habit["pattern"])
         for found in re.finditer(pattern, line.replace("\t", " ")):
@@ -144,7 +152,7 @@ def _habit(line: str, span: Span, column: int, is_a_formula: bool) -> Malformed 
                 words = [span.text[slice(*found.span(group))].strip() for group in range(found.re.groups + 1)]
                 start = span.start + found.start() + len(found[0]) - len(found[0].lstrip())
                 where = Span(span.source, start, span.start + found.end())
-                return Malformed(habit["message"].format(*words), where, habit["advice"].format(*words))
+                return InputError(habit["message"].format(*words), where, habit["advice"].format(*words))
     return None
 
 

@@ -76,27 +76,31 @@ def clean(text: str) -> str:
     return _STRETCH_TO_COMPOSE.sub(lambda stretch: unicodedata.normalize("NFC", stretch[0]), text)
 
 
-def even(text: str) -> str:
+def unify_letters(text: str) -> str:
     """Text with one form for the letters and digits that keyboards disagree on."""
     return text if text.isascii() else text.translate(_LOOKALIKES)
 
 
-def fold(name: str) -> str:
+def name_key(name: str) -> str:
     """The form in which names are compared: `New Guinea` and `new-guinea` give `new_guinea`."""
-    return _fold(name) if len(name) <= _SHORT_NAME else _fold.__wrapped__(name[: limits.TEXT_LENGTH])
+    return (
+        _cached_name_key(name)
+        if len(name) <= _SHORT_NAME
+        else _cached_name_key.__wrapped__(name[: limits.TEXT_LENGTH])
+    )
 
 
 @lru_cache(maxsize=16_384)
-def _fold(name: str) -> str:
-    plain = even(unicodedata.normalize("NFKC", name)[: limits.TEXT_LENGTH]).casefold()
+def _cached_name_key(name: str) -> str:
+    plain = unify_letters(unicodedata.normalize("NFKC", name)[: limits.TEXT_LENGTH]).casefold()
     return _SEPARATORS.sub("_", plain).strip("_")[: limits.TEXT_LENGTH]
 
 
-def loose(key: str) -> str:
+def fuzzy_key(key: str) -> str:
     """A folded name without its accents and gaps, for when the exact one finds nothing."""
     if not key.isascii():
         key = "".join(each for each in unicodedata.normalize("NFD", key) if not unicodedata.combining(each))
-    return _GAPS.sub("", even(key))
+    return _GAPS.sub("", unify_letters(key))
 
 
 def title(name: str) -> str:
@@ -129,5 +133,5 @@ def listing(items: list[str], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def a(noun: str) -> str:
+def with_article(noun: str) -> str:
     return f"{'an' if noun[:1] in 'aeiou' else 'a'} {noun}"

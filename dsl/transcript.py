@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from . import limits
-from .errors import Malformed, Source, Span
-from .text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, fold, has_control, quote, unquote
+from .errors import InputError, Source, Span
+from .text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, has_control, name_key, quote, unquote
 
 HEADER_WORDS = ("players", "rules", "map", "packets", "option", "seed")
 # No rule set may have a move by one of these names. Any other statement gives way to a move.
@@ -36,7 +36,7 @@ class Word(NamedTuple):
 
     @property
     def key(self) -> str:
-        return fold(self.text)
+        return name_key(self.text)
 
     @property
     def number(self) -> int | None:
@@ -67,7 +67,7 @@ class Line(NamedTuple):
     def rest(self) -> Span:
         """All that follows the first word."""
         if not self.words:
-            raise Malformed(f"`{self.verb.key}` needs something after it.", self.span)
+            raise InputError(f"`{self.verb.key}` needs something after it.", self.span)
         return self.words[0].span.to(self.words[-1].span)
 
     @property
@@ -97,15 +97,15 @@ def read_line(span: Span) -> Line | None:
         if sort == "comment":
             break
         if sort == "stray":
-            raise Malformed("This text has no closing quote.", where)
+            raise InputError("This text has no closing quote.", where)
         if has_control(token[0]):
-            raise Malformed(
+            raise InputError(
                 "This holds a control character.", where, "Take it out, or save the file as plain text."
             )
         if len(token[0]) > limits.TEXT_LENGTH:
-            raise Malformed(f"A word or a text holds at most {limits.TEXT_LENGTH:,} characters.", where)
+            raise InputError(f"A word or a text holds at most {limits.TEXT_LENGTH:,} characters.", where)
         if len(words) == limits.WORDS_IN_A_LINE:
-            raise Malformed(f"A line holds at most {limits.WORDS_IN_A_LINE:,} words.", where)
+            raise InputError(f"A line holds at most {limits.WORDS_IN_A_LINE:,} words.", where)
         words.append(Word(unquote(token[0]) if sort == "quoted" else token[0], where, sort))
     return _line(words, span) if words else None
 
@@ -113,7 +113,7 @@ def read_line(span: Span) -> Line | None:
 def _line(words: Sequence[Word], span: Span) -> Line:
     if len(words) > 1 and words[1].is_mark(":"):
         if len(words) == 2:
-            raise Malformed("A move must follow the name.", span)
+            raise InputError("A move must follow the name.", span)
         return Line(words[2], tuple(words[3:]), words[0])
     return Line(words[0], tuple(words[1:]))
 
@@ -125,10 +125,10 @@ def settings(words: Sequence[Word]) -> tuple[Sequence[Word], list[Setting]]:
     for sign, end in zip(signs, [*(sign - 1 for sign in signs[1:]), len(words)], strict=False):
         value = words[sign + 1 : end]
         if sign == 0 or not value:
-            raise Malformed("Write it as `name=value`.", words[sign].span)
+            raise InputError("Write it as `name=value`.", words[sign].span)
         is_list = value[0].is_mark("[")
         if is_list and not value[-1].is_mark("]"):
-            raise Malformed("This list is never closed.", value[0].span, "End it with `]`.")
+            raise InputError("This list is never closed.", value[0].span, "End it with `]`.")
         found.append(Setting(words[sign - 1], tuple(value[1:-1] if is_list else value), is_list))
     return words[: signs[0] - 1] if signs else words, found
 
@@ -150,7 +150,7 @@ def paths(words: Sequence[Word]) -> list[Word]:
         if glued and glued[-1].span.end == word.span.start and "quoted" not in (word.sort, glued[-1].sort):
             span = glued.pop().span.to(word.span)
             if span.end - span.start > limits.TEXT_LENGTH:
-                raise Malformed(f"A path holds at most {limits.TEXT_LENGTH:,} characters.", span)
+                raise InputError(f"A path holds at most {limits.TEXT_LENGTH:,} characters.", span)
             word = Word(span.text, span)
         glued.append(word)
     return glued

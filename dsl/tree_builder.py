@@ -10,8 +10,8 @@ from lark import Token, Tree
 
 from . import limits
 from . import syntax as s
-from .errors import Malformed, Source, Span
-from .text import fold, has_control, title, unescape
+from .errors import InputError, Source, Span
+from .text import has_control, name_key, title, unescape
 
 _CONSTANTS = {"true": True, "false": False, "none": None}
 _PIECE = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[^{}]+|.")
@@ -23,7 +23,7 @@ _OPERATIONS = {
 TOO_DEEP = ("This is nested too deeply.", "Move a part of it into a value or an event.")
 
 
-class Tally:
+class NameCounter:
     """The names that the series of one file have spelt out: a few letters can ask for very many."""
 
     def __init__(self) -> None:
@@ -36,7 +36,7 @@ class Tally:
 
 class Builder:
     def __init__(
-        self, source: Source, offset: int, tally: Tally, hole: Callable[[Span], s.Expression] | None
+        self, source: Source, offset: int, tally: NameCounter, hole: Callable[[Span], s.Expression] | None
     ) -> None:
         """`hole` parses what stands in braces; without it, braces are plain text."""
         self.source = source
@@ -51,7 +51,7 @@ class Builder:
         blocks += node.data in _BLOCKS
         operations += node.data in _OPERATIONS
         if blocks > limits.BLOCK_DEPTH or operations > limits.EXPRESSION_DEPTH:
-            raise Malformed(TOO_DEEP[0], span, TOO_DEEP[1])
+            raise InputError(TOO_DEEP[0], span, TOO_DEEP[1])
         children = [self.build(child, blocks, operations) for child in node.children]
         return getattr(self, node.data)(span, *children)
 
@@ -60,9 +60,9 @@ class Builder:
         if token.type != "NAME":
             return s.Name(str(token), span)
         if len(token) > limits.NAME_LENGTH:
-            raise Malformed(f"A name holds at most {limits.NAME_LENGTH} characters.", span)
-        if not (name := fold(span.text)):
-            raise Malformed("A name needs a letter.", span)
+            raise InputError(f"A name holds at most {limits.NAME_LENGTH} characters.", span)
+        if not (name := name_key(span.text)):
+            raise InputError("A name needs a letter.", span)
         return s.Name(name, span)
 
     def _span(self, place: Any) -> Span:
@@ -84,9 +84,9 @@ class Builder:
             return ""
         text = unescape(quoted.span.text[1:-1])
         if has_control(text):
-            raise Malformed("This text holds a control character.", quoted.span, "Take it out.")
+            raise InputError("This text holds a control character.", quoted.span, "Take it out.")
         if len(text) > limits.TEXT_LENGTH:
-            raise Malformed(f"A text holds at most {limits.TEXT_LENGTH:,} characters.", quoted.span)
+            raise InputError(f"A text holds at most {limits.TEXT_LENGTH:,} characters.", quoted.span)
         return text
 
     def sentence(self, _: Span, *lines: s.Name) -> str:
@@ -162,15 +162,15 @@ class Builder:
         low, high = _NUMBERED.fullmatch(first.text), _NUMBERED.fullmatch(last.text)
         if not low or not high or low[1] != high[1] or not 0 <= int(high[2]) - int(low[2]) < limits.SERIES:
             advice = f"Write it as `card_1 .. card_9`, with at most {limits.SERIES} names."
-            raise Malformed("A series of names counts up from one to the other.", span, advice)
+            raise InputError("A series of names counts up from one to the other.", span, advice)
         self.tally.names += int(high[2]) - int(low[2]) + 1
         if self.tally.is_over:
-            raise Malformed(f"The series of one file hold at most {limits.LIST_LENGTH:,} names.", span)
+            raise InputError(f"The series of one file hold at most {limits.LIST_LENGTH:,} names.", span)
         return [s.Name(f"{low[1]}{number}", span) for number in range(int(low[2]), int(high[2]) + 1)]
 
     def facts(self, span: Span, *facts: s.Fact) -> tuple[s.Fact, ...]:
         if len(facts) > limits.FACTS_IN_A_ROW:
-            raise Malformed(f"One row gives at most {limits.FACTS_IN_A_ROW} facts.", span)
+            raise InputError(f"One row gives at most {limits.FACTS_IN_A_ROW} facts.", span)
         return facts
 
     def fact(self, _: Span, name: s.Name, value: s.Expression) -> s.Fact:
@@ -351,7 +351,7 @@ class Builder:
 
     def number(self, span: Span, digits: s.Name) -> s.Literal:
         if len(digits.text) > 20 or int(digits.text) > limits.NUMBER:
-            raise Malformed(f"A number is at most {limits.NUMBER:,}.", span)
+            raise InputError(f"A number is at most {limits.NUMBER:,}.", span)
         return s.Literal(int(digits.text), span)
 
     def text(self, span: Span, quoted: s.Name) -> s.Text:
@@ -363,7 +363,7 @@ class Builder:
             if piece[0] in ("{", "}", "{}"):
                 where = Span(self.source, *piece.span())
                 advice = "Write `{name}` to show a value, or `{{` and `}}` for the braces themselves."
-                raise Malformed("These braces hold no value.", where, advice)
+                raise InputError("These braces hold no value.", where, advice)
             if piece[0] in ("{{", "}}"):
                 parts.append(piece[0][0])
             elif piece[0].startswith("{"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .text import a
+from .text import with_article
 
 
 class Type(NamedTuple):
@@ -20,7 +20,7 @@ class Type(NamedTuple):
     def spoken(self) -> str:
         if self.name == NOTHING.name:
             return "an empty list" if self.depth else "none"
-        return {FLAG: "true or false", TEXT: "text"}.get(self) or a(str(self))
+        return {FLAG: "true or false", TEXT: "text"}.get(self) or with_article(str(self))
 
     @property
     def item(self) -> Type:

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...dsl.errors import Failure, Problem, Source, Span
+from ...dsl.errors import Problem, RiskctlError, Source, Span
 from ...dsl.transcript import read_line, spell
 from ..output import complain, report, say, say_json
 from ..reports import campaign_story
 
 if TYPE_CHECKING:
-    from ...engine.campaign.repair import Mended
+    from ...engine.campaign.repair import Repair
 
 app = typer.Typer()
 group = typer.Typer(
@@ -134,7 +134,7 @@ def _change(file: Path, words: list[str], rewind: bool) -> None:
             line = read_line(Span(command, 0, len(command.text)))
             assert line
             mended = mend(campaign, line, Path(), rewind)
-        except Failure as failure:
+        except RiskctlError as failure:
             # What was typed is on the screen already, and has no file or line to point at.
             failure.problems = [
                 Problem(each.message, None, tuple(note for note in each.notes if "transcript" not in note))
@@ -153,7 +153,7 @@ def _change(file: Path, words: list[str], rewind: bool) -> None:
     return None
 
 
-def _outcome(verb: str, mended: Mended, opened: tuple[str, ...], backup: Path | None) -> list[str]:
+def _outcome(verb: str, mended: Repair, opened: tuple[str, ...], backup: Path | None) -> list[str]:
     box = mended.repacked.box
     lines = ["The campaign has adopted the newer rules."] if verb == "upgrade" else []
     for name in mended.repacked.packets:

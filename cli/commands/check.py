@@ -9,9 +9,9 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.errors import Failure, Malformed
+from ...dsl.errors import InputError, RiskctlError
 from ...engine.box import loading
-from ...engine.checking.checks import GAMES, Examination
+from ...engine.checking.checks import GAMES, Check
 from ...engine.checking.findings import Finding
 from ...engine.checking.inputs import Subjects
 from ...engine.game.game import Game
@@ -47,13 +47,13 @@ def check(
     A failure in play is saved in this folder as a short transcript. Exit status: 0 if there are at
     most warnings, 2 if there are errors.
     """
-    tally = Tally(json)
+    tally = CheckReport(json)
     try:
         game = _campaign(campaign, rules) if campaign else None
         subjects = Subjects(
             game.box.rules if game else loading.find_rules(rules or loading.DEFAULT_RULES), game
         )
-    except Failure as failure:
+    except RiskctlError as failure:
         tally.tell(map(Finding, failure.problems))
     else:
         for path in paths:
@@ -64,18 +64,18 @@ def check(
             tally.tell(examination.findings(games, seed))
             tally.count(examination)
     tally.conclude()
-    raise typer.Exit(Malformed.status if tally.errors else 0)
+    raise typer.Exit(InputError.status if tally.errors else 0)
 
 
 def _campaign(path: Path, rules: str | None) -> Game:
     from ...engine.campaign import Campaign
 
     if rules:
-        raise Malformed("A campaign keeps its own rule set.", None, "Leave out `--rules`.")
+        raise InputError("A campaign keeps its own rule set.", None, "Leave out `--rules`.")
     return Campaign.read(path).game
 
 
-class Tally:
+class CheckReport:
     def __init__(self, json: bool) -> None:
         self.json = json
         self.findings: list[Finding] = []
@@ -86,7 +86,7 @@ class Tally:
     def errors(self) -> int:
         return sum(not finding.problem.warning for finding in self.findings)
 
-    def count(self, examination: Examination) -> None:
+    def count(self, examination: Check) -> None:
         self.packets += len(examination.names)
         self.rule_sets += examination.whole
         self.games += examination.games

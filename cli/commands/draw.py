@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.errors import Malformed, Problem
+from ...dsl.errors import InputError, Problem
 from ...engine.box import loading
 from ...engine.game.game import Game
 from ...engine.views.board import board_of
@@ -37,14 +37,14 @@ def draw(
     if file:
         game = game_in(file, number, map)
     elif number:
-        raise Malformed("`--game` needs a campaign or a transcript.")
+        raise InputError("`--game` needs a campaign or a transcript.")
     else:
         notices: list[Problem] = []
         game = Game(loading.pack(packets=["none"], map=map, notices=notices))
         report(notices)
     board = board_of(game)
     if not board.places:
-        raise Malformed(
+        raise InputError(
             "These rules have no board to draw.", None, "A `role place` line says what it is made of."
         )
     title = title_of(file or Path(map or "world"), game)

@@ -9,11 +9,11 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.errors import Failure, Malformed
+from ...dsl.errors import InputError, RiskctlError
 from ...dsl.sources import SUFFIX, read
-from ...dsl.text import clean, fold, title
+from ...dsl.text import clean, name_key, title
 from ...engine.box import loading
-from ...engine.transcript.runner import Referee
+from ...engine.transcript.runner import TranscriptRunner
 from ..output import say
 
 app = typer.Typer()
@@ -30,20 +30,20 @@ def new(
 ) -> None:
     """Write a commented, working packet and a transcript that tests it."""
     path = Path(clean(name))
-    packet = fold(path.stem if path.suffix.lower() in _ENDINGS else path.name)
+    packet = name_key(path.stem if path.suffix.lower() in _ENDINGS else path.name)
     texts = {f"{packet}{ending}": _filled(ending, packet) for ending in _ENDINGS}
     _try_out(packet, texts)
     rules, game = files = [path.parent / file for file in texts]
     try:
         if taken := next((file for file in files if file.exists() or file.is_symlink()), None):
-            raise Malformed(
+            raise InputError(
                 f"There is already a file `{taken}`.", None, "Pick another name, or move it away."
             )
         path.parent.mkdir(parents=True, exist_ok=True)
         for file in files:
             file.write_text(texts[file.name], encoding="utf-8")
     except (OSError, ValueError) as error:
-        raise Malformed(f"`{rules}` cannot be written: {getattr(error, 'strerror', error)}.") from None
+        raise InputError(f"`{rules}` cannot be written: {getattr(error, 'strerror', error)}.") from None
     steps = {
         f"riskctl check {shlex.quote(str(rules))}": "find mistakes, and try it in random games",
         f"riskctl run {shlex.quote(str(game))}": "play its transcript",
@@ -63,16 +63,16 @@ def _try_out(packet: str, texts: dict[str, str]) -> None:
     """A name will do if the transcript holds with it, and no packet of the rule set has it."""
     advice = "A name starts with a letter, and holds letters, digits and `_`. Try one such as `toll_roads`."
     if packet in [each.name for each in loading.own_packets(loading.find_rules(loading.DEFAULT_RULES))]:
-        raise Malformed(f"The rules already come with a packet `{packet}`.", None, "Pick another name.")
+        raise InputError(f"The rules already come with a packet `{packet}`.", None, "Pick another name.")
     try:
         with TemporaryDirectory() as folder:
             for file, text in texts.items():
                 Path(folder, file).write_text(text, encoding="utf-8")
-            Referee(Path(folder)).run(read(Path(folder, f"{packet}.game")))
-    except (Failure, OSError, ValueError):
+            TranscriptRunner(Path(folder)).run(read(Path(folder, f"{packet}.game")))
+    except (RiskctlError, OSError, ValueError):
         advice = (
             "It is a word of the language. Pick another name."
             if packet.isidentifier() and len(packet) < 20
             else advice
         )
-        raise Malformed(f"A packet cannot be called `{packet}`.", None, advice) from None
+        raise InputError(f"A packet cannot be called `{packet}`.", None, advice) from None

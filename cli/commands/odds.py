@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.errors import Failure, Malformed, Problem, did_you_mean
+from ...dsl.errors import InputError, Problem, RiskctlError, did_you_mean
 from ...dsl.transcript import Line, Word, settings
 from ...engine.box import loading
 from ...engine.box.box import Box
@@ -16,7 +16,7 @@ from ...engine.game.game import Game
 from ...engine.game.notation import read_changes, read_move, read_thing
 from ...engine.game.record import move_line
 from ...engine.machine.moves import Move
-from ...engine.machine.runtime import REFEREE
+from ...engine.machine.runtime import ALL_SEEING
 from ...engine.machine.things import Thing
 from ...engine.odds import exact, sample_position
 from ...engine.odds.contest import roles_of
@@ -63,7 +63,7 @@ def odds(
     for fact in given or ():
         _give(game, fact, places)
     answers = [_standing_answer(game, text) for text in answer or ()]
-    found = exact.odds(game, *places, REFEREE, answers)
+    found = exact.odds(game, *places, ALL_SEEING, answers)
 
     report(Problem(message, warning=True) for message in _doubts(game, words, found.unused_answers))
     if json:
@@ -96,7 +96,7 @@ def _doubts(game: Game, words: Sequence[str], unused_answers: Sequence[Move]) ->
 def _line(flag: str, text: str) -> Line:
     if line := typed_line(flag, text):
         return line
-    raise Malformed(f"{flag} needs something after it.")
+    raise InputError(f"{flag} needs something after it.")
 
 
 def _place(game: Game, flag: str, name: str | None) -> Thing | None:
@@ -116,9 +116,9 @@ def _give(game: Game, fact: str, places: tuple[Thing, Thing]) -> None:
         named = [Word(ids["to"], line.span)]
     try:
         changes, _ = read_changes(game.world, line._replace(words=(*named, *line.words[len(holders) :])))
-    except Malformed as failure:
+    except InputError as failure:
         raise _perhaps_sealed(game, failure) from None
-    with game.aside():
+    with game.evaluating():
         for change in changes:
             game.world.write(*change)
 
@@ -128,10 +128,10 @@ def _standing_answer(game: Game, text: str) -> Move:
     answers = list(dict.fromkeys(rule.name for rule in game.book.answers))
     if line.verb.key not in answers:
         advice = did_you_mean(line.verb.key, answers, f"The answers are: {', '.join(answers)}.")
-        failure = Malformed(f"No question has the answer `{line.verb.text}`.", line.verb.span, advice)
+        failure = InputError(f"No question has the answer `{line.verb.text}`.", line.verb.span, advice)
         raise _perhaps_sealed(game, failure)
     return read_move(game, line)
 
 
-def _perhaps_sealed(game: Game, failure: Failure) -> Failure:
+def _perhaps_sealed(game: Game, failure: RiskctlError) -> RiskctlError:
     return failure if game.opened else failure.noting("If a packet brings it, open that with --packets.")

@@ -9,15 +9,15 @@ from typing import Annotated
 import typer
 
 from ...dsl import syntax as s
-from ...dsl.errors import Malformed, did_you_mean
+from ...dsl.errors import InputError, did_you_mean
 from ...dsl.packets import Packet
 from ...dsl.sources import SUFFIX, read
-from ...dsl.text import fold
+from ...dsl.text import name_key
 from ...engine.box import loading
 from ...engine.box.box import Box
 from ..highlight import show
 from ..rule_pages.book import packet_page, rulebook
-from ..rule_pages.known_rules import Edition
+from ..rule_pages.known_rules import KnownRules
 from ..rule_pages.one_rule import knows, page
 from ..rule_pages.reference import names as reference
 
@@ -61,13 +61,13 @@ def rules(
         campaign = Path(words.pop(words.index(files[0])))
     if campaign and (rule_set or packets or map):
         advice = "Leave out the other options."
-        raise Malformed("A campaign keeps its own rules, map and packets.", None, advice)
+        raise InputError("A campaign keeps its own rules, map and packets.", None, advice)
     edition, wanted = (
         (_of_campaign(campaign), words) if campaign else _from_shelf(words, rule_set, packets, map)
     )
     pages: list[Iterable[str]] = [page(edition, name) for name in wanted]
     if bool(pages) + bool(diff) + names > 1:
-        raise Malformed("Give only one of these: the name of a rule, `--diff`, `--names`.")
+        raise InputError("Give only one of these: the name of a rule, `--diff`, `--names`.")
     if diff:
         pages = [_opened_packet(edition, diff)] if campaign else _any_packet(edition, diff)
     pages = pages or [reference(edition) if names else rulebook(edition)]
@@ -76,18 +76,18 @@ def rules(
 
 def _from_shelf(
     words: list[str], rule_set: str | None, packets: list[str] | None, map: str | None
-) -> tuple[Edition, list[str]]:
+) -> tuple[KnownRules, list[str]]:
     """The rules that the words and options ask for, and the words that are left as names of rules."""
     if not rule_set and (found := [word for word in words if _is_rule_set(word)]):
         rule_set = words.pop(words.index(found[0]))
-    edition = Edition(loading.pack(rule_set or loading.DEFAULT_RULES, ["all"], map))
+    edition = KnownRules(loading.pack(rule_set or loading.DEFAULT_RULES, ["all"], map))
     named = [word for each in packets or () for word in ([each] if Path(each).exists() else each.split(","))]
     edition = _opening(edition, named)
     more = [word for word in words if not knows(edition, word) and _is_packet(word, edition)]
     return _opening(edition, more), [word for word in words if word not in more]
 
 
-def _opening(edition: Edition, words: list[str]) -> Edition:
+def _opening(edition: KnownRules, words: list[str]) -> KnownRules:
     """With these packets open too, after any that they need."""
     box = edition.box
     found = [packet for word in words for packet in _packets(word, box)]
@@ -99,8 +99,8 @@ def _opening(edition: Edition, words: list[str]) -> Edition:
         dict.fromkeys([*edition.opened, *(name for each in found for name in box.way_to(each.name))])
     )
     if problems := box.book(opened).problems:
-        raise Malformed.of(list(problems))
-    return Edition(box, opened)
+        raise InputError.of(list(problems))
+    return KnownRules(box, opened)
 
 
 def _packets(word: str, box: Box) -> list[Packet]:
@@ -109,44 +109,44 @@ def _packets(word: str, box: Box) -> list[Packet]:
     return loading.find_packets(word, box.rules)
 
 
-def _of_campaign(path: Path) -> Edition:
+def _of_campaign(path: Path) -> KnownRules:
     from ...engine.campaign import Campaign
 
-    return Edition.of(Campaign.read(path).game)
+    return KnownRules.of(Campaign.read(path).game)
 
 
 def _is_rule_set(word: str) -> bool:
     try:
         declarations = loading.find_rules(word).module().declarations
-    except Malformed:
+    except InputError:
         return False
     return not any(isinstance(declared, s.Packet) for declared in declarations)
 
 
-def _is_packet(word: str, edition: Edition) -> bool:
+def _is_packet(word: str, edition: KnownRules) -> bool:
     """A path counts even if it leads nowhere, since reading it says best what is wrong."""
     try:
         return bool(loading.find_packets(word, edition.box.rules))
-    except Malformed:
+    except InputError:
         return "/" in word or word.endswith(SUFFIX) or Path(word).is_file()
 
 
-def _any_packet(edition: Edition, word: str) -> list[Iterable[str]]:
-    wanted = [fold(word)] if fold(word) in edition.box.packets else []
+def _any_packet(edition: KnownRules, word: str) -> list[Iterable[str]]:
+    wanted = [name_key(word)] if name_key(word) in edition.box.packets else []
     if wanted:
         edition = edition.with_open(tuple(dict.fromkeys(edition.opened + edition.box.way_to(wanted[0]))))
     else:
         wanted = [packet.name for packet in _packets(word, edition.box)]
         edition = _opening(edition, [word])
     if not wanted:
-        raise Malformed(f"`{word}` stands for no packet here.")
+        raise InputError(f"`{word}` stands for no packet here.")
     return [packet_page(edition, name) for name in wanted]
 
 
-def _opened_packet(edition: Edition, word: str) -> Iterable[str]:
-    if fold(word) not in edition.opened:
+def _opened_packet(edition: KnownRules, word: str) -> Iterable[str]:
+    if name_key(word) not in edition.opened:
         # A sealed packet and one that does not exist get the same answer.
         open_ones = f"Its open packets are: {', '.join(edition.opened) or 'none'}."
-        advice = did_you_mean(fold(word), edition.opened, open_ones)
-        raise Malformed(f"This campaign has no open packet `{word}`.", None, advice)
-    return packet_page(edition, fold(word))
+        advice = did_you_mean(name_key(word), edition.opened, open_ones)
+        raise InputError(f"This campaign has no open packet `{word}`.", None, advice)
+    return packet_page(edition, name_key(word))

@@ -11,19 +11,19 @@ from typing import Annotated
 import typer
 
 from ...dsl import limits
-from ...dsl.errors import Failure, Malformed, Problem, Source
+from ...dsl.errors import InputError, Problem, RiskctlError, Source
 from ...dsl.sources import read, received
 from ...dsl.transcript import read_line, spans
-from ...engine.checking.box_change_check import vet
+from ...engine.checking.box_change_check import check_box_change
 from ...engine.game.game import Game
-from ...engine.machine.runtime import REFEREE
-from ...engine.transcript.runner import Referee
+from ...engine.machine.runtime import ALL_SEEING
+from ...engine.transcript.runner import TranscriptRunner
 from ...engine.views.view import View
 from ..highlight import show
 from ..output import problem_data, report, say, say_json
 from ..reports.narration import Narrator, what_led_here
-from ..run.campaign_saver import Keeper
-from ..run.trace_and_coverage import Instruments
+from ..run.campaign_saver import CampaignSaver
+from ..run.trace_and_coverage import TraceAndCoverage
 
 app = typer.Typer()
 
@@ -55,8 +55,8 @@ def run(
     Exit status: 0 if every line held, 1 if a check failed or a move was illegal, 2 if something
     could not be read or understood.
     """
-    instruments = Instruments(paths, trace, coverage, discreet=campaign is not None)
-    keeper = Keeper(campaign, dry_run) if campaign else None
+    instruments = TraceAndCoverage(paths, trace, coverage, discreet=campaign is not None)
+    keeper = CampaignSaver(campaign, dry_run) if campaign else None
     runs = [Run(path, verbose, json, instruments) for path in transcripts(paths)]
     with keeper or nullcontext():
         outcomes = [each.play(keeper) for each in runs]
@@ -83,14 +83,14 @@ def source_of(path: Path) -> Source:
     if path == STANDARD_INPUT:
         return received("<stdin>", sys.stdin.buffer.read(limits.FILE_BYTES + 1))
     if path.is_dir():
-        raise Malformed(f"There is no `.game` file under `{path}`.")
+        raise InputError(f"There is no `.game` file under `{path}`.")
     return read(path)
 
 
 class Run:
     """One transcript, by itself."""
 
-    def __init__(self, path: Path, verbose: bool, json: bool, instruments: Instruments) -> None:
+    def __init__(self, path: Path, verbose: bool, json: bool, instruments: TraceAndCoverage) -> None:
         self.instruments = instruments
         self.path = path
         self.verbose = verbose
@@ -98,33 +98,35 @@ class Run:
         self.status = 0
         self.narrator: Narrator | None = None
 
-    def play(self, keeper: Keeper | None) -> dict[str, object]:
-        referee = Referee(self.path.parent, traced=self.instruments.are_on, check_box_change=vet)
-        referee.on_new_game = self._listen
+    def play(self, keeper: CampaignSaver | None) -> dict[str, object]:
+        runner = TranscriptRunner(
+            self.path.parent, traced=self.instruments.are_on, check_box_change=check_box_change
+        )
+        runner.on_new_game = self._listen
         problems: list[Problem] = []
         try:
             source = source_of(self.path)
-            referee = keeper.referee(referee, self._listen) if keeper else referee
+            runner = keeper.runner(runner, self._listen) if keeper else runner
             for span in spans(source):
                 if line := read_line(span):
                     self.instruments.line = span
-                    referee.feed(line)
-                    self._tell(referee)
+                    runner.feed(line)
+                    self._tell(runner)
             self.instruments.line = None
-            referee.conclude()
+            runner.conclude()
             if keeper:
                 keeper.keep()
-        except Failure as failure:
-            if failure.status == 1 and referee.has_game:
-                failure.noting(*what_led_here(referee))
+        except RiskctlError as failure:
+            if failure.status == 1 and runner.has_game:
+                failure.noting(*what_led_here(runner))
             self.status = failure.status
             problems = failure.problems
-        problems = referee.warnings + problems
-        self._tell(referee)
+        problems = runner.warnings + problems
+        self._tell(runner)
         report(problems)
         kept = keeper.outcome(self.json) if keeper else {}
-        seated = self.json and referee.has_game and referee.game.players
-        state = View(referee.game, REFEREE).state() if seated else None
+        seated = self.json and runner.has_game and runner.game.players
+        state = View(runner.game, ALL_SEEING).state() if seated else None
         return {
             "file": str(self.path),
             "status": self.status,
@@ -137,7 +139,7 @@ class Run:
         self.narrator = Narrator(game) if self.verbose else None
         self.instruments.attach(game)
 
-    def _tell(self, referee: Referee) -> None:
+    def _tell(self, runner: TranscriptRunner) -> None:
         told = self.narrator.sentences() if self.narrator else ()
-        show((*self.instruments.traced(), *told, *referee.output), err=self.json)
-        referee.output.clear()
+        show((*self.instruments.traced(), *told, *runner.output), err=self.json)
+        runner.output.clear()

@@ -11,14 +11,14 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.errors import Failure, Problem
+from ...dsl.errors import Problem, RiskctlError
 from ...engine.box import loading
 from ...engine.simulation import planning, pools
 from ...engine.simulation.archive import Archive
 from ...engine.simulation.comparison import compare as compared
 from ...engine.simulation.job import Job
 from ...engine.simulation.results import results_of
-from ...engine.simulation.statistics import Tally
+from ...engine.simulation.statistics import Statistics
 from .. import output
 from ..flags import Json, Options, Rules, TakesLists, option_words, packet_words
 from ..output import complain, say, say_json
@@ -99,16 +99,16 @@ def simulate(
         from ..reports import simulation_page
 
         simulation_page.write(report, job, results, comparison, archive.failures)
-    if isinstance(stop, Failure):
+    if isinstance(stop, RiskctlError):
         raise stop
     raise typer.Exit(INTERRUPTED if stop else 1 if failed else 0)
 
 
 def _play(
-    job: Job, crew: AbstractContextManager[pools.Crew], archive: Archive
-) -> tuple[Tally, BaseException | None]:
+    job: Job, crew: AbstractContextManager[pools.Pool], archive: Archive
+) -> tuple[Statistics, BaseException | None]:
     """The games that were played, and what stopped the rest."""
-    tally = Tally()
+    tally = Statistics()
     try:
         with crew as workers, _progress_bar(job.games) as show:
             for batch in pools.in_order(workers, job.campaigns):
@@ -116,8 +116,8 @@ def _play(
                     archive.file(transcript)
                 tally += batch.tally
                 show(min(tally.campaigns * job.campaign_length, job.games))
-    except (KeyboardInterrupt, Failure) as stop:
-        if isinstance(stop, Failure) and not tally.campaigns:
+    except (KeyboardInterrupt, RiskctlError) as stop:
+        if isinstance(stop, RiskctlError) and not tally.campaigns:
             raise
         return tally, stop
     return tally, None

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.errors import Malformed
+from ...dsl.errors import InputError
 from ..output import say
 
 _PRECIOUS = (".toml", ".game", ".rules", ".map")  # A slip in `-o` must not cost anyone a campaign.
@@ -42,8 +42,8 @@ def deliver(text: str, path: Path | None, keeping: bool = False) -> None:
             and path.is_file()
             and path.read_bytes() not in (b"", text.encode())
         ):
-            raise Malformed(f"There is already a file `{path}`.", None, "Remove it, or choose another name.")
+            raise InputError(f"There is already a file `{path}`.", None, "Remove it, or choose another name.")
         path.write_bytes(text.encode())
     except (OSError, ValueError) as error:
-        raise Malformed(f"`{path}` cannot be written: {getattr(error, 'strerror', error)}.") from None
+        raise InputError(f"`{path}` cannot be written: {getattr(error, 'strerror', error)}.") from None
     say(f"Wrote {path}")

@@ -5,15 +5,15 @@ from __future__ import annotations
 from contextlib import suppress
 from pathlib import Path
 
-from ...dsl.errors import Malformed, Source
+from ...dsl.errors import InputError, Source
 from ...dsl.sources import read
 from ...dsl.text import quote
 from ...dsl.transcript import read_line, spans
 from ...engine.campaign import Campaign, known_campaigns
-from ...engine.checking.box_change_check import vet
+from ...engine.checking.box_change_check import check_box_change
 from ...engine.game.game import Game
 from ...engine.machine.moves import Move
-from ...engine.transcript.runner import Referee
+from ...engine.transcript.runner import TranscriptRunner
 from ..flags import typed_line
 from ..output import report
 
@@ -30,7 +30,7 @@ def game_in(path: Path, number: int | None = None, map: str | None = None, with_
     """The game where its record ends. `with_moves` passes over a last game in which nobody has moved."""
     if _is_campaign(path):
         if map:
-            raise Malformed("A campaign keeps its own map.", None, "Leave out `--map`.")
+            raise InputError("A campaign keeps its own map.", None, "Leave out `--map`.")
         campaign = Campaign.read(path)
         if not campaign.history and not campaign.game.players and number is None:
             return campaign.game
@@ -40,7 +40,9 @@ def game_in(path: Path, number: int | None = None, map: str | None = None, with_
     game = _played(source, path.parent, number, map, is_live)
     played = game["game_number"]
     if number and number != played:
-        raise Malformed(f"`{path}` has no game {number}.", None, f"Its last is game {played}." * bool(played))
+        raise InputError(
+            f"`{path}` has no game {number}.", None, f"Its last is game {played}." * bool(played)
+        )
     has_moves = any(isinstance(entry.what, Move) for entry in game.record.entries)
     if with_moves and not has_moves and not number and played > 1:
         return _played(source, path.parent, played - 1, map, is_live)
@@ -68,10 +70,10 @@ def _is_campaign(path: Path) -> bool:
     if path.suffix.lower() in (".game", ".toml"):
         return path.suffix.lower() == ".toml"
     if path.suffix.lower() in (".map", ".rules"):
-        raise Malformed(
+        raise InputError(
             f"`{path}` is not a game.", None, f"To draw a map, write `riskctl draw --map {path}`."
         )
-    with suppress(Malformed):
+    with suppress(InputError):
         return path.is_file() and bool(Campaign.read(path))
     return False
 
@@ -85,16 +87,16 @@ def _played(source: Source, folder: Path, number: int | None, map: str | None, i
         if game["game_number"] == number:
             raise _Found
 
-    referee = Referee(folder, check_box_change=vet)
-    referee.on_new_game, referee.on_game_over = listen, stop_if_wanted
+    runner = TranscriptRunner(folder, check_box_change=check_box_change)
+    runner.on_new_game, runner.on_game_over = listen, stop_if_wanted
     if map and (line := typed_line("--map", f"map {quote(str(Path(map).expanduser().absolute()))}")):
-        referee.feed(line)
+        runner.feed(line)
     with suppress(_Found):
         for span in spans(source):
             if (line := read_line(span)) and not (map and line.verb.key == "map"):
-                referee.feed(line)
+                runner.feed(line)
         # To answer a campaign's open question would roll dice that the table has not seen.
-        referee.takes_defaults = not is_live
-        referee.conclude()
-    report([] if is_live else referee.warnings)
-    return referee.game
+        runner.takes_defaults = not is_live
+        runner.conclude()
+    report([] if is_live else runner.warnings)
+    return runner.game

@@ -27,7 +27,7 @@ Points = dict[str, complex]
 Graph = dict[str, list[str]]
 
 
-class Site(NamedTuple):
+class MapNode(NamedTuple):
     id: str
     position: tuple[int, int] | None
     neighbours: tuple[str, ...]
@@ -45,7 +45,7 @@ class Border(NamedTuple):
 class Layout:
     """Points from 0 to `width` and `height`. Equal maps share one, so a drawing can be remembered by it."""
 
-    def __init__(self, points: Points, sites: Iterable[Site]) -> None:
+    def __init__(self, points: Points, sites: Iterable[MapNode]) -> None:
         left = min((point.real for point in points.values()), default=0)
         top = min((point.imag for point in points.values()), default=0)
         self.points = {id: point - complex(left, top) for id, point in points.items()}
@@ -81,11 +81,11 @@ class Grid:
 
 
 def layout_of(board: Board) -> Layout:
-    return lay_out(tuple(Site(each.id, each.position, each.neighbours) for each in board.places.values()))
+    return lay_out(tuple(MapNode(each.id, each.position, each.neighbours) for each in board.places.values()))
 
 
 @lru_cache(maxsize=8)
-def lay_out(sites: tuple[Site, ...]) -> Layout:
+def lay_out(sites: tuple[MapNode, ...]) -> Layout:
     """Keeps to the positions given, parts places that crowd, and finds room for those that have none."""
     graph: Graph = {site.id: [] for site in sites}
     for site in sites:

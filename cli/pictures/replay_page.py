@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ...dsl.errors import Malformed
+from ...dsl.errors import InputError
 from ...engine.game.flow import Stage
 from ...engine.game.game import Game
 from ...engine.machine.events import Entered, Opened
@@ -38,7 +38,9 @@ def page(game: Game, title: str) -> str:
     """The game is taken back move by move to make it."""
     last = board_of(game)
     if not last.places or not game.players:
-        raise Malformed("There is no board to replay." if game.players else "There is no game to replay yet.")
+        raise InputError(
+            "There is no board to replay." if game.players else "There is no game to replay yet."
+        )
     outcome, steps = state_of(game), list(_backwards(game, last))[::-1]
     colours = colours_of(last.sides)
     scenes = [(index, step.scene) for index, step in enumerate(steps) if step.scene]
@@ -59,9 +61,9 @@ def page(game: Game, title: str) -> str:
 
 
 def _backwards(game: Game, board: Board) -> Iterator[Step]:
-    entries, news = game.record.entries, game.runtime.news
+    entries, news = game.record.entries, game.runtime.events
     while True:
-        fresh = news[entries[-1].news_before :]
+        fresh = news[entries[-1].events_before :]
         sentences = [text for each in fresh if not isinstance(each, Entered) and (text := told(game, each))]
         heading, round, later = state_of(game), game["round"] * game["under_way"], board
         is_ending = game.stage is Stage.ENDED

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from ...engine.game.game import Game
 from ...engine.game.record import move_line
 from ...engine.machine.chance import Rolled
-from ...engine.machine.events import Ended, Entered, News, Opened, Said
-from ...engine.transcript.runner import Referee
+from ...engine.machine.events import Ended, Entered, Event, Opened, Said
+from ...engine.transcript.runner import TranscriptRunner
 
 _ROLLS_SHOWN = 4
 
@@ -23,11 +23,11 @@ class Narrator:
         self._heading = ""
         game.runtime.narrating = game.runtime.watching = True
 
-    def news(self) -> list[News]:
+    def news(self) -> list[Event]:
         if self._record is not self.game.record:
             self._record, self._told = self.game.record, 0
-        fresh = self.game.runtime.news[self._told :]
-        self._told = len(self.game.runtime.news)
+        fresh = self.game.runtime.events[self._told :]
+        self._told = len(self.game.runtime.events)
         return fresh
 
     def sentences(self) -> Iterator[str]:
@@ -40,7 +40,7 @@ class Narrator:
             self._heading = sentence if isinstance(news, Entered) else self._heading
 
 
-def told(game: Game, news: News) -> str:
+def told(game: Game, news: Event) -> str:
     match news:
         case Said(text):
             return text
@@ -58,12 +58,12 @@ def told(game: Game, news: News) -> str:
             return ""
 
 
-def what_led_here(referee: Referee) -> list[str]:
+def what_led_here(runner: TranscriptRunner) -> list[str]:
     """The last rolls and who gave them, and the defaults taken: what a failed check often comes from."""
-    record = referee.game.record
+    record = runner.game.record
     rolls = [each for each in record.chance if isinstance(each, Rolled)][-_ROLLS_SHOWN:]
     notes = [f"Last rolls: {'; '.join(map(_roll, rolls))}."] if rolls else []
-    if defaults := [each.move for each in referee.defaults if each.entry >= len(record.entries) - 2]:
+    if defaults := [each.move for each in runner.defaults if each.entry >= len(record.entries) - 2]:
         notes.append(f"Defaults taken: {'; '.join(move_line(move, signed=True) for move in defaults[-8:])}.")
     return notes
 

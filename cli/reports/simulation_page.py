@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ...dsl.errors import Failure, Malformed
+from ...dsl.errors import InputError, RiskctlError
 from ...engine.game.game import Game
 from ...engine.simulation.archive import FailedGame
 from ...engine.simulation.comparison import SHARES, Comparison
@@ -92,12 +92,12 @@ def _heat_map(job: Job, results: Results) -> str:
     opened = (box.way_to(name) for name, opening in results.packets.items() if any(opening.by_game))
     try:
         board = board_of(Game(box, tuple(dict.fromkeys(chain(*opened)))))
-    except Failure:  # Packets of different campaigns need not fit together.
+    except RiskctlError:  # Packets of different campaigns need not fit together.
         board = board_of(Game(box))
     return heat_map(
         board, dict.fromkeys(board.places, 0.0) | results.takeovers, caption="New owners in a game"
     )
 
 
-def _unwritable(path: Path, error: Exception) -> Malformed:
-    return Malformed(f"The report cannot be written to `{path}`: {getattr(error, 'strerror', error)}.")
+def _unwritable(path: Path, error: Exception) -> InputError:
+    return InputError(f"The report cannot be written to `{path}`: {getattr(error, 'strerror', error)}.")

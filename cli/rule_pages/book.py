@@ -14,7 +14,7 @@ from ...dsl.errors import Source
 from ...dsl.packets import Packet
 from ...dsl.text import listing
 from .entries import Entry, Part, kind_entry, mark, rule_entry
-from .known_rules import Edition
+from .known_rules import KnownRules
 
 _WIDEST = 100
 _UNBROKEN = re.compile(r"\[\w+ by \w+\]|`[^`]{,40}`")
@@ -32,7 +32,7 @@ _COURSE = {
 }
 
 
-def rulebook(edition: Edition) -> Iterator[str]:
+def rulebook(edition: KnownRules) -> Iterator[str]:
     """A chapter for each rule file, under the comment that heads it, and then one for each open packet."""
     yield from (f"# The rules of {edition.name}", "")
     yield from wrapped(" ".join(_overview(edition)))
@@ -57,7 +57,7 @@ def rulebook(edition: Edition) -> Iterator[str]:
         yield from _chapter(chapters.get(name, []))
 
 
-def changes(edition: Edition, packet: str) -> Iterator[str]:
+def changes(edition: KnownRules, packet: str) -> Iterator[str]:
     """What an open packet did to the rules as they stood before it."""
     position = edition.opened.index(packet)
     before, after = (
@@ -68,7 +68,7 @@ def changes(edition: Edition, packet: str) -> Iterator[str]:
         if key not in before:
             yield from ("", f"### {entry.heading}")
             yield from (line for part in entry.parts for line in part_lines(part, _ADDED))
-        elif (differences := list(_differences(before[key].parts, entry.parts))) or entry.mark != before[
+        elif (differences := list(_migrations(before[key].parts, entry.parts))) or entry.mark != before[
             key
         ].mark:
             yield from ("", f"### {entry.heading}", *differences)
@@ -77,17 +77,17 @@ def changes(edition: Edition, packet: str) -> Iterator[str]:
             yield from ("", f"### {entry._replace(mark=mark('repealed', packet)).heading}")
 
 
-def packet_page(edition: Edition, packet: str) -> Iterator[str]:
+def packet_page(edition: KnownRules, packet: str) -> Iterator[str]:
     yield f"# {_packet_title(edition, packet)}"
     yield from _envelope(edition.box.packets[packet])
     yield from changes(edition, packet)
 
 
-def entries(edition: Edition, in_full: bool = False) -> list[Entry]:
+def entries(edition: KnownRules, in_full: bool = False) -> list[Entry]:
     """In the order in which they are written, without what only bots use."""
     found = [
         kind_entry(edition, declared.kind.text, declared.span, origin)
-        for declared, origin in edition.outline.furniture
+        for declared, origin in edition.amended.furniture
         if isinstance(declared, s.Things)
         and declared.new_kind
         and declared.kind.text not in ("phase", "packet")
@@ -165,11 +165,11 @@ def _item(entry: Entry) -> Iterator[str]:
         yield from part_lines(part, "  - ")
 
 
-def _overview(edition: Edition) -> Iterator[str]:
+def _overview(edition: KnownRules) -> Iterator[str]:
     for stage, pattern in _COURSE.items():
         phases = [
             f"`{phase.name}`"
-            for phase in edition.outline.phases
+            for phase in edition.amended.phases
             if phase.declared.within[0].text == stage and not phase.repealed
         ]
         if phases:
@@ -187,8 +187,8 @@ def _chapter_title(source: Source) -> str:
     return first.lstrip("# ").partition(". ")[0].rstrip(".") if first.startswith("#") else "The rules"
 
 
-def _packet_title(edition: Edition, name: str) -> str:
-    repealed = mark("repealed", edition.outline.repealed_packets.get(name))
+def _packet_title(edition: KnownRules, name: str) -> str:
+    repealed = mark("repealed", edition.amended.repealed_packets.get(name))
     return f"{edition.box.packets[name].title}: the packet `{name}` {repealed}".strip()
 
 
@@ -205,7 +205,7 @@ def _key(entry: Entry) -> str:
     return str(entry.span)
 
 
-def _differences(before: list[Part], after: list[Part]) -> Iterator[str]:
+def _migrations(before: list[Part], after: list[Part]) -> Iterator[str]:
     old, new = ({part.key: part for part in parts} for parts in (before, after))
     for key, part in old.items():
         if key not in new:

@@ -10,7 +10,7 @@ from ...dsl.rulebook import Attribute, Rule
 from ...dsl.text import listing
 from ...dsl.types import FLAG, NUMBER, TEXT
 from ...engine.game.record import written
-from .known_rules import Edition
+from .known_rules import KnownRules
 from .step_scope import is_let
 
 # How tightly a phrase holds together, so that it is bracketed only where it could be misread.
@@ -73,7 +73,7 @@ _CHANGES = {
 class Prose:
     """Words for one rule."""
 
-    def __init__(self, edition: Edition, rule: Rule) -> None:
+    def __init__(self, edition: KnownRules, rule: Rule) -> None:
         self.edition = edition
         self.rule = rule
         self._stand_ins: dict[t.Local, t.Term] = {}

@@ -11,12 +11,12 @@ from ...dsl.amendments import OPENING
 from ...dsl.errors import Span
 from ...dsl.rulebook import GAME, Attribute, Clause, Rule
 from ...dsl.step_order import DraftStep
-from ...dsl.text import a, listing
+from ...dsl.text import listing, with_article
 from ...dsl.types import FLAG, Type
 from ...engine.compiler.guards import is_gate
 from ...engine.game.record import written
 from .english import Prose, plural
-from .known_rules import Edition
+from .known_rules import KnownRules
 
 _CLAUSES = {"require": "Only if", "until": "It ends as soon as", "seen if": "VIEWER may see it if"}
 _STAGES = {"setup": "of the set-up", "turn": "of each turn", "ending": "for the winner, after the game"}
@@ -57,7 +57,7 @@ def sentence(words: str) -> str:
     )
 
 
-def rule_entry(edition: Edition, rule: Rule, in_full: bool = False) -> Entry:
+def rule_entry(edition: KnownRules, rule: Rule, in_full: bool = False) -> Entry:
     """With `in_full`, every step is spelt out below its sentence, and facts include borders."""
     assert rule.draft
     assert rule.span
@@ -70,7 +70,7 @@ def rule_entry(edition: Edition, rule: Rule, in_full: bool = False) -> Entry:
     )
 
 
-def kind_entry(edition: Edition, kind: str, span: Span, origin: str | None) -> Entry:
+def kind_entry(edition: KnownRules, kind: str, span: Span, origin: str | None) -> Entry:
     things = edition.book.things[kind]
     parts = [
         Part(
@@ -83,7 +83,7 @@ def kind_entry(edition: Edition, kind: str, span: Span, origin: str | None) -> E
     return Entry(kind, "a kind", parts, span, origin, "kind", mark("added", origin))
 
 
-def name_of(edition: Edition, value: object) -> str:
+def name_of(edition: KnownRules, value: object) -> str:
     if isinstance(value, t.Named):
         return edition.name_of(value)
     if isinstance(value, tuple):
@@ -113,7 +113,7 @@ def _signature(rule: Rule) -> str:
 def _holding(type: Type) -> str:
     if type.depth:
         return f"a list of {'lists of ' * (type.depth - 1)}{plural(type.name)}"
-    return "a mark" if type == FLAG else a(type.name.replace("_", " "))
+    return "a mark" if type == FLAG else with_article(type.name.replace("_", " "))
 
 
 def _what(rule: Rule) -> str:
@@ -138,11 +138,11 @@ def _what(rule: Rule) -> str:
         case "always":
             return "an invariant"
         case _:
-            return a(rule.form)
+            return with_article(rule.form)
 
 
 class _Writer:
-    def __init__(self, edition: Edition, rule: Rule, in_full: bool) -> None:
+    def __init__(self, edition: KnownRules, rule: Rule, in_full: bool) -> None:
         assert rule.draft
         self.in_full = in_full
         self.edition = edition
@@ -172,7 +172,7 @@ class _Writer:
         for step in sorted(
             draft.steps, key=lambda step: step in bodies or (step.repealed and not step.unwritten)
         ):
-            clauses = [each for each in rule.said(*_CLAUSES) if each.site.step is step]
+            clauses = [each for each in rule.clauses_of(*_CLAUSES) if each.site.step is step]
             clauses = [each for each in clauses if step.amended_by or not is_gate(each)]
             if step.repealed:
                 yield self._step(step, [""])

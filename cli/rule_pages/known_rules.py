@@ -8,9 +8,9 @@ from itertools import pairwise
 from pathlib import Path
 from types import MappingProxyType
 
-from ...dsl.amendments import OPENING, Outline, prelude
+from ...dsl.amendments import OPENING, AmendedRules, prelude
 from ...dsl.citations import author
-from ...dsl.errors import Malformed, Span
+from ...dsl.errors import InputError, Span
 from ...dsl.rulebook import Attribute, Rule, Rulebook
 from ...dsl.step_order import Draft
 from ...dsl.syntax import Amendment, Declaration
@@ -26,7 +26,7 @@ from ...engine.game.game import Game
 from ...engine.machine.things import Value
 
 
-class Edition:
+class KnownRules:
     def __init__(
         self, box: Box, opened: tuple[str, ...] = (), options: Mapping[str, Value] = MappingProxyType({})
     ) -> None:
@@ -34,15 +34,15 @@ class Edition:
         self.opened = opened
         self.options = options
         self.book = _known_rules(box, opened)
-        self.outline = self.book.outline
+        self.amended = self.book.amended
         self.for_bots = out_of_play(self.book, ("consider", "prefer"))
 
     @staticmethod
-    def of(game: Game) -> Edition:
-        return Edition(game.box, game.opened, game.world.options)
+    def of(game: Game) -> KnownRules:
+        return KnownRules(game.box, game.opened, game.world.options)
 
-    def with_open(self, opened: tuple[str, ...]) -> Edition:
-        return Edition(self.box, opened, self.options)
+    def with_open(self, opened: tuple[str, ...]) -> KnownRules:
+        return KnownRules(self.box, opened, self.options)
 
     @property
     def name(self) -> str:
@@ -54,10 +54,10 @@ class Edition:
     @property
     def sealed(self) -> int:
         """How many envelopes lie in sight."""
-        return sum(map(self.outline.is_sealed, self.outline.packets.values()))
+        return sum(map(self.amended.is_sealed, self.amended.packets.values()))
 
     def author(self, span: Span | None) -> str | None:
-        return span and author(self.outline, span)
+        return span and author(self.amended, span)
 
     def amendments(self, rule: Rule) -> list[Amendment]:
         """Those of a rule that are in force, in their order."""
@@ -65,22 +65,22 @@ class Edition:
 
     @cached_property
     def _amendments(self) -> list[tuple[Amendment, list[Draft]]]:
-        outline = self.outline
+        amended = self.amended
         layers: dict[str | None, tuple[Declaration, ...]] = {None: (*prelude(), *self.box.base)}
         for name in self.opened:
-            if name not in outline.repealed_packets:
-                layers[name] = outline.packets[name].outside + outline.packets[name].inside
+            if name not in amended.repealed_packets:
+                layers[name] = amended.packets[name].outside + amended.packets[name].inside
 
-        def amended(path: RulePath, packet: str | None) -> list[Draft]:
-            if packet in outline.openings and path.names[0].text == OPENING:
-                return [outline.openings[packet]]
+        def targets(path: RulePath, packet: str | None) -> list[Draft]:
+            if packet in amended.openings and path.names[0].text == OPENING:
+                return [amended.openings[packet]]
             try:
-                return [] if path.prefix == "packet" else outline.find(path)[0]
-            except Malformed:  # It is on the outside of a sealed packet.
+                return [] if path.prefix == "packet" else amended.find(path)[0]
+            except InputError:  # It is on the outside of a sealed packet.
                 return []
 
         return [
-            (declared, amended(declared.path, packet))
+            (declared, targets(declared.path, packet))
             for packet, layer in layers.items()
             for declared in layer
             if isinstance(declared, Amendment)
@@ -108,4 +108,4 @@ def _known_rules(box: Box, opened: tuple[str, ...]) -> Rulebook:
         packet if name in opened else packet._replace(opens=(), outside=(), inside=())
         for name, packet in box.packets.items()
     ]
-    return check(Outline(box.base, packets, opened))
+    return check(AmendedRules(box.base, packets, opened))

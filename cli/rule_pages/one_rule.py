@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from ...dsl import terms as t
 from ...dsl.citations import quoted
-from ...dsl.errors import Malformed, did_you_mean
+from ...dsl.errors import InputError, did_you_mean
 from ...dsl.rulebook import Attribute, Rule
-from ...dsl.text import a, fold
+from ...dsl.text import name_key, with_article
 from ...dsl.types import FLAG, NUMBER
 from ...engine.game.game import Game
 from .book import entries, entry_lines, packet_page, wrapped
 from .entries import name_of, rule_entry
-from .known_rules import Edition
+from .known_rules import KnownRules
 from .step_scope import given_names, later_names, typed
 
 _EXAMPLE_STEPS = {
@@ -25,16 +25,16 @@ _EXAMPLE_STEPS = {
 }
 
 
-def knows(edition: Edition, name: str) -> bool:
+def knows(edition: KnownRules, name: str) -> bool:
     try:
         return bool(page(edition, name, for_authors=False))
-    except Malformed:
+    except InputError:
         return False
 
 
-def page(edition: Edition, name: str, for_authors: bool = True) -> list[str]:
+def page(edition: KnownRules, name: str, for_authors: bool = True) -> list[str]:
     """All that goes by a name. Without `for_authors` it is help for a player: no source, and no advice."""
-    key = ".".join(fold(word) for word in name.partition("(")[0].split("."))
+    key = ".".join(name_key(word) for word in name.partition("(")[0].split("."))
     sections = [
         [
             *entry_lines(rule_entry(edition, rule, in_full=True)),
@@ -53,7 +53,7 @@ def page(edition: Edition, name: str, for_authors: bool = True) -> list[str]:
         advice = did_you_mean(
             key, [*known, *edition.book.things, *edition.opened], "`riskctl rules` lists them all."
         )
-        raise Malformed(f"Nothing in these rules is called `{name}`.", None, advice)
+        raise InputError(f"Nothing in these rules is called `{name}`.", None, advice)
     return [line for section in sections for line in ("", *section)][1:]
 
 
@@ -65,11 +65,11 @@ def _names(rule: Rule) -> dict[str, str | None]:
     return dict.fromkeys(own) | {f"{name}.{step.name}": step.name for name in own for step in steps}
 
 
-def _rules_called(edition: Edition, key: str) -> list[tuple[Rule, str | None]]:
+def _rules_called(edition: KnownRules, key: str) -> list[tuple[Rule, str | None]]:
     return [(rule, _names(rule)[key]) for rule in edition.book.every_rule() if key in _names(rule)]
 
 
-def _things_called(edition: Edition, key: str) -> Iterator[list[str]]:
+def _things_called(edition: KnownRules, key: str) -> Iterator[list[str]]:
     for kind, ids in edition.book.things.items():
         if key in ids and kind != "packet":
             thing = t.Named(kind, key)
@@ -78,10 +78,13 @@ def _things_called(edition: Edition, key: str) -> Iterator[list[str]]:
                 for (_, word), told in edition.book.facts.items()
                 if thing in told
             ]
-            yield [f"### `{key}`: {a(kind)}", *(line for fact in facts for line in wrapped(fact, "- "))]
+            yield [
+                f"### `{key}`: {with_article(kind)}",
+                *(line for fact in facts for line in wrapped(fact, "- ")),
+            ]
 
 
-def _for_authors(edition: Edition, rule: Rule, step: str | None) -> Iterator[str]:
+def _for_authors(edition: KnownRules, rule: Rule, step: str | None) -> Iterator[str]:
     assert rule.draft
     yield from ("", "#### Source")
     written = [] if rule in edition.book.openings.values() else [rule.draft.declared.span]
@@ -95,7 +98,7 @@ def _for_authors(edition: Edition, rule: Rule, step: str | None) -> Iterator[str
         yield from (f"     | {line}" for line in _examples(edition, rule, step))
 
 
-def _sight(edition: Edition, rule: Rule) -> Iterator[str]:
+def _sight(edition: KnownRules, rule: Rule) -> Iterator[str]:
     if rule.form in ("setting", "deck"):
         return
     names = given_names(edition.book, rule)
@@ -108,11 +111,11 @@ def _sight(edition: Edition, rule: Rule) -> Iterator[str]:
     yield from wrapped(" ".join(lines))
 
 
-def _examples(edition: Edition, rule: Rule, chosen: str | None) -> Iterator[str]:
+def _examples(edition: KnownRules, rule: Rule, chosen: str | None) -> Iterator[str]:
     assert rule.draft
     address = edition.address(rule)
     steps = [step.name for step in rule.draft.steps if not (step.unwritten or step.repealed)]
-    in_play = {each.site.step.name for each in (*rule.steps, *rule.said("require", "until", "seen if"))}
+    in_play = {each.site.step.name for each in (*rule.steps, *rule.clauses_of("require", "until", "seen if"))}
     step = chosen or next((name for name in reversed(steps) if name in in_play), None)
     if rule.form not in ("setting", "deck"):
         fallback = {NUMBER: "add 1", FLAG: "becomes false"}.get(rule.type, "becomes VALUE")
@@ -134,4 +137,4 @@ def _examples(edition: Edition, rule: Rule, chosen: str | None) -> Iterator[str]
 
 def help_on(game: Game, name: str) -> list[str]:
     """The page for a game in play. It says nothing about a sealed packet."""
-    return page(Edition.of(game), name, for_authors=False)
+    return page(KnownRules.of(game), name, for_authors=False)

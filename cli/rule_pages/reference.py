@@ -11,7 +11,7 @@ from ...dsl.rulebook import Attribute, Rule
 from ...dsl.step_order import Draft, DraftStep
 from ...dsl.text import QUOTED
 from ...engine.compiler.guards import is_gate
-from .known_rules import Edition
+from .known_rules import KnownRules
 from .step_scope import given_names, later_names, typed
 
 _INTRODUCTION = """\
@@ -44,7 +44,7 @@ _MOST_THINGS = 60
 _ASIDE = re.compile(rf"\s*({QUOTED})?\s*(#.*)?")
 
 
-def names(edition: Edition) -> Iterator[str]:
+def names(edition: KnownRules) -> Iterator[str]:
     yield from (f"# The names of {edition.name}", "", *_INTRODUCTION.split("\n"))
     book = edition.book
     rules = [rule for rule in book.every_rule() if not rule.repealed and rule not in book.openings.values()]
@@ -112,7 +112,7 @@ def _attribute(attribute: Attribute) -> tuple[str, ...]:
     return name, str(attribute.type), _start(attribute.draft), attribute.lifetime, meaning
 
 
-def _rule(edition: Edition, rule: Rule) -> Iterator[str]:
+def _rule(edition: KnownRules, rule: Rule) -> Iterator[str]:
     assert rule.draft
     yield from ("", f"### `{edition.address(rule)}`", "")
     facts = [rule.sentence] * bool(rule.sentence)

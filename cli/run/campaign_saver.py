@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from ...engine.game.game import Game
-from ...engine.transcript.runner import Referee
+from ...engine.transcript.runner import TranscriptRunner
 from ..output import complain, say
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _FAILED = "the run failed"
 
 
-class Keeper:
+class CampaignSaver:
     """One for the whole run. A dry run carries the campaign from file to file in memory alone."""
 
     def __init__(self, path: Path, dry_run: bool) -> None:
@@ -34,23 +34,23 @@ class Keeper:
         if self._campaign:
             self._campaign.close()
 
-    def referee(self, like: Referee, listen: Callable[[Game], None]) -> Referee:
+    def runner(self, like: TranscriptRunner, listen: Callable[[Game], None]) -> TranscriptRunner:
         """One that stands where the campaign does, with the folder and the tracing of `like`."""
         from ...engine.campaign import Campaign
 
         if self._campaign is None:
             take = Campaign.read if self.dry_run else Campaign.open
-            self._campaign = take(self.path, like.traced, or_found=True)
+            self._campaign = take(self.path, like.traced, create_if_missing=True)
             self._kept = self._campaign.start
         campaign = self._campaign
         campaign.go_back_to(self._kept)
         campaign.on_new_game = lambda game: None
-        referee = campaign.referee
-        referee.folder, campaign.on_new_game = like.folder, listen
-        if referee.has_game:
-            referee.game.runtime.news.clear()  # What the replay has told is old news.
-            listen(referee.game)
-        return referee
+        runner = campaign.runner
+        runner.folder, campaign.on_new_game = like.folder, listen
+        if runner.has_game:
+            runner.game.runtime.events.clear()  # What the replay has told is old news.
+            listen(runner.game)
+        return runner
 
     def keep(self) -> None:
         """Call it when a transcript has held."""

@@ -31,7 +31,7 @@ class Gap(NamedTuple):
         return f"{self.file}:{self.line}: `{self.name}` never {listing(self.missing, 'or')}."
 
 
-class Instruments:
+class TraceAndCoverage:
     """One for the whole run. `paths` are those of the command line."""
 
     def __init__(self, paths: Sequence[Path], trace: bool, coverage: bool, discreet: bool = False) -> None:

@@ -9,14 +9,14 @@ from itertools import count, islice
 
 from rich.text import Text
 
-from ...dsl.errors import Failure, Malformed
-from ...dsl.text import COMMAS, OPENING_QUOTES, fold
+from ...dsl.errors import InputError, RiskctlError
+from ...dsl.text import COMMAS, OPENING_QUOTES, name_key
 from ...dsl.transcript import Line, spell
 from ...engine.game.record import Seat, Seating
-from ...engine.table.seats import Seats
+from ...engine.table.seats import SeatControl
 from ...engine.table.short_forms import read_named
 from ...engine.transcript.header import BOX_WORDS, Header, read_seats
-from ...engine.transcript.runner import Referee
+from ...engine.transcript.runner import TranscriptRunner
 from .error_display import bad_flag, culprit, for_the_table
 from .keyboard import Keyboard, Prompt, Typed
 from .screen import worded
@@ -41,9 +41,14 @@ class Lobby:
     """Gathers the header of the next game from flags, lines and answers. A line overrides its flag."""
 
     def __init__(
-        self, referee: Referee, keyboard: Keyboard, seats: Seats, flags: Mapping[str, str], bots: int
+        self,
+        runner: TranscriptRunner,
+        keyboard: Keyboard,
+        seats: SeatControl,
+        flags: Mapping[str, str],
+        bots: int,
     ) -> None:
-        self.referee = referee
+        self.runner = runner
         self.keyboard = keyboard
         self.seats = seats
         self.bots = bots
@@ -52,7 +57,7 @@ class Lobby:
         for word, text in flags.items():
             try:
                 self._add(f"{word} {text}", f"--{word}")
-            except Failure as failure:
+            except RiskctlError as failure:
                 raise bad_flag(failure, f"--{word}") from None
 
     @property
@@ -79,11 +84,11 @@ class Lobby:
 
     def pass_over(self) -> None:
         """A game is in progress, so who plays is settled. The rest of the flags wait for the next one."""
-        present = {player.id for player in self.referee.game.players}
+        present = {player.id for player in self.runner.game.players}
         self.pack()
         players = self._line("players")
         named = (
-            {fold(seat.name) for seat in read_seats(self.referee.game.world, players.words)}
+            {name_key(seat.name) for seat in read_seats(self.runner.game.world, players.words)}
             if players
             else present
         )
@@ -98,16 +103,16 @@ class Lobby:
 
     def pack(self) -> None:
         """Makes sure that there is a box."""
-        referee = self.referee
+        runner = self.runner
         while True:
             lines = [line for line in self.lines if line.verb.key in BOX_WORDS]
             try:
-                if referee.has_game:
-                    referee.warnings += _header(lines).differences(referee.game.box, referee.finder)
+                if runner.has_game:
+                    runner.warnings += _header(lines).differences(runner.game.box, runner.finder)
                 else:
-                    referee.header = _header(lines)
-                    _ = referee.game
-            except Failure as failure:
+                    runner.header = _header(lines)
+                    _ = runner.game
+            except RiskctlError as failure:
                 self._drop_culprit(failure)
             else:
                 self.lines = [line for line in self.lines if line not in lines]
@@ -116,19 +121,19 @@ class Lobby:
     def hand_in(self) -> None:
         """Gives the referee the header as it now stands."""
         self.pack()
-        is_new = not self.referee.seating.seats
+        is_new = not self.runner.seating.seats
         if is_new and not self._line("seed"):
             self._add(f"seed {secrets.randbelow(10**9)}")
         lines = [line for line in self.lines if line.verb.key != "players"]
-        self.referee.header = _header([*lines, *self._players_with_bots()])
+        self.runner.header = _header([*lines, *self._players_with_bots()])
 
     def seat(self) -> None:
         """Begins the game. A line that stands in the way is reported and left out."""
         while True:
             try:
                 self.hand_in()
-                game = self.referee.seated()
-            except Failure as failure:
+                game = self.runner.seated()
+            except RiskctlError as failure:
                 self._drop_culprit(failure)
             else:
                 break
@@ -140,7 +145,7 @@ class Lobby:
         self.seats.on_auto.clear()
         self.lines, self._wants_bots = [], False
 
-    def _drop_culprit(self, failure: Failure) -> None:
+    def _drop_culprit(self, failure: RiskctlError) -> None:
         """Reports the line at fault and forgets it. Raises if the game cannot begin without it."""
         typed = culprit(failure)
         if typed and typed.name.startswith("--"):
@@ -157,7 +162,7 @@ class Lobby:
     def _named(self) -> list[Seat]:
         """The seats that have been asked for, or else those of the last game."""
         line = self._line("players")
-        return list(read_seats(self.referee.game.world, line.words) if line else self.referee.seating.seats)
+        return list(read_seats(self.runner.game.world, line.words) if line else self.runner.seating.seats)
 
     def _bot_names(self) -> list[str]:
         line = self._line("players")
@@ -170,7 +175,9 @@ class Lobby:
             yield from filter(None, [line])
             return
         seats = self._named()
-        seats += [Seat(name) for name in self._bot_names() if name not in {fold(seat.name) for seat in seats}]
+        seats += [
+            Seat(name) for name in self._bot_names() if name not in {name_key(seat.name) for seat in seats}
+        ]
         whole = Typed(next(Seating(tuple(seats)).lines()), line.span.source.name if line else "--bots").line()
         yield from filter(None, [whole])
 
@@ -183,21 +190,21 @@ class Lobby:
         tips.append("Type the names in seat order, such as `Alice, Bob, bot`. Each `bot` seats a bot.")
         known = [
             spell(person.name)
-            for person in self.referee.game.world.people.values()
+            for person in self.runner.game.world.people.values()
             if person.id not in self.seats.bots
         ]
         return Prompt(
-            Text(f"Who plays game {self.referee.game['game_number'] + 1}? ", "bold"),
+            Text(f"Who plays game {self.runner.game['game_number'] + 1}? ", "bold"),
             worded(" ".join(tips), "dim"),
             lambda text: (*known, _BOT),
         )
 
     def _is_stand_in(self, seat: Seat) -> bool:
-        return fold(seat.name) in self.seats.bots and not _BOT_NAME.fullmatch(seat.name)
+        return name_key(seat.name) in self.seats.bots and not _BOT_NAME.fullmatch(seat.name)
 
     def take_names(self, text: str) -> None:
         """Takes the answer to `prompt`, and asks for the colours."""
-        world = self.referee.game.world
+        world = self.runner.game.world
         line = Typed(f"players {as_players(text)}").line()
         assert line
         free = (name for name in _bot_names() if name not in {word.key for word in line.words})
@@ -207,14 +214,14 @@ class Lobby:
         self._add(next(Seating(self._with_colours(seats)).lines()))
 
     def _with_colours(self, seats: tuple[Seat, ...]) -> tuple[Seat, ...]:
-        game = self.referee.game
+        game = self.runner.game
         colours = list(game.world.things["colour"])
-        asked = [seat for seat in seats if not seat.colour and fold(seat.name) not in self.seats.bots]
+        asked = [seat for seat in seats if not seat.colour and name_key(seat.name) not in self.seats.bots]
         free = [colour for colour in colours if colour not in {seat.colour for seat in seats}]
         if not asked or len(free) < len(asked):
             return seats
-        before = {fold(seat.name): seat.colour for seat in self.referee.seating.seats}
-        chosen = {seat: colour for seat in asked if (colour := before.get(fold(seat.name))) in free}
+        before = {name_key(seat.name): seat.colour for seat in self.runner.seating.seats}
+        chosen = {seat: colour for seat in asked if (colour := before.get(name_key(seat.name))) in free}
         spare = (colour for colour in free if colour not in chosen.values())
         chosen = {seat: chosen.get(seat) or next(spare) for seat in asked}
         usual = ", ".join(f"{seat.name} {colour}" for seat, colour in chosen.items())
@@ -227,8 +234,8 @@ class Lobby:
                     [each.id for each in read_named(game, "colour", (line.verb, *line.words))] if line else []
                 )
                 if len(set(wanted) & set(free)) != len(wanted) or len(wanted) > len(asked):
-                    raise Malformed(f"Each of the {len(asked)} takes a colour of their own.")
-            except Failure as failure:
+                    raise InputError(f"Each of the {len(asked)} takes a colour of their own.")
+            except RiskctlError as failure:
                 self.keyboard.screen.report(failure.problems)
                 continue
             rest = (colour for colour in free if colour not in wanted)

@@ -10,7 +10,7 @@ from rich.table import Table as Grid
 from ...dsl.transcript import Line
 from ...engine.game.game import Game
 from ..rule_pages.book import rulebook
-from ..rule_pages.known_rules import Edition
+from ..rule_pages.known_rules import KnownRules
 from ..rule_pages.one_rule import help_on
 from . import seat_commands, secret_commands, undo_commands, view_commands
 from .screen import worded
@@ -36,7 +36,7 @@ def _help(table: Table, line: Line) -> None:
     game, screen = table.game, table.screen
     topic = line.words[0].key if len(line.words) == 1 else ""
     if topic == "rules":
-        screen.explain(rulebook(Edition.of(game)))
+        screen.explain(rulebook(KnownRules.of(game)))
     elif topic in (commands := commands_of(game)) and not table.is_verb(topic):
         screen.say(f"`{commands[topic].usage}`  {commands[topic].meaning}")
     elif line.words:

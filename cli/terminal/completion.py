@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from ...dsl.errors import Failure
+from ...dsl.errors import RiskctlError
 from ...dsl.transcript import Line, Word
 from ...engine.game.game import Game
 from ...engine.game.notation import read_values
 from ...engine.game.record import written
 from ...engine.machine.things import Value
 from ...engine.table.short_forms import in_full
-from ...engine.views.move_options import Choices
+from ...engine.views.move_options import MoveOptions
 from ...engine.views.secret_moves import secrets_of
 from .keyboard import Typed
 
@@ -22,46 +22,47 @@ if TYPE_CHECKING:
 _MOST_NUMBERS = 30
 
 
-def offers(table: Table, text: str, frank: bool = False) -> list[str]:
+def offers(table: Table, text: str, with_secrets: bool = False) -> list[str]:
     """The words that may follow `text`, which ends where a word begins."""
     try:
         signer, colon, rest = text.rpartition(":") if text.rstrip().endswith(":") else ("", "", text)
         line = Typed(rest).line()
         if line is None:
-            return _first_words(table, frank, signer if colon else "")
-        return list(_next_words(table, in_full(table.game, line, table.words(), frank), frank))
-    except Failure:
+            return _first_words(table, with_secrets, signer if colon else "")
+        return list(_next_words(table, in_full(table.game, line, table.words(), with_secrets), with_secrets))
+    except RiskctlError:
         return []
 
 
-def _first_words(table: Table, frank: bool, signer: str) -> list[str]:
+def _first_words(table: Table, with_secrets: bool, signer: str) -> list[str]:
     """Moves come first, so that one press of Tab on an empty line shows them."""
     game = table.game
-    may_move = not signer or game.world.named("player", signer.strip()) is game.mover
-    moves = [each.rule.name for each in Choices.open(game, frank) if may_move and each.is_possible]
+    may_move = not signer or game.world.by_name("player", signer.strip()) is game.mover
+    moves = [each.rule.name for each in MoveOptions.open(game, with_secrets) if may_move and each.is_possible]
     return list(dict.fromkeys([*moves, *table.usable_commands()]))
 
 
-def _next_words(table: Table, line: Line, frank: bool) -> Iterable[str]:
+def _next_words(table: Table, line: Line, with_secrets: bool) -> Iterable[str]:
     game, name, words = table.game, line.verb.key, line.words
     if table.is_verb(name):
-        may_move = line.signer is None or game.world.named("player", line.signer.text) is game.mover
-        return _arguments(game, name, words, frank) if may_move else ()
+        may_move = line.signer is None or game.world.by_name("player", line.signer.text) is game.mover
+        return _arguments(game, name, words, with_secrets) if may_move else ()
     kind = game.book.roles.get("place")
     places = [each.id for each in game.world.every(kind)] if isinstance(kind, str) else []
     players = [written(player) for player in game.players]
     people = [written(player) for player in table.seats.people(game)]
-    moves = [each.rule.name for each in Choices.open(game)]
+    moves = [each.rule.name for each in MoveOptions.open(game)]
     answers = [rule.name for rule in game.book.answers if not rule.repealed]
     match name, len(words):
         case "odds", 0 | 1:
             return (
-                _arguments(game, getattr(game.book.roles.get("contest"), "name", ""), words, frank) or places
+                _arguments(game, getattr(game.book.roles.get("contest"), "name", ""), words, with_secrets)
+                or places
             )
         case "why", 0:
             return moves
         case "why", _:
-            return _arguments(game, words[0].key, words[1:], frank)
+            return _arguments(game, words[0].key, words[1:], with_secrets)
         case "help", 0:
             return dict.fromkeys([*moves, *table.usable_commands(), "rules"])
         case "always", 0:
@@ -82,12 +83,16 @@ def _next_words(table: Table, line: Line, frank: bool) -> Iterable[str]:
             return ()
 
 
-def _arguments(game: Game, verb: str, words: Sequence[Word], frank: bool) -> list[str]:
-    choices = next((each for each in Choices.open(game, frank) if each.rule.name == verb), None)
-    if choices is None or (verb in secrets_of(game.book).sealed and not frank and _is_last(choices, words)):
+def _arguments(game: Game, verb: str, words: Sequence[Word], with_secrets: bool) -> list[str]:
+    choices = next((each for each in MoveOptions.open(game, with_secrets) if each.rule.name == verb), None)
+    if choices is None or (
+        verb in secrets_of(game.book).sealed and not with_secrets and _is_last(choices, words)
+    ):
         return []
     words = (
-        in_full(game, Line(words[0]._replace(text=verb), tuple(words)), frank=frank).words if words else ()
+        in_full(game, Line(words[0]._replace(text=verb), tuple(words)), with_secrets=with_secrets).words
+        if words
+        else ()
     )
     given: list[Value] = []
     for local in choices.rule.locals:
@@ -110,10 +115,10 @@ def _arguments(game: Game, verb: str, words: Sequence[Word], frank: bool) -> lis
     return [written(each) for each in found]
 
 
-def _is_last(choices: Choices, words: Sequence[Word]) -> bool:
+def _is_last(choices: MoveOptions, words: Sequence[Word]) -> bool:
     """The menu would show which choice is taken."""
     return len(words) + 1 >= len(choices.rule.locals)
 
 
 def _names(game: Game, kind: str, words: Sequence[Word]) -> bool:
-    return game.world.named(kind, " ".join(word.text for word in words)) is not None
+    return game.world.by_name(kind, " ".join(word.text for word in words)) is not None

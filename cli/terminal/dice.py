@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from rich.text import Text
 
-from ...dsl.errors import Failure, Malformed
+from ...dsl.errors import InputError, RiskctlError
 from ...dsl.transcript import Line
 from ...engine.machine.things import Thing
 from .keyboard import Keyboard, Prompt
@@ -35,7 +35,7 @@ def numbers_in(line: Line) -> list[int] | None:
     return [number for number in numbers if number is not None] if numbers and None not in numbers else None
 
 
-class NotRolled(Failure):
+class NotRolled(RiskctlError):
     """The dice were asked for, and something else came."""
 
 
@@ -65,7 +65,7 @@ class RealDice:
             try:
                 typed = self.keyboard.read(Prompt(Text(f"{question} ", "bold"), help))
                 line = typed.line()
-            except (EOFError, KeyboardInterrupt, Malformed):
+            except (EOFError, KeyboardInterrupt, InputError):
                 raise NotRolled("No dice were given, so nothing is rolled.") from None
             if line is None:
                 self.ahead = []
@@ -81,7 +81,7 @@ class RealDice:
         for value, sides in zip(sorted(self.ahead[: len(dice)]), sorted(dice), strict=True):
             if not 1 <= value <= sides:
                 self.keyboard.screen.report(
-                    Malformed(f"A die with {sides} sides cannot show {value}.").problems
+                    InputError(f"A die with {sides} sides cannot show {value}.").problems
                 )
                 self.ahead = []
                 return False

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...dsl.errors import Failure, Refused, Unmet, nearest
-from ...dsl.text import fold
+from ...dsl.errors import ExpectationFailed, IllegalMove, RiskctlError, nearest
+from ...dsl.text import name_key
 from ...dsl.transcript import HEADER_WORDS, Line
 from ...engine.game.flow import Stage
-from ...engine.game.formulas import work_out
+from ...engine.game.formulas import evaluate
 from ...engine.game.game import Game
 from ...engine.game.notation import read_move, verbs
 from ...engine.game.record import move_line
@@ -29,11 +29,11 @@ _STAGING = ("given", "start", "open")
 _CHECKS = ("expect", "refuse", "print", "why")
 
 
-class Clerk:
+class Dispatcher:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.screen = table.screen
-        self.referee = table.referee
+        self.runner = table.runner
 
     @property
     def game(self) -> Game:
@@ -49,7 +49,7 @@ class Clerk:
             return
         try:
             line = self._read(typed)
-        except Failure:
+        except RiskctlError:
             self._echo(typed.text)
             raise
         if line is None:
@@ -63,7 +63,7 @@ class Clerk:
         is_header = word in HEADER_WORDS and bool(line.words) and not line.signer
         # These two come before the box is packed, so they must not look at the game.
         if word == "campaign" and line.words and line.words[0].key == "source":
-            self.referee.feed(line)
+            self.runner.feed(line)
             return
         if is_header and not table.is_playing:
             table.lobby.add(line)
@@ -74,7 +74,7 @@ class Clerk:
             self._command(command, line)
         elif word in _CHANCE and not line.signer:
             self._queue(line)
-        elif self.referee.is_statement(line):
+        elif self.runner.is_statement(line):
             self._statement(line)
         else:
             self._move(line)
@@ -89,7 +89,7 @@ class Clerk:
         line = typed.line()
         if line is None or line.verb.key in (*HEADER_WORDS, "campaign"):
             return line
-        game, word = self.game, fold(typed.text)
+        game, word = self.game, name_key(typed.text)
         if self.table.is_playing and game.is_over and word in (*YES, *NO, "next"):
             return Typed("quit" if word in NO else "next game").line()
         if self.table.real_dice and line.verb.number is not None and not self._takes_a_number(line):
@@ -102,7 +102,7 @@ class Clerk:
     def _echo(self, text: str) -> None:
         """The prompt has wiped itself, so that only what may be seen again is left on the screen."""
         if self.screen.is_live and text.strip():
-            shown = redaction.veiled(self.game, text, attempt=True)
+            shown = redaction.redacted(self.game, text, attempt=True)
             word = Typed(text).verb
             is_known = word in self.table.words() or self.table.is_verb(word)
             if not is_known and self.table.is_playing and redaction.may_be_a_secret_slip(self.game, word):
@@ -142,12 +142,12 @@ class Clerk:
             read_move(self.game, line._replace(signer=None), self.table.words())
         self.table.begin()
         if self.game.stage is Stage.STAGING:
-            self.referee.under_way()
+            self.runner.under_way()
         self._take_defaults(line, with_only_answers=True)
         line = in_full(self.game, line, self.table.words())
         try:
-            move = self.table.judge(line)
-        except Refused:
+            move = self.table.validate(line)
+        except IllegalMove:
             if self._was_answered(line):
                 return
             raise
@@ -180,7 +180,7 @@ class Clerk:
 
     def _take_defaults(self, line: Line, with_only_answers: bool = False) -> None:
         """As in a transcript, a line that is not the answer lets a question take its default."""
-        while self.table.is_playing and (question := self.game.question) and not self.referee.answers(line):
+        while self.table.is_playing and (question := self.game.question) and not self.runner.answers(line):
             move = question.default or (only_answer(self.game) if with_only_answers else None)
             if move is None or (self.screen.is_live and self._repeats_an_answer(line)):
                 return
@@ -214,13 +214,13 @@ class Clerk:
         if word in _CHECKS:
             self._check(line)
         else:
-            self.referee.feed(line)
+            self.runner.feed(line)
 
     def _check(self, line: Line) -> None:
         while not self._is_secret_check(line):
             try:
-                self.referee.feed(line)
-            except Unmet:
+                self.runner.feed(line)
+            except ExpectationFailed:
                 # The line may count on a question having answered itself.
                 if line.verb.key != "expect" or (answer := only_answer(self.game)) is None:
                     raise
@@ -239,7 +239,7 @@ class Clerk:
         # Real dice come after their move, so they must be there before a default asks for them.
         if not self.table.real_dice:
             self._take_defaults(line)
-        self.referee.feed(line)
+        self.runner.feed(line)
         if self.table.real_dice and not self.screen.is_live:
             self._take_defaults(line)
 
@@ -247,5 +247,5 @@ class Clerk:
         game = self.game
         if line.verb.key == "refuse":
             return bool(line.words) and redaction.rests_on_secrets(game, line.inner)
-        work_out(game, redaction.public_formula(game, line), veiled=True)
-        return game.runtime.blinded
+        evaluate(game, redaction.public_formula(game, line), redacted=True)
+        return game.runtime.hit_a_secret

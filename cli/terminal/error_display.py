@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import PurePath
 
 from ...dsl.citations import author, cited
-from ...dsl.errors import Failure, Fault, Problem, Span
+from ...dsl.errors import Problem, RiskctlError, RuleError, Span
 from ...engine.game.game import Game
 from ...engine.machine.builtins import Forbidden
 from ...engine.views.redaction import sealed_names, unspoilt
@@ -15,7 +15,7 @@ from .keyboard import Typed
 class Stop(Exception):
     """A failure that ends the sitting: a wrong flag, or a disk that takes no more."""
 
-    def __init__(self, failure: Failure) -> None:
+    def __init__(self, failure: RiskctlError) -> None:
         self.failure = failure
 
 
@@ -23,17 +23,17 @@ def typed_line(span: Span | None) -> Typed | None:
     return span.source if span and isinstance(span.source, Typed) else None
 
 
-def culprit(failure: Failure) -> Typed | None:
+def culprit(failure: RiskctlError) -> Typed | None:
     return next(filter(None, (typed_line(each.span) for each in failure.problems)), None)
 
 
-def rule_files(failure: Failure) -> list[Span]:
+def rule_files(failure: RiskctlError) -> list[Span]:
     """The places in files that a failure points at. Chance queued in an earlier sitting has no file."""
     spans = [each.span for each in failure.problems if each.span and not typed_line(each.span)]
     return [span for span in spans if PurePath(span.source.name).suffix]
 
 
-def bad_flag(failure: Failure, flag: str) -> Stop:
+def bad_flag(failure: RiskctlError, flag: str) -> Stop:
     """The user has typed no line, so the message names the flag instead."""
     failure.problems = [
         each
@@ -44,7 +44,7 @@ def bad_flag(failure: Failure, flag: str) -> Stop:
     return Stop(failure)
 
 
-def for_the_table(failure: Failure, game: Game | None) -> list[Problem]:
+def for_the_table(failure: RiskctlError, game: Game | None) -> list[Problem]:
     """A place in a rule file is named but not quoted, and a fault of the rules comes with a way out."""
     problems = unspoilt(game, failure.problems) if game else failure.problems
     if isinstance(failure, Forbidden) and game:
@@ -63,9 +63,9 @@ def for_the_table(failure: Failure, game: Game | None) -> list[Problem]:
         else each
         for each in problems
     ]
-    if not (game and in_files and isinstance(failure, Fault)):
+    if not (game and in_files and isinstance(failure, RuleError)):
         return problems
-    packet = author(game.book.outline, in_files[0])
+    packet = author(game.book.amended, in_files[0])
     ways = (
         f"`campaign retire {packet}` takes the packet out."
         if packet

@@ -13,9 +13,9 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ...dsl import limits
-from ...dsl.errors import Failure, Source, Span
+from ...dsl.errors import RiskctlError, Source, Span
 from ...dsl.sources import received
-from ...dsl.text import fold
+from ...dsl.text import name_key
 from ...dsl.transcript import Line, read_line
 from .screen import Screen
 
@@ -36,7 +36,7 @@ class Typed(Source):
         """Its first word, or "" if it has none or cannot be read."""
         try:
             line = self.line()
-        except Failure:
+        except RiskctlError:
             return ""
         return line.verb.key if line else ""
 
@@ -74,7 +74,7 @@ class Keyboard:
             typed = self.read(Prompt(Text("yes or no> "), offers=lambda text: ("yes", "no")))
         except (EOFError, KeyboardInterrupt):
             return False
-        word = fold(typed.text)
+        word = name_key(typed.text)
         if word not in (*YES, *NO, ""):
             self.put_back(typed)
         return word in YES

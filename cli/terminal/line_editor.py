@@ -17,7 +17,7 @@ from prompt_toolkit.layout.processors import Processor, Transformation, Transfor
 from prompt_toolkit.shortcuts import CompleteStyle
 from rich.text import Text
 
-from ...dsl.text import clean, fold
+from ...dsl.text import clean, name_key
 from .keyboard import Keyboard, Prompt, Typed
 from .screen import Screen
 
@@ -39,7 +39,7 @@ def _clear(event: KeyPressEvent) -> None:
     event.current_buffer.reset()
 
 
-class Terminal(Keyboard, Completer, Processor):
+class LineEditor(Keyboard, Completer, Processor):
     def __init__(self, screen: Screen) -> None:
         super().__init__(screen)
         self._prompt = Prompt(Text())
@@ -88,7 +88,7 @@ class Terminal(Keyboard, Completer, Processor):
         begun = _LAST_WORD.search(text)
         assert begun
         for word in self._prompt.offers(clean(text[: begun.start()])) if self._prompt.offers else ():
-            if fold(word).startswith(fold(begun[0])):
+            if name_key(word).startswith(name_key(begun[0])):
                 yield Completion(f"{word} ", -len(begun[0]), display=word)
 
     def remember(self, text: str) -> None:

@@ -6,28 +6,28 @@ import signal
 from collections.abc import Generator, Mapping
 from contextlib import contextmanager, suppress
 
-from ...dsl.errors import Failure, Fault, Malformed
+from ...dsl.errors import InputError, RiskctlError, RuleError
 from ...dsl.transcript import Line
 from ...engine.campaign import Campaign
 from ...engine.game.flow import Stage
 from ...engine.game.game import Game
 from ...engine.game.notation import read_move, verbs
-from ...engine.game.pending_move import Unfinished
+from ...engine.game.pending_move import PendingMove
 from ...engine.game.record import move_line
 from ...engine.machine.builtins import Forbidden
 from ...engine.machine.moves import Move
 from ...engine.machine.things import Thing
-from ...engine.table.seats import Seats, only_answer
+from ...engine.table.seats import SeatControl, only_answer
 from ...engine.views import redaction
 from ...engine.views.board import Board, board_of
 from . import prompts, status, undo_commands
 from .ask_players import Lobby
 from .command_list import COMMANDS, commands_of
 from .dice import NotRolled, RealDice
-from .dispatch import Clerk
+from .dispatch import Dispatcher
 from .error_display import Stop, culprit, for_the_table, rule_files
 from .keyboard import Keyboard, Typed
-from .show_events import Teller
+from .show_events import EventDisplay
 
 _MOVES_UNASKED = 20_000  # In a row. Then the bots are likely to be playing a game that has no end.
 
@@ -40,42 +40,42 @@ class Table:
         self.campaign = campaign
         self.keyboard = keyboard
         self.screen = keyboard.screen
-        self.seats = Seats(campaign.notes)
+        self.seats = SeatControl(campaign.notes)
         self.real_dice = RealDice(keyboard, self._people_roll) if real_dice else None
         self.is_reading = False  # Whether the last line asked for something to read.
-        self._teller: Teller | None = None
+        self._display: EventDisplay | None = None
         self.is_paused = False  # Nothing moves by itself, after Ctrl-C or a failure.
         self._is_interrupted = False
         self.has_undone_chance = False  # Whether what waits in the queues was put there by `undo`.
         self._told: object = None
         campaign.on_new_game = self._watch
-        self.referee = campaign.referee
-        self.referee.takes_defaults = False  # Bots and standing answers come before defaults.
-        if self._teller:
-            self._teller.forget()
+        self.runner = campaign.runner
+        self.runner.takes_defaults = False  # Bots and standing answers come before defaults.
+        if self._display:
+            self._display.forget()
             self.game.chance.source = self.real_dice
-        self.lobby = Lobby(self.referee, keyboard, self.seats, flags, bots)
+        self.lobby = Lobby(self.runner, keyboard, self.seats, flags, bots)
 
     def _watch(self, game: Game) -> None:
         game.runtime.viewer = None
-        self._teller = Teller(game, self.keyboard)
+        self._display = EventDisplay(game, self.keyboard)
 
     # What there is
 
     @property
     def has_game(self) -> bool:
-        return self.referee.has_game
+        return self.runner.has_game
 
     @property
     def game(self) -> Game:
-        if not self.referee.has_game:
+        if not self.runner.has_game:
             self.lobby.pack()
-        return self.referee.game
+        return self.runner.game
 
     @property
     def is_playing(self) -> bool:
         """Whether a game is on the table, even one that is just over."""
-        return self.referee.header is None
+        return self.runner.header is None
 
     @property
     def onlooker(self) -> Thing | None:
@@ -91,7 +91,7 @@ class Table:
 
     def words(self) -> list[str]:
         """All that a line may start with, besides the moves."""
-        return [*commands_of(self.game), *self.referee.statements]
+        return [*commands_of(self.game), *self.runner.statements]
 
     def usable_commands(self) -> list[str]:
         game = self.game
@@ -120,7 +120,7 @@ class Table:
                     break
                 self.screen.lines_shown, self.is_reading, self._is_interrupted = 0, False, False
                 with self._attempt(typed):
-                    Clerk(self).take(typed)
+                    Dispatcher(self).take(typed)
         if not self.screen.is_live and not self._is_interrupted:
             with suppress(EOFError), self._attempt():
                 if not self.is_playing and self.lobby.is_expecting:
@@ -153,7 +153,7 @@ class Table:
         before = signal.signal(signal.SIGINT, interrupt)
         try:
             yield
-        except Failure as failure:
+        except RiskctlError as failure:
             self._commit()
             self.report(failure, typed)
         finally:
@@ -168,16 +168,16 @@ class Table:
             self.seats.note()
             try:
                 self.campaign.sync()
-            except Failure as failure:
+            except RiskctlError as failure:
                 raise Stop(failure.noting("The last move is not saved, so play stops here.")) from None
-        warnings, output = self.referee.warnings[:], self.referee.output[:]
-        self.referee.warnings.clear()
-        self.referee.output.clear()
+        warnings, output = self.runner.warnings[:], self.runner.output[:]
+        self.runner.warnings.clear()
+        self.runner.output.clear()
         self.screen.report(warnings)
         self.screen.explain(output)
-        return bool(self._teller and self._teller.tell())
+        return bool(self._display and self._display.tell())
 
-    def report(self, failure: Failure, typed: Typed | None = None) -> None:
+    def report(self, failure: RiskctlError, typed: Typed | None = None) -> None:
         origin = culprit(failure) or typed
         problems = for_the_table(failure, self.game if self.has_game else None)
         self.screen.report(problems, origin.name if origin else "")
@@ -230,7 +230,7 @@ class Table:
             if self._is_interrupted:
                 break
             is_action = game.question is None
-            line = redaction.veiled(game, move_line(move._replace(player=game.mover), signed=True))
+            line = redaction.redacted(game, move_line(move._replace(player=game.mover), signed=True))
             if not self.make(move) and is_action and (move.arguments or not self.screen.is_live):
                 self.screen.say(line, "dim")
         self.screen.say("The bots have stopped. Any move or an empty line sets them going again.")
@@ -238,23 +238,23 @@ class Table:
     def make(self, move: Move) -> bool:
         """Says whether the rules had words for the move."""
         game = self.game
-        unfinished = Unfinished.of(game)
+        unfinished = PendingMove.of(game)
         try:
             game.play(move)
-        except (NotRolled, Malformed) as failure:
+        except (NotRolled, InputError) as failure:
             if rule_files(failure):  # A packet that has come due cannot open.
-                raise Fault.of(failure.problems) from None
+                raise RuleError.of(failure.problems) from None
             # The chance that was given does not fit.
             game.chance.drop_queues()
             if unfinished:
                 unfinished.restore(game)
-            if self._teller:
-                self._teller.skip()
+            if self._display:
+                self._display.skip()
             was_stale, self.has_undone_chance = self.has_undone_chance, False
-            if was_stale and isinstance(failure, Malformed):
+            if was_stale and isinstance(failure, InputError):
                 return self.make(move)
             self.is_paused = True
-            if isinstance(failure, Malformed):
+            if isinstance(failure, InputError):
                 failure.noting("All queued dice and cards are dropped.")
             raise
         finally:
@@ -262,14 +262,14 @@ class Table:
                 self.real_dice.ahead.clear()
         return self._commit()
 
-    def judge(self, line: Line, frank: bool = False) -> Move:
+    def validate(self, line: Line, with_secrets: bool = False) -> Move:
         game = self.game
         move = read_move(game, line, self.words())
         try:
-            with game.aside():
-                return game.judge(move)[1]
+            with game.evaluating():
+                return game.validate(move)[1]
         except Forbidden as told:
-            raise told if frank else redaction.refusal(game, move, told) from None
+            raise told if with_secrets else redaction.refusal(game, move, told) from None
 
     def take_back(self, entry: int) -> None:
         game = self.game
@@ -279,16 +279,16 @@ class Table:
             self.real_dice.ahead.clear()
         self.has_undone_chance = bool(game.chance.dice or game.chance.draws)
         if game.record.is_seated:
-            self.referee.header = None
+            self.runner.header = None
         self.seats.on_auto.clear()
-        if self._teller:
-            self._teller.forget()
+        if self._display:
+            self._display.forget()
         self._commit()
 
     def _people_roll(self) -> bool:
         """Bots roll their own dice, unless a person has a part in the move."""
-        if self._teller:
-            self._teller.tell()
+        if self._display:
+            self._display.tell()
         entry = self.game.record.entries[-1]
         players = [move.player for move in (entry.what, *entry.answers) if isinstance(move, Move)]
         return not players or not all(map(self.seats.is_bot, players))

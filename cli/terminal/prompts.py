@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ...dsl.errors import Failure
+from ...dsl.errors import RiskctlError
 from ...engine.views.redaction import masked
 from .completion import offers
 from .keyboard import Prompt
@@ -25,7 +25,7 @@ def prompt(table: Table) -> Prompt:
     game = table.game
     try:
         below = dashboard(table)
-    except Failure:  # Rules that cannot even be shown must leave a prompt from which to retire them.
+    except RiskctlError:  # Rules that cannot even be shown must leave a prompt from which to retire them.
         below = worded("The rules went wrong in showing this position. `board` or `help` says where.", "red")
     question = (
         worded(game.question.prompt, "bold") + "\n" if game.question and game.question.prompt else Text()

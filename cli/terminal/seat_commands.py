@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ...dsl.errors import Malformed, Refused, did_you_mean
+from ...dsl.errors import IllegalMove, InputError, did_you_mean
 from ...dsl.transcript import Line, Word
 from ...engine.game.notation import read_move
 from ...engine.machine.things import Thing
-from ...engine.table.seats import Standing, this_game, this_turn
+from ...engine.table.seats import StandingAnswer, this_game, this_turn
 from ...engine.table.short_forms import EXTREMES, in_full, read_named, spelt
-from ...engine.views.redaction import veiled
+from ...engine.views.redaction import redacted
 
 if TYPE_CHECKING:
     from .loop import Table
@@ -26,19 +26,19 @@ def player_of(table: Table, line: Line, words: Sequence[Word] | None = None) -> 
     if words:
         player, *others = read_named(game, "player", words)
         if others or player not in game.players:
-            raise Malformed("Name one of those who play.", line.span)
+            raise InputError("Name one of those who play.", line.span)
         return player
     people = table.seats.people(game)
     player = people[0] if len(people) == 1 else game.mover
     if player is None:
-        raise Refused("Say whom this is for.")
+        raise IllegalMove("Say whom this is for.")
     return player
 
 
 def auto(table: Table, line: Line) -> None:
     game, seats, words = table.game, table.seats, [word.key for word in line.words]
     if game["under_way"] or game.is_over:
-        raise Refused("The set-up is over.", None, "`seat NAME bot` hands a whole game to a bot.")
+        raise IllegalMove("The set-up is over.", None, "`seat NAME bot` hands a whole game to a bot.")
     if words == ["off"]:
         seats.on_auto.clear()
     elif words == ["all"]:
@@ -53,7 +53,7 @@ def auto(table: Table, line: Line) -> None:
 def seat(table: Table, line: Line) -> None:
     seats = table.seats
     if len(line.words) < 2 or line.words[-1].key not in ("bot", *_PEOPLE):
-        raise Malformed("Write it as `seat NAME bot` or `seat NAME human`.", line.span)
+        raise InputError("Write it as `seat NAME bot` or `seat NAME human`.", line.span)
     player = player_of(table, line, line.words[:-1])
     if line.words[-1].key == "bot":
         seats.bots.add(player.id)
@@ -80,7 +80,9 @@ def always(table: Table, line: Line) -> None:
         return
     is_brief = keys[-2:] == ["this", "turn"] and len(keys) > 2
     verb, *words = line.words[:-2] if is_brief else line.words
-    standing = Standing(player.id, _answer(table, verb, words), (this_turn if is_brief else this_game)(game))
+    standing = StandingAnswer(
+        player.id, _answer(table, verb, words), (this_turn if is_brief else this_game)(game)
+    )
     seats.standing = [*(each for each in seats.standing if each != standing), standing]
     screen.say(_told(table, player, standing))
 
@@ -92,14 +94,14 @@ def _answer(table: Table, verb: Word, words: list[Word]) -> str:
     begun = [name for name in answers if name == verb.key] or [n for n in answers if n.startswith(verb.key)]
     if len(begun) != 1:
         advice = did_you_mean(verb.key, answers, f"The answers are: {', '.join(answers) or 'none'}.")
-        raise Malformed(f"`{verb.text}` answers no question.", verb.span, advice)
+        raise InputError(f"`{verb.text}` answers no question.", verb.span, advice)
     verb = verb._replace(text=begun[0], sort="bare")
     sample = in_full(game, Line(verb, tuple(w._replace(text="1") if w.key in EXTREMES else w for w in words)))
     read_move(game, sample)
     return spelt(Line(verb, tuple(words)) if any(word.key in EXTREMES for word in words) else sample)
 
 
-def _told(table: Table, player: Thing, standing: Standing) -> str:
+def _told(table: Table, player: Thing, standing: StandingAnswer) -> str:
     span = "game" if standing.during == this_game(table.game) else "turn"
-    answer = veiled(table.game, standing.answer, attempt=True)
+    answer = redacted(table.game, standing.answer, attempt=True)
     return f"{player.name} answers `{answer}` for the rest of this {span}."

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ...dsl.errors import Failure, Refused
+from ...dsl.errors import IllegalMove, RiskctlError
 from ...dsl.rulebook import Attribute, Rule
 from ...dsl.text import listing
 from ...dsl.transcript import Line
@@ -17,10 +17,10 @@ from ...engine.bots.bots import DefaultBot
 from ...engine.game.game import Game
 from ...engine.game.record import move_line
 from ...engine.machine.things import Thing, Value, show
-from ...engine.table.seats import luck
+from ...engine.table.seats import bot_seed
 from ...engine.table.short_forms import in_full, spelt
 from ...engine.views.board import board_of
-from ...engine.views.move_options import Choices
+from ...engine.views.move_options import MoveOptions
 from ...engine.views.secret_moves import secrets_of
 from ...engine.views.view import View
 from .completion import offers
@@ -40,7 +40,7 @@ def peek(table: Table, line: Line) -> None:
     game, screen = table.game, table.screen
     player = player_of(table, line)
     if table.seats.is_bot(player) and not game.is_over:
-        raise Refused(f"{player.name} is played by a bot, and keeps its secrets.")
+        raise IllegalMove(f"{player.name} is played by a bot, and keeps its secrets.")
     with screen.privately():
         screen.show(Text.assemble("Only for ", named(game, player), ":"))
         if (own := board_of(game, player)).places != board_of(game).places and line.verb.key == "peek":
@@ -61,17 +61,17 @@ def _wait(table: Table, is_mover: bool) -> None:
     while True:
         try:
             typed = table.keyboard.read(
-                Prompt(label, offers=lambda text: offers(table, text, frank=is_mover))
+                Prompt(label, offers=lambda text: offers(table, text, with_secrets=is_mover))
             )
             if (line := typed.line()) is None:
                 return
             if is_mover:
-                line = in_full(game, line, table.words(), frank=True)
+                line = in_full(game, line, table.words(), with_secrets=True)
                 if table.is_verb(line.verb.key):
-                    table.judge(line, frank=True)
+                    table.validate(line, with_secrets=True)
         except (EOFError, KeyboardInterrupt):
             return
-        except Failure as failure:
+        except RiskctlError as failure:
             table.report(failure)
         else:
             table.keyboard.put_back(Typed(spelt(line)))
@@ -81,7 +81,7 @@ def _wait(table: Table, is_mover: bool) -> None:
 def _secrets(game: Game, player: Thing, word: str) -> Iterator[str]:
     """What the player sees and the table does not, besides the board. A `word` may name one attribute."""
     own, public, world = View(game, player), View(game, None), game.world
-    secret = [each for each in game.book.every_attribute() if each.said("seen if")]
+    secret = [each for each in game.book.every_attribute() if each.clauses_of("seen if")]
     chosen = [each for each in secret if (each.holder, each.word) == ("player", word)]
     drawn = game.book.roles.get("owner"), game.book.roles.get("strength")
     for attribute in chosen or [each for each in secret if each not in drawn]:
@@ -111,8 +111,8 @@ def _described(game: Game, value: Value) -> str:
 
 def _private_moves(game: Game) -> Iterator[str]:
     """The moves whose being allowed is a secret. Those that differ only in order count as one."""
-    hidden = {each.rule.name for each in Choices.open(game) if each.hidden}
-    for choices in Choices.open(game, frank=True):
+    hidden = {each.rule.name for each in MoveOptions.open(game) if each.hidden}
+    for choices in MoveOptions.open(game, with_secrets=True):
         name = choices.rule.name
         if name in hidden & secrets_of(game.book).private or (name in hidden and game.question):
             moves = {
@@ -126,14 +126,14 @@ def _private_moves(game: Game) -> Iterator[str]:
                 more = ["more"] * (len(lines) > _MOVES_SHOWN)
                 yield f"You can {listing(lines[:_MOVES_SHOWN] + more, 'or')}."
     if _secret_verbs(game):
-        yield f"A bot would `{move_line(DefaultBot(luck(game)).choose(game))}`."
+        yield f"A bot would `{move_line(DefaultBot(bot_seed(game)).choose(game))}`."
 
 
 def _secret_verbs(game: Game) -> list[Rule]:
     sealed = secrets_of(game.book).sealed
     return [
         each.rule
-        for each in Choices.open(game)
+        for each in MoveOptions.open(game)
         if each.is_possible and (each.hidden or each.rule.name in sealed)
     ]
 
@@ -142,10 +142,10 @@ def hint(table: Table, line: Line) -> None:
     """It is the same whatever the secrets are, since the bot looks with the whole table's eyes."""
     game = table.game
     if game.is_over or game.mover is None:
-        raise Refused("The game is over.")
+        raise IllegalMove("The game is over.")
     secret = _secret_verbs(game)
-    hidden = [each.rule for each in Choices.open(game) if each.hidden]
-    public = [each.rule for each in Choices.open(game) if each.is_possible and each.rule not in secret]
+    hidden = [each.rule for each in MoveOptions.open(game) if each.hidden]
+    public = [each.rule for each in MoveOptions.open(game) if each.is_possible and each.rule not in secret]
     # With the board itself hidden, the few moves that are left would be poor advice.
     is_blind = board_of(game).places != board_of(game, game.mover).places
     if secret and (
@@ -153,6 +153,6 @@ def hint(table: Table, line: Line) -> None:
     ):
         table.screen.say("A hint here would give a secret away. `peek` has one.")
         return
-    move = DefaultBot(luck(game)).choose(game, avoid=[*secret, *hidden], blind=True)
+    move = DefaultBot(bot_seed(game)).choose(game, avoid=[*secret, *hidden], blind=True)
     more = " `peek` has a hint that knows your secrets." * bool(secret)
     table.screen.show(worded(f"A bot would `{move_line(move)}`.{more}"))

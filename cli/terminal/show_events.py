@@ -14,7 +14,7 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from ...engine.game.game import Game
-from ...engine.machine.events import Ended, Entered, Happened, News, Opened, Said
+from ...engine.machine.events import Ended, Entered, Event, Happened, Opened, Said
 from ...engine.machine.things import Thing, show
 from ...engine.table.packet_summary import changes
 from ...engine.views.board import board_of
@@ -28,7 +28,7 @@ _WIDEST_CARD = 100
 _GOLD = "#c99700"
 
 
-class Teller:
+class EventDisplay:
     def __init__(self, game: Game, keyboard: Keyboard) -> None:
         self.game = game
         self.keyboard = keyboard
@@ -51,18 +51,18 @@ class Teller:
     def tell(self) -> bool:
         """Says whether the rules had any words of their own."""
         fresh, entries = self._narrator.news(), self.game.record.entries
-        start = len(self.game.runtime.news) - len(fresh)
-        first = max(bisect_right(entries, start, key=lambda entry: entry.news_before) - 1, 0)
-        ends = [entry.news_before - start for entry in entries[first + 1 :]]
+        start = len(self.game.runtime.events) - len(fresh)
+        first = max(bisect_right(entries, start, key=lambda entry: entry.events_before) - 1, 0)
+        ends = [entry.events_before - start for entry in entries[first + 1 :]]
         for entry, begin, end in zip(entries[first:], [0, *ends], [*ends, None], strict=False):
             if entry is not self._move:
                 self._move, self._said = entry, set()
             self._tell_move(fresh[begin:end])
         return any(map(_is_said, fresh))
 
-    def _tell_move(self, fresh: list[News]) -> None:
+    def _tell_move(self, fresh: list[Event]) -> None:
         is_rolling = any(self._plays(news, "clash") for news in fresh)
-        waiting: list[News] = fresh[::-1]
+        waiting: list[Event] = fresh[::-1]
         while waiting:
             match waiting.pop():
                 case Happened() as event:
@@ -82,7 +82,7 @@ class Teller:
                 case Ended(winner):
                     self._ended(winner)
 
-    def _plays(self, news: News, role: str) -> bool:
+    def _plays(self, news: Event, role: str) -> bool:
         return isinstance(news, Happened) and news.event == getattr(
             self.game.book.roles.get(role), "name", None
         )
@@ -180,7 +180,7 @@ class Teller:
         self.screen.show()
 
 
-def _is_said(news: News) -> bool:
+def _is_said(news: Event) -> bool:
     return isinstance(news, Said)
 
 

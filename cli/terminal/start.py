@@ -8,8 +8,8 @@ from pathlib import Path
 
 from rich.text import Text
 
-from ...dsl.errors import Failure
-from ...dsl.text import fold
+from ...dsl.errors import RiskctlError
+from ...dsl.text import name_key
 from ...dsl.transcript import HEADER_WORDS
 from ...engine.campaign import Campaign, known_campaigns, new_campaign_path
 from .error_display import Stop
@@ -23,9 +23,9 @@ _MOST_OFFERED = 9
 def play(path: Path | None, flags: Mapping[str, str], bots: int, real_dice: bool) -> None:
     screen = Screen(is_live=sys.stdin.isatty() and sys.stdout.isatty())
     if screen.is_live:
-        from .line_editor import Terminal
+        from .line_editor import LineEditor
 
-        keyboard: Keyboard = Terminal(screen)
+        keyboard: Keyboard = LineEditor(screen)
     else:
         keyboard = Pipe(screen, sys.stdin.buffer)
     try:
@@ -33,7 +33,7 @@ def play(path: Path | None, flags: Mapping[str, str], bots: int, real_dice: bool
     except (EOFError, KeyboardInterrupt):
         return
     path = path or new_campaign_path(flags.get("players", "campaign"))
-    with Campaign.open(path, or_found=True) as campaign:
+    with Campaign.open(path, create_if_missing=True) as campaign:
         screen.say(f"{'Resuming' if path.exists() else 'A new campaign:'} {path}", "dim")
         try:
             table = Table(campaign, keyboard, flags, bots, real_dice)
@@ -69,7 +69,7 @@ def _to_resume(keyboard: Keyboard) -> Path | None:
     )
     prompt = Prompt(Text("Resume? ", "bold"), below, lambda text: (*choices, "new"))
     while True:
-        answer = fold(keyboard.read(prompt).text)
+        answer = name_key(keyboard.read(prompt).text)
         if answer in ("", *YES, *choices):
             return choices.get(answer, paths[0])
         if answer in ("new", *NO):
@@ -81,7 +81,7 @@ def _to_resume(keyboard: Keyboard) -> Path | None:
 def _summary(path: Path) -> Text:
     try:
         saved = Campaign.read(path).saved()
-    except Failure:
+    except RiskctlError:
         return Text("(it cannot be read)")
     played = len(saved.history)
     stand = f"game {played + 1} in progress" if saved.hidden.moves is not None else f"after game {played}"

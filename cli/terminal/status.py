@@ -15,7 +15,7 @@ from ...engine.game.game import Game
 from ...engine.game.record import move_line
 from ...engine.machine.things import Thing
 from ...engine.views.board import Board, Side
-from ...engine.views.move_options import Choices
+from ...engine.views.move_options import MoveOptions
 from ...engine.views.view import View
 from ..pictures.labels import fitted
 from ..pictures.palette import colours_of
@@ -32,11 +32,11 @@ def named(game: Game, player: Thing) -> Text:
     return Text.assemble((fitted(player.name), f"bold {colours_of(sides).get(player.id, '')}"))
 
 
-def possible(game: Game) -> list[Choices]:
-    return [each for each in Choices.open(game) if each.is_possible]
+def possible(game: Game) -> list[MoveOptions]:
+    return [each for each in MoveOptions.open(game) if each.is_possible]
 
 
-def usage(choices: Choices) -> str:
+def usage(choices: MoveOptions) -> str:
     """How a move is typed. A first argument that is a number shows its range."""
     rule = choices.rule
     words = rule.usage.split()

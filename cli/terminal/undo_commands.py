@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ...dsl.errors import Malformed, Refused
+from ...dsl.errors import IllegalMove, InputError
 from ...dsl.text import listing
 from ...dsl.transcript import Line
 from ...engine.game.game import Game
 from ...engine.game.record import move_line
 from ...engine.machine.chance import Rolled
 from ...engine.machine.moves import Move
-from ...engine.views.redaction import veiled
+from ...engine.views.redaction import redacted
 from .screen import worded
 
 if TYPE_CHECKING:
@@ -33,21 +33,21 @@ def public_moves(game: Game) -> list[str]:
     lines = [
         move_line(entry.what) for entry in game.record.entries[-_RECENT:] if isinstance(entry.what, Move)
     ]
-    return [line for line in lines if veiled(game, line, attempt=True) == line]
+    return [line for line in lines if redacted(game, line, attempt=True) == line]
 
 
 def spelt_move(game: Game, index: int) -> str:
     what = game.record.entries[index].what
     if isinstance(what, Move):
-        return veiled(game, move_line(what, signed=True))
+        return redacted(game, move_line(what, signed=True))
     statement = what.rpartition("\n")[2]
     # A packet that was added lies in its line, whole.
-    return " ".join(statement.split()[:2]) if statement.startswith("campaign") else veiled(game, statement)
+    return " ".join(statement.split()[:2]) if statement.startswith("campaign") else redacted(game, statement)
 
 
 def _details(game: Game, index: int) -> str:
     """The answers and the dice. What was drawn may be a secret."""
-    answers = [veiled(game, move_line(each, signed=True)) for each in game.record.entries[index].answers]
+    answers = [redacted(game, move_line(each, signed=True)) for each in game.record.entries[index].answers]
     rolls = [
         " ".join(map(str, each.values)) for each in game.record.chance_of(index) if isinstance(each, Rolled)
     ]
@@ -62,7 +62,7 @@ def log(table: Table, line: Line) -> None:
     if line.words:
         wanted = len(moves) if line.words[0].key == "all" else line.words[0].number
     if wanted is None or wanted < 0 or len(line.words) > 1:
-        raise Malformed("Write `log`, `log all`, or `log 50` for the last 50 moves.", line.span)
+        raise InputError("Write `log`, `log all`, or `log 50` for the last 50 moves.", line.span)
     if not moves:
         screen.say("No move has been made in this game.")
     for number, index in moves[max(len(moves) - wanted, 0) :]:
@@ -108,13 +108,13 @@ def _moves_to_keep(table: Table, line: Line, moves: list[int]) -> int:
             if not (isinstance(what := entries[index].what, Move) and table.seats.is_bot(what.player))
         ]
         if not own:
-            raise Refused("Nobody has a move to take back in this game.")
+            raise IllegalMove("Nobody has a move to take back in this game.")
         return own[-1]
     keep = words[0].number
     if keep is None or len(words) > 1:
-        raise Malformed(
+        raise InputError(
             "Write `undo`, or `undo 12` to go back to just after move 12 of the `log`.", line.span
         )
     if not 0 <= keep < len(moves):
-        raise Refused(f"There is nothing after move {keep} to take back: the `log` ends at {len(moves)}.")
+        raise IllegalMove(f"There is nothing after move {keep} to take back: the `log` ends at {len(moves)}.")
     return keep

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ...dsl.errors import Malformed, Refused
+from ...dsl.errors import IllegalMove, InputError
 from ...dsl.text import printable
 from ...dsl.transcript import Line
 from ...engine.explain.why import why as explanation
-from ...engine.game.formulas import work_out
+from ...engine.game.formulas import evaluate
 from ...engine.game.game import Game
 from ...engine.game.record import written
 from ...engine.machine.things import Thing
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 def places_in(game: Game, line: Line) -> list[Thing]:
     kind = game.book.roles.get("place")
     if not isinstance(kind, str):
-        raise Refused("These rules have no board.")
+        raise IllegalMove("These rules have no board.")
     return read_named(game, kind, line.words)
 
 
@@ -61,12 +61,12 @@ def _described(board: Board, id: str) -> str:
 
 def packets(table: Table, line: Line) -> None:
     game, screen = table.game, table.screen
-    box, outline = game.box, game.book.outline
+    box, amended = game.box, game.book.amended
     for name in game.opened:
-        repealed = " (repealed)" * (name in outline.repealed_packets)
+        repealed = " (repealed)" * (name in amended.repealed_packets)
         screen.say(f"Open: `{box.packets[name].title}`{repealed}. {box.packets[name].text}")
     for name in sealed_names(game):
-        if outline.is_sealed(box.packets[name]):
+        if amended.is_sealed(box.packets[name]):
             screen.say(f"Sealed: {box.packets[name].label or 'It has no label.'}")
     if not box.packets:
         screen.say("There are no packets in the box.")
@@ -85,8 +85,8 @@ def why(table: Table, line: Line) -> None:
 
 def value(table: Table, line: Line) -> None:
     game = table.game
-    result = work_out(game, public_formula(game, line), veiled=True)
-    shown = "?" if game.runtime.blinded else written(result)
+    result = evaluate(game, public_formula(game, line), redacted=True)
+    shown = "?" if game.runtime.hit_a_secret else written(result)
     table.screen.show(Text(printable(f"{line.rest.text} = {shown}")))
 
 
@@ -99,7 +99,7 @@ def odds(table: Table, line: Line) -> None:
     strength = roles_of(game.book).strength
     places = places_in(game, line)
     if len(places) != 2:
-        raise Malformed("Write it as `odds FROM TO`.", line.span)
+        raise InputError("Write it as `odds FROM TO`.", line.span)
     origin, target = places
     is_private = screen.is_live and not all(
         View(game, table.onlooker).sees(each, strength) for each in places

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ..errors import Malformed, Source, Span
+from ..errors import InputError, Source, Span
 from . import conquest, domination
-from .community_map import Atlas
+from .community_map import CommunityMap
 from .sections import sections
 from .to_rules import as_rules
 
-__all__ = ["SUFFIX", "Atlas", "as_rules", "is_community_map", "read_map"]
+__all__ = ["SUFFIX", "CommunityMap", "as_rules", "is_community_map", "read_map"]
 
 SUFFIX = ".map"
 
@@ -19,17 +19,17 @@ def is_community_map(source: Source) -> bool:
     return source.name.lower().endswith(SUFFIX) or not headings.isdisjoint(sections(source))
 
 
-def read_map(source: Source) -> Atlas:
+def read_map(source: Source) -> CommunityMap:
     found = sections(source)
     heading = next((each for each in ("territories", "countries") if each in found), None)
     if heading is None or "continents" not in found:
         lacking = "[continents]" if heading else "[countries] or [Territories]"
         advice = "Domination's maps have [continents], [countries] and [borders]."
         other = "Conquest's have [Continents] and [Territories]."
-        raise Malformed(f"This map has no {lacking} section.", Span(source, 0, 0), advice, other)
+        raise InputError(f"This map has no {lacking} section.", Span(source, 0, 0), advice, other)
     places = found[heading]
     if not places.lines:
-        raise Malformed("This map has no territories.", places.heading)
+        raise InputError("This map has no territories.", places.heading)
     if heading == "territories" and ("borders" not in found or "," in places.lines[0].text):
         return conquest.read(found["continents"], places).finished(places.heading)
     return domination.read(found["continents"], places, found.get("borders")).finished(places.heading)

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Self
 
-from ..errors import Malformed, Problem, Span
-from ..text import fold
+from ..errors import InputError, Problem, Span
+from ..text import name_key
 
 MOST_TERRITORIES = 5_000
 MOST_BORDERS = 50_000
@@ -32,7 +32,7 @@ class Territory:
     neighbours: dict[Territory, None] = field(default_factory=dict["Territory", None], repr=False)
 
 
-class Atlas:
+class CommunityMap:
     def __init__(self, format: str) -> None:
         self.format = format
         self.continents: list[Continent] = []
@@ -50,7 +50,7 @@ class Atlas:
         """Goes on after a broken line, so that all of them can be mended at once."""
         try:
             yield
-        except Malformed as failure:
+        except InputError as failure:
             self._problems += failure.problems
         if len(self._problems) >= _MOST_PROBLEMS:
             self.stop_if_broken()
@@ -58,11 +58,11 @@ class Atlas:
     def stop_if_broken(self) -> None:
         """Between sections, since a later one would only repeat the faults of an earlier one."""
         if self._problems:
-            raise Malformed.of(self._problems)
+            raise InputError.of(self._problems)
         for each in (self.continents, self.territories):
             if len(each) > MOST_TERRITORIES:
                 message = f"A map has at most {MOST_TERRITORIES:,} territories, and as many continents."
-                raise Malformed(message, each[MOST_TERRITORIES].span)
+                raise InputError(message, each[MOST_TERRITORIES].span)
 
     def warn(self, message: str, span: Span) -> None:
         if len(self.warnings) < _MOST_PROBLEMS:
@@ -77,13 +77,13 @@ class Atlas:
     def finished(self, heading: Span) -> Self:
         self.stop_if_broken()
         if len(self.borders) > MOST_BORDERS:
-            raise Malformed(f"A map has at most {MOST_BORDERS:,} borders.", heading)
+            raise InputError(f"A map has at most {MOST_BORDERS:,} borders.", heading)
         if not self.borders:
-            raise Malformed("This map has no borders.", heading, "The file may be cut off.")
+            raise InputError("This map has no borders.", heading, "The file may be cut off.")
         _number_repeats(self.continents)
-        uses = Counter(fold(each.name) for each in self.territories)
+        uses = Counter(name_key(each.name) for each in self.territories)
         for territory in self.territories:
-            if uses[fold(territory.name)] > 1:
+            if uses[name_key(territory.name)] > 1:
                 territory.name = f"{territory.continent.name} {territory.name}"
         _number_repeats(self.territories)
         settled = {territory.continent for territory in self.territories}
@@ -111,12 +111,12 @@ class Atlas:
 
 def _number_repeats(named: Sequence[Continent | Territory]) -> None:
     """Players type names, so no two may be alike: the second `Port` becomes `Port 2`."""
-    taken, seen = {fold(each.name) for each in named}, Counter[str]()
+    taken, seen = {name_key(each.name) for each in named}, Counter[str]()
     for each in named:
-        key = fold(each.name)
+        key = name_key(each.name)
         seen[key] += 1
         if seen[key] > 1 or not key:
-            while fold(name := f"{each.name} {seen[key]}".strip()) in taken:
+            while name_key(name := f"{each.name} {seen[key]}".strip()) in taken:
                 seen[key] += 1
             each.name = name
-            taken.add(fold(name))
+            taken.add(name_key(name))

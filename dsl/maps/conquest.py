@@ -6,9 +6,9 @@ import re
 from math import dist
 from typing import Generic, TypeVar
 
-from ..errors import Malformed, Span, did_you_mean
-from ..text import fold, loose
-from .community_map import Atlas, Continent, Territory
+from ..errors import InputError, Span, did_you_mean
+from ..text import fuzzy_key, name_key
+from .community_map import CommunityMap, Continent, Territory
 from .sections import Section, fields, is_number, name, number, position
 
 _FIELD = re.compile(r"[^,\s](?:[^,]*[^,\s])?")
@@ -36,18 +36,18 @@ class _Index(Generic[Named]):
         text = name(field)
         found = self.all(text)
         if not found:
-            raise Malformed(f"There is no {self.kind} `{text}`.", field, did_you_mean(text, self.names))
+            raise InputError(f"There is no {self.kind} `{text}`.", field, did_you_mean(text, self.names))
         if len(found) > _MOST_NAMESAKES:
-            raise Malformed(f"Too many are called `{text}` to tell which is meant.", field)
+            raise InputError(f"Too many are called `{text}` to tell which is meant.", field)
         return found
 
 
 def _keys(text: str) -> list[tuple[int, str]]:
-    return list(enumerate((text, fold(text), loose(fold(text)))))
+    return list(enumerate((text, name_key(text), fuzzy_key(name_key(text)))))
 
 
-def read(continents: Section, territories: Section) -> Atlas:
-    atlas = Atlas("Conquest")
+def read(continents: Section, territories: Section) -> CommunityMap:
+    atlas = CommunityMap("Conquest")
     for line in continents.lines:
         with atlas.reporting():
             atlas.continents.append(_continent(line))
@@ -61,7 +61,7 @@ def read(continents: Section, territories: Section) -> Atlas:
             listed[territory] = neighbours
     atlas.stop_if_broken()
     index = _Index(atlas.territories, "territory")
-    names = {territory: {fold(each.text) for each in spans} for territory, spans in listed.items()}
+    names = {territory: {name_key(each.text) for each in spans} for territory, spans in listed.items()}
     for territory, neighbours in listed.items():
         if (first := index.all(territory.name)[0]) is not territory:
             message = (
@@ -80,7 +80,7 @@ def _meant(start: Territory, namesakes: list[Territory], names: dict[Territory, 
         namesakes,
         key=lambda each: (
             each is start,
-            fold(start.name) not in names[each],
+            name_key(start.name) not in names[each],
             each in start.neighbours,
             dist(start.position or (0, 0), each.position or (0, 0)),
         ),
@@ -90,7 +90,7 @@ def _meant(start: Territory, namesakes: list[Territory], names: dict[Territory, 
 def _continent(line: Span) -> Continent:
     sides = fields(line, _SIDE)
     if len(sides) < 2:
-        raise Malformed("This continent has no bonus.", line, "Write it as: name=bonus")
+        raise InputError("This continent has no bonus.", line, "Write it as: name=bonus")
     return Continent(name(sides[0].to(sides[-2])), number(sides[-1], "A continent's bonus"), line)
 
 
@@ -101,12 +101,12 @@ def _territory(line: Span, homes: _Index[Continent]) -> tuple[Territory, list[Sp
         if len(rest) > 2 and any(map(is_number, rest[:2])):
             position(*rest[:2])
         elif len(rest) < 2 or is_number(rest[0]):
-            raise Malformed(
+            raise InputError(
                 "This territory lacks a field.", line, "Write it as: name,x,y,continent,neighbour,..."
             )
     home, *neighbours = rest[2:] if has_position else rest
     continent, *others = homes[home]
     if others:
         advice = f"See lines {continent.span.line} and {others[0].span.line}. Give them different names."
-        raise Malformed(f"Two continents are called `{continent.name}`.", home, advice)
+        raise InputError(f"Two continents are called `{continent.name}`.", home, advice)
     return Territory(name(title), continent, position(*rest[:2]) if has_position else None, line), neighbours

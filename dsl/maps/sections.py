@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from .. import limits
-from ..errors import Malformed, Source, Span
+from ..errors import InputError, Source, Span
 from ..text import DIGITS, MINUSES, has_control
 
 _LINE = re.compile(r"\S(?:.*\S)?")
@@ -47,9 +47,9 @@ def is_number(field: Span) -> bool:
 def number(field: Span, what: str, rounded: bool = False) -> int:
     value = float(field.text.translate(_PLAIN)) if is_number(field) else None
     if value is not None and abs(value) > limits.NUMBER:
-        raise Malformed(f"A number is at most {limits.NUMBER:,}.", field)
+        raise InputError(f"A number is at most {limits.NUMBER:,}.", field)
     if value is None or not (rounded or value.is_integer()):
-        raise Malformed(f"{what} is a whole number, not `{field.text[:_LONGEST_NAME]}`.", field)
+        raise InputError(f"{what} is a whole number, not `{field.text[:_LONGEST_NAME]}`.", field)
     return round(value)
 
 
@@ -60,7 +60,7 @@ def position(x: Span, y: Span) -> tuple[int, int]:
 def name(field: Span) -> str:
     text = " ".join(field.text.split())
     if len(text) > _LONGEST_NAME:
-        raise Malformed(f"A name has at most {_LONGEST_NAME} characters.", field)
+        raise InputError(f"A name has at most {_LONGEST_NAME} characters.", field)
     if has_control(text):
-        raise Malformed("A name cannot hold a control character.", field)
+        raise InputError("A name cannot hold a control character.", field)
     return text

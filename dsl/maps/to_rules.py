@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, count, groupby
 
 from ..keywords import CONSTANTS, keywords
-from ..text import fold, printable, quote, title
-from .community_map import Atlas, Continent, Territory
+from ..text import name_key, printable, quote, title
+from .community_map import CommunityMap, Continent, Territory
 
 _WIDEST_ID = 30
 _LONGEST_ID = 100
@@ -16,7 +16,7 @@ _LONGEST_ID = 100
 Ids = dict[Continent | Territory, str]
 
 
-def as_rules(atlas: Atlas, origin: str, taken: Collection[str] = ()) -> str:
+def as_rules(atlas: CommunityMap, origin: str, taken: Collection[str] = ()) -> str:
     """`taken` are the words of the rules that no place may have as its id. Its name stays as it is."""
     ids = _ids([*atlas.territories, *atlas.continents], {*taken, *keywords(), *CONSTANTS, "game", "it"})
     heading = f"# From the {atlas.format} map {printable(origin)}."
@@ -28,11 +28,11 @@ def as_rules(atlas: Atlas, origin: str, taken: Collection[str] = ()) -> str:
 def _ids(named: Sequence[Continent | Territory], taken: set[str]) -> Ids:
     ids: Ids = {}
     # An id that spelt another's name would take that name from it.
-    names = {fold(each.name): each for each in reversed(named)}
+    names = {name_key(each.name): each for each in reversed(named)}
     for index, each in enumerate(named, 1):
         kind = type(each).__name__.lower()
-        stem = fold(re.sub(r"\W+", "_", fold(each.name).replace("'", ""))[:_LONGEST_ID])
-        if not re.fullmatch(r"\w+", stem) or fold(stem) != stem or stem.lower() != stem:
+        stem = name_key(re.sub(r"\W+", "_", name_key(each.name).replace("'", ""))[:_LONGEST_ID])
+        if not re.fullmatch(r"\w+", stem) or name_key(stem) != stem or stem.lower() != stem:
             stem = str(index)
         wishes = [f"{kind}_{stem}"] if stem[0].isdecimal() else [stem, f"{stem}_{kind}"]
         wishes = chain(wishes, (f"{kind}_{number}" for number in count(index)))
@@ -51,7 +51,7 @@ def _rows(rows: Sequence[tuple[str, str]]) -> Iterator[str]:
     return (f"  {head:{width}} {rest}".rstrip() for head, rest in rows)
 
 
-def _continents(atlas: Atlas, ids: Ids) -> Iterator[str]:
+def _continents(atlas: CommunityMap, ids: Ids) -> Iterator[str]:
     yield "continent"
     yield from _rows(
         [
@@ -61,7 +61,7 @@ def _continents(atlas: Atlas, ids: Ids) -> Iterator[str]:
     )
 
 
-def _territories(atlas: Atlas, ids: Ids) -> Iterator[str]:
+def _territories(atlas: CommunityMap, ids: Ids) -> Iterator[str]:
     """In the file's own order, which decides where the stars and envelopes go."""
     for continent, members in groupby(atlas.territories, lambda each: each.continent):
         rows: list[tuple[str, str]] = []
@@ -71,7 +71,7 @@ def _territories(atlas: Atlas, ids: Ids) -> Iterator[str]:
         yield from ("", f"territory: continent = {ids[continent]}", *_rows(rows))
 
 
-def _borders(atlas: Atlas, ids: Ids) -> Iterator[str]:
+def _borders(atlas: CommunityMap, ids: Ids) -> Iterator[str]:
     order = {territory: index for index, territory in enumerate(atlas.territories)}
     both: list[tuple[str, str]] = []
     one_way: list[tuple[str, str]] = []

@@ -8,31 +8,31 @@ from contextlib import contextmanager
 from .. import limits
 from .. import syntax as s
 from .. import terms as t
-from ..amendments import STORED, Outline
-from ..errors import Malformed, Span, did_you_mean
-from ..rulebook import GAME, LIFETIMES, UNIVERSAL, Attribute, Enough, Parameter, Rule, Rulebook
+from ..amendments import STORED, AmendedRules
+from ..errors import InputError, Span, did_you_mean
+from ..rulebook import GAME, LIFETIMES, UNIVERSAL, Attribute, Parameter, Rule, Rulebook, TooManyProblems
 from ..step_order import Draft
 from ..transcript import RESERVED_WORDS
 from ..types import NOTHING, NUMBER, PLAYER, UNKNOWN, Type
-from .declarations import Furniture
+from .declarations import DeclarationChecker
 from .dependencies import check_whole
-from .expressions import BROKEN, Expressions, Names
+from .expressions import BROKEN, ExpressionChecker, Names
 from .scope import Scope
-from .statements import Statements, facts_of
+from .statements import StatementChecker, facts_of
 
 OVER = "over"
 _VERBS = ("action", "answer")
 
 
-def check(outline: Outline) -> Rulebook:
+def check(amended: AmendedRules) -> Rulebook:
     """The checked rules. They may be run only if their `problems` are empty."""
-    book = Rulebook(outline)
+    book = Rulebook(amended)
     try:
         _Checker(book).run()
-    except Enough:
+    except TooManyProblems:
         pass
     except RecursionError:
-        raise Malformed("These rules lean on one another too deeply to follow.") from None
+        raise InputError("These rules lean on one another too deeply to follow.") from None
     book.problems = list({problem.key: problem for problem in book.problems}.values())
     return book
 
@@ -40,8 +40,8 @@ def check(outline: Outline) -> Rulebook:
 class _Checker(Names):
     def __init__(self, book: Rulebook) -> None:
         super().__init__(book)
-        self.outline = book.outline
-        self.furniture = Furniture(self)
+        self.amended = book.amended
+        self.furniture = DeclarationChecker(self)
         self.scopes: dict[Rule, Scope] = {}
         self.preparing: list[Rule] = []
 
@@ -59,20 +59,20 @@ class _Checker(Names):
     def _reporting(self) -> Generator[None]:
         try:
             yield
-        except Malformed as failure:
+        except InputError as failure:
             self.book.report(failure)
 
     def _declare_things(self) -> None:
-        things = [(each, origin) for each, origin in self.outline.furniture if isinstance(each, s.Things)]
+        things = [(each, origin) for each, origin in self.amended.furniture if isinstance(each, s.Things)]
         for declared, origin in sorted(things, key=lambda pair: not pair[0].new_kind):
             with self._reporting():
                 self.furniture.declare(declared, origin)
-        self.book.things["phase"] = {phase.name: phase.origin for phase in self.outline.phases} | {OVER: None}
-        self.book.things["packet"] = dict.fromkeys(self.outline.packets)
+        self.book.things["phase"] = {phase.name: phase.origin for phase in self.amended.phases} | {OVER: None}
+        self.book.things["packet"] = dict.fromkeys(self.amended.packets)
 
     def _declare_rules(self) -> None:
         stored = 0
-        for draft in self.outline.rules.values():
+        for draft in self.amended.rules.values():
             if draft.form not in STORED:
                 self.book.rules[draft.name] = Rule(draft.form, draft.name, draft)
                 continue
@@ -80,19 +80,19 @@ class _Checker(Names):
                 name, holder = draft.declared.name, draft.declared.holder
                 kind = self.furniture.kind(holder) if holder else GAME
                 if holder and name.text in UNIVERSAL:
-                    raise Malformed(f"Every thing already has `{name.text}`.", name.span)
+                    raise InputError(f"Every thing already has `{name.text}`.", name.span)
                 stored += len(self.book.things.get(kind, ()))
                 if stored > limits.STORED_VALUES:
                     message = f"All things together have at most {limits.STORED_VALUES:,} attributes."
-                    raise Malformed(message, name.span)
+                    raise InputError(message, name.span)
                 self.book.attributes.setdefault(kind, {})[name.text] = Attribute(kind, name.text, draft)
-        self.book.phases = [Rule("phase", draft.name, draft) for draft in self.outline.phases]
+        self.book.phases = [Rule("phase", draft.name, draft) for draft in self.amended.phases]
         self.book.openings = {
-            name: Rule("event", "opening", draft) for name, draft in self.outline.openings.items()
+            name: Rule("event", "opening", draft) for name, draft in self.amended.openings.items()
         }
 
     def _furnish(self) -> None:
-        for declared, _ in self.outline.furniture:
+        for declared, _ in self.amended.furniture:
             match declared:
                 case s.Things(kind, rows) if kind.text in self.book.things:
                     for row in rows:
@@ -114,7 +114,7 @@ class _Checker(Names):
     def ready(self, rule: Rule, used_at: Span) -> None:
         if rule in self.preparing:
             circle = " -> ".join(each.name for each in [*self.preparing[self.preparing.index(rule) :], rule])
-            raise Malformed(f"`{rule.name}` depends on itself.", used_at, circle)
+            raise InputError(f"`{rule.name}` depends on itself.", used_at, circle)
         self._prepare(rule)
 
     def _prepare(self, rule: Rule, scope: Scope | None = None) -> None:
@@ -142,49 +142,49 @@ class _Checker(Names):
         if rule in self.book.openings.values():
             rule.parameters = [Parameter(scope.bind(*fact)) for fact in self._facts(draft.origin or "")]
         if len(draft.parameters) > limits.PARAMETERS:
-            self.book.report(Malformed(f"A rule has at most {limits.PARAMETERS} parameters.", rule.span))
-            raise Enough
+            self.book.report(InputError(f"A rule has at most {limits.PARAMETERS} parameters.", rule.span))
+            raise TooManyProblems
         for written in draft.parameters:
             type, default = UNKNOWN, written.default and BROKEN
             with self._reporting():
                 type = self._parameter_type(rule, written, scope)
-                before = Expressions(self, scope.before_steps(len(scope.locals)))
+                before = ExpressionChecker(self, scope.before_steps(len(scope.locals)))
                 default = written.default and before.typed(written.default, type)
                 if isinstance(default, t.Constant) and default.value is None:
                     advice = "Make a second action without it, or `ask` for it in a step."
-                    raise Malformed("A move cannot leave a parameter as none.", written.name.span, advice)
+                    raise InputError("A move cannot leave a parameter as none.", written.name.span, advice)
                 if default is None and any(parameter.default for parameter in rule.parameters):
-                    raise Malformed("Parameters with a default come last.", written.name.span)
+                    raise InputError("Parameters with a default come last.", written.name.span)
                 if any(local.name == written.name.text for local in rule.locals):
-                    raise Malformed(f"`{rule.name}` already has a `{written.name.text}`.", written.name.span)
+                    raise InputError(f"`{rule.name}` already has a `{written.name.text}`.", written.name.span)
             rule.parameters.append(Parameter(scope.bind(written.name.text, type), default))
         if rule.form in _VERBS and rule.name in RESERVED_WORDS:
-            raise Malformed(f"`{rule.name}` is a word of transcripts, so no move can have it.", rule.span)
+            raise InputError(f"`{rule.name}` is a word of transcripts, so no move can have it.", rule.span)
 
     def _parameter_type(self, rule: Rule, written: s.Parameter, scope: Scope) -> Type:
         span = written.name.span
         if rule.form not in _VERBS and (written.domain or written.default):
-            raise Malformed(
+            raise InputError(
                 "Only an action or an answer has ranges and defaults.", span, "Write `name: TYPE`."
             )
         if written.type:
             type = self.type(written.type)
         else:
             assert written.domain
-            before = Expressions(self, scope.before_steps(len(scope.locals)))
+            before = ExpressionChecker(self, scope.before_steps(len(scope.locals)))
             type = before.loop(s.Loop(written.name, written.domain, None)).local.type
         if rule.form in _VERBS and (type.depth or type == NOTHING):
-            raise Malformed(
+            raise InputError(
                 "A move names things one by one, not as a list.", span, "Give each its own parameter."
             )
         if rule.form == "always" and not type.is_thing:
-            raise Malformed("An `always` speaks of every thing of a kind, so this must be a kind.", span)
+            raise InputError("An `always` speaks of every thing of a kind, so this must be a kind.", span)
         return type
 
     def _facts(self, packet: str) -> list[tuple[str, Type]]:
         """The names that every event on which a packet opens can hand to its `on opening`."""
         offers: list[list[tuple[str, Type]]] = []
-        for opens in self.outline.packets[packet].opens:
+        for opens in self.amended.packets[packet].opens:
             event = (
                 self.book.rules.get(opens.event.names[0].text)
                 if opens.event and not opens.event.prefix
@@ -203,21 +203,21 @@ class _Checker(Names):
         attribute.lifetime = lifetime.text if lifetime else "game"
         if lifetime and lifetime.text not in LIFETIMES:
             advice = did_you_mean(lifetime.text, LIFETIMES)
-            raise Malformed("Something lasts for the turn, round, game or campaign.", lifetime.span, advice)
+            raise InputError("Something lasts for the turn, round, game or campaign.", lifetime.span, advice)
 
     def _type(self, rule: Rule, draft: Draft, scope: Scope) -> None:
         declared = draft.declared
         if declared.type:
             rule.type = self.type(declared.type)
         elif declared.start:
-            rule.type = Expressions(self, scope).term(declared.start).type
+            rule.type = ExpressionChecker(self, scope).term(declared.start).type
         else:
             rule.type = NUMBER
         if rule.type.name == NOTHING.name:
             rule.type = UNKNOWN
-            raise Malformed(f"What will `{rule.name}` hold?", rule.span, "Put `: TYPE` before the `=`.")
+            raise InputError(f"What will `{rule.name}` hold?", rule.span, "Put `: TYPE` before the `=`.")
         if rule.form == "deck" and not rule.type.item.is_thing:
-            raise Malformed("A deck holds things of a kind.", declared.span)
+            raise InputError("A deck holds things of a kind.", declared.span)
 
     def _finish(self, rule: Rule, scope: Scope) -> None:
         draft = rule.draft
@@ -226,15 +226,15 @@ class _Checker(Names):
             if rule.form in STORED and isinstance(draft.start, s.Literal) and draft.start.value is None:
                 rule.start = t.Constant(None, NOTHING)
             elif draft.start:
-                rule.start = Expressions(self, scope).typed(draft.start, rule.type)
+                rule.start = ExpressionChecker(self, scope).typed(draft.start, rule.type)
             elif rule.form == "deck":
                 rule.start = t.Every(rule.type.name)
         if rule.form in ("value", *STORED):
             rule.result = scope.bind("result", rule.type, fixed=True)
-        Statements(self, rule, scope, self._answer).steps(draft.steps)
+        StatementChecker(self, rule, scope, self._answer).steps(draft.steps)
 
     def _answer(self, declared: s.Rule, scope: Scope) -> Rule:
-        rule = Rule("answer", declared.name.text, self.outline.answers[declared.span])
+        rule = Rule("answer", declared.name.text, self.amended.answers[declared.span])
         with scope.inner():
             self._prepare(rule, scope)
             self._finish(rule, scope)

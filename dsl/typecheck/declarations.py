@@ -8,19 +8,19 @@ from typing import cast
 from .. import limits
 from .. import syntax as s
 from .. import terms as t
-from ..errors import Malformed, did_you_mean
+from ..errors import InputError, did_you_mean
 from ..roles import ROLES
 from ..rulebook import GAME, NEIGHBOURS, Attribute, Rulebook
 from ..syntax_errors import DECLARING_WORDS, instead_of
-from ..text import a
+from ..text import with_article
 from ..types import PLAIN, Type
-from .expressions import Expressions, Names
+from .expressions import ExpressionChecker, Names
 from .scope import Scope
 
 _NOT_FOR_KINDS = (*PLAIN, GAME, "none", "list", "thing", "anything")
 
 
-class Furniture:
+class DeclarationChecker:
     def __init__(self, names: Names) -> None:
         self.names = names
         self.book: Rulebook = names.book
@@ -31,15 +31,15 @@ class Furniture:
         if things.new_kind:
             if kind in self.book.things or kind in _NOT_FOR_KINDS:
                 advice = f"To add things to a kind, write `{kind} NAME`."
-                raise Malformed(f"`{kind}` is already a type.", things.kind.span, advice)
+                raise InputError(f"`{kind}` is already a type.", things.kind.span, advice)
             if len(self.book.things) >= limits.KINDS:
-                raise Malformed(f"A game holds at most {limits.KINDS} kinds.", things.kind.span)
+                raise InputError(f"A game holds at most {limits.KINDS} kinds.", things.kind.span)
             self.book.things[kind] = {}
         self.kind(things.kind)
         if things.copies:
             model = self.kind(things.copies)
             if kind in self._models(model):
-                raise Malformed(f"`{kind}` cannot be named after itself.", things.span)
+                raise InputError(f"`{kind}` cannot be named after itself.", things.span)
             self.book.copied_from[kind] = model
             for id in list(self.book.things[model]):
                 self._add(kind, s.Name(id, things.span), origin)
@@ -57,15 +57,15 @@ class Furniture:
         if name.text not in self.book.things:
             known = [*self.book.things, GAME, *DECLARING_WORDS]
             advice = did_you_mean(name.text, known, f"Declare it with `kind {name.text}`.")
-            raise Malformed(f"There is no kind `{name.text}`.", name.span, instead_of(name.text) or advice)
+            raise InputError(f"There is no kind `{name.text}`.", name.span, instead_of(name.text) or advice)
         return name.text
 
     def _add(self, kind: str, name: s.Name, origin: str | None) -> None:
         if name.text in self.book.things[kind]:
             advice = f"To say more about it, write `given {name.text}: ...`."
-            raise Malformed(f"There is already {a(kind)} `{name.text}`.", name.span, advice)
+            raise InputError(f"There is already {with_article(kind)} `{name.text}`.", name.span, advice)
         if sum(map(len, self.book.things.values())) >= limits.THINGS:
-            raise Malformed(f"A game holds at most {limits.THINGS:,} things.", name.span)
+            raise InputError(f"A game holds at most {limits.THINGS:,} things.", name.span)
         self.book.things[kind][name.text] = origin
         for copy, model in self.book.copied_from.items():
             if model == kind:
@@ -81,7 +81,7 @@ class Furniture:
                 ids = self.book.things[holder] if name.text == holder and not kind else [name.text]
                 self._facts_told += len(ids) * _size(value)
                 if self._facts_told > limits.STORED_VALUES:
-                    raise Malformed(f"Rules give at most {limits.STORED_VALUES:,} facts.", fact.name.span)
+                    raise InputError(f"Rules give at most {limits.STORED_VALUES:,} facts.", fact.name.span)
                 told = self.book.facts.setdefault((holder, attribute.word), {})
                 if attribute.word == "name":
                     for copy in (copy for copy, model in self.book.copied_from.items() if model == holder):
@@ -92,32 +92,34 @@ class Furniture:
         kind = self._holder(border.start, NEIGHBOURS)
         attribute = self._attribute(kind, s.Name(NEIGHBOURS, border.start.span))
         if attribute.type != Type(kind, 1):
-            raise Malformed(f"Borders need `{kind} has {NEIGHBOURS}: list of {kind}`.", border.start.span)
+            raise InputError(f"Borders need `{kind} has {NEIGHBOURS}: list of {kind}`.", border.start.span)
         told = self.book.facts.setdefault((kind, NEIGHBOURS), {})
         start = t.Named(kind, border.start.text)
         for name in border.ends:
             end = self._thing(name, kind)
             if end == start:
-                raise Malformed(f"`{name.text}` cannot border itself.", name.span)
+                raise InputError(f"`{name.text}` cannot border itself.", name.span)
             for here, there in [(start, end)] if border.one_way else [(start, end), (end, start)]:
                 known: tuple[t.Named, ...] = told.get(here, ())  # pyright: ignore[reportAssignmentType]
                 if len(known) >= limits.BORDERS_OF_A_PLACE:
-                    raise Malformed(f"A place has at most {limits.BORDERS_OF_A_PLACE:,} borders.", name.span)
+                    raise InputError(f"A place has at most {limits.BORDERS_OF_A_PLACE:,} borders.", name.span)
                 told[here] = known if there in known else (*known, there)
 
     def role(self, role: s.Role) -> None:
         name, path = role.name, ".".join(name.text for name in role.path.names)
         if name.text not in ROLES:
             advice = did_you_mean(name.text, ROLES, f"The roles are: {', '.join(ROLES)}.")
-            raise Malformed(f"There is no role `{name.text}`.", name.span, advice)
+            raise InputError(f"There is no role `{name.text}`.", name.span, advice)
         form, types, _ = ROLES[name.text]
         if form == "kind":
             self.book.roles[name.text] = self.kind(s.Name(path, role.path.span))
             return
         fitting = {rule.name: rule for rule in self.book.every_rule() if rule.form == form}
         if path not in fitting:
-            raise Malformed(
-                f"The role `{name.text}` is {a(form)}.", role.path.span, did_you_mean(path, fitting)
+            raise InputError(
+                f"The role `{name.text}` is {with_article(form)}.",
+                role.path.span,
+                did_you_mean(path, fitting),
             )
         rule = fitting[path]
         have = [rule.type] if form == "attribute" else [local.type for local in rule.locals]
@@ -125,14 +127,14 @@ class Furniture:
         if len(have) < len(types) or any(
             want not in got for want, *got in zip(types, shapes, map(str, have), strict=False)
         ):
-            raise Malformed(f"The role `{name.text}` needs: {', '.join(types)}.", role.path.span)
+            raise InputError(f"The role `{name.text}` needs: {', '.join(types)}.", role.path.span)
         self.book.roles[name.text] = rule
 
     def _holder(self, name: s.Name, word: str) -> str:
         kinds = [name.text] if name.text in self.book.things else []
         kinds += [thing.kind for thing in self.names.things(name.text)]
         if not kinds:
-            raise Malformed(
+            raise InputError(
                 f"Nothing is called `{name.text}`.", name.span, did_you_mean(name.text, self.names.ids())
             )
         return next((kind for kind in kinds if self.book.attribute(kind, word)), kinds[0])
@@ -141,13 +143,15 @@ class Furniture:
         attribute = self.book.attribute(kind, name.text)
         if attribute is None or name.text in ("id", "index"):
             advice = did_you_mean(name.text, self.book.attribute_words(kind))
-            raise Malformed(f"{a(kind).capitalize()} has no `{name.text}` to give.", name.span, advice)
+            raise InputError(
+                f"{with_article(kind).capitalize()} has no `{name.text}` to give.", name.span, advice
+            )
         return attribute
 
     def _thing(self, name: s.Name, kind: str) -> t.Named:
         if name.text not in self.book.things[kind]:
             advice = did_you_mean(name.text, self.book.things[kind])
-            raise Malformed(f"There is no {kind} `{name.text}`.", name.span, advice)
+            raise InputError(f"There is no {kind} `{name.text}`.", name.span, advice)
         return t.Named(kind, name.text)
 
     def _constant(self, node: s.Expression, attribute: Attribute) -> object:
@@ -156,10 +160,10 @@ class Furniture:
                 return self._thing(node, type.name)
             if isinstance(node, s.Operation) and node.operator == "list" and type.depth:
                 return tuple(value(item, type.item) for item in node.operands)
-            term = Expressions(self.names, Scope()).typed(node, type)
+            term = ExpressionChecker(self.names, Scope()).typed(node, type)
             if not isinstance(term, t.Constant | t.Named):
                 advice = f"To work it out, give `{attribute.name}` a starting value with `=`."
-                raise Malformed("A fact is a number, a text, a name, or a list of them.", node.span, advice)
+                raise InputError("A fact is a number, a text, a name, or a list of them.", node.span, advice)
             return term if isinstance(term, t.Named) else term.value
 
         return value(node, attribute.type)

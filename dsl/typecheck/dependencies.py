@@ -29,12 +29,14 @@ def _is_in(rule: Rule, span: Span) -> bool:
 def _boundless_numbers(rule: Rule) -> Iterator[Problem]:
     """Legal moves are listed, so each number of a move must come from somewhere."""
     for local, written in zip(rule.locals, rule.draft.parameters if rule.draft else (), strict=True):
-        if local.type == NUMBER and not any(choices(each, local) for each in rule.said("require")):
+        if local.type == NUMBER and not any(
+            candidates_of(each, local) for each in rule.clauses_of("require")
+        ):
             advice = f"Write `{local.name} in 1 .. 10`, or `require {local.name} in 1 .. 10`."
             yield Problem(f"Which numbers may `{local.name}` be?", written.name.span, (advice,))
 
 
-def choices(clause: Clause, local: t.Local) -> t.Term | None:
+def candidates_of(clause: Clause, local: t.Local) -> t.Term | None:
     """The list that a guard such as `x in LIST` or `x == ONE` lets `local` come from."""
     match clause.value:
         case t.Apply("in" | "==" as test, (left, right)) if left is local and clause.when is None:
@@ -57,7 +59,9 @@ def leans_on(rule: Rule) -> list[Rule]:
     if rule.form == "value":
         parts = rule.parts
     elif rule.form == "action":
-        parts = list(t.walk([[(each.when, each.value) for each in rule.said("require")], rule.parameters]))
+        parts = list(
+            t.walk([[(each.when, each.value) for each in rule.clauses_of("require")], rule.parameters])
+        )
     else:
         parts = list(t.walk(rule.start))
     rules = [part.rule for part in parts if isinstance(part, t.Compute | t.Can)]

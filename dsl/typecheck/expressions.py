@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 
 from .. import syntax as s
 from .. import terms as t
-from ..errors import Malformed, Span, did_you_mean
+from ..errors import InputError, Span, did_you_mean
 from ..functions import ALONG_BORDERS, CHANCE, ENDINGS, FUNCTIONS, OPERATORS, Signature
 from ..rulebook import GAME, NEIGHBOURS, Rule, Rulebook
 from ..syntax_errors import instead_of
-from ..text import a, fold, listing
+from ..text import listing, name_key, with_article
 from ..types import FLAG, NOTHING, NUMBER, PLAIN, PLAYER, TEXT, UNKNOWN, Type
 from .scope import Scope
 
@@ -40,11 +40,11 @@ class Names:
         if name.text not in PLAIN and name.text not in self.book.things:
             advice = "A type is `number`, `flag`, `text`, a kind, or `list of` one of them."
             advice = instead_of(name.text) or did_you_mean(name.text, [*PLAIN, *self.book.things], advice)
-            raise Malformed(f"There is no type `{name.text}`.", name.span, advice)
+            raise InputError(f"There is no type `{name.text}`.", name.span, advice)
         return Type(name.text, written.depth)
 
 
-class Expressions:
+class ExpressionChecker:
     def __init__(self, names: Names, scope: Scope) -> None:
         self.names = names
         self.book = names.book
@@ -60,7 +60,7 @@ class Expressions:
                 advice = "Compare it with something: `!= none`, `> 0` or `!= []`."
             elif term.type.item == wanted:
                 advice = "Take one of them with `first(...)`, or each with `for`."
-            raise Malformed(f"This is {term.type.spoken}, but it must be {wanted.spoken}.", span, advice)
+            raise InputError(f"This is {term.type.spoken}, but it must be {wanted.spoken}.", span, advice)
         return term
 
     def term(self, node: s.Expression, hint: Type = UNKNOWN) -> t.Term:
@@ -92,7 +92,7 @@ class Expressions:
         source = self.term(loop.source)
         if not source.type.depth and not source.type.is_unknown:
             advice = "To count, write a range such as `1 .. 3`."
-            raise Malformed(
+            raise InputError(
                 f"This is {source.type.spoken}, but `for` needs a list.", loop.source.span, advice
             )
         local = self.scope.bind(loop.name.text, source.type.item, fixed=True)
@@ -103,12 +103,12 @@ class Expressions:
         rule = self.book.rules.get(name.text)
         if rule is None or rule.form not in forms:
             if rule or name.text in FUNCTIONS:
-                is_what = a(rule.form if rule else "function")
-                wanted = listing([a(form) for form in forms], "or")
-                raise Malformed(f"`{name.text}` is {is_what}, but this needs {wanted}.", name.span)
+                is_what = with_article(rule.form if rule else "function")
+                wanted = listing([with_article(form) for form in forms], "or")
+                raise InputError(f"`{name.text}` is {is_what}, but this needs {wanted}.", name.span)
             known = [*FUNCTIONS, *(rule.name for rule in self.book.rules.values() if rule.form in forms)]
             message = f"There is no {listing(list(forms), 'or')} `{name.text}`."
-            raise Malformed(message, name.span, instead_of(name.text) or did_you_mean(name.text, known))
+            raise InputError(message, name.span, instead_of(name.text) or did_you_mean(name.text, known))
         self.names.ready(rule, name.span)
         return rule
 
@@ -119,7 +119,7 @@ class Expressions:
             message = (
                 f"`{rule.name}` takes {len(rule.parameters)} in its parentheses, not {len(call.arguments)}."
             )
-            raise Malformed(message, call.span, f"It is `{rule.name}({shape})`.")
+            raise InputError(message, call.span, f"It is `{rule.name}({shape})`.")
         return tuple(
             self.typed(node, local.type) for node, local in zip(call.arguments, rule.locals, strict=False)
         )
@@ -136,12 +136,12 @@ class Expressions:
         if applied := _apply(OPERATORS[operator], operands):
             return applied
         if operator == "if":
-            raise Malformed(f"One branch is {types[1].spoken}, and the other {types[2].spoken}.", span)
+            raise InputError(f"One branch is {types[1].spoken}, and the other {types[2].spoken}.", span)
         spoken = listing([type.spoken for type in types])
         if operator in _COMPARING:
-            raise Malformed(f"This compares {spoken}, which can never match.", span)
+            raise InputError(f"This compares {spoken}, which can never match.", span)
         what = "`[...]`" if operator == "item" else f"`{operator}`"
-        raise Malformed(f"{what} does not work on {spoken}.", span, _takes(OPERATORS[operator]))
+        raise InputError(f"{what} does not work on {spoken}.", span, _takes(OPERATORS[operator]))
 
     def _text(self, node: s.Text, suits: Callable[[Type], bool]) -> t.Term:
         words = [part for part in node.parts if isinstance(part, str)]
@@ -155,7 +155,7 @@ class Expressions:
                     )
                 )
         text = t.Constant("".join(words), TEXT)
-        return next((each for each in self.names.things(fold("".join(words))) if suits(each.type)), text)
+        return next((each for each in self.names.things(name_key("".join(words))) if suits(each.type)), text)
 
     def _name(self, name: s.Name, suits: Callable[[Type], bool]) -> t.Term:
         if local := self.scope.find(name.text):
@@ -175,21 +175,21 @@ class Expressions:
             raise self._unknown(name, rule, [kind for kind in self.book.things if suits(Type(kind))])
         return next((meaning for meaning in meanings if suits(meaning.type)), meanings[0])
 
-    def _unknown(self, name: s.Name, rule: Rule | None, kinds: list[str]) -> Malformed:
+    def _unknown(self, name: s.Name, rule: Rule | None, kinds: list[str]) -> InputError:
         if any(local.name == name.text for local in self.scope.too_late):
             advice = "Write the expression out here, or make it a `value`."
-            return Malformed(
+            return InputError(
                 f"This line is judged before any step runs, so before `{name.text}` is set.",
                 name.span,
                 advice,
             )
         if rule and rule.form == "value":
             shape = ", ".join(local.name for local in rule.locals)
-            return Malformed(f"`{name.text}` needs its parentheses: `{name.text}({shape})`.", name.span)
+            return InputError(f"`{name.text}` needs its parentheses: `{name.text}({shape})`.", name.span)
         if kinds == ["phase"]:
             phases = list(self.book.things["phase"])
             advice = did_you_mean(name.text, phases, f"The phases are: {', '.join(phases)}.")
-            return Malformed(f"There is no phase `{name.text}`.", name.span, advice)
+            return InputError(f"There is no phase `{name.text}`.", name.span, advice)
         values = [rule.name for rule in self.book.of_form("value")]
         known = [
             *self.scope.names(),
@@ -200,8 +200,8 @@ class Expressions:
         ]
         here = ", ".join(dict.fromkeys(self.scope.names()))
         holder = next((kind for kind, held in self.book.attributes.items() if name.text in held), None)
-        advice = f"It belongs to {a(holder)}: say whose, as in `x.{name.text}`." if holder else ""
-        return Malformed(
+        advice = f"It belongs to {with_article(holder)}: say whose, as in `x.{name.text}`." if holder else ""
+        return InputError(
             f"Nothing is called `{name.text}` here.",
             name.span,
             advice or instead_of(name.text) or did_you_mean(name.text, known),
@@ -229,7 +229,7 @@ class Expressions:
             ones = [f"`{each.name}`" for each in self.scope.locals if each.type == kind.item and each.name]
             if isinstance(holder, t.Every) and (ones := ones + ["`current`"] * (kind.item == PLAYER)):
                 advice = f"Say which one, such as {listing(ones, 'or')}, or go through all with `for`."
-            raise Malformed(f"This is {kind.spoken}, which has no `{word}`.", node.target.span, advice)
+            raise InputError(f"This is {kind.spoken}, which has no `{word}`.", node.target.span, advice)
         if attribute := self.book.attribute(kind.name, word):
             self.names.ready(attribute, node.name.span)
             return t.Read(holder, attribute)
@@ -237,7 +237,7 @@ class Expressions:
         if word in self.book.rules and self.book.rules[word].form == "value":
             advice = f"It is a value: write `{word}({node.target.span.text})`."
         advice = advice or f"It has: {', '.join(self.book.attribute_words(kind.name))}."
-        raise Malformed(f"{kind.spoken.capitalize()} has no `{word}`.", node.name.span, advice)
+        raise InputError(f"{kind.spoken.capitalize()} has no `{word}`.", node.name.span, advice)
 
     def _call(self, call: s.Call, hint: Type) -> t.Term:
         if call.name.text in FUNCTIONS and call.name.text not in (*self.book.rules, *ENDINGS):
@@ -249,7 +249,7 @@ class Expressions:
         name = call.name.text
         if name in CHANCE and not self.scope.may_act:
             advice = "Chance belongs in the steps of an event, an action or a phase."
-            raise Malformed(f"`{name}` cannot be used here.", call.span, advice)
+            raise InputError(f"`{name}` cannot be used here.", call.span, advice)
         if name in ("min", "max") and len(call.arguments) > 2:
             arguments = [self._list(call.arguments, NUMBER)]
         else:
@@ -257,20 +257,22 @@ class Expressions:
         applied = _apply(FUNCTIONS[name], arguments)
         if applied is None:
             given = listing([argument.type.spoken for argument in arguments]) or "nothing"
-            raise Malformed(f"`{name}` does not work on {given}.", call.span, _takes(FUNCTIONS[name]))
+            raise InputError(f"`{name}` does not work on {given}.", call.span, _takes(FUNCTIONS[name]))
         if applied is BROKEN:
             return applied
         if name == "draw" and not isinstance(arguments[0], t.Read):
             advice = "To choose from any list and leave it as it is, write `pick`."
-            raise Malformed("`draw` takes from a deck, or from a list that something has.", call.span, advice)
+            raise InputError(
+                "`draw` takes from a deck, or from a list that something has.", call.span, advice
+            )
         if name == "sees" and not isinstance(arguments[1], t.Read):
-            raise Malformed("`sees` asks about an attribute, as in `sees(alice, bob.hand)`.", call.span)
+            raise InputError("`sees` asks about an attribute, as in `sees(alice, bob.hand)`.", call.span)
         if name == "sees" and not self.names.are_typed_in:
-            raise Malformed(
+            raise InputError(
                 "`sees` is for a transcript's checks.", call.span, "Here, test what `seen if` tests."
             )
         if name in ALONG_BORDERS and not self.book.attribute(arguments[0].type.name, NEIGHBOURS):
-            raise Malformed(f"{arguments[0].type.spoken.capitalize()} has no `{NEIGHBOURS}`.", call.span)
+            raise InputError(f"{arguments[0].type.spoken.capitalize()} has no `{NEIGHBOURS}`.", call.span)
         return applied
 
     def _gather(self, node: s.Gather) -> t.Term:

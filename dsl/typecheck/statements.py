@@ -7,13 +7,13 @@ from typing import TypeVar
 
 from .. import syntax as s
 from .. import terms as t
-from ..errors import Malformed, Span
+from ..errors import InputError, Span
 from ..functions import CHANCE, ENDINGS
 from ..rulebook import Clause, Rule, Site, Step
 from ..step_order import DraftStep
-from ..text import a, listing
+from ..text import listing, with_article
 from ..types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNOWN
-from .expressions import BROKEN, Expressions, Names
+from .expressions import BROKEN, ExpressionChecker, Names
 from .scope import Scope
 
 _T = TypeVar("_T")
@@ -46,7 +46,7 @@ KEPT_BY_THE_ENGINE = {
 }
 
 
-class Statements:
+class StatementChecker:
     def __init__(
         self, names: Names, rule: Rule, scope: Scope, answer: Callable[[s.Rule, Scope], Rule]
     ) -> None:
@@ -55,14 +55,14 @@ class Statements:
         self.rule = rule
         self.scope = scope
         self.answer = answer
-        self.expressions = Expressions(names, scope)
+        self.expressions = ExpressionChecker(names, scope)
         self.known_at_start = len(scope.locals)
 
     def steps(self, steps: list[DraftStep]) -> None:
         outer_owner, outer_friends = self.scope.owner, self.scope.friends
         for step in steps:
             site = Site(self.rule.name, step)
-            packet = self.book.outline.packets.get(site.author or "")
+            packet = self.book.amended.packets.get(site.author or "")
             needed = [name.text for name in packet.needs] if packet else []
             self.scope.owner = outer_owner if step.origin == self.rule.origin else step.origin
             self.scope.friends = [
@@ -80,12 +80,12 @@ class Statements:
     def _recovering(self, check: Callable[[], Iterator[_T]]) -> list[_T]:
         try:
             return list(check())
-        except Malformed as failure:
+        except InputError as failure:
             self.book.report(failure)
             return []
 
     def _clauses(self, line: s.Statement, site: Site, when: t.Term | None) -> Iterator[Clause]:
-        before = Expressions(self.names, self.scope.before_steps(self.known_at_start))
+        before = ExpressionChecker(self.names, self.scope.before_steps(self.known_at_start))
         if isinstance(line, s.If):
             condition = before.typed(line.condition, FLAG)
             for test, block in ((condition, line.then), (t.Apply("not", (condition,), FLAG), line.otherwise)):
@@ -106,9 +106,9 @@ class Statements:
 
     def _allow(self, what: str, forms: tuple[str, ...], span: Span) -> None:
         if self.rule.form not in forms:
-            places = listing([a(form).replace("always", "`always`") for form in forms[:3]], "or")
-            raise Malformed(
-                f"{what} belongs in {places}, and `{self.rule.name}` is {a(self.rule.form)}.", span
+            places = listing([with_article(form).replace("always", "`always`") for form in forms[:3]], "or")
+            raise InputError(
+                f"{what} belongs in {places}, and `{self.rule.name}` is {with_article(self.rule.form)}.", span
             )
 
     def _lines(self, block: s.Block) -> t.Block:
@@ -122,7 +122,7 @@ class Statements:
 
     def _statement(self, line: s.Statement) -> Iterator[t.Statement]:
         if self.rule.form == "always":
-            raise Malformed("An `always` holds only `require` lines.", line.span)
+            raise InputError("An `always` holds only `require` lines.", line.span)
         typed = self.expressions.typed
         match line:
             case s.Let():
@@ -147,7 +147,7 @@ class Statements:
                 yield from self._lines(line.body)
             case s.Step():
                 advice = "Take the name away, or move the step out to the rule's own margin."
-                raise Malformed("A step cannot stand inside another.", line.span, advice)
+                raise InputError("A step cannot stand inside another.", line.span, advice)
             case s.Trigger(packet, span):
                 yield t.Trigger(packet, tuple(facts_of(self.rule)), span)
 
@@ -160,7 +160,7 @@ class Statements:
             if type.name == NOTHING.name:
                 type = UNKNOWN
                 advice = f"Write `let {line.name.text}: TYPE = ...`."
-                raise Malformed(f"What will `{line.name.text}` hold?", line.span, advice)
+                raise InputError(f"What will `{line.name.text}` hold?", line.span, advice)
         finally:
             local = self.scope.bind(line.name.text, type)
         return t.Bind(local, value, line.span)
@@ -170,10 +170,10 @@ class Statements:
             name = line.target.text
             if self.rule.result and name in ("result", self.rule.name):
                 advice = "Write `add ...`, `subtract ...` or `becomes ...`."
-                raise Malformed(f"`{name}` is not changed with `{line.operator}`.", line.target.span, advice)
+                raise InputError(f"`{name}` is not changed with `{line.operator}`.", line.target.span, advice)
         try:
             target = self.expressions.term(line.target)
-        except Malformed as failure:
+        except InputError as failure:
             if isinstance(line.target, s.Name) and line.operator == "=":
                 self.scope.bind(line.target.text, UNKNOWN)  # So that its later uses are not told of too.
                 failure.noting(f"For a new name, write `let {line.target.text} = ...`.")
@@ -188,11 +188,11 @@ class Statements:
             advice = (
                 f"It is worked out, not stored: amend it with `on {target.rule.name}`." if is_value else ""
             )
-            raise Malformed(f"`{line.target.span.text}` cannot be changed.", line.target.span, advice)
+            raise InputError(f"`{line.target.span.text}` cannot be changed.", line.target.span, advice)
         self._allow("A change to the game", ACTING, line.span)
         holder, attribute = target
         if attribute.name in KEPT_BY_THE_ENGINE:
-            raise Malformed(
+            raise InputError(
                 f"`{attribute.word}` is not set by rules.", line.span, KEPT_BY_THE_ENGINE[attribute.name]
             )
         if holder and not isinstance(holder, t.Local):
@@ -217,7 +217,9 @@ class Statements:
             return t.Do(self.expressions.function(call), call.span)
         rule = self.expressions.callee(call, "event", "action")
         if rule.form == "event" and call.actor:
-            raise Malformed(f"`{rule.name}` is an event, and only an action is done `as` someone.", call.span)
+            raise InputError(
+                f"`{rule.name}` is an event, and only an action is done `as` someone.", call.span
+            )
         actor = self.expressions.actor(call) if rule.form == "action" else None
         return t.Run(rule, self.expressions.arguments(rule, call), actor, call.span)
 
@@ -226,7 +228,7 @@ class Statements:
         if word in _JUDGED_APART:
             self._allow(f"`{word}`", _JUDGED_APART[word], span)
             advice = "Give it a line of its own at the rule's margin, with `if` after it if need be."
-            raise Malformed(
+            raise InputError(
                 f"`{word}` is judged apart from the steps, so it cannot stand among them.", span, advice
             )
         if word == "stop":
@@ -240,7 +242,7 @@ class Statements:
         value = self.expressions.term(line.value, result.type)
         if word in _BOUNDS:
             if not result.type.fits(NUMBER):
-                raise Malformed(
+                raise InputError(
                     f"`{word}` needs a number, and `{self.rule.name}` is {result.type.spoken}.", span
                 )
             value = t.Apply(
@@ -256,14 +258,14 @@ class Statements:
         for index, answer in enumerate(line.answers):
             earlier = line.answers[:index]
             if any(other.name.text == answer.name.text for other in earlier):
-                raise Malformed(
+                raise InputError(
                     f"This question already has the answer `{answer.name.text}`.", answer.name.span
                 )
             if answer.is_default and any(other.is_default for other in earlier):
-                raise Malformed("A question has at most one default.", answer.name.span)
+                raise InputError("A question has at most one default.", answer.name.span)
             if answer.is_default and any(parameter.default is None for parameter in answer.parameters):
                 advice = "Give each one a value with `=`."
-                raise Malformed(
+                raise InputError(
                     "A default answer needs a default for every parameter.", answer.name.span, advice
                 )
         prompt = line.prompt and self.expressions.typed(line.prompt, TEXT)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import islice
 
-from ...dsl.errors import Fault
+from ...dsl.errors import RuleError
 from ..game.game import Game
 from ..views.view import View
 from .bots import DefaultBot
@@ -56,4 +56,4 @@ class Clock:
             phase = self.game.flow.phase()
             advice = "A phase needs an `until` that is sure to come true, or an action that ends it."
             message = f"The {self.game.phase} phase has not ended after {LONGEST_TURN:,} moves."
-            raise Fault(message, phase and phase.span, advice)
+            raise RuleError(message, phase and phase.span, advice)

@@ -9,12 +9,12 @@ from itertools import islice
 from random import Random
 
 from ...dsl import limits
-from ...dsl.errors import Failure, Fault, Refused
+from ...dsl.errors import IllegalMove, RiskctlError, RuleError
 from ...dsl.rulebook import Rule
 from ..game.game import Game
 from ..machine.linked_rules import Reply
 from ..machine.moves import BareMove, Move
-from ..machine.runtime import SLIPS
+from ..machine.runtime import RULE_ERRORS
 
 _MOVES_WEIGHED = 2_000  # Of one verb, by the random bot.
 _PATIENCE = 1_000  # Moves in one round, after which preferences must be leading in a circle.
@@ -40,16 +40,16 @@ class RandomBot:
         phase = game.flow.phase()
         who = game.mover.name if game.mover else "Nobody"
         advice = "A phase needs an `until` that is sure to come true, or an action that ends it."
-        raise Fault(f"{who} has no move to make in the {game.phase} phase.", phase and phase.span, advice)
+        raise RuleError(f"{who} has no move to make in the {game.phase} phase.", phase and phase.span, advice)
 
     def move(self, game: Game) -> None:
         """Makes the next move of a game in which this bot plays every seat."""
         try:
             self._move(game)
-        except Refused:
+        except IllegalMove:
             # The guards let it through, but an action that it set off was refused.
             for _ in range(_SECOND_THOUGHTS):
-                with suppress(Refused):
+                with suppress(IllegalMove):
                     return game.play(RandomBot.choose(self, game))
             raise
         return None
@@ -66,7 +66,7 @@ class DefaultBot(RandomBot):
 
     def __init__(self, seed: int | str = 0) -> None:
         super().__init__(seed)
-        self._luck = self.random.random
+        self._bot_random = self.random.random
         self._round = 0
         self._moves_in_round = 0
 
@@ -83,38 +83,38 @@ class DefaultBot(RandomBot):
         }
         player, reply_to = question.player, game.world.machine.replies[answers[0]]
         viewer = None if blind else player
-        with game.aside():
-            reply: Reply | None = reply_to(self._luck, avoid, viewer, player, *context.values())
+        with game.evaluating():
+            reply: Reply | None = reply_to(self._bot_random, avoid, viewer, player, *context.values())
         return Move(answers[reply[0]].name, reply[1], player) if reply else super().choose(game, avoid)
 
     def _move(self, game: Game) -> None:
         if game.question is None and (move := self._favourite(game, (), False)):
-            game.runtime.luck = self._luck
+            game.runtime.bot_random = self._bot_random
             try:
-                game.perform(move)
+                game.play_unchecked(move)
             finally:
-                game.runtime.luck = None
+                game.runtime.bot_random = None
         else:
             game.play(self.choose(game) if game.question else super().choose(game))
 
     def _favourite(self, game: Game, avoid: Collection[Rule], blind: bool) -> BareMove | None:
         """The best action, or None if the rules teach none."""
-        root, machine, luck = game.world.root, game.world.machine, self._luck
+        root, machine, bot_random = game.world.root, game.world.machine, self._bot_random
         if root.game__round == self._round:
             self._moves_in_round += 1
-            if self._moves_in_round > _PATIENCE and luck() < 0.01:
+            if self._moves_in_round > _PATIENCE and bot_random() < 0.01:
                 return None
         else:
             self._round, self._moves_in_round = root.game__round, 0
         player, top, choice = root.game__current, _NO_SCORE, None
         game.runtime.fuel = _STEPS
         try:
-            for at_best, rule, name, best in machine.likings[root.game__phase.id]:
+            for at_best, rule, name, best in machine.scored_actions[root.game__phase.id]:
                 if top >= at_best:
                     break
-                if rule not in avoid and (found := best(top, luck, None if blind else player, player)):
+                if rule not in avoid and (found := best(top, bot_random, None if blind else player, player)):
                     top, choice = found[0], (name, found[1], player)
-        except (Failure, *SLIPS) as error:
+        except (RiskctlError, *RULE_ERRORS) as error:
             raise machine.explained(error) from None
         return choice
 

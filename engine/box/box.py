@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ...dsl import cache, limits, typecheck
 from ...dsl import syntax as s
-from ...dsl.amendments import OPENING, Outline
-from ...dsl.errors import Malformed
+from ...dsl.amendments import OPENING, AmendedRules
+from ...dsl.errors import InputError
 from ...dsl.packets import Packet, packets_in
 from ...dsl.rulebook import Rulebook
 from ...dsl.sources import SHIPPED, Bundle
@@ -38,10 +38,12 @@ class Box:
         for packet in packets:
             other = names.setdefault(packet.name, packet)
             if len(names) > limits.PACKETS:
-                raise Malformed(f"A box holds at most {limits.PACKETS} packets.", packet.span)
+                raise InputError(f"A box holds at most {limits.PACKETS} packets.", packet.span)
             if other.bundle.texts != packet.bundle.texts or other.span.start != packet.span.start:
                 advice = f"The other is at {other.span}. Give this one another name."
-                raise Malformed(f"There is already a packet `{packet.name}` in the box.", packet.span, advice)
+                raise InputError(
+                    f"There is already a packet `{packet.name}` in the box.", packet.span, advice
+                )
         return _box(rules, tuple((name, packet.bundle) for name, packet in names.items()), map)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -58,7 +60,7 @@ class Box:
     def base(self) -> tuple[s.Declaration, ...]:
         module = self.rules.module(self.map)
         if module.problems:
-            raise Malformed.of(list(module.problems))
+            raise InputError.of(list(module.problems))
         return module.declarations
 
     @cached_property
@@ -79,7 +81,7 @@ class Box:
     def book(self, opened: tuple[str, ...] = ()) -> Rulebook:
         """The rules with these packets opened in this order, problems and all."""
         if opened not in self._books:
-            self._books[opened] = check(Outline(self.base, list(self.packets.values()), opened))
+            self._books[opened] = check(AmendedRules(self.base, list(self.packets.values()), opened))
         return self._books[opened]
 
     def program(self, opened: tuple[str, ...] = (), traced: bool = False) -> Program:
@@ -96,7 +98,7 @@ class Box:
     def _compile(self, opened: tuple[str, ...], traced: bool) -> Program:
         book = self.book(opened)
         if book.problems:
-            raise Malformed.of(list(book.problems))
+            raise InputError.of(list(book.problems))
         return Program(book, traced)
 
     @cached_property
@@ -119,9 +121,9 @@ class Box:
             for needed in self.packets[name].needs:
                 if needed.text not in self.packets:
                     message = f"`{name}` needs `{needed.text}`, which is not in the box."
-                    raise Malformed(message, needed.span, "Put it in the box too.")
+                    raise InputError(message, needed.span, "Put it in the box too.")
                 if needed.text in asking:
-                    raise Malformed(f"`{name}` needs itself, so it can never open.", needed.span)
+                    raise InputError(f"`{name}` needs itself, so it can never open.", needed.span)
                 if needed.text not in way:
                     follow(needed.text, (*asking, needed.text))
             way[name] = None
@@ -138,7 +140,7 @@ class Box:
             for problem in book.problems
         }
         if found:
-            raise Malformed.of(list(found.values()))
+            raise InputError.of(list(found.values()))
 
 
 @lru_cache(maxsize=16)

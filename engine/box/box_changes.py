@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ...dsl.errors import Failure, Malformed, Problem, Refused, did_you_mean
+from ...dsl.errors import IllegalMove, InputError, Problem, RiskctlError, did_you_mean
 from ...dsl.packets import Packet, packets_in
 from ...dsl.sources import SHIPPED, Bundle
 from ...dsl.text import listing
 from ...dsl.transcript import Word, paths, spell
 from . import loading
 from .box import Box
-from .encoding import Unwrapper
-from .frozen_sources import freeze, shipped_name, thawed, word_for
+from .encoding import Decoder
+from .frozen_sources import freeze, load_frozen, shipped_name, word_for
 
 USAGES = {
     "add": "campaign add FILE [PACKET...]",
@@ -31,7 +31,7 @@ class Finder:
         self.folder = folder
         self.frozen: dict[str, Bundle] = {}
         self.notices: list[Problem] = []  # Of a map, and of the packets that do not fit it.
-        self._unwrapper = Unwrapper()
+        self._decoder = Decoder()
 
     def keep(self, bundle: Bundle) -> str:
         """Freezes a bundle, and gives the word that names it from now on."""
@@ -39,8 +39,8 @@ class Finder:
         self.frozen[word_for(bundle)] = bundle
         return word_for(bundle)
 
-    def thaw(self, wrapped: str) -> None:
-        bundle = thawed(wrapped, self._unwrapper)
+    def add_frozen(self, wrapped: str) -> None:
+        bundle = load_frozen(wrapped, self._decoder)
         self.frozen[word_for(bundle)] = bundle
 
     def rules(self, word: str) -> Bundle:
@@ -56,7 +56,7 @@ class Finder:
 
     def _disk(self, word: str) -> Path:
         if self.folder is None:
-            raise Malformed(f"`{word}` is not among the campaign's frozen sources.")
+            raise InputError(f"`{word}` is not among the campaign's frozen sources.")
         return self.folder
 
 
@@ -65,80 +65,80 @@ def shipped_today(rules: Bundle) -> Bundle | None:
     name = shipped_name(rules)
     try:
         return loading.find_rules(name, SHIPPED) if name else None
-    except Malformed:
+    except InputError:
         return None
 
 
-class Repacked(NamedTuple):
+class BoxChange(NamedTuple):
     box: Box
     line: str  # How the record spells it: with frozen sources, so that it always replays the same.
     packets: tuple[str, ...]  # Those that it brings or takes away.
 
 
-def repack(box: Box, opened: Sequence[str], words: Sequence[Word], finder: Finder) -> Repacked:
+def repack(box: Box, opened: Sequence[str], words: Sequence[Word], finder: Finder) -> BoxChange:
     """The box that the words after `campaign` ask for. It is not checked yet: see `vetting`."""
     verb, *rest = paths(words)
     if verb.key not in USAGES:
         advice = did_you_mean(verb.key, USAGES, "Write add, replace, retire or upgrade.")
-        raise Malformed(f"There is no `campaign {verb.text}`.", verb.span, advice)
+        raise InputError(f"There is no `campaign {verb.text}`.", verb.span, advice)
     if verb.key == "upgrade":
         return _upgrade(box, rest, finder)
     if not rest:
-        raise Malformed(f"Write it as `{USAGES[verb.key]}`.", verb.span)
+        raise InputError(f"Write it as `{USAGES[verb.key]}`.", verb.span)
     if verb.key == "retire":
         return _retire(box, opened, rest)
     return _bring(box, verb.key, rest[0], rest[1:], finder)
 
 
-def _bring(box: Box, verb: str, file: Word, only: Sequence[Word], finder: Finder) -> Repacked:
+def _bring(box: Box, verb: str, file: Word, only: Sequence[Word], finder: Finder) -> BoxChange:
     """Of a file's packets, `add` takes those that the box lacks, and `replace` those that it has."""
     found = {packet.name: packet for packet in _packets(box, file, finder)}
     if len({packet.bundle for packet in found.values()}) != 1:
-        raise Malformed(f"`campaign {verb}` takes one packet file at a time.", file.span)
+        raise InputError(f"`campaign {verb}` takes one packet file at a time.", file.span)
     for word in only:
         if word.key not in found:
             advice = did_you_mean(word.key, found)
-            raise Malformed(f"`{file.text}` holds no packet `{word.text}`.", word.span, advice)
+            raise InputError(f"`{file.text}` holds no packet `{word.text}`.", word.span, advice)
     asked = [name for name in found if not only or name in [word.key for word in only]]
     names = tuple(name for name in asked if (name in box.packets) == (verb == "replace"))
     if not names and verb == "add":
         advice = "Give it another name, or put it in the other's place with `campaign replace`."
-        raise Refused(f"The campaign already has a packet `{asked[0]}`.", file.span, advice)
+        raise IllegalMove(f"The campaign already has a packet `{asked[0]}`.", file.span, advice)
     if not names:
         advice = "A packet replaces the one of the same name. To bring a new one, use `campaign add`."
-        raise Refused(f"The campaign has no packet `{asked[0]}`.", file.span, advice)
+        raise IllegalMove(f"The campaign has no packet `{asked[0]}`.", file.span, advice)
     word = finder.keep(found[names[0]].bundle)
     packets = box.packets | {name: found[name] for name in names}
-    return Repacked(box.holding([*packets.values()]), " ".join(["campaign", verb, word, *names]), names)
+    return BoxChange(box.holding([*packets.values()]), " ".join(["campaign", verb, word, *names]), names)
 
 
 def _packets(box: Box, file: Word, finder: Finder) -> list[Packet]:
     try:
         return finder.packets(file.text, box.rules)
-    except Failure as failure:
+    except RiskctlError as failure:
         raise failure.at(file.span) from None
 
 
-def _retire(box: Box, opened: Sequence[str], words: Sequence[Word]) -> Repacked:
+def _retire(box: Box, opened: Sequence[str], words: Sequence[Word]) -> BoxChange:
     numbered = dict(enumerate(box.packets, 1))
     names = tuple(dict.fromkeys(numbered.get(word.number or 0, word.key) for word in words))
     for word in words:
         if word.number not in numbered and word.key not in box.packets:
             advice = did_you_mean(word.key, opened, "`riskctl campaign show` gives each packet's number.")
-            raise Malformed(f"The campaign has no packet `{word.text}`.", word.span, advice)
+            raise InputError(f"The campaign has no packet `{word.text}`.", word.span, advice)
     kept = [packet for packet in box.packets.values() if packet.name not in names]
     if heirs := [each.name for each in kept if any(needed.text in names for needed in each.needs)]:
         who = listing([called(box, opened, name) for name in heirs])
-        raise Refused(f"It is needed by {who}.", words[0].span, "Retire them together.")
-    return Repacked(box.holding(kept), " ".join(["campaign retire", *map(spell, names)]), names)
+        raise IllegalMove(f"It is needed by {who}.", words[0].span, "Retire them together.")
+    return BoxChange(box.holding(kept), " ".join(["campaign retire", *map(spell, names)]), names)
 
 
-def _upgrade(box: Box, words: Sequence[Word], finder: Finder) -> Repacked:
+def _upgrade(box: Box, words: Sequence[Word], finder: Finder) -> BoxChange:
     """With no words: today's shipped rules, and today's copy of each shipped packet that the box holds."""
     if words:
         try:
             rules = finder.rules(words[0].text)
-        except Failure as failure:
+        except RiskctlError as failure:
             raise failure.at(words[0].span) from None
         found = [packet for word in words[1:] for packet in _packets(box, word, finder)]
     elif rules := shipped_today(box.rules):
@@ -151,7 +151,7 @@ def _upgrade(box: Box, words: Sequence[Word], finder: Finder) -> Repacked:
         ]
     else:
         advice = "Give the path of their newer version, as in `campaign upgrade ./ours`."
-        raise Refused("This campaign's rules are not shipped ones.", None, advice)
+        raise IllegalMove("This campaign's rules are not shipped ones.", None, advice)
     # A file stands for all its packets that the box holds, except those that the table has replaced.
     renewed = {
         packet.name: packet
@@ -162,7 +162,7 @@ def _upgrade(box: Box, words: Sequence[Word], finder: Finder) -> Repacked:
     }
     files = dict.fromkeys(finder.keep(packet.bundle) for packet in renewed.values())
     new = Box.of(rules, [*(box.packets | renewed).values()], box.map)
-    return Repacked(new, " ".join(["campaign upgrade", finder.keep(rules), *files]), ())
+    return BoxChange(new, " ".join(["campaign upgrade", finder.keep(rules), *files]), ())
 
 
 def _still_shipped(word: str, rules: Bundle) -> list[Packet]:
@@ -170,7 +170,7 @@ def _still_shipped(word: str, rules: Bundle) -> list[Packet]:
         return [
             packet for packet in loading.find_packets(word, rules, SHIPPED) if shipped_name(packet.bundle)
         ]
-    except Malformed:
+    except InputError:
         return []
 
 

@@ -6,7 +6,7 @@ import base64
 import zlib
 
 from ...dsl import limits
-from ...dsl.errors import Malformed
+from ...dsl.errors import InputError
 
 
 def wrap(text: str) -> str:
@@ -17,7 +17,7 @@ def in_rows(wrapped: str, width: int) -> list[str]:
     return [wrapped[start : start + width] for start in range(0, len(wrapped), width)]
 
 
-class Unwrapper:
+class Decoder:
     """Unwraps the parts of one file, which share one allowance: a small file cannot fill the memory."""
 
     def __init__(self) -> None:
@@ -30,10 +30,10 @@ class Unwrapper:
             data = stream.decompress(base64.b64decode("".join(wrapped.split()), validate=True), self.room + 1)
             if len(data) > self.room:
                 most = f"{limits.CAMPAIGN_UNPACKED_BYTES:,} bytes"
-                raise Malformed(f"The encoded parts unpack to more than the limit of {most}.")
+                raise InputError(f"The encoded parts unpack to more than the limit of {most}.")
             self.room -= len(data)
             if stream.eof and not stream.unused_data:
                 return data.decode()
         except (ValueError, zlib.error):
             pass
-        raise Malformed("This encoded part has been changed or cut.")
+        raise InputError("This encoded part has been changed or cut.")

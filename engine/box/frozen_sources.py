@@ -9,9 +9,9 @@ from pathlib import Path, PurePath
 from typing import cast
 
 from ...dsl import limits
-from ...dsl.errors import Malformed
+from ...dsl.errors import InputError
 from ...dsl.sources import LANGUAGE_VERSION, SHIPPED, Bundle
-from .encoding import Unwrapper, in_rows, wrap
+from .encoding import Decoder, in_rows, wrap
 
 # A frozen bundle's folder is no place on any disk: it is made of a name and a digest of the texts.
 _FOLDER = re.compile(r"(?P<shipped>shipped-)?(?P<name>[a-z0-9_]{1,40})-(?P<digest>[0-9a-f]{10})")
@@ -58,22 +58,22 @@ def source_line(bundle: Bundle) -> str:
     return " ".join(["campaign source", *in_rows(wrapped(bundle), _WORD)])
 
 
-def thawed(text: str, unwrapper: Unwrapper) -> Bundle:
+def load_frozen(text: str, decoder: Decoder) -> Bundle:
     try:
-        data: object = json.loads(unwrapper.unwrap(text))
+        data: object = json.loads(decoder.unwrap(text))
     except (ValueError, RecursionError):
         data = None
     match data:
         case {"language": int(language)} if language > LANGUAGE_VERSION:
             message = f"These rules are in version {language} of the language, which needs a newer riskctl."
-            raise Malformed(message, None, f"This one reads up to version {LANGUAGE_VERSION}.")
+            raise InputError(message, None, f"This one reads up to version {LANGUAGE_VERSION}.")
         case {"language": int(), "folder": str(folder), "root": str(root), "texts": dict()}:
             texts = cast("dict[str, dict[str, str]]", data)["texts"]
             if _FOLDER.fullmatch(folder) and root in texts and _are_rule_files(texts):
                 return Bundle(root, tuple(texts.items()), folder)
         case _:
             pass
-    raise Malformed("This is not a frozen rule file.")
+    raise InputError("This is not a frozen rule file.")
 
 
 def _are_rule_files(texts: dict[str, str]) -> bool:

@@ -10,10 +10,10 @@ from pathlib import Path
 from ...dsl import limits, maps
 from ...dsl import syntax as s
 from ...dsl.amendments import prelude
-from ...dsl.errors import Malformed, Problem, did_you_mean
+from ...dsl.errors import InputError, Problem, did_you_mean
 from ...dsl.packets import Packet, packets_in
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle, read
-from ...dsl.text import fold
+from ...dsl.text import name_key
 from ...dsl.transcript import spell
 from .box import Box
 from .map_fit import fit
@@ -45,7 +45,7 @@ def fill(
     box = Box.of(rules, sorted(packets, key=lambda packet: order.get(packet.name, len(own))), map)
     if map:
         if not any(use.is_map for name, _ in rules.texts for use, _ in rules.links(name)):
-            raise Malformed("These rules have no `map` line, so they cannot be played on another map.")
+            raise InputError("These rules have no `map` line, so they cannot be played on another map.")
         box.holding([]).program()  # A broken map must not pass for one that no packet suits.
         box = fit(box, [] if notices is None else notices)
     for packet in box.packets.values():
@@ -58,11 +58,13 @@ def fill(
 
 def find_rules(word: str, folder: Path = Path()) -> Bundle:
     shipped = {path.parent.name: path for path in (*EXAMPLES.glob(f"*/{MAIN}"), *SHIPPED.glob(f"*/{MAIN}"))}
-    path = None if _is_path(word) else shipped.get(fold(word))
+    path = None if _is_path(word) else shipped.get(name_key(word))
     path = path or _file(folder, word) or _file(folder, f"{word}/{MAIN}")
     if path is None:
         advice = f"Give one of {', '.join(sorted(shipped))}, a rule file, or a folder with a `{MAIN}`."
-        raise Malformed(f"There is no rule set `{word}`.", None, did_you_mean(fold(word), shipped, advice))
+        raise InputError(
+            f"There is no rule set `{word}`.", None, did_you_mean(name_key(word), shipped, advice)
+        )
     return Bundle.read(path)
 
 
@@ -78,7 +80,7 @@ def find_map(word: str, folder: Path = Path(), notices: list[Problem] | None = N
     return Bundle(path.name, ((path.name, converted(atlas, path.name)),), str(path.parent))
 
 
-def converted(atlas: maps.Atlas, origin: str) -> str:
+def converted(atlas: maps.CommunityMap, origin: str) -> str:
     """A community map in the rule language, with no id that means something else in the shipped rules."""
     nowhere = Bundle("", (("", ""),))
     modules = [Bundle.read(path).module(nowhere).declarations for path in sorted(SHIPPED.glob(f"*/{MAIN}"))]
@@ -86,7 +88,9 @@ def converted(atlas: maps.Atlas, origin: str) -> str:
     taken = {name.text for each in things for name in chain([each.kind], *(row.names for row in each.rows))}
     text = maps.as_rules(atlas, origin, taken)
     if len(text.encode()) > limits.RULE_FILE_BYTES:
-        raise Malformed(f"As rules, `{origin}` is larger than the limit of {limits.RULE_FILE_BYTES:,} bytes.")
+        raise InputError(
+            f"As rules, `{origin}` is larger than the limit of {limits.RULE_FILE_BYTES:,} bytes."
+        )
     return text
 
 
@@ -121,7 +125,7 @@ def own_packets(rules: Bundle) -> list[Packet]:
 
 def find_packets(word: str, rules: Bundle, folder: Path = Path()) -> list[Packet]:
     """The packets that one word of a `packets` line stands for."""
-    own, key = own_packets(rules), "" if _is_path(word) else fold(word)
+    own, key = own_packets(rules), "" if _is_path(word) else name_key(word)
     if key in ("all", "none"):
         return own if key == "all" else []
     if found := [packet for packet in own if packet.name == key]:
@@ -134,7 +138,7 @@ def find_packets(word: str, rules: Bundle, folder: Path = Path()) -> list[Packet
         beside if _is_path(word) else ["all", "none", *(packet.name for packet in own), *examples, *beside]
     )
     advice = did_you_mean(key or word, known, "A path is relative to the transcript.")
-    raise Malformed(f"There is no packet `{word}`.", None, advice)
+    raise InputError(f"There is no packet `{word}`.", None, advice)
 
 
 def _is_path(word: str) -> bool:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ...dsl import limits
-from ...dsl.errors import Failure, Malformed
+from ...dsl.errors import InputError, RiskctlError
 from . import locations
 
 
@@ -24,9 +24,9 @@ class Disk:
             self.path = path.resolve()  # Two ways to one file must meet at one lock.
             is_other = self.path.exists() and not self.path.is_file()
         except (OSError, ValueError, RuntimeError) as error:
-            raise Malformed(f"`{path}` cannot be read: {getattr(error, 'strerror', error)}.") from None
+            raise InputError(f"`{path}` cannot be read: {getattr(error, 'strerror', error)}.") from None
         if is_other:
-            raise Malformed(f"`{path}` is not a file.")
+            raise InputError(f"`{path}` is not a file.")
         self.copy, self.log = self._beside("bak"), self._beside("log")
         self._release = None
         self._log_file: BinaryIO | None = None
@@ -49,7 +49,7 @@ class Disk:
                 lock.acquire()
             except Timeout:
                 advice = "Leave it there first. Nothing has been changed."
-                raise Failure(f"`{self.shown}` is open in another riskctl.", None, advice) from None
+                raise RiskctlError(f"`{self.shown}` is open in another riskctl.", None, advice) from None
         self._release = lock.release
 
     def unlock(self) -> None:
@@ -67,9 +67,9 @@ class Disk:
         except FileNotFoundError:  # A writer has just folded it in.
             return b""
         except OSError as error:
-            raise Malformed(f"`{self.log}` cannot be read: {error.strerror}.") from None
+            raise InputError(f"`{self.log}` cannot be read: {error.strerror}.") from None
         if len(data) > limits.CAMPAIGN_BYTES:
-            raise Malformed(f"`{self.log}` is larger than the limit of {limits.CAMPAIGN_BYTES:,} bytes.")
+            raise InputError(f"`{self.log}` is larger than the limit of {limits.CAMPAIGN_BYTES:,} bytes.")
         return data
 
     def append(self, line: str) -> None:
@@ -136,7 +136,7 @@ class Disk:
         except OSError as error:
             cause = "the disk is full" if error.errno == errno.ENOSPC else error.strerror or error
             advice = "What was saved before is untouched."
-            raise Failure(f"`{self.shown}` cannot be saved: {cause}.", None, advice) from None
+            raise RiskctlError(f"`{self.shown}` cannot be saved: {cause}.", None, advice) from None
 
 
 def _created(path: Path) -> BinaryIO:

@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from ...dsl.errors import Malformed
+from ...dsl.errors import InputError
 from ...dsl.packets import packets_in
 from ...dsl.sources import Bundle
 from ...dsl.text import QUOTED, clean, has_control
 from ..box import loading
 from ..box.box_changes import shipped_today
-from ..box.encoding import Unwrapper
+from ..box.encoding import Decoder
 from ..box.frozen_sources import shipped_name, source_line, word_for
 from ..game.record import Seat, Seating
 from .move_log import read_lines, without_queues
@@ -49,12 +49,12 @@ def write_out(saved: Saved, folder: Path) -> Path:
         for path, data in files.items():
             held = path.read_bytes() if path.exists() else data
             if held != data and not (path.name == _TRANSCRIPT and held.startswith(_HEADING.encode())):
-                raise Malformed(f"`{path}` is in the way.", None, "Export to another folder.")
+                raise InputError(f"`{path}` is in the way.", None, "Export to another folder.")
         for path, data in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
     except OSError as error:
-        raise Malformed(f"`{error.filename or folder}` cannot be written: {error.strerror}.") from None
+        raise InputError(f"`{error.filename or folder}` cannot be written: {error.strerror}.") from None
     return folder / _TRANSCRIPT
 
 
@@ -95,8 +95,8 @@ def _box_lines(saved: Saved, names: dict[str, str]) -> Iterator[str]:
 
 
 def _games(saved: Saved) -> Iterator[str]:
-    unwrapper, hidden = Unwrapper(), saved.hidden
-    games = [unwrapper.unwrap(game.record).split("\n") for game in saved.history]
+    decoder, hidden = Decoder(), saved.hidden
+    games = [decoder.unwrap(game.record).split("\n") for game in saved.history]
     if hidden.moves is not None:
         seats = tuple(Seat(row.name, row.colour) for row in saved.seats.players)
         options = {name: None if value == {} else value for name, value in saved.seats.options.items()}
@@ -111,7 +111,7 @@ def _games(saved: Saved) -> Iterator[str]:
 def _vetted(saved: Saved, lines: list[str]) -> list[str]:
     """A record names no file, so a stranger's campaign cannot make `run` read one."""
     if any(map(has_control, lines)):
-        raise Malformed("A record of this campaign holds a control character.")
+        raise InputError("A record of this campaign holds a control character.")
     for line in read_lines("the record", [clean(line) for line in lines]):
         verb, words = line.verb.key, [word.text for word in line.words]
         files = {"add": words[1:2], "replace": words[1:2], "upgrade": words[1:], "retire": []}.get(
@@ -119,7 +119,7 @@ def _vetted(saved: Saved, lines: list[str]) -> list[str]:
         )
         is_stray = verb == "campaign" and not set(files) <= saved.sources.keys()
         if is_stray or verb in ("rules", "map", "packets", "refuse"):
-            raise Malformed("A record of this campaign names a file that it does not hold.", line.span)
+            raise InputError("A record of this campaign names a file that it does not hold.", line.span)
     return lines
 
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import cast
 
 from ...dsl import limits
-from ...dsl.errors import Malformed, Span, did_you_mean
+from ...dsl.errors import InputError, Span, did_you_mean
 from ...dsl.rulebook import GAME, UNIVERSAL, Attribute
-from ...dsl.text import a, fold, has_control
+from ...dsl.text import has_control, name_key, with_article
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..box.box import Box
 from ..box.options import find_setting
@@ -55,7 +55,7 @@ def _lasting(world: World, kind: str) -> dict[str, Attribute]:
 def is_public(world: World, thing: Thing, attribute: Attribute) -> bool:
     """Not a secret, not a sealed packet's, and not the engine's own book-keeping."""
     origins = {attribute.origin, world.book.things.get(thing.kind, {}).get(thing.id)}
-    is_sealed = not origins <= {None, *world.book.outline.opened}
+    is_sealed = not origins <= {None, *world.book.amended.opened}
     return not (attribute.is_secret or is_sealed or thing.kind == "packet" or attribute.word == "index")
 
 
@@ -69,7 +69,7 @@ def stored(value: Value) -> Value:
 def restore(world: World, parts: Sequence[Lasting], locate: Locate, forgiving: bool = False) -> None:
     """Puts what was taken into a new world. If `forgiving`, what its rules do not know of is left out."""
     ids = [id for part in parts for id in part.things.get(PLAYER, ())]
-    world.meet([id for id in ids if fold(id) and id not in world.things[PLAYER]])
+    world.meet([id for id in ids if name_key(id) and id not in world.things[PLAYER]])
     for part in parts:
         rows = [((kind, id), row) for kind, rows in part.things.items() for id, row in rows.items()]
         for names, row in [((), part.game), *rows]:
@@ -79,9 +79,9 @@ def restore(world: World, parts: Sequence[Lasting], locate: Locate, forgiving: b
                     attribute = _attribute(world, thing.kind, word)
                     value = _value(data, attribute.type, world, forgiving)
                     if attribute.name in (*UNIVERSAL, "game_number") and _lacks(value):
-                        raise Malformed(f"This must be {attribute.type.spoken}.")
+                        raise InputError(f"This must be {attribute.type.spoken}.")
                     world.put(thing, attribute.slot, value)
-                except Malformed as failure:
+                except InputError as failure:
                     if not forgiving:
                         raise failure.at(locate(["world", *names, word] if names else [GAME, word])) from None
     world.journal.clear()
@@ -92,32 +92,32 @@ def restored_options(box: Box, options: Values, locate: Locate, forgiving: bool 
     found: dict[str, Value] = {}
     for word, data in options.items():
         try:
-            setting = find_setting(box, fold(word))
+            setting = find_setting(box, name_key(word))
             if setting is None:
-                raise Malformed(f"There is no setting `{word}`.")
+                raise InputError(f"There is no setting `{word}`.")
             found[setting.attribute.word] = _value(data, setting.attribute.type, None)
-        except Malformed as failure:
+        except InputError as failure:
             if not forgiving:
                 raise failure.at(locate(["seating", "options", word])) from None
     return found
 
 
 def _thing(world: World, kind: str, id: str) -> Thing:
-    kind = fold(kind)
+    kind = name_key(kind)
     if kind not in world.things:
-        raise Malformed(f"There is no kind `{kind}`.", None, did_you_mean(kind, world.things))
-    if thing := world.by_id(kind, id) or world.by_id(kind, fold(id)) or world.named(kind, id):
+        raise InputError(f"There is no kind `{kind}`.", None, did_you_mean(kind, world.things))
+    if thing := world.by_id(kind, id) or world.by_id(kind, name_key(id)) or world.by_name(kind, id):
         return thing
-    raise Malformed(f"There is no {kind} `{id}`.", None, did_you_mean(fold(id), world.things[kind]))
+    raise InputError(f"There is no {kind} `{id}`.", None, did_you_mean(name_key(id), world.things[kind]))
 
 
 def _attribute(world: World, kind: str, word: str) -> Attribute:
     known: Mapping[str, Attribute] = _lasting(world, kind)
-    if fold(word) not in known:
-        holder = "The game" if kind == GAME else a(kind).capitalize()
+    if name_key(word) not in known:
+        holder = "The game" if kind == GAME else with_article(kind).capitalize()
         message = f"{holder} has no `{word}` that lasts for the campaign."
-        raise Malformed(message, None, did_you_mean(fold(word), known))
-    return known[fold(word)]
+        raise InputError(message, None, did_you_mean(name_key(word), known))
+    return known[name_key(word)]
 
 
 def _lacks(value: Value) -> bool:
@@ -130,7 +130,7 @@ def _value(data: Value, type: Type, world: World | None, forgiving: bool = False
         return None
     if type.depth:
         if not isinstance(data, list) or len(items := cast("list[Value]", data)) > limits.LIST_LENGTH:
-            raise Malformed(f"This must be {type.spoken}.")
+            raise InputError(f"This must be {type.spoken}.")
         if forgiving and world and type.item.is_thing:
             items = [item for item in items if isinstance(item, str) and world.by_id(type.name, item)]
         values = [_value(item, type.item, world, forgiving) for item in items]
@@ -139,10 +139,10 @@ def _value(data: Value, type: Type, world: World | None, forgiving: bool = False
         return _thing(world, type.name, data) if world else data
     if type == TEXT and isinstance(data, str):
         if has_control(data) or len(data) > limits.TEXT_LENGTH:
-            raise Malformed(f"A text holds at most {limits.TEXT_LENGTH:,} characters, and no control code.")
+            raise InputError(f"A text holds at most {limits.TEXT_LENGTH:,} characters, and no control code.")
         return data
     if isinstance(data, int) and type == (FLAG if isinstance(data, bool) else NUMBER):
         if abs(data) > limits.NUMBER:
-            raise Malformed(f"A number is at most {limits.NUMBER:,}.")
+            raise InputError(f"A number is at most {limits.NUMBER:,}.")
         return data
-    raise Malformed(f"This must be {type.spoken}.")
+    raise InputError(f"This must be {type.spoken}.")

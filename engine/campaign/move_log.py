@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ...dsl.errors import Failure, Malformed, Source
+from ...dsl.errors import InputError, RiskctlError, Source
 from ...dsl.transcript import HEADER_WORDS, Line, read_line, spans, spell
 from ..game.game import Game
 from ..game.record import Entry, Record, Seating
 from ..machine.chance import Rolled
 from ..transcript.header import Header
-from ..transcript.runner import Referee
+from ..transcript.runner import TranscriptRunner
 
 # What follows this line has been queued for a move that is still to come.
 QUEUED = "# Queued:"
 _NEVER_RECORDED = (*HEADER_WORDS, "next", "refuse", "print", "why", "autoplay")
 
 
-class Scribe:
+class MoveLog:
     """Keeps a record's lines up to date. That costs as much as has changed, however long the game is."""
 
     def __init__(self) -> None:
@@ -59,25 +59,25 @@ def read_lines(name: str, moves: Sequence[str]) -> Iterator[Line]:
     return (line for span in spans(Source(name, "\n".join(moves))) if (line := read_line(span)))
 
 
-def replay(referee: Referee, seating: Seating, moves: Sequence[str]) -> Failure | None:
+def replay(runner: TranscriptRunner, seating: Seating, moves: Sequence[str]) -> RiskctlError | None:
     """Plays a record as far as it goes, with no default taken and no file read. Gives what stopped it."""
-    game, folder = referee.game, referee.finder.folder
-    referee.header, referee.takes_defaults, referee.finder.folder = Header(seating), False, None
+    game, folder = runner.game, runner.finder.folder
+    runner.header, runner.takes_defaults, runner.finder.folder = Header(seating), False, None
     try:
         for line in read_lines("the record", moves):
-            if line.verb.key in _NEVER_RECORDED and referee.is_statement(line):
-                raise Malformed(f"`{line.verb.key}` has no place in a record.", line.span)
-            referee.feed(line)
-        referee.seated()
-    except Failure as failure:
+            if line.verb.key in _NEVER_RECORDED and runner.is_statement(line):
+                raise InputError(f"`{line.verb.key}` has no place in a record.", line.span)
+            runner.feed(line)
+        runner.seated()
+    except RiskctlError as failure:
         game.chance.drop_queues()
-        referee.header = referee.header and Header()
+        runner.header = runner.header and Header()
         return failure
     finally:
-        referee.takes_defaults, referee.finder.folder = True, folder
-        referee.header_is_closed = False
-        referee.output.clear()
-        referee.warnings.clear()
+        runner.takes_defaults, runner.finder.folder = True, folder
+        runner.header_is_closed = False
+        runner.output.clear()
+        runner.warnings.clear()
         # As in the live game, chance that an undo takes back must not wait in a queue for another move.
         game.chance.log[:] = [
             each._replace(queued=() if isinstance(each, Rolled) else None) for each in game.chance.log

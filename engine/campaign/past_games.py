@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from ...dsl.errors import Failure
+from ...dsl.errors import RiskctlError
 from ...dsl.rulebook import Attribute
 from ..box.encoding import wrap
 from ..game.game import Game
@@ -15,7 +15,7 @@ from ..views.view import View
 from . import lasting_state
 from .disk import Disk
 from .save_file import encoded, load
-from .schema import PastGame, Standing
+from .schema import PastGame, PlayerResult
 
 
 def past_game(game: Game, lines: Sequence[str]) -> PastGame:
@@ -27,7 +27,7 @@ def past_game(game: Game, lines: Sequence[str]) -> PastGame:
         rounds=game["round"],
         winners=[each.name for each in _players(game, "winners", [game["winner"]])],
         standings=[
-            Standing(name=each.name, score=_score(game, each))
+            PlayerResult(name=each.name, score=_score(game, each))
             for each in _players(game, "standings", game.players)
         ],
         opened=[
@@ -41,7 +41,7 @@ def _players(game: Game, value: str, otherwise: Sequence[Thing | None]) -> list[
     """A rule that goes wrong here must not keep the game from being saved."""
     try:
         players: Sequence[Thing | None] = game.value(value)
-    except Failure:
+    except RiskctlError:
         players = otherwise
     return [player for player in players if player]
 
@@ -50,7 +50,7 @@ def _score(game: Game, player: Thing) -> int | None:
     score = game.book.roles.get("score")
     try:
         return View(game, None).get(player, score) if isinstance(score, Attribute) else None
-    except Failure:
+    except RiskctlError:
         return None
 
 
@@ -58,7 +58,7 @@ def glance(path: Path) -> dict[str, Value]:
     """What a list of campaigns says of one. Nothing is replayed."""
     try:
         saved, problem = load(Disk(path)), None
-    except Failure as failure:
+    except RiskctlError as failure:
         saved, problem = None, failure.problems[0].message
     return {
         "file": str(path),
@@ -107,7 +107,7 @@ def _packet(game: Game, name: str) -> dict[str, Value]:
     packet = game.box.packets[name]
     if name not in game.opened:
         label = packet.label or ("Open when the next game begins." if packet.opens_at_once else "")
-        return {"opened": False, "label": label if game.book.outline.is_sealed(packet) else None}
+        return {"opened": False, "label": label if game.book.amended.is_sealed(packet) else None}
     opened_in = game.world.get(game.world.things["packet"][name], "opened_in")
     told = {"name": name, "title": packet.title, "text": packet.text, "opened_in": opened_in}
     return {"opened": True, "label": packet.label, **told}

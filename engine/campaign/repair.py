@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ...dsl.errors import Failure, Problem
+from ...dsl.errors import Problem, RiskctlError
 from ...dsl.transcript import Line
 from ..box import box_changes
 from ..box.box import Box
-from ..box.box_changes import Finder, Repacked
-from ..checking.box_change_check import vet
+from ..box.box_changes import BoxChange, Finder
+from ..checking.box_change_check import check_box_change
 from ..game.record import BEGINNING
 from ..machine.moves import Move
-from ..transcript.runner import Referee
+from ..transcript.runner import TranscriptRunner
 from .campaign import Campaign
 from .move_log import without_queues
 from .save_file import Saved, advising, contents_of
@@ -22,15 +22,15 @@ from .save_file import Saved, advising, contents_of
 _TRIALS = 6  # Random games for a new packet. A mended one is spared them, so that they block no rescue.
 
 
-class Mended(NamedTuple):
+class Repair(NamedTuple):
     before: Box
-    repacked: Repacked
+    repacked: BoxChange
     warnings: list[Problem]
     was_asking: bool = False  # Whether a move that waited for an answer was taken back.
     lines_lost: int = 0  # Of the record of the game in progress.
 
 
-def mend(campaign: Campaign, line: Line, folder: Path, rewind: bool = False) -> Mended:
+def mend(campaign: Campaign, line: Line, folder: Path, rewind: bool = False) -> Repair:
     """Does a `campaign` statement, and takes no default. With `rewind`, moves give way until it fits."""
     stored = campaign.saved()
     if not _compiles(stored):
@@ -38,20 +38,20 @@ def mend(campaign: Campaign, line: Line, folder: Path, rewind: bool = False) -> 
     with advising(campaign.disk):
         is_whole = campaign.take_up(stored) is None
     if is_whole:
-        return _here(campaign.referee, line, folder, rewind)
+        return _here(campaign.runner, line, folder, rewind)
     # The change goes before the game or after what is left of it, whichever keeps more.
-    lost = _keep_what_agrees(campaign.referee, stored)
+    lost = _keep_what_agrees(campaign.runner, stored)
     if line.words[0].key == "upgrade":
         return _from_the_start(campaign, stored, line, folder)
     try:
         mended = _from_the_start(campaign, stored, line, folder)
         if mended.lines_lost <= lost:
             return mended
-    except Failure:
+    except RiskctlError:
         pass  # The packet may have come into the box during this game.
     campaign.take_up(stored)
-    _keep_what_agrees(campaign.referee, stored)
-    mended = _here(campaign.referee, line, folder, rewind=True)
+    _keep_what_agrees(campaign.runner, stored)
+    mended = _here(campaign.runner, line, folder, rewind=True)
     return mended._replace(lines_lost=mended.lines_lost + lost)
 
 
@@ -59,17 +59,17 @@ def _compiles(stored: Saved) -> bool:
     return not stored.box(stored.hidden.box).book(tuple(stored.hidden.opened)).problems
 
 
-def _here(referee: Referee, line: Line, folder: Path, rewind: bool) -> Mended:
-    referee.folder = folder
-    game = referee.game
+def _here(runner: TranscriptRunner, line: Line, folder: Path, rewind: bool) -> Repair:
+    runner.folder = folder
+    game = runner.game
     before, was_asking, length = game.box, game.question is not None, len(list(game.record.lines()))
-    repacked = referee.repacked(line, _TRIALS if line.words[0].key == "add" else 0)
+    repacked = runner.repacked(line, _TRIALS if line.words[0].key == "add" else 0)
     lost = 0
     while True:
         try:
-            referee.change_box(repacked)
-            return Mended(before, repacked, referee.warnings, was_asking, lost)
-        except Failure as failure:
+            runner.change_box(repacked)
+            return Repair(before, repacked, runner.warnings, was_asking, lost)
+        except RiskctlError as failure:
             entries = game.record.entries
             if not rewind or not entries or str(entries[-1].what).startswith("campaign "):
                 advice = "Mend the position with `correct`, or add --rewind to take moves back until it fits."
@@ -80,17 +80,17 @@ def _here(referee: Referee, line: Line, folder: Path, rewind: bool) -> Mended:
             lost = length - len(list(game.record.lines()))
 
 
-def _from_the_start(campaign: Campaign, stored: Saved, line: Line, folder: Path) -> Mended:
+def _from_the_start(campaign: Campaign, stored: Saved, line: Line, folder: Path) -> Repair:
     """Changes the box as the game in progress found it, and plays that game again as far as it goes."""
     start = stored.changed(moves=None)
     if _compiles(stored):
         campaign.take_up(start)
-        mended = _here(campaign.referee, line, folder, rewind=False)
+        mended = _here(campaign.runner, line, folder, rewind=False)
     else:
         finder, before, opened = Finder(folder), stored.box(stored.hidden.box), tuple(stored.hidden.opened)
         finder.frozen |= stored.sources
         repacked = box_changes.repack(before, opened, line.words, finder)
-        mended = Mended(before, repacked, vet(repacked, before, opened))
+        mended = Repair(before, repacked, check_box_change(repacked, before, opened))
         start = start.changed(
             box=contents_of(repacked.box, finder),
             opened=[name for name in opened if name in repacked.box.packets],
@@ -100,12 +100,12 @@ def _from_the_start(campaign: Campaign, stored: Saved, line: Line, folder: Path)
     if stored.hidden.moves is None:
         return mended
     campaign.take_up(campaign.saved().changed(moves=stored.hidden.moves))
-    return mended._replace(lines_lost=_keep_what_agrees(campaign.referee, stored))
+    return mended._replace(lines_lost=_keep_what_agrees(campaign.runner, stored))
 
 
-def _keep_what_agrees(referee: Referee, stored: Saved) -> int:
+def _keep_what_agrees(runner: TranscriptRunner, stored: Saved) -> int:
     """Takes back each move that did not go as recorded, with the same chance. Gives the lines lost."""
-    game, recorded = referee.game, _told(stored.hidden.moves or [])
+    game, recorded = runner.game, _told(stored.hidden.moves or [])
     kept = 0
     for index in range(len(game.record.entries)):
         lines = _told(list(game.record.entry_lines(index)))

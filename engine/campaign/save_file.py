@@ -10,22 +10,33 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from ...dsl import limits
-from ...dsl.errors import Failure, Malformed, Source, Span
+from ...dsl.errors import InputError, RiskctlError, Source, Span
 from ...dsl.packets import Packet, packets_in
 from ...dsl.sources import Bundle, read
 from ..box.box import Box
 from ..box.box_changes import Finder
-from ..box.encoding import Unwrapper, in_rows, wrap
-from ..box.frozen_sources import thawed, word_for, wrapped
+from ..box.encoding import Decoder, in_rows, wrap
+from ..box.frozen_sources import load_frozen, word_for, wrapped
 from . import toml
 from .disk import Disk
-from .schema import FORMAT, Contents, Document, Encodings, End, Hidden, Lasting, Logged, PastGame, Seats
+from .schema import (
+    FORMAT,
+    Contents,
+    Document,
+    Encodings,
+    End,
+    Hidden,
+    Lasting,
+    Logged,
+    PastGame,
+    SavedSeating,
+)
 
 _ROW = 100
 
 
 class Saved(NamedTuple):
-    seats: Seats
+    seats: SavedSeating
     world: Lasting
     history: tuple[PastGame, ...]
     hidden: Hidden
@@ -43,7 +54,7 @@ class Saved(NamedTuple):
         for name, word in contents.packets.items():
             found = [each for each in packets_in(self.sources[word]) if each.name == name]
             if not found:
-                raise Malformed("A packet of this campaign is missing.", self.locate(["encoded"]))
+                raise InputError("A packet of this campaign is missing.", self.locate(["encoded"]))
             packets += found[:1]
         return Box.of(self.sources[contents.rules], packets, self.sources.get(contents.map or ""))
 
@@ -63,9 +74,9 @@ class Saved(NamedTuple):
         try:
             # A file that would not open again must never take the place of one that does.
             _unpacked(toml.parsed(source := Source("the new save", text)), source)
-        except Malformed as failure:
+        except InputError as failure:
             message = f"The campaign cannot be saved. {failure.problems[0].message}"
-            raise Failure(message, None, "What was saved before is untouched.") from None
+            raise RiskctlError(message, None, "What was saved before is untouched.") from None
         return text, document.end.save
 
 
@@ -93,7 +104,7 @@ def advising(disk: Disk) -> Generator[None]:
     """Points from a damaged file to its copy, if that is any better."""
     try:
         yield
-    except Malformed as failure:
+    except InputError as failure:
         if _has_other_copy(disk):
             failure.noting(
                 f"Nothing has been changed. Mend it, or copy the last good save over it: `{disk.copy}`."
@@ -107,28 +118,28 @@ def _has_other_copy(disk: Disk) -> bool:
         if copy is None or (disk.path.exists() and disk.path.read_bytes() == disk.copy.read_bytes()):
             return False
         return bool(_unpacked(toml.parsed(copy), copy))
-    except (Failure, OSError):
+    except (RiskctlError, OSError):
         return False
 
 
 def _unpacked(document: Document, source: Source) -> Saved:
-    unwrapper, key = Unwrapper(), "sources"
+    decoder, key = Decoder(), "sources"
     try:
-        bundles = [thawed(text, unwrapper) for text in document.encoded.sources]
+        bundles = [load_frozen(text, decoder) for text in document.encoded.sources]
         sources, key = {word_for(bundle): bundle for bundle in bundles}, "hidden"
-        hidden = Hidden.model_validate_json(unwrapper.unwrap(document.encoded.hidden))
+        hidden = Hidden.model_validate_json(decoder.unwrap(document.encoded.hidden))
         for box in (hidden.first_box, hidden.box):
             if not {box.rules, box.map or box.rules, *box.packets.values()} <= sources.keys():
-                raise Malformed("A frozen source of this campaign is missing.")
+                raise InputError("A frozen source of this campaign is missing.")
         if len({*hidden.opened} & hidden.box.packets.keys()) != len(hidden.opened):
-            raise Malformed("An open packet of this campaign is missing.")
+            raise InputError("An open packet of this campaign is missing.")
         key = "record"
         for game in document.history:
             # Better to hear of damage now, while the copy is still good, than at an export years later.
-            unwrapper.unwrap(game.record)
+            decoder.unwrap(game.record)
     except ValidationError:
-        raise Malformed("This encoded part is not a campaign's.", toml.place(source, [key])) from None
-    except Malformed as failure:
+        raise InputError("This encoded part is not a campaign's.", toml.place(source, [key])) from None
+    except InputError as failure:
         raise failure.at(toml.place(source, [key])) from None
     world = Lasting(game=document.game, things=document.world)
     return Saved(document.seating, world, tuple(document.history), hidden, sources, source)
@@ -140,26 +151,28 @@ def logged(entry: Logged) -> str:
 
 def _with_log(saved: Saved, save: str, log: bytes, disk: Disk) -> Saved:
     """A last line that is torn was never acknowledged. The log of another save is folded in already."""
-    moves, notes, unwrapper = saved.hidden.moves, saved.hidden.notes, Unwrapper()
+    moves, notes, decoder = saved.hidden.moves, saved.hidden.notes, Decoder()
     lines = log.decode("ascii", errors="replace").split()
     if moves is None:
         return saved
     moves = list(moves)
     for number, line in enumerate(lines, 1):
         try:
-            entry = Logged.model_validate_json(unwrapper.unwrap(line))
-        except (ValidationError, Malformed):
+            entry = Logged.model_validate_json(decoder.unwrap(line))
+        except (ValidationError, InputError):
             if number == len(lines):
                 break
             advice = (
                 "Nothing has been changed. To go on from the move before, delete that line and all after it."
             )
-            raise Malformed(f"Line {number} of the side log `{disk.log}` is damaged.", None, advice) from None
+            raise InputError(
+                f"Line {number} of the side log `{disk.log}` is damaged.", None, advice
+            ) from None
         if entry.save != save:
             return saved
         if entry.keep > len(moves):
             advice = f"Nothing has been changed. To go on from there, delete line {number} and all after it."
-            raise Malformed(f"The side log `{disk.log}` lacks a line before line {number}.", None, advice)
+            raise InputError(f"The side log `{disk.log}` lacks a line before line {number}.", None, advice)
         moves[entry.keep :] = entry.moves
         notes = notes if entry.notes is None else entry.notes
     return saved.changed(moves=moves, notes=notes)

@@ -44,14 +44,14 @@ class SeatRow(Part):
     colour: Name | None = None
 
 
-class Seats(Part):
+class SavedSeating(Part):
     """Of the game in progress, or else of the last one."""
 
     players: list[SeatRow] = Field(default=[], max_length=100)
     options: Values = {}
 
 
-class Standing(Part):
+class PlayerResult(Part):
     name: Text
     score: int | None = None
 
@@ -61,7 +61,7 @@ class PastGame(Part):
     ended: date
     rounds: int
     winners: list[Text]
-    standings: list[Standing]
+    standings: list[PlayerResult]
     opened: list[Text] = []
     record: Encoded  # A transcript: what changed in the box before it, its header, and its moves.
 
@@ -108,7 +108,7 @@ class End(Part):
 
 class Document(Part):
     format: Literal[1]
-    seating: Seats = Seats()
+    seating: SavedSeating = SavedSeating()
     game: Values = {}
     world: Things = {}
     history: list[PastGame] = []

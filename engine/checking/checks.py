@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 
-from ...dsl.errors import Failure, Problem
+from ...dsl.errors import Problem, RiskctlError
 from ...dsl.packets import Packet
 from ...dsl.recovery import follows_from
 from ...dsl.sources import Bundle
@@ -15,7 +15,7 @@ from ..machine.things import Value
 from .compatibility import Fitting, rule_set_problems, way_problems
 from .findings import Finding
 from .playtest import Playtest
-from .spoilers import Discretion
+from .spoilers import SpoilerFilter
 
 GAMES = 16  # For each packet.
 _FRESH_COMPANY = 4  # Of the other packets that are being checked, how many join one in its trials.
@@ -25,7 +25,7 @@ Lost = Mapping[Bundle, frozenset[str]]
 _NOTHING_LOST: Lost = MappingProxyType({})
 
 
-class Examination:
+class Check:
     """Of some `packets` in a box, and with `whole`, of its rule set too."""
 
     def __init__(
@@ -37,26 +37,26 @@ class Examination:
         self.lost = lost
         self.opened: tuple[str, ...] = ()
         self.options: Mapping[str, Value] = {}
-        self.discretion = Discretion(box, ())
+        self.discretion = SpoilerFilter(box, ())
         self.games = 0
         self._unsound: set[str | None] = set()  # What cannot be played. None is the rule set.
         self._rivals: set[frozenset[str]] = set()
 
     @classmethod
-    def for_campaign(cls, game: Game, packets: Sequence[Packet], lost: Lost = _NOTHING_LOST) -> Examination:
+    def for_campaign(cls, game: Game, packets: Sequence[Packet], lost: Lost = _NOTHING_LOST) -> Check:
         """Of packets that are to join a campaign's box. No finding tells of a packet that is sealed there."""
         own = {packet.name: packet for packet in packets}
         examination = cls(game.box.holding([*(game.box.packets | own).values()]), packets, lost=lost)
         examination.opened = game.opened
         examination.options = game.world.options
         hidden = [name for name in game.box.packets if name not in (*game.opened, *own)]
-        examination.discretion = Discretion(examination.box, hidden)
+        examination.discretion = SpoilerFilter(examination.box, hidden)
         return examination
 
     def findings(self, games: int = GAMES, seed: int = 0) -> Iterator[Finding]:
         try:
             yield from map(Finding, self._problems())
-        except Failure as failure:  # The rules are beyond a limit of the checker.
+        except RiskctlError as failure:  # The rules are beyond a limit of the checker.
             yield from map(Finding, failure.problems)
             return
         told: set[str] = set()
@@ -77,7 +77,7 @@ class Examination:
         alone = wayless | {name: self._sifted(fitting.alone(), name) for name, fitting in fittings.items()}
         told: set[tuple[str, str]] = set()
         for index, name in enumerate(self.names):
-            found = [self.discretion.veiled(each, self.box.packets[name]) for each in alone[name]]
+            found = [self.discretion.redacted(each, self.box.packets[name]) for each in alone[name]]
             for other in self.box.packets if name in fittings else ():
                 if other not in (*self.names[: index + 1], *wayless):
                     found += self._clashes(fittings[name], other)
@@ -94,7 +94,7 @@ class Examination:
             # What is broken by itself breaks in ever new ways beside others.
             is_plain = problem.warning or "is already" in " ".join((problem.message, *problem.notes))
             if is_plain or other in self.opened or not self._unsound & {packet.name, other}:
-                yield (discretion.clash if discretion.hides(other) else discretion.veiled)(problem, packet)
+                yield (discretion.clash if discretion.hides(other) else discretion.redacted)(problem, packet)
 
     def _sifted(self, problems: list[Problem], name: str | None) -> list[Problem]:
         """Without what may only follow from a line that could not be read."""
@@ -113,7 +113,7 @@ class Examination:
         try:
             for finding in playtest.run(games, self._companies(name) if name else ()):
                 yield from self._discreet(finding, name)
-        except Failure as failure:  # The rules went wrong before any game could begin.
+        except RiskctlError as failure:  # The rules went wrong before any game could begin.
             for problem in failure.problems:
                 yield from self._discreet(Finding(problem), name)
         self.games += playtest.games
@@ -122,7 +122,7 @@ class Examination:
         if name is None:
             yield finding
         elif not any(map(self.discretion.hides, finding.packets)):
-            yield finding._replace(problem=self.discretion.veiled(finding.problem, self.box.packets[name]))
+            yield finding._replace(problem=self.discretion.redacted(finding.problem, self.box.packets[name]))
         elif name in finding.packets:
             yield Finding(
                 self.discretion.clash(finding.problem._replace(warning=False), self.box.packets[name])

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...dsl.amendments import Outline
-from ...dsl.errors import Malformed, Problem, Span
+from ...dsl.amendments import AmendedRules
+from ...dsl.errors import InputError, Problem, Span
 from ...dsl.packets import Packet
 from ...dsl.recovery import missing_name
 from ...dsl.rulebook import Rulebook
@@ -21,7 +21,7 @@ Order = tuple[str, ...]
 
 
 def rule_set_problems(box: Box) -> list[Problem]:
-    book = check(Outline(box.base, [_blank(packet) for packet in box.packets.values()], ()))
+    book = check(AmendedRules(box.base, [_blank(packet) for packet in box.packets.values()], ()))
     found = [*book.problems, *leaks(book, None)]
     if not any(phase.stage == "turn" for phase in book.phases):
         advice = "Declare one, as in `phase play in turn`, and an action for it."
@@ -44,7 +44,7 @@ class Fitting:
         packet, way = self.packet, self.way
         sealed, opened = self._book(way[:-1], way), self._book(way, way)
         theirs = {each.key for each in self._book(way[:-1], way[:-1]).problems} if way[:-1] else set[object]()
-        found = {each.key: each for each in (*sealed.problems, *opened.problems, *opened.outline.conflicts)}
+        found = {each.key: each for each in (*sealed.problems, *opened.problems, *opened.amended.conflicts)}
         ours = self._blamed(
             [self._hinted(each) for key, each in found.items() if key not in theirs], way, way
         )
@@ -91,14 +91,14 @@ class Fitting:
         """The rules with these packets open. Of one that is not `present`, only the name is left."""
         packets = {name: each if name in present else _blank(each) for name, each in self.box.packets.items()}
         packets |= {ours.name: ours} if ours else {}
-        return check(Outline(self.box.base, list(packets.values()), order))
+        return check(AmendedRules(self.box.base, list(packets.values()), order))
 
     def _troubles(self, order: Order, present: Sequence[str], ours: Packet | None = None) -> list[Problem]:
         book = self._book(order, present, ours)
-        outline = book.outline
-        sealed = [each for each in outline.packets.values() if each.opens and outline.is_sealed(each)]
+        amended = book.amended
+        sealed = [each for each in amended.packets.values() if each.opens and amended.is_sealed(each)]
         stuck = [each._replace(warning=True) for packet in sealed for each in never_opens(book, packet)]
-        return [*book.problems, *outline.conflicts, *stuck]
+        return [*book.problems, *amended.conflicts, *stuck]
 
     def _blamed(
         self, problems: list[Problem], order: Order, present: Sequence[str], other: str = ""
@@ -137,7 +137,7 @@ def way_problems(box: Box, name: str) -> list[Problem]:
     """A packet that it needs is missing, or needs it in turn."""
     try:
         box.way_to(name)
-    except Malformed as failure:
+    except InputError as failure:
         return failure.problems
     return []
 

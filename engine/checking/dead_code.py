@@ -11,7 +11,7 @@ from ...dsl.typecheck.checker import OVER
 from ...dsl.types import FLAG
 from ..compiler.analysis import Analysis
 from .conditions import can_hold
-from .statement_order import Line, all_lines, running, warning
+from .statement_order import StatementRow, all_lines, running, warning
 
 _BETWEEN_TURNS = ("game_start", "setup_end", "round_start", "turn_end", "round_end", "game_end")
 # The events after which a lifetime runs out before anyone moves again.
@@ -33,7 +33,7 @@ def idle_lines(book: Rulebook, author: str | None, offered: set[str]) -> Iterato
                 yield from idle.out_of_time(line, lines[index + 1 :])
 
 
-def _never_runs(line: Line, above: Line | None) -> Iterator[Problem]:
+def _never_runs(line: StatementRow, above: StatementRow | None) -> Iterator[Problem]:
     span = line.statement.span
     match line.statement:
         case t.If(test) | t.While(test) | t.For(t.Loop(condition=test)) if test and not can_hold(test):
@@ -47,11 +47,13 @@ def _never_runs(line: Line, above: Line | None) -> Iterator[Problem]:
         yield warning("This line never runs.", span, advice)
 
 
-def _surroundings(line: Line) -> object:
+def _surroundings(line: StatementRow) -> object:
     return line.tests, line.loops, line.site.rule
 
 
-def _never_read(line: Line, lines: list[Line], index: int, offered: set[str]) -> Iterator[Problem]:
+def _never_read(
+    line: StatementRow, lines: list[StatementRow], index: int, offered: set[str]
+) -> Iterator[Problem]:
     """A `let`, or a change to one or to a parameter, that comes after its last use."""
     rule, bind = line.rule, line.statement
     if not isinstance(bind, t.Bind) or bind.local is rule.result:
@@ -85,7 +87,7 @@ class _Idle:
         self.ending = phases + [rule for rule in book.of_form("action") if set() < _within(rule) <= names]
 
     def never_allowed(self, rule: Rule) -> Iterator[Problem]:
-        for clause in rule.said("require", "until") if rule.form != "always" else ():
+        for clause in rule.clauses_of("require", "until") if rule.form != "always" else ():
             # A plain `require false` is how a move is forbidden with a reason.
             is_meant = clause.when or isinstance(clause.value, t.Constant)
             if clause.site.author == self.author and not is_meant and not can_hold(clause.value):
@@ -94,7 +96,7 @@ class _Idle:
             advice = "For a move after the last turn, use a phase `in ending`."
             yield warning("No move can be made once the game is `over`.", rule.span, advice)
 
-    def out_of_time(self, line: Line, later: list[Line]) -> Iterator[Problem]:
+    def out_of_time(self, line: StatementRow, later: list[StatementRow]) -> Iterator[Problem]:
         span, name = line.statement.span, line.rule.name
         event = "game_end" if line.rule in self.ending else name if line.rule.form == "event" else ""
         match line.statement:
@@ -112,7 +114,7 @@ class _Idle:
             case _:
                 pass
 
-    def _is_read(self, attribute: Attribute, later: list[Line]) -> bool:
+    def _is_read(self, attribute: Attribute, later: list[StatementRow]) -> bool:
         """Before it starts afresh: by the rest of the rule, a test for the end, the ending or an audience."""
         called = [each.statement.rule for each in later if isinstance(each.statement, t.Run)]
         rules = running(self.lines, [*called, *self.ending, self.book.rules["victory_check"]])

@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...dsl.errors import Failure, Fault, Source
+from ...dsl.errors import RiskctlError, RuleError, Source
 from ...dsl.rulebook import Site
 from ...dsl.transcript import read_line, spans
 from ..box.box import Box
 from ..game.game import Game
 from ..machine.things import Value
-from ..transcript.runner import Referee
+from ..transcript.runner import TranscriptRunner
 
 SCRIPT = "<transcript>"
 
 Step = tuple[str, ...]  # The lines of one move: its chance, the action, and the answers.
 
 
-class Witness(Game):
+class FailureRecorder(Game):
     def __init__(self, box: Box, traced: bool = False, narrating: bool = True) -> None:
         super().__init__(box, traced=traced)
         self.runtime.narrating = narrating  # A sentence that is never worded cannot fail.
@@ -39,32 +39,32 @@ class Witness(Game):
         self.undone = keep, tuple(self.record.entry_lines(keep))
         super().undo(keep)
 
-    def mark_of(self, failure: Failure) -> object:
+    def mark_of(self, failure: RiskctlError) -> object:
         """Equal for the same mistake in the rules, whoever met it and wherever on the board."""
         problem = failure.problems[-1]
         in_the_rules = problem.span is not None and problem.span.source.name != SCRIPT
         where = str(problem.span) if in_the_rules else problem.notes[:1] or problem.message
-        return isinstance(failure, Fault) or (failure.status, self.undone is not None), where
+        return isinstance(failure, RuleError) or (failure.status, self.undone is not None), where
 
 
 class Replay(NamedTuple):
-    game: Witness
-    failure: Failure | None
+    game: FailureRecorder
+    failure: RiskctlError | None
     length: int  # How many lines were read.
 
 
-def replay(game: Witness, lines: Sequence[str], conclude: bool = True) -> Replay:
-    referee, length = Referee(game=game), 0
+def replay(game: FailureRecorder, lines: Sequence[str], conclude: bool = True) -> Replay:
+    runner, length = TranscriptRunner(game=game), 0
     try:
         for span in spans(Source(SCRIPT, "\n".join(lines))):
             length += 1
             game.forget()
             if line := read_line(span):
-                referee.feed(line)
+                runner.feed(line)
         if conclude:
-            referee.conclude()
+            runner.conclude()
         else:
-            referee.seated()
-    except Failure as failure:
+            runner.seated()
+    except RiskctlError as failure:
         return Replay(game, failure, length)
     return Replay(game, None, length)

@@ -5,17 +5,17 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.errors import Failure, Problem, Refused, Span, Unmet
+from ...dsl.errors import ExpectationFailed, IllegalMove, Problem, RiskctlError, Span
 from ...dsl.text import listing
 from ..box.box import Box
 from ..compiler.analysis import Analysis
 from ..game.invariants import Broken
-from .failure_recorder import SCRIPT, Witness, replay
+from .failure_recorder import SCRIPT, FailureRecorder, replay
 from .packet_names import owns
 from .repro_script import Script
 from .shrinking import shrink
 from .statement_order import all_lines
-from .trial import Mishap
+from .trial import Failure
 
 
 class Finding(NamedTuple):
@@ -25,10 +25,10 @@ class Finding(NamedTuple):
     blamed: str | None = None  # The packet, if it is not the rule set itself.
 
 
-def finding_of(box: Box, mishap: Mishap, on_trial: str | None) -> Finding:
+def finding_of(box: Box, mishap: Failure, on_trial: str | None) -> Finding:
     script, failure, game = shrink(box, mishap), mishap.failure, None
-    if script and not isinstance(failure, Unmet):
-        game, again, _ = replay(Witness(script.box, traced=True), script.lines)
+    if script and not isinstance(failure, ExpectationFailed):
+        game, again, _ = replay(FailureRecorder(script.box, traced=True), script.lines)
         failure = again or failure
     box = script.box if script else box
     problem = _worded(failure)
@@ -46,22 +46,22 @@ def finding_of(box: Box, mishap: Mishap, on_trial: str | None) -> Finding:
     return Finding(problem, script, tuple(box.packets), name)
 
 
-def _worded(failure: Failure) -> Problem:
+def _worded(failure: RiskctlError) -> Problem:
     message, span, notes, _ = failure.problems[-1]
     if isinstance(failure, Broken):
         return Problem(f"This leads to a position that the rules forbid: {message}", span, notes)
-    if isinstance(failure, Refused):
+    if isinstance(failure, IllegalMove):
         advice = "Test an action with `if can ACTION(...)` before a step does it."
         return Problem(f"A move that the rules offer is then refused: {message}", span, (*notes, advice))
-    if isinstance(failure, Unmet):
+    if isinstance(failure, ExpectationFailed):
         return Problem(message, span, ("If it is meant to be that long, give it a `round_limit`.",), True)
     return Problem(message, span, notes)
 
 
-def _culprit(game: Witness, failure: Failure, name: str | None) -> Span | None:
+def _culprit(game: FailureRecorder, failure: RiskctlError, name: str | None) -> Span | None:
     """The line of a packet that most likely led to a failure in another's rule."""
     if not game.undone:  # No move failed: there was none to make.
-        guards = [each for verb, _ in game.open_verbs() for each in verb.rule.said("require")]
+        guards = [each for verb, _ in game.open_verbs() for each in verb.rule.clauses_of("require")]
         return next((each.span for each in reversed(guards) if name and each.site.author == name), None)
     book = game.box.book(tuple(dict.fromkeys((*game.opened, *(game.box.way_to(name) if name else ())))))
     ours = [line for lines in all_lines(book).values() for line in lines if line.site.author == name]

@@ -8,23 +8,23 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...dsl import syntax as s
-from ...dsl.amendments import Outline
-from ...dsl.errors import Failure, Malformed, Problem, did_you_mean
+from ...dsl.amendments import AmendedRules
+from ...dsl.errors import InputError, Problem, RiskctlError, did_you_mean
 from ...dsl.packets import Packet, packets_in, split
-from ...dsl.recovery import Salvage, salvage
+from ...dsl.recovery import Recovery, recover
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle
-from ...dsl.text import fold, quote
+from ...dsl.text import name_key, quote
 from ...dsl.typecheck.checker import check
 from ..box import loading
 from ..box.box import Box
 from ..game.game import Game
-from .checks import Examination
+from .checks import Check
 
 _PACKETS = "packets"  # The folder of a rule set's own.
 
 
 @dataclass
-class Pile:
+class InputGroup:
     """A rule set, and what is to be checked with it."""
 
     rules: Bundle
@@ -39,7 +39,7 @@ class Subjects:
     def __init__(self, rules: Bundle, campaign: Game | None = None) -> None:
         self.problems: list[Problem] = []  # Of reading: files that are missing, and slips of syntax.
         self.lost: dict[Bundle, frozenset[str]] = {}  # For each file with slips: the words of those lines.
-        self.piles: dict[Path, Pile] = {}
+        self.piles: dict[Path, InputGroup] = {}
         self._rules = rules
         self._campaign = campaign
         self._seen: set[Path] = set()
@@ -47,44 +47,44 @@ class Subjects:
     def add(self, word: str) -> None:
         try:
             paths = self._paths(word)
-        except Failure as failure:
+        except RiskctlError as failure:
             self.problems += failure.problems
             return
         for path in paths:
             try:
                 self._add_file(path)
-            except Failure as failure:
+            except RiskctlError as failure:
                 self.problems += failure.problems
 
-    def examinations(self) -> list[Examination]:
+    def examinations(self) -> list[Check]:
         """Call it when all has been added, and before reading `problems`."""
-        found: list[Examination] = []
+        found: list[Check] = []
         for pile in self.piles.values():
             try:
                 found += self._examinations(pile)
-            except Failure as failure:
+            except RiskctlError as failure:
                 self.problems += failure.problems
         return found
 
-    def _examinations(self, pile: Pile) -> Iterator[Examination]:
+    def _examinations(self, pile: InputGroup) -> Iterator[Check]:
         packets: dict[str, Packet] = {}
         own = [] if self._campaign else _residents(pile.rules, pile.packets)
         for packet in (*own, *pile.packets):
             try:
                 Box.of(pile.rules, [packets.setdefault(packet.name, packet), packet])
-            except Malformed as failure:
+            except InputError as failure:
                 self.problems += failure.problems
         checked = [each for each in pile.packets if packets[each.name].bundle.texts == each.bundle.texts]
         if self._campaign:
             if pile.whole or pile.maps:
                 advice = "Check a rule set or a map without `--campaign`."
-                raise Malformed("Only packets are checked against a campaign.", None, advice)
-            yield Examination.for_campaign(self._campaign, checked, self.lost)
+                raise InputError("Only packets are checked against a campaign.", None, advice)
+            yield Check.for_campaign(self._campaign, checked, self.lost)
             return
         if checked or pile.whole:
-            yield Examination(Box.of(pile.rules, [*packets.values()]), checked, pile.whole, self.lost)
+            yield Check(Box.of(pile.rules, [*packets.values()]), checked, pile.whole, self.lost)
         for board in pile.maps:
-            yield Examination(Box.of(pile.rules, [], board), [], board not in self.lost, self.lost)
+            yield Check(Box.of(pile.rules, [], board), [], board not in self.lost, self.lost)
 
     def _paths(self, word: str) -> list[Path]:
         path = Path(word)
@@ -93,23 +93,23 @@ class Subjects:
                 each for each in path.rglob("*") if each.suffix.lower() == SUFFIX and each.is_file()
             )
             if not files:
-                raise Malformed(f"There is no `{SUFFIX}` file under `{path}`.")
+                raise InputError(f"There is no `{SUFFIX}` file under `{path}`.")
             used = {part for file in files for part in _parts(file)}
             return [file for file in files if file.resolve() not in used] or files[:1]
         if path.suffix.lower() == ".game":
-            raise Malformed(f"`{word}` is a transcript.", None, f"Play it with `riskctl run {word}`.")
+            raise InputError(f"`{word}` is a transcript.", None, f"Play it with `riskctl run {word}`.")
         if found := next((each for each in (path, Path(word + SUFFIX)) if _is(each, Path.is_file)), None):
             return [found]
         shipped = {each.stem: each for each in loading.EXAMPLES.glob(f"*{SUFFIX}")}
         shipped |= {each.parent.name: each for each in SHIPPED.rglob(loading.MAIN)}
         own = {each.name: _path(each.bundle) for each in loading.own_packets(self._rules)}
-        if found := (shipped | own).get(fold(word)):
+        if found := (shipped | own).get(name_key(word)):
             return [found]
         beside = (
             [str(each) for each in path.parent.glob(f"*{SUFFIX}")] if _is(path.parent, Path.is_dir) else []
         )
         advice = did_you_mean(word, [*beside, *shipped], "Give a rule file, a folder, or a shipped name.")
-        raise Malformed(f"There is no file, packet or rule set `{word}`.", None, advice)
+        raise InputError(f"There is no file, packet or rule set `{word}`.", None, advice)
 
     def _add_file(self, path: Path) -> None:
         if path.resolve() in self._seen:
@@ -117,7 +117,7 @@ class Subjects:
         self._seen.add(path.resolve())
         if path.suffix.lower() == ".map":
             return self._pile().maps.append(loading.find_map(str(path)))
-        mended = salvage(Bundle.read(path))
+        mended = recover(Bundle.read(path))
         declarations = mended.bundle.module().declarations
         if (
             not self._campaign
@@ -147,22 +147,22 @@ class Subjects:
         if not any(isinstance(each, s.Rule) and each.form == "phase" for each in declarations):
             return True
         alone, on_top = (
-            check(Outline(base, [], ())).problems
+            check(AmendedRules(base, [], ())).problems
             for base in (declarations, self._rules.module().declarations + declarations)
         )
         return len(on_top) < len(alone)
 
-    def _add_packets(self, mended: Salvage, pile: Pile) -> None:
+    def _add_packets(self, mended: Recovery, pile: InputGroup) -> None:
         bundle = self._noted(mended)
         declarations = bundle.module().declarations
         if not declarations and not mended.problems:
             advice = "`riskctl new NAME` writes a packet to start from."
-            raise Malformed(f"`{_path(bundle)}` holds no rules.", None, advice)
+            raise InputError(f"`{_path(bundle)}` holds no rules.", None, advice)
         if any(isinstance(each, s.Packet) for each in declarations):
             pile.packets += split(declarations, bundle)
         elif declarations:
             # The missing line is supplied from a file in front, so that all the rest is checked where it is.
-            name = re.sub(r"\W", "_", f"packet_{fold(Path(bundle.root).stem)}")
+            name = re.sub(r"\W", "_", f"packet_{name_key(Path(bundle.root).stem)}")
             front = f"{name}{SUFFIX}", f"packet {name}\n  opens at once\nuse {quote(bundle.root)}\n"
             fronted = bundle._replace(root=front[0], texts=(front, *bundle.texts))
             self.lost[fronted] = mended.lost
@@ -170,16 +170,16 @@ class Subjects:
             if "packet" not in mended.lost:
                 split(declarations, bundle)  # It says what is missing.
 
-    def _noted(self, mended: Salvage) -> Bundle:
+    def _noted(self, mended: Recovery) -> Bundle:
         self.problems += mended.problems
         if mended.problems:
             self.lost[mended.bundle] = mended.lost
         return mended.bundle
 
-    def _pile(self, main: Path | None = None) -> Pile:
+    def _pile(self, main: Path | None = None) -> InputGroup:
         key = (main or _path(self._rules)).resolve()
         if key not in self.piles:
-            self.piles[key] = Pile(self._noted(salvage(Bundle.read(main) if main else self._rules)))
+            self.piles[key] = InputGroup(self._noted(recover(Bundle.read(main) if main else self._rules)))
         return self.piles[key]
 
 
@@ -188,7 +188,7 @@ def _residents(rules: Bundle, known: Sequence[Packet]) -> list[Packet]:
     found: list[Packet] = []
     for file in _own_files(_path(rules)):
         same = [each for each in known if _path(each.bundle).resolve() == file.resolve()]
-        bundle = salvage(Bundle.read(file)).bundle
+        bundle = recover(Bundle.read(file)).bundle
         declarations = bundle.module().declarations
         found += same or (
             split(declarations, bundle) if declarations and isinstance(declarations[0], s.Packet) else []
@@ -208,7 +208,7 @@ def _parts(file: Path) -> set[Path]:
     """The files that a rule file uses."""
     try:
         return {(file.parent / name).resolve() for name, _ in Bundle.read(file).texts[1:]}
-    except Failure:
+    except RiskctlError:
         return set()
 
 

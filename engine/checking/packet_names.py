@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from ...dsl import syntax as s
-from ...dsl.amendments import Outline
+from ...dsl.amendments import AmendedRules
 from ...dsl.errors import Span
 from ...dsl.packets import Packet
 from ...dsl.recovery import words_in
@@ -92,7 +92,7 @@ class _Footprint:
 def _leaning(box: Box) -> dict[str, set[str]]:
     """For each value, action and attribute of the rule set, the names of those that it is worked out from."""
     graph: dict[str, set[str]] = {}
-    for rule in check(Outline(box.base, [], ())).every_rule():
+    for rule in check(AmendedRules(box.base, [], ())).every_rule():
         if rule.result or rule.form == "action":
             leaned_on = {each.name.rpartition(".")[2] for each in leans_on(rule)}
             graph.setdefault(rule.name.rpartition(".")[2], set()).update(leaned_on)

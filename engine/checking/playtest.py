@@ -9,7 +9,7 @@ from random import Random
 from types import MappingProxyType
 
 from ...dsl import terms as t
-from ...dsl.errors import Failure
+from ...dsl.errors import RiskctlError
 from ..box.box import Box
 from ..game.game import Game
 from ..game.invariants import Broken
@@ -108,7 +108,7 @@ class Playtest:
         def is_allowed(size: int) -> bool:
             try:
                 Game(box).seat(self._seating(size))
-            except Failure as failure:
+            except RiskctlError as failure:
                 return not isinstance(failure, Broken)
             return True
 

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from ...dsl.errors import Failure
+from ...dsl.errors import RiskctlError
 from ...dsl.sources import Bundle
 from ...dsl.transcript import spell
 from ..box import loading
@@ -50,7 +50,7 @@ def _is_shipped_as(bundle: Bundle, name: str, rules: Bundle) -> bool:
         if bundle is rules:
             return loading.find_rules(name).texts == bundle.texts
         found = loading.find_packets(name, loading.find_rules(shipped_name(rules) or loading.DEFAULT_RULES))
-    except Failure:
+    except RiskctlError:
         return False
     return found[0].bundle.texts == bundle.texts and (
         shipped_name(rules) is not None or found[0].name == shipped_name(bundle)

@@ -11,7 +11,7 @@ from ...dsl.rulebook import Attribute, Rule, Rulebook
 from ...dsl.text import listing
 from ...dsl.typecheck.statements import KEPT_BY_THE_ENGINE
 from ..compiler.analysis import Analysis
-from .statement_order import Line, all_lines, attributes_changed, running
+from .statement_order import StatementRow, all_lines, attributes_changed, running
 
 _TURNED_BY_THE_ENGINE = (*KEPT_BY_THE_ENGINE, "round", "game_number")
 
@@ -22,12 +22,12 @@ class Reveals:
         # Rules with problems may lean on one another in a circle.
         self._reads = _read_directly if book.problems else Analysis(book).reads
 
-    def is_public(self, secret: Attribute, line: Line) -> bool:
+    def is_public(self, secret: Attribute, line: StatementRow) -> bool:
         """A key must be set or tested on the way here. One that the engine turns may hold anywhere."""
         keys = self._keys(secret)
         if _is_for_the_table(secret) or any(key.name in _TURNED_BY_THE_ENGINE for key in keys):
             return True
-        guards = [(clause.when, clause.value) for clause in line.rule.said("require")]
+        guards = [(clause.when, clause.value) for clause in line.rule.clauses_of("require")]
         touched = [*self._reads(guards), *(key for each in self._ways_to(line) for key in self._before(each))]
         return any(key in touched for key in keys)
 
@@ -47,10 +47,10 @@ class Reveals:
                 return [part for each in test.arguments for part in for_anyone(each)]
             return [test] if isinstance(test, t.Compute) or secret.actor not in t.free_locals(test) else []
 
-        clauses = secret.said("seen if")
+        clauses = secret.clauses_of("seen if")
         return list(self._reads([for_anyone(test) for each in clauses for test in (each.when, each.value)]))
 
-    def _ways_to(self, line: Line) -> list[Line]:
+    def _ways_to(self, line: StatementRow) -> list[StatementRow]:
         """The line, and each call that may lead to its rule."""
         calls = [(each, each.statement) for lines in self.lines.values() for each in lines]
         return [line] + [
@@ -59,7 +59,7 @@ class Reveals:
             if isinstance(call, t.Run) and line.rule in running(self.lines, [call.rule])
         ]
 
-    def _before(self, line: Line) -> list[Rule]:
+    def _before(self, line: StatementRow) -> list[Rule]:
         """What its rule has changed before a line, and what the line's conditions and earlier stops test."""
         lines = self.lines[line.rule]
         earlier = lines[: next(index for index, each in enumerate(lines) if each is line)]
@@ -72,7 +72,7 @@ class Reveals:
 
 def _is_for_the_table(secret: Attribute) -> bool:
     """As by `seen if viewer == none`."""
-    parts = t.walk([clause.value for clause in secret.said("seen if")])
+    parts = t.walk([clause.value for clause in secret.clauses_of("seen if")])
     return any(
         isinstance(each, t.Apply) and each.function == "is" and secret.actor in each.arguments
         for each in parts

@@ -9,7 +9,7 @@ from ...dsl.errors import Problem
 from ...dsl.rulebook import Attribute, Rule, Rulebook
 from ...dsl.types import FLAG
 from .reveals import Reveals
-from .statement_order import Line, attributes_changed, lines_of, warning
+from .statement_order import StatementRow, attributes_changed, lines_of, warning
 
 _SHRINKING = ("without", "without_all", "list")
 _DEEPEST = 3  # Values within values. What lies deeper is not a direct case.
@@ -31,7 +31,7 @@ class _Secrets:
         self.reveals = Reveals(book)
         self._followed: list[Rule] = []
 
-    def shown(self, rule: Rule, held: Held) -> Iterator[tuple[Line, Problem]]:
+    def shown(self, rule: Rule, held: Held) -> Iterator[tuple[StatementRow, Problem]]:
         """Follows the secrets through the names of one rule."""
         lines = self.reveals.lines[rule]
         held = held | dict(pair for line in lines for pair in _put_away(line))
@@ -50,14 +50,14 @@ class _Secrets:
                     pass
             yield from [(line, problem)] if problem else []
 
-    def _kept(self, line: Line, term: t.Term, held: Held) -> Attribute | None:
+    def _kept(self, line: StatementRow, term: t.Term, held: Held) -> Attribute | None:
         """The secret that a term carries, if it is still one at this line."""
         secret = _carried(term, held)
         if secret and not self.reveals.is_public(secret, line) and not _is_given_up(secret, line.rule):
             return secret
         return None
 
-    def _veiled(self, line: Line, text: t.Term) -> Problem | None:
+    def _veiled(self, line: StatementRow, text: t.Term) -> Problem | None:
         for part in text.parts if isinstance(text, t.Phrase) else (text,):
             secret = _carried(part, {}, at_all=True)
             if secret and not self.reveals.is_public(secret, line) and not self._is_fog(secret):
@@ -68,10 +68,10 @@ class _Secrets:
 
     def _is_fog(self, secret: Attribute) -> bool:
         """Whoever hides what was public means it to show as `?`."""
-        hiders = {clause.site.step.origin for clause in secret.said("seen if")}
+        hiders = {clause.site.step.origin for clause in secret.clauses_of("seen if")}
         return secret.origin != self.author and hiders == {self.author}
 
-    def _said(self, line: Line, text: t.Term, held: Held) -> Problem | None:
+    def _said(self, line: StatementRow, text: t.Term, held: Held) -> Problem | None:
         """A sentence veils what it reads, but not what a name has read for it."""
         for local in t.free_locals(text):
             if (secret := self._kept(line, local, held)) and _carried(text, {local: secret}) is secret:
@@ -79,14 +79,14 @@ class _Secrets:
                 return warning(message, line.statement.span, self.reveals.advice(secret))
         return None
 
-    def _copied(self, line: Line, target: Attribute, value: t.Term, held: Held) -> Problem | None:
+    def _copied(self, line: StatementRow, target: Attribute, value: t.Term, held: Held) -> Problem | None:
         if secret := self._kept(line, value, held):
             message = f"This copies the secret `{secret.word}` to `{target.word}`, which everyone sees."
             advice = f"Hide `{target.word}` too, with `seen if`."
             return warning(message, line.statement.span, advice, self.reveals.advice(secret))
         return None
 
-    def _handed_on(self, line: Line, call: t.Run, held: Held) -> Problem | None:
+    def _handed_on(self, line: StatementRow, call: t.Run, held: Held) -> Problem | None:
         given = zip(call.rule.locals, call.arguments, strict=False)
         for local, argument in given if call.rule not in self._followed else ():
             if secret := self._kept(line, argument, held):
@@ -135,10 +135,12 @@ def _carried(
             return None
 
 
-def _put_away(line: Line) -> Iterator[tuple[t.Local, Attribute]]:
+def _put_away(line: StatementRow) -> Iterator[tuple[t.Local, Attribute]]:
     """A name whose value a packet stores as its secret, as a bid is, is a secret itself."""
     match line.statement:
-        case t.Write(_, attribute, t.Local() as local) if attribute.said("seen if") and local.type != FLAG:
+        case t.Write(_, attribute, t.Local() as local) if (
+            attribute.clauses_of("seen if") and local.type != FLAG
+        ):
             yield from [(local, attribute)] if attribute.origin == line.site.author else []
         case _:
             pass
@@ -147,7 +149,7 @@ def _put_away(line: Line) -> Iterator[tuple[t.Local, Attribute]]:
 def _is_given_up(secret: Attribute, rule: Rule) -> bool:
     """Whether a rule takes items out of a hidden list: what is laid on the table is no longer a secret."""
 
-    def shrinks(line: Line) -> bool:
+    def shrinks(line: StatementRow) -> bool:
         match line.statement:
             case t.Write(_, attribute, t.Apply(function)):
                 return attribute is secret and function in _SHRINKING

@@ -10,26 +10,26 @@ import time
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from ...dsl.errors import Unmet
+from ...dsl.errors import ExpectationFailed
 from ..box.box import Box
 from ..game.flow import Stage
 from ..game.record import written
-from .failure_recorder import Replay, Step, Witness, replay
+from .failure_recorder import FailureRecorder, Replay, Step, replay
 from .positions import changes, position
 from .repro_script import Script
-from .trial import Mishap
+from .trial import Failure
 
 _PATIENCE = 4  # Seconds of work, after which the shortest so far will do.
 _SETTING = re.compile(r' \w+=(?:\[[^\]]*\]|"(?:[^"\\]|\\.)*"|\S+)')
 
 
-def shrink(box: Box, mishap: Mishap) -> Script | None:
+def shrink(box: Box, mishap: Failure) -> Script | None:
     """The packets that have no part in the failure are taken out of the box too."""
     return _Shrinker(box, mishap).run()
 
 
 class _Shrinker:
-    def __init__(self, box: Box, mishap: Mishap) -> None:
+    def __init__(self, box: Box, mishap: Failure) -> None:
         self.box = box
         self.mishap = mishap
         self.deadline = time.process_time() + _PATIENCE / (3 if mishap.is_costly else 1)
@@ -38,7 +38,9 @@ class _Shrinker:
         lines = next(filter(None, map(self._failing, self._candidates())), None)
         if lines is None:
             return None
-        if not isinstance(self.mishap.failure, Unmet):  # A game can be made endless by taking lines away.
+        if not isinstance(
+            self.mishap.failure, ExpectationFailed
+        ):  # A game can be made endless by taking lines away.
             lines = self._fewer_lines(self._fewer_words(self._fewer_lines(lines)))
             lines = self._fewer_players(lines)
         for name in reversed(list(self.box.packets)):
@@ -46,17 +48,17 @@ class _Shrinker:
             if not any(needed.text == name for each in rest for needed in each.needs):
                 self.box = whole.holding(rest)
                 self.box = self.box if self._failing(lines) else whole
-        quiet = replay(Witness(self.box, narrating=False), lines)
+        quiet = replay(FailureRecorder(self.box, narrating=False), lines)
         return Script(self.box, lines, needs_narration=not self._is_the_same(quiet))
 
     def _is_the_same(self, outcome: Replay) -> bool:
-        if isinstance(self.mishap.failure, Unmet):
-            return isinstance(outcome.failure, Unmet)
+        if isinstance(self.mishap.failure, ExpectationFailed):
+            return isinstance(outcome.failure, ExpectationFailed)
         return outcome.failure is not None and outcome.game.mark_of(outcome.failure) == self.mishap.mark
 
     def _failing(self, lines: list[str]) -> list[str] | None:
         """The lines up to the one that fails, if they fail as the trial did."""
-        outcome = replay(Witness(self.box), lines)
+        outcome = replay(FailureRecorder(self.box), lines)
         return lines[: outcome.length] if self._is_the_same(outcome) else None
 
     # Staging
@@ -64,24 +66,24 @@ class _Shrinker:
     def _candidates(self) -> Iterator[list[str]]:
         """Positions further and further back with the moves since, and last of all the whole record."""
         steps, back = self.mishap.steps, 1
-        if isinstance(self.mishap.failure, Unmet):
-            yield [*steps[0], *self._openings(Witness(self.box)), *steps[-1]]
+        if isinstance(self.mishap.failure, ExpectationFailed):
+            yield [*steps[0], *self._openings(FailureRecorder(self.box)), *steps[-1]]
         while back < len(steps) - 1 and not self._is_late():
-            stood = replay(Witness(self.box), _lines(steps[:-back]), conclude=False)
+            stood = replay(FailureRecorder(self.box), _lines(steps[:-back]), conclude=False)
             for opens_first in (True, False) if not stood.failure and not stood.game.question else ():
                 yield self._staged(stood.game, opens_first) + _lines(steps[-back:])
             back += 1 if back < 4 else back
         yield _lines(steps)
 
-    def _openings(self, game: Witness) -> list[str]:
+    def _openings(self, game: FailureRecorder) -> list[str]:
         names = game.opened or self.mishap.openings
         return [self.mishap.openings[name] for name in names if not self.box.packets[name].opens_at_once]
 
-    def _staged(self, game: Witness, opens_first: bool) -> list[str]:
+    def _staged(self, game: FailureRecorder, opens_first: bool) -> list[str]:
         wanted, openings = position(game), self._openings(game) if game.opened else []
 
         def toward(verb: str, lines: list[str]) -> list[str]:
-            stood = replay(Witness(self.box), lines, conclude=verb == "correct")
+            stood = replay(FailureRecorder(self.box), lines, conclude=verb == "correct")
             return lines if stood.failure else [*lines, *changes(verb, position(stood.game), wanted)]
 
         lines = [*self.mishap.steps[0], *openings * opens_first]

@@ -13,7 +13,7 @@ from ..box.box import Box
 from .packet_names import declared_names, owns
 
 
-class Discretion:
+class SpoilerFilter:
     def __init__(self, box: Box, hidden: Collection[str]) -> None:
         self.hidden = [box.packets[name] for name in hidden]
         known = [each.bundle for each in box.packets.values() if each.name not in hidden]
@@ -28,7 +28,7 @@ class Discretion:
     def hides(self, name: str) -> bool:
         return any(each.name == name for each in self.hidden)
 
-    def veiled(self, problem: Problem, packet: Packet) -> Problem:
+    def redacted(self, problem: Problem, packet: Packet) -> Problem:
         """A problem of the `packet` itself. Only a hint or a place can tell of another."""
         if self._tells(problem.message) or any(owns(each, problem.span) for each in self.hidden):
             return self.clash(problem, packet)

@@ -17,7 +17,7 @@ _FLOW_EVENTS = (
 )
 
 
-class Line(NamedTuple):
+class StatementRow(NamedTuple):
     statement: t.Statement
     rule: Rule  # For a line of an answer, the rule that asks.
     site: Site
@@ -43,10 +43,10 @@ class Line(NamedTuple):
         return list(t.walk(parts))
 
 
-def lines_of(rule: Rule) -> list[Line]:
+def lines_of(rule: Rule) -> list[StatementRow]:
     """In the order in which they are written, with each answer's lines where it is asked for."""
 
-    def within(block: t.Block, outer: Line) -> Iterator[Line]:
+    def within(block: t.Block, outer: StatementRow) -> Iterator[StatementRow]:
         for statement in block:
             line = outer._replace(statement=statement)
             yield line
@@ -64,14 +64,16 @@ def lines_of(rule: Rule) -> list[Line]:
                 case _:
                     pass
 
-    return [line for site, body in rule.steps for line in within(body, Line(body[0], rule, site, (), ()))]
+    return [
+        line for site, body in rule.steps for line in within(body, StatementRow(body[0], rule, site, (), ()))
+    ]
 
 
-def all_lines(book: Rulebook) -> dict[Rule, list[Line]]:
+def all_lines(book: Rulebook) -> dict[Rule, list[StatementRow]]:
     return {rule: lines_of(rule) for rule in book.every_rule() if rule.form != "answer"}
 
 
-def attributes_changed(line: Line) -> list[Rule]:
+def attributes_changed(line: StatementRow) -> list[Rule]:
     """What a line writes, or draws from."""
     drawn = [
         part.arguments[0] for part in line.terms if isinstance(part, t.Apply) and part.function == "draw"
@@ -79,7 +81,7 @@ def attributes_changed(line: Line) -> list[Rule]:
     return [each.attribute for each in (line.statement, *drawn) if isinstance(each, t.Write | t.Read)]
 
 
-def running(lines: dict[Rule, list[Line]], first: list[Rule] | None = None) -> set[Rule]:
+def running(lines: dict[Rule, list[StatementRow]], first: list[Rule] | None = None) -> set[Rule]:
     """The `first` rules and all that they may set off. By default, all that can ever run."""
     if first is None:
         first = [rule for rule in lines if rule.form != "event" or rule.name in (*_FLOW_EVENTS, OPENING)]

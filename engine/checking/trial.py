@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...dsl import syntax as s
 from ...dsl import terms as t
 from ...dsl.amendments import OPENING
-from ...dsl.errors import Failure, Unmet
+from ...dsl.errors import ExpectationFailed, RiskctlError
 from ...dsl.packets import Packet
 from ...dsl.recovery import words_in
 from ...dsl.rulebook import Rule
@@ -24,7 +24,7 @@ from ..game.flow import Stage
 from ..game.record import Seating, move_line, written
 from ..machine.moves import Move
 from ..machine.things import Value
-from .failure_recorder import Step, Witness
+from .failure_recorder import FailureRecorder, Step
 
 ENDLESS = 60  # Rounds.
 _MOST_GAMES = 3
@@ -48,8 +48,8 @@ class Plan(NamedTuple):
     concedes: bool = False  # Whether a player gives up, which no bot would.
 
 
-class Mishap(NamedTuple):
-    failure: Failure
+class Failure(NamedTuple):
+    failure: RiskctlError
     mark: object
     steps: list[Step]  # From the first game's header to the move that failed.
     openings: dict[str, str]  # For each open packet, a line that opens it as it was opened.
@@ -63,7 +63,7 @@ class Mishap(NamedTuple):
 
 
 class _Stopped(Exception):
-    def __init__(self, mishap: Mishap) -> None:
+    def __init__(self, mishap: Failure) -> None:
         self.mishap = mishap
 
 
@@ -73,7 +73,7 @@ class Trial:
         self.games = 0
         self.has_ended_by_itself = False
         self.has_opened = False
-        self.game = Witness(plan.box)
+        self.game = FailureRecorder(plan.box)
         self.game.runtime.trace = self._notice
         seed = plan.seating.seed
         self._random, self._bots = Random(f"trial/{seed}"), (DefaultBot(seed), RandomBot(seed))
@@ -81,12 +81,12 @@ class Trial:
         self._awaited: list[str] = []  # The events of the packet on trial, once it is ready to open.
         self._seen: Facts | None = None  # Those of such an event, if one has run in this move.
         self._openings: dict[str, str] = {}
-        self._doubts: list[Mishap] = []
+        self._doubts: list[Failure] = []
         self._earlier: list[Step] = []
         self._moves = 0
         self._until = 0.0
 
-    def run(self, until: float) -> Mishap | None:
+    def run(self, until: float) -> Failure | None:
         """Plays on for a whole game after the one in which the packet opened. `until` is a process time."""
         self._until = until
         try:
@@ -115,7 +115,7 @@ class Trial:
                 self._attempt(game.begin)
             elif game["round"] > ENDLESS:
                 turns = ENDLESS * len(game.players)
-                failure = Unmet(f"A game by bots had not ended after {ENDLESS} rounds.")
+                failure = ExpectationFailed(f"A game by bots had not ended after {ENDLESS} rounds.")
                 raise _Stopped(self._mishap(failure, f"autoplay {turns}", "expect phase == over"))
             elif game.stage is Stage.PLAYING and game["round"] >= plan.rounds and self._may_finish():
                 self._attempt(lambda: overrides.finish(game))
@@ -141,7 +141,7 @@ class Trial:
             move = giving_up or self._choose()
             self._attempt(lambda: game.play(move), move)
             clock.tick()
-        except Failure as failure:
+        except RiskctlError as failure:
             raise _Stopped(self._mishap(failure, "autoplay")) from None
         return giving_up is not None
 
@@ -159,7 +159,7 @@ class Trial:
         game.forget()
         try:
             act()
-        except Failure as failure:
+        except RiskctlError as failure:
             mishap = self._mishap(failure, *([move_line(move, signed=True)] if move else []))
             if seats:  # The record is still that of the game before.
                 mishap = mishap._replace(steps=[*self._earlier, game.undone[1] if game.undone else ()])
@@ -175,20 +175,20 @@ class Trial:
         own = (record.entry_lines(index) for index in range(len(record.entries))[:entries])
         return [*self._earlier, *(tuple("\n".join(lines).splitlines()) for lines in own)]
 
-    def _mishap(self, failure: Failure, *last: str) -> Mishap:
+    def _mishap(self, failure: RiskctlError, *last: str) -> Failure:
         """`last` are the lines that meet the failure, unless the game has undone a move that did."""
         entries, lines = self.game.undone or (None, last)
         steps = [*self._steps(entries), tuple("\n".join(lines).splitlines())]
-        return Mishap(failure, self.game.mark_of(failure), steps, dict(self._openings))
+        return Failure(failure, self.game.mark_of(failure), steps, dict(self._openings))
 
     # Opening packets
 
     def _open_next(self) -> None:
         game = self.game
         while self._sealed and not game.question:
-            name, outline = self._sealed[0], game.book.outline
-            is_waiting = outline.is_sealed(outline.packets[name]) and len(self._doubts) < _MOST_TRIES
-            if is_waiting and not (self._is_time(outline.packets[name]) and self._open(name)):
+            name, amended = self._sealed[0], game.book.amended
+            is_waiting = amended.is_sealed(amended.packets[name]) and len(self._doubts) < _MOST_TRIES
+            if is_waiting and not (self._is_time(amended.packets[name]) and self._open(name)):
                 break
             self._sealed.pop(0)
             self._await([])
@@ -229,7 +229,7 @@ class Trial:
         game.forget()
         try:
             facts = self._facts(overrides.facts_needed(game, name), seen)
-        except Failure as failure:
+        except RiskctlError as failure:
             raise _Stopped(self._mishap(failure, f"open {name}")) from None
         try:
             self._attempt(lambda: overrides.open_packet(game, name, facts))

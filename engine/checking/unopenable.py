@@ -9,10 +9,10 @@ from ...dsl.errors import Problem
 from ...dsl.packets import Packet
 from ...dsl.rulebook import Rule, Rulebook
 from .conditions import can_hold
-from .statement_order import Line, all_lines, attributes_changed, running
+from .statement_order import StatementRow, all_lines, attributes_changed, running
 
 
-def unchanging(book: Rulebook, lines: dict[Rule, list[Line]], packet: str) -> list[Rule]:
+def unchanging(book: Rulebook, lines: dict[Rule, list[StatementRow]], packet: str) -> list[Rule]:
     """The attributes of a packet that no rule writes and no fact sets."""
     changed = {each for rule in running(lines) for line in lines[rule] for each in attributes_changed(line)}
     return [

@@ -11,7 +11,7 @@ from ...dsl.errors import Problem
 from ...dsl.packets import Packet
 from ...dsl.rulebook import Rulebook
 from .packet_names import covers, heading
-from .statement_order import Line, all_lines, attributes_changed, running, warning
+from .statement_order import StatementRow, all_lines, attributes_changed, running, warning
 from .unopenable import unchanging
 
 
@@ -59,13 +59,13 @@ def _does_more_than_count(book: Rulebook, declared: s.Declaration, packet: str) 
     if not isinstance(declared, s.Amendment) or declared.path.names[0].text == OPENING:
         return isinstance(declared, s.Given | s.Borders)
 
-    def acts(line: Line) -> bool:
+    def acts(line: StatementRow) -> bool:
         statement = line.statement
         if isinstance(statement, t.Bind):
             return statement.local is line.rule.result and line.rule.origin != packet
         touched = [*attributes_changed(line), *([statement.rule] if isinstance(statement, t.Run) else [])]
         return isinstance(statement, t.Ask | t.Do) or any(each.origin != packet for each in touched)
 
-    spans = [each.span for rule in book.every_rule() for each in rule.said("require", "until")]
+    spans = [each.span for rule in book.every_rule() for each in rule.clauses_of("require", "until")]
     spans += [line.statement.span for lines in all_lines(book).values() for line in lines if acts(line)]
     return declared.form != "on" or any(covers(declared.span, span) for span in spans)

@@ -8,7 +8,7 @@ from functools import cached_property
 from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
 from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rule, Rulebook
-from .invalidation import Ripples, rebinds_parameter
+from .invalidation import Invalidation, rebinds_parameter
 
 _SMALL = 12  # Operations.
 _FREE_WORK = 400  # Nodes of the tree.
@@ -17,7 +17,7 @@ _FREE_WORK = 400  # Nodes of the tree.
 class Analysis:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
-        self.ripples = Ripples(self)
+        self.invalidation = Invalidation(self)
         self._works: dict[Rule, int] = {}
         self._sizes: dict[Rule, int] = {}
         self._reads: dict[Rule, dict[Attribute, None]] = {}
@@ -43,7 +43,7 @@ class Analysis:
     def rule_reads(self, rule: Rule) -> dict[Attribute, None]:
         """What a value depends on, or what the guards of any other rule do."""
         if rule not in self._reads:
-            guards = [(clause.when, clause.value) for clause in rule.said("require")]
+            guards = [(clause.when, clause.value) for clause in rule.clauses_of("require")]
             parts = [rule.start, rule.steps] if rule.form == "value" else [guards, rule.parameters]
             self._reads[rule] = self.reads(parts)
         return self._reads[rule]

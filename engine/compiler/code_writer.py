@@ -31,7 +31,7 @@ class Origin(NamedTuple):
     span: Span | None = None
 
 
-class Line(NamedTuple):
+class CodeLine(NamedTuple):
     depth: int
     code: str
     origin: Origin
@@ -40,17 +40,17 @@ class Line(NamedTuple):
 class Draft(NamedTuple):
     """An expression, and the lines that must run before it, not yet on the sheet."""
 
-    lines: list[Line]
+    lines: list[CodeLine]
     code: str
 
 
-class Sheet:
+class CodeWriter:
     def __init__(self, analysis: Analysis, numbers: dict[Rule, int], traced: bool, prefix: str = "k") -> None:
         self.analysis = analysis
         self.numbers = numbers
         self.traced = traced
         self.prefix = prefix
-        self.lines: list[Line] = []
+        self.lines: list[CodeLine] = []
         self.constants: dict[str, object] = {}
         self.origin = Origin()
         self._locals: dict[t.Local, str] = {}
@@ -64,7 +64,7 @@ class Sheet:
         return "\n".join(" " * line.depth + line.code for line in self.lines)
 
     def line(self, *codes: str) -> None:
-        self.lines += [Line(self._depth, code, self.origin) for code in codes]
+        self.lines += [CodeLine(self._depth, code, self.origin) for code in codes]
 
     @contextmanager
     def block(self, heading: str) -> Generator[None]:
@@ -91,7 +91,7 @@ class Sheet:
         steps = max(least, size // _CODE_IN_A_STEP)
         if least or steps > _FREE_STEPS:
             cost = " * ".join(factor for factor in (times, str(steps)) if factor not in ("", "1")) or "1"
-            self.lines[start:start] = [Line(depth, code, origin) for code in _spending(cost)]
+            self.lines[start:start] = [CodeLine(depth, code, origin) for code in _spending(cost)]
 
     def draft(self, write: Callable[[], str]) -> Draft:
         kept = self.lines, self._depth
@@ -102,7 +102,7 @@ class Sheet:
         return draft
 
     def fair_copy(self, draft: Draft) -> str:
-        self.lines += [Line(depth + self._depth, code, origin) for depth, code, origin in draft.lines]
+        self.lines += [CodeLine(depth + self._depth, code, origin) for depth, code, origin in draft.lines]
         return draft.code
 
     def spare(self, code: str) -> str:

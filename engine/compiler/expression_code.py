@@ -16,7 +16,7 @@ from ...dsl.functions import ALONG_BORDERS
 from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rule
 from ...dsl.types import FLAG, TEXT, blank
 from .analysis import may_fail
-from .code_writer import ONE_TO, Origin, Sheet, packed
+from .code_writer import ONE_TO, CodeWriter, Origin, packed
 from .memos import recalled, store
 
 # Any other operation is the function of its name in `library`, or a method of the runtime.
@@ -52,39 +52,39 @@ _WHOLE_LIST = ("sum", "least", "most", "any", "all", "distinct", "without_all")
 _AT_A_GLANCE = ("count", "item", "first", "last", "is", "is not", "pick", "roll")
 
 
-class Expressions:
-    """With `veiled`, whatever the runtime's viewer may not see reads as blank."""
+class ExpressionCompiler:
+    """With `redacted`, whatever the runtime's viewer may not see reads as blank."""
 
-    def __init__(self, sheet: Sheet, veiled: bool = False) -> None:
-        self.sheet = sheet
-        self.veiled = veiled
+    def __init__(self, writer: CodeWriter, redacted: bool = False) -> None:
+        self.writer = writer
+        self.redacted = redacted
 
     def code(self, term: t.Term) -> str:
-        sheet = self.sheet
+        writer = self.writer
         match term:
             case t.Local():
-                return sheet.local(term)
+                return writer.local(term)
             case t.Constant(value):
-                return sheet.constant(value)
+                return writer.constant(value)
             case t.Named() | t.Every():
-                return sheet.thing(term)
-            case t.Read(holder, attribute) if self.veiled and attribute.is_secret:
-                sees, nothing = sheet.name("sees", attribute), sheet.constant(blank(attribute.type))
+                return writer.thing(term)
+            case t.Read(holder, attribute) if self.redacted and attribute.is_secret:
+                sees, nothing = writer.name("sees", attribute), writer.constant(blank(attribute.type))
                 return f"R.peek({self.holder(holder)}, {attribute.slot!r}, {sees}, {nothing})"
             case t.Read(holder, attribute):
                 return f"{self.holder(holder)}.{attribute.slot}"
             case t.Compute(rule, arguments):
                 return self._compute(rule, self.codes(arguments))
-            case t.Can(rule, _, actor) if self.veiled and sheet.analysis.has_secrets(rule):
-                asker = sheet.atom(self.code(actor))
+            case t.Can(rule, _, actor) if self.redacted and writer.analysis.has_secrets(rule):
+                asker = writer.atom(self.code(actor))
                 return f"(R.may_try({asker}) and {self.checked(term, 'False')} is not None)"
             case t.Can():
                 return f"({self.checked(term, 'False')} is not None)"
             case t.Gather():
                 return self._gather(term)
             case t.Phrase(parts):
-                text = sheet.spare(f"phrase({', '.join(self.codes(parts))})")
-                sheet.weigh(text, TEXT)
+                text = writer.spare(f"phrase({', '.join(self.codes(parts))})")
+                writer.weigh(text, TEXT)
                 return text
             case t.Apply():
                 return self._special(term) or self._apply(term)
@@ -96,18 +96,18 @@ class Expressions:
         """Operands that are gone through, and so paid for by their size."""
         codes = self.codes(terms)
         if any(map(_may_be_long, terms)):
-            codes = [self.sheet.atom(code) for code in codes]
+            codes = [self.writer.atom(code) for code in codes]
             for code, term in zip(codes, terms, strict=True):
                 if _may_be_long(term):
-                    self.sheet.weigh(code, term.type)
+                    self.writer.weigh(code, term.type)
         return codes
 
     def _in_order(self, writers: Sequence[Callable[[], str]]) -> list[str]:
         """Several expressions, worked out from left to right even if a later one needs lines."""
-        drafts = [self.sheet.draft(write) for write in writers]
+        drafts = [self.writer.draft(write) for write in writers]
         last = max((index for index, draft in enumerate(drafts) if draft.lines), default=0)
-        codes = (self.sheet.fair_copy(draft) for draft in drafts)
-        return [self.sheet.atom(code) if index < last else code for index, code in enumerate(codes)]
+        codes = (self.writer.fair_copy(draft) for draft in drafts)
+        return [self.writer.atom(code) if index < last else code for index, code in enumerate(codes)]
 
     def holder(self, holder: t.Term | None) -> str:
         return self.code(holder) if holder else "G"
@@ -116,14 +116,14 @@ class Expressions:
         """An action's arguments with its defaults filled in, if its guards allow them."""
         assert call.actor
         arguments = ", ".join(self.codes((call.actor, *call.arguments)))
-        return f"{self.sheet.name('check', call.rule)}({loud}, {arguments})"
+        return f"{self.writer.name('check', call.rule)}({loud}, {arguments})"
 
     def unless(self, condition: t.Term, escape: str) -> None:
         if isinstance(condition, t.Apply) and condition.function == "and":
             for part in condition.arguments:
                 self.unless(part, escape)
         else:
-            self.sheet.line(f"if not {self.code(condition)}: {escape}")
+            self.writer.line(f"if not {self.code(condition)}: {escape}")
 
     def spoken(self, text: t.Term) -> str:
         """Text for people to read: a secret in it becomes a question mark."""
@@ -131,20 +131,20 @@ class Expressions:
         return f"phrase({', '.join(self._in_order([partial(self._discreet, part) for part in parts]))})"
 
     def _discreet(self, term: t.Term) -> str:
-        sheet = self.sheet
-        if not sheet.analysis.reads_secrets(term):
+        writer = self.writer
+        if not writer.analysis.reads_secrets(term):
             return self.code(term)
-        names = ", ".join(f"{name}={name}" for name in sheet.locals(t.free_locals(term)))
-        with sheet.block(f"def secret({names})"):
-            sheet.line(f"return {Expressions(sheet, veiled=True).code(term)}")
-        return sheet.spare("R.discreetly(secret)")
+        names = ", ".join(f"{name}={name}" for name in writer.locals(t.free_locals(term)))
+        with writer.block(f"def secret({names})"):
+            writer.line(f"return {ExpressionCompiler(writer, redacted=True).code(term)}")
+        return writer.spare("R.redacting(secret)")
 
     # Lists
 
     def items(self, source: t.Term) -> str:
         """A list to loop over. A long range is never built."""
         if isinstance(source, t.Apply) and source.function == "..":
-            low, high = map(self.sheet.atom, self.codes(source.arguments))
+            low, high = map(self.writer.atom, self.codes(source.arguments))
             whole = f"range({low}, {high} + 1)"
             return f"(ONE_TO[{high}] if 0 <= {high} < {len(ONE_TO)} else {whole})" if low == "1" else whole
         return self.code(source)
@@ -152,83 +152,83 @@ class Expressions:
     @contextmanager
     def each(self, name: str, items: str) -> Generator[None]:
         """A loop that is paid for before it runs."""
-        items = self.sheet.atom(items)
-        with self.sheet.paid_for(times=f"len({items})"), self.sheet.block(f"for {name} in {items}"):
+        items = self.writer.atom(items)
+        with self.writer.paid_for(times=f"len({items})"), self.writer.block(f"for {name} in {items}"):
             yield
 
     @contextmanager
     def looping(self, loops: Sequence[t.Loop]) -> Generator[None]:
         with ExitStack() as blocks:
             for local, source, condition in loops:
-                blocks.enter_context(self.each(self.sheet.local(local), self.items(source)))
+                blocks.enter_context(self.each(self.writer.local(local), self.items(source)))
                 if condition:
                     self.unless(condition, "continue")
             yield
 
     def _gather(self, gather: t.Gather) -> str:
-        sheet = self.sheet
+        writer = self.writer
         match gather:
             case t.Gather(
                 t.Constant() | t.Read(None, _) as item, (t.Loop(_, t.Apply("..", bounds), None),), ()
             ):
-                size = sheet.spare("{1} - {0} + 1".format(*self.codes(bounds)))
-                sheet.line(f"if {size} > {limits.LIST_LENGTH}: too_long()")
-                copies = sheet.spare(f"({self.code(item)},) * {size}")
-                sheet.line(f"R.fuel -= len({copies})")
+                size = writer.spare("{1} - {0} + 1".format(*self.codes(bounds)))
+                writer.line(f"if {size} > {limits.LIST_LENGTH}: too_long()")
+                copies = writer.spare(f"({self.code(item)},) * {size}")
+                writer.line(f"R.fuel -= len({copies})")
                 return copies
             case _:
-                gathered = sheet.spare("[]")
+                gathered = writer.spare("[]")
         with self.looping(gather.loops):
             *keys, item = self.codes((*gather.order, gather.item))
-            sheet.line(f"{gathered}.append({f'({packed(keys)}, {item})' if keys else item})")
-        sheet.line(f"if len({gathered}) > {limits.LIST_LENGTH}: too_long()")
+            writer.line(f"{gathered}.append({f'({packed(keys)}, {item})' if keys else item})")
+        writer.line(f"if len({gathered}) > {limits.LIST_LENGTH}: too_long()")
         return f"(*ranked({gathered}),)" if gather.order else f"(*{gathered},)"
 
     def _fold(self, function: str, gather: t.Gather) -> str:
         start, step = _FOLDS[function]
-        so_far = self.sheet.spare(start)
+        so_far = self.writer.spare(start)
         with self.looping(gather.loops):
             item = self.code(gather.item)
-            item = self.sheet.atom(item) if function == "count" else item
-            self.sheet.line(step.format(so_far=so_far, item=item))
+            item = self.writer.atom(item) if function == "count" else item
+            self.writer.line(step.format(so_far=so_far, item=item))
         return so_far
 
     # Values
 
     def _compute(self, rule: Rule, arguments: list[str]) -> str:
-        sheet = self.sheet
-        if not sheet.traced and sheet.analysis.is_small(rule):
-            return self._in_place(rule, [sheet.atom(argument) for argument in arguments])
-        if self.veiled and sheet.analysis.has_secrets(rule):
-            return f"{sheet.name('veiled', rule)}({', '.join(arguments)})"
-        if sheet.remembers(rule):
-            return recalled(sheet, rule, arguments)
-        return f"{sheet.name('run', rule)}({', '.join(arguments)})"
+        writer = self.writer
+        if not writer.traced and writer.analysis.is_small(rule):
+            return self._in_place(rule, [writer.atom(argument) for argument in arguments])
+        if self.redacted and writer.analysis.has_secrets(rule):
+            return f"{writer.name('veiled', rule)}({', '.join(arguments)})"
+        if writer.remembers(rule):
+            return recalled(writer, rule, arguments)
+        return f"{writer.name('run', rule)}({', '.join(arguments)})"
 
     def _in_place(self, rule: Rule, arguments: list[str]) -> str:
-        sheet, caller = self.sheet, self.sheet.origin
+        writer, caller = self.writer, self.writer.origin
         assert rule.result
-        with sheet.renaming(dict(zip(rule.locals, arguments, strict=True))):
-            sheet.origin = Origin(rule.name, rule.span)
-            result = self.code(rule.start) if rule.start else sheet.constant(blank(rule.type))
+        with writer.renaming(dict(zip(rule.locals, arguments, strict=True))):
+            writer.origin = Origin(rule.name, rule.span)
+            result = self.code(rule.start) if rule.start else writer.constant(blank(rule.type))
             if rule.steps or may_fail(rule.start):  # A fault is blamed on the line that it is in.
-                result = sheet.spare(result)
-            with sheet.renaming({rule.result: result}):
+                result = writer.spare(result)
+            with writer.renaming({rule.result: result}):
                 for site, body in rule.steps:
                     self._adjust(str(site), body)
-        sheet.origin = caller
+        writer.origin = caller
         return result
 
     def _adjust(self, site: str, block: t.Block) -> None:
         """The steps of a small value, which only ever change its result."""
-        sheet = self.sheet
+        writer = self.writer
         for statement in block:
-            sheet.origin = Origin(site, statement.span)
+            writer.origin = Origin(site, statement.span)
             if isinstance(statement, t.If):
-                with sheet.block(f"if {self.code(statement.condition)}"):
+                with writer.block(f"if {self.code(statement.condition)}"):
                     self._adjust(site, statement.then)
             elif isinstance(statement, t.Bind):
-                sheet.line(f"{sheet.local(statement.local)} = {self.code(statement.value)}")
+                writer.line(f"{writer.local(statement.local)} = {self.code(statement.value)}")
 
     # Operators and functions
 
@@ -252,7 +252,7 @@ class Expressions:
                 within = "({} <= {} <= {})".format(*self.codes((low, item, high)))
                 return within if function == "in" else f"(not {within})"
             case "in", (item, t.Compute(rule, (key,))) if by := self._filed_by(rule):
-                thing, wanted = map(self.sheet.atom, self.codes((item, key)))
+                thing, wanted = map(self.writer.atom, self.codes((item, key)))
                 return f"({thing} is not None and {thing}.{by.slot} is {wanted})"
             case "==" | "!=", (t.Read(_, left), t.Read(_, right)) if left is right is UNIVERSAL["id"]:
                 return None  # Ids are folded already.
@@ -262,44 +262,44 @@ class Expressions:
             case "==" | "!=", (left, _) if left.type.is_thing:
                 return _PYTHON["is" if function == "==" else "is not"].format(*self.codes(arguments))
             case "sees", (player, t.Read(holder, attribute)):
-                viewer = self.sheet.atom(self.code(player))
+                viewer = self.writer.atom(self.code(player))
                 if not attribute.is_secret:
                     return "True"
-                sees = f"R.sees({viewer}, {self.holder(holder)}, {self.sheet.name('sees', attribute)})"
-                return f"(R.may_try({viewer}) and {sees})" if self.veiled else sees
+                sees = f"R.sees({viewer}, {self.holder(holder)}, {self.writer.name('sees', attribute)})"
+                return f"(R.may_try({viewer}) and {sees})" if self.redacted else sees
             case "*", _:
-                product = self.sheet.spare("{} * {}".format(*self.codes(arguments)))
-                self.sheet.line(f"if not {-limits.NUMBER} <= {product} <= {limits.NUMBER}: too_large()")
+                product = self.writer.spare("{} * {}".format(*self.codes(arguments)))
+                self.writer.line(f"if not {-limits.NUMBER} <= {product} <= {limits.NUMBER}: too_large()")
                 return product
             case "plain", (text,):
-                name = self.sheet.atom(self.code(text))
-                self.sheet.spend(f"len({name}) // 4")
+                name = self.writer.atom(self.code(text))
+                self.writer.spend(f"len({name}) // 4")
                 return f"plain({name})"
             case "draw", (t.Read(holder, attribute),):
-                deck = self.sheet.atom(self.holder(holder))
-                things = self.sheet.spare(f"{deck}.{attribute.slot}")
-                self.sheet.weigh(things, attribute.type)
-                drawn = self.sheet.spare(f"pick({things})")
-                self.sheet.line(f"new = without({things}, {drawn})")
-                store(self.sheet, deck, attribute)
+                deck = self.writer.atom(self.holder(holder))
+                things = self.writer.spare(f"{deck}.{attribute.slot}")
+                self.writer.weigh(things, attribute.type)
+                drawn = self.writer.spare(f"pick({things})")
+                self.writer.line(f"new = without({things}, {drawn})")
+                store(self.writer, deck, attribute)
                 return drawn
             case _:
                 return None
 
     def _filed_by(self, value: Rule) -> Attribute | None:
         """The attribute that alone tells whether a thing is in an index."""
-        index = self.sheet.analysis.ripples.index(value)
+        index = self.writer.analysis.invalidation.index(value)
         return index.by if index and not index.is_sifted else None
 
     def _choice(self, condition: t.Term, then: t.Term, otherwise: t.Term, short: str) -> str:
-        sheet, test = self.sheet, self.code(condition)
-        branches = [sheet.draft(partial(self.code, branch)) for branch in (then, otherwise)]
+        writer, test = self.writer, self.code(condition)
+        branches = [writer.draft(partial(self.code, branch)) for branch in (then, otherwise)]
         if not any(branch.lines for branch in branches):
             return short.format(test, *(branch.code for branch in branches))
-        chosen = sheet.spare(test)
+        chosen = writer.spare(test)
         for heading, branch in zip((f"if {chosen}", "else"), branches, strict=True):
-            with sheet.block(heading):
-                sheet.line(f"{chosen} = {sheet.fair_copy(branch)}")
+            with writer.block(heading):
+                writer.line(f"{chosen} = {writer.fair_copy(branch)}")
         return chosen
 
     def _apply(self, term: t.Apply) -> str:
@@ -314,12 +314,12 @@ class Expressions:
             else self._weighed(arguments)
         )
         if function in _IN_PLACE:
-            return _IN_PLACE[function].format(*map(self.sheet.atom, codes))
+            return _IN_PLACE[function].format(*map(self.writer.atom, codes))
         if function in ALONG_BORDERS:
-            codes.append(repr(self.sheet.analysis.book.attributes[arguments[0].type.name][NEIGHBOURS].slot))
+            codes.append(repr(self.writer.analysis.book.attributes[arguments[0].type.name][NEIGHBOURS].slot))
         elif function in _WHOLE_LIST:
-            codes = [self.sheet.atom(code) for code in codes]
-            self.sheet.spend(" + ".join(f"len({code})" for code in codes))
+            codes = [self.writer.atom(code) for code in codes]
+            self.writer.spend(" + ".join(f"len({code})" for code in codes))
         return _PYTHON[function].format(*codes) if function in _PYTHON else f"{function}({', '.join(codes)})"
 
 

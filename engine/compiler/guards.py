@@ -7,21 +7,21 @@ from contextlib import ExitStack
 from ...dsl import terms as t
 from ...dsl.rulebook import Clause, Rule
 from ...dsl.step_order import OWN_TURN, TIMING
-from ...dsl.typecheck.dependencies import choices
+from ...dsl.typecheck.dependencies import candidates_of
 from ...dsl.types import FLAG, PLAYER, TEXT
-from .code_writer import SEATED, Origin, Sheet, packed
-from .expression_code import Expressions
+from .code_writer import SEATED, CodeWriter, Origin, packed
+from .expression_code import ExpressionCompiler
 
 
 class Guards:
-    def __init__(self, sheet: Sheet, rule: Rule) -> None:
-        self.sheet = sheet
+    def __init__(self, writer: CodeWriter, rule: Rule) -> None:
+        self.writer = writer
         self.rule = rule
-        self.plain = Expressions(sheet)
-        self.veiled = Expressions(sheet, veiled=True)
-        self.arguments = sheet.locals(rule.locals)
-        self.given = sheet.locals([rule.actor, *rule.context]) if rule.actor else []
-        self.gates = [clause for clause in rule.said("require") if is_gate(clause)]
+        self.plain = ExpressionCompiler(writer)
+        self.redacted = ExpressionCompiler(writer, redacted=True)
+        self.arguments = writer.locals(rule.locals)
+        self.given = writer.locals([rule.actor, *rule.context]) if rule.actor else []
+        self.gates = [clause for clause in rule.clauses_of("require") if is_gate(clause)]
         # By how many of the arguments a clause needs.
         self.levels: list[list[Clause]] = [[] for _ in range(len(rule.locals) + 1)]
         for clause in rule.clauses:
@@ -32,73 +32,73 @@ class Guards:
 
     def gate(self) -> None:
         """Whether it is this player's turn, and a phase for this action."""
-        with self.sheet.function("gate", self.rule, "loud", *self.given):
+        with self.writer.function("gate", self.rule, "loud", *self.given):
             for clause in self.gates:
                 self._refuse_unless(clause)
-            self.sheet.line("return ()")
+            self.writer.line("return ()")
 
     def check(self) -> None:
         """The arguments with their defaults, or a refusal: raised if `loud`, and otherwise None."""
-        sheet, rule = self.sheet, self.rule
+        writer, rule = self.writer, self.rule
         pairs = list(zip(self.arguments, rule.parameters, strict=True))
         written = [name + "=OMITTED" * bool(parameter.default) for name, parameter in pairs]
         asks_others = any(isinstance(part, t.Can) for part in t.walk([rule.clauses, rule.parameters]))
-        with sheet.function("check", rule, "loud", *self.given, *written, least=int(asks_others)):
+        with writer.function("check", rule, "loud", *self.given, *written, least=int(asks_others)):
             if rule.repealed:
-                sheet.line(f"return repealed({sheet.constant(rule)}) if loud else None")
+                writer.line(f"return repealed({writer.constant(rule)}) if loud else None")
             for level, clauses in enumerate(self.levels):
                 for name, (local, default) in pairs[level - 1 : level] if level else ():
                     if default:
-                        with sheet.block(f"if {name} is OMITTED"):
-                            sheet.line(f"{name} = {self.plain.code(default)}")
+                        with writer.block(f"if {name} is OMITTED"):
+                            writer.line(f"{name} = {self.plain.code(default)}")
                     if local.type.is_thing:
-                        sheet.line(f"if {name} is None: return nobody() if loud else None")
+                        writer.line(f"if {name} is None: return nobody() if loud else None")
                 for clause in clauses:
                     if clause.word == "require":
                         self._refuse_unless(clause)
-            sheet.line(f"return {packed(self.arguments)}")
+            writer.line(f"return {packed(self.arguments)}")
 
     def sweep(self) -> None:
         """Checks an invariant of every thing that it speaks of."""
         loops = [t.Loop(local, t.Every(local.type.name), None) for local in self.rule.locals]
-        with self.sheet.function("sweep", self.rule, "loud=True"), self.plain.looping(loops):
+        with self.writer.function("sweep", self.rule, "loud=True"), self.plain.looping(loops):
             for clause in self.rule.clauses:
                 self._refuse_unless(clause)
 
     def verify(self) -> None:
         """Checks an invariant of the things that writes have marked, or with the mark `...`, of all."""
-        sheet, marked = self.sheet, self.sheet.name("marked", self.rule)
-        with sheet.block(f"if {marked}"):
-            with sheet.block(f"if ... in {marked}"):
-                sheet.line(f"{sheet.name('sweep', self.rule)}()")
+        writer, marked = self.writer, self.writer.name("marked", self.rule)
+        with writer.block(f"if {marked}"):
+            with writer.block(f"if ... in {marked}"):
+                writer.line(f"{writer.name('sweep', self.rule)}()")
             for local in self.rule.locals if len(self.rule.locals) == 1 else ():
-                with sheet.block("else"), sheet.block(f"for {sheet.local(local)} in {marked}"):
-                    gone = f"not in {sheet.thing(SEATED)}" if local.type == PLAYER else "is None"
-                    sheet.line(f"if {sheet.local(local)} {gone}: continue")
+                with writer.block("else"), writer.block(f"for {writer.local(local)} in {marked}"):
+                    gone = f"not in {writer.thing(SEATED)}" if local.type == PLAYER else "is None"
+                    writer.line(f"if {writer.local(local)} {gone}: continue")
                     for clause in self.rule.clauses:
                         self._refuse_unless(clause)
-            sheet.line(f"{marked}.clear()")
+            writer.line(f"{marked}.clear()")
 
     def lister(self) -> None:
-        sheet = self.sheet
-        with sheet.function("list", self.rule, *self.given), ExitStack() as loops:
+        writer = self.writer
+        with writer.function("list", self.rule, *self.given), ExitStack() as loops:
             if self.rule.repealed:
-                sheet.line("return ()")
+                writer.line("return ()")
                 return
             for level, clauses in enumerate(self.levels):
                 guards = [clause for clause in clauses if clause.word == "require"]
                 if level:
                     name, source = self.arguments[level - 1], self.plain.items(self._source(level, guards)[1])
-                    loops.enter_context(sheet.block(f"for {name} in R.options({source})"))
-                    loops.enter_context(sheet.paid_for(least=0))
+                    loops.enter_context(writer.block(f"for {name} in R.options({source})"))
+                    loops.enter_context(writer.paid_for(least=0))
                 self._skip_unless(guards, "continue" if level else "return")
-            sheet.line(f"yield {packed(self.arguments)}")
+            writer.line(f"yield {packed(self.arguments)}")
 
-    def _source(self, level: int, guards: list[Clause]) -> tuple[Expressions, t.Term]:
+    def _source(self, level: int, guards: list[Clause]) -> tuple[ExpressionCompiler, t.Term]:
         """Where an argument's candidates come from. A guard that names them is taken out of `guards`."""
         local = self.rule.locals[level - 1]
         for clause in sorted(guards, key=lambda clause: clause.word != "consider"):
-            if listed := choices(clause, local):
+            if listed := candidates_of(clause, local):
                 guards.remove(clause)
                 return self._reader(clause), listed
         if local.type == TEXT:
@@ -107,23 +107,23 @@ class Guards:
             local.type.name
         )
 
-    def _reader(self, clause: Clause) -> Expressions:
-        self.sheet.origin = Origin(str(clause.site), clause.span)
-        return self.plain if clause.word == "require" else self.veiled
+    def _reader(self, clause: Clause) -> ExpressionCompiler:
+        self.writer.origin = Origin(str(clause.site), clause.span)
+        return self.plain if clause.word == "require" else self.redacted
 
     def _skip_unless(self, guards: list[Clause], escape: str) -> None:
         for clause in guards:
             self._reader(clause).unless(condition_of(clause), escape)
 
     def _refuse_unless(self, clause: Clause) -> None:
-        sheet = self.sheet
-        with sheet.block(f"if not {self._reader(clause).code(condition_of(clause))}"):
-            sheet.trace("refused", clause, "loud")
-            sheet.line("if not loud: return None")
+        writer = self.writer
+        with writer.block(f"if not {self._reader(clause).code(condition_of(clause))}"):
+            writer.trace("refused", clause, "loud")
+            writer.line("if not loud: return None")
             if isinstance(clause.value, t.Can) and not clause.message:
-                sheet.line(self.plain.checked(clause.value, "True"))
-            sheet.line(f"refuse({sheet.constant(clause)}, {self._reason(clause)})")
-        sheet.trace("passed", clause, "loud")
+                writer.line(self.plain.checked(clause.value, "True"))
+            writer.line(f"refuse({writer.constant(clause)}, {self._reason(clause)})")
+        writer.trace("passed", clause, "loud")
 
     def _reason(self, clause: Clause) -> str:
         if clause.message:
@@ -131,12 +131,12 @@ class Guards:
         match clause.value:
             case t.Apply("in", (t.Local() as local, t.Apply("..", bounds))):
                 low, high = (self.plain.spoken(bound) for bound in bounds)
-                name = self.sheet.constant(local.name)
-                return f"out_of_range({name}, {self.sheet.local(local)}, {low}, {high})"
+                name = self.writer.constant(local.name)
+                return f"out_of_range({name}, {self.writer.local(local)}, {low}, {high})"
             case t.Apply("in", (t.Local() as local, _)):
-                return f"phrase({self.sheet.local(local)}, ' is not one of your choices.')"
+                return f"phrase({self.writer.local(local)}, ' is not one of your choices.')"
             case _:
-                return self.sheet.constant(clause.site.step.sentence or "The rules do not allow this.")
+                return self.writer.constant(clause.site.step.sentence or "The rules do not allow this.")
 
 
 def condition_of(clause: Clause) -> t.Term:

@@ -19,17 +19,17 @@ class Index(NamedTuple):
     is_sifted: bool  # Whether further tests follow.
 
 
-class Tie(NamedTuple):
+class Dependency(NamedTuple):
     """A write to a thing matters only where `parameter` is that thing, or with `by`, that attribute of it."""
 
     parameter: t.Local
     by: Attribute | None = None
 
 
-class Ripples:
+class Invalidation:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
-        self._ties: dict[tuple[Rule, Attribute], Tie | None] = {}
+        self._ties: dict[tuple[Rule, Attribute], Dependency | None] = {}
 
     def index(self, value: Rule) -> Index | None:
         match value.start, value.steps:
@@ -48,7 +48,7 @@ class Ripples:
             case _:
                 return None
 
-    def tie(self, rule: Rule, attribute: Attribute) -> Tie | None:
+    def tie(self, rule: Rule, attribute: Attribute) -> Dependency | None:
         """For an attribute that the rule reads. None if a write to it may matter for any arguments."""
         if (rule, attribute) not in self._ties:
             ties = self._find_ties(rule, attribute)
@@ -61,24 +61,24 @@ class Ripples:
         votes = Counter(tie.parameter for tie in ties if tie)
         return max(value.locals, key=lambda local: votes[local], default=None)
 
-    def _find_ties(self, rule: Rule, attribute: Attribute) -> set[Tie | None]:
+    def _find_ties(self, rule: Rule, attribute: Attribute) -> set[Dependency | None]:
         if attribute.draft is None or rebinds_parameter(rule):
             return {None}
         if (index := self.index(rule)) and index.by is attribute:
-            return {Tie(rule.locals[0], attribute) if rule.locals else None}
+            return {Dependency(rule.locals[0], attribute) if rule.locals else None}
         parts = [*rule.parts, *t.walk([(clause.when, clause.value) for clause in rule.clauses])]
-        tied = {local: Tie(local) for local in rule.locals}
+        tied = {local: Dependency(local) for local in rule.locals}
         for part in parts:
             match part:
                 case t.Loop(local, t.Compute(value, (t.Local() as key,))) if key in rule.locals:
-                    tied |= {local: Tie(key, index.by)} if (index := self.index(value)) else {}
+                    tied |= {local: Dependency(key, index.by)} if (index := self.index(value)) else {}
                 case _:
                     pass
 
-        def tie_of(thing: t.Term | None) -> Tie | None:
+        def tie_of(thing: t.Term | None) -> Dependency | None:
             return tied.get(thing) if isinstance(thing, t.Local) else None
 
-        ties: set[Tie | None] = set()
+        ties: set[Dependency | None] = set()
         for part in parts:
             if isinstance(part, t.Compute) and attribute in self._analysis.rule_reads(part.rule):
                 inner = self.tie(part.rule, attribute)
@@ -89,11 +89,11 @@ class Ripples:
         return ties
 
 
-def _through(outer: Tie | None, inner: Tie | None) -> Tie | None:
+def _through(outer: Dependency | None, inner: Dependency | None) -> Dependency | None:
     """A tie spans one attribute at most."""
     if not (outer and inner) or (outer.by and inner.by):
         return None
-    return Tie(outer.parameter, outer.by or inner.by)
+    return Dependency(outer.parameter, outer.by or inner.by)
 
 
 def rebinds_parameter(rule: Rule) -> bool:

@@ -6,61 +6,61 @@ A memo holds results by the value's heading, and within that by its other argume
 from __future__ import annotations
 
 from ...dsl.rulebook import Attribute, Rule
-from .code_writer import Sheet, packed
-from .invalidation import Tie
+from .code_writer import CodeWriter, packed
+from .invalidation import Dependency
 
 
-def recalled(sheet: Sheet, value: Rule, arguments: list[str]) -> str:
+def recalled(writer: CodeWriter, value: Rule, arguments: list[str]) -> str:
     """The result that is kept, or else a call, which keeps it."""
-    arguments = [sheet.atom(argument) for argument in arguments]
-    call = f"{sheet.name('keep', value)}({', '.join(arguments)})"
-    memo, heading, rest = _place(sheet, value, arguments)
+    arguments = [writer.atom(argument) for argument in arguments]
+    call = f"{writer.name('keep', value)}({', '.join(arguments)})"
+    memo, heading, rest = _place(writer, value, arguments)
     if rest:
         return f"(kept[{rest}] if {rest} in (kept := {memo}.get({heading}, ())) else {call})"
     return f"({memo}[{heading}] if {heading} in {memo} else {call})"
 
 
-def keeping(sheet: Sheet, value: Rule) -> str:
+def keeping(writer: CodeWriter, value: Rule) -> str:
     """Where the function that works a value out puts its result."""
-    memo, heading, rest = _place(sheet, value, sheet.locals(value.locals))
+    memo, heading, rest = _place(writer, value, writer.locals(value.locals))
     return f"{memo}.setdefault({heading}, {{}})[{rest}]" if rest else f"{memo}[{heading}]"
 
 
-def _place(sheet: Sheet, value: Rule, arguments: list[str]) -> tuple[str, str, str]:
+def _place(writer: CodeWriter, value: Rule, arguments: list[str]) -> tuple[str, str, str]:
     others = dict(zip(value.locals, arguments, strict=True))
-    local = sheet.analysis.ripples.heading(value)
+    local = writer.analysis.invalidation.heading(value)
     heading, rest = others.pop(local) if local else "None", [*others.values()]
-    return sheet.name("memo", value), heading, packed(rest) if len(rest) > 1 else "".join(rest)
+    return writer.name("memo", value), heading, packed(rest) if len(rest) > 1 else "".join(rest)
 
 
-def store(sheet: Sheet, thing: str, attribute: Attribute) -> None:
+def store(writer: CodeWriter, thing: str, attribute: Attribute) -> None:
     """Sets an attribute to `new`, as its adjustments allow."""
     if attribute.steps:
-        sheet.line(f"new = {sheet.name('adjust', attribute)}({thing}, new)")
-    sheet.bound("new", attribute.type, attribute.may_be_none)
-    sheet.line(f"old = {thing}.{attribute.slot}", f"log(({thing}, {attribute.slot!r}, old))")
-    sheet.line(f"{thing}.{attribute.slot} = new")
-    for rule in sheet.analysis.readers(attribute):
-        tie = sheet.analysis.ripples.tie(rule, attribute)
+        writer.line(f"new = {writer.name('adjust', attribute)}({thing}, new)")
+    writer.bound("new", attribute.type, attribute.may_be_none)
+    writer.line(f"old = {thing}.{attribute.slot}", f"log(({thing}, {attribute.slot!r}, old))")
+    writer.line(f"{thing}.{attribute.slot} = new")
+    for rule in writer.analysis.readers(attribute):
+        tie = writer.analysis.invalidation.tie(rule, attribute)
         if rule.form == "always":
             marks = _reached(thing, attribute, tie) if tie and len(rule.locals) == 1 else ["..."]
-            sheet.line(*(f"{sheet.name('marked', rule)}[{mark}] = True" for mark in marks))
-        elif sheet.remembers(rule):
-            _drop(sheet, rule, thing, attribute, tie)
+            writer.line(*(f"{writer.name('marked', rule)}[{mark}] = True" for mark in marks))
+        elif writer.remembers(rule):
+            _drop(writer, rule, thing, attribute, tie)
 
 
-def _drop(sheet: Sheet, value: Rule, thing: str, attribute: Attribute, tie: Tie | None) -> None:
-    memo, index = sheet.name("memo", value), sheet.analysis.ripples.index(value)
+def _drop(writer: CodeWriter, value: Rule, thing: str, attribute: Attribute, tie: Dependency | None) -> None:
+    memo, index = writer.name("memo", value), writer.analysis.invalidation.index(value)
     if index and index.by is attribute:
         steps = [f"{'unfile' if index.is_sifted else 'refile'}({memo}, {thing}, old, new)"]
-    elif tie and tie.parameter is sheet.analysis.ripples.heading(value):
+    elif tie and tie.parameter is writer.analysis.invalidation.heading(value):
         steps = [f"{memo}.pop({heading}, None)" for heading in _reached(thing, attribute, tie)]
     else:
         steps = [f"{memo}.clear()"]
-    sheet.line(f"if {memo}: {'; '.join(steps)}")
+    writer.line(f"if {memo}: {'; '.join(steps)}")
 
 
-def _reached(thing: str, attribute: Attribute, tie: Tie) -> list[str]:
+def _reached(thing: str, attribute: Attribute, tie: Dependency) -> list[str]:
     if tie.by is attribute:
         return ["old", "new"]
     return [f"{thing}.{tie.by.slot}" if tie.by else thing]

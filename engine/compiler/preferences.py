@@ -10,8 +10,8 @@ from ...dsl import terms as t
 from ...dsl.rulebook import Clause, Rule
 from ...dsl.types import NUMBER
 from .analysis import may_fail
-from .code_writer import Sheet, packed
-from .expression_code import Expressions
+from .code_writer import CodeWriter, packed
+from .expression_code import ExpressionCompiler
 from .guards import Guards
 
 _ZERO = t.Constant(0, NUMBER)
@@ -20,20 +20,23 @@ _ZERO = t.Constant(0, NUMBER)
 class Preferences(Guards):
     def chooser(self) -> None:
         """The best score above `top` by what `viewer` may see, and its arguments. The first wins a tie."""
-        sheet = self.sheet
-        with sheet.function("best", self.rule, "top", "luck", "viewer", *self.given), ExitStack() as closing:
-            if sheet.analysis.reads_secrets([self.rule.clauses, self.rule.parameters]):
-                sheet.line("viewer, R.viewer = R.viewer, viewer")
-                closing.callback(sheet.line, "finally: R.viewer = viewer")
-                closing.enter_context(sheet.block("try"))
+        writer = self.writer
+        with (
+            writer.function("best", self.rule, "top", "bot_random", "viewer", *self.given),
+            ExitStack() as closing,
+        ):
+            if writer.analysis.reads_secrets([self.rule.clauses, self.rule.parameters]):
+                writer.line("viewer, R.viewer = R.viewer, viewer")
+                closing.callback(writer.line, "finally: R.viewer = viewer")
+                closing.enter_context(writer.block("try"))
             # Bots weigh only the mover's actions of this phase, which pass any gate that is not amended.
             self._skip_unless([gate for gate in self.gates if gate.site.step.amended_by], "return None")
-            sheet.line("best = None")
+            writer.line("best = None")
             self._search()
-            sheet.line("return best")
+            writer.line("return best")
 
     def _search(self) -> None:
-        sheet, score, escape = self.sheet, "0", "return None"
+        writer, score, escape = self.writer, "0", "return None"
         dear: list[Clause] = []  # Guards that judge another action wait for a move that would win.
         with ExitStack() as loops:
             for level, clauses in enumerate(self.levels):
@@ -45,17 +48,17 @@ class Preferences(Guards):
                 self._skip_unless([each for each in guards if not isinstance(each.value, t.Can)], escape)
                 for clause in (clause for clause in clauses if clause.word == "prefer"):
                     liking = self._reader(clause).code(_liking(clause))
-                    score = sheet.spare(liking if score == "0" else f"{score} + {liking}")
-            with sheet.block(f"if {score} > top"):
+                    score = writer.spare(liking if score == "0" else f"{score} + {liking}")
+            with writer.block(f"if {score} > top"):
                 self._skip_unless(dear, escape)
-                sheet.line(f"best = {score}, {packed(self.arguments)}", f"top = {score}")
+                writer.line(f"best = {score}, {packed(self.arguments)}", f"top = {score}")
                 if (most := best_possible(self.rule)) < math.inf:
-                    sheet.line(f"if top >= {most}: return best")
+                    writer.line(f"if top >= {most}: return best")
 
     @contextmanager
     def _candidates(self, level: int, guards: list[Clause]) -> Generator[bool]:
         """Binds an argument to each candidate in turn, and tells whether that took a loop."""
-        sheet, name, local = self.sheet, self.arguments[level - 1], self.rule.locals[level - 1]
+        writer, name, local = self.writer, self.arguments[level - 1], self.rule.locals[level - 1]
         reader, source = self._usual(level) or self._source(level, guards)
         if (
             isinstance(source, t.Apply)
@@ -63,49 +66,51 @@ class Preferences(Guards):
             and len(source.arguments) == 1
             and not local.type.is_thing
         ):
-            sheet.line(f"{name} = {reader.code(source.arguments[0])}")
+            writer.line(f"{name} = {reader.code(source.arguments[0])}")
             yield False
             return
         items = reader.items(source)
         if level == 1 and local.type.is_thing:
             # Luck says where to start, so that ties do not always fall the same way.
-            items = sheet.atom(items)
-            cut = sheet.spare(f"floor(luck() * len({items}))")
+            items = writer.atom(items)
+            cut = writer.spare(f"floor(bot_random() * len({items}))")
             items = f"{items}[{cut}:] + {items}[:{cut}]"
         with reader.each(name, items):
             if local.type.is_thing and _may_hold_none(source):
-                sheet.line(f"if {name} is None: continue")
+                writer.line(f"if {name} is None: continue")
             yield True
 
-    def _usual(self, level: int) -> tuple[Expressions, t.Term] | None:
+    def _usual(self, level: int) -> tuple[ExpressionCompiler, t.Term] | None:
         """An argument that bots have no view on takes its default."""
         local, default = self.rule.parameters[level - 1]
-        if default and local not in t.free_locals(self.rule.said("consider", "prefer")):
+        if default and local not in t.free_locals(self.rule.clauses_of("consider", "prefer")):
             return self.plain, t.Apply("list", (default,), local.type.listed)
         return None
 
 
-def reply(sheet: Sheet, answers: Sequence[Rule]) -> None:
+def reply(writer: CodeWriter, answers: Sequence[Rule]) -> None:
     """A bot's reply to a question: an answer that it scores above 0, or else the default, or else any."""
-    with sheet.function("reply", answers[0], "luck", "avoid", "viewer", "player", *context(sheet, answers)):
-        sheet.line("top, liked = NO_SCORE, None")
-        asked = [", ".join(["player", *sheet.locals(answer.context)]) for answer in answers]
+    with writer.function(
+        "reply", answers[0], "bot_random", "avoid", "viewer", "player", *context(writer, answers)
+    ):
+        writer.line("top, liked = NO_SCORE, None")
+        asked = [", ".join(["player", *writer.locals(answer.context)]) for answer in answers]
         for index, answer in enumerate(answers):
             if answer.is_taught:
-                best = f"{sheet.name('best', answer)}(top, luck, viewer, {asked[index]})"
-                with sheet.block(f"if {sheet.constant(answer)} not in avoid and (found := {best})"):
-                    sheet.line(f"top, liked = found[0], ({index}, found[1])")
+                best = f"{writer.name('best', answer)}(top, bot_random, viewer, {asked[index]})"
+                with writer.block(f"if {writer.constant(answer)} not in avoid and (found := {best})"):
+                    writer.line(f"top, liked = found[0], ({index}, found[1])")
         for index, answer in enumerate(answers):
             if answer.is_default:
-                sheet.line("if liked and top > 0: return liked")
-                sheet.line(f"found = {sheet.name('check', answer)}(False, {asked[index]})")
-                sheet.line(f"if found is not None: return {index}, found")
-        sheet.line("return liked")
+                writer.line("if liked and top > 0: return liked")
+                writer.line(f"found = {writer.name('check', answer)}(False, {asked[index]})")
+                writer.line(f"if found is not None: return {index}, found")
+        writer.line("return liked")
 
 
-def context(sheet: Sheet, answers: Sequence[Rule]) -> list[str]:
+def context(writer: CodeWriter, answers: Sequence[Rule]) -> list[str]:
     """The contexts of a question's answers as one, with each name once."""
-    return sheet.locals([*dict.fromkeys(local for answer in answers for local in answer.context)])
+    return writer.locals([*dict.fromkeys(local for answer in answers for local in answer.context)])
 
 
 def _liking(clause: Clause) -> t.Term:
@@ -129,7 +134,7 @@ def _may_hold_none(items: t.Term) -> bool:
 
 def best_possible(verb: Rule) -> float:
     """A score that no move of this verb can pass, so that a bot need not weigh moves that cannot win."""
-    return sum(_ceiling(_liking(clause)) for clause in verb.said("prefer"))
+    return sum(_ceiling(_liking(clause)) for clause in verb.clauses_of("prefer"))
 
 
 def _ceiling(term: t.Term) -> float:

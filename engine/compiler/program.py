@@ -13,17 +13,17 @@ from typing import NamedTuple
 from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.amendments import STAGES
-from ...dsl.errors import Malformed
+from ...dsl.errors import InputError
 from ...dsl.rulebook import LIFETIMES, Attribute, Clause, Rule, Rulebook
 from ...dsl.typecheck.dependencies import starting_order
 from ...dsl.types import FLAG, PLAYER, blank
 from .analysis import Analysis
-from .code_writer import Origin, Sheet, packed
-from .expression_code import Expressions
+from .code_writer import CodeWriter, Origin, packed
+from .expression_code import ExpressionCompiler
 from .guards import Guards, is_gate
 from .memos import keeping, recalled
 from .preferences import Preferences, best_possible, reply
-from .statement_code import Statements
+from .statement_code import StatementCompiler
 
 _FILE = "<rules>"
 _STEPS_TO_ENTER = 10
@@ -63,23 +63,23 @@ class Program:
         }
         self.phases = {phase.name: phase for phase in book.phases}
         self.stages = {stage: [each for each in book.phases if each.stage == stage] for stage in STAGES}
-        sheet = Sheet(self.analysis, self.numbers, traced)
+        writer = CodeWriter(self.analysis, self.numbers, traced)
         for rule in self.numbers:
-            _write(sheet, rule)
+            _write(writer, rule)
         asks = (part for rule in self.numbers for part in rule.parts if isinstance(part, t.Ask))
         for answers in dict.fromkeys(ask.answers for ask in asks):
-            reply(sheet, answers)
-        with sheet.block("def verify(loud=True)"):
+            reply(writer, answers)
+        with writer.block("def verify(loud=True)"):
             for rule in book.of_form("always"):
-                Guards(sheet, rule).verify()
-        self.origins = [line.origin for line in sheet.lines]
-        self.module = Compiled(_compile(sheet.text, _FILE), sheet.constants)
+                Guards(writer, rule).verify()
+        self.origins = [line.origin for line in writer.lines]
+        self.module = Compiled(_compile(writer.text, _FILE), writer.constants)
 
-    def expression(self, term: t.Term, veiled: bool = False) -> Compiled:
-        sheet = Sheet(self.analysis, self.numbers, self.traced, prefix="x")
-        with sheet.block("def expression()"):
-            sheet.line(f"return {Expressions(sheet, veiled).code(term)}")
-        return Compiled(_compile(sheet.text, "<expression>"), sheet.constants)
+    def expression(self, term: t.Term, redacted: bool = False) -> Compiled:
+        writer = CodeWriter(self.analysis, self.numbers, self.traced, prefix="x")
+        with writer.block("def expression()"):
+            writer.line(f"return {ExpressionCompiler(writer, redacted).code(term)}")
+        return Compiled(_compile(writer.text, "<expression>"), writer.constants)
 
     def stack(self, traceback: TracebackType | None) -> Iterator[Origin]:
         """The steps that were running when an error was raised, from the outermost."""
@@ -92,11 +92,11 @@ class Program:
             traceback = traceback.tb_next
 
     @cached_property
-    def prompt_packets(self) -> list[str]:
+    def instant_packets(self) -> list[str]:
         """The sealed packets that open at once."""
-        outline = self.book.outline
+        amended = self.book.amended
         return [
-            name for name, each in outline.packets.items() if each.opens_at_once and outline.is_sealed(each)
+            name for name, each in amended.packets.items() if each.opens_at_once and amended.is_sealed(each)
         ]
 
     @cached_property
@@ -119,7 +119,7 @@ class Program:
         }
 
     @cached_property
-    def liked_by_phase(self) -> dict[str, list[tuple[float, Rule]]]:
+    def scored_by_phase(self) -> dict[str, list[tuple[float, Rule]]]:
         """The actions of each phase that bots are taught, by the most that each can score."""
         liked = [(best_possible(rule), rule) for rule in self.book.of_form("action") if rule.is_taught]
         liked.sort(key=lambda pair: -pair[0])
@@ -130,7 +130,7 @@ class Program:
 
 
 def _may_be_in(action: Rule, phase: str) -> bool:
-    for clause in action.said("require"):
+    for clause in action.clauses_of("require"):
         match clause.value:
             case t.Apply("in", (t.Read(None, read), t.Apply("list", phases))) if (
                 is_gate(clause) and not clause.when
@@ -152,29 +152,29 @@ def _compile(source: str, name: str) -> CodeType:
     except (SyntaxError, RecursionError, MemoryError) as error:
         if isinstance(error, SyntaxError) and "too many" not in error.msg:
             raise
-        raise Malformed(
+        raise InputError(
             "These rules are nested too deeply.", None, "Move a part into a value or an event."
         ) from None
 
 
-def _write(sheet: Sheet, rule: Rule) -> None:
+def _write(writer: CodeWriter, rule: Rule) -> None:
     if isinstance(rule, Attribute):
-        _attribute(sheet, rule)
+        _attribute(writer, rule)
     elif rule.form == "value":
-        _value(sheet, rule, "keep" if sheet.remembers(rule) else "run")
-        if sheet.remembers(rule):
-            with sheet.function("run", rule, *sheet.locals(rule.locals)):
-                sheet.line(f"return {recalled(sheet, rule, sheet.locals(rule.locals))}")
-        if sheet.analysis.has_secrets(rule):
-            _value(sheet, rule, "veiled")
+        _value(writer, rule, "keep" if writer.remembers(rule) else "run")
+        if writer.remembers(rule):
+            with writer.function("run", rule, *writer.locals(rule.locals)):
+                writer.line(f"return {recalled(writer, rule, writer.locals(rule.locals))}")
+        if writer.analysis.has_secrets(rule):
+            _value(writer, rule, "veiled")
     elif rule.form in ("event", "phase", "action"):
-        _effect(sheet, rule)
+        _effect(writer, rule)
     if rule.form == "phase":
-        with sheet.function("until", rule):
-            _return_if_any(sheet, rule.clauses)
-            sheet.line(f"return {rule.repealed}")
+        with writer.function("until", rule):
+            _return_if_any(writer, rule.clauses)
+            writer.line(f"return {rule.repealed}")
     if rule.form in ("action", "answer", "always"):
-        guards = Guards(sheet, rule)
+        guards = Guards(writer, rule)
         if rule.form == "always":
             guards.sweep()
         else:
@@ -182,84 +182,85 @@ def _write(sheet: Sheet, rule: Rule) -> None:
             guards.gate()
             guards.lister()
             if rule.is_taught:
-                Preferences(sheet, rule).chooser()
+                Preferences(writer, rule).chooser()
 
 
-def _return_if_any(sheet: Sheet, clauses: list[Clause]) -> None:
+def _return_if_any(writer: CodeWriter, clauses: list[Clause]) -> None:
     for clause in clauses:
-        sheet.origin = Origin(str(clause.site), clause.span)
+        writer.origin = Origin(str(clause.site), clause.span)
         test = t.Apply("and", (clause.when, clause.value), FLAG) if clause.when else clause.value
-        with sheet.block(f"if {Expressions(sheet).code(test)}"):
-            sheet.trace("fired", clause.site)
-            sheet.line("return True")
+        with writer.block(f"if {ExpressionCompiler(writer).code(test)}"):
+            writer.trace("fired", clause.site)
+            writer.line("return True")
 
 
-def _attribute(sheet: Sheet, attribute: Attribute) -> None:
+def _attribute(writer: CodeWriter, attribute: Attribute) -> None:
     assert attribute.result
     assert attribute.actor
-    holder = sheet.locals(attribute.locals) or ["_"]
+    holder = writer.locals(attribute.locals) or ["_"]
     if attribute.start:
-        with sheet.function("start", attribute, *holder):
-            start = sheet.atom(Expressions(sheet).code(attribute.start))
-            sheet.weigh(start, attribute.type)
-            sheet.line(f"return {start}")
+        with writer.function("start", attribute, *holder):
+            start = writer.atom(ExpressionCompiler(writer).code(attribute.start))
+            writer.weigh(start, attribute.type)
+            writer.line(f"return {start}")
     if attribute.steps:
-        statements = Statements(sheet)
-        statements.result = sheet.local(attribute.result)
-        with sheet.function("adjust", attribute, *holder, statements.result):
+        statements = StatementCompiler(writer)
+        statements.result = writer.local(attribute.result)
+        with writer.function("adjust", attribute, *holder, statements.result):
             statements.steps(attribute)
-            sheet.line(f"return {statements.result}")
+            writer.line(f"return {statements.result}")
     if attribute.is_secret:
-        with sheet.function("sees", attribute, *holder, sheet.local(attribute.actor)):
-            _return_if_any(sheet, attribute.clauses)
+        with writer.function("sees", attribute, *holder, writer.local(attribute.actor)):
+            _return_if_any(writer, attribute.clauses)
             # A `seen if` under an `if` that is false hides nothing.
             applies = [
-                Expressions(sheet).code(each.when) if each.when else "True" for each in attribute.clauses
+                ExpressionCompiler(writer).code(each.when) if each.when else "True"
+                for each in attribute.clauses
             ]
-            sheet.line(f"return not ({' or '.join(applies) or attribute.form == 'deck'})")
+            writer.line(f"return not ({' or '.join(applies) or attribute.form == 'deck'})")
 
 
-def _value(sheet: Sheet, rule: Rule, job: str) -> None:
+def _value(writer: CodeWriter, rule: Rule, job: str) -> None:
     assert rule.result
-    statements = Statements(sheet, veiled=job == "veiled")
-    result = statements.result = sheet.local(rule.result)
+    statements = StatementCompiler(writer, redacted=job == "veiled")
+    result = statements.result = writer.local(rule.result)
     if job == "keep":
-        statements.kept_in = keeping(sheet, rule)
+        statements.kept_in = keeping(writer, rule)
     with (
-        sheet.function(job, rule, *sheet.locals(rule.locals), least=_toll(sheet, rule)),
+        writer.function(job, rule, *writer.locals(rule.locals), least=_toll(writer, rule)),
         ExitStack() as closing,
     ):
-        _entering(sheet, rule, closing, result)
-        start = statements.expressions.code(rule.start) if rule.start else sheet.constant(blank(rule.type))
-        sheet.line(f"{result} = {start}")
-        sheet.trace("started", rule, result)
+        _entering(writer, rule, closing, result)
+        start = statements.expressions.code(rule.start) if rule.start else writer.constant(blank(rule.type))
+        writer.line(f"{result} = {start}")
+        writer.trace("started", rule, result)
         statements.steps(rule)
         statements.finish()
 
 
-def _toll(sheet: Sheet, rule: Rule) -> int:
-    return _STEPS_TO_ENTER if sheet.analysis.pays_on_entry(rule) else 0
+def _toll(writer: CodeWriter, rule: Rule) -> int:
+    return _STEPS_TO_ENTER if writer.analysis.pays_on_entry(rule) else 0
 
 
-def _effect(sheet: Sheet, rule: Rule) -> None:
-    statements = Statements(sheet)
-    parameters = sheet.locals([*([rule.actor] if rule.actor else []), *rule.locals])
-    with sheet.function("run", rule, *parameters, least=_toll(sheet, rule)), ExitStack() as closing:
-        if rule.form == "event" and rule in sheet.analysis.book.roles.values():
-            news = f"make(Happened, ({sheet.constant(rule.name)}, {packed(parameters)}))"
-            sheet.line(f"if R.watching: R.news.append({news})")
-        if sheet.analysis.is_recursive(rule):
-            sheet.line("R.depth += 1", f"if R.depth > {limits.CHAIN_OF_EVENTS}: endless()")
-            closing.callback(sheet.line, "finally: R.depth -= 1")
-            closing.enter_context(sheet.block("try"))
-        _entering(sheet, rule, closing, "None")
+def _effect(writer: CodeWriter, rule: Rule) -> None:
+    statements = StatementCompiler(writer)
+    parameters = writer.locals([*([rule.actor] if rule.actor else []), *rule.locals])
+    with writer.function("run", rule, *parameters, least=_toll(writer, rule)), ExitStack() as closing:
+        if rule.form == "event" and rule in writer.analysis.book.roles.values():
+            news = f"make(Happened, ({writer.constant(rule.name)}, {packed(parameters)}))"
+            writer.line(f"if R.watching: R.events.append({news})")
+        if writer.analysis.is_recursive(rule):
+            writer.line("R.depth += 1", f"if R.depth > {limits.CHAIN_OF_EVENTS}: endless()")
+            closing.callback(writer.line, "finally: R.depth -= 1")
+            closing.enter_context(writer.block("try"))
+        _entering(writer, rule, closing, "None")
         statements.steps(rule)
 
 
-def _entering(sheet: Sheet, rule: Rule, closing: ExitStack, result: str) -> None:
-    if sheet.traced:
-        sheet.trace("entered", rule, packed(sheet.locals(rule.locals)))
+def _entering(writer: CodeWriter, rule: Rule, closing: ExitStack, result: str) -> None:
+    if writer.traced:
+        writer.trace("entered", rule, packed(writer.locals(rule.locals)))
         if rule.result:
-            sheet.line(f"{result} = None")
-        closing.callback(sheet.line, f"finally: R.trace('left', {sheet.constant(rule)}, {result})")
-        closing.enter_context(sheet.block("try"))
+            writer.line(f"{result} = None")
+        closing.callback(writer.line, f"finally: R.trace('left', {writer.constant(rule)}, {result})")
+        closing.enter_context(writer.block("try"))

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from ...dsl import terms as t
 from ...dsl.rulebook import Rule, Site, Step, parts_of
-from .code_writer import SEATED, Origin, Sheet, packed
-from .expression_code import Expressions
+from .code_writer import SEATED, CodeWriter, Origin, packed
+from .expression_code import ExpressionCompiler
 from .memos import store
 from .preferences import context
 
@@ -15,118 +15,118 @@ _CONTROL = (t.If, t.For, t.While)
 _STEPS_FOR_A_QUESTION = 20
 
 
-class Statements:
-    def __init__(self, sheet: Sheet, veiled: bool = False) -> None:
-        self.sheet = sheet
-        self.expressions = Expressions(sheet, veiled)
+class StatementCompiler:
+    def __init__(self, writer: CodeWriter, redacted: bool = False) -> None:
+        self.writer = writer
+        self.expressions = ExpressionCompiler(writer, redacted)
         self.result = ""  # What `stop` hands back.
         self.kept_in = ""  # Where that is kept, if it is.
         self.site: Site | None = None
 
     def finish(self) -> None:
         if self.kept_in:
-            self.sheet.line(f"{self.kept_in} = {self.result}")
-        self.sheet.line(f"return {self.result}")
+            self.writer.line(f"{self.kept_in} = {self.result}")
+        self.writer.line(f"return {self.result}")
 
     def steps(self, rule: Rule) -> None:
-        outer, steps = self.site, rule.steps if self.sheet.traced else _without_needless_sorts(rule.steps)
+        outer, steps = self.site, rule.steps if self.writer.traced else _without_needless_sorts(rule.steps)
         for self.site, body in steps:
             self._block(body)
             if rule.result:
-                self.sheet.trace("gave", self.site, self.result)
+                self.writer.trace("gave", self.site, self.result)
         self.site = outer
 
     def _block(self, block: t.Block) -> None:
         fired = False
         for statement in block:
-            self.sheet.origin = Origin(str(self.site), statement.span)
+            self.writer.origin = Origin(str(self.site), statement.span)
             if not fired and not isinstance(statement, _CONTROL):
-                self.sheet.trace("fired", self.site)
+                self.writer.trace("fired", self.site)
                 fired = True
             self._statement(statement)
 
     def _statement(self, statement: t.Statement) -> None:
-        sheet, code = self.sheet, self.expressions.code
+        writer, code = self.writer, self.expressions.code
         match statement:
             case t.Bind(local, value):
-                sheet.line(f"{sheet.local(local)} = {code(value)}")
+                writer.line(f"{writer.local(local)} = {code(value)}")
                 if _may_grow(value):
-                    sheet.bound(sheet.local(local), value.type, may_be_none=not _is_sum(value))
+                    writer.bound(writer.local(local), value.type, may_be_none=not _is_sum(value))
             case t.Write():
                 self._write(statement)
             case t.Run(rule, arguments, None):
                 self._run(rule, self.expressions.codes(arguments))
             case t.Run(rule, arguments, actor):
                 assert actor
-                doer = sheet.atom(code(actor))
-                sheet.line(f"if {doer} is None: nobody()")
+                doer = writer.atom(code(actor))
+                writer.line(f"if {doer} is None: nobody()")
                 given = ", ".join(["True", doer, *self.expressions.codes(arguments)])
                 names = [f"given{index}" for index in range(len(rule.locals))]
-                sheet.line(f"{packed(names)} = {sheet.name('check', rule)}({given})")
+                writer.line(f"{packed(names)} = {writer.name('check', rule)}({given})")
                 self._run(rule, [doer, *names])
             case t.Do(value):
-                sheet.line(code(value))
+                writer.line(code(value))
             case t.Say(text):
-                with sheet.block("if R.narrating"):
-                    sheet.line(f"R.say({self.expressions.spoken(text)})")
+                with writer.block("if R.narrating"):
+                    writer.line(f"R.say({self.expressions.spoken(text)})")
             case t.Stop():
                 self.finish()
             case t.If(condition, then, otherwise):
-                with sheet.block(f"if {code(condition)}"):
+                with writer.block(f"if {code(condition)}"):
                     self._block(then)
                 if otherwise:
-                    with sheet.block("else"):
+                    with writer.block("else"):
                         self._block(otherwise)
             case t.For(loop, body):
                 with self.expressions.looping([loop]):
                     self._block(body)
             case t.While(condition, body):
-                with sheet.block("while True"), sheet.paid_for():
+                with writer.block("while True"), writer.paid_for():
                     self.expressions.unless(condition, "break")
                     self._block(body)
             case t.Ask():
                 self._ask(statement)
             case t.Trigger(packet, facts):
-                told = ", ".join(f"{sheet.constant(fact.name)}: {sheet.local(fact)}" for fact in facts)
-                sheet.line(f"R.due.setdefault({sheet.constant(packet)}, {{{told}}})")
+                told = ", ".join(f"{writer.constant(fact.name)}: {writer.local(fact)}" for fact in facts)
+                writer.line(f"R.due.setdefault({writer.constant(packet)}, {{{told}}})")
 
     def _run(self, rule: Rule, arguments: list[str]) -> None:
-        waits = "yield from " if rule in self.sheet.analysis.asking else ""
-        self.sheet.line(f"{waits}{self.sheet.name('run', rule)}({', '.join(arguments)})")
+        waits = "yield from " if rule in self.writer.analysis.asking else ""
+        self.writer.line(f"{waits}{self.writer.name('run', rule)}({', '.join(arguments)})")
 
     def _write(self, write: t.Write) -> None:
-        sheet, (holder, attribute, value, _) = self.sheet, write
+        writer, (holder, attribute, value, _) = self.writer, write
         thing = self.expressions.holder(holder)
-        sheet.line(f"new = {self.expressions.code(value)}")
+        writer.line(f"new = {self.expressions.code(value)}")
         if attribute.type.depth > 1 or not _has_paid(value):
-            sheet.weigh("new", attribute.type)
+            writer.weigh("new", attribute.type)
         if attribute.draft is None:
-            sheet.line(f"write({thing}, {sheet.constant(attribute)}, new)")
+            writer.line(f"write({thing}, {writer.constant(attribute)}, new)")
         else:
-            store(sheet, thing, attribute)
+            store(writer, thing, attribute)
 
     def _ask(self, ask: t.Ask) -> None:
-        sheet = self.sheet
-        contexts = packed([packed(sheet.locals(answer.context)) for answer in ask.answers])
-        player = sheet.atom(self.expressions.code(ask.player))
-        sheet.line(f"R.fuel -= {_STEPS_FOR_A_QUESTION}")
+        writer = self.writer
+        contexts = packed([packed(writer.locals(answer.context)) for answer in ask.answers])
+        player = writer.atom(self.expressions.code(ask.player))
+        writer.line(f"R.fuel -= {_STEPS_FOR_A_QUESTION}")
         # While a bot makes a move, it answers for every seat on the spot.
-        asked = ", ".join(["R.luck", "()", player, player, *context(sheet, ask.answers)])
-        reply = f"{sheet.name('reply', ask.answers[0])}({asked})"
-        with sheet.block(f"if R.luck and {player} in {sheet.thing(SEATED)} and (reply := {reply})"):
-            verbs = sheet.constant(tuple(answer.name for answer in ask.answers))
-            sheet.line("chosen, given = reply")
-            sheet.line(f"R.answers.append(({verbs}[chosen], given, {player}))")
-        with sheet.block("else"):
-            prompt = sheet.spare("''")
+        asked = ", ".join(["R.bot_random", "()", player, player, *context(writer, ask.answers)])
+        reply = f"{writer.name('reply', ask.answers[0])}({asked})"
+        with writer.block(f"if R.bot_random and {player} in {writer.thing(SEATED)} and (reply := {reply})"):
+            verbs = writer.constant(tuple(answer.name for answer in ask.answers))
+            writer.line("chosen, given = reply")
+            writer.line(f"R.answers.append(({verbs}[chosen], given, {player}))")
+        with writer.block("else"):
+            prompt = writer.spare("''")
             if ask.prompt:
-                with sheet.block("if R.narrating"):
-                    sheet.line(f"{prompt} = {self.expressions.spoken(ask.prompt)}")
-            sheet.line(f"chosen, given = yield {sheet.constant(ask)}, {player}, {contexts}, {prompt}")
+                with writer.block("if R.narrating"):
+                    writer.line(f"{prompt} = {self.expressions.spoken(ask.prompt)}")
+            writer.line(f"chosen, given = yield {writer.constant(ask)}, {player}, {contexts}, {prompt}")
         for index, answer in enumerate(ask.answers):
-            with sheet.block(f"{'elif' if index else 'if'} chosen == {index}"):
-                sheet.line(f"{packed(sheet.locals(answer.locals))} = given")
-                sheet.trace("answered", answer, "given")
+            with writer.block(f"{'elif' if index else 'if'} chosen == {index}"):
+                writer.line(f"{packed(writer.locals(answer.locals))} = given")
+                writer.trace("answered", answer, "given")
                 self.steps(answer)
 
 

@@ -112,7 +112,7 @@ def _points(book: Rulebook) -> Iterator[Point]:
     for rule in book.every_rule():
         if rule not in aside and not rule.repealed:
             for name, span, wanted in _parts(rule):
-                yield Point(name, span, author(book.outline, span), wanted)
+                yield Point(name, span, author(book.amended, span), wanted)
 
 
 def _parts(rule: Rule) -> Iterator[tuple[str, Span, tuple[str, ...]]]:
@@ -121,9 +121,9 @@ def _parts(rule: Rule) -> Iterator[tuple[str, Span, tuple[str, ...]]]:
     for site, _ in rule.steps:
         is_adjustment = isinstance(rule, Attribute)
         yield str(site), site.step.span, (CHANGED if rule.result and not is_adjustment else RAN,)
-    for clause in rule.said("until"):
+    for clause in rule.clauses_of("until"):
         yield str(clause.site), clause.site.step.span, (ENDED,)
-    for clause in rule.said("require"):
+    for clause in rule.clauses_of("require"):
         if not is_gate(clause) or clause.site.step.amended_by:
             yield str(clause.site), clause.span, (CHECKED,) if rule.form == "always" else (PASSED, REFUSED)
 

@@ -110,7 +110,7 @@ class Trace:
     def _cite(self, text: str, span: Span | None) -> list[str]:
         if span is None:
             return [text]
-        packet = author(self.game.book.outline, span)
+        packet = author(self.game.book.amended, span)
         if self.discreet and packet not in (None, *self.game.opened):
             return []
         return [f"{text}  {cited(span, packet)}"]

@@ -23,7 +23,7 @@ def out_of_play(book: Rulebook, words: Sequence[str]) -> set[Rule]:
             if rule.form != "value"
         ]
     )
-    aside = _values_in([rule.said(*words) for rule in rules]) - in_play
+    aside = _values_in([rule.clauses_of(*words) for rule in rules]) - in_play
     unused = [rule for rule in book.of_form("value") if rule not in in_play]
     return aside | {rule for rule in unused if aside & _values_in((rule.start, rule.steps))}
 

@@ -7,16 +7,16 @@ from contextlib import contextmanager
 
 from ...dsl import terms as t
 from ...dsl.citations import author, cited, quoted
-from ...dsl.errors import Failure, Malformed, Refused, Span, nearest
+from ...dsl.errors import IllegalMove, InputError, RiskctlError, Span, nearest
 from ...dsl.rulebook import Attribute, Clause, Rule
 from ...dsl.transcript import Line
-from ..game.formulas import read_formula, work_out
+from ..game.formulas import evaluate, read_formula
 from ..game.game import Game
 from ..game.notation import read_move, verbs
 from ..game.record import move_line, written
 from ..machine.builtins import Forbidden
 from ..machine.moves import Move
-from ..machine.runtime import REFEREE
+from ..machine.runtime import ALL_SEEING
 from ..machine.things import Value
 from .evaluation_log import Judged, Stride, Used, Working, Workings, brief
 
@@ -27,12 +27,12 @@ _DEEPEST = 3
 def why(game: Game, line: Line) -> list[str]:
     """The answer to a line such as `why income(alice)`, as the runtime's viewer may know it."""
     if not line.words:
-        raise Malformed("Why what?", line.span, "Write `why EXPRESSION` or `why MOVE`.")
+        raise InputError("Why what?", line.span, "Write `why EXPRESSION` or `why MOVE`.")
     explainer, inner = _Explainer(game), line.inner
     if not inner.signer and inner.verb.key not in verbs(game):
         try:
             term = read_formula(game, line.rest)
-        except Malformed:
+        except InputError:
             # Several plain words that make no expression are more likely a misspelt move.
             if not (inner.words and inner.verb.key.isidentifier() and nearest(inner.verb.key, verbs(game))):
                 raise
@@ -58,15 +58,15 @@ def _listening(game: Game) -> Generator[Workings]:
 class _Explainer:
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.outline = game.book.outline
-        self.sees_all = game.runtime.viewer is REFEREE
+        self.amended = game.book.amended
+        self.sees_all = game.runtime.viewer is ALL_SEEING
 
     # Values
 
     def value(self, term: t.Term, text: str) -> Iterator[str]:
         with _listening(self.game) as workings:
-            result = work_out(self.game, term, veiled=True)
-        if self.game.runtime.blinded or self._tests_a_secret_guard(term):
+            result = evaluate(self.game, term, redacted=True)
+        if self.game.runtime.hit_a_secret or self._tests_a_secret_guard(term):
             yield f"{text} rests on something secret, so it cannot be explained here."
             return
         yield f"{text} = {written(result)}"
@@ -88,7 +88,7 @@ class _Explainer:
         yield f"{attribute.name} is stored, not worked out  {cited(span, attribute.origin)}"
         yield from quoted(span)
         start = attribute.draft and attribute.draft.start
-        if start and author(self.outline, start.span) != attribute.origin:
+        if start and author(self.amended, start.span) != attribute.origin:
             yield from self._citing("Its start is replaced", start.span)
         for site, _ in attribute.steps:
             if site.author != attribute.origin:
@@ -124,7 +124,7 @@ class _Explainer:
             yield f"where {working}"
             if depth < _DEEPEST:
                 start = working.rule.draft and working.rule.draft.start
-                replaced = start and author(self.outline, start.span) != working.rule.origin
+                replaced = start and author(self.amended, start.span) != working.rule.origin
                 strides = working.strides[: bool(replaced)] + working.changes
                 yield from _indented(self._strides(working, strides, depth + 1))
         if len(values) > _MOST_USED:
@@ -136,9 +136,9 @@ class _Explainer:
         typed, refusal, full = move_line(move, signed=True), None, move
         with _listening(self.game) as workings:
             try:
-                with self.game.aside():
-                    _, full = self.game.judge(move)
-            except Refused as refused:
+                with self.game.evaluating():
+                    _, full = self.game.validate(move)
+            except IllegalMove as refused:
                 refusal = refused
             if refusal and not isinstance(refusal, Forbidden):
                 heard, known = [], {}
@@ -173,7 +173,7 @@ class _Explainer:
         verb, player = game.world.machine.verbs[rule], move.player or game.mover
         answers = game.question.answers if game.question else []
         context = next((context for each, context in answers if each.rule is rule), ())
-        with game.aside():
+        with game.evaluating():
             if game.question or verb.gate(False, player) is not None:
                 verb.check(False, player, *context, *move.arguments)
         assert rule.actor
@@ -210,10 +210,10 @@ class _Explainer:
         loops[-1] = loops[-1]._replace(condition=guard.when)
         whole = t.Gather(guard.value, tuple(loops), (), guard.span)
         try:
-            work_out(self.game, whole, veiled=True)
-        except Failure:
+            evaluate(self.game, whole, redacted=True)
+        except RiskctlError:
             return True
-        return self.game.runtime.blinded or self._tests_a_secret_guard(whole)
+        return self.game.runtime.hit_a_secret or self._tests_a_secret_guard(whole)
 
     def _tests_a_secret_guard(self, node: object) -> bool:
         """`can` judges with open eyes, so it is kept back if it could read any secret."""
@@ -228,7 +228,7 @@ class _Explainer:
         return self.game.world.machine.program.analysis.reads_secrets(node)
 
     def _is_sealed(self, span: Span) -> bool:
-        return not self.sees_all and author(self.outline, span) not in (None, *self.outline.opened)
+        return not self.sees_all and author(self.amended, span) not in (None, *self.amended.opened)
 
     def _may_name(self, used: Used) -> bool:
         span = used.rule.span if isinstance(used, Working) else used.guard.span
@@ -236,7 +236,7 @@ class _Explainer:
 
     def _citing(self, heading: str, span: Span, sentence: str = "") -> Iterator[str]:
         if not self._is_sealed(span):
-            yield f"{heading}  {cited(span, author(self.outline, span))}"
+            yield f"{heading}  {cited(span, author(self.amended, span))}"
             yield from _indented([sentence] * bool(sentence), 7)
             yield from quoted(span)
 

@@ -10,7 +10,7 @@ from ...dsl.rulebook import Rule
 from ...dsl.typecheck.checker import OVER
 from ..box.box import Box
 from ..machine.events import Ended, Entered, Opened
-from ..machine.linked_rules import Effect, Machine
+from ..machine.linked_rules import Effect, LinkedRules
 from ..machine.moves import BareMove
 from ..machine.things import Value
 from ..machine.world import World
@@ -83,35 +83,35 @@ class Flow:
 
     # Packets
 
-    def call_in_prompt_packets(self) -> None:
+    def queue_instant_packets(self) -> None:
         """Makes due the packets that open at once."""
-        for name in self.world.machine.program.prompt_packets:
+        for name in self.world.machine.program.instant_packets:
             self.runtime.due.setdefault(name, {})
 
     def _open_next(self) -> Effect:
-        world, outline = self.world, self.world.book.outline
+        world, amended = self.world, self.world.book.amended
         opening_now: dict[str, dict[str, Value]] = {}
-        for name in [name for name in outline.packets if name in self.runtime.due]:
+        for name in [name for name in amended.packets if name in self.runtime.due]:
             facts = self.runtime.due.pop(name)
-            if outline.is_sealed(outline.packets[name]):
+            if amended.is_sealed(amended.packets[name]):
                 opening_now[name] = facts
                 # The rules between two quiet house rules would never run, so they need not be made.
                 if self.stage is not Stage.SEATED or name not in self.box.quiet:
                     break
         if not opening_now:
             return
-        program = self.box.program((*outline.opened, *opening_now), world.machine.program.traced)
+        program = self.box.program((*amended.opened, *opening_now), world.machine.program.traced)
         world.adopt(program, restart=self.stage is Stage.SEATED)
         for name, facts in opening_now.items():
             packet = world.things["packet"][name]
             world.put(packet, "packet__opened", True)
             world.put(packet, "packet__opened_in", self.root.game__game_number)
-            self.runtime.news.append(Opened(name, self.root.game__round))
+            self.runtime.events.append(Opened(name, self.root.game__round))
             if opening := world.book.openings.get(name):
                 yield from (
                     world.machine.runs[opening](*(facts.get(each.name) for each in opening.locals)) or ()
                 )
-        self.call_in_prompt_packets()
+        self.queue_instant_packets()
 
     # Phases
 
@@ -132,7 +132,7 @@ class Flow:
             passed = passed or (phase is not None and each.name == phase.name)
         return None
 
-    def _step_is_over(self, machine: Machine) -> bool:
+    def _step_is_over(self, machine: LinkedRules) -> bool:
         here = self.root.game__phase
         until = here and machine.untils.get(here.id)
         if until is None:
@@ -164,7 +164,7 @@ class Flow:
         self.runtime.ending = None
         self._set("game__phase", self.world.things["phase"][phase.name if phase else OVER])
         if self.runtime.narrating:
-            self.runtime.news.append(
+            self.runtime.events.append(
                 Entered(self.root.game__phase.id, self.root.game__current, self.root.game__round)
             )
         if opens_turn:
@@ -239,6 +239,6 @@ class Flow:
         self.move_to(Stage.ENDED)
         self._set("game__winner", winner)
         self._set("game__current", winner or self.root.game__current)
-        self.runtime.news.append(Ended(winner))
+        self.runtime.events.append(Ended(winner))
         yield self._event("game_end")
         yield from self._enter(self._after(None, "ending") if winner in self.world.seated else None)

@@ -8,9 +8,9 @@ from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.errors import Span
 from ...dsl.parser import parse_expression
-from ...dsl.text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, fold
+from ...dsl.text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, name_key
 from ...dsl.transcript import SINGLE_QUOTED
-from ...dsl.typecheck.expressions import Expressions, Names
+from ...dsl.typecheck.expressions import ExpressionChecker, Names
 from ...dsl.typecheck.scope import Scope
 from ...dsl.types import UNKNOWN, Type
 from ..machine.things import Value
@@ -33,7 +33,7 @@ class _LiveNames(Names):
         self.world = world
 
     def things(self, name: str) -> list[t.Named]:
-        found = [thing for kind in self.world.things if (thing := self.world.named(kind, name))]
+        found = [thing for kind in self.world.things if (thing := self.world.by_name(kind, name))]
         found.sort(key=lambda thing: thing.id != name)
         return [t.Named(thing.kind, thing.id) for thing in found]
 
@@ -44,15 +44,15 @@ class _LiveNames(Names):
 def read_formula(game: Game, span: Span, wanted: Type = UNKNOWN) -> t.Term:
     names = _LiveNames(game.world)
     node = parse_expression(span, _PIECE.sub(lambda piece: _readable(piece, names), span.text))
-    return Expressions(names, Scope()).typed(node, wanted)
+    return ExpressionChecker(names, Scope()).typed(node, wanted)
 
 
-def work_out(game: Game, term: t.Term, veiled: bool = False) -> Value:
-    """With `veiled`, it gives a question mark if the runtime's viewer may not know the result."""
+def evaluate(game: Game, term: t.Term, redacted: bool = False) -> Value:
+    """With `redacted`, it gives a question mark if the runtime's viewer may not know the result."""
     machine = game.world.machine
-    compiled = machine.program.expression(term, veiled)
-    with game.aside():
-        return game.runtime.discreetly(lambda: machine.run(compiled))
+    compiled = machine.program.expression(term, redacted)
+    with game.evaluating():
+        return game.runtime.redacting(lambda: machine.run(compiled))
 
 
 def _readable(piece: re.Match[str], names: Names) -> str:
@@ -68,7 +68,7 @@ def _readable(piece: re.Match[str], names: Names) -> str:
     for index, (start, _) in enumerate(words):
         for _, end in reversed(words[index : index + limits.WORDS_IN_A_NAME] if start >= done else []):
             name = text[start:end]
-            if not name.isidentifier() and not name.isdecimal() and names.things(fold(name)):
+            if not name.isidentifier() and not name.isdecimal() and names.things(name_key(name)):
                 code[start:end], done = "_" * len(name), end
                 break
     return "".join(code)

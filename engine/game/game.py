@@ -8,14 +8,14 @@ from itertools import cycle
 from typing import Any, cast
 
 from ...dsl import limits
-from ...dsl.errors import Failure, Malformed, Refused
+from ...dsl.errors import IllegalMove, InputError, RiskctlError
 from ...dsl.rulebook import Rulebook
 from ...dsl.text import listing
 from ...dsl.typecheck.checker import OVER
 from ..box.box import Box
 from ..machine.linked_rules import Arguments, Effect, Reply, Verb
 from ..machine.moves import BareMove, Move, Question
-from ..machine.runtime import SLIPS
+from ..machine.runtime import RULE_ERRORS
 from ..machine.things import Thing, Value, make
 from ..machine.world import World
 from . import invariants
@@ -37,15 +37,15 @@ class Game:
         self._running: Effect | None = None
         self._fuel = 0
 
-    def start_afresh(self) -> None:
+    def reset_campaign(self) -> None:
         """Forgets the campaign. It is the same as a new `Game`, and many times cheaper."""
         self._running = self.question = None
         self.runtime.forget_move()
-        self.runtime.news.clear()
+        self.runtime.events.clear()
         self.chance.drop_queues()
         self.flow.stage = Stage.BETWEEN_GAMES
         self.record = Record(Seating(()), [], [])
-        self.world.found(self.box.program((), self.world.machine.program.traced))
+        self.world.reset_campaign(self.box.program((), self.world.machine.program.traced))
 
     @property
     def box(self) -> Box:
@@ -57,7 +57,7 @@ class Game:
 
     @property
     def opened(self) -> tuple[str, ...]:
-        return self.book.outline.opened
+        return self.book.amended.opened
 
     @property
     def stage(self) -> Stage:
@@ -88,16 +88,16 @@ class Game:
 
     def value(self, name: str, *arguments: Value) -> Value:
         """One of the rules' values, such as `standings`."""
-        with self.aside():
+        with self.evaluating():
             return self.world.machine.function("run", self.book.rules[name])(*arguments)
 
     @contextmanager
-    def aside(self) -> Generator[None]:
+    def evaluating(self) -> Generator[None]:
         """For running rules outside a move: gives them a budget, and explains their faults."""
         self.runtime.fuel = limits.STEPS_IN_A_MOVE
         try:
             yield
-        except (Failure, *SLIPS) as error:
+        except (RiskctlError, *RULE_ERRORS) as error:
             raise self.world.machine.explained(error) from None
 
     # A game's beginning
@@ -105,10 +105,10 @@ class Game:
     def seat(self, seating: Seating) -> None:
         """Starts the campaign's next game, up to the point where it can be staged or begun."""
         if self.stage is not Stage.BETWEEN_GAMES and not self.is_over:
-            raise Refused("This game is not over yet.")
+            raise IllegalMove("This game is not over yet.")
         earlier, world = self.record, self.world
         world.journal.clear()
-        self.runtime.news.clear()
+        self.runtime.events.clear()
         self.chance.restart(seating.seed, self["game_number"] + 1)
         self.record = Record(seating, [], self.chance.log)
 
@@ -118,13 +118,13 @@ class Game:
             world.seat([seat.name for seat in seating.seats])
             self._hand_out_colours(seating)
             self.flow.move_to(Stage.SEATED)
-            self.flow.call_in_prompt_packets()
+            self.flow.queue_instant_packets()
             yield from self.flow.settle()
             invariants.check_table(world)
 
         try:
-            self.perform("", effect)
-        except Failure:
+            self.play_unchecked("", effect)
+        except RiskctlError:
             self.record = earlier
             raise
 
@@ -133,7 +133,7 @@ class Game:
         chosen = [seat.colour for seat in seating.seats if seat.colour]
         if wrong := [colour for colour in chosen if colour not in colours or chosen.count(colour) > 1]:
             advice = f"Each player takes one of: {', '.join(colours) or 'none'}."
-            raise Malformed(f"The colour `{wrong[0]}` is not free.", None, advice)
+            raise InputError(f"The colour `{wrong[0]}` is not free.", None, advice)
         free = cycle([colour for colour in colours if colour not in chosen] or [""])
         for player, seat in zip(self.players, seating.seats, strict=True):
             self.world.put(player, "player__colour", colours.get(seat.colour or next(free)))
@@ -146,7 +146,7 @@ class Game:
             yield from self.flow.settle(self.flow.beginning())
             invariants.check_all(self.world)
 
-        self.perform("", effect)
+        self.play_unchecked("", effect)
 
     # Moves
 
@@ -158,7 +158,7 @@ class Game:
         if phase is None or phase == OVER:
             return []
         verbs = (machine.verbs[rule] for rule in machine.program.actions_by_phase[phase])
-        with self.aside():
+        with self.evaluating():
             return [(verb, ()) for verb in verbs if verb.gate(False, player) is not None]
 
     def legal_moves(self, name: str | None = None) -> Iterator[Move]:
@@ -166,7 +166,7 @@ class Game:
         player = self.mover
         for verb, context in self.open_verbs():
             if name in (None, verb.rule.name) and not verb.rule.repealed:
-                with self.aside():
+                with self.evaluating():
                     for arguments in verb.list(player, *context):
                         yield Move(verb.rule.name, arguments, player)
                         self.runtime.fuel = limits.STEPS_IN_A_MOVE
@@ -175,15 +175,15 @@ class Game:
         """Makes a move or answers the open question. If that fails, nothing has changed."""
         self.runtime.fuel = limits.STEPS_IN_A_MOVE
         try:
-            index, move = self.judge(move)
-        except (Failure, *SLIPS) as error:
+            index, move = self.validate(move)
+        except (RiskctlError, *RULE_ERRORS) as error:
             raise self.world.machine.explained(error) from None
         if self.question:
             self._answer(index, move)
         else:
-            self.perform(move)
+            self.play_unchecked(move)
 
-    def judge(self, move: Move) -> tuple[int, Move]:
+    def validate(self, move: Move) -> tuple[int, Move]:
         """Raises why a move is refused, or gives it in full, with its place among the open answers."""
         question, name = self.question, move.verb
         if question:
@@ -192,14 +192,14 @@ class Game:
                     arguments = verb.check(True, question.player, *context, *move.arguments)
                     return index, Move(name, arguments or (), question.player)
             verbs = listing([f"`{verb}`" for verb in question.verbs], "or")
-            raise Refused(f"{question.player.name} must first answer with {verbs}.")
+            raise IllegalMove(f"{question.player.name} must first answer with {verbs}.")
         rule = self.book.rules.get(name)
-        if by := self.book.outline.repealed_verbs.get(name) if rule is None else None:
-            raise Refused(f"`{name}` has been repealed by `{by}`.")
+        if by := self.book.amended.repealed_verbs.get(name) if rule is None else None:
+            raise IllegalMove(f"`{name}` has been repealed by `{by}`.")
         if rule is None or rule.form != "action":
-            raise Refused(f"`{name}` answers a question, and that question is not open.")
+            raise IllegalMove(f"`{name}` answers a question, and that question is not open.")
         if self.phase in (None, OVER):
-            raise Refused("The game is over." if self.phase else "The game has not begun.")
+            raise IllegalMove("The game is over." if self.phase else "The game has not begun.")
         verb, player = self.world.machine.verbs[rule], move.player or self.mover
         verb.gate(True, player)
         return 0, Move(name, verb.check(True, player, *move.arguments) or (), player)
@@ -210,29 +210,29 @@ class Game:
         self.runtime.fuel = self._fuel
         try:
             self._resume((index, move.arguments))
-        except Refused:
+        except IllegalMove:
             # An effect cannot be rewound, so the way back to its question is to play it again.
             self.redo(entry, len(entry.answered) - 1)
             raise
 
     def redo(self, entry: Entry, answers: int | None = None) -> None:
         """Plays again a move that was taken back, with so many of its answers, or all."""
-        self.perform(entry.done, entry.effect)
+        self.play_unchecked(entry.done, entry.effect)
         for answer in entry.answers[:answers]:
             self.play(answer)
 
-    def perform(self, what: BareMove | str, effect: Callable[[], Effect] | None = None) -> None:
+    def play_unchecked(self, what: BareMove | str, effect: Callable[[], Effect] | None = None) -> None:
         """Makes an action that is known to be legal and whole, or runs an effect as one move.
 
         For an effect, `what` is how the record spells it, if it needs to.
         """
         if self.question:
-            self.judge(Move(""))
+            self.validate(Move(""))
         runtime, world = self.runtime, self.world
         runtime.begin_move()
         runtime.answers = answers = []
         turn, changes, chance = world.root.game__current, len(world.journal), len(self.chance.log)
-        entry: Entry = make(Entry, (what, effect, turn, answers, changes, chance, len(runtime.news)))
+        entry: Entry = make(Entry, (what, effect, turn, answers, changes, chance, len(runtime.events)))
         self.record.entries.append(entry)
         self._running = effect() if effect else self.flow.settle(None, True, cast("BareMove", what))
         self._resume(None)
@@ -256,7 +256,7 @@ class Game:
         except BaseException as error:
             machine = world.machine
             self.undo(len(self.record.entries) - 1)
-            if isinstance(error, (Failure, *SLIPS)):
+            if isinstance(error, (RiskctlError, *RULE_ERRORS)):
                 raise machine.explained(error) from None
             raise
 
@@ -267,7 +267,7 @@ class Game:
         self._running = self.question = None
         entry = self.record.entries[keep]
         del self.record.entries[keep:]
-        del self.runtime.news[entry.news_before :]
+        del self.runtime.events[entry.events_before :]
         self.world.rewind(entry.changes_before)
         self.chance.rewind(entry.chance_before)
         self.runtime.forget_move()

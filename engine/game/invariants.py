@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
-from ...dsl.errors import Fault
+from ...dsl.errors import RuleError
 from ...dsl.rulebook import Attribute, Rule
 from ..compiler.analysis import Analysis
 from ..machine.builtins import Forbidden
 from ..machine.world import World
 
 
-class Broken(Fault):
+class Broken(RuleError):
     def __init__(self, forbidden: Forbidden) -> None:
         clause = forbidden.clause
         super().__init__(str(forbidden), None, f"This breaks the rule `{clause.site}` ({clause.span}).")

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from ...dsl import limits
-from ...dsl.errors import Malformed, Span, did_you_mean
+from ...dsl.errors import InputError, Span, did_you_mean
 from ...dsl.rulebook import GAME, Attribute, Rule
-from ...dsl.text import a, fold, listing
+from ...dsl.text import listing, name_key, with_article
 from ...dsl.transcript import Line, Setting, Word, leading_names, settings
 from ...dsl.typecheck.statements import KEPT_BY_THE_ENGINE
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
@@ -27,7 +27,7 @@ _FEW = 8
 def verbs(game: Game) -> list[str]:
     """Every word that starts a move under the rules in force."""
     rules = [*game.book.of_form("action"), *game.book.answers]
-    return list(dict.fromkeys([*(rule.name for rule in rules), *game.book.outline.repealed_verbs]))
+    return list(dict.fromkeys([*(rule.name for rule in rules), *game.book.amended.repealed_verbs]))
 
 
 def read_move(game: Game, line: Line, other_words: Sequence[str] = ()) -> Move:
@@ -39,16 +39,16 @@ def read_move(game: Game, line: Line, other_words: Sequence[str] = ()) -> Move:
     meanings = [rule for rule in open_answers if rule.name == name] or [
         rule for rule in (action, *book.answers) if rule and rule.actor and rule.name == name
     ]
-    if not meanings and name in book.outline.repealed_verbs:
+    if not meanings and name in book.amended.repealed_verbs:
         return Move(name, (), player)
     if not meanings:
         advice = did_you_mean(name, [*verbs(game), *other_words], f"The moves are: {', '.join(verbs(game))}.")
-        raise Malformed(f"There is no move `{line.verb.text}`.", line.verb.span, advice)
-    failures: list[Malformed] = []
+        raise InputError(f"There is no move `{line.verb.text}`.", line.verb.span, advice)
+    failures: list[InputError] = []
     for rule in meanings:
         try:
             return Move(name, _arguments(game.world, rule, line), player)
-        except Malformed as failure:
+        except InputError as failure:
             failures.append(failure.noting(f"The move is: {rule.usage}"))
     raise failures[0]
 
@@ -62,15 +62,15 @@ def _arguments(world: World, rule: Rule, line: Line) -> Arguments:
     words = line.words
 
     @cache
-    def read_on(filled: int, position: int) -> Arguments | Malformed:
+    def read_on(filled: int, position: int) -> Arguments | InputError:
         wanted = rule.parameters[filled:]
         if position == len(words):
             if wanted and not wanted[0].default:
                 end = Span(line.span.source, line.span.end, line.span.end + 1)
-                return Malformed(f"{wanted[0].local.name.upper()} is missing.", end)
+                return InputError(f"{wanted[0].local.name.upper()} is missing.", end)
             return ()
         if not wanted:
-            return Malformed(f"`{words[position].text}` is one word too many.", words[position].span)
+            return InputError(f"`{words[position].text}` is one word too many.", words[position].span)
         type = wanted[0].local.type
         readings = _readings(world, type, words[position:], is_last=len(wanted) == 1)
         rests = [(value, read_on(filled + 1, position + length)) for value, length in readings]
@@ -78,7 +78,7 @@ def _arguments(world: World, rule: Rule, line: Line) -> Arguments:
             return max(whole, key=len)
         return rests[0][1] if rests else _not_a(world, type, words[position:])
 
-    if isinstance(arguments := read_on(0, 0), Malformed):
+    if isinstance(arguments := read_on(0, 0), InputError):
         raise arguments
     return arguments
 
@@ -100,7 +100,7 @@ def _readings(
         yield first.text, 1
     else:
         for name, length in leading_names(words):
-            if thing := world.named(type.name, name):
+            if thing := world.by_name(type.name, name):
                 yield thing, length
 
 
@@ -110,25 +110,27 @@ def _as_typed(words: Sequence[Word]) -> str:
         return words[0].text
     span = words[0].span.to(words[-1].span)
     if span.end - span.start > limits.TEXT_LENGTH:
-        raise Malformed(f"A text holds at most {limits.TEXT_LENGTH:,} characters.", span)
+        raise InputError(f"A text holds at most {limits.TEXT_LENGTH:,} characters.", span)
     return " ".join(span.text.split())
 
 
-def _not_a(world: World, type: Type, words: Sequence[Word]) -> Malformed:
+def _not_a(world: World, type: Type, words: Sequence[Word]) -> InputError:
     word = words[0]
     if not type.is_thing:
-        return Malformed(f"`{word.text}` is not {type.spoken}.", word.span)
-    return Malformed(f"There is no {type.name} `{word.text}`.", word.span, _advice(world, type.name, words))
+        return InputError(f"`{word.text}` is not {type.spoken}.", word.span)
+    return InputError(f"There is no {type.name} `{word.text}`.", word.span, _advice(world, type.name, words))
 
 
 def _advice(world: World, kind: str, words: Sequence[Word]) -> str:
     """For words that name no thing of a kind: what they do name, what they nearly name, or what there is."""
-    if others := [a(other) for other in world.things if world.named(other, words[0].text) and other != kind]:
+    if others := [
+        with_article(other) for other in world.things if world.by_name(other, words[0].text) and other != kind
+    ]:
         return f"It is {listing(others)}."
-    things = list(dict.fromkeys(world.called(kind).values()))
-    known = [fold(name) for thing in things for name in (thing.id, thing.name, *thing.aliases)]
+    things = list(dict.fromkeys(world.name_index(kind).values()))
+    known = [name_key(name) for thing in things for name in (thing.id, thing.name, *thing.aliases)]
     for name, length in leading_names(words[:3]):
-        if advice := did_you_mean(fold(name), (key for key in known if key.count("_") >= length - 1)):
+        if advice := did_you_mean(name_key(name), (key for key in known if key.count("_") >= length - 1)):
             return advice
     return f"There are: {', '.join(map(written, things))}." if 0 < len(things) <= _FEW else ""
 
@@ -142,7 +144,7 @@ def read_values(world: World, type: Type, words: Sequence[Word]) -> list[Value]:
         if not length:
             raise _not_a(world, type, ahead)
         if isinstance(value, int) and abs(value) > limits.NUMBER:
-            raise Malformed(f"A number is at most {limits.NUMBER:,}.", ahead[0].span)
+            raise InputError(f"A number is at most {limits.NUMBER:,}.", ahead[0].span)
         values.append(value)
         position += length
     return values
@@ -154,14 +156,14 @@ def read_thing(world: World, kind: str, words: Sequence[Word]) -> Thing:
 
 def _only(values: list[Value], words: Sequence[Word]) -> Value:
     if len(values) > 1:
-        raise Malformed("Only one value goes here.", words[0].span.to(words[-1].span))
+        raise InputError("Only one value goes here.", words[0].span.to(words[-1].span))
     return values[0]
 
 
 def read_setting(world: World, setting: Setting, type: Type, may_be_none: bool) -> Value:
     name, words, is_list = setting
     if type.depth > 1 or (is_list and not type.depth):
-        raise Malformed(f"`{name.key}` holds {type.spoken}, which this is not.", name.span)
+        raise InputError(f"`{name.key}` holds {type.spoken}, which this is not.", name.span)
     if type.depth:
         return tuple(read_values(world, type.item, words))
     if may_be_none and len(words) == 1 and (words[0].key, words[0].sort) == ("none", "bare"):
@@ -173,7 +175,7 @@ def read_changes(world: World, line: Line) -> tuple[list[Change], str]:
     """What `given TARGET... NAME=VALUE...` sets, and the line spelt with ids."""
     words, assignments = settings(line.words)
     if not assignments:
-        raise Malformed(
+        raise InputError(
             "This sets nothing.", line.span, f"Write it as `{line.verb.key} TARGET... name=value...`."
         )
     targets = _targets(world, words, assignments[0].name.key)
@@ -207,7 +209,7 @@ def _targets(world: World, words: Sequence[Word], attribute: str) -> dict[str, t
             targets[written(thing)] = thing.kind, [thing]
         else:
             known = [*world.things, *(thing.id for kind in kinds for thing in world.every(kind))]
-            raise Malformed(f"Nothing is called `{word.text}`.", word.span, did_you_mean(word.key, known))
+            raise InputError(f"Nothing is called `{word.text}`.", word.span, did_you_mean(word.key, known))
         position += length
     return targets
 
@@ -215,11 +217,11 @@ def _targets(world: World, words: Sequence[Word], attribute: str) -> dict[str, t
 def _settable(world: World, kind: str, name: Word) -> Attribute:
     attribute = world.book.attribute(kind, name.key)
     if attribute is None:
-        holder = "The game" if kind == GAME else a(kind).capitalize()
+        holder = "The game" if kind == GAME else with_article(kind).capitalize()
         advice = did_you_mean(name.key, world.book.attribute_words(kind))
-        raise Malformed(f"{holder} has no `{name.text}`.", name.span, advice)
+        raise InputError(f"{holder} has no `{name.text}`.", name.span, advice)
     if attribute.name in KEPT_BY_THE_ENGINE:
-        raise Malformed(
+        raise InputError(
             f"`{name.key}` cannot be set by hand.", name.span, "`start` and `open` move a game along."
         )
     return attribute

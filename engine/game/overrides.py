@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.errors import Failure, Refused
+from ...dsl.errors import IllegalMove, RiskctlError
 from ...dsl.rulebook import GAME, UNIVERSAL, Attribute, Rule
 from ...dsl.text import listing, title
 from ..box.box import Box
@@ -35,19 +35,19 @@ def give(game: Game, changes: Sequence[Change], line: str) -> None:
         _apply(game.world, changes)
         yield from ()
 
-    game.perform(line, effect)
+    game.play_unchecked(line, effect)
 
 
 def start(game: Game, phase: Rule, player: Thing) -> None:
     def effect() -> Effect:
         game.flow.move_to(Stage.PLAYING)
         script = game.flow.take_up(phase, player)
-        _insist_on_invariants(game.world)
+        _require_invariants(game.world)
         if not game.value("in_game", player):
-            raise Refused(f"{player.name} is not in the game.")
+            raise IllegalMove(f"{player.name} is not in the game.")
         yield from game.flow.settle(script, judge=False)
 
-    game.perform(f"start {phase.name} {written(player)}", effect)
+    game.play_unchecked(f"start {phase.name} {written(player)}", effect)
 
 
 def correct(game: Game, changes: Sequence[Change], line: str) -> None:
@@ -55,37 +55,37 @@ def correct(game: Game, changes: Sequence[Change], line: str) -> None:
 
     def effect() -> Effect:
         _apply(game.world, changes)
-        _insist_on_invariants(game.world)
+        _require_invariants(game.world)
         yield from game.flow.settle()
 
-    game.perform(line, effect)
+    game.play_unchecked(line, effect)
 
 
 def finish(game: Game) -> None:
     """Makes this round the last."""
     if game.stage is not Stage.PLAYING:
-        raise Refused("The game has already ended.")
+        raise IllegalMove("The game has already ended.")
 
     def effect() -> Effect:
         game.world.put(game.world.root, "game__last_round", True)
         yield from ()
 
-    game.perform("finish", effect)
+    game.play_unchecked("finish", effect)
 
 
 def facts_needed(game: Game, packet: str) -> list[t.Local]:
     """What a sealed packet's `on opening` takes from its event."""
-    outline = game.book.outline
-    if packet in outline.opened:
-        raise Refused(f"`{packet}` is already open.")
-    if not outline.is_sealed(outline.packets[packet]):
+    amended = game.book.amended
+    if packet in amended.opened:
+        raise IllegalMove(f"`{packet}` is already open.")
+    if not amended.is_sealed(amended.packets[packet]):
         waits = [
-            f"`{name.text}`" for name in outline.packets[packet].needs if name.text not in outline.opened
+            f"`{name.text}`" for name in amended.packets[packet].needs if name.text not in amended.opened
         ]
-        raise Refused(
+        raise IllegalMove(
             f"`{packet}` needs {listing(waits)} to be open." if waits else f"`{packet}` is repealed."
         )
-    return game.box.program((*outline.opened, packet)).book.facts_needed(packet)
+    return game.box.program((*amended.opened, packet)).book.facts_needed(packet)
 
 
 def open_packet(game: Game, packet: str, facts: dict[str, Value] | None = None) -> None:
@@ -94,14 +94,14 @@ def open_packet(game: Game, packet: str, facts: dict[str, Value] | None = None) 
     if missing := [local for local in facts_needed(game, packet) if local.name not in facts]:
         example = " ".join(f"{local.name}={str(local.type).upper()}" for local in missing)
         message = f"`{packet}` needs facts from its event, so it stays sealed."
-        raise Refused(message, None, f"Play the event, or give them: `open {packet} {example}`.")
+        raise IllegalMove(message, None, f"Play the event, or give them: `open {packet} {example}`.")
 
     def effect() -> Effect:
         game.runtime.due[packet] = facts
         yield from game.flow.settle()
 
     line = " ".join(["open", packet, *(f"{name}={written(value)}" for name, value in facts.items())])
-    game.perform(line, effect)
+    game.play_unchecked(line, effect)
 
 
 def change_box(game: Game, box: Box, line: str) -> None:
@@ -127,16 +127,16 @@ def change_box(game: Game, box: Box, line: str) -> None:
         script = None
         if phase and not flow.phase():
             script = flow.pass_over(phase, phases[phases.index(phase.name) + 1 :])
-        flow.call_in_prompt_packets()
+        flow.queue_instant_packets()
         yield from flow.settle(script)
 
     if not game.question:
-        return game.perform(line, effect)
+        return game.play_unchecked(line, effect)
     unfinished = game.record.entries[-1]
     game.undo(len(game.record.entries) - 1)
     try:
-        game.perform(line, effect)
-    except Failure:
+        game.play_unchecked(line, effect)
+    except RiskctlError:
         game.redo(unfinished)
         raise
     game.chance.drop_queues()
@@ -182,11 +182,11 @@ def _put_back(world: World, marks: Sequence[Change]) -> None:
             world.put(thing, now.slot, value)
 
 
-def _insist_on_invariants(world: World) -> None:
+def _require_invariants(world: World) -> None:
     try:
         invariants.check_all(world)
     except invariants.Broken as broken:
-        raise Refused.of(broken.problems) from None
+        raise IllegalMove.of(broken.problems) from None
 
 
 def _apply(world: World, changes: Sequence[Change]) -> None:

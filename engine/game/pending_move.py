@@ -9,17 +9,17 @@ from .game import Game
 from .record import Entry
 
 
-class Unfinished(NamedTuple):
+class PendingMove(NamedTuple):
     entry: Entry
     answers: int
     chance: list[Rolled | Drawn]
 
     @staticmethod
-    def of(game: Game) -> Unfinished | None:
+    def of(game: Game) -> PendingMove | None:
         if game.question is None:
             return None
         entry = game.record.entries[-1]
-        return Unfinished(entry, len(entry.answered), game.record.chance[entry.chance_before :])
+        return PendingMove(entry, len(entry.answered), game.record.chance[entry.chance_before :])
 
     def restore(self, game: Game) -> None:
         """Plays it again, with the same chance, up to the question."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, cast
 
-from ...dsl.text import fold, quote
+from ...dsl.text import name_key, quote
 from ...dsl.transcript import spell
 from ..machine.chance import Drawn, Rolled
 from ..machine.linked_rules import Effect
@@ -48,7 +48,7 @@ class Entry(NamedTuple):
     answered: list[BareMove]
     changes_before: int
     chance_before: int
-    news_before: int
+    events_before: int
 
     @property
     def what(self) -> Move | str:
@@ -104,7 +104,7 @@ class Record(NamedTuple):
 def written(value: Value) -> str:
     """A value as a transcript spells it."""
     if isinstance(value, Thing):
-        return spell(value.name if value.kind == "player" and fold(value.name) == value.id else value.id)
+        return spell(value.name if value.kind == "player" and name_key(value.name) == value.id else value.id)
     if isinstance(value, tuple | list):
         return f"[{', '.join(map(written, cast('list[Value]', value)))}]"
     return quote(value) if isinstance(value, str) else str(value).lower()

@@ -12,9 +12,9 @@ from operator import attrgetter, itemgetter
 from typing import NoReturn
 
 from ...dsl import limits
-from ...dsl.errors import Fault, Refused
+from ...dsl.errors import IllegalMove, RuleError
 from ...dsl.rulebook import Clause, Rule
-from ...dsl.text import even, fold
+from ...dsl.text import name_key, unify_letters
 from ..compiler.code_writer import ONE_TO
 from .things import Value, show_all
 
@@ -23,7 +23,7 @@ _FEW = 5
 _INDEX = attrgetter("index")
 
 
-class Forbidden(Refused):
+class Forbidden(IllegalMove):
     """A refusal by a guard of the rules."""
 
     def __init__(self, clause: Clause, reason: str) -> None:
@@ -37,7 +37,7 @@ def refuse(clause: Clause, reason: str) -> NoReturn:
 
 
 def repealed(rule: Rule) -> NoReturn:
-    raise Refused(f"`{rule.name}` has been repealed by `{rule.draft and rule.draft.amended_by}`.")
+    raise IllegalMove(f"`{rule.name}` has been repealed by `{rule.draft and rule.draft.amended_by}`.")
 
 
 def out_of_range(name: str, given: int, low: str, high: str) -> str:
@@ -47,23 +47,23 @@ def out_of_range(name: str, given: int, low: str, high: str) -> str:
 
 
 def nobody() -> NoReturn:
-    raise Fault("An action needs someone to do it and a thing for each parameter, but one is none.")
+    raise RuleError("An action needs someone to do it and a thing for each parameter, but one is none.")
 
 
 def exhausted() -> NoReturn:
-    raise Fault(f"This takes more than the limit of {limits.STEPS_IN_A_MOVE:,} steps: it may never end.")
+    raise RuleError(f"This takes more than the limit of {limits.STEPS_IN_A_MOVE:,} steps: it may never end.")
 
 
 def endless() -> NoReturn:
-    raise Fault(f"Events set each other off more than {limits.CHAIN_OF_EVENTS} deep: this may never end.")
+    raise RuleError(f"Events set each other off more than {limits.CHAIN_OF_EVENTS} deep: this may never end.")
 
 
 def too_large() -> NoReturn:
-    raise Fault(f"A number here grows beyond the limit of {limits.NUMBER:,}.")
+    raise RuleError(f"A number here grows beyond the limit of {limits.NUMBER:,}.")
 
 
 def too_long() -> NoReturn:
-    raise Fault(f"A list here grows beyond the limit of {limits.LIST_LENGTH:,} items.")
+    raise RuleError(f"A list here grows beyond the limit of {limits.LIST_LENGTH:,} items.")
 
 
 def kept(items: Sequence[Value]) -> Items:
@@ -120,7 +120,7 @@ def unfile(index: dict[Value, Items], thing: Value, old: Value, new: Value) -> N
 
 def item(items: Items, position: int) -> Value:
     if not 1 <= position <= len(items):
-        raise Fault(f"There is no item {position} in a list of {len(items)}. The first is item 1.")
+        raise RuleError(f"There is no item {position} in a list of {len(items)}. The first is item 1.")
     return items[position - 1]
 
 
@@ -153,7 +153,7 @@ def ranked(keyed: list[tuple[Items, Value]]) -> list[Value]:
 
 
 def even_all(texts: Iterable[str]) -> list[str]:
-    return [even(text) for text in texts]
+    return [unify_letters(text) for text in texts]
 
 
 def phrase(*parts: Value) -> str:
@@ -164,7 +164,7 @@ def phrase(*parts: Value) -> str:
 _OWN = (
     *(refuse, repealed, out_of_range, nobody, exhausted, endless, too_large, too_long),
     *(join, append, without, without_all, refile, unfile, item, first, last, least, most),
-    *(distinct, highest_first, ranked, even, even_all, phrase),
+    *(distinct, highest_first, ranked, even_all, phrase),
 )
 _PYTHONS = ("len", "sum", "min", "max", "abs", "any", "all", "range")
 
@@ -173,7 +173,8 @@ BUILTINS: dict[str, object] = {
     **{function.__name__: function for function in _OWN},
     **{name: getattr(builtins, name) for name in _PYTHONS},
     "floor": math.floor,
-    "plain": fold,
+    "plain": name_key,
+    "even": unify_letters,
     "few_highest_first": lru_cache(maxsize=512)(highest_first),  # The same few dice come up again and again.
     "ONE_TO": ONE_TO,
     "OMITTED": object(),

@@ -11,7 +11,7 @@ from random import Random
 from typing import NamedTuple, Protocol
 
 from ...dsl import limits
-from ...dsl.errors import Fault, Malformed, Span
+from ...dsl.errors import InputError, RuleError, Span
 from .runtime import Runtime
 from .things import Thing, make
 
@@ -40,7 +40,7 @@ class Drawn(NamedTuple):
     queued: QueuedDraw | None = None
 
 
-class Source(Protocol):
+class ChanceSource(Protocol):
     """Chance from outside, such as real dice. It answers None to leave it to the seed."""
 
     def roll(self, dice: Sequence[int]) -> Sequence[int] | None: ...
@@ -55,7 +55,7 @@ class Chance:
 
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
-        self.source: Source | None = None
+        self.source: ChanceSource | None = None
         self.dice: deque[QueuedDie] = deque()
         self.draws: deque[QueuedDraw] = deque()
         self.log: list[Rolled | Drawn] = []
@@ -77,7 +77,7 @@ class Chance:
         runtime.dice_left -= count
         runtime.fuel += _STEPS_FOR_A_DIE * count
         if runtime.dice_left < 0:
-            raise Fault(f"This rolls more than the limit of {limits.DICE_IN_A_MOVE:,} dice in one move.")
+            raise RuleError(f"This rolls more than the limit of {limits.DICE_IN_A_MOVE:,} dice in one move.")
         if self.dice or self.source or not (outcomes := _outcomes(dice)):
             return self._roll_with_care(dice)
         try:
@@ -92,7 +92,7 @@ class Chance:
         if not dice:
             return ()
         if min(dice) < 1 or max(dice) > limits.DIE_SIDES:
-            raise Fault(f"A die has 1 to {limits.DIE_SIDES:,} sides.")
+            raise RuleError(f"A die has 1 to {limits.DIE_SIDES:,} sides.")
         queued = tuple(islice(self.dice, len(dice)))
         _check_fit(queued, dice)
         values = [die.value for die in queued]
@@ -113,7 +113,7 @@ class Chance:
             return None
         self.runtime.fuel -= 10
         if not all(things):
-            raise Fault("This picks from a list that holds none.")
+            raise RuleError("This picks from a list that holds none.")
         kind = things[0].kind
         queued = (
             next((draw for draw in self.draws if kind in dict(draw.meanings)), None) if self.draws else None
@@ -123,7 +123,7 @@ class Chance:
             id = dict(queued.meanings)[kind]
             thing = next((each for each in things if each.id == id), None)
             if thing is None:
-                raise Malformed(f"`{id}` is not there to be drawn now.", queued.span)
+                raise InputError(f"`{id}` is not there to be drawn now.", queued.span)
             self.draws.remove(queued)
         thing = thing or things[floor(self._next_number() * len(things))]
         self.log.append(make(Drawn, (thing, queued)))
@@ -167,4 +167,4 @@ def _check_fit(queued: Sequence[QueuedDie], dice: Sequence[int]) -> None:
         sorted(queued, key=lambda die: -die.value), sorted(dice[: len(queued)], reverse=True), strict=True
     ):
         if die.value > sides:
-            raise Malformed(f"A die with {sides} sides cannot show {die.value}.", die.span)
+            raise InputError(f"A die with {sides} sides cannot show {die.value}.", die.span)

@@ -35,4 +35,4 @@ class Ended(NamedTuple):
     winner: Thing | None
 
 
-News: TypeAlias = Said | Happened | Entered | Opened | Ended
+Event: TypeAlias = Said | Happened | Entered | Opened | Ended

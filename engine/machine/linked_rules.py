@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 from ...dsl import terms as t
-from ...dsl.errors import Failure, Fault
+from ...dsl.errors import RiskctlError, RuleError
 from ...dsl.rulebook import UNIVERSAL, Rule
 from ...dsl.types import PLAYER
 from ..compiler.program import Compiled, Program
@@ -31,7 +31,7 @@ class Verb(NamedTuple):
     list: Callable[..., Iterator[Arguments]]
 
 
-class Machine:
+class LinkedRules:
     def __init__(
         self, program: Program, surroundings: dict[str, object], find: Callable[[Value], Value]
     ) -> None:
@@ -64,9 +64,9 @@ class Machine:
             for rule in (*book.rules.values(), *book.answers)
             if rule.actor
         }
-        self.likings = {
+        self.scored_actions = {
             phase: [(at_best, rule, rule.name, self.function("best", rule)) for at_best, rule in liked]
-            for phase, liked in program.liked_by_phase.items()
+            for phase, liked in program.scored_by_phase.items()
         }
         self.by_name = {name: self.runs[rule] for name, rule in book.rules.items() if rule in self.runs}
 
@@ -114,23 +114,23 @@ class Machine:
         exec(expression.code, self._names)
         return self._names["expression"]()
 
-    def explained(self, error: Exception) -> Failure:
+    def explained(self, error: Exception) -> RiskctlError:
         """An error out of the compiled rules, as a fault at the step that was running."""
         stack = list(self.program.stack(error.__traceback__))
-        if isinstance(error, Failure):
+        if isinstance(error, RiskctlError):
             fault = error
         elif isinstance(error, AttributeError) and error.obj is None:
             word = (error.name or "").rpartition("__")[2]
-            fault = Fault(f"This asks for the `{word}` of none.", None, "Test it with `!= none` first.")
+            fault = RuleError(f"This asks for the `{word}` of none.", None, "Test it with `!= none` first.")
         elif isinstance(error, TypeError) and "NoneType" in str(error):
-            fault = Fault("This needs a value, but gets none.", None, "Test it with `!= none` first.")
+            fault = RuleError("This needs a value, but gets none.", None, "Test it with `!= none` first.")
         elif isinstance(error, ZeroDivisionError):
-            fault = Fault("This divides by zero.")
+            fault = RuleError("This divides by zero.")
         elif isinstance(error, RecursionError | OverflowError):
-            fault = Fault("The rules here go too deep or grow too large.")
+            fault = RuleError("The rules here go too deep or grow too large.")
         else:
             raise error
-        if isinstance(fault, Fault) and stack and not fault.problems[0].span:
+        if isinstance(fault, RuleError) and stack and not fault.problems[0].span:
             running = " -> ".join(dict.fromkeys(origin.rule for origin in stack))
             fault.at(stack[-1].span).noting(f"The rules running were: {running}.")
         return fault

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .world import World
 
 
-class Retold(NamedTuple):
+class ChangedFact(NamedTuple):
     """A fact about a thing that both rule sets have, and that they tell differently."""
 
     thing: t.Named
@@ -22,7 +22,7 @@ class Retold(NamedTuple):
     after: object
 
 
-class Difference:
+class Migration:
     def __init__(self, old: Rulebook, new: Rulebook) -> None:
         self.new_things = _things(new, but_not=old)
         self.loses_things = bool(_things(old, but_not=new))
@@ -34,13 +34,13 @@ class Difference:
                 self.new_attributes.add(attribute)
             elif _start_text(before) != _start_text(attribute):
                 self.restarted.add(attribute)
-        self.retold: list[Retold] = []
+        self.changed_facts: list[ChangedFact] = []
         for kind, word in old.facts | new.facts:
             was, now = old.facts.get((kind, word), {}), new.facts.get((kind, word), {})
             attribute = UNIVERSAL.get(word) or new.attribute(kind, word)
             if attribute and attribute not in self.new_attributes and was != now:
-                self.retold += [
-                    Retold(thing, attribute, was.get(thing), now.get(thing))
+                self.changed_facts += [
+                    ChangedFact(thing, attribute, was.get(thing), now.get(thing))
                     for thing in was | now
                     if was.get(thing) != now.get(thing) and _has(old, thing) and _has(new, thing)
                 ]
@@ -67,7 +67,7 @@ class Difference:
                     _welcome(world, fresh, attribute)
         else:
             world.starts.give_all(tuple(filter(again.__contains__, attributes)))
-        for named, attribute, before, after in self.retold:
+        for named, attribute, before, after in self.changed_facts:
             thing = world.find(named)
             if attribute.word == NEIGHBOURS:
                 # Borders change one by one, so that those which play has opened or closed stay so.

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from ...dsl import terms as t
-from ...dsl.errors import Fault
-from .linked_rules import Arguments, Machine, Verb
+from ...dsl.errors import RuleError
+from .linked_rules import Arguments, LinkedRules, Verb
 from .things import Thing
 
 # A move's fields. Bots make many moves that nobody reads, and a plain tuple costs a fraction of a named one.
@@ -28,10 +28,17 @@ class Question:
     __slots__ = ("answers", "default", "player", "prompt")
 
     def __init__(
-        self, machine: Machine, ask: t.Ask, player: Thing | None, contexts: tuple[Arguments, ...], prompt: str
+        self,
+        machine: LinkedRules,
+        ask: t.Ask,
+        player: Thing | None,
+        contexts: tuple[Arguments, ...],
+        prompt: str,
     ) -> None:
         if player is None:
-            raise Fault("This question is put to none.", ask.span, "Test the player with `!= none` first.")
+            raise RuleError(
+                "This question is put to none.", ask.span, "Test the player with `!= none` first."
+            )
         self.player = player
         self.prompt = prompt
         self.answers: list[tuple[Verb, Arguments]] = []
@@ -43,7 +50,9 @@ class Question:
                 self.default = Move(rule.name, arguments, player)
         if self.default is None and next(self.moves(), None) is None:
             advice = "Ask only when some answer is allowed, or add a `default answer` that always is."
-            raise Fault(f"{player.name} is asked a question that has no possible answer.", ask.span, advice)
+            raise RuleError(
+                f"{player.name} is asked a question that has no possible answer.", ask.span, advice
+            )
 
     @property
     def verbs(self) -> list[str]:

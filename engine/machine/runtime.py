@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Final, TypeVar, cast
 
 from ...dsl import limits
-from ...dsl.errors import Fault
+from ...dsl.errors import RuleError
 from .builtins import exhausted, kept, too_large
-from .events import News, Said
+from .events import Event, Said
 from .moves import BareMove
 from .things import Thing, Value
 
@@ -16,9 +16,9 @@ S = TypeVar("S", bound=Sequence[Value])
 Audience = Callable[[Thing, Value], bool]
 
 # The viewer from whom nothing is secret. The viewer None is the whole table, which sees no secret.
-REFEREE: Final = object()
+ALL_SEEING: Final = object()
 # What goes wrong in Python when a rule uses none as a thing or a number, or divides by zero.
-SLIPS = (AttributeError, TypeError, ZeroDivisionError, RecursionError, OverflowError)
+RULE_ERRORS = (AttributeError, TypeError, ZeroDivisionError, RecursionError, OverflowError)
 
 
 class Runtime:
@@ -27,14 +27,16 @@ class Runtime:
         self.depth = 0
         self.dice_left = limits.DICE_IN_A_MOVE
 
-        self.viewer: object = REFEREE
+        self.viewer: object = ALL_SEEING
         self.narrating = False  # Whether phases, `say` lines and prompts are told.
         self.watching = False  # Whether the events that play a role are.
-        self.news: list[News] = []
+        self.events: list[Event] = []
         self.trace: Callable[[str, Value, Value], None] = lambda what, subject, detail: None
-        self.blinded = False
+        self.hit_a_secret = False
 
-        self.luck: Callable[[], float] | None = None  # A bot's, while it answers all that its move asks.
+        self.bot_random: Callable[[], float] | None = (
+            None  # A bot's, while it answers all that its move asks.
+        )
         self.answers: list[BareMove] = []  # The record of those given in this move.
 
         self.due: dict[str, dict[str, Value]] = {}  # Packets whose event has happened, with its facts.
@@ -121,13 +123,13 @@ class Runtime:
 
     def say(self, text: str) -> None:
         self.skim(text)
-        self.news.append(Said(text))
+        self.events.append(Said(text))
 
     def sees(self, viewer: object, thing: Thing, audience: Audience) -> bool:
         """The one test of secrecy. An audience that cannot judge the whole table shuts it out."""
         try:
-            return viewer is REFEREE or audience(thing, viewer)
-        except SLIPS:
+            return viewer is ALL_SEEING or audience(thing, viewer)
+        except RULE_ERRORS:
             if viewer is None:
                 return False
             raise
@@ -135,21 +137,21 @@ class Runtime:
     def peek(self, thing: Thing, slot: str, audience: Audience, blank: Value) -> Value:
         if self.sees(self.viewer, thing, audience):
             return getattr(thing, slot)
-        self.blinded = True
+        self.hit_a_secret = True
         return blank
 
     def may_try(self, actor: Thing) -> bool:
         """What is legal for someone can tell their secrets, so only they may ask."""
-        self.blinded = self.blinded or self.viewer not in (REFEREE, actor)
-        return self.viewer in (REFEREE, actor)
+        self.hit_a_secret = self.hit_a_secret or self.viewer not in (ALL_SEEING, actor)
+        return self.viewer in (ALL_SEEING, actor)
 
-    def discreetly(self, work_out: Callable[[], Value]) -> Value:
+    def redacting(self, evaluate: Callable[[], Value]) -> Value:
         """A value for a sentence, or a question mark if it rests on what the viewer may not see."""
-        self.blinded = False
+        self.hit_a_secret = False
         try:
-            value = work_out()
-        except (Fault, *SLIPS):
-            if not self.blinded:
+            value = evaluate()
+        except (RuleError, *RULE_ERRORS):
+            if not self.hit_a_secret:
                 raise
             return "?"
-        return "?" if self.blinded else value
+        return "?" if self.hit_a_secret else value

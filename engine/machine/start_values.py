@@ -9,10 +9,10 @@ from sys import intern
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.errors import Fault
+from ...dsl.errors import RuleError
 from ...dsl.rulebook import Attribute
 from ...dsl.types import PLAYER, blank
-from .runtime import SLIPS
+from .runtime import RULE_ERRORS
 from .things import Thing, Value
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class _Plan(NamedTuple):
     values: list[Value]
 
 
-class Starts:
+class StartValues:
     """For one rule set in one world. It keeps its plans, since most values start the same in every game."""
 
     def __init__(self, world: World) -> None:
@@ -58,7 +58,7 @@ class Starts:
 
         def is_untouched(attribute: Attribute) -> bool:
             holders = world.seated if attribute.holder == PLAYER.name else world.holders(attribute)
-            return all(getattr(each, attribute.slot) == self._work_out(attribute, each) for each in holders)
+            return all(getattr(each, attribute.slot) == self._evaluate(attribute, each) for each in holders)
 
         attributes = world.machine.program.lasting["game"]
         return [each.slot for each in attributes if each.start and each.form != "deck" and is_untouched(each)]
@@ -70,7 +70,7 @@ class Starts:
                 self.give(attribute, newcomers if attribute.lifetime == "campaign" else None)
                 continue
             if value is _WORKED_OUT:
-                value = self._work_out(attribute, thing)
+                value = self._evaluate(attribute, thing)
             elif value is _AN_OPTION:
                 value = world.decode(world.options[attribute.word], attribute.type)
             # Once for all its holders will do: no starting value reads its own attribute.
@@ -118,10 +118,10 @@ class Starts:
             return attribute.start.value
         return _WORKED_OUT if attribute.start else blank(attribute.type)
 
-    def _work_out(self, attribute: Attribute, thing: Thing) -> Value:
+    def _evaluate(self, attribute: Attribute, thing: Thing) -> Value:
         try:
             return self.world.machine.starts[attribute](thing)
-        except (Fault, *SLIPS):
+        except (RuleError, *RULE_ERRORS):
             if self.world.seated:
                 raise
             return blank(attribute.type)  # It speaks of players, and is worked out again when they sit down.

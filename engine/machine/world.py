@@ -6,29 +6,29 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, cast
 
 from ...dsl import terms as t
-from ...dsl.errors import Fault
+from ...dsl.errors import RuleError
 from ...dsl.rulebook import GAME, UNIVERSAL, Attribute, Rulebook
-from ...dsl.text import fold, has_control, loose
+from ...dsl.text import fuzzy_key, has_control, name_key
 from ...dsl.types import Type
 from ..compiler.program import Program
 from .chance import Chance
 from .events import Happened
-from .linked_rules import Machine
-from .migration import Difference
+from .linked_rules import LinkedRules
+from .migration import Migration
 from .runtime import Runtime
-from .start_values import Starts
+from .start_values import StartValues
 from .things import Thing, Value, kind_of_thing, make
 
 PLAYER = "player"
 NAME = UNIVERSAL["name"]
 
 
-class _Fitting(NamedTuple):
+class _Linked(NamedTuple):
     """A rule set as it is fitted to this world."""
 
-    machine: Machine
+    machine: LinkedRules
     things: dict[str, dict[str, Thing]]
-    starts: Starts
+    starts: StartValues
 
 
 class World:
@@ -45,13 +45,13 @@ class World:
         self._index: dict[str, dict[str, Thing]] = {}
         # Made once and kept, so that playing many games costs no more than the games themselves.
         self._made: dict[t.Named, Thing] = {}
-        self._fittings: dict[Program, _Fitting] = {}
-        self._differences: dict[tuple[Program, Program], Difference] = {}
-        self.machine: Machine
-        self.starts: Starts
-        self.found(program)
+        self._linked: dict[Program, _Linked] = {}
+        self._migrations: dict[tuple[Program, Program], Migration] = {}
+        self.machine: LinkedRules
+        self.starts: StartValues
+        self.reset_campaign(program)
 
-    def found(self, program: Program) -> None:
+    def reset_campaign(self, program: Program) -> None:
         """Puts all as it is before a campaign's first game."""
         self.people, self.seated, self.options = {}, (), {}
         self.runtime.begin_move()
@@ -79,22 +79,24 @@ class World:
     def by_id(self, kind: str, id: str) -> Thing | None:
         return self.things.get(kind, {}).get(id) or (self.people.get(id) if kind == PLAYER else None)
 
-    def called(self, kind: str) -> dict[str, Thing]:
+    def name_index(self, kind: str) -> dict[str, Thing]:
         """The things of a kind by folded id, name and alias. An id beats a name, and a name an alias."""
         if kind not in self._index:
             things = [*self.things[kind].values(), *(self.seated if kind == PLAYER else ())]
             model = self.book.copied_from.get(kind)
             index = (
-                {key: self.things[kind][each.id] for key, each in self.called(model).items()} if model else {}
+                {key: self.things[kind][each.id] for key, each in self.name_index(model).items()}
+                if model
+                else {}
             )
-            index |= {fold(alias): thing for thing in things for alias in thing.aliases}
-            index |= {fold(thing.name): thing for thing in things} | {thing.id: thing for thing in things}
-            self._index[kind] = {loose(key): thing for key, thing in index.items()} | index
+            index |= {name_key(alias): thing for thing in things for alias in thing.aliases}
+            index |= {name_key(thing.name): thing for thing in things} | {thing.id: thing for thing in things}
+            self._index[kind] = {fuzzy_key(key): thing for key, thing in index.items()} | index
         return self._index[kind]
 
-    def named(self, kind: str, name: str) -> Thing | None:
-        index, key = self.called(kind), fold(name)
-        return index.get(key) or index.get(loose(key))
+    def by_name(self, kind: str, name: str) -> Thing | None:
+        index, key = self.name_index(kind), name_key(name)
+        return index.get(key) or index.get(fuzzy_key(key))
 
     def decode(self, data: Value, type: Type) -> Value:
         """The value that plain data stands for. Things that are no more drop out."""
@@ -133,7 +135,7 @@ class World:
         if adjust := self.machine.adjusters.get(attribute):
             value = adjust(thing, value)
         if attribute is NAME and has_control(value):
-            raise Fault("A name cannot hold a control character.")
+            raise RuleError("A name cannot hold a control character.")
         self.put(thing, attribute.slot, value)
 
     def rewind(self, size: int) -> None:
@@ -174,7 +176,7 @@ class World:
 
     def seat(self, names: list[str]) -> None:
         newcomers = self.meet(names, start=False)
-        self._swap("seated", tuple(self.people[fold(name)] for name in names))
+        self._swap("seated", tuple(self.people[name_key(name)] for name in names))
         for index, (player, name) in enumerate(zip(self.seated, names, strict=True), 1):
             self.put(player, "index", index)
             self.put(player, "name", name)
@@ -183,7 +185,7 @@ class World:
 
     def meet(self, names: list[str], start: bool = True) -> list[Thing]:
         """Adds to the campaign's people those whom it does not know yet."""
-        keys = [fold(name) for name in names]
+        keys = [name_key(name) for name in names]
         new = {key: kind_of_thing(PLAYER)(key, 0) for key in keys if key not in self.people}
         self._swap("people", self.people | new)
         for key, name in zip(keys, names, strict=True):
@@ -196,11 +198,11 @@ class World:
     def adopt(self, program: Program, restart: bool = False) -> None:
         """Carries the state over to other rules. With `restart`, new starting values hold at once."""
         change = self.machine.program, program
-        if change not in self._differences:
-            self._differences[change] = Difference(self.book, program.book)
+        if change not in self._migrations:
+            self._migrations[change] = Migration(self.book, program.book)
         untouched = self.starts.untouched() if restart else None
         self._link(program)
-        self._differences[change].carry_over(self, untouched)
+        self._migrations[change].carry_over(self, untouched)
 
     def _swap(self, field: str, value: object) -> None:
         self.journal.append((self, field, getattr(self, field, None)))
@@ -208,15 +210,15 @@ class World:
         self._index = {}
 
     def _link(self, program: Program) -> None:
-        if program not in self._fittings:
-            self._fittings[program] = self._fit(program)
-        machine, things, starts = self._fittings[program]
+        if program not in self._linked:
+            self._linked[program] = self._fit(program)
+        machine, things, starts = self._linked[program]
         self._swap("starts", starts)
         self._swap("things", things)
         self._swap("machine", machine)
         machine.bind()
 
-    def _fit(self, program: Program) -> _Fitting:
+    def _fit(self, program: Program) -> _Linked:
         runtime, chance = self.runtime, self.chance
         helpers = (
             *(runtime.numbers, runtime.reachable, runtime.distance),
@@ -233,7 +235,7 @@ class World:
             }
             for kind, ids in program.book.things.items()
         }
-        return _Fitting(Machine(program, surroundings, self.find), things, Starts(self))
+        return _Linked(LinkedRules(program, surroundings, self.find), things, StartValues(self))
 
     def fresh_texts(self) -> tuple[str, ...]:
         """Stands for any text when moves are listed, since texts cannot be."""

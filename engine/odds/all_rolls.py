@@ -8,7 +8,7 @@ from functools import lru_cache
 from math import comb, prod
 from typing import NamedTuple
 
-from ...dsl.errors import Fault
+from ...dsl.errors import RuleError
 from ..machine.things import Thing, Value
 from .symbolic_numbers import pinned
 
@@ -16,7 +16,7 @@ MOST_WAYS = 1_000_000
 _RAREST = 10**15  # One in so many. Dice that may be rolled again for ever are followed only so far.
 
 
-class TooIntricate(Fault):
+class TooIntricate(RuleError):
     def __init__(self) -> None:
         advice = "`riskctl simulate` can show what these rules do."
         super().__init__("There are too many ways for this to go to work out its odds.", None, advice)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.errors import Malformed
+from ...dsl.errors import InputError
 from ...dsl.functions import ALONG_BORDERS
 from ...dsl.rulebook import NEIGHBOURS, Attribute, Rule, Rulebook
 
@@ -22,10 +22,10 @@ def roles_of(book: Rulebook) -> Roles:
     action, strength, owner = (book.roles.get(role) for role in ("contest", "strength", "owner"))
     if not (isinstance(action, Rule) and isinstance(strength, Attribute) and isinstance(owner, Attribute)):
         advice = "Odds need the roles `contest`, `strength` and `owner`."
-        raise Malformed("These rules have no contest to give odds for.", None, advice)
+        raise InputError("These rules have no contest to give odds for.", None, advice)
     if open_ended := [local.name.upper() for local, default in action.parameters[2:] if not default]:
         message = f"There are no odds for `{action.name}`, since {open_ended[0]} has no default."
-        raise Malformed(message, action.span)
+        raise InputError(message, action.span)
     return Roles(action, strength, owner)
 
 
@@ -34,7 +34,7 @@ def consulted(book: Rulebook, rules: Sequence[Rule]) -> list[Attribute]:
     reads: Counter[Attribute] = Counter()
     reached = list(rules)
     for rule in reached:
-        guards = [(clause.when, clause.value) for clause in rule.said("require", "until")]
+        guards = [(clause.when, clause.value) for clause in rule.clauses_of("require", "until")]
         for part in t.walk([rule.start, [step.body for step in rule.steps], guards, rule.parameters]):
             further: Sequence[Rule] = ()
             match part:

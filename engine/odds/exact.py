@@ -10,7 +10,7 @@ from heapq import heapify, heappop, heappush
 from itertools import cycle, islice
 from typing import NamedTuple, TypeAlias
 
-from ...dsl.errors import Refused
+from ...dsl.errors import IllegalMove
 from ...dsl.rulebook import Attribute
 from ...dsl.types import blank
 from ..game.game import Game
@@ -57,10 +57,10 @@ def odds(game: Game, origin: Thing, target: Thing, viewer: object, answers: Sequ
     view, (action, strength, owner) = View(game, viewer), tries.roles
     for place in (origin, target):
         if not view.sees(place, strength):
-            raise Refused(f"There are no odds without a sight of the {strength.word} in {place.name}.")
+            raise IllegalMove(f"There are no odds without a sight of the {strength.word} in {place.name}.")
     if getattr(origin, owner.slot) is None:
-        raise Refused(f"Nobody holds {origin.name}.")
-    with game.aside():
+        raise IllegalMove(f"Nobody holds {origin.name}.")
+    with game.evaluating():
         game.world.machine.verbs[action].check(True, tries.actor, origin, target)
     with _rehearsal(game):
         _blank_secrets(view, tries.consulted)
@@ -84,7 +84,7 @@ def _rehearsal(game: Game) -> Generator[None]:
     try:
         for change in quiet:
             setattr(*change)
-        with game.aside():
+        with game.evaluating():
             yield
     finally:
         game.world.rewind(size)
@@ -101,7 +101,7 @@ def _blank_secrets(view: View, attributes: Sequence[Attribute]) -> None:
     hidden = [
         (holder, attribute)
         for attribute in attributes
-        if attribute.said("seen if")
+        if attribute.clauses_of("seen if")
         for holder in world.holders(attribute)
         if (holder.kind != "player" or holder in world.seated) and not view.sees(holder, attribute)
     ]

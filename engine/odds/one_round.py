@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.errors import Malformed
+from ...dsl.errors import InputError
 from ...dsl.rulebook import Parameter
 from ...dsl.text import listing
 from ..game.game import Game
@@ -171,7 +171,7 @@ class Tries:
         if question.player in self.game.players and next(moves, None):
             usages = listing([f"`{rule.usage}`" for rule in ask.answers], "or")
             message = "The odds depend on this question, which has no default."
-            raise Malformed(message, ask.span, f"Give a standing answer that is always allowed: {usages}.")
+            raise InputError(message, ask.span, f"Give a standing answer that is always allowed: {usages}.")
         return question.verbs.index(move.verb), move.arguments
 
     def _widen(self, changes: list[tuple[object, str, Value]]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from itertools import cycle
 
-from ...dsl.errors import Failure, Malformed, Refused
+from ...dsl.errors import IllegalMove, InputError, RiskctlError
 from ...dsl.rulebook import NEIGHBOURS
 from ..bots.bots import DefaultBot
 from ..box.box import Box
@@ -32,24 +32,24 @@ def stage(box: Box, options: Mapping[str, Value], names: tuple[str, str]) -> Gam
     allowed = game.world.machine.program.actions_by_phase
     phases = [phase for phase in game.flow.phases("turn") if action in allowed[phase.name]]
     if not phases:
-        raise Malformed(f"No phase of a turn allows `{action.name}`.", action.span)
+        raise InputError(f"No phase of a turn allows `{action.name}`.", action.span)
     overrides.start(game, phases[0], game.players[0])
     _answer_all(game)
     for packet in [name for each in box.packets for name in box.way_to(each)]:
-        if game.book.outline.is_sealed(box.packets[packet]) and not overrides.facts_needed(game, packet):
+        if game.book.amended.is_sealed(box.packets[packet]) and not overrides.facts_needed(game, packet):
             overrides.open_packet(game, packet)
             _answer_all(game)
     return game
 
 
 def _seated(box: Box, options: Mapping[str, Value], names: tuple[str, str]) -> Game:
-    failures: list[Failure] = []
+    failures: list[RiskctlError] = []
     for size in range(2, _LARGEST_TABLE + 1):
         game = Game(box)
         seats = [*names, *(f"player{seat}" for seat in range(3, size + 1))]
         try:
             game.seat(Seating(tuple(map(Seat, seats)), options))
-        except Failure as failure:
+        except RiskctlError as failure:
             failures.append(failure)
         else:
             _answer_all(game)
@@ -67,23 +67,23 @@ def face_off(
 ) -> tuple[Thing, Thing]:
     """Gives two places to the first two players: those named, or the first between which a try is allowed."""
     world, (action, strength, owner) = game.world, roles_of(game.book)
-    size, refusals = len(world.journal), list[Failure]()
+    size, refusals = len(world.journal), list[RiskctlError]()
     for pair in _pairs(game, origin, target):
         try:
-            with game.aside():
+            with game.evaluating():
                 for place, player, number in zip(pair, game.players, strengths, strict=False):
                     world.write(place, owner, player)
                     world.write(place, strength, number)
                     if (held := getattr(place, strength.slot)) != number:
                         needed = f"This needs {number} {strength.word} in {place.name}"
-                        raise Refused(f"{needed}, but the rules make that {held}.")
+                        raise IllegalMove(f"{needed}, but the rules make that {held}.")
                 world.machine.verbs[action].check(True, game.players[0], *pair)
-        except Refused as refusal:
+        except IllegalMove as refusal:
             refusals.append(refusal)
             world.rewind(size)
         else:
             return pair
-    raise refusals[0] if refusals else Refused("A contest needs two places that border each other.")
+    raise refusals[0] if refusals else IllegalMove("A contest needs two places that border each other.")
 
 
 def _pairs(game: Game, origin: Thing | None, target: Thing | None) -> Iterator[tuple[Thing, Thing]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...dsl.errors import Malformed
+from ...dsl.errors import InputError
 from ...dsl.packets import packets_in
 from ...dsl.text import printable
 from ..box.loading import box_lines
@@ -37,7 +37,7 @@ class Archive:
         path = None
         try:
             path = self._save(transcript) if is_kept or self.job.recording else None
-        except Malformed:
+        except InputError:
             if self.job.recording:  # Otherwise nobody asked for a file, and the run is worth more.
                 raise
         if is_kept:
@@ -63,7 +63,7 @@ class Archive:
                 draft.replace(path)
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
-            raise Malformed(f"Transcripts cannot be saved in `{self.folder}`: {cause}.") from None
+            raise InputError(f"Transcripts cannot be saved in `{self.folder}`: {cause}.") from None
 
 
 def _insist_on_whole_files(job: Job) -> None:
@@ -73,4 +73,4 @@ def _insist_on_whole_files(job: Job) -> None:
             for packet in packets_in(bundle):
                 if packet.name not in variant.box.packets:
                     message = f"Games without `{packet.name}` cannot be recorded, since it shares its file."
-                    raise Malformed(message, packet.span, "Move it into a file of its own.")
+                    raise InputError(message, packet.span, "Move it into a file of its own.")

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .planning import Trial
-from .statistics import Estimate, Key, Tally, out_of
+from .planning import ComparisonPlan
+from .statistics import Estimate, Key, Statistics, out_of
 
 # How often a packet that changes nothing may be said to change anything, over all figures together.
 FALSE_ALARMS = 0.01
@@ -33,7 +33,7 @@ class Comparison:
     new_moves: dict[str, int]  # How often bots made each move that the packet brings.
 
 
-def compare(trial: Trial, tally: Tally) -> Comparison:
+def compare(trial: ComparisonPlan, tally: Statistics) -> Comparison:
     measured = [(key, *found) for key in _figures(trial, tally) if (found := tally.change(key))]
     measured.sort(key=lambda each: each[2])
     changes: list[Change] = []
@@ -51,7 +51,7 @@ def compare(trial: Trial, tally: Tally) -> Comparison:
     )
 
 
-def _figures(trial: Trial, tally: Tally) -> Iterator[Key]:
+def _figures(trial: ComparisonPlan, tally: Statistics) -> Iterator[Key]:
     for topic in ("wins", "draws", "failed", "rounds", "rolls", "points", "goal met"):
         before, after = tally.totals(topic, 0), tally.totals(topic, 1)
         yield from ((topic, name) for name in before | after if before.get(name) or after.get(name))

@@ -28,7 +28,7 @@ class Scorekeeper:
         """Between moves only. Those before it can no longer be undone."""
         self._count_news()
         self._count_takeovers()
-        self.game.runtime.news.clear()
+        self.game.runtime.events.clear()
         self.game.world.journal.clear()
         if not self._keeps_record:
             del self.game.record.entries[1:]
@@ -56,7 +56,7 @@ class Scorekeeper:
     def _count_news(self) -> None:
         clash, scoring, achievement = map(self._event, ("clash", "scoring", "achievement"))
         clashes = 0
-        for news in self.game.runtime.news:
+        for news in self.game.runtime.events:
             if type(news) is Happened:
                 if news.event == clash:
                     clashes += 1

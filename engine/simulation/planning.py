@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...dsl.errors import Malformed
+from ...dsl.errors import InputError
 from ...dsl.rulebook import GAME, Rulebook
-from ...dsl.text import fold
+from ...dsl.text import name_key
 from ...dsl.transcript import Word
 from ..box import loading
 from ..box.box import Box
@@ -17,7 +17,7 @@ from ..transcript.header import read_options
 from .job import Variant
 
 
-class Trial(NamedTuple):
+class ComparisonPlan(NamedTuple):
     """A packet on trial: the game without it, and the game with it."""
 
     packet: str
@@ -46,13 +46,15 @@ def rehearse(variant: Variant, seats: tuple[Seat, ...]) -> None:
     Game(variant.box).seat(Seating(seats, variant.options))
 
 
-def trial_of(box: Box, word: str, options: Sequence[Word]) -> Trial:
+def trial_of(box: Box, word: str, options: Sequence[Word]) -> ComparisonPlan:
     """Tries a packet by its name, or the first of a file's. The rest go into the box with it, sealed."""
     packets = (
-        [box.packets[fold(word)]] if fold(word) in box.packets else loading.find_packets(word, box.rules)
+        [box.packets[name_key(word)]]
+        if name_key(word) in box.packets
+        else loading.find_packets(word, box.rules)
     )
     if len({packet.bundle for packet in packets}) != 1:
-        raise Malformed("A comparison takes one packet: a name, or a file.")
+        raise InputError("A comparison takes one packet: a name, or a file.")
     name, names = packets[0].name, {packet.name for packet in packets}
     others = [packet for packet in box.packets.values() if packet.name not in names]
     full = loading.fill(box.rules, [*others, *packets], box.map)
@@ -68,7 +70,7 @@ def trial_of(box: Box, word: str, options: Sequence[Word]) -> Trial:
     opens = _openable(full, way)
     without = Variant(bare, known, tuple(each for each in opens if each != name))
     new_moves = [move for move in _moves(full.book(way)) if move not in _moves(bare.book(tuple(needed)))]
-    return Trial(name, (without, Variant(full, settings, opens, counts_moves=True)), new_moves)
+    return ComparisonPlan(name, (without, Variant(full, settings, opens, counts_moves=True)), new_moves)
 
 
 def _openable(box: Box, way: tuple[str, ...]) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
-from ...dsl.errors import Failure, Malformed
+from ...dsl.errors import InputError, RiskctlError
 from . import worker
 from .job import Job
 from .simulator import Batch, Simulator
@@ -20,16 +20,16 @@ _BATCHES_AHEAD = 4  # For each worker, so that none waits while a slow batch hol
 _PATIENCE = 20  # Seconds, for a scheduler to answer and for its first worker to join.
 
 
-class Crew(NamedTuple):
+class Pool(NamedTuple):
     start: Callable[[range], Callable[[], Batch]]  # Gives a way to wait for these campaigns.
     size: Callable[[], int]
 
 
-class Lost(Failure):
+class Lost(RiskctlError):
     """The workers can play no more."""
 
 
-def in_order(crew: Crew, campaigns: int) -> Generator[Batch]:
+def in_order(crew: Pool, campaigns: int) -> Generator[Batch]:
     """Batches in the order of their campaigns: stopping early gives just what a shorter job would."""
     waiting: deque[Callable[[], Batch]] = deque()
     started, size = 0, 1
@@ -50,7 +50,7 @@ def cores() -> int:
 
 
 @contextmanager
-def processes(job: Job, workers: int, start_method: str | None = None) -> Generator[Crew]:
+def processes(job: Job, workers: int, start_method: str | None = None) -> Generator[Pool]:
     workers = min(workers, job.campaigns, 61 if os.name == "nt" else workers)  # Windows allows no more.
     if workers == 1:
         yield _alone(Simulator(job))
@@ -67,7 +67,7 @@ def processes(job: Job, workers: int, start_method: str | None = None) -> Genera
         return pool.submit(worker.play_own, campaigns).result
 
     try:
-        yield Crew(start, lambda: workers)
+        yield Pool(start, lambda: workers)
     except BrokenExecutor:
         raise Lost("A worker was killed, perhaps for want of memory.", None, "Try fewer --workers.") from None
     finally:
@@ -76,15 +76,15 @@ def processes(job: Job, workers: int, start_method: str | None = None) -> Genera
             pool.shutdown()
 
 
-def _alone(simulator: Simulator) -> Crew:
+def _alone(simulator: Simulator) -> Pool:
     def start(campaigns: range) -> Callable[[], Batch]:
         return partial(simulator.play, campaigns)
 
-    return Crew(start, lambda: 1)
+    return Pool(start, lambda: 1)
 
 
 @contextmanager
-def cluster(job: Job, address: str) -> Generator[Crew]:
+def cluster(job: Job, address: str) -> Generator[Pool]:
     """The rules travel with each batch, and Dask gives the batches of a lost worker to another."""
     client, parcel = _connect(address), pickle.dumps(job)
 
@@ -99,7 +99,7 @@ def cluster(job: Job, address: str) -> Generator[Crew]:
             raise Lost(f"The cluster at `{address}` failed: {error}", None, advice) from None
 
     try:
-        yield Crew(start, lambda: sum(ask(client.nthreads).values()))
+        yield Pool(start, lambda: sum(ask(client.nthreads).values()))
     finally:
         client.close()
 
@@ -111,17 +111,17 @@ def _connect(address: str) -> Any:
     try:
         distributed: Any = import_module("distributed")
     except ImportError:
-        raise Malformed("A cluster needs Dask.", None, "Install riskctl with the extra `cluster`.") from None
+        raise InputError("A cluster needs Dask.", None, "Install riskctl with the extra `cluster`.") from None
     getLogger("distributed.client").setLevel(ERROR)  # It warns of losses that it then makes good.
     try:
         client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError):
         advice = "Start one with `dask scheduler`, and give the address that it prints."
-        raise Malformed(f"No Dask scheduler answers at `{address}`.", None, advice) from None
+        raise InputError(f"No Dask scheduler answers at `{address}`.", None, advice) from None
     try:
         client.wait_for_workers(1, timeout=_PATIENCE)
     except OSError:
         client.close()
         advice = f"Start some with `dask worker {address}`."
-        raise Malformed(f"The scheduler at `{address}` has no workers.", None, advice) from None
+        raise InputError(f"The scheduler at `{address}` has no workers.", None, advice) from None
     return client

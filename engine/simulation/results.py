@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from .job import Job
-from .statistics import CAMPAIGNS, FINISHED, GAMES, Estimate, Tally
+from .statistics import CAMPAIGNS, FINISHED, GAMES, Estimate, Statistics
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Results:
     takeovers: dict[str, float]  # For each place, in a game.
 
 
-def results_of(job: Job, tally: Tally, variant: int = 0) -> Results:
+def results_of(job: Job, tally: Statistics, variant: int = 0) -> Results:
     def mean(topic: str, name: str = "") -> Estimate | None:
         return tally.mean((topic, name), variant)
 

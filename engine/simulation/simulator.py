@@ -7,7 +7,7 @@ from collections import Counter
 from time import perf_counter
 from typing import NamedTuple
 
-from ...dsl.errors import Failure, Fault, Problem
+from ...dsl.errors import Problem, RiskctlError, RuleError
 from ...dsl.rulebook import Attribute
 from ..bots.bots import DefaultBot
 from ..game import overrides
@@ -16,7 +16,7 @@ from ..game.record import Entry, Record, Seating, move_line, written
 from ..machine.moves import Move
 from .counting import Scorekeeper
 from .job import Job, Variant
-from .statistics import CAMPAIGNS, GAMES, Counts, Tally
+from .statistics import CAMPAIGNS, GAMES, Counts, Statistics
 
 MOST_ROUNDS = 1_000  # Unless `round_limit` allows more.
 MOST_MOVES = 100_000
@@ -33,7 +33,7 @@ class Transcript(NamedTuple):
 
 
 class Batch(NamedTuple):
-    tally: Tally
+    tally: Statistics
     transcripts: list[Transcript]
     seconds: float
 
@@ -41,10 +41,10 @@ class Batch(NamedTuple):
 class Simulator:
     def __init__(self, job: Job) -> None:
         gc.set_threshold(100_000)  # A game makes many objects and next to no garbage.
-        self._tables = [Table(job, variant) for variant in job.variants]
+        self._tables = [VariantRunner(job, variant) for variant in job.variants]
 
     def play(self, campaigns: range) -> Batch:
-        began, tally = perf_counter(), Tally()
+        began, tally = perf_counter(), Statistics()
         transcripts: list[Transcript] = []
         for campaign in campaigns:
             played = [table.play(campaign) for table in self._tables]
@@ -70,7 +70,7 @@ class _WatchedGame(Game):
         return [move_line(move, signed=True) if isinstance(move, Move) else move for move in moves if move]
 
 
-class Table:
+class VariantRunner:
     """Plays one variant, a campaign at a time."""
 
     def __init__(self, job: Job, variant: Variant) -> None:
@@ -90,7 +90,7 @@ class Table:
         counts: Counts = Counter()
         openings: Counts = Counter({CAMPAIGNS: 1})
         played: list[tuple[Record, list[str]]] = []
-        game.start_afresh()
+        game.reset_campaign()
         for number in range(1, job.games_in(campaign) + 1):
             earlier, game.taken_back = game.record, None
             keeper = Scorekeeper(game, recording, self.variant.counts_moves)
@@ -132,8 +132,8 @@ class Table:
             if not game.question:
                 keeper.catch_up()
             if game["round"] > max(MOST_ROUNDS, game["round_limit"] or 0):
-                raise Fault(f"The game has not ended after {MOST_ROUNDS:,} rounds.")
-        raise Fault(f"The game has not ended after {MOST_MOVES:,} moves.")
+                raise RuleError(f"The game has not ended after {MOST_ROUNDS:,} rounds.")
+        raise RuleError(f"The game has not ended after {MOST_MOVES:,} moves.")
 
 
 def _outcome(game: Game) -> list[str]:
@@ -155,5 +155,7 @@ def _lines(seating: Seating, played: list[tuple[Record, list[str]]]) -> list[str
 
 
 def _cause(error: Exception) -> str:
-    problem = error.problems[0] if isinstance(error, Failure) else Problem(f"riskctl went wrong: {error!r}")
+    problem = (
+        error.problems[0] if isinstance(error, RiskctlError) else Problem(f"riskctl went wrong: {error!r}")
+    )
     return f"{problem.span}: {problem.message}" if problem.span else problem.message

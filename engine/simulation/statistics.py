@@ -52,7 +52,7 @@ def _partners(key: Key, variants: int) -> list[_Term]:
     return [*product(range(variants), {key, out_of(key)})] if key[0] in _OUT_OF else []
 
 
-class Tally:
+class Statistics:
     def __init__(self) -> None:
         self.campaigns = 0
         self._sums: Counter[_Term] = Counter()
@@ -69,8 +69,8 @@ class Tally:
                 for other, partner in _partners(key, len(campaign)):
                     products[term, (other, partner)] += count * campaign[other][partner]
 
-    def __add__(self, other: Tally) -> Tally:
-        both = Tally()
+    def __add__(self, other: Statistics) -> Statistics:
+        both = Statistics()
         for tally in (self, other):
             both.campaigns += tally.campaigns
             both._sums.update(tally._sums)

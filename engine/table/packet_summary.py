@@ -19,9 +19,9 @@ def changes(book: Rulebook, packet: str) -> Iterator[str]:
     for rule in book.every_rule():
         if rule.draft and rule not in book.openings.values():
             yield from _new(rule) if rule.origin == packet else _amended(rule, packet)
-    for name, by in book.outline.repealed_packets.items():
-        if by == packet and name in book.outline.opened:
-            yield f"The packet {book.outline.packets[name].title} no longer holds."
+    for name, by in book.amended.repealed_packets.items():
+        if by == packet and name in book.amended.opened:
+            yield f"The packet {book.amended.packets[name].title} no longer holds."
 
 
 def _new(rule: Rule) -> Iterator[str]:
@@ -39,7 +39,7 @@ def _amended(rule: Rule, packet: str) -> Iterator[str]:
     assert draft
     if draft.amended_by == packet:
         yield f"`{rule.name}` {'no longer holds' if rule.repealed else 'has changed'}."
-    for_bots = {clause.site.step for clause in rule.said("consider", "prefer")}
+    for_bots = {clause.site.step for clause in rule.clauses_of("consider", "prefer")}
     for step in draft.steps:
         if (step.amended_by or step.origin) == packet and step not in for_bots:
             if step.repealed:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ...cli.terminal.keyboard import Typed
 from ...dsl import terms as t
-from ...dsl.errors import Failure, Malformed, Refused
+from ...dsl.errors import IllegalMove, InputError, RiskctlError
 from ...dsl.rulebook import Rule
 from ...dsl.types import TEXT
 from ..bots.bots import DefaultBot
@@ -16,14 +16,14 @@ from ..game.game import Game
 from ..game.notation import read_move
 from ..machine.moves import Move
 from ..machine.things import Thing
-from ..views.move_options import Choices
+from ..views.move_options import MoveOptions
 from ..views.secret_moves import secrets_of
 from .short_forms import in_full
 
 _NOTE = "seats"
 
 
-class Standing(NamedTuple):
+class StandingAnswer(NamedTuple):
     """An answer as typed, and the game, or the turn of a game, for which it holds."""
 
     player: str
@@ -31,7 +31,7 @@ class Standing(NamedTuple):
     during: str
 
 
-class Seats:
+class SeatControl:
     """It is kept in the campaign's notes, so it outlasts the sitting. Players go by their ids."""
 
     def __init__(self, notes: MutableMapping[str, Any]) -> None:
@@ -40,9 +40,9 @@ class Seats:
             kept = notes.get(_NOTE, {})
             self.bots = {str(id) for id in kept.get("bots", ())}
             self.on_auto = {str(id) for id in kept.get("auto", ())}
-            self.standing = [Standing(*map(str, each)) for each in kept.get("standing", ())]
+            self.standing = [StandingAnswer(*map(str, each)) for each in kept.get("standing", ())]
         except (TypeError, AttributeError):  # A file edited by hand: everyone is simply asked.
-            self.bots, self.on_auto, self.standing = set[str](), set[str](), list[Standing]()
+            self.bots, self.on_auto, self.standing = set[str](), set[str](), list[StandingAnswer]()
         self._bot: tuple[object, DefaultBot] | None = None
 
     def note(self) -> None:
@@ -70,17 +70,17 @@ class Seats:
 
     def _bot_for(self, game: Game) -> DefaultBot:
         if self._bot is None or self._bot[0] is not game.record:
-            self._bot = game.record, DefaultBot(luck(game))
+            self._bot = game.record, DefaultBot(bot_seed(game))
         return self._bot[1]
 
     def _chore(self, game: Game, player: Thing) -> Move | None:
-        verbs = [each.rule for each in Choices.open(game, frank=True) if each.is_possible]
+        verbs = [each.rule for each in MoveOptions.open(game, with_secrets=True) if each.is_possible]
         weighty = [rule for rule in verbs if _is_weighty(game, rule)]
         if all(rule in weighty or rule is game.book.roles.get("concession") for rule in verbs):
             return None
         return self._bot_for(game).choose(game, avoid=weighty)
 
-    def standing_of(self, game: Game, player: Thing) -> list[Standing]:
+    def standing_of(self, game: Game, player: Thing) -> list[StandingAnswer]:
         """The newest first."""
         self.standing = [each for each in self.standing if each.during in (this_game(game), this_turn(game))]
         return [each for each in reversed(self.standing) if each.player == player.id]
@@ -90,7 +90,7 @@ class Seats:
         moves: list[Move] = []
         for player in game.players:
             for standing in self.standing_of(game, player):
-                with suppress(Malformed):
+                with suppress(InputError):
                     if (line := Typed(standing.answer).line()) and line.verb.key not in secrets_of(
                         game.book
                     ).private:
@@ -103,9 +103,9 @@ class Seats:
             try:
                 line = Typed(standing.answer).line()
                 if line and line.verb.key in game.question.verbs:
-                    with game.aside():
-                        return game.judge(read_move(game, in_full(game, line, frank=True)))[1]
-            except (Refused, Malformed):
+                    with game.evaluating():
+                        return game.validate(read_move(game, in_full(game, line, with_secrets=True)))[1]
+            except (IllegalMove, InputError):
                 continue
         return None
 
@@ -113,19 +113,19 @@ class Seats:
 def only_answer(game: Game) -> Move | None:
     """The answer to a question that everyone can see to have no other."""
     question = game.question
-    if question is None or any(each.hidden for each in Choices.open(game)):
+    if question is None or any(each.hidden for each in MoveOptions.open(game)):
         return None
     if any(local.type == TEXT for verb, _ in question.answers for local in verb.rule.locals):
         return None
     moves: Iterator[Move] = game.legal_moves()
     try:
         first, second = next(moves, None), next(moves, None)
-    except Failure:
+    except RiskctlError:
         return None
     return None if second else first
 
 
-def luck(game: Game) -> str:
+def bot_seed(game: Game) -> str:
     """A seed for a bot that is the same whenever the game stands here."""
     return f"{game.record.seating.seed}/{game['game_number']}/{len(game.record.entries)}"
 

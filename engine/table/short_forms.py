@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from ...dsl import limits
-from ...dsl.errors import Malformed
+from ...dsl.errors import InputError
 from ...dsl.rulebook import Rule
-from ...dsl.text import fold, listing
+from ...dsl.text import listing, name_key
 from ...dsl.transcript import Line, Word
 from ...dsl.types import NUMBER, Type
 from ..game.game import Game
 from ..game.notation import read_move, read_values, verbs
 from ..game.record import written
 from ..machine.things import Thing, Value
-from ..views.move_options import Choices
+from ..views.move_options import MoveOptions
 from ..views.secret_moves import secrets_of
 
 EXTREMES = {"max": max, "all": max, "min": min}
 _MOST_OFFERED = 8
 
 
-def in_full(game: Game, line: Line, commands: Iterable[str] = (), frank: bool = False) -> Line:
+def in_full(game: Game, line: Line, commands: Iterable[str] = (), with_secrets: bool = False) -> Line:
     """The line with its short forms spelt out. What it cannot make out is left for the referee to refuse."""
     everything = [*verbs(game), *commands]
     if line.signer and (players := starting(game.players, [line.signer])) and len(players) == 1:
@@ -32,8 +32,8 @@ def in_full(game: Game, line: Line, commands: Iterable[str] = (), frank: bool = 
         return line
     try:
         read_move(game, line)
-    except Malformed:
-        return line._replace(words=_arguments(game, line, frank))
+    except InputError:
+        return line._replace(words=_arguments(game, line, with_secrets))
     return line
 
 
@@ -63,7 +63,7 @@ def starting(things: Iterable[Thing], words: Sequence[Word]) -> list[Thing]:
     parts = "_".join(word.key for word in words).split("_")
 
     def begins(name: str) -> bool:
-        whole = fold(name).split("_")
+        whole = name_key(name).split("_")
         return len(parts) <= len(whole) and all(map(str.startswith, whole, parts))
 
     found = [each for each in things if any(map(begins, (each.id, each.name, *each.aliases)))]
@@ -91,12 +91,12 @@ def _is_value(game: Game, rule: Rule, word: Word) -> bool:
     type = rule.locals[0].type
     if type == NUMBER:
         return word.number is not None or word.key in EXTREMES
-    return type.is_thing and game.world.named(type.name, word.text) is not None
+    return type.is_thing and game.world.by_name(type.name, word.text) is not None
 
 
-def _arguments(game: Game, line: Line, frank: bool) -> tuple[Word, ...]:
+def _arguments(game: Game, line: Line, with_secrets: bool) -> tuple[Word, ...]:
     name, words = line.verb.key, line.words
-    choices = next((each for each in Choices.open(game, frank) if each.rule.name == name), None)
+    choices = next((each for each in MoveOptions.open(game, with_secrets) if each.rule.name == name), None)
     rules = (game.book.rules.get(name), *game.book.answers)
     rule = choices.rule if choices else next((r for r in rules if r and r.actor and r.name == name), None)
     values: list[Value] = []
@@ -112,9 +112,9 @@ def _arguments(game: Game, line: Line, frank: bool) -> tuple[Word, ...]:
             local.type == NUMBER
             and words[0].key in EXTREMES
             and name in secrets_of(game.book).sealed
-            and not frank
+            and not with_secrets
         ):
-            return _arguments(game, line, frank=True)  # The number is not shown again.
+            return _arguments(game, line, with_secrets=True)  # The number is not shown again.
         elif local.type.is_thing:
             spare = sum(not each.default for each in rule.parameters[index + 1 :])
             value, length = _next_thing(game, local.type.name, words[: max(1, len(words) - spare)], legal)
@@ -132,7 +132,7 @@ def _next_thing(
     """The longest reading wins. Of one length: a whole name, then the start of a legal one, then of any."""
     for length in range(min(len(words), limits.WORDS_IN_A_NAME), 0, -1):
         run = words[:length]
-        if whole := game.world.named(kind, " ".join(word.text for word in run)):
+        if whole := game.world.by_name(kind, " ".join(word.text for word in run)):
             return whole, length
         if kind == "packet":  # A beginning would give a sealed one's name away.
             continue
@@ -148,8 +148,8 @@ def _word_for(value: Value, typed: Word) -> Word:
     return Word(value.id if isinstance(value, Thing) else str(value), typed.span)
 
 
-def _ambiguous(words: Sequence[Word], meanings: list[str]) -> Malformed:
+def _ambiguous(words: Sequence[Word], meanings: list[str]) -> InputError:
     span = words[0].span.to(words[-1].span)
     more = [f"{len(meanings) - _MOST_OFFERED} more"] * (len(meanings) > _MOST_OFFERED)
     offered = listing([*(f"`{each}`" for each in meanings[:_MOST_OFFERED]), *more], "or")
-    return Malformed(f"`{span.text}` could be {offered}.", span)
+    return InputError(f"`{span.text}` could be {offered}.", span)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ...dsl import limits
-from ...dsl.errors import Malformed, did_you_mean
-from ...dsl.text import fold
+from ...dsl.errors import InputError, did_you_mean
+from ...dsl.text import name_key
 from ...dsl.transcript import Word, leading_names
 from ..game.game import Game
 from ..game.record import Seat
@@ -17,7 +17,7 @@ def read_dice(words: Sequence[Word]) -> Iterator[QueuedDie]:
     for word in words:
         if word.number is None or not 1 <= word.number <= limits.DIE_SIDES:
             advice = "A die's result is a number from 1 up."
-            raise Malformed(f"No die shows `{word.text}`.", word.span, advice)
+            raise InputError(f"No die shows `{word.text}`.", word.span, advice)
         yield QueuedDie(word.number, word.span)
 
 
@@ -35,8 +35,12 @@ def _meanings(game: Game, words: Sequence[Word], coming: Sequence[Seat]) -> tupl
     """What the first name could be. It may be a sealed packet's, which the next move may open."""
     world, first = game.world, words[0]
     for name, length in leading_names(words):
-        things = [(kind, thing.id) for kind in world.things if (thing := world.named(kind, name))]
-        people = [("player", fold(name))] if any(fold(seat.name) == fold(name) for seat in coming) else []
+        things = [(kind, thing.id) for kind in world.things if (thing := world.by_name(kind, name))]
+        people = (
+            [("player", name_key(name))]
+            if any(name_key(seat.name) == name_key(name) for seat in coming)
+            else []
+        )
         if things or people:
             return people + things, length
     if first.key in world.people:
@@ -50,4 +54,4 @@ def _meanings(game: Game, words: Sequence[Word], coming: Sequence[Seat]) -> tupl
     if sealed:
         return list(dict.fromkeys(sealed)), 1
     advice = did_you_mean(first.key, [id for ids in world.things.values() for id in ids])
-    raise Malformed(f"There is no card `{first.text}`.", first.span, advice)
+    raise InputError(f"There is no card `{first.text}`.", first.span, advice)

@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 from ...dsl import terms as t
-from ...dsl.errors import Span, Unmet
+from ...dsl.errors import ExpectationFailed, Span
 from ...dsl.types import FLAG
-from ..game.formulas import read_formula, work_out
+from ..game.formulas import evaluate, read_formula
 from ..game.game import Game
 from ..game.record import written
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "not in", "is", "is not")
 
 
-def insist(game: Game, span: Span) -> None:
+def check_expectation(game: Game, span: Span) -> None:
     claim = read_formula(game, span, FLAG)
-    if work_out(game, claim) is not True:
-        raise Unmet(f"This does not hold{_sides(game, claim)}.", span)
+    if evaluate(game, claim) is not True:
+        raise ExpectationFailed(f"This does not hold{_sides(game, claim)}.", span)
 
 
 def _sides(game: Game, claim: t.Term) -> str:
     match claim:
         case t.Apply("and", parts):
-            return next(_sides(game, part) for part in parts if not work_out(game, part))
+            return next(_sides(game, part) for part in parts if not evaluate(game, part))
         case t.Apply(function, (left, right)) if function in _COMPARISONS:
-            values = [written(work_out(game, side)) for side in (left, right)]
+            values = [written(evaluate(game, side)) for side in (left, right)]
             return ": the left side is {}, and the right side is {}".format(*values)
         case _:
             return ""

@@ -6,9 +6,9 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePath
 
-from ...dsl.errors import Failure, Fault, Malformed, Problem, Span, did_you_mean
+from ...dsl.errors import InputError, Problem, RiskctlError, RuleError, Span, did_you_mean
 from ...dsl.rulebook import GAME, Attribute
-from ...dsl.text import fold
+from ...dsl.text import name_key
 from ...dsl.transcript import Line, Word, paths, settings
 from ..box import loading
 from ..box.box import Box
@@ -31,7 +31,7 @@ _KEYWORDS = ("none", "true", "false", "and", "or", "not", "in", "if", "then", "e
 def blaming(span: Span | None) -> Generator[None]:
     try:
         yield
-    except Failure as failure:
+    except RiskctlError as failure:
         raise failure.at(span) from None
 
 
@@ -51,9 +51,9 @@ class Header:
         word = line.verb.key
         if word in self.lines and word not in ("option", "packets"):
             advice = f"The first is on line {self.lines[word][0].span.line}."
-            raise Malformed(f"This game already has a `{word}` line.", line.span, advice)
+            raise InputError(f"This game already has a `{word}` line.", line.span, advice)
         if not line.words:
-            raise Malformed(f"`{word}` needs something after it.", line.span)
+            raise InputError(f"`{word}` needs something after it.", line.span)
         self.lines.setdefault(word, []).append(line)
 
     def span(self, word: str) -> Span | None:
@@ -65,7 +65,7 @@ class Header:
     def _one(self, word: str) -> Word | None:
         words = paths(self._words(word))
         if len(words) > 1:
-            raise Malformed(
+            raise InputError(
                 f"`{word}` takes one word.", words[1].span, "Text with spaces goes in double quotes."
             )
         return words[0] if words else None
@@ -87,7 +87,7 @@ class Header:
         for word in self.lines:
             try:
                 is_same = self._asks_for(word, box, finder)
-            except Failure:
+            except RiskctlError:
                 # A file that is gone cannot differ, if the campaign holds one of its name.
                 bundles = (box.rules, box.map, *(packet.bundle for packet in box.packets.values()))
                 kept = {"all", "none", *box.packets, *(PurePath(each.root).stem for each in bundles if each)}
@@ -114,7 +114,7 @@ class Header:
             for key, each in asked.items()
         )
 
-    def to_blame(self, fault: Fault, game: Game) -> Span | None:
+    def to_blame(self, fault: RuleError, game: Game) -> Span | None:
         """The `option` line that sets what a broken rule speaks of, if one does."""
         reads = fault.reads(game.world.machine.program.analysis) if isinstance(fault, Broken) else ()
         for line in self.lines.get("option", ()):
@@ -130,10 +130,10 @@ class Header:
         before = self.chosen or before
         seed = self._one("seed")
         if seed and seed.number is None:
-            raise Malformed("A seed is a whole number.", seed.span)
+            raise InputError("A seed is a whole number.", seed.span)
         seats = self.seats(game, before)
         if not seats:
-            raise Malformed("Nobody is playing.", None, "Begin with a line such as: players alice bob")
+            raise InputError("Nobody is playing.", None, "Begin with a line such as: players alice bob")
         options = dict(before.options)
         for line in self.lines.get("option", ()):
             options |= read_options(game, line.words)
@@ -154,11 +154,11 @@ def read_seats(world: World, words: Sequence[Word]) -> tuple[Seat, ...]:
 
 
 def check_player_name(world: World, name: str, others: Sequence[str]) -> None:
-    key, book = fold(name), world.book
+    key, book = name_key(name), world.book
     if not key or len(name) > _LONGEST_NAME:
-        raise Malformed(f"A player's name has 1 to {_LONGEST_NAME} characters.")
-    if key in map(fold, others):
-        raise Malformed(f"Two players are called `{name}`.")
+        raise InputError(f"A player's name has 1 to {_LONGEST_NAME} characters.")
+    if key in map(name_key, others):
+        raise InputError(f"Two players are called `{name}`.")
     place = book.roles.get("place")
     meanings = [
         *([f"a {place}"] if isinstance(place, str) and key in world.things[place] else []),
@@ -167,13 +167,13 @@ def check_player_name(world: World, name: str, others: Sequence[str]) -> None:
     ]
     if meanings:
         reason = f"`{name}` is {meanings[0]}, so a line such as `given {name} ...` could mean either."
-        raise Malformed(f"A player cannot be called `{name}`.", None, reason, "Pick another name.")
+        raise InputError(f"A player cannot be called `{name}`.", None, reason, "Pick another name.")
 
 
 def read_options(game: Game, words: Sequence[Word]) -> dict[str, Value]:
     stray, assignments = settings(words)
     if stray:
-        raise Malformed("Write an option as `name=value`.", stray[0].span)
+        raise InputError("Write an option as `name=value`.", stray[0].span)
     options: dict[str, Value] = {}
     for assignment in assignments:
         world, setting = _setting(game, assignment.name)
@@ -188,4 +188,4 @@ def _setting(game: Game, name: Word) -> tuple[World, Attribute]:
         return game.world if is_in_force else World(game.box.program(found.opened)), found.attribute
     known = [word for word, attribute in game.book.attributes[GAME].items() if attribute.form == "setting"]
     advice = did_you_mean(name.key, known, f"The settings are: {', '.join(known)}.")
-    raise Malformed(f"There is no setting `{name.text}`.", name.span, advice)
+    raise InputError(f"There is no setting `{name.text}`.", name.span, advice)

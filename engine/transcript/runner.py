@@ -6,7 +6,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from ...dsl.errors import Failure, Fault, Malformed, Problem, Refused, Source, Span, Unmet, did_you_mean
+from ...dsl.errors import (
+    ExpectationFailed,
+    IllegalMove,
+    InputError,
+    Problem,
+    RiskctlError,
+    RuleError,
+    Source,
+    Span,
+    did_you_mean,
+)
 from ...dsl.transcript import HEADER_WORDS, RESERVED_WORDS, Line, paths, read_line, spans
 from ..bots.autoplay import MOST_TURNS, autoplay
 from ..box import box_changes
@@ -14,21 +24,21 @@ from ..box.box import Box
 from ..box.options import fitting_options
 from ..game import overrides
 from ..game.flow import Stage
-from ..game.formulas import read_formula, work_out
+from ..game.formulas import evaluate, read_formula
 from ..game.game import Game
 from ..game.notation import read_changes, read_move, verbs
 from ..game.record import Seating, written
 from ..machine.moves import Move
 from . import staging_lines
 from .chance_lines import read_dice, read_draws
-from .expect_line import insist
+from .expect_line import check_expectation
 from .header import BOX_WORDS, Header, blaming
 
 _REFUSABLE = ("start", "open", "next", "correct", "finish", "campaign")
 
 
 # Takes the change, the box before it, the open packets and a number of trial games. Gives the warnings.
-BoxChangeCheck = Callable[[box_changes.Repacked, Box, tuple[str, ...], int], list[Problem]]
+BoxChangeCheck = Callable[[box_changes.BoxChange, Box, tuple[str, ...], int], list[Problem]]
 
 
 class Default(NamedTuple):
@@ -38,7 +48,7 @@ class Default(NamedTuple):
     entry: int
 
 
-class Referee:
+class TranscriptRunner:
     """Give it a `game` to go on with a campaign. Paths in the lines are relative to `folder`."""
 
     def __init__(
@@ -122,7 +132,7 @@ class Referee:
             if line.verb.key not in BOX_WORDS:
                 self._take_defaults(line)
             self._do(line)
-        except Failure as failure:
+        except RiskctlError as failure:
             raise self._blamed(failure, line.span) from None
 
     def conclude(self) -> None:
@@ -139,15 +149,15 @@ class Referee:
             self._take_defaults(None)
             self.under_way()
             self._take_defaults(None)
-        except Failure as failure:
+        except RiskctlError as failure:
             raise self._blamed(failure, self._last_move) from None
         self._drop_queues()
-        self.warnings += self.game.book.outline.conflicts
+        self.warnings += self.game.book.amended.conflicts
 
-    def _blamed(self, failure: Failure, span: Span | None) -> Failure:
+    def _blamed(self, failure: RiskctlError, span: Span | None) -> RiskctlError:
         """A fault of the rules is shown twice: at the line that met it, and in the rule file."""
         if (
-            isinstance(failure, Fault)
+            isinstance(failure, RuleError)
             and span
             and (where := failure.problems[0].span)
             and where.source is not span.source
@@ -169,7 +179,7 @@ class Referee:
             advice = did_you_mean(
                 line.verb.key, self.statements, "Begin with a line such as: players alice bob"
             )
-            raise Malformed("Nobody is playing yet.", line.verb.span, advice)
+            raise InputError("Nobody is playing yet.", line.verb.span, advice)
         else:
             self._prepare(line)
             self.game.play(read_move(self.game, line, list(self.statements)))
@@ -187,7 +197,7 @@ class Referee:
             with blaming(header.span("players") or header.span("option")):
                 try:
                     game.seat(seating)
-                except Fault as fault:
+                except RuleError as fault:
                     raise fault.at(header.to_blame(fault, game)) from None
             self.header, self.seating, self._is_resumed = None, seating, False
             self._take_defaults(line)
@@ -197,7 +207,7 @@ class Referee:
         """The game with its set-up begun, unless a question comes first."""
         game = self.seated(line)
         if game.stage is Stage.STAGING:
-            raise Malformed("The staging is not finished.", None, "End it with `start PHASE PLAYER`.")
+            raise InputError("The staging is not finished.", None, "End it with `start PHASE PLAYER`.")
         if game.stage is Stage.SEATED and not game.question:
             game.begin()
             self._take_defaults(line)
@@ -206,7 +216,7 @@ class Referee:
     def _prepare(self, line: Line) -> None:
         try:
             self.under_way(line)
-        except Malformed:
+        except InputError:
             # A misspelt statement is the likelier slip than a missing one.
             if self.has_game and line.verb.key not in verbs(self.game):
                 read_move(self.game, line._replace(signer=None), list(self.statements))
@@ -220,7 +230,7 @@ class Referee:
             self.defaults.append(Default(question.default, len(game.record.entries) - 1))
             try:
                 game.play(question.default)
-            except Failure as failure:
+            except RiskctlError as failure:
                 raise self._blamed(failure, self._last_move) from None
 
     def answers(self, line: Line) -> bool:
@@ -231,7 +241,7 @@ class Referee:
             return True
         if line.verb.key in ("refuse", "why") and line.words and self.is_statement(line):
             line = line.inner
-        signer = line.signer and self.game.world.named("player", line.signer.text)
+        signer = line.signer and self.game.world.by_name("player", line.signer.text)
         return line.verb.key in question.verbs and (line.signer is None or signer is question.player)
 
     # Statements
@@ -243,7 +253,7 @@ class Referee:
         elif self.header is None or self.header_is_closed or (word in BOX_WORDS and self.has_game):
             advice = "This game is under way: play it to its end, and then write `next game`."
             message = f"`{word}` belongs in the header, before anything else of a game."
-            raise Malformed(message, line.verb.span, "" if self.header else advice)
+            raise InputError(message, line.verb.span, "" if self.header else advice)
         else:
             self.header.add(line)
 
@@ -270,7 +280,7 @@ class Referee:
             game.undo(len(entries) - 1)  # Only a check has looked at the set-up, so it can still give way.
         if game.stage not in (Stage.SEATED, Stage.STAGING):
             advice = "To change a game under way, write `correct`."
-            raise Malformed(f"`{line.verb.key}` comes before a game's first move.", line.verb.span, advice)
+            raise InputError(f"`{line.verb.key}` comes before a game's first move.", line.verb.span, advice)
         return game
 
     def _given(self, line: Line) -> None:
@@ -286,20 +296,20 @@ class Referee:
     def _open(self, line: Line) -> None:
         game = self.seated(line)
         if game.stage is Stage.STAGING:
-            raise Malformed("`open` comes after `start`.", line.verb.span)
+            raise InputError("`open` comes after `start`.", line.verb.span)
         staging_lines.open_packet(game, line)
         self._last_move = line.span
 
     def _next_game(self, line: Line) -> None:
         if [word.key for word in line.words] != ["game"]:
-            raise Malformed("Write it as `next game`.", line.span)
+            raise InputError("Write it as `next game`.", line.span)
         if self._is_resumed and self.seating.seats and self.header and not self.header.begins_a_game:
             self._drop_queues()
             self._is_resumed = self.header_is_closed = False
             return
         game = self.under_way(line)
         if not game.is_over:
-            raise Refused(f"The game is not over: its phase is `{game.phase}`.")
+            raise IllegalMove(f"The game is not over: its phase is `{game.phase}`.")
         self._drop_queues()
         self.on_game_over(game)
         self._last_move = line.span
@@ -319,22 +329,22 @@ class Referee:
         return game if game.stage is Stage.STAGING else self.under_way(line)
 
     def _expect(self, line: Line) -> None:
-        insist(self.as_it_stands(line), line.rest)
+        check_expectation(self.as_it_stands(line), line.rest)
 
     def _print(self, line: Line) -> None:
         game = self.as_it_stands(line)
-        value = work_out(game, read_formula(game, line.rest), veiled=True)
-        self.output.append(f"{line.rest.text} = {'?' if game.runtime.blinded else written(value)}")
+        value = evaluate(game, read_formula(game, line.rest), redacted=True)
+        self.output.append(f"{line.rest.text} = {'?' if game.runtime.hit_a_secret else written(value)}")
 
     def _refuse(self, line: Line) -> None:
         inner = line.inner
         if self.is_statement(inner) and inner.verb.key not in _REFUSABLE:
-            raise Malformed(f"`refuse` takes a move, and `{inner.verb.key}` is not one.", inner.verb.span)
+            raise InputError(f"`refuse` takes a move, and `{inner.verb.key}` is not one.", inner.verb.span)
         try:
             self._do(inner)
-        except Refused:
+        except IllegalMove:
             return
-        raise Unmet("The rules allow this move here.", inner.span)
+        raise ExpectationFailed("The rules allow this move here.", inner.span)
 
     def _correct(self, line: Line) -> None:
         game = self.under_way(line)
@@ -342,7 +352,7 @@ class Referee:
 
     def _finish(self, line: Line) -> None:
         if line.words:
-            raise Malformed("`finish` stands alone.", line.rest)
+            raise InputError("`finish` stands alone.", line.rest)
         overrides.finish(self.under_way(line))
 
     def _why(self, line: Line) -> None:
@@ -353,7 +363,7 @@ class Referee:
     def _autoplay(self, line: Line) -> None:
         turns = line.words[0].number if line.words else 1
         if turns is None or line.words[1:] or not 1 <= turns <= MOST_TURNS:
-            raise Malformed(f"Write it as `autoplay TURNS`, with 1 to {MOST_TURNS:,} turns.", line.span)
+            raise InputError(f"Write it as `autoplay TURNS`, with 1 to {MOST_TURNS:,} turns.", line.span)
         autoplay(self.under_way(line), turns)
         self._last_move = line.span
 
@@ -363,7 +373,7 @@ class Referee:
         _ = line.rest
         if line.words[0].key == "source":
             with blaming(line.span if not line.words[1:] else line.verb.span):
-                return self.finder.thaw("".join(word.text for word in paths(line.words[1:])))
+                return self.finder.add_frozen("".join(word.text for word in paths(line.words[1:])))
         if self.header and self.header.begins_a_game:
             self.seated(line)
         was_asking = self.game.question is not None
@@ -372,11 +382,13 @@ class Referee:
             self.output.append("The move that was waiting for an answer is taken back.")
         return None
 
-    def repacked(self, line: Line, games: int = 0) -> box_changes.Repacked:
+    def repacked(self, line: Line, games: int = 0) -> box_changes.BoxChange:
         """The box that a `campaign` line asks for, once it has passed its checks."""
         game = self.game
         if line.words[0].key == "upgrade" and game.record.is_seated and not game.is_over:
-            raise Refused("A campaign is upgraded between games.", None, "Play this game to its end first.")
+            raise IllegalMove(
+                "A campaign is upgraded between games.", None, "Play this game to its end first."
+            )
         # A recorded line was checked at the time, and must replay under a stricter check too.
         is_recorded = not self.finder.folder or any(word.text in self.finder.frozen for word in line.words)
         repacked = box_changes.repack(game.box, game.opened, line.words, self.finder)
@@ -384,7 +396,7 @@ class Referee:
             self.warnings += self._check_box_change(repacked, game.box, game.opened, games)
         return repacked
 
-    def change_box(self, repacked: box_changes.Repacked) -> None:
+    def change_box(self, repacked: box_changes.BoxChange) -> None:
         game = self.game
         options = fitting_options(self.seating.options, game.box, repacked.box)
         overrides.change_box(game, repacked.box, repacked.line)

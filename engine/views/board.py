@@ -108,7 +108,7 @@ class Board:
 
 
 def board_of(game: Game, viewer: object = None) -> Board:
-    """What a player sees, or with None the whole table, or `REFEREE`. It may have no places."""
+    """What a player sees, or with None the whole table, or `ALL_SEEING`. It may have no places."""
     return _Reader(game, viewer).board()
 
 
@@ -184,7 +184,7 @@ class _Reader:
         """What has a sign; and under a letter, what an open packet has put on the places without one."""
         book = self.game.book
         attributes = [
-            each for each in book.every_attribute() if each.origin not in book.outline.repealed_packets
+            each for each in book.every_attribute() if each.origin not in book.amended.repealed_packets
         ]
         taken = {attribute.sign.upper() for attribute in attributes}
         for attribute in attributes:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...dsl import terms as t
-from ...dsl.errors import Fault, Refused, Span
+from ...dsl.errors import IllegalMove, RuleError, Span
 from ...dsl.rulebook import Clause, Rule
 from ...dsl.text import listing
-from ...dsl.typecheck.dependencies import choices
+from ...dsl.typecheck.dependencies import candidates_of
 from ...dsl.types import FLAG, NUMBER
 from ..compiler.guards import condition_of, is_gate
-from ..game.formulas import work_out
+from ..game.formulas import evaluate
 from ..game.game import Game
 from ..machine.builtins import Forbidden
 from ..machine.linked_rules import Arguments
@@ -20,10 +20,10 @@ from ..machine.things import Value
 _TRUE = t.Constant(True, FLAG)
 
 
-class Choices:
-    """One verb that is open to the mover. A guard that rests on a secret is taken to pass, unless `frank`."""
+class MoveOptions:
+    """One verb that is open to the mover. Without `with_secrets`, a guard that reads a secret passes."""
 
-    def __init__(self, game: Game, rule: Rule, context: Arguments = (), frank: bool = False) -> None:
+    def __init__(self, game: Game, rule: Rule, context: Arguments = (), with_secrets: bool = False) -> None:
         assert rule.actor
         assert rule.span
         self.game = game
@@ -31,19 +31,23 @@ class Choices:
         self._span: Span = rule.span
         self._known: dict[t.Local, Value] = {rule.actor: game.mover}
         self._known |= zip(rule.context, context, strict=False)
-        self._guards = [clause for clause in rule.said("require") if not is_gate(clause)]
-        self.hidden = [] if frank else [each for each in self._guards if self._is_secret(each)]
+        self._guards = [clause for clause in rule.clauses_of("require") if not is_gate(clause)]
+        self.hidden = [] if with_secrets else [each for each in self._guards if self._is_secret(each)]
         self._public = [clause for clause in self._guards if clause not in self.hidden]
 
     @staticmethod
-    def open(game: Game, frank: bool = False) -> list[Choices]:
+    def open(game: Game, with_secrets: bool = False) -> list[MoveOptions]:
         verbs = game.open_verbs()
-        return [Choices(game, verb.rule, context, frank) for verb, context in verbs if not verb.rule.repealed]
+        return [
+            MoveOptions(game, verb.rule, context, with_secrets)
+            for verb, context in verbs
+            if not verb.rule.repealed
+        ]
 
     def _is_secret(self, clause: Clause) -> bool:
         """The asking rule may have copied a secret into a name of its own, so those are judged by type."""
         node = clause.when, clause.value
-        kept = {each.type for each in self.game.book.every_attribute() if each.said("seen if")}
+        kept = {each.type for each in self.game.book.every_attribute() if each.clauses_of("seen if")}
         kept -= {NUMBER, FLAG, *(each.type for each in self._known if each is self.rule.actor)}
         copies = [local for local in t.free_locals(node) if local in self.rule.context and local.type in kept]
         return bool(copies) or self.game.world.machine.program.analysis.reads_secrets(node)
@@ -51,38 +55,38 @@ class Choices:
     @property
     def is_possible(self) -> bool:
         # How many items a hidden list holds is no secret.
-        lists = [choices(clause, local) for clause in self.hidden for local in self.rule.locals]
+        lists = [candidates_of(clause, local) for clause in self.hidden for local in self.rule.locals]
         counts = [t.Apply("count", (each,), NUMBER) for each in lists if isinstance(each, t.Read)]
         filled = [t.Apply(">", (count, t.Constant(0, NUMBER)), FLAG) for count in counts]
         known = list(self._known)
         usable = [test for test in filled if set(t.free_locals(test)) <= set(known)]
         test = _all_of([*usable, *self._tests(known, None), self._can_go_on(known, self.rule.locals)])
-        return self._work_out(test, ()) is not False
+        return self._evaluate(test, ()) is not False
 
     def after(self, given: Sequence[Value]) -> Sequence[Value] | None:
         """What may follow these arguments, or None if that cannot be listed."""
         rest = self.rule.locals[len(given) :]
         known = [*self._known, *self.rule.locals[: len(given)]]
-        if not rest or self._work_out(_all_of(self._tests(known, None)), given) is False:
+        if not rest or self._evaluate(_all_of(self._tests(known, None)), given) is False:
             return ()
         gather = self._candidates(known, rest)
-        found = gather and self._work_out(gather, given)
+        found = gather and self._evaluate(gather, given)
         return None if found is None else [each for each in dict.fromkeys(found) if each is not None]
 
-    def refusal(self, arguments: Arguments, told: Forbidden) -> Refused:
+    def refusal(self, arguments: Arguments, told: Forbidden) -> IllegalMove:
         """Why a move is refused, in words that are the same whatever the secrets are."""
         known = {*self._known, *self.rule.locals[: len(arguments)]}
         for clause in self._public:
-            if _needs(clause) <= known and self._work_out(condition_of(clause), arguments) is False:
+            if _needs(clause) <= known and self._evaluate(condition_of(clause), arguments) is False:
                 is_first = not any(each in self.hidden for each in self._guards[: self._guards.index(clause)])
                 return told if is_first and told.clause is clause else self._forbidden(clause, arguments)
         rules = listing([f"`{clause.site}`" for clause in self.hidden], "or")
-        return Refused(
+        return IllegalMove(
             "This is not allowed, and the reason is a secret.", None, f"The rule {rules} forbids it."
         )
 
     def _forbidden(self, clause: Clause, arguments: Arguments) -> Forbidden:
-        reason = clause.message and self._work_out(clause.message, arguments, veiled=True)
+        reason = clause.message and self._evaluate(clause.message, arguments, redacted=True)
         return Forbidden(clause, reason or clause.site.step.sentence or "The rules do not allow this.")
 
     def _tests(self, known: list[t.Local], newest: t.Local | None) -> list[t.Term]:
@@ -97,8 +101,8 @@ class Choices:
         """The values of the first of `rest` with which the move can be completed."""
         local = rest[0]
         usable = [clause for clause in self._public if _needs(clause) <= {*known, local}]
-        naming = next((clause for clause in usable if choices(clause, local)), None)
-        source = naming and choices(naming, local)
+        naming = next((clause for clause in usable if candidates_of(clause, local)), None)
+        source = naming and candidates_of(naming, local)
         if source is None and local.type == FLAG:
             source = t.Constant((True, False), FLAG.listed)
         if source is None and local.type.is_thing:
@@ -121,15 +125,15 @@ class Choices:
             else self._can_go_on(known, rest[1:])
         )
 
-    def _work_out(self, term: t.Term, given: Sequence[Value], veiled: bool = False) -> Value:
+    def _evaluate(self, term: t.Term, given: Sequence[Value], redacted: bool = False) -> Value:
         """None if it cannot be done: a guard that was left out may have kept the others safe."""
         values = self._known | dict(zip(self.rule.locals, given, strict=False))
         loops = tuple(
             t.Loop(local, t.Constant((value,), local.type.listed), None) for local, value in values.items()
         )
         try:
-            return work_out(self.game, t.Gather(term, loops, (), self._span), veiled)[0]
-        except Fault:
+            return evaluate(self.game, t.Gather(term, loops, (), self._span), redacted)[0]
+        except RuleError:
             return None
 
 

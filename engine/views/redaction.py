@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterable
 
 from ...dsl import terms as t
-from ...dsl.errors import Failure, Problem, Refused, nearest
-from ...dsl.text import fold
+from ...dsl.errors import IllegalMove, Problem, RiskctlError, nearest
+from ...dsl.text import name_key
 from ...dsl.transcript import Line
 from ..game.formulas import read_formula
 from ..game.game import Game
 from ..machine.builtins import Forbidden
 from ..machine.moves import Move
-from .move_options import Choices
+from .move_options import MoveOptions
 from .secret_moves import secrets_of
 
 VEIL = "(secret)"
@@ -28,12 +28,12 @@ def may_be_a_secret_slip(game: Game, word: str) -> bool:
     return bool(meant) or bool(game.question and secrets.private.intersection(game.question.verbs))
 
 
-def veiled(game: Game, text: str, attempt: bool = False) -> str:
+def redacted(game: Game, text: str, attempt: bool = False) -> str:
     """A line up to its first secret. Of an `attempt`, the rules have not yet told anything."""
     secrets = secrets_of(game.book)
     hiding = {"draw", *(secrets.private if attempt else secrets.sealed)}
     words = list(_WORD.finditer(text))
-    keys = [fold(word[0]) for word in words]
+    keys = [name_key(word[0]) for word in words]
     verb = 0
     while verb + 1 < len(words) and (
         keys[verb] in _PREFIXES or text[words[verb].end() :].lstrip()[:1] == ":"
@@ -58,7 +58,7 @@ def masked(game: Game, text: str) -> str:
     sealed = secrets.sealed & {each.rule.name for each, _ in game.open_verbs()}
     if game.question is None:
         sealed = {
-            name for name in sealed if name in secrets.ballots or (space and name.startswith(fold(verb)))
+            name for name in sealed if name in secrets.ballots or (space and name.startswith(name_key(verb)))
         }
     if sealed <= secrets.counts:
         return re.sub(r"\d", "*", text) if sealed else text
@@ -68,12 +68,12 @@ def masked(game: Game, text: str) -> str:
 
 def rests_on_secrets(game: Game, line: Line) -> bool:
     """Whether a move's being allowed would tell something."""
-    return any(each.hidden for each in Choices.open(game) if each.rule.name == line.verb.key)
+    return any(each.hidden for each in MoveOptions.open(game) if each.rule.name == line.verb.key)
 
 
-def refusal(game: Game, move: Move, told: Forbidden) -> Failure:
+def refusal(game: Game, move: Move, told: Forbidden) -> RiskctlError:
     """A refusal that could be repeated with other arguments must not map out what is hidden."""
-    choices = next((each for each in Choices.open(game) if each.rule.name == move.verb), None)
+    choices = next((each for each in MoveOptions.open(game) if each.rule.name == move.verb), None)
     if choices is None or move.player not in (None, game.mover) or not choices.hidden:
         return told
     return choices.refusal(move.arguments, told)
@@ -89,7 +89,7 @@ def public_formula(game: Game, line: Line) -> t.Term:
     if sealed_names(game) and t.Every("packet") in [
         part for part in t.walk(term) if isinstance(part, t.Every)
     ]:
-        raise Refused("The names of sealed packets are a secret.", None, "`packets` shows what is known.")
+        raise IllegalMove("The names of sealed packets are a secret.", None, "`packets` shows what is known.")
     return term
 
 

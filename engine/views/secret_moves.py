@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ...dsl import terms as t
 from ...dsl.rulebook import Rule, Rulebook
-from ...dsl.typecheck.dependencies import choices
+from ...dsl.typecheck.dependencies import candidates_of
 from ...dsl.types import NUMBER
 
 _KEPT, _TOLD = "kept", "told"
@@ -46,7 +46,7 @@ def secrets_of(book: Rulebook) -> Secrets:
 
 
 def _hides(part: object) -> bool:
-    return isinstance(part, t.Write) and bool(part.attribute.said("seen if"))
+    return isinstance(part, t.Write) and bool(part.attribute.clauses_of("seen if"))
 
 
 def _is_ballot(verb: Rule) -> bool:
@@ -61,7 +61,9 @@ def _is_untold(verb: Rule, local: t.Local) -> bool:
 
 
 def _is_from_hiding(verb: Rule, local: t.Local) -> bool:
-    sources = [choices(clause, local) for clause in verb.said("require")] if local.type.is_thing else []
+    sources = (
+        [candidates_of(clause, local) for clause in verb.clauses_of("require")] if local.type.is_thing else []
+    )
     return any(isinstance(part, t.Read) and part.attribute.is_secret for part in t.walk(sources))
 
 

@@ -10,7 +10,7 @@ from ..machine.things import Thing, Value, plain_data
 
 
 class View:
-    """A filter, not a copy. The viewer is a player, None for the whole table, or `REFEREE`."""
+    """A filter, not a copy. The viewer is a player, None for the whole table, or `ALL_SEEING`."""
 
     def __init__(self, game: Game, viewer: object) -> None:
         self.game = game
@@ -19,7 +19,7 @@ class View:
     def sees(self, thing: Thing, attribute: Attribute) -> bool:
         if not attribute.is_secret:
             return True
-        with self.game.aside():
+        with self.game.evaluating():
             return self.game.runtime.sees(
                 self.viewer, thing, self.game.world.machine.function("sees", attribute)
             )

@@ -27,17 +27,17 @@ MOVES_MADE, MOVES_TIMED = 120, 60
 
 def grow(folder, numbers, packets):
     """One campaign of the bots', and a copy of it at each of these games, `MOVES_MADE` moves in."""
-    with Campaign.found(folder / "whole.toml") as campaign:
-        referee, bot = campaign.referee, BOTS["default"](0)
-        referee.run(Source("header", f"packets {packets}\nplayers alice bob carol dave"))
+    with Campaign.open(folder / "whole.toml", create_if_missing=True) as campaign:
+        runner, bot = campaign.runner, BOTS["default"](0)
+        runner.run(Source("header", f"packets {packets}\nplayers alice bob carol dave"))
         for number in range(1, max(numbers) + 1):
-            game, moves = referee.under_way(), 0
+            game, moves = runner.under_way(), 0
             while not game.is_over:
                 game.play(bot.choose(game))
                 if (moves := moves + 1) == MOVES_MADE and number in numbers:
                     campaign.save()
                     shutil.copy(campaign.path, folder / f"{number}.toml")
-            referee.run(Source("between", "next game"))
+            runner.run(Source("between", "next game"))
 
 
 def timed(work):
@@ -54,11 +54,11 @@ def measure(path):
     shutil.copy(path, copy)
     with Campaign.open(copy) as campaign:
         bot, moves = BOTS["default"](0), []
-        campaign.referee.takes_defaults = False
+        campaign.runner.takes_defaults = False
         saving = timed(campaign.save)
         while len(moves) < MOVES_TIMED and not campaign.game.is_over:
             line = Source("prompt", move_line(bot.choose(campaign.game), signed=True))
-            moves.append(timed(lambda line=line: (campaign.referee.run(line), campaign.sync())))
+            moves.append(timed(lambda line=line: (campaign.runner.run(line), campaign.sync())))
     return opening, median(moves), saving
 
 

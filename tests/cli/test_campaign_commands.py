@@ -7,7 +7,7 @@ import pytest
 
 from campaigns import SAMPLE, TOLL, WON, feed, played
 from riskctl.dsl import sources
-from riskctl.dsl.errors import Fault
+from riskctl.dsl.errors import RuleError
 from riskctl.engine.box import box_changes, frozen_sources, loading
 from riskctl.engine.campaign import Campaign, new_campaign_path
 from support import AT_THE_BORDER, riskctl, write
@@ -257,9 +257,9 @@ def test_undo_brings_a_retired_packet_back_with_its_option(path):
     write(path.with_name("toll.rules"), TOLL)
     played(path, "packets ./toll\nplayers alice bob\noption toll_rate=2\nclaim peru\ncampaign retire toll")
     taken_up = Campaign.read(path)
-    assert taken_up.referee.seating.options == {}
+    assert taken_up.runner.seating.options == {}
     taken_up.game.undo(len(taken_up.game.record.entries) - 1)
-    assert (taken_up.referee.seating.options, [*taken_up.game.box.packets]) == ({"toll_rate": 2}, ["toll"])
+    assert (taken_up.runner.seating.options, [*taken_up.game.box.packets]) == ({"toll_rate": 2}, ["toll"])
 
 
 @pytest.mark.slow
@@ -308,7 +308,7 @@ def test_a_packet_that_lets_no_game_begin_is_retired(path):
         path.with_name("house.rules"), HOUSE + "on opening\n  first(player).points += 1 / (game_number - 2)"
     )
     assert "saved" in run("campaign add ./house").out
-    with Campaign.open(path) as taken_up, pytest.raises(Fault):
+    with Campaign.open(path) as taken_up, pytest.raises(RuleError):
         feed(taken_up, "claim peru")
     campaign("retire", "house")
     holds(path, "claim peru\nexpect game_number == 2")

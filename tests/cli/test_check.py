@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 import pairs
 from riskctl.dsl.errors import Source, Span
 from riskctl.dsl.packets import packets_in
-from riskctl.dsl.recovery import salvage
+from riskctl.dsl.recovery import recover
 from riskctl.dsl.sources import Bundle
 from riskctl.engine.box import loading
 from riskctl.engine.checking.conditions import can_hold
-from riskctl.engine.game.formulas import read_formula, work_out
+from riskctl.engine.game.formulas import evaluate, read_formula
 from support import AT_THE_BORDER, ROOT, riskctl, transcript, write
 
 QUICK = ("--games", 0)
@@ -242,7 +242,7 @@ def test_whatever_is_salvaged_parses_and_keeps_its_lines(lines, data):
         index = data.draw(st.integers(0, len(lines) - 1))
         at = data.draw(st.integers(0, len(lines[index])))
         lines[index] = lines[index][:at] + data.draw(st.sampled_from('(]":= ,{')) + lines[index][at + 1 :]
-    mended = salvage(Bundle("p.rules", (("p.rules", "\n".join(lines)),)))
+    mended = recover(Bundle("p.rules", (("p.rules", "\n".join(lines)),)))
     assert mended.bundle.module().problems == ()
     for was, left in zip(lines, mended.bundle.texts[0][1].split("\n"), strict=True):
         assert was.startswith(left) or left.startswith("packet ")
@@ -277,4 +277,4 @@ def test_a_condition_that_holds_is_never_called_impossible(game, condition):
     def term(text):
         return read_formula(game, Span(Source("", text), 0, len(text)))
 
-    assert can_hold(term(condition if work_out(game, term(condition)) else f"not ({condition})"))
+    assert can_hold(term(condition if evaluate(game, term(condition)) else f"not ({condition})"))

@@ -16,11 +16,10 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from riskctl.cli.pictures.coasts import coasts
-from riskctl.cli.pictures.layout import CLOSEST, Site, lay_out, layout_of
+from riskctl.cli.pictures.layout import CLOSEST, MapNode, lay_out, layout_of
 from riskctl.cli.pictures.svg import heat_map, picture
 from riskctl.cli.pictures.text_board import BoardList, BoardMap, ScoreLine
 from riskctl.dsl.errors import Source
-from riskctl.engine.box import loading
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.views.board import Board, Place, board_of
 from support import AT_THE_BORDER, riskctl, transcript, write
@@ -164,7 +163,7 @@ def sites(draw):
     size = draw(st.integers(1, 14))
     coordinates = st.integers(0, 60) | st.sampled_from([0, -1_000_000_000, 1_000_000_000])
     return tuple(
-        Site(
+        MapNode(
             f"p{index}",
             draw(st.none() | st.tuples(coordinates, coordinates)),
             tuple(
@@ -275,8 +274,8 @@ def test_a_campaign_on_a_community_map_is_drawn_with_its_question_still_open(tmp
         tmp_path / "two.map", "[Continents]\nIsle=1\n[Territories]\nAft,0,0,Isle,Bow\nBow,9,0,Isle,Aft"
     )
     lines = "given aft owner=alice armies=6\ngiven bow owner=bob armies=2\nstart attack alice\nattack aft bow"
-    with Campaign.found(tmp_path / "ours.toml", loading.pack(map=str(path))) as campaign:
-        campaign.referee.run(Source("typed", f"{TWO}\n{lines}"))
+    with Campaign.open(tmp_path / "ours.toml", create_if_missing=True) as campaign:
+        campaign.runner.run(Source("typed", f'map "{path.as_posix()}"\n{TWO}\n{lines}'))
         assert campaign.game.question.verbs == ["defend"]
         campaign.save()
     path.unlink()

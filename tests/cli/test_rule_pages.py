@@ -7,7 +7,7 @@ import pytest
 
 from riskctl.cli.highlight import coloured, highlight
 from riskctl.cli.rule_pages.one_rule import help_on
-from riskctl.dsl.errors import Malformed, Source
+from riskctl.dsl.errors import InputError, Source
 from riskctl.engine.box import loading
 from riskctl.engine.campaign import Campaign
 from support import AT_THE_BORDER, ROOT, riskctl, transcript, write
@@ -187,8 +187,8 @@ def test_a_wrong_call_says_what_is_wrong(arguments, wanted):
 def test_a_campaign_shows_its_open_packets_and_hides_the_sealed():
     game = f"packets ./reform.rules ./ambush.rules\noption round_limit=1\nplayers alice bob\n{AT_THE_BORDER}"
     ending = "end\ncorrect bob reserve=0\nend\npass"
-    with Campaign.found(Path("friday.toml")) as campaign:
-        campaign.referee.run(Source("night.game", game + ending))
+    with Campaign.open(Path("friday.toml"), create_if_missing=True) as campaign:
+        campaign.runner.run(Source("night.game", game + ending))
         campaign.save()
     calls = [[], ["--names"], ["capture"], ["income"], ["--diff", "reform"]]
     pages = [printed("--campaign", "friday.toml", *call) for call in calls]
@@ -210,7 +210,7 @@ def test_help_at_the_table_follows_the_live_rules():
     assert "It is 12, by an option." in help_on(game, "points_to_win")
     assert "[replaced by reform]" in "".join(help_on(game, "fortify"))
     assert not SECRETS.search("".join(help_on(game, "capture")))
-    with pytest.raises(Malformed, match="Nothing in these rules"):
+    with pytest.raises(InputError, match="Nothing in these rules"):
         help_on(game, "prowl")
 
 

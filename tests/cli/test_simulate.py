@@ -18,8 +18,8 @@ from riskctl.engine.machine.events import Happened
 from riskctl.engine.simulation import planning, pools, simulator
 from riskctl.engine.simulation.job import Job, Variant
 from riskctl.engine.simulation.results import results_of
-from riskctl.engine.simulation.statistics import Tally
-from riskctl.engine.transcript.runner import Referee
+from riskctl.engine.simulation.statistics import Statistics
+from riskctl.engine.transcript.runner import TranscriptRunner
 from support import COMMAND, riskctl, write
 
 NOUGHTS = ("--rules", "tic_tac_toe", "--players", 2)
@@ -42,20 +42,20 @@ def packet(folder, name, body, opens="at once"):
 
 def replayed(path):
     """Each game's winner, rounds, points and news, as the referee finds them."""
-    referee, games = Referee(path.parent), []
+    runner, games = TranscriptRunner(path.parent), []
 
     def note(game):
         points = sum(game.world.get(player, "points") for player in game.players)
-        games.append((game["winner"].index, game["round"], points, list(game.runtime.news)))
+        games.append((game["winner"].index, game["round"], points, list(game.runtime.events)))
 
-    referee.on_new_game = lambda game: setattr(game.runtime, "watching", True)
-    referee.on_game_over = note
-    referee.run(Source(path.name, path.read_text(encoding="utf-8")))
-    referee.conclude()
-    assert not referee.warnings
-    assert not referee.defaults
-    note(referee.game)
-    return games, referee.game
+    runner.on_new_game = lambda game: setattr(game.runtime, "watching", True)
+    runner.on_game_over = note
+    runner.run(Source(path.name, path.read_text(encoding="utf-8")))
+    runner.conclude()
+    assert not runner.warnings
+    assert not runner.defaults
+    note(runner.game)
+    return games, runner.game
 
 
 @pytest.mark.slow
@@ -123,7 +123,7 @@ def test_workers_that_start_afresh_get_the_rules_sent(tmp_path):
     job = Job((Variant(box, {}),), planning.seats_for(box, 3), games=4)
     path.unlink()
     with pools.processes(job, 2, "spawn") as crew:
-        tally = sum((batch.tally for batch in pools.in_order(crew, job.campaigns)), Tally())
+        tally = sum((batch.tally for batch in pools.in_order(crew, job.campaigns)), Statistics())
     assert results_of(job, tally) == results_of(job, simulator.Simulator(job).play(range(4)).tally)
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from riskctl.cli.run.trace_and_coverage import Instruments
+from riskctl.cli.run.trace_and_coverage import TraceAndCoverage
 from riskctl.dsl.errors import Source
 from riskctl.engine.box import loading
 from riskctl.engine.explain.trace import Trace
 from riskctl.engine.game.game import Game
 from riskctl.engine.game.record import Seat, Seating
-from riskctl.engine.transcript.runner import Referee
+from riskctl.engine.transcript.runner import TranscriptRunner
 from support import AT_THE_BORDER, NAMES, ROOT, play_out, riskctl, write
 
 TITHE = """
@@ -115,10 +115,10 @@ def test_a_campaigns_sealed_packets_stay_out_of_the_trace_and_the_report(tmp_pat
     write(tmp_path / "tithe.rules", TITHE.replace("fortify", 'fortify\n  on end\n    count: say "Hm."'))
     seen = {}
     for discreet in (False, True):
-        instruments = Instruments([], trace=True, coverage=True, discreet=discreet)
-        referee = Referee(traced=True)
-        referee.on_new_game = instruments.attach
-        referee.run(Source("night.game", HEADER + "end"))
+        instruments = TraceAndCoverage([], trace=True, coverage=True, discreet=discreet)
+        runner = TranscriptRunner(traced=True)
+        runner.on_new_game = instruments.attach
+        runner.run(Source("night.game", HEADER + "end"))
         seen[discreet] = ["tithe" in "".join(lines) for lines in (instruments.traced(), instruments.report())]
     assert seen == {False: [True, True], True: [False, False]}
 

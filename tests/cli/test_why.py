@@ -2,13 +2,13 @@
 
 import pytest
 
-from riskctl.dsl.errors import Malformed, Source
+from riskctl.dsl.errors import InputError, Source
 from riskctl.dsl.transcript import read_line, spans
 from riskctl.engine.box import loading
 from riskctl.engine.box.box import Box
 from riskctl.engine.explain.why import why
 from riskctl.engine.game.record import move_line
-from riskctl.engine.machine.runtime import REFEREE
+from riskctl.engine.machine.runtime import ALL_SEEING
 from riskctl.engine.views.view import View
 from support import AT_THE_BORDER, new_game, play_out, riskctl, transcript, write
 
@@ -96,7 +96,7 @@ def test_the_answer_names_its_reason(staged, question, wanted):
     [("", "Why what"), ("atack alaska peru", "no move `atack`"), ("incme(alice)", "no value `incme`")],
 )
 def test_a_slip_is_an_error(staged, question, wanted):
-    with pytest.raises(Malformed, match=wanted):
+    with pytest.raises(InputError, match=wanted):
         asked(staged(), question)
 
 
@@ -126,7 +126,7 @@ def test_asking_all_through_a_game_changes_nothing():
         for move in list(questioned.legal_moves())[:1]:
             assert "is allowed" in asked(questioned, move_line(move))
     assert list(plain.record.lines()) == list(questioned.record.lines())
-    assert View(plain, REFEREE).state() == View(questioned, REFEREE).state()
+    assert View(plain, ALL_SEEING).state() == View(questioned, ALL_SEEING).state()
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import re
 import pytest
 
 from riskctl.dsl import limits
-from riskctl.dsl.syntax_errors import habits
+from riskctl.dsl.syntax_errors import common_mistakes
 from riskctl.engine.checking import playtest
 from support import ROOT, riskctl, write
 
@@ -164,11 +164,11 @@ def test_a_miswritten_line_of_a_transcript(line):
 def written_messages():
     """The first argument of each diagnostic in the source, with `...` for each of its holes."""
     places = {
-        "dsl/*.py": ("Malformed", "Problem"),
-        "dsl/typecheck/*.py": ("Malformed", "Problem"),
-        "engine/machine/*.py": ("Fault",),
-        "engine/game/*.py": ("Fault",),
-        "engine/bots/*.py": ("Fault",),
+        "dsl/*.py": ("InputError", "Problem"),
+        "dsl/typecheck/*.py": ("InputError", "Problem"),
+        "engine/machine/*.py": ("RuleError",),
+        "engine/game/*.py": ("RuleError",),
+        "engine/bots/*.py": ("RuleError",),
         "engine/checking/*.py": ("Problem", "warning"),
     }
     for pattern, names in places.items():
@@ -180,7 +180,7 @@ def written_messages():
                     parts = getattr(call.args[0], "values", call.args[:1])
                     yield "".join(part.value if isinstance(part, ast.Constant) else "..." for part in parts)
     for group in ("marks", "lines", "expressions"):
-        yield from (re.sub(r"\{\d\}", "...", habit["message"]) for habit in habits()[group])
+        yield from (re.sub(r"\{\d\}", "...", habit["message"]) for habit in common_mistakes()[group])
 
 
 def test_no_diagnostic_is_left_out():

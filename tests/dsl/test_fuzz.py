@@ -12,15 +12,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from riskctl.cli.output import problem_lines
-from riskctl.dsl.errors import Failure, Source
+from riskctl.dsl.errors import RiskctlError, Source
 from riskctl.dsl.parser import parse
 from riskctl.dsl.sources import SHIPPED, Bundle
 from riskctl.dsl.text import decode, has_control
 from riskctl.dsl.transcript import read_line, spans
 from riskctl.engine.bots.bots import BOTS
 from riskctl.engine.box import loading
-from riskctl.engine.machine.runtime import REFEREE
-from riskctl.engine.transcript.runner import Referee
+from riskctl.engine.machine.runtime import ALL_SEEING
+from riskctl.engine.transcript.runner import TranscriptRunner
 from riskctl.engine.views.view import View
 from support import ROOT, new_game
 
@@ -106,7 +106,7 @@ def assert_tellable(problems):
 def survives(work):
     try:
         work()
-    except Failure as failure:
+    except RiskctlError as failure:
         assert_tellable(failure.problems)
 
 
@@ -117,7 +117,7 @@ def play_a_little(box, players):
     for number in range(150):
         if not game.is_over:
             game.play(bots[number % 2].choose(game))
-    for viewer in (REFEREE, None, *game.players):
+    for viewer in (ALL_SEEING, None, *game.players):
         View(game, viewer).state()
 
 
@@ -148,7 +148,9 @@ def test_any_bytes_as_a_transcript(data):
     st.sampled_from(["", "expect", "given", "draw", "attack", "players", "option", "refuse", "why"]), noise
 )
 def test_any_bytes_after_a_statement(word, data):
-    survives(lambda: Referee().run(Source("noise.game", f"players alice bob\n{word} {decode(data)}")))
+    survives(
+        lambda: TranscriptRunner().run(Source("noise.game", f"players alice bob\n{word} {decode(data)}"))
+    )
 
 
 @pytest.mark.slow
@@ -156,10 +158,10 @@ def test_any_bytes_after_a_statement(word, data):
 @given(mutated(TRANSCRIPTS))
 def test_a_transcript_with_slips(text):
     """The game goes on after each failure, as it does at a table."""
-    referee = Referee()
+    runner = TranscriptRunner()
     for span in spans(Source("slips.game", text)):
-        survives(lambda span=span: (line := read_line(span)) and referee.feed(line))
-    survives(referee.conclude)
+        survives(lambda span=span: (line := read_line(span)) and runner.feed(line))
+    survives(runner.conclude)
 
 
 @pytest.mark.slow

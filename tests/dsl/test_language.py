@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from riskctl.dsl.errors import Failure
+from riskctl.dsl.errors import RiskctlError
 from support import transcript, write
 
 BASE = """
@@ -290,7 +290,7 @@ def test_a_secret_shows_as_a_question_mark(play):
     ]:
         game.runtime.viewer = viewer
         game.play(next(game.legal_moves("brag")))
-        assert game.runtime.news[-1].text == sentence
+        assert game.runtime.events[-1].text == sentence
 
 
 @pytest.mark.parametrize(
@@ -306,7 +306,7 @@ def test_a_secret_shows_as_a_question_mark(play):
     ],
 )
 def test_a_mistake(rules, reason, play):
-    with pytest.raises(Failure) as failure:
+    with pytest.raises(RiskctlError) as failure:
         play(rules, "go")
     assert failure.value.status == 2
     assert reason in failure.value.problems[-1].message

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from riskctl.dsl import maps
-from riskctl.dsl.errors import Malformed, Source
+from riskctl.dsl.errors import InputError, Source
 from riskctl.dsl.sources import SHIPPED, Bundle
 from riskctl.dsl.text import decode
 from riskctl.engine.box import loading
@@ -275,7 +275,7 @@ def test_oddities_are_mentioned_and_bots_still_finish(tmp_path, text, warning):
     ids=lambda value: value if isinstance(value, str) and len(value) < 60 else "",
 )
 def test_a_broken_map_gets_its_line_and_cause(text, line, cause):
-    with pytest.raises(Malformed) as failure:
+    with pytest.raises(InputError) as failure:
         read(text)
     problem = failure.value.problems[0]
     assert problem.span.line == line
@@ -298,7 +298,7 @@ def test_packets_for_another_map_are_left_out_by_name_alone(tmp_path):
 
 def test_a_broken_packet_is_not_mistaken_for_one_that_does_not_fit(tmp_path):
     packet = write(tmp_path / "slip.rules", 'packet slip "S"\n  opens at once\non incom\n  add 1\n')
-    with pytest.raises(Malformed, match="no rule `incom`"):
+    with pytest.raises(InputError, match="no rule `incom`"):
         boxed(tmp_path, CONQUEST, [str(packet)])
 
 
@@ -312,7 +312,7 @@ def test_a_run_tells_which_packets_are_left_out(tmp_path):
 
 
 def test_rules_without_a_map_line_refuse_a_map(tmp_path):
-    with pytest.raises(Malformed, match="no `map` line"):
+    with pytest.raises(InputError, match="no `map` line"):
         loading.pack("tic_tac_toe", map=str(write(tmp_path / "strait.map", CONQUEST)))
 
 
@@ -346,7 +346,7 @@ def damaged(draw):
 def test_any_bytes_give_a_diagnostic_or_rule_text_that_parses(data):
     try:
         atlas = read(decode(data))
-    except Malformed as failure:
+    except InputError as failure:
         problems = failure.problems
     else:
         problems = Bundle("a.rules", (("a.rules", maps.as_rules(atlas, "a.map")),)).module().problems

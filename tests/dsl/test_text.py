@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from probes import house_rule, whole_state
-from riskctl.dsl.errors import Malformed, Source
+from riskctl.dsl.errors import InputError, Source
 from riskctl.dsl.text import clean, decode, has_control
 from riskctl.dsl.transcript import read_line, spans, spell
 from support import AT_THE_BORDER, riskctl, transcript, write
@@ -153,7 +153,7 @@ def test_a_rule_file_may_name_things_in_any_script(tmp_path):
 
 
 def test_a_text_without_quotes_keeps_its_commas():
-    assert transcript("players a b\ngiven peru name=Lima,  at last").world.named(
+    assert transcript("players a b\ngiven peru name=Lima,  at last").world.by_name(
         "territory", "peru"
     ).name == ("Lima, at last")
 
@@ -229,7 +229,7 @@ def test_any_name_is_spelt_as_one_word_or_refused(typed):
     name = clean(typed).replace("\n", " ")
     (span,) = spans(Source("", f"players {spell(name)} {spell(name)}"))
     if has_control(name):
-        with pytest.raises(Malformed):
+        with pytest.raises(InputError):
             read_line(span)
     else:
         assert [word.text for word in read_line(span).words] == [name, name]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from riskctl.dsl.errors import Refused
+from riskctl.dsl.errors import IllegalMove
 from support import AT_THE_BORDER, play_out, transcript, write
 
 
@@ -15,7 +15,7 @@ def test_a_repealed_action_is_neither_listed_nor_allowed(tmp_path):
     game = house(tmp_path, "repeal fortify\n", AT_THE_BORDER)
     assert {move.verb for move in game.legal_moves()} == {"attack", "blitz", "end", "resign"}
     assert play_out(game).is_over
-    with pytest.raises(Refused, match="repealed by `house`"):
+    with pytest.raises(IllegalMove, match="repealed by `house`"):
         house(tmp_path, "repeal fortify\n", AT_THE_BORDER, "fortify alaska alberta 1")
 
 
@@ -46,4 +46,4 @@ def test_two_packets_can_both_widen_the_range_of_an_attack(tmp_path):
     game = transcript(header, AT_THE_BORDER, folder=tmp_path)
     targets = {move.arguments[1].id for move in game.legal_moves("blitz")}
     assert targets == {"northwest_territory", "alberta", "kamchatka", "peru", "siam"}
-    assert not game.book.outline.conflicts
+    assert not game.book.amended.conflicts

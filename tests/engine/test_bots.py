@@ -1,6 +1,6 @@
 import pytest
 
-from riskctl.dsl.errors import Fault
+from riskctl.dsl.errors import RuleError
 from riskctl.engine.bots.bots import DefaultBot, RandomBot
 from riskctl.engine.box import loading
 from riskctl.engine.game.record import Seat, Seating, move_line
@@ -52,7 +52,7 @@ def test_a_whole_move_at_once_is_the_same_game_as_one_answer_at_a_time():
 def test_a_game_started_afresh_is_the_same_as_a_new_one():
     used = play_out(new_game(loading.pack(), 5, 1))
     assert used.opened
-    used.start_afresh()
+    used.reset_campaign()
     used.seat(Seating(tuple(Seat(name) for name in NAMES[:3]), {}, 2))
     used.begin()
     new = new_game(loading.pack(), 3, 2)
@@ -105,7 +105,7 @@ def test_the_bot_tries_another_move_when_its_favourite_is_refused_midway(tmp_pat
 
 def test_a_turn_with_no_move_is_a_fault_of_the_rules(tmp_path):
     game = with_packet(tmp_path, "phase limbo in turn last\n", AT_THE_BORDER, "end")
-    with pytest.raises(Fault, match="no move to make in the limbo phase"):
+    with pytest.raises(RuleError, match="no move to make in the limbo phase"):
         DefaultBot().choose(game)
 
 

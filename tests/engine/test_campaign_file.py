@@ -21,9 +21,9 @@ from campaigns import SAMPLE, TOLL, WON, feed, played
 from kills import kill_often
 from probes import whole_state
 from riskctl.dsl import limits
-from riskctl.dsl.errors import Failure, Source
+from riskctl.dsl.errors import RiskctlError, Source
 from riskctl.dsl.text import decode
-from riskctl.engine.box.encoding import Unwrapper, wrap
+from riskctl.engine.box.encoding import Decoder, wrap
 from riskctl.engine.campaign import Campaign, toml
 from support import riskctl, write
 
@@ -57,7 +57,7 @@ def refusal(path, *command):
 def with_hidden(**changes):
     """The sample's tables, with its hidden part changed."""
     data = tomllib.loads(TEXT)
-    hidden = json.loads(Unwrapper().unwrap(data["encoded"]["hidden"]))
+    hidden = json.loads(Decoder().unwrap(data["encoded"]["hidden"]))
     data["encoded"]["hidden"] = wrap(json.dumps(hidden | changes))
     return data
 
@@ -94,7 +94,7 @@ def test_a_campaign_that_would_not_open_again_is_not_saved(path, monkeypatch):
     before = files(path.parent)
     with Campaign.open(path) as campaign:
         monkeypatch.setattr(limits, "CAMPAIGN_UNPACKED_BYTES", 1_000)
-        with pytest.raises(Failure, match="cannot be saved"):
+        with pytest.raises(RiskctlError, match="cannot be saved"):
             campaign.save()
     assert files(path.parent) == before
 
@@ -119,7 +119,7 @@ def test_a_move_that_did_not_fit_is_saved_with_the_next(path, monkeypatch):
         feed(campaign, "claim peru")
         with monkeypatch.context() as patch:
             patch.setattr(os, "fsync", fsync)
-            with pytest.raises(Failure, match="full"):
+            with pytest.raises(RiskctlError, match="full"):
                 feed(campaign, "claim china")
         feed(campaign, "claim siam")
         assert whole_state(Campaign.read(path).game) == whole_state(campaign.game)
@@ -193,7 +193,7 @@ def test_a_new_campaign_spares_the_copy_of_a_deleted_one(path):
 def test_a_file_that_is_cut_off_anywhere_is_refused():
     ends = [found.end() for found in re.finditer("\n", TEXT.rstrip())]
     for size in [0, *ends[:90], *ends[-5:], *range(1, len(TEXT) - 1, 997), len(TEXT) - 2]:
-        with pytest.raises(Failure):
+        with pytest.raises(RiskctlError):
             toml.parsed(Source("cut", TEXT[:size]))
 
 
@@ -229,7 +229,7 @@ def test_another_file_is_never_overwritten(tmp_path, text):
 
 def test_sources_in_a_newer_language_are_refused(tmp_path):
     data = tomllib.loads(TEXT)
-    source = json.loads(Unwrapper().unwrap(data["encoded"]["sources"][0]))
+    source = json.loads(Decoder().unwrap(data["encoded"]["sources"][0]))
     data["encoded"]["sources"][0] = wrap(json.dumps(source | {"language": 2}))
     assert "needs a newer riskctl" in refusal(write(tmp_path / "ours.toml", tomli_w.dumps(data)))
 
@@ -263,7 +263,7 @@ def test_a_glance_spoils_nothing(tmp_path):
     ]:
         assert not re.search(rf"\b{secret}\b", seen)
     assert str(tmp_path) not in "".join(
-        map(Unwrapper().unwrap, tomllib.loads(seen.split("[end]")[0])["encoded"]["sources"])
+        map(Decoder().unwrap, tomllib.loads(seen.split("[end]")[0])["encoded"]["sources"])
     )
 
 
@@ -401,7 +401,7 @@ def test_any_bytes_give_a_document_or_a_diagnostic(start, length, noise):
         assert (
             toml.parsed(Source("fuzzed", decode(data[:start] + noise + data[start + length :]))).format == 1
         )
-    except Failure as failure:
+    except RiskctlError as failure:
         assert failure.problems[0].span.whole_line is not None  # noqa: PT017
 
 
@@ -428,7 +428,7 @@ def test_any_values_give_a_result_or_a_diagnostic(examples, tmp_path):
     @given(st.data())
     def check(data):
         tables = tomllib.loads(TEXT)
-        hidden = json.loads(Unwrapper().unwrap(tables["encoded"]["hidden"]))
+        hidden = json.loads(Decoder().unwrap(tables["encoded"]["hidden"]))
         holder, key = data.draw(st.sampled_from([*spots(tables), *spots(hidden)]))
         if isinstance(holder, dict) and data.draw(st.booleans()):
             holder[data.draw(WORDS)] = holder.pop(key)

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from campaigns import SAMPLE, TOLL, WON, bot_game, feed, played
 from probes import whole_state
-from riskctl.dsl.errors import Refused, Source
+from riskctl.dsl.errors import IllegalMove, Source
 from riskctl.engine.bots.bots import BOTS
 from riskctl.engine.campaign import Campaign, lasting_state
 from riskctl.engine.game.record import move_line
 from riskctl.engine.machine.things import plain_data
-from riskctl.engine.transcript.runner import Referee
+from riskctl.engine.transcript.runner import TranscriptRunner
 from support import AT_THE_BORDER, ROOT, riskctl, transcript, write
 
 RESTLESS = (ROOT / "tests" / "helpers" / "restless.rules").as_posix()
@@ -40,7 +40,7 @@ INTERRUPTIONS = [
 
 def stumble_on(campaign, luck, bots):
     """One step of an evening at a table: mostly a move, sometimes an undo or a statement."""
-    game, lot = campaign.referee.under_way(), luck.random()
+    game, lot = campaign.runner.under_way(), luck.random()
     if game.is_over and lot < 0.7:
         feed(campaign, "next game", f"seed {luck.randrange(9)}", "expect true")
     elif lot < 0.03 and len(game.record.entries) > 2:
@@ -51,7 +51,7 @@ def stumble_on(campaign, luck, bots):
             line.startswith(("dice", "campaign add", "correct", "finish"))
             or line.split()[-1] in game.box.packets
         ):
-            with suppress(Refused):
+            with suppress(IllegalMove):
                 feed(campaign, line)
     elif not game.is_over:
         game.play(luck.choices(bots, [5, 1])[0].choose(game))
@@ -72,31 +72,31 @@ def test_a_reload_is_the_live_game(table, tmp_path_factory):
     def check(seed):
         path, luck = tmp_path_factory.mktemp("reload") / "ours.toml", Random(seed)
         bots = [BOTS["default"](seed), BOTS["random"](seed)]
-        with Campaign.found(path) as live:
+        with Campaign.open(path, create_if_missing=True) as live:
             feed(live, HEADERS[table], "expect true")
-            live.referee.takes_defaults = False
+            live.runner.takes_defaults = False
             for _ in range(4):
                 for _ in range(luck.randrange(20, 160)):
                     stumble_on(live, luck, bots)
                 again = Campaign.read(path)
                 assert again.transcript() == live.transcript()
-                assert again.referee.seating == live.referee.seating
+                assert again.runner.seating == live.runner.seating
                 if live.game.is_over:
                     assert lasting_state.taken_from(again.game.world) == lasting_state.taken_from(
                         live.game.world
                     )
                     for each in (live, again):
-                        each.referee.run(Source("both", "next game\nexpect true"))
+                        each.runner.run(Source("both", "next game\nexpect true"))
                 assert whole_state(again.game) == whole_state(live.game)
                 # The same chance is to come, too.
                 for _ in range(10):
                     if not live.game.is_over:
                         line = move_line(bots[0].choose(live.game), signed=True)
                         for each in (live, again):
-                            each.referee.takes_defaults = False
-                            each.referee.run(Source("both", line))
+                            each.runner.takes_defaults = False
+                            each.runner.run(Source("both", line))
                 assert whole_state(again.game) == whole_state(live.game)
-            exported = Referee()
+            exported = TranscriptRunner()
             exported.run(Source("export", live.transcript()))
             assert state(exported.game) == state(live.game)
 
@@ -110,7 +110,7 @@ def pieces(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         folder = tmp_path_factory.mktemp("pieces")
         patch.setenv("RISKCTL_HOME", str(folder))
-        with Campaign.found(folder / "bots.toml") as campaign:
+        with Campaign.open(folder / "bots.toml", create_if_missing=True) as campaign:
             for seed in range(4):
                 game = bot_game(campaign, seed, "option points_to_win=14", f"seed {seed}")
                 checks = [
@@ -146,7 +146,7 @@ def test_what_is_not_restated_carries_on(tmp_path):
         "players alice:green bob\noption round_limit=9\nseed 4", WON, "pass\nnext game\nautoplay 60"
     )
     again = Campaign.read(path)
-    again.referee.run(Source("piece", "autoplay 60"))
+    again.runner.run(Source("piece", "autoplay 60"))
     assert whole_state(again.game) == whole_state(whole)
 
 
@@ -174,7 +174,7 @@ def test_undo_after_a_reload_queues_no_dice(tmp_path):
 
 
 def test_the_reward_can_be_undone_after_the_game_is_in_the_history(tmp_path):
-    with Campaign.found(tmp_path / "ours.toml") as campaign:
+    with Campaign.open(tmp_path / "ours.toml", create_if_missing=True) as campaign:
         feed(campaign, "players alice bob", WON, "city peru")
         assert len(Campaign.read(campaign.path).history) == 1
         campaign.game.undo(len(campaign.game.record.entries) - 1)
@@ -184,7 +184,7 @@ def test_the_reward_can_be_undone_after_the_game_is_in_the_history(tmp_path):
 
 
 def test_a_seating_that_is_refused_loses_nothing(tmp_path):
-    with Campaign.found(tmp_path / "ours.toml") as campaign:
+    with Campaign.open(tmp_path / "ours.toml", create_if_missing=True) as campaign:
         feed(campaign, "players alice bob", WON, "city peru")
         before = campaign.transcript()
         with pytest.raises(Exception, match="players"):
@@ -194,7 +194,7 @@ def test_a_seating_that_is_refused_loses_nothing(tmp_path):
 
 
 def test_notes_are_kept_and_folded_in(tmp_path):
-    with Campaign.found(tmp_path / "ours.toml") as campaign:
+    with Campaign.open(tmp_path / "ours.toml", create_if_missing=True) as campaign:
         feed(campaign, "players alice bob\nclaim peru")
         campaign.notes["bots"] = ["bob"]
         campaign.sync()

@@ -8,7 +8,7 @@ import pytest
 
 from probes import capped, house_rule, whole_state
 from riskctl.dsl import cache, limits
-from riskctl.dsl.errors import Fault
+from riskctl.dsl.errors import RuleError
 from riskctl.engine.machine.moves import Move
 from support import ROOT, riskctl, transcript, write
 
@@ -131,7 +131,7 @@ def test_a_move_that_goes_too_far_is_refused_and_undone(text, reason, tmp_path):
         game = transcript(house_rule(tmp_path, text, "dice 4").read_text(), folder=tmp_path)
         game.runtime.narrating = True
         before = whole_state(game)
-        with pytest.raises(Fault) as fault:
+        with pytest.raises(RuleError) as fault:
             game.play(Move("go"))
         assert whole_state(game) == before
         game.play(Move("end"))

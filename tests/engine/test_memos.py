@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from riskctl.dsl.errors import Fault
+from riskctl.dsl.errors import RuleError
 from riskctl.dsl.sources import Bundle
 from riskctl.engine.box import loading
 from riskctl.engine.game.game import Game
@@ -118,6 +118,6 @@ def test_exactly_the_moves_that_break_an_invariant_fail(measure):
         else:
             broken += 1
             free.undo(len(free.record.entries) - 1)
-            with pytest.raises(Fault, match="Too many"):
+            with pytest.raises(RuleError, match="Too many"):
                 game.play(same_move(game, move))
     assert broken

@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from riskctl.cli.reports.odds_chart import chart
-from riskctl.dsl.errors import Refused
+from riskctl.dsl.errors import IllegalMove
 from riskctl.engine.machine.moves import Move
-from riskctl.engine.machine.runtime import REFEREE
+from riskctl.engine.machine.runtime import ALL_SEEING
 from riskctl.engine.odds import one_round
 from riskctl.engine.odds.exact import odds
 from riskctl.engine.odds.symbolic_numbers import Formula, Region, frozen, weighed
@@ -59,7 +59,7 @@ def house_rule(tmp_path, body):
 
 
 def border(game):
-    return game.world.named("territory", "alaska"), game.world.named("territory", "kamchatka")
+    return game.world.by_name("territory", "alaska"), game.world.by_name("territory", "kamchatka")
 
 
 @pytest.mark.parametrize(("attackers", "defenders"), [(1, 1), (1, 10), (10, 1), (2, 2), (3, 7), (100, 100)])
@@ -206,7 +206,7 @@ def test_they_agree_with_sampled_play_with_a_base_a_wall_and_the_commander():
             game.play(Move("command") if "command" in game.question.verbs else game.question.default)
         wins += game.question is not None
         game.undo(start)
-    win = odds(game, *places, REFEREE, [Move("command")]).win
+    win = odds(game, *places, ALL_SEEING, [Move("command")]).win
     assert win == pytest.approx(oracle(5, 3, most=(2, 2), bonus=1, first_die=8))
     assert abs(wins / samples - win) < 3.5 * sqrt(win * (1 - win) / samples)
 
@@ -214,9 +214,9 @@ def test_they_agree_with_sampled_play_with_a_base_a_wall_and_the_commander():
 def test_a_live_game_is_left_as_it_was_even_in_mid_move():
     game = transcript(TABLE, AT_THE_BORDER, "dice 6 6 6 1\nattack alaska kamchatka")
     game.runtime.narrating = game.runtime.watching = True
-    before = View(game, REFEREE).state(), list(game.record.lines()), list(game.runtime.news)
+    before = View(game, ALL_SEEING).state(), list(game.record.lines()), list(game.runtime.events)
     assert odds(game, *border(game), None).win == pytest.approx(oracle(5, 1))
-    assert (View(game, REFEREE).state(), list(game.record.lines()), game.runtime.news) == before
+    assert (View(game, ALL_SEEING).state(), list(game.record.lines()), game.runtime.events) == before
     game.play(Move("defend"))
     assert game.chance.log[-2].values == (6, 6, 6)
     assert game.question.verbs == ["occupy"]
@@ -234,9 +234,9 @@ def test_odds_tell_no_secret(tmp_path):
     )
     staging = "given kamchatka mined=true"
     game = transcript(TABLE, "packets house.rules fog", staging, AT_THE_BORDER, folder=tmp_path)
-    assert odds(game, *border(game), REFEREE).win == 0
+    assert odds(game, *border(game), ALL_SEEING).win == 0
     assert odds(game, *border(game), game.players[0]).win == pytest.approx(oracle(5, 1))
-    with pytest.raises(Refused, match="without a sight"):
+    with pytest.raises(IllegalMove, match="without a sight"):
         odds(game, *border(game), None)
 
 

@@ -10,7 +10,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from probes import whole_state
-from riskctl.dsl.errors import Refused
+from riskctl.dsl.errors import IllegalMove
 from riskctl.dsl.sources import SHIPPED
 from riskctl.dsl.types import FLAG, NUMBER, TEXT
 from riskctl.engine.bots.bots import BOTS
@@ -91,9 +91,9 @@ def imaginable_moves(game, legal, luck, count):
 
 def is_allowed(game, move):
     try:
-        with game.aside():
-            game.judge(move)
-    except Refused:
+        with game.evaluating():
+            game.validate(move)
+    except IllegalMove:
         return False
     return True
 
@@ -130,7 +130,7 @@ def test_all_invariants_hold_after_each_move(table, games, moves):
         for move in random_moves(game, seed, moves):
             game.play(move)
             if game.question is None:
-                with game.aside():
+                with game.evaluating():
                     invariants.check_all(game.world)
 
     for_random_games(games, check)
@@ -149,7 +149,7 @@ def test_exactly_the_listed_moves_are_accepted_and_a_refusal_changes_nothing(tab
                 assert all(is_allowed(game, each) for each in luck.sample(legal, min(len(legal), 30)))
                 for other in imaginable_moves(game, legal, luck, 30):
                     if other not in legal:
-                        with pytest.raises(Refused):
+                        with pytest.raises(IllegalMove):
                             game.play(other)
                 assert whole_state(game) == before
             game.play(move)
@@ -187,11 +187,11 @@ def test_undo_crosses_the_opening_of_a_packet():
         game.play(move)
         if "upheaval" in game.opened:
             break
-    assert game.world.named("territory", "atlantis")
+    assert game.world.by_name("territory", "atlantis")
     game.undo(entries)
     assert whole_state(game) == before
     assert [*values(game, Random(0))] == cached
-    assert game.world.named("territory", "atlantis") is None
+    assert game.world.by_name("territory", "atlantis") is None
     assert "upheaval" not in game.opened
 
 

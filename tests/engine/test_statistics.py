@@ -10,13 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from riskctl.engine.simulation.comparison import compare
-from riskctl.engine.simulation.statistics import FINISHED, Tally
+from riskctl.engine.simulation.statistics import FINISHED, Statistics
 
 WINS, ROUNDS = ("wins", "1"), ("rounds", "")
 
 
 def tally_of(*variants):
-    tally = Tally()
+    tally = Statistics()
     for campaign in zip(*variants, strict=True):
         tally.add([Counter(counts) for counts in campaign])
     return tally

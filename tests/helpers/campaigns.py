@@ -36,15 +36,15 @@ on income
 
 def feed(campaign, *parts, folder=Path()):
     """Plays lines, and puts them on the disk as `play` does. A question stays open."""
-    campaign.referee.folder = folder
-    campaign.referee.run(Source("test.game", "\n".join(map(textwrap.dedent, parts))))
+    campaign.runner.folder = folder
+    campaign.runner.run(Source("test.game", "\n".join(map(textwrap.dedent, parts))))
     campaign.sync()
     return campaign
 
 
 def played(path, *parts):
     """Founds or continues the campaign at `path`, and folds its log in."""
-    with Campaign.open(path, or_found=True) as campaign:
+    with Campaign.open(path, create_if_missing=True) as campaign:
         feed(campaign, *parts, folder=path.parent).save()
     return path
 
@@ -53,6 +53,6 @@ def bot_game(campaign, seed, *header):
     """Lets the bots play the campaign's next game, at a table that changes from game to game."""
     names = [NAMES[(seed + step) % len(NAMES)] for step in range(3 + seed % 3)]
     feed(campaign, *(["next game"] if campaign.history else []), f"players {' '.join(names)}", *header)
-    play_out(campaign.referee.under_way(), seed=seed)
+    play_out(campaign.runner.under_way(), seed=seed)
     campaign.sync()
     return campaign.game

@@ -37,7 +37,7 @@ class Sittings:
 
     def get(self, name, word):
         world = self.game.world
-        return world.get(world.named("player", name) or world.named("territory", name), word)
+        return world.get(world.by_name("player", name) or world.by_name("territory", name), word)
 
 
 def plain(text):

@@ -5,7 +5,7 @@ import resource
 import textwrap
 from pathlib import Path
 
-from riskctl.engine.machine.runtime import REFEREE
+from riskctl.engine.machine.runtime import ALL_SEEING
 from riskctl.engine.views.view import View
 from support import AT_THE_BORDER, write
 
@@ -14,7 +14,7 @@ def whole_state(game):
     """To compare a game with another, or with its earlier self."""
     world = game.world
     return {
-        **View(game, REFEREE).state(),
+        **View(game, ALL_SEEING).state(),
         "names": {
             kind: [(each.id, each.name, each.aliases) for each in world.every(kind)] for kind in world.things
         },

@@ -11,10 +11,10 @@ from unittest import mock
 from riskctl.cli.main import main
 from riskctl.dsl.errors import Source
 from riskctl.engine.bots.bots import BOTS
-from riskctl.engine.checking.box_change_check import vet
+from riskctl.engine.checking.box_change_check import check_box_change
 from riskctl.engine.game.game import Game
 from riskctl.engine.game.record import Seat, Seating
-from riskctl.engine.transcript.runner import Referee
+from riskctl.engine.transcript.runner import TranscriptRunner
 
 ROOT = Path(__file__).parents[2]
 # The command, for a test that needs a process of its own.
@@ -57,9 +57,9 @@ def write(path, text):
 
 def transcript(*parts, folder=Path()):
     """Runs a transcript, and gives its game with any open question left open. A failure is raised."""
-    referee = Referee(folder, check_box_change=vet)
-    referee.run(Source("test.game", "\n".join(textwrap.dedent(part) for part in parts)))
-    return referee.under_way() if referee.header else referee.game
+    runner = TranscriptRunner(folder, check_box_change=check_box_change)
+    runner.run(Source("test.game", "\n".join(textwrap.dedent(part) for part in parts)))
+    return runner.under_way() if runner.header else runner.game
 
 
 def new_game(box, players=4, seed=0, **options):

@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 import pytest
 
-from riskctl.dsl.errors import Failure
+from riskctl.dsl.errors import RiskctlError
 from riskctl.dsl.packets import packets_in
 from riskctl.dsl.sources import Bundle
 from riskctl.engine.box import loading
@@ -91,7 +91,7 @@ def try_packet(block, path, earlier):
         box = loading.fill(legacy, [*loading.own_packets(legacy), *wanted])
         for name in own:
             box.program(box.way_to(name))
-    except Failure as failure:
+    except RiskctlError as failure:
         problems = "\n".join(f"{problem.span}: {problem.message}" for problem in failure.problems)
         raise AssertionError(f"{block.where}\n{problems}") from None
 

@@ -10,7 +10,7 @@ from riskctl.dsl import syntax as s
 from riskctl.dsl.errors import Source
 from riskctl.engine.box import loading
 from riskctl.engine.game import overrides
-from riskctl.engine.transcript.runner import Referee
+from riskctl.engine.transcript.runner import TranscriptRunner
 from riskctl.engine.views.view import View
 from support import AT_THE_BORDER, ROOT, new_game, play_out, riskctl, transcript
 
@@ -85,12 +85,12 @@ def test_the_default_bot_breaks_a_deadlock_at_the_army_cap():
 def test_the_army_cap_binds_a_game_that_it_joins_midway():
     game = transcript("players alice bob\npackets none", AT_THE_BORDER, "correct alaska armies=20")
     overrides.change_box(game, loading.pack("legacy", ["army_cap"]), "")
-    assert game.world.get(game.world.named("territory", "alaska"), "armies") == 12
+    assert game.world.get(game.world.by_name("territory", "alaska"), "armies") == 12
 
 
 def seen(game, viewer, kind, thing, word):
-    player = viewer and game.world.named("player", viewer)
-    thing = game.world.named(kind, thing)
+    player = viewer and game.world.by_name("player", viewer)
+    thing = game.world.by_name(kind, thing)
     return View(game, player).sees(thing, game.world.attribute(thing, word))
 
 
@@ -102,11 +102,11 @@ def test_fog_hides_armies_beyond_the_border():
 
 
 def test_fog_keeps_numbers_of_armies_out_of_the_narration():
-    referee = Referee()
-    referee.run(Source("fog.game", f"players alice bob\npackets fog\n{AT_THE_BORDER}"))
-    narrator, referee.game.runtime.viewer = Narrator(referee.game), None
+    runner = TranscriptRunner()
+    runner.run(Source("fog.game", f"players alice bob\npackets fog\n{AT_THE_BORDER}"))
+    narrator, runner.game.runtime.viewer = Narrator(runner.game), None
     moves = "dice 6 6 6  1\nattack alaska kamchatka\noccupy 5\nfortify kamchatka alaska 4\nplace peru 7"
-    referee.run(Source("moves.game", moves))
+    runner.run(Source("moves.game", moves))
     moved = [line for line in narrator.sentences() if re.search("captures|moves|reinforces", line)]
     assert len(moved) == 3
     assert not re.search(r"\d", "".join(moved))

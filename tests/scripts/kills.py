@@ -19,7 +19,7 @@ from riskctl.engine.bots.bots import BOTS
 from riskctl.engine.campaign import Campaign, lasting_state
 from riskctl.engine.game.record import move_line
 from riskctl.engine.machine.moves import Move
-from riskctl.engine.transcript.runner import Referee
+from riskctl.engine.transcript.runner import TranscriptRunner
 from support import COMMAND
 
 HEADER = "players alice bob carol\noption points_to_win=8\nseed 3\n"
@@ -50,16 +50,16 @@ class Script:
     """The campaign as it goes with no kill: as many of the bots' games as are asked for."""
 
     def __init__(self):
-        self.referee, self.bot, self.steps = Referee(), BOTS["default"](1), []
-        self.referee.takes_defaults = False
-        self.feed = lambda text: self.referee.run(Source("script", text))
+        self.runner, self.bot, self.steps = TranscriptRunner(), BOTS["default"](1), []
+        self.runner.takes_defaults = False
+        self.feed = lambda text: self.runner.run(Source("script", text))
         self.feed(HEADER)
 
     def upto(self, count):
         while len(self.steps) < count:
-            if self.referee.has_game and self.referee.game.is_over:
+            if self.runner.has_game and self.runner.game.is_over:
                 self.feed("next game")
-            game = self.referee.under_way()
+            game = self.runner.under_way()
             move = self.bot.choose(game)
             game.play(move)
             self.steps.append(

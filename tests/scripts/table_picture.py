@@ -61,7 +61,10 @@ def picture():
         no_color=False,
     )
     keyboard = Script(Screen(is_live=True, console=console))
-    with tempfile.TemporaryDirectory() as folder, Campaign.found(Path(folder, "ours.toml")) as campaign:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Campaign.open(Path(folder, "ours.toml"), create_if_missing=True) as campaign,
+    ):
         table = Table(campaign, keyboard, FLAGS, bots=0, real_dice=False)
         keyboard.lines = a_turn(table)
         table.sit()
