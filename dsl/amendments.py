@@ -10,6 +10,7 @@ from pathlib import Path, PurePath
 from . import limits
 from . import syntax as s
 from .errors import InputError, Problem, Span, did_you_mean
+from .messages import Message
 from .packets import Packet
 from .parser import parse
 from .step_order import Draft, DraftStep, answers_in, draft, insert
@@ -74,7 +75,9 @@ class AmendedRules:
             known += [*self.rules, *(answer.name for answer in self.answers.values())]
         is_kind = any(name.startswith(f"{head.text}.") for name in self.rules)
         wanted = ".".join(name.text for name in path.names[: 1 + is_kind])
-        message = f"There is no {path.prefix or 'rule'} `{wanted}`."
+        message = Message(
+            "unknown_rule", "There is no {kind} `{name}`.", kind=path.prefix or "rule", name=wanted
+        )
         drafts = (*self.rules.values(), *self.phases)
         steps = [f"`{rule.name}.{wanted}`" for rule in drafts for step in rule.steps if step.name == wanted]
         advice = did_you_mean(wanted.replace("begin", "starts"), known, "`riskctl rules` lists them all.")
@@ -112,7 +115,14 @@ class AmendedRules:
         for span in spans:
             self._lines += span.text.rstrip().count("\n") + 1
             if self._lines > limits.LINES_OF_RULES:
-                raise InputError(f"The rules in force fill at most {limits.LINES_OF_RULES:,} lines.", span)
+                raise InputError(
+                    Message(
+                        "too_many_lines",
+                        "The rules in force fill at most {limit:,} lines.",
+                        limit=limits.LINES_OF_RULES,
+                    ),
+                    span,
+                )
 
     def _declare(self, declared: s.Declaration, origin: str | None) -> None:
         match declared:
@@ -125,7 +135,11 @@ class AmendedRules:
             case _:
                 word = declared.span.text.split()[0]
                 advice = "A packet is a file of its own, named in a transcript's `packets` line."
-                raise InputError(f"`{word}` does not belong here.", declared.span, advice)
+                raise InputError(
+                    Message("misplaced_declaration", "`{word}` does not belong here.", word=word),
+                    declared.span,
+                    advice,
+                )
 
     def _declare_rule(self, rule: Draft) -> None:
         name = rule.declared.name
@@ -134,12 +148,22 @@ class AmendedRules:
             by = f"the packet `{other.origin}`" if other.origin else "the rules"
             where = f"See {other.declared.name.span}. Pick another name, or amend it with `on` or `replace`."
             raise InputError(
-                f"`{rule.name}` is already {with_article(other.form)} of {by}.", name.span, where
+                Message(
+                    "already_declared",
+                    "`{rule}` is already {form} of {by}.",
+                    rule=rule.name,
+                    form=with_article(other.form),
+                    by=by,
+                ),
+                name.span,
+                where,
             )
         if rule.form == "phase":
             stage = rule.declared.within[0]
             if stage.text not in STAGES:
-                raise InputError("A phase is in `setup`, `turn` or `ending`.", stage.span)
+                raise InputError(
+                    Message("bad_stage", "A phase is in `setup`, `turn` or `ending`."), stage.span
+                )
             insert(self.phases, rule, "There is no phase")
         else:
             self.rules[rule.name] = rule
@@ -159,7 +183,8 @@ class AmendedRules:
                     rules, rest = self.find(opens.event)
                     if rest or rules[0].form not in ("event", "action", "phase"):
                         raise InputError(
-                            "A packet opens on an event, an action or a phase.", opens.event.span
+                            Message("bad_opening_event", "A packet opens on an event, an action or a phase."),
+                            opens.event.span,
                         )
                     body: s.Block = (s.Trigger(packet.name, opens.span),)
                     if opens.condition:
@@ -184,12 +209,25 @@ class AmendedRules:
         if rest and (amendment.form == "on" or rest[1:]):
             rule, step = rules[0].name, rest[0].text
             advice = f"Write `on {rule} after {step}` to add a step, or `replace {rule}.{step}` to change it."
-            raise InputError(f"`{path.span.text}` is not a whole rule.", path.span, advice)
+            raise InputError(
+                Message("not_a_whole_rule", "`{path}` is not a whole rule.", path=path.span.text),
+                path.span,
+                advice,
+            )
         self._measure(amendment.span for _ in rules[1:])  # Each answer of this name gets its own copy.
         for rule in rules:
             if rule.repealed or rule.origin in self.repealed_packets:
                 by = rule.amended_by or self.repealed_packets.get(rule.origin or "")
-                self._conflict(f"`{origin}` amends `{rule.name}`, which `{by}` repeals.", path.span)
+                self._conflict(
+                    Message(
+                        "amends_repealed_rule",
+                        "`{origin}` amends `{rule}`, which `{by}` repeals.",
+                        origin=origin,
+                        rule=rule.name,
+                        by=by,
+                    ),
+                    path.span,
+                )
             elif amendment.form == "on":
                 self._extend(rule, amendment, origin)
             elif amendment.start:
@@ -204,22 +242,37 @@ class AmendedRules:
         name = amendment.path.names[0]
         if amendment.form != "repeal" or amendment.path.names[1:]:
             raise InputError(
-                "A whole packet can only be repealed.", amendment.span, "Amend its rules by name."
+                Message("packet_amended", "A whole packet can only be repealed."),
+                amendment.span,
+                "Amend its rules by name.",
             )
         if name.text not in self.packets:
             advice = did_you_mean(name.text, self.packets)
-            raise InputError(f"There is no packet `{name.text}` in the box.", name.span, advice)
+            raise InputError(
+                Message("unknown_packet", "There is no packet `{name}` in the box.", name=name.text),
+                name.span,
+                advice,
+            )
 
     def _extend(self, rule: Draft, amendment: s.Amendment, origin: str | None) -> None:
         if amendment.within and rule.form != "action":
             raise InputError(
-                f"Only an action is `in` phases, and `{rule.name}` is {with_article(rule.form)}.",
+                Message(
+                    "phases_on_non_action",
+                    "Only an action is `in` phases, and `{rule}` is {form}.",
+                    rule=rule.name,
+                    form=with_article(rule.form),
+                ),
                 amendment.span,
             )
         if amendment.within:
             rule.allow_in(amendment.within)
         elif not amendment.body:
-            raise InputError("This `on` adds nothing.", amendment.path.span, "Indent its steps under it.")
+            raise InputError(
+                Message("empty_amendment", "This `on` adds nothing."),
+                amendment.path.span,
+                "Indent its steps under it.",
+            )
         unnamed = origin or name_key(PurePath(amendment.span.source.name).stem)
         steps = rule.steps_of(amendment.body, unnamed, origin)
         for step in steps:
@@ -242,13 +295,17 @@ class AmendedRules:
         else:
             advice = f"Write `replace {amendment.path.span.text}:` and the new steps."
             raise InputError(
-                "Only a value, an attribute or a default is replaced with `=`.", amendment.span, advice
+                Message("bad_replacement", "Only a value, an attribute or a default is replaced with `=`."),
+                amendment.span,
+                advice,
             )
 
     def _amend_step(self, rule: Draft, step: DraftStep, amendment: s.Amendment, origin: str | None) -> None:
         if amendment.form == "replace" and not amendment.body:
             raise InputError(
-                "This `replace` has no new steps.", amendment.path.span, "To remove it, `repeal` it."
+                Message("empty_amendment", "This `replace` has no new steps."),
+                amendment.path.span,
+                "To remove it, `repeal` it.",
             )
         self._claim(step, amendment, origin)
         step.body, step.span, step.repealed = amendment.body, amendment.span, amendment.form == "repeal"
@@ -258,7 +315,14 @@ class AmendedRules:
         if rule.form in STORED or (amendment.form, rule.form) == ("repeal", "value"):
             advice = f"Write `replace {rule.name} = ...`."
             raise InputError(
-                f"Other rules rely on the {rule.form} `{rule.name}`.", amendment.path.span, advice
+                Message(
+                    "rule_is_required",
+                    "Other rules rely on the {form} `{rule}`.",
+                    form=rule.form,
+                    rule=rule.name,
+                ),
+                amendment.path.span,
+                advice,
             )
         self._claim(rule, amendment, origin)
         if amendment.form == "repeal":
@@ -266,7 +330,14 @@ class AmendedRules:
                 step.origin: None for step in rule.steps if step.origin not in (rule.origin, origin)
             }:
                 self._conflict(
-                    f"`{other}` amends `{rule.name}`, which `{origin}` repeals.", amendment.path.span
+                    Message(
+                        "amends_repealed_rule",
+                        "`{other}` amends `{rule}`, which `{origin}` repeals.",
+                        other=other,
+                        rule=rule.name,
+                        origin=origin,
+                    ),
+                    amendment.path.span,
                 )
             return self._repeal_rule(rule, origin)
         # The rule's own steps go; its unwritten guards stay, and so does what packets added.
@@ -293,10 +364,19 @@ class AmendedRules:
             did = "repeals" if target.repealed else "replaces"
             what = amendment.path.span.text
             self._conflict(
-                f"`{origin}` {amendment.form}s `{what}`, which `{rival}` {did}.", amendment.path.span
+                Message(
+                    "conflicting_amendments",
+                    "`{origin}` {form}s `{what}`, which `{rival}` {did}.",
+                    origin=origin,
+                    form=amendment.form,
+                    what=what,
+                    rival=rival,
+                    did=did,
+                ),
+                amendment.path.span,
             )
         target.amended_by = origin
 
-    def _conflict(self, message: str, span: Span) -> None:
+    def _conflict(self, message: Message, span: Span) -> None:
         advice = "Keep one of them out of the box, or add a step with `on`, which never conflicts."
         self.conflicts.append(Problem(message, span, (advice,), warning=True))

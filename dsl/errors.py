@@ -8,6 +8,10 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple, Self
 
+from .messages import Message
+
+SUGGESTION = "suggestion"  # The code of a note that offers names which the user has not typed.
+
 
 class Source:
     """A text, and the name under which people know it."""
@@ -61,10 +65,14 @@ class Span:
 class Problem(NamedTuple):
     """One thing that is wrong: what, where, and notes on why or what to do."""
 
-    message: str
+    message: Message
     span: Span | None = None
     notes: tuple[str, ...] = ()
     warning: bool = False
+
+    @property
+    def code(self) -> str:
+        return self.message.code
 
     @property
     def key(self) -> tuple[str, str]:
@@ -77,7 +85,7 @@ class RiskctlError(Exception):
 
     status = 2
 
-    def __init__(self, message: str, span: Span | None = None, *notes: str) -> None:
+    def __init__(self, message: Message, span: Span | None = None, *notes: str) -> None:
         super().__init__(message)
         self.problems = [Problem(message, span, tuple(note for note in notes if note))]
 
@@ -119,7 +127,7 @@ class ExpectationFailed(RiskctlError):
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known word that `word` is most likely a slip for."""
+    """The known word that `word` is most likely a typo for."""
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
@@ -133,4 +141,4 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
     found = nearest(word, known)
-    return f"Did you mean `{found}`?" if found else otherwise
+    return Message(SUGGESTION, "Did you mean `{name}`?", name=found) if found else otherwise

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from . import syntax as s
 from .errors import InputError, Problem, Span
+from .messages import Message
 from .sources import Bundle
 
 
@@ -43,7 +44,15 @@ def split(declarations: tuple[s.Declaration, ...], bundle: Bundle) -> list[Packe
     if starts[:1] != [0]:
         where = declarations[0].span if declarations else None
         advice = 'Begin it with a line such as: packet toll_roads "Toll Roads"'
-        raise InputError.of([Problem(f"`{bundle.root}` does not start with a packet.", where, (advice,))])
+        raise InputError.of(
+            [
+                Problem(
+                    Message("no_packet_line", "`{path}` does not start with a packet.", path=bundle.root),
+                    where,
+                    (advice,),
+                )
+            ]
+        )
     ends = [*starts[1:], len(declarations)]
     return [_packet(declarations[start:end], bundle) for start, end in zip(starts, ends, strict=True)]
 

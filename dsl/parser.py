@@ -17,6 +17,7 @@ from . import cache as disk
 from . import limits
 from . import syntax as s
 from .errors import InputError, Problem, Source, Span
+from .messages import Message
 from .syntax_errors import explain
 from .text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED
 from .tree_builder import TOO_DEEP, Builder, NameCounter
@@ -48,7 +49,13 @@ class _Blocks(Indenter):
             words = 0 if token.type == "_NL" else words + 1
             if words > limits.WORDS_IN_A_LINE:
                 raise _ParseFailure(
-                    token.start_pos, f"A line holds at most {limits.WORDS_IN_A_LINE:,} words.", ""
+                    token.start_pos,
+                    Message(
+                        "too_many_words",
+                        "A line holds at most {limit:,} words.",
+                        limit=limits.WORDS_IN_A_LINE,
+                    ),
+                    "",
                 )
             if max(self.paren_level, len(self.indent_level)) > limits.EXPRESSION_DEPTH:
                 raise _ParseFailure(token.start_pos, *TOO_DEEP)
@@ -59,7 +66,9 @@ class _Blocks(Indenter):
         width = margin.count(" ") + margin.count("\t") * self.tab_len
         if not self.paren_level and width < self.indent_level[-1] and width not in self.indent_level:
             advice = "Indent it as far as the line that it belongs with. A tab counts as four spaces."
-            raise _ParseFailure(token.end_pos, "This line lines up with none above.", advice)
+            raise _ParseFailure(
+                token.end_pos, Message("bad_indent", "This line lines up with none above."), advice
+            )
         return super().handle_NL(token)
 
 
@@ -123,8 +132,8 @@ def _parse(span: Span, code: str, start: str, tally: NameCounter, holes: bool) -
         tree = _lark().parse(code, start=start)  # pyright: ignore[reportUnknownMemberType]
     except UnexpectedInput as error:
         raise explain(error, span, code) from None
-    except _ParseFailure as stumble:
-        position, message, advice = stumble.args
+    except _ParseFailure as failure:
+        position, message, advice = failure.args
         here = span.start + (position or 0)
         raise InputError(message, Span(span.source, here, here), advice) from None
     return Builder(span.source, span.start, tally, parse_expression if holes else None).build(tree)

@@ -15,8 +15,8 @@ _NOT_CODE = re.compile(rf"{QUOTED}|#.*")
 _GOES_ON = re.compile(r'\s*(?:[)\]]|(?:and|or|sorted by)\b|else +")', re.IGNORECASE)
 _ELSE = re.compile(r"\s*(?:else|elif)\b", re.IGNORECASE)
 _ANSWER = re.compile(r"\s*(?:default|answer)\b", re.IGNORECASE)
-_OF_A_RUN = re.compile("is indented|lines up|triple quotes|Only answers")
-_MISSING = re.compile(r"(?:There is no|Nothing is called|has no|Which numbers may)[^`]*`([^`]+)`")
+# One such mistake makes the lines after it unreadable too.
+_SPREADING = ("unexpected_indent", "empty_block", "bad_indent", "triple_quotes", "not_an_answer")
 _PACKET = re.compile(r"packet\b(?!\s+has\b)\W*(\w*)", re.IGNORECASE)
 
 
@@ -41,17 +41,18 @@ def recover(bundle: Bundle) -> Recovery:
 
 def follows_from(problem: Problem, lost: frozenset[str]) -> bool:
     """Whether a problem only misses something that a cut line may have declared."""
-    if problem.message.startswith("Nothing opens"):
+    if problem.code == "nothing_opens":
         return bool(lost & {"opens", "open"})
     if name := missing_name(problem):
         return name in lost
-    return bool(lost) and problem.message.endswith(("adds nothing.", "has no new steps."))
+    return bool(lost) and problem.code == "empty_amendment"
 
 
 def missing_name(problem: Problem) -> str | None:
     """The name that a problem says is unknown, if it says so."""
-    missing = _MISSING.search(problem.message)
-    return missing and missing[1].rpartition(".")[2]
+    is_missing = problem.code.startswith("unknown_") or problem.code == "unbounded_number"
+    name = problem.message.arguments.get("name") if is_missing else None
+    return None if name is None else str(name).rpartition(".")[2]
 
 
 def words_in(text: str) -> set[str]:
@@ -77,7 +78,7 @@ class _Page:
                 # A wrong margin or a long quotation spoils a run of lines, and is told once.
                 since = last_cut.get(problem.message)
                 goes_on = since is not None and since < at and not any(map(self._code, range(since, at)))
-                if not (goes_on and _OF_A_RUN.search(problem.message)):
+                if not (goes_on and problem.code in _SPREADING):
                     found.append(problem)
                 last_cut[problem.message] = at
                 self._cut(at)

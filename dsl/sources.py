@@ -11,6 +11,7 @@ from typing import NamedTuple
 from . import limits
 from . import syntax as s
 from .errors import InputError, Problem, Source, Span, did_you_mean
+from .messages import Message
 from .parser import parse
 from .text import decode
 
@@ -24,21 +25,43 @@ _DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0")  # How a 
 def read(path: Path, most: int = limits.FILE_BYTES) -> Source:
     try:
         if path.exists() and not (path.is_file() or path.is_fifo()):
-            raise InputError(f"`{path}` is not a file.")
+            raise InputError(Message("not_a_file", "`{path}` is not a file.", path=path))
         with path.open("rb") as file:
             return received(str(path), file.read(most + 1), most)
     except FileNotFoundError:
         beside = (str(other) for other in path.parent.glob("*") if other.suffix == path.suffix)
-        raise InputError(f"There is no file `{path}`.", None, did_you_mean(str(path), beside)) from None
+        raise InputError(
+            Message("missing_file", "There is no file `{path}`.", path=path),
+            None,
+            did_you_mean(str(path), beside),
+        ) from None
     except (OSError, ValueError) as error:
-        raise InputError(f"`{path}` cannot be read: {getattr(error, 'strerror', error)}.") from None
+        raise InputError(
+            Message(
+                "cannot_read",
+                "`{path}` cannot be read: {cause}.",
+                path=path,
+                cause=getattr(error, "strerror", error),
+            )
+        ) from None
 
 
 def received(name: str, data: bytes, most: int = limits.FILE_BYTES) -> Source:
     if len(data) > most:
-        raise InputError(f"`{name}` is larger than the limit of {most:,} bytes.")
+        raise InputError(
+            Message(
+                "file_too_large",
+                "`{name}` is larger than the limit of {limit:,} bytes.",
+                name=name,
+                limit=most,
+            )
+        )
     if data.startswith(_DOCUMENTS):
-        raise InputError(f"`{name}` is not plain text.", None, "Save it again as plain text.")
+        raise InputError(
+            Message("not_plain_text", "`{name}` is not plain text.", name=name),
+            None,
+            "Save it again as plain text.",
+        )
     return Source(name, decode(data))
 
 
@@ -60,18 +83,39 @@ class Bundle(NamedTuple):
             if name in texts:
                 return
             if len(texts) == limits.FILES_USED:
-                raise InputError(f"A rule file may use at most {limits.FILES_USED} others.", asked_at)
+                raise InputError(
+                    Message(
+                        "too_many_files",
+                        "A rule file may use at most {limit} others.",
+                        limit=limits.FILES_USED,
+                    ),
+                    asked_at,
+                )
             try:
                 texts[name] = read(_shown(path.parent, name), limits.RULE_FILE_BYTES).text
             except InputError as failure:
                 raise failure.at(asked_at) from None
             if sum(map(len, texts.values())) > limits.RULE_FILE_BYTES:
                 most = f"{limits.RULE_FILE_BYTES:,} characters"
-                raise InputError(f"A rule file and all that it uses hold at most {most}.", asked_at)
+                raise InputError(
+                    Message(
+                        "rules_too_large",
+                        "A rule file and all that it uses hold at most {limit}.",
+                        limit=most,
+                    ),
+                    asked_at,
+                )
             for use in _uses(parse(str(_shown(path.parent, name)), texts[name]).declarations):
                 wanted = _beside(name, use)
                 if wanted not in texts and not _is_rule_file(_shown(path.parent, wanted)):
-                    raise InputError(f"A rule file can use only other `{SUFFIX}` files.", use.span)
+                    raise InputError(
+                        Message(
+                            "not_a_rule_file",
+                            "A rule file can use only other `{suffix}` files.",
+                            suffix=SUFFIX,
+                        ),
+                        use.span,
+                    )
                 gather(wanted, use.span)
 
         gather(path.name, None)
@@ -108,7 +152,12 @@ class Bundle(NamedTuple):
                     yield from file(_beside(name, declaration))
                     yield from expand(name, declaration.extras)
                 else:
-                    problems.append(Problem(f"`{declaration.path}` is missing.", declaration.span))
+                    problems.append(
+                        Problem(
+                            Message("missing_used_file", "`{path}` is missing.", path=declaration.path),
+                            declaration.span,
+                        )
+                    )
 
         return s.Module(tuple(file(self.root)), tuple(problems))
 

@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 
 from . import syntax as s
 from .errors import InputError, Span, did_you_mean
+from .messages import Message
 
 # The guards that every action has without writing them. A call from another rule skips these two.
 OWN_TURN, TIMING = "own_turn", "timing"
@@ -56,7 +57,16 @@ class Draft:
         for step in steps:
             if any((other.name, other.origin) == (step.name, step.origin) for other in self.steps):
                 advice = f"Give it another name, or write `replace {self.name}.{step.name}`."
-                raise InputError(f"`{self.name}` already has a step `{step.name}`.", step.span, advice)
+                raise InputError(
+                    Message(
+                        "repeated_step",
+                        "`{rule}` already has a step `{step}`.",
+                        rule=self.name,
+                        step=step.name,
+                    ),
+                    step.span,
+                    advice,
+                )
             insert(self.steps, step, f"`{self.name}` has no step")
 
     def allow_in(self, phases: tuple[s.Name, ...]) -> None:
@@ -163,7 +173,9 @@ def _position(row: list[P], name: s.Name, missing: str) -> int:
     names = [item.name for item in row]
     if name.text not in names:
         advice = did_you_mean(name.text, names, f"There are: {', '.join(names) or 'none'}.")
-        raise InputError(f"{missing} `{name.text}`.", name.span, advice)
+        raise InputError(
+            Message("unknown_step", "{missing} `{name}`.", missing=missing, name=name.text), name.span, advice
+        )
     return names.index(name.text)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from lark import Token, UnexpectedInput
 
 from .errors import InputError, Span, did_you_mean
+from .messages import Message
 from .text import OPENING_QUOTES
 
 DECLARING_WORDS = (
@@ -81,9 +82,16 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> InputError:
     if kind == "_INDENT":
         start = position + len(code[position:]) - len(code[position:].lstrip())
         advice = "Line it up with the line above. To continue a long line, put it in parentheses."
-        return InputError("This line is indented, but the one above opens no block.", place(start), advice)
+        return InputError(
+            Message("unexpected_indent", "This line is indented, but the one above opens no block."),
+            place(start),
+            advice,
+        )
     if (bracket := _unclosed(code)) is not None and bracket < position:
-        return InputError(f"This `{code[bracket]}` is never closed.", place(bracket))
+        return InputError(
+            Message("unclosed_bracket", "This `{bracket}` is never closed.", bracket=code[bracket]),
+            place(bracket),
+        )
 
     expected: set[str] = set(getattr(error, "accepts", None) or ())
     is_at_an_end = kind in ("$END", "_NL", "_DEDENT")
@@ -95,19 +103,29 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> InputError:
     if expected == {"_INDENT"}:
         advice = "Indent its answers under it, as in `answer pay`." if re.search(r"\bask\b", line) else ""
         return InputError(
-            "Nothing is indented under this line.", whole, advice or "Indent what belongs to it."
+            Message("empty_block", "Nothing is indented under this line."),
+            whole,
+            advice or "Indent what belongs to it.",
         )
     if is_at_an_end and re.fullmatch(r'\s*"\.*"', line) and span.text != line:
         advice = "A sentence stands on the line above the rule that it tells of."
-        return InputError("This sentence has no rule under it.", whole, advice)
+        return InputError(
+            Message("sentence_without_rule", "This sentence has no rule under it."), whole, advice
+        )
 
     word = "" if is_at_an_end else str(token) if token is not None else code[position]
     if word and word in OPENING_QUOTES and '"""' not in line:
-        return InputError("This text has no closing quote.", place(position), "A text stays on one line.")
+        return InputError(
+            Message("unclosed_quote", "This text has no closing quote."),
+            place(position),
+            "A text stays on one line.",
+        )
     if "ANSWER" in expected and "NAME" not in expected and word:
         advice = f"Write `answer {word}`, or for the one that goes without saying, `default answer {word}`."
         return InputError(
-            "Only answers stand under `ask`.", place(position, len(word)), advice * word.isalpha()
+            Message("not_an_answer", "Only answers stand under `ask`."),
+            place(position, len(word)),
+            advice * word.isalpha(),
         )
     is_a_formula = not code.endswith("\n")  # As in a transcript's check, or between braces.
     if known := _common_mistake(
@@ -117,11 +135,21 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> InputError:
     wanted = next((words for name, words in _WANTED if name in expected), "")
     advice = "To compare, write `==`." * (word == "=") if is_a_formula else _advice(line)
     if is_at_an_end:
-        message = f"This stops short of {wanted}." if wanted else "This line is not finished."
+        message = (
+            Message("unfinished_line", "This stops short of {wanted}.", wanted=wanted)
+            if wanted
+            else Message("unfinished_line", "This line is not finished.")
+        )
         return InputError(message, place(start + len(line)), advice)
     where = place(position, len(word))
     found = f"`{where.text[:40]}` does not fit here"
-    return InputError(f"{found}: {wanted} should come." if wanted else f"{found}.", where, advice)
+    return InputError(
+        Message("unexpected_word", "{found}: {wanted} should come.", found=found, wanted=wanted)
+        if wanted
+        else Message("unexpected_word", "{found}.", found=found),
+        where,
+        advice,
+    )
 
 
 def instead_of(name: str) -> str:
@@ -145,14 +173,16 @@ def _common_mistake(line: str, span: Span, column: int, is_a_formula: bool) -> I
         *(() if is_a_formula else common_mistakes()["lines"]),
         *common_mistakes()["expressions"],
     ]
-    for habit in known if len(line) <= _LONGEST_LINE else ():
-        pattern = re.sub("START|THING", lambda word: _SHORTHANDS[word[0]], habit["pattern"])
+    for mistake in known if len(line) <= _LONGEST_LINE else ():
+        pattern = re.sub("START|THING", lambda word: _SHORTHANDS[word[0]], mistake["pattern"])
         for found in re.finditer(pattern, line.replace("\t", " ")):
             if found.start() <= column <= found.end():
                 words = [span.text[slice(*found.span(group))].strip() for group in range(found.re.groups + 1)]
                 start = span.start + found.start() + len(found[0]) - len(found[0].lstrip())
                 where = Span(span.source, start, span.start + found.end())
-                return InputError(habit["message"].format(*words), where, habit["advice"].format(*words))
+                arguments = {str(group): word for group, word in enumerate(words)}
+                message = Message(mistake.get("code", "common_mistake"), mistake["message"], **arguments)
+                return InputError(message, where, mistake["advice"].format(*words))
     return None
 
 

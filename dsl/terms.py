@@ -90,7 +90,10 @@ class Gather(NamedTuple):
 
 
 class Phrase(NamedTuple):
+    """Text with holes. `holes` has each part as the author wrote it between braces, or "" for plain text."""
+
     parts: tuple[Term, ...]
+    holes: tuple[str, ...]
 
     @property
     def type(self) -> Type:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from . import limits
 from .errors import InputError, Source, Span
+from .messages import Message
 from .text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, has_control, name_key, quote, unquote
 
 HEADER_WORDS = ("players", "rules", "map", "packets", "option", "seed")
@@ -67,7 +68,9 @@ class Line(NamedTuple):
     def rest(self) -> Span:
         """All that follows the first word."""
         if not self.words:
-            raise InputError(f"`{self.verb.key}` needs something after it.", self.span)
+            raise InputError(
+                Message("missing_words", "`{verb}` needs something after it.", verb=self.verb.key), self.span
+            )
         return self.words[0].span.to(self.words[-1].span)
 
     @property
@@ -97,15 +100,29 @@ def read_line(span: Span) -> Line | None:
         if sort == "comment":
             break
         if sort == "stray":
-            raise InputError("This text has no closing quote.", where)
+            raise InputError(Message("unclosed_quote", "This text has no closing quote."), where)
         if has_control(token[0]):
             raise InputError(
-                "This holds a control character.", where, "Take it out, or save the file as plain text."
+                Message("control_character", "This holds a control character."),
+                where,
+                "Take it out, or save the file as plain text.",
             )
         if len(token[0]) > limits.TEXT_LENGTH:
-            raise InputError(f"A word or a text holds at most {limits.TEXT_LENGTH:,} characters.", where)
+            raise InputError(
+                Message(
+                    "text_too_long",
+                    "A word or a text holds at most {limit:,} characters.",
+                    limit=limits.TEXT_LENGTH,
+                ),
+                where,
+            )
         if len(words) == limits.WORDS_IN_A_LINE:
-            raise InputError(f"A line holds at most {limits.WORDS_IN_A_LINE:,} words.", where)
+            raise InputError(
+                Message(
+                    "too_many_words", "A line holds at most {limit:,} words.", limit=limits.WORDS_IN_A_LINE
+                ),
+                where,
+            )
         words.append(Word(unquote(token[0]) if sort == "quoted" else token[0], where, sort))
     return _line(words, span) if words else None
 
@@ -113,7 +130,7 @@ def read_line(span: Span) -> Line | None:
 def _line(words: Sequence[Word], span: Span) -> Line:
     if len(words) > 1 and words[1].is_mark(":"):
         if len(words) == 2:
-            raise InputError("A move must follow the name.", span)
+            raise InputError(Message("missing_move", "A move must follow the name."), span)
         return Line(words[2], tuple(words[3:]), words[0])
     return Line(words[0], tuple(words[1:]))
 
@@ -125,10 +142,12 @@ def settings(words: Sequence[Word]) -> tuple[Sequence[Word], list[Setting]]:
     for sign, end in zip(signs, [*(sign - 1 for sign in signs[1:]), len(words)], strict=False):
         value = words[sign + 1 : end]
         if sign == 0 or not value:
-            raise InputError("Write it as `name=value`.", words[sign].span)
+            raise InputError(Message("usage", "Write it as `name=value`."), words[sign].span)
         is_list = value[0].is_mark("[")
         if is_list and not value[-1].is_mark("]"):
-            raise InputError("This list is never closed.", value[0].span, "End it with `]`.")
+            raise InputError(
+                Message("unclosed_bracket", "This list is never closed."), value[0].span, "End it with `]`."
+            )
         found.append(Setting(words[sign - 1], tuple(value[1:-1] if is_list else value), is_list))
     return words[: signs[0] - 1] if signs else words, found
 
@@ -150,7 +169,14 @@ def paths(words: Sequence[Word]) -> list[Word]:
         if glued and glued[-1].span.end == word.span.start and "quoted" not in (word.sort, glued[-1].sort):
             span = glued.pop().span.to(word.span)
             if span.end - span.start > limits.TEXT_LENGTH:
-                raise InputError(f"A path holds at most {limits.TEXT_LENGTH:,} characters.", span)
+                raise InputError(
+                    Message(
+                        "path_too_long",
+                        "A path holds at most {limit:,} characters.",
+                        limit=limits.TEXT_LENGTH,
+                    ),
+                    span,
+                )
             word = Word(span.text, span)
         glued.append(word)
     return glued

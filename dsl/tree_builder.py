@@ -11,6 +11,7 @@ from lark import Token, Tree
 from . import limits
 from . import syntax as s
 from .errors import InputError, Source, Span
+from .messages import Message
 from .text import has_control, name_key, title, unescape
 
 _CONSTANTS = {"true": True, "false": False, "none": None}
@@ -20,7 +21,10 @@ _BLOCKS = {"suite", "ask", "nested", "step"}
 _OPERATIONS = {
     *("infix", "prefix", "choice", "get", "item", "items", "call", "can", "gather", "list_type", "if_"),
 }
-TOO_DEEP = ("This is nested too deeply.", "Move a part of it into a value or an event.")
+TOO_DEEP = (
+    Message("nested_too_deeply", "This is nested too deeply."),
+    "Move a part of it into a value or an event.",
+)
 
 
 class NameCounter:
@@ -60,9 +64,14 @@ class Builder:
         if token.type != "NAME":
             return s.Name(str(token), span)
         if len(token) > limits.NAME_LENGTH:
-            raise InputError(f"A name holds at most {limits.NAME_LENGTH} characters.", span)
+            raise InputError(
+                Message(
+                    "name_too_long", "A name holds at most {limit} characters.", limit=limits.NAME_LENGTH
+                ),
+                span,
+            )
         if not (name := name_key(span.text)):
-            raise InputError("A name needs a letter.", span)
+            raise InputError(Message("name_without_letter", "A name needs a letter."), span)
         return s.Name(name, span)
 
     def _span(self, place: Any) -> Span:
@@ -84,9 +93,18 @@ class Builder:
             return ""
         text = unescape(quoted.span.text[1:-1])
         if has_control(text):
-            raise InputError("This text holds a control character.", quoted.span, "Take it out.")
+            raise InputError(
+                Message("control_character", "This text holds a control character."),
+                quoted.span,
+                "Take it out.",
+            )
         if len(text) > limits.TEXT_LENGTH:
-            raise InputError(f"A text holds at most {limits.TEXT_LENGTH:,} characters.", quoted.span)
+            raise InputError(
+                Message(
+                    "text_too_long", "A text holds at most {limit:,} characters.", limit=limits.TEXT_LENGTH
+                ),
+                quoted.span,
+            )
         return text
 
     def sentence(self, _: Span, *lines: s.Name) -> str:
@@ -162,15 +180,29 @@ class Builder:
         low, high = _NUMBERED.fullmatch(first.text), _NUMBERED.fullmatch(last.text)
         if not low or not high or low[1] != high[1] or not 0 <= int(high[2]) - int(low[2]) < limits.SERIES:
             advice = f"Write it as `card_1 .. card_9`, with at most {limits.SERIES} names."
-            raise InputError("A series of names counts up from one to the other.", span, advice)
+            raise InputError(
+                Message("bad_series", "A series of names counts up from one to the other."), span, advice
+            )
         self.tally.names += int(high[2]) - int(low[2]) + 1
         if self.tally.is_over:
-            raise InputError(f"The series of one file hold at most {limits.LIST_LENGTH:,} names.", span)
+            raise InputError(
+                Message(
+                    "series_too_long",
+                    "The series of one file hold at most {limit:,} names.",
+                    limit=limits.LIST_LENGTH,
+                ),
+                span,
+            )
         return [s.Name(f"{low[1]}{number}", span) for number in range(int(low[2]), int(high[2]) + 1)]
 
     def facts(self, span: Span, *facts: s.Fact) -> tuple[s.Fact, ...]:
         if len(facts) > limits.FACTS_IN_A_ROW:
-            raise InputError(f"One row gives at most {limits.FACTS_IN_A_ROW} facts.", span)
+            raise InputError(
+                Message(
+                    "too_many_facts", "One row gives at most {limit} facts.", limit=limits.FACTS_IN_A_ROW
+                ),
+                span,
+            )
         return facts
 
     def fact(self, _: Span, name: s.Name, value: s.Expression) -> s.Fact:
@@ -351,7 +383,9 @@ class Builder:
 
     def number(self, span: Span, digits: s.Name) -> s.Literal:
         if len(digits.text) > 20 or int(digits.text) > limits.NUMBER:
-            raise InputError(f"A number is at most {limits.NUMBER:,}.", span)
+            raise InputError(
+                Message("number_too_large", "A number is at most {limit:,}.", limit=limits.NUMBER), span
+            )
         return s.Literal(int(digits.text), span)
 
     def text(self, span: Span, quoted: s.Name) -> s.Text:
@@ -363,7 +397,7 @@ class Builder:
             if piece[0] in ("{", "}", "{}"):
                 where = Span(self.source, *piece.span())
                 advice = "Write `{name}` to show a value, or `{{` and `}}` for the braces themselves."
-                raise InputError("These braces hold no value.", where, advice)
+                raise InputError(Message("empty_braces", "These braces hold no value."), where, advice)
             if piece[0] in ("{{", "}}"):
                 parts.append(piece[0][0])
             elif piece[0].startswith("{"):

@@ -124,6 +124,7 @@ def upgrade(
 
 def _change(file: Path, words: list[str], rewind: bool) -> None:
     from ...engine.box.box_changes import same_texts
+    from ...engine.box.loading import RELATIVE_PATHS
     from ...engine.campaign import Campaign
     from ...engine.campaign.repair import mend
 
@@ -137,7 +138,7 @@ def _change(file: Path, words: list[str], rewind: bool) -> None:
         except RiskctlError as failure:
             # What was typed is on the screen already, and has no file or line to point at.
             failure.problems = [
-                Problem(each.message, None, tuple(note for note in each.notes if "transcript" not in note))
+                Problem(each.message, None, tuple(note for note in each.notes if note is not RELATIVE_PATHS))
                 if each.span and each.span.source is command
                 else each
                 for each in failure.problems

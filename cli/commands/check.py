@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from ...dsl.errors import InputError, RiskctlError
+from ...dsl.messages import Message
 from ...engine.box import loading
 from ...engine.checking.checks import GAMES, Check
 from ...engine.checking.findings import Finding
@@ -71,7 +72,11 @@ def _campaign(path: Path, rules: str | None) -> Game:
     from ...engine.campaign import Campaign
 
     if rules:
-        raise InputError("A campaign keeps its own rule set.", None, "Leave out `--rules`.")
+        raise InputError(
+            Message("campaign_has_own_rules", "A campaign keeps its own rule set."),
+            None,
+            "Leave out `--rules`.",
+        )
     return Campaign.read(path).game
 
 

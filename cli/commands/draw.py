@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from ...dsl.errors import InputError, Problem
+from ...dsl.messages import Message
 from ...engine.box import loading
 from ...engine.game.game import Game
 from ...engine.views.board import board_of
@@ -37,7 +38,7 @@ def draw(
     if file:
         game = game_in(file, number, map)
     elif number:
-        raise InputError("`--game` needs a campaign or a transcript.")
+        raise InputError(Message("flag_needs_game", "`--game` needs a campaign or a transcript."))
     else:
         notices: list[Problem] = []
         game = Game(loading.pack(packets=["none"], map=map, notices=notices))
@@ -45,7 +46,9 @@ def draw(
     board = board_of(game)
     if not board.places:
         raise InputError(
-            "These rules have no board to draw.", None, "A `role place` line says what it is made of."
+            Message("no_board", "These rules have no board to draw."),
+            None,
+            "A `role place` line says what it is made of.",
         )
     title = title_of(file or Path(map or "world"), game)
     deliver(f"{picture(board, title, state_of(game))}\n", output or unless_piped("board.svg"))

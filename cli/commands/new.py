@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from ...dsl.errors import InputError, RiskctlError
+from ...dsl.messages import Message
 from ...dsl.sources import SUFFIX, read
 from ...dsl.text import clean, name_key, title
 from ...engine.box import loading
@@ -37,13 +38,22 @@ def new(
     try:
         if taken := next((file for file in files if file.exists() or file.is_symlink()), None):
             raise InputError(
-                f"There is already a file `{taken}`.", None, "Pick another name, or move it away."
+                Message("file_exists", "There is already a file `{taken}`.", taken=taken),
+                None,
+                "Pick another name, or move it away.",
             )
         path.parent.mkdir(parents=True, exist_ok=True)
         for file in files:
             file.write_text(texts[file.name], encoding="utf-8")
     except (OSError, ValueError) as error:
-        raise InputError(f"`{rules}` cannot be written: {getattr(error, 'strerror', error)}.") from None
+        raise InputError(
+            Message(
+                "cannot_write",
+                "`{rules}` cannot be written: {cause}.",
+                rules=rules,
+                cause=getattr(error, "strerror", error),
+            )
+        ) from None
     steps = {
         f"riskctl check {shlex.quote(str(rules))}": "find mistakes, and try it in random games",
         f"riskctl run {shlex.quote(str(game))}": "play its transcript",
@@ -63,7 +73,11 @@ def _try_out(packet: str, texts: dict[str, str]) -> None:
     """A name will do if the transcript holds with it, and no packet of the rule set has it."""
     advice = "A name starts with a letter, and holds letters, digits and `_`. Try one such as `toll_roads`."
     if packet in [each.name for each in loading.own_packets(loading.find_rules(loading.DEFAULT_RULES))]:
-        raise InputError(f"The rules already come with a packet `{packet}`.", None, "Pick another name.")
+        raise InputError(
+            Message("packet_exists", "The rules already come with a packet `{packet}`.", packet=packet),
+            None,
+            "Pick another name.",
+        )
     try:
         with TemporaryDirectory() as folder:
             for file, text in texts.items():
@@ -75,4 +89,6 @@ def _try_out(packet: str, texts: dict[str, str]) -> None:
             if packet.isidentifier() and len(packet) < 20
             else advice
         )
-        raise InputError(f"A packet cannot be called `{packet}`.", None, advice) from None
+        raise InputError(
+            Message("bad_packet_name", "A packet cannot be called `{packet}`.", packet=packet), None, advice
+        ) from None

@@ -9,14 +9,15 @@ from typing import Annotated
 import typer
 
 from ...dsl.errors import InputError, Problem, RiskctlError, did_you_mean
+from ...dsl.messages import Message
 from ...dsl.transcript import Line, Word, settings
 from ...engine.box import loading
 from ...engine.box.box import Box
 from ...engine.game.game import Game
 from ...engine.game.notation import read_changes, read_move, read_thing
 from ...engine.game.record import move_line
+from ...engine.machine.events import ALL_SEEING
 from ...engine.machine.moves import Move
-from ...engine.machine.runtime import ALL_SEEING
 from ...engine.machine.things import Thing
 from ...engine.odds import exact, sample_position
 from ...engine.odds.contest import roles_of
@@ -65,7 +66,10 @@ def odds(
     answers = [_standing_answer(game, text) for text in answer or ()]
     found = exact.odds(game, *places, ALL_SEEING, answers)
 
-    report(Problem(message, warning=True) for message in _doubts(game, words, found.unused_answers))
+    report(
+        Problem(Message.of("doubtful_odds", message), warning=True)
+        for message in _doubts(game, words, found.unused_answers)
+    )
     if json:
         say_json({"attackers": attackers, "defenders": defenders} | odds_data(found))
     else:
@@ -96,7 +100,7 @@ def _doubts(game: Game, words: Sequence[str], unused_answers: Sequence[Move]) ->
 def _line(flag: str, text: str) -> Line:
     if line := typed_line(flag, text):
         return line
-    raise InputError(f"{flag} needs something after it.")
+    raise InputError(Message("missing_words", "{flag} needs something after it.", flag=flag))
 
 
 def _place(game: Game, flag: str, name: str | None) -> Thing | None:
@@ -128,7 +132,11 @@ def _standing_answer(game: Game, text: str) -> Move:
     answers = list(dict.fromkeys(rule.name for rule in game.book.answers))
     if line.verb.key not in answers:
         advice = did_you_mean(line.verb.key, answers, f"The answers are: {', '.join(answers)}.")
-        failure = InputError(f"No question has the answer `{line.verb.text}`.", line.verb.span, advice)
+        failure = InputError(
+            Message("unknown_answer", "No question has the answer `{name}`.", name=line.verb.text),
+            line.verb.span,
+            advice,
+        )
         raise _perhaps_sealed(game, failure)
     return read_move(game, line)
 

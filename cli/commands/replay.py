@@ -5,6 +5,7 @@ from __future__ import annotations
 import typer
 
 from ...dsl.errors import InputError
+from ...dsl.messages import Message
 from ..pictures.files import Number, Output, Subject, deliver, unless_piped
 
 app = typer.Typer()
@@ -22,7 +23,9 @@ def replay(file: Subject = None, number: Number = None, output: Output = None) -
     file = file or latest_campaign()
     if file is None:
         raise InputError(
-            "There is no campaign yet.", None, "Give a transcript, or begin with `riskctl play`."
+            Message("no_campaign", "There is no campaign yet."),
+            None,
+            "Give a transcript, or begin with `riskctl play`.",
         )
     game = game_in(file, number, with_moves=True)
     deliver(page(game, title_of(file, game)), output or unless_piped("replay.html"))

@@ -10,6 +10,7 @@ import typer
 
 from ...dsl import syntax as s
 from ...dsl.errors import InputError, did_you_mean
+from ...dsl.messages import Message
 from ...dsl.packets import Packet
 from ...dsl.sources import SUFFIX, read
 from ...dsl.text import name_key
@@ -61,13 +62,19 @@ def rules(
         campaign = Path(words.pop(words.index(files[0])))
     if campaign and (rule_set or packets or map):
         advice = "Leave out the other options."
-        raise InputError("A campaign keeps its own rules, map and packets.", None, advice)
+        raise InputError(
+            Message("campaign_has_own_rules", "A campaign keeps its own rules, map and packets."),
+            None,
+            advice,
+        )
     edition, wanted = (
         (_of_campaign(campaign), words) if campaign else _from_shelf(words, rule_set, packets, map)
     )
     pages: list[Iterable[str]] = [page(edition, name) for name in wanted]
     if bool(pages) + bool(diff) + names > 1:
-        raise InputError("Give only one of these: the name of a rule, `--diff`, `--names`.")
+        raise InputError(
+            Message("conflicting_flags", "Give only one of these: the name of a rule, `--diff`, `--names`.")
+        )
     if diff:
         pages = [_opened_packet(edition, diff)] if campaign else _any_packet(edition, diff)
     pages = pages or [reference(edition) if names else rulebook(edition)]
@@ -139,7 +146,7 @@ def _any_packet(edition: KnownRules, word: str) -> list[Iterable[str]]:
         wanted = [packet.name for packet in _packets(word, edition.box)]
         edition = _opening(edition, [word])
     if not wanted:
-        raise InputError(f"`{word}` stands for no packet here.")
+        raise InputError(Message("unknown_packet", "`{name}` stands for no packet here.", name=word))
     return [packet_page(edition, name) for name in wanted]
 
 
@@ -148,5 +155,7 @@ def _opened_packet(edition: KnownRules, word: str) -> Iterable[str]:
         # A sealed packet and one that does not exist get the same answer.
         open_ones = f"Its open packets are: {', '.join(edition.opened) or 'none'}."
         advice = did_you_mean(name_key(word), edition.opened, open_ones)
-        raise InputError(f"This campaign has no open packet `{word}`.", None, advice)
+        raise InputError(
+            Message("unknown_packet", "This campaign has no open packet `{name}`.", name=word), None, advice
+        )
     return packet_page(edition, name_key(word))

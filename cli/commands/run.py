@@ -12,11 +12,12 @@ import typer
 
 from ...dsl import limits
 from ...dsl.errors import InputError, Problem, RiskctlError, Source
+from ...dsl.messages import Message
 from ...dsl.sources import read, received
 from ...dsl.transcript import read_line, spans
 from ...engine.checking.box_change_check import check_box_change
 from ...engine.game.game import Game
-from ...engine.machine.runtime import ALL_SEEING
+from ...engine.machine.events import ALL_SEEING
 from ...engine.transcript.runner import TranscriptRunner
 from ...engine.views.view import View
 from ..highlight import show
@@ -83,7 +84,7 @@ def source_of(path: Path) -> Source:
     if path == STANDARD_INPUT:
         return received("<stdin>", sys.stdin.buffer.read(limits.FILE_BYTES + 1))
     if path.is_dir():
-        raise InputError(f"There is no `.game` file under `{path}`.")
+        raise InputError(Message("no_transcripts", "There is no `.game` file under `{path}`.", path=path))
     return read(path)
 
 

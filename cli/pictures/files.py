@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from ...dsl.errors import InputError
+from ...dsl.messages import Message
 from ..output import say
 
 _PRECIOUS = (".toml", ".game", ".rules", ".map")  # A slip in `-o` must not cost anyone a campaign.
@@ -42,8 +43,19 @@ def deliver(text: str, path: Path | None, keeping: bool = False) -> None:
             and path.is_file()
             and path.read_bytes() not in (b"", text.encode())
         ):
-            raise InputError(f"There is already a file `{path}`.", None, "Remove it, or choose another name.")
+            raise InputError(
+                Message("file_exists", "There is already a file `{path}`.", path=path),
+                None,
+                "Remove it, or choose another name.",
+            )
         path.write_bytes(text.encode())
     except (OSError, ValueError) as error:
-        raise InputError(f"`{path}` cannot be written: {getattr(error, 'strerror', error)}.") from None
+        raise InputError(
+            Message(
+                "cannot_write",
+                "`{path}` cannot be written: {cause}.",
+                path=path,
+                cause=getattr(error, "strerror", error),
+            )
+        ) from None
     say(f"Wrote {path}")

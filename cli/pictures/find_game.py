@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...dsl.errors import InputError, Source
+from ...dsl.messages import Message
 from ...dsl.sources import read
 from ...dsl.text import quote
 from ...dsl.transcript import read_line, spans
@@ -30,7 +31,9 @@ def game_in(path: Path, number: int | None = None, map: str | None = None, with_
     """The game where its record ends. `with_moves` passes over a last game in which nobody has moved."""
     if _is_campaign(path):
         if map:
-            raise InputError("A campaign keeps its own map.", None, "Leave out `--map`.")
+            raise InputError(
+                Message("campaign_has_own_map", "A campaign keeps its own map."), None, "Leave out `--map`."
+            )
         campaign = Campaign.read(path)
         if not campaign.history and not campaign.game.players and number is None:
             return campaign.game
@@ -41,7 +44,9 @@ def game_in(path: Path, number: int | None = None, map: str | None = None, with_
     played = game["game_number"]
     if number and number != played:
         raise InputError(
-            f"`{path}` has no game {number}.", None, f"Its last is game {played}." * bool(played)
+            Message("no_such_game", "`{path}` has no game {number}.", path=path, number=number),
+            None,
+            f"Its last is game {played}." * bool(played),
         )
     has_moves = any(isinstance(entry.what, Move) for entry in game.record.entries)
     if with_moves and not has_moves and not number and played > 1:
@@ -71,7 +76,9 @@ def _is_campaign(path: Path) -> bool:
         return path.suffix.lower() == ".toml"
     if path.suffix.lower() in (".map", ".rules"):
         raise InputError(
-            f"`{path}` is not a game.", None, f"To draw a map, write `riskctl draw --map {path}`."
+            Message("not_a_game", "`{path}` is not a game.", path=path),
+            None,
+            f"To draw a map, write `riskctl draw --map {path}`.",
         )
     with suppress(InputError):
         return path.is_file() and bool(Campaign.read(path))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from ...dsl.errors import InputError
+from ...dsl.messages import Message
 from ...engine.game.flow import Stage
 from ...engine.game.game import Game
 from ...engine.machine.events import Entered, Opened
@@ -39,7 +40,9 @@ def page(game: Game, title: str) -> str:
     last = board_of(game)
     if not last.places or not game.players:
         raise InputError(
-            "There is no board to replay." if game.players else "There is no game to replay yet."
+            Message("no_board", "There is no board to replay.")
+            if game.players
+            else Message("no_game", "There is no game to replay yet.")
         )
     outcome, steps = state_of(game), list(_backwards(game, last))[::-1]
     colours = colours_of(last.sides)

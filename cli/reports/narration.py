@@ -42,8 +42,8 @@ class Narrator:
 
 def told(game: Game, news: Event) -> str:
     match news:
-        case Said(text):
-            return text
+        case Said():
+            return news.for_viewer(game.runtime.viewer)
         case Entered(phase, player, round) if player and (
             rule := game.world.machine.program.phases.get(phase)
         ):

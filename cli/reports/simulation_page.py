@@ -11,6 +11,7 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...dsl.errors import InputError, RiskctlError
+from ...dsl.messages import Message
 from ...engine.game.game import Game
 from ...engine.simulation.archive import FailedGame
 from ...engine.simulation.comparison import SHARES, Comparison
@@ -100,4 +101,11 @@ def _heat_map(job: Job, results: Results) -> str:
 
 
 def _unwritable(path: Path, error: Exception) -> InputError:
-    return InputError(f"The report cannot be written to `{path}`: {getattr(error, 'strerror', error)}.")
+    return InputError(
+        Message(
+            "cannot_write",
+            "The report cannot be written to `{path}`: {cause}.",
+            path=path,
+            cause=getattr(error, "strerror", error),
+        )
+    )

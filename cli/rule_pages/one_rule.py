@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ...dsl import terms as t
 from ...dsl.citations import quoted
 from ...dsl.errors import InputError, did_you_mean
+from ...dsl.messages import Message
 from ...dsl.rulebook import Attribute, Rule
 from ...dsl.text import name_key, with_article
 from ...dsl.types import FLAG, NUMBER
@@ -53,7 +54,9 @@ def page(edition: KnownRules, name: str, for_authors: bool = True) -> list[str]:
         advice = did_you_mean(
             key, [*known, *edition.book.things, *edition.opened], "`riskctl rules` lists them all."
         )
-        raise InputError(f"Nothing in these rules is called `{name}`.", None, advice)
+        raise InputError(
+            Message("unknown_name", "Nothing in these rules is called `{name}`.", name=name), None, advice
+        )
     return [line for section in sections for line in ("", *section)][1:]
 
 

@@ -10,6 +10,7 @@ from itertools import count, islice
 from rich.text import Text
 
 from ...dsl.errors import InputError, RiskctlError
+from ...dsl.messages import Message
 from ...dsl.text import COMMAS, OPENING_QUOTES, name_key
 from ...dsl.transcript import Line, spell
 from ...engine.game.record import Seat, Seating
@@ -234,7 +235,13 @@ class Lobby:
                     [each.id for each in read_named(game, "colour", (line.verb, *line.words))] if line else []
                 )
                 if len(set(wanted) & set(free)) != len(wanted) or len(wanted) > len(asked):
-                    raise InputError(f"Each of the {len(asked)} takes a colour of their own.")
+                    raise InputError(
+                        Message(
+                            "colour_taken",
+                            "Each of the {count} takes a colour of their own.",
+                            count=len(asked),
+                        )
+                    )
             except RiskctlError as failure:
                 self.keyboard.screen.report(failure.problems)
                 continue

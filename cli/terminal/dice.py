@@ -8,6 +8,7 @@ from itertools import zip_longest
 from rich.text import Text
 
 from ...dsl.errors import InputError, RiskctlError
+from ...dsl.messages import Message
 from ...dsl.transcript import Line
 from ...engine.machine.things import Thing
 from .keyboard import Keyboard, Prompt
@@ -66,13 +67,15 @@ class RealDice:
                 typed = self.keyboard.read(Prompt(Text(f"{question} ", "bold"), help))
                 line = typed.line()
             except (EOFError, KeyboardInterrupt, InputError):
-                raise NotRolled("No dice were given, so nothing is rolled.") from None
+                raise NotRolled(
+                    Message("no_dice_given", "No dice were given, so nothing is rolled.")
+                ) from None
             if line is None:
                 self.ahead = []
                 return None
             if (numbers := numbers_in(line)) is None:
                 self.keyboard.put_back(typed)
-                raise NotRolled("No dice were given, so nothing is rolled.")
+                raise NotRolled(Message("no_dice_given", "No dice were given, so nothing is rolled."))
             self.ahead += numbers
         rolled, self.ahead = self.ahead[: len(dice)], self.ahead[len(dice) :]
         return rolled
@@ -81,7 +84,14 @@ class RealDice:
         for value, sides in zip(sorted(self.ahead[: len(dice)]), sorted(dice), strict=True):
             if not 1 <= value <= sides:
                 self.keyboard.screen.report(
-                    InputError(f"A die with {sides} sides cannot show {value}.").problems
+                    InputError(
+                        Message(
+                            "impossible_die",
+                            "A die with {sides} sides cannot show {value}.",
+                            sides=sides,
+                            value=value,
+                        )
+                    ).problems
                 )
                 self.ahead = []
                 return False

@@ -6,9 +6,10 @@ from pathlib import PurePath
 
 from ...dsl.citations import author, cited
 from ...dsl.errors import Problem, RiskctlError, RuleError, Span
+from ...dsl.messages import Message
 from ...engine.game.game import Game
 from ...engine.machine.builtins import Forbidden
-from ...engine.views.redaction import sealed_names, unspoilt
+from ...engine.views.view import View
 from .keyboard import Typed
 
 
@@ -38,7 +39,9 @@ def bad_flag(failure: RiskctlError, flag: str) -> Stop:
     failure.problems = [
         each
         if each.span and not typed_line(each.span)
-        else each._replace(message=f"{flag}: {each.message}", span=None)
+        else each._replace(
+            message=Message(each.code, "{flag}: {cause}", flag=flag, cause=each.message), span=None
+        )
         for each in failure.problems
     ]
     return Stop(failure)
@@ -46,10 +49,12 @@ def bad_flag(failure: RiskctlError, flag: str) -> Stop:
 
 def for_the_table(failure: RiskctlError, game: Game | None) -> list[Problem]:
     """A place in a rule file is named but not quoted, and a fault of the rules comes with a way out."""
-    problems = unspoilt(game, failure.problems) if game else failure.problems
+    problems = (
+        [*map(View(game, None).sealed.without_suggestions, failure.problems)] if game else failure.problems
+    )
     if isinstance(failure, Forbidden) and game:
         site, span = failure.clause.site, failure.clause.span
-        is_sealed = site.author in sealed_names(game)
+        is_sealed = site.author in View(game, None).sealed
         note = (
             "A sealed packet forbids it."
             if is_sealed
@@ -73,7 +78,13 @@ def for_the_table(failure: RiskctlError, game: Game | None) -> list[Problem]:
         "`campaign replace FILE` puts a mended one in its place.",
     )
     return [
-        Problem("The rules went wrong, so that did not happen."),
+        Problem(Message("rules_went_wrong", "The rules went wrong, so that did not happen.")),
         *(each for each in problems if not typed_line(each.span)),
-        Problem("Nothing is lost. Try another move, or rescue the campaign from this prompt:", None, ways),
+        Problem(
+            Message(
+                "how_to_rescue", "Nothing is lost. Try another move, or rescue the campaign from this prompt:"
+            ),
+            None,
+            ways,
+        ),
     ]

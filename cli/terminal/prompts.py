@@ -28,7 +28,7 @@ def prompt(table: Table) -> Prompt:
     except RiskctlError:  # Rules that cannot even be shown must leave a prompt from which to retire them.
         below = worded("The rules went wrong in showing this position. `board` or `help` says where.", "red")
     question = (
-        worded(game.question.prompt, "bold") + "\n" if game.question and game.question.prompt else Text()
+        worded(game.question.words(), "bold") + "\n" if game.question and game.question.prompt else Text()
     )
     return Prompt(
         question + _label(table), below, lambda text: offers(table, text), lambda text: masked(game, text)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ...dsl.errors import IllegalMove, InputError, did_you_mean
+from ...dsl.messages import Message
 from ...dsl.transcript import Line, Word
 from ...engine.game.notation import read_move
 from ...engine.machine.things import Thing
@@ -26,19 +27,23 @@ def player_of(table: Table, line: Line, words: Sequence[Word] | None = None) -> 
     if words:
         player, *others = read_named(game, "player", words)
         if others or player not in game.players:
-            raise InputError("Name one of those who play.", line.span)
+            raise InputError(Message("not_a_player", "Name one of those who play."), line.span)
         return player
     people = table.seats.people(game)
     player = people[0] if len(people) == 1 else game.mover
     if player is None:
-        raise IllegalMove("Say whom this is for.")
+        raise IllegalMove(Message("player_not_named", "Say whom this is for."))
     return player
 
 
 def auto(table: Table, line: Line) -> None:
     game, seats, words = table.game, table.seats, [word.key for word in line.words]
     if game["under_way"] or game.is_over:
-        raise IllegalMove("The set-up is over.", None, "`seat NAME bot` hands a whole game to a bot.")
+        raise IllegalMove(
+            Message("setup_is_over", "The set-up is over."),
+            None,
+            "`seat NAME bot` hands a whole game to a bot.",
+        )
     if words == ["off"]:
         seats.on_auto.clear()
     elif words == ["all"]:
@@ -53,7 +58,7 @@ def auto(table: Table, line: Line) -> None:
 def seat(table: Table, line: Line) -> None:
     seats = table.seats
     if len(line.words) < 2 or line.words[-1].key not in ("bot", *_PEOPLE):
-        raise InputError("Write it as `seat NAME bot` or `seat NAME human`.", line.span)
+        raise InputError(Message("usage", "Write it as `seat NAME bot` or `seat NAME human`."), line.span)
     player = player_of(table, line, line.words[:-1])
     if line.words[-1].key == "bot":
         seats.bots.add(player.id)
@@ -94,7 +99,9 @@ def _answer(table: Table, verb: Word, words: list[Word]) -> str:
     begun = [name for name in answers if name == verb.key] or [n for n in answers if n.startswith(verb.key)]
     if len(begun) != 1:
         advice = did_you_mean(verb.key, answers, f"The answers are: {', '.join(answers) or 'none'}.")
-        raise InputError(f"`{verb.text}` answers no question.", verb.span, advice)
+        raise InputError(
+            Message("unknown_answer", "`{name}` answers no question.", name=verb.text), verb.span, advice
+        )
     verb = verb._replace(text=begun[0], sort="bare")
     sample = in_full(game, Line(verb, tuple(w._replace(text="1") if w.key in EXTREMES else w for w in words)))
     read_move(game, sample)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from ...dsl.errors import IllegalMove, RiskctlError
+from ...dsl.messages import Message
 from ...dsl.rulebook import Attribute, Rule
 from ...dsl.text import listing
 from ...dsl.transcript import Line
@@ -40,7 +41,11 @@ def peek(table: Table, line: Line) -> None:
     game, screen = table.game, table.screen
     player = player_of(table, line)
     if table.seats.is_bot(player) and not game.is_over:
-        raise IllegalMove(f"{player.name} is played by a bot, and keeps its secrets.")
+        raise IllegalMove(
+            Message(
+                "bot_keeps_secrets", "{player} is played by a bot, and keeps its secrets.", player=player.name
+            )
+        )
     with screen.privately():
         screen.show(Text.assemble("Only for ", named(game, player), ":"))
         if (own := board_of(game, player)).places != board_of(game).places and line.verb.key == "peek":
@@ -142,7 +147,7 @@ def hint(table: Table, line: Line) -> None:
     """It is the same whatever the secrets are, since the bot looks with the whole table's eyes."""
     game = table.game
     if game.is_over or game.mover is None:
-        raise IllegalMove("The game is over.")
+        raise IllegalMove(Message("game_over", "The game is over."))
     secret = _secret_verbs(game)
     hidden = [each.rule for each in MoveOptions.open(game) if each.hidden]
     public = [each.rule for each in MoveOptions.open(game) if each.is_possible and each.rule not in secret]

@@ -66,16 +66,18 @@ class EventDisplay:
         while waiting:
             match waiting.pop():
                 case Happened() as event:
-                    words = waiting[-1].text if waiting and isinstance(waiting[-1], Said) else ""
+                    words = waiting[-1].for_viewer(None) if waiting and isinstance(waiting[-1], Said) else ""
                     if self._happened(event, words) and words:
                         waiting.pop()
-                case Said(text):
-                    self._say(text, is_rolling)
+                case Said() as said:
+                    self._say(said.for_viewer(None), is_rolling)
                 case Entered() as entered:
                     self._entered(entered)
                 case Opened(name):
                     effects = [
-                        each.text for each in takewhile(_is_said, reversed(waiting)) if isinstance(each, Said)
+                        each.for_viewer(None)
+                        for each in takewhile(_is_said, reversed(waiting))
+                        if isinstance(each, Said)
                     ]
                     del waiting[len(waiting) - len(effects) :]
                     self._opened(name, effects)
@@ -142,7 +144,7 @@ class EventDisplay:
             f"Game {number} is over and saved. Play game {number + 1}? Type `next game`, or `quit`."
         )
 
-    def _opened(self, name: str, effects: list[str]) -> None:
+    def _opened(self, name: str, effects: Sequence[str]) -> None:
         """`effects` are what the rules said as it opened."""
         packet, screen = self.game.box.packets[name], self.screen
         is_house_rule = packet.opens_at_once

@@ -75,7 +75,9 @@ def in_a_line(game: Game) -> str:
     moves = ", ".join(map(usage, possible(game)))
     if game.question:
         default = default_line(game)
-        return f"{game.mover.name}: {game.question.prompt} ({moves}{f'; default: {default}' * bool(default)})"
+        return (
+            f"{game.mover.name}: {game.question.words()} ({moves}{f'; default: {default}' * bool(default)})"
+        )
     return f"{where(game)}: {game.mover.name} to move ({moves})."
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from ...dsl.errors import IllegalMove, InputError
+from ...dsl.messages import Message
 from ...dsl.text import listing
 from ...dsl.transcript import Line
 from ...engine.game.game import Game
@@ -62,7 +63,9 @@ def log(table: Table, line: Line) -> None:
     if line.words:
         wanted = len(moves) if line.words[0].key == "all" else line.words[0].number
     if wanted is None or wanted < 0 or len(line.words) > 1:
-        raise InputError("Write `log`, `log all`, or `log 50` for the last 50 moves.", line.span)
+        raise InputError(
+            Message("usage", "Write `log`, `log all`, or `log 50` for the last 50 moves."), line.span
+        )
     if not moves:
         screen.say("No move has been made in this game.")
     for number, index in moves[max(len(moves) - wanted, 0) :]:
@@ -108,13 +111,21 @@ def _moves_to_keep(table: Table, line: Line, moves: list[int]) -> int:
             if not (isinstance(what := entries[index].what, Move) and table.seats.is_bot(what.player))
         ]
         if not own:
-            raise IllegalMove("Nobody has a move to take back in this game.")
+            raise IllegalMove(Message("nothing_to_undo", "Nobody has a move to take back in this game."))
         return own[-1]
     keep = words[0].number
     if keep is None or len(words) > 1:
         raise InputError(
-            "Write `undo`, or `undo 12` to go back to just after move 12 of the `log`.", line.span
+            Message("usage", "Write `undo`, or `undo 12` to go back to just after move 12 of the `log`."),
+            line.span,
         )
     if not 0 <= keep < len(moves):
-        raise IllegalMove(f"There is nothing after move {keep} to take back: the `log` ends at {len(moves)}.")
+        raise IllegalMove(
+            Message(
+                "nothing_to_undo",
+                "There is nothing after move {keep} to take back: the `log` ends at {last}.",
+                keep=keep,
+                last=len(moves),
+            )
+        )
     return keep

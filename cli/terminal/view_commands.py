@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from ...dsl.errors import IllegalMove, InputError
+from ...dsl.messages import Message
 from ...dsl.text import printable
 from ...dsl.transcript import Line
 from ...engine.explain.why import why as explanation
@@ -17,7 +18,7 @@ from ...engine.game.record import written
 from ...engine.machine.things import Thing
 from ...engine.table.short_forms import in_full, read_named
 from ...engine.views.board import Board
-from ...engine.views.redaction import public_formula, sealed_names
+from ...engine.views.redaction import public_formula
 from ...engine.views.view import View
 from ..pictures.text_board import BoardList, ScoreLine
 from .status import board_map
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 def places_in(game: Game, line: Line) -> list[Thing]:
     kind = game.book.roles.get("place")
     if not isinstance(kind, str):
-        raise IllegalMove("These rules have no board.")
+        raise IllegalMove(Message("no_board", "These rules have no board."))
     return read_named(game, kind, line.words)
 
 
@@ -65,7 +66,7 @@ def packets(table: Table, line: Line) -> None:
     for name in game.opened:
         repealed = " (repealed)" * (name in amended.repealed_packets)
         screen.say(f"Open: `{box.packets[name].title}`{repealed}. {box.packets[name].text}")
-    for name in sealed_names(game):
+    for name in View(game, None).sealed.packets:
         if amended.is_sealed(box.packets[name]):
             screen.say(f"Sealed: {box.packets[name].label or 'It has no label.'}")
     if not box.packets:
@@ -99,7 +100,7 @@ def odds(table: Table, line: Line) -> None:
     strength = roles_of(game.book).strength
     places = places_in(game, line)
     if len(places) != 2:
-        raise InputError("Write it as `odds FROM TO`.", line.span)
+        raise InputError(Message("usage", "Write it as `odds FROM TO`."), line.span)
     origin, target = places
     is_private = screen.is_live and not all(
         View(game, table.onlooker).sees(each, strength) for each in places

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..errors import InputError, Source, Span
+from ..messages import Message
 from . import conquest, domination
 from .community_map import CommunityMap
 from .sections import sections
@@ -26,10 +27,15 @@ def read_map(source: Source) -> CommunityMap:
         lacking = "[continents]" if heading else "[countries] or [Territories]"
         advice = "Domination's maps have [continents], [countries] and [borders]."
         other = "Conquest's have [Continents] and [Territories]."
-        raise InputError(f"This map has no {lacking} section.", Span(source, 0, 0), advice, other)
+        raise InputError(
+            Message("missing_section", "This map has no {lacking} section.", lacking=lacking),
+            Span(source, 0, 0),
+            advice,
+            other,
+        )
     places = found[heading]
     if not places.lines:
-        raise InputError("This map has no territories.", places.heading)
+        raise InputError(Message("empty_map", "This map has no territories."), places.heading)
     if heading == "territories" and ("borders" not in found or "," in places.lines[0].text):
         return conquest.read(found["continents"], places).finished(places.heading)
     return domination.read(found["continents"], places, found.get("borders")).finished(places.heading)

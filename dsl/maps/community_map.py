@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from ..errors import InputError, Problem, Span
+from ..messages import Message
 from ..text import name_key
 
 MOST_TERRITORIES = 5_000
@@ -61,25 +62,39 @@ class CommunityMap:
             raise InputError.of(self._problems)
         for each in (self.continents, self.territories):
             if len(each) > MOST_TERRITORIES:
-                message = f"A map has at most {MOST_TERRITORIES:,} territories, and as many continents."
+                message = Message(
+                    "too_many_places",
+                    "A map has at most {limit:,} territories, and as many continents.",
+                    limit=MOST_TERRITORIES,
+                )
                 raise InputError(message, each[MOST_TERRITORIES].span)
 
-    def warn(self, message: str, span: Span) -> None:
+    def warn(self, message: Message, span: Span) -> None:
         if len(self.warnings) < _MOST_PROBLEMS:
             self.warnings.append(Problem(message, span, warning=True))
 
     def join(self, start: Territory, end: Territory, span: Span) -> None:
         if start is end:
-            self.warn(f"`{start.name}` borders itself. That border is left out.", span)
+            self.warn(
+                Message(
+                    "borders_itself", "`{start}` borders itself. That border is left out.", start=start.name
+                ),
+                span,
+            )
         else:
             start.neighbours[end] = None
 
     def finished(self, heading: Span) -> Self:
         self.stop_if_broken()
         if len(self.borders) > MOST_BORDERS:
-            raise InputError(f"A map has at most {MOST_BORDERS:,} borders.", heading)
+            raise InputError(
+                Message("too_many_borders", "A map has at most {limit:,} borders.", limit=MOST_BORDERS),
+                heading,
+            )
         if not self.borders:
-            raise InputError("This map has no borders.", heading, "The file may be cut off.")
+            raise InputError(
+                Message("no_borders", "This map has no borders."), heading, "The file may be cut off."
+            )
         _number_repeats(self.continents)
         uses = Counter(name_key(each.name) for each in self.territories)
         for territory in self.territories:
@@ -89,7 +104,14 @@ class CommunityMap:
         settled = {territory.continent for territory in self.territories}
         for continent in self.continents:
             if continent not in settled:
-                self.warn(f"`{continent.name}` has no territories, so nobody can hold it.", continent.span)
+                self.warn(
+                    Message(
+                        "empty_group",
+                        "`{continent}` has no territories, so nobody can hold it.",
+                        continent=continent.name,
+                    ),
+                    continent.span,
+                )
         self._warn_of_islands()
         return self
 
@@ -105,7 +127,15 @@ class CommunityMap:
                 reached.update(fresh)
             if lost := next((each for each in self.territories if each not in reached), None):
                 start, end = (first, lost) if is_outward else (lost, first)
-                self.warn(f"No chain of borders leads from `{start.name}` to `{end.name}`.", lost.span)
+                self.warn(
+                    Message(
+                        "unreachable_place",
+                        "No chain of borders leads from `{start}` to `{end}`.",
+                        start=start.name,
+                        end=end.name,
+                    ),
+                    lost.span,
+                )
                 return
 
 

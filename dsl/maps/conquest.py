@@ -7,6 +7,7 @@ from math import dist
 from typing import Generic, TypeVar
 
 from ..errors import InputError, Span, did_you_mean
+from ..messages import Message
 from ..text import fuzzy_key, name_key
 from .community_map import CommunityMap, Continent, Territory
 from .sections import Section, fields, is_number, name, number, position
@@ -36,9 +37,18 @@ class _Index(Generic[Named]):
         text = name(field)
         found = self.all(text)
         if not found:
-            raise InputError(f"There is no {self.kind} `{text}`.", field, did_you_mean(text, self.names))
+            raise InputError(
+                Message("unknown_map_name", "There is no {kind} `{name}`.", kind=self.kind, name=text),
+                field,
+                did_you_mean(text, self.names),
+            )
         if len(found) > _MOST_NAMESAKES:
-            raise InputError(f"Too many are called `{text}` to tell which is meant.", field)
+            raise InputError(
+                Message(
+                    "ambiguous_map_name", "Too many are called `{text}` to tell which is meant.", text=text
+                ),
+                field,
+            )
         return found
 
 
@@ -64,8 +74,11 @@ def read(continents: Section, territories: Section) -> CommunityMap:
     names = {territory: {name_key(each.text) for each in spans} for territory, spans in listed.items()}
     for territory, neighbours in listed.items():
         if (first := index.all(territory.name)[0]) is not territory:
-            message = (
-                f"`{territory.name}` is on line {first.span.line} too. Both are kept, as two territories."
+            message = Message(
+                "repeated_place",
+                "`{territory}` is on line {line} too. Both are kept, as two territories.",
+                territory=territory.name,
+                line=first.span.line,
             )
             atlas.warn(message, territory.span)
         for field in neighbours:
@@ -90,7 +103,9 @@ def _meant(start: Territory, namesakes: list[Territory], names: dict[Territory, 
 def _continent(line: Span) -> Continent:
     sides = fields(line, _SIDE)
     if len(sides) < 2:
-        raise InputError("This continent has no bonus.", line, "Write it as: name=bonus")
+        raise InputError(
+            Message("missing_bonus", "This continent has no bonus."), line, "Write it as: name=bonus"
+        )
     return Continent(name(sides[0].to(sides[-2])), number(sides[-1], "A continent's bonus"), line)
 
 
@@ -102,11 +117,17 @@ def _territory(line: Span, homes: _Index[Continent]) -> tuple[Territory, list[Sp
             position(*rest[:2])
         elif len(rest) < 2 or is_number(rest[0]):
             raise InputError(
-                "This territory lacks a field.", line, "Write it as: name,x,y,continent,neighbour,..."
+                Message("missing_field", "This territory lacks a field."),
+                line,
+                "Write it as: name,x,y,continent,neighbour,...",
             )
     home, *neighbours = rest[2:] if has_position else rest
     continent, *others = homes[home]
     if others:
         advice = f"See lines {continent.span.line} and {others[0].span.line}. Give them different names."
-        raise InputError(f"Two continents are called `{continent.name}`.", home, advice)
+        raise InputError(
+            Message("repeated_group", "Two continents are called `{continent}`.", continent=continent.name),
+            home,
+            advice,
+        )
     return Territory(name(title), continent, position(*rest[:2]) if has_position else None, line), neighbours

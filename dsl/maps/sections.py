@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from .. import limits
 from ..errors import InputError, Source, Span
+from ..messages import Message
 from ..text import DIGITS, MINUSES, has_control
 
 _LINE = re.compile(r"\S(?:.*\S)?")
@@ -47,9 +48,19 @@ def is_number(field: Span) -> bool:
 def number(field: Span, what: str, rounded: bool = False) -> int:
     value = float(field.text.translate(_PLAIN)) if is_number(field) else None
     if value is not None and abs(value) > limits.NUMBER:
-        raise InputError(f"A number is at most {limits.NUMBER:,}.", field)
+        raise InputError(
+            Message("number_too_large", "A number is at most {limit:,}.", limit=limits.NUMBER), field
+        )
     if value is None or not (rounded or value.is_integer()):
-        raise InputError(f"{what} is a whole number, not `{field.text[:_LONGEST_NAME]}`.", field)
+        raise InputError(
+            Message(
+                "not_a_number",
+                "{what} is a whole number, not `{text}`.",
+                what=what,
+                text=field.text[:_LONGEST_NAME],
+            ),
+            field,
+        )
     return round(value)
 
 
@@ -60,7 +71,9 @@ def position(x: Span, y: Span) -> tuple[int, int]:
 def name(field: Span) -> str:
     text = " ".join(field.text.split())
     if len(text) > _LONGEST_NAME:
-        raise InputError(f"A name has at most {_LONGEST_NAME} characters.", field)
+        raise InputError(
+            Message("name_too_long", "A name has at most {limit} characters.", limit=_LONGEST_NAME), field
+        )
     if has_control(text):
-        raise InputError("A name cannot hold a control character.", field)
+        raise InputError(Message("control_character", "A name cannot hold a control character."), field)
     return text

@@ -10,6 +10,7 @@ from .. import syntax as s
 from .. import terms as t
 from ..amendments import STORED, AmendedRules
 from ..errors import InputError, Span, did_you_mean
+from ..messages import Message
 from ..rulebook import GAME, LIFETIMES, UNIVERSAL, Attribute, Parameter, Rule, Rulebook, TooManyProblems
 from ..step_order import Draft
 from ..transcript import RESERVED_WORDS
@@ -32,7 +33,9 @@ def check(amended: AmendedRules) -> Rulebook:
     except TooManyProblems:
         pass
     except RecursionError:
-        raise InputError("These rules lean on one another too deeply to follow.") from None
+        raise InputError(
+            Message("nested_too_deeply", "These rules lean on one another too deeply to follow.")
+        ) from None
     book.problems = list({problem.key: problem for problem in book.problems}.values())
     return book
 
@@ -80,10 +83,17 @@ class _Checker(Names):
                 name, holder = draft.declared.name, draft.declared.holder
                 kind = self.furniture.kind(holder) if holder else GAME
                 if holder and name.text in UNIVERSAL:
-                    raise InputError(f"Every thing already has `{name.text}`.", name.span)
+                    raise InputError(
+                        Message("built_in_attribute", "Every thing already has `{name}`.", name=name.text),
+                        name.span,
+                    )
                 stored += len(self.book.things.get(kind, ()))
                 if stored > limits.STORED_VALUES:
-                    message = f"All things together have at most {limits.STORED_VALUES:,} attributes."
+                    message = Message(
+                        "too_many_attributes",
+                        "All things together have at most {limit:,} attributes.",
+                        limit=limits.STORED_VALUES,
+                    )
                     raise InputError(message, name.span)
                 self.book.attributes.setdefault(kind, {})[name.text] = Attribute(kind, name.text, draft)
         self.book.phases = [Rule("phase", draft.name, draft) for draft in self.amended.phases]
@@ -114,7 +124,9 @@ class _Checker(Names):
     def ready(self, rule: Rule, used_at: Span) -> None:
         if rule in self.preparing:
             circle = " -> ".join(each.name for each in [*self.preparing[self.preparing.index(rule) :], rule])
-            raise InputError(f"`{rule.name}` depends on itself.", used_at, circle)
+            raise InputError(
+                Message("circular_rule", "`{rule}` depends on itself.", rule=rule.name), used_at, circle
+            )
         self._prepare(rule)
 
     def _prepare(self, rule: Rule, scope: Scope | None = None) -> None:
@@ -142,7 +154,16 @@ class _Checker(Names):
         if rule in self.book.openings.values():
             rule.parameters = [Parameter(scope.bind(*fact)) for fact in self._facts(draft.origin or "")]
         if len(draft.parameters) > limits.PARAMETERS:
-            self.book.report(InputError(f"A rule has at most {limits.PARAMETERS} parameters.", rule.span))
+            self.book.report(
+                InputError(
+                    Message(
+                        "too_many_parameters",
+                        "A rule has at most {limit} parameters.",
+                        limit=limits.PARAMETERS,
+                    ),
+                    rule.span,
+                )
+            )
             raise TooManyProblems
         for written in draft.parameters:
             type, default = UNKNOWN, written.default and BROKEN
@@ -152,20 +173,44 @@ class _Checker(Names):
                 default = written.default and before.typed(written.default, type)
                 if isinstance(default, t.Constant) and default.value is None:
                     advice = "Make a second action without it, or `ask` for it in a step."
-                    raise InputError("A move cannot leave a parameter as none.", written.name.span, advice)
+                    raise InputError(
+                        Message("default_is_none", "A move cannot leave a parameter as none."),
+                        written.name.span,
+                        advice,
+                    )
                 if default is None and any(parameter.default for parameter in rule.parameters):
-                    raise InputError("Parameters with a default come last.", written.name.span)
+                    raise InputError(
+                        Message("defaults_not_last", "Parameters with a default come last."),
+                        written.name.span,
+                    )
                 if any(local.name == written.name.text for local in rule.locals):
-                    raise InputError(f"`{rule.name}` already has a `{written.name.text}`.", written.name.span)
+                    raise InputError(
+                        Message(
+                            "repeated_parameter",
+                            "`{rule}` already has a `{name}`.",
+                            rule=rule.name,
+                            name=written.name.text,
+                        ),
+                        written.name.span,
+                    )
             rule.parameters.append(Parameter(scope.bind(written.name.text, type), default))
         if rule.form in _VERBS and rule.name in RESERVED_WORDS:
-            raise InputError(f"`{rule.name}` is a word of transcripts, so no move can have it.", rule.span)
+            raise InputError(
+                Message(
+                    "reserved_word",
+                    "`{rule}` is a word of transcripts, so no move can have it.",
+                    rule=rule.name,
+                ),
+                rule.span,
+            )
 
     def _parameter_type(self, rule: Rule, written: s.Parameter, scope: Scope) -> Type:
         span = written.name.span
         if rule.form not in _VERBS and (written.domain or written.default):
             raise InputError(
-                "Only an action or an answer has ranges and defaults.", span, "Write `name: TYPE`."
+                Message("range_outside_move", "Only an action or an answer has ranges and defaults."),
+                span,
+                "Write `name: TYPE`.",
             )
         if written.type:
             type = self.type(written.type)
@@ -175,10 +220,18 @@ class _Checker(Names):
             type = before.loop(s.Loop(written.name, written.domain, None)).local.type
         if rule.form in _VERBS and (type.depth or type == NOTHING):
             raise InputError(
-                "A move names things one by one, not as a list.", span, "Give each its own parameter."
+                Message("list_parameter", "A move names things one by one, not as a list."),
+                span,
+                "Give each its own parameter.",
             )
         if rule.form == "always" and not type.is_thing:
-            raise InputError("An `always` speaks of every thing of a kind, so this must be a kind.", span)
+            raise InputError(
+                Message(
+                    "invariant_needs_kind",
+                    "An `always` speaks of every thing of a kind, so this must be a kind.",
+                ),
+                span,
+            )
         return type
 
     def _facts(self, packet: str) -> list[tuple[str, Type]]:
@@ -203,7 +256,11 @@ class _Checker(Names):
         attribute.lifetime = lifetime.text if lifetime else "game"
         if lifetime and lifetime.text not in LIFETIMES:
             advice = did_you_mean(lifetime.text, LIFETIMES)
-            raise InputError("Something lasts for the turn, round, game or campaign.", lifetime.span, advice)
+            raise InputError(
+                Message("bad_lifetime", "Something lasts for the turn, round, game or campaign."),
+                lifetime.span,
+                advice,
+            )
 
     def _type(self, rule: Rule, draft: Draft, scope: Scope) -> None:
         declared = draft.declared
@@ -215,9 +272,13 @@ class _Checker(Names):
             rule.type = NUMBER
         if rule.type.name == NOTHING.name:
             rule.type = UNKNOWN
-            raise InputError(f"What will `{rule.name}` hold?", rule.span, "Put `: TYPE` before the `=`.")
+            raise InputError(
+                Message("missing_type", "What will `{rule}` hold?", rule=rule.name),
+                rule.span,
+                "Put `: TYPE` before the `=`.",
+            )
         if rule.form == "deck" and not rule.type.item.is_thing:
-            raise InputError("A deck holds things of a kind.", declared.span)
+            raise InputError(Message("bad_deck", "A deck holds things of a kind."), declared.span)
 
     def _finish(self, rule: Rule, scope: Scope) -> None:
         draft = rule.draft

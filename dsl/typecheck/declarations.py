@@ -9,6 +9,7 @@ from .. import limits
 from .. import syntax as s
 from .. import terms as t
 from ..errors import InputError, did_you_mean
+from ..messages import Message
 from ..roles import ROLES
 from ..rulebook import GAME, NEIGHBOURS, Attribute, Rulebook
 from ..syntax_errors import DECLARING_WORDS, instead_of
@@ -31,15 +32,24 @@ class DeclarationChecker:
         if things.new_kind:
             if kind in self.book.things or kind in _NOT_FOR_KINDS:
                 advice = f"To add things to a kind, write `{kind} NAME`."
-                raise InputError(f"`{kind}` is already a type.", things.kind.span, advice)
+                raise InputError(
+                    Message("already_declared", "`{kind}` is already a type.", kind=kind),
+                    things.kind.span,
+                    advice,
+                )
             if len(self.book.things) >= limits.KINDS:
-                raise InputError(f"A game holds at most {limits.KINDS} kinds.", things.kind.span)
+                raise InputError(
+                    Message("too_many_kinds", "A game holds at most {limit} kinds.", limit=limits.KINDS),
+                    things.kind.span,
+                )
             self.book.things[kind] = {}
         self.kind(things.kind)
         if things.copies:
             model = self.kind(things.copies)
             if kind in self._models(model):
-                raise InputError(f"`{kind}` cannot be named after itself.", things.span)
+                raise InputError(
+                    Message("circular_kind", "`{kind}` cannot be named after itself.", kind=kind), things.span
+                )
             self.book.copied_from[kind] = model
             for id in list(self.book.things[model]):
                 self._add(kind, s.Name(id, things.span), origin)
@@ -57,15 +67,31 @@ class DeclarationChecker:
         if name.text not in self.book.things:
             known = [*self.book.things, GAME, *DECLARING_WORDS]
             advice = did_you_mean(name.text, known, f"Declare it with `kind {name.text}`.")
-            raise InputError(f"There is no kind `{name.text}`.", name.span, instead_of(name.text) or advice)
+            raise InputError(
+                Message("unknown_kind", "There is no kind `{name}`.", name=name.text),
+                name.span,
+                instead_of(name.text) or advice,
+            )
         return name.text
 
     def _add(self, kind: str, name: s.Name, origin: str | None) -> None:
         if name.text in self.book.things[kind]:
             advice = f"To say more about it, write `given {name.text}: ...`."
-            raise InputError(f"There is already {with_article(kind)} `{name.text}`.", name.span, advice)
+            raise InputError(
+                Message(
+                    "already_declared",
+                    "There is already {kind} `{name}`.",
+                    kind=with_article(kind),
+                    name=name.text,
+                ),
+                name.span,
+                advice,
+            )
         if sum(map(len, self.book.things.values())) >= limits.THINGS:
-            raise InputError(f"A game holds at most {limits.THINGS:,} things.", name.span)
+            raise InputError(
+                Message("too_many_things", "A game holds at most {limit:,} things.", limit=limits.THINGS),
+                name.span,
+            )
         self.book.things[kind][name.text] = origin
         for copy, model in self.book.copied_from.items():
             if model == kind:
@@ -81,7 +107,14 @@ class DeclarationChecker:
                 ids = self.book.things[holder] if name.text == holder and not kind else [name.text]
                 self._facts_told += len(ids) * _size(value)
                 if self._facts_told > limits.STORED_VALUES:
-                    raise InputError(f"Rules give at most {limits.STORED_VALUES:,} facts.", fact.name.span)
+                    raise InputError(
+                        Message(
+                            "too_many_facts",
+                            "Rules give at most {limit:,} facts.",
+                            limit=limits.STORED_VALUES,
+                        ),
+                        fact.name.span,
+                    )
                 told = self.book.facts.setdefault((holder, attribute.word), {})
                 if attribute.word == "name":
                     for copy in (copy for copy, model in self.book.copied_from.items() if model == holder):
@@ -92,24 +125,43 @@ class DeclarationChecker:
         kind = self._holder(border.start, NEIGHBOURS)
         attribute = self._attribute(kind, s.Name(NEIGHBOURS, border.start.span))
         if attribute.type != Type(kind, 1):
-            raise InputError(f"Borders need `{kind} has {NEIGHBOURS}: list of {kind}`.", border.start.span)
+            raise InputError(
+                Message(
+                    "no_neighbours",
+                    "Borders need `{kind} has {attribute}: list of {kind}`.",
+                    kind=kind,
+                    attribute=NEIGHBOURS,
+                ),
+                border.start.span,
+            )
         told = self.book.facts.setdefault((kind, NEIGHBOURS), {})
         start = t.Named(kind, border.start.text)
         for name in border.ends:
             end = self._thing(name, kind)
             if end == start:
-                raise InputError(f"`{name.text}` cannot border itself.", name.span)
+                raise InputError(
+                    Message("borders_itself", "`{name}` cannot border itself.", name=name.text), name.span
+                )
             for here, there in [(start, end)] if border.one_way else [(start, end), (end, start)]:
                 known: tuple[t.Named, ...] = told.get(here, ())  # pyright: ignore[reportAssignmentType]
                 if len(known) >= limits.BORDERS_OF_A_PLACE:
-                    raise InputError(f"A place has at most {limits.BORDERS_OF_A_PLACE:,} borders.", name.span)
+                    raise InputError(
+                        Message(
+                            "too_many_borders",
+                            "A place has at most {limit:,} borders.",
+                            limit=limits.BORDERS_OF_A_PLACE,
+                        ),
+                        name.span,
+                    )
                 told[here] = known if there in known else (*known, there)
 
     def role(self, role: s.Role) -> None:
         name, path = role.name, ".".join(name.text for name in role.path.names)
         if name.text not in ROLES:
             advice = did_you_mean(name.text, ROLES, f"The roles are: {', '.join(ROLES)}.")
-            raise InputError(f"There is no role `{name.text}`.", name.span, advice)
+            raise InputError(
+                Message("unknown_role", "There is no role `{name}`.", name=name.text), name.span, advice
+            )
         form, types, _ = ROLES[name.text]
         if form == "kind":
             self.book.roles[name.text] = self.kind(s.Name(path, role.path.span))
@@ -117,7 +169,9 @@ class DeclarationChecker:
         fitting = {rule.name: rule for rule in self.book.every_rule() if rule.form == form}
         if path not in fitting:
             raise InputError(
-                f"The role `{name.text}` is {with_article(form)}.",
+                Message(
+                    "wrong_role_form", "The role `{name}` is {form}.", name=name.text, form=with_article(form)
+                ),
                 role.path.span,
                 did_you_mean(path, fitting),
             )
@@ -127,7 +181,15 @@ class DeclarationChecker:
         if len(have) < len(types) or any(
             want not in got for want, *got in zip(types, shapes, map(str, have), strict=False)
         ):
-            raise InputError(f"The role `{name.text}` needs: {', '.join(types)}.", role.path.span)
+            raise InputError(
+                Message(
+                    "wrong_role_types",
+                    "The role `{name}` needs: {types}.",
+                    name=name.text,
+                    types=", ".join(types),
+                ),
+                role.path.span,
+            )
         self.book.roles[name.text] = rule
 
     def _holder(self, name: s.Name, word: str) -> str:
@@ -135,7 +197,9 @@ class DeclarationChecker:
         kinds += [thing.kind for thing in self.names.things(name.text)]
         if not kinds:
             raise InputError(
-                f"Nothing is called `{name.text}`.", name.span, did_you_mean(name.text, self.names.ids())
+                Message("unknown_name", "Nothing is called `{name}`.", name=name.text),
+                name.span,
+                did_you_mean(name.text, self.names.ids()),
             )
         return next((kind for kind in kinds if self.book.attribute(kind, word)), kinds[0])
 
@@ -144,14 +208,25 @@ class DeclarationChecker:
         if attribute is None or name.text in ("id", "index"):
             advice = did_you_mean(name.text, self.book.attribute_words(kind))
             raise InputError(
-                f"{with_article(kind).capitalize()} has no `{name.text}` to give.", name.span, advice
+                Message(
+                    "unknown_attribute",
+                    "{kind} has no `{name}` to give.",
+                    kind=with_article(kind).capitalize(),
+                    name=name.text,
+                ),
+                name.span,
+                advice,
             )
         return attribute
 
     def _thing(self, name: s.Name, kind: str) -> t.Named:
         if name.text not in self.book.things[kind]:
             advice = did_you_mean(name.text, self.book.things[kind])
-            raise InputError(f"There is no {kind} `{name.text}`.", name.span, advice)
+            raise InputError(
+                Message("unknown_thing", "There is no {kind} `{name}`.", kind=kind, name=name.text),
+                name.span,
+                advice,
+            )
         return t.Named(kind, name.text)
 
     def _constant(self, node: s.Expression, attribute: Attribute) -> object:
@@ -163,7 +238,11 @@ class DeclarationChecker:
             term = ExpressionChecker(self.names, Scope()).typed(node, type)
             if not isinstance(term, t.Constant | t.Named):
                 advice = f"To work it out, give `{attribute.name}` a starting value with `=`."
-                raise InputError("A fact is a number, a text, a name, or a list of them.", node.span, advice)
+                raise InputError(
+                    Message("bad_fact", "A fact is a number, a text, a name, or a list of them."),
+                    node.span,
+                    advice,
+                )
             return term if isinstance(term, t.Named) else term.value
 
         return value(node, attribute.type)

@@ -7,13 +7,14 @@ from graphlib import CycleError, TopologicalSorter
 
 from .. import terms as t
 from ..errors import Problem, Span
+from ..messages import Message
 from ..rulebook import Attribute, Clause, Rule, Rulebook
 from ..types import NUMBER
 
 
 def check_whole(book: Rulebook) -> None:
     broken = [problem.span for problem in book.problems if problem.span]
-    if not any("depends on itself" in problem.message for problem in book.problems):
+    if not any(problem.code == "circular_rule" for problem in book.problems):
         _find_circle(book)
     for rule in [*book.of_form("action"), *book.answers]:
         # A guard with a problem of its own may be the one that gives the range.
@@ -33,7 +34,11 @@ def _boundless_numbers(rule: Rule) -> Iterator[Problem]:
             candidates_of(each, local) for each in rule.clauses_of("require")
         ):
             advice = f"Write `{local.name} in 1 .. 10`, or `require {local.name} in 1 .. 10`."
-            yield Problem(f"Which numbers may `{local.name}` be?", written.name.span, (advice,))
+            yield Problem(
+                Message("unbounded_number", "Which numbers may `{name}` be?", name=local.name),
+                written.name.span,
+                (advice,),
+            )
 
 
 def candidates_of(clause: Clause, local: t.Local) -> t.Term | None:
@@ -83,4 +88,8 @@ def _find_circle(book: Rulebook) -> None:
         _, rule, span = max(blamed, key=lambda each: each[0], default=(False, circle[0], circle[0].span))
         names = " -> ".join(each.name for each in circle)
         advice = "Within its own steps, a value so far is called `result`."
-        book.problems.append(Problem(f"`{rule.name}` depends on itself.", span, (names, advice)))
+        book.problems.append(
+            Problem(
+                Message("circular_rule", "`{rule}` depends on itself.", rule=rule.name), span, (names, advice)
+            )
+        )

@@ -8,6 +8,7 @@ from .. import syntax as s
 from .. import terms as t
 from ..errors import InputError, Span, did_you_mean
 from ..functions import ALONG_BORDERS, CHANCE, ENDINGS, FUNCTIONS, OPERATORS, Signature
+from ..messages import Message
 from ..rulebook import GAME, NEIGHBOURS, Rule, Rulebook
 from ..syntax_errors import instead_of
 from ..text import listing, name_key, with_article
@@ -40,7 +41,9 @@ class Names:
         if name.text not in PLAIN and name.text not in self.book.things:
             advice = "A type is `number`, `flag`, `text`, a kind, or `list of` one of them."
             advice = instead_of(name.text) or did_you_mean(name.text, [*PLAIN, *self.book.things], advice)
-            raise InputError(f"There is no type `{name.text}`.", name.span, advice)
+            raise InputError(
+                Message("unknown_type", "There is no type `{name}`.", name=name.text), name.span, advice
+            )
         return Type(name.text, written.depth)
 
 
@@ -60,7 +63,16 @@ class ExpressionChecker:
                 advice = "Compare it with something: `!= none`, `> 0` or `!= []`."
             elif term.type.item == wanted:
                 advice = "Take one of them with `first(...)`, or each with `for`."
-            raise InputError(f"This is {term.type.spoken}, but it must be {wanted.spoken}.", span, advice)
+            raise InputError(
+                Message(
+                    "wrong_type",
+                    "This is {type}, but it must be {wanted}.",
+                    type=term.type.spoken,
+                    wanted=wanted.spoken,
+                ),
+                span,
+                advice,
+            )
         return term
 
     def term(self, node: s.Expression, hint: Type = UNKNOWN) -> t.Term:
@@ -93,7 +105,9 @@ class ExpressionChecker:
         if not source.type.depth and not source.type.is_unknown:
             advice = "To count, write a range such as `1 .. 3`."
             raise InputError(
-                f"This is {source.type.spoken}, but `for` needs a list.", loop.source.span, advice
+                Message("not_a_list", "This is {type}, but `for` needs a list.", type=source.type.spoken),
+                loop.source.span,
+                advice,
             )
         local = self.scope.bind(loop.name.text, source.type.item, fixed=True)
         return t.Loop(local, source, loop.condition and self.typed(loop.condition, FLAG))
@@ -105,9 +119,23 @@ class ExpressionChecker:
             if rule or name.text in FUNCTIONS:
                 is_what = with_article(rule.form if rule else "function")
                 wanted = listing([with_article(form) for form in forms], "or")
-                raise InputError(f"`{name.text}` is {is_what}, but this needs {wanted}.", name.span)
+                raise InputError(
+                    Message(
+                        "wrong_kind_of_rule",
+                        "`{name}` is {is_what}, but this needs {wanted}.",
+                        name=name.text,
+                        is_what=is_what,
+                        wanted=wanted,
+                    ),
+                    name.span,
+                )
             known = [*FUNCTIONS, *(rule.name for rule in self.book.rules.values() if rule.form in forms)]
-            message = f"There is no {listing(list(forms), 'or')} `{name.text}`."
+            message = Message(
+                "unknown_rule",
+                "There is no {kind} `{name}`.",
+                kind=listing(list(forms), "or"),
+                name=name.text,
+            )
             raise InputError(message, name.span, instead_of(name.text) or did_you_mean(name.text, known))
         self.names.ready(rule, name.span)
         return rule
@@ -116,8 +144,12 @@ class ExpressionChecker:
         least = sum(parameter.default is None for parameter in rule.parameters)
         if not least <= len(call.arguments) <= len(rule.parameters):
             shape = ", ".join(f"{local.name}: {local.type}" for local in rule.locals)
-            message = (
-                f"`{rule.name}` takes {len(rule.parameters)} in its parentheses, not {len(call.arguments)}."
+            message = Message(
+                "wrong_argument_count",
+                "`{rule}` takes {wanted} in its parentheses, not {given}.",
+                rule=rule.name,
+                wanted=len(rule.parameters),
+                given=len(call.arguments),
             )
             raise InputError(message, call.span, f"It is `{rule.name}({shape})`.")
         return tuple(
@@ -136,12 +168,26 @@ class ExpressionChecker:
         if applied := _apply(OPERATORS[operator], operands):
             return applied
         if operator == "if":
-            raise InputError(f"One branch is {types[1].spoken}, and the other {types[2].spoken}.", span)
+            raise InputError(
+                Message(
+                    "branches_differ",
+                    "One branch is {one}, and the other {other}.",
+                    one=types[1].spoken,
+                    other=types[2].spoken,
+                ),
+                span,
+            )
         spoken = listing([type.spoken for type in types])
         if operator in _COMPARING:
-            raise InputError(f"This compares {spoken}, which can never match.", span)
+            raise InputError(
+                Message("never_equal", "This compares {spoken}, which can never match.", spoken=spoken), span
+            )
         what = "`[...]`" if operator == "item" else f"`{operator}`"
-        raise InputError(f"{what} does not work on {spoken}.", span, _takes(OPERATORS[operator]))
+        raise InputError(
+            Message("wrong_operand_types", "{what} does not work on {spoken}.", what=what, spoken=spoken),
+            span,
+            _takes(OPERATORS[operator]),
+        )
 
     def _text(self, node: s.Text, suits: Callable[[Type], bool]) -> t.Term:
         words = [part for part in node.parts if isinstance(part, str)]
@@ -152,7 +198,8 @@ class ExpressionChecker:
                     tuple(
                         t.Constant(part, TEXT) if isinstance(part, str) else self.term(part)
                         for part in node.parts
-                    )
+                    ),
+                    tuple("" if isinstance(part, str) else part.span.text for part in node.parts),
                 )
         text = t.Constant("".join(words), TEXT)
         return next((each for each in self.names.things(name_key("".join(words))) if suits(each.type)), text)
@@ -179,17 +226,31 @@ class ExpressionChecker:
         if any(local.name == name.text for local in self.scope.too_late):
             advice = "Write the expression out here, or make it a `value`."
             return InputError(
-                f"This line is judged before any step runs, so before `{name.text}` is set.",
+                Message(
+                    "set_too_late",
+                    "This line is judged before any step runs, so before `{name}` is set.",
+                    name=name.text,
+                ),
                 name.span,
                 advice,
             )
         if rule and rule.form == "value":
             shape = ", ".join(local.name for local in rule.locals)
-            return InputError(f"`{name.text}` needs its parentheses: `{name.text}({shape})`.", name.span)
+            return InputError(
+                Message(
+                    "missing_parentheses",
+                    "`{name}` needs its parentheses: `{name}({shape})`.",
+                    name=name.text,
+                    shape=shape,
+                ),
+                name.span,
+            )
         if kinds == ["phase"]:
             phases = list(self.book.things["phase"])
             advice = did_you_mean(name.text, phases, f"The phases are: {', '.join(phases)}.")
-            return InputError(f"There is no phase `{name.text}`.", name.span, advice)
+            return InputError(
+                Message("unknown_phase", "There is no phase `{name}`.", name=name.text), name.span, advice
+            )
         values = [rule.name for rule in self.book.of_form("value")]
         known = [
             *self.scope.names(),
@@ -202,7 +263,7 @@ class ExpressionChecker:
         holder = next((kind for kind, held in self.book.attributes.items() if name.text in held), None)
         advice = f"It belongs to {with_article(holder)}: say whose, as in `x.{name.text}`." if holder else ""
         return InputError(
-            f"Nothing is called `{name.text}` here.",
+            Message("unknown_name", "Nothing is called `{name}` here.", name=name.text),
             name.span,
             advice or instead_of(name.text) or did_you_mean(name.text, known),
             f"The names of this rule are: {here}." if here else "",
@@ -229,7 +290,13 @@ class ExpressionChecker:
             ones = [f"`{each.name}`" for each in self.scope.locals if each.type == kind.item and each.name]
             if isinstance(holder, t.Every) and (ones := ones + ["`current`"] * (kind.item == PLAYER)):
                 advice = f"Say which one, such as {listing(ones, 'or')}, or go through all with `for`."
-            raise InputError(f"This is {kind.spoken}, which has no `{word}`.", node.target.span, advice)
+            raise InputError(
+                Message(
+                    "unknown_attribute", "This is {kind}, which has no `{name}`.", kind=kind.spoken, name=word
+                ),
+                node.target.span,
+                advice,
+            )
         if attribute := self.book.attribute(kind.name, word):
             self.names.ready(attribute, node.name.span)
             return t.Read(holder, attribute)
@@ -237,7 +304,11 @@ class ExpressionChecker:
         if word in self.book.rules and self.book.rules[word].form == "value":
             advice = f"It is a value: write `{word}({node.target.span.text})`."
         advice = advice or f"It has: {', '.join(self.book.attribute_words(kind.name))}."
-        raise InputError(f"{kind.spoken.capitalize()} has no `{word}`.", node.name.span, advice)
+        raise InputError(
+            Message("unknown_attribute", "{kind} has no `{name}`.", kind=kind.spoken.capitalize(), name=word),
+            node.name.span,
+            advice,
+        )
 
     def _call(self, call: s.Call, hint: Type) -> t.Term:
         if call.name.text in FUNCTIONS and call.name.text not in (*self.book.rules, *ENDINGS):
@@ -249,7 +320,9 @@ class ExpressionChecker:
         name = call.name.text
         if name in CHANCE and not self.scope.may_act:
             advice = "Chance belongs in the steps of an event, an action or a phase."
-            raise InputError(f"`{name}` cannot be used here.", call.span, advice)
+            raise InputError(
+                Message("function_not_allowed", "`{name}` cannot be used here.", name=name), call.span, advice
+            )
         if name in ("min", "max") and len(call.arguments) > 2:
             arguments = [self._list(call.arguments, NUMBER)]
         else:
@@ -257,22 +330,41 @@ class ExpressionChecker:
         applied = _apply(FUNCTIONS[name], arguments)
         if applied is None:
             given = listing([argument.type.spoken for argument in arguments]) or "nothing"
-            raise InputError(f"`{name}` does not work on {given}.", call.span, _takes(FUNCTIONS[name]))
+            raise InputError(
+                Message("wrong_argument_types", "`{name}` does not work on {given}.", name=name, given=given),
+                call.span,
+                _takes(FUNCTIONS[name]),
+            )
         if applied is BROKEN:
             return applied
         if name == "draw" and not isinstance(arguments[0], t.Read):
             advice = "To choose from any list and leave it as it is, write `pick`."
             raise InputError(
-                "`draw` takes from a deck, or from a list that something has.", call.span, advice
+                Message("bad_draw", "`draw` takes from a deck, or from a list that something has."),
+                call.span,
+                advice,
             )
         if name == "sees" and not isinstance(arguments[1], t.Read):
-            raise InputError("`sees` asks about an attribute, as in `sees(alice, bob.hand)`.", call.span)
+            raise InputError(
+                Message("bad_sees", "`sees` asks about an attribute, as in `sees(alice, bob.hand)`."),
+                call.span,
+            )
         if name == "sees" and not self.names.are_typed_in:
             raise InputError(
-                "`sees` is for a transcript's checks.", call.span, "Here, test what `seen if` tests."
+                Message("sees_in_rules", "`sees` is for a transcript's checks."),
+                call.span,
+                "Here, test what `seen if` tests.",
             )
         if name in ALONG_BORDERS and not self.book.attribute(arguments[0].type.name, NEIGHBOURS):
-            raise InputError(f"{arguments[0].type.spoken.capitalize()} has no `{NEIGHBOURS}`.", call.span)
+            raise InputError(
+                Message(
+                    "unknown_attribute",
+                    "{type} has no `{name}`.",
+                    type=arguments[0].type.spoken.capitalize(),
+                    name=NEIGHBOURS,
+                ),
+                call.span,
+            )
         return applied
 
     def _gather(self, node: s.Gather) -> t.Term:

@@ -9,6 +9,7 @@ from .. import syntax as s
 from .. import terms as t
 from ..errors import InputError, Span
 from ..functions import CHANCE, ENDINGS
+from ..messages import Message
 from ..rulebook import Clause, Rule, Site, Step
 from ..step_order import DraftStep
 from ..text import listing, with_article
@@ -108,7 +109,15 @@ class StatementChecker:
         if self.rule.form not in forms:
             places = listing([with_article(form).replace("always", "`always`") for form in forms[:3]], "or")
             raise InputError(
-                f"{what} belongs in {places}, and `{self.rule.name}` is {with_article(self.rule.form)}.", span
+                Message(
+                    "misplaced_statement",
+                    "{what} belongs in {places}, and `{rule}` is {form}.",
+                    what=what,
+                    places=places,
+                    rule=self.rule.name,
+                    form=with_article(self.rule.form),
+                ),
+                span,
             )
 
     def _lines(self, block: s.Block) -> t.Block:
@@ -122,7 +131,9 @@ class StatementChecker:
 
     def _statement(self, line: s.Statement) -> Iterator[t.Statement]:
         if self.rule.form == "always":
-            raise InputError("An `always` holds only `require` lines.", line.span)
+            raise InputError(
+                Message("misplaced_statement", "An `always` holds only `require` lines."), line.span
+            )
         typed = self.expressions.typed
         match line:
             case s.Let():
@@ -147,7 +158,9 @@ class StatementChecker:
                 yield from self._lines(line.body)
             case s.Step():
                 advice = "Take the name away, or move the step out to the rule's own margin."
-                raise InputError("A step cannot stand inside another.", line.span, advice)
+                raise InputError(
+                    Message("nested_step", "A step cannot stand inside another."), line.span, advice
+                )
             case s.Trigger(packet, span):
                 yield t.Trigger(packet, tuple(facts_of(self.rule)), span)
 
@@ -160,7 +173,11 @@ class StatementChecker:
             if type.name == NOTHING.name:
                 type = UNKNOWN
                 advice = f"Write `let {line.name.text}: TYPE = ...`."
-                raise InputError(f"What will `{line.name.text}` hold?", line.span, advice)
+                raise InputError(
+                    Message("missing_type", "What will `{name}` hold?", name=line.name.text),
+                    line.span,
+                    advice,
+                )
         finally:
             local = self.scope.bind(line.name.text, type)
         return t.Bind(local, value, line.span)
@@ -170,7 +187,16 @@ class StatementChecker:
             name = line.target.text
             if self.rule.result and name in ("result", self.rule.name):
                 advice = "Write `add ...`, `subtract ...` or `becomes ...`."
-                raise InputError(f"`{name}` is not changed with `{line.operator}`.", line.target.span, advice)
+                raise InputError(
+                    Message(
+                        "bad_assignment",
+                        "`{name}` is not changed with `{operator}`.",
+                        name=name,
+                        operator=line.operator,
+                    ),
+                    line.target.span,
+                    advice,
+                )
         try:
             target = self.expressions.term(line.target)
         except InputError as failure:
@@ -188,12 +214,18 @@ class StatementChecker:
             advice = (
                 f"It is worked out, not stored: amend it with `on {target.rule.name}`." if is_value else ""
             )
-            raise InputError(f"`{line.target.span.text}` cannot be changed.", line.target.span, advice)
+            raise InputError(
+                Message("read_only", "`{target}` cannot be changed.", target=line.target.span.text),
+                line.target.span,
+                advice,
+            )
         self._allow("A change to the game", ACTING, line.span)
         holder, attribute = target
         if attribute.name in KEPT_BY_THE_ENGINE:
             raise InputError(
-                f"`{attribute.word}` is not set by rules.", line.span, KEPT_BY_THE_ENGINE[attribute.name]
+                Message("read_only", "`{attribute}` is not set by rules.", attribute=attribute.word),
+                line.span,
+                KEPT_BY_THE_ENGINE[attribute.name],
             )
         if holder and not isinstance(holder, t.Local):
             # `pick(x).n += 1` must pick once.
@@ -218,7 +250,12 @@ class StatementChecker:
         rule = self.expressions.callee(call, "event", "action")
         if rule.form == "event" and call.actor:
             raise InputError(
-                f"`{rule.name}` is an event, and only an action is done `as` someone.", call.span
+                Message(
+                    "event_with_actor",
+                    "`{rule}` is an event, and only an action is done `as` someone.",
+                    rule=rule.name,
+                ),
+                call.span,
             )
         actor = self.expressions.actor(call) if rule.form == "action" else None
         return t.Run(rule, self.expressions.arguments(rule, call), actor, call.span)
@@ -229,7 +266,13 @@ class StatementChecker:
             self._allow(f"`{word}`", _JUDGED_APART[word], span)
             advice = "Give it a line of its own at the rule's margin, with `if` after it if need be."
             raise InputError(
-                f"`{word}` is judged apart from the steps, so it cannot stand among them.", span, advice
+                Message(
+                    "nested_guard",
+                    "`{word}` is judged apart from the steps, so it cannot stand among them.",
+                    word=word,
+                ),
+                span,
+                advice,
             )
         if word == "stop":
             return t.Stop(span)
@@ -243,7 +286,14 @@ class StatementChecker:
         if word in _BOUNDS:
             if not result.type.fits(NUMBER):
                 raise InputError(
-                    f"`{word}` needs a number, and `{self.rule.name}` is {result.type.spoken}.", span
+                    Message(
+                        "not_a_number",
+                        "`{word}` needs a number, and `{rule}` is {type}.",
+                        word=word,
+                        rule=self.rule.name,
+                        type=result.type.spoken,
+                    ),
+                    span,
                 )
             value = t.Apply(
                 _BOUNDS[word], (result, self.expressions.fitted(value, NUMBER, line.value.span)), NUMBER
@@ -259,14 +309,25 @@ class StatementChecker:
             earlier = line.answers[:index]
             if any(other.name.text == answer.name.text for other in earlier):
                 raise InputError(
-                    f"This question already has the answer `{answer.name.text}`.", answer.name.span
+                    Message(
+                        "repeated_answer",
+                        "This question already has the answer `{name}`.",
+                        name=answer.name.text,
+                    ),
+                    answer.name.span,
                 )
             if answer.is_default and any(other.is_default for other in earlier):
-                raise InputError("A question has at most one default.", answer.name.span)
+                raise InputError(
+                    Message("two_defaults", "A question has at most one default."), answer.name.span
+                )
             if answer.is_default and any(parameter.default is None for parameter in answer.parameters):
                 advice = "Give each one a value with `=`."
                 raise InputError(
-                    "A default answer needs a default for every parameter.", answer.name.span, advice
+                    Message(
+                        "default_needs_arguments", "A default answer needs a default for every parameter."
+                    ),
+                    answer.name.span,
+                    advice,
                 )
         prompt = line.prompt and self.expressions.typed(line.prompt, TEXT)
         return t.Ask(self.expressions.typed(line.player, PLAYER), prompt, answers, line.span)

@@ -10,6 +10,7 @@ from random import Random
 
 from ...dsl import limits
 from ...dsl.errors import IllegalMove, RiskctlError, RuleError
+from ...dsl.messages import Message
 from ...dsl.rulebook import Rule
 from ..game.game import Game
 from ..machine.linked_rules import Reply
@@ -40,7 +41,13 @@ class RandomBot:
         phase = game.flow.phase()
         who = game.mover.name if game.mover else "Nobody"
         advice = "A phase needs an `until` that is sure to come true, or an action that ends it."
-        raise RuleError(f"{who} has no move to make in the {game.phase} phase.", phase and phase.span, advice)
+        raise RuleError(
+            Message(
+                "no_legal_move", "{who} has no move to make in the {phase} phase.", who=who, phase=game.phase
+            ),
+            phase and phase.span,
+            advice,
+        )
 
     def move(self, game: Game) -> None:
         """Makes the next move of a game in which this bot plays every seat."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...dsl.errors import IllegalMove, InputError, Problem, RiskctlError, did_you_mean
+from ...dsl.messages import Message
 from ...dsl.packets import Packet, packets_in
 from ...dsl.sources import SHIPPED, Bundle
 from ...dsl.text import listing
@@ -56,7 +57,9 @@ class Finder:
 
     def _disk(self, word: str) -> Path:
         if self.folder is None:
-            raise InputError(f"`{word}` is not among the campaign's frozen sources.")
+            raise InputError(
+                Message("not_frozen", "`{word}` is not among the campaign's frozen sources.", word=word)
+            )
         return self.folder
 
 
@@ -80,11 +83,15 @@ def repack(box: Box, opened: Sequence[str], words: Sequence[Word], finder: Finde
     verb, *rest = paths(words)
     if verb.key not in USAGES:
         advice = did_you_mean(verb.key, USAGES, "Write add, replace, retire or upgrade.")
-        raise InputError(f"There is no `campaign {verb.text}`.", verb.span, advice)
+        raise InputError(
+            Message("unknown_campaign_verb", "There is no `campaign {verb}`.", verb=verb.text),
+            verb.span,
+            advice,
+        )
     if verb.key == "upgrade":
         return _upgrade(box, rest, finder)
     if not rest:
-        raise InputError(f"Write it as `{USAGES[verb.key]}`.", verb.span)
+        raise InputError(Message("usage", "Write it as `{usage}`.", usage=USAGES[verb.key]), verb.span)
     if verb.key == "retire":
         return _retire(box, opened, rest)
     return _bring(box, verb.key, rest[0], rest[1:], finder)
@@ -94,19 +101,36 @@ def _bring(box: Box, verb: str, file: Word, only: Sequence[Word], finder: Finder
     """Of a file's packets, `add` takes those that the box lacks, and `replace` those that it has."""
     found = {packet.name: packet for packet in _packets(box, file, finder)}
     if len({packet.bundle for packet in found.values()}) != 1:
-        raise InputError(f"`campaign {verb}` takes one packet file at a time.", file.span)
+        raise InputError(
+            Message("one_file_at_a_time", "`campaign {verb}` takes one packet file at a time.", verb=verb),
+            file.span,
+        )
     for word in only:
         if word.key not in found:
             advice = did_you_mean(word.key, found)
-            raise InputError(f"`{file.text}` holds no packet `{word.text}`.", word.span, advice)
+            raise InputError(
+                Message(
+                    "unknown_packet", "`{file}` holds no packet `{name}`.", file=file.text, name=word.text
+                ),
+                word.span,
+                advice,
+            )
     asked = [name for name in found if not only or name in [word.key for word in only]]
     names = tuple(name for name in asked if (name in box.packets) == (verb == "replace"))
     if not names and verb == "add":
         advice = "Give it another name, or put it in the other's place with `campaign replace`."
-        raise IllegalMove(f"The campaign already has a packet `{asked[0]}`.", file.span, advice)
+        raise IllegalMove(
+            Message("packet_exists", "The campaign already has a packet `{packet}`.", packet=asked[0]),
+            file.span,
+            advice,
+        )
     if not names:
         advice = "A packet replaces the one of the same name. To bring a new one, use `campaign add`."
-        raise IllegalMove(f"The campaign has no packet `{asked[0]}`.", file.span, advice)
+        raise IllegalMove(
+            Message("unknown_packet", "The campaign has no packet `{name}`.", name=asked[0]),
+            file.span,
+            advice,
+        )
     word = finder.keep(found[names[0]].bundle)
     packets = box.packets | {name: found[name] for name in names}
     return BoxChange(box.holding([*packets.values()]), " ".join(["campaign", verb, word, *names]), names)
@@ -125,11 +149,19 @@ def _retire(box: Box, opened: Sequence[str], words: Sequence[Word]) -> BoxChange
     for word in words:
         if word.number not in numbered and word.key not in box.packets:
             advice = did_you_mean(word.key, opened, "`riskctl campaign show` gives each packet's number.")
-            raise InputError(f"The campaign has no packet `{word.text}`.", word.span, advice)
+            raise InputError(
+                Message("unknown_packet", "The campaign has no packet `{name}`.", name=word.text),
+                word.span,
+                advice,
+            )
     kept = [packet for packet in box.packets.values() if packet.name not in names]
     if heirs := [each.name for each in kept if any(needed.text in names for needed in each.needs)]:
         who = listing([called(box, opened, name) for name in heirs])
-        raise IllegalMove(f"It is needed by {who}.", words[0].span, "Retire them together.")
+        raise IllegalMove(
+            Message("packet_is_needed", "It is needed by {who}.", who=who),
+            words[0].span,
+            "Retire them together.",
+        )
     return BoxChange(box.holding(kept), " ".join(["campaign retire", *map(spell, names)]), names)
 
 
@@ -151,7 +183,9 @@ def _upgrade(box: Box, words: Sequence[Word], finder: Finder) -> BoxChange:
         ]
     else:
         advice = "Give the path of their newer version, as in `campaign upgrade ./ours`."
-        raise IllegalMove("This campaign's rules are not shipped ones.", None, advice)
+        raise IllegalMove(
+            Message("rules_not_shipped", "This campaign's rules are not shipped ones."), None, advice
+        )
     # A file stands for all its packets that the box holds, except those that the table has replaced.
     renewed = {
         packet.name: packet

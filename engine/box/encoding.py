@@ -7,6 +7,7 @@ import zlib
 
 from ...dsl import limits
 from ...dsl.errors import InputError
+from ...dsl.messages import Message
 
 
 def wrap(text: str) -> str:
@@ -30,10 +31,16 @@ class Decoder:
             data = stream.decompress(base64.b64decode("".join(wrapped.split()), validate=True), self.room + 1)
             if len(data) > self.room:
                 most = f"{limits.CAMPAIGN_UNPACKED_BYTES:,} bytes"
-                raise InputError(f"The encoded parts unpack to more than the limit of {most}.")
+                raise InputError(
+                    Message(
+                        "encoded_too_large",
+                        "The encoded parts unpack to more than the limit of {limit}.",
+                        limit=most,
+                    )
+                )
             self.room -= len(data)
             if stream.eof and not stream.unused_data:
                 return data.decode()
         except (ValueError, zlib.error):
             pass
-        raise InputError("This encoded part has been changed or cut.")
+        raise InputError(Message("encoded_damaged", "This encoded part has been changed or cut."))

@@ -10,6 +10,7 @@ from typing import cast
 
 from ...dsl import limits
 from ...dsl.errors import InputError
+from ...dsl.messages import Message
 from ...dsl.sources import LANGUAGE_VERSION, SHIPPED, Bundle
 from .encoding import Decoder, in_rows, wrap
 
@@ -65,7 +66,11 @@ def load_frozen(text: str, decoder: Decoder) -> Bundle:
         data = None
     match data:
         case {"language": int(language)} if language > LANGUAGE_VERSION:
-            message = f"These rules are in version {language} of the language, which needs a newer riskctl."
+            message = Message(
+                "newer_language",
+                "These rules are in version {language} of the language, which needs a newer riskctl.",
+                language=language,
+            )
             raise InputError(message, None, f"This one reads up to version {LANGUAGE_VERSION}.")
         case {"language": int(), "folder": str(folder), "root": str(root), "texts": dict()}:
             texts = cast("dict[str, dict[str, str]]", data)["texts"]
@@ -73,7 +78,7 @@ def load_frozen(text: str, decoder: Decoder) -> Bundle:
                 return Bundle(root, tuple(texts.items()), folder)
         case _:
             pass
-    raise InputError("This is not a frozen rule file.")
+    raise InputError(Message("not_frozen_rules", "This is not a frozen rule file."))
 
 
 def _are_rule_files(texts: dict[str, str]) -> bool:

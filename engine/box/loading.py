@@ -11,6 +11,7 @@ from ...dsl import limits, maps
 from ...dsl import syntax as s
 from ...dsl.amendments import prelude
 from ...dsl.errors import InputError, Problem, did_you_mean
+from ...dsl.messages import Message, Sentence
 from ...dsl.packets import Packet, packets_in
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle, read
 from ...dsl.text import name_key
@@ -21,6 +22,7 @@ from .map_fit import fit
 DEFAULT_RULES = "legacy"
 EXAMPLES = SHIPPED / "examples"
 MAIN = f"main{SUFFIX}"
+RELATIVE_PATHS = Sentence("A path is relative to the transcript.")
 
 
 def pack(
@@ -45,7 +47,11 @@ def fill(
     box = Box.of(rules, sorted(packets, key=lambda packet: order.get(packet.name, len(own))), map)
     if map:
         if not any(use.is_map for name, _ in rules.texts for use, _ in rules.links(name)):
-            raise InputError("These rules have no `map` line, so they cannot be played on another map.")
+            raise InputError(
+                Message(
+                    "no_map_line", "These rules have no `map` line, so they cannot be played on another map."
+                )
+            )
         box.holding([]).program()  # A broken map must not pass for one that no packet suits.
         box = fit(box, [] if notices is None else notices)
     for packet in box.packets.values():
@@ -63,7 +69,9 @@ def find_rules(word: str, folder: Path = Path()) -> Bundle:
     if path is None:
         advice = f"Give one of {', '.join(sorted(shipped))}, a rule file, or a folder with a `{MAIN}`."
         raise InputError(
-            f"There is no rule set `{word}`.", None, did_you_mean(name_key(word), shipped, advice)
+            Message("unknown_rule_set", "There is no rule set `{name}`.", name=word),
+            None,
+            did_you_mean(name_key(word), shipped, advice),
         )
     return Bundle.read(path)
 
@@ -89,7 +97,12 @@ def converted(atlas: maps.CommunityMap, origin: str) -> str:
     text = maps.as_rules(atlas, origin, taken)
     if len(text.encode()) > limits.RULE_FILE_BYTES:
         raise InputError(
-            f"As rules, `{origin}` is larger than the limit of {limits.RULE_FILE_BYTES:,} bytes."
+            Message(
+                "file_too_large",
+                "As rules, `{origin}` is larger than the limit of {limit:,} bytes.",
+                origin=origin,
+                limit=limits.RULE_FILE_BYTES,
+            )
         )
     return text
 
@@ -137,8 +150,8 @@ def find_packets(word: str, rules: Bundle, folder: Path = Path()) -> list[Packet
     known = (
         beside if _is_path(word) else ["all", "none", *(packet.name for packet in own), *examples, *beside]
     )
-    advice = did_you_mean(key or word, known, "A path is relative to the transcript.")
-    raise InputError(f"There is no packet `{word}`.", None, advice)
+    advice = did_you_mean(key or word, known, RELATIVE_PATHS)
+    raise InputError(Message("unknown_packet", "There is no packet `{name}`.", name=word), None, advice)
 
 
 def _is_path(word: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...dsl.errors import Problem
+from ...dsl.messages import Message
 from ...dsl.sources import Bundle
 from .box import Box
 
@@ -20,7 +21,16 @@ def fit(box: Box, notices: list[Problem]) -> Box:
     }
     left_out = [name for name, way in ways.items() if misfits.intersection(way)]
     for name in left_out:
-        notices.append(Problem(f"The packet `{name}` is left out: it is made for another map.", warning=True))
+        notices.append(
+            Problem(
+                Message(
+                    "packet_left_out",
+                    "The packet `{name}` is left out: it is made for another map.",
+                    name=name,
+                ),
+                warning=True,
+            )
+        )
     return box.holding([packet for name, packet in box.packets.items() if name not in left_out])
 
 

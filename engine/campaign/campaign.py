@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ...dsl.errors import InputError, Problem, RiskctlError
+from ...dsl.messages import Message
 from ..checking.box_change_check import check_box_change
 from ..game.game import Game
 from ..game.record import Record, Seat, Seating
@@ -99,7 +100,12 @@ class Campaign:
         cause, where = failure.problems[-1].message, failure.problems[0].span
         notes = (f"At line {where.line} of its record: {cause}" if where else cause, _RESCUE)
         return Problem(
-            f"The game in progress in `{self.path}` cannot be played again.", None, notes, warning=True
+            Message(
+                "cannot_replay", "The game in progress in `{path}` cannot be played again.", path=self.path
+            ),
+            None,
+            notes,
+            warning=True,
         )
 
     def go_back_to(self, saved: Saved | None) -> None:
@@ -238,7 +244,9 @@ class Campaign:
         if self.start is None and not self.runner.has_game:
             return
         if not self.disk.is_locked:
-            raise RiskctlError(f"`{self.path}` is not open for writing.")
+            raise RiskctlError(
+                Message("read_only_campaign", "`{path}` is not open for writing.", path=self.path)
+            )
         self._on_disk = None
         text, self._save = self.saved().text()
         self.disk.save(text)

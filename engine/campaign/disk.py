@@ -14,6 +14,7 @@ from typing import BinaryIO
 
 from ...dsl import limits
 from ...dsl.errors import InputError, RiskctlError
+from ...dsl.messages import Message
 from . import locations
 
 
@@ -24,9 +25,16 @@ class Disk:
             self.path = path.resolve()  # Two ways to one file must meet at one lock.
             is_other = self.path.exists() and not self.path.is_file()
         except (OSError, ValueError, RuntimeError) as error:
-            raise InputError(f"`{path}` cannot be read: {getattr(error, 'strerror', error)}.") from None
+            raise InputError(
+                Message(
+                    "cannot_read",
+                    "`{path}` cannot be read: {cause}.",
+                    path=path,
+                    cause=getattr(error, "strerror", error),
+                )
+            ) from None
         if is_other:
-            raise InputError(f"`{path}` is not a file.")
+            raise InputError(Message("not_a_file", "`{path}` is not a file.", path=path))
         self.copy, self.log = self._beside("bak"), self._beside("log")
         self._release = None
         self._log_file: BinaryIO | None = None
@@ -49,7 +57,11 @@ class Disk:
                 lock.acquire()
             except Timeout:
                 advice = "Leave it there first. Nothing has been changed."
-                raise RiskctlError(f"`{self.shown}` is open in another riskctl.", None, advice) from None
+                raise RiskctlError(
+                    Message("campaign_locked", "`{path}` is open in another riskctl.", path=self.shown),
+                    None,
+                    advice,
+                ) from None
         self._release = lock.release
 
     def unlock(self) -> None:
@@ -67,9 +79,18 @@ class Disk:
         except FileNotFoundError:  # A writer has just folded it in.
             return b""
         except OSError as error:
-            raise InputError(f"`{self.log}` cannot be read: {error.strerror}.") from None
+            raise InputError(
+                Message("cannot_read", "`{log}` cannot be read: {cause}.", log=self.log, cause=error.strerror)
+            ) from None
         if len(data) > limits.CAMPAIGN_BYTES:
-            raise InputError(f"`{self.log}` is larger than the limit of {limits.CAMPAIGN_BYTES:,} bytes.")
+            raise InputError(
+                Message(
+                    "file_too_large",
+                    "`{log}` is larger than the limit of {limit:,} bytes.",
+                    log=self.log,
+                    limit=limits.CAMPAIGN_BYTES,
+                )
+            )
         return data
 
     def append(self, line: str) -> None:
@@ -136,7 +157,11 @@ class Disk:
         except OSError as error:
             cause = "the disk is full" if error.errno == errno.ENOSPC else error.strerror or error
             advice = "What was saved before is untouched."
-            raise RiskctlError(f"`{self.shown}` cannot be saved: {cause}.", None, advice) from None
+            raise RiskctlError(
+                Message("cannot_save", "`{path}` cannot be saved: {cause}.", path=self.shown, cause=cause),
+                None,
+                advice,
+            ) from None
 
 
 def _created(path: Path) -> BinaryIO:

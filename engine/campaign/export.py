@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from ...dsl.errors import InputError
+from ...dsl.messages import Message
 from ...dsl.packets import packets_in
 from ...dsl.sources import Bundle
 from ...dsl.text import QUOTED, clean, has_control
@@ -49,12 +50,23 @@ def write_out(saved: Saved, folder: Path) -> Path:
         for path, data in files.items():
             held = path.read_bytes() if path.exists() else data
             if held != data and not (path.name == _TRANSCRIPT and held.startswith(_HEADING.encode())):
-                raise InputError(f"`{path}` is in the way.", None, "Export to another folder.")
+                raise InputError(
+                    Message("file_exists", "`{path}` is in the way.", path=path),
+                    None,
+                    "Export to another folder.",
+                )
         for path, data in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
     except OSError as error:
-        raise InputError(f"`{error.filename or folder}` cannot be written: {error.strerror}.") from None
+        raise InputError(
+            Message(
+                "cannot_write",
+                "`{path}` cannot be written: {cause}.",
+                path=error.filename or folder,
+                cause=error.strerror,
+            )
+        ) from None
     return folder / _TRANSCRIPT
 
 
@@ -111,7 +123,7 @@ def _games(saved: Saved) -> Iterator[str]:
 def _vetted(saved: Saved, lines: list[str]) -> list[str]:
     """A record names no file, so a stranger's campaign cannot make `run` read one."""
     if any(map(has_control, lines)):
-        raise InputError("A record of this campaign holds a control character.")
+        raise InputError(Message("control_character", "A record of this campaign holds a control character."))
     for line in read_lines("the record", [clean(line) for line in lines]):
         verb, words = line.verb.key, [word.text for word in line.words]
         files = {"add": words[1:2], "replace": words[1:2], "upgrade": words[1:], "retire": []}.get(
@@ -119,7 +131,10 @@ def _vetted(saved: Saved, lines: list[str]) -> list[str]:
         )
         is_stray = verb == "campaign" and not set(files) <= saved.sources.keys()
         if is_stray or verb in ("rules", "map", "packets", "refuse"):
-            raise InputError("A record of this campaign names a file that it does not hold.", line.span)
+            raise InputError(
+                Message("record_names_file", "A record of this campaign names a file that it does not hold."),
+                line.span,
+            )
     return lines
 
 

@@ -7,6 +7,7 @@ from typing import cast
 
 from ...dsl import limits
 from ...dsl.errors import InputError, Span, did_you_mean
+from ...dsl.messages import Message
 from ...dsl.rulebook import GAME, UNIVERSAL, Attribute
 from ...dsl.text import has_control, name_key, with_article
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
@@ -79,7 +80,9 @@ def restore(world: World, parts: Sequence[Lasting], locate: Locate, forgiving: b
                     attribute = _attribute(world, thing.kind, word)
                     value = _value(data, attribute.type, world, forgiving)
                     if attribute.name in (*UNIVERSAL, "game_number") and _lacks(value):
-                        raise InputError(f"This must be {attribute.type.spoken}.")
+                        raise InputError(
+                            Message("wrong_type", "This must be {type}.", type=attribute.type.spoken)
+                        )
                     world.put(thing, attribute.slot, value)
                 except InputError as failure:
                     if not forgiving:
@@ -94,7 +97,7 @@ def restored_options(box: Box, options: Values, locate: Locate, forgiving: bool 
         try:
             setting = find_setting(box, name_key(word))
             if setting is None:
-                raise InputError(f"There is no setting `{word}`.")
+                raise InputError(Message("unknown_setting", "There is no setting `{name}`.", name=word))
             found[setting.attribute.word] = _value(data, setting.attribute.type, None)
         except InputError as failure:
             if not forgiving:
@@ -105,17 +108,30 @@ def restored_options(box: Box, options: Values, locate: Locate, forgiving: bool 
 def _thing(world: World, kind: str, id: str) -> Thing:
     kind = name_key(kind)
     if kind not in world.things:
-        raise InputError(f"There is no kind `{kind}`.", None, did_you_mean(kind, world.things))
+        raise InputError(
+            Message("unknown_kind", "There is no kind `{name}`.", name=kind),
+            None,
+            did_you_mean(kind, world.things),
+        )
     if thing := world.by_id(kind, id) or world.by_id(kind, name_key(id)) or world.by_name(kind, id):
         return thing
-    raise InputError(f"There is no {kind} `{id}`.", None, did_you_mean(name_key(id), world.things[kind]))
+    raise InputError(
+        Message("unknown_thing", "There is no {kind} `{name}`.", kind=kind, name=id),
+        None,
+        did_you_mean(name_key(id), world.things[kind]),
+    )
 
 
 def _attribute(world: World, kind: str, word: str) -> Attribute:
     known: Mapping[str, Attribute] = _lasting(world, kind)
     if name_key(word) not in known:
         holder = "The game" if kind == GAME else with_article(kind).capitalize()
-        message = f"{holder} has no `{word}` that lasts for the campaign."
+        message = Message(
+            "unknown_attribute",
+            "{holder} has no `{name}` that lasts for the campaign.",
+            holder=holder,
+            name=word,
+        )
         raise InputError(message, None, did_you_mean(name_key(word), known))
     return known[name_key(word)]
 
@@ -130,7 +146,7 @@ def _value(data: Value, type: Type, world: World | None, forgiving: bool = False
         return None
     if type.depth:
         if not isinstance(data, list) or len(items := cast("list[Value]", data)) > limits.LIST_LENGTH:
-            raise InputError(f"This must be {type.spoken}.")
+            raise InputError(Message("wrong_type", "This must be {type}.", type=type.spoken))
         if forgiving and world and type.item.is_thing:
             items = [item for item in items if isinstance(item, str) and world.by_id(type.name, item)]
         values = [_value(item, type.item, world, forgiving) for item in items]
@@ -139,10 +155,18 @@ def _value(data: Value, type: Type, world: World | None, forgiving: bool = False
         return _thing(world, type.name, data) if world else data
     if type == TEXT and isinstance(data, str):
         if has_control(data) or len(data) > limits.TEXT_LENGTH:
-            raise InputError(f"A text holds at most {limits.TEXT_LENGTH:,} characters, and no control code.")
+            raise InputError(
+                Message(
+                    "bad_text",
+                    "A text holds at most {limit:,} characters, and no control code.",
+                    limit=limits.TEXT_LENGTH,
+                )
+            )
         return data
     if isinstance(data, int) and type == (FLAG if isinstance(data, bool) else NUMBER):
         if abs(data) > limits.NUMBER:
-            raise InputError(f"A number is at most {limits.NUMBER:,}.")
+            raise InputError(
+                Message("number_too_large", "A number is at most {limit:,}.", limit=limits.NUMBER)
+            )
         return data
-    raise InputError(f"This must be {type.spoken}.")
+    raise InputError(Message("wrong_type", "This must be {type}.", type=type.spoken))

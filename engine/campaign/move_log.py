@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ...dsl.errors import InputError, RiskctlError, Source
+from ...dsl.messages import Message
 from ...dsl.transcript import HEADER_WORDS, Line, read_line, spans, spell
 from ..game.game import Game
 from ..game.record import Entry, Record, Seating
@@ -66,7 +67,10 @@ def replay(runner: TranscriptRunner, seating: Seating, moves: Sequence[str]) -> 
     try:
         for line in read_lines("the record", moves):
             if line.verb.key in _NEVER_RECORDED and runner.is_statement(line):
-                raise InputError(f"`{line.verb.key}` has no place in a record.", line.span)
+                raise InputError(
+                    Message("bad_record_line", "`{verb}` has no place in a record.", verb=line.verb.key),
+                    line.span,
+                )
             runner.feed(line)
         runner.seated()
     except RiskctlError as failure:

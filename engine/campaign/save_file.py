@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from ...dsl import limits
 from ...dsl.errors import InputError, RiskctlError, Source, Span
+from ...dsl.messages import Message
 from ...dsl.packets import Packet, packets_in
 from ...dsl.sources import Bundle, read
 from ..box.box import Box
@@ -54,7 +55,10 @@ class Saved(NamedTuple):
         for name, word in contents.packets.items():
             found = [each for each in packets_in(self.sources[word]) if each.name == name]
             if not found:
-                raise InputError("A packet of this campaign is missing.", self.locate(["encoded"]))
+                raise InputError(
+                    Message("missing_packet", "A packet of this campaign is missing."),
+                    self.locate(["encoded"]),
+                )
             packets += found[:1]
         return Box.of(self.sources[contents.rules], packets, self.sources.get(contents.map or ""))
 
@@ -75,7 +79,9 @@ class Saved(NamedTuple):
             # A file that would not open again must never take the place of one that does.
             _unpacked(toml.parsed(source := Source("the new save", text)), source)
         except InputError as failure:
-            message = f"The campaign cannot be saved. {failure.problems[0].message}"
+            message = Message(
+                "cannot_save", "The campaign cannot be saved. {cause}", cause=failure.problems[0].message
+            )
             raise RiskctlError(message, None, "What was saved before is untouched.") from None
         return text, document.end.save
 
@@ -130,15 +136,17 @@ def _unpacked(document: Document, source: Source) -> Saved:
         hidden = Hidden.model_validate_json(decoder.unwrap(document.encoded.hidden))
         for box in (hidden.first_box, hidden.box):
             if not {box.rules, box.map or box.rules, *box.packets.values()} <= sources.keys():
-                raise InputError("A frozen source of this campaign is missing.")
+                raise InputError(Message("missing_source", "A frozen source of this campaign is missing."))
         if len({*hidden.opened} & hidden.box.packets.keys()) != len(hidden.opened):
-            raise InputError("An open packet of this campaign is missing.")
+            raise InputError(Message("missing_packet", "An open packet of this campaign is missing."))
         key = "record"
         for game in document.history:
             # Better to hear of damage now, while the copy is still good, than at an export years later.
             decoder.unwrap(game.record)
     except ValidationError:
-        raise InputError("This encoded part is not a campaign's.", toml.place(source, [key])) from None
+        raise InputError(
+            Message("encoded_damaged", "This encoded part is not a campaign's."), toml.place(source, [key])
+        ) from None
     except InputError as failure:
         raise failure.at(toml.place(source, [key])) from None
     world = Lasting(game=document.game, things=document.world)
@@ -166,13 +174,29 @@ def _with_log(saved: Saved, save: str, log: bytes, disk: Disk) -> Saved:
                 "Nothing has been changed. To go on from the move before, delete that line and all after it."
             )
             raise InputError(
-                f"Line {number} of the side log `{disk.log}` is damaged.", None, advice
+                Message(
+                    "log_damaged",
+                    "Line {number} of the side log `{log}` is damaged.",
+                    number=number,
+                    log=disk.log,
+                ),
+                None,
+                advice,
             ) from None
         if entry.save != save:
             return saved
         if entry.keep > len(moves):
             advice = f"Nothing has been changed. To go on from there, delete line {number} and all after it."
-            raise InputError(f"The side log `{disk.log}` lacks a line before line {number}.", None, advice)
+            raise InputError(
+                Message(
+                    "log_has_gap",
+                    "The side log `{log}` lacks a line before line {number}.",
+                    log=disk.log,
+                    number=number,
+                ),
+                None,
+                advice,
+            )
         moves[entry.keep :] = entry.moves
         notes = notes if entry.notes is None else entry.notes
     return saved.changed(moves=moves, notes=notes)

@@ -12,6 +12,7 @@ import tomli_w
 from pydantic import ValidationError
 
 from ...dsl.errors import InputError, Source, Span, did_you_mean
+from ...dsl.messages import Message
 from ...dsl.text import DIGITS
 from .schema import FORMAT, Document
 
@@ -50,12 +51,21 @@ def parsed(source: Source) -> Document:
     data = _tables(source)
     version = data.get("format")
     if type(version) is int and version > FORMAT:
-        message = f"This campaign is in format {version}, which needs a newer riskctl."
+        message = Message(
+            "newer_format",
+            "This campaign is in format {version}, which needs a newer riskctl.",
+            version=version,
+        )
         raise Newer(message, place(source, ["format"]), f"This one reads up to format {FORMAT}.")
     if not data.keys() & {"format", "encoded"}:
-        raise InputError("This is not a campaign." if data else "This is empty.", Span(source, 0, 0))
+        raise InputError(
+            Message("not_a_campaign", "This is not a campaign.")
+            if data
+            else Message("empty_file", "This is empty."),
+            Span(source, 0, 0),
+        )
     if not data.get("end"):
-        raise InputError("This campaign is cut off.", _end_of(source))
+        raise InputError(Message("cut_off", "This campaign is cut off."), _end_of(source))
     try:
         return Document.model_validate(data)
     except ValidationError as error:
@@ -65,7 +75,11 @@ def parsed(source: Source) -> Document:
             first["type"], first["msg"].removeprefix("Value error, ").lower()
         )
         advice = did_you_mean(keys[0], Document.model_fields) if len(keys) == 1 else ""
-        raise InputError(f"`{'.'.join(keys)}` is wrong: {what}.", place(source, keys), advice) from None
+        raise InputError(
+            Message("bad_campaign_field", "`{field}` is wrong: {what}.", field=".".join(keys), what=what),
+            place(source, keys),
+            advice,
+        ) from None
 
 
 class Newer(InputError):
@@ -78,7 +92,10 @@ def _tables(source: Source) -> dict[str, Any]:
     if sum(dots**2 for dots, _ in lines) > _DOTS_SQUARED or any(
         dots > _DOTS_IN_A_HEADING and first == "[" for dots, first in lines
     ):
-        raise InputError("The keys here have too many parts for a campaign.", Span(source, 0, 0))
+        raise InputError(
+            Message("nested_too_deeply", "The keys here have too many parts for a campaign."),
+            Span(source, 0, 0),
+        )
     try:
         with suppress(tomllib.TOMLDecodeError):
             return tomllib.loads(source.text)
@@ -86,13 +103,13 @@ def _tables(source: Source) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         cause, _, where = str(error).partition(" (at ")
         if where.startswith("end"):
-            raise InputError("This campaign is cut off.", _end_of(source)) from None
+            raise InputError(Message("cut_off", "This campaign is cut off."), _end_of(source)) from None
         span = Span(source, 0, 0)
         if found := re.match(r"line (\d+), column (\d+)", where):
             start = source.line_starts[int(found[1]) - 1] + int(found[2]) - 1
             span = Span(source, start, start + 1)
         cause = cause if where else "It is nested too deeply, or a number is too long"
-        raise InputError(f"This is not valid TOML. {cause}.", span) from None
+        raise InputError(Message("bad_toml", "This is not valid TOML. {cause}.", cause=cause), span) from None
 
 
 def _straightened(token: re.Match[str]) -> str:

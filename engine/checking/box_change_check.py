@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...dsl.errors import InputError, Problem
-from ...dsl.packets import Packet
+from ...dsl.messages import Message
 from ..box.box import Box
 from ..box.box_changes import BoxChange, called
-from .packet_names import owns
+from ..views.sealed import SealedPackets
 
 
 def check_box_change(
@@ -18,27 +18,24 @@ def check_box_change(
 
     Each new packet is also tried in so many random `games`.
     """
-    # These are slow to import, and few transcripts change the box.
+    # This is slow to import, and few transcripts change the box.
     from .checks import Check
-    from .spoilers import SpoilerFilter
 
     box = repacked.box
     own = [name for name in repacked.packets if name in box.packets]
     still_open = tuple(name for name in opened if name in box.packets)
-    hidden = [name for name in box.packets if name not in (*still_open, *own)]
-    examination = Check(box, [box.packets[name] for name in own])
-    examination.opened, examination.discretion = still_open, SpoilerFilter(box, hidden)
-    problems = [finding.problem for finding in examination.findings(games)] if own else []
+    sealed = SealedPackets(box, (*still_open, *own))
+    check = Check(box, [box.packets[name] for name in own])
+    check.opened, check.sealed = still_open, sealed
+    problems = [finding.problem for finding in check.findings(games)] if own else []
     if errors := [problem for problem in problems if not problem.warning]:
         raise InputError.of(errors)
     if errors := list(_errors(box, still_open)):
-        # A sealed packet that was broken before must not stand in the way of mending another.
+        # A sealed packet that was broken before must not stand in the way of fixing another.
         known = {problem.message for problem in _errors(before, opened)}
         known -= {problem.message for problem in box.book(still_open).problems}
         redacted = (
-            _veiled(problem, [box.packets[name] for name in hidden], before, opened)
-            for problem in errors
-            if problem.message not in known
+            _redacted(problem, sealed, before, opened) for problem in errors if problem.message not in known
         )
         if errors := list({problem.key: problem for problem in redacted}.values()):
             raise InputError.of(errors)
@@ -54,9 +51,10 @@ def _errors(box: Box, opened: tuple[str, ...]) -> Iterator[Problem]:
             yield from failure.problems
 
 
-def _veiled(problem: Problem, hidden: list[Packet], box: Box, opened: tuple[str, ...]) -> Problem:
-    for packet in hidden:
-        if owns(packet, problem.span) or f"`{packet.name}`" in problem.message:
-            advice = "What it holds stays secret. Replace or retire it first."
-            return Problem(f"This would break {called(box, opened, packet.name)}.", None, (advice,))
+def _redacted(problem: Problem, sealed: SealedPackets, box: Box, opened: tuple[str, ...]) -> Problem:
+    if name := sealed.behind(problem):
+        message = Message(
+            "breaks_sealed_packet", "This would break {packet}.", packet=called(box, opened, name)
+        )
+        return Problem(message, None, ("What it holds stays secret. Replace or retire it first.",))
     return problem._replace(notes=())  # A hint may name what a sealed packet declares.

@@ -12,10 +12,10 @@ from ...dsl.sources import Bundle
 from ..box.box import Box
 from ..game.game import Game
 from ..machine.things import Value
+from ..views.sealed import SealedPackets
 from .compatibility import Fitting, rule_set_problems, way_problems
 from .findings import Finding
 from .playtest import Playtest
-from .spoilers import SpoilerFilter
 
 GAMES = 16  # For each packet.
 _FRESH_COMPANY = 4  # Of the other packets that are being checked, how many join one in its trials.
@@ -37,7 +37,7 @@ class Check:
         self.lost = lost
         self.opened: tuple[str, ...] = ()
         self.options: Mapping[str, Value] = {}
-        self.discretion = SpoilerFilter(box, ())
+        self.sealed = SealedPackets(box, box.packets)
         self.games = 0
         self._unsound: set[str | None] = set()  # What cannot be played. None is the rule set.
         self._rivals: set[frozenset[str]] = set()
@@ -46,12 +46,11 @@ class Check:
     def for_campaign(cls, game: Game, packets: Sequence[Packet], lost: Lost = _NOTHING_LOST) -> Check:
         """Of packets that are to join a campaign's box. No finding tells of a packet that is sealed there."""
         own = {packet.name: packet for packet in packets}
-        examination = cls(game.box.holding([*(game.box.packets | own).values()]), packets, lost=lost)
-        examination.opened = game.opened
-        examination.options = game.world.options
-        hidden = [name for name in game.box.packets if name not in (*game.opened, *own)]
-        examination.discretion = SpoilerFilter(examination.box, hidden)
-        return examination
+        check = cls(game.box.holding([*(game.box.packets | own).values()]), packets, lost=lost)
+        check.opened = game.opened
+        check.options = game.world.options
+        check.sealed = SealedPackets(check.box, (*game.opened, *own))
+        return check
 
     def findings(self, games: int = GAMES, seed: int = 0) -> Iterator[Finding]:
         try:
@@ -77,7 +76,7 @@ class Check:
         alone = wayless | {name: self._sifted(fitting.alone(), name) for name, fitting in fittings.items()}
         told: set[tuple[str, str]] = set()
         for index, name in enumerate(self.names):
-            found = [self.discretion.redacted(each, self.box.packets[name]) for each in alone[name]]
+            found = [self.sealed.for_author(each, self.box.packets[name]) for each in alone[name]]
             for other in self.box.packets if name in fittings else ():
                 if other not in (*self.names[: index + 1], *wayless):
                     found += self._clashes(fittings[name], other)
@@ -86,15 +85,18 @@ class Check:
                 told.add(problem.key)
 
     def _clashes(self, fitting: Fitting, other: str) -> Iterator[Problem]:
-        packet, discretion = fitting.packet, self.discretion
+        packet, sealed = fitting.packet, self.sealed
         for problem in fitting.beside(other):
             self._rivals.add(frozenset((packet.name, other)))
             if other in self.opened and not problem.warning:
                 self._unsound.add(packet.name)
             # What is broken by itself breaks in ever new ways beside others.
-            is_plain = problem.warning or "is already" in " ".join((problem.message, *problem.notes))
+            is_plain = problem.warning or "already_declared" in (
+                problem.code,
+                problem.message.arguments.get("cause"),
+            )
             if is_plain or other in self.opened or not self._unsound & {packet.name, other}:
-                yield (discretion.clash if discretion.hides(other) else discretion.redacted)(problem, packet)
+                yield (sealed.as_clash if other in sealed else sealed.for_author)(problem, packet)
 
     def _sifted(self, problems: list[Problem], name: str | None) -> list[Problem]:
         """Without what may only follow from a line that could not be read."""
@@ -121,11 +123,11 @@ class Check:
     def _discreet(self, finding: Finding, name: str | None) -> Iterator[Finding]:
         if name is None:
             yield finding
-        elif not any(map(self.discretion.hides, finding.packets)):
-            yield finding._replace(problem=self.discretion.redacted(finding.problem, self.box.packets[name]))
+        elif not any(each in self.sealed for each in finding.packets):
+            yield finding._replace(problem=self.sealed.for_author(finding.problem, self.box.packets[name]))
         elif name in finding.packets:
             yield Finding(
-                self.discretion.clash(finding.problem._replace(warning=False), self.box.packets[name])
+                self.sealed.as_clash(finding.problem._replace(warning=False), self.box.packets[name])
             )
 
     def _companies(self, name: str) -> list[list[str]]:

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 
 from ...dsl.amendments import AmendedRules
 from ...dsl.errors import InputError, Problem, Span
+from ...dsl.messages import Message
+from ...dsl.packet_text import covers, declared_names, heading, owns, words_of
 from ...dsl.packets import Packet
 from ...dsl.recovery import missing_name
 from ...dsl.rulebook import Rulebook
 from ...dsl.typecheck.checker import check
 from ..box.box import Box
 from .dead_code import idle_lines
-from .packet_names import covers, declared_names, heading, may_meet, owns, words_of
+from .overlap import may_meet
 from .secret_leaks import leaks
 from .unopenable import never_opens
 from .unused import misplaced, unused
@@ -25,7 +27,11 @@ def rule_set_problems(box: Box) -> list[Problem]:
     found = [*book.problems, *leaks(book, None)]
     if not any(phase.stage == "turn" for phase in book.phases):
         advice = "Declare one, as in `phase play in turn`, and an action for it."
-        message = f"`{box.rules.root}` has no phase of a turn, so nobody could ever move."
+        message = Message(
+            "no_turn_phase",
+            "`{path}` has no phase of a turn, so nobody could ever move.",
+            path=box.rules.root,
+        )
         found.append(Problem(message, None, (advice,)))
     return found + ([] if book.problems else list(idle_lines(book, None, set())))
 
@@ -147,7 +153,8 @@ def _moved(problem: Problem, span: Span, other: str) -> Problem:
     if problem.warning:
         return Problem(problem.message, span, notes + problem.notes, warning=True)
     victim = f"clashes with the packet `{other}`" if other else "breaks another rule"
-    return Problem(f"This {victim}.", span, (f"{problem.span}: {problem.message}",))
+    message = Message("breaks_other_rules", "This {effect}.", effect=victim, cause=problem.code)
+    return Problem(message, span, (f"{problem.span}: {problem.message}",))
 
 
 def _blank(packet: Packet) -> Packet:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ...dsl import terms as t
 from ...dsl.errors import Problem
+from ...dsl.messages import Message
 from ...dsl.rulebook import Attribute, Rule, Rulebook
 from ...dsl.typecheck.checker import OVER
 from ...dsl.types import FLAG
@@ -17,7 +18,7 @@ _BETWEEN_TURNS = ("game_start", "setup_end", "round_start", "turn_end", "round_e
 # The events after which a lifetime runs out before anyone moves again.
 _LAST_EVENTS = {"turn": _BETWEEN_TURNS, "round": ("round_end", "game_end"), "game": ("game_end",)}
 _READ_BY_THE_ENGINE = ("standings", "winners", "turn_order")
-_NEVER = "This condition can never hold."
+_NEVER = Message("impossible_condition", "This condition can never hold.")
 
 
 def idle_lines(book: Rulebook, author: str | None, offered: set[str]) -> Iterator[Problem]:
@@ -39,12 +40,14 @@ def _never_runs(line: StatementRow, above: StatementRow | None) -> Iterator[Prob
         case t.If(test) | t.While(test) | t.For(t.Loop(condition=test)) if test and not can_hold(test):
             yield warning(_NEVER, span)
         case t.For(t.Loop(local, t.Apply("..") as row)) if not can_hold(t.Apply("in", (local, row), FLAG)):
-            yield warning("This range is empty.", span, "Write the lower number first.")
+            yield warning(
+                Message("empty_range", "This range is empty."), span, "Write the lower number first."
+            )
         case _:
             pass
     if above and isinstance(above.statement, t.Stop) and _surroundings(above) == _surroundings(line):
         advice = f"The `stop` at {above.statement.span} skips all the rest of `{line.rule.name}`."
-        yield warning("This line never runs.", span, advice)
+        yield warning(Message("dead_line", "This line never runs."), span, advice)
 
 
 def _surroundings(line: StatementRow) -> object:
@@ -65,7 +68,7 @@ def _never_read(
     bound = [each.statement.local for each in earlier if isinstance(each.statement, t.Bind)]
     if local not in (*rule.locals, *bound):
         if line.site.author and local.name not in offered:
-            yield warning(f"Nothing uses `{local.name}`.", bind.span)
+            yield warning(Message("unused_local", "Nothing uses `{local}`.", local=local.name), bind.span)
         return
     advice = f"`{local.name}` is only a name within `{rule.name}`: changing it changes nothing else."
     step = ""
@@ -74,7 +77,11 @@ def _never_read(
         if local in each.terms and each.site.author != line.site.author:
             advice = f"To act before it is used, write `on {rule.name} before {step}`."
             break
-    yield warning(f"This changes `{local.name}` after its last use.", bind.span, advice)
+    yield warning(
+        Message("dead_change", "This changes `{local}` after its last use.", local=local.name),
+        bind.span,
+        advice,
+    )
 
 
 class _Idle:
@@ -94,7 +101,9 @@ class _Idle:
                 yield warning(_NEVER, clause.span)
         if rule.origin == self.author and OVER in _within(rule):
             advice = "For a move after the last turn, use a phase `in ending`."
-            yield warning("No move can be made once the game is `over`.", rule.span, advice)
+            yield warning(
+                Message("move_after_end", "No move can be made once the game is `over`."), rule.span, advice
+            )
 
     def out_of_time(self, line: StatementRow, later: list[StatementRow]) -> Iterator[Problem]:
         span, name = line.statement.span, line.rule.name
@@ -102,14 +111,32 @@ class _Idle:
         match line.statement:
             case t.Do(t.Apply("end_game")) if event == "game_end":
                 advice = "To decide who wins, call it earlier, as in `on victory_check`."
-                yield warning("The game has already ended here, so `end_game` does nothing.", span, advice)
+                yield warning(
+                    Message("dead_end_game", "The game has already ended here, so `end_game` does nothing."),
+                    span,
+                    advice,
+                )
             case t.Do(t.Apply("end_phase" | "end_turn" as ending)) if name == event in _BETWEEN_TURNS:
                 advice = "To skip a turn, write `end_turn()` in `on turn_start`."
-                yield warning(f"`{event}` runs between turns, so `{ending}` does nothing.", span, advice)
+                yield warning(
+                    Message(
+                        "dead_ending",
+                        "`{event}` runs between turns, so `{ending}` does nothing.",
+                        event=event,
+                        ending=ending,
+                    ),
+                    span,
+                    advice,
+                )
             case t.Write(_, attribute) if event in _LAST_EVENTS.get(attribute.lifetime, ()):
                 if self.author and attribute.origin == self.author and not self._is_read(attribute, later):
                     word, longer = attribute.word, "campaign" if event == "game_end" else "game"
-                    message = f"`{word}` lasts for the {attribute.lifetime}, so this change is lost at once."
+                    message = Message(
+                        "lost_change",
+                        "`{word}` lasts for the {lifetime}, so this change is lost at once.",
+                        word=word,
+                        lifetime=attribute.lifetime,
+                    )
                     yield warning(message, span, f"To keep it, declare it `for the {longer}`.")
             case _:
                 pass

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from ...dsl import terms as t
 from ...dsl.errors import ExpectationFailed, IllegalMove, Problem, RiskctlError, Span
+from ...dsl.messages import Message
+from ...dsl.packet_text import owns
 from ...dsl.text import listing
 from ..box.box import Box
 from ..compiler.analysis import Analysis
 from ..game.invariants import Broken
 from .failure_recorder import SCRIPT, FailureRecorder, replay
-from .packet_names import owns
 from .repro_script import Script
 from .shrinking import shrink
 from .statement_order import all_lines
@@ -49,10 +50,26 @@ def finding_of(box: Box, mishap: Failure, on_trial: str | None) -> Finding:
 def _worded(failure: RiskctlError) -> Problem:
     message, span, notes, _ = failure.problems[-1]
     if isinstance(failure, Broken):
-        return Problem(f"This leads to a position that the rules forbid: {message}", span, notes)
+        return Problem(
+            Message(
+                "forbidden_position",
+                "This leads to a position that the rules forbid: {message}",
+                message=message,
+            ),
+            span,
+            notes,
+        )
     if isinstance(failure, IllegalMove):
         advice = "Test an action with `if can ACTION(...)` before a step does it."
-        return Problem(f"A move that the rules offer is then refused: {message}", span, (*notes, advice))
+        return Problem(
+            Message(
+                "offered_move_refused",
+                "A move that the rules offer is then refused: {message}",
+                message=message,
+            ),
+            span,
+            (*notes, advice),
+        )
     if isinstance(failure, ExpectationFailed):
         return Problem(message, span, ("If it is meant to be that long, give it a `round_limit`.",), True)
     return Problem(message, span, notes)

@@ -10,6 +10,7 @@ from pathlib import Path
 from ...dsl import syntax as s
 from ...dsl.amendments import AmendedRules
 from ...dsl.errors import InputError, Problem, RiskctlError, did_you_mean
+from ...dsl.messages import Message
 from ...dsl.packets import Packet, packets_in, split
 from ...dsl.recovery import Recovery, recover
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle
@@ -78,7 +79,9 @@ class Subjects:
         if self._campaign:
             if pile.whole or pile.maps:
                 advice = "Check a rule set or a map without `--campaign`."
-                raise InputError("Only packets are checked against a campaign.", None, advice)
+                raise InputError(
+                    Message("only_packets", "Only packets are checked against a campaign."), None, advice
+                )
             yield Check.for_campaign(self._campaign, checked, self.lost)
             return
         if checked or pile.whole:
@@ -93,11 +96,22 @@ class Subjects:
                 each for each in path.rglob("*") if each.suffix.lower() == SUFFIX and each.is_file()
             )
             if not files:
-                raise InputError(f"There is no `{SUFFIX}` file under `{path}`.")
+                raise InputError(
+                    Message(
+                        "no_rule_files",
+                        "There is no `{suffix}` file under `{path}`.",
+                        suffix=SUFFIX,
+                        path=path,
+                    )
+                )
             used = {part for file in files for part in _parts(file)}
             return [file for file in files if file.resolve() not in used] or files[:1]
         if path.suffix.lower() == ".game":
-            raise InputError(f"`{word}` is a transcript.", None, f"Play it with `riskctl run {word}`.")
+            raise InputError(
+                Message("is_a_transcript", "`{word}` is a transcript.", word=word),
+                None,
+                f"Play it with `riskctl run {word}`.",
+            )
         if found := next((each for each in (path, Path(word + SUFFIX)) if _is(each, Path.is_file)), None):
             return [found]
         shipped = {each.stem: each for each in loading.EXAMPLES.glob(f"*{SUFFIX}")}
@@ -109,7 +123,11 @@ class Subjects:
             [str(each) for each in path.parent.glob(f"*{SUFFIX}")] if _is(path.parent, Path.is_dir) else []
         )
         advice = did_you_mean(word, [*beside, *shipped], "Give a rule file, a folder, or a shipped name.")
-        raise InputError(f"There is no file, packet or rule set `{word}`.", None, advice)
+        raise InputError(
+            Message("unknown_input", "There is no file, packet or rule set `{name}`.", name=word),
+            None,
+            advice,
+        )
 
     def _add_file(self, path: Path) -> None:
         if path.resolve() in self._seen:
@@ -157,7 +175,9 @@ class Subjects:
         declarations = bundle.module().declarations
         if not declarations and not mended.problems:
             advice = "`riskctl new NAME` writes a packet to start from."
-            raise InputError(f"`{_path(bundle)}` holds no rules.", None, advice)
+            raise InputError(
+                Message("no_rules", "`{path}` holds no rules.", path=_path(bundle)), None, advice
+            )
         if any(isinstance(each, s.Packet) for each in declarations):
             pile.packets += split(declarations, bundle)
         elif declarations:

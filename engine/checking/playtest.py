@@ -10,6 +10,7 @@ from types import MappingProxyType
 
 from ...dsl import terms as t
 from ...dsl.errors import RiskctlError
+from ...dsl.messages import Message
 from ..box.box import Box
 from ..game.game import Game
 from ..game.invariants import Broken
@@ -67,7 +68,13 @@ class Playtest:
             except TimeoutError:
                 span = self.box.packets[self.name].span if self.name else None
                 advice = "What they did not reach is untried. Look for long loops in rules that run often."
-                yield Finding(warning("The random games were stopped for being slow.", span, advice))
+                yield Finding(
+                    warning(
+                        Message("games_too_slow", "The random games were stopped for being slow."),
+                        span,
+                        advice,
+                    )
+                )
                 return
             self.games += trial.games
             time_left -= time.process_time() - started

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from ...dsl import terms as t
 from ...dsl.errors import Problem
+from ...dsl.messages import Message
 from ...dsl.rulebook import Attribute, Rule, Rulebook
 from ...dsl.types import FLAG
 from .reveals import Reveals
@@ -61,7 +62,11 @@ class _Secrets:
         for part in text.parts if isinstance(text, t.Phrase) else (text,):
             secret = _carried(part, {}, at_all=True)
             if secret and not self.reveals.is_public(secret, line) and not self._is_fog(secret):
-                message = f"This says the secret `{secret.word}` to everyone, so it will show as `?`."
+                message = Message(
+                    "secret_said_as_blank",
+                    "This says the secret `{secret}` to everyone, so it will show as `?`.",
+                    secret=secret.word,
+                )
                 is_unsure = self.reveals.may_reveal(secret, self.author)
                 return Problem(message, line.statement.span, (self.reveals.advice(secret),), is_unsure)
         return None
@@ -75,13 +80,20 @@ class _Secrets:
         """A sentence veils what it reads, but not what a name has read for it."""
         for local in t.free_locals(text):
             if (secret := self._kept(line, local, held)) and _carried(text, {local: secret}) is secret:
-                message = f"This says the secret `{secret.word}` to everyone."
+                message = Message(
+                    "secret_said", "This says the secret `{secret}` to everyone.", secret=secret.word
+                )
                 return warning(message, line.statement.span, self.reveals.advice(secret))
         return None
 
     def _copied(self, line: StatementRow, target: Attribute, value: t.Term, held: Held) -> Problem | None:
         if secret := self._kept(line, value, held):
-            message = f"This copies the secret `{secret.word}` to `{target.word}`, which everyone sees."
+            message = Message(
+                "secret_copied",
+                "This copies the secret `{secret}` to `{target}`, which everyone sees.",
+                secret=secret.word,
+                target=target.word,
+            )
             advice = f"Hide `{target.word}` too, with `seen if`."
             return warning(message, line.statement.span, advice, self.reveals.advice(secret))
         return None
@@ -96,8 +108,11 @@ class _Secrets:
                 self._followed.pop()
                 if shown:
                     name = call.rule.name
-                    message = (
-                        f"This hands the secret `{secret.word}` to `{name}`, which shows it to everyone."
+                    message = Message(
+                        "secret_passed_on",
+                        "This hands the secret `{secret}` to `{name}`, which shows it to everyone.",
+                        secret=secret.word,
+                        name=name,
                     )
                     return warning(message, call.span, f"See {shown[0].statement.span}.")
         return None

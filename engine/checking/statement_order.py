@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...dsl import terms as t
 from ...dsl.amendments import OPENING
 from ...dsl.errors import Problem, Span
+from ...dsl.messages import Message
 from ...dsl.rulebook import Rule, Rulebook, Site
 
 # The events that the course of a game sets off by itself.
@@ -93,5 +94,5 @@ def running(lines: dict[Rule, list[StatementRow]], first: list[Rule] | None = No
     return found
 
 
-def warning(message: str, span: Span | None, *notes: str) -> Problem:
+def warning(message: Message, span: Span | None, *notes: str) -> Problem:
     return Problem(message, span, notes, warning=True)

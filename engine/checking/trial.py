@@ -12,6 +12,7 @@ from ...dsl import syntax as s
 from ...dsl import terms as t
 from ...dsl.amendments import OPENING
 from ...dsl.errors import ExpectationFailed, RiskctlError
+from ...dsl.messages import Message
 from ...dsl.packets import Packet
 from ...dsl.recovery import words_in
 from ...dsl.rulebook import Rule
@@ -58,8 +59,8 @@ class Failure(NamedTuple):
     @property
     def is_costly(self) -> bool:
         """Whether it takes a whole budget to meet it, so that it is not worth meeting often."""
-        message = self.failure.problems[-1].message
-        return "the limit of" in message or "not ended after" in message
+        code = self.failure.problems[-1].code
+        return code.endswith("_limit") or code in ("endless_game", "endless_phase")
 
 
 class _Stopped(Exception):
@@ -115,7 +116,11 @@ class Trial:
                 self._attempt(game.begin)
             elif game["round"] > ENDLESS:
                 turns = ENDLESS * len(game.players)
-                failure = ExpectationFailed(f"A game by bots had not ended after {ENDLESS} rounds.")
+                failure = ExpectationFailed(
+                    Message(
+                        "endless_game", "A game by bots had not ended after {limit} rounds.", limit=ENDLESS
+                    )
+                )
                 raise _Stopped(self._mishap(failure, f"autoplay {turns}", "expect phase == over"))
             elif game.stage is Stage.PLAYING and game["round"] >= plan.rounds and self._may_finish():
                 self._attempt(lambda: overrides.finish(game))

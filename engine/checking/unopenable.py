@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ...dsl import terms as t
 from ...dsl.errors import Problem
+from ...dsl.messages import Message
 from ...dsl.packets import Packet
 from ...dsl.rulebook import Rule, Rulebook
 from .conditions import can_hold
@@ -28,7 +29,9 @@ def never_opens(book: Rulebook, packet: Packet) -> Iterator[Problem]:
     """`book` holds the rules under which the packet waits, sealed."""
     if not packet.opens:
         advice = "Under this line, indent `opens on EVENT`, or `opens at once` for a house rule."
-        yield Problem(f"Nothing opens `{packet.name}`.", packet.span, (advice,))
+        yield Problem(
+            Message("nothing_opens", "Nothing opens `{packet}`.", packet=packet.name), packet.span, (advice,)
+        )
     if packet.opens_at_once or book.problems:
         return
     lines = all_lines(book)
@@ -42,14 +45,31 @@ def never_opens(book: Rulebook, packet: Packet) -> Iterator[Problem]:
             why = (
                 "is repealed" if line is None or line.rule.repealed else "never happens: no rule sets it off"
             )
-            found.append(Problem(f"`{opens.event.span.text}` {why}.", opens.event.span))
+            found.append(
+                Problem(
+                    Message("event_never_runs", "`{event}` {why}.", event=opens.event.span.text, why=why),
+                    opens.event.span,
+                )
+            )
         elif opens.condition and not can_hold(line.tests[0], fixed):
             read = [part.attribute for part in t.walk(line.tests) if isinstance(part, t.Read)]
             advice = "while the packet is sealed. Indent the rule that changes it under the `packet` line."
             notes = [f"Nothing changes `{each.word}` {advice}" for each in read if each in fixed]
-            found.append(Problem("This condition can never hold.", opens.condition.span, tuple(notes[:1])))
+            found.append(
+                Problem(
+                    Message("impossible_condition", "This condition can never hold."),
+                    opens.condition.span,
+                    tuple(notes[:1]),
+                )
+            )
     for problem in found:
         if len(found) < len(packet.opens):
             yield problem._replace(warning=True)
         else:
-            yield problem._replace(message=f"Nothing can open `{packet.name}`. {problem.message}")
+            message = Message(
+                "cannot_open",
+                "Nothing can open `{packet}`. {cause}",
+                packet=packet.name,
+                cause=problem.message,
+            )
+            yield problem._replace(message=message)

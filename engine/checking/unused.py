@@ -8,9 +8,10 @@ from ...dsl import syntax as s
 from ...dsl import terms as t
 from ...dsl.amendments import OPENING
 from ...dsl.errors import Problem
+from ...dsl.messages import Message
+from ...dsl.packet_text import covers, heading
 from ...dsl.packets import Packet
 from ...dsl.rulebook import Rulebook
-from .packet_names import covers, heading
 from .statement_order import StatementRow, all_lines, attributes_changed, running, warning
 from .unopenable import unchanging
 
@@ -28,27 +29,41 @@ def unused(book: Rulebook, packet: Packet, offered: set[str]) -> Iterator[Proble
             continue
         if rule.form == "event" and rule not in live:
             advice = f"An event runs only when a step calls it, as in `on round_start: {word}(...)`."
-            yield warning(f"Nothing sets off `{word}`.", rule.span, advice)
+            yield warning(Message("unused_event", "Nothing sets off `{word}`.", word=word), rule.span, advice)
         elif rule.form in ("value", "setting") and rule not in read:
             advice = "To change a value of the rules, amend that one with `on` or `replace`."
-            yield warning(f"No rule uses `{word}`.", rule.span, advice)
+            yield warning(Message("unused_name", "No rule uses `{word}`.", word=word), rule.span, advice)
         elif rule in never_set and rule in read and not rule.start:
-            yield warning(f"Rules read `{word}`, but none ever sets it.", rule.span)
+            yield warning(
+                Message("never_set", "Rules read `{word}`, but none ever sets it.", word=word), rule.span
+            )
 
 
 def misplaced(book: Rulebook, packet: Packet) -> Iterator[Problem]:
     advice = "What is indented under `packet` is the outside of the envelope. Move this to the margin."
     for declared in packet.outside:
         if isinstance(declared, s.Amendment) and declared.path.prefix == "packet":
-            yield warning("A packet is repealed only from inside another.", declared.path.span, advice)
+            yield warning(
+                Message("misplaced_repeal", "A packet is repealed only from inside another."),
+                declared.path.span,
+                advice,
+            )
         elif not packet.opens_at_once and _does_more_than_count(book, declared, packet.name):
-            yield warning("This is in force while the packet is still sealed.", heading(declared), advice)
+            yield warning(
+                Message("in_force_while_sealed", "This is in force while the packet is still sealed."),
+                heading(declared),
+                advice,
+            )
     lasting = [each.name for each in book.every_attribute() if each.lifetime == "campaign"]
     for declared in () if packet.opens_at_once else packet.inside:
         if isinstance(declared, s.Amendment) and declared.start:
             name = ".".join(name.text for name in declared.path.names)
             if name in lasting:
-                message = f"`{name}` lasts for the campaign, so it has started before this packet opens."
+                message = Message(
+                    "starts_before_opening",
+                    "`{name}` lasts for the campaign, so it has started before this packet opens.",
+                    name=name,
+                )
                 yield warning(message, declared.path.span, "Change it in `on opening`, or with `given`.")
 
 

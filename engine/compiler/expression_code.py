@@ -13,10 +13,11 @@ from functools import partial
 from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
+from ...dsl.messages import escape_braces
 from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rule
 from ...dsl.types import FLAG, TEXT, blank
 from .analysis import may_fail
-from .code_writer import ONE_TO, CodeWriter, Origin, packed
+from .code_writer import ONE_TO, SEATED, CodeWriter, Origin, packed
 from .memos import recalled, store
 
 # Any other operation is the function of its name in `library`, or a method of the runtime.
@@ -125,19 +126,25 @@ class ExpressionCompiler:
         else:
             self.writer.line(f"if not {self.code(condition)}: {escape}")
 
-    def spoken(self, text: t.Term) -> str:
-        """Text for people to read: a secret in it becomes a question mark."""
-        parts = text.parts if isinstance(text, t.Phrase) else (text,)
-        return f"phrase({', '.join(self._in_order([partial(self._discreet, part) for part in parts]))})"
+    def said(self, text: t.Term) -> str:
+        """Text for people to read, as a template with its arguments."""
+        template, holes = _template(text)
+        values = self._in_order([partial(self._for_each_viewer, term) for term in holes.values()])
+        constant = self.writer.constant
+        return f"R.said({constant(template)}, {constant(tuple(holes))}, {packed(values)})"
 
-    def _discreet(self, term: t.Term) -> str:
+    def spoken(self, text: t.Term) -> str:
+        """The same in words, for the runtime's viewer: a secret becomes a question mark."""
+        return f"R.words({self.said(text)})"
+
+    def _for_each_viewer(self, term: t.Term) -> str:
         writer = self.writer
         if not writer.analysis.reads_secrets(term):
             return self.code(term)
         names = ", ".join(f"{name}={name}" for name in writer.locals(t.free_locals(term)))
         with writer.block(f"def secret({names})"):
             writer.line(f"return {ExpressionCompiler(writer, redacted=True).code(term)}")
-        return writer.spare("R.redacting(secret)")
+        return writer.spare(f"R.for_each_viewer(secret, {writer.thing(SEATED)})")
 
     # Lists
 
@@ -330,3 +337,14 @@ def _may_be_long(term: t.Term) -> bool:
     if term == t.Every("player") or (isinstance(term, t.Read) and term.attribute is UNIVERSAL["id"]):
         return False
     return bool(term.type.depth) or term.type == TEXT
+
+
+def _template(text: t.Term) -> tuple[str, dict[str, t.Term]]:
+    """A text as its author wrote it, and the term for each of its holes."""
+    if isinstance(text, t.Constant) and isinstance(text.value, str):
+        return escape_braces(text.value), {}
+    if not isinstance(text, t.Phrase):
+        return "{text}", {"text": text}
+    pieces = list(zip(text.holes, text.parts, strict=True))
+    template = "".join(f"{{{hole}}}" if hole else _template(part)[0] for hole, part in pieces)
+    return template, {hole: part for hole, part in pieces if hole}

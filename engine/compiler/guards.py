@@ -134,7 +134,7 @@ class Guards:
                 name = self.writer.constant(local.name)
                 return f"out_of_range({name}, {self.writer.local(local)}, {low}, {high})"
             case t.Apply("in", (t.Local() as local, _)):
-                return f"phrase({self.writer.local(local)}, ' is not one of your choices.')"
+                return f"not_a_choice({self.writer.local(local)})"
             case _:
                 return self.writer.constant(clause.site.step.sentence or "The rules do not allow this.")
 

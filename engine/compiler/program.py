@@ -14,6 +14,7 @@ from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.amendments import STAGES
 from ...dsl.errors import InputError
+from ...dsl.messages import Message
 from ...dsl.rulebook import LIFETIMES, Attribute, Clause, Rule, Rulebook
 from ...dsl.typecheck.dependencies import starting_order
 from ...dsl.types import FLAG, PLAYER, blank
@@ -153,7 +154,9 @@ def _compile(source: str, name: str) -> CodeType:
         if isinstance(error, SyntaxError) and "too many" not in error.msg:
             raise
         raise InputError(
-            "These rules are nested too deeply.", None, "Move a part into a value or an event."
+            Message("nested_too_deeply", "These rules are nested too deeply."),
+            None,
+            "Move a part into a value or an event.",
         ) from None
 
 

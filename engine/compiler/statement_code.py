@@ -68,7 +68,7 @@ class StatementCompiler:
                 writer.line(code(value))
             case t.Say(text):
                 with writer.block("if R.narrating"):
-                    writer.line(f"R.say({self.expressions.spoken(text)})")
+                    writer.line(f"R.say({self.expressions.said(text)})")
             case t.Stop():
                 self.finish()
             case t.If(condition, then, otherwise):
@@ -118,10 +118,10 @@ class StatementCompiler:
             writer.line("chosen, given = reply")
             writer.line(f"R.answers.append(({verbs}[chosen], given, {player}))")
         with writer.block("else"):
-            prompt = writer.spare("''")
+            prompt = writer.spare("None")
             if ask.prompt:
                 with writer.block("if R.narrating"):
-                    writer.line(f"{prompt} = {self.expressions.spoken(ask.prompt)}")
+                    writer.line(f"{prompt} = {self.expressions.said(ask.prompt)}")
             writer.line(f"chosen, given = yield {writer.constant(ask)}, {player}, {contexts}, {prompt}")
         for index, answer in enumerate(ask.answers):
             with writer.block(f"{'elif' if index else 'if'} chosen == {index}"):

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from ...dsl import terms as t
 from ...dsl.citations import author, cited, quoted
 from ...dsl.errors import IllegalMove, InputError, RiskctlError, Span, nearest
+from ...dsl.messages import Message
 from ...dsl.rulebook import Attribute, Clause, Rule
 from ...dsl.transcript import Line
 from ..game.formulas import evaluate, read_formula
@@ -15,8 +16,8 @@ from ..game.game import Game
 from ..game.notation import read_move, verbs
 from ..game.record import move_line, written
 from ..machine.builtins import Forbidden
+from ..machine.events import ALL_SEEING
 from ..machine.moves import Move
-from ..machine.runtime import ALL_SEEING
 from ..machine.things import Value
 from .evaluation_log import Judged, Stride, Used, Working, Workings, brief
 
@@ -27,7 +28,9 @@ _DEEPEST = 3
 def why(game: Game, line: Line) -> list[str]:
     """The answer to a line such as `why income(alice)`, as the runtime's viewer may know it."""
     if not line.words:
-        raise InputError("Why what?", line.span, "Write `why EXPRESSION` or `why MOVE`.")
+        raise InputError(
+            Message("missing_words", "Why what?"), line.span, "Write `why EXPRESSION` or `why MOVE`."
+        )
     explainer, inner = _Explainer(game), line.inner
     if not inner.signer and inner.verb.key not in verbs(game):
         try:

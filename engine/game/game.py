@@ -9,6 +9,7 @@ from typing import Any, cast
 
 from ...dsl import limits
 from ...dsl.errors import IllegalMove, InputError, RiskctlError
+from ...dsl.messages import Message
 from ...dsl.rulebook import Rulebook
 from ...dsl.text import listing
 from ...dsl.typecheck.checker import OVER
@@ -105,7 +106,7 @@ class Game:
     def seat(self, seating: Seating) -> None:
         """Starts the campaign's next game, up to the point where it can be staged or begun."""
         if self.stage is not Stage.BETWEEN_GAMES and not self.is_over:
-            raise IllegalMove("This game is not over yet.")
+            raise IllegalMove(Message("game_not_over", "This game is not over yet."))
         earlier, world = self.record, self.world
         world.journal.clear()
         self.runtime.events.clear()
@@ -133,7 +134,9 @@ class Game:
         chosen = [seat.colour for seat in seating.seats if seat.colour]
         if wrong := [colour for colour in chosen if colour not in colours or chosen.count(colour) > 1]:
             advice = f"Each player takes one of: {', '.join(colours) or 'none'}."
-            raise InputError(f"The colour `{wrong[0]}` is not free.", None, advice)
+            raise InputError(
+                Message("colour_taken", "The colour `{colour}` is not free.", colour=wrong[0]), None, advice
+            )
         free = cycle([colour for colour in colours if colour not in chosen] or [""])
         for player, seat in zip(self.players, seating.seats, strict=True):
             self.world.put(player, "player__colour", colours.get(seat.colour or next(free)))
@@ -192,14 +195,31 @@ class Game:
                     arguments = verb.check(True, question.player, *context, *move.arguments)
                     return index, Move(name, arguments or (), question.player)
             verbs = listing([f"`{verb}`" for verb in question.verbs], "or")
-            raise IllegalMove(f"{question.player.name} must first answer with {verbs}.")
+            raise IllegalMove(
+                Message(
+                    "question_is_open",
+                    "{player} must first answer with {verbs}.",
+                    player=question.player.name,
+                    verbs=verbs,
+                )
+            )
         rule = self.book.rules.get(name)
         if by := self.book.amended.repealed_verbs.get(name) if rule is None else None:
-            raise IllegalMove(f"`{name}` has been repealed by `{by}`.")
+            raise IllegalMove(Message("repealed", "`{name}` has been repealed by `{by}`.", name=name, by=by))
         if rule is None or rule.form != "action":
-            raise IllegalMove(f"`{name}` answers a question, and that question is not open.")
+            raise IllegalMove(
+                Message(
+                    "question_not_open",
+                    "`{name}` answers a question, and that question is not open.",
+                    name=name,
+                )
+            )
         if self.phase in (None, OVER):
-            raise IllegalMove("The game is over." if self.phase else "The game has not begun.")
+            raise IllegalMove(
+                Message("game_over", "The game is over.")
+                if self.phase
+                else Message("game_not_begun", "The game has not begun.")
+            )
         verb, player = self.world.machine.verbs[rule], move.player or self.mover
         verb.gate(True, player)
         return 0, Move(name, verb.check(True, player, *move.arguments) or (), player)

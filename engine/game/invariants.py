@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 
 from ...dsl.errors import RuleError
+from ...dsl.messages import Message
 from ...dsl.rulebook import Attribute, Rule
 from ..compiler.analysis import Analysis
 from ..machine.builtins import Forbidden
@@ -14,7 +15,8 @@ from ..machine.world import World
 class Broken(RuleError):
     def __init__(self, forbidden: Forbidden) -> None:
         clause = forbidden.clause
-        super().__init__(str(forbidden), None, f"This breaks the rule `{clause.site}` ({clause.span}).")
+        message = Message.of("broken_invariant", forbidden.problems[0].message)
+        super().__init__(message, None, f"This breaks the rule `{clause.site}` ({clause.span}).")
         self._rule = clause.site.rule
 
     def reads(self, analysis: Analysis) -> Collection[Attribute]:
@@ -32,7 +34,7 @@ def check_all(world: World, rules: Iterable[Rule] | None = None) -> None:
 
 
 def check_table(world: World) -> None:
-    """Checks those that no move can mend."""
+    """Checks the invariants about seats and settings, before the game starts."""
     check_all(world, world.machine.program.table_invariants)
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from ...dsl import limits
-from ...dsl.errors import InputError, Span, did_you_mean
+from ...dsl.errors import SUGGESTION, InputError, Span, did_you_mean
+from ...dsl.messages import Message
 from ...dsl.rulebook import GAME, Attribute, Rule
 from ...dsl.text import listing, name_key, with_article
 from ...dsl.transcript import Line, Setting, Word, leading_names, settings
@@ -43,7 +44,9 @@ def read_move(game: Game, line: Line, other_words: Sequence[str] = ()) -> Move:
         return Move(name, (), player)
     if not meanings:
         advice = did_you_mean(name, [*verbs(game), *other_words], f"The moves are: {', '.join(verbs(game))}.")
-        raise InputError(f"There is no move `{line.verb.text}`.", line.verb.span, advice)
+        raise InputError(
+            Message("unknown_move", "There is no move `{name}`.", name=line.verb.text), line.verb.span, advice
+        )
     failures: list[InputError] = []
     for rule in meanings:
         try:
@@ -67,10 +70,18 @@ def _arguments(world: World, rule: Rule, line: Line) -> Arguments:
         if position == len(words):
             if wanted and not wanted[0].default:
                 end = Span(line.span.source, line.span.end, line.span.end + 1)
-                return InputError(f"{wanted[0].local.name.upper()} is missing.", end)
+                return InputError(
+                    Message(
+                        "missing_argument", "{parameter} is missing.", parameter=wanted[0].local.name.upper()
+                    ),
+                    end,
+                )
             return ()
         if not wanted:
-            return InputError(f"`{words[position].text}` is one word too many.", words[position].span)
+            return InputError(
+                Message("extra_word", "`{word}` is one word too many.", word=words[position].text),
+                words[position].span,
+            )
         type = wanted[0].local.type
         readings = _readings(world, type, words[position:], is_last=len(wanted) == 1)
         rests = [(value, read_on(filled + 1, position + length)) for value, length in readings]
@@ -110,15 +121,24 @@ def _as_typed(words: Sequence[Word]) -> str:
         return words[0].text
     span = words[0].span.to(words[-1].span)
     if span.end - span.start > limits.TEXT_LENGTH:
-        raise InputError(f"A text holds at most {limits.TEXT_LENGTH:,} characters.", span)
+        raise InputError(
+            Message("text_too_long", "A text holds at most {limit:,} characters.", limit=limits.TEXT_LENGTH),
+            span,
+        )
     return " ".join(span.text.split())
 
 
 def _not_a(world: World, type: Type, words: Sequence[Word]) -> InputError:
     word = words[0]
     if not type.is_thing:
-        return InputError(f"`{word.text}` is not {type.spoken}.", word.span)
-    return InputError(f"There is no {type.name} `{word.text}`.", word.span, _advice(world, type.name, words))
+        return InputError(
+            Message("wrong_type", "`{word}` is not {type}.", word=word.text, type=type.spoken), word.span
+        )
+    return InputError(
+        Message("unknown_thing", "There is no {type} `{name}`.", type=type.name, name=word.text),
+        word.span,
+        _advice(world, type.name, words),
+    )
 
 
 def _advice(world: World, kind: str, words: Sequence[Word]) -> str:
@@ -132,7 +152,9 @@ def _advice(world: World, kind: str, words: Sequence[Word]) -> str:
     for name, length in leading_names(words[:3]):
         if advice := did_you_mean(name_key(name), (key for key in known if key.count("_") >= length - 1)):
             return advice
-    return f"There are: {', '.join(map(written, things))}." if 0 < len(things) <= _FEW else ""
+    if 0 < len(things) <= _FEW:
+        return Message(SUGGESTION, "There are: {names}.", names=", ".join(map(written, things)))
+    return ""
 
 
 def read_values(world: World, type: Type, words: Sequence[Word]) -> list[Value]:
@@ -144,7 +166,10 @@ def read_values(world: World, type: Type, words: Sequence[Word]) -> list[Value]:
         if not length:
             raise _not_a(world, type, ahead)
         if isinstance(value, int) and abs(value) > limits.NUMBER:
-            raise InputError(f"A number is at most {limits.NUMBER:,}.", ahead[0].span)
+            raise InputError(
+                Message("number_too_large", "A number is at most {limit:,}.", limit=limits.NUMBER),
+                ahead[0].span,
+            )
         values.append(value)
         position += length
     return values
@@ -156,14 +181,21 @@ def read_thing(world: World, kind: str, words: Sequence[Word]) -> Thing:
 
 def _only(values: list[Value], words: Sequence[Word]) -> Value:
     if len(values) > 1:
-        raise InputError("Only one value goes here.", words[0].span.to(words[-1].span))
+        raise InputError(
+            Message("too_many_values", "Only one value goes here."), words[0].span.to(words[-1].span)
+        )
     return values[0]
 
 
 def read_setting(world: World, setting: Setting, type: Type, may_be_none: bool) -> Value:
     name, words, is_list = setting
     if type.depth > 1 or (is_list and not type.depth):
-        raise InputError(f"`{name.key}` holds {type.spoken}, which this is not.", name.span)
+        raise InputError(
+            Message(
+                "wrong_type", "`{name}` holds {type}, which this is not.", name=name.key, type=type.spoken
+            ),
+            name.span,
+        )
     if type.depth:
         return tuple(read_values(world, type.item, words))
     if may_be_none and len(words) == 1 and (words[0].key, words[0].sort) == ("none", "bare"):
@@ -176,7 +208,9 @@ def read_changes(world: World, line: Line) -> tuple[list[Change], str]:
     words, assignments = settings(line.words)
     if not assignments:
         raise InputError(
-            "This sets nothing.", line.span, f"Write it as `{line.verb.key} TARGET... name=value...`."
+            Message("sets_nothing", "This sets nothing."),
+            line.span,
+            f"Write it as `{line.verb.key} TARGET... name=value...`.",
         )
     targets = _targets(world, words, assignments[0].name.key)
     last_said = {setting.name.key: setting for setting in assignments}.values()
@@ -209,7 +243,11 @@ def _targets(world: World, words: Sequence[Word], attribute: str) -> dict[str, t
             targets[written(thing)] = thing.kind, [thing]
         else:
             known = [*world.things, *(thing.id for kind in kinds for thing in world.every(kind))]
-            raise InputError(f"Nothing is called `{word.text}`.", word.span, did_you_mean(word.key, known))
+            raise InputError(
+                Message("unknown_name", "Nothing is called `{name}`.", name=word.text),
+                word.span,
+                did_you_mean(word.key, known),
+            )
         position += length
     return targets
 
@@ -219,9 +257,15 @@ def _settable(world: World, kind: str, name: Word) -> Attribute:
     if attribute is None:
         holder = "The game" if kind == GAME else with_article(kind).capitalize()
         advice = did_you_mean(name.key, world.book.attribute_words(kind))
-        raise InputError(f"{holder} has no `{name.text}`.", name.span, advice)
+        raise InputError(
+            Message("unknown_attribute", "{holder} has no `{name}`.", holder=holder, name=name.text),
+            name.span,
+            advice,
+        )
     if attribute.name in KEPT_BY_THE_ENGINE:
         raise InputError(
-            f"`{name.key}` cannot be set by hand.", name.span, "`start` and `open` move a game along."
+            Message("read_only", "`{name}` cannot be set by hand.", name=name.key),
+            name.span,
+            "`start` and `open` move a game along.",
         )
     return attribute

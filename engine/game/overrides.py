@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...dsl import terms as t
 from ...dsl.errors import IllegalMove, RiskctlError
+from ...dsl.messages import Message
 from ...dsl.rulebook import GAME, UNIVERSAL, Attribute, Rule
 from ...dsl.text import listing, title
 from ..box.box import Box
@@ -44,7 +45,7 @@ def start(game: Game, phase: Rule, player: Thing) -> None:
         script = game.flow.take_up(phase, player)
         _require_invariants(game.world)
         if not game.value("in_game", player):
-            raise IllegalMove(f"{player.name} is not in the game.")
+            raise IllegalMove(Message("player_is_out", "{player} is not in the game.", player=player.name))
         yield from game.flow.settle(script, judge=False)
 
     game.play_unchecked(f"start {phase.name} {written(player)}", effect)
@@ -64,7 +65,7 @@ def correct(game: Game, changes: Sequence[Change], line: str) -> None:
 def finish(game: Game) -> None:
     """Makes this round the last."""
     if game.stage is not Stage.PLAYING:
-        raise IllegalMove("The game has already ended.")
+        raise IllegalMove(Message("game_over", "The game has already ended."))
 
     def effect() -> Effect:
         game.world.put(game.world.root, "game__last_round", True)
@@ -77,13 +78,20 @@ def facts_needed(game: Game, packet: str) -> list[t.Local]:
     """What a sealed packet's `on opening` takes from its event."""
     amended = game.book.amended
     if packet in amended.opened:
-        raise IllegalMove(f"`{packet}` is already open.")
+        raise IllegalMove(Message("packet_is_open", "`{packet}` is already open.", packet=packet))
     if not amended.is_sealed(amended.packets[packet]):
         waits = [
             f"`{name.text}`" for name in amended.packets[packet].needs if name.text not in amended.opened
         ]
         raise IllegalMove(
-            f"`{packet}` needs {listing(waits)} to be open." if waits else f"`{packet}` is repealed."
+            Message(
+                "packet_needs_others",
+                "`{packet}` needs {others} to be open.",
+                packet=packet,
+                others=listing(waits),
+            )
+            if waits
+            else Message("repealed", "`{packet}` is repealed.", packet=packet)
         )
     return game.box.program((*amended.opened, packet)).book.facts_needed(packet)
 
@@ -93,7 +101,9 @@ def open_packet(game: Game, packet: str, facts: dict[str, Value] | None = None) 
     facts = facts or {}
     if missing := [local for local in facts_needed(game, packet) if local.name not in facts]:
         example = " ".join(f"{local.name}={str(local.type).upper()}" for local in missing)
-        message = f"`{packet}` needs facts from its event, so it stays sealed."
+        message = Message(
+            "packet_needs_facts", "`{packet}` needs facts from its event, so it stays sealed.", packet=packet
+        )
         raise IllegalMove(message, None, f"Play the event, or give them: `open {packet} {example}`.")
 
     def effect() -> Effect:

@@ -13,10 +13,11 @@ from typing import NoReturn
 
 from ...dsl import limits
 from ...dsl.errors import IllegalMove, RuleError
+from ...dsl.messages import Message, Sentence
 from ...dsl.rulebook import Clause, Rule
 from ...dsl.text import name_key, unify_letters
 from ..compiler.code_writer import ONE_TO
-from .things import Value, show_all
+from .things import Value, shortened, show_all, shown
 
 Items = tuple[Value, ...]
 _FEW = 5
@@ -28,7 +29,9 @@ class Forbidden(IllegalMove):
 
     def __init__(self, clause: Clause, reason: str) -> None:
         by = f" of the packet `{clause.site.author}`" if clause.site.author else ""
-        super().__init__(reason, None, f"The rule `{clause.site}`{by} forbids it ({clause.span}).")
+        super().__init__(
+            Message.of("forbidden", reason), None, f"The rule `{clause.site}`{by} forbids it ({clause.span})."
+        )
         self.clause = clause
 
 
@@ -37,33 +40,72 @@ def refuse(clause: Clause, reason: str) -> NoReturn:
 
 
 def repealed(rule: Rule) -> NoReturn:
-    raise IllegalMove(f"`{rule.name}` has been repealed by `{rule.draft and rule.draft.amended_by}`.")
+    raise IllegalMove(
+        Message(
+            "repealed",
+            "`{rule}` has been repealed by `{by}`.",
+            rule=rule.name,
+            by=rule.draft and rule.draft.amended_by,
+        )
+    )
 
 
-def out_of_range(name: str, given: int, low: str, high: str) -> str:
+def out_of_range(name: str, given: int, low: str, high: str) -> Sentence:
+    facts = {"name": name.upper(), "given": given, "low": low, "high": high}
     if "?" not in (low, high) and int(low) > int(high):
-        return f"No number will do for {name.upper()} here: it is at least {low}, and at most {high}."
-    return f"{name.upper()} must be {low if low == high else f'from {low} to {high}'} here, not {given}."
+        return Sentence(
+            "No number will do for {name} here: it is at least {low}, and at most {high}.", **facts
+        )
+    if low == high:
+        return Sentence("{name} must be {low} here, not {given}.", **facts)
+    return Sentence("{name} must be from {low} to {high} here, not {given}.", **facts)
+
+
+def not_a_choice(value: Value) -> Sentence:
+    return Sentence("{value} is not one of your choices.", value=shown(value))
 
 
 def nobody() -> NoReturn:
-    raise RuleError("An action needs someone to do it and a thing for each parameter, but one is none.")
+    raise RuleError(
+        Message(
+            "action_with_none",
+            "An action needs someone to do it and a thing for each parameter, but one is none.",
+        )
+    )
 
 
 def exhausted() -> NoReturn:
-    raise RuleError(f"This takes more than the limit of {limits.STEPS_IN_A_MOVE:,} steps: it may never end.")
+    raise RuleError(
+        Message(
+            "step_limit",
+            "This takes more than the limit of {limit:,} steps: it may never end.",
+            limit=limits.STEPS_IN_A_MOVE,
+        )
+    )
 
 
 def endless() -> NoReturn:
-    raise RuleError(f"Events set each other off more than {limits.CHAIN_OF_EVENTS} deep: this may never end.")
+    raise RuleError(
+        Message(
+            "event_depth_limit",
+            "Events set each other off more than {limit} deep: this may never end.",
+            limit=limits.CHAIN_OF_EVENTS,
+        )
+    )
 
 
 def too_large() -> NoReturn:
-    raise RuleError(f"A number here grows beyond the limit of {limits.NUMBER:,}.")
+    raise RuleError(
+        Message("number_limit", "A number here grows beyond the limit of {limit:,}.", limit=limits.NUMBER)
+    )
 
 
 def too_long() -> NoReturn:
-    raise RuleError(f"A list here grows beyond the limit of {limits.LIST_LENGTH:,} items.")
+    raise RuleError(
+        Message(
+            "list_limit", "A list here grows beyond the limit of {limit:,} items.", limit=limits.LIST_LENGTH
+        )
+    )
 
 
 def kept(items: Sequence[Value]) -> Items:
@@ -120,7 +162,14 @@ def unfile(index: dict[Value, Items], thing: Value, old: Value, new: Value) -> N
 
 def item(items: Items, position: int) -> Value:
     if not 1 <= position <= len(items):
-        raise RuleError(f"There is no item {position} in a list of {len(items)}. The first is item 1.")
+        raise RuleError(
+            Message(
+                "no_such_item",
+                "There is no item {position} in a list of {count}. The first is item 1.",
+                position=position,
+                count=len(items),
+            )
+        )
     return items[position - 1]
 
 
@@ -157,12 +206,11 @@ def even_all(texts: Iterable[str]) -> list[str]:
 
 
 def phrase(*parts: Value) -> str:
-    text = show_all(parts, "")
-    return text if len(text) <= limits.TEXT_LENGTH else text[: limits.TEXT_LENGTH - 1] + "…"
+    return shortened(show_all(parts, ""))
 
 
 _OWN = (
-    *(refuse, repealed, out_of_range, nobody, exhausted, endless, too_large, too_long),
+    *(refuse, repealed, out_of_range, not_a_choice, nobody, exhausted, endless, too_large, too_long),
     *(join, append, without, without_all, refile, unfile, item, first, last, least, most),
     *(distinct, highest_first, ranked, even_all, phrase),
 )

@@ -12,6 +12,7 @@ from typing import NamedTuple, Protocol
 
 from ...dsl import limits
 from ...dsl.errors import InputError, RuleError, Span
+from ...dsl.messages import Message
 from .runtime import Runtime
 from .things import Thing, make
 
@@ -77,7 +78,13 @@ class Chance:
         runtime.dice_left -= count
         runtime.fuel += _STEPS_FOR_A_DIE * count
         if runtime.dice_left < 0:
-            raise RuleError(f"This rolls more than the limit of {limits.DICE_IN_A_MOVE:,} dice in one move.")
+            raise RuleError(
+                Message(
+                    "dice_limit",
+                    "This rolls more than the limit of {limit:,} dice in one move.",
+                    limit=limits.DICE_IN_A_MOVE,
+                )
+            )
         if self.dice or self.source or not (outcomes := _outcomes(dice)):
             return self._roll_with_care(dice)
         try:
@@ -92,7 +99,9 @@ class Chance:
         if not dice:
             return ()
         if min(dice) < 1 or max(dice) > limits.DIE_SIDES:
-            raise RuleError(f"A die has 1 to {limits.DIE_SIDES:,} sides.")
+            raise RuleError(
+                Message("impossible_die", "A die has 1 to {limit:,} sides.", limit=limits.DIE_SIDES)
+            )
         queued = tuple(islice(self.dice, len(dice)))
         _check_fit(queued, dice)
         values = [die.value for die in queued]
@@ -113,7 +122,7 @@ class Chance:
             return None
         self.runtime.fuel -= 10
         if not all(things):
-            raise RuleError("This picks from a list that holds none.")
+            raise RuleError(Message("pick_of_none", "This picks from a list that holds none."))
         kind = things[0].kind
         queued = (
             next((draw for draw in self.draws if kind in dict(draw.meanings)), None) if self.draws else None
@@ -123,7 +132,9 @@ class Chance:
             id = dict(queued.meanings)[kind]
             thing = next((each for each in things if each.id == id), None)
             if thing is None:
-                raise InputError(f"`{id}` is not there to be drawn now.", queued.span)
+                raise InputError(
+                    Message("cannot_draw", "`{id}` is not there to be drawn now.", id=id), queued.span
+                )
             self.draws.remove(queued)
         thing = thing or things[floor(self._next_number() * len(things))]
         self.log.append(make(Drawn, (thing, queued)))
@@ -167,4 +178,12 @@ def _check_fit(queued: Sequence[QueuedDie], dice: Sequence[int]) -> None:
         sorted(queued, key=lambda die: -die.value), sorted(dice[: len(queued)], reverse=True), strict=True
     ):
         if die.value > sides:
-            raise InputError(f"A die with {sides} sides cannot show {die.value}.", die.span)
+            raise InputError(
+                Message(
+                    "impossible_die",
+                    "A die with {sides} sides cannot show {value}.",
+                    sides=sides,
+                    value=die.value,
+                ),
+                die.span,
+            )

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ...dsl import terms as t
 from ...dsl.errors import RiskctlError, RuleError
+from ...dsl.messages import Message
 from ...dsl.rulebook import UNIVERSAL, Rule
 from ...dsl.types import PLAYER
 from ..compiler.program import Compiled, Program
@@ -121,13 +122,21 @@ class LinkedRules:
             fault = error
         elif isinstance(error, AttributeError) and error.obj is None:
             word = (error.name or "").rpartition("__")[2]
-            fault = RuleError(f"This asks for the `{word}` of none.", None, "Test it with `!= none` first.")
+            fault = RuleError(
+                Message("attribute_of_none", "This asks for the `{word}` of none.", word=word),
+                None,
+                "Test it with `!= none` first.",
+            )
         elif isinstance(error, TypeError) and "NoneType" in str(error):
-            fault = RuleError("This needs a value, but gets none.", None, "Test it with `!= none` first.")
+            fault = RuleError(
+                Message("value_is_none", "This needs a value, but gets none."),
+                None,
+                "Test it with `!= none` first.",
+            )
         elif isinstance(error, ZeroDivisionError):
-            fault = RuleError("This divides by zero.")
+            fault = RuleError(Message("division_by_zero", "This divides by zero."))
         elif isinstance(error, RecursionError | OverflowError):
-            fault = RuleError("The rules here go too deep or grow too large.")
+            fault = RuleError(Message("too_deep_or_large", "The rules here go too deep or grow too large."))
         else:
             raise error
         if isinstance(fault, RuleError) and stack and not fault.problems[0].span:

@@ -7,6 +7,8 @@ from typing import NamedTuple, TypeAlias
 
 from ...dsl import terms as t
 from ...dsl.errors import RuleError
+from ...dsl.messages import Message
+from .events import Said
 from .linked_rules import Arguments, LinkedRules, Verb
 from .things import Thing
 
@@ -33,11 +35,13 @@ class Question:
         ask: t.Ask,
         player: Thing | None,
         contexts: tuple[Arguments, ...],
-        prompt: str,
+        prompt: Said | None,
     ) -> None:
         if player is None:
             raise RuleError(
-                "This question is put to none.", ask.span, "Test the player with `!= none` first."
+                Message("asks_nobody", "This question is put to none."),
+                ask.span,
+                "Test the player with `!= none` first.",
             )
         self.player = player
         self.prompt = prompt
@@ -51,8 +55,18 @@ class Question:
         if self.default is None and next(self.moves(), None) is None:
             advice = "Ask only when some answer is allowed, or add a `default answer` that always is."
             raise RuleError(
-                f"{player.name} is asked a question that has no possible answer.", ask.span, advice
+                Message(
+                    "no_possible_answer",
+                    "{player} is asked a question that has no possible answer.",
+                    player=player.name,
+                ),
+                ask.span,
+                advice,
             )
+
+    def words(self, viewer: object = None) -> str:
+        """The prompt as a viewer reads it, if there is one."""
+        return self.prompt.for_viewer(viewer) if self.prompt else ""
 
     @property
     def verbs(self) -> list[str]:

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Final, TypeVar, cast
+from contextlib import suppress
+from typing import TypeVar, cast
 
 from ...dsl import limits
 from ...dsl.errors import RuleError
+from ...dsl.messages import Sentence
 from .builtins import exhausted, kept, too_large
-from .events import Event, Said
+from .events import ALL_SEEING, Event, Said, Secret
 from .moves import BareMove
-from .things import Thing, Value
+from .things import Thing, Value, shown
 
 S = TypeVar("S", bound=Sequence[Value])
 Audience = Callable[[Thing, Value], bool]
 
-# The viewer from whom nothing is secret. The viewer None is the whole table, which sees no secret.
-ALL_SEEING: Final = object()
 # What goes wrong in Python when a rule uses none as a thing or a number, or divides by zero.
 RULE_ERRORS = (AttributeError, TypeError, ZeroDivisionError, RecursionError, OverflowError)
 
@@ -121,9 +121,34 @@ class Runtime:
     def end_game(self, winner: Thing | None) -> None:
         self.verdict = self.verdict or (winner,)
 
-    def say(self, text: str) -> None:
-        self.skim(text)
-        self.events.append(Said(text))
+    def said(self, template: str, holes: tuple[str, ...], values: tuple[Value, ...]) -> Said:
+        arguments: dict[str, Value] = {}
+        room = limits.TEXT_LENGTH  # Long lists share it, so that one sentence cannot fill the memory.
+        for hole, value in zip(holes, values, strict=True):
+            arguments[hole] = value if isinstance(value, Secret) else shown(value, room)
+            room -= len(arguments[hole]) if isinstance(arguments[hole], str) else 0
+        return Said(template, arguments)
+
+    def words(self, said: Said) -> Sentence:
+        return said.for_viewer(self.viewer)
+
+    def say(self, said: Said) -> None:
+        self.skim(self.words(said))
+        self.events.append(said)
+
+    def for_each_viewer(self, evaluate: Callable[[], Value], players: tuple[Thing, ...]) -> Secret:
+        """Works out a secret for each player too. Only the runtime's own viewer can make the move fail."""
+        own = self.viewer
+        by_viewer: dict[object, Value] = {own: shown(self.redacting(evaluate))}
+        fuel = self.fuel
+        try:
+            for self.viewer in (viewer for viewer in (None, *players) if viewer is not own):
+                with suppress(RuleError, *RULE_ERRORS):
+                    by_viewer[self.viewer] = shown(self.redacting(evaluate))
+                self.fuel = fuel
+        finally:
+            self.viewer = own
+        return Secret(by_viewer)
 
     def sees(self, viewer: object, thing: Thing, audience: Audience) -> bool:
         """The one test of secrecy. An audience that cannot judge the whole table shuts it out."""

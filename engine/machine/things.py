@@ -57,6 +57,25 @@ def show_all(values: tuple[Value, ...], between: str, room: int = limits.TEXT_LE
     return between.join(shown)
 
 
+def shortened(text: str) -> str:
+    return text if len(text) <= limits.TEXT_LENGTH else text[: limits.TEXT_LENGTH - 1] + "…"
+
+
+class Shown(str):
+    """A thing or a list as it read at one moment. It keeps its `value`, so that it can be translated."""
+
+    value: Value
+
+
+def shown(value: Value, room: int = limits.TEXT_LENGTH) -> str | int:
+    """A value as an argument of a sentence. A later change of name does not alter it."""
+    if isinstance(value, str) or type(value) is int:
+        return value
+    text = Shown(show(value, room))
+    text.value = value
+    return text
+
+
 def plain_data(value: Value) -> Value:
     """A value as JSON holds it: a thing is its id."""
     if isinstance(value, tuple):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, cast
 
 from ...dsl import terms as t
 from ...dsl.errors import RuleError
+from ...dsl.messages import Message
 from ...dsl.rulebook import GAME, UNIVERSAL, Attribute, Rulebook
 from ...dsl.text import fuzzy_key, has_control, name_key
 from ...dsl.types import Type
@@ -135,7 +136,7 @@ class World:
         if adjust := self.machine.adjusters.get(attribute):
             value = adjust(thing, value)
         if attribute is NAME and has_control(value):
-            raise RuleError("A name cannot hold a control character.")
+            raise RuleError(Message("control_character", "A name cannot hold a control character."))
         self.put(thing, attribute.slot, value)
 
     def rewind(self, size: int) -> None:

@@ -9,6 +9,7 @@ from math import comb, prod
 from typing import NamedTuple
 
 from ...dsl.errors import RuleError
+from ...dsl.messages import Message
 from ..machine.things import Thing, Value
 from .symbolic_numbers import pinned
 
@@ -19,7 +20,8 @@ _RAREST = 10**15  # One in so many. Dice that may be rolled again for ever are f
 class TooIntricate(RuleError):
     def __init__(self) -> None:
         advice = "`riskctl simulate` can show what these rules do."
-        super().__init__("There are too many ways for this to go to work out its odds.", None, advice)
+        message = Message("odds_limit", "There are too many ways for this to go to work out its odds.")
+        super().__init__(message, None, advice)
 
 
 class TooRare(Exception):

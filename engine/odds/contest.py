@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...dsl import terms as t
 from ...dsl.errors import InputError
 from ...dsl.functions import ALONG_BORDERS
+from ...dsl.messages import Message
 from ...dsl.rulebook import NEIGHBOURS, Attribute, Rule, Rulebook
 
 
@@ -22,9 +23,14 @@ def roles_of(book: Rulebook) -> Roles:
     action, strength, owner = (book.roles.get(role) for role in ("contest", "strength", "owner"))
     if not (isinstance(action, Rule) and isinstance(strength, Attribute) and isinstance(owner, Attribute)):
         advice = "Odds need the roles `contest`, `strength` and `owner`."
-        raise InputError("These rules have no contest to give odds for.", None, advice)
+        raise InputError(Message("no_contest", "These rules have no contest to give odds for."), None, advice)
     if open_ended := [local.name.upper() for local, default in action.parameters[2:] if not default]:
-        message = f"There are no odds for `{action.name}`, since {open_ended[0]} has no default."
+        message = Message(
+            "contest_needs_default",
+            "There are no odds for `{action}`, since {parameter} has no default.",
+            action=action.name,
+            parameter=open_ended[0],
+        )
         raise InputError(message, action.span)
     return Roles(action, strength, owner)
 

@@ -11,6 +11,7 @@ from itertools import cycle, islice
 from typing import NamedTuple, TypeAlias
 
 from ...dsl.errors import IllegalMove
+from ...dsl.messages import Message
 from ...dsl.rulebook import Attribute
 from ...dsl.types import blank
 from ..game.game import Game
@@ -57,9 +58,16 @@ def odds(game: Game, origin: Thing, target: Thing, viewer: object, answers: Sequ
     view, (action, strength, owner) = View(game, viewer), tries.roles
     for place in (origin, target):
         if not view.sees(place, strength):
-            raise IllegalMove(f"There are no odds without a sight of the {strength.word} in {place.name}.")
+            raise IllegalMove(
+                Message(
+                    "strength_is_hidden",
+                    "There are no odds without a sight of the {strength} in {place}.",
+                    strength=strength.word,
+                    place=place.name,
+                )
+            )
     if getattr(origin, owner.slot) is None:
-        raise IllegalMove(f"Nobody holds {origin.name}.")
+        raise IllegalMove(Message("place_is_empty", "Nobody holds {origin}.", origin=origin.name))
     with game.evaluating():
         game.world.machine.verbs[action].check(True, tries.actor, origin, target)
     with _rehearsal(game):

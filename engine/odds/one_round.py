@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ...dsl import terms as t
 from ...dsl.errors import InputError
+from ...dsl.messages import Message
 from ...dsl.rulebook import Parameter
 from ...dsl.text import listing
 from ..game.game import Game
@@ -145,7 +146,7 @@ class Tries:
         if self._is_taken():
             raise _Taken
 
-    def _reply(self, ask: t.Ask, player: Thing, contexts: tuple[Arguments, ...], _prompt: str) -> Reply:
+    def _reply(self, ask: t.Ask, player: Thing, contexts: tuple[Arguments, ...], _prompt: object) -> Reply:
         # Once nothing is left to hold the target, all that the taker can be asked is how to move in.
         if self._is_taken() or (player is self.actor and getattr(self.target, self.roles.strength.slot) <= 0):
             raise _Taken
@@ -163,14 +164,14 @@ class Tries:
                 and (arguments := verbs[rule].check(False, player, *contexts[index])) is not None
             ):
                 return index, arguments
-        return self._forced_reply(Question(self.game.world.machine, ask, player, contexts, ""), ask)
+        return self._forced_reply(Question(self.game.world.machine, ask, player, contexts, None), ask)
 
     def _forced_reply(self, question: Question, ask: t.Ask) -> Reply:
         moves = question.moves()
         move = next(moves)
         if question.player in self.game.players and next(moves, None):
             usages = listing([f"`{rule.usage}`" for rule in ask.answers], "or")
-            message = "The odds depend on this question, which has no default."
+            message = Message("odds_need_default", "The odds depend on this question, which has no default.")
             raise InputError(message, ask.span, f"Give a standing answer that is always allowed: {usages}.")
         return question.verbs.index(move.verb), move.arguments
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import cycle
 
 from ...dsl.errors import IllegalMove, InputError, RiskctlError
+from ...dsl.messages import Message
 from ...dsl.rulebook import NEIGHBOURS
 from ..bots.bots import DefaultBot
 from ..box.box import Box
@@ -32,7 +33,10 @@ def stage(box: Box, options: Mapping[str, Value], names: tuple[str, str]) -> Gam
     allowed = game.world.machine.program.actions_by_phase
     phases = [phase for phase in game.flow.phases("turn") if action in allowed[phase.name]]
     if not phases:
-        raise InputError(f"No phase of a turn allows `{action.name}`.", action.span)
+        raise InputError(
+            Message("contest_not_allowed", "No phase of a turn allows `{action}`.", action=action.name),
+            action.span,
+        )
     overrides.start(game, phases[0], game.players[0])
     _answer_all(game)
     for packet in [name for each in box.packets for name in box.way_to(each)]:
@@ -76,14 +80,25 @@ def face_off(
                     world.write(place, strength, number)
                     if (held := getattr(place, strength.slot)) != number:
                         needed = f"This needs {number} {strength.word} in {place.name}"
-                        raise IllegalMove(f"{needed}, but the rules make that {held}.")
+                        raise IllegalMove(
+                            Message(
+                                "position_not_possible",
+                                "{needed}, but the rules make that {held}.",
+                                needed=needed,
+                                held=held,
+                            )
+                        )
                 world.machine.verbs[action].check(True, game.players[0], *pair)
         except IllegalMove as refusal:
             refusals.append(refusal)
             world.rewind(size)
         else:
             return pair
-    raise refusals[0] if refusals else IllegalMove("A contest needs two places that border each other.")
+    raise (
+        refusals[0]
+        if refusals
+        else IllegalMove(Message("no_border", "A contest needs two places that border each other."))
+    )
 
 
 def _pairs(game: Game, origin: Thing | None, target: Thing | None) -> Iterator[tuple[Thing, Thing]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...dsl.errors import InputError
+from ...dsl.messages import Message
 from ...dsl.packets import packets_in
 from ...dsl.text import printable
 from ..box.loading import box_lines
@@ -63,7 +64,14 @@ class Archive:
                 draft.replace(path)
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
-            raise InputError(f"Transcripts cannot be saved in `{self.folder}`: {cause}.") from None
+            raise InputError(
+                Message(
+                    "cannot_write",
+                    "Transcripts cannot be saved in `{folder}`: {cause}.",
+                    folder=self.folder,
+                    cause=cause,
+                )
+            ) from None
 
 
 def _insist_on_whole_files(job: Job) -> None:
@@ -72,5 +80,9 @@ def _insist_on_whole_files(job: Job) -> None:
         for bundle in dict.fromkeys(packet.bundle for packet in variant.box.packets.values()):
             for packet in packets_in(bundle):
                 if packet.name not in variant.box.packets:
-                    message = f"Games without `{packet.name}` cannot be recorded, since it shares its file."
+                    message = Message(
+                        "cannot_record",
+                        "Games without `{packet}` cannot be recorded, since it shares its file.",
+                        packet=packet.name,
+                    )
                     raise InputError(message, packet.span, "Move it into a file of its own.")

@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ...dsl.errors import InputError, RiskctlError
+from ...dsl.messages import Message
 from . import worker
 from .job import Job
 from .simulator import Batch, Simulator
@@ -69,7 +70,11 @@ def processes(job: Job, workers: int, start_method: str | None = None) -> Genera
     try:
         yield Pool(start, lambda: workers)
     except BrokenExecutor:
-        raise Lost("A worker was killed, perhaps for want of memory.", None, "Try fewer --workers.") from None
+        raise Lost(
+            Message("worker_killed", "A worker was killed, perhaps for want of memory."),
+            None,
+            "Try fewer --workers.",
+        ) from None
     finally:
         with dismissal, dismiss:
             dismiss.send(None)
@@ -96,7 +101,16 @@ def cluster(job: Job, address: str) -> Generator[Pool]:
             return request(*arguments, **options)
         except Exception as error:
             advice = "The scheduler and every worker need this version of riskctl."
-            raise Lost(f"The cluster at `{address}` failed: {error}", None, advice) from None
+            raise Lost(
+                Message(
+                    "cluster_failed",
+                    "The cluster at `{address}` failed: {error}",
+                    address=address,
+                    error=error,
+                ),
+                None,
+                advice,
+            ) from None
 
     try:
         yield Pool(start, lambda: sum(ask(client.nthreads).values()))
@@ -111,17 +125,29 @@ def _connect(address: str) -> Any:
     try:
         distributed: Any = import_module("distributed")
     except ImportError:
-        raise InputError("A cluster needs Dask.", None, "Install riskctl with the extra `cluster`.") from None
+        raise InputError(
+            Message("dask_missing", "A cluster needs Dask."),
+            None,
+            "Install riskctl with the extra `cluster`.",
+        ) from None
     getLogger("distributed.client").setLevel(ERROR)  # It warns of losses that it then makes good.
     try:
         client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError):
         advice = "Start one with `dask scheduler`, and give the address that it prints."
-        raise InputError(f"No Dask scheduler answers at `{address}`.", None, advice) from None
+        raise InputError(
+            Message("no_scheduler", "No Dask scheduler answers at `{address}`.", address=address),
+            None,
+            advice,
+        ) from None
     try:
         client.wait_for_workers(1, timeout=_PATIENCE)
     except OSError:
         client.close()
         advice = f"Start some with `dask worker {address}`."
-        raise InputError(f"The scheduler at `{address}` has no workers.", None, advice) from None
+        raise InputError(
+            Message("no_workers", "The scheduler at `{address}` has no workers.", address=address),
+            None,
+            advice,
+        ) from None
     return client

@@ -8,6 +8,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from ...dsl.errors import Problem, RiskctlError, RuleError
+from ...dsl.messages import Message
 from ...dsl.rulebook import Attribute
 from ..bots.bots import DefaultBot
 from ..game import overrides
@@ -132,8 +133,14 @@ class VariantRunner:
             if not game.question:
                 keeper.catch_up()
             if game["round"] > max(MOST_ROUNDS, game["round_limit"] or 0):
-                raise RuleError(f"The game has not ended after {MOST_ROUNDS:,} rounds.")
-        raise RuleError(f"The game has not ended after {MOST_MOVES:,} moves.")
+                raise RuleError(
+                    Message(
+                        "endless_game", "The game has not ended after {limit:,} rounds.", limit=MOST_ROUNDS
+                    )
+                )
+        raise RuleError(
+            Message("endless_game", "The game has not ended after {limit:,} moves.", limit=MOST_MOVES)
+        )
 
 
 def _outcome(game: Game) -> list[str]:
@@ -156,6 +163,8 @@ def _lines(seating: Seating, played: list[tuple[Record, list[str]]]) -> list[str
 
 def _cause(error: Exception) -> str:
     problem = (
-        error.problems[0] if isinstance(error, RiskctlError) else Problem(f"riskctl went wrong: {error!r}")
+        error.problems[0]
+        if isinstance(error, RiskctlError)
+        else Problem(Message("internal_error", "riskctl went wrong: {error}", error=repr(error)))
     )
     return f"{problem.span}: {problem.message}" if problem.span else problem.message

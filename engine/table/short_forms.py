@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from ...dsl import limits
 from ...dsl.errors import InputError
+from ...dsl.messages import Message
 from ...dsl.rulebook import Rule
 from ...dsl.text import listing, name_key
 from ...dsl.transcript import Line, Word
@@ -152,4 +153,6 @@ def _ambiguous(words: Sequence[Word], meanings: list[str]) -> InputError:
     span = words[0].span.to(words[-1].span)
     more = [f"{len(meanings) - _MOST_OFFERED} more"] * (len(meanings) > _MOST_OFFERED)
     offered = listing([*(f"`{each}`" for each in meanings[:_MOST_OFFERED]), *more], "or")
-    return InputError(f"`{span.text}` could be {offered}.", span)
+    return InputError(
+        Message("ambiguous", "`{word}` could be {offered}.", word=span.text, offered=offered), span
+    )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...dsl import terms as t
 from ...dsl.errors import ExpectationFailed, Span
+from ...dsl.messages import Message
 from ...dsl.types import FLAG
 from ..game.formulas import evaluate, read_formula
 from ..game.game import Game
@@ -15,7 +16,9 @@ _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "not in", "is", "is not"
 def check_expectation(game: Game, span: Span) -> None:
     claim = read_formula(game, span, FLAG)
     if evaluate(game, claim) is not True:
-        raise ExpectationFailed(f"This does not hold{_sides(game, claim)}.", span)
+        raise ExpectationFailed(
+            Message("expectation_failed", "This does not hold{sides}.", sides=_sides(game, claim)), span
+        )
 
 
 def _sides(game: Game, claim: t.Term) -> str:

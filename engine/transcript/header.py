@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import PurePath
 
 from ...dsl.errors import InputError, Problem, RiskctlError, RuleError, Span, did_you_mean
+from ...dsl.messages import Message
 from ...dsl.rulebook import GAME, Attribute
 from ...dsl.text import name_key
 from ...dsl.transcript import Line, Word, paths, settings
@@ -51,9 +52,15 @@ class Header:
         word = line.verb.key
         if word in self.lines and word not in ("option", "packets"):
             advice = f"The first is on line {self.lines[word][0].span.line}."
-            raise InputError(f"This game already has a `{word}` line.", line.span, advice)
+            raise InputError(
+                Message("repeated_header", "This game already has a `{word}` line.", word=word),
+                line.span,
+                advice,
+            )
         if not line.words:
-            raise InputError(f"`{word}` needs something after it.", line.span)
+            raise InputError(
+                Message("missing_words", "`{word}` needs something after it.", word=word), line.span
+            )
         self.lines.setdefault(word, []).append(line)
 
     def span(self, word: str) -> Span | None:
@@ -66,7 +73,9 @@ class Header:
         words = paths(self._words(word))
         if len(words) > 1:
             raise InputError(
-                f"`{word}` takes one word.", words[1].span, "Text with spaces goes in double quotes."
+                Message("extra_word", "`{word}` takes one word.", word=word),
+                words[1].span,
+                "Text with spaces goes in double quotes.",
             )
         return words[0] if words else None
 
@@ -94,7 +103,9 @@ class Header:
                 is_same = all(PurePath(each.text).stem in kept for each in paths(self._words(word)))
             if not is_same:
                 advice = "To change a campaign's box, see `riskctl campaign --help`."
-                message = f"This differs from the campaign, which keeps its own {word}."
+                message = Message(
+                    "box_differs", "This differs from the campaign, which keeps its own {word}.", word=word
+                )
                 yield Problem(message, self.span(word), (advice,), warning=True)
 
     def _asks_for(self, word: str, box: Box, finder: Finder) -> bool:
@@ -130,10 +141,14 @@ class Header:
         before = self.chosen or before
         seed = self._one("seed")
         if seed and seed.number is None:
-            raise InputError("A seed is a whole number.", seed.span)
+            raise InputError(Message("bad_seed", "A seed is a whole number."), seed.span)
         seats = self.seats(game, before)
         if not seats:
-            raise InputError("Nobody is playing.", None, "Begin with a line such as: players alice bob")
+            raise InputError(
+                Message("no_players", "Nobody is playing."),
+                None,
+                "Begin with a line such as: players alice bob",
+            )
         options = dict(before.options)
         for line in self.lines.get("option", ()):
             options |= read_options(game, line.words)
@@ -156,9 +171,11 @@ def read_seats(world: World, words: Sequence[Word]) -> tuple[Seat, ...]:
 def check_player_name(world: World, name: str, others: Sequence[str]) -> None:
     key, book = name_key(name), world.book
     if not key or len(name) > _LONGEST_NAME:
-        raise InputError(f"A player's name has 1 to {_LONGEST_NAME} characters.")
+        raise InputError(
+            Message("bad_player_name", "A player's name has 1 to {limit} characters.", limit=_LONGEST_NAME)
+        )
     if key in map(name_key, others):
-        raise InputError(f"Two players are called `{name}`.")
+        raise InputError(Message("repeated_player", "Two players are called `{name}`.", name=name))
     place = book.roles.get("place")
     meanings = [
         *([f"a {place}"] if isinstance(place, str) and key in world.things[place] else []),
@@ -167,13 +184,18 @@ def check_player_name(world: World, name: str, others: Sequence[str]) -> None:
     ]
     if meanings:
         reason = f"`{name}` is {meanings[0]}, so a line such as `given {name} ...` could mean either."
-        raise InputError(f"A player cannot be called `{name}`.", None, reason, "Pick another name.")
+        raise InputError(
+            Message("bad_player_name", "A player cannot be called `{name}`.", name=name),
+            None,
+            reason,
+            "Pick another name.",
+        )
 
 
 def read_options(game: Game, words: Sequence[Word]) -> dict[str, Value]:
     stray, assignments = settings(words)
     if stray:
-        raise InputError("Write an option as `name=value`.", stray[0].span)
+        raise InputError(Message("usage", "Write an option as `name=value`."), stray[0].span)
     options: dict[str, Value] = {}
     for assignment in assignments:
         world, setting = _setting(game, assignment.name)
@@ -188,4 +210,6 @@ def _setting(game: Game, name: Word) -> tuple[World, Attribute]:
         return game.world if is_in_force else World(game.box.program(found.opened)), found.attribute
     known = [word for word, attribute in game.book.attributes[GAME].items() if attribute.form == "setting"]
     advice = did_you_mean(name.key, known, f"The settings are: {', '.join(known)}.")
-    raise InputError(f"There is no setting `{name.text}`.", name.span, advice)
+    raise InputError(
+        Message("unknown_setting", "There is no setting `{name}`.", name=name.text), name.span, advice
+    )

@@ -17,6 +17,7 @@ from ...dsl.errors import (
     Span,
     did_you_mean,
 )
+from ...dsl.messages import Message
 from ...dsl.transcript import HEADER_WORDS, RESERVED_WORDS, Line, paths, read_line, spans
 from ..bots.autoplay import MOST_TURNS, autoplay
 from ..box import box_changes
@@ -162,7 +163,12 @@ class TranscriptRunner:
             and (where := failure.problems[0].span)
             and where.source is not span.source
         ):
-            failure.problems.insert(0, Problem("The rules went wrong in this move, so it is undone.", span))
+            failure.problems.insert(
+                0,
+                Problem(
+                    Message("rules_went_wrong", "The rules went wrong in this move, so it is undone."), span
+                ),
+            )
         return failure.at(span)
 
     def is_statement(self, line: Line) -> bool:
@@ -179,7 +185,7 @@ class TranscriptRunner:
             advice = did_you_mean(
                 line.verb.key, self.statements, "Begin with a line such as: players alice bob"
             )
-            raise InputError("Nobody is playing yet.", line.verb.span, advice)
+            raise InputError(Message("no_players", "Nobody is playing yet."), line.verb.span, advice)
         else:
             self._prepare(line)
             self.game.play(read_move(self.game, line, list(self.statements)))
@@ -207,7 +213,11 @@ class TranscriptRunner:
         """The game with its set-up begun, unless a question comes first."""
         game = self.seated(line)
         if game.stage is Stage.STAGING:
-            raise InputError("The staging is not finished.", None, "End it with `start PHASE PLAYER`.")
+            raise InputError(
+                Message("staging_not_finished", "The staging is not finished."),
+                None,
+                "End it with `start PHASE PLAYER`.",
+            )
         if game.stage is Stage.SEATED and not game.question:
             game.begin()
             self._take_defaults(line)
@@ -252,7 +262,11 @@ class TranscriptRunner:
             self._restated.add(line)
         elif self.header is None or self.header_is_closed or (word in BOX_WORDS and self.has_game):
             advice = "This game is under way: play it to its end, and then write `next game`."
-            message = f"`{word}` belongs in the header, before anything else of a game."
+            message = Message(
+                "header_too_late",
+                "`{word}` belongs in the header, before anything else of a game.",
+                word=word,
+            )
             raise InputError(message, line.verb.span, "" if self.header else advice)
         else:
             self.header.add(line)
@@ -280,7 +294,11 @@ class TranscriptRunner:
             game.undo(len(entries) - 1)  # Only a check has looked at the set-up, so it can still give way.
         if game.stage not in (Stage.SEATED, Stage.STAGING):
             advice = "To change a game under way, write `correct`."
-            raise InputError(f"`{line.verb.key}` comes before a game's first move.", line.verb.span, advice)
+            raise InputError(
+                Message("staging_too_late", "`{verb}` comes before a game's first move.", verb=line.verb.key),
+                line.verb.span,
+                advice,
+            )
         return game
 
     def _given(self, line: Line) -> None:
@@ -296,20 +314,22 @@ class TranscriptRunner:
     def _open(self, line: Line) -> None:
         game = self.seated(line)
         if game.stage is Stage.STAGING:
-            raise InputError("`open` comes after `start`.", line.verb.span)
+            raise InputError(Message("open_before_start", "`open` comes after `start`."), line.verb.span)
         staging_lines.open_packet(game, line)
         self._last_move = line.span
 
     def _next_game(self, line: Line) -> None:
         if [word.key for word in line.words] != ["game"]:
-            raise InputError("Write it as `next game`.", line.span)
+            raise InputError(Message("usage", "Write it as `next game`."), line.span)
         if self._is_resumed and self.seating.seats and self.header and not self.header.begins_a_game:
             self._drop_queues()
             self._is_resumed = self.header_is_closed = False
             return
         game = self.under_way(line)
         if not game.is_over:
-            raise IllegalMove(f"The game is not over: its phase is `{game.phase}`.")
+            raise IllegalMove(
+                Message("game_not_over", "The game is not over: its phase is `{phase}`.", phase=game.phase)
+            )
         self._drop_queues()
         self.on_game_over(game)
         self._last_move = line.span
@@ -320,7 +340,11 @@ class TranscriptRunner:
         unused = {each.span.line: each for each in reversed(self.game.chance.drop_queues()) if each.span}
         for _, each in sorted(unused.items()):
             self.warnings.append(
-                Problem("This was queued but never used, so it is dropped.", each.span, warning=True)
+                Problem(
+                    Message("unused_chance", "This was queued but never used, so it is dropped."),
+                    each.span,
+                    warning=True,
+                )
             )
 
     def as_it_stands(self, line: Line) -> Game:
@@ -339,12 +363,15 @@ class TranscriptRunner:
     def _refuse(self, line: Line) -> None:
         inner = line.inner
         if self.is_statement(inner) and inner.verb.key not in _REFUSABLE:
-            raise InputError(f"`refuse` takes a move, and `{inner.verb.key}` is not one.", inner.verb.span)
+            raise InputError(
+                Message("not_a_move", "`refuse` takes a move, and `{verb}` is not one.", verb=inner.verb.key),
+                inner.verb.span,
+            )
         try:
             self._do(inner)
         except IllegalMove:
             return
-        raise ExpectationFailed("The rules allow this move here.", inner.span)
+        raise ExpectationFailed(Message("move_is_allowed", "The rules allow this move here."), inner.span)
 
     def _correct(self, line: Line) -> None:
         game = self.under_way(line)
@@ -352,7 +379,7 @@ class TranscriptRunner:
 
     def _finish(self, line: Line) -> None:
         if line.words:
-            raise InputError("`finish` stands alone.", line.rest)
+            raise InputError(Message("usage", "`finish` stands alone."), line.rest)
         overrides.finish(self.under_way(line))
 
     def _why(self, line: Line) -> None:
@@ -363,7 +390,12 @@ class TranscriptRunner:
     def _autoplay(self, line: Line) -> None:
         turns = line.words[0].number if line.words else 1
         if turns is None or line.words[1:] or not 1 <= turns <= MOST_TURNS:
-            raise InputError(f"Write it as `autoplay TURNS`, with 1 to {MOST_TURNS:,} turns.", line.span)
+            raise InputError(
+                Message(
+                    "usage", "Write it as `autoplay TURNS`, with 1 to {limit:,} turns.", limit=MOST_TURNS
+                ),
+                line.span,
+            )
         autoplay(self.under_way(line), turns)
         self._last_move = line.span
 
@@ -387,7 +419,9 @@ class TranscriptRunner:
         game = self.game
         if line.words[0].key == "upgrade" and game.record.is_seated and not game.is_over:
             raise IllegalMove(
-                "A campaign is upgraded between games.", None, "Play this game to its end first."
+                Message("upgrade_in_mid_game", "A campaign is upgraded between games."),
+                None,
+                "Play this game to its end first.",
             )
         # A recorded line was checked at the time, and must replay under a stricter check too.
         is_recorded = not self.finder.folder or any(word.text in self.finder.frozen for word in line.words)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...dsl.errors import InputError, did_you_mean
+from ...dsl.messages import Message
 from ...dsl.transcript import Line, settings
 from ..game import overrides
 from ..game.game import Game
@@ -13,19 +14,23 @@ def start(game: Game, line: Line) -> None:
     phases = {phase.name: phase for phase in game.flow.phases("turn")}
     if len(line.words) < 2 or line.words[0].key not in phases:
         advice = f"The phases of a turn are: {', '.join(phases)}."
-        raise InputError("Write it as `start PHASE PLAYER`.", line.rest, advice)
+        raise InputError(Message("usage", "Write it as `start PHASE PLAYER`."), line.rest, advice)
     overrides.start(game, phases[line.words[0].key], read_thing(game.world, "player", line.words[1:]))
 
 
 def open_packet(game: Game, line: Line) -> None:
     words, assignments = settings(line.words)
     if not words:
-        raise InputError("Which packet?", line.span, "Write it as `open PACKET`.")
+        raise InputError(Message("missing_words", "Which packet?"), line.span, "Write it as `open PACKET`.")
     packet = read_thing(game.world, "packet", words).id
     needed = {local.name: local.type for local in overrides.facts_needed(game, packet)}
     for name, _, _ in assignments:
         if name.key not in needed:
-            raise InputError(f"`{packet}` needs no `{name.text}`.", name.span, did_you_mean(name.key, needed))
+            raise InputError(
+                Message("unneeded_fact", "`{packet}` needs no `{name}`.", packet=packet, name=name.text),
+                name.span,
+                did_you_mean(name.key, needed),
+            )
     facts = {
         each.name.key: read_setting(game.world, each, needed[each.name.key], True) for each in assignments
     }

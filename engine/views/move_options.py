@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ...dsl import terms as t
 from ...dsl.errors import IllegalMove, RuleError, Span
+from ...dsl.messages import Message
 from ...dsl.rulebook import Clause, Rule
 from ...dsl.text import listing
 from ...dsl.typecheck.dependencies import candidates_of
@@ -82,7 +83,9 @@ class MoveOptions:
                 return told if is_first and told.clause is clause else self._forbidden(clause, arguments)
         rules = listing([f"`{clause.site}`" for clause in self.hidden], "or")
         return IllegalMove(
-            "This is not allowed, and the reason is a secret.", None, f"The rule {rules} forbids it."
+            Message("secret_refusal", "This is not allowed, and the reason is a secret."),
+            None,
+            f"The rule {rules} forbids it.",
         )
 
     def _forbidden(self, clause: Clause, arguments: Arguments) -> Forbidden:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 
 from ...dsl import terms as t
-from ...dsl.errors import IllegalMove, Problem, RiskctlError, nearest
+from ...dsl.errors import IllegalMove, RiskctlError, nearest
+from ...dsl.messages import Message
 from ...dsl.text import name_key
 from ...dsl.transcript import Line
 from ..game.formulas import read_formula
@@ -15,6 +15,7 @@ from ..machine.builtins import Forbidden
 from ..machine.moves import Move
 from .move_options import MoveOptions
 from .secret_moves import secrets_of
+from .view import View
 
 VEIL = "(secret)"
 _WORD = re.compile(r"[^\s,،:=\[\]]+|=")
@@ -79,27 +80,15 @@ def refusal(game: Game, move: Move, told: Forbidden) -> RiskctlError:
     return choices.refusal(move.arguments, told)
 
 
-def sealed_names(game: Game) -> list[str]:
-    return [name for name in game.box.packets if name not in game.opened]
-
-
 def public_formula(game: Game, line: Line) -> t.Term:
     """The expression of a line, unless it would list the packets and so name the sealed ones."""
     term = read_formula(game, line.rest)
-    if sealed_names(game) and t.Every("packet") in [
+    if View(game, None).sealed.packets and t.Every("packet") in [
         part for part in t.walk(term) if isinstance(part, t.Every)
     ]:
-        raise IllegalMove("The names of sealed packets are a secret.", None, "`packets` shows what is known.")
-    return term
-
-
-def unspoilt(game: Game, problems: Iterable[Problem]) -> list[Problem]:
-    """Without the suggestions that would name a sealed packet."""
-    sealed = set(sealed_names(game))
-
-    def spoils(note: str) -> bool:
-        return note.startswith(("Did you mean", "There are:")) and not sealed.isdisjoint(
-            re.findall(r"\w+", note)
+        raise IllegalMove(
+            Message("sealed_names", "The names of sealed packets are a secret."),
+            None,
+            "`packets` shows what is known.",
         )
-
-    return [each._replace(notes=tuple(note for note in each.notes if not spoils(note))) for each in problems]
+    return term

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from ...dsl.rulebook import GAME, Attribute
 from ..game.game import Game
+from ..machine.events import ALL_SEEING
 from ..machine.things import Thing, Value, plain_data
+from .sealed import SealedPackets
 
 
 class View:
@@ -15,6 +18,21 @@ class View:
     def __init__(self, game: Game, viewer: object) -> None:
         self.game = game
         self.viewer = viewer
+
+    @cached_property
+    def sealed(self) -> SealedPackets:
+        """The packets that the viewer knows only by their labels."""
+        game = self.game
+        return SealedPackets(game.box, game.box.packets if self.viewer is ALL_SEEING else game.opened)
+
+    def things(self, kind: str) -> list[Thing]:
+        """Those of a kind, without the sealed packets and the things that they declare."""
+        origins = self.game.book.things.get(kind, {})
+        return [
+            thing
+            for thing in self.game.world.every(kind)
+            if (thing.id if kind == "packet" else origins.get(thing.id)) not in self.sealed
+        ]
 
     def sees(self, thing: Thing, attribute: Attribute) -> bool:
         if not attribute.is_secret:
@@ -30,7 +48,7 @@ class View:
     def attributes(self, thing: Thing) -> Iterator[tuple[Attribute, Value]]:
         """The declared attributes of a thing that the viewer sees, with their values."""
         for attribute in self.game.book.attributes.get(thing.kind, {}).values():
-            if self.sees(thing, attribute):
+            if attribute.origin not in self.sealed and self.sees(thing, attribute):
                 yield attribute, getattr(thing, attribute.slot)
 
     def state(self) -> dict[str, Value]:
@@ -41,7 +59,11 @@ class View:
             named = {} if thing.kind == GAME else {"name": thing.name}
             return named | {attribute.word: plain_data(value) for attribute, value in self.attributes(thing)}
 
-        things = {kind: world.every(kind) for kind in world.things if world.book.attributes.get(kind)}
+        things = {
+            kind: self.things(kind)
+            for kind in world.things
+            if any(each.origin not in self.sealed for each in world.book.attributes.get(kind, {}).values())
+        }
         return {
             "game": described(world.root),
             "things": {kind: {thing.id: described(thing) for thing in held} for kind, held in things.items()},

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from playing import BORDER, TWO, Sittings
 from riskctl.engine.campaign import Campaign, kept_campaigns
-from riskctl.engine.machine.runtime import ALL_SEEING
+from riskctl.engine.machine.events import ALL_SEEING
 from riskctl.engine.views.view import View
 from support import AT_THE_BORDER, ROOT, riskctl, transcript, write
 

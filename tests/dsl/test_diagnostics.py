@@ -161,8 +161,12 @@ def test_a_miswritten_line_of_a_transcript(line):
     assert re.match(rf"<stdin>:2:\d+: {re.escape(MISWRITTEN[line])}\n", err)
 
 
+def is_call(node, names):
+    return isinstance(node, ast.Call) and getattr(node.func, "id", "") in names
+
+
 def written_messages():
-    """The first argument of each diagnostic in the source, with `...` for each of its holes."""
+    """The template of each diagnostic in the source, with `...` for each of its holes."""
     places = {
         "dsl/*.py": ("InputError", "Problem"),
         "dsl/typecheck/*.py": ("InputError", "Problem"),
@@ -171,14 +175,13 @@ def written_messages():
         "engine/bots/*.py": ("RuleError",),
         "engine/checking/*.py": ("Problem", "warning"),
     }
-    for pattern, names in places.items():
-        files = [file for file in ROOT.glob(pattern) if file.stem != "box_change_check"]  # Not `check`'s.
+    for pattern, errors in places.items():
+        files = sorted(ROOT.glob(pattern))
         assert files
         for file in files:
             for call in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-                if isinstance(call, ast.Call) and getattr(call.func, "id", "") in names:
-                    parts = getattr(call.args[0], "values", call.args[:1])
-                    yield "".join(part.value if isinstance(part, ast.Constant) else "..." for part in parts)
+                if is_call(call, errors) and is_call(message := call.args[0], ["Message"]):
+                    yield re.sub(r"\{\w+(:,)?\}", "...", message.args[1].value)
     for group in ("marks", "lines", "expressions"):
         yield from (re.sub(r"\{\d\}", "...", habit["message"]) for habit in common_mistakes()[group])
 

@@ -19,7 +19,7 @@ from riskctl.dsl.text import decode, has_control
 from riskctl.dsl.transcript import read_line, spans
 from riskctl.engine.bots.bots import BOTS
 from riskctl.engine.box import loading
-from riskctl.engine.machine.runtime import ALL_SEEING
+from riskctl.engine.machine.events import ALL_SEEING
 from riskctl.engine.transcript.runner import TranscriptRunner
 from riskctl.engine.views.view import View
 from support import ROOT, new_game

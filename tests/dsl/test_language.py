@@ -290,7 +290,7 @@ def test_a_secret_shows_as_a_question_mark(play):
     ]:
         game.runtime.viewer = viewer
         game.play(next(game.legal_moves("brag")))
-        assert game.runtime.events[-1].text == sentence
+        assert game.runtime.events[-1].for_viewer(game.runtime.viewer) == sentence
 
 
 @pytest.mark.parametrize(

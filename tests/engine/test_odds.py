@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from riskctl.cli.reports.odds_chart import chart
 from riskctl.dsl.errors import IllegalMove
+from riskctl.engine.machine.events import ALL_SEEING
 from riskctl.engine.machine.moves import Move
-from riskctl.engine.machine.runtime import ALL_SEEING
 from riskctl.engine.odds import one_round
 from riskctl.engine.odds.exact import odds
 from riskctl.engine.odds.symbolic_numbers import Formula, Region, frozen, weighed

@@ -5,7 +5,7 @@ import resource
 import textwrap
 from pathlib import Path
 
-from riskctl.engine.machine.runtime import ALL_SEEING
+from riskctl.engine.machine.events import ALL_SEEING
 from riskctl.engine.views.view import View
 from support import AT_THE_BORDER, write
 
