@@ -9,9 +9,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from ..dsl.errors import Source, Span
 from ..dsl.text import clean
-from ..dsl.transcript import Line, Word, read_line
+from ..dsl.transcript import Line, Typed, Word
 
 Rules = Annotated[str, typer.Option(metavar="NAME-or-PATH", help="The rule set.")]
 Options = Annotated[
@@ -42,8 +41,7 @@ def packet_words(given: Sequence[str]) -> list[str]:
 
 def typed_line(flag: str, text: str) -> Line | None:
     """A flag's text as a line of a transcript. An error in it is shown under the flag's name."""
-    source = Source(flag, clean(text).replace("\n", " "))
-    return read_line(Span(source, 0, len(source.text)))
+    return Typed(clean(text).replace("\n", " "), flag).line()
 
 
 def option_words(given: Sequence[str] | None) -> list[Word]:

@@ -67,11 +67,14 @@ class Line(NamedTuple):
     @property
     def rest(self) -> Span:
         """All that follows the first word."""
+        self.require_words()
+        return self.words[0].span.to(self.words[-1].span)
+
+    def require_words(self) -> None:
         if not self.words:
             raise InputError(
                 Message("missing_words", "`{verb}` needs something after it.", verb=self.verb.key), self.span
             )
-        return self.words[0].span.to(self.words[-1].span)
 
     @property
     def inner(self) -> Line:
@@ -87,9 +90,33 @@ class Setting(NamedTuple):
     is_list: bool
 
 
+class Typed(Source):
+    """One line that someone has typed. `origin` is its place in a pipe, or the flag that it stands for."""
+
+    def __init__(self, text: str, origin: str = "") -> None:
+        super().__init__(origin, text)
+
+    def line(self) -> Line | None:
+        return read_line(Span(self, 0, len(self.text)))
+
+    @property
+    def verb(self) -> str:
+        """Its first word, or "" if it has none or cannot be read."""
+        try:
+            line = self.line()
+        except InputError:
+            return ""
+        return line.verb.key if line else ""
+
+
 def spans(source: Source) -> Iterator[Span]:
     starts = source.line_starts
     return (Span(source, starts[index], starts[index + 1] - 1) for index in range(len(starts) - 1))
+
+
+def read_lines(source: Source) -> Iterator[Line]:
+    """Each line that is not empty or a comment. A line is read only when it is asked for."""
+    return (line for span in spans(source) if (line := read_line(span)))
 
 
 def read_line(span: Span) -> Line | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +15,7 @@ from ...dsl import limits
 from ...dsl.errors import InputError, Problem, RiskctlError, Source
 from ...dsl.messages import Message
 from ...dsl.sources import read, received
-from ...dsl.transcript import read_line, spans
+from ...dsl.transcript import Line
 from ...engine.checking.box_change_check import check_box_change
 from ...engine.game.game import Game
 from ...engine.machine.events import ALL_SEEING
@@ -108,12 +109,8 @@ class Run:
         try:
             source = source_of(self.path)
             runner = keeper.runner(runner, self._listen) if keeper else runner
-            for span in spans(source):
-                if line := read_line(span):
-                    self.instruments.line = span
-                    runner.feed(line)
-                    self._tell(runner)
-            self.instruments.line = None
+            runner.run(source, partial(self._move_on, runner))
+            self._move_on(runner, None)
             runner.conclude()
             if keeper:
                 keeper.keep()
@@ -135,6 +132,11 @@ class Run:
             "state": state,
             **kept,
         }
+
+    def _move_on(self, runner: TranscriptRunner, line: Line | None) -> None:
+        """Tells what the last line did, before the next one runs."""
+        self._tell(runner)
+        self.instruments.line = line and line.span
 
     def _listen(self, game: Game) -> None:
         self.narrator = Narrator(game) if self.verbose else None

@@ -9,7 +9,7 @@ from ...dsl.errors import InputError, Source
 from ...dsl.messages import Message
 from ...dsl.sources import read
 from ...dsl.text import quote
-from ...dsl.transcript import read_line, spans
+from ...dsl.transcript import read_lines
 from ...engine.campaign import Campaign, known_campaigns
 from ...engine.checking.box_change_check import check_box_change
 from ...engine.game.game import Game
@@ -99,8 +99,8 @@ def _played(source: Source, folder: Path, number: int | None, map: str | None, i
     if map and (line := typed_line("--map", f"map {quote(str(Path(map).expanduser().absolute()))}")):
         runner.feed(line)
     with suppress(_Found):
-        for span in spans(source):
-            if (line := read_line(span)) and not (map and line.verb.key == "map"):
+        for line in read_lines(source):
+            if not (map and line.verb.key == "map"):
                 runner.feed(line)
         # To answer a campaign's open question would roll dice that the table has not seen.
         runner.takes_defaults = not is_live

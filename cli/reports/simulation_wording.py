@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...dsl.rulebook import Attribute
+from ...dsl.terms import Attribute
 from ...dsl.text import listing, title
 from ...engine.simulation.comparison import SHARES, Change, Comparison
 from ...engine.simulation.job import Job

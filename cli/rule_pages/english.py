@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...dsl import terms as t
 from ...dsl.errors import Span
-from ...dsl.rulebook import Attribute, Rule
+from ...dsl.terms import Attribute, Rule
 from ...dsl.text import listing
 from ...dsl.types import FLAG, NUMBER, TEXT
 from ...engine.game.record import written

@@ -9,8 +9,9 @@ from typing import NamedTuple, cast
 from ...dsl import terms as t
 from ...dsl.amendments import OPENING
 from ...dsl.errors import Span
-from ...dsl.rulebook import GAME, Attribute, Clause, Rule
+from ...dsl.rulebook import GAME
 from ...dsl.step_order import DraftStep
+from ...dsl.terms import Attribute, Clause, Rule
 from ...dsl.text import listing, with_article
 from ...dsl.types import FLAG, Type
 from ...engine.compiler.guards import is_gate

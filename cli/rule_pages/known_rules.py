@@ -11,11 +11,11 @@ from types import MappingProxyType
 from ...dsl.amendments import OPENING, AmendedRules, prelude
 from ...dsl.citations import author
 from ...dsl.errors import InputError, Span
-from ...dsl.rulebook import Attribute, Rule, Rulebook
+from ...dsl.rulebook import Rulebook
 from ...dsl.step_order import Draft
 from ...dsl.syntax import Amendment, Declaration
 from ...dsl.syntax import Path as RulePath
-from ...dsl.terms import Named
+from ...dsl.terms import Attribute, Named, Rule
 from ...dsl.text import title
 from ...dsl.typecheck.checker import check
 from ...engine.box.box import Box

@@ -8,7 +8,7 @@ from ...dsl import terms as t
 from ...dsl.citations import quoted
 from ...dsl.errors import InputError, did_you_mean
 from ...dsl.messages import Message
-from ...dsl.rulebook import Attribute, Rule
+from ...dsl.terms import Attribute, Rule
 from ...dsl.text import name_key, with_article
 from ...dsl.types import FLAG, NUMBER
 from ...engine.game.game import Game

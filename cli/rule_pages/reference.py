@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from textwrap import dedent
 
 from ...dsl.citations import source_lines
-from ...dsl.rulebook import Attribute, Rule
 from ...dsl.step_order import Draft, DraftStep
+from ...dsl.terms import Attribute, Rule
 from ...dsl.text import QUOTED
 from ...engine.compiler.guards import is_gate
 from .known_rules import KnownRules

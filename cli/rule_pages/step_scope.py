@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...dsl import terms as t
-from ...dsl.rulebook import Rule, Rulebook
+from ...dsl.rulebook import Rulebook
 from ...dsl.step_order import DraftStep
+from ...dsl.terms import Rule
 
 Names = list[t.Local]
 

@@ -12,14 +12,14 @@ from rich.text import Text
 from ...dsl.errors import InputError, RiskctlError
 from ...dsl.messages import Message
 from ...dsl.text import COMMAS, OPENING_QUOTES, name_key
-from ...dsl.transcript import Line, spell
+from ...dsl.transcript import Line, Typed, spell
 from ...engine.game.record import Seat, Seating
 from ...engine.table.seats import SeatControl
 from ...engine.table.short_forms import read_named
 from ...engine.transcript.header import BOX_WORDS, Header, read_seats
 from ...engine.transcript.runner import TranscriptRunner
 from .error_display import bad_flag, culprit, for_the_table
-from .keyboard import Keyboard, Prompt, Typed
+from .keyboard import Keyboard, Prompt
 from .screen import worded
 
 _BOT = "bot"

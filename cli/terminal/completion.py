@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ...dsl.errors import RiskctlError
-from ...dsl.transcript import Line, Word
+from ...dsl.transcript import Line, Typed, Word
 from ...engine.game.game import Game
 from ...engine.game.notation import read_values
 from ...engine.game.record import written
@@ -14,7 +14,6 @@ from ...engine.machine.things import Value
 from ...engine.table.short_forms import in_full
 from ...engine.views.move_options import MoveOptions
 from ...engine.views.secret_moves import secrets_of
-from .keyboard import Typed
 
 if TYPE_CHECKING:
     from .loop import Table

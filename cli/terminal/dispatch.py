@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...dsl.errors import ExpectationFailed, IllegalMove, RiskctlError, nearest
 from ...dsl.text import name_key
-from ...dsl.transcript import HEADER_WORDS, Line
+from ...dsl.transcript import HEADER_WORDS, Line, Typed
 from ...engine.game.flow import Stage
 from ...engine.game.formulas import evaluate
 from ...engine.game.game import Game
@@ -19,7 +19,7 @@ from ...engine.views.secret_moves import secrets_of
 from . import prompts, status
 from .command_list import Command, commands_of
 from .dice import numbers_in
-from .keyboard import NO, YES, Typed
+from .keyboard import NO, YES
 
 if TYPE_CHECKING:
     from .loop import Table

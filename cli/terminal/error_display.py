@@ -7,10 +7,10 @@ from pathlib import PurePath
 from ...dsl.citations import author, cited
 from ...dsl.errors import Problem, RiskctlError, RuleError, Span
 from ...dsl.messages import Message
+from ...dsl.transcript import Typed
 from ...engine.game.game import Game
 from ...engine.machine.builtins import Forbidden
 from ...engine.views.view import View
-from .keyboard import Typed
 
 
 class Stop(Exception):

@@ -13,32 +13,12 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ...dsl import limits
-from ...dsl.errors import RiskctlError, Source, Span
 from ...dsl.sources import received
 from ...dsl.text import name_key
-from ...dsl.transcript import Line, read_line
+from ...dsl.transcript import Typed
 from .screen import Screen
 
 YES, NO = ("y", "yes"), ("n", "no")
-
-
-class Typed(Source):
-    """One line as it was given. `origin` is its place in a pipe, or the flag that it stands for."""
-
-    def __init__(self, text: str, origin: str = "") -> None:
-        super().__init__(origin, text)
-
-    def line(self) -> Line | None:
-        return read_line(Span(self, 0, len(self.text)))
-
-    @property
-    def verb(self) -> str:
-        """Its first word, or "" if it has none or cannot be read."""
-        try:
-            line = self.line()
-        except RiskctlError:
-            return ""
-        return line.verb.key if line else ""
 
 
 @dataclass(frozen=True)

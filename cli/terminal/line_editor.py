@@ -18,7 +18,8 @@ from prompt_toolkit.shortcuts import CompleteStyle
 from rich.text import Text
 
 from ...dsl.text import clean, name_key
-from .keyboard import Keyboard, Prompt, Typed
+from ...dsl.transcript import Typed
+from .keyboard import Keyboard, Prompt
 from .screen import Screen
 
 _LAST_WORD = re.compile(r'[^\s,،:"]*$')

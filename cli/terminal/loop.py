@@ -7,12 +7,11 @@ from collections.abc import Generator, Mapping
 from contextlib import contextmanager, suppress
 
 from ...dsl.errors import InputError, RiskctlError, RuleError
-from ...dsl.transcript import Line
+from ...dsl.transcript import Line, Typed
 from ...engine.campaign import Campaign
 from ...engine.game.flow import Stage
 from ...engine.game.game import Game
 from ...engine.game.notation import read_move, verbs
-from ...engine.game.pending_move import PendingMove
 from ...engine.game.record import move_line
 from ...engine.machine.builtins import Forbidden
 from ...engine.machine.moves import Move
@@ -26,7 +25,7 @@ from .command_list import COMMANDS, commands_of
 from .dice import NotRolled, RealDice
 from .dispatch import Dispatcher
 from .error_display import Stop, culprit, for_the_table, rule_files
-from .keyboard import Keyboard, Typed
+from .keyboard import Keyboard
 from .show_events import EventDisplay
 
 _MOVES_UNASKED = 20_000  # In a row. Then the bots are likely to be playing a game that has no end.
@@ -238,7 +237,7 @@ class Table:
     def make(self, move: Move) -> bool:
         """Says whether the rules had words for the move."""
         game = self.game
-        unfinished = PendingMove.of(game)
+        was_asking = game.question is not None
         try:
             game.play(move)
         except (NotRolled, InputError) as failure:
@@ -246,8 +245,8 @@ class Table:
                 raise RuleError.of(failure.problems) from None
             # The chance that was given does not fit.
             game.chance.drop_queues()
-            if unfinished:
-                unfinished.restore(game)
+            if was_asking and not game.question:
+                game.reopen_question()
             if self._display:
                 self._display.skip()
             was_stale, self.has_undone_chance = self.has_undone_chance, False

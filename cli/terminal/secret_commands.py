@@ -10,9 +10,9 @@ from rich.text import Text
 
 from ...dsl.errors import IllegalMove, RiskctlError
 from ...dsl.messages import Message
-from ...dsl.rulebook import Attribute, Rule
+from ...dsl.terms import Attribute, Rule
 from ...dsl.text import listing
-from ...dsl.transcript import Line
+from ...dsl.transcript import Line, Typed
 from ...dsl.types import TEXT
 from ...engine.bots.bots import DefaultBot
 from ...engine.game.game import Game
@@ -25,7 +25,7 @@ from ...engine.views.move_options import MoveOptions
 from ...engine.views.secret_moves import secrets_of
 from ...engine.views.view import View
 from .completion import offers
-from .keyboard import Prompt, Typed
+from .keyboard import Prompt
 from .screen import worded
 from .seat_commands import player_of
 from .status import board_map, named, usage

@@ -9,7 +9,7 @@ from rich.segment import Segment
 from rich.table import Table as Grid
 from rich.text import Text
 
-from ...dsl.rulebook import Attribute
+from ...dsl.terms import Attribute
 from ...dsl.types import NUMBER
 from ...engine.game.game import Game
 from ...engine.game.record import move_line

@@ -11,8 +11,9 @@ from .. import terms as t
 from ..amendments import STORED, AmendedRules
 from ..errors import InputError, Span, did_you_mean
 from ..messages import Message
-from ..rulebook import GAME, LIFETIMES, UNIVERSAL, Attribute, Parameter, Rule, Rulebook, TooManyProblems
+from ..rulebook import GAME, LIFETIMES, OVER, Rulebook, TooManyProblems
 from ..step_order import Draft
+from ..terms import UNIVERSAL, Attribute, Parameter, Rule
 from ..transcript import RESERVED_WORDS
 from ..types import NOTHING, NUMBER, PLAYER, UNKNOWN, Type
 from .declarations import DeclarationChecker
@@ -21,7 +22,6 @@ from .expressions import BROKEN, ExpressionChecker, Names
 from .scope import Scope
 from .statements import StatementChecker, facts_of
 
-OVER = "over"
 _VERBS = ("action", "answer")
 
 

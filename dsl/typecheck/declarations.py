@@ -11,8 +11,9 @@ from .. import terms as t
 from ..errors import InputError, did_you_mean
 from ..messages import Message
 from ..roles import ROLES
-from ..rulebook import GAME, NEIGHBOURS, Attribute, Rulebook
+from ..rulebook import GAME, NEIGHBOURS, Rulebook
 from ..syntax_errors import DECLARING_WORDS, instead_of
+from ..terms import Attribute
 from ..text import with_article
 from ..types import PLAIN, Type
 from .expressions import ExpressionChecker, Names

@@ -8,7 +8,8 @@ from graphlib import CycleError, TopologicalSorter
 from .. import terms as t
 from ..errors import Problem, Span
 from ..messages import Message
-from ..rulebook import Attribute, Clause, Rule, Rulebook
+from ..rulebook import Rulebook
+from ..terms import Attribute, Clause, Rule
 from ..types import NUMBER
 
 

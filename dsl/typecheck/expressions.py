@@ -9,8 +9,9 @@ from .. import terms as t
 from ..errors import InputError, Span, did_you_mean
 from ..functions import ALONG_BORDERS, CHANCE, ENDINGS, FUNCTIONS, OPERATORS, Signature
 from ..messages import Message
-from ..rulebook import GAME, NEIGHBOURS, Rule, Rulebook
+from ..rulebook import GAME, NEIGHBOURS, Rulebook
 from ..syntax_errors import instead_of
+from ..terms import Rule
 from ..text import listing, name_key, with_article
 from ..types import FLAG, NOTHING, NUMBER, PLAIN, PLAYER, TEXT, UNKNOWN, Type
 from .scope import Scope

@@ -10,8 +10,9 @@ from .. import terms as t
 from ..errors import InputError, Span
 from ..functions import CHANCE, ENDINGS
 from ..messages import Message
-from ..rulebook import Clause, Rule, Site, Step
+from ..rulebook import KEPT_BY_THE_ENGINE
 from ..step_order import DraftStep
+from ..terms import Clause, Rule, Site, Step
 from ..text import listing, with_article
 from ..types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNOWN
 from .expressions import BROKEN, ExpressionChecker, Names
@@ -32,19 +33,6 @@ _JUDGED_APART = {
 }
 _ARITHMETIC = {"add": "+", "subtract": "-"}
 _BOUNDS = {"at least": "max", "at most": "min"}
-
-# What only the engine sets, and how a rule gets it changed.
-KEPT_BY_THE_ENGINE = {
-    "phase": "End it with `end_phase()`.",
-    "current": "End the turn with `end_turn()`; `waiting` says who comes next.",
-    "winner": "Write `end_game(PLAYER)`.",
-    "under_way": "",
-    "packet.opened": "A packet says when it `opens`.",
-    "packet.opened_in": "",
-    "player.seat": "Amend `turn_order` to change who goes first.",
-    "id": "",
-    "index": "",
-}
 
 
 class StatementChecker:

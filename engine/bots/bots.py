@@ -11,7 +11,7 @@ from random import Random
 from ...dsl import limits
 from ...dsl.errors import IllegalMove, RiskctlError, RuleError
 from ...dsl.messages import Message
-from ...dsl.rulebook import Rule
+from ...dsl.terms import Rule
 from ..game.game import Game
 from ..machine.linked_rules import Reply
 from ..machine.moves import BareMove, Move

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple, cast
 
-from ...dsl.rulebook import GAME, Attribute
+from ...dsl.rulebook import GAME
+from ...dsl.terms import Attribute
 from ..machine.things import Value
 from .box import Box
 

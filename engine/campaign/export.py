@@ -12,12 +12,13 @@ from ...dsl.messages import Message
 from ...dsl.packets import packets_in
 from ...dsl.sources import Bundle
 from ...dsl.text import QUOTED, clean, has_control
+from ...dsl.transcript import read_lines
 from ..box import loading
 from ..box.box_changes import shipped_today
 from ..box.encoding import Decoder
 from ..box.frozen_sources import shipped_name, source_line, word_for
 from ..game.record import Seat, Seating
-from .move_log import read_lines, without_queues
+from .move_log import as_source, without_queues
 from .save_file import Saved
 
 _TRANSCRIPT = "campaign.game"
@@ -124,7 +125,7 @@ def _vetted(saved: Saved, lines: list[str]) -> list[str]:
     """A record names no file, so a stranger's campaign cannot make `run` read one."""
     if any(map(has_control, lines)):
         raise InputError(Message("control_character", "A record of this campaign holds a control character."))
-    for line in read_lines("the record", [clean(line) for line in lines]):
+    for line in read_lines(as_source([clean(line) for line in lines])):
         verb, words = line.verb.key, [word.text for word in line.words]
         files = {"add": words[1:2], "replace": words[1:2], "upgrade": words[1:], "retire": []}.get(
             words[0] if words else "", [""]

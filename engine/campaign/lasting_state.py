@@ -8,13 +8,15 @@ from typing import cast
 from ...dsl import limits
 from ...dsl.errors import InputError, Span, did_you_mean
 from ...dsl.messages import Message
-from ...dsl.rulebook import GAME, UNIVERSAL, Attribute
+from ...dsl.rulebook import GAME
+from ...dsl.terms import UNIVERSAL, Attribute
 from ...dsl.text import has_control, name_key, with_article
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..box.box import Box
 from ..box.options import find_setting
+from ..machine.state import PLAYER
 from ..machine.things import Thing, Value
-from ..machine.world import PLAYER, World
+from ..machine.world import World
 from .schema import Lasting, Values
 
 Locate = Callable[[Sequence[str]], Span | None]  # Where the value under these keys stands in the file.

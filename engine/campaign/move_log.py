@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ...dsl.errors import InputError, RiskctlError, Source
 from ...dsl.messages import Message
-from ...dsl.transcript import HEADER_WORDS, Line, read_line, spans, spell
+from ...dsl.transcript import HEADER_WORDS, Line, spell
 from ..game.game import Game
 from ..game.record import Entry, Record, Seating
 from ..machine.chance import Rolled
@@ -56,22 +56,24 @@ def without_queues(moves: Sequence[str]) -> Sequence[str]:
     return moves[: moves.index(QUEUED)] if QUEUED in moves else moves
 
 
-def read_lines(name: str, moves: Sequence[str]) -> Iterator[Line]:
-    return (line for span in spans(Source(name, "\n".join(moves))) if (line := read_line(span)))
+def as_source(moves: Sequence[str]) -> Source:
+    return Source("the record", "\n".join(moves))
 
 
 def replay(runner: TranscriptRunner, seating: Seating, moves: Sequence[str]) -> RiskctlError | None:
     """Plays a record as far as it goes, with no default taken and no file read. Gives what stopped it."""
+
+    def reject_unrecorded(line: Line) -> None:
+        if line.verb.key in _NEVER_RECORDED and runner.is_statement(line):
+            raise InputError(
+                Message("bad_record_line", "`{verb}` has no place in a record.", verb=line.verb.key),
+                line.span,
+            )
+
     game, folder = runner.game, runner.finder.folder
     runner.header, runner.takes_defaults, runner.finder.folder = Header(seating), False, None
     try:
-        for line in read_lines("the record", moves):
-            if line.verb.key in _NEVER_RECORDED and runner.is_statement(line):
-                raise InputError(
-                    Message("bad_record_line", "`{verb}` has no place in a record.", verb=line.verb.key),
-                    line.span,
-                )
-            runner.feed(line)
+        runner.run(as_source(moves), reject_unrecorded)
         runner.seated()
     except RiskctlError as failure:
         game.chance.drop_queues()

@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from ...dsl.errors import RiskctlError
-from ...dsl.rulebook import Attribute
+from ...dsl.terms import Attribute
 from ..box.encoding import wrap
 from ..game.game import Game
 from ..machine.things import Thing, Value, plain_data

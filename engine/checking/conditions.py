@@ -10,7 +10,7 @@ from typing import Any
 
 from ...dsl import terms as t
 from ...dsl.functions import CHANCE
-from ...dsl.rulebook import Rule
+from ...dsl.terms import Rule
 from ...dsl.types import FLAG, NUMBER, blank
 
 _MOST_CASES = 20_000

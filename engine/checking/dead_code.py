@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from ...dsl import terms as t
 from ...dsl.errors import Problem
 from ...dsl.messages import Message
-from ...dsl.rulebook import Attribute, Rule, Rulebook
-from ...dsl.typecheck.checker import OVER
+from ...dsl.rulebook import OVER, Rulebook
+from ...dsl.terms import Attribute, Rule
 from ...dsl.types import FLAG
 from ..compiler.analysis import Analysis
 from .conditions import can_hold

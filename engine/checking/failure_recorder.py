@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...dsl.errors import RiskctlError, RuleError, Source
-from ...dsl.rulebook import Site
-from ...dsl.transcript import read_line, spans
+from ...dsl.terms import Site
+from ...dsl.transcript import Line
 from ..box.box import Box
 from ..game.game import Game
 from ..machine.things import Value
@@ -23,7 +23,6 @@ class FailureRecorder(Game):
         super().__init__(box, traced=traced)
         self.runtime.narrating = narrating  # A sentence that is never worded cannot fail.
         self.runtime.trace = self.notice
-        self.undone: tuple[int, Step] | None = None  # A failed move's place in the record, and its lines.
         self.fired: list[Site] = []
 
     def notice(self, what: str, subject: Value, detail: Value) -> None:
@@ -31,20 +30,16 @@ class FailureRecorder(Game):
             self.fired.append(subject)
 
     def forget(self) -> None:
-        self.undone = None
+        self.last_failed_move = None
         if not self.question:
             self.fired.clear()
-
-    def undo(self, keep: int) -> None:
-        self.undone = keep, tuple(self.record.entry_lines(keep))
-        super().undo(keep)
 
     def mark_of(self, failure: RiskctlError) -> object:
         """Equal for the same mistake in the rules, whoever met it and wherever on the board."""
         problem = failure.problems[-1]
         in_the_rules = problem.span is not None and problem.span.source.name != SCRIPT
         where = str(problem.span) if in_the_rules else problem.notes[:1] or problem.message
-        return isinstance(failure, RuleError) or (failure.status, self.undone is not None), where
+        return isinstance(failure, RuleError) or (failure.status, self.last_failed_move is not None), where
 
 
 class Replay(NamedTuple):
@@ -55,12 +50,15 @@ class Replay(NamedTuple):
 
 def replay(game: FailureRecorder, lines: Sequence[str], conclude: bool = True) -> Replay:
     runner, length = TranscriptRunner(game=game), 0
+
+    def before(line: Line) -> None:
+        nonlocal length
+        length = line.span.line
+        game.forget()
+
     try:
-        for span in spans(Source(SCRIPT, "\n".join(lines))):
-            length += 1
-            game.forget()
-            if line := read_line(span):
-                runner.feed(line)
+        runner.run(Source(SCRIPT, "\n".join(lines)), before)
+        length = len(lines)
         if conclude:
             runner.conclude()
         else:

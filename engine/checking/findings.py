@@ -77,7 +77,7 @@ def _worded(failure: RiskctlError) -> Problem:
 
 def _culprit(game: FailureRecorder, failure: RiskctlError, name: str | None) -> Span | None:
     """The line of a packet that most likely led to a failure in another's rule."""
-    if not game.undone:  # No move failed: there was none to make.
+    if not game.last_failed_move:  # No move failed: there was none to make.
         guards = [each for verb, _ in game.open_verbs() for each in verb.rule.clauses_of("require")]
         return next((each.span for each in reversed(guards) if name and each.site.author == name), None)
     book = game.box.book(tuple(dict.fromkeys((*game.opened, *(game.box.way_to(name) if name else ())))))

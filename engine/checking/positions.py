@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from ...dsl.rulebook import GAME
-from ...dsl.typecheck.statements import KEPT_BY_THE_ENGINE
+from ...dsl.rulebook import GAME, KEPT_BY_THE_ENGINE
 from ..game.game import Game
 from ..game.record import written
 from ..machine.things import Thing

@@ -7,9 +7,9 @@ The *keys* of a secret are the attributes that its `seen if` tests besides the v
 from __future__ import annotations
 
 from ...dsl import terms as t
-from ...dsl.rulebook import Attribute, Rule, Rulebook
+from ...dsl.rulebook import KEPT_BY_THE_ENGINE, Rulebook
+from ...dsl.terms import Attribute, Rule
 from ...dsl.text import listing
-from ...dsl.typecheck.statements import KEPT_BY_THE_ENGINE
 from ..compiler.analysis import Analysis
 from .statement_order import StatementRow, all_lines, attributes_changed, running
 

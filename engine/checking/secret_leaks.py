@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from ...dsl import terms as t
 from ...dsl.errors import Problem
 from ...dsl.messages import Message
-from ...dsl.rulebook import Attribute, Rule, Rulebook
+from ...dsl.rulebook import Rulebook
+from ...dsl.terms import Attribute, Rule
 from ...dsl.types import FLAG
 from .reveals import Reveals
 from .statement_order import StatementRow, attributes_changed, lines_of, warning

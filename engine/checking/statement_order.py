@@ -9,7 +9,8 @@ from ...dsl import terms as t
 from ...dsl.amendments import OPENING
 from ...dsl.errors import Problem, Span
 from ...dsl.messages import Message
-from ...dsl.rulebook import Rule, Rulebook, Site
+from ...dsl.rulebook import Rulebook
+from ...dsl.terms import Rule, Site
 
 # The events that the course of a game sets off by itself.
 _FLOW_EVENTS = (

@@ -15,7 +15,7 @@ from ...dsl.errors import ExpectationFailed, RiskctlError
 from ...dsl.messages import Message
 from ...dsl.packets import Packet
 from ...dsl.recovery import words_in
-from ...dsl.rulebook import Rule
+from ...dsl.terms import Rule
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..bots.autoplay import Clock, survey
 from ..bots.bots import DefaultBot, RandomBot
@@ -167,7 +167,9 @@ class Trial:
         except RiskctlError as failure:
             mishap = self._mishap(failure, *([move_line(move, signed=True)] if move else []))
             if seats:  # The record is still that of the game before.
-                mishap = mishap._replace(steps=[*self._earlier, game.undone[1] if game.undone else ()])
+                mishap = mishap._replace(
+                    steps=[*self._earlier, failed.lines if (failed := game.last_failed_move) else ()]
+                )
             raise _Stopped(mishap) from None
         for name in game.opened:
             if name not in self._openings:
@@ -182,7 +184,8 @@ class Trial:
 
     def _mishap(self, failure: RiskctlError, *last: str) -> Failure:
         """`last` are the lines that meet the failure, unless the game has undone a move that did."""
-        entries, lines = self.game.undone or (None, last)
+        failed = self.game.last_failed_move
+        entries, lines = (failed.position, failed.lines) if failed else (None, last)
         steps = [*self._steps(entries), tuple("\n".join(lines).splitlines())]
         return Failure(failure, self.game.mark_of(failure), steps, dict(self._openings))
 

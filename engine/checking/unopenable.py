@@ -8,7 +8,8 @@ from ...dsl import terms as t
 from ...dsl.errors import Problem
 from ...dsl.messages import Message
 from ...dsl.packets import Packet
-from ...dsl.rulebook import Rule, Rulebook
+from ...dsl.rulebook import Rulebook
+from ...dsl.terms import Rule
 from .conditions import can_hold
 from .statement_order import StatementRow, all_lines, attributes_changed, running
 

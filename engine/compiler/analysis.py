@@ -7,8 +7,8 @@ from functools import cached_property
 
 from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
-from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rule, Rulebook
-from .invalidation import Invalidation, rebinds_parameter
+from ...dsl.rulebook import NEIGHBOURS, Rulebook
+from ...dsl.terms import UNIVERSAL, Attribute, Rule
 
 _SMALL = 12  # Operations.
 _FREE_WORK = 400  # Nodes of the tree.
@@ -17,7 +17,6 @@ _FREE_WORK = 400  # Nodes of the tree.
 class Analysis:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
-        self.invalidation = Invalidation(self)
         self._works: dict[Rule, int] = {}
         self._sizes: dict[Rule, int] = {}
         self._reads: dict[Rule, dict[Attribute, None]] = {}
@@ -151,3 +150,7 @@ def may_fail(node: object) -> bool:
         or isinstance(part, t.Compute)
         for part in t.walk(node)
     )
+
+
+def rebinds_parameter(rule: Rule) -> bool:
+    return any(isinstance(part, t.Bind) and part.local in rule.locals for part in rule.parts)

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.errors import Span
-from ...dsl.rulebook import Rule
+from ...dsl.terms import Rule
 from ...dsl.types import NUMBER, PLAYER, TEXT, Type
 from .analysis import Analysis
+from .invalidation import Invalidation
 
 SEATED = t.Every(PLAYER.name)
 # Ready-made lists for short ranges: `ONE_TO[3]` is (1, 2, 3).
@@ -47,6 +48,7 @@ class Draft(NamedTuple):
 class CodeWriter:
     def __init__(self, analysis: Analysis, numbers: dict[Rule, int], traced: bool, prefix: str = "k") -> None:
         self.analysis = analysis
+        self.invalidation = Invalidation(analysis)
         self.numbers = numbers
         self.traced = traced
         self.prefix = prefix

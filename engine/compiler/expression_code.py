@@ -14,7 +14,8 @@ from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
 from ...dsl.messages import escape_braces
-from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rule
+from ...dsl.rulebook import NEIGHBOURS
+from ...dsl.terms import UNIVERSAL, Attribute, Rule
 from ...dsl.types import FLAG, TEXT, blank
 from .analysis import may_fail
 from .code_writer import ONE_TO, SEATED, CodeWriter, Origin, packed
@@ -295,7 +296,7 @@ class ExpressionCompiler:
 
     def _filed_by(self, value: Rule) -> Attribute | None:
         """The attribute that alone tells whether a thing is in an index."""
-        index = self.writer.analysis.invalidation.index(value)
+        index = self.writer.invalidation.index(value)
         return index.by if index and not index.is_sifted else None
 
     def _choice(self, condition: t.Term, then: t.Term, otherwise: t.Term, short: str) -> str:

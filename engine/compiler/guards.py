@@ -5,8 +5,8 @@ from __future__ import annotations
 from contextlib import ExitStack
 
 from ...dsl import terms as t
-from ...dsl.rulebook import Clause, Rule
 from ...dsl.step_order import OWN_TURN, TIMING
+from ...dsl.terms import Clause, Rule
 from ...dsl.typecheck.dependencies import candidates_of
 from ...dsl.types import FLAG, PLAYER, TEXT
 from .code_writer import SEATED, CodeWriter, Origin, packed

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.rulebook import Attribute, Rule
-
-if TYPE_CHECKING:
-    from .analysis import Analysis
+from ...dsl.terms import Attribute, Rule
+from .analysis import Analysis, rebinds_parameter
 
 
 class Index(NamedTuple):
@@ -48,17 +46,17 @@ class Invalidation:
             case _:
                 return None
 
-    def tie(self, rule: Rule, attribute: Attribute) -> Dependency | None:
+    def dependency(self, rule: Rule, attribute: Attribute) -> Dependency | None:
         """For an attribute that the rule reads. None if a write to it may matter for any arguments."""
         if (rule, attribute) not in self._ties:
-            ties = self._find_ties(rule, attribute)
-            self._ties[rule, attribute] = ties.pop() if len(ties) == 1 else None
+            dependencies = self._find_ties(rule, attribute)
+            self._ties[rule, attribute] = dependencies.pop() if len(dependencies) == 1 else None
         return self._ties[rule, attribute]
 
     def heading(self, value: Rule) -> t.Local | None:
         """The parameter under which a value's results are best kept: the one that most writes are tied to."""
-        ties = (self.tie(value, attribute) for attribute in self._analysis.rule_reads(value))
-        votes = Counter(tie.parameter for tie in ties if tie)
+        dependencies = (self.dependency(value, attribute) for attribute in self._analysis.rule_reads(value))
+        votes = Counter(dependency.parameter for dependency in dependencies if dependency)
         return max(value.locals, key=lambda local: votes[local], default=None)
 
     def _find_ties(self, rule: Rule, attribute: Attribute) -> set[Dependency | None]:
@@ -78,15 +76,15 @@ class Invalidation:
         def tie_of(thing: t.Term | None) -> Dependency | None:
             return tied.get(thing) if isinstance(thing, t.Local) else None
 
-        ties: set[Dependency | None] = set()
+        dependencies: set[Dependency | None] = set()
         for part in parts:
             if isinstance(part, t.Compute) and attribute in self._analysis.rule_reads(part.rule):
-                inner = self.tie(part.rule, attribute)
+                inner = self.dependency(part.rule, attribute)
                 outer = inner and tie_of(part.arguments[part.rule.locals.index(inner.parameter)])
-                ties.add(_through(outer, inner))
+                dependencies.add(_through(outer, inner))
             elif attribute in self._analysis.own_reads(part):
-                ties.add(tie_of(part.holder) if isinstance(part, t.Read) else None)
-        return ties
+                dependencies.add(tie_of(part.holder) if isinstance(part, t.Read) else None)
+        return dependencies
 
 
 def _through(outer: Dependency | None, inner: Dependency | None) -> Dependency | None:
@@ -94,7 +92,3 @@ def _through(outer: Dependency | None, inner: Dependency | None) -> Dependency |
     if not (outer and inner) or (outer.by and inner.by):
         return None
     return Dependency(outer.parameter, outer.by or inner.by)
-
-
-def rebinds_parameter(rule: Rule) -> bool:
-    return any(isinstance(part, t.Bind) and part.local in rule.locals for part in rule.parts)

@@ -5,7 +5,7 @@ A memo holds results by the value's heading, and within that by its other argume
 
 from __future__ import annotations
 
-from ...dsl.rulebook import Attribute, Rule
+from ...dsl.terms import Attribute, Rule
 from .code_writer import CodeWriter, packed
 from .invalidation import Dependency
 
@@ -28,7 +28,7 @@ def keeping(writer: CodeWriter, value: Rule) -> str:
 
 def _place(writer: CodeWriter, value: Rule, arguments: list[str]) -> tuple[str, str, str]:
     others = dict(zip(value.locals, arguments, strict=True))
-    local = writer.analysis.invalidation.heading(value)
+    local = writer.invalidation.heading(value)
     heading, rest = others.pop(local) if local else "None", [*others.values()]
     return writer.name("memo", value), heading, packed(rest) if len(rest) > 1 else "".join(rest)
 
@@ -41,26 +41,30 @@ def store(writer: CodeWriter, thing: str, attribute: Attribute) -> None:
     writer.line(f"old = {thing}.{attribute.slot}", f"log(({thing}, {attribute.slot!r}, old))")
     writer.line(f"{thing}.{attribute.slot} = new")
     for rule in writer.analysis.readers(attribute):
-        tie = writer.analysis.invalidation.tie(rule, attribute)
+        dependency = writer.invalidation.dependency(rule, attribute)
         if rule.form == "always":
-            marks = _reached(thing, attribute, tie) if tie and len(rule.locals) == 1 else ["..."]
+            marks = (
+                _reached(thing, attribute, dependency) if dependency and len(rule.locals) == 1 else ["..."]
+            )
             writer.line(*(f"{writer.name('marked', rule)}[{mark}] = True" for mark in marks))
         elif writer.remembers(rule):
-            _drop(writer, rule, thing, attribute, tie)
+            _drop(writer, rule, thing, attribute, dependency)
 
 
-def _drop(writer: CodeWriter, value: Rule, thing: str, attribute: Attribute, tie: Dependency | None) -> None:
-    memo, index = writer.name("memo", value), writer.analysis.invalidation.index(value)
+def _drop(
+    writer: CodeWriter, value: Rule, thing: str, attribute: Attribute, dependency: Dependency | None
+) -> None:
+    memo, index = writer.name("memo", value), writer.invalidation.index(value)
     if index and index.by is attribute:
         steps = [f"{'unfile' if index.is_sifted else 'refile'}({memo}, {thing}, old, new)"]
-    elif tie and tie.parameter is writer.analysis.invalidation.heading(value):
-        steps = [f"{memo}.pop({heading}, None)" for heading in _reached(thing, attribute, tie)]
+    elif dependency and dependency.parameter is writer.invalidation.heading(value):
+        steps = [f"{memo}.pop({heading}, None)" for heading in _reached(thing, attribute, dependency)]
     else:
         steps = [f"{memo}.clear()"]
     writer.line(f"if {memo}: {'; '.join(steps)}")
 
 
-def _reached(thing: str, attribute: Attribute, tie: Dependency) -> list[str]:
-    if tie.by is attribute:
+def _reached(thing: str, attribute: Attribute, dependency: Dependency) -> list[str]:
+    if dependency.by is attribute:
         return ["old", "new"]
-    return [f"{thing}.{tie.by.slot}" if tie.by else thing]
+    return [f"{thing}.{dependency.by.slot}" if dependency.by else thing]

@@ -7,7 +7,7 @@ from collections.abc import Generator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from ...dsl import terms as t
-from ...dsl.rulebook import Clause, Rule
+from ...dsl.terms import Clause, Rule
 from ...dsl.types import NUMBER
 from .analysis import may_fail
 from .code_writer import CodeWriter, packed

@@ -15,7 +15,8 @@ from ...dsl import terms as t
 from ...dsl.amendments import STAGES
 from ...dsl.errors import InputError
 from ...dsl.messages import Message
-from ...dsl.rulebook import LIFETIMES, Attribute, Clause, Rule, Rulebook
+from ...dsl.rulebook import LIFETIMES, Rulebook
+from ...dsl.terms import Attribute, Clause, Rule
 from ...dsl.typecheck.dependencies import starting_order
 from ...dsl.types import FLAG, PLAYER, blank
 from .analysis import Analysis

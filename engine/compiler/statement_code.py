@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...dsl import terms as t
-from ...dsl.rulebook import Rule, Site, Step, parts_of
+from ...dsl.terms import Rule, Site, Step, parts_of
 from .code_writer import SEATED, CodeWriter, Origin, packed
 from .expression_code import ExpressionCompiler
 from .memos import store

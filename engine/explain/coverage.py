@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from ...dsl.citations import author
 from ...dsl.errors import Span
-from ...dsl.rulebook import Attribute, Rule, Rulebook
+from ...dsl.rulebook import Rulebook
 from ...dsl.sources import SHIPPED, Bundle
+from ...dsl.terms import Attribute, Rule
 from ..compiler.guards import is_gate
 from ..game.game import Game
 from ..machine.things import Value

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from ...dsl.rulebook import Clause, Rule, Site
+from ...dsl.terms import Clause, Rule, Site
 from ..game.record import written
 from ..machine.things import Value
 

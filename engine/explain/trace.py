@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ...dsl.citations import author, cited
 from ...dsl.errors import Span
-from ...dsl.rulebook import Clause, Rule, Site
+from ...dsl.terms import Clause, Rule, Site
 from ..game.game import Game
 from ..machine.things import Value
 from .evaluation_log import Working, Workings, brief, call

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...dsl import terms as t
-from ...dsl.rulebook import Rule, Rulebook
+from ...dsl.rulebook import Rulebook
+from ...dsl.terms import Rule
 
 
 def out_of_play(book: Rulebook, words: Sequence[str]) -> set[Rule]:

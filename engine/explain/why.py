@@ -9,7 +9,7 @@ from ...dsl import terms as t
 from ...dsl.citations import author, cited, quoted
 from ...dsl.errors import IllegalMove, InputError, RiskctlError, Span, nearest
 from ...dsl.messages import Message
-from ...dsl.rulebook import Attribute, Clause, Rule
+from ...dsl.terms import Attribute, Clause, Rule
 from ...dsl.transcript import Line
 from ..game.formulas import evaluate, read_formula
 from ..game.game import Game

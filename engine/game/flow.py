@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from functools import partial
 
-from ...dsl.rulebook import Rule
-from ...dsl.typecheck.checker import OVER
+from ...dsl.rulebook import OVER
+from ...dsl.terms import Rule
 from ..box.box import Box
 from ..machine.events import Ended, Entered, Opened
 from ..machine.linked_rules import Effect, LinkedRules

@@ -13,8 +13,9 @@ from ...dsl.transcript import SINGLE_QUOTED
 from ...dsl.typecheck.expressions import ExpressionChecker, Names
 from ...dsl.typecheck.scope import Scope
 from ...dsl.types import UNKNOWN, Type
+from ..machine.state import PLAYER
 from ..machine.things import Value
-from ..machine.world import PLAYER, World
+from ..machine.world import World
 from .game import Game
 
 _WORD = rf"""[^{MINUSES}\s{COMMAS}{OPENING_QUOTES}.()\[\]=!<>+*/%]++"""

@@ -10,9 +10,8 @@ from typing import Any, cast
 from ...dsl import limits
 from ...dsl.errors import IllegalMove, InputError, RiskctlError
 from ...dsl.messages import Message
-from ...dsl.rulebook import Rulebook
+from ...dsl.rulebook import OVER, Rulebook
 from ...dsl.text import listing
-from ...dsl.typecheck.checker import OVER
 from ..box.box import Box
 from ..machine.linked_rules import Arguments, Effect, Reply, Verb
 from ..machine.moves import BareMove, Move, Question
@@ -21,7 +20,7 @@ from ..machine.things import Thing, Value, make
 from ..machine.world import World
 from . import invariants
 from .flow import Flow, Stage
-from .record import Entry, Record, Seating
+from .record import Entry, Record, Seating, UndoneMove
 
 _UNDER_WAY = (Stage.PLAYING, Stage.ENDED)
 
@@ -35,6 +34,7 @@ class Game:
         self.chance = self.world.chance
         self.record = Record(Seating(()), [], [])
         self.question: Question | None = None
+        self.last_failed_move: UndoneMove | None = None
         self._running: Effect | None = None
         self._fuel = 0
 
@@ -194,15 +194,7 @@ class Game:
                 if verb.rule.name == name and move.player in (None, question.player):
                     arguments = verb.check(True, question.player, *context, *move.arguments)
                     return index, Move(name, arguments or (), question.player)
-            verbs = listing([f"`{verb}`" for verb in question.verbs], "or")
-            raise IllegalMove(
-                Message(
-                    "question_is_open",
-                    "{player} must first answer with {verbs}.",
-                    player=question.player.name,
-                    verbs=verbs,
-                )
-            )
+            raise _must_answer(question)
         rule = self.book.rules.get(name)
         if by := self.book.amended.repealed_verbs.get(name) if rule is None else None:
             raise IllegalMove(Message("repealed", "`{name}` has been repealed by `{by}`.", name=name, by=by))
@@ -232,14 +224,30 @@ class Game:
             self._resume((index, move.arguments))
         except IllegalMove:
             # An effect cannot be rewound, so the way back to its question is to play it again.
-            self.redo(entry, len(entry.answered) - 1)
+            self.reopen_question()
             raise
 
-    def redo(self, entry: Entry, answers: int | None = None) -> None:
-        """Plays again a move that was taken back, with so many of its answers, or all."""
-        self.play_unchecked(entry.done, entry.effect)
-        for answer in entry.answers[:answers]:
-            self.play(answer)
+    def reopen_question(self) -> None:
+        """After an answer has failed and its whole move is undone, goes back to the question."""
+        failed = self.last_failed_move
+        assert failed
+        self.redo(failed, len(failed.entry.answered) - 1)
+
+    def take_back_last(self) -> UndoneMove:
+        """Undoes the last move, finished or not."""
+        index, record = len(self.record.entries) - 1, self.record
+        undone = UndoneMove(
+            index, record.entries[index], record.chance_of(index), (*record.entry_lines(index),)
+        )
+        self.undo(index)
+        return undone
+
+    def redo(self, undone: UndoneMove, answers: int | None = None) -> None:
+        """Plays an undone move again with the same chance, and with its first `answers`, or all."""
+        with self.chance.repeating(undone.chance):
+            self.play_unchecked(undone.entry.done, undone.entry.effect)
+            for answer in undone.entry.answers[:answers]:
+                self.play(answer)
 
     def play_unchecked(self, what: BareMove | str, effect: Callable[[], Effect] | None = None) -> None:
         """Makes an action that is known to be legal and whole, or runs an effect as one move.
@@ -247,7 +255,7 @@ class Game:
         For an effect, `what` is how the record spells it, if it needs to.
         """
         if self.question:
-            self.validate(Move(""))
+            raise _must_answer(self.question)
         runtime, world = self.runtime, self.world
         runtime.begin_move()
         runtime.answers = answers = []
@@ -275,7 +283,7 @@ class Game:
                 invariants.check_changes(world)
         except BaseException as error:
             machine = world.machine
-            self.undo(len(self.record.entries) - 1)
+            self.last_failed_move = self.take_back_last()
             if isinstance(error, (RiskctlError, *RULE_ERRORS)):
                 raise machine.explained(error) from None
             raise
@@ -299,3 +307,15 @@ def _send(running: Effect, reply: Reply) -> Any:
         return running.send(reply)
     except StopIteration:
         return None
+
+
+def _must_answer(question: Question) -> IllegalMove:
+    verbs = listing([f"`{verb}`" for verb in question.verbs], "or")
+    return IllegalMove(
+        Message(
+            "question_is_open",
+            "{player} must first answer with {verbs}.",
+            player=question.player.name,
+            verbs=verbs,
+        )
+    )

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 
 from ...dsl.errors import RuleError
 from ...dsl.messages import Message
-from ...dsl.rulebook import Attribute, Rule
+from ...dsl.terms import Attribute, Rule
 from ..compiler.analysis import Analysis
 from ..machine.builtins import Forbidden
 from ..machine.world import World

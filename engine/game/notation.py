@@ -8,10 +8,10 @@ from functools import cache
 from ...dsl import limits
 from ...dsl.errors import SUGGESTION, InputError, Span, did_you_mean
 from ...dsl.messages import Message
-from ...dsl.rulebook import GAME, Attribute, Rule
+from ...dsl.rulebook import GAME, KEPT_BY_THE_ENGINE
+from ...dsl.terms import Attribute, Rule
 from ...dsl.text import listing, name_key, with_article
 from ...dsl.transcript import Line, Setting, Word, leading_names, settings
-from ...dsl.typecheck.statements import KEPT_BY_THE_ENGINE
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..machine.linked_rules import Arguments
 from ..machine.moves import Move

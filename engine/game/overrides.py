@@ -1,4 +1,4 @@
-"""What the table may do to a game from outside its rules: stage it, mend it, open a packet, stop early."""
+"""What the table may do to a game from outside its rules: stage it, correct it, open a packet, stop early."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from typing import NamedTuple
 from ...dsl import terms as t
 from ...dsl.errors import IllegalMove, RiskctlError
 from ...dsl.messages import Message
-from ...dsl.rulebook import GAME, UNIVERSAL, Attribute, Rule
+from ...dsl.rulebook import GAME
+from ...dsl.terms import UNIVERSAL, Attribute, Rule
 from ...dsl.text import listing, title
 from ..box.box import Box
 from ..box.options import fitting_options
@@ -52,7 +53,7 @@ def start(game: Game, phase: Rule, player: Thing) -> None:
 
 
 def correct(game: Game, changes: Sequence[Change], line: str) -> None:
-    """Mends a slip in a game under way."""
+    """Fixes a mistake in a game under way."""
 
     def effect() -> Effect:
         _apply(game.world, changes)
@@ -142,8 +143,7 @@ def change_box(game: Game, box: Box, line: str) -> None:
 
     if not game.question:
         return game.play_unchecked(line, effect)
-    unfinished = game.record.entries[-1]
-    game.undo(len(game.record.entries) - 1)
+    unfinished = game.take_back_last()
     try:
         game.play_unchecked(line, effect)
     except RiskctlError:

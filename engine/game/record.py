@@ -59,6 +59,15 @@ class Entry(NamedTuple):
         return [Move(*answer) for answer in self.answered]
 
 
+class UndoneMove(NamedTuple):
+    """An entry that was taken out of the record, with all that is needed to show it or play it again."""
+
+    position: int
+    entry: Entry
+    chance: list[Rolled | Drawn]
+    lines: tuple[str, ...]
+
+
 class Record(NamedTuple):
     seating: Seating
     entries: list[Entry]

@@ -14,7 +14,7 @@ from typing import NoReturn
 from ...dsl import limits
 from ...dsl.errors import IllegalMove, RuleError
 from ...dsl.messages import Message, Sentence
-from ...dsl.rulebook import Clause, Rule
+from ...dsl.terms import Clause, Rule
 from ...dsl.text import name_key, unify_letters
 from ..compiler.code_writer import ONE_TO
 from .things import Value, shortened, show_all, shown

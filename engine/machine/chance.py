@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice, product, starmap
 from math import floor, prod
@@ -33,7 +34,7 @@ class QueuedDraw(NamedTuple):
 
 class Rolled(NamedTuple):
     values: tuple[int, ...]
-    queued: Sequence[QueuedDie] = ()  # The first so many came from the queue.
+    queued: Sequence[QueuedDie] = ()  # The first of the values, which came from the queue.
 
 
 class Drawn(NamedTuple):
@@ -46,6 +47,18 @@ class ChanceSource(Protocol):
 
     def roll(self, dice: Sequence[int]) -> Sequence[int] | None: ...
     def pick(self, things: Sequence[Thing]) -> Thing | None: ...
+
+
+class _Repeat(NamedTuple):
+    results: Iterator[Rolled | Drawn]
+
+    def roll(self, dice: Sequence[int]) -> Sequence[int] | None:
+        result = next(self.results, None)
+        return result.values if isinstance(result, Rolled) else None
+
+    def pick(self, things: Sequence[Thing]) -> Thing | None:
+        result = next(self.results, None)
+        return result.thing if isinstance(result, Drawn) else None
 
 
 class Chance:
@@ -86,7 +99,7 @@ class Chance:
                 )
             )
         if self.dice or self.source or not (outcomes := _outcomes(dice)):
-            return self._roll_with_care(dice)
+            return self._roll_queued(dice)
         try:
             number = self._numbers[len(log)]
         except IndexError:
@@ -95,7 +108,7 @@ class Chance:
         log.append(rolled)
         return rolled[0]
 
-    def _roll_with_care(self, dice: tuple[int, ...]) -> tuple[int, ...]:
+    def _roll_queued(self, dice: tuple[int, ...]) -> tuple[int, ...]:
         if not dice:
             return ()
         if min(dice) < 1 or max(dice) > limits.DIE_SIDES:
@@ -148,6 +161,23 @@ class Chance:
                 self.dice.extendleft(reversed(last.queued))
             elif last.queued:
                 self.draws.appendleft(last.queued)
+
+    @contextmanager
+    def repeating(self, earlier: Sequence[Rolled | Drawn]) -> Generator[None]:
+        """Gives again the results that `rewind` has just taken back, wherever they came from."""
+        start, usual = len(self.log), (self.dice, self.draws, self.source)
+        self.dice, self.draws, self.source = deque(), deque(), _Repeat(iter(earlier))
+        try:
+            yield
+        finally:
+            self.dice, self.draws, self.source = usual
+            self.log[start:] = earlier[: len(self.log) - start]
+            for each in self.log[start:]:
+                if isinstance(each, Rolled):
+                    for _ in each.queued[: len(self.dice)]:
+                        self.dice.popleft()
+                elif each.queued and each.queued in self.draws:
+                    self.draws.remove(each.queued)
 
     def drop_queues(self) -> list[QueuedDie | QueuedDraw]:
         dropped = [*self.dice, *self.draws]

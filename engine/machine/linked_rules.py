@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from ...dsl import terms as t
 from ...dsl.errors import RiskctlError, RuleError
 from ...dsl.messages import Message
-from ...dsl.rulebook import UNIVERSAL, Rule
+from ...dsl.terms import UNIVERSAL, Rule
 from ...dsl.types import PLAYER
 from ..compiler.program import Compiled, Program
 from .builtins import BUILTINS

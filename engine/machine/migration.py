@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from ...dsl import terms as t
-from ...dsl.rulebook import NEIGHBOURS, UNIVERSAL, Attribute, Rulebook
+from ...dsl.rulebook import NEIGHBOURS, Rulebook
+from ...dsl.terms import UNIVERSAL, Attribute
 from .builtins import distinct, without_all
+from .start_values import StartValues
+from .state import State
 from .things import Thing, Value
-
-if TYPE_CHECKING:
-    from .world import World
 
 
 class ChangedFact(NamedTuple):
@@ -45,58 +45,58 @@ class Migration:
                     if was.get(thing) != now.get(thing) and _has(old, thing) and _has(new, thing)
                 ]
 
-    def carry_over(self, world: World, untouched: list[str] | None) -> None:
-        """Brings along a world that has just taken up the new rules.
+    def carry_over(self, state: State, starts: StartValues, untouched: list[str] | None) -> None:
+        """Updates a state that has just been linked to the new rules.
 
         Before a game begins, `untouched` names the slots that may start again by them.
         """
         if self.loses_things:
-            _drop_lost_things(world)
+            _drop_lost_things(state, starts)
         may_restart = untouched is not None
         again = self.new_attributes | {
             each for each in self.restarted if may_restart or each.form == "setting"
         }
-        attributes = *UNIVERSAL.values(), *world.machine.program.attributes
+        attributes = *UNIVERSAL.values(), *state.machine.program.attributes
         if untouched:
             again |= {each for each in attributes if each.slot in untouched}
-        if fresh := [world.find(named) for named in self.new_things]:
+        if fresh := [state.find(named) for named in self.new_things]:
             for attribute in attributes:
                 if attribute in again:
-                    world.starts.give(attribute)
+                    starts.give(attribute)
                 else:
-                    _welcome(world, fresh, attribute)
+                    _start_new_things(state, starts, fresh, attribute)
         else:
-            world.starts.give_all(tuple(filter(again.__contains__, attributes)))
+            starts.give_all(tuple(filter(again.__contains__, attributes)))
         for named, attribute, before, after in self.changed_facts:
-            thing = world.find(named)
+            thing = state.find(named)
             if attribute.word == NEIGHBOURS:
                 # Borders change one by one, so that those which play has opened or closed stay so.
-                before, after = world.find(before or ()), world.find(after or ())
+                before, after = state.find(before or ()), state.find(after or ())
                 borders = without_all(getattr(thing, attribute.slot), without_all(before, after))
-                world.put(thing, attribute.slot, distinct(borders + without_all(after, before)))
+                state.put(thing, attribute.slot, distinct(borders + without_all(after, before)))
             else:
-                world.starts.give(attribute, [thing])
+                starts.give(attribute, [thing])
 
 
-def _welcome(world: World, fresh: list[Thing], attribute: Attribute) -> None:
+def _start_new_things(state: State, starts: StartValues, fresh: list[Thing], attribute: Attribute) -> None:
     if holders := [thing for thing in fresh if attribute.holder in ("thing", thing.kind)]:
-        world.starts.give(attribute, holders)
+        starts.give(attribute, holders)
     if attribute.form == "deck":
         more = tuple(thing for thing in fresh if thing.kind == attribute.type.name)
-        world.put(world.root, attribute.slot, getattr(world.root, attribute.slot) + more)
+        state.put(state.root, attribute.slot, getattr(state.root, attribute.slot) + more)
 
 
-def _drop_lost_things(world: World) -> None:
+def _drop_lost_things(state: State, starts: StartValues) -> None:
     def kept(value: Value) -> Value:
         if isinstance(value, tuple):
             items = map(kept, cast("tuple[Value, ...]", value))
             return tuple(item for item in items if item is not None)
-        return world.by_id(value.kind, value.id) if isinstance(value, Thing) else value
+        return state.by_id(value.kind, value.id) if isinstance(value, Thing) else value
 
-    world.starts.give(UNIVERSAL["index"])
-    for attribute in world.book.every_attribute():
-        for thing in world.holders(attribute):
-            world.put(thing, attribute.slot, kept(getattr(thing, attribute.slot, None)))
+    starts.give(UNIVERSAL["index"])
+    for attribute in state.book.every_attribute():
+        for thing in state.holders(attribute):
+            state.put(thing, attribute.slot, kept(getattr(thing, attribute.slot, None)))
 
 
 def _things(book: Rulebook, but_not: Rulebook) -> list[t.Named]:

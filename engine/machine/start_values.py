@@ -6,17 +6,15 @@ from collections.abc import Iterable, Sequence
 from itertools import compress, repeat
 from operator import is_not
 from sys import intern
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...dsl import terms as t
 from ...dsl.errors import RuleError
-from ...dsl.rulebook import Attribute
+from ...dsl.terms import Attribute
 from ...dsl.types import PLAYER, blank
 from .runtime import RULE_ERRORS
+from .state import State
 from .things import Thing, Value
-
-if TYPE_CHECKING:
-    from .world import World
 
 _Start = tuple[Thing, Attribute, Value]
 # These stand in for a value that is not the same every time.
@@ -36,17 +34,17 @@ class _Plan(NamedTuple):
 class StartValues:
     """For one rule set in one world. It keeps its plans, since most values start the same in every game."""
 
-    def __init__(self, world: World) -> None:
-        self.world = world
+    def __init__(self, state: State) -> None:
+        self.state = state
         self._plans: dict[tuple[object, ...], _Plan] = {}
 
     def give(self, attribute: Attribute, things: Iterable[Thing] | None = None) -> None:
         """Gives an attribute its starting value: on these things, or on all."""
-        self._apply(self._starts(attribute, self.world.holders(attribute) if things is None else things))
+        self._apply(self._starts(attribute, self.state.holders(attribute) if things is None else things))
 
     def give_all(self, attributes: tuple[Attribute, ...], newcomers: Sequence[Thing] | None = None) -> None:
         """With `newcomers`, the other players keep what lasts for the campaign."""
-        key = attributes, *self.world.options
+        key = attributes, *self.state.options
         starts, things, slots, values = self._plans.get(key) or self._plans.setdefault(
             key, self._plan(attributes)
         )
@@ -54,17 +52,17 @@ class StartValues:
 
     def untouched(self) -> list[str]:
         """The slots of this game that still hold what the rules worked out as their start."""
-        world = self.world
+        state = self.state
 
         def is_untouched(attribute: Attribute) -> bool:
-            holders = world.seated if attribute.holder == PLAYER.name else world.holders(attribute)
+            holders = state.seated if attribute.holder == PLAYER.name else state.holders(attribute)
             return all(getattr(each, attribute.slot) == self._evaluate(attribute, each) for each in holders)
 
-        attributes = world.machine.program.lasting["game"]
+        attributes = state.machine.program.lasting["game"]
         return [each.slot for each in attributes if each.start and each.form != "deck" and is_untouched(each)]
 
     def _apply(self, starts: Iterable[_Start], newcomers: Sequence[Thing] | None = None) -> None:
-        world, last, slot = self.world, None, ""
+        state, last, slot = self.state, None, ""
         for thing, attribute, value in starts:
             if value is _EACH_PLAYER:
                 self.give(attribute, newcomers if attribute.lifetime == "campaign" else None)
@@ -72,21 +70,21 @@ class StartValues:
             if value is _WORKED_OUT:
                 value = self._evaluate(attribute, thing)
             elif value is _AN_OPTION:
-                value = world.decode(world.options[attribute.word], attribute.type)
+                value = state.decode(state.options[attribute.word], attribute.type)
             # Once for all its holders will do: no starting value reads its own attribute.
             if attribute is not last:
                 last, slot = attribute, intern(attribute.slot)
-                world.touch(slot)
-            world.journal.append((thing, slot, getattr(thing, slot, None)))
+                state.touch(slot)
+            state.journal.append((thing, slot, getattr(thing, slot, None)))
             setattr(thing, slot, value)
 
     def _plan(self, attributes: Iterable[Attribute]) -> _Plan:
         starts: list[_Start] = []
         for attribute in attributes:
             if attribute.holder == PLAYER.name:
-                starts.append((self.world.root, attribute, _EACH_PLAYER))
+                starts.append((self.state.root, attribute, _EACH_PLAYER))
             else:
-                starts += self._starts(attribute, self.world.holders(attribute))
+                starts += self._starts(attribute, self.state.holders(attribute))
         return _Plan(
             starts,
             [thing for thing, _, _ in starts],
@@ -95,16 +93,16 @@ class StartValues:
         )
 
     def _starts(self, attribute: Attribute, things: Iterable[Thing]) -> list[_Start]:
-        world = self.world
-        if attribute.draft and (attribute.holder, attribute.word) not in world.book.facts:
+        state = self.state
+        if attribute.draft and (attribute.holder, attribute.word) not in state.book.facts:
             return [*zip(things, repeat(attribute), repeat(self._usual(attribute)))]
-        rows = world.things.values() if attribute.draft is None else ()
+        rows = state.things.values() if attribute.draft is None else ()
         indexes = {thing: index for row in rows for index, thing in enumerate(row.values(), 1)}
 
         def start(thing: Thing) -> Value:
-            told = world.book.facts.get((thing.kind, attribute.word), {})
+            told = state.book.facts.get((thing.kind, attribute.word), {})
             if (named := t.Named(thing.kind, thing.id)) in told:
-                return world.find(told[named])
+                return state.find(told[named])
             if attribute.draft is None:
                 return getattr(Thing(thing.id, indexes[thing]), attribute.slot)
             return self._usual(attribute)
@@ -112,7 +110,7 @@ class StartValues:
         return [(thing, attribute, start(thing)) for thing in things]
 
     def _usual(self, attribute: Attribute) -> Value:
-        if attribute.form == "setting" and attribute.word in self.world.options:
+        if attribute.form == "setting" and attribute.word in self.state.options:
             return _AN_OPTION
         if isinstance(attribute.start, t.Constant):
             return attribute.start.value
@@ -120,8 +118,8 @@ class StartValues:
 
     def _evaluate(self, attribute: Attribute, thing: Thing) -> Value:
         try:
-            return self.world.machine.starts[attribute](thing)
+            return self.state.machine.starts[attribute](thing)
         except (RuleError, *RULE_ERRORS):
-            if self.world.seated:
+            if self.state.seated:
                 raise
             return blank(attribute.type)  # It speaks of players, and is worked out again when they sit down.

@@ -10,7 +10,8 @@ from ...dsl import terms as t
 from ...dsl.errors import InputError
 from ...dsl.functions import ALONG_BORDERS
 from ...dsl.messages import Message
-from ...dsl.rulebook import NEIGHBOURS, Attribute, Rule, Rulebook
+from ...dsl.rulebook import NEIGHBOURS, Rulebook
+from ...dsl.terms import Attribute, Rule
 
 
 class Roles(NamedTuple):

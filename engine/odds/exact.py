@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 
 from ...dsl.errors import IllegalMove
 from ...dsl.messages import Message
-from ...dsl.rulebook import Attribute
+from ...dsl.terms import Attribute
 from ...dsl.types import blank
 from ..game.game import Game
 from ..machine.moves import Move

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...dsl import terms as t
 from ...dsl.errors import InputError
 from ...dsl.messages import Message
-from ...dsl.rulebook import Parameter
+from ...dsl.terms import Parameter
 from ...dsl.text import listing
 from ..game.game import Game
 from ..machine.linked_rules import Arguments, Reply

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from ...dsl.rulebook import Attribute, Rule
+from ...dsl.terms import Attribute, Rule
 from ..game.game import Game
 from ..machine.events import Happened, Opened
 from ..machine.moves import Move

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from ...dsl.errors import Problem, RiskctlError, RuleError
 from ...dsl.messages import Message
-from ...dsl.rulebook import Attribute
+from ...dsl.terms import Attribute
 from ..bots.bots import DefaultBot
 from ..game import overrides
 from ..game.game import Game
-from ..game.record import Entry, Record, Seating, move_line, written
+from ..game.record import Record, Seating, move_line, written
 from ..machine.moves import Move
 from .counting import Scorekeeper
 from .job import Job, Variant
@@ -56,28 +56,13 @@ class Simulator:
         return Batch(tally, transcripts, perf_counter() - began)
 
 
-class _WatchedGame(Game):
-    """Keeps the move that failed, which the record forgets."""
-
-    taken_back: Entry | None = None
-
-    def undo(self, keep: int) -> None:
-        self.taken_back = self.record.entries[keep]
-        super().undo(keep)
-
-    def failed_lines(self) -> list[str]:
-        entry = self.taken_back
-        moves = [] if entry is None else entry.answers[-1:] if self.question else [entry.what, *entry.answers]
-        return [move_line(move, signed=True) if isinstance(move, Move) else move for move in moves if move]
-
-
 class VariantRunner:
     """Plays one variant, a campaign at a time."""
 
     def __init__(self, job: Job, variant: Variant) -> None:
         self.job = job
         self.variant = variant
-        self.game = _WatchedGame(variant.box)
+        self.game = Game(variant.box)
         self.game.runtime.watching = True
 
     def play(self, campaign: int) -> tuple[Counts, list[str], str]:
@@ -93,7 +78,7 @@ class VariantRunner:
         played: list[tuple[Record, list[str]]] = []
         game.reset_campaign()
         for number in range(1, job.games_in(campaign) + 1):
-            earlier, game.taken_back = game.record, None
+            earlier, game.last_failed_move = game.record, None
             keeper = Scorekeeper(game, recording, self.variant.counts_moves)
             try:
                 self._play_game(seating, number, keeper)
@@ -101,7 +86,7 @@ class VariantRunner:
             except Exception as error:  # One bad game must not cost the others.
                 counts.update([GAMES, ("failed", "")])
                 if game.record is not earlier:
-                    played.append((game.record, game.failed_lines()))
+                    played.append((game.record, _failed_lines(game)))
                 else:  # The seating failed. A check makes a replay get that far.
                     played.append((Record(seating, [], []), [f"expect game_number == {number}"]))
                 return counts, _lines(seating, played) if recording else [], _cause(error)
@@ -129,7 +114,7 @@ class VariantRunner:
                 if game.is_over:
                     return
                 move(game)
-            game.taken_back = None
+            game.last_failed_move = None
             if not game.question:
                 keeper.catch_up()
             if game["round"] > max(MOST_ROUNDS, game["round_limit"] or 0):
@@ -141,6 +126,15 @@ class VariantRunner:
         raise RuleError(
             Message("endless_game", "The game has not ended after {limit:,} moves.", limit=MOST_MOVES)
         )
+
+
+def _failed_lines(game: Game) -> list[str]:
+    """The move that failed, which the record has forgotten."""
+    if game.last_failed_move is None:
+        return []
+    entry = game.last_failed_move.entry
+    moves = entry.answers[-1:] if game.question else [entry.what, *entry.answers]
+    return [move_line(move, signed=True) if isinstance(move, Move) else move for move in moves if move]
 
 
 def _outcome(game: Game) -> list[str]:
@@ -157,7 +151,8 @@ def _outcome(game: Game) -> list[str]:
 def _lines(seating: Seating, played: list[tuple[Record, list[str]]]) -> list[str]:
     lines = list(seating.lines())
     for number, (record, ending) in enumerate(played):
-        lines += ["", *["next game"] * bool(number), *record.lines(), *ending]
+        lines += ["", "next game"] if number else [""]
+        lines += [*record.lines(), *ending]
     return lines
 
 

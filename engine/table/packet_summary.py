@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...dsl.rulebook import Rule, Rulebook
+from ...dsl.rulebook import Rulebook
+from ...dsl.terms import Rule
 from ...dsl.text import listing, title
 
 _MOST_THINGS = 8

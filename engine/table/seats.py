@@ -6,10 +6,10 @@ from collections.abc import Iterator, MutableMapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ...cli.terminal.keyboard import Typed
 from ...dsl import terms as t
 from ...dsl.errors import IllegalMove, InputError, RiskctlError
-from ...dsl.rulebook import Rule
+from ...dsl.terms import Rule
+from ...dsl.transcript import Typed
 from ...dsl.types import TEXT
 from ..bots.bots import DefaultBot
 from ..game.game import Game

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from ...dsl import limits
 from ...dsl.errors import InputError
 from ...dsl.messages import Message
-from ...dsl.rulebook import Rule
+from ...dsl.terms import Rule
 from ...dsl.text import listing, name_key
 from ...dsl.transcript import Line, Word
 from ...dsl.types import NUMBER, Type

@@ -8,7 +8,8 @@ from pathlib import PurePath
 
 from ...dsl.errors import InputError, Problem, RiskctlError, RuleError, Span, did_you_mean
 from ...dsl.messages import Message
-from ...dsl.rulebook import GAME, Attribute
+from ...dsl.rulebook import GAME
+from ...dsl.terms import Attribute
 from ...dsl.text import name_key
 from ...dsl.transcript import Line, Word, paths, settings
 from ..box import loading

@@ -18,7 +18,7 @@ from ...dsl.errors import (
     did_you_mean,
 )
 from ...dsl.messages import Message
-from ...dsl.transcript import HEADER_WORDS, RESERVED_WORDS, Line, paths, read_line, spans
+from ...dsl.transcript import HEADER_WORDS, RESERVED_WORDS, Line, paths, read_lines
 from ..bots.autoplay import MOST_TURNS, autoplay
 from ..box import box_changes
 from ..box.box import Box
@@ -110,7 +110,7 @@ class TranscriptRunner:
 
     @property
     def game(self) -> Game:
-        """The campaign. Asking for it the first time packs the box."""
+        """The game. Loads the rules and packets on first use."""
         if self._game is None:
             header = self.header or Header()
             self._game = Game(header.box(self.finder), traced=self.traced)
@@ -120,11 +120,11 @@ class TranscriptRunner:
             self.on_new_game(self._game)
         return self._game
 
-    def run(self, source: Source) -> None:
-        """Feeds every line. It leaves an open question open: see `conclude`."""
-        for span in spans(source):
-            if line := read_line(span):
-                self.feed(line)
+    def run(self, source: Source, before: Callable[[Line], None] = lambda line: None) -> None:
+        """Feeds every line, after showing it to `before`. An open question stays open: see `conclude`."""
+        for line in read_lines(source):
+            before(line)
+            self.feed(line)
 
     def feed(self, line: Line) -> None:
         try:
@@ -227,21 +227,23 @@ class TranscriptRunner:
         try:
             self.under_way(line)
         except InputError:
-            # A misspelt statement is the likelier slip than a missing one.
+            # A misspelt statement is more likely than a missing one.
             if self.has_game and line.verb.key not in verbs(self.game):
                 read_move(self.game, line._replace(signer=None), list(self.statements))
             raise
 
     def _take_defaults(self, line: Line | None) -> None:
-        game = self._game
-        while self.takes_defaults and game and (question := game.question) and question.default:
-            if line and self.answers(line):
-                return
-            self.defaults.append(Default(question.default, len(game.record.entries) - 1))
+        while self.takes_defaults and (default := self.default_before(line)):
+            self.defaults.append(Default(default, len(self.game.record.entries) - 1))
             try:
-                game.play(question.default)
+                self.game.play(default)
             except RiskctlError as failure:
                 raise self._blamed(failure, self._last_move) from None
+
+    def default_before(self, line: Line | None) -> Move | None:
+        """The open question's default, unless this line is its answer."""
+        question = self._game and self._game.question
+        return question.default if question and not (line and self.answers(line)) else None
 
     def answers(self, line: Line) -> bool:
         """Whether a line is meant for the open question, so that its default must wait."""
@@ -278,12 +280,12 @@ class TranscriptRunner:
 
     def _dice(self, line: Line) -> None:
         self.header_is_closed = True
-        _ = line.rest
+        line.require_words()
         self.game.chance.dice += list(read_dice(line.words))
 
     def _draw(self, line: Line) -> None:
         self.header_is_closed = True
-        _ = line.rest
+        line.require_words()
         coming = self.header.seats(self.game, self.seating) if self.header else ()
         self.game.chance.draws += list(read_draws(self.game, line.words, coming))
 
@@ -402,7 +404,7 @@ class TranscriptRunner:
     # Changing the box
 
     def _campaign(self, line: Line) -> None:
-        _ = line.rest
+        line.require_words()
         if line.words[0].key == "source":
             with blaming(line.span if not line.words[1:] else line.verb.span):
                 return self.finder.add_frozen("".join(word.text for word in paths(line.words[1:])))

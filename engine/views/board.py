@@ -10,7 +10,8 @@ from itertools import chain, count
 from string import ascii_uppercase
 from typing import Final, Literal, NamedTuple, TypeAlias
 
-from ...dsl.rulebook import GAME, NEIGHBOURS, Attribute
+from ...dsl.rulebook import GAME, NEIGHBOURS
+from ...dsl.terms import Attribute
 from ..game.game import Game
 from ..machine.things import Thing, Value, show
 from .view import View

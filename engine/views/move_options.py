@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ...dsl import terms as t
 from ...dsl.errors import IllegalMove, RuleError, Span
 from ...dsl.messages import Message
-from ...dsl.rulebook import Clause, Rule
+from ...dsl.terms import Clause, Rule
 from ...dsl.text import listing
 from ...dsl.typecheck.dependencies import candidates_of
 from ...dsl.types import FLAG, NUMBER

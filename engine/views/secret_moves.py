@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import lru_cache
 
 from ...dsl import terms as t
-from ...dsl.rulebook import Rule, Rulebook
+from ...dsl.rulebook import Rulebook
+from ...dsl.terms import Rule
 from ...dsl.typecheck.dependencies import candidates_of
 from ...dsl.types import NUMBER
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from ...dsl.rulebook import GAME, Attribute
+from ...dsl.rulebook import GAME
+from ...dsl.terms import Attribute
 from ..game.game import Game
 from ..machine.events import ALL_SEEING
 from ..machine.things import Thing, Value, plain_data

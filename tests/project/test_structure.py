@@ -3,6 +3,7 @@
 import ast
 import re
 import tomllib
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
 import pytest
@@ -10,6 +11,10 @@ import pytest
 from support import ROOT
 
 LAYERS = ("dsl", "engine", "cli")  # Each may import only those before it.
+ENGINE_FOLDERS = (  # The same holds for these.
+    *("compiler", "machine", "box", "game", "views", "bots", "explain", "transcript"),
+    *("checking", "odds", "simulation", "campaign", "table"),
+)
 WORDS_OF_RISK = re.compile(
     r"arm(y|ies)|continents?|attack\w*|territor(y|ies)|battles?|defen[cs]es?|defend\w*|reinforce\w*"
     r"|fortif\w+|blitz\w*|missions?|missiles?|conquer\w*|occupy"
@@ -22,6 +27,10 @@ def sources(*folders):
 
 def nodes(path):
     return ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+
+
+def module_of(path):
+    return ".".join(["riskctl", *path.relative_to(ROOT).with_suffix("").parts]).removesuffix(".__init__")
 
 
 def imports(path):
@@ -40,6 +49,29 @@ def test_imports_point_one_way(layer):
     own = [(path, name) for path in sources(layer) for name in imports(path) if name.startswith("riskctl.")]
     assert own
     assert [(path.name, name) for path, name in own if name.split(".")[1] not in allowed] == []
+
+
+def test_the_engines_folders_import_in_one_order():
+    assert {path.parent.name for path in ROOT.glob("engine/*/__init__.py")} == set(ENGINE_FOLDERS)
+    backwards = [
+        (f"{folder}/{path.name}", name)
+        for index, folder in enumerate(ENGINE_FOLDERS, 1)
+        for path in sources(f"engine/{folder}")
+        for name in imports(path)
+        if name.startswith("riskctl.engine.") and name.split(".")[2] not in ENGINE_FOLDERS[:index]
+    ]
+    assert backwards == []
+
+
+def test_no_files_import_each_other():
+    """Imports inside functions count, and so do those that are only for types."""
+    modules = {module_of(path): path for path in sources(*LAYERS)}
+    graph = {
+        module: {name if name in modules else name.rpartition(".")[0] for name in imports(path)} - {module}
+        for module, path in modules.items()
+    }
+    assert "riskctl.engine.game.flow" in graph["riskctl.engine.game.game"]
+    TopologicalSorter(graph).prepare()
 
 
 def test_the_engine_holds_no_word_of_risk():

@@ -9,9 +9,10 @@ from pathlib import Path
 from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 
-from riskctl.cli.terminal.keyboard import Keyboard, Typed
+from riskctl.cli.terminal.keyboard import Keyboard
 from riskctl.cli.terminal.loop import Table
 from riskctl.cli.terminal.screen import Screen
+from riskctl.dsl.transcript import Typed
 from riskctl.engine.bots.bots import DefaultBot
 from riskctl.engine.campaign import Campaign
 
