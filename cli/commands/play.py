@@ -43,8 +43,8 @@ def play(
     With no flags it offers to resume a campaign, or asks who plays. With standard input piped, it reads
     the lines of a transcript and prints plain text.
     """
+    from ...engine.table.lobby import as_players
     from ..terminal import start
-    from ..terminal.ask_players import as_players
 
     header = {
         "rules": rules and quote(rules),

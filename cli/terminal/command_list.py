@@ -1,103 +1,70 @@
-"""The table's own commands. A move of the rules with the same name wins over any of them."""
+"""The terminal's own commands. A move of the rules with the same name wins over any of them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from rich.table import Table as Grid
-
-from ...dsl.transcript import Line
 from ...engine.game.game import Game
-from ..rule_pages.book import rulebook
-from ..rule_pages.known_rules import KnownRules
-from ..rule_pages.one_rule import help_on
-from . import seat_commands, secret_commands, undo_commands, view_commands
-from .screen import worded
-from .status import move_list
-
-if TYPE_CHECKING:
-    from .loop import Table
 
 
 class Command(NamedTuple):
     usage: str
     meaning: str
-    run: Callable[[Table, Line], None] | None = None  # None for a transcript's statement.
-    needs_a_game: bool = True  # Whether it begins the next game, if there is none in progress.
-    is_reading: bool = False  # Whether it only shows something, which the board must not push away.
+    needs_a_game: bool = True  # Whether it begins the next game, if none is in progress.
+    only_shows: bool = False  # Whether it shows something to read, which the board must not push away.
+
+    @property
+    def name(self) -> str:
+        return self.usage.split()[0]
 
 
-def _quit(table: Table, line: Line) -> None:
-    raise EOFError
-
-
-def _help(table: Table, line: Line) -> None:
-    game, screen = table.game, table.screen
-    topic = line.words[0].key if len(line.words) == 1 else ""
-    if topic == "rules":
-        screen.explain(rulebook(KnownRules.of(game)))
-    elif topic in (commands := commands_of(game)) and not table.is_verb(topic):
-        screen.say(f"`{commands[topic].usage}`  {commands[topic].meaning}")
-    elif line.words:
-        screen.explain(help_on(game, line.rest.text))
-    else:
-        grid = Grid.grid(padding=(0, 2), pad_edge=True)
-        for name, command in COMMANDS.items():
-            if not table.is_verb(name):
-                grid.add_row(worded(command.usage, "bold"), worded(command.meaning))
-        screen.say("At the table:")
-        screen.show(grid)
-        if table.is_playing and game.mover:
-            screen.say(f"{game.mover.name} can now:")
-            screen.show(move_list(game))
-        screen.say("Tab completes. A name can be cut short, and `max` is the highest number allowed.")
-
-
-COMMANDS = {
-    "board": Command(
+_LIST = (
+    Command(
         "board [PLACE | list]",
         "The map, one place and its borders, or a list.",
-        view_commands.board,
-        False,
-        True,
+        needs_a_game=False,
+        only_shows=True,
     ),
-    "peek": Command(
-        "peek [PLAYER]", "Your secrets, shown until you press Enter.", secret_commands.peek, True, True
+    Command("peek [PLAYER]", "Your secrets, shown until you press Enter.", only_shows=True),
+    Command("odds FROM TO", "The exact chance to take a place.", only_shows=True),
+    Command("hint", "What a bot would do."),
+    Command("auto [PLAYER | all]", "Have your set-up played for you."),
+    Command("always ANSWER [this turn]", "A standing answer. `always off` ends yours."),
+    Command("seat PLAYER bot|human", "Hand a seat to a bot, or take it back."),
+    Command("log [COUNT | all]", "The moves by number.", needs_a_game=False, only_shows=True),
+    Command("undo [NUMBER]", "Take back a move, or all after that number.", needs_a_game=False),
+    Command("correct TARGET NAME=VALUE", "Fix an old mistake. It is recorded."),
+    Command("finish", "End the game after this round."),
+    Command("why MOVE | EXPRESSION", "Which rules forbid a move or make a value.", only_shows=True),
+    Command("print EXPRESSION", "Show a value.", only_shows=True),
+    Command("packets", "The open packets, and the sealed ones' labels.", needs_a_game=False, only_shows=True),
+    Command(
+        "help [WORD | rules]",
+        "A move, a rule, a command, or the whole rulebook.",
+        needs_a_game=False,
+        only_shows=True,
     ),
-    "odds": Command("odds FROM TO", "The exact chance to take a place.", view_commands.odds, True, True),
-    "hint": Command("hint", "What a bot would do.", secret_commands.hint),
-    "auto": Command("auto [PLAYER | all]", "Have your set-up played for you.", seat_commands.auto),
-    "always": Command(
-        "always ANSWER [this turn]", "A standing answer. `always off` ends yours.", seat_commands.always
-    ),
-    "seat": Command("seat PLAYER bot|human", "Hand a seat to a bot, or take it back.", seat_commands.seat),
-    "log": Command("log [COUNT | all]", "The moves by number.", undo_commands.log, False, True),
-    "undo": Command(
-        "undo [NUMBER]", "Take back a move, or all after that number.", undo_commands.undo, False
-    ),
-    "correct": Command("correct TARGET NAME=VALUE", "Mend an old slip. It is recorded."),
-    "finish": Command("finish", "End the game after this round."),
-    "why": Command(
-        "why MOVE | EXPRESSION", "Which rules forbid a move or make a value.", view_commands.why, True, True
-    ),
-    "print": Command("print EXPRESSION", "Show a value.", view_commands.value, True, True),
-    "packets": Command(
-        "packets", "The open packets, and the sealed ones' labels.", view_commands.packets, False, True
-    ),
-    "help": Command(
-        "help [WORD | rules]", "A move, a rule, a command, or the whole rulebook.", _help, False, True
-    ),
-    "quit": Command("quit", "Leave. Every move is already saved.", _quit, False),
-}
-_OTHER_WORDS = {"exit": "quit", "map": "board", "?": "help"}
+    Command("quit", "Leave. Every move is already saved.", needs_a_game=False),
+)
+COMMANDS = {command.name: command for command in _LIST}
+_SYNONYMS = {"exit": "quit", "map": "board", "?": "help"}
 
 
 def commands_of(game: Game) -> dict[str, Command]:
-    """Each of a player's secrets, such as `hand`, is a command too."""
-    own = {
-        attribute.word: COMMANDS["peek"]._replace(usage=f"{attribute.word} [PLAYER]")
-        for attribute in game.book.attributes.get("player", {}).values()
-        if attribute.is_secret
-    }
-    return own | COMMANDS | {word: COMMANDS[name] for word, name in _OTHER_WORDS.items()}
+    """The commands by each of their words. The name of a player's secret, such as `hand`, is `peek`."""
+    secrets = [each.word for each in game.book.attributes.get("player", {}).values() if each.is_secret]
+    synonyms = {word: COMMANDS[name] for word, name in _SYNONYMS.items()}
+    return dict.fromkeys(secrets, COMMANDS["peek"]) | COMMANDS | synonyms
+
+
+def usable_commands(game: Game) -> list[str]:
+    """The words that Tab offers here, besides the moves."""
+    unusable = {"auto"} if game["under_way"] else {"odds"}
+    if game.is_over:
+        unusable |= {"auto", "odds", "hint", "always", "finish", "correct"}
+    if game.question:
+        unusable |= {"finish", "correct"}
+    if "contest" not in game.book.roles:
+        unusable.add("odds")
+    usable = [word for word in COMMANDS if word not in unusable]
+    return ["next", *usable] if game.is_over else usable

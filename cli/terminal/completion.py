@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from ...dsl.errors import RiskctlError
 from ...dsl.transcript import Line, Typed, Word
@@ -14,42 +13,43 @@ from ...engine.machine.things import Value
 from ...engine.table.short_forms import in_full
 from ...engine.views.move_options import MoveOptions
 from ...engine.views.secret_moves import secrets_of
-
-if TYPE_CHECKING:
-    from .loop import Table
+from .command_list import usable_commands
+from .terminal import Terminal
 
 _MOST_NUMBERS = 30
 
 
-def offers(table: Table, text: str, with_secrets: bool = False) -> list[str]:
+def offers(terminal: Terminal, text: str, with_secrets: bool = False) -> list[str]:
     """The words that may follow `text`, which ends where a word begins."""
     try:
         signer, colon, rest = text.rpartition(":") if text.rstrip().endswith(":") else ("", "", text)
         line = Typed(rest).line()
         if line is None:
-            return _first_words(table, with_secrets, signer if colon else "")
-        return list(_next_words(table, in_full(table.game, line, table.words(), with_secrets), with_secrets))
+            return _first_words(terminal, with_secrets, signer if colon else "")
+        return list(
+            _next_words(terminal, in_full(terminal.game, line, terminal.words(), with_secrets), with_secrets)
+        )
     except RiskctlError:
         return []
 
 
-def _first_words(table: Table, with_secrets: bool, signer: str) -> list[str]:
+def _first_words(terminal: Terminal, with_secrets: bool, signer: str) -> list[str]:
     """Moves come first, so that one press of Tab on an empty line shows them."""
-    game = table.game
+    game = terminal.game
     may_move = not signer or game.world.by_name("player", signer.strip()) is game.mover
     moves = [each.rule.name for each in MoveOptions.open(game, with_secrets) if may_move and each.is_possible]
-    return list(dict.fromkeys([*moves, *table.usable_commands()]))
+    return list(dict.fromkeys([*moves, *usable_commands(terminal.game)]))
 
 
-def _next_words(table: Table, line: Line, with_secrets: bool) -> Iterable[str]:
-    game, name, words = table.game, line.verb.key, line.words
-    if table.is_verb(name):
+def _next_words(terminal: Terminal, line: Line, with_secrets: bool) -> Iterable[str]:
+    game, name, words = terminal.game, line.verb.key, line.words
+    if terminal.table.is_verb(name):
         may_move = line.signer is None or game.world.by_name("player", line.signer.text) is game.mover
         return _arguments(game, name, words, with_secrets) if may_move else ()
     kind = game.book.roles.get("place")
     places = [each.id for each in game.world.every(kind)] if isinstance(kind, str) else []
     players = [written(player) for player in game.players]
-    people = [written(player) for player in table.seats.people(game)]
+    people = [written(player) for player in terminal.table.seats.people(game)]
     moves = [each.rule.name for each in MoveOptions.open(game)]
     answers = [rule.name for rule in game.book.answers if not rule.repealed]
     match name, len(words):
@@ -63,7 +63,7 @@ def _next_words(table: Table, line: Line, with_secrets: bool) -> Iterable[str]:
         case "why", _:
             return _arguments(game, words[0].key, words[1:], with_secrets)
         case "help", 0:
-            return dict.fromkeys([*moves, *table.usable_commands(), "rules"])
+            return dict.fromkeys([*moves, *usable_commands(terminal.game), "rules"])
         case "always", 0:
             return dict.fromkeys([*(moves if game.question else answers), "off"])
         case "board", 0:

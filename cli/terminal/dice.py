@@ -1,8 +1,9 @@
-"""Dice: how they look, and real ones that people roll and type in."""
+"""Dice: how they look, and asking for real ones."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import zip_longest
 
 from rich.text import Text
@@ -10,7 +11,7 @@ from rich.text import Text
 from ...dsl.errors import InputError, RiskctlError
 from ...dsl.messages import Message
 from ...dsl.transcript import Line
-from ...engine.machine.things import Thing
+from ...engine.table.real_dice import DiceNeeded
 from .keyboard import Keyboard, Prompt
 
 _RED, _BLUE = "bold #ffffff on #c62828", "bold #ffffff on #1e5fbf"
@@ -36,63 +37,21 @@ def numbers_in(line: Line) -> list[int] | None:
     return [number for number in numbers if number is not None] if numbers and None not in numbers else None
 
 
-class NotRolled(RiskctlError):
-    """The dice were asked for, and something else came."""
-
-
-class RealDice:
-    """Asks for each roll. Results that are typed ahead wait for the next roll of the same move."""
-
-    def __init__(self, keyboard: Keyboard, is_wanted: Callable[[], bool]) -> None:
-        """`is_wanted` is called before each question, and may leave a roll to the seed."""
-        self.keyboard = keyboard
-        self.is_wanted = is_wanted
-        self.ahead: list[int] = []
-
-    def pick(self, things: Sequence[Thing]) -> None:
-        return None
-
-    def roll(self, dice: Sequence[int]) -> Sequence[int] | None:
-        screen = self.keyboard.screen
-        while len(self.ahead) < len(dice) or not self._fit(dice):
-            if not self.is_wanted():
-                return None
-            left = dice[len(self.ahead) :]
-            sides = "" if set(left) == {6} else f" ({', '.join(f'd{each}' for each in left)})"
-            question = f"Roll {len(left)} {'die' if len(left) == 1 else 'dice'}{sides}:"
-            if not screen.is_live:
-                screen.say(question)
-            help = Text("Type the results, or press Enter to have them rolled for you.", "dim")
-            try:
-                typed = self.keyboard.read(Prompt(Text(f"{question} ", "bold"), help))
-                line = typed.line()
-            except (EOFError, KeyboardInterrupt, InputError):
-                raise NotRolled(
-                    Message("no_dice_given", "No dice were given, so nothing is rolled.")
-                ) from None
-            if line is None:
-                self.ahead = []
-                return None
-            if (numbers := numbers_in(line)) is None:
-                self.keyboard.put_back(typed)
-                raise NotRolled(Message("no_dice_given", "No dice were given, so nothing is rolled."))
-            self.ahead += numbers
-        rolled, self.ahead = self.ahead[: len(dice)], self.ahead[len(dice) :]
-        return rolled
-
-    def _fit(self, dice: Sequence[int]) -> bool:
-        for value, sides in zip(sorted(self.ahead[: len(dice)]), sorted(dice), strict=True):
-            if not 1 <= value <= sides:
-                self.keyboard.screen.report(
-                    InputError(
-                        Message(
-                            "impossible_die",
-                            "A die with {sides} sides cannot show {value}.",
-                            sides=sides,
-                            value=value,
-                        )
-                    ).problems
-                )
-                self.ahead = []
-                return False
-        return True
+def ask_for_roll(keyboard: Keyboard, needed: DiceNeeded) -> list[int] | None:
+    """The results that someone types, or None to have the dice rolled for them."""
+    screen, dice = keyboard.screen, needed.sides
+    if needed.mistake:
+        screen.report([needed.mistake])
+    sides = "" if set(dice) == {6} else f" ({', '.join(f'd{each}' for each in dice)})"
+    question = f"Roll {len(dice)} {'die' if len(dice) == 1 else 'dice'}{sides}:"
+    if not screen.is_live:
+        screen.say(question)
+    tip = Text("Type the results, or press Enter to have them rolled for you.", "dim")
+    with suppress(EOFError, KeyboardInterrupt, InputError):
+        typed = keyboard.read(Prompt(Text(f"{question} ", "bold"), tip))
+        if (line := typed.line()) is None:
+            return None
+        if numbers := numbers_in(line):
+            return numbers
+        keyboard.put_back(typed)
+    raise RiskctlError(Message("no_dice_given", "No dice were given, so nothing is rolled."))

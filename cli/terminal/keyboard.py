@@ -1,4 +1,4 @@
-"""Where lines come from. This is the pipe; `terminal` has the prompt."""
+"""Where lines come from. This is the pipe; `line_editor` has the prompt."""
 
 from __future__ import annotations
 

@@ -2,49 +2,68 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import re
 
 from rich.text import Text
 
 from ...dsl.errors import RiskctlError
-from ...engine.views.redaction import masked
+from ...dsl.text import name_key
+from ...engine.game.game import Game
+from ...engine.views.secret_moves import secrets_of
+from .ask_players import names_prompt
 from .completion import offers
 from .keyboard import Prompt
 from .screen import worded
 from .status import NEWS_KEPT, Dashboard, named, what_now
-
-if TYPE_CHECKING:
-    from .loop import Table
+from .terminal import Terminal
 
 
-def prompt(table: Table) -> Prompt:
-    if not table.screen.is_live:
+def prompt(terminal: Terminal) -> Prompt:
+    if not terminal.screen.is_live:
         return Prompt(Text())
-    if not table.is_playing:
-        return table.lobby.prompt()
-    game = table.game
+    if not terminal.table.is_playing:
+        return names_prompt(terminal)
+    game = terminal.game
     try:
-        below = dashboard(table)
+        below = dashboard(terminal)
     except RiskctlError:  # Rules that cannot even be shown must leave a prompt from which to retire them.
         below = worded("The rules went wrong in showing this position. `board` or `help` says where.", "red")
     question = (
         worded(game.question.words(), "bold") + "\n" if game.question and game.question.prompt else Text()
     )
     return Prompt(
-        question + _label(table), below, lambda text: offers(table, text), lambda text: masked(game, text)
+        question + _label(terminal),
+        below,
+        lambda text: offers(terminal, text),
+        lambda text: _masked(game, text),
     )
 
 
-def dashboard(table: Table) -> Dashboard:
-    shown = table.screen.lines_shown
-    news = shown if table.is_reading else min(shown, NEWS_KEPT - bool(table.game.question))
-    return Dashboard(table.board(), list(what_now(table.game)), news + bool(table.game.question))
+def dashboard(terminal: Terminal) -> Dashboard:
+    shown = terminal.screen.lines_shown
+    news = shown if terminal.is_reading else min(shown, NEWS_KEPT - bool(terminal.game.question))
+    return Dashboard(terminal.board(), list(what_now(terminal.game)), news + bool(terminal.game.question))
 
 
-def echo(table: Table, text: str) -> Text:
-    return _label(table) + Text(worded(text).plain)
+def echo(terminal: Terminal, text: str) -> Text:
+    return _label(terminal) + Text(worded(text).plain)
 
 
-def _label(table: Table) -> Text:
-    mover = table.game.mover if table.is_playing and not table.game.is_over else None
-    return Text.assemble(named(table.game, mover) if mover else "", "> ")
+def _label(terminal: Terminal) -> Text:
+    mover = terminal.game.mover if terminal.table.is_playing and not terminal.game.is_over else None
+    return Text.assemble(named(terminal.game, mover) if mover else "", "> ")
+
+
+def _masked(game: Game, text: str) -> str:
+    """A line that is still being typed, with a star for each letter that may be a secret."""
+    secrets = secrets_of(game.book)
+    verb, space, rest = text.rpartition(":")[2].lstrip().partition(" ")
+    sealed = secrets.sealed & {each.rule.name for each, _ in game.open_verbs()}
+    if game.question is None:
+        sealed = {
+            name for name in sealed if name in secrets.ballots or (space and name.startswith(name_key(verb)))
+        }
+    if sealed <= secrets.counts:
+        return re.sub(r"\d", "*", text) if sealed else text
+    shown = 0 if game.question or sealed & secrets.ballots else len(text) - len(rest)
+    return text[:shown].ljust(len(text), "*")

@@ -56,7 +56,7 @@ class Screen:
     def report(self, problems: Iterable[Problem], origin: str = "") -> None:
         """No line is quoted: a typed one may hold a secret, and a rule file may be a sealed packet's."""
         for problem in problems:
-            message = "warning: " * problem.warning + problem.message
+            message = f"warning: {problem.message}" if problem.warning else problem.message
             if self.is_live:
                 self.say(message, "yellow" if problem.warning else "red")
             else:

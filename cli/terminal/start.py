@@ -1,4 +1,4 @@
-"""Sitting down: which campaign is played, and the goodbye."""
+"""Starts `riskctl play`: chooses the campaign, and saves it at the end."""
 
 from __future__ import annotations
 
@@ -12,10 +12,12 @@ from ...dsl.errors import RiskctlError
 from ...dsl.text import name_key
 from ...dsl.transcript import HEADER_WORDS
 from ...engine.campaign import Campaign, known_campaigns, new_campaign_path
-from .error_display import Stop
+from ...engine.table.errors import CannotContinue
+from ...engine.table.table import FOR_A_SCRIPT, FOR_PEOPLE, Table
+from . import loop
 from .keyboard import NO, YES, Keyboard, Pipe, Prompt
-from .loop import Table
 from .screen import Screen, worded
+from .terminal import Terminal
 
 _MOST_OFFERED = 9
 
@@ -36,9 +38,9 @@ def play(path: Path | None, flags: Mapping[str, str], bots: int, real_dice: bool
     with Campaign.open(path, create_if_missing=True) as campaign:
         screen.say(f"{'Resuming' if path.exists() else 'A new campaign:'} {path}", "dim")
         try:
-            table = Table(campaign, keyboard, flags, bots, real_dice)
-            table.sit()
-        except Stop as stop:
+            options = FOR_PEOPLE if screen.is_live else FOR_A_SCRIPT
+            loop.run(Terminal(Table(campaign, options, flags, bots, real_dice), keyboard))
+        except CannotContinue as stop:
             raise stop.failure from None
         except KeyboardInterrupt:  # It came twice, so a move may be half made. The disk has all before it.
             return

@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import Segment
 from rich.table import Table as Grid
 from rich.text import Text
 
-from ...dsl.terms import Attribute
-from ...dsl.types import NUMBER
 from ...engine.game.game import Game
-from ...engine.game.record import move_line
 from ...engine.machine.things import Thing
+from ...engine.table.next_move import default_line, possible_moves, resources, usage
 from ...engine.views.board import Board, Side
-from ...engine.views.move_options import MoveOptions
-from ...engine.views.view import View
 from ..pictures.labels import fitted
 from ..pictures.palette import colours_of
 from ..pictures.text_board import BoardList, BoardMap, ScoreLine
@@ -32,35 +28,11 @@ def named(game: Game, player: Thing) -> Text:
     return Text.assemble((fitted(player.name), f"bold {colours_of(sides).get(player.id, '')}"))
 
 
-def possible(game: Game) -> list[MoveOptions]:
-    return [each for each in MoveOptions.open(game) if each.is_possible]
-
-
-def usage(choices: MoveOptions) -> str:
-    """How a move is typed. A first argument that is a number shows its range."""
-    rule = choices.rule
-    words = rule.usage.split()
-    if rule.locals and rule.locals[0].type == NUMBER and (numbers := choices.after(())):
-        low, high = min(numbers), max(numbers)
-        words[1] = f"{low}..{high}" if high - low + 1 == len(numbers) > 1 else "|".join(map(str, numbers[:8]))
-    return " ".join(words)
-
-
-def move_list(game: Game) -> Grid:
+def move_grid(moves: Iterable[tuple[str, str]]) -> Grid:
     grid = Grid.grid(padding=(0, 2), pad_edge=True)
-    for each in possible(game):
-        grid.add_row(worded(usage(each), "bold"), worded(each.rule.sentence))
+    for how, meaning in moves:
+        grid.add_row(worded(how, "bold"), worded(meaning))
     return grid
-
-
-def default_line(game: Game) -> str:
-    """What Enter does, without arguments that rest on a secret."""
-    default = game.question and game.question.default
-    if not default:
-        return ""
-    rule = next(verb.rule for verb, _ in game.open_verbs() if verb.rule.name == default.verb)
-    is_secret = game.world.machine.program.analysis.has_secrets(rule)
-    return default.verb if is_secret else move_line(default)
 
 
 def where(game: Game) -> str:
@@ -72,28 +44,12 @@ def in_a_line(game: Game) -> str:
     """For a pipe: who must move, and with what."""
     if game.is_over or game.mover is None:
         return f"{where(game)}."
-    moves = ", ".join(map(usage, possible(game)))
+    moves = ", ".join(map(usage, possible_moves(game)))
     if game.question:
-        default = default_line(game)
-        return (
-            f"{game.mover.name}: {game.question.words()} ({moves}{f'; default: {default}' * bool(default)})"
-        )
+        if default := default_line(game):
+            moves += f"; default: {default}"
+        return f"{game.mover.name}: {game.question.words()} ({moves})"
     return f"{where(game)}: {game.mover.name} to move ({moves})."
-
-
-def means(game: Game) -> Iterator[str]:
-    """The mover's own figures on which this phase's moves depend."""
-    analysis, mover = game.world.machine.program.analysis, game.mover
-    reads = {each: None for verb, _ in game.open_verbs() for each in analysis.rule_reads(verb.rule)}
-    own: list[Attribute] = [each for each in reads if each.holder == "player" and each.word != "seat"]
-    for attribute in own if mover else ():
-        assert mover
-        if attribute.type.depth:
-            figure = len(getattr(mover, attribute.slot))
-        else:
-            figure = View(game, None).get(mover, attribute) if attribute.type == NUMBER else None
-        if figure:
-            yield f"{attribute.word.replace('_', ' ')} {figure}"
 
 
 def what_now(game: Game) -> Iterator[Text]:
@@ -101,14 +57,14 @@ def what_now(game: Game) -> Iterator[Text]:
     if game.is_over:
         yield worded("`next game` plays on. `quit` leaves.", "dim")
         return
-    moves = Text("   ").join(_move(usage(each)) for each in possible(game))
+    moves = Text("   ").join(_move(usage(each)) for each in possible_moves(game))
     if default := default_line(game):
         verb = default.split()[0]
         moves += worded(f"   Enter: {default}. To stop being asked: always {verb}", "dim")
     elif moves and not game["under_way"] and not game.question:
         moves += Text("   ") + _move("auto")
     yield moves
-    facts = [where(game), *means(game)]
+    facts = [where(game), *(f"{word.replace('_', ' ')} {figure}" for word, figure in resources(game))]
     yield Text(" · ").join(worded(fact, "bold" if index else "") for index, fact in enumerate(facts))
 
 
@@ -142,10 +98,8 @@ class Dashboard:
         for drawing in (board_map(self.board, console), BoardList(self.board)):
             picture = console.render_lines(drawing, pad=False, new_lines=True)
             if len(picture) <= room:
-                return head, [[Segment.line()]] * (len(picture) < room) + picture
-            if (
-                self.news > NEWS_KEPT
-            ):  # The board gives way to a reading, and does not change its shape for it.
+                return head, [[Segment.line()], *picture] if len(picture) < room else picture
+            if self.news > NEWS_KEPT:  # Beside a long text, show the map or nothing, not the list.
                 break
         return head, None
 

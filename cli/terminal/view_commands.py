@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import nullcontext
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -16,15 +15,19 @@ from ...engine.game.formulas import evaluate
 from ...engine.game.game import Game
 from ...engine.game.record import written
 from ...engine.machine.things import Thing
+from ...engine.table import table_view
+from ...engine.table.next_move import move_list
 from ...engine.table.short_forms import in_full, read_named
 from ...engine.views.board import Board
 from ...engine.views.redaction import public_formula
 from ...engine.views.view import View
 from ..pictures.text_board import BoardList, ScoreLine
-from .status import board_map
-
-if TYPE_CHECKING:
-    from .loop import Table
+from ..rule_pages.book import rulebook
+from ..rule_pages.known_rules import KnownRules
+from ..rule_pages.one_rule import help_on
+from .command_list import COMMANDS, commands_of
+from .status import board_map, move_grid
+from .terminal import Terminal
 
 
 def places_in(game: Game, line: Line) -> list[Thing]:
@@ -34,19 +37,19 @@ def places_in(game: Game, line: Line) -> list[Thing]:
     return read_named(game, kind, line.words)
 
 
-def board(table: Table, line: Line) -> None:
-    screen, seen = table.screen, table.board()
+def board(terminal: Terminal, line: Line) -> None:
+    screen, seen = terminal.screen, terminal.board()
     if [word.key for word in line.words] == ["list"]:
         screen.show(BoardList(seen))
     elif line.words:
-        for place in places_in(table.game, line):
+        for place in places_in(terminal.game, line):
             screen.say(_described(seen, place.id), "bold")
             for other in seen.places[place.id].neighbours:
                 screen.say(f"  borders {_described(seen, other)}")
         return
     else:
         screen.show(board_map(seen, screen.console))
-    if not (screen.is_live and table.is_playing):  # Otherwise it is below the prompt.
+    if not (screen.is_live and terminal.table.is_playing):  # Otherwise it is below the prompt.
         screen.show(ScoreLine(seen))
 
 
@@ -60,56 +63,76 @@ def _described(board: Board, id: str) -> str:
     return f"{place.name}{group}: {', '.join([holder.strip(), *markers])}"
 
 
-def packets(table: Table, line: Line) -> None:
-    game, screen = table.game, table.screen
-    box, amended = game.box, game.book.amended
-    for name in game.opened:
-        repealed = " (repealed)" * (name in amended.repealed_packets)
-        screen.say(f"Open: `{box.packets[name].title}`{repealed}. {box.packets[name].text}")
-    for name in View(game, None).sealed.packets:
-        if amended.is_sealed(box.packets[name]):
-            screen.say(f"Sealed: {box.packets[name].label or 'It has no label.'}")
-    if not box.packets:
+def packets(terminal: Terminal, line: Line) -> None:
+    screen, seen = terminal.screen, table_view.packets(terminal.game)
+    for packet in seen["open"]:
+        repealed = " (repealed)" if packet["is_repealed"] else ""
+        screen.say(f"Open: `{packet['title']}`{repealed}. {packet['story']}")
+    for label in seen["sealed"]:
+        screen.say(f"Sealed: {label or 'It has no label.'}")
+    if not terminal.game.box.packets:
         screen.say("There are no packets in the box.")
 
 
-def why(table: Table, line: Line) -> None:
-    game = table.game
-    if line.words and (line.inner.signer or table.is_verb(line.inner.verb.key)):
+def help(terminal: Terminal, line: Line) -> None:
+    table, game, screen = terminal.table, terminal.game, terminal.screen
+    topic = line.words[0].key if len(line.words) == 1 else ""
+    if topic == "rules":
+        screen.explain(rulebook(KnownRules.of(game)))
+    elif (command := commands_of(game).get(topic)) and not table.is_verb(topic):
+        screen.say(f"`{command.usage}`  {command.meaning}")
+    elif line.words:
+        screen.explain(help_on(game, line.rest.text))
+    else:
+        screen.say("At the table:")
+        screen.show(
+            move_grid(
+                (each.usage, each.meaning) for each in COMMANDS.values() if not table.is_verb(each.name)
+            )
+        )
+        if table.is_playing and game.mover:
+            screen.say(f"{game.mover.name} can now:")
+            screen.show(move_grid(move_list(game)))
+        screen.say("Tab completes. A name can be cut short, and `max` is the highest number allowed.")
+
+
+def why(terminal: Terminal, line: Line) -> None:
+    game = terminal.game
+    if line.words and (line.inner.signer or terminal.table.is_verb(line.inner.verb.key)):
         inner = in_full(game, line.inner)
         line = line._replace(words=(*line.words[: len(line.words) - len(line.inner.words)], *inner.words))
     lines = explanation(game, line)
-    if not (line.inner.signer or table.is_verb(line.inner.verb.key)):
+    if not (line.inner.signer or terminal.table.is_verb(line.inner.verb.key)):
         public_formula(game, line)
-    table.screen.explain(lines)
+    terminal.screen.explain(lines)
 
 
-def value(table: Table, line: Line) -> None:
-    game = table.game
+def value(terminal: Terminal, line: Line) -> None:
+    game = terminal.game
     result = evaluate(game, public_formula(game, line), redacted=True)
     shown = "?" if game.runtime.hit_a_secret else written(result)
-    table.screen.show(Text(printable(f"{line.rest.text} = {shown}")))
+    terminal.screen.show(Text(printable(f"{line.rest.text} = {shown}")))
 
 
-def odds(table: Table, line: Line) -> None:
+def odds(terminal: Terminal, line: Line) -> None:
     from ...engine.odds.contest import roles_of
     from ...engine.odds.exact import odds as reckon
     from ..reports.odds_chart import chart
 
-    game, screen = table.game, table.screen
+    game, screen = terminal.game, terminal.screen
     strength = roles_of(game.book).strength
     places = places_in(game, line)
     if len(places) != 2:
         raise InputError(Message("usage", "Write it as `odds FROM TO`."), line.span)
     origin, target = places
     is_private = screen.is_live and not all(
-        View(game, table.onlooker).sees(each, strength) for each in places
+        View(game, terminal.table.only_person).sees(each, strength) for each in places
     )
-    viewer = game.mover if is_private else table.onlooker if strength.is_secret else None
-    lines = chart(reckon(game, origin, target, viewer, table.seats.standing_moves(game)))
+    viewer = game.mover if is_private else terminal.table.only_person if strength.is_secret else None
+    lines = chart(reckon(game, origin, target, viewer, terminal.table.seats.standing_moves(game)))
     with screen.privately() if is_private else nullcontext():
         screen.say(f"From {origin.name} against {target.name}:", "bold")
         for text in lines:
             screen.say(text)
         if is_private:
-            table.keyboard.pause("Enter hides this.")
+            terminal.keyboard.pause("Enter hides this.")

@@ -15,7 +15,7 @@ def changes(book: Rulebook, packet: str) -> Iterator[str]:
     for kind, things in book.things.items():
         names = [title(id) for id, origin in things.items() if origin == packet]
         if names and kind not in ("phase", "packet"):
-            more = [f"{len(names) - _MOST_THINGS} more"] * (len(names) > _MOST_THINGS)
+            more = [f"{len(names) - _MOST_THINGS} more"] if len(names) > _MOST_THINGS else []
             yield f"New {kind.replace('_', ' ')}: {listing(names[:_MOST_THINGS] + more)}."
     for rule in book.every_rule():
         if rule.draft and rule not in book.openings.values():

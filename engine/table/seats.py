@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator, MutableMapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.errors import IllegalMove, InputError, RiskctlError
+from ...dsl.errors import IllegalMove, InputError, RiskctlError, did_you_mean
+from ...dsl.messages import Message, Sentence
 from ...dsl.terms import Rule
-from ...dsl.transcript import Typed
+from ...dsl.transcript import Line, Typed
 from ...dsl.types import TEXT
 from ..bots.bots import DefaultBot
 from ..game.game import Game
@@ -18,7 +19,7 @@ from ..machine.moves import Move
 from ..machine.things import Thing
 from ..views.move_options import MoveOptions
 from ..views.secret_moves import secrets_of
-from .short_forms import in_full
+from .short_forms import EXTREMES, in_full, spelt
 
 _NOTE = "seats"
 
@@ -32,7 +33,7 @@ class StandingAnswer(NamedTuple):
 
 
 class SeatControl:
-    """It is kept in the campaign's notes, so it outlasts the sitting. Players go by their ids."""
+    """It is kept in the campaign's notes, so it is there when play resumes. Players go by their ids."""
 
     def __init__(self, notes: MutableMapping[str, Any]) -> None:
         self._notes = notes
@@ -45,9 +46,38 @@ class SeatControl:
             self.bots, self.on_auto, self.standing = set[str](), set[str](), list[StandingAnswer]()
         self._bot: tuple[object, DefaultBot] | None = None
 
-    def note(self) -> None:
+    def data(self) -> dict[str, object]:
         standing = [list(each) for each in self.standing]
-        self._notes[_NOTE] = {"bots": sorted(self.bots), "auto": sorted(self.on_auto), "standing": standing}
+        return {"bots": sorted(self.bots), "auto": sorted(self.on_auto), "standing": standing}
+
+    def note(self) -> None:
+        self._notes[_NOTE] = self.data()
+
+    def set_bot(self, player: Thing, is_bot: bool) -> None:
+        if is_bot:
+            self.bots.add(player.id)
+        else:
+            self.bots.discard(player.id)
+
+    def start_auto(self, game: Game, players: Sequence[Thing]) -> None:
+        """Has the set-up played for these players."""
+        _require_setup(game)
+        self.on_auto |= {player.id for player in players}
+
+    def stop_auto(self, game: Game) -> None:
+        _require_setup(game)
+        self.on_auto.clear()
+
+    def add_standing_answer(
+        self, game: Game, player: Thing, answer: Line, for_one_turn: bool = False
+    ) -> StandingAnswer:
+        during = this_turn(game) if for_one_turn else this_game(game)
+        standing = StandingAnswer(player.id, _answer_in_full(game, answer), during)
+        self.standing = [*(each for each in self.standing if each != standing), standing]
+        return standing
+
+    def clear_standing_answers(self, player: Thing) -> None:
+        self.standing = [each for each in self.standing if each.player != player.id]
 
     def is_bot(self, player: Thing | None) -> bool:
         return player is not None and player.id in self.bots
@@ -60,30 +90,34 @@ class SeatControl:
         player = game.mover
         if game["under_way"]:
             self.on_auto.clear()
+        if game.question:
+            self.standing = [
+                each for each in self.standing if each.during in (this_game(game), this_turn(game))
+            ]
         if player is None or game.is_over:
             return None
         if self.is_bot(player):
             return self._bot_for(game).choose(game)
         if game.question:
             return self._standing_answer(game, player)
-        return self._chore(game, player) if player.id in self.on_auto else None
+        return self._setup_move(game, player) if player.id in self.on_auto else None
 
     def _bot_for(self, game: Game) -> DefaultBot:
         if self._bot is None or self._bot[0] is not game.record:
             self._bot = game.record, DefaultBot(bot_seed(game))
         return self._bot[1]
 
-    def _chore(self, game: Game, player: Thing) -> Move | None:
+    def _setup_move(self, game: Game, player: Thing) -> Move | None:
         verbs = [each.rule for each in MoveOptions.open(game, with_secrets=True) if each.is_possible]
-        weighty = [rule for rule in verbs if _is_weighty(game, rule)]
-        if all(rule in weighty or rule is game.book.roles.get("concession") for rule in verbs):
+        avoided = [rule for rule in verbs if _is_left_to_the_player(game, rule)]
+        if all(rule in avoided or rule is game.book.roles.get("concession") for rule in verbs):
             return None
-        return self._bot_for(game).choose(game, avoid=weighty)
+        return self._bot_for(game).choose(game, avoid=avoided)
 
     def standing_of(self, game: Game, player: Thing) -> list[StandingAnswer]:
         """The newest first."""
-        self.standing = [each for each in self.standing if each.during in (this_game(game), this_turn(game))]
-        return [each for each in reversed(self.standing) if each.player == player.id]
+        now = this_game(game), this_turn(game)
+        return [each for each in reversed(self.standing) if each.player == player.id and each.during in now]
 
     def standing_moves(self, game: Game) -> list[Move]:
         """The standing answers that mean the same at every question, and that are no secret."""
@@ -138,8 +172,32 @@ def this_turn(game: Game) -> str:
     return f"{this_game(game)}, round {game['round']}, {game['current'] and game['current'].id}"
 
 
-def _is_weighty(game: Game, verb: Rule) -> bool:
+def _is_left_to_the_player(game: Game, verb: Rule) -> bool:
     """`auto` spends nothing that outlasts the game, and makes no secret choice off the board."""
     written = [part.attribute for part in verb.parts if isinstance(part, t.Write)]
     is_secret = verb.name in secrets_of(game.book).sealed and game.book.roles.get("strength") not in written
     return is_secret or any(each.lifetime == "campaign" for each in written)
+
+
+def _require_setup(game: Game) -> None:
+    if game["under_way"] or game.is_over:
+        advice = Sentence("`seat NAME bot` hands a whole game to a bot.")
+        raise IllegalMove(Message("setup_is_over", "The set-up is over."), None, advice)
+
+
+def _answer_in_full(game: Game, answer: Line) -> str:
+    """The answer without short forms, except `max` and `min`. Raises if it could never be read."""
+    verb, words = answer.verb, answer.words
+    names = list(dict.fromkeys(rule.name for rule in game.book.answers if not rule.repealed))
+    meant = [verb.key] if verb.key in names else [name for name in names if name.startswith(verb.key)]
+    if len(meant) != 1:
+        advice = did_you_mean(
+            verb.key, names, Sentence("The answers are: {names}.", names=", ".join(names) or "none")
+        )
+        raise InputError(
+            Message("unknown_answer", "`{name}` answers no question.", name=verb.text), verb.span, advice
+        )
+    verb = verb._replace(text=meant[0], sort="bare")
+    sample = in_full(game, Line(verb, tuple(w._replace(text="1") if w.key in EXTREMES else w for w in words)))
+    read_move(game, sample)
+    return spelt(Line(verb, words) if any(word.key in EXTREMES for word in words) else sample)

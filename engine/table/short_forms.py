@@ -23,7 +23,7 @@ _MOST_OFFERED = 8
 
 
 def in_full(game: Game, line: Line, commands: Iterable[str] = (), with_secrets: bool = False) -> Line:
-    """The line with its short forms spelt out. What it cannot make out is left for the referee to refuse."""
+    """The line with its short forms spelt out. What it cannot make out is left for the rules to refuse."""
     everything = [*verbs(game), *commands]
     if line.signer and (players := starting(game.players, [line.signer])) and len(players) == 1:
         line = line._replace(signer=_word_for(players[0], line.signer))
@@ -151,7 +151,7 @@ def _word_for(value: Value, typed: Word) -> Word:
 
 def _ambiguous(words: Sequence[Word], meanings: list[str]) -> InputError:
     span = words[0].span.to(words[-1].span)
-    more = [f"{len(meanings) - _MOST_OFFERED} more"] * (len(meanings) > _MOST_OFFERED)
+    more = [f"{len(meanings) - _MOST_OFFERED} more"] if len(meanings) > _MOST_OFFERED else []
     offered = listing([*(f"`{each}`" for each in meanings[:_MOST_OFFERED]), *more], "or")
     return InputError(
         Message("ambiguous", "`{word}` could be {offered}.", word=span.text, offered=offered), span

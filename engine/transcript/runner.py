@@ -111,13 +111,13 @@ class TranscriptRunner:
     @property
     def game(self) -> Game:
         """The game. Loads the rules and packets on first use."""
-        if self._game is None:
-            header = self.header or Header()
-            self._game = Game(header.box(self.finder), traced=self.traced)
-            self.warnings += [
-                each._replace(span=each.span or header.span("map")) for each in self.finder.notices
-            ]
-            self.on_new_game(self._game)
+        return self._game or self.load_box()
+
+    def load_box(self) -> Game:
+        header = self.header or Header()
+        self._game = Game(header.box(self.finder), traced=self.traced)
+        self.warnings += [each._replace(span=each.span or header.span("map")) for each in self.finder.notices]
+        self.on_new_game(self._game)
         return self._game
 
     def run(self, source: Source, before: Callable[[Line], None] = lambda line: None) -> None:

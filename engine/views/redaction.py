@@ -17,12 +17,12 @@ from .move_options import MoveOptions
 from .secret_moves import secrets_of
 from .view import View
 
-VEIL = "(secret)"
+REDACTED = "(secret)"
 _WORD = re.compile(r"[^\s,،:=\[\]]+|=")
 _PREFIXES = ("refuse", "why", "always")
 
 
-def may_be_a_secret_slip(game: Game, word: str) -> bool:
+def may_be_a_misspelt_secret(game: Game, word: str) -> bool:
     """Whether a line that starts with an unknown word could have been meant as a secret move."""
     secrets = secrets_of(game.book)
     meant = [name for name in secrets.private if name.startswith(word)] or nearest(word, secrets.private)
@@ -41,30 +41,15 @@ def redacted(game: Game, text: str, attempt: bool = False) -> str:
     ):
         verb += 1
     if words and keys[verb] in secrets.ballots:
-        return text[: words[verb].start()] + VEIL
+        return text[: words[verb].start()] + REDACTED
     if verb + 1 < len(words) and keys[verb] in hiding:
         is_count = keys[verb] in secrets.counts
         secret = next((word for word in words[verb + 1 :] if not is_count or word[0][-1].isdecimal()), None)
-        return text[: secret.start()] + VEIL if secret else text
+        return text[: secret.start()] + REDACTED if secret else text
     for index, word in enumerate(words[1:]):
         if word[0] == "=" and keys[index] in secrets.attributes and keys[verb] in ("given", "correct"):
-            return text[: word.end()] + VEIL
+            return text[: word.end()] + REDACTED
     return text
-
-
-def masked(game: Game, text: str) -> str:
-    """A line that is still being typed, with a star for each letter that may be a secret."""
-    secrets = secrets_of(game.book)
-    verb, space, rest = text.rpartition(":")[2].lstrip().partition(" ")
-    sealed = secrets.sealed & {each.rule.name for each, _ in game.open_verbs()}
-    if game.question is None:
-        sealed = {
-            name for name in sealed if name in secrets.ballots or (space and name.startswith(name_key(verb)))
-        }
-    if sealed <= secrets.counts:
-        return re.sub(r"\d", "*", text) if sealed else text
-    shown = 0 if game.question or sealed & secrets.ballots else len(text) - len(rest)
-    return text[:shown].ljust(len(text), "*")
 
 
 def rests_on_secrets(game: Game, line: Line) -> bool:

@@ -7,10 +7,11 @@ import pytest
 from playing import BORDER, TWO, Sittings
 from riskctl.cli.terminal.completion import offers
 from riskctl.cli.terminal.keyboard import Pipe
-from riskctl.cli.terminal.loop import Table
 from riskctl.cli.terminal.prompts import dashboard
 from riskctl.cli.terminal.screen import Screen
+from riskctl.cli.terminal.terminal import Terminal
 from riskctl.engine.campaign import Campaign
+from riskctl.engine.table.table import Table
 from support import write
 
 REINFORCING = (
@@ -48,8 +49,8 @@ def seen(folder, start, lines, texts=(), flags=()):
     result = play(*lines)
     with Campaign.open(play.path) as campaign:
         screen = Screen(is_live=False)
-        table = Table(campaign, Pipe(screen, io.BytesIO()), {}, 0, False)
-        shown = screen.codes(dashboard(table)), [offers(table, text) for text in texts]
+        terminal = Terminal(Table(campaign), Pipe(screen, io.BytesIO()))
+        shown = screen.codes(dashboard(terminal)), [offers(terminal, text) for text in texts]
     return (result.out + result.err).replace(str(folder), ""), *shown
 
 

@@ -9,12 +9,14 @@ from pathlib import Path
 from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 
+from riskctl.cli.terminal import loop
 from riskctl.cli.terminal.keyboard import Keyboard
-from riskctl.cli.terminal.loop import Table
 from riskctl.cli.terminal.screen import Screen
+from riskctl.cli.terminal.terminal import Terminal
 from riskctl.dsl.transcript import Typed
 from riskctl.engine.bots.bots import DefaultBot
 from riskctl.engine.campaign import Campaign
+from riskctl.engine.table.table import Table
 
 FLAGS = {"players": "Alice Bob Carol Dara", "packets": "none", "seed": "4"}
 OPENING = ["auto all", "autoplay 4"]
@@ -31,10 +33,10 @@ class Script(Keyboard):
         raise EOFError
 
 
-def a_turn(table):
+def a_turn(terminal):
     """Bots play a round. Then a battle for a star is staged, so that the picture has dice and a point."""
     yield from OPENING
-    game, console = table.game, table.screen.console
+    game, console = terminal.game, terminal.screen.console
     bot = DefaultBot()
     while game.phase == "reinforce":
         game.play(bot.choose(game))
@@ -66,9 +68,9 @@ def picture():
         tempfile.TemporaryDirectory() as folder,
         Campaign.open(Path(folder, "ours.toml"), create_if_missing=True) as campaign,
     ):
-        table = Table(campaign, keyboard, FLAGS, bots=0, real_dice=False)
-        keyboard.lines = a_turn(table)
-        table.sit()
+        terminal = Terminal(Table(campaign, flags=FLAGS), keyboard)
+        keyboard.lines = a_turn(terminal)
+        loop.run(terminal)
     console.print(keyboard.prompt.label + "▏")
     console.print(keyboard.prompt.below)
     svg = console.export_svg(title="riskctl play", theme=THEME, unique_id="table")

@@ -1,0 +1,98 @@
+"""What goes wrong at a table, and how players are told. After nearly all of it, play goes on."""
+
+from __future__ import annotations
+
+from pathlib import PurePath
+
+from ...dsl.citations import author, cited
+from ...dsl.errors import Problem, RiskctlError, RuleError, Span
+from ...dsl.messages import Message, Sentence
+from ...dsl.transcript import Typed
+from ..game.game import Game
+from ..machine.builtins import Forbidden
+from ..views.view import View
+
+
+class StaleRevision(RiskctlError):
+    """The table has changed since the sender last saw it."""
+
+
+class NotYourLine(RiskctlError):
+    """A seat has sent a statement, or a move that is signed by another player."""
+
+
+class CannotContinue(Exception):
+    """Play must stop: a flag is wrong, or the campaign cannot be saved."""
+
+    def __init__(self, failure: RiskctlError) -> None:
+        self.failure = failure
+
+
+def _typed_line(span: Span | None) -> Typed | None:
+    return span.source if span and isinstance(span.source, Typed) else None
+
+
+def line_at_fault(failure: RiskctlError) -> Typed | None:
+    return next(filter(None, (_typed_line(each.span) for each in failure.problems)), None)
+
+
+def places_in_files(failure: RiskctlError) -> list[Span]:
+    """Where a failure points into rule files. A saved record is not a file, so it has no suffix."""
+    spans = [each.span for each in failure.problems if each.span and not _typed_line(each.span)]
+    return [span for span in spans if PurePath(span.source.name).suffix]
+
+
+def bad_flag(failure: RiskctlError, flag: str) -> CannotContinue:
+    """The user has typed no line, so the message names the flag instead."""
+
+    def with_flag(problem: Problem) -> Problem:
+        if problem.span and not _typed_line(problem.span):
+            return problem
+        message = Message(problem.code, "{flag}: {cause}", flag=flag, cause=problem.message)
+        return problem._replace(message=message, span=None)
+
+    failure.problems = [*map(with_flag, failure.problems)]
+    return CannotContinue(failure)
+
+
+def for_players(failure: RiskctlError, game: Game | None) -> list[Problem]:
+    """The problems without spoilers. A mistake in the rules comes with a way out."""
+    problems = failure.problems
+    if game:
+        sealed = View(game, None).sealed
+        problems = [*map(sealed.without_suggestions, problems)]
+        if isinstance(failure, Forbidden):
+            site, span = failure.clause.site, failure.clause.span
+            note = Sentence(
+                "The rule `{rule}` forbids it {place}.", rule=site, place=cited(span, site.author)
+            )
+            if site.author in sealed:
+                note = Sentence("A sealed packet forbids it.")
+            return [problems[0]._replace(notes=(note,))]
+    in_files = places_in_files(failure)
+    problems = [
+        each._replace(notes=(Sentence("See {place}.", place=cited(each.span)[1:-1]), *each.notes))
+        if each.span and each.span in in_files
+        else each
+        for each in problems
+    ]
+    if game and in_files and isinstance(failure, RuleError):
+        return _with_a_way_out(problems, author(game.book.amended, in_files[0]))
+    return problems
+
+
+def _with_a_way_out(problems: list[Problem], packet: str | None) -> list[Problem]:
+    ways = (
+        Sentence("`campaign retire {packet}` takes the packet out.", packet=packet)
+        if packet
+        else Sentence("`campaign retire PACKET` takes a packet out."),
+        Sentence("`campaign replace FILE` puts a fixed one in its place."),
+    )
+    rescue = Message(
+        "how_to_rescue", "Nothing is lost. Try another move, or rescue the campaign from this prompt:"
+    )
+    return [
+        Problem(Message("rules_went_wrong", "The rules went wrong, so that did not happen.")),
+        *(each for each in problems if not _typed_line(each.span)),
+        Problem(rescue, None, ways),
+    ]

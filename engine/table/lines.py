@@ -1,0 +1,217 @@
+"""What a table does with a line: a seat's own move, or anything that the host types."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...dsl.errors import ExpectationFailed, IllegalMove, nearest
+from ...dsl.messages import Message, Sentence
+from ...dsl.transcript import HEADER_WORDS, Line
+from ..game.flow import Stage
+from ..game.formulas import evaluate
+from ..game.game import Game
+from ..game.notation import read_move, read_thing, verbs
+from ..game.record import move_line
+from ..machine.things import Thing
+from ..views import redaction
+from ..views.secret_moves import secrets_of
+from .errors import NotYourLine
+from .next_move import default_line
+from .seats import only_answer
+from .short_forms import in_full
+from .table import Table
+
+CHECKS = ("expect", "refuse", "print", "why")
+_CHANCE = ("dice", "draw")
+_STAGING = ("given", "start", "open")
+
+
+def play(table: Table, player: Thing, line: Line, revision: int | None = None) -> None:
+    """Makes a player's own move or answer. It takes no default for anyone."""
+    with table.changing(revision):
+        game = table.game
+        signer = line.signer and read_thing(game.world, "player", [line.signer])
+        if table.runner.is_statement(line._replace(signer=None)) or signer not in (None, player):
+            raise NotYourLine(Message("not_your_line", "A seat can send only its own moves and answers."))
+        signed = line._replace(signer=line.verb._replace(text=player.id, sort="bare"))
+        move = table.validate(in_full(game, signed, with_secrets=player is game.mover), with_secrets=True)
+        table.is_paused = False
+        table.make(move)
+
+
+def send(table: Table, line: Line, other_words: Sequence[str] = (), revision: int | None = None) -> None:
+    """Does any line of a transcript. `other_words` are the screen's own commands, for "did you mean"."""
+    with table.changing(revision):
+        word = line.verb.key
+        # These two come before the box is loaded, so they must not look at the game.
+        if word == "campaign" and line.words and line.words[0].key == "source":
+            table.runner.feed(line)
+        elif is_header(line) and not table.is_playing:
+            table.lobby.add(line)
+        else:
+            table.is_paused = False
+            if word in _CHANCE and not line.signer:
+                _queue_chance(table, line)
+            elif table.runner.is_statement(line):
+                _statement(table, line)
+            else:
+                _move(table, line, [*other_words, *table.runner.statements])
+
+
+def is_header(line: Line) -> bool:
+    return line.verb.key in HEADER_WORDS and bool(line.words) and not line.signer
+
+
+def prepare_for_command(table: Table, line: Line) -> None:
+    """Brings the game to where a screen's own command, such as `why`, should find it."""
+    with table.changing():
+        if table.options.lines_are_scripted and line.verb.key in CHECKS:
+            _take_defaults(table, line)
+        else:
+            table.advance(only_answers=True)
+
+
+def finish_script(table: Table) -> None:
+    """Does what is left when a script's lines have run out."""
+    with table.changing():
+        if not table.is_playing and table.lobby.wants_a_game:
+            table.begin()
+        table.advance(only_answers=True)
+
+
+def _take_defaults(table: Table, line: Line, only_answers: bool = False) -> None:
+    """As in a transcript, a line that is not the answer lets a question take its default."""
+    game = table.game
+    while table.is_playing and (question := game.question):
+        move = table.runner.default_before(line)
+        if move is None and only_answers and not table.runner.answers(line):
+            move = only_answer(game)
+        # An answer that comes too late must not cost the next player their turn to answer.
+        is_late = any(given.verb == line.verb.key for given in game.record.entries[-1].answers)
+        if move is None or (is_late and not table.options.lines_are_scripted):
+            return
+        if not (table.real_dice and table.real_dice.needed):
+            template = "{player}: {answer} (the default)"
+            table.feed.add(
+                "default", Sentence(template, player=question.player.name, answer=default_line(game))
+            )
+        table.make(move)
+        if line.verb.key in _STAGING:
+            table.advance()
+        else:
+            table.begin()
+
+
+# Moves
+
+
+def _move(table: Table, line: Line, other_words: Sequence[str]) -> None:
+    game = table.game
+    if not table.is_verb(line.verb.key) and not _may_be_a_new_move(table, line, other_words):
+        # A misspelt line must fail here, before it takes a default.
+        read_move(game, line._replace(signer=None), other_words)
+    table.begin()
+    if game.stage is Stage.STAGING:
+        table.runner.under_way()
+    _take_defaults(table, line, only_answers=True)
+    line = in_full(game, line, other_words)
+    try:
+        move = table.validate(line, other_words)
+    except IllegalMove:
+        if not (answer := _answer_already_given(game, line)):
+            raise
+        table.feed.add("aside", Sentence("`{answer}` has already been answered.", answer=answer))
+    else:
+        table.make(move)
+
+
+def _may_be_a_new_move(table: Table, line: Line, other_words: Sequence[str]) -> bool:
+    """A script may use a move that a packet is about to bring."""
+    return (
+        table.options.lines_are_scripted
+        and nearest(line.verb.key, [*verbs(table.game), *other_words]) is None
+        and (not table.is_playing or bool(table.game.question))
+    )
+
+
+def _answer_already_given(game: Game, line: Line) -> str:
+    """The answer that the table has given for a player, if this line only repeats it."""
+    verb, arguments, player = read_move(game, line)
+    if verb in secrets_of(game.book).sealed or (game.question and verb in game.question.verbs):
+        return ""
+    for given in game.record.entries[-1].answers:
+        is_same = verb == given.verb and arguments == given.arguments[: len(arguments)]
+        if is_same and player in (None, given.player):
+            return move_line(given)
+    return ""
+
+
+# Statements
+
+
+def _statement(table: Table, line: Line) -> None:
+    word = line.verb.key
+    is_between_games = not table.is_playing and not table.lobby.knows_who_plays
+    if word == "next" and is_between_games:
+        return
+    if word in _STAGING or (word == "campaign" and not is_between_games):
+        table.seat()
+    elif word not in ("campaign", *HEADER_WORDS):
+        table.begin()
+    if word not in ("campaign", *HEADER_WORDS):
+        _take_defaults(table, line, only_answers=word not in CHECKS)
+    if word == "next" and table.has_undone_chance:
+        table.game.chance.drop_queues()
+    if word in CHECKS:
+        _check(table, line)
+    elif word == "autoplay":
+        _autoplay(table, line)
+    else:
+        table.runner.feed(line)
+
+
+def _autoplay(table: Table, line: Line) -> None:
+    """Bots make all of these moves, so they roll their own dice."""
+    table.game.chance.source = None
+    try:
+        table.runner.feed(line)
+    finally:
+        table.game.chance.source = table.real_dice
+
+
+def _check(table: Table, line: Line) -> None:
+    while not _depends_on_a_secret(table.game, line):
+        try:
+            return table.runner.feed(line)
+        except ExpectationFailed:
+            # The line may count on a question having answered itself.
+            if line.verb.key != "expect" or (answer := only_answer(table.game)) is None:
+                raise
+            table.make(answer)
+            _take_defaults(table, line)
+    template = "This `{check}` rests on a secret, so the table does not check it."
+    return table.feed.add("aside", Sentence(template, check=line.verb.key))
+
+
+def _depends_on_a_secret(game: Game, line: Line) -> bool:
+    if line.verb.key == "refuse":
+        return bool(line.words) and redaction.rests_on_secrets(game, line.inner)
+    evaluate(game, redaction.public_formula(game, line), redacted=True)
+    return game.runtime.hit_a_secret
+
+
+def _queue_chance(table: Table, line: Line) -> None:
+    if table.has_undone_chance:
+        table.game.chance.drop_queues()
+        table.has_undone_chance = False
+    if not table.is_playing:
+        table.lobby.submit_header()
+    if not table.real_dice:
+        _take_defaults(table, line)
+        table.runner.feed(line)
+        return
+    # Real dice are typed after their move, so they must be queued before a default asks for them.
+    if not table.real_dice.needed:
+        table.runner.feed(line)
+    if table.options.lines_are_scripted:
+        _take_defaults(table, line)

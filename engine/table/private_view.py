@@ -1,0 +1,101 @@
+"""What only one player may know: their secrets and the moves that use them. Also hints, which tell none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from ...dsl.errors import IllegalMove
+from ...dsl.messages import Message
+from ...dsl.terms import Rule
+from ...dsl.types import TEXT
+from ..bots.bots import DefaultBot
+from ..game.game import Game
+from ..machine.moves import Move
+from ..machine.things import Thing, Value, show
+from ..views.board import board_of
+from ..views.move_options import MoveOptions
+from ..views.secret_moves import secrets_of
+from ..views.view import View
+from .next_move import possible_moves
+from .seats import bot_seed
+
+_MOVES_SEARCHED = 2_000
+
+
+class KnownSecret(NamedTuple):
+    holder: str  # Empty for the player's own, and for the game's.
+    attribute: str
+    items: list[str]
+
+
+class Hint(NamedTuple):
+    move: Move | None  # None if any hint would give a secret away.
+    leaves_out_secrets: bool  # Whether a hint in private could be better.
+
+
+def secrets_known_to(game: Game, player: Thing, word: str = "") -> Iterator[KnownSecret]:
+    """What the player sees and the table does not, besides the board. A `word` may name one attribute."""
+    own, public, world = View(game, player), View(game, None), game.world
+    secret = [each for each in game.book.every_attribute() if each.clauses_of("seen if")]
+    chosen = [each for each in secret if (each.holder, each.word) == ("player", word)]
+    on_the_board = game.book.roles.get("owner"), game.book.roles.get("strength")
+    for attribute in chosen or [each for each in secret if each not in on_the_board]:
+        for holder in world.seated if attribute.holder == "player" else world.holders(attribute):
+            value = getattr(holder, attribute.slot)
+            is_worth_showing = holder is player or (value and not public.sees(holder, attribute))
+            if own.sees(holder, attribute) and is_worth_showing:
+                items = value if attribute.type.depth == 1 and attribute.type.item.is_thing else [value]
+                name = "" if holder in (player, world.root) else holder.name
+                yield KnownSecret(name, attribute.word, [_described(game, item) for item in items])
+
+
+def _described(game: Game, value: Value) -> str:
+    """A thing with what is printed on it, as on a card."""
+    if not isinstance(value, Thing) or value.kind in ("player", game.book.roles.get("place")):
+        return show(value)
+    facts = [
+        show(fact) if each.type == TEXT or each.type.is_thing else f"{each.word} {show(fact)}"
+        for each, fact in View(game, None).attributes(value)
+        if fact
+    ]
+    return f"{value.name} ({', '.join(facts)})" if facts else value.name
+
+
+def private_moves(game: Game) -> Iterator[tuple[MoveOptions, list[Move]]]:
+    """The mover's moves that only they know to be legal. Those that differ only in order count as one."""
+    hidden = {each.rule.name for each in MoveOptions.open(game) if each.hidden}
+    for options in MoveOptions.open(game, with_secrets=True):
+        name = options.rule.name
+        if name in hidden and (game.question or name in secrets_of(game.book).private):
+            moves: dict[frozenset[Value], Move] = {}
+            for move in islice(game.legal_moves(name), _MOVES_SEARCHED):
+                moves.setdefault(frozenset(move.arguments), move)
+            if moves:
+                yield options, list(moves.values())
+
+
+def private_hint(game: Game) -> Move | None:
+    """A hint that knows the mover's secrets, if they matter here."""
+    return DefaultBot(bot_seed(game)).choose(game) if _secret_verbs(game) else None
+
+
+def public_hint(game: Game) -> Hint:
+    """It is the same whatever the secrets are, since the bot sees only what the whole table does."""
+    if game.is_over or game.mover is None:
+        raise IllegalMove(Message("game_over", "The game is over."))
+    secret = _secret_verbs(game)
+    hidden = [each.rule for each in MoveOptions.open(game) if each.hidden]
+    public = [each.rule for each in possible_moves(game) if each.rule not in secret]
+    can_only_give_up = all(rule is game.book.roles.get("concession") for rule in public)
+    # With the board itself hidden, the few moves that are left would be poor advice.
+    board_is_hidden = board_of(game).places != board_of(game, game.mover).places
+    if secret and (board_is_hidden or game.question or can_only_give_up):
+        return Hint(None, True)
+    return Hint(DefaultBot(bot_seed(game)).choose(game, avoid=[*secret, *hidden], blind=True), bool(secret))
+
+
+def _secret_verbs(game: Game) -> list[Rule]:
+    sealed = secrets_of(game.book).sealed
+    return [each.rule for each in possible_moves(game) if each.hidden or each.rule.name in sealed]
