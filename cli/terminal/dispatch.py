@@ -120,11 +120,13 @@ def _take_enter(terminal: Terminal) -> None:
 
 def _run_command(terminal: Terminal, command: Command, line: Line) -> None:
     table = terminal.table
-    if not command.only_shows:
+    if command.only_shows or command.name == "hint":
+        terminal.call(partial(lines.prepare_for_query, table, line, command.needs_a_game))
+    else:
         table.is_paused = False
-    if command.needs_a_game or (command.only_shows and not table.is_playing and table.lobby.wants_a_game):
-        terminal.call(table.begin)
-    if line.verb.key != "quit":
-        terminal.call(partial(lines.prepare_for_command, table, line))
+        if command.needs_a_game:
+            terminal.call(table.begin)
+        if line.verb.key != "quit":
+            terminal.call(partial(table.advance, only_answers=True))
     terminal.is_reading = command.only_shows
     _HANDLERS[command.name](terminal, line)

@@ -48,6 +48,9 @@ def send(table: Table, line: Line, other_words: Sequence[str] = (), revision: in
             table.runner.feed(line)
         elif is_header(line) and not table.is_playing:
             table.lobby.add(line)
+        elif word in CHECKS and table.runner.is_statement(line):
+            prepare_for_query(table, line)
+            _check(table, line)
         else:
             table.is_paused = False
             if word in _CHANCE and not line.signer:
@@ -62,10 +65,25 @@ def is_header(line: Line) -> bool:
     return line.verb.key in HEADER_WORDS and bool(line.words) and not line.signer
 
 
-def prepare_for_command(table: Table, line: Line) -> None:
-    """Brings the game to where a screen's own command, such as `why`, should find it."""
+def prepare_for_query(table: Table, line: Line, needs_a_game: bool = True) -> None:
+    """Call it before a line that only looks, such as `expect` or `hint`.
+
+    People find the game as it stands. A script finds it where a transcript's next line would.
+    """
     with table.changing():
-        if table.options.lines_are_scripted and line.verb.key in CHECKS:
+        is_wanted = table.is_playing or table.lobby.wants_a_game
+        if not table.options.lines_are_scripted:
+            if needs_a_game and not is_wanted:
+                advice = Sentence("Say who plays, and the next game begins.")
+                raise IllegalMove(Message("no_game", "No game is on the table."), None, advice)
+            if is_wanted and not table.is_playing:
+                table.begin()
+            return
+        if needs_a_game or (is_wanted and not table.is_playing):
+            table.begin()
+        if not is_wanted and table.is_playing:
+            table.begun_for_a_query = table.revision
+        if line.verb.key in CHECKS:
             _take_defaults(table, line)
         else:
             table.advance(only_answers=True)
@@ -74,6 +92,9 @@ def prepare_for_command(table: Table, line: Line) -> None:
 def finish_script(table: Table) -> None:
     """Does what is left when a script's lines have run out."""
     with table.changing():
+        if table.begun_for_a_query == table.revision:
+            table.take_back(0)
+            return
         if not table.is_playing and table.lobby.wants_a_game:
             table.begin()
         table.advance(only_answers=True)
@@ -159,12 +180,10 @@ def _statement(table: Table, line: Line) -> None:
     elif word not in ("campaign", *HEADER_WORDS):
         table.begin()
     if word not in ("campaign", *HEADER_WORDS):
-        _take_defaults(table, line, only_answers=word not in CHECKS)
+        _take_defaults(table, line, only_answers=True)
     if word == "next" and table.has_undone_chance:
         table.game.chance.drop_queues()
-    if word in CHECKS:
-        _check(table, line)
-    elif word == "autoplay":
+    if word == "autoplay":
         _autoplay(table, line)
     else:
         table.runner.feed(line)
@@ -184,8 +203,9 @@ def _check(table: Table, line: Line) -> None:
         try:
             return table.runner.feed(line)
         except ExpectationFailed:
-            # The line may count on a question having answered itself.
-            if line.verb.key != "expect" or (answer := only_answer(table.game)) is None:
+            # A script may count on a question having answered itself.
+            may_wait = table.options.lines_are_scripted and line.verb.key == "expect"
+            if not may_wait or (answer := only_answer(table.game)) is None:
                 raise
             table.make(answer)
             _take_defaults(table, line)

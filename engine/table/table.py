@@ -64,6 +64,7 @@ class Table:
         self.is_paused = False  # Nothing moves by itself after an interruption or a failure.
         self.is_interrupted = False  # Set it, even without the lock, to pause before the next step.
         self.has_undone_chance = False  # Whether the queued dice and cards were put there by an undo.
+        self.begun_for_a_query: int | None = None  # The revision, if a script began a game only to look.
         self._steps_in_a_row = 0
         self._step_waiting_for_dice: Move | None = None
         self.revision: int

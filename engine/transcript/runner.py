@@ -29,6 +29,7 @@ from ..game.formulas import evaluate, read_formula
 from ..game.game import Game
 from ..game.notation import read_changes, read_move, verbs
 from ..game.record import Seating, written
+from ..game.rehearsal import rehearsal
 from ..machine.moves import Move
 from . import staging_lines
 from .chance_lines import read_dice, read_draws
@@ -181,11 +182,6 @@ class TranscriptRunner:
     def _do(self, line: Line) -> None:
         if self.is_statement(line):
             self.statements[line.verb.key](line)
-        elif self.header and not (self.header.lines or self.header.chosen or self.seating.seats):
-            advice = did_you_mean(
-                line.verb.key, self.statements, "Begin with a line such as: players alice bob"
-            )
-            raise InputError(Message("no_players", "Nobody is playing yet."), line.verb.span, advice)
         else:
             self._prepare(line)
             self.game.play(read_move(self.game, line, list(self.statements)))
@@ -224,6 +220,12 @@ class TranscriptRunner:
         return game
 
     def _prepare(self, line: Line) -> None:
+        """Gets the game ready for a move."""
+        if self.header and not (self.header.lines or self.header.chosen or self.seating.seats):
+            advice = did_you_mean(
+                line.verb.key, self.statements, "Begin with a line such as: players alice bob"
+            )
+            raise InputError(Message("no_players", "Nobody is playing yet."), line.verb.span, advice)
         try:
             self.under_way(line)
         except InputError:
@@ -321,22 +323,28 @@ class TranscriptRunner:
         self._last_move = line.span
 
     def _next_game(self, line: Line) -> None:
+        game = self._game_to_leave(line)
+        self._drop_queues()
+        if game is None:
+            self._is_resumed = self.header_is_closed = False
+            return
+        self.on_game_over(game)
+        self._last_move = line.span
+        self.header, self.header_is_closed = Header(), False
+        self.defaults.clear()
+
+    def _game_to_leave(self, line: Line) -> Game | None:
+        """The finished game that `next game` leaves. None if the campaign was resumed between two games."""
         if [word.key for word in line.words] != ["game"]:
             raise InputError(Message("usage", "Write it as `next game`."), line.span)
         if self._is_resumed and self.seating.seats and self.header and not self.header.begins_a_game:
-            self._drop_queues()
-            self._is_resumed = self.header_is_closed = False
-            return
+            return None
         game = self.under_way(line)
         if not game.is_over:
             raise IllegalMove(
                 Message("game_not_over", "The game is not over: its phase is `{phase}`.", phase=game.phase)
             )
-        self._drop_queues()
-        self.on_game_over(game)
-        self._last_move = line.span
-        self.header, self.header_is_closed = Header(), False
-        self.defaults.clear()
+        return game
 
     def _drop_queues(self) -> None:
         unused = {each.span.line: each for each in reversed(self.game.chance.drop_queues()) if each.span}
@@ -370,10 +378,32 @@ class TranscriptRunner:
                 inner.verb.span,
             )
         try:
-            self._do(inner)
+            self._rehearse(inner)
         except IllegalMove:
             return
         raise ExpectationFailed(Message("move_is_allowed", "The rules allow this move here."), inner.span)
+
+    def _rehearse(self, line: Line) -> None:
+        """Raises what the line would raise, and changes nothing."""
+        word = line.verb.key if self.is_statement(line) else None
+        if word == "next":
+            self._game_to_leave(line)
+            return
+        # Seating cannot be taken back, so it comes first, as it does for any other check.
+        if word is None:
+            self._prepare(line)
+        elif word in ("correct", "finish"):
+            self.under_way(line)
+        elif word != "campaign" or (self.header and self.header.begins_a_game):
+            self.seated(line)
+        before = self.header, self.header_is_closed, self._last_move, self.warnings[:], self.output[:]
+        frozen = dict(self.finder.frozen)
+        try:
+            with rehearsal(self.game):
+                self._do(line)
+        finally:
+            self.header, self.header_is_closed, self._last_move, self.warnings[:], self.output[:] = before
+            self.finder.frozen = frozen
 
     def _correct(self, line: Line) -> None:
         game = self.under_way(line)
