@@ -11,7 +11,7 @@ from ...dsl import limits
 from ...dsl.text import has_control
 from ..machine.things import Value
 
-FORMAT = 1
+FORMAT = 2
 
 
 def _plain(text: str) -> str:
@@ -107,7 +107,7 @@ class End(Part):
 
 
 class Document(Part):
-    format: Literal[1]
+    format: Literal[1, 2]  # Format 2 only adds fields, and each has a default.
     seating: SavedSeating = SavedSeating()
     game: Values = {}
     world: Things = {}

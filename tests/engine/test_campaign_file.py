@@ -200,8 +200,8 @@ def test_a_file_that_is_cut_off_anywhere_is_refused():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1", "format = 2", "format 2, which needs a newer riskctl"),
-        ("format = 1", "format = ", r"ours.toml:4:\d+: This is not valid TOML"),
+        ("format = 2", "format = 3", "format 3, which needs a newer riskctl"),
+        ("format = 2", "format = ", r"ours.toml:4:\d+: This is not valid TOML"),
         ("\n[seating]", "\n[seatng]", "Did you mean `seating`"),
         ("rounds = 1", 'rounds = "one"', "`history.0.rounds` is wrong"),
         ('hidden = """\ne', 'hidden = """\nf', "changed or cut"),
@@ -399,7 +399,7 @@ def test_any_bytes_give_a_document_or_a_diagnostic(start, length, noise):
     data = TEXT.encode()
     try:
         assert (
-            toml.parsed(Source("fuzzed", decode(data[:start] + noise + data[start + length :]))).format == 1
+            toml.parsed(Source("fuzzed", decode(data[:start] + noise + data[start + length :]))).format <= 2
         )
     except RiskctlError as failure:
         assert failure.problems[0].span.whole_line is not None  # noqa: PT017
