@@ -18,7 +18,7 @@ Options = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
 
-_LISTS = ("--packets", "--option")
+_LISTS = ("--packets", "--option", "--by")
 
 
 class TakesLists(TyperCommand):

@@ -13,8 +13,9 @@ import typer
 
 from ...dsl.errors import Problem, RiskctlError
 from ...engine.box import loading
-from ...engine.simulation import planning, pools
+from ...engine.simulation import planning, pools, traits
 from ...engine.simulation.archive import Archive
+from ...engine.simulation.cluster import cluster
 from ...engine.simulation.comparison import compare as compared
 from ...engine.simulation.job import Job
 from ...engine.simulation.results import results_of
@@ -37,7 +38,7 @@ def simulate(
     players: Annotated[int, typer.Option(min=1, max=100, metavar="N", help="How many bots sit down.")] = 4,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same results.")] = 0,
     campaign_length: Annotated[
-        int, typer.Option(min=1, max=1000, metavar="N", help="Group the games into campaigns of this many.")
+        int, typer.Option(min=1, max=1000, metavar="N", help="Group the games into campaigns of N games.")
     ] = 1,
     rules: Rules = loading.DEFAULT_RULES,
     map: Annotated[str | None, typer.Option(metavar="PATH", help="Play on another map.")] = None,
@@ -48,6 +49,10 @@ def simulate(
     option: Options = None,
     compare: Annotated[
         str | None, typer.Option(metavar="PACKET", help="Play each game with and without this packet open.")
+    ] = None,
+    by: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME...", help="Also count wins by these attributes or values of a player."),
     ] = None,
     record: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a transcript of each campaign there.")
@@ -71,21 +76,22 @@ def simulate(
     notices: list[Problem] = []
     box = loading.pack(rules, packet_words(packets or ["all"]), map, notices=notices)
     output.report(notices)
-    trial = None if compare is None else planning.trial_of(box, compare, option_words(option))
-    variants = trial.variants if trial else (planning.variant_of(box, option_words(option)),)
-    job = Job(variants, planning.seats_for(box, players), games, campaign_length, seed, record is not None)
+    plan = None if compare is None else planning.comparison_of(box, compare, option_words(option))
+    variants = plan.variants if plan else (planning.variant_of(box, option_words(option)),)
+    seats, counted_by = planning.seats_for(box, players), traits.read_traits(variants[-1].box, by or [])
+    job = Job(variants, seats, games, campaign_length, seed, record is not None, counted_by)
     for variant in variants:
-        planning.rehearse(variant, job.seats)
+        planning.check_seating(variant, job.seats)
     if report:
         from ..reports import simulation_page
 
         simulation_page.check_room(report)
     archive = Archive(job, record)
-    crew = pools.cluster(job, scheduler) if scheduler else pools.processes(job, workers or pools.cores())
-    tally, stop = _play(job, crew, archive)
+    pool = cluster(job, scheduler) if scheduler else pools.processes(job, workers or pools.cores())
+    tally, stop = _play(job, pool, archive)
 
     every = [results_of(job, tally, variant) for variant in range(len(variants))]
-    results, comparison = every[-1], trial and compared(trial, tally)
+    results, comparison = every[-1], plan and compared(plan, job, tally)
     if json:
         asked = {"players": players, "seed": seed, "campaign_length": campaign_length}
         outcome = {"complete": stop is None, "failures": [asdict(each) for each in archive.failures]}
@@ -98,19 +104,19 @@ def simulate(
     if report:
         from ..reports import simulation_page
 
-        simulation_page.write(report, job, results, comparison, archive.failures)
+        simulation_page.write(report, job, every, comparison, archive.failures)
     if isinstance(stop, RiskctlError):
         raise stop
     raise typer.Exit(INTERRUPTED if stop else 1 if failed else 0)
 
 
 def _play(
-    job: Job, crew: AbstractContextManager[pools.Pool], archive: Archive
+    job: Job, pool: AbstractContextManager[pools.Pool], archive: Archive
 ) -> tuple[Statistics, BaseException | None]:
     """The games that were played, and what stopped the rest."""
     tally = Statistics()
     try:
-        with crew as workers, _progress_bar(job.games) as show:
+        with pool as workers, _progress_bar(job.games) as show:
             for batch in pools.in_order(workers, job.campaigns):
                 for transcript in batch.transcripts:
                     archive.file(transcript)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,13 +20,28 @@ from ...engine.simulation.results import Results
 from ...engine.views.board import board_of
 from ..pictures.svg import heat_map
 from . import simulation_wording
+from .simulation_wording import Row, Section
 
 _MOST_COLUMNS = 24
 
 
 class Column(NamedTuple):
     label: str
-    share: float
+    shares: list[float]  # One for each side.
+
+
+class Plot(NamedTuple):
+    """A section, with each of its rows on every side. A side that lacks the row has None."""
+
+    section: Section
+    rows: dict[str, list[Row | None]]
+
+    @property
+    def top(self) -> float:
+        """The end of a scale that has room for every row."""
+        estimates = [row.estimate for sides in self.rows.values() for row in sides if row]
+        highest = max(max(each.value, each.high or 0) for each in estimates)
+        return 1.05 * highest if highest > 0 else 1.0
 
 
 def check_room(path: Path) -> None:
@@ -42,8 +57,14 @@ def check_room(path: Path) -> None:
 
 
 def write(
-    path: Path, job: Job, results: Results, comparison: Comparison | None, failures: Sequence[FailedGame]
+    path: Path,
+    job: Job,
+    sides: Sequence[Results],
+    comparison: Comparison | None,
+    failures: Sequence[FailedGame],
 ) -> None:
+    """A comparison has two `sides`: without the packet, and with it."""
+    results = sides[-1]
     pages = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -58,12 +79,9 @@ def write(
         failures=failures,
         wording=simulation_wording,
         shares=SHARES,
-        lengths=_columns(results.lengths),
-        pacing={
-            name: _columns(dict(enumerate(opening.by_game, 1)), results.campaigns)
-            for name, opening in results.packets.items()
-            if any(opening.by_game[1:])
-        },
+        plots=_plots(job, sides),
+        lengths=_columns([(side.lengths, sum(side.lengths.values())) for side in sides]),
+        pacing=_pacing(sides),
         heat_map=_heat_map(job, results),
     )
     try:
@@ -72,18 +90,45 @@ def write(
         raise _unwritable(path, error) from None
 
 
-def _columns(counts: dict[int, int], out_of: int = 0) -> list[Column]:
-    """A histogram, whose columns each take several numbers if there are many."""
-    if not counts:
+def _plots(job: Job, sides: Sequence[Results]) -> list[Plot]:
+    plots: dict[str, Plot] = {}
+    for index, results in reversed(list(enumerate(sides))):
+        for section in simulation_wording.sections(job, results, sides[index - 1]):
+            plot = plots.setdefault(section.heading, Plot(section, {}))
+            for row in section.rows:
+                plot.rows.setdefault(row.label, [None] * len(sides))[index] = row
+    return list(plots.values())
+
+
+def _pacing(sides: Sequence[Results]) -> dict[str, list[Column]]:
+    """For each packet that ever opened after a campaign's first game: in which games it did."""
+
+    def by_game(side: Results, packet: str) -> list[int]:
+        return side.packets[packet].by_game if packet in side.packets else []
+
+    return {
+        packet: _columns([(dict(enumerate(by_game(side, packet), 1)), side.campaigns) for side in sides])
+        for packet in sides[-1].packets
+        if any(any(by_game(side, packet)[1:]) for side in sides)
+    }
+
+
+def _columns(sides: list[tuple[dict[int, int], int]]) -> list[Column]:
+    """A histogram of each side's counts, out of its total. A column takes several numbers if need be."""
+    numbers = [number for counts, _ in sides for number in counts]
+    if not numbers:
         return []
-    low, high, total = min(counts), max(counts), out_of or sum(counts.values())
-    step = -(-(high - low + 1) // _MOST_COLUMNS)
-    binned: Counter[int] = Counter()
-    for number, count in counts.items():
-        binned[number - (number - low) % step] += count
-    return [
-        Column(f"{start}{'+' * (step > 1)}", binned[start] / total) for start in range(low, high + 1, step)
-    ]
+    low, high = min(numbers), max(numbers)
+    step = ceil((high - low + 1) * len(sides) / _MOST_COLUMNS)
+
+    def column(start: int) -> Column:
+        shares = [
+            sum(count for number, count in counts.items() if start <= number < start + step) / (total or 1)
+            for counts, total in sides
+        ]
+        return Column(f"{start}+" if step > 1 else str(start), shares)
+
+    return [column(start) for start in range(low, high + 1, step)]
 
 
 def _heat_map(job: Job, results: Results) -> str:

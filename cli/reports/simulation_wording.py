@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 from ...dsl.terms import Attribute
 from ...dsl.text import listing, title
-from ...engine.simulation.comparison import SHARES, Change, Comparison
+from ...engine.simulation.comparison import MARGIN, SHARES, SUSPICIOUS, Change, Comparison
 from ...engine.simulation.job import Job
 from ...engine.simulation.results import Results
 from ...engine.simulation.statistics import Estimate
 
-_SUSPICIOUS = 0.05
+_WINS = ("wins", "turn order")
 _FIGURES = {
     "wins": "seat {}'s share of wins",
+    "turn order": "the share of wins of place {} in the turn order",
+    "trait won": "the share of wins with {}",
     "draws": "the share of games that no seat wins",
     "failed": "the share of games that fail",
     "rounds": "the number of rounds in a game",
@@ -39,12 +41,6 @@ class Section(NamedTuple):
     fair: float | None = None  # What each row would be, if all were equal.
     is_one_scale: bool = True
 
-    @property
-    def top(self) -> float:
-        """The end of a scale that has room for every row."""
-        highest = max(max(row.estimate.value, row.estimate.high or 0) for row in self.rows)
-        return 1.05 * highest if highest > 0 else 1.0
-
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -63,11 +59,14 @@ def interval(estimate: Estimate, is_share: bool) -> str:
 def headline(job: Job, results: Results) -> str:
     length = min(job.campaign_length, job.games)
     grouping = f"in campaigns of {length}" if length > 1 else "each the first of a campaign"
-    games = f"{results.games:,} of " * (results.games < job.games) + counted(job.games, "game")
+    games = counted(job.games, "game")
+    if results.games < job.games:
+        games = f"{results.games:,} of {games}"
     return f"{games} by {counted(len(job.seats), 'bot')}, {grouping}, from seed {job.seed}."
 
 
-def sections(job: Job, results: Results) -> list[Section]:
+def sections(job: Job, results: Results, other: Results | None = None) -> list[Section]:
+    """`other` is the other side of a comparison. Both sides get the same sections of wins."""
     wins = [Row(f"seat {seat}", share) for seat, share in enumerate(results.wins, 1)]
     wins += [Row("nobody", results.draws)] if results.draws and results.draws.value else []
     lengths = [
@@ -85,12 +84,27 @@ def sections(job: Job, results: Results) -> list[Section]:
     goal = role.word if isinstance(role, Attribute) else "goal"
     found = [
         Section("Wins", wins, True, fair=1 / len(job.seats)),
+        *_other_wins(job, results, other or results),
         Section("Game length", lengths, False, is_one_scale=False),
         Section("Points in a game, for all players together", points, False),
         Section(f"{title(goal)} success", goals, True),
         Section("Campaigns in which a packet opens", list(_openings(results)), True),
     ]
     return [section for section in found if section.rows]
+
+
+def _other_wins(job: Job, results: Results, other: Results) -> Iterator[Section]:
+    fair = 1 / len(job.seats)
+    if any(side.wins_by_turn_order != side.wins for side in (results, other)):
+        places = [Row(f"place {place}", share) for place, share in enumerate(results.wins_by_turn_order, 1)]
+        yield Section("Wins by place in the turn order", places, True, fair)
+    for trait, holdings in results.wins_by.items():
+        rows = [
+            Row(label, holding.won, f"held {counted(holding.held, 'time')}")
+            for label, holding in holdings.items()
+            if holding.won
+        ]
+        yield Section(f"Wins by {trait}", rows, True, fair)
 
 
 def _openings(results: Results) -> Iterator[Row]:
@@ -110,21 +124,26 @@ def verdict(comparison: Comparison, results: Results) -> Iterator[str]:
         yield from (f"  {_moved(change)}" for change in sure)
         if len(sure) < len(changes):
             yield f"The other {counted(len(changes) - len(sure), 'figure')} stayed within chance."
-    elif not changes:
-        yield f"Too few games were played to say anything of {name}."
-    elif all(change.before == change.after for change in changes):
+    elif changes and all(change.before == change.after for change in changes):
         yield f"{name} changed nothing: every figure is the same with it and without it."
-    elif changes[0].p < _SUSPICIOUS:
-        yield f"{name} may have an effect, but chance could still explain it. More games would tell."
-        yield f"  {_moved(changes[0])}"
+        if comparison.games_needed:
+            yield "But these are too few games to tell whether it matters now and then."
+    elif comparison.games_needed:
+        yield f"These are too few games to tell whether {name} changes the game."
+        yield from _hints(name, changes)
     else:
         yield f"{name} shows no effect: every difference is within chance."
-        wins = [change.change for change in changes if change.figure == "wins"]
+        wins = [change.change for change in changes if change.figure in _WINS]
         if (doubt := max((max(-(each.low or 0), each.high or 0) for each in wins), default=0)) > 0:
             yield (
-                f"It may still move a seat's share of wins by up to {min(doubt, 1) * 100:.0f} points in 100. "
+                f"It may still move a seat's share of wins by up to {doubt * 100:.0f} points in 100. "
                 "More games would narrow that."
             )
+    if needed := comparison.games_needed:
+        yield (
+            f"It would take about {needed:,} games (`--games {needed}`) to find or rule out "
+            f"a change of {MARGIN * 100:.0f} points in 100 in a share of wins."
+        )
     if not comparison.starts_open:
         opened = results.packets[comparison.packet].opened
         share = f", which it did in {opened.value:.0%} of campaigns" if opened else ""
@@ -134,6 +153,17 @@ def verdict(comparison: Comparison, results: Results) -> Iterator[str]:
             f"The bots never played {listing(unused, 'or')}, so these games say nothing of that. "
             "A `prefer` line teaches them a move."
         )
+
+
+def _hints(name: str, changes: list[Change]) -> Iterator[str]:
+    """The differences that more games may confirm."""
+    wins = [each for each in changes if each.figure in _WINS and abs(each.change.value) >= MARGIN]
+    largest = sorted(wins, key=lambda each: -abs(each.change.value))[:1]
+    if suspicious := [each for each in changes if each.p < SUSPICIOUS]:
+        yield f"{name} may have an effect, but chance could still explain this:"
+    elif largest:
+        yield "Chance could explain even the largest difference in wins:"
+    yield from (f"  {_moved(change)}" for change in dict.fromkeys([*suspicious, *largest]))
 
 
 def figure_name(change: Change) -> str:

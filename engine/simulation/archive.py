@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import os
+import re
+from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
+from ...dsl import limits
 from ...dsl.errors import InputError
 from ...dsl.messages import Message
 from ...dsl.packets import packets_in
@@ -15,6 +20,7 @@ from .simulator import Transcript
 
 FAILED_GAMES = Path("failed-games")
 MOST_FAILURES_KEPT = 100
+_SIGNED = re.compile(r"\w+: ")
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class Archive:
         self.failures: list[FailedGame] = []
         self._headers: dict[int, list[str]] = {}
         if folder:
-            _insist_on_whole_files(job)
+            _require_whole_files(job)
             self._write(None, "")
 
     def file(self, transcript: Transcript) -> None:
@@ -51,7 +57,7 @@ class Archive:
         side = ("-without", "-with")[variant] if len(job.variants) > 1 else ""
         path = self.folder / f"seed{job.seed}-{campaign + 1:05}{side}.game"
         remark = [f"# The last game fails. {printable(failure)}"] if failure else []
-        self._write(path, "\n".join([*remark, *self._headers[variant], *lines, ""]))
+        self._write(path, _within_limits([*remark, *self._headers[variant], *lines]))
         return path
 
     def _write(self, path: Path | None, text: str) -> None:
@@ -74,7 +80,26 @@ class Archive:
             ) from None
 
 
-def _insist_on_whole_files(job: Job) -> None:
+def _within_limits(lines: list[str]) -> str:
+    """The text of a transcript, made shorter if `run` would refuse it as too large."""
+    if _size(lines) > limits.FILE_BYTES or max(map(len, lines)) > limits.WORDS_IN_A_LINE:
+        lines = [line for line in lines if not line.startswith(("dice ", "draw "))]
+        lines.insert(1, "# To save room, the dice and draws are left to the seed.")
+    if _size(lines) > limits.FILE_BYTES:
+        note = "# The rest is left out, since a transcript can be no larger."
+        sizes = accumulate(_size([line]) for line in lines)
+        end = bisect_right(list(sizes), limits.FILE_BYTES - _size([note]))
+        while _SIGNED.match(lines[end]):  # Do not separate a move from its answers.
+            end -= 1
+        lines = [*lines[:end], note]
+    return "\n".join([*lines, ""])
+
+
+def _size(lines: list[str]) -> int:
+    return sum(len(line.encode()) + len(os.linesep) for line in lines)
+
+
+def _require_whole_files(job: Job) -> None:
     """A transcript can put a file of packets in the box only whole."""
     for variant in job.variants:
         for bundle in dict.fromkeys(packet.bundle for packet in variant.box.packets.values()):

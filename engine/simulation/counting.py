@@ -9,13 +9,14 @@ from ..game.game import Game
 from ..machine.events import Happened, Opened
 from ..machine.moves import Move
 from ..machine.things import Thing
+from . import traits
 from .statistics import FINISHED, Counts
 
 
 class Scorekeeper:
-    """Follows one game, and lets go of all that it has counted: a game with a short memory runs faster."""
+    """Follows one game, and drops the history that it has counted, which makes the game run faster."""
 
-    def __init__(self, game: Game, keeps_record: bool, counts_moves: bool) -> None:
+    def __init__(self, game: Game, keeps_record: bool, counts_moves: bool, by: tuple[str, ...]) -> None:
         self.game = game
         self.counts: Counts = Counter()
         self.openings: Counts = Counter()
@@ -23,6 +24,21 @@ class Scorekeeper:
         self._counts_moves = counts_moves
         self._achievers: set[Thing] = set()
         self._taken: list[Thing] = []
+        self._by = by
+        self._labels: dict[tuple[Thing, str], list[str]] = {}
+        self._turn_order: list[Thing] = []
+
+    def note_start(self) -> None:
+        """Call it when the set-up is over. Later, a trait could be the result of winning, not its cause."""
+        game = self.game
+        to_come = (game["current"], *game["waiting"])
+        passed_over = [player for player in game.value("turn_order") if player not in to_come]
+        self._turn_order = [each for each in dict.fromkeys((*passed_over, *to_come)) if each in game.players]
+        self._labels = {
+            (player, trait): traits.labels(game, player, trait)
+            for player in game.players
+            for trait in self._by
+        }
 
     def catch_up(self) -> None:
         """Between moves only. Those before it can no longer be undone."""
@@ -42,9 +58,12 @@ class Scorekeeper:
         counts["length", str(game["round"])] += 1
         for seat, player in enumerate(game.players, 1):
             counts["wins", str(seat)] += player in winners
+        for place, player in enumerate(self._turn_order, 1):
+            counts["turn order", str(place)] += player in winners
         counts["draws", ""] += not any(player in winners for player in game.players)
         counts.update([("taken", place.id) for place in self._taken])
         self._count_goals(winners)
+        self._count_traits(winners)
         if self._counts_moves:
             moves = (move for entry in game.record.entries for move in (entry.what, *entry.answers))
             counts.update(("moves", move.verb) for move in moves if isinstance(move, Move))
@@ -83,6 +102,12 @@ class Scorekeeper:
                 self.counts["goal held", held.id] += 1
                 self.counts["goal met", held.id] += player in self._achievers
                 self.counts["goal won", held.id] += player in winners
+
+    def _count_traits(self, winners: tuple[Thing, ...]) -> None:
+        for (player, trait), at_start in self._labels.items():
+            for label in at_start or traits.labels(self.game, player, trait):
+                self.counts["trait held", f"{trait} {label}"] += 1
+                self.counts["trait won", f"{trait} {label}"] += player in winners
 
     def _count_takeovers(self) -> None:
         """Each time that a place got a new owner once the set-up was over."""

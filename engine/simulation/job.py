@@ -27,6 +27,7 @@ class Job(NamedTuple):
     campaign_length: int = 1
     seed: int = 0
     recording: bool = False
+    traits: tuple[str, ...] = ()  # Attributes and values of a player, by which wins are counted.
 
     @property
     def campaigns(self) -> int:

@@ -19,7 +19,7 @@ from .job import Variant
 
 
 class ComparisonPlan(NamedTuple):
-    """A packet on trial: the game without it, and the game with it."""
+    """The game without a packet, and the game with it."""
 
     packet: str
     variants: tuple[Variant, Variant]
@@ -42,12 +42,12 @@ def variant_of(box: Box, options: Sequence[Word]) -> Variant:
     return Variant(box, read_options(Game(box), options))
 
 
-def rehearse(variant: Variant, seats: tuple[Seat, ...]) -> None:
+def check_seating(variant: Variant, seats: tuple[Seat, ...]) -> None:
     """Raises what would fail in every game, such as too many players."""
     Game(variant.box).seat(Seating(seats, variant.options))
 
 
-def trial_of(box: Box, word: str, options: Sequence[Word]) -> ComparisonPlan:
+def comparison_of(box: Box, word: str, options: Sequence[Word]) -> ComparisonPlan:
     """Tries a packet by its name, or the first of a file's. The rest go into the box with it, sealed."""
     packets = (
         [box.packets[name_key(word)]]

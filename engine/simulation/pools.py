@@ -1,4 +1,4 @@
-"""Who plays the campaigns: this process, several on this machine, or a Dask cluster."""
+"""Who plays the campaigns: this process, or several on this machine."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ...dsl.errors import InputError, RiskctlError
+from ...dsl.errors import RiskctlError
 from ...dsl.messages import Message
 from . import worker
 from .job import Job
@@ -18,7 +18,6 @@ from .simulator import Batch, Simulator
 
 _SECONDS_A_BATCH = 0.25
 _BATCHES_AHEAD = 4  # For each worker, so that none waits while a slow batch holds up the line.
-_PATIENCE = 20  # Seconds, for a scheduler to answer and for its first worker to join.
 
 
 class Pool(NamedTuple):
@@ -30,16 +29,16 @@ class Lost(RiskctlError):
     """The workers can play no more."""
 
 
-def in_order(crew: Pool, campaigns: int) -> Generator[Batch]:
+def in_order(pool: Pool, campaigns: int) -> Generator[Batch]:
     """Batches in the order of their campaigns: stopping early gives just what a shorter job would."""
     waiting: deque[Callable[[], Batch]] = deque()
     started, size = 0, 1
     while waiting or started < campaigns:
-        room = _BATCHES_AHEAD * max(1, crew.size())
+        room = _BATCHES_AHEAD * max(1, pool.size())
         while started < campaigns and len(waiting) < room:
             # Batches shrink towards the end, so that the workers finish together.
             end = started + max(1, min(size, (campaigns - started) // room))
-            waiting.append(crew.start(range(started, end)))
+            waiting.append(pool.start(range(started, end)))
             started = end
         batch = waiting.popleft()()
         size = min(2 * size, int(_SECONDS_A_BATCH * batch.tally.campaigns / (batch.seconds + 1e-6))) or 1
@@ -71,7 +70,7 @@ def processes(job: Job, workers: int, start_method: str | None = None) -> Genera
         yield Pool(start, lambda: workers)
     except BrokenExecutor:
         raise Lost(
-            Message("worker_killed", "A worker was killed, perhaps for want of memory."),
+            Message("worker_killed", "A worker was killed, perhaps because memory ran out."),
             None,
             "Try fewer --workers.",
         ) from None
@@ -86,68 +85,3 @@ def _alone(simulator: Simulator) -> Pool:
         return partial(simulator.play, campaigns)
 
     return Pool(start, lambda: 1)
-
-
-@contextmanager
-def cluster(job: Job, address: str) -> Generator[Pool]:
-    """The rules travel with each batch, and Dask gives the batches of a lost worker to another."""
-    client, parcel = _connect(address), pickle.dumps(job)
-
-    def start(campaigns: range) -> Callable[[], Batch]:
-        return partial(ask, ask(client.submit, worker.play, parcel, campaigns, pure=False).result)
-
-    def ask(request: Callable[..., Any], *arguments: object, **options: object) -> Any:
-        try:
-            return request(*arguments, **options)
-        except Exception as error:
-            advice = "The scheduler and every worker need this version of riskctl."
-            raise Lost(
-                Message(
-                    "cluster_failed",
-                    "The cluster at `{address}` failed: {error}",
-                    address=address,
-                    error=error,
-                ),
-                None,
-                advice,
-            ) from None
-
-    try:
-        yield Pool(start, lambda: sum(ask(client.nthreads).values()))
-    finally:
-        client.close()
-
-
-def _connect(address: str) -> Any:
-    from importlib import import_module
-    from logging import ERROR, getLogger
-
-    try:
-        distributed: Any = import_module("distributed")
-    except ImportError:
-        raise InputError(
-            Message("dask_missing", "A cluster needs Dask."),
-            None,
-            "Install riskctl with the extra `cluster`.",
-        ) from None
-    getLogger("distributed.client").setLevel(ERROR)  # It warns of losses that it then makes good.
-    try:
-        client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError):
-        advice = "Start one with `dask scheduler`, and give the address that it prints."
-        raise InputError(
-            Message("no_scheduler", "No Dask scheduler answers at `{address}`.", address=address),
-            None,
-            advice,
-        ) from None
-    try:
-        client.wait_for_workers(1, timeout=_PATIENCE)
-    except OSError:
-        client.close()
-        advice = f"Start some with `dask worker {address}`."
-        raise InputError(
-            Message("no_workers", "The scheduler at `{address}` has no workers.", address=address),
-            None,
-            advice,
-        ) from None
-    return client

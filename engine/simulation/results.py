@@ -16,6 +16,12 @@ class Goal:
 
 
 @dataclass(frozen=True)
+class Holding:
+    held: int  # Once for each player in each game.
+    won: Estimate | None
+
+
+@dataclass(frozen=True)
 class Opening:
     opened: Estimate | None  # The share of campaigns.
     game: Estimate | None
@@ -30,6 +36,8 @@ class Results:
     campaigns: int  # Those played to their full length.
     rolls: int
     wins: list[Estimate]
+    wins_by_turn_order: list[Estimate]
+    wins_by: dict[str, dict[str, Holding]]  # By trait, and by what it was.
     draws: Estimate | None
     rounds: Estimate | None
     rolls_per_game: Estimate | None
@@ -38,6 +46,12 @@ class Results:
     goals: dict[str, Goal]
     packets: dict[str, Opening]
     takeovers: dict[str, float]  # For each place, in a game.
+
+
+def _natural(name: str) -> tuple[str, int, str]:
+    """Sorts `level 9` before `level 10`."""
+    trait, _, label = name.partition(" ")
+    return trait, int(label) if label.removeprefix("-").isdecimal() else 0, label
 
 
 def results_of(job: Job, tally: Statistics, variant: int = 0) -> Results:
@@ -54,13 +68,22 @@ def results_of(job: Job, tally: Statistics, variant: int = 0) -> Results:
             share("opened", name), mean("opening game", name), mean("opening round", name), by_game
         )
 
+    def by_number(topic: str) -> list[Estimate]:
+        return [wins for number in range(len(job.seats)) if (wins := share(topic, str(number + 1)))]
+
+    wins_by: dict[str, dict[str, Holding]] = {}
+    for name, held in sorted(tally.totals("trait held", variant).items(), key=lambda each: _natural(each[0])):
+        trait, _, label = name.partition(" ")
+        wins_by.setdefault(trait, {})[label] = Holding(held, share("trait won", name))
     points, finished = tally.totals("points", variant), tally.total(FINISHED, variant)
     return Results(
         games=tally.total(GAMES, variant),
         failed=tally.total(("failed", ""), variant),
         campaigns=tally.total(CAMPAIGNS, variant),
         rolls=tally.total(("rolls", ""), variant),
-        wins=[wins for seat in range(len(job.seats)) if (wins := share("wins", str(seat + 1)))],
+        wins=by_number("wins"),
+        wins_by_turn_order=by_number("turn order"),
+        wins_by=wins_by,
         draws=share("draws"),
         rounds=mean("rounds"),
         rolls_per_game=mean("rolls"),

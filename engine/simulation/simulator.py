@@ -42,13 +42,13 @@ class Batch(NamedTuple):
 class Simulator:
     def __init__(self, job: Job) -> None:
         gc.set_threshold(100_000)  # A game makes many objects and next to no garbage.
-        self._tables = [VariantRunner(job, variant) for variant in job.variants]
+        self._runners = [VariantRunner(job, variant) for variant in job.variants]
 
     def play(self, campaigns: range) -> Batch:
         began, tally = perf_counter(), Statistics()
         transcripts: list[Transcript] = []
         for campaign in campaigns:
-            played = [table.play(campaign) for table in self._tables]
+            played = [runner.play(campaign) for runner in self._runners]
             tally.add([counts for counts, _, _ in played])
             for variant, (_, lines, failure) in enumerate(played):
                 if lines:
@@ -79,10 +79,10 @@ class VariantRunner:
         game.reset_campaign()
         for number in range(1, job.games_in(campaign) + 1):
             earlier, game.last_failed_move = game.record, None
-            keeper = Scorekeeper(game, recording, self.variant.counts_moves)
+            scorekeeper = Scorekeeper(game, recording, self.variant.counts_moves, job.traits)
             try:
-                self._play_game(seating, number, keeper)
-                keeper.finish()
+                self._play_game(seating, number, scorekeeper)
+                scorekeeper.finish()
             except Exception as error:  # One bad game must not cost the others.
                 counts.update([GAMES, ("failed", "")])
                 if game.record is not earlier:
@@ -90,15 +90,15 @@ class VariantRunner:
                 else:  # The seating failed. A check makes a replay get that far.
                     played.append((Record(seating, [], []), [f"expect game_number == {number}"]))
                 return counts, _lines(seating, played) if recording else [], _cause(error)
-            counts.update(keeper.counts)
+            counts.update(scorekeeper.counts)
             counts[GAMES] += 1
-            openings.update(keeper.openings)
+            openings.update(scorekeeper.openings)
             played.append((game.record, _outcome(game) if recording else []))
         if len(played) == min(job.campaign_length, job.games):
             counts.update(openings)  # A short campaign would make packets look rarer than they are.
         return counts, _lines(seating, played) if recording else [], ""
 
-    def _play_game(self, seating: Seating, number: int, keeper: Scorekeeper) -> None:
+    def _play_game(self, seating: Seating, number: int, scorekeeper: Scorekeeper) -> None:
         game, move = self.game, DefaultBot(f"{seating.seed}/{number}").move
         game.seat(seating)
         for packet in self.variant.opens if number == 1 else ():
@@ -109,6 +109,13 @@ class VariantRunner:
         while game.question:
             move(game)
         game.begin()
+        for _ in range(MOST_MOVES):
+            if game.is_over or (game["under_way"] and not game.question):
+                break
+            move(game)
+        else:
+            raise _too_many_moves()
+        scorekeeper.note_start()
         for _ in range(MOST_MOVES // _MOVES_BETWEEN_LOOKS):
             for _ in range(_MOVES_BETWEEN_LOOKS):
                 if game.is_over:
@@ -116,16 +123,20 @@ class VariantRunner:
                 move(game)
             game.last_failed_move = None
             if not game.question:
-                keeper.catch_up()
+                scorekeeper.catch_up()
             if game["round"] > max(MOST_ROUNDS, game["round_limit"] or 0):
                 raise RuleError(
                     Message(
                         "endless_game", "The game has not ended after {limit:,} rounds.", limit=MOST_ROUNDS
                     )
                 )
-        raise RuleError(
-            Message("endless_game", "The game has not ended after {limit:,} moves.", limit=MOST_MOVES)
-        )
+        raise _too_many_moves()
+
+
+def _too_many_moves() -> RuleError:
+    return RuleError(
+        Message("endless_game", "The game has not ended after {limit:,} moves.", limit=MOST_MOVES)
+    )
 
 
 def _failed_lines(game: Game) -> list[str]:

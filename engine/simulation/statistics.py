@@ -11,8 +11,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import product
-from math import erfc, expm1, log1p, sqrt
+from math import sqrt
 from typing import TypeAlias
+
+from . import student
 
 # A topic, and the seat, goal or packet that it is about, if any.
 Key: TypeAlias = tuple[str, str]
@@ -21,11 +23,12 @@ _Term: TypeAlias = tuple[int, Key]  # A count in one variant.
 
 CAMPAIGNS, GAMES, FINISHED = ("campaigns", ""), ("games", ""), ("finished", "")
 _OUT_OF: dict[str, Key | str] = {
-    **dict.fromkeys(("wins", "draws", "rounds", "rolls", "points", "finished"), FINISHED),
+    **dict.fromkeys(("wins", "turn order", "draws", "rounds", "rolls", "points", "finished"), FINISHED),
     **dict.fromkeys(("failed", "games"), GAMES),
     **dict.fromkeys(("opened", "campaigns"), CAMPAIGNS),
     # These are out of another topic about the same thing.
     **dict.fromkeys(("goal met", "goal won", "goal held"), "goal held"),
+    **dict.fromkeys(("trait won", "trait held"), "trait held"),
     **dict.fromkeys(("opening game", "opening round", "openings"), "openings"),
 }
 _LEAST = {"rounds": 1.0, "rolls": 0.0, "opening game": 1.0, "opening round": 1.0}
@@ -71,10 +74,10 @@ class Statistics:
 
     def __add__(self, other: Statistics) -> Statistics:
         both = Statistics()
-        for tally in (self, other):
-            both.campaigns += tally.campaigns
-            both._sums.update(tally._sums)
-            both._products.update(tally._products)
+        for part in (self, other):
+            both.campaigns += part.campaigns
+            both._sums.update(part._sums)
+            both._products.update(part._products)
         return both
 
     def total(self, key: Key, variant: int = 0) -> int:
@@ -113,11 +116,16 @@ class Statistics:
             return None
         before, after = parts[0] / wholes[0], parts[1] / wholes[1]
         samples = min(self.campaigns, *wholes)
-        variance = self._variance(key, {0: before, 1: after})
+        variance = self.variance_of_change(key)
         # A few campaigns can agree by luck, so the test adds the noise of one more that disagrees.
         unchanged = sum(parts) / sum(wholes)
         doubt = self._variance(key, {0: unchanged, 1: unchanged}) / samples
-        return _around(after - before, variance, samples), _luck(after - before, variance + doubt, samples)
+        return _around(after - before, variance, samples), _p_value(after - before, variance + doubt, samples)
+
+    def variance_of_change(self, key: Key) -> float:
+        """For a figure that has a `change`."""
+        ratios = {variant: self.total(key, variant) / self.total(out_of(key), variant) for variant in (0, 1)}
+        return self._variance(key, ratios)
 
     def _variance(self, key: Key, ratios: dict[int, float]) -> float:
         """Of a figure in one variant, or of its difference between two, about these ratios."""
@@ -133,24 +141,15 @@ class Statistics:
         return sum(terms) if sum(terms) > 1e-12 * max(terms) else 0.0
 
 
-# Student's t is turned to and from the normal distribution by Wallace's approximation.
-
-
 def _around(value: float, variance: float, samples: int) -> Estimate:
     if (freedom := samples - 1) < 1:
         return Estimate(value, None, None)
-    t = sqrt(freedom * expm1((_Z * _wallace(freedom)) ** 2 / freedom))
-    reach = t * sqrt(variance * samples / freedom)
+    reach = student.critical_value(0.05, freedom) * sqrt(variance * samples / freedom)
     return Estimate(value, value - reach, value + reach)
 
 
-def _luck(value: float, variance: float, samples: int) -> float:
+def _p_value(value: float, variance: float, samples: int) -> float:
     """The chance of a value so far from zero, if zero is the truth."""
     if (freedom := samples - 1) < 1 or not variance:
         return 1.0
-    z = sqrt(freedom * log1p(value**2 / variance / samples)) / _wallace(freedom)
-    return erfc(z / sqrt(2))
-
-
-def _wallace(freedom: int) -> float:
-    return (8 * freedom + 3) / (8 * freedom + 1)
+    return student.two_tails(value / sqrt(variance * samples / freedom), freedom)

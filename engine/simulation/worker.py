@@ -2,18 +2,45 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import pickle
 import signal
-from functools import lru_cache
+import socket
+from functools import cache, lru_cache
+from pathlib import Path
 from threading import Lock, Thread
 from time import sleep
 from typing import Any
 
+from ... import dsl, engine
 from .simulator import Batch, Simulator
 
 _playing = Lock()
 _own_job = b""
+
+
+class OtherCode(Exception):
+    """A worker's riskctl differs from the one that sent the job. The argument is its host's name."""
+
+
+@cache
+def code_digest() -> str:
+    """Stands for all the code that decides a game. A version number would miss a changed checkout."""
+    digest = hashlib.sha256()
+    for package in (dsl, engine):
+        folder = Path(package.__path__[0])
+        files = [file for file in folder.rglob("*") if file.suffix in (".py", ".lark", ".rules")]
+        for file in sorted(files, key=Path.as_posix):
+            digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
+
+
+def play_if_same_code(digest: str, job: bytes, campaigns: range) -> Batch:
+    """Checks every batch, since a worker can join a cluster at any time."""
+    if digest != code_digest():
+        raise OtherCode(socket.gethostname())
+    return play(job, campaigns)
 
 
 def play(job: bytes, campaigns: range) -> Batch:

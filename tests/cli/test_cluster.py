@@ -4,11 +4,15 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack
+from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
+from riskctl.engine.simulation import worker
 from support import COMMAND, riskctl, write
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -58,7 +62,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_results_of_one_process(tmp_path
     with Client(address) as client:
         client.wait_for_workers(2, timeout=180)
         known = client.scheduler_info()["workers"]
-        (doomed,) = (where for where, worker in known.items() if worker["name"] == "doomed")
+        (doomed,) = (where for where, each in known.items() if each["name"] == "doomed")
         run = start(
             *COMMAND, *flags, "--scheduler", address, "--record", "kept", cwd=tmp_path, output=subprocess.PIPE
         )
@@ -73,6 +77,53 @@ def test_a_cluster_that_loses_a_worker_gives_the_results_of_one_process(tmp_path
     assert (run.returncode, err) == (0, b"")
     assert played < len(list(tmp_path.glob("kept/*.game"))) == 400
     assert json.loads(out) == json.loads(riskctl(*flags, "--workers", 1).out)
+
+
+@pytest.fixture
+def client():
+    """A cluster of one worker inside this process."""
+    from distributed import Client
+
+    with Client(
+        processes=False, n_workers=1, protocol="tcp://", host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ) as client:
+        yield client
+
+
+def on_cluster(client):
+    flags = "--rules", "tic_tac_toe", "--players", 2, "--games", 2
+    return riskctl("simulate", *flags, "--scheduler", client.scheduler.address)
+
+
+@pytest.mark.slow
+def test_a_worker_with_other_code_is_refused(client, monkeypatch):
+    assert on_cluster(client).status == 0
+    here = threading.current_thread()
+    monkeypatch.setattr(worker, "code_digest", lambda: str(threading.current_thread() is here))
+    result = on_cluster(client)
+    assert (result.status, result.out) == (2, "")
+    assert "has other riskctl code" in result.err
+
+
+def test_the_digest_follows_the_code_and_not_its_line_endings(tmp_path, monkeypatch):
+    def digest(code):
+        (tmp_path / "flow.py").write_bytes(code)
+        return worker.code_digest.__wrapped__()
+
+    monkeypatch.setattr(worker, "engine", SimpleNamespace(__path__=[tmp_path]))
+    assert digest(b"x = 1\n") == digest(b"x = 1\r\n") != digest(b"x = 2\n")
+
+
+@pytest.mark.slow
+def test_a_failure_under_another_version_of_dask_names_both_versions(client, monkeypatch):
+    versions = client.get_versions()
+    versions["scheduler"]["packages"]["distributed"] = "2024.8.0"
+    monkeypatch.setattr(type(client), "get_versions", lambda self: versions)
+    monkeypatch.setattr(type(client), "submit", mock.Mock(side_effect=TypeError("a new keyword")))
+    result = on_cluster(client)
+    assert result.status == 2
+    assert "versions of Dask differ" in result.err
+    assert "2024.8.0 on the scheduler" in result.err
 
 
 def test_without_dask_it_says_what_to_install(monkeypatch):

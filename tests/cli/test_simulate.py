@@ -9,13 +9,14 @@ import time
 from collections import Counter
 from functools import partial
 from html.parser import HTMLParser
+from types import SimpleNamespace
 
 import pytest
 
 from riskctl.dsl.errors import Source
 from riskctl.engine.box import loading
 from riskctl.engine.machine.events import Happened
-from riskctl.engine.simulation import planning, pools, simulator
+from riskctl.engine.simulation import archive, planning, pools, simulator
 from riskctl.engine.simulation.job import Job, Variant
 from riskctl.engine.simulation.results import results_of
 from riskctl.engine.simulation.statistics import Statistics
@@ -122,8 +123,8 @@ def test_workers_that_start_afresh_get_the_rules_sent(tmp_path):
     box = loading.pack(packets=[str(path)])
     job = Job((Variant(box, {}),), planning.seats_for(box, 3), games=4)
     path.unlink()
-    with pools.processes(job, 2, "spawn") as crew:
-        tally = sum((batch.tally for batch in pools.in_order(crew, job.campaigns)), Statistics())
+    with pools.processes(job, 2, "spawn") as pool:
+        tally = sum((batch.tally for batch in pools.in_order(pool, job.campaigns)), Statistics())
     assert results_of(job, tally) == results_of(job, simulator.Simulator(job).play(range(4)).tally)
 
 
@@ -156,8 +157,50 @@ def test_compare_finds_nothing_in_a_packet_that_does_nothing(tmp_path):
 def test_compare_puts_other_dice_down_to_chance_and_tells_of_a_move_never_made(tmp_path):
     body = "game has luck: number\non turn_start\n  luck = roll(6)\naction bow in attack\n  luck = 0"
     result = riskctl("simulate", "--games", 20, "--workers", 1, "--compare", packet(tmp_path, "noise", body))
-    assert "`noise` shows no effect" in result.out
+    assert "too few games to tell whether `noise`" in result.out
+    assert "no effect" not in result.out
     assert "The bots never played `bow`" in result.out
+
+
+def test_no_effect_takes_as_many_games_as_two_games_advise(tmp_path):
+    noise = packet(tmp_path, "noise", "game has luck: number\non turn_start\n  luck = roll(6)")
+    flags = "simulate", *NOUGHTS, "--workers", 1, "--compare", noise, "--games"
+    needed = simulate(*flags[1:], 2)["comparison"]["games_needed"]
+    assert "too few games to tell" in riskctl(*flags, 2).out
+    assert f"`--games {needed}`" in riskctl(*flags, 2).out
+    assert simulate(*flags[1:], needed)["comparison"]["games_needed"] is None
+
+
+FACTIONS = """
+kind faction: lions, mice
+player has faction: faction
+player has badges: list of faction = [lions, mice, mice]
+value is_odd(p: player) = p.seat % 2 == 1
+replace turn_order = reversed(player)
+on setup_end
+  for p in player: p.faction = if p.seat == 2 then lions else mice
+on round_end
+  end_game(player[2])
+on game_end
+  winner.faction = mice
+"""
+
+
+def test_wins_are_counted_by_turn_order_and_by_what_players_were_at_the_start(tmp_path):
+    flags = "--games", 2, "--packets", packet(tmp_path, "sides", FACTIONS), "--option", "points_to_win=99"
+    found = simulate(*flags, "--by", "is_odd", "badges")
+    by = {
+        trait: {label: (each["held"], each["won"]["value"]) for label, each in holdings.items()}
+        for trait, holdings in found["wins_by"].items()
+    }
+    assert [place["value"] for place in found["wins_by_turn_order"]] == [0, 0, 1, 0]
+    assert by == {
+        "faction": {"lions": (2, 1), "mice": (6, 0)},
+        "is_odd": {"false": (4, 0.5), "true": (4, 0)},
+        "badges": {"lions": (8, 0.25), "mice": (8, 0.25)},
+    }
+    text = riskctl("simulate", "--workers", 1, *flags).out
+    assert re.search(r"Wins by place in the turn order\n.*place 3 +100.0%.*Wins by faction", text, re.S)
 
 
 @pytest.mark.slow
@@ -211,6 +254,21 @@ def test_a_game_that_fails_is_counted_and_its_transcript_fails_the_same_way(tmp_
         assert failure["cause"].rpartition("/")[2] in riskctl("run", failure["file"]).err
 
 
+@pytest.mark.parametrize(("most_bytes", "status"), [(20_000, 2), (1_500, 0)])
+def test_a_failed_game_is_never_too_large_to_run(tmp_path, monkeypatch, most_bytes, status):
+    body = """
+game has luck: number
+on turn_start
+  for n in 1 .. 3000: luck = roll(6)
+  luck = 1 / 0 if round == 2 and luck > 0
+"""
+    monkeypatch.setattr(archive, "limits", SimpleNamespace(FILE_BYTES=most_bytes, WORDS_IN_A_LINE=10**6))
+    (failure,) = simulate("--games", 1, "--packets", packet(tmp_path, "busy", body), status=1)["failures"]
+    assert (tmp_path / failure["file"]).stat().st_size <= most_bytes
+    result = riskctl("run", failure["file"])
+    assert (result.status, "divides by zero" in result.err) == (status, bool(status))
+
+
 @pytest.mark.parametrize(("limit", "cause"), [("MOST_ROUNDS", "1,000 rounds"), ("MOST_MOVES", "1,000 moves")])
 def test_a_game_that_does_not_end_is_cut_off(tmp_path, monkeypatch, limit, cause):
     monkeypatch.setattr(simulator, limit, 1000)
@@ -229,6 +287,7 @@ def test_a_game_that_does_not_end_is_cut_off(tmp_path, monkeypatch, limit, cause
         (["--option", "points_to_win=0"], "at least 1 point"),
         (["--packets", "none,misiles"], "Did you mean `missiles`?"),
         (["--compare", "all"], "takes one packet"),
+        (["--by", "misson"], "Did you mean `mission`?"),
         (["--games", 0], "--games"),
         (["--record", "file/games"], "cannot be saved"),
         (["--report", "file/page.html"], "cannot be written"),
@@ -271,6 +330,8 @@ on capture
         "<i>Peru</i>",
         "Kamchatka",
         f"{found['wins'][0]['value']:.1%}",
+        f"{found['rolls_per_game']['value']:,.1f}",
+        f"({found['comparison']['without']['wins'][0]['low']:.1%} to",
     ):
         assert shown in page.text
 

@@ -1,15 +1,16 @@
-"""Intervals cover the truth as often as they say, and comparisons do not cry wolf."""
+"""Intervals cover the truth as often as they say, and comparisons raise few false alarms."""
 
 from collections import Counter
+from math import atan, pi
 from random import Random
 from statistics import fmean, stdev
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from riskctl.engine.simulation.comparison import compare
+from riskctl.engine.simulation import student
+from riskctl.engine.simulation.comparison import changes_in, games_needed
 from riskctl.engine.simulation.statistics import FINISHED, Statistics
 
 WINS, ROUNDS = ("wins", "1"), ("rounds", "")
@@ -35,6 +36,42 @@ def test_a_mean_has_students_interval():
     assert tally_of([{FINISHED: 1, ROUNDS: 4}]).mean(ROUNDS).low is None
 
 
+@pytest.mark.parametrize(
+    ("freedom", "chance", "t"),
+    [
+        (1, 0.05, 12.7062),
+        (2, 0.05, 4.3027),
+        (3, 0.05, 3.1824),
+        (1, 0.001, 636.6192),
+        (4, 0.01, 4.6041),
+        (30, 0.5, 0.6828),
+        (1_000_000, 0.05, 1.9600),
+    ],
+)
+def test_students_t_agrees_with_the_tables(freedom, chance, t):
+    assert student.critical_value(chance, freedom) == pytest.approx(t, abs=1e-4)
+    assert student.two_tails(-t, freedom) == pytest.approx(chance, rel=1e-3)
+
+
+@given(st.floats(0, 1e6))
+def test_students_t_agrees_with_its_closed_forms(t):
+    assert student.two_tails(t, 1) == pytest.approx(1 - atan(t) * 2 / pi, abs=1e-7)
+    assert student.two_tails(t, 2) == pytest.approx(1 - t / (2 + t * t) ** 0.5, abs=1e-7)
+
+
+@pytest.mark.slow
+def test_the_advised_number_of_games_finds_ten_points_about_four_times_in_five():
+    random = Random(3)
+
+    def tally(games):
+        sides = ([{FINISHED: 1, WINS: random.random() < p} for _ in range(games)] for p in (0.45, 0.55))
+        return tally_of(*sides)
+
+    few = tally(40)
+    needed = games_needed(changes_in(few, [WINS]), few, 1)
+    assert 65 <= sum(changes_in(tally(needed), [WINS])[0].beyond_chance for _ in range(100)) <= 92
+
+
 def test_intervals_allow_for_games_of_one_campaign_being_alike():
     random, covered = Random(1), 0
     for _ in range(300):
@@ -48,12 +85,6 @@ def test_intervals_allow_for_games_of_one_campaign_being_alike():
 @pytest.mark.slow
 def test_twenty_figures_that_differ_by_luck_seldom_raise_an_alarm():
     random = Random(2)
-    trial = SimpleNamespace(
-        packet="idle",
-        starts_open=True,
-        new_moves=[],
-        variants=[SimpleNamespace(box=SimpleNamespace(packets={}))],
-    )
 
     def games():
         return [
@@ -61,12 +92,11 @@ def test_twenty_figures_that_differ_by_luck_seldom_raise_an_alarm():
             for _ in range(30)
         ]
 
-    comparisons = [compare(trial, tally_of(games(), games())) for _ in range(100)]
-    outside = [
-        any(not each.change.low <= 0 <= each.change.high for each in one.changes) for one in comparisons
-    ]
+    figures = [("points", str(n)) for n in range(20)]
+    comparisons = [changes_in(tally_of(games(), games()), figures) for _ in range(100)]
+    outside = [any(not each.change.low <= 0 <= each.change.high for each in one) for one in comparisons]
     assert sum(outside) > 40
-    assert sum(each.beyond_chance for each in comparisons) <= 2
+    assert sum(any(each.beyond_chance for each in one) for one in comparisons) <= 2
 
 
 def test_a_few_campaigns_can_show_a_large_change_but_not_by_luck_alone():
