@@ -11,11 +11,12 @@ from ..game.game import Game
 from ..game.record import Entry, Record, Seating
 from ..machine.chance import Rolled
 from ..transcript.header import Header
+from ..transcript.next_line import is_next_game
 from ..transcript.runner import TranscriptRunner
 
 # What follows this line has been queued for a move that is still to come.
 QUEUED = "# Queued:"
-_NEVER_RECORDED = (*HEADER_WORDS, "next", "refuse", "print", "why", "autoplay")
+_NEVER_RECORDED = (*HEADER_WORDS, "refuse", "print", "why", "autoplay")
 
 
 class MoveLog:
@@ -64,7 +65,7 @@ def replay(runner: TranscriptRunner, seating: Seating, moves: Sequence[str]) -> 
     """Plays a record as far as it goes, with no default taken and no file read. Gives what stopped it."""
 
     def reject_unrecorded(line: Line) -> None:
-        if line.verb.key in _NEVER_RECORDED and runner.is_statement(line):
+        if (line.verb.key in _NEVER_RECORDED or is_next_game(line)) and runner.is_statement(line):
             raise InputError(
                 Message("bad_record_line", "`{verb}` has no place in a record.", verb=line.verb.key),
                 line.span,

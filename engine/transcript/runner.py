@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...dsl.errors import (
-    ExpectationFailed,
     IllegalMove,
     InputError,
     Problem,
@@ -18,7 +17,7 @@ from ...dsl.errors import (
     did_you_mean,
 )
 from ...dsl.messages import Message
-from ...dsl.transcript import HEADER_WORDS, RESERVED_WORDS, Line, paths, read_lines
+from ...dsl.transcript import HEADER_WORDS, RESERVED_WORDS, Line, Word, paths, read_lines
 from ..bots.autoplay import MOST_TURNS, autoplay
 from ..box import box_changes
 from ..box.box import Box
@@ -31,7 +30,8 @@ from ..game.notation import read_changes, read_move, verbs
 from ..game.record import Seating, written
 from ..game.rehearsal import rehearsal
 from ..machine.moves import Move
-from . import staging_lines
+from . import next_line, refuse_line, staging_lines
+from .asked_and_said import Asked, needs_narration, read_check
 from .chance_lines import read_dice, read_draws
 from .expect_line import check_expectation
 from .header import BOX_WORDS, Header, blaming
@@ -77,6 +77,7 @@ class TranscriptRunner:
         self.on_game_over: Callable[[Game], None] = lambda game: None  # Called at `next game`.
         self.before_seating: Callable[[], None] = lambda: None  # The last look at the game before.
         self._last_move: Span | None = None
+        self._narrates = False
         self._is_resumed = game is not None and between  # It stands where `next game` would put it.
         self._restated = Header()  # Lines that ask for a box, although there is one.
         self.statements: dict[str, Callable[[Line], None]] = {
@@ -86,7 +87,7 @@ class TranscriptRunner:
             "given": self._given,
             "start": self._start,
             "open": self._open,
-            "next": self._next_game,
+            "next": self._next,
             "expect": self._expect,
             "refuse": self._refuse,
             "print": self._print,
@@ -118,11 +119,15 @@ class TranscriptRunner:
         header = self.header or Header()
         self._game = Game(header.box(self.finder), traced=self.traced)
         self.warnings += [each._replace(span=each.span or header.span("map")) for each in self.finder.notices]
+        self._game.runtime.narrating = self._narrates
         self.on_new_game(self._game)
         return self._game
 
     def run(self, source: Source, before: Callable[[Line], None] = lambda line: None) -> None:
         """Feeds every line, after showing it to `before`. An open question stays open: see `conclude`."""
+        self._narrates = self._narrates or needs_narration(source)
+        if self._game and self._narrates:
+            self._game.runtime.narrating = True
         for line in read_lines(source):
             before(line)
             self.feed(line)
@@ -219,15 +224,15 @@ class TranscriptRunner:
             self._take_defaults(line)
         return game
 
-    def _prepare(self, line: Line) -> None:
-        """Gets the game ready for a move."""
+    def _prepare(self, line: Line, check: Line | None = None) -> None:
+        """Gets the game ready for a move, or for a `check` of that move."""
         if self.header and not (self.header.lines or self.header.chosen or self.seating.seats):
             advice = did_you_mean(
                 line.verb.key, self.statements, "Begin with a line such as: players alice bob"
             )
             raise InputError(Message("no_players", "Nobody is playing yet."), line.verb.span, advice)
         try:
-            self.under_way(line)
+            self.under_way(check or line)
         except InputError:
             # A misspelt statement is more likely than a missing one.
             if self.has_game and line.verb.key not in verbs(self.game):
@@ -251,12 +256,18 @@ class TranscriptRunner:
         """Whether a line is meant for the open question, so that its default must wait."""
         question = self.game.question
         assert question
-        if line.verb.key == "autoplay" and self.is_statement(line):
+        if (line.verb.key == "autoplay" and self.is_statement(line)) or self.takes_no_default(line):
             return True
         if line.verb.key in ("refuse", "why") and line.words and self.is_statement(line):
             line = line.inner
         signer = line.signer and self.game.world.by_name("player", line.signer.text)
         return line.verb.key in question.verbs and (line.signer is None or signer is question.player)
+
+    def takes_no_default(self, line: Line) -> bool:
+        """Whether a line is a check of the position exactly as it stands, with its open question."""
+        if line.verb.key == "refuse" and line.words and self.is_statement(line):
+            return self._refused(line)[1] is not None
+        return isinstance(read_check(line), Asked)
 
     # Statements
 
@@ -322,21 +333,38 @@ class TranscriptRunner:
         staging_lines.open_packet(game, line)
         self._last_move = line.span
 
-    def _next_game(self, line: Line) -> None:
-        game = self._game_to_leave(line)
+    def _next(self, line: Line) -> None:
+        match next_line.read_next(line):
+            case "game" if line.words[1:]:
+                for _ in range(self.games_to_skip(line)):
+                    game = self.under_way(line)
+                    next_line.skip_game(game)
+                    self._close_game(game)
+            case "game":
+                self._close_game(self._game_to_leave(line))
+            case "winner":
+                next_line.declare_winner(self.under_way(line), line)
+            case what:
+                next_line.skip(self.under_way(line), what)
+        self._last_move = line.span
+
+    def games_to_skip(self, line: Line) -> int:
+        """For `next game N`: how many games come before that one. A game on the table is one of them."""
+        first = self.game["game_number"] + (1 if self.header else 0)
+        least = self.game["game_number"] + 1
+        return next_line.game_number(line, least) - first
+
+    def _close_game(self, game: Game | None) -> None:
         self._drop_queues()
         if game is None:
             self._is_resumed = self.header_is_closed = False
             return
         self.on_game_over(game)
-        self._last_move = line.span
         self.header, self.header_is_closed = Header(), False
         self.defaults.clear()
 
     def _game_to_leave(self, line: Line) -> Game | None:
         """The finished game that `next game` leaves. None if the campaign was resumed between two games."""
-        if [word.key for word in line.words] != ["game"]:
-            raise InputError(Message("usage", "Write it as `next game`."), line.span)
         if self._is_resumed and self.seating.seats and self.header and not self.header.begins_a_game:
             return None
         game = self.under_way(line)
@@ -363,7 +391,11 @@ class TranscriptRunner:
         return game if game.stage is Stage.STAGING else self.under_way(line)
 
     def _expect(self, line: Line) -> None:
-        check_expectation(self.as_it_stands(line), line.rest)
+        game = self.as_it_stands(line)
+        if check := read_check(line):
+            check.check(game)
+        else:
+            check_expectation(game, line.rest)
 
     def _print(self, line: Line) -> None:
         game = self.as_it_stands(line)
@@ -378,23 +410,34 @@ class TranscriptRunner:
                 inner.verb.span,
             )
         try:
-            self._rehearse(inner)
+            if not self.is_statement(inner):
+                self._prepare(inner, line)
+            move, guard = self._refused(line)
+            if guard:
+                return refuse_line.check_refusal(self.game, move, guard, self._rehearse)
+            self._rehearse(move)
         except IllegalMove:
-            return
-        raise ExpectationFailed(Message("move_is_allowed", "The rules allow this move here."), inner.span)
+            return None
+        raise refuse_line.allowed(move)
+
+    def _refused(self, line: Line) -> tuple[Line, Word | None]:
+        """What a `refuse` line tries, and the guard that it names."""
+        inner = line.inner
+        return (inner, None) if self.is_statement(inner) else refuse_line.split_guard(self.game, inner)
 
     def _rehearse(self, line: Line) -> None:
         """Raises what the line would raise, and changes nothing."""
         word = line.verb.key if self.is_statement(line) else None
-        if word == "next":
-            self._game_to_leave(line)
+        if word == "next" and next_line.read_next(line) == "game":
+            if line.words[1:]:
+                self.games_to_skip(line)
+            else:
+                self._game_to_leave(line)
             return
         # Seating cannot be taken back, so it comes first, as it does for any other check.
-        if word is None:
-            self._prepare(line)
-        elif word in ("correct", "finish"):
+        if word in ("correct", "finish", "next"):
             self.under_way(line)
-        elif word != "campaign" or (self.header and self.header.begins_a_game):
+        elif word in ("start", "open") or (word == "campaign" and self.header and self.header.begins_a_game):
             self.seated(line)
         before = self.header, self.header_is_closed, self._last_move, self.warnings[:], self.output[:]
         frozen = dict(self.finder.frozen)

@@ -1,0 +1,138 @@
+"""`expect asked` and `expect said`: checks on who must answer, and on what the players were told."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ...dsl.errors import ExpectationFailed, InputError, Source, Span, did_you_mean
+from ...dsl.messages import Message
+from ...dsl.text import listing, quote, unify_letters
+from ...dsl.transcript import Line, Word, read_line, spans
+from ..game.game import Game
+from ..game.notation import read_thing
+from ..machine.events import Said
+from ..machine.things import Thing
+
+_OPERATORS = ("and", "or", "in", "not")
+_SENTENCES_SHOWN = 8
+
+
+class Asked(NamedTuple):
+    """`expect [not] asked PLAYER [to ANSWER]`."""
+
+    is_negated: bool
+    player: Sequence[Word]
+    answer: Word | None
+    span: Span
+
+    def check(self, game: Game) -> None:
+        question = game.question
+        is_nobody = [word.key for word in self.player] == ["none"]
+        player = None if is_nobody else read_thing(game.world, "player", self.player)
+        holds = player is (question and question.player)
+        if self.answer:
+            _require_answer(game, self.answer)
+            holds = holds and question is not None and self.answer.key in question.verbs
+        if holds != self.is_negated:
+            return
+        if question is None:
+            raise ExpectationFailed(
+                Message("nobody_is_asked", "This does not hold: nobody is asked."), self.span
+            )
+        message = Message(
+            "player_is_asked",
+            "This does not hold: {player} is asked to answer with {verbs}.",
+            player=question.player.name,
+            verbs=listing([f"`{verb}`" for verb in question.verbs], "or"),
+        )
+        raise ExpectationFailed(message, self.span)
+
+
+class Told(NamedTuple):
+    """`expect [not] said "TEXT" [to PLAYER]`. With no player, it is about what everyone hears."""
+
+    is_negated: bool
+    text: Word
+    player: Sequence[Word]
+    span: Span
+
+    def check(self, game: Game) -> None:
+        if not self.text.text.strip():
+            raise InputError(
+                Message("usage", "Write a part of a sentence between the quotes."), self.text.span
+            )
+        listener = read_thing(game.world, "player", self.player) if self.player else None
+        if self.is_heard(game, listener) != self.is_negated:
+            return
+        heard = _sentences(game, listener)
+        shown = [each for each in heard if self._is_in(each)] or heard[-_SENTENCES_SHOWN:]
+        if heard:
+            message = Message("other_words_said", "This does not hold. The last move said:")
+        else:
+            message = Message("nothing_said", "This does not hold: the last move said nothing.")
+        raise ExpectationFailed(message, self.span, *map(quote, shown))
+
+    def is_heard(self, game: Game, listener: Thing | None) -> bool:
+        return any(map(self._is_in, _sentences(game, listener)))
+
+    def _is_in(self, sentence: str) -> bool:
+        return _comparable(self.text.text) in _comparable(sentence)
+
+
+def read_check(line: Line) -> Asked | Told | None:
+    """The check that a line makes, if it is one of these. No expression has the form of either."""
+    if line.verb.key != "expect" or line.signer:
+        return None
+    is_negated = bool(line.words) and line.words[0].key == "not"
+    words = line.words[1:] if is_negated else line.words
+    if len(words) < 2 or words[0].sort != "bare":
+        return None
+    keys = [word.key if word.sort == "bare" else "" for word in words]
+    if keys[0] == "said" and words[1].sort == "quoted":
+        if words[2:] and (keys[2] != "to" or not words[3:]):
+            raise InputError(Message("usage", 'Write it as `expect said "TEXT" to PLAYER`.'), line.rest)
+        return Told(is_negated, words[1], words[3:], line.rest)
+    if keys[0] == "asked" and all(map(_is_name, words)):
+        if len(words) > 3 and keys[-2] == "to":
+            return Asked(is_negated, words[1:-2], words[-1], line.rest)
+        return Asked(is_negated, words[1:], None, line.rest)
+    return None
+
+
+def needs_narration(source: Source) -> bool:
+    """Whether a transcript checks what is said. The rules say nothing unless someone listens."""
+    for span in spans(source):
+        with suppress(InputError):  # The run reports it when it gets there.
+            if (
+                "said" in span.text.lower()
+                and (line := read_line(span))
+                and isinstance(read_check(line), Told)
+            ):
+                return True
+    return False
+
+
+def _is_name(word: Word) -> bool:
+    is_plain = word.key not in _OPERATORS and not any(sign in word.text for sign in ".()<>!+*/%")
+    return word.sort == "quoted" or (word.sort == "bare" and is_plain)
+
+
+def _require_answer(game: Game, word: Word) -> None:
+    answers = [rule.name for rule in game.book.answers]
+    if word.key not in answers:
+        message = Message("unknown_answer", "No question has the answer `{name}`.", name=word.text)
+        raise InputError(message, word.span, did_you_mean(word.key, answers))
+
+
+def _sentences(game: Game, listener: Thing | None) -> list[str]:
+    """What the last move said. The start of a game counts as one move, with its staging."""
+    entries = game.record.entries
+    is_first = all(each.done == "" or str(each.done).startswith(("given ", "start ")) for each in entries)
+    events = game.runtime.events[0 if is_first else entries[-1].events_before :]
+    return [words for each in events if isinstance(each, Said) and (words := each.for_viewer(listener))]
+
+
+def _comparable(text: str) -> str:
+    return " ".join(unify_letters(text).split())
