@@ -22,7 +22,7 @@ def fitted(name: str, width: int = 40) -> str:
     fitting = next((form for form in forms if cell_len(form) <= width), None)
     name = set_cell_size(forms[-1], width - 1).rstrip() + "…" if fitting is None else fitting
     # Without the mark, a terminal that reorders text would carry the next number or name along.
-    return name + _LEFT_TO_RIGHT_MARK * _runs_leftward(name)
+    return name + _LEFT_TO_RIGHT_MARK if _runs_leftward(name) else name
 
 
 def _shorter(name: str) -> Iterator[str]:

@@ -18,6 +18,7 @@ _BRAILLE = 0x2800
 _DOTS = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))
 _TALLEST = 46
 _WIDEST_ENTRY = 25
+_TIGHT_ENTRY = 18
 _MOST_NOTES = 12
 
 
@@ -41,7 +42,7 @@ class _Drawing:
         else:
             status = Text.assemble(("-" + (figure if place.strength else ""), "dim"))
         if signs := "".join(fitted(str(marker)) for marker in place.markers):
-            status.append(" " * (status.cell_len + cell_len(signs) < width) + signs)
+            status.append(f" {signs}" if status.cell_len + cell_len(signs) < width else signs)
         status.truncate(width, overflow="ellipsis")
         return status
 
@@ -125,20 +126,24 @@ class BoardMap(_Drawing):
             for start, end, is_one_way, wraps in layout_of(self.board).borders
             if is_one_way or wraps
         ]
-        more = [f"and {len(notes) - _MOST_NOTES} more"] * (len(notes) > _MOST_NOTES)
+        more = [f"and {len(notes) - _MOST_NOTES} more"] if len(notes) > _MOST_NOTES else []
         return [Text(note, "dim") for note in (*notes[:_MOST_NOTES], *more)]
 
 
 class BoardList(_Drawing):
-    """Every place, group by group, in as many columns as fit: three at 80."""
+    """Every place, group by group, in as many columns as fit: three at 80, or four if `is_tight`."""
+
+    def __init__(self, board: Board, is_tight: bool = False) -> None:
+        super().__init__(board)
+        self.is_tight = is_tight
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         places = self.board.places.values()
         if not places:
             return
-        status = max(self.status(place, 12).cell_len for place in places)
+        status = max(self.status(place, 6 if self.is_tight else 12).cell_len for place in places)
         longest = max(cell_len(fitted(place.name)) for place in places)
-        entry = min(longest + 1 + status, _WIDEST_ENTRY)
+        entry = min(longest + 1 + status, _TIGHT_ENTRY if self.is_tight else _WIDEST_ENTRY)
         columns = max(1, (options.max_width + 2) // (entry + 2))
         entry = min(longest + 1 + status, (options.max_width + 2) // columns - 2)
         lines: list[Text] = []
@@ -152,7 +157,8 @@ class BoardList(_Drawing):
             line = Text("  ", no_wrap=True).join(lines[row::depth])
             line.rstrip()
             yield line
-        yield from _flowed(self.key(), options.max_width)
+        if not self.is_tight:
+            yield from _flowed(self.key(), options.max_width)
 
     def _entry(self, place: Place, width: int, status: int) -> Text:
         name = fitted(place.name, width)

@@ -10,6 +10,7 @@ from ...dsl.text import name_key
 from ...dsl.transcript import HEADER_WORDS, Line, Typed
 from ...engine.table import lines
 from ...engine.table.next_move import default_line
+from ...engine.table.poll import runs_on
 from ...engine.table.short_forms import in_full, spelt
 from ...engine.views import redaction
 from . import prompts, seat_commands, secret_commands, undo_commands, view_commands
@@ -47,8 +48,7 @@ def take_line(terminal: Terminal, typed: Typed) -> None:
     table = terminal.table
     if terminal.screen.is_live and not table.is_playing and _names_players(terminal, typed):
         _echo(terminal, typed.text)
-        if typed.text.strip():
-            take_names(terminal, typed.text)
+        take_names(terminal, typed.text)
         terminal.call(table.seat)
         return
     try:
@@ -69,6 +69,7 @@ def take_line(terminal: Terminal, typed: Typed) -> None:
     if command and command.name in _HANDLERS:
         _run_command(terminal, command, line)
     else:
+        terminal.last_move = line if table.is_verb(line.verb.key) else None
         terminal.call(partial(lines.send, table, line, list(commands)))
 
 
@@ -89,7 +90,12 @@ def _read(terminal: Terminal, typed: Typed) -> Line | None:
     is_an_answer = game.question is not None and len(numbers_in(line) or ()) == 1
     if table.real_dice and line.verb.number is not None and not is_an_answer:
         return Typed(f"dice {typed.text}", typed.name).line()
-    return in_full(game, line, terminal.words())
+    line = in_full(game, line, terminal.words())
+    place = game.book.roles.get("place")
+    is_known = table.is_verb(line.verb.key) or line.verb.key in terminal.words()
+    if not is_known and game.phase and isinstance(place, str) and game.world.by_name(place, typed.text):
+        return Typed(f"board {typed.text}", typed.name).line()
+    return line
 
 
 def _echo(terminal: Terminal, text: str) -> None:
@@ -112,8 +118,9 @@ def _take_enter(terminal: Terminal) -> None:
     was_paused, table.is_paused = table.is_paused, False
     question = terminal.game.question if table.is_playing else None
     if question and question.default and not table.seats.is_bot(question.player):
-        _echo(terminal, default_line(terminal.game))
-        terminal.call(partial(table.make, question.default))
+        if not runs_on(terminal.game):
+            _echo(terminal, default_line(terminal.game))
+        terminal.call(partial(lines.decline, table))
     elif not (was_paused or question or prompts.dashboard(terminal).has_board(terminal.screen.console)):
         take_line(terminal, Typed("board"))
 

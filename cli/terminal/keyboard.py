@@ -13,6 +13,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ...dsl import limits
+from ...dsl.messages import Sentence
 from ...dsl.sources import received
 from ...dsl.text import name_key
 from ...dsl.transcript import Typed
@@ -27,6 +28,8 @@ class Prompt:
     below: RenderableType | None = None  # Shown only while the prompt waits.
     offers: Callable[[str], Iterable[str]] | None = None  # The words that Tab may put after a text.
     masked: Callable[[str], str] | None = None  # How a text shows while it is typed.
+    tip: Callable[[str], str] | None = None  # A line about what has been typed so far.
+    seconds: float | None = None  # If no key is pressed for this long, it acts as Enter.
 
 
 class Keyboard:
@@ -58,6 +61,16 @@ class Keyboard:
         if word not in (*YES, *NO, ""):
             self.put_back(typed)
         return word in YES
+
+    def wants_more(self) -> bool:
+        """Enter turns the page. Any other line but `q` ends the paging, and is then played."""
+        try:
+            typed = self.read(Prompt(Text(Sentence("Enter shows more, and q stops: "), "dim")))
+        except (EOFError, KeyboardInterrupt):
+            return False
+        if name_key(typed.text) not in ("", "q"):
+            self.put_back(typed)
+        return not typed.text.strip()
 
     def pause(self, label: str) -> None:
         """Waits for Enter, if someone is there to press it."""

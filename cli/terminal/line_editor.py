@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from asyncio import TimerHandle, get_running_loop
 from collections.abc import Iterator
 
 from prompt_toolkit import ANSI, PromptSession
@@ -17,7 +18,7 @@ from prompt_toolkit.layout.processors import Processor, Transformation, Transfor
 from prompt_toolkit.shortcuts import CompleteStyle
 from rich.text import Text
 
-from ...dsl.text import clean, name_key
+from ...dsl.text import clean, name_key, printable
 from ...dsl.transcript import Typed
 from .keyboard import Keyboard, Prompt
 from .screen import Screen
@@ -46,6 +47,7 @@ class LineEditor(Keyboard, Completer, Processor):
         self._prompt = Prompt(Text())
         self._drawn: dict[tuple[int, int], ANSI] = {}
         self._history = _History()
+        self._timer: TimerHandle | None = None
         keys = KeyBindings()
         # Ctrl-C clears what has been typed. Only on an empty line does it leave.
         keys.add("c-c", filter=Condition(lambda: bool(self._session.default_buffer.text)))(_clear)
@@ -62,15 +64,39 @@ class LineEditor(Keyboard, Completer, Processor):
         layout = self._session.layout
         layout.current_window.dont_extend_height = Always()
         below = Window(FormattedTextControl(self._below), dont_extend_height=True)
+        tip = Window(FormattedTextControl(self._tip), dont_extend_height=True, wrap_lines=True)
+        extras = [ConditionalContainer(tip, Condition(lambda: bool(self._tip()))), below]
+        self._session.app.key_processor.before_key_press += self._stop_timer
         layout.container = HSplit(
-            [layout.container, ConditionalContainer(below, ~is_done)], align=VerticalAlign.TOP
+            [layout.container, ConditionalContainer(HSplit(extras), ~is_done)], align=VerticalAlign.TOP
         )
 
     def _next(self, prompt: Prompt) -> Typed:
         self._prompt, self._drawn = prompt, {}
-        first, *pasted = clean(self._session.prompt(ANSI(self.screen.codes(prompt.label)))).split("\n")
+        label = ANSI(self.screen.codes(prompt.label))
+        try:
+            first, *pasted = clean(self._session.prompt(label, pre_run=self._start_timer)).split("\n")
+        finally:
+            self._stop_timer()
         self._held += [Typed(text) for text in pasted if text.strip()]
         return Typed(first)
+
+    def _start_timer(self) -> None:
+        if self._prompt.seconds is not None:
+            self._timer = get_running_loop().call_later(self._prompt.seconds, self._press_enter)
+
+    def _press_enter(self) -> None:
+        if not self._session.app.is_done:
+            self._session.app.exit(result="")
+
+    def _stop_timer(self, *_: object) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def _tip(self) -> str:
+        return (
+            printable(self._prompt.tip(clean(self._session.default_buffer.text))) if self._prompt.tip else ""
+        )
 
     def apply_transformation(self, transformation_input: TransformationInput) -> Transformation:
         fragments = transformation_input.fragments

@@ -34,6 +34,7 @@ def run(terminal: Terminal) -> None:
             with _reporting(terminal):
                 while terminal.call(table.step):
                     pass
+                terminal.sum_up()
                 terminal.say_position(if_changed=True)
             try:
                 if table.is_interrupted and not screen.is_live:

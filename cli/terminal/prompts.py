@@ -3,19 +3,27 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
 from rich.text import Text
 
 from ...dsl.errors import RiskctlError
 from ...dsl.text import name_key
+from ...dsl.transcript import Typed
 from ...engine.game.game import Game
+from ...engine.table.poll import is_optional, runs_on
+from ...engine.table.short_forms import starting
 from ...engine.views.secret_moves import secrets_of
 from .ask_players import names_prompt
 from .completion import offers
 from .keyboard import Prompt
 from .screen import worded
-from .status import NEWS_KEPT, Dashboard, named, what_now
+from .status import NEWS_KEPT, Dashboard, borders_in_a_line, named, what_now
 from .terminal import Terminal
+
+# How long a run of rolls waits at each question before it takes the default.
+_SECONDS_TO_SPEAK_UP = 1.5
+_SECONDS_FOR_A_ROLL = 0.4
 
 
 def prompt(terminal: Terminal) -> Prompt:
@@ -28,21 +36,24 @@ def prompt(terminal: Terminal) -> Prompt:
         below = dashboard(terminal)
     except RiskctlError:  # Rules that cannot even be shown must leave a prompt from which to retire them.
         below = worded("The rules went wrong in showing this position. `board` or `help` says where.", "red")
-    question = (
-        worded(game.question.words(), "bold") + "\n" if game.question and game.question.prompt else Text()
-    )
+    asked = terminal.table.asked()
+    words = asked[0].words() if asked else ""
+    question = worded(words, "bold") + "\n" if words else Text()
+    seconds = _SECONDS_TO_SPEAK_UP if asked and is_optional(asked[0]) else _SECONDS_FOR_A_ROLL
     return Prompt(
         question + _label(terminal),
         below,
         lambda text: offers(terminal, text),
         lambda text: _masked(game, text),
+        lambda text: _borders(terminal, text),
+        seconds if runs_on(game) and not terminal.table.is_paused else None,
     )
 
 
 def dashboard(terminal: Terminal) -> Dashboard:
     shown = terminal.screen.lines_shown
-    news = shown if terminal.is_reading else min(shown, NEWS_KEPT - bool(terminal.game.question))
-    return Dashboard(terminal.board(), list(what_now(terminal.game)), news + bool(terminal.game.question))
+    news = (shown if terminal.is_reading else min(shown, NEWS_KEPT)) + bool(terminal.game.question)
+    return Dashboard(terminal.board(), list(what_now(terminal.table)), news, terminal.is_reading)
 
 
 def echo(terminal: Terminal, text: str) -> Text:
@@ -50,8 +61,25 @@ def echo(terminal: Terminal, text: str) -> Text:
 
 
 def _label(terminal: Terminal) -> Text:
-    mover = terminal.game.mover if terminal.table.is_playing and not terminal.game.is_over else None
-    return Text.assemble(named(terminal.game, mover) if mover else "", "> ")
+    table, game = terminal.table, terminal.game
+    movers = [each.player for each in table.asked()]
+    if not movers and game.mover and table.is_playing and not game.is_over:
+        movers = [game.mover]
+    return Text(", ").join(named(game, each) for each in movers) + "> "
+
+
+def _borders(terminal: Terminal, text: str) -> str:
+    """What borders the first place that a half-typed line names."""
+    game, kind = terminal.game, terminal.game.book.roles.get("place")
+    if not isinstance(kind, str) or _masked(game, text) != text:
+        return ""
+    with suppress(RiskctlError):
+        line = Typed(text).line()
+        words = line.words if line else ()
+        for length in range(min(len(words), 3), 0, -1):
+            if len(places := starting(game.world.every(kind), words[:length])) == 1:
+                return borders_in_a_line(terminal.board(), places[0].id)
+    return ""
 
 
 def _masked(game: Game, text: str) -> str:

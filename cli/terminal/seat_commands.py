@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...dsl.errors import IllegalMove, InputError
-from ...dsl.messages import Message
+from ...dsl.messages import Message, Sentence
 from ...dsl.transcript import Line, Word
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing
-from ...engine.table.seats import StandingAnswer, this_game
+from ...engine.table.seats import FOR_GOOD, StandingAnswer, this_game, this_turn
 from ...engine.table.short_forms import read_named
 from ...engine.views.redaction import redacted
 from .terminal import Terminal
 
+_ALL = ("all", "everyone")
 _PEOPLE = ("human", "person", "back")
 
 
@@ -68,20 +69,42 @@ def always(terminal: Terminal, line: Line) -> None:
         if not given:
             screen.say("Nobody has a standing answer. Give one as `NAME: always ANSWER`.")
         return
-    player = player_of(terminal, line, ())
+    words, players = line.words, None
+    is_signed_by_all = (
+        line.signer and line.signer.key in _ALL and not game.world.by_name("player", line.signer.text)
+    )
+    for_one_turn = False
+    for _ in range(2):  # The two endings may come in either order.
+        if _ends_with(words, "this", "turn"):
+            words, for_one_turn = words[:-2], True
+        if any(_ends_with(words, "for", each) for each in _ALL):
+            words, players = words[:-2], seats.people(game)
+    players = players or (seats.people(game) if is_signed_by_all else [player_of(terminal, line, ())])
+    during = FOR_GOOD if terminal.table.options.keeps_standing_answers else this_game(game)
+    replies: list[str] = []
     with terminal.table.changing():
-        if keys == ["off"]:
-            seats.clear_standing_answers(player)
-            reply = f"{player.name} is asked every question again."
-        else:
-            for_one_turn = keys[-2:] == ["this", "turn"] and len(keys) > 2
-            verb, *words = line.words[:-2] if for_one_turn else line.words
-            standing = seats.add_standing_answer(game, player, Line(verb, tuple(words)), for_one_turn)
-            reply = _described(game, player, standing)
-    screen.say(reply)
+        for player in players:
+            if [word.key for word in words] == ["off"]:
+                seats.clear_standing_answers(player)
+                replies.append(Sentence("{player} is asked every question again.", player=player.name))
+            else:
+                answer = Line(words[0], words[1:])
+                standing = seats.add_standing_answer(
+                    game, player, answer, this_turn(game) if for_one_turn else during
+                )
+                replies.append(_described(game, player, standing))
+    for reply in replies:
+        screen.say(reply)
+
+
+def _ends_with(words: Sequence[Word], *ending: str) -> bool:
+    return len(words) > len(ending) and tuple(word.key for word in words[-len(ending) :]) == ending
 
 
 def _described(game: Game, player: Thing, standing: StandingAnswer) -> str:
-    span = "game" if standing.during == this_game(game) else "turn"
-    answer = redacted(game, standing.answer, attempt=True)
-    return f"{player.name} answers `{answer}` for the rest of this {span}."
+    facts = {"player": player.name, "answer": redacted(game, standing.answer, attempt=True)}
+    if standing.during == FOR_GOOD:
+        return Sentence("{player} answers `{answer}` from now on.", **facts)
+    if standing.during == this_game(game):
+        return Sentence("{player} answers `{answer}` for the rest of this game.", **facts)
+    return Sentence("{player} answers `{answer}` for the rest of this turn.", **facts)

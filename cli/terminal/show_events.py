@@ -27,7 +27,7 @@ _GOLD = "#c99700"
 def show_item(table: Table, keyboard: Keyboard, item: FeedItem) -> None:
     screen, text, data = keyboard.screen, item.text, item.data
     match item.kind:
-        case "sentence" | "notice":
+        case "sentence" | "notice" | "summary":
             screen.say(text)
         case "aside":
             screen.say(text, "dim")

@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from rich.console import Console, ConsoleOptions, RenderResult
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.segment import Segment
 from rich.table import Table as Grid
 from rich.text import Text
 
+from ...dsl.messages import Sentence
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing
 from ...engine.table.next_move import default_line, possible_moves, resources, usage
-from ...engine.views.board import Board, Side
+from ...engine.table.poll import runs_on
+from ...engine.table.table import Table
+from ...engine.views.board import Board, Place, Side
 from ..pictures.labels import fitted
 from ..pictures.palette import colours_of
 from ..pictures.text_board import BoardList, BoardMap, ScoreLine
 from .screen import worded
 
-NEWS_KEPT = 8  # Lines of it that the board leaves in sight, however much has been told.
+NEWS_KEPT = 8  # Lines that the board leaves in sight above the prompt, if the window has room.
+_NEWS_ALWAYS_KEPT = 4
 _ROWS_BESIDE_THE_MAP = 16  # For the prompt, the lines below it, the map's legend, and some news above.
 
 
@@ -52,15 +56,40 @@ def in_a_line(game: Game) -> str:
     return f"{where(game)}: {game.mover.name} to move ({moves})."
 
 
-def what_now(game: Game) -> Iterator[Text]:
+def borders_in_a_line(board: Board, id: str) -> str:
+    def short(place: Place) -> str:
+        figure = "" if place.strength is None else place.strength
+        return f"{place.name} {place.owner.tag}{figure}" if place.owner else place.name
+
+    place = board.places[id]
+    others = ", ".join(short(board.places[other]) for other in place.neighbours)
+    return Sentence("{place} borders {others}", place=short(place), others=others) if others else ""
+
+
+def what_now(table: Table) -> Iterator[Text]:
     """The lines right below the prompt."""
+    game = table.game
     if game.is_over:
-        yield worded("`next game` plays on. `quit` leaves.", "dim")
+        yield worded(Sentence("`next game` plays on. `quit` leaves."), "dim")
         return
-    moves = Text("   ").join(_move(usage(each)) for each in possible_moves(game))
-    if default := default_line(game):
-        verb = default.split()[0]
-        moves += worded(f"   Enter: {default}. To stop being asked: always {verb}", "dim")
+    default, usages = default_line(game), [usage(each) for each in possible_moves(game)]
+    is_for_anyone = len(table.asked()) > 1
+    if is_for_anyone:
+        anyone = Sentence("Anyone? Type your name first:")
+        moves = Text("   ").join(
+            [worded(anyone), *(_move(f"NAME: {each}") for each in usages if each != default)]
+        )
+    else:
+        moves = Text("   ").join(map(_move, usages))
+    if runs_on(game):
+        moves += Text("   ") + worded(Sentence("Any key stops the dice."), "dim")
+    elif is_for_anyone:
+        moves += Text("   ") + worded(Sentence("Enter: nobody."), "dim")
+    elif default:
+        tip = Sentence(
+            "Enter: {answer}. To stop being asked: always {verb}", answer=default, verb=default.split()[0]
+        )
+        moves += Text("   ") + worded(tip, "dim")
     elif moves and not game["under_way"] and not game.question:
         moves += Text("   ") + _move("auto")
     yield moves
@@ -83,24 +112,28 @@ def board_map(board: Board, console: Console) -> BoardMap:
 class Dashboard:
     """What waits below the prompt. The board is part of it unless it would push `news` lines out of sight."""
 
-    def __init__(self, board: Board, lines: list[Text], news: int) -> None:
+    def __init__(self, board: Board, lines: list[Text], news: int, is_reading: bool = False) -> None:
         self.board = board
         self.lines = lines
         self.news = news
+        self.is_reading = is_reading
 
     def _parts(self, console: Console) -> tuple[list[list[Segment]], list[list[Segment]] | None]:
-        head = [
-            line
-            for part in (*self.lines, ScoreLine(self.board))
-            for line in console.render_lines(part, pad=False, new_lines=True)
-        ]
+        def rendered(part: RenderableType) -> list[list[Segment]]:
+            return console.render_lines(part, pad=False, new_lines=True)
+
+        head = [line for part in (*self.lines, ScoreLine(self.board)) for line in rendered(part)]
         room = console.height - self.news - 2 - len(head)
-        for drawing in (board_map(self.board, console), BoardList(self.board)):
-            picture = console.render_lines(drawing, pad=False, new_lines=True)
-            if len(picture) <= room:
+        drawings = [(board_map(self.board, console), room)]
+        if not self.is_reading or self.news <= NEWS_KEPT:  # The board does not change shape for a long text.
+            spare = 0 if self.is_reading else max(self.news - _NEWS_ALWAYS_KEPT, 0)
+            drawings += [
+                (BoardList(self.board), room),
+                (BoardList(self.board, is_tight=True), room + spare + 1),
+            ]
+        for drawing, height in drawings:
+            if len(picture := rendered(drawing)) <= height:
                 return head, [[Segment.line()], *picture] if len(picture) < room else picture
-            if self.news > NEWS_KEPT:  # Beside a long text, show the map or nothing, not the list.
-                break
         return head, None
 
     def has_board(self, console: Console) -> bool:

@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeVar
 
+from rich.text import Text
+
 from ...dsl.errors import RiskctlError
-from ...dsl.transcript import Typed
+from ...dsl.transcript import Line, Typed
+from ...engine.game.flow import Stage
 from ...engine.game.game import Game
 from ...engine.table.errors import for_players, line_at_fault
 from ...engine.table.real_dice import DiceNeeded
@@ -19,6 +22,7 @@ from .keyboard import Keyboard
 from .show_events import show_item
 
 T = TypeVar("T")
+_ROWS_BESIDE_A_PAGE = 6  # For the prompt and the lines below it.
 
 
 class Terminal:
@@ -27,6 +31,8 @@ class Terminal:
         self.keyboard = keyboard
         self.screen = keyboard.screen
         self.is_reading = False  # Whether the last line asked for something to read.
+        self.last_move: Line | None = None  # The last that was typed, for a bare `why`.
+        self._summaries: list[str] = []
         self._last_item = table.replayed_items
         self._last_position: object = None
 
@@ -64,7 +70,34 @@ class Terminal:
     def show_news(self) -> None:
         for item in self.table.events(None, self._last_item, is_host=True):
             self._last_item = item.number
-            show_item(self.table, self.keyboard, item)
+            if item.kind == "summary":
+                self._summaries.append(item.text)
+            else:
+                show_item(self.table, self.keyboard, item)
+
+    def sum_up(self) -> None:
+        """Tells what the bots' turns came to, right above the prompt, where it cannot scroll away."""
+        game = self.game if self._summaries else None
+        if game and self.screen.is_live and not game.question:
+            for text in self._summaries[-len(game.players) :] if game.stage is Stage.PLAYING else ():
+                self.screen.say(f"» {text}", "bold")
+            self._summaries.clear()
+
+    def page(self, show: Callable[[], None]) -> None:
+        """What `show` prints comes a window at a time."""
+        screen = self.screen
+        if not screen.is_live:
+            return show()
+        shown = screen.lines_shown
+        with screen.console.capture() as capture:
+            show()
+        rest, screen.lines_shown = capture.get().splitlines(), shown
+        height = max(screen.console.height - _ROWS_BESIDE_A_PAGE, 1)
+        while True:
+            screen.show(Text.from_ansi("\n".join(rest[:height])))
+            rest = rest[height:]
+            if not (rest and self.keyboard.wants_more()):
+                return None
 
     def report(self, failure: RiskctlError, typed: Typed | None = None) -> None:
         self.show_news()

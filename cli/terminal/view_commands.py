@@ -7,9 +7,9 @@ from contextlib import nullcontext
 from rich.text import Text
 
 from ...dsl.errors import IllegalMove, InputError
-from ...dsl.messages import Message
+from ...dsl.messages import Message, Sentence
 from ...dsl.text import printable
-from ...dsl.transcript import Line
+from ...dsl.transcript import Line, Typed
 from ...engine.explain.why import why as explanation
 from ...engine.game.formulas import evaluate
 from ...engine.game.game import Game
@@ -17,7 +17,7 @@ from ...engine.game.record import written
 from ...engine.machine.things import Thing
 from ...engine.table import table_view
 from ...engine.table.next_move import move_list
-from ...engine.table.short_forms import in_full, read_named
+from ...engine.table.short_forms import in_full, read_named, spelt
 from ...engine.views.board import Board
 from ...engine.views.redaction import public_formula
 from ...engine.views.view import View
@@ -75,6 +75,10 @@ def packets(terminal: Terminal, line: Line) -> None:
 
 
 def help(terminal: Terminal, line: Line) -> None:
+    terminal.page(lambda: _help(terminal, line))
+
+
+def _help(terminal: Terminal, line: Line) -> None:
     table, game, screen = terminal.table, terminal.game, terminal.screen
     topic = line.words[0].key if len(line.words) == 1 else ""
     if topic == "rules":
@@ -84,20 +88,22 @@ def help(terminal: Terminal, line: Line) -> None:
     elif line.words:
         screen.explain(help_on(game, line.rest.text))
     else:
-        screen.say("At the table:")
+        if table.is_playing and game.mover:
+            screen.say(Sentence("{player} can now:", player=game.mover.name))
+            screen.show(move_grid(move_list(game)))
+        screen.say(Sentence("At the table:"))
         screen.show(
             move_grid(
                 (each.usage, each.meaning) for each in COMMANDS.values() if not table.is_verb(each.name)
             )
         )
-        if table.is_playing and game.mover:
-            screen.say(f"{game.mover.name} can now:")
-            screen.show(move_grid(move_list(game)))
         screen.say("Tab completes. A name can be cut short, and `max` is the highest number allowed.")
 
 
 def why(terminal: Terminal, line: Line) -> None:
     game = terminal.game
+    if not line.words and terminal.last_move:
+        line = Typed(f"why {spelt(terminal.last_move)}").line() or line
     if line.words and (line.inner.signer or terminal.table.is_verb(line.inner.verb.key)):
         inner = in_full(game, line.inner)
         line = line._replace(words=(*line.words[: len(line.words) - len(line.inner.words)], *inner.words))

@@ -61,14 +61,8 @@ def for_players(failure: RiskctlError, game: Game | None) -> list[Problem]:
     if game:
         sealed = View(game, None).sealed
         problems = [*map(sealed.without_suggestions, problems)]
-        if isinstance(failure, Forbidden):
-            site, span = failure.clause.site, failure.clause.span
-            note = Sentence(
-                "The rule `{rule}` forbids it {place}.", rule=site, place=cited(span, site.author)
-            )
-            if site.author in sealed:
-                note = Sentence("A sealed packet forbids it.")
-            return [problems[0]._replace(notes=(note,))]
+        if isinstance(failure, Forbidden) or problems[0].code == "secret_refusal":
+            return [problems[0]._replace(notes=())]  # They name rules and files, which is for `why`.
     in_files = places_in_files(failure)
     problems = [
         each._replace(notes=(Sentence("See {place}.", place=cited(each.span)[1:-1]), *each.notes))

@@ -28,6 +28,7 @@ Kind = Literal[
     "standings",  # The text names the winners. Data: `players` from the best, and `columns` of figures.
     "game_over",  # Data: `number`.
     "move",  # The table moved for someone, and the rules said nothing. Data: `has_arguments`.
+    "summary",  # What a bot's turn came to. Data: `player`.
     "default",  # A question took its default.
     "notice",  # From the table itself.
     "aside",  # A notice of little importance.

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...dsl.errors import ExpectationFailed, IllegalMove, nearest
+from ...dsl.errors import ExpectationFailed, IllegalMove, InputError, nearest
 from ...dsl.messages import Message, Sentence
-from ...dsl.transcript import HEADER_WORDS, Line
+from ...dsl.transcript import HEADER_WORDS, Line, Typed, spell
 from ..game.flow import Stage
 from ..game.formulas import evaluate
 from ..game.game import Game
@@ -17,7 +17,7 @@ from ..views import redaction
 from ..views.secret_moves import secrets_of
 from .errors import NotYourLine
 from .next_move import default_line
-from .seats import only_answer
+from .seats import only_answer, this_question
 from .short_forms import in_full
 from .table import Table
 
@@ -27,12 +27,18 @@ _STAGING = ("given", "start", "open")
 
 
 def play(table: Table, player: Thing, line: Line, revision: int | None = None) -> None:
-    """Makes a player's own move or answer. It takes no default for anyone."""
+    """Makes a player's own move or answer. It takes no default for anyone.
+
+    An answer to a question that several are asked is kept until those before have answered.
+    """
     with table.changing(revision):
         game = table.game
         signer = line.signer and read_thing(game.world, "player", [line.signer])
         if table.runner.is_statement(line._replace(signer=None)) or signer not in (None, player):
             raise NotYourLine(Message("not_your_line", "A seat can send only its own moves and answers."))
+        if player is not game.mover and _is_asked(table, player, line):
+            table.seats.add_standing_answer(game, player, line, this_question(game))
+            return
         signed = line._replace(signer=line.verb._replace(text=player.id, sort="bare"))
         move = table.validate(in_full(game, signed, with_secrets=player is game.mover), with_secrets=True)
         table.is_paused = False
@@ -59,6 +65,23 @@ def send(table: Table, line: Line, other_words: Sequence[str] = (), revision: in
                 _statement(table, line)
             else:
                 _move(table, line, [*other_words, *table.runner.statements])
+
+
+def decline(table: Table) -> None:
+    """Takes the open question's default for everyone who is asked it now."""
+    with table.changing():
+        first, *others = table.asked()
+        for question in others:
+            if question.default and (answer := Typed(question.default.verb).line()):
+                table.seats.add_standing_answer(
+                    table.game, question.player, answer, this_question(table.game)
+                )
+        if first.default:
+            table.make(first.default)
+
+
+def _is_asked(table: Table, player: Thing, line: Line) -> bool:
+    return any(each.player is player and line.verb.key in each.verbs for each in table.asked())
 
 
 def is_header(line: Line) -> bool:
@@ -108,7 +131,9 @@ def _take_defaults(table: Table, line: Line, only_answers: bool = False) -> None
         if move is None and only_answers and not table.runner.answers(line):
             move = only_answer(game)
         # An answer that comes too late must not cost the next player their turn to answer.
-        is_late = any(given.verb == line.verb.key for given in game.record.entries[-1].answers)
+        is_late = line.verb.key not in question.verbs and any(
+            given.verb == line.verb.key for given in game.record.entries[-1].answers
+        )
         if move is None or (is_late and not table.options.lines_are_scripted):
             return
         if not (table.real_dice and table.real_dice.needed):
@@ -134,6 +159,17 @@ def _move(table: Table, line: Line, other_words: Sequence[str]) -> None:
     table.begin()
     if game.stage is Stage.STAGING:
         table.runner.under_way()
+    asked = table.asked()
+    if len(asked) > 1 and not line.signer and line.verb.key in asked[0].verbs:
+        if asked[0].default and line.verb.key == asked[0].default.verb:
+            return decline(table)
+        message = Message(
+            "answer_needs_a_name",
+            "Say who answers, as in `{player}: {verb}`.",
+            player=spell(asked[-1].player.name),
+            verb=line.verb.key,
+        )
+        raise InputError(message, line.span)
     _take_defaults(table, line, only_answers=True)
     line = in_full(game, line, other_words)
     try:
@@ -141,9 +177,9 @@ def _move(table: Table, line: Line, other_words: Sequence[str]) -> None:
     except IllegalMove:
         if not (answer := _answer_already_given(game, line)):
             raise
-        table.feed.add("aside", Sentence("`{answer}` has already been answered.", answer=answer))
-    else:
-        table.make(move)
+        return table.feed.add("aside", Sentence("`{answer}` has already been answered.", answer=answer))
+    table.make(move)
+    return None
 
 
 def _may_be_a_new_move(table: Table, line: Line, other_words: Sequence[str]) -> bool:
@@ -187,6 +223,16 @@ def _statement(table: Table, line: Line) -> None:
         _autoplay(table, line)
     else:
         table.runner.feed(line)
+    if word == "finish":
+        table.feed.add(
+            "notice",
+            Sentence("The game ends after round {round}. `undo` takes that back.", round=table.game["round"]),
+        )
+    elif word == "correct":
+        change = redaction.redacted(table.game, str(table.game.record.entries[-1].what)).removeprefix(
+            "correct "
+        )
+        table.feed.add("notice", Sentence("Corrected: {change}. `undo` takes that back.", change=change))
 
 
 def _autoplay(table: Table, line: Line) -> None:

@@ -11,16 +11,18 @@ from ...dsl.errors import InputError, RiskctlError
 from ...dsl.messages import Message, Sentence
 from ...dsl.text import COMMAS, OPENING_QUOTES, name_key
 from ...dsl.transcript import Line, Typed, spell
+from ..campaign import Campaign
 from ..game.record import Seat, Seating
 from ..transcript.header import BOX_WORDS, Header, read_seats
-from ..transcript.runner import TranscriptRunner
 from .errors import bad_flag, for_players, line_at_fault
 from .feed import Feed
+from .seat_order import ORDERS, in_order
 from .seats import SeatControl
 
 BOT = "bot"
 _BOT_NAME = re.compile(rf"{BOT}\d+")
 _REPEATABLE = ("option", "packets")
+_ORDER_NOTE = "seat_order"
 
 
 def as_players(text: str) -> str:
@@ -38,9 +40,10 @@ class Lobby:
     """Gathers the header of the next game from flags, lines and answers. A line overrides its flag."""
 
     def __init__(
-        self, runner: TranscriptRunner, feed: Feed, seats: SeatControl, flags: Mapping[str, str], bots: int
+        self, campaign: Campaign, feed: Feed, seats: SeatControl, flags: Mapping[str, str], bots: int
     ) -> None:
-        self.runner = runner
+        self.campaign = campaign
+        self.runner = campaign.runner
         self.feed = feed
         self.seats = seats
         self.bots = bots
@@ -90,15 +93,36 @@ class Lobby:
         return name_key(seat.name) in self.seats.bots and not _BOT_NAME.fullmatch(seat.name)
 
     def read_names(self, text: str) -> tuple[Seat, ...]:
-        """Names as people type them. Each `bot` becomes a bot with a number."""
+        """Names as people type them."""
         line = Typed(f"players {as_players(text)}").line()
         assert line
+        return self._with_numbered_bots(line)
+
+    def _with_numbered_bots(self, line: Line) -> tuple[Seat, ...]:
+        """Each `bot` becomes a bot with a number, unless the campaign knows a person of that name."""
+        world = self.runner.game.world
         free = (name for name in _bot_names() if name not in {word.key for word in line.words})
-        bots = {word: next(free) for word in line.words if word.key == BOT}
-        words = [word._replace(text=bots.get(word, word.text)) for word in line.words]
-        seats = read_seats(self.runner.game.world, words)
+        is_a_person = BOT in world.people and BOT not in self.seats.bots
+        bots = {word: next(free) for word in line.words if word.key == BOT and not is_a_person}
+        seats = read_seats(world, [word._replace(text=bots.get(word, word.text)) for word in line.words])
         self.seats.bots |= set(bots.values())
         return seats
+
+    @property
+    def order(self) -> str:
+        """The one of `ORDERS` that the group last chose, or "" to keep the seats as they are given."""
+        order = self.campaign.notes.get(_ORDER_NOTE)
+        return order if isinstance(order, str) and order in ORDERS else ""
+
+    def ordered(self, seats: Sequence[Seat], order: str) -> list[Seat]:
+        """The seats in that order, which is remembered for the next game."""
+        self.campaign.notes[_ORDER_NOTE] = order
+        history = self.campaign.history
+        return (
+            in_order(order, seats, self.runner.seating.seats, history[-1] if history else None)
+            if order
+            else [*seats]
+        )
 
     def free_colours(self, seats: Sequence[Seat]) -> list[str]:
         taken = {seat.colour for seat in seats}
@@ -160,7 +184,18 @@ class Lobby:
                 self._drop_line_at_fault(failure)
             else:
                 self.lines = [line for line in self.lines if line not in lines]
-                return
+                break
+        # `bot` means a bot in the flag, as at the prompt. In a transcript's line it is a name like any other.
+        players = self._line("players")
+        if (
+            players
+            and players.span.source.name == "--players"
+            and BOT in [word.key for word in players.words]
+        ):
+            try:
+                self._add_text(next(Seating(self._with_numbered_bots(players)).lines()), "--players")
+            except RiskctlError as failure:
+                raise bad_flag(failure, "--players") from None
 
     def submit_header(self) -> None:
         """Gives the runner the header as it now stands."""

@@ -4,46 +4,58 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...dsl.messages import Sentence
 from ...dsl.rulebook import Rulebook
 from ...dsl.terms import Rule
 from ...dsl.text import listing, title
+from .next_move import typed_as
 
 _MOST_THINGS = 8
 
 
 def changes(book: Rulebook, packet: str) -> Iterator[str]:
     for kind, things in book.things.items():
-        names = [title(id) for id, origin in things.items() if origin == packet]
-        if names and kind not in ("phase", "packet"):
-            more = [f"{len(names) - _MOST_THINGS} more"] if len(names) > _MOST_THINGS else []
-            yield f"New {kind.replace('_', ' ')}: {listing(names[:_MOST_THINGS] + more)}."
+        names: list[str] = [title(id) for id, origin in things.items() if origin == packet]
+        # A kind with no attributes is only a list of words, such as the answers to a question.
+        if names and kind not in ("phase", "packet") and book.attributes.get(kind):
+            if len(names) > _MOST_THINGS:
+                names[_MOST_THINGS:] = [Sentence("{count} more", count=len(names) - _MOST_THINGS)]
+            yield Sentence("New {kind}: {names}.", kind=_words(kind), names=listing(names))
     for rule in book.every_rule():
         if rule.draft and rule not in book.openings.values():
-            yield from _new(rule) if rule.origin == packet else _amended(rule, packet)
+            yield from _new(book, rule) if rule.origin == packet else _amended(rule, packet)
     for name, by in book.amended.repealed_packets.items():
         if by == packet and name in book.amended.opened:
-            yield f"The packet {book.amended.packets[name].title} no longer holds."
+            yield Sentence("The packet {title} no longer holds.", title=book.amended.packets[name].title)
 
 
-def _new(rule: Rule) -> Iterator[str]:
-    sign = getattr(rule, "sign", "")
-    if rule.form in ("action", "answer"):
-        yield f"New {'move' if rule.form == 'action' else 'answer'} `{rule.usage}`. {rule.sentence}"
-    elif rule.form in ("phase", "setting"):
-        yield f"New {rule.form} `{rule.name}`. {rule.sentence}"
-    elif sign:
-        yield f"New token {sign} `{rule.name.rpartition('.')[2]}`. {rule.sentence}"
+def _new(book: Rulebook, rule: Rule) -> Iterator[str]:
+    name, meaning = _words(rule.name.rpartition(".")[2]), rule.sentence
+    if rule.form == "action":
+        yield Sentence("New move `{usage}`. {meaning}", usage=typed_as(book, rule), meaning=meaning)
+    elif rule.form == "answer":
+        yield Sentence("New answer `{usage}`. {meaning}", usage=typed_as(book, rule), meaning=meaning)
+    elif rule.form == "phase":
+        yield Sentence("New phase: {name}. {meaning}", name=name, meaning=meaning)
+    elif sign := getattr(rule, "sign", ""):
+        yield Sentence("New token {sign}: {name}. {meaning}", sign=sign, name=name, meaning=meaning)
 
 
 def _amended(rule: Rule, packet: str) -> Iterator[str]:
+    """Only what has a sentence is told: a rule's name means nothing to players."""
     draft = rule.draft
     assert draft
-    if draft.amended_by == packet:
-        yield f"`{rule.name}` {'no longer holds' if rule.repealed else 'has changed'}."
+    if draft.amended_by == packet and rule.repealed:
+        yield from _ended(rule.sentence)
     for_bots = {clause.site.step for clause in rule.clauses_of("consider", "prefer")}
     for step in draft.steps:
-        if (step.amended_by or step.origin) == packet and step not in for_bots:
-            if step.repealed:
-                yield f"`{rule.name}.{step.name}` no longer holds."
-            elif not step.unwritten:
-                yield f"`{rule.name}`: {step.sentence}" if step.sentence else f"`{rule.name}` has changed."
+        if (step.amended_by or step.origin) == packet and step not in for_bots and step.sentence:
+            yield from _ended(step.sentence) if step.repealed else [step.sentence]
+
+
+def _ended(rule: str) -> list[str]:
+    return [Sentence("This no longer holds: {rule}", rule=rule)] if rule else []
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ")

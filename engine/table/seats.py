@@ -15,17 +15,18 @@ from ...dsl.types import TEXT
 from ..bots.bots import DefaultBot
 from ..game.game import Game
 from ..game.notation import read_move
-from ..machine.moves import Move
+from ..machine.moves import Move, Question
 from ..machine.things import Thing
 from ..views.move_options import MoveOptions
 from ..views.secret_moves import secrets_of
-from .short_forms import EXTREMES, in_full, spelt
+from .short_forms import EXTREMES, changes_the_campaign, in_full, spelt
 
 _NOTE = "seats"
+FOR_GOOD = "campaign"  # How long a standing answer holds, beside `this_game` and the like.
 
 
 class StandingAnswer(NamedTuple):
-    """An answer as typed, and the game, or the turn of a game, for which it holds."""
+    """An answer as typed, and how long it holds: for good, or for one game, turn or question."""
 
     player: str
     answer: str
@@ -68,10 +69,7 @@ class SeatControl:
         _require_setup(game)
         self.on_auto.clear()
 
-    def add_standing_answer(
-        self, game: Game, player: Thing, answer: Line, for_one_turn: bool = False
-    ) -> StandingAnswer:
-        during = this_turn(game) if for_one_turn else this_game(game)
+    def add_standing_answer(self, game: Game, player: Thing, answer: Line, during: str) -> StandingAnswer:
         standing = StandingAnswer(player.id, _answer_in_full(game, answer), during)
         self.standing = [*(each for each in self.standing if each != standing), standing]
         return standing
@@ -91,9 +89,7 @@ class SeatControl:
         if game["under_way"]:
             self.on_auto.clear()
         if game.question:
-            self.standing = [
-                each for each in self.standing if each.during in (this_game(game), this_turn(game))
-            ]
+            self.standing = [each for each in self.standing if each.during in _now(game)]
         if player is None or game.is_over:
             return None
         if self.is_bot(player):
@@ -116,7 +112,7 @@ class SeatControl:
 
     def standing_of(self, game: Game, player: Thing) -> list[StandingAnswer]:
         """The newest first."""
-        now = this_game(game), this_turn(game)
+        now = _now(game)
         return [each for each in reversed(self.standing) if each.player == player.id and each.during in now]
 
     def standing_moves(self, game: Game) -> list[Move]:
@@ -131,6 +127,18 @@ class SeatControl:
                         moves.append(read_move(game, line)._replace(player=player))
         return moves
 
+    def answers_by_itself(self, game: Game, question: Question) -> bool:
+        """Whether a bot or a standing answer is there for a question."""
+        verbs = {Typed(each.answer).verb for each in self.standing_of(game, question.player)}
+        return self.is_bot(question.player) or not verbs.isdisjoint(question.verbs)
+
+    def forget_early_answer(self, player: Thing) -> None:
+        self.standing = [
+            each
+            for each in self.standing
+            if not (each.player == player.id and each.during.startswith("question"))
+        ]
+
     def _standing_answer(self, game: Game, player: Thing) -> Move | None:
         assert game.question
         for standing in self.standing_of(game, player):
@@ -141,6 +149,7 @@ class SeatControl:
                         return game.validate(read_move(game, in_full(game, line, with_secrets=True)))[1]
             except (IllegalMove, InputError):
                 continue
+        self.forget_early_answer(player)
         return None
 
 
@@ -172,11 +181,23 @@ def this_turn(game: Game) -> str:
     return f"{this_game(game)}, round {game['round']}, {game['current'] and game['current'].id}"
 
 
+def this_question(game: Game) -> str:
+    """For an answer given before a player's turn to answer. It lapses if anyone else does not decline."""
+    entries = game.record.entries
+    declining = {rule.name for rule in game.book.answers if rule.is_default}
+    spoken = sum(verb not in declining for verb, _, _ in entries[-1].answered) if entries else 0
+    return f"question {len(entries)}.{len(game.chance.log)}.{spoken} of {this_game(game)}"
+
+
+def _now(game: Game) -> tuple[str, ...]:
+    return FOR_GOOD, this_game(game), this_turn(game), this_question(game)
+
+
 def _is_left_to_the_player(game: Game, verb: Rule) -> bool:
     """`auto` spends nothing that outlasts the game, and makes no secret choice off the board."""
     written = [part.attribute for part in verb.parts if isinstance(part, t.Write)]
     is_secret = verb.name in secrets_of(game.book).sealed and game.book.roles.get("strength") not in written
-    return is_secret or any(each.lifetime == "campaign" for each in written)
+    return is_secret or changes_the_campaign(verb)
 
 
 def _require_setup(game: Game) -> None:

@@ -1,30 +1,38 @@
-"""Short forms at the prompt: the beginnings of verbs and names, `max` and `min`, and a bare answer."""
+"""Short forms at the prompt: beginnings of words, `max` and `min`, `done`, and a move without its verb."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import pairwise
 
 from ...dsl import limits
+from ...dsl import terms as t
 from ...dsl.errors import InputError
 from ...dsl.messages import Message
 from ...dsl.terms import Rule
 from ...dsl.text import listing, name_key
 from ...dsl.transcript import Line, Word
 from ...dsl.types import NUMBER, Type
+from ..game.flow import Stage
 from ..game.game import Game
 from ..game.notation import read_move, read_values, verbs
 from ..game.record import written
 from ..machine.things import Thing, Value
 from ..views.move_options import MoveOptions
 from ..views.secret_moves import secrets_of
+from .next_move import possible_moves
 
 EXTREMES = {"max": max, "all": max, "min": min}
 _MOST_OFFERED = 8
+_FILLERS = ("on", "in", "from", "to")
+_DONE = ("done", "end_turn", "end_my_turn", "finished", "i'm_done")
 
 
 def in_full(game: Game, line: Line, commands: Iterable[str] = (), with_secrets: bool = False) -> Line:
     """The line with its short forms spelt out. What it cannot make out is left for the rules to refuse."""
     everything = [*verbs(game), *commands]
+    line = _with_signer(game, _with_ending_verb(game, line, everything), everything)
     if line.signer and (players := starting(game.players, [line.signer])) and len(players) == 1:
         line = line._replace(signer=_word_for(players[0], line.signer))
     if line.verb.key not in everything:
@@ -34,7 +42,7 @@ def in_full(game: Game, line: Line, commands: Iterable[str] = (), with_secrets: 
     try:
         read_move(game, line)
     except InputError:
-        return line._replace(words=_arguments(game, line, with_secrets))
+        return line._replace(words=_arguments(game, _with_number_last(game, line), with_secrets))
     return line
 
 
@@ -42,11 +50,14 @@ def spelt(line: Line) -> str:
     """A line as text, with its words as they now are."""
     source, words = line.span.source.text, (*filter(None, [line.signer]), line.verb, *line.words)
     text, position = "", words[0].span.start
+    in_typed_order = all(one.span.end <= other.span.start for one, other in pairwise(words))
     for word in words:
-        gap = source[position : word.span.start] if position <= word.span.start else " "
+        gap = source[position : word.span.start] if in_typed_order else " "
+        if word is line.verb and line.signer:
+            gap = ": "
         text += gap + (word.text if word.sort == "bare" else word.span.text)
         position = word.span.end
-    return text
+    return text.strip()
 
 
 def read_named(game: Game, kind: str, words: Sequence[Word]) -> list[Thing]:
@@ -85,7 +96,66 @@ def _with_verb(game: Game, line: Line, everything: list[str]) -> Line:
             raise _ambiguous([word], found)
         if found:
             return line._replace(verb=word._replace(text=found[0], sort="bare"))
-    return line
+    return _with_the_only_verb(game, line)
+
+
+def _with_the_only_verb(game: Game, line: Line) -> Line:
+    """`brazil` means `claim brazil` where no other move could take it. Nothing lasting is ever guessed."""
+    words = (line.verb, *line.words)
+    readings: list[Line] = []
+    for options in possible_moves(game) if game.stage is Stage.PLAYING else ():
+        rule = options.rule
+        if rule.parameters and not options.hidden and not changes_the_campaign(rule):
+            reading = Line(line.verb._replace(text=rule.name, sort="bare"), words, line.signer)
+            with suppress(InputError):
+                reading = reading._replace(words=_arguments(game, _with_number_last(game, reading), False))
+                if any(isinstance(each, Thing) for each in read_move(game, reading).arguments):
+                    readings.append(reading)
+    return readings[0] if len(readings) == 1 else line
+
+
+def changes_the_campaign(rule: Rule) -> bool:
+    return any(isinstance(part, t.Write) and part.attribute.lifetime == "campaign" for part in rule.parts)
+
+
+def _with_ending_verb(game: Game, line: Line, everything: list[str]) -> Line:
+    """`done` and `end turn` mean the one move that does nothing but end the phase."""
+    said = "_".join(word.key for word in (line.verb, *line.words))
+    if said not in _DONE or said in everything or game.question:
+        return line
+    ending = [
+        each.rule.name
+        for each in possible_moves(game)
+        if not each.rule.parameters
+        and each.rule is not game.book.roles.get("concession")
+        and _only_ends(each.rule)
+    ]
+    return Line(line.verb._replace(text=ending[0]), (), line.signer) if len(ending) == 1 else line
+
+
+def _only_ends(rule: Rule) -> bool:
+    ends = any(
+        isinstance(part, t.Apply) and part.function in ("end_phase", "end_turn") for part in rule.parts
+    )
+    return ends and not any(isinstance(part, t.Write | t.Run) for part in rule.parts)
+
+
+def _with_signer(game: Game, line: Line, everything: list[str]) -> Line:
+    """`bob hold` means `bob: hold` while a question is open."""
+    if line.signer or line.verb.key in everything or not (game.question and line.words):
+        return line
+    is_signed = game.world.by_name("player", line.verb.text) and line.words[0].key in game.question.verbs
+    return Line(line.words[0], line.words[1:], line.verb) if is_signed else line
+
+
+def _with_number_last(game: Game, line: Line) -> Line:
+    """`place 3 brazil` means `place brazil 3`, if the move's only number comes last."""
+    rule = game.book.rules.get(line.verb.key)
+    first, *rest = line.words or (line.verb,)
+    takes_number_last = rule and [each for each in rule.locals if each.type == NUMBER] == rule.locals[-1:]
+    if not (takes_number_last and rest and (first.number is not None or first.key in EXTREMES)):
+        return line
+    return line._replace(words=(*(word for word in rest if word.key not in _FILLERS), first))
 
 
 def _is_value(game: Game, rule: Rule, word: Word) -> bool:

@@ -18,14 +18,17 @@ from ..game.game import Game
 from ..game.notation import read_move, verbs
 from ..game.record import move_line
 from ..machine.builtins import Forbidden
-from ..machine.moves import Move
+from ..machine.moves import Move, Question
 from ..machine.things import Thing
 from ..views import redaction
+from ..views.board import Board, board_of
 from .errors import CannotContinue, StaleRevision, places_in_files
 from .feed import Feed, FeedItem
 from .lobby import Lobby
+from .poll import questions_ahead
 from .real_dice import DiceNeeded, RealDice
-from .seats import SeatControl, only_answer
+from .seats import SeatControl, only_answer, this_turn
+from .turn_summary import summary
 
 _MOST_STEPS_IN_A_ROW = 20_000  # After that, the bots are probably in a game that has no end.
 _REVISION_NOTE = "revision"
@@ -36,11 +39,24 @@ class TableOptions(NamedTuple):
 
     begins_at_once: bool  # If not, the set-up waits for a first move, so that `given` can replace it.
     plays_only_answers: bool  # A question with one possible answer is answered without asking.
-    lines_are_scripted: bool  # Lines take defaults exactly as they do in a transcript.
+    lines_are_scripted: bool  # As in a transcript, players are asked one by one, and lines take defaults.
+    keeps_standing_answers: bool  # They carry over to the next game.
 
 
-FOR_PEOPLE = TableOptions(begins_at_once=True, plays_only_answers=True, lines_are_scripted=False)
-FOR_A_SCRIPT = TableOptions(begins_at_once=False, plays_only_answers=False, lines_are_scripted=True)
+FOR_PEOPLE = TableOptions(
+    begins_at_once=True, plays_only_answers=True, lines_are_scripted=False, keeps_standing_answers=True
+)
+FOR_A_SCRIPT = TableOptions(
+    begins_at_once=False, plays_only_answers=False, lines_are_scripted=True, keeps_standing_answers=False
+)
+
+
+class _Turn(NamedTuple):
+    """A bot's turn, and the board that it began with."""
+
+    key: str
+    player: str
+    board: Board
 
 
 class Table:
@@ -65,6 +81,8 @@ class Table:
         self.is_interrupted = False  # Set it, even without the lock, to pause before the next step.
         self.has_undone_chance = False  # Whether the queued dice and cards were put there by an undo.
         self.begun_for_a_query: int | None = None  # The revision, if a script began a game only to look.
+        self._questions_ahead: tuple[int, list[Question]] = -1, []  # With the revision that they are for.
+        self._turn: _Turn | None = None
         self._steps_in_a_row = 0
         self._step_waiting_for_dice: Move | None = None
         self.revision: int
@@ -79,7 +97,7 @@ class Table:
             self.feed.restart(self.game)
             self.game.chance.source = self.real_dice
         self.replayed_items = self.feed.last_number  # The feed's first items tell the game so far.
-        self.lobby = Lobby(self.runner, self.feed, self.seats, flags, bots)
+        self.lobby = Lobby(campaign, self.feed, self.seats, flags, bots)
 
     # Looking
 
@@ -107,6 +125,20 @@ class Table:
 
     def is_verb(self, word: str) -> bool:
         return word in verbs(self.game)
+
+    def asked(self) -> list[Question]:
+        """The open question, once for each person who can answer it now."""
+        with self.lock:
+            game = self.game
+            if not (self.is_playing and game.question):
+                return []
+            if self.options.lines_are_scripted or not self.seats.people(game):
+                return [game.question]
+            if self._questions_ahead[0] != self.revision:
+                self._questions_ahead = self.revision, questions_ahead(game)
+            return [
+                each for each in self._questions_ahead[1] if not self.seats.answers_by_itself(game, each)
+            ] or [game.question]
 
     def events(self, viewer: Thing | None, since: int, is_host: bool = False) -> list[FeedItem]:
         with self.lock:
@@ -138,6 +170,11 @@ class Table:
                 self._commit()
                 raise
             self._commit()
+
+    def mark_changed(self) -> None:
+        """Gives a new revision for a change outside the game, such as a request to undo."""
+        self.revision += 1
+        self.campaign.notes[_REVISION_NOTE] = [self.revision, self._fingerprint]
 
     def open(self) -> None:
         """Takes up the game in progress, or seats the one that the flags ask for."""
@@ -240,6 +277,8 @@ class Table:
                     return self.make(move)
                 self.is_paused = True
                 raise failure.noting(Sentence("All queued dice and cards are dropped.")) from None
+            if question:
+                self.seats.forget_early_answer(question.player)
             return self._commit()
 
     def take_back(self, entry: int) -> None:
@@ -254,6 +293,7 @@ class Table:
                 self.runner.header = None
             self.seats.on_auto.clear()
             self.feed.restart(game)
+            self._turn = None
 
     # Real dice
 
@@ -302,7 +342,19 @@ class Table:
             if self.real_dice.needed and not has_changed:
                 return False
             self.real_dice.end_try(move_goes_on=game.question is not None)
-        return self.feed.collect(game)
+        was_narrated = self.feed.collect(game)
+        if has_changed and game["under_way"]:
+            self._sum_up_a_bots_turn(game)
+        return was_narrated
+
+    def _sum_up_a_bots_turn(self, game: Game) -> None:
+        turn, key = self._turn, this_turn(game) if game.stage is Stage.PLAYING else ""
+        if turn and turn.key != key:
+            self._turn = None
+            if text := summary(turn.player, turn.board, board_of(game)):
+                self.feed.add("summary", text, {"player": turn.player})
+        if key and self._turn is None and self.seats.is_bot(game["current"]) and self.seats.people(game):
+            self._turn = _Turn(key, game["current"].id, board_of(game))
 
     def _update_revision(self) -> bool:
         """The revision is saved with the campaign, so that a restart never uses a number twice."""
@@ -315,8 +367,8 @@ class Table:
         fingerprint = zlib.crc32(ascii(state).encode())
         if fingerprint == self._fingerprint:
             return False
-        self.revision, self._fingerprint = self.revision + 1, fingerprint
-        self.campaign.notes[_REVISION_NOTE] = [self.revision, fingerprint]
+        self._fingerprint = fingerprint
+        self.mark_changed()
         return True
 
 

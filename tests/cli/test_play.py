@@ -47,7 +47,7 @@ def test_an_exported_campaign_can_be_piped_in(play, tmp_path):
 def test_a_bad_line_is_reported_and_play_goes_on(play):
     result = play(BORDER, "attack alaska peru", "atack alaska kamchatka", "end")
     assert "<stdin>:8: Alaska does not border Peru." in result.err
-    assert "`attack.adjacent`" in result.err
+    assert "attack.adjacent" not in result.err
     assert "Did you mean `attack`?" in result.err
     assert play.record[-1] == "end"
 
@@ -177,7 +177,7 @@ def test_a_packet_opens_with_its_text_and_then_what_changed(play, tmp_path):
     assert "Sealed: Open when land is taken." in before
     assert "revel" not in before
     assert after.index("A fair comes") < after.index("New move `revel`. Spend the day there.")
-    assert "`resign` no longer holds." in after
+    assert "This no longer holds: Leave the game." in after
     assert play.record[-1] == "revel"
 
 

@@ -82,7 +82,7 @@ def test_a_hand_and_a_mission_show_nowhere(same):
     )
     assert "alice.hand = ?" in out
     assert "are not a set" in out
-    assert "`trade.a`" in out
+    assert "the reason is a secret" in out
     assert offered[0]
 
 

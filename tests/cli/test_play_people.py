@@ -1,0 +1,157 @@
+"""What `riskctl play` does so that people are not nagged, and are understood."""
+
+import pytest
+from typist import Interrupting, sit
+
+from playing import BORDER, TWO, Sittings
+from riskctl.dsl.transcript import Typed
+from riskctl.engine.campaign import Campaign
+from riskctl.engine.table import lines
+from riskctl.engine.table.table import Table
+
+FOUR_WITH_MISSILES = """
+players alice bob carol dave
+seed 1
+given territory owner=bob armies=1
+given alaska owner=alice armies=40
+given peru owner=carol
+given siam owner=dave
+given kamchatka armies=20
+start attack alice
+open missiles
+"""
+THREE_AT_WAR = """
+given territory owner=alice armies=1
+given alaska owner=bob
+given peru owner=carol
+start attack alice
+"""
+TEN_ROLLS = "dice" + " 6 6 5  1 1" * 10
+
+
+@pytest.fixture
+def play(tmp_path):
+    return Sittings(tmp_path / "ours.toml")
+
+
+def test_a_blitz_of_ten_rolls_with_missiles_takes_two_key_presses(play):
+    play(FOUR_WITH_MISSILES, TEN_ROLLS)
+    seen = sit(play.path, "blitz alaska kamchatka", "", "")
+    assert "alice, bob, carol, dave> " in seen.prompts[2]
+    assert "NAME: fire attack|defence" in seen.prompts[2]
+    assert "How many armies move into Kamchatka?" in seen.prompts[3]
+    assert play.record.count("dave: hold") == 10
+
+
+def test_anyone_can_stop_a_blitz_and_fire(play):
+    play(FOUR_WITH_MISSILES, TEN_ROLLS)
+    seen = sit(play.path, "blitz alaska kamchatka", "", "", Interrupting(""), Interrupting("carol fire def"))
+    assert "carol fires a missile for the defence." in seen.screen
+    assert [play.get(name, "missiles") for name in ("alice", "bob", "carol", "dave")] == [1, 1, 0, 1]
+
+
+def test_an_answer_for_anyone_must_say_whose_it_is(play):
+    play(FOUR_WITH_MISSILES)
+    assert "Say who answers" in sit(play.path, "attack alaska kamchatka", "", "fire defence").screen
+    assert play.get("alice", "missiles") == 1
+
+
+def test_an_early_answer_waits_its_turn_and_lapses_if_someone_fires(play):
+    play(FOUR_WITH_MISSILES, "attack alaska kamchatka", "defend")
+    before = play.record
+    with Campaign.open(play.path) as campaign:
+        table = Table(campaign)
+        alice, bob, carol, dave = table.game.players
+
+        def asked_after(player, text):
+            lines.play(table, player, Typed(text).line())
+            table.advance()
+            return [question.player for question in table.asked()]
+
+        assert asked_after(dave, "hold") == [alice, bob, carol]
+        assert list(table.game.record.lines()) == before
+        assert asked_after(bob, "fire defence") == [alice, carol]
+        assert asked_after(alice, "hold") == [carol, dave]
+
+
+def test_standing_answers_for_all_carry_over_but_not_through_a_pipe(play):
+    play(FOUR_WITH_MISSILES, "bob: always defend")
+    sit(play.path, "always hold for all", "resign", "resign", "resign", "pass", "next game", "")
+    assert sit(play.path, "always").screen.count("answers `hold` from now on") == 4
+    assert "defend" not in sit(play.path, "always").screen
+
+
+@pytest.mark.parametrize(
+    ("order", "first_three"),
+    [("rotate", ["bob", "carol", "alice"]), ("winner last", ["alice", "carol", "bob"])],
+)
+def test_the_seats_can_be_put_in_a_fair_order_which_is_remembered(play, order, first_three):
+    play("players alice bob carol", THREE_AT_WAR, "resign", "place alaska 3", "end", "resign", "pass")
+    sit(play.path, order, "")
+    assert [player.id for player in play.game.players] == first_three
+    play("finish", "seat alice bot", "seat bob bot", "seat carol bot")
+    assert ("rotated" if order == "rotate" else "last winner last") in sit(play.path).prompts[0]
+
+
+def test_a_bots_turn_is_summed_up_right_above_the_prompt(play):
+    play(BORDER.replace("start attack", "given bob points=3\nstart attack"), "seat bob bot")
+    screen = sit(
+        play.path, "always defend", "correct alaska armies=1", "correct peru owner=alice armies=99", "end"
+    ).screen
+    assert screen.splitlines()[-1].startswith("» bob took Alaska")
+
+
+def test_a_small_window_keeps_the_board_in_sight_and_pages_the_help(play):
+    seen = sit(play.path, "auto", "help", "q", size=(80, 24), players="alice", seed="1", bots=3)
+    assert all(name in prompt for name in ("Alaska", "Siam") for prompt in seen.prompts[:2])
+    assert len(seen.prompts[1].splitlines()) <= 20
+    assert "Enter shows more" in seen.prompts[2]
+    assert seen.typist.prompt.tip("place peru ").startswith("Peru ")
+    assert "Brazil" in seen.typist.prompt.tip("place peru ")
+
+
+@pytest.mark.parametrize(
+    ("start", "typed", "recorded"),
+    [
+        (TWO, "brazil", "claim brazil"),
+        (TWO, "new guinea", "claim new_guinea"),
+        (BORDER.replace("start attack", "start reinforce"), "place 2 alaska", "place alaska 2"),
+        (BORDER.replace("start attack", "start reinforce"), "place 2 on ala", "place alaska 2"),
+        (BORDER, "end turn", "end"),
+        (BORDER, "done", "end"),
+    ],
+)
+def test_a_line_with_one_meaning_is_understood(play, start, typed, recorded):
+    play(start, typed)
+    assert play.record[-1] == recorded
+
+
+def test_a_bare_place_never_attacks_or_takes_a_reward(play):
+    assert "borders Kamchatka" in play(BORDER, "alaska").out
+    play("resign", "alaska")
+    assert play.game.phase == "reward"
+
+
+def test_the_players_flag_seats_a_bot_unless_a_person_has_that_name(play, tmp_path):
+    assert "bot1 claims" in play("claim peru", flags=["--players", "me,bot"]).out
+    other = Sittings(tmp_path / "other.toml")
+    other("players me bot", "auto all", "resign", "pass")
+    assert "bot to move" in other("claim peru", flags=["--players", "me,bot"]).out
+
+
+def test_correct_and_finish_say_what_they_did(play):
+    out = play(BORDER, "correct peru armies=5", "finish").out
+    assert "Corrected: peru armies=5." in out
+    assert "The game ends after round 1." in out
+
+
+def test_only_why_names_a_rule_or_a_file(play):
+    play(BORDER)
+    refused = sit(play.path, "attack alaska peru").screen
+    assert "does not border" in refused
+    assert ".rules" not in refused
+    assert "battle.rules" in sit(play.path, "attack alaska peru", "why").screen
+    opening = play("open foreign_shore", "open missiles").out
+    assert "Foreign land is out of play." in opening
+    assert "in_play" not in opening
+    assert "HELPED" not in opening
