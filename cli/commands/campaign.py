@@ -55,6 +55,7 @@ def show(file: File, json: Json = False) -> None:
     from ...engine.campaign.past_games import story
 
     campaign = Campaign.read(file)
+    report(campaign.take_warnings())
     if problem := campaign.look():
         report([problem])
     told = story(campaign.game, campaign.history)
@@ -77,6 +78,7 @@ def export(
     from ...engine.campaign.export import write_out
 
     campaign = Campaign.read(file)
+    report(campaign.take_warnings())
     if to:
         say(f"Wrote `{write_out(campaign.saved(), to)}` and its sources, sealed packets too.")
     else:
@@ -96,7 +98,7 @@ def add(file: File, packet_file: PacketFile, only: Only = None, rewind: Rewind =
 
 @group.command()
 def replace(file: File, packet_file: PacketFile, only: Only = None, rewind: Rewind = False) -> None:
-    """Mend a packet, sealed or open. The new one has the same name."""
+    """Fix a packet, sealed or open. The new one has the same name."""
     _change(file, ["replace", packet_file, *(only or ())], rewind)
 
 
@@ -130,6 +132,7 @@ def _change(file: Path, words: list[str], rewind: bool) -> None:
 
     command = Source("", " ".join(["campaign", *map(spell, words)]))
     with Campaign.open(file) as campaign:
+        report(campaign.take_warnings())
         before = campaign.saved()
         try:
             line = read_line(Span(command, 0, len(command.text)))
@@ -148,8 +151,13 @@ def _change(file: Path, words: list[str], rewind: bool) -> None:
         if same_texts(mended.before, mended.repacked.box) and not mended.lines_lost:
             return say(f"`{file}` has these rules already, and is untouched.")
         is_harmless = words[0] == "add" and not mended.lines_lost
-        backup = None if is_harmless else campaign.disk.set_aside(before.text()[0], "before")
+        backup = (
+            None
+            if is_harmless
+            else campaign.disk.set_aside(before.changed(is_being_played=False).text()[0].encode(), "before")
+        )
         campaign.save()
+        report(campaign.take_warnings())
         say("\n".join(_outcome(words[0], mended, campaign.game.opened, backup)))
     return None
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from ...engine.game.game import Game
 from ...engine.transcript.runner import TranscriptRunner
-from ..output import complain, say
+from ..output import complain, report, say
 
 if TYPE_CHECKING:
     from ...engine.campaign import Campaign
@@ -42,6 +42,7 @@ class CampaignSaver:
             take = Campaign.read if self.dry_run else Campaign.open
             self._campaign = take(self.path, like.traced, create_if_missing=True)
             self._kept = self._campaign.start
+            report(self._campaign.take_warnings())
         campaign = self._campaign
         campaign.go_back_to(self._kept)
         campaign.on_new_game = lambda game: None
@@ -64,6 +65,7 @@ class CampaignSaver:
             if not self.dry_run:
                 self._untouched = "it could not be saved"
                 campaign.save()
+                report(campaign.take_warnings())
             self._kept, self._untouched = saved, "this is a dry run" if self.dry_run else None
 
     def outcome(self, json: bool) -> dict[str, object]:

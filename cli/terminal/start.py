@@ -37,6 +37,7 @@ def play(path: Path | None, flags: Mapping[str, str], bots: int, real_dice: bool
     path = path or new_campaign_path(flags.get("players", "campaign"))
     with Campaign.open(path, create_if_missing=True) as campaign:
         screen.say(f"{'Resuming' if path.exists() else 'A new campaign:'} {path}", "dim")
+        screen.report(campaign.take_warnings())
         try:
             options = FOR_PEOPLE if screen.is_live else FOR_A_SCRIPT
             loop.run(Terminal(Table(campaign, options, flags, bots, real_dice), keyboard))
@@ -46,6 +47,7 @@ def play(path: Path | None, flags: Mapping[str, str], bots: int, real_dice: bool
             return
         if path.exists():
             campaign.save()
+            screen.report(campaign.take_warnings())
             screen.say(f"Saved in {path}")
         else:
             screen.say("Nobody has played, so there is nothing to save.")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from copy import deepcopy
 from pathlib import Path
+from time import monotonic
 from typing import Any, Self
 
 from ...dsl.errors import InputError, Problem, RiskctlError
@@ -15,10 +16,13 @@ from ..game.record import Record, Seat, Seating
 from ..transcript.runner import TranscriptRunner
 from . import export, lasting_state, move_log, past_games
 from .disk import Disk
-from .save_file import Saved, advising, contents_of, load, logged
+from .save_file import Saved, advising, contents_of, load
 from .schema import Hidden, Lasting, Logged, PastGame, SavedSeating, SeatRow
+from .store import Store
 
-_LINES_IN_A_LOG = 10_000  # Then it is folded in, so that it never nears its limit.
+# The whole file is written again after this many moves or seconds, so that a copy of it lacks little.
+_MOVES_BETWEEN_SAVES = 10
+_SECONDS_BETWEEN_SAVES = 10
 _RESCUE = (
     "If a packet is to blame, use `riskctl campaign replace` or `retire`. "
     "Otherwise `riskctl campaign upgrade` keeps as much of the game as it can."
@@ -31,8 +35,10 @@ class Campaign:
     So opening replays one game at most, and undo reaches back to its first move.
     """
 
-    def __init__(self, disk: Disk, saved: Saved | None, traced: bool = False) -> None:
+    def __init__(self, disk: Disk, traced: bool = False, create_if_missing: bool = False) -> None:
         self.disk = disk
+        self._store = Store(disk)
+        saved = None if create_if_missing and not disk.path.exists() else self._store.load()
         self.traced = traced
         self.on_new_game: Callable[[Game], None] = lambda game: None  # Called before any replay.
         self.notes: dict[str, Any] = deepcopy(saved.hidden.notes) if saved else {}  # JSON, for the table.
@@ -40,16 +46,15 @@ class Campaign:
         self._runner: TranscriptRunner | None = None
         self._move_log = move_log.MoveLog()
         self._on_disk: tuple[object, ...] | None = None  # What the file was saved with; None forces a save.
-        self._save = ""
-        self._logged = 0
+        self._logged = 0  # Lines of the side log.
+        self._saved_at = 0.0
         self._lines_on_disk = 0
         self._notes_on_disk: dict[str, Any] = {}
 
     @classmethod
     def read(cls, path: Path, traced: bool = False, create_if_missing: bool = False) -> Self:
         """To look at, or to play on without saving. It needs no lock."""
-        disk = Disk(path)
-        return cls(disk, None if create_if_missing and not disk.path.exists() else load(disk), traced=traced)
+        return cls(Disk(path), traced, create_if_missing)
 
     @classmethod
     def open(cls, path: Path, traced: bool = False, create_if_missing: bool = False) -> Self:
@@ -59,9 +64,7 @@ class Campaign:
             load(disk)  # It says so, and leaves no lock file behind.
         disk.lock()
         try:
-            return cls(
-                disk, None if create_if_missing and not disk.path.exists() else load(disk), traced=traced
-            )
+            return cls(disk, traced, create_if_missing)
         except BaseException:
             disk.unlock()
             raise
@@ -80,6 +83,11 @@ class Campaign:
     def path(self) -> Path:
         return self.disk.shown
 
+    def take_warnings(self) -> list[Problem]:
+        """What loading and saving have found since the last call, such as a copy that was set aside."""
+        warnings, self._store.warnings = self._store.warnings, []
+        return warnings
+
     # The live game
 
     @property
@@ -91,7 +99,7 @@ class Campaign:
         return self._runner
 
     def look(self) -> Problem | None:
-        """Brings the campaign to life, and warns if its game in progress replays only in part."""
+        """Loads the live game, and warns if its game in progress replays only in part."""
         with advising(self.disk):
             failure = self.take_up(self.start)
         if failure is None:
@@ -117,7 +125,7 @@ class Campaign:
         return self.runner.game
 
     def take_up(self, saved: Saved | None, forgiving: bool = False) -> RiskctlError | None:
-        """Brings a saved state to life, with as much of its game as will replay. Gives what stopped that."""
+        """Loads a saved state, with as much of its game as will replay. Gives what stopped that."""
         if saved is None:
             game = None
         else:
@@ -127,7 +135,7 @@ class Campaign:
                 raise failure.noting(_RESCUE) from None
             lasting_state.restore(game.world, [saved.world, saved.hidden.world], saved.locate, forgiving)
         runner = TranscriptRunner(game=game, traced=self.traced, check_box_change=check_box_change)
-        runner.on_new_game = self._packed
+        runner.on_new_game = self._on_box_loaded
         if saved and game:
             runner.finder.frozen |= saved.sources
             seats = tuple(Seat(row.name, row.colour) for row in saved.seats.players)
@@ -136,13 +144,13 @@ class Campaign:
         self.start, self._runner, self._move_log = saved, runner, move_log.MoveLog()
         self._on_disk = None
         if game:
-            self._packed(game)
+            self._on_box_loaded(game)
         record = saved and saved.hidden.moves
         failure = None if record is None else move_log.replay(runner, runner.seating, record)
         runner.before_seating = self._end_previous_game
         return failure
 
-    def _packed(self, game: Game) -> None:
+    def _on_box_loaded(self, game: Game) -> None:
         if self.start is None:
             assert self._runner
             box = contents_of(game.box, self._runner.finder)
@@ -211,9 +219,13 @@ class Campaign:
         )
 
     def sync(self) -> None:
-        """Puts all that has happened on the disk. Within a game, that is one line of the side log."""
-        if self._runner is None or not self._runner.has_game:
-            return
+        """Puts all that has happened on the disk. Any warnings join those of the runner."""
+        if self._runner and self._runner.has_game:
+            self._write_changes()
+            self._runner.warnings += self.take_warnings()
+
+    def _write_changes(self) -> None:
+        """Within a game, that is mostly one line of the side log."""
         game, log_of_moves = self.game, self._move_log
         is_between_games = self.is_between_games
         log_of_moves.follow(game.record, () if is_between_games else move_log.queued_lines(game))
@@ -221,43 +233,50 @@ class Campaign:
         is_same = (
             log_of_moves.unchanged == len(log_of_moves.lines) == self._lines_on_disk and not has_new_notes
         )
-        if (
-            self._on_disk != self._frame()
-            or self._logged >= _LINES_IN_A_LOG
-            or (is_between_games and not is_same)
-        ):
-            self.save()
-        elif not is_same:
+        if self._on_disk != self._frame() or (is_between_games and not is_same):
+            self._save(is_being_played=not is_between_games)
+        elif is_same:
+            return
+        elif self._is_time_to_save():
+            self._save(is_being_played=True, verify=False)  # Only moves and notes are new.
+        else:
             entry = Logged(
-                save=self._save,
                 keep=log_of_moves.unchanged,
                 moves=log_of_moves.lines[log_of_moves.unchanged :],
                 notes=self.notes if has_new_notes else None,
             )
             frame, self._on_disk = self._on_disk, None  # A line that is torn must stay the log's last.
-            self.disk.append(logged(entry))
+            self._store.append(entry)
             self._logged += 1
-            self._is_written(frame)
+            self._mark_written(frame)
+
+    def _is_time_to_save(self) -> bool:
+        return (
+            self._logged >= _MOVES_BETWEEN_SAVES
+            or monotonic() - self._saved_at >= _SECONDS_BETWEEN_SAVES
+            or not self.disk.can_append
+        )
 
     def save(self) -> None:
-        """Writes the whole file, and so folds the side log in."""
-        if self.start is None and not self.runner.has_game:
-            return
+        """Writes the whole file, which then needs no side log."""
+        if self.start or self.runner.has_game:
+            self._save(is_being_played=False)
+
+    def _save(self, is_being_played: bool, verify: bool = True) -> None:
         if not self.disk.is_locked:
             raise RiskctlError(
                 Message("read_only_campaign", "`{path}` is not open for writing.", path=self.path)
             )
         self._on_disk = None
-        text, self._save = self.saved().text()
-        self.disk.save(text)
-        self._logged = 0
-        self._is_written(self._frame() if self._runner else None)
+        self._store.save(self.saved(), is_being_played, verify)
+        self._logged, self._saved_at = 0, monotonic()
+        self._mark_written(self._frame() if self._runner else None)
 
     def _frame(self) -> tuple[object, ...]:
         """What the side log cannot change."""
         return self.is_between_games, self.game.record.seating, len(self.runner.finder.frozen)
 
-    def _is_written(self, frame: tuple[object, ...] | None) -> None:
+    def _mark_written(self, frame: tuple[object, ...] | None) -> None:
         self._on_disk = frame
         self._lines_on_disk = self._move_log.unchanged = len(self._move_log.lines)
         if self.notes != self._notes_on_disk:

@@ -1,4 +1,4 @@
-"""The files of one campaign: its lock, its atomic saves, its spare copy and its side log."""
+"""The files of one campaign: its lock, its atomic saves, its backup and its side log."""
 
 from __future__ import annotations
 
@@ -7,14 +7,14 @@ import os
 import shutil
 import sys
 from collections.abc import Generator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
 from ...dsl import limits
 from ...dsl.errors import InputError, RiskctlError
-from ...dsl.messages import Message
+from ...dsl.messages import Message, Sentence
 from . import locations
 
 
@@ -36,73 +36,77 @@ class Disk:
         if is_other:
             raise InputError(Message("not_a_file", "`{path}` is not a file.", path=path))
         self.copy, self.log = self._beside("bak"), self._beside("log")
-        self._release = None
+        self._locks = ExitStack()
+        self.is_locked = False
         self._log_file: BinaryIO | None = None
+        self._written: object = None  # How the file and the side log looked after our last write.
 
     def _beside(self, ending: str) -> Path:
         return self.path.with_name(f"{self.path.name}.{ending}")
 
-    @property
-    def is_locked(self) -> bool:
-        return self._release is not None
-
     def lock(self) -> None:
-        """The lock is the operating system's, so it ends with this process however that ends."""
+        """The locks are the operating system's, so they end with this process however that ends."""
         from filelock import FileLock, Timeout
 
-        lock = FileLock(self._beside("lock"), timeout=0, thread_local=False)
-        with self._writing():
+        with self._writing(), ExitStack() as locks:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             try:
-                lock.acquire()
+                locks.enter_context(FileLock(self._beside("lock"), timeout=0, thread_local=False))
+                # Someone may delete the first lock, so a second one is kept out of sight.
+                if spare := locations.spare_lock(self.path):
+                    locks.enter_context(FileLock(spare, timeout=0, thread_local=False))
             except Timeout:
-                advice = "Leave it there first. Nothing has been changed."
                 raise RiskctlError(
                     Message("campaign_locked", "`{path}` is open in another riskctl.", path=self.shown),
                     None,
-                    advice,
+                    Sentence("Quit that one first. Nothing has been changed."),
                 ) from None
-        self._release = lock.release
+            self._locks, self.is_locked = locks.pop_all(), True
 
     def unlock(self) -> None:
         self._close_log()
-        if self._release:
-            self._release()
-        self._release = None
+        self._locks.close()
+        self.is_locked = False
 
-    def read_log(self) -> bytes:
+    def contents(self, path: Path) -> bytes:
+        """Those of one of the campaign's files. A missing file is empty."""
         try:
-            if not self.log.is_file():
+            if not path.is_file():
                 return b""
-            with self.log.open("rb") as file:
+            with path.open("rb") as file:
                 data = file.read(limits.CAMPAIGN_BYTES + 1)
-        except FileNotFoundError:  # A writer has just folded it in.
+        except FileNotFoundError:  # A writer has just removed it.
             return b""
         except OSError as error:
             raise InputError(
-                Message("cannot_read", "`{log}` cannot be read: {cause}.", log=self.log, cause=error.strerror)
+                Message("cannot_read", "`{path}` cannot be read: {cause}.", path=path, cause=error.strerror)
             ) from None
         if len(data) > limits.CAMPAIGN_BYTES:
-            raise InputError(
-                Message(
-                    "file_too_large",
-                    "`{log}` is larger than the limit of {limit:,} bytes.",
-                    log=self.log,
-                    limit=limits.CAMPAIGN_BYTES,
-                )
-            )
+            template = "`{name}` is larger than the limit of {limit:,} bytes."
+            raise InputError(Message("file_too_large", template, name=path, limit=limits.CAMPAIGN_BYTES))
         return data
 
-    def append(self, line: str) -> None:
-        with self._writing():
-            if self._log_file is None:
-                self._log_file = _created(self.log)
-                _sync_folder(self.path.parent)
-            _write_through(self._log_file, f"{line}\n".encode())
+    @property
+    def is_as_written(self) -> bool:
+        """Whether nobody has touched the file or the side log since our last write."""
+        return self._written == self._look()
 
-    def save(self, text: str) -> None:
-        """Replaces the file and its copy, once both new ones are whole on the disk."""
-        data, is_new = text.encode(), not self.path.exists()
+    @property
+    def can_append(self) -> bool:
+        return self._log_file is not None and self.is_as_written
+
+    def _look(self) -> object:
+        return _signature(self.path), _signature(self.log)
+
+    def append(self, line: str) -> None:
+        assert self._log_file
+        with self._writing():
+            _write_through(self._log_file, f"{line}\n".encode())
+        self._written = self._look()
+
+    def save(self, data: bytes, with_log: bool = False) -> None:
+        """Replaces the file and its backup, once both new ones are whole on the disk."""
+        is_new = not self.path.exists()
         drafts = {self.path: self._beside("new"), self.copy: self._beside("bak.new")}
         with self._writing():
             if len(data) > limits.CAMPAIGN_BYTES:
@@ -115,8 +119,8 @@ class Disk:
                         _write_through(file, data)
                     if not is_new:
                         shutil.copymode(self.path, draft)
-                if is_new and self.copy.is_file():
-                    self.copy.replace(self._free("old"))  # It may be all that is left of another campaign.
+                if with_log and not os.path.lexists(self.log):
+                    self.log.touch()  # A save that expects a side log is never found without one.
                 for path, draft in drafts.items():
                     draft.replace(path)
                 _sync_folder(self.path.parent)
@@ -124,26 +128,39 @@ class Disk:
                 for draft in drafts.values():
                     with suppress(OSError):
                         draft.unlink()
-            self._close_log()
-            self.log.unlink(missing_ok=True)
+            self.remove(self.log)
+            if with_log:
+                self._log_file = _created(self.log)
+                _sync_folder(self.path.parent)
+        self._written = self._look()
         locations.remember(self.path)
 
-    def set_aside(self, text: str, reason: str) -> Path:
-        """Keeps a text for good, under a name that nothing else has."""
+    def remove(self, path: Path) -> None:
+        if path == self.log:
+            self._close_log()
+        with self._writing():
+            path.unlink(missing_ok=True)
+
+    def set_aside(self, data: bytes, reason: str, log: bytes = b"") -> Path:
+        """Keeps a save and its side log for good, under a name that nothing else has."""
         path = self._free(reason)
+        files = {path: data, path.with_name(f"{path.name}.log"): log}
         with self._writing():
             try:
-                with _created(path) as file:
-                    _write_through(file, text.encode())
+                for each, contents in files.items():
+                    if contents:
+                        with _created(each) as file:
+                            _write_through(file, contents)
             except OSError:
-                path.unlink(missing_ok=True)
+                for each in files:
+                    each.unlink(missing_ok=True)
                 raise
             _sync_folder(path.parent)
         return self.shown.with_name(path.name) if self.shown.name == self.path.name else path
 
     def _free(self, reason: str) -> Path:
         paths = (self._beside(f"{reason}-{number}") for number in count(1))
-        return next(path for path in paths if not os.path.lexists(path))
+        return next(path for path in paths if not (os.path.lexists(path) or os.path.lexists(f"{path}.log")))
 
     def _close_log(self) -> None:
         if self._log_file:
@@ -156,12 +173,20 @@ class Disk:
             yield
         except OSError as error:
             cause = "the disk is full" if error.errno == errno.ENOSPC else error.strerror or error
-            advice = "What was saved before is untouched."
+            advice = Sentence("What was saved before is untouched.")
             raise RiskctlError(
                 Message("cannot_save", "`{path}` cannot be saved: {cause}.", path=self.shown, cause=cause),
                 None,
                 advice,
             ) from None
+
+
+def _signature(path: Path) -> tuple[int, int, int] | None:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_ino, found.st_size, found.st_mtime_ns
 
 
 def _created(path: Path) -> BinaryIO:

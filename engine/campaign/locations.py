@@ -41,12 +41,26 @@ def new_campaign_path(name: str = "campaign") -> Path:
 
 def remember(path: Path) -> None:
     """Notes where a campaign is. Each has a small file of its own, so no two writers meet."""
-    spelt = os.fsencode(path)
-    pointer = data_folder() / "elsewhere" / hashlib.sha256(spelt).hexdigest()[:16]
+    pointer = data_folder() / "elsewhere" / _digest(path)
     with suppress(OSError):
         if data_folder().resolve() / "campaigns" != path.parent and not pointer.exists():
             pointer.parent.mkdir(parents=True, exist_ok=True)
-            pointer.write_bytes(spelt)
+            pointer.write_bytes(os.fsencode(path))
+
+
+def spare_lock(path: Path) -> Path | None:
+    """A campaign's lock file in the data folder. None if that folder cannot be written."""
+    lock = data_folder() / "locks" / _digest(path)
+    try:
+        lock.parent.mkdir(parents=True, exist_ok=True)
+        lock.touch()
+    except OSError:
+        return None
+    return lock
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
 
 
 def _latest_first(paths: list[Path]) -> list[Path]:

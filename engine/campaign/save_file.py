@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from secrets import token_hex
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from ...dsl import limits
 from ...dsl.errors import InputError, RiskctlError, Source, Span
 from ...dsl.messages import Message
 from ...dsl.packets import Packet, packets_in
-from ...dsl.sources import Bundle, read
+from ...dsl.sources import Bundle, read, received
 from ..box.box import Box
 from ..box.box_changes import Finder
 from ..box.encoding import Decoder, in_rows, wrap
@@ -43,6 +44,7 @@ class Saved(NamedTuple):
     hidden: Hidden
     sources: Mapping[str, Bundle]
     origin: Source | None = None  # The text that it was read from.
+    save: str = ""  # The name of that save.
 
     def locate(self, keys: Sequence[str]) -> Span | None:
         return self.origin and toml.place(self.origin, keys)
@@ -62,9 +64,9 @@ class Saved(NamedTuple):
             packets += found[:1]
         return Box.of(self.sources[contents.rules], packets, self.sources.get(contents.map or ""))
 
-    def text(self) -> tuple[str, str]:
+    def text(self, verify: bool = True) -> tuple[str, str]:
         """The file, and the name of this save."""
-        sources = [encoded(wrapped(bundle)) for bundle in self.sources.values()]
+        sources = [*map(_encoded_source, self.sources.values())]
         document = Document(
             format=FORMAT,
             seating=self.seats,
@@ -75,6 +77,8 @@ class Saved(NamedTuple):
             end=End(save=token_hex(8)),
         )
         text = toml.written(document)
+        if not verify:
+            return text, document.end.save
         try:
             # A file that would not open again must never take the place of one that does.
             _unpacked(toml.parsed(source := Source("the new save", text)), source)
@@ -84,6 +88,54 @@ class Saved(NamedTuple):
             )
             raise RiskctlError(message, None, "What was saved before is untouched.") from None
         return text, document.end.save
+
+
+class Stamp(NamedTuple):
+    """Which save a file or a side log belongs to, and who changed it last."""
+
+    save: str
+    writer: str
+    changes: int
+
+
+def stamp_of_file(data: bytes) -> Stamp | None:
+    """None if it cannot be read as a campaign."""
+    try:
+        source = received("", data, limits.CAMPAIGN_BYTES)
+        saved = _unpacked(toml.parsed(source), source)
+    except RiskctlError:
+        return None
+    return Stamp(saved.save, *[*saved.hidden.versions.items()][-1])
+
+
+def stamp_of_log(log: bytes) -> Stamp | None:
+    """None if it has no whole line."""
+    decoder = Decoder()
+    for number, line in reversed([*enumerate(_lines_of(log), 1)]):
+        if entry := _entry(line, decoder):
+            return Stamp(entry.save, *_version(entry, number))
+    return None
+
+
+def _lines_of(log: bytes) -> list[str]:
+    return log.decode("ascii", errors="replace").split()
+
+
+def _entry(line: str, decoder: Decoder) -> Logged | None:
+    try:
+        return Logged.model_validate_json(decoder.unwrap(line))
+    except (ValidationError, InputError):
+        return None
+
+
+def _version(entry: Logged, line_number: int) -> tuple[str, int]:
+    """Format 1 has no versions. There, each save counts as a writer."""
+    return entry.version or (entry.save, line_number)
+
+
+@lru_cache(maxsize=256)
+def _encoded_source(bundle: Bundle) -> str:
+    return encoded(wrapped(bundle))
 
 
 def contents_of(box: Box, finder: Finder) -> Contents:
@@ -97,12 +149,11 @@ def encoded(wrapped: str) -> str:
 
 
 def load(disk: Disk) -> Saved:
-    log = disk.read_log()  # First, so that a writer who folds it in meanwhile takes no move from us.
+    log = disk.contents(disk.log)  # First, so that a writer who folds it in meanwhile takes no move from us.
     with advising(disk):
         source = read(disk.shown, limits.CAMPAIGN_BYTES)
-        document = toml.parsed(source)
-        saved = _unpacked(document, source)
-    return _with_log(saved, document.end.save, log, disk) if log else saved
+        saved = _unpacked(toml.parsed(source), source)
+    return _with_log(saved, log, disk) if log else saved
 
 
 @contextmanager
@@ -113,18 +164,16 @@ def advising(disk: Disk) -> Generator[None]:
     except InputError as failure:
         if _has_other_copy(disk):
             failure.noting(
-                f"Nothing has been changed. Mend it, or copy the last good save over it: `{disk.copy}`."
+                f"Nothing has been changed. Fix it, or copy the last good save over it: `{disk.copy}`."
             )
         raise
 
 
 def _has_other_copy(disk: Disk) -> bool:
     try:
-        copy = read(disk.copy, limits.CAMPAIGN_BYTES) if disk.copy.is_file() else None
-        if copy is None or (disk.path.exists() and disk.path.read_bytes() == disk.copy.read_bytes()):
-            return False
-        return bool(_unpacked(toml.parsed(copy), copy))
-    except (RiskctlError, OSError):
+        backup = disk.contents(disk.copy)
+        return backup != disk.contents(disk.path) and stamp_of_file(backup) is not None
+    except RiskctlError:
         return False
 
 
@@ -150,24 +199,26 @@ def _unpacked(document: Document, source: Source) -> Saved:
     except InputError as failure:
         raise failure.at(toml.place(source, [key])) from None
     world = Lasting(game=document.game, things=document.world)
-    return Saved(document.seating, world, tuple(document.history), hidden, sources, source)
+    saved = Saved(
+        document.seating, world, tuple(document.history), hidden, sources, source, document.end.save
+    )
+    return saved if hidden.versions else saved.changed(versions={saved.save: 0})
 
 
 def logged(entry: Logged) -> str:
     return wrap(entry.model_dump_json(exclude_none=True))
 
 
-def _with_log(saved: Saved, save: str, log: bytes, disk: Disk) -> Saved:
-    """A last line that is torn was never acknowledged. The log of another save is folded in already."""
+def _with_log(saved: Saved, log: bytes, disk: Disk) -> Saved:
+    """A last line that is torn was never acknowledged. The log of another save does not apply."""
     moves, notes, decoder = saved.hidden.moves, saved.hidden.notes, Decoder()
-    lines = log.decode("ascii", errors="replace").split()
+    lines, versions = _lines_of(log), dict(saved.hidden.versions)
     if moves is None:
         return saved
     moves = list(moves)
     for number, line in enumerate(lines, 1):
-        try:
-            entry = Logged.model_validate_json(decoder.unwrap(line))
-        except (ValidationError, InputError):
+        entry = _entry(line, decoder)
+        if entry is None:
             if number == len(lines):
                 break
             advice = (
@@ -182,8 +233,8 @@ def _with_log(saved: Saved, save: str, log: bytes, disk: Disk) -> Saved:
                 ),
                 None,
                 advice,
-            ) from None
-        if entry.save != save:
+            )
+        if entry.save != saved.save:
             return saved
         if entry.keep > len(moves):
             advice = f"Nothing has been changed. To go on from there, delete line {number} and all after it."
@@ -199,4 +250,5 @@ def _with_log(saved: Saved, save: str, log: bytes, disk: Disk) -> Saved:
             )
         moves[entry.keep :] = entry.moves
         notes = notes if entry.notes is None else entry.notes
-    return saved.changed(moves=moves, notes=notes)
+        versions.update([_version(entry, number)])
+    return saved.changed(moves=moves, notes=notes, versions=versions)

@@ -23,7 +23,7 @@ def _plain(text: str) -> str:
 Text = Annotated[str, Field(max_length=limits.TEXT_LENGTH), AfterValidator(_plain)]
 Name = Annotated[str, Field(min_length=1, max_length=limits.TEXT_LENGTH), AfterValidator(_plain)]
 Encoded: TypeAlias = str
-# Attributes by their words. Only the rules know their types, so `lasting` checks the values.
+# Attributes by their words. Only the rules know their types, so `lasting_state` checks the values.
 Values: TypeAlias = dict[Text, Value]
 Things: TypeAlias = dict[Text, dict[Text, Values]]  # By kind and id.
 
@@ -93,6 +93,8 @@ class Hidden(Part):
     preface: list[str] = []  # What has changed in the box since the last game.
     moves: list[str] | None = None  # The record of the game in progress.
     notes: dict[str, JsonValue] = {}
+    versions: dict[str, int] = {}  # How many changes each writer has made. The last writer comes last.
+    is_being_played: bool = False  # If so, a side log goes with this save.
 
 
 class Encodings(Part):
@@ -119,7 +121,8 @@ class Document(Part):
 class Logged(Part):
     """A line of the side log: the record is its first `keep` lines, and then these."""
 
-    save: str
+    save: str = ""
+    version: tuple[str, int] | None = None  # The writer, and how many changes it has made.
     keep: int = Field(ge=0)
     moves: list[str]
     notes: dict[str, JsonValue] | None = None

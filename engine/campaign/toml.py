@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import tomli_w
@@ -14,7 +15,7 @@ from pydantic import ValidationError
 from ...dsl.errors import InputError, Source, Span, did_you_mean
 from ...dsl.messages import Message
 from ...dsl.text import DIGITS
-from .schema import FORMAT, Document
+from .schema import FORMAT, Document, PastGame
 
 _HEADING = """\
 # A riskctl campaign. `riskctl campaign show` tells its story.
@@ -36,15 +37,21 @@ _TOKEN = re.compile(
 
 
 def written(document: Document) -> str:
-    data = document.model_dump(exclude_defaults=True)
-    sections = [{key: value} for key, value in data.items() if key not in ("history", "encoded")]
-    # One table at a time, so that each game gets its own heading and `end` stays at the end.
-    history = [
-        "[[history]]\n" + tomli_w.dumps(game, multiline_strings=True) for game in data.get("history", ())
-    ]
-    *head, end = map(tomli_w.dumps, sections)
-    encoded = tomli_w.dumps({"encoded": data["encoded"]}, multiline_strings=True)
+    data = document.model_dump(exclude_defaults=True, exclude={"history", "encoded"})
+    # One table at a time, so that `end` stays at the end.
+    *head, end = (tomli_w.dumps({key: value}) for key, value in data.items())
+    history = (_past_game(game.model_dump_json()) for game in document.history)
+    sources = "".join(f'    """\n{rows}""",\n' for rows in document.encoded.sources)
+    # Base64 needs no escapes, and tomli-w would take its time looking for some.
+    encoded = f'[encoded]\nhidden = """\n{document.encoded.hidden}"""\nsources = [\n{sources}]\n'
     return _HEADING + "\n".join([*head, *history, encoded, end])
+
+
+@lru_cache(maxsize=2048)
+def _past_game(json: str) -> str:
+    """Cached, since the file is saved often and its past games do not change."""
+    game = PastGame.model_validate_json(json).model_dump(exclude_defaults=True)
+    return tomli_w.dumps({"history": [game]}, multiline_strings=True)
 
 
 def parsed(source: Source) -> Document:
