@@ -1,27 +1,62 @@
-"""Colours for rule text, at a terminal only. The words that count as keywords come from the grammar."""
+"""Colours for rule text, at a terminal or in an editor. The keywords come from the grammar."""
 
 from __future__ import annotations
 
 import os
 import re
 import sys
-from collections.abc import Iterable
-from typing import TextIO
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TextIO
 
 import typer
 
 from ..dsl import text as texts
+from ..dsl.functions import FUNCTIONS
 from ..dsl.keywords import CONSTANTS, keywords
 
 _TOKEN = re.compile(
     rf"""(?P<text>{texts.QUOTED}) | (?P<comment>\#.*) | (?P<field>(?<!\.)\.\w+) | (?P<number>\d+)
+       | (?P<holder>\w+(?=\.\w))
        | (?P<step>(?<![^\n])\s+\w+(?=(?:\ (?:first|last|(?:before|after)\ \w+))?:)) | (?P<word>\w+)""",
     re.VERBOSE,
 )
-_COLOURS = {"text": "green", "comment": "bright_black", "number": "cyan", "step": "blue", "word": "magenta"}
+_COLOURS = {
+    "text": "green",
+    "comment": "bright_black",
+    "number": "cyan",
+    "step": "blue",
+    "keyword": "magenta",
+}
 _QUOTED_LINE = re.compile(r"( *\d* \| )(.*)")
 _HEADING = re.compile(r"#+ .*")
 _MARKED = re.compile(r"(?P<code>`[^`]+`)|(?P<packet>\[(?:added|set|replaced|repealed) by \w+\])")
+
+
+class Token(NamedTuple):
+    """`sort` is `text`, `comment`, `number`, `step`, `keyword`, `field`, `call` or `name`."""
+
+    sort: str
+    start: int
+    end: int
+
+
+def tokens(code: str) -> Iterator[Token]:
+    """The words of one line of a rule file."""
+    for found in _TOKEN.finditer(code):
+        sort, word = found.lastgroup or "", found[0].lstrip()
+        if sort == "holder":
+            sort = "name"
+        elif sort == "word" or (sort == "step" and word.lower() == "else"):
+            sort = _sort_of(word.lower(), code.startswith("(", found.end()))
+        yield Token(sort, found.end() - len(word), found.end())
+
+
+def _sort_of(word: str, has_parentheses: bool) -> str:
+    if word in CONSTANTS:
+        return "number"
+    if word in keywords() and not (has_parentheses and word in FUNCTIONS):
+        return "keyword"
+    return "call" if has_parentheses else "name"
 
 
 def wants_colour(stream: TextIO) -> bool:
@@ -30,7 +65,11 @@ def wants_colour(stream: TextIO) -> bool:
 
 def highlight(code: str) -> str:
     """One line of a rule file, with the terminal's colour codes."""
-    return _TOKEN.sub(_painted, texts.printable(code))
+    code = texts.printable(code)
+    for sort, start, end in reversed(list(tokens(code))):
+        if sort in _COLOURS:
+            code = code[:start] + typer.style(code[start:end], fg=_COLOURS[sort]) + code[end:]
+    return code
 
 
 def coloured(line: str) -> str:
@@ -44,17 +83,6 @@ def coloured(line: str) -> str:
 
 
 def show(lines: Iterable[str], err: bool = False) -> None:
-    dress = coloured if wants_colour(sys.stderr if err else sys.stdout) else texts.printable
+    styled = coloured if wants_colour(sys.stderr if err else sys.stdout) else texts.printable
     for line in lines:
-        typer.echo(dress(line), err=err)
-
-
-def _painted(token: re.Match[str]) -> str:
-    sort, word = token.lastgroup or "", token[0].strip().lower()
-    if sort == "step" and word == "else":
-        sort = "word"
-    if sort == "word" and word in CONSTANTS:
-        sort = "number"
-    if sort not in _COLOURS or (sort == "word" and word not in keywords()):
-        return token[0]
-    return typer.style(token[0], fg=_COLOURS[sort])
+        typer.echo(styled(line), err=err)

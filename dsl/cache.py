@@ -21,6 +21,8 @@ MOST_ENTRIES = 500
 MOST_BYTES = 50_000_000
 MOST_BUILDS = 4
 
+is_read_only = False  # For an editor, where each keystroke makes a text that is never seen again.
+
 
 @cache
 def folder() -> Path:
@@ -40,6 +42,8 @@ def remembered(key: str, make: Callable[[], T]) -> T:
     with suppress(Exception):  # A missing or damaged entry is made again.
         return pickle.loads(path.read_bytes())
     made = make()
+    if is_read_only:
+        return made
     with suppress(OSError):
         draft = path.with_suffix(f".{os.getpid()}")
         draft.write_bytes(pickle.dumps(made))

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,9 +22,22 @@ SUFFIX = ".rules"
 SHIPPED = Path(__file__).parent.parent / "rules"
 _SHIPPED_PREFIX = "riskctl:/"  # How a file anywhere uses a shipped one.
 _DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0")  # How a word processor's files begin.
+_interceptor: ContextVar[Callable[[Path], bytes | None]] = ContextVar("interceptor", default=lambda _: None)
+
+
+@contextmanager
+def intercepting(interceptor: Callable[[Path], bytes | None]) -> Generator[None]:
+    """Shows each file to `interceptor` before it is read. If that gives bytes, they replace the file."""
+    token = _interceptor.set(interceptor)
+    try:
+        yield
+    finally:
+        _interceptor.reset(token)
 
 
 def read(path: Path, most: int = limits.FILE_BYTES) -> Source:
+    if (data := _interceptor.get()(path)) is not None:
+        return received(str(path), data, most)
     try:
         if path.exists() and not (path.is_file() or path.is_fifo()):
             raise InputError(Message("not_a_file", "`{path}` is not a file.", path=path))

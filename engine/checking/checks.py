@@ -65,6 +65,15 @@ class Check:
                     told.add(place)
                     yield finding
 
+    def quick_problems(self) -> Iterator[Problem]:
+        """Those that show without trying packets in pairs, which takes most of the time."""
+        if self.whole:
+            yield from self._sifted(rule_set_problems(self.box), None)
+        for name in self.names:
+            yield from way_problems(self.box, name) or self._sifted(
+                Fitting(self.box, name, self.opened).alone(), name
+            )
+
     def _problems(self) -> Iterator[Problem]:
         found = self._sifted(rule_set_problems(self.box), None)
         yield from (problem for problem in found if self.whole or not problem.warning)

@@ -53,7 +53,7 @@ class Subjects:
             return
         for path in paths:
             try:
-                self._add_file(path)
+                self.add_file(path)
             except RiskctlError as failure:
                 self.problems += failure.problems
 
@@ -129,7 +129,7 @@ class Subjects:
             advice,
         )
 
-    def _add_file(self, path: Path) -> None:
+    def add_file(self, path: Path) -> None:
         if path.resolve() in self._seen:
             return None
         self._seen.add(path.resolve())
@@ -152,12 +152,12 @@ class Subjects:
         ):
             return self._pile().maps.append(self._noted(mended))
         if whole := next((main for main in _mains_near(path) if path.resolve() in _parts(main)), None):
-            return self._add_file(whole)
+            return self.add_file(whole)
         if path.name != loading.MAIN and self._is_more_like_a_packet(declarations):
             return self._add_packets(mended, self._pile())
         self._pile(path).whole = True
         for file in () if self._campaign else _own_files(path):
-            self._add_file(file)
+            self.add_file(file)
         return None
 
     def _is_more_like_a_packet(self, declarations: tuple[s.Declaration, ...]) -> bool:
