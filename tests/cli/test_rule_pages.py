@@ -224,7 +224,7 @@ def test_keywords_are_coloured_but_not_within_a_text_or_after_a_dot():
     painted = re.findall(
         "\x1b\\[\\d+m([^\x1b]+)\x1b\\[0m", highlight('  go: require t.at in [1] else "if not"')
     )
-    assert painted == ["  go", "require", "in", "1", "else", '"if not"']
+    assert painted == ["go", "require", "in", "1", "else", '"if not"']
 
 
 def test_no_colour_reaches_a_pipe_and_no_control_code_a_terminal():
