@@ -11,6 +11,7 @@ from ...engine.game.notation import read_values
 from ...engine.game.record import written
 from ...engine.machine.things import Value
 from ...engine.table.short_forms import in_full
+from ...engine.transcript.next_line import NEXT_WORDS
 from ...engine.views.move_options import MoveOptions
 from ...engine.views.secret_moves import secrets_of
 from .command_list import usable_commands
@@ -75,7 +76,7 @@ def _next_words(terminal: Terminal, line: Line, with_secrets: bool) -> Iterable[
         case "seat", 0 | 1:
             return ["bot", "human"] if words else players
         case "next", 0:
-            return ["game"]
+            return ["game"] if game.is_over else NEXT_WORDS
         case _, 0 if name == "peek" or name in secrets_of(game.book).attributes:
             return people
         case _:

@@ -13,6 +13,8 @@ from ..game.game import Game
 from ..game.notation import read_move, read_thing, verbs
 from ..game.record import move_line
 from ..machine.things import Thing
+from ..transcript.asked_and_said import Told, read_check
+from ..transcript.next_line import is_next_game, read_next
 from ..views import redaction
 from ..views.secret_moves import secrets_of
 from .errors import NotYourLine
@@ -209,7 +211,7 @@ def _answer_already_given(game: Game, line: Line) -> str:
 def _statement(table: Table, line: Line) -> None:
     word = line.verb.key
     is_between_games = not table.is_playing and not table.lobby.knows_who_plays
-    if word == "next" and is_between_games:
+    if word == "next" and _is_next_already(table, line):
         return
     if word in _STAGING or (word == "campaign" and not is_between_games):
         table.seat()
@@ -217,9 +219,9 @@ def _statement(table: Table, line: Line) -> None:
         table.begin()
     if word not in ("campaign", *HEADER_WORDS):
         _take_defaults(table, line, only_answers=True)
-    if word == "next" and table.has_undone_chance:
+    if is_next_game(line) and table.has_undone_chance:
         table.game.chance.drop_queues()
-    if word == "autoplay":
+    if word == "autoplay" or (word == "next" and line.words[1:]):
         _autoplay(table, line)
     else:
         table.runner.feed(line)
@@ -233,6 +235,13 @@ def _statement(table: Table, line: Line) -> None:
             "correct "
         )
         table.feed.add("notice", Sentence("Corrected: {change}. `undo` takes that back.", change=change))
+
+
+def _is_next_already(table: Table, line: Line) -> bool:
+    """Whether a `next` line asks for the game that the table is about to seat."""
+    if table.is_playing or (line.words and read_next(line) != "game"):
+        return False
+    return table.runner.games_to_skip(line) == 0 if line.words[1:] else not table.lobby.knows_who_plays
 
 
 def _autoplay(table: Table, line: Line) -> None:
@@ -251,7 +260,11 @@ def _check(table: Table, line: Line) -> None:
         except ExpectationFailed:
             # A script may count on a question having answered itself.
             may_wait = table.options.lines_are_scripted and line.verb.key == "expect"
-            if not may_wait or (answer := only_answer(table.game)) is None:
+            if (
+                not may_wait
+                or table.runner.takes_no_default(line)
+                or (answer := only_answer(table.game)) is None
+            ):
                 raise
             table.make(answer)
             _take_defaults(table, line)
@@ -262,6 +275,8 @@ def _check(table: Table, line: Line) -> None:
 def _depends_on_a_secret(game: Game, line: Line) -> bool:
     if line.verb.key == "refuse":
         return bool(line.words) and redaction.rests_on_secrets(game, line.inner)
+    if check := read_check(line):
+        return isinstance(check, Told) and bool(check.player) and not check.is_heard(game, None)
     evaluate(game, redaction.public_formula(game, line), redacted=True)
     return game.runtime.hit_a_secret
 

@@ -112,6 +112,33 @@ def test_it_fails(name):
     assert words in errors
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", HOLDING)
+def test_it_holds_in_piped_play(name):
+    status, _, errors = riskctl("play", "--campaign", "c.toml", stdin=lines(HOLDING[name]))
+    assert (status, errors) == (0, "")
+    assert riskctl("run", "-", stdin=riskctl("campaign", "export", "c.toml").out).status == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", FAILING)
+def test_it_fails_in_piped_play(name):
+    text, _, words = FAILING[name]
+    assert words in riskctl("play", "--campaign", "c.toml", stdin=lines(text)).err
+
+
+def test_the_table_does_not_repeat_what_one_player_heard():
+    _, out, errors = riskctl("play", stdin=lines(AT_HOME + 'tell; expect said "is 8" to ana'))
+    assert "rests on a secret" in out + errors
+    assert "is 7" not in out + errors
+
+
+def test_a_game_with_skipped_turns_is_resumed():
+    riskctl("play", "--campaign", "c.toml", stdin=lines(AT_HOME + "next turn; next round"))
+    resumed = "expect asked ana; rest; expect round == 2 and turns_ended == 2"
+    assert riskctl("run", "-", "--campaign", "c.toml", stdin=lines(resumed)).status == 0
+
+
 def test_skipped_games_are_saved_and_their_export_replays(tmp_path):
     text = (
         "players ana bo; next game 3; " + BORDER + "next phase; next turn; next round; next winner bo; pass"
