@@ -107,13 +107,15 @@ def converted(atlas: maps.CommunityMap, origin: str) -> str:
     return text
 
 
-def box_lines(box: Box, folder: Path) -> list[str]:
-    """The header lines that ask for this box, for a transcript that lies in `folder`."""
+def box_lines(box: Box, folder: Path | None) -> list[str]:
+    """The header lines that ask for this box, for a transcript that lies in `folder`, or anywhere."""
 
     def word(bundle: Bundle, name: str) -> str:
         path = Path(bundle.folder, bundle.root).resolve()
         if name and SHIPPED.resolve() in path.parents:
             return name
+        if folder is None:
+            return spell(path.as_posix())
         return spell("./" + Path(os.path.relpath(path, folder.resolve())).as_posix())
 
     rules = word(box.rules, Path(box.rules.folder).name)

@@ -76,6 +76,7 @@ class Chance:
         self.restart(0, 0)
 
     def restart(self, seed: int, game_number: int) -> None:
+        self.stream = seed, game_number
         self._random = Random(f"{seed}/{game_number}").random
         self._numbers: list[float] = []
         self.log = []

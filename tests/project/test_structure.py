@@ -13,7 +13,7 @@ from support import ROOT
 LAYERS = ("dsl", "engine", "cli")  # Each may import only those before it.
 ENGINE_FOLDERS = (  # The same holds for these.
     *("compiler", "machine", "box", "game", "views", "bots", "explain", "transcript"),
-    *("checking", "odds", "simulation", "campaign", "table"),
+    *("api", "checking", "odds", "simulation", "campaign", "table"),
 )
 WORDS_OF_RISK = re.compile(
     r"arm(y|ies)|continents?|attack\w*|territor(y|ies)|battles?|defen[cs]es?|defend\w*|reinforce\w*"

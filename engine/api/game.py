@@ -1,0 +1,234 @@
+"""A game as a Python program sees it: players, things and moves go by their ids."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, NamedTuple, TypeAlias, cast
+from weakref import finalize
+
+from ...dsl.errors import IllegalMove, InputError, RiskctlError
+from ...dsl.messages import Message
+from ...dsl.transcript import Typed
+from ..bots.sampling import Sampler
+from ..box.loading import box_lines
+from ..game.flow import Stage
+from ..game.game import Game as LiveGame
+from ..game.notation import read_move
+from ..game.record import move_line
+from ..game.snapshot import Snapshot, recycle
+from ..machine.moves import Move as LiveMove
+from ..machine.things import Thing, Value
+from ..views.view import View
+
+Argument: TypeAlias = "str | int | bool | tuple[Argument, ...]"
+
+
+@dataclass(frozen=True)
+class Move:
+    """An action or an answer, from `Game.legal_moves`. `str(move)` is its line in a transcript."""
+
+    verb: str
+    arguments: tuple[Argument, ...]
+    _line: str = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self._line
+
+
+def public_move(move: LiveMove) -> Move:
+    return Move(move.verb, _with_ids(move.arguments), move_line(move))
+
+
+def _with_ids(value: Value) -> Value:
+    if isinstance(value, tuple):
+        return tuple(map(_with_ids, cast("tuple[Value, ...]", value)))
+    return value.id if isinstance(value, Thing) else value
+
+
+class Origin(NamedTuple):
+    """Where a game's own moves start from: its seating, or the moment at which it was sampled."""
+
+    make: Callable[[], LiveGame]
+    is_sample: bool
+
+
+class Game:
+    """One game in play. `new_game` makes one."""
+
+    def __init__(self, origin: Origin, lines: list[str], live: LiveGame | None = None) -> None:
+        """`live` stands where the `lines` lead, and has no record of them."""
+        self._origin = origin
+        self._lines = lines
+        self._hold(live or origin.make(), has_record=not lines)
+
+    def _hold(self, live: LiveGame, has_record: bool) -> None:
+        self._live = live
+        self._has_record = has_record
+        self._fixed_entries = len(live.record.entries)
+        self._release = finalize(self, recycle, live)
+
+    def _replay(self) -> None:
+        """Goes the long way round to a game with its whole record."""
+        self._release()
+        self._hold(self._origin.make(), has_record=True)
+        for line in self._lines:
+            self._play(line)
+
+    def __repr__(self) -> str:
+        live = self._live
+        players = ", ".join(player.id for player in live.players)
+        return f"<Game of {players}: round {live['round']}, phase {live.phase}, mover {self.mover}>"
+
+    @property
+    def players(self) -> list[str]:
+        """The players' ids, in seat order."""
+        return [player.id for player in self._live.players]
+
+    @property
+    def mover(self) -> str | None:
+        """Who must move or answer now. None once the game is over."""
+        player = self._live.mover
+        return None if player is None or self.is_over else player.id
+
+    @property
+    def is_over(self) -> bool:
+        return self._live.is_over
+
+    @property
+    def winners(self) -> list[str]:
+        """Empty until someone has won, and after a draw."""
+        live = self._live
+        return [player.id for player in live.value("winners")] if live["winner"] else []
+
+    def legal_moves(self) -> Iterator[Move]:
+        """The mover's moves, one by one. Where a move takes any text, one text stands for all."""
+        return self._moves_after(self._lines[:])
+
+    def _moves_after(self, lines: list[str]) -> Iterator[Move]:
+        moves = map(public_move, self._live.legal_moves())
+        live, given = self._live, 0
+        while self._lines == lines:
+            if self._live is not live:  # An undo has replayed the game.
+                live, moves = self._live, map(public_move, self._live.legal_moves())
+                for _ in range(given):
+                    next(moves)
+            if (move := next(moves, None)) is None:
+                return
+            given += 1
+            yield move
+        raise RuntimeError("The game has moved on. To keep its moves, write list(game.legal_moves()).")
+
+    def play(self, move: Move | str) -> None:
+        """Makes a move, or the one that a line spells. If that raises an error, nothing has changed."""
+        require_type("A move", move, (Move, str), "one of legal_moves(), or a line such as 'end'")
+        live, line = self._live, str(move)
+        before = live.question, len(live.record.entries)
+        try:
+            with explained():
+                self._play(line)
+        except BaseException:
+            if before != (live.question, len(live.record.entries)):
+                self._replay()
+            raise
+        self._lines.append(line)
+
+    def _play(self, line: str) -> None:
+        self._live.play(read_line_as_move(self._live, line))
+        begin_if_due(self._live)
+
+    def undo(self) -> None:
+        """Takes back the last move or answer. The same move then meets the same dice again."""
+        if not self._lines:
+            raise IllegalMove(Message("nothing_to_undo", "There is no move to take back."))
+        self._lines.pop()
+        live, entries = self._live, self._live.record.entries
+        if len(entries) <= self._fixed_entries or entries[-1].effect:
+            self._replay()
+        elif answers := len((undone := live.take_back_last()).entry.answered):
+            live.redo(undone, answers - 1)
+
+    def view(self, player: str | None) -> dict[str, Any]:
+        """All that a player may see, as plain data. With None, all that the whole table may see."""
+        return View(self._live, self._viewer(player)).state()
+
+    def copy(self) -> Game:
+        """An independent game with the same past, the same secrets and the same dice to come."""
+        return Game(self._origin, self._lines[:], Snapshot(self._live).restore())
+
+    def __copy__(self) -> Game:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self.copy()
+
+    def sample(self, player: str | None, seed: int | None = None) -> Game:
+        """A copy in which all that a player cannot see is drawn anew, future dice too. It has no past."""
+        require_type("A seed", seed, (int, type(None)), "a whole number")
+        return sample_of(self._live, self._viewer(player), seed)
+
+    def transcript(self) -> str:
+        """The game so far, as text that `riskctl run` replays."""
+        if not (self._has_record or self._origin.is_sample):
+            self._replay()
+        record = self._live.record
+        header = [*box_lines(self._live.box, None), *record.seating.lines()]
+        if self._origin.is_sample:
+            note = "# This is a sample, which has no past. These moves were made in it:"
+            return "\n".join([*header, "", note, *(f"# {line}" for line in self._lines), ""])
+        return "\n".join([*header, "", *record.lines(), ""])
+
+    def _viewer(self, player: str | None) -> Thing | None:
+        require_type("A player", player, (str, type(None)), "a name such as 'ana'")
+        found = None if player is None else self._live.world.by_name("player", player)
+        if player is not None and found not in self._live.players:
+            template = "`{name}` does not play. The players are: {players}."
+            raise InputError(Message("not_a_player", template, name=player, players=", ".join(self.players)))
+        return found
+
+
+def sample_of(live: LiveGame, viewer: Thing | None, seed: int | None) -> Game:
+    sampler = Sampler(Snapshot(live), viewer)
+    sampler.draw(Random(seed))
+    return Game(Origin(Snapshot(sampler.game).restore, is_sample=True), [], sampler.game)
+
+
+def live_game(game: Game) -> LiveGame:
+    require_type("A game", game, Game, "what new_game() gives")
+    return game._live  # pyright: ignore[reportPrivateUsage]
+
+
+def begin_if_due(live: LiveGame) -> None:
+    """A packet that opens at once may ask questions before the set-up begins."""
+    if live.stage is Stage.SEATED and not live.question:
+        live.begin()
+
+
+def read_line_as_move(live: LiveGame, text: str) -> LiveMove:
+    """To a program, a line that cannot be read is one more illegal move."""
+    try:
+        if line := Typed(text.strip()).line():
+            return read_move(live, line)
+    except InputError as failure:
+        raise IllegalMove.of(failure.problems) from None
+    raise IllegalMove(Message("empty_line", "This line holds no move."))
+
+
+def require_type(what: str, value: object, types: type | tuple[type, ...], wanted: str) -> None:
+    if not isinstance(value, types):
+        raise TypeError(f"{what} is {wanted}, not {value!r}.")
+
+
+@contextmanager
+def explained() -> Generator[None]:
+    """Has a traceback show an error's place and advice, as the command line does."""
+    try:
+        yield
+    except RiskctlError as failure:
+        problem = failure.problems[0]
+        place = [f"At {problem.span}"] if problem.span and problem.span.source.name else []
+        for note in (*place, *problem.notes):
+            failure.add_note(str(note))
+        raise

@@ -1,0 +1,194 @@
+"""A game at one moment, from which independent copies are made. It works at an open question too."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from types import CellType, FunctionType
+from typing import Any, cast
+
+from ..box.box import Box
+from ..machine.chance import Drawn, Rolled
+from ..machine.linked_rules import Effect
+from ..machine.things import Thing, Value, kind_of_thing, make
+from ..machine.world import World
+from .flow import Flow
+from .game import Game
+from .record import Record, UndoneMove
+
+# Making a game takes many times longer than filling one, so those that nobody needs any more are kept.
+_spare_games: deque[Game] = deque(maxlen=8)
+
+
+class Snapshot:
+    """It never looks at the game again, so another thread may restore it while play goes on.
+
+    A move that waits for an answer cannot be copied, since it is a running generator. So the snapshot
+    holds the state before that move, and a copy plays the move again with the same chance and answers.
+    """
+
+    def __init__(self, game: Game) -> None:
+        self.seating = game.record.seating
+        self._stream = game.chance.stream
+        self._opened = game.opened
+        self._is_sample = isinstance(game.flow, _SealedFlow)
+        self._now = self._start = _State(game, len(game.world.journal))
+        self._earlier_chance = game.chance.log[:]
+        self._unfinished: UndoneMove | None = None
+        if game.question:
+            entry = game.record.entries[-1]
+            self._start = _State(game, entry.changes_before)
+            chance = game.record.chance_of(len(game.record.entries) - 1)
+            self._unfinished = UndoneMove(0, entry._replace(answered=entry.answered[:]), chance, ())
+            del self._earlier_chance[entry.chance_before :]
+
+    def restore(self, as_sample: bool = False) -> Game:
+        """A game that stands where this one did and meets the same dice. It has no past, and no queues."""
+        start = self._start
+        game = _blank_game(start.box)
+        world = game.world
+        is_sample = as_sample or self._is_sample
+        game.flow = _SealedFlow(start.box, world, self._opened) if is_sample else Flow(start.box, world)
+        start.load(game)
+        game.chance.restart(*self._stream)
+        game.chance.log += self._earlier_chance
+        game.record = Record(self.seating, [], game.chance.log)
+        if self._unfinished:
+            _play_again(self._unfinished, game)
+            # Only in a sample does this change anything: its secrets were drawn at the question.
+            for thing, slots in self._now.slots.items():
+                own = counterpart(thing, game)
+                for slot, value in slots.items():
+                    if (value := counterpart(value, game)) != getattr(own, slot, None):
+                        world.put(own, slot, value)
+        return game
+
+
+class _SealedFlow(Flow):
+    """The flow of a sample, in which only the packets that the real game has opened can open."""
+
+    def __init__(self, box: Box, world: World, may_open: Collection[str]) -> None:
+        super().__init__(box, world)
+        self.may_open = may_open
+
+    def _open_next(self) -> Effect:
+        for name in [name for name in self.runtime.due if name not in self.may_open]:
+            del self.runtime.due[name]
+        return super()._open_next()
+
+
+def recycle(game: Game) -> None:
+    """Hands back a copy that will never be used again."""
+    _spare_games.append(game)
+
+
+def _blank_game(box: Box) -> Game:
+    with suppress(IndexError):
+        if (game := _spare_games.pop()).box is box:
+            if game.record.entries:
+                game.undo(len(game.record.entries) - 1)
+            game.runtime.events.clear()
+            return game
+    return Game(box)
+
+
+class _State:
+    """All that a game's world held when its journal had `size` entries."""
+
+    def __init__(self, game: Game, size: int) -> None:
+        world = game.world
+        older = {(holder, slot): old for holder, slot, old in reversed(world.journal[size:])}
+
+        def read(holder: object, slot: str) -> Any:
+            return older.get((holder, slot), getattr(holder, slot))
+
+        self.box: Box = read(game.flow, "box")
+        self.stage = read(game.flow, "stage")
+        self.program = read(world, "machine").program
+        self.options = read(world, "options")
+        # Those who are just sitting down are kept as they are, or each replay would make them anew.
+        self.people = world.people
+        newcomers = set(world.people.values()) - set(read(world, "people").values())
+        self.seated: tuple[Thing, ...] = read(world, "seated")
+        declared = (thing for things in read(world, "things").values() for thing in things.values())
+        self.slots: dict[Thing, dict[str, Value]] = {
+            thing: dict(vars(thing)) for thing in (world.root, *declared, *self.people.values())
+        }
+        for (holder, slot), old in older.items():
+            if holder in self.slots and holder not in newcomers:
+                self.slots[holder][slot] = old
+
+    def load(self, game: Game) -> None:
+        world = game.world
+        world.reset_campaign(self.program)
+        world.people = {id: kind_of_thing(person.kind)(id, 0) for id, person in self.people.items()}
+        world.seated = counterpart(self.seated, game)
+        world.options = self.options
+        game.flow.stage = self.stage
+        for thing, slots in self.slots.items():
+            own = counterpart(thing, game)
+            for slot, value in slots.items():
+                setattr(own, slot, counterpart(value, game))
+        world.touch("name")
+        world.machine.bind()
+
+
+def counterpart(value: Value, game: Game) -> Value:
+    """What a value of another game is in this one. Things go by their kind and id."""
+    if isinstance(value, Thing):
+        root = game.world.root
+        return root if value.kind == root.kind else game.world.by_id(value.kind, value.id) or value
+    if isinstance(value, tuple):
+        items = cast("tuple[Value, ...]", value)
+        return make(type(items), [counterpart(item, game) for item in items])
+    return value
+
+
+def _play_again(move: UndoneMove, game: Game) -> None:
+    """Things are looked up only when they are needed, since the move itself may bring them into play."""
+    entry = move.entry
+    game.chance.source = _SameChance(move.chance, game)
+    try:
+        game.play_unchecked(counterpart(entry.done, game), entry.effect and _rebound(entry.effect, game))
+        for answer in entry.answers:
+            game.play(counterpart(answer, game))
+    finally:
+        game.chance.source = None
+
+
+class _SameChance:
+    def __init__(self, results: Sequence[Rolled | Drawn], game: Game) -> None:
+        self._results = iter(results)
+        self._game = game
+
+    def roll(self, dice: Sequence[int]) -> Sequence[int] | None:
+        result = next(self._results, None)
+        return result.values if isinstance(result, Rolled) else None
+
+    def pick(self, things: Sequence[Thing]) -> Thing | None:
+        result = next(self._results, None)
+        return counterpart(result.thing, self._game) if isinstance(result, Drawn) else None
+
+
+def _rebound(effect: Callable[[], Effect], game: Game) -> Callable[[], Effect]:
+    """The effect of a statement, such as `open`, is a closure over its game. This is the same over a copy."""
+
+    def moved(value: Value) -> Value:
+        match value:
+            case Game():
+                return game
+            case World():
+                return game.world
+            case Flow():
+                return game.flow
+            case dict():
+                return {key: moved(item) for key, item in cast("dict[str, Value]", value).items()}
+            case list():
+                return [moved(item) for item in cast("list[Value]", value)]
+            case _:
+                return counterpart(value, game)
+
+    assert isinstance(effect, FunctionType)
+    cells = tuple(CellType(moved(cell.cell_contents)) for cell in effect.__closure__ or ())
+    return FunctionType(effect.__code__, effect.__globals__, closure=cells)
