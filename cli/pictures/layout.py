@@ -20,7 +20,7 @@ from ...engine.views.board import Board
 CLOSEST = 0.8  # No two places are nearer than this.
 _WIDEST_VOID = 4.0
 _GOLDEN_ANGLE = 2.399963
-_SHOVES = 40
+_PUSHES = 40
 _WRAPS_BEYOND = 0.7  # Of the map's width.
 
 Points = dict[str, complex]
@@ -45,18 +45,16 @@ class Border(NamedTuple):
 class Layout:
     """Points from 0 to `width` and `height`. Equal maps share one, so a drawing can be remembered by it."""
 
-    def __init__(self, points: Points, sites: Iterable[MapNode]) -> None:
+    def __init__(self, points: Points, nodes: Iterable[MapNode]) -> None:
         left = min((point.real for point in points.values()), default=0)
         top = min((point.imag for point in points.values()), default=0)
         self.points = {id: point - complex(left, top) for id, point in points.items()}
         self.width = max((point.real for point in self.points.values()), default=0.0)
         self.height = max((point.imag for point in self.points.values()), default=0.0)
-        pairs = dict.fromkeys((site.id, other) for site in sites for other in site.neighbours)
         far = max(self.width * _WRAPS_BEYOND, 6)
         self.borders = [
-            Border(start, end, (end, start) not in pairs, abs((points[start] - points[end]).real) > far)
-            for start, end in pairs
-            if start < end or (end, start) not in pairs
+            Border(start, end, is_one_way, abs((points[start] - points[end]).real) > far)
+            for start, end, is_one_way in borders_of(nodes)
         ]
 
 
@@ -80,24 +78,36 @@ class Grid:
                     yield id, other
 
 
+def nodes_of(board: Board) -> tuple[MapNode, ...]:
+    return tuple(MapNode(each.id, each.position, each.neighbours) for each in board.places.values())
+
+
 def layout_of(board: Board) -> Layout:
-    return lay_out(tuple(MapNode(each.id, each.position, each.neighbours) for each in board.places.values()))
+    return lay_out(nodes_of(board))
+
+
+def borders_of(nodes: Iterable[MapNode]) -> Iterator[tuple[str, str, bool]]:
+    """Each border once: its start, its end, and whether it runs one way only."""
+    pairs = dict.fromkeys((node.id, other) for node in nodes for other in node.neighbours)
+    for start, end in pairs:
+        if start < end or (end, start) not in pairs:
+            yield start, end, (end, start) not in pairs
 
 
 @lru_cache(maxsize=8)
-def lay_out(sites: tuple[MapNode, ...]) -> Layout:
-    """Keeps to the positions given, parts places that crowd, and finds room for those that have none."""
-    graph: Graph = {site.id: [] for site in sites}
-    for site in sites:
-        for other in site.neighbours:
-            graph[site.id].append(other)
-            graph[other].append(site.id)
+def lay_out(nodes: tuple[MapNode, ...]) -> Layout:
+    """Keeps to the positions given, moves crowded places apart, and finds room for those that have none."""
+    graph: Graph = {node.id: [] for node in nodes}
+    for node in nodes:
+        for other in node.neighbours:
+            graph[node.id].append(other)
+            graph[other].append(node.id)
     # Of several places at one position only the first keeps it: editors write 0,0 for "not placed yet".
-    owners = {site.position: site.id for site in reversed(sites) if site.position}
+    owners = {node.position: node.id for node in reversed(nodes) if node.position}
     given = {id: complex(*position) for position, id in reversed(owners.items())}
-    wished = _in_units(given) if 2 * len(given) > len(sites) else _from_borders(graph)
-    points = _settled(_shoved(wished), graph)
-    return Layout({site.id: points[site.id] for site in sites}, sites)
+    wished = _in_units(given) if 2 * len(given) > len(nodes) else _from_borders(graph)
+    points = _settled(_pushed_apart(wished), graph)
+    return Layout({node.id: points[node.id] for node in nodes}, nodes)
 
 
 def _in_units(points: Points) -> Points:
@@ -158,11 +168,11 @@ def _steps(start: str, graph: Graph) -> dict[str, int]:
     return steps
 
 
-def _shoved(points: Points) -> Points:
+def _pushed_apart(points: Points) -> Points:
     """Lets places that crowd push each other apart, which keeps their order better than moving one far."""
     room = CLOSEST * 1.1
     turn = {id: cmath.rect(1e-3, index * _GOLDEN_ANGLE) for index, id in enumerate(points)}
-    for _ in range(_SHOVES):
+    for _ in range(_PUSHES):
         grid, pushes = Grid(points, CLOSEST * 1.05), dict.fromkeys(points, 0j)
         for id, point in points.items():
             for _, (other, there) in zip(range(12), grid.near(point), strict=False):
@@ -188,13 +198,15 @@ def _settled(wished: Points, graph: Graph) -> Points:
         beside = [points[other] for other in graph[id] if other in points] or [*points.values()][-1:] or [0j]
         near = [point for point in beside if abs(point - beside[0]) < 3]
         wish = wished.get(id, sum(near) / len(near))
-        spots = (wish + cmath.rect(0.2 * sqrt(step), step * _GOLDEN_ANGLE) for step in _strides())
-        points[id] = next(spot for spot in spots if not any((grid if id in wished else roomy).near(spot)))
+        taken = grid if id in wished else roomy
+        points[id] = next(spot for spot in spiral(wish, 0.2) if not any(taken.near(spot)))
         grid.add(id, points[id])
         roomy.add(id, points[id])
     return points
 
 
-def _strides() -> Iterator[int]:
-    """Every step of a spiral at first, then ever fewer, so that a crowd is left quickly."""
-    return (step + step**3 // 20_000 for step in count())
+def spiral(centre: complex, gap: float) -> Iterator[complex]:
+    """Points around `centre`, nearest first. Further out it skips more and more, to leave a crowd quickly."""
+    for index in count():
+        step = index + index**3 // 20_000
+        yield centre + cmath.rect(gap * sqrt(step), step * _GOLDEN_ANGLE)

@@ -27,6 +27,7 @@ NAMED = {
     "black": "#555a63",
     "white": "#cfcfcf",
 }
+LAND = "#f6efdc"
 _SPARE = ("black", "teal", "pink", "brown", "lime", "cyan", "magenta", "grey")
 
 

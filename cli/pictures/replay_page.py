@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import NamedTuple
 
-from markupsafe import Markup
-
 from ...dsl.errors import InputError
 from ...dsl.messages import Message
 from ...engine.game.flow import Stage
@@ -16,23 +14,26 @@ from ...engine.machine.events import Entered, Opened
 from ...engine.views.board import Board, Side, board_of
 from ..reports.narration import told
 from .find_game import state_of
-from .palette import colours_of
-from .svg import Look, drawn, group_key, look, looks, sign_key, standing, templates
+from .legend import group_entries, sign_entries, standing
+from .map_data import Geometry, Look, geometry, look, looks, styles
+from .svg import picture
+from .templating import render
 
-_FOR_THE_SCRIPT = ("heading", "round", "sentences", "changes", "standings")
+_FOR_THE_SCRIPT = ("heading", "round", "sentences", "changes", "standings", "geometry")
 
 
 class Step(NamedTuple):
-    """The board after a move: what was said, and the places that changed, by their index."""
+    """The board after a move: what was said, and the places that changed."""
 
+    board: Board
     heading: str
     round: int
     sentences: list[str]
     opens_packet: bool
-    changes: dict[int, Look]
+    changes: dict[str, Look]
     standings: list[str]
     figures: list[int | None]  # Each side's line in the chart.
-    scene: Board | None  # The whole board, where the map itself is new.
+    geometry: Geometry | None  # Only where the map itself is new.
 
 
 def page(game: Game, title: str) -> str:
@@ -45,21 +46,18 @@ def page(game: Game, title: str) -> str:
             else Message("no_game", "There is no game to replay yet.")
         )
     outcome, steps = state_of(game), list(_backwards(game, last))[::-1]
-    colours = colours_of(last.sides)
-    scenes = [(index, step.scene) for index, step in enumerate(steps) if step.scene]
+    owners = styles(last)
     sides = [side for side in last.sides if side.is_seated]
-    return (
-        templates()
-        .get_template("replay.html.jinja")
-        .render(
-            title=title,
-            outcome=outcome,
-            sides=[(side.name, colours[side.id]) for side in sides],
-            scenes=[(index, _scene(board, last)) for index, board in scenes],
-            measure="Points" if any(side.score is not None for side in sides) else "Places held",
-            chart=_chart(steps, len(sides)),
-            steps=[{field: getattr(step, field) for field in _FOR_THE_SCRIPT} for step in steps],
-        )
+    return render(
+        "replay.html.jinja",
+        title=title,
+        outcome=outcome,
+        sides=[(side.name, owners[side.id]) for side in sides],
+        picture=picture(last, ""),
+        legend=[*group_entries(last), *sign_entries(step.board for step in steps)],
+        measure="Points" if any(side.score is not None for side in sides) else "Places held",
+        chart=_chart(steps, len(sides)),
+        steps=[{field: getattr(step, field) for field in _FOR_THE_SCRIPT} for step in steps],
     )
 
 
@@ -68,22 +66,23 @@ def _backwards(game: Game, board: Board) -> Iterator[Step]:
     while True:
         fresh = news[entries[-1].events_before :]
         sentences = [text for each in fresh if not isinstance(each, Entered) and (text := told(game, each))]
-        heading, round, later = state_of(game), game["round"] * game["under_way"], board
+        heading, round, later = state_of(game), game["round"] if game["under_way"] else 0, board
         is_ending = game.stage is Stage.ENDED
         game.undo(len(entries) - 1)
         is_first = game.phase is None or len(entries) <= 1
         board = later if is_first else board_of(game)
-        is_new_map = is_first or _map_of(board) != _map_of(later)
+        is_new_map = is_first or geometry(board)["key"] != geometry(later)["key"]
         sides = [side for side in later.sides if side.is_seated]
         step = Step(
+            later,
             heading if is_first or is_ending else state_of(game),
             round,
             sentences,
             any(isinstance(each, Opened) for each in fresh),
-            dict(enumerate(looks(later).values())) if is_new_map else _changes(board, later),
+            looks(later) if is_new_map else _changes(board, later),
             [standing(later, side) for side in sides],
             [_figure(later, side) for side in sides],
-            later if is_new_map else None,
+            geometry(later) if is_new_map else None,
         )
         if step.sentences or step.changes or board.sides != later.sides:
             yield step
@@ -91,19 +90,13 @@ def _backwards(game: Game, board: Board) -> Iterator[Step]:
             return
 
 
-def _map_of(board: Board) -> object:
-    return [*board.every_group], [
-        (each.id, each.group, each.position, each.neighbours) for each in board.places.values()
-    ]
-
-
-def _changes(before: Board, after: Board) -> dict[int, Look]:
-    colours = colours_of(before.sides) | colours_of(after.sides)
-    pairs = zip(before.places.values(), after.places.values(), strict=True)
+def _changes(before: Board, after: Board) -> dict[str, Look]:
+    old, new = styles(before), styles(after)
     return {
-        index: now
-        for index, (old, new) in enumerate(pairs)
-        if old != new and (now := look(new, colours)) != look(old, colours)
+        id: now
+        for id, place in after.places.items()
+        if (place != before.places[id] or old != new)
+        and (now := look(place, new)) != look(before.places[id], old)
     }
 
 
@@ -112,17 +105,13 @@ def _figure(board: Board, side: Side) -> int | None:
     return figure if isinstance(figure, int) else None
 
 
-def _scene(board: Board, last: Board) -> Markup:
-    return drawn(board, looks(board), "", "", [group_key(board), sign_key([board, last])])
-
-
 def _chart(steps: Sequence[Step], sides: int) -> dict[str, object]:
     known = [figure for step in steps for figure in step.figures if figure is not None]
     low, high = min([0, *known]), max([1, *known])
-    rung = next(
+    tick = next(
         size * 10**power for power in range(11) for size in (1, 2, 5) if size * 10**power * 5 >= high - low
     )
-    low, high = low // rung * rung, ceil(high / rung) * rung
+    low, high = low // tick * tick, ceil(high / tick) * tick
 
     # Both run from 0 to 100.
     def x(index: int) -> float:
@@ -149,7 +138,8 @@ def _chart(steps: Sequence[Step], sides: int) -> dict[str, object]:
     starts = {step.round: index for index, step in reversed(list(enumerate(steps))) if step.round}
     return {
         "lines": ["".join(line(side)) for side in range(sides)],
-        "rungs": [(figure, y(figure)) for figure in range(low, high + 1, rung)],
-        "rounds": [(number, x(starts[number])) for number in sorted(starts)[:: len(starts) // 20 + 1]],
+        "ends": [None if figure is None else y(figure) for figure in steps[-1].figures],
+        "ticks": [(figure, y(figure)) for figure in range(low, high + 1, tick)],
+        "rounds": [(number, x(starts[number])) for number in sorted(starts)[:: len(starts) // 14 + 1]],
         "packets": [x(index) for index, step in enumerate(steps) if step.opens_packet],
     }

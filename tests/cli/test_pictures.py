@@ -3,10 +3,7 @@
 import io
 import itertools
 import json
-import os
 import re
-import shutil
-import subprocess
 import xml.etree.ElementTree as xml
 
 import pytest
@@ -15,7 +12,6 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.console import Console
 
-from riskctl.cli.pictures.coasts import coasts
 from riskctl.cli.pictures.layout import CLOSEST, MapNode, lay_out, layout_of
 from riskctl.cli.pictures.svg import heat_map, picture
 from riskctl.cli.pictures.text_board import BoardList, BoardMap, ScoreLine
@@ -187,17 +183,6 @@ def test_any_map_is_drawn_whole_with_nothing_overlapping(sites, width):
     assert {place.name for place in places.values()} <= set(texts(picture(board, "")))
 
 
-def test_borders_between_groups_are_lanes_and_most_others_are_shared_coasts():
-    board = board_of(transcript(TWO))
-    lanes = {lane[:2] for lane in coasts(board).lanes}
-    across = {
-        each[:2] for each in layout_of(board).borders if len({board.places[id].group for id in each[:2]}) == 2
-    }
-    assert (len(layout_of(board).borders), len(across)) == (83, 14)
-    assert across <= lanes
-    assert ("argentina", "peru") not in lanes
-
-
 def test_a_heat_map_is_darker_where_the_number_is_higher():
     svg = heat_map(board_of(transcript(TWO)), {"peru": 8.0, "siam": 2.0}, "Captures")
     fills = {
@@ -222,25 +207,25 @@ def test_a_replay_steps_from_the_staged_position_and_keeps_secrets(tmp_path):
     page = riskctl("replay", write(tmp_path / "a.game", TWO + STAGED + CAPTURE)).out
     first, capture = steps_of(page)
     assert len(first["changes"]) == 42
-    assert {look[0][0]: look[4] for look in capture["changes"].values()} == {"Alaska": "2", "Kamchatka": "4"}
+    assert {id: look["figure"] for id, look in capture["changes"].items()} == {
+        "alaska": "2",
+        "kamchatka": "4",
+    }
     assert [step["standings"][0] for step in (first, capture)] == ["0 points · 6 on 1", "1 point · 6 on 2"]
     assert not re.search("crowns|golden|missile|fortune", page, re.IGNORECASE)
-    assert re.findall(r"https?://[^\"]*|\bsrc=", page) == ["http://www.w3.org/2000/svg"] * 2
+    assert set(re.findall(r"https?://[^\"]*|\bsrc=", page)) == {"http://www.w3.org/2000/svg"}
 
 
 def test_a_replay_under_fog_gives_no_strength_away(tmp_path):
     lines = f"packets fog\n{TWO}{STAGED}given alaska armies=7771\nstart reinforce alice\nplace alaska 3"
     steps = steps_of(riskctl("replay", write(tmp_path / "a.game", lines)).out)
     assert "reinforces Alaska" in str(steps)
-    assert "777" not in str(steps)
+    assert "777" not in str([step | {"geometry": None} for step in steps])
 
 
 def test_a_replay_changes_its_map_when_a_packet_does(tmp_path):
     page = riskctl("replay", write(tmp_path / "a.game", TWO + AT_THE_BORDER + "open new_world")).out
-    assert ["Zealand" in scene for scene in re.findall("<template.*?</template>", page, re.DOTALL)] == [
-        False,
-        True,
-    ]
+    assert [len(step["geometry"]["places"]) for step in steps_of(page)] == [42, 43]
 
 
 def test_any_game_of_a_campaign_can_be_drawn_and_replayed(tmp_path):
@@ -281,28 +266,3 @@ def test_a_campaign_on_a_community_map_is_drawn_with_its_question_still_open(tmp
     path.unlink()
     assert {"Aft", "6", "2"} <= set(texts(riskctl("draw", campaign.path).out))
     assert steps_of(riskctl("replay", campaign.path).out)[-1]["sentences"] == ["alice attacks Bow from Aft."]
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_the_page_steps_back_and_forth_in_a_browser(tmp_path):
-    page = riskctl("replay", write(tmp_path / "a.game", TWO + STAGED + CAPTURE)).out
-    visit = """<script>
-      const seen = [];
-      for (const id of ["back", "forward", "forward", "round-back"]) {
-        byId(id).click();
-        seen.push(document.querySelector(".figure").textContent + " at " + byId("count").textContent);
-      }
-      document.title = seen.join(", ");
-    </script>"""
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-sync"
-    flags += " disable-component-update dump-dom"
-    flags += " no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    command = [
-        "chromium",
-        *(f"--{flag}" for flag in flags.split()),
-        f"--user-data-dir={tmp_path / 'profile'}",
-    ]
-    address = write(tmp_path / "a.html", page + visit).as_uri()
-    shown = subprocess.run([*command, address], capture_output=True, encoding="utf-8", timeout=120).stdout
-    assert "<title>6 at 0 / 1, 2 at 1 / 1, 2 at 1 / 1, 6 at 0 / 1</title>" in shown

@@ -1,0 +1,236 @@
+"""A board as plain data for drawing. The SVG picture and static/map.js both draw exactly this.
+
+`geometry` is large and seldom changes. `looks` is small and changes with each move.
+"""
+
+from __future__ import annotations
+
+import json
+import textwrap
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from hashlib import sha256
+from itertools import cycle
+from pathlib import Path
+from typing import TypedDict
+
+from ...engine.views.board import UNSEEN, Board, Place
+from .coasts import generated
+from .lanes import Lanes
+from .layout import Grid, MapNode, borders_of, lay_out, nodes_of
+from .palette import NAMED, colours_of, group_colour, ink_on
+from .shapes import UNIT, Line, Route, pair
+from .world import is_the_world, world
+
+STATIC = Path(__file__).with_name("static")
+
+_NO_GROUP = "#7a6f58"
+_NAME_WIDTH, _WIDEST_NAME = 13, 18
+_CIRCLE = "M-10,0a10,10 0 1 0 20,0a10,10 0 1 0 -20,0Z"
+# So that owners can be told apart without colour, each has a badge and a pattern of their own.
+# These are SVG paths: a badge is about 20 wide around 0,0, and a pattern is a tile from 0,0 to 12,12.
+_BADGES = (
+    _CIRCLE,
+    "M-7,-9H7Q9,-9 9,-7V7Q9,9 7,9H-7Q-9,9 -9,7V-7Q-9,-9 -7,-9Z",
+    "M0,-12.5 12.5,0 0,12.5 -12.5,0Z",
+    "M-9.5,-9H9.5V2Q9.5,8 0,12Q-9.5,8 -9.5,2Z",
+    "M-6,-9.5H6L11.5,0 6,9.5H-6L-11.5,0Z",
+    "M0,-12.5 10,-4V9H-10V-4Z",
+    "M-7,-9H7L11.5,9H-11.5Z",
+    "M-7,-9H12L7,9H-12Z",
+)
+_PATTERNS = (
+    "",
+    "M-3,3 3,-3M0,12 12,0M9,15 15,9",
+    "M2.5,3h1M8.5,9h1",
+    "M0,6H12",
+    "M-3,9 3,15M0,0 12,12M9,-3 15,3",
+    "M6,0V12",
+    "M0,6H12M6,0V12",
+)
+
+
+class Style(TypedDict):
+    """How an owner is shown. `ink` is the colour of text on `colour`."""
+
+    colour: str
+    ink: str
+    shape: str
+    pattern: str
+
+
+class Look(TypedDict):
+    """All of a place that changes as a game goes on. The land has a share `depth` of the colour `tint`."""
+
+    name: str
+    lines: list[str]
+    figure: str
+    signs: str
+    tip: str
+    style: Style | None
+    tint: str
+    depth: float
+
+
+class Outline(TypedDict):
+    """A place's coast, and where its label is. `room` is the distance to the nearest other label."""
+
+    id: str
+    path: str
+    x: int
+    y: int
+    room: int
+    rim: str
+
+
+class Lane(TypedDict):
+    start: str
+    end: str
+    path: str
+    ports: list[tuple[int, int]]
+    is_one_way: bool
+
+
+class Caption(TypedDict):
+    text: str
+    x: int
+    y: int
+    colour: str
+
+
+class Geometry(TypedDict):
+    """`key` changes when anything else does. `walls` part lands that touch and have no border."""
+
+    key: str
+    width: int
+    height: int
+    places: list[Outline]
+    lanes: list[Lane]
+    group_borders: str
+    walls: str
+    captions: list[Caption]
+    credit: str
+
+
+def geometry(board: Board) -> Geometry:
+    """The result is shared between calls, so do not change it."""
+    groups = tuple(place.group.id if place.group else None for place in board.places.values())
+    captions = tuple(
+        (group.id, group.name if group.worth is None else f"{group.name} +{group.worth}".replace("+-", "-"))
+        for group in board.every_group
+    )
+    return _geometry(nodes_of(board), groups, captions)
+
+
+@lru_cache(maxsize=8)
+def _geometry(
+    nodes: tuple[MapNode, ...], groups: tuple[str | None, ...], captions: tuple[tuple[str, str], ...]
+) -> Geometry:
+    group_of = {node.id: group for node, group in zip(nodes, groups, strict=True)}
+    shapes = world(nodes) if is_the_world(nodes) else generated(lay_out(nodes), group_of)
+    rims: dict[str | None, str] = {id: group_colour(index) for index, (id, _) in enumerate(captions)}
+    borders = list(borders_of(nodes))
+    bordering = {pair(start, end) for start, end, _ in borders}
+    frontiers = {ids: lines for ids, lines in shapes.frontiers.items() if set(ids) <= group_of.keys()}
+    lanes, labels = Lanes(shapes), Grid({id: land.label for id, land in shapes.lands.items()}, 1.5 * UNIT)
+
+    def outline(id: str) -> Outline:
+        label, coasts = shapes.lands[id]
+        gaps = (abs(label - point) for other, point in labels.near(label) if other != id)
+        x, y = _rounded(label)
+        path = "".join(_path([coast]) + "Z" for coast in coasts)
+        room = round(min(gaps, default=labels.reach))
+        return Outline(id=id, path=path, x=x, y=y, room=room, rim=rims.get(group_of[id], _NO_GROUP))
+
+    result = Geometry(
+        key="",
+        width=round(shapes.size.real),
+        height=round(shapes.size.imag),
+        places=[outline(node.id) for node in nodes],
+        lanes=[
+            _lane(start, end, is_one_way, lanes.between(start, end))
+            for start, end, is_one_way in borders
+            if is_one_way or pair(start, end) not in frontiers
+        ],
+        group_borders="".join(
+            _path(lines) for (a, b), lines in frontiers.items() if group_of[a] != group_of[b]
+        ),
+        walls="".join(_path(lines) for ids, lines in frontiers.items() if ids not in bordering),
+        captions=[
+            Caption(text=text, x=round(at.real), y=round(at.imag), colour=rims[id])
+            for id, text in captions
+            if id in groups and (at := shapes.captions.get(id))
+        ],
+        credit=shapes.credit,
+    )
+    result["key"] = sha256(json.dumps(result).encode()).hexdigest()[:16]
+    return result
+
+
+def _lane(start: str, end: str, is_one_way: bool, routes: list[Route]) -> Lane:
+    path = "".join(f"M{_xy(each.start)}Q{_xy(each.control)} {_xy(each.end)}" for each in routes)
+    ports = [routes[0].start] if is_one_way else [routes[0].start, routes[-1].end]
+    return Lane(start=start, end=end, path=path, ports=[*map(_rounded, ports)], is_one_way=is_one_way)
+
+
+def _path(lines: Iterable[Line]) -> str:
+    return "".join("M" + " ".join(map(_xy, line)) for line in lines)
+
+
+def _rounded(point: complex) -> tuple[int, int]:
+    return round(point.real), round(point.imag)
+
+
+def _xy(point: complex) -> str:
+    return "{},{}".format(*_rounded(point))
+
+
+def plain_style(colour: str) -> Style:
+    return Style(colour=colour, ink=ink_on(colour), shape=_CIRCLE, pattern="")
+
+
+def styles(board: Board) -> dict[str, Style]:
+    """By the side's id."""
+    colours = colours_of(board.sides)
+    return {
+        side.id: Style(colour=colours[side.id], ink=ink_on(colours[side.id]), shape=shape, pattern=pattern)
+        for side, shape, pattern in zip(board.sides, cycle(_BADGES), cycle(_PATTERNS), strict=False)
+    }
+
+
+def looks(board: Board) -> dict[str, Look]:
+    """By the place's id. With nobody at the table, the colours show the groups."""
+    if board.sides:
+        owners = styles(board)
+        return {id: look(place, owners) for id, place in board.places.items()}
+    rims = {each["id"]: each["rim"] for each in geometry(board)["places"]}
+    return {id: {**look(place, {}), "tint": rims[id], "depth": 0.4} for id, place in board.places.items()}
+
+
+def look(place: Place, owners: Mapping[str, Style]) -> Look:
+    owner = place.owner
+    if owner and owner != UNSEEN:
+        style = owners[owner.id]
+    else:
+        style = plain_style(NAMED["grey"]) if owner or place.strength else None
+    figure = owner.tag if owner and place.strength is None else str(place.strength)
+    facts = [place.name, place.group and place.group.name, owner and owner.name]
+    facts += [f"{marker.meaning} {marker.detail}".strip() for marker in place.markers]
+    return Look(
+        name=place.name,
+        lines=_in_two_lines(place.name),
+        figure=figure if style else "",
+        signs=" ".join(map(str, place.markers)),
+        tip=" · ".join(filter(None, facts)),
+        style=style,
+        tint=style["colour"] if style else _NO_GROUP,
+        depth=0.56 if style else 0,
+    )
+
+
+@lru_cache(maxsize=8192)
+def _in_two_lines(name: str) -> list[str]:
+    lines = textwrap.wrap(name, _NAME_WIDTH, break_long_words=False)
+    if len(lines) <= 2 and all(len(line) <= _WIDEST_NAME for line in lines):
+        return lines
+    return textwrap.wrap(name, _WIDEST_NAME, max_lines=2, placeholder="…")

@@ -1,0 +1,41 @@
+"""The templates of pictures and pages. They escape every value, so a user's text stays text."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from ...dsl.text import printable
+
+_HERE = Path(__file__).parent
+
+
+@cache
+def _environment() -> Environment:
+    return Environment(
+        loader=FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_without_control_codes,
+    )
+
+
+def _without_control_codes(value: object) -> object:
+    """XML cannot hold them."""
+    return printable(value) if type(value) is str else value
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values, inline=inline)
+
+
+def inline(*names: str) -> Markup:
+    """Files of static/ as one text, for a page that needs no other file. So no module imports another."""
+    texts = [(_HERE / "static" / name).read_text(encoding="utf-8") for name in names]
+    return Markup(re.sub(r"(?m)^import .*\n", "", "\n".join(texts)))
