@@ -22,7 +22,7 @@ from ..bots.autoplay import MOST_TURNS, autoplay
 from ..box import box_changes
 from ..box.box import Box
 from ..box.options import fitting_options
-from ..game import overrides
+from ..game import borders, overrides
 from ..game.flow import Stage
 from ..game.formulas import evaluate, read_formula
 from ..game.game import Game
@@ -505,10 +505,19 @@ class TranscriptRunner:
             self.warnings += self._check_box_change(repacked, game.box, game.opened, games)
         return repacked
 
+    def _warn_of_land_cut_off(self, before: borders.Borders) -> None:
+        """Of the land that was there before. New land is checked with the packet that brings it."""
+        lost = borders.newly_cut_off(before, borders.present_borders(self.game.world))
+        if lost := [place for place in lost if place in before]:
+            self.warnings.append(borders.cut_off_warning(lost, None, "Add a packet that gives it a border."))
+
     def change_box(self, repacked: box_changes.BoxChange) -> None:
         game = self.game
         options = fitting_options(self.seating.options, game.box, repacked.box)
+        before = borders.present_borders(game.world)
         overrides.change_box(game, repacked.box, repacked.line)
+        if self._check_box_change:
+            self._warn_of_land_cut_off(before)
         # Through the journal, so that an undo brings the options back with their packet.
         game.world.put(self, "seating", self.seating._replace(options=options))
         if self.header is None and not game.record.is_seated:
