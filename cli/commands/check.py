@@ -48,24 +48,24 @@ def check(
     A failure in play is saved in this folder as a short transcript. Exit status: 0 if there are at
     most warnings, 2 if there are errors.
     """
-    tally = CheckReport(json)
+    results = CheckReport(json)
     try:
         game = _campaign(campaign, rules) if campaign else None
         subjects = Subjects(
             game.box.rules if game else loading.find_rules(rules or loading.DEFAULT_RULES), game
         )
     except RiskctlError as failure:
-        tally.tell(map(Finding, failure.problems))
+        results.tell(map(Finding, failure.problems))
     else:
         for path in paths:
             subjects.add(path)
         examinations = subjects.examinations()
-        tally.tell(map(Finding, subjects.problems))
+        results.tell(map(Finding, subjects.problems))
         for examination in examinations:
-            tally.tell(examination.findings(games, seed))
-            tally.count(examination)
-    tally.conclude()
-    raise typer.Exit(InputError.status if tally.errors else 0)
+            results.tell(examination.findings(games, seed))
+            results.count(examination)
+    results.conclude()
+    raise typer.Exit(InputError.status if results.errors else 0)
 
 
 def _campaign(path: Path, rules: str | None) -> Game:
@@ -148,4 +148,4 @@ def _data(finding: Finding) -> dict[str, object]:
 
 
 def _counted(*amounts: tuple[int, str]) -> str:
-    return ", ".join(f"{amount:,} {noun}{'s' * (amount != 1)}" for amount, noun in amounts if amount)
+    return ", ".join(f"{amount:,} {noun}{'' if amount == 1 else 's'}" for amount, noun in amounts if amount)

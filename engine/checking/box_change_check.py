@@ -12,17 +12,17 @@ from ..views.sealed import SealedPackets
 
 
 def check_box_change(
-    repacked: BoxChange, before: Box, opened: tuple[str, ...], games: int = 0
+    change: BoxChange, before: Box, opened: tuple[str, ...], games: int = 0
 ) -> list[Problem]:
     """Raises what the change would break, now or when a packet opens. Gives what it only warns of.
 
-    Each new packet is also tried in so many random `games`.
+    Each new packet is also tried in N random `games`.
     """
     # This is slow to import, and few transcripts change the box.
     from .checks import Check
 
-    box = repacked.box
-    own = [name for name in repacked.packets if name in box.packets]
+    box = change.box
+    own = [name for name in change.packets if name in box.packets]
     still_open = tuple(name for name in opened if name in box.packets)
     sealed = SealedPackets(box, (*still_open, *own))
     check = Check(box, [box.packets[name] for name in own])

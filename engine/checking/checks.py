@@ -18,7 +18,7 @@ from .findings import Finding
 from .playtest import Playtest
 
 GAMES = 16  # For each packet.
-_FRESH_COMPANY = 4  # Of the other packets that are being checked, how many join one in its trials.
+_MOST_COMPANIONS = 4  # Of the other packets that are being checked, how many join one in its trials.
 
 # For each file with lines that could not be read: the words of those lines.
 Lost = Mapping[Bundle, frozenset[str]]
@@ -59,7 +59,8 @@ class Check:
             yield from map(Finding, failure.problems)
             return
         told: set[str] = set()
-        for name in (*[None] * self.whole, *self.names) if games else ():
+        subjects = [None, *self.names] if self.whole else self.names
+        for name in subjects if games else ():
             for finding in self._played(name, games, seed) if self._is_sound(name) else ():
                 if (place := str(finding.problem.span or finding.problem.message)) not in told:
                     told.add(place)
@@ -75,19 +76,23 @@ class Check:
             )
 
     def _problems(self) -> Iterator[Problem]:
-        found = self._sifted(rule_set_problems(self.box), None)
+        found = self._without_follow_ups(rule_set_problems(self.box), None)
         yield from (problem for problem in found if self.whole or not problem.warning)
         if None in self._unsound:
             return
-        wayless = {name: found for name in self.box.packets if (found := way_problems(self.box, name))}
-        self._unsound |= set(wayless)
-        fittings = {name: Fitting(self.box, name, self.opened) for name in self.names if name not in wayless}
-        alone = wayless | {name: self._sifted(fitting.alone(), name) for name, fitting in fittings.items()}
+        missing_needs = {name: found for name in self.box.packets if (found := way_problems(self.box, name))}
+        self._unsound |= set(missing_needs)
+        fittings = {
+            name: Fitting(self.box, name, self.opened) for name in self.names if name not in missing_needs
+        }
+        alone = missing_needs | {
+            name: self._without_follow_ups(fitting.alone(), name) for name, fitting in fittings.items()
+        }
         told: set[tuple[str, str]] = set()
         for index, name in enumerate(self.names):
             found = [self.sealed.for_author(each, self.box.packets[name]) for each in alone[name]]
             for other in self.box.packets if name in fittings else ():
-                if other not in (*self.names[: index + 1], *wayless):
+                if other not in (*self.names[: index + 1], *missing_needs):
                     found += self._clashes(fittings[name], other)
             for problem in sorted(found, key=_place):
                 yield from [] if problem.key in told else [problem]
@@ -107,7 +112,7 @@ class Check:
             if is_plain or other in self.opened or not self._unsound & {packet.name, other}:
                 yield (sealed.as_clash if other in sealed else sealed.for_author)(problem, packet)
 
-    def _sifted(self, problems: list[Problem], name: str | None) -> list[Problem]:
+    def _without_follow_ups(self, problems: list[Problem], name: str | None) -> list[Problem]:
         """Without what may only follow from a line that could not be read."""
         lost = self.lost.get(self.box.packets[name].bundle if name else self.box.rules)
         if lost is not None or not all(problem.warning for problem in problems):
@@ -123,13 +128,13 @@ class Check:
         playtest = Playtest(self.box, name, self.opened, self.options, seed)
         try:
             for finding in playtest.run(games, self._companies(name) if name else ()):
-                yield from self._discreet(finding, name)
+                yield from self._without_spoilers(finding, name)
         except RiskctlError as failure:  # The rules went wrong before any game could begin.
             for problem in failure.problems:
-                yield from self._discreet(Finding(problem), name)
+                yield from self._without_spoilers(Finding(problem), name)
         self.games += playtest.games
 
-    def _discreet(self, finding: Finding, name: str | None) -> Iterator[Finding]:
+    def _without_spoilers(self, finding: Finding, name: str | None) -> Iterator[Finding]:
         if name is None:
             yield finding
         elif not any(each in self.sealed for each in finding.packets):
@@ -145,7 +150,7 @@ class Check:
         residents = [each for each in self.box.packets if each not in (*self.names, *self.opened)]
         fresh = self.names[after:] + self.names[: after - 1]
         companies: list[list[str]] = []
-        for candidates in (residents, fresh[:_FRESH_COMPANY]):
+        for candidates in (residents, fresh[:_MOST_COMPANIONS]):
             company = list(self.box.way_to(name))
             for other in filter(self._is_sound, candidates):
                 way = self.box.way_to(other)

@@ -57,10 +57,10 @@ class Fitting:
         ours += [*never_opens(sealed, packet), *leaks(opened, packet.name)]
         if opened.problems:  # A line with a problem is left out, and so would seem to use nothing.
             return ours
-        heirs = [
+        dependents = [
             each for each in self.box.packets.values() if packet.name in (need.text for need in each.needs)
         ]
-        offered = {word for each in heirs for word in words_of(each)}
+        offered = {word for each in dependents for word in words_of(each)}
         idle = *idle_lines(opened, packet.name, offered), *unused(opened, packet, offered)
         return [*ours, *idle, *misplaced(opened, packet)]
 
@@ -76,12 +76,12 @@ class Fitting:
         ]
         found: list[Problem] = []
         for order in dict.fromkeys(tuple(dict.fromkeys(self.opened + order)) for order in orders):
-            if troubles := self._troubles(order, present):
-                without_us = self._troubles(order, [name for name in present if name != self.packet.name])
-                without_them = self._troubles(order, [name for name in present if name != other])
+            if problems := self._problems_in(order, present):
+                without_us = self._problems_in(order, [name for name in present if name != self.packet.name])
+                without_them = self._problems_in(order, [name for name in present if name != other])
                 known = {each.key for each in without_us + without_them}
                 found += self._blamed(
-                    [each for each in troubles if each.key not in known], order, present, other
+                    [each for each in problems if each.key not in known], order, present, other
                 )
         # One clash shows in several orders, so each line of ours tells of it once.
         lines: dict[int, Problem] = {}
@@ -99,7 +99,7 @@ class Fitting:
         packets |= {ours.name: ours} if ours else {}
         return check(AmendedRules(self.box.base, list(packets.values()), order))
 
-    def _troubles(self, order: Order, present: Sequence[str], ours: Packet | None = None) -> list[Problem]:
+    def _problems_in(self, order: Order, present: Sequence[str], ours: Packet | None = None) -> list[Problem]:
         book = self._book(order, present, ours)
         amended = book.amended
         sealed = [each for each in amended.packets.values() if each.opens and amended.is_sealed(each)]
@@ -119,7 +119,7 @@ class Fitting:
                 outside=tuple(each for each in self.packet.outside if each is not declared),
                 inside=tuple(each for each in self.packet.inside if each is not declared),
             )
-            left = {each.key for each in self._troubles(order, present, less)}
+            left = {each.key for each in self._problems_in(order, present, less)}
             if gone := [each for each in foreign if each.key not in left]:
                 found.append(_moved(gone[0], heading(declared), other))
                 foreign = [each for each in foreign if each not in gone]

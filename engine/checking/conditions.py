@@ -1,4 +1,4 @@
-"""Tells when a condition cannot hold, by trying a few telling values for each thing that it reads."""
+"""Tells when a condition cannot hold, by trying a few sample values for each thing that it reads."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def can_hold(condition: t.Term, unchanging: Sequence[Rule] = ()) -> bool:
     unknowns = list(dict.fromkeys(leaf for leaf in leaves if leaf not in known))
     if sum(map(_is_chance, t.walk(condition))) > 1 or any(leaf.type.is_unknown for leaf in leaves):
         return True  # Two rolls that are written alike may still differ.
-    cases = [_telling_values(unknown, known, unknowns) for unknown in unknowns]
+    cases = [_sample_values(unknown, known, unknowns) for unknown in unknowns]
     if prod(map(len, cases)) > _MOST_CASES:
         return True
     try:
@@ -101,7 +101,7 @@ def _leaves(term: t.Term) -> list[t.Term]:
     return [term]
 
 
-def _telling_values(
+def _sample_values(
     unknown: t.Term, known: list[t.Constant | t.Named], unknowns: list[t.Term]
 ) -> list[object]:
     """Enough values to put it in every order among the constants and the other unknowns of its type."""

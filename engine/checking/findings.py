@@ -26,30 +26,30 @@ class Finding(NamedTuple):
     blamed: str | None = None  # The packet, if it is not the rule set itself.
 
 
-def finding_of(box: Box, mishap: Failure, on_trial: str | None) -> Finding:
-    script, failure, game = shrink(box, mishap), mishap.failure, None
-    if script and not isinstance(failure, ExpectationFailed):
+def finding_of(box: Box, failure: Failure, on_trial: str | None) -> Finding:
+    script, error, game = shrink(box, failure), failure.error, None
+    if script and not isinstance(error, ExpectationFailed):
         game, again, _ = replay(FailureRecorder(script.box, traced=True), script.lines)
-        failure = again or failure
+        error = again or error
     box = script.box if script else box
-    problem = _worded(failure)
+    problem = _worded(error)
     span = problem.span if problem.span and problem.span.source.name != SCRIPT else None
     name = on_trial if on_trial in box.packets else next(reversed(box.packets), None)
     packet, notes = box.packets.get(name or ""), list(problem.notes)
     if not (packet and owns(packet, span)):
         notes += [f"It shows at {span}."] if span and packet else []
-        span = (game and _culprit(game, failure, name)) or (packet.span if packet else span)
+        span = (game and _culprit(game, error, name)) or (packet.span if packet else span)
     if others := [f"`{other}`" for other in box.packets if name and other not in box.way_to(name)]:
         notes.append(f"It happens with {listing(others)} in the box too.")
-    if mishap.doubtful:
+    if failure.doubtful:
         notes.append("The packet was opened without its condition, so its own event may never lead here.")
-    problem = Problem(problem.message, span, tuple(notes), problem.warning or mishap.doubtful)
+    problem = Problem(problem.message, span, tuple(notes), problem.warning or failure.doubtful)
     return Finding(problem, script, tuple(box.packets), name)
 
 
-def _worded(failure: RiskctlError) -> Problem:
-    message, span, notes, _ = failure.problems[-1]
-    if isinstance(failure, Broken):
+def _worded(error: RiskctlError) -> Problem:
+    message, span, notes, _ = error.problems[-1]
+    if isinstance(error, Broken):
         return Problem(
             Message(
                 "forbidden_position",
@@ -59,7 +59,7 @@ def _worded(failure: RiskctlError) -> Problem:
             span,
             notes,
         )
-    if isinstance(failure, IllegalMove):
+    if isinstance(error, IllegalMove):
         advice = "Test an action with `if can ACTION(...)` before a step does it."
         return Problem(
             Message(
@@ -70,12 +70,12 @@ def _worded(failure: RiskctlError) -> Problem:
             span,
             (*notes, advice),
         )
-    if isinstance(failure, ExpectationFailed):
+    if isinstance(error, ExpectationFailed):
         return Problem(message, span, ("If it is meant to be that long, give it a `round_limit`.",), True)
     return Problem(message, span, notes)
 
 
-def _culprit(game: FailureRecorder, failure: RiskctlError, name: str | None) -> Span | None:
+def _culprit(game: FailureRecorder, error: RiskctlError, name: str | None) -> Span | None:
     """The line of a packet that most likely led to a failure in another's rule."""
     if not game.last_failed_move:  # No move failed: there was none to make.
         guards = [each for verb, _ in game.open_verbs() for each in verb.rule.clauses_of("require")]
@@ -85,8 +85,8 @@ def _culprit(game: FailureRecorder, failure: RiskctlError, name: str | None) -> 
     fired = dict.fromkeys(site.step.span for site in reversed(game.fired))
     ran = [line.statement for span in fired for line in reversed(ours) if line.site.step.span is span]
     suspects: list[t.Statement] = []
-    if isinstance(failure, Broken):
-        read = failure.reads(Analysis(book))
+    if isinstance(error, Broken):
+        read = error.reads(Analysis(book))
         suspects = [each for each in ran if isinstance(each, t.Write) and each.attribute in read]
     if name:
         suspects += [each for each in ran if isinstance(each, t.Run)] + ran

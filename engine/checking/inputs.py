@@ -38,9 +38,9 @@ class Subjects:
     """Packets go with `rules`, unless they lie in a rule set's own folder and there is no `campaign`."""
 
     def __init__(self, rules: Bundle, campaign: Game | None = None) -> None:
-        self.problems: list[Problem] = []  # Of reading: files that are missing, and slips of syntax.
-        self.lost: dict[Bundle, frozenset[str]] = {}  # For each file with slips: the words of those lines.
-        self.piles: dict[Path, InputGroup] = {}
+        self.problems: list[Problem] = []  # Of reading: files that are missing, and mistakes of syntax.
+        self.lost: dict[Bundle, frozenset[str]] = {}  # For each file with mistakes: the words of those lines.
+        self.groups: dict[Path, InputGroup] = {}
         self._rules = rules
         self._campaign = campaign
         self._seen: set[Path] = set()
@@ -60,34 +60,34 @@ class Subjects:
     def examinations(self) -> list[Check]:
         """Call it when all has been added, and before reading `problems`."""
         found: list[Check] = []
-        for pile in self.piles.values():
+        for group in self.groups.values():
             try:
-                found += self._examinations(pile)
+                found += self._examinations(group)
             except RiskctlError as failure:
                 self.problems += failure.problems
         return found
 
-    def _examinations(self, pile: InputGroup) -> Iterator[Check]:
+    def _examinations(self, group: InputGroup) -> Iterator[Check]:
         packets: dict[str, Packet] = {}
-        own = [] if self._campaign else _residents(pile.rules, pile.packets)
-        for packet in (*own, *pile.packets):
+        own = [] if self._campaign else _residents(group.rules, group.packets)
+        for packet in (*own, *group.packets):
             try:
-                Box.of(pile.rules, [packets.setdefault(packet.name, packet), packet])
+                Box.of(group.rules, [packets.setdefault(packet.name, packet), packet])
             except InputError as failure:
                 self.problems += failure.problems
-        checked = [each for each in pile.packets if packets[each.name].bundle.texts == each.bundle.texts]
+        checked = [each for each in group.packets if packets[each.name].bundle.texts == each.bundle.texts]
         if self._campaign:
-            if pile.whole or pile.maps:
+            if group.whole or group.maps:
                 advice = "Check a rule set or a map without `--campaign`."
                 raise InputError(
                     Message("only_packets", "Only packets are checked against a campaign."), None, advice
                 )
             yield Check.for_campaign(self._campaign, checked, self.lost)
             return
-        if checked or pile.whole:
-            yield Check(Box.of(pile.rules, [*packets.values()]), checked, pile.whole, self.lost)
-        for board in pile.maps:
-            yield Check(Box.of(pile.rules, [], board), [], board not in self.lost, self.lost)
+        if checked or group.whole:
+            yield Check(Box.of(group.rules, [*packets.values()]), checked, group.whole, self.lost)
+        for board in group.maps:
+            yield Check(Box.of(group.rules, [], board), [], board not in self.lost, self.lost)
 
     def _paths(self, word: str) -> list[Path]:
         path = Path(word)
@@ -134,28 +134,28 @@ class Subjects:
             return None
         self._seen.add(path.resolve())
         if path.suffix.lower() == ".map":
-            return self._pile().maps.append(loading.find_map(str(path)))
-        mended = recover(Bundle.read(path))
-        declarations = mended.bundle.module().declarations
+            return self._group().maps.append(loading.find_map(str(path)))
+        recovered = recover(Bundle.read(path))
+        declarations = recovered.bundle.module().declarations
         if (
             not self._campaign
             and path.parent.name == _PACKETS
             and (path.parent.parent / loading.MAIN).is_file()
         ):
-            return self._add_packets(mended, self._pile(path.parent.parent / loading.MAIN))
+            return self._add_packets(recovered, self._group(path.parent.parent / loading.MAIN))
         if any(isinstance(each, s.Packet) for each in declarations) and path.name != loading.MAIN:
-            return self._add_packets(mended, self._pile())
+            return self._add_packets(recovered, self._group())
         if (
             declarations
             and any(isinstance(each, s.Borders) for each in declarations)
             and all(isinstance(each, s.Things | s.Given | s.Borders) for each in declarations)
         ):
-            return self._pile().maps.append(self._noted(mended))
+            return self._group().maps.append(self._noted(recovered))
         if whole := next((main for main in _mains_near(path) if path.resolve() in _parts(main)), None):
             return self.add_file(whole)
         if path.name != loading.MAIN and self._is_more_like_a_packet(declarations):
-            return self._add_packets(mended, self._pile())
-        self._pile(path).whole = True
+            return self._add_packets(recovered, self._group())
+        self._group(path).whole = True
         for file in () if self._campaign else _own_files(path):
             self.add_file(file)
         return None
@@ -170,37 +170,37 @@ class Subjects:
         )
         return len(on_top) < len(alone)
 
-    def _add_packets(self, mended: Recovery, pile: InputGroup) -> None:
-        bundle = self._noted(mended)
+    def _add_packets(self, recovered: Recovery, group: InputGroup) -> None:
+        bundle = self._noted(recovered)
         declarations = bundle.module().declarations
-        if not declarations and not mended.problems:
+        if not declarations and not recovered.problems:
             advice = "`riskctl new NAME` writes a packet to start from."
             raise InputError(
                 Message("no_rules", "`{path}` holds no rules.", path=_path(bundle)), None, advice
             )
         if any(isinstance(each, s.Packet) for each in declarations):
-            pile.packets += split(declarations, bundle)
+            group.packets += split(declarations, bundle)
         elif declarations:
             # The missing line is supplied from a file in front, so that all the rest is checked where it is.
             name = re.sub(r"\W", "_", f"packet_{name_key(Path(bundle.root).stem)}")
             front = f"{name}{SUFFIX}", f"packet {name}\n  opens at once\nuse {quote(bundle.root)}\n"
             fronted = bundle._replace(root=front[0], texts=(front, *bundle.texts))
-            self.lost[fronted] = mended.lost
-            pile.packets += packets_in(fronted)
-            if "packet" not in mended.lost:
+            self.lost[fronted] = recovered.lost
+            group.packets += packets_in(fronted)
+            if "packet" not in recovered.lost:
                 split(declarations, bundle)  # It says what is missing.
 
-    def _noted(self, mended: Recovery) -> Bundle:
-        self.problems += mended.problems
-        if mended.problems:
-            self.lost[mended.bundle] = mended.lost
-        return mended.bundle
+    def _noted(self, recovered: Recovery) -> Bundle:
+        self.problems += recovered.problems
+        if recovered.problems:
+            self.lost[recovered.bundle] = recovered.lost
+        return recovered.bundle
 
-    def _pile(self, main: Path | None = None) -> InputGroup:
+    def _group(self, main: Path | None = None) -> InputGroup:
         key = (main or _path(self._rules)).resolve()
-        if key not in self.piles:
-            self.piles[key] = InputGroup(self._noted(recover(Bundle.read(main) if main else self._rules)))
-        return self.piles[key]
+        if key not in self.groups:
+            self.groups[key] = InputGroup(self._noted(recover(Bundle.read(main) if main else self._rules)))
+        return self.groups[key]
 
 
 def _residents(rules: Bundle, known: Sequence[Packet]) -> list[Packet]:

@@ -40,7 +40,7 @@ class _Footprint:
     @staticmethod
     @lru_cache(maxsize=256)
     def of(box: Box, name: str) -> _Footprint:
-        return _Footprint([box.packets[each] for each in box.way_to(name)], _leaning(box))
+        return _Footprint([box.packets[each] for each in box.way_to(name)], _dependencies(box))
 
     def disturbs(self, other: _Footprint) -> bool:
         """What it takes away may be what sets off the other's event."""
@@ -48,11 +48,11 @@ class _Footprint:
 
 
 @lru_cache(maxsize=4)
-def _leaning(box: Box) -> dict[str, set[str]]:
+def _dependencies(box: Box) -> dict[str, set[str]]:
     """For each value, action and attribute of the rule set, the names of those that it is worked out from."""
     graph: dict[str, set[str]] = {}
     for rule in check(AmendedRules(box.base, [], ())).every_rule():
         if rule.result or rule.form == "action":
-            leaned_on = {each.name.rpartition(".")[2] for each in leans_on(rule)}
-            graph.setdefault(rule.name.rpartition(".")[2], set()).update(leaned_on)
+            needed = {each.name.rpartition(".")[2] for each in leans_on(rule)}
+            graph.setdefault(rule.name.rpartition(".")[2], set()).update(needed)
     return graph

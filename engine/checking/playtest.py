@@ -22,7 +22,7 @@ from .trial import ENDLESS, Plan, Trial
 
 _NAMES = ("alice", "bob", "carol", "dave", "erin", "frank", "grace", "heidi")
 _TABLES = (3, 2, 4, 5, 6, 1, 7, 8)  # The numbers of players, in the order in which they are tried.
-_WHIMS = (0.15, 0, 1)
+_RANDOM_SHARES = (0.15, 0, 1)
 _MOST_FINDINGS = 3
 SECONDS_A_GAME = 3  # Of work, over all the games that are asked for and a few more.
 
@@ -50,21 +50,23 @@ class Playtest:
     def run(
         self, games: int, companies: Sequence[Sequence[str]] = (), alone: bool = True
     ) -> Iterator[Finding]:
-        """Plays at least so many games: some alone, and some with each company of other packets open."""
+        """Plays at least N games: some alone, and some with each company of other packets open."""
         marks: list[object] = []
         has_ended, time_left = False, SECONDS_A_GAME * (games + 4.0)
         for number in count():
             is_last = self.games >= games or len(marks) == _MOST_FINDINGS
             if is_last and (has_ended or marks or not games):
                 return
-            sociable = companies and not is_last and (not alone or number % 4 > 1)
-            plan = self._plan(number, companies[(number + number // 4) % len(companies)] if sociable else ())
+            has_company = companies and not is_last and (not alone or number % 4 > 1)
+            plan = self._plan(
+                number, companies[(number + number // 4) % len(companies)] if has_company else ()
+            )
             if is_last:  # No game has ended yet but by agreement, so one is given all the time that it needs.
                 rounds = ENDLESS if self._should_end(plan.box) else plan.rounds
-                plan = plan._replace(whim=0, rounds=rounds, wait=0, concedes=False)
+                plan = plan._replace(random_share=0, rounds=rounds, wait=0, concedes=False)
             started, trial = time.process_time(), Trial(plan)
             try:
-                mishap = trial.run(until=started + time_left)
+                failure = trial.run(until=started + time_left)
             except TimeoutError:
                 span = self.box.packets[self.name].span if self.name else None
                 advice = "What they did not reach is untried. Look for long loops in rules that run often."
@@ -79,31 +81,31 @@ class Playtest:
             self.games += trial.games
             time_left -= time.process_time() - started
             has_ended |= is_last or trial.has_ended_by_itself
-            if mishap and mishap.mark not in marks:
-                marks.append(mishap.mark)
-                yield finding_of(plan.box, mishap, self.name)
-                if mishap.is_costly:
+            if failure and failure.mark not in marks:
+                marks.append(failure.mark)
+                yield finding_of(plan.box, failure, self.name)
+                if failure.is_costly:
                     return
 
     def _plan(self, number: int, company: Sequence[str]) -> Plan:
-        lot = Random(f"plan/{self.seed}/{number}")
+        random = Random(f"plan/{self.seed}/{number}")
         others = [each for name in company for each in self.box.way_to(name) if each not in self.way]
-        before = [*self.opened, *self.way[:-1], *others * (number % 2)]
+        before = [*self.opened, *self.way[:-1], *(others if number % 2 else ())]
         names = {*before, *self.way, *others}
         box = self.box.holding([each for each in self.box.packets.values() if each.name in names])
         tables = self._table_sizes(box)
         seating = self._seating(tables[(number + number // 12) % len(tables)], self.seed * 1000 + number)
-        whim = _WHIMS[number % len(_WHIMS)]
+        random_share = _RANDOM_SHARES[number % len(_RANDOM_SHARES)]
         return Plan(
             box,
             seating,
             self.name,
             before=tuple(dict.fromkeys(before)),
             after=tuple(dict.fromkeys(others)),
-            wait=lot.randrange(1, 150) if number % 2 else 0,
-            whim=whim,
-            rounds=lot.randrange(4, 9) if whim == 1 else lot.randrange(6, 16),
-            concedes=len(seating.seats) > 2 and whim < 1,
+            wait=random.randrange(1, 150) if number % 2 else 0,
+            random_share=random_share,
+            rounds=random.randrange(4, 9) if random_share == 1 else random.randrange(6, 16),
+            concedes=len(seating.seats) > 2 and random_share < 1,
         )
 
     def _seating(self, size: int, seed: int = 0) -> Seating:
@@ -124,9 +126,8 @@ class Playtest:
         return self._tables[box] or [_TABLES[0]]
 
     def _should_end(self, box: Box) -> bool:
-        """Play by lot may go on for ever in a sound game. Only one with no way to win is sure to."""
+        """Random play may go on for ever in a sound game. Only one with no way to win is sure to."""
         rules = box.book(self.way).every_rule()
         applied = [part.function for rule in rules for part in rule.parts if isinstance(part, t.Apply)]
-        return (
-            any(rule.is_taught for rule in rules) or applied.count("end_game") < 2
-        )  # One is the round limit.
+        can_be_won = applied.count("end_game") > 1  # One is the round limit.
+        return any(rule.is_taught for rule in rules) or not can_be_won

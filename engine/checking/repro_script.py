@@ -35,7 +35,7 @@ class Script(NamedTuple):
         firsts = {packet.bundle: packet.name for packet in reversed(box.packets.values())}
         rules = word(box.rules, shipped_name(box.rules))
         header = [
-            *[f"rules {rules}"] * (rules != loading.DEFAULT_RULES),
+            *([f"rules {rules}"] if rules != loading.DEFAULT_RULES else []),
             *([f"map {word(box.map, None)}"] if box.map else []),
             f"packets {' '.join(word(*first) for first in reversed(firsts.items())) or 'none'}",
         ]

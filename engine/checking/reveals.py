@@ -13,19 +13,19 @@ from ...dsl.text import listing
 from ..compiler.analysis import Analysis
 from .statement_order import StatementRow, all_lines, attributes_changed, running
 
-_TURNED_BY_THE_ENGINE = (*KEPT_BY_THE_ENGINE, "round", "game_number")
+_SET_BY_THE_ENGINE = (*KEPT_BY_THE_ENGINE, "round", "game_number")
 
 
 class Reveals:
     def __init__(self, book: Rulebook) -> None:
         self.lines = all_lines(book)
-        # Rules with problems may lean on one another in a circle.
+        # Rules with problems may depend on one another in a circle.
         self._reads = _read_directly if book.problems else Analysis(book).reads
 
     def is_public(self, secret: Attribute, line: StatementRow) -> bool:
-        """A key must be set or tested on the way here. One that the engine turns may hold anywhere."""
+        """A key must be set or tested on the way here. One that the engine sets may be true anywhere."""
         keys = self._keys(secret)
-        if _is_for_the_table(secret) or any(key.name in _TURNED_BY_THE_ENGINE for key in keys):
+        if _is_for_the_table(secret) or any(key.name in _SET_BY_THE_ENGINE for key in keys):
             return True
         guards = [(clause.when, clause.value) for clause in line.rule.clauses_of("require")]
         touched = [*self._reads(guards), *(key for each in self._ways_to(line) for key in self._before(each))]

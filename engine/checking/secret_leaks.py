@@ -43,7 +43,7 @@ class _Secrets:
                 case t.Bind(local, value) | t.For(t.Loop(local, value)):
                     held |= {local: secret} if (secret := _carried(value, held)) else {}
                 case t.Say(text):
-                    problem = self._veiled(line, text) or self._said(line, text, held)
+                    problem = self._shown_as_blank(line, text) or self._said(line, text, held)
                 case t.Write(_, attribute, value) if not attribute.is_secret:
                     problem = self._copied(line, attribute, value, held)
                 case t.Run() as call:
@@ -59,7 +59,7 @@ class _Secrets:
             return secret
         return None
 
-    def _veiled(self, line: StatementRow, text: t.Term) -> Problem | None:
+    def _shown_as_blank(self, line: StatementRow, text: t.Term) -> Problem | None:
         for part in text.parts if isinstance(text, t.Phrase) else (text,):
             secret = _carried(part, {}, at_all=True)
             if secret and not self.reveals.is_public(secret, line) and not self._is_fog(secret):
@@ -78,7 +78,7 @@ class _Secrets:
         return secret.origin != self.author and hiders == {self.author}
 
     def _said(self, line: StatementRow, text: t.Term, held: Held) -> Problem | None:
-        """A sentence veils what it reads, but not what a name has read for it."""
+        """A sentence hides a secret that it reads itself, but not one that it gets through a name."""
         for local in t.free_locals(text):
             if (secret := self._kept(line, local, held)) and _carried(text, {local: secret}) is secret:
                 message = Message(

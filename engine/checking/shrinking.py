@@ -19,28 +19,27 @@ from .positions import changes, position
 from .repro_script import Script
 from .trial import Failure
 
-_PATIENCE = 4  # Seconds of work, after which the shortest so far will do.
+_SECONDS = 4  # Seconds of work, after which the shortest so far will do.
 _SETTING = re.compile(r' \w+=(?:\[[^\]]*\]|"(?:[^"\\]|\\.)*"|\S+)')
 
 
-def shrink(box: Box, mishap: Failure) -> Script | None:
+def shrink(box: Box, failure: Failure) -> Script | None:
     """The packets that have no part in the failure are taken out of the box too."""
-    return _Shrinker(box, mishap).run()
+    return _Shrinker(box, failure).run()
 
 
 class _Shrinker:
-    def __init__(self, box: Box, mishap: Failure) -> None:
+    def __init__(self, box: Box, failure: Failure) -> None:
         self.box = box
-        self.mishap = mishap
-        self.deadline = time.process_time() + _PATIENCE / (3 if mishap.is_costly else 1)
+        self.failure = failure
+        self.deadline = time.process_time() + _SECONDS / (3 if failure.is_costly else 1)
 
     def run(self) -> Script | None:
         lines = next(filter(None, map(self._failing, self._candidates())), None)
         if lines is None:
             return None
-        if not isinstance(
-            self.mishap.failure, ExpectationFailed
-        ):  # A game can be made endless by taking lines away.
+        # Taking lines away can make any game endless.
+        if not isinstance(self.failure.error, ExpectationFailed):
             lines = self._fewer_lines(self._fewer_words(self._fewer_lines(lines)))
             lines = self._fewer_players(lines)
         for name in reversed(list(self.box.packets)):
@@ -52,9 +51,9 @@ class _Shrinker:
         return Script(self.box, lines, needs_narration=not self._is_the_same(quiet))
 
     def _is_the_same(self, outcome: Replay) -> bool:
-        if isinstance(self.mishap.failure, ExpectationFailed):
+        if isinstance(self.failure.error, ExpectationFailed):
             return isinstance(outcome.failure, ExpectationFailed)
-        return outcome.failure is not None and outcome.game.mark_of(outcome.failure) == self.mishap.mark
+        return outcome.failure is not None and outcome.game.mark_of(outcome.failure) == self.failure.mark
 
     def _failing(self, lines: list[str]) -> list[str] | None:
         """The lines up to the one that fails, if they fail as the trial did."""
@@ -65,8 +64,8 @@ class _Shrinker:
 
     def _candidates(self) -> Iterator[list[str]]:
         """Positions further and further back with the moves since, and last of all the whole record."""
-        steps, back = self.mishap.steps, 1
-        if isinstance(self.mishap.failure, ExpectationFailed):
+        steps, back = self.failure.steps, 1
+        if isinstance(self.failure.error, ExpectationFailed):
             yield [*steps[0], *self._openings(FailureRecorder(self.box)), *steps[-1]]
         while back < len(steps) - 1 and not self._is_late():
             stood = replay(FailureRecorder(self.box), _lines(steps[:-back]), conclude=False)
@@ -76,8 +75,8 @@ class _Shrinker:
         yield _lines(steps)
 
     def _openings(self, game: FailureRecorder) -> list[str]:
-        names = game.opened or self.mishap.openings
-        return [self.mishap.openings[name] for name in names if not self.box.packets[name].opens_at_once]
+        names = game.opened or self.failure.openings
+        return [self.failure.openings[name] for name in names if not self.box.packets[name].opens_at_once]
 
     def _staged(self, game: FailureRecorder, opens_first: bool) -> list[str]:
         wanted, openings = position(game), self._openings(game) if game.opened else []
@@ -86,10 +85,11 @@ class _Shrinker:
             stood = replay(FailureRecorder(self.box), lines, conclude=verb == "correct")
             return lines if stood.failure else [*lines, *changes(verb, position(stood.game), wanted)]
 
-        lines = [*self.mishap.steps[0], *openings * opens_first]
+        early, late = (openings, []) if opens_first else ([], openings)
+        lines = [*self.failure.steps[0], *early]
         if game.stage is Stage.PLAYING and game["under_way"]:
             lines = [*toward("given", lines), f"start {game.phase} {written(game['current'])}"]
-        return toward("correct", lines + openings * (not opens_first))
+        return toward("correct", lines + late)
 
     # Dropping
 

@@ -44,13 +44,13 @@ class Plan(NamedTuple):
     before: tuple[str, ...] = ()  # These open as soon as they can, and then `packet`, and then the rest.
     after: tuple[str, ...] = ()
     wait: int = 0  # The moves for which `packet` stays sealed, unless it opens by itself.
-    whim: float = 0  # The share of moves made by lot: 0 is the default bot, and 1 the random one.
-    rounds: int = ENDLESS  # After so many, the table agrees to stop.
+    random_share: float = 0  # The share of moves made at random: 0 is the default bot, and 1 the random one.
+    rounds: int = ENDLESS  # After this round, the table agrees to stop.
     concedes: bool = False  # Whether a player gives up, which no bot would.
 
 
 class Failure(NamedTuple):
-    failure: RiskctlError
+    error: RiskctlError
     mark: object
     steps: list[Step]  # From the first game's header to the move that failed.
     openings: dict[str, str]  # For each open packet, a line that opens it as it was opened.
@@ -59,13 +59,13 @@ class Failure(NamedTuple):
     @property
     def is_costly(self) -> bool:
         """Whether it takes a whole budget to meet it, so that it is not worth meeting often."""
-        code = self.failure.problems[-1].code
+        code = self.error.problems[-1].code
         return code.endswith("_limit") or code in ("endless_game", "endless_phase")
 
 
 class _Stopped(Exception):
-    def __init__(self, mishap: Failure) -> None:
-        self.mishap = mishap
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
 
 
 class Trial:
@@ -98,7 +98,7 @@ class Trial:
                     break
                 self._earlier = [*self._steps(), ("next game",)]
         except _Stopped as stopped:
-            return stopped.mishap
+            return stopped.failure
         return self._doubts[0] if self._doubts and not self.has_opened else None
 
     def _play_a_game(self) -> None:
@@ -116,12 +116,12 @@ class Trial:
                 self._attempt(game.begin)
             elif game["round"] > ENDLESS:
                 turns = ENDLESS * len(game.players)
-                failure = ExpectationFailed(
+                error = ExpectationFailed(
                     Message(
                         "endless_game", "A game by bots had not ended after {limit} rounds.", limit=ENDLESS
                     )
                 )
-                raise _Stopped(self._mishap(failure, f"autoplay {turns}", "expect phase == over"))
+                raise _Stopped(self._failure_from(error, f"autoplay {turns}", "expect phase == over"))
             elif game.stage is Stage.PLAYING and game["round"] >= plan.rounds and self._may_finish():
                 self._attempt(lambda: overrides.finish(game))
             elif not game.is_over:
@@ -146,31 +146,31 @@ class Trial:
             move = giving_up or self._choose()
             self._attempt(lambda: game.play(move), move)
             clock.tick()
-        except RiskctlError as failure:
-            raise _Stopped(self._mishap(failure, "autoplay")) from None
+        except RiskctlError as error:
+            raise _Stopped(self._failure_from(error, "autoplay")) from None
         return giving_up is not None
 
     def _choose(self) -> Move:
-        game, whim = self.game, self.plan.whim
-        if 0 < whim < 1 and self._random.random() < 2 * whim:
+        game, random_share = self.game, self.plan.random_share
+        if 0 < random_share < 1 and self._random.random() < 2 * random_share:
             # The default bot leaves alone the moves that it has not been taught, and they matter most here.
             own = [verb.rule.name for verb, _ in game.open_verbs() if verb.rule.origin]
             if own and (moves := list(islice(game.legal_moves(self._random.choice(own)), 500))):
                 return self._random.choice(moves)
-        return self._bots[self._random.random() < whim].choose(game)
+        return self._bots[self._random.random() < random_share].choose(game)
 
     def _attempt(self, act: Callable[[], None], move: Move | None = None, seats: bool = False) -> None:
         game = self.game
         game.forget()
         try:
             act()
-        except RiskctlError as failure:
-            mishap = self._mishap(failure, *([move_line(move, signed=True)] if move else []))
+        except RiskctlError as error:
+            failure = self._failure_from(error, *([move_line(move, signed=True)] if move else []))
             if seats:  # The record is still that of the game before.
-                mishap = mishap._replace(
+                failure = failure._replace(
                     steps=[*self._earlier, failed.lines if (failed := game.last_failed_move) else ()]
                 )
-            raise _Stopped(mishap) from None
+            raise _Stopped(failure) from None
         for name in game.opened:
             if name not in self._openings:
                 used = game.book.facts_needed(name)
@@ -182,12 +182,12 @@ class Trial:
         own = (record.entry_lines(index) for index in range(len(record.entries))[:entries])
         return [*self._earlier, *(tuple("\n".join(lines).splitlines()) for lines in own)]
 
-    def _mishap(self, failure: RiskctlError, *last: str) -> Failure:
+    def _failure_from(self, error: RiskctlError, *last: str) -> Failure:
         """`last` are the lines that meet the failure, unless the game has undone a move that did."""
         failed = self.game.last_failed_move
         entries, lines = (failed.position, failed.lines) if failed else (None, last)
         steps = [*self._steps(entries), tuple("\n".join(lines).splitlines())]
-        return Failure(failure, self.game.mark_of(failure), steps, dict(self._openings))
+        return Failure(error, self.game.mark_of(error), steps, dict(self._openings))
 
     # Opening packets
 
@@ -237,19 +237,20 @@ class Trial:
         game.forget()
         try:
             facts = self._facts(overrides.facts_needed(game, name), seen)
-        except RiskctlError as failure:
-            raise _Stopped(self._mishap(failure, f"open {name}")) from None
+        except RiskctlError as error:
+            raise _Stopped(self._failure_from(error, f"open {name}")) from None
         try:
             self._attempt(lambda: overrides.open_packet(game, name, facts))
         except _Stopped as stopped:
-            if seen is not None and not self._leans_on_its_condition(name):
+            if seen is not None and not self._relies_on_its_condition(name):
                 raise
-            self._doubts += [stopped.mishap._replace(doubtful=True)] * is_on_trial
+            if is_on_trial:
+                self._doubts.append(stopped.failure._replace(doubtful=True))
             return not is_on_trial
         self._openings[name] = _opening_line(name, facts)
         return True
 
-    def _leans_on_its_condition(self, name: str) -> bool:
+    def _relies_on_its_condition(self, name: str) -> bool:
         """Whether `on opening` speaks of something that the packet's `opens ... if` makes sure of."""
         box = self.plan.box
         opening = box.book((*self.game.opened, name)).openings.get(name)

@@ -1,4 +1,4 @@
-"""Finds what a packet declares to no purpose, or on the wrong side of its envelope."""
+"""Finds what a packet declares but never uses, or on the wrong side of its envelope."""
 
 from __future__ import annotations
 
