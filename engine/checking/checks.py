@@ -16,6 +16,7 @@ from ..views.sealed import SealedPackets
 from .compatibility import Fitting, rule_set_problems, way_problems
 from .findings import Finding
 from .playtest import Playtest
+from .subsets import smallest_box
 
 GAMES = 16  # For each packet.
 _MOST_COMPANIONS = 4  # Of the other packets that are being checked, how many join one in its trials.
@@ -122,7 +123,10 @@ class Check:
     def _is_sound(self, name: str | None) -> bool:
         if self._unsound & {None, name}:
             return False
-        return not self._unsound.intersection(self.box.way_to(name) if name else ())
+        try:
+            return self._unsound.isdisjoint(smallest_box(self.box, [name] if name else []).packets)
+        except RiskctlError:  # It names a packet whose `needs` cannot be met.
+            return False
 
     def _played(self, name: str | None, games: int, seed: int) -> Iterator[Finding]:
         playtest = Playtest(self.box, name, self.opened, self.options, seed)

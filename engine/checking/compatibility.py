@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...dsl.amendments import AmendedRules
+from ...dsl import syntax as s
+from ...dsl import terms as t
 from ...dsl.errors import InputError, Problem, Span
 from ...dsl.messages import Message
 from ...dsl.packet_text import covers, declared_names, heading, owns, words_of
 from ...dsl.packets import Packet
 from ...dsl.recovery import missing_name
-from ...dsl.rulebook import Rulebook
-from ...dsl.typecheck.checker import check
+from ...dsl.rulebook import NEIGHBOURS, Rulebook
 from ..box.box import Box
+from ..game import borders
 from .dead_code import idle_lines
+from .dead_steps import dead_steps
 from .overlap import may_meet
 from .secret_leaks import leaks
+from .statement_order import all_lines
+from .subsets import book_with
 from .unopenable import never_opens
 from .unused import misplaced, unused
 
@@ -23,7 +27,7 @@ Order = tuple[str, ...]
 
 
 def rule_set_problems(box: Box) -> list[Problem]:
-    book = check(AmendedRules(box.base, [_blank(packet) for packet in box.packets.values()], ()))
+    book = book_with(box, (), ())
     found = [*book.problems, *leaks(book, None)]
     if not any(phase.stage == "turn" for phase in book.phases):
         advice = "Declare one, as in `phase play in turn`, and an action for it."
@@ -48,8 +52,12 @@ class Fitting:
     def alone(self) -> list[Problem]:
         """Its problems with only the packets that it needs, both while it is sealed and once it is open."""
         packet, way = self.packet, self.way
-        sealed, opened = self._book(way[:-1], way), self._book(way, way)
-        theirs = {each.key for each in self._book(way[:-1], way[:-1]).problems} if way[:-1] else set[object]()
+        sealed, opened = book_with(self.box, way[:-1], way), book_with(self.box, way, way)
+        theirs = (
+            {each.key for each in book_with(self.box, way[:-1], way[:-1]).problems}
+            if way[:-1]
+            else set[object]()
+        )
         found = {each.key: each for each in (*sealed.problems, *opened.problems, *opened.amended.conflicts)}
         ours = self._blamed(
             [self._hinted(each) for key, each in found.items() if key not in theirs], way, way
@@ -62,7 +70,21 @@ class Fitting:
         ]
         offered = {word for each in dependents for word in words_of(each)}
         idle = *idle_lines(opened, packet.name, offered), *unused(opened, packet, offered)
-        return [*ours, *idle, *misplaced(opened, packet)]
+        dead = [problem for site, problem in dead_steps(opened) if site.author == packet.name]
+        return [*ours, *idle, *dead, *misplaced(opened, packet), *self._land_cut_off(opened)]
+
+    def _land_cut_off(self, opened: Rulebook) -> list[Problem]:
+        """By the borders that are declared. Those that a rule makes in play are left to the random games."""
+        before = borders.declared_borders(book_with(self.box, self.way[:-1], self.way[:-1]))
+        lost = borders.newly_cut_off(before, borders.declared_borders(opened))
+        if not lost or _makes_borders(opened, self.packet.name):
+            return []
+        declarations = (*self.packet.outside, *self.packet.inside)
+        rows = [row for each in declarations if isinstance(each, s.Things) for row in each.rows]
+        rows += [each.row for each in declarations if isinstance(each, s.Given)]
+        names = (name for row in rows for name in row.names)
+        span = next((name.span for name in names if name.text in lost), self.packet.span)
+        return [borders.cut_off_warning(lost, span, f"Write `borders`, and under it `{lost[0]}: NEIGHBOUR`.")]
 
     def beside(self, other: str) -> list[Problem]:
         """What goes wrong only when `other` is in the box too."""
@@ -93,18 +115,13 @@ class Fitting:
         packet = self.box.packets[name]
         return bool(packet.outside) or not packet.opens_at_once
 
-    def _book(self, order: Order, present: Sequence[str], ours: Packet | None = None) -> Rulebook:
-        """The rules with these packets open. Of one that is not `present`, only the name is left."""
-        packets = {name: each if name in present else _blank(each) for name, each in self.box.packets.items()}
-        packets |= {ours.name: ours} if ours else {}
-        return check(AmendedRules(self.box.base, list(packets.values()), order))
-
     def _problems_in(self, order: Order, present: Sequence[str], ours: Packet | None = None) -> list[Problem]:
-        book = self._book(order, present, ours)
+        book = book_with(self.box, order, present, ours)
         amended = book.amended
         sealed = [each for each in amended.packets.values() if each.opens and amended.is_sealed(each)]
         stuck = [each._replace(warning=True) for packet in sealed for each in never_opens(book, packet)]
-        return [*book.problems, *amended.conflicts, *stuck]
+        dead = [] if book.problems else [problem for _, problem in dead_steps(book)]
+        return [*book.problems, *amended.conflicts, *stuck, *dead]
 
     def _blamed(
         self, problems: list[Problem], order: Order, present: Sequence[str], other: str = ""
@@ -148,6 +165,13 @@ def way_problems(box: Box, name: str) -> list[Problem]:
     return []
 
 
+def _makes_borders(book: Rulebook, packet: str) -> bool:
+    own = [line for lines in all_lines(book).values() for line in lines if line.site.author == packet]
+    return any(
+        isinstance(each := line.statement, t.Write) and each.attribute.word == NEIGHBOURS for line in own
+    )
+
+
 def _moved(problem: Problem, span: Span, other: str) -> Problem:
     notes = (f"See {problem.span}.",) if problem.span else ()
     if problem.warning:
@@ -155,7 +179,3 @@ def _moved(problem: Problem, span: Span, other: str) -> Problem:
     victim = f"clashes with the packet `{other}`" if other else "breaks another rule"
     message = Message("breaks_other_rules", "This {effect}.", effect=victim, cause=problem.code)
     return Problem(message, span, (f"{problem.span}: {problem.message}",))
-
-
-def _blank(packet: Packet) -> Packet:
-    return packet._replace(opens=(), needs=(), outside=(), inside=())

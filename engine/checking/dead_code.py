@@ -51,7 +51,7 @@ def _never_runs(line: StatementRow, above: StatementRow | None) -> Iterator[Prob
 
 
 def _surroundings(line: StatementRow) -> object:
-    return line.tests, line.loops, line.site.rule
+    return line.tests, line.loops, line.site.rule, line.site.author
 
 
 def _never_read(

@@ -28,10 +28,12 @@ class Finding(NamedTuple):
 
 def finding_of(box: Box, failure: Failure, on_trial: str | None) -> Finding:
     script, error, game = shrink(box, failure), failure.error, None
-    if script and not isinstance(error, ExpectationFailed):
-        game, again, _ = replay(FailureRecorder(script.box, traced=True), script.lines)
-        error = again or error
-    box = script.box if script else box
+    if script:
+        is_endless = isinstance(error, ExpectationFailed)
+        replayed, again, _ = replay(FailureRecorder(script.box, traced=not is_endless), script.lines)
+        box, script = script.box, script.showing(again or error)
+        if not is_endless:
+            game, error = replayed, again or error
     problem = _worded(error)
     span = problem.span if problem.span and problem.span.source.name != SCRIPT else None
     name = on_trial if on_trial in box.packets else next(reversed(box.packets), None)

@@ -30,6 +30,7 @@ class _Footprint:
         self.declares = declared_names(declarations)
         self.amends = {name.text for each in amendments for name in each.path.names}
         self.takes = {name.text for each in amendments if each.form != "on" for name in each.path.names}
+        self.stops = "stop" in self.words
         self.waits = not all(packet.opens_at_once for packet in packets)
         self.leans_on: set[str] = set()
         further = self.words & set(base)
@@ -43,7 +44,9 @@ class _Footprint:
         return _Footprint([box.packets[each] for each in box.way_to(name)], _dependencies(box))
 
     def disturbs(self, other: _Footprint) -> bool:
-        """What it takes away may be what sets off the other's event."""
+        """What it takes away, or skips with `stop`, may be what sets off the other's event."""
+        if self.stops and self.amends & other.words:
+            return True
         return bool((self.declares | self.takes) & other.words or (self.takes and other.waits))
 
 

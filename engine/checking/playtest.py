@@ -12,12 +12,14 @@ from ...dsl import terms as t
 from ...dsl.errors import RiskctlError
 from ...dsl.messages import Message
 from ..box.box import Box
+from ..game.borders import cut_off_warning
 from ..game.game import Game
 from ..game.invariants import Broken
 from ..game.record import Seat, Seating
 from ..machine.things import Value
 from .findings import Finding, finding_of
 from .statement_order import warning
+from .subsets import smallest_box
 from .trial import ENDLESS, Plan, Trial
 
 _NAMES = ("alice", "bob", "carol", "dave", "erin", "frank", "grace", "heidi")
@@ -79,6 +81,8 @@ class Playtest:
                 )
                 return
             self.games += trial.games
+            if self.name and trial.cut_off and not has_company:
+                yield self._land_cut_off(self.name, trial.cut_off)
             time_left -= time.process_time() - started
             has_ended |= is_last or trial.has_ended_by_itself
             if failure and failure.mark not in marks:
@@ -87,12 +91,15 @@ class Playtest:
                 if failure.is_costly:
                     return
 
+    def _land_cut_off(self, name: str, places: list[str]) -> Finding:
+        note = "It happened in a random game, and a player's land was left so at the end."
+        return Finding(cut_off_warning(places, self.box.packets[name].span, note), None, (name,), name)
+
     def _plan(self, number: int, company: Sequence[str]) -> Plan:
         random = Random(f"plan/{self.seed}/{number}")
         others = [each for name in company for each in self.box.way_to(name) if each not in self.way]
         before = [*self.opened, *self.way[:-1], *(others if number % 2 else ())]
-        names = {*before, *self.way, *others}
-        box = self.box.holding([each for each in self.box.packets.values() if each.name in names])
+        box = smallest_box(self.box, {*before, *self.way, *others})
         tables = self._table_sizes(box)
         seating = self._seating(tables[(number + number // 12) % len(tables)], self.seed * 1000 + number)
         random_share = _RANDOM_SHARES[number % len(_RANDOM_SHARES)]

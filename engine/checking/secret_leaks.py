@@ -9,11 +9,13 @@ from ...dsl.errors import Problem
 from ...dsl.messages import Message
 from ...dsl.rulebook import Rulebook
 from ...dsl.terms import Attribute, Rule
-from ...dsl.types import FLAG
+from ...dsl.typecheck.dependencies import candidates_of
+from ...dsl.types import FLAG, NUMBER, TEXT
 from .reveals import Reveals
-from .statement_order import StatementRow, attributes_changed, lines_of, warning
+from .statement_order import StatementRow, lines_of, warning
 
-_SHRINKING = ("without", "without_all", "list")
+_GROWING = ("append", "join", "+")
+_PLAIN_TYPES = (NUMBER.name, FLAG.name, TEXT.name)
 _DEEPEST = 3  # Values within values. What lies deeper is not a direct case.
 
 Held = dict[t.Local, Attribute]  # The names that hold a secret, and which.
@@ -36,7 +38,9 @@ class _Secrets:
     def shown(self, rule: Rule, held: Held) -> Iterator[tuple[StatementRow, Problem]]:
         """Follows the secrets through the names of one rule."""
         lines = self.reveals.lines[rule]
-        held = held | dict(pair for line in lines for pair in _put_away(line))
+        asked = [each for line in lines if isinstance(ask := line.statement, t.Ask) for each in ask.answers]
+        held = held | dict(pair for verb in (rule, *asked) for pair in _secret_arguments(verb))
+        held |= dict(pair for line in lines for pair in _put_away(line))
         for line in lines:
             problem = None
             match line.statement:
@@ -44,6 +48,8 @@ class _Secrets:
                     held |= {local: secret} if (secret := _carried(value, held)) else {}
                 case t.Say(text):
                     problem = self._shown_as_blank(line, text) or self._said(line, text, held)
+                case t.Ask(_, prompt) if prompt:
+                    problem = self._said(line, prompt, held)
                 case t.Write(_, attribute, value) if not attribute.is_secret:
                     problem = self._copied(line, attribute, value, held)
                 case t.Run() as call:
@@ -55,7 +61,7 @@ class _Secrets:
     def _kept(self, line: StatementRow, term: t.Term, held: Held) -> Attribute | None:
         """The secret that a term carries, if it is still one at this line."""
         secret = _carried(term, held)
-        if secret and not self.reveals.is_public(secret, line) and not _is_given_up(secret, line.rule):
+        if secret and not self.reveals.is_public(secret, line) and not _is_given_up(secret, line):
             return secret
         return None
 
@@ -84,8 +90,13 @@ class _Secrets:
                 message = Message(
                     "secret_said", "This says the secret `{secret}` to everyone.", secret=secret.word
                 )
-                return warning(message, line.statement.span, self.reveals.advice(secret))
+                return warning(message, line.statement.span, *self._advice(secret))
         return None
+
+    def _advice(self, secret: Attribute) -> Iterator[str]:
+        if secret.type.depth:
+            yield f"If it is played face up, take it out of `{secret.word}` in the same rule."
+        yield self.reveals.advice(secret)
 
     def _copied(self, line: StatementRow, target: Attribute, value: t.Term, held: Held) -> Problem | None:
         if secret := self._kept(line, value, held):
@@ -151,6 +162,14 @@ def _carried(
             return None
 
 
+def _secret_arguments(verb: Rule) -> Iterator[tuple[t.Local, Attribute]]:
+    """The arguments of a move that are chosen from a secret, as in `c in actor.hand`."""
+    for local in verb.locals:
+        for clause in verb.clauses_of("require") if local.type.name not in _PLAIN_TYPES else ():
+            if secret := _carried(candidates_of(clause, local), {}):
+                yield local, secret
+
+
 def _put_away(line: StatementRow) -> Iterator[tuple[t.Local, Attribute]]:
     """A name whose value a packet stores as its secret, as a bid is, is a secret itself."""
     match line.statement:
@@ -162,16 +181,44 @@ def _put_away(line: StatementRow) -> Iterator[tuple[t.Local, Attribute]]:
             pass
 
 
-def _is_given_up(secret: Attribute, rule: Rule) -> bool:
-    """Whether a rule takes items out of a hidden list: what is laid on the table is no longer a secret."""
+def _is_given_up(secret: Attribute, line: StatementRow) -> bool:
+    """Whether the line's rule takes something out of a secret, and hides it nowhere else.
 
-    def shrinks(line: StatementRow) -> bool:
-        match line.statement:
-            case t.Write(_, attribute, t.Apply(function)):
-                return attribute is secret and function in _SHRINKING
-            case t.Run(called):
-                return any(secret in attributes_changed(each) and shrinks(each) for each in lines_of(called))
-            case _:
-                return False
+    What is laid on the table is no longer a secret. An answer that may not be given does not count.
+    """
+    sure = [each for each in lines_of(line.rule) if each.site.rule in (line.rule.name, line.site.rule)]
+    writes = list(_writes(sure, {line.rule}))
+    taken = [each for each in writes if each.attribute is secret and _takes_out(each, secret)]
+    moved = _loose_names([each.value for each in taken])
+    is_hidden_again = any(
+        each.attribute.clauses_of("seen if") and each not in taken and moved & _loose_names(each.value)
+        for each in writes
+    )
+    return bool(taken) and not is_hidden_again
 
-    return bool(secret.type.depth) and any(map(shrinks, lines_of(rule)))
+
+def _writes(lines: list[StatementRow], followed: set[Rule]) -> Iterator[t.Write]:
+    """Those of the lines, and of all that they set off."""
+    for line in lines:
+        if isinstance(line.statement, t.Write):
+            yield line.statement
+        elif isinstance(line.statement, t.Run) and line.statement.rule not in followed:
+            followed.add(line.statement.rule)
+            yield from _writes(lines_of(line.statement.rule), followed)
+
+
+def _takes_out(write: t.Write, secret: Attribute) -> bool:
+    """Whether a write leaves less of the old secret: it shrinks a list, clears it, or draws a new one."""
+    match write.value:
+        case t.Apply(function) if secret.type.depth:
+            return function not in _GROWING
+        case t.Apply("draw" | "pick") | t.Constant() | t.Gather():
+            return True
+        case _:
+            return False
+
+
+def _loose_names(node: object) -> set[t.Local]:
+    """The names whose values a term passes on, which leaves out the `p` of `p.hand`."""
+    holders = [part.holder for part in t.walk(node) if isinstance(part, t.Read)]
+    return set(t.free_locals(node)) - set(t.free_locals(holders))

@@ -17,6 +17,7 @@ from ..game.record import written
 from .failure_recorder import FailureRecorder, Replay, Step, replay
 from .positions import changes, position
 from .repro_script import Script
+from .subsets import smallest_box
 from .trial import Failure
 
 _SECONDS = 4  # Seconds of work, after which the shortest so far will do.
@@ -43,10 +44,10 @@ class _Shrinker:
             lines = self._fewer_lines(self._fewer_words(self._fewer_lines(lines)))
             lines = self._fewer_players(lines)
         for name in reversed(list(self.box.packets)):
-            whole, rest = self.box, [each for each in self.box.packets.values() if each.name != name]
-            if not any(needed.text == name for each in rest for needed in each.needs):
-                self.box = whole.holding(rest)
-                self.box = self.box if self._failing(lines) else whole
+            whole = self.box
+            self.box = smallest_box(whole, whole.packets.keys() - {name})
+            if self.box is not whole and not self._failing(lines):
+                self.box = whole
         quiet = replay(FailureRecorder(self.box, narrating=False), lines)
         return Script(self.box, lines, needs_narration=not self._is_the_same(quiet))
 

@@ -20,7 +20,7 @@ from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..bots.autoplay import Clock, survey
 from ..bots.bots import DefaultBot, RandomBot
 from ..box.box import Box
-from ..game import overrides
+from ..game import borders, overrides
 from ..game.flow import Stage
 from ..game.record import Seating, move_line, written
 from ..machine.moves import Move
@@ -74,6 +74,7 @@ class Trial:
         self.games = 0
         self.has_ended_by_itself = False
         self.has_opened = False
+        self.cut_off: list[str] = []  # Places whose last border a rule has taken away.
         self.game = FailureRecorder(plan.box)
         self.game.runtime.trace = self._notice
         seed = plan.seating.seed
@@ -128,6 +129,15 @@ class Trial:
                 concedes = not self._move(clock, concedes and game["round"] > 1) and concedes
         self._open_next()
         self.has_ended_by_itself |= not game["last_round"]
+        self.cut_off = self.cut_off or self._cut_off_in_play()
+
+    def _cut_off_in_play(self) -> list[str]:
+        """Land that nobody holds may have been taken out of play on purpose."""
+        world, owner = self.game.world, self.game.book.roles.get("owner")
+        lost = borders.newly_cut_off(borders.declared_borders(world.book), borders.present_borders(world))
+        if not lost or not isinstance(owner, t.Attribute):
+            return lost
+        return [each.id for each in world.holders(owner) if each.id in lost and getattr(each, owner.slot)]
 
     def _may_finish(self) -> bool:
         return not self.game.question and not self.game["last_round"] and self.plan.rounds < ENDLESS

@@ -144,6 +144,54 @@ def test_no_failure_is_made_up_by_opening_a_packet_without_its_condition():
     assert (status, err) == (0, "")
 
 
+SIBLINGS = """
+packet b
+  opens on elimination
+on income: add 1
+"""
+
+
+@pytest.mark.parametrize("line", ["repeal packet b", "on income: add 1 if b.opened"])
+def test_a_packet_may_name_its_sibling(line):
+    packet("a", line + SIBLINGS, "opens on capture")
+    status, _, err = riskctl("check", "a.rules", "--games", 1)
+    assert (status, err) == (0, "")
+
+
+@pytest.mark.slow
+def test_a_transcript_shows_its_failure_although_a_sibling_would_hide_it():
+    cure = "packet cure\n  opens at once\non turn_start first: stop"
+    packet("ill", f"on turn_start: current.reserve += 1 / current.wins\n{cure}")
+    assert "riskctl run ill.failure.game" in riskctl("check", "ill.rules", "--games", 1).err
+    assert "divides by zero" in riskctl("run", "ill.failure.game").err
+
+
+@pytest.mark.slow
+def test_no_transcript_is_offered_that_would_fail_in_another_way():
+    packet(
+        "ill",
+        "on turn_start: current.reserve += 1 / current.wins\npacket odd\n  opens on capture\non nap: stop",
+    )
+    problems = json.loads(riskctl("check", "ill.rules", "--games", 1, "--json").out)["problems"]
+    assert [(each["line"], each["transcript"]) for each in problems] == [(6, None), (3, None)]
+
+
+@pytest.mark.slow
+def test_land_that_a_rule_cuts_off_is_found_in_play():
+    packet("moat", "on opening: for t in territory: t.neighbours -= japan", "opens on capture")
+    status, _, err = riskctl("check", "moat.rules", "--games", 2)
+    assert (status, err.count("No border leads to `japan`")) == (0, 1)
+
+
+def test_retiring_a_packet_warns_of_land_that_only_its_borders_reached():
+    packet("isle", "territory mu: continent = europe\nborders\n  mu: japan, peru")
+    closed = "correct kamchatka neighbours=[alaska]\ncorrect mongolia neighbours=[china]"
+    game = f"players alice bob\npackets ./isle.rules\n{closed}\ncampaign retire isle\n"
+    status, _, err = riskctl("run", "-", stdin=game)
+    assert (status, err.count("No border leads to `japan` from")) == (0, 1)
+    assert riskctl("run", "-", stdin=game.replace(closed, "")).err == ""
+
+
 class TestAgainstACampaign:
     SECRET = """
         "Dragons wake."

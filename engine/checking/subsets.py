@@ -1,0 +1,66 @@
+"""Rules with only some of a box's packets, so that a problem can be traced to the packets that cause it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+
+from ...dsl import syntax as s
+from ...dsl import terms as t
+from ...dsl.amendments import AmendedRules
+from ...dsl.packet_text import words_of
+from ...dsl.packets import Packet
+from ...dsl.recovery import words_in
+from ...dsl.rulebook import Rulebook
+from ...dsl.typecheck.checker import check
+from ..box.box import Box
+
+
+def book_with(
+    box: Box, opened: Sequence[str], present: Collection[str], changed: Packet | None = None
+) -> Rulebook:
+    """Of a packet that is not `present`, only the name is left. A `changed` one replaces its original."""
+    packets = {name: each if name in present else _blank(each) for name, each in box.packets.items()}
+    packets |= {changed.name: changed} if changed else {}
+    return check(AmendedRules(box.base, list(packets.values()), opened))
+
+
+def _blank(packet: Packet) -> Packet:
+    return packet._replace(opens=(), needs=(), outside=(), inside=())
+
+
+def smallest_box(box: Box, names: Collection[str]) -> Box:
+    """With these packets, and all that they or the rule set need or name."""
+    kept: set[str] = set()
+    waiting = [*names, *_named_by(box, None)]
+    while waiting:
+        if (name := waiting.pop()) not in kept:
+            kept.add(name)
+            waiting += (*box.way_to(name), *_named_by(box, name))
+    return box.holding([packet for name, packet in box.packets.items() if name in kept])
+
+
+@lru_cache(maxsize=256)
+def _named_by(box: Box, name: str | None) -> set[str]:
+    """The packets that one packet names, or with none, the rule set."""
+    way = box.way_to(name) if name else ()
+    words = words_of(box.packets[name]) if name else words_in("\n".join(text for _, text in box.rules.texts))
+    if words.isdisjoint(box.packets.keys() - way):
+        return set()
+    books = [book_with(box, opened, way) for opened in {way[:-1], way}]
+    return {*(repealed_by(box.packets[name]) if name else ()), *_packets_in(books)} & box.packets.keys()
+
+
+def repealed_by(packet: Packet) -> Iterator[str]:
+    for line in (*packet.outside, *packet.inside):
+        if isinstance(line, s.Amendment) and line.path.prefix == "packet":
+            yield line.path.names[0].text
+
+
+def _packets_in(books: list[Rulebook]) -> Iterator[str]:
+    for book in books:
+        rules = [(rule.parts, rule.clauses, rule.parameters) for rule in book.every_rule()]
+        facts = [list(told.items()) for told in book.facts.values()]
+        for part in t.walk([rules, facts]):
+            if isinstance(part, t.Named) and part.kind == "packet":
+                yield part.id
