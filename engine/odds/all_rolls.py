@@ -6,22 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import comb, prod
+from random import Random
 from typing import NamedTuple
 
-from ...dsl.errors import RuleError
-from ...dsl.messages import Message
 from ..machine.things import Thing, Value
+from . import budget
 from .symbolic_numbers import pinned
 
-MOST_WAYS = 1_000_000
-_RAREST = 10**15  # One in so many. Dice that may be rolled again for ever are followed only so far.
-
-
-class TooIntricate(RuleError):
-    def __init__(self) -> None:
-        advice = "`riskctl simulate` can show what these rules do."
-        message = Message("odds_limit", "There are too many ways for this to go to work out its odds.")
-        super().__init__(message, None, advice)
+_RAREST = 10**15  # One in N. Dice that may be rolled again for ever are followed only so far.
 
 
 class TooRare(Exception):
@@ -34,7 +26,7 @@ class _Fork(NamedTuple):
 
 
 class Forks:
-    """After a run, it had `ways` chances `out_of` so many. `turn` makes the next run go another way."""
+    """After a run, its chance was `ways` / `out_of`. `turn` makes the next run go another way."""
 
     def __init__(self, before_forking: Callable[[], None]) -> None:
         self._before_forking = before_forking
@@ -50,7 +42,7 @@ class Forks:
 
     def pick(self, things: Sequence[Thing]) -> Thing:
         if self._depth == len(self._forks):
-            self._meet(_Fork(list(Counter(things).items()), len(things)))
+            self._meet(_choices(things))
         return self._follow()
 
     def _meet(self, fork: _Fork) -> None:
@@ -79,11 +71,37 @@ class Forks:
         return bool(taken)
 
 
+class Probe:
+    """Goes down one way at random. If all ways fork alike, there are `size` of them."""
+
+    def __init__(self, before_forking: Callable[[], None], random: Random) -> None:
+        self._before_forking = before_forking
+        self._random = random
+        self.size = 1
+
+    def roll(self, dice: Sequence[int]) -> Sequence[int]:
+        return self._follow(_pools(pinned(tuple(dice))))
+
+    def pick(self, things: Sequence[Thing]) -> Thing:
+        return self._follow(_choices(things))
+
+    def _follow(self, fork: _Fork) -> Value:
+        self._before_forking()
+        if self.size > _RAREST:
+            raise TooRare
+        self.size *= len(fork.branches)
+        return self._random.choice(fork.branches)[0]
+
+
+def _choices(things: Sequence[Thing]) -> _Fork:
+    return _Fork(list(Counter(things).items()), len(things))
+
+
 @lru_cache(maxsize=64)
 def _pools(dice: tuple[int, ...]) -> _Fork:
     """The rules see a roll only from high to low, so three dice fall in 56 ways and not 216."""
-    if prod(comb(sides + count - 1, count) for sides, count in Counter(dice).items()) > MOST_WAYS:
-        raise TooIntricate
+    count = prod(comb(sides + alike - 1, alike) for sides, alike in Counter(dice).items())
+    budget.Budget().require(count * (budget.RUN + len(dice) ** 2 * budget.DIE))
     pools: Counter[tuple[int, ...]] = Counter({(): 1})
     for sides in dice:
         grown: Counter[tuple[int, ...]] = Counter()

@@ -18,11 +18,9 @@ from ..game.game import Game
 from ..machine.moves import Move
 from ..machine.things import Thing, Value
 from ..views.view import View
-from .all_rolls import TooIntricate
 from .one_round import Status, Tries, Widened
 from .symbolic_numbers import Formula, Position, weighed
 
-_MOST_POSITIONS = 2_000_000
 _NEGLIGIBLE = 1e-18
 
 _Chances: TypeAlias = defaultdict[Position, float]
@@ -74,7 +72,7 @@ def odds(game: Game, origin: Thing, target: Thing, viewer: object, answers: Sequ
         _blank_secrets(view, tries.consulted)
         while True:
             with suppress(Widened):
-                return _reckon(tries)
+                return _calculate(tries)
 
 
 @contextmanager
@@ -121,7 +119,7 @@ def _blank_secrets(view: View, attributes: Sequence[Attribute]) -> None:
         world.put(holder, attribute.slot, stand_in)
 
 
-def _reckon(tries: Tries) -> Odds:
+def _calculate(tries: Tries) -> Odds:
     start = tries.now()
     first: Counter[tuple[int, int]] = Counter()
     for outcome in tries.outcomes(start):
@@ -148,7 +146,7 @@ def _after(position: Position, outcome: Position) -> Position:
 
 
 class _Spread:
-    """Pours chance down from the strongest positions to the weakest.
+    """Carries chance from the strongest positions to the weakest.
 
     Most tries cost strength, so one sweep visits each position once. Any chance that goes to a position
     which is no weaker waits for the next sweep.
@@ -157,7 +155,6 @@ class _Spread:
     def __init__(self, tries: Tries) -> None:
         self.tries = tries
         self.ends: _Chances = defaultdict(float)  # By whether it is won, and the two strengths.
-        self.visits = 0
 
     def from_(self, start: Position) -> _Chances:
         waiting = {start: 1.0}
@@ -184,9 +181,6 @@ class _Spread:
 
     def _leave(self, position: Position, chance: float) -> list[tuple[Position, float]]:
         """Where the contest goes on from here. A try that changes nothing is just made again."""
-        self.visits += 1
-        if self.visits > _MOST_POSITIONS:
-            raise TooIntricate
         ways = [(each, _after(position, each.position)) for each in self.tries.outcomes(position)]
         ways = [way for way in ways if way[1] != position or way[0].status is not Status.GOES_ON]
         if not ways:

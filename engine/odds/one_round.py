@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
 from enum import Enum, auto
 from fractions import Fraction
+from random import Random
 from typing import NamedTuple
 
+from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.errors import InputError
 from ...dsl.messages import Message
@@ -17,9 +20,12 @@ from ..game.game import Game
 from ..machine.linked_rules import Arguments, Reply
 from ..machine.moves import Move, Question
 from ..machine.things import Thing, Value
-from .all_rolls import MOST_WAYS, Forks, TooIntricate, TooRare
+from . import budget
+from .all_rolls import Forks, Probe, TooRare
 from .contest import consulted, roles_of
 from .symbolic_numbers import Position, Region, frozen
+
+_PROBES = 9
 
 
 class Status(Enum):
@@ -61,7 +67,7 @@ class Tries:
         self._steering = {attribute.slot for attribute in self.consulted}
         self._untils = [machine.untils[each.name] for each in phases if each.clauses]
         self._regions: dict[Position, list[tuple[Region, list[Outcome]]]] = {}
-        self._runs = 0
+        self.budget = budget.Budget()
 
     def now(self) -> Position:
         return tuple(getattr(*slot) for slot in self.slots)
@@ -73,8 +79,10 @@ class Tries:
         )
         for index, known in enumerate(regions):
             if known[0].holds(position):
+                self.budget.spend(index * budget.REGION + (1 + len(known[1])) * budget.OUTCOME)
                 regions[0], regions[index] = known, regions[0]
                 return known[1]
+        self.budget.spend(len(regions) * budget.REGION)
         regions.append(self._explore(position))
         return regions[-1][1]
 
@@ -95,29 +103,47 @@ class Tries:
         arguments = world.machine.verbs[self.roles.action].check(False, self.actor, self.origin, self.target)
         if arguments is None or any(until() for until in self._untils):
             return {}
-        changes, rolls, slots = len(world.journal), len(chance.log), set(self.slots)
+        # A few runs at random show at once what would otherwise take the whole budget to find out.
+        random = Random(0)
+        sizes = sorted(self._probe(arguments, random) for _ in range(_PROBES))
+        self.budget.require(sizes[-3] * budget.RUN)  # One or two may have met a rare, long way.
+        changes, slots = len(world.journal), set(self.slots)
         ways: Counter[tuple[Status, Position, int]] = Counter()
         forks = chance.source = Forks(self._stop_if_taken)
         while True:
-            self._runs += 1
-            if self._runs > MOST_WAYS:
-                raise TooIntricate
-            try:
+            with self._taken_back():
                 status = self._run(arguments)
                 if status is Status.GOES_ON:
                     self._widen([each for each in world.journal[changes:] if each[:2] not in slots])
                 ways[status, self._reached(status), forks.out_of] += forks.ways
-            except TooRare:
-                pass
-            finally:
-                world.rewind(changes)
-                del chance.log[rolls:]
             if not forks.turn():
                 break
         found: dict[tuple[Status, Position], Fraction] = {}
         for (status, position, out_of), count in ways.items():
             found[status, position] = found.get((status, position), 0) + Fraction(count, out_of)
         return found
+
+    def _probe(self, arguments: Arguments, random: Random) -> int:
+        probe = self.game.chance.source = Probe(self._stop_if_taken, random)
+        with self._taken_back():
+            self._run(arguments)
+        return probe.size
+
+    @contextmanager
+    def _taken_back(self) -> Generator[None]:
+        """Pays for the run that is made inside, and undoes it."""
+        world, runtime, log = self.game.world, self.game.runtime, self.game.chance.log
+        changes, rolls = len(world.journal), len(log)
+        try:
+            yield
+        except TooRare:
+            pass
+        finally:
+            world.rewind(changes)
+            del log[rolls:]
+        dice = limits.DICE_IN_A_MOVE - runtime.dice_left
+        steps = limits.STEPS_IN_A_MOVE + dice * limits.STEPS_FOR_A_DIE - int(runtime.fuel)
+        self.budget.spend(budget.RUN + steps * budget.STEP + dice * budget.DIE)
 
     def _run(self, arguments: Arguments) -> Status:
         runtime = self.game.runtime

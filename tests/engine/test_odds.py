@@ -10,11 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from probes import capped
 from riskctl.cli.reports.odds_chart import chart
 from riskctl.dsl.errors import IllegalMove
 from riskctl.engine.machine.events import ALL_SEEING
 from riskctl.engine.machine.moves import Move
-from riskctl.engine.odds import one_round
+from riskctl.engine.odds import budget
 from riskctl.engine.odds.exact import odds
 from riskctl.engine.odds.symbolic_numbers import Formula, Region, frozen, weighed
 from riskctl.engine.views.view import View
@@ -281,9 +282,24 @@ on battle
 
 
 def test_endless_chance_is_given_up_on(tmp_path, monkeypatch):
-    monkeypatch.setattr(one_round, "MOST_WAYS", 2000)
+    monkeypatch.setattr(budget, "MOST_WORK", 1_000_000)
     body = 'on battle\n  dither first: while roll(20) > 1: say "Not yet."'
     assert "too many ways" in riskctl("odds", 1, 1, "--packets", house_rule(tmp_path, body)).err
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "on attack: from.armies += roll(1000)",
+        "on attack: let luck = roll([2 for die in 1 .. 5000])",
+        "on attack: let luck = roll([1000, 1000])",
+        "on attack: let luck = [pick(territory) for n in 1 .. 4]",
+        pytest.param("on attack: let sum = count(n for n in 1 .. 90000)", marks=pytest.mark.slow),
+    ],
+)
+def test_odds_give_up_soon_on_too_much_work(body, tmp_path):
+    packet = house_rule(tmp_path, body)
+    assert "too many ways" in capped(lambda: riskctl("odds", 3, 2, "--packets", packet)).err
 
 
 _numbers = st.integers(-6, 6)
