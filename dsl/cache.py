@@ -20,13 +20,14 @@ T = TypeVar("T")
 MOST_ENTRIES = 500
 MOST_BYTES = 50_000_000
 MOST_BUILDS = 4
+_CHECKSUM_BYTES = 32
 
 is_read_only = False  # For an editor, where each keystroke makes a text that is never seen again.
 
 
 @cache
 def folder() -> Path:
-    """A folder for this very build of the language, so that no other's trees are ever read."""
+    """Each build of the language has a folder of its own, so that it never reads what another one wrote."""
     files = sorted(file for file in Path(__file__).parent.iterdir() if file.is_file())
     stamp = repr([sys.version, *((file.name, file.stat().st_mtime_ns) for file in files)])
     path = platformdirs.user_cache_path("riskctl") / _digest(stamp)[:16]
@@ -40,16 +41,25 @@ def folder() -> Path:
 def remembered(key: str, make: Callable[[], T]) -> T:
     path = folder() / _digest(key)
     with suppress(Exception):  # A missing or damaged entry is made again.
-        return pickle.loads(path.read_bytes())
+        entry = path.read_bytes()
+        checksum, data = entry[:_CHECKSUM_BYTES], entry[_CHECKSUM_BYTES:]
+        if checksum == _checksum(path, data):
+            return pickle.loads(data)
     made = make()
     if is_read_only:
         return made
     with suppress(OSError):
+        data = pickle.dumps(made)
         draft = path.with_suffix(f".{os.getpid()}")
-        draft.write_bytes(pickle.dumps(made))
+        draft.write_bytes(_checksum(path, data) + data)
         draft.replace(path)
         _make_room(_newest_first(path.parent, len(path.name)))
     return made
+
+
+def _checksum(path: Path, data: bytes) -> bytes:
+    """Damaged data may still load. The name counts too, so that no entry passes for another."""
+    return hashlib.sha256(path.name.encode() + data).digest()
 
 
 def _make_room(entries: list[Path]) -> None:

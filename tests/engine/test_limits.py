@@ -317,6 +317,19 @@ def test_a_damaged_cache_costs_only_time(tmp_path, monkeypatch):
     assert cache.remembered("key", lambda: 3) == 3
 
 
+def test_a_damaged_cache_entry_that_still_loads_is_not_trusted(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "folder", lambda: tmp_path)
+    cache.remembered("key", lambda: "at least 3")
+    (entry,) = tmp_path.iterdir()
+    entry.write_bytes(entry.read_bytes().replace(b"least 3", b"least 7"))
+    assert cache.remembered("key", lambda: "at least 3") == "at least 3"
+
+    cache.remembered("other", lambda: "another")
+    (other,) = set(tmp_path.iterdir()) - {entry}
+    other.replace(entry)
+    assert cache.remembered("key", lambda: "at least 3") == "at least 3"
+
+
 def test_the_manual_states_every_limit():
     stated = re.findall(r"\d[\d,]*\d|\d", (ROOT / "docs" / "limits.md").read_text(encoding="utf-8"))
     assert not [name for name, value in vars(limits).items() if name.isupper() and f"{value:,}" not in stated]
