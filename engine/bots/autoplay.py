@@ -11,7 +11,7 @@ from ..views.view import View
 from .bots import DefaultBot
 
 MOST_TURNS = 1_000
-LONGEST_TURN = 2_000  # Moves. The default bot tries them by lot once its preferences have led nowhere.
+LONGEST_TURN = 8_000  # Moves. The default bot finds its way out of a circle sooner than that.
 _MOVES_LISTED = 2_000  # Of one verb.
 
 

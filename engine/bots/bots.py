@@ -16,6 +16,7 @@ from ..game.game import Game
 from ..machine.linked_rules import Reply
 from ..machine.moves import BareMove, Move
 from ..machine.runtime import RULE_ERRORS
+from .circles import Circles
 
 _MOVES_WEIGHED = 2_000  # Of one verb, by the random bot.
 _PATIENCE = 1_000  # Moves in one round, after which preferences must be leading in a circle.
@@ -76,6 +77,7 @@ class DefaultBot(RandomBot):
         self._bot_random = self.random.random
         self._round = 0
         self._moves_in_round = 0
+        self._circles = Circles()
 
     def choose(self, game: Game, avoid: Collection[Rule] = (), blind: bool = False) -> Move:
         question = game.question
@@ -113,6 +115,8 @@ class DefaultBot(RandomBot):
                 return None
         else:
             self._round, self._moves_in_round = root.game__round, 0
+        if self._circles.avoided:
+            avoid = (*avoid, *self._circles.avoided)
         player, top, choice = root.game__current, _NO_SCORE, None
         game.runtime.fuel = _STEPS
         try:
@@ -123,6 +127,8 @@ class DefaultBot(RandomBot):
                     top, choice = found[0], (name, found[1], player)
         except (RiskctlError, *RULE_ERRORS) as error:
             raise machine.explained(error) from None
+        if choice and self._moves_in_round > _PATIENCE:
+            self._circles.note((self._round, player), game.book.rules[choice[0]], choice[1])
         return choice
 
 

@@ -4,7 +4,7 @@ from riskctl.dsl.errors import RuleError
 from riskctl.engine.bots.bots import DefaultBot, RandomBot
 from riskctl.engine.box import loading
 from riskctl.engine.game.record import Seat, Seating, move_line
-from support import AT_THE_BORDER, NAMES, new_game, play_out, transcript, write
+from support import AT_THE_BORDER, NAMES, new_game, play_out, riskctl, transcript, write
 
 
 def with_packet(folder, body, *lines):
@@ -113,3 +113,29 @@ def test_a_turn_with_no_move_is_a_fault_of_the_rules(tmp_path):
 def test_the_bot_heeds_a_gate_that_a_packet_has_replaced(tmp_path, gate):
     game = with_packet(tmp_path, f"action nap in attack\n  prefer 5000\nreplace nap.{gate}\n", AT_THE_BORDER)
     assert DefaultBot().choose(game).verb != "nap"
+
+
+FREE_MOVES = {
+    "in the set-up": "action beg in deploy\n  actor.reserve += 1\n  prefer 500",
+    "in every turn": "action dance in attack\n  prefer 500",
+    "two of them": "action beg in reinforce\n  actor.reserve += 1\n  prefer 500\n"
+    "action dance in reinforce: prefer 400",
+    "one that takes back another": """action recall(t in held(actor)) in reinforce
+  require t.armies > 1
+  t.armies -= 1
+  actor.reserve += 1
+  prefer 500""",
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", FREE_MOVES.values(), ids=FREE_MOVES)
+def test_bots_finish_a_game_that_has_a_free_move(rules, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "free.rules", f"packet free\n  opens at once\n{rules}\n")
+    assert riskctl("run", "-", stdin="players alice bob\npackets ./free.rules\nautoplay 50").status == 0
+    assert play_out(new_game(loading.pack("legacy", ["./free.rules"]))).is_over
+
+
+def test_bots_do_not_recruit_for_ever_when_it_is_free():
+    assert transcript("players alice bob\noption recruit_cost=0\nautoplay 44")["under_way"]
