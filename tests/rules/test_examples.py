@@ -10,6 +10,7 @@ from riskctl.dsl import syntax as s
 from riskctl.dsl.errors import Source
 from riskctl.engine.box import loading
 from riskctl.engine.game import overrides
+from riskctl.engine.machine.events import Said
 from riskctl.engine.transcript.runner import TranscriptRunner
 from riskctl.engine.views.view import View
 from support import AT_THE_BORDER, ROOT, new_game, play_out, riskctl, transcript
@@ -110,6 +111,75 @@ def test_fog_keeps_numbers_of_armies_out_of_the_narration():
     moved = [line for line in narrator.sentences() if re.search("captures|moves|reinforces", line)]
     assert len(moved) == 3
     assert not re.search(r"\d", "".join(moved))
+
+
+@pytest.mark.parametrize(
+    ("moves", "hidden"),
+    [
+        ("dice 6 6 6  1\nattack alaska kamchatka\ndefend 1", r"loses \d"),
+        ("correct peru owner=alice\nend\nairlift alaska peru 4", r"flies \d"),
+        (
+            "correct siam armies=12\nopen fortunes\nend\nend\nplace peru 32\nend\ndraw plague\nend",
+            "from Siam",
+        ),
+    ],
+)
+@pytest.mark.slow
+def test_fog_tells_of_losses_and_flights_only_those_who_see_them(moves, hidden):
+    runner = TranscriptRunner()
+    runner.run(Source("fog.game", f"players alice bob\npackets all fog airlift\n{AT_THE_BORDER}"))
+    runner.game.runtime.narrating = True
+    runner.run(Source("moves.game", moves))
+    said = [each for each in runner.game.runtime.events if isinstance(each, Said)]
+
+    def hears(viewer):
+        return any(re.search(hidden, each.for_viewer(viewer)) for each in said)
+
+    assert any(map(hears, runner.game.players))
+    assert not hears(None)
+
+
+FOUR_HOLD_LAND = """
+players alice bob carol dave
+packets none
+given territory owner=bob armies=2
+given alaska alberta owner=alice
+given peru owner=carol
+given siam owner=dave
+given alberta armies=5
+given alice hand=[ural, japan]
+start attack alice
+"""
+
+
+@pytest.mark.parametrize(
+    ("names", "check"),
+    [
+        ("assassin", "expect all(p.target != none for p in player)"),
+        ("assassin teams", "expect all(p.target not in team(p) and p.target != none for p in player)"),
+        ("teams assassin", "expect not any(p.target in team(p) for p in player)"),
+        ("capitals", "expect alberta.capital and count(t for t in territory if t.capital) == 4"),
+        ("zombies", "expect armies_of(horde) == 3 and count(held(bob)) == 37"),
+        ("teams sanctions", "refuse sanction carol ural japan\nsanction bob ural japan"),
+    ],
+)
+@pytest.mark.slow
+def test_it_works_when_it_is_added_in_mid_game(names, check):
+    transcript(
+        FOUR_HOLD_LAND,
+        "draw carol dave alice bob" if names == "assassin teams" else "",
+        *(f"campaign add {name}" for name in names.split()),
+        check,
+    )
+
+
+@pytest.mark.parametrize("name", ["dynasty", "sealed_bids"])
+@pytest.mark.slow
+def test_it_says_so_when_it_is_added_too_late_for_this_game(name):
+    late = riskctl("run", "--verbose", "-", stdin=f"{FOUR_HOLD_LAND}campaign add {name}")
+    early = riskctl("run", "--verbose", "-", stdin=f"players alice bob\npackets {name}\nclaim peru")
+    assert "the next" in late.out
+    assert "the next" not in early.out
 
 
 def test_a_bid_is_secret_until_all_are_in():
