@@ -9,6 +9,7 @@ from itertools import count, islice
 
 from ...dsl.errors import InputError, RiskctlError
 from ...dsl.messages import Message, Sentence
+from ...dsl.terms import Attribute
 from ...dsl.text import COMMAS, OPENING_QUOTES, name_key
 from ...dsl.transcript import Line, Typed, spell
 from ..campaign import Campaign
@@ -40,7 +41,13 @@ class Lobby:
     """Gathers the header of the next game from flags, lines and answers. A line overrides its flag."""
 
     def __init__(
-        self, campaign: Campaign, feed: Feed, seats: SeatControl, flags: Mapping[str, str], bots: int
+        self,
+        campaign: Campaign,
+        feed: Feed,
+        seats: SeatControl,
+        flags: Mapping[str, str],
+        bots: int,
+        is_scripted: bool,
     ) -> None:
         self.campaign = campaign
         self.runner = campaign.runner
@@ -49,6 +56,7 @@ class Lobby:
         self.bots = bots
         self.lines: list[Line] = []
         self._wants_bots = bots > 0
+        self._is_scripted = is_scripted
         for word, text in flags.items():
             try:
                 self._add_text(f"{word} {text}", f"--{word}")
@@ -204,8 +212,19 @@ class Lobby:
         if is_new and not self._line("seed"):
             self._add_text(f"seed {secrets.randbelow(10**9)}")
         lines = [line for line in self.lines if line.verb.key != "players"]
+        if is_new and (option := self._recommended_option()):
+            lines.insert(0, option)  # The players' own options come later, and so override it.
         players = self._players_with_bots()
         self.runner.header = _header([*lines, players] if players else lines)
+
+    def _recommended_option(self) -> Line | None:
+        """Turns on the setting that the rules recommend for a new campaign."""
+        setting, seed = self.runner.game.book.roles.get("recommended"), self._line("seed")
+        # A script with a `seed` line is a recorded game, which must play as it is written.
+        is_recorded = self._is_scripted and seed and seed.span.source.name not in ("", "--seed")
+        if is_recorded or not isinstance(setting, Attribute):
+            return None
+        return Typed(f"option {setting.word}=true").line()
 
     def seat(self) -> None:
         """Seats the next game. A line that stands in the way is reported and left out."""

@@ -97,7 +97,7 @@ class Table:
             self.feed.restart(self.game)
             self.game.chance.source = self.real_dice
         self.replayed_items = self.feed.last_number  # The feed's first items tell the game so far.
-        self.lobby = Lobby(campaign, self.feed, self.seats, flags, bots)
+        self.lobby = Lobby(campaign, self.feed, self.seats, flags, bots, options.lines_are_scripted)
 
     # Looking
 
