@@ -70,9 +70,9 @@ class Check:
     def quick_problems(self) -> Iterator[Problem]:
         """Those that show without trying packets in pairs, which takes most of the time."""
         if self.whole:
-            yield from self._sifted(rule_set_problems(self.box), None)
+            yield from self._without_follow_ups(rule_set_problems(self.box), None)
         for name in self.names:
-            yield from way_problems(self.box, name) or self._sifted(
+            yield from way_problems(self.box, name) or self._without_follow_ups(
                 Fitting(self.box, name, self.opened).alone(), name
             )
 
