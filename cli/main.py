@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import gc
 import io
+import os
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -15,6 +16,8 @@ import typer
 from ..dsl.errors import RiskctlError
 from . import commands
 from .output import report, say
+
+_TAKE_MANY_FILES = ("run", "check")
 
 
 def _show_version(wanted: bool) -> None:
@@ -47,11 +50,26 @@ def build(arguments: list[str]) -> typer.Typer:
     return app
 
 
+def _expanded(arguments: list[str]) -> list[str]:
+    """The shells of Windows leave a pattern such as `*.game` to the program."""
+    if not arguments or arguments[0] not in _TAKE_MANY_FILES:
+        return arguments
+    return [path for word in arguments for path in _matches(word) or [word]]
+
+
+def _matches(word: str) -> list[str]:
+    if not ("*" in word or "?" in word) or os.path.lexists(word):
+        return []
+    from glob import glob
+
+    return sorted(glob(word.replace("[", "[[]"), recursive=True))  # noqa: PTH207 - it may be an absolute path.
+
+
 def main(arguments: list[str] | None = None) -> None:
     # Start-up makes many objects and no garbage, so collecting early only slows a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)  # Nor is there any point in collecting at the end.
-    arguments = sys.argv[1:] if arguments is None else arguments
+    arguments = _expanded(sys.argv[1:] if arguments is None else arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import io
 import json
 import re
+import shlex
 import sys
 import unicodedata
 from collections.abc import Iterable
@@ -14,6 +16,7 @@ from ..dsl.errors import Problem, Span
 from ..dsl.text import printable
 
 _WIDEST_QUOTE = 160
+_PLAIN_ON_WINDOWS = re.compile(r"[\w.:/\\-]+")
 # What can steer a terminal, though JSON itself would let it through.
 _RAW_IN_JSON = re.compile("[\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
 
@@ -24,7 +27,23 @@ def say(text: str = "") -> None:
 
 def say_json(data: object) -> None:
     text = json.dumps(data, indent=2, ensure_ascii=False)
-    typer.echo(_RAW_IN_JSON.sub(lambda code: f"\\u{ord(code[0]):04x}", text))
+    say_in_utf8(_RAW_IN_JSON.sub(lambda code: f"\\u{ord(code[0]):04x}", text) + "\n")
+
+
+def say_in_utf8(text: str) -> None:
+    """For what a program will read. The console's own encoding could lose the letters of a name."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # pyright: ignore[reportUnknownMemberType]
+    sys.stdout.write(text)
+    sys.stdout.flush()
+
+
+def shell_word(word: object) -> str:
+    """One word of a command that the user may paste into their own shell."""
+    text = str(word)
+    if sys.platform == "win32":
+        return text if _PLAIN_ON_WINDOWS.fullmatch(text) else f'"{text}"'
+    return shlex.quote(text)
 
 
 def complain(text: str) -> None:
@@ -50,7 +69,7 @@ def problem_lines(problem: Problem) -> list[str]:
     """`FILE:LINE:COLUMN: what is wrong`, the line with a caret under the place, and the notes."""
     where = f"{problem.span}: " if problem.span else ""
     lines = [f"{where}{'warning: ' if problem.warning else ''}{problem.message}"]
-    lines += _quoted(problem.span) if problem.span else []
+    lines += _quoted(problem.span) if problem.span and problem.span.source.text else []
     return [printable(line) for line in (*lines, *(f"  {note}" for note in problem.notes))]
 
 

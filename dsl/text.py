@@ -1,4 +1,4 @@
-"""The one door for text: bytes are decoded here, and names are folded here."""
+"""Decodes bytes into clean text, and folds names so that they can be compared."""
 
 from __future__ import annotations
 
@@ -27,6 +27,15 @@ _NOT_UTF_8 = re.compile("[\udc80-\udcff]")
 _SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015]+")
 _GAPS = re.compile(r"(?<!\d)_|_(?!\d)|['.]")
 _SHORT_NAME = 100
+_BYTE_WORD = re.compile(rb"[A-Za-z\x81\x8a\x8c-\x90\x98\x9a\x9c-\x9f\xa3\xa5\xaf\xb3\xb9\xbf-\xff]+")
+_HIGH_LETTER = re.compile(rb"[\x81\x8d\x8e\x90\x98\xc0-\xff]")
+# A few names fit several code pages. So the first of each row wins, unless another leads clearly.
+_LATIN_SCRIPTS = ("cp1252", "cp1250")
+_OTHER_SCRIPTS = ("cp1256", "cp1251", "cp1253")
+_CLEAR_LEAD = 0.5
+_NONSENSE = 5.0
+_ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f\u0670]")
+_STROKES = str.maketrans("łøđı", "lodi")
 
 DIGITS = str.maketrans("۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩", "0123456789" * 2)
 _LOOKALIKES = DIGITS | str.maketrans("يىك’‘", "ییک''", "\u200c\u200d\u0640")
@@ -40,16 +49,36 @@ QUOTED = r'"(?:[^"\\\n]++|\\.)*+"|[“”„](?:[^“”"\\\n]++|\\.)*+[“”"]
 
 def decode(data: bytes) -> str:
     """The text of a file, however it was saved."""
-    if encoding := _wide_encoding(data):
-        return clean(data.decode(encoding, errors="replace"))
-    text = data.decode("utf-8-sig", errors="surrogateescape")
-    strays = _NOT_UTF_8.subn("", text)[1]
-    if strays > len(text) - len(text.encode("ascii", errors="ignore")) - strays:
-        return clean(data.removeprefix(codecs.BOM_UTF8).decode(_code_page(data), errors="replace"))
-    # A few stray bytes in UTF-8 were pasted in from an older file.
-    return clean(
-        _NOT_UTF_8.sub(lambda stray: bytes([ord(stray[0]) & 0xFF]).decode("cp1252", "replace"), text)
-    )
+    return TextDecoder().decode(data)
+
+
+class TextDecoder:
+    """Decodes the parts of one stream. The first part with a letter beyond ASCII decides for all."""
+
+    def __init__(self) -> None:
+        self._encoding: str | None = None
+
+    def decode(self, data: bytes) -> str:
+        if wide := _wide_encoding(data):
+            return clean(data.decode(wide, errors="replace"))
+        data = data.removeprefix(codecs.BOM_UTF8)
+        encoding = self._encoding or _narrow_encoding(data)
+        if _HIGH_LETTER.search(data):
+            self._encoding = encoding
+        if encoding != "utf-8":
+            return clean(data.decode(encoding, errors="replace"))
+        # A few stray bytes in UTF-8 were pasted in from an older file.
+        text = data.decode(errors="surrogateescape")
+        return clean(_NOT_UTF_8.sub(lambda stray: _as_byte(stray[0]).decode("cp1252", "replace"), text))
+
+
+def is_wide(data: bytes) -> bool:
+    """Whether it is UTF-16 or UTF-32, whose lines cannot be split as bytes."""
+    return _wide_encoding(data) is not None
+
+
+def _as_byte(escaped: str) -> bytes:
+    return escaped.encode(errors="surrogateescape")
 
 
 def _wide_encoding(data: bytes) -> str | None:
@@ -61,10 +90,30 @@ def _wide_encoding(data: bytes) -> str | None:
     return None
 
 
+def _narrow_encoding(data: bytes) -> str:
+    if data.isascii():
+        return "utf-8"
+    text = data.decode(errors="surrogateescape")
+    strays = len(_NOT_UTF_8.findall(text))
+    well_formed = len(text) - len(text.encode("ascii", errors="ignore")) - strays
+    return "utf-8" if strays < well_formed else _code_page(data)
+
+
 def _code_page(data: bytes) -> str:
-    """Western accents stand alone among plain letters; Persian ones come in whole words."""
-    runs = [len(run) for run in re.findall(rb"[\xc0-\xff]+", data)]
-    return "cp1256" if sum(runs) > 2 * len(runs) else "cp1252"
+    """The Windows code page that fits best. Only names tell, since the verbs are English in any file."""
+    from charset_normalizer import from_bytes
+
+    words = [word for word in dict.fromkeys(_BYTE_WORD.findall(data)) if _HIGH_LETTER.search(word)][:500]
+    # Western accents stand among plain letters. Other scripts come in whole words.
+    foreign = sum(len(word) > 1 and not re.search(rb"[A-Za-z]", word) for word in words)
+    usual, *others = _OTHER_SCRIPTS if foreign * 2 > len(words) else _LATIN_SCRIPTS
+
+    def misfit(page: str) -> float:
+        sample = b" ".join(words)
+        match = from_bytes(sample, cp_isolation=[page], threshold=_NONSENSE, enable_fallback=False).best()
+        return (match.chaos if match else _NONSENSE) + (0 if page == usual else _CLEAR_LEAD)
+
+    return min((usual, *others), key=misfit)
 
 
 def clean(text: str) -> str:
@@ -101,6 +150,12 @@ def fuzzy_key(key: str) -> str:
     if not key.isascii():
         key = "".join(each for each in unicodedata.normalize("NFD", key) if not unicodedata.combining(each))
     return _GAPS.sub("", unify_letters(key))
+
+
+def without_accents(key: str) -> str:
+    """A folded name without the marks that people leave out. Those of other scripts make other letters."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", key)).translate(_STROKES)
+    return unify_letters(unicodedata.normalize("NFC", bare))
 
 
 def title(name: str) -> str:

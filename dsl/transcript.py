@@ -10,6 +10,7 @@ from typing import NamedTuple
 from . import limits
 from .errors import InputError, Source, Span
 from .messages import Message
+from .paths import unquote_path
 from .text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, has_control, name_key, quote, unquote
 
 HEADER_WORDS = ("players", "rules", "map", "packets", "option", "seed")
@@ -205,8 +206,12 @@ def paths(words: Sequence[Word]) -> list[Word]:
                     span,
                 )
             word = Word(span.text, span)
-        glued.append(word)
+        glued.append(word._replace(text=unquote_path(word.span.text)) if _is_escaped(word) else word)
     return glued
+
+
+def _is_escaped(word: Word) -> bool:
+    return word.sort == "quoted" and "\\" in word.span.text
 
 
 def spell(name: str) -> str:

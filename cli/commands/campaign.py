@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +9,7 @@ import typer
 
 from ...dsl.errors import Problem, RiskctlError, Source, Span
 from ...dsl.transcript import read_line, spell
-from ..output import complain, report, say, say_json
+from ..output import complain, report, say, say_in_utf8, say_json
 from ..reports import campaign_story
 
 if TYPE_CHECKING:
@@ -82,10 +80,7 @@ def export(
     if to:
         say(f"Wrote `{write_out(campaign.saved(), to)}` and its sources, sealed packets too.")
     else:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            # Another encoding would lose letters of names.
-            sys.stdout.reconfigure(encoding="utf-8")  # pyright: ignore[reportUnknownMemberType]
-        typer.echo(campaign.transcript(), nl=False)
+        say_in_utf8(campaign.transcript())
     if campaign.saved().hidden.moves is not None:
         complain("A game is in progress: reading the transcript would give away its secrets.")
 
@@ -129,6 +124,7 @@ def _change(file: Path, words: list[str], rewind: bool) -> None:
     from ...engine.box.loading import RELATIVE_PATHS
     from ...engine.campaign import Campaign
     from ...engine.campaign.repair import mend
+    from ...engine.views.sealed import SealedPackets
 
     command = Source("", " ".join(["campaign", *map(spell, words)]))
     with Campaign.open(file) as campaign:
@@ -139,6 +135,8 @@ def _change(file: Path, words: list[str], rewind: bool) -> None:
             assert line
             mended = mend(campaign, line, Path(), rewind)
         except RiskctlError as failure:
+            sealed = SealedPackets(before.box(before.hidden.box), before.hidden.opened)
+            failure.problems = [*map(sealed.without_suggestions, failure.problems)]
             # What was typed is on the screen already, and has no file or line to point at.
             failure.problems = [
                 Problem(each.message, None, tuple(note for note in each.notes if note is not RELATIVE_PATHS))

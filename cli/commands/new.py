@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -15,7 +14,7 @@ from ...dsl.sources import SUFFIX, read
 from ...dsl.text import clean, name_key, title
 from ...engine.box import loading
 from ...engine.transcript.runner import TranscriptRunner
-from ..output import say
+from ..output import say, shell_word
 
 app = typer.Typer()
 
@@ -55,9 +54,9 @@ def new(
             )
         ) from None
     steps = {
-        f"riskctl check {shlex.quote(str(rules))}": "find mistakes, and try it in random games",
-        f"riskctl run {shlex.quote(str(game))}": "play its transcript",
-        f"riskctl campaign add CAMPAIGN {shlex.quote(str(rules))}": "seal it into a campaign",
+        f"riskctl check {shell_word(rules)}": "find mistakes, and try it in random games",
+        f"riskctl run {shell_word(game)}": "play its transcript",
+        f"riskctl campaign add CAMPAIGN {shell_word(rules)}": "seal it into a campaign",
     }
     say(f"Wrote {rules} and {game}. Edit them, and then:\n")
     for command, purpose in steps.items():

@@ -30,6 +30,10 @@ from ..run.trace_and_coverage import TraceAndCoverage
 app = typer.Typer()
 
 STANDARD_INPUT = Path("-")
+_SHOWS_SECRETS = Message(
+    "shows_secrets",
+    "This shows the campaign's secrets, such as the players' hands. A player should not read it.",
+)
 
 
 @app.command()
@@ -48,7 +52,7 @@ def run(
         bool, typer.Option("--coverage", help="List the rules and guards that no transcript exercised.")
     ] = False,
     campaign: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Continue the campaign in this file, or found it.")
+        Path | None, typer.Option(metavar="FILE", help="Continue the campaign in this file, or create it.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Never write the campaign.")] = False,
 ) -> None:
@@ -58,10 +62,12 @@ def run(
     could not be read or understood.
     """
     instruments = TraceAndCoverage(paths, trace, coverage, discreet=campaign is not None)
-    keeper = CampaignSaver(campaign, dry_run) if campaign else None
+    saver = CampaignSaver(campaign, dry_run) if campaign else None
+    if campaign and (json or trace or verbose):
+        report([Problem(_SHOWS_SECRETS, warning=True)])
     runs = [Run(path, verbose, json, instruments) for path in transcripts(paths)]
-    with keeper or nullcontext():
-        outcomes = [each.play(keeper) for each in runs]
+    with saver or nullcontext():
+        outcomes = [each.play(saver) for each in runs]
     failed = sum(each.status != 0 for each in runs)
     if json:
         say_json({"passed": len(runs) - failed, "failed": failed, "files": outcomes} | instruments.data())
@@ -100,7 +106,7 @@ class Run:
         self.status = 0
         self.narrator: Narrator | None = None
 
-    def play(self, keeper: CampaignSaver | None) -> dict[str, object]:
+    def play(self, saver: CampaignSaver | None) -> dict[str, object]:
         runner = TranscriptRunner(
             self.path.parent, traced=self.instruments.are_on, check_box_change=check_box_change
         )
@@ -108,21 +114,23 @@ class Run:
         problems: list[Problem] = []
         try:
             source = source_of(self.path)
-            runner = keeper.runner(runner, self._listen) if keeper else runner
+            runner = saver.runner(runner, self._listen) if saver else runner
             runner.run(source, partial(self._move_on, runner))
             self._move_on(runner, None)
             runner.conclude()
-            if keeper:
-                keeper.keep()
+            if saver:
+                saver.keep()
         except RiskctlError as failure:
             if failure.status == 1 and runner.has_game:
                 failure.noting(*what_led_here(runner))
             self.status = failure.status
             problems = failure.problems
         problems = runner.warnings + problems
+        if saver and runner.has_game:
+            problems = [*map(View(runner.game, None).sealed.without_suggestions, problems)]
         self._tell(runner)
         report(problems)
-        kept = keeper.outcome(self.json) if keeper else {}
+        kept = saver.outcome(self.json) if saver else {}
         seated = self.json and runner.has_game and runner.game.players
         state = View(runner.game, ALL_SEEING).state() if seated else None
         return {

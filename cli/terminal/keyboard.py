@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import codecs
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from io import BufferedIOBase
 from itertools import count
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -15,11 +15,12 @@ from rich.text import Text
 from ...dsl import limits
 from ...dsl.messages import Sentence
 from ...dsl.sources import received
-from ...dsl.text import name_key
+from ...dsl.text import TextDecoder, is_wide, name_key
 from ...dsl.transcript import Typed
 from .screen import Screen
 
 YES, NO = ("y", "yes"), ("n", "no")
+_CHUNK = 65_536
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,18 @@ class Pipe(Keyboard):
 
 def _lines(stream: BinaryIO) -> Iterator[str]:
     """Each line as soon as it is whole. Only a wide encoding has to be read to its end first."""
-    while data := stream.readline(limits.FILE_BYTES + 1):
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or data.count(0) * 4 > len(data):
-            data += stream.read(limits.FILE_BYTES)
-        yield from received("<stdin>", data).text.removesuffix("\n").split("\n")
+    decoder, data = TextDecoder(), b""
+    # Whatever has arrived is decoded together, since more text makes for a better guess at its encoding.
+    while more := cast("BufferedIOBase", stream).read1(_CHUNK):
+        data += more
+        end = len(data) if len(data) > limits.FILE_BYTES else 0 if is_wide(data) else data.rfind(b"\n") + 1
+        if end:
+            yield from _split(decoder, data[:end])
+            data = data[end:]
+    if data:
+        yield from _split(decoder, data)
+
+
+def _split(decoder: TextDecoder, data: bytes) -> list[str]:
+    received("<stdin>", data)  # It refuses what is too large, or not plain text.
+    return decoder.decode(data).removesuffix("\n").split("\n")

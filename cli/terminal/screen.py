@@ -11,6 +11,7 @@ from rich.control import Control
 from rich.text import Text
 
 from ...dsl.errors import Problem
+from ...dsl.messages import Sentence
 from ...dsl.text import printable
 from ..highlight import coloured
 from ..output import complain
@@ -64,9 +65,20 @@ class Screen:
             for note in problem.notes:
                 (self.say if self.is_live else complain)(f"  {note}")
 
+    @property
+    def can_wipe(self) -> bool:
+        return self.is_live and not (self.console.is_dumb_terminal or self.console.legacy_windows)
+
     @contextmanager
     def privately(self) -> Generator[None]:
-        """What is shown meanwhile is wiped, and never reaches the scrollback."""
+        """What is shown meanwhile is wiped, and never reaches the scrollback, if the terminal can do that."""
+        if not self.can_wipe:
+            if self.is_live:
+                self.say(
+                    Sentence("This terminal cannot erase text, so the secrets below stay on it."), "yellow"
+                )
+            yield
+            return
         shown = self.lines_shown
         with self.console.screen(hide_cursor=False):
             self.console.control(Control.clear(), Control.home())

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from ...dsl.errors import IllegalMove, RiskctlError
-from ...dsl.messages import Message
+from ...dsl.messages import Message, Sentence
 from ...dsl.text import listing
 from ...dsl.transcript import Line, Typed
 from ...engine.game.game import Game
@@ -47,7 +47,10 @@ def peek(terminal: Terminal, line: Line) -> None:
 
 def _wait(terminal: Terminal, is_mover: bool) -> None:
     """A move can be typed here, out of the others' sight."""
-    label = "Enter hides this, or type a move" if is_mover else "Enter hides this"
+    if terminal.screen.can_wipe:
+        label = Sentence("Enter hides this, or type a move") if is_mover else Sentence("Enter hides this")
+    else:
+        label = Sentence("Enter goes on, or type a move") if is_mover else Sentence("Enter goes on")
     prompt = Prompt(Text(f"\n{label}: ", "dim"), offers=lambda text: offers(terminal, text, is_mover))
     while True:
         try:

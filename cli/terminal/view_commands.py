@@ -140,5 +140,5 @@ def odds(terminal: Terminal, line: Line) -> None:
         screen.say(f"From {origin.name} against {target.name}:", "bold")
         for text in lines:
             screen.say(text)
-        if is_private:
+        if is_private and screen.can_wipe:
             terminal.keyboard.pause("Enter hides this.")

@@ -9,15 +9,18 @@ from .community_map import CommunityMap
 from .sections import sections
 from .to_rules import as_rules
 
-__all__ = ["SUFFIX", "CommunityMap", "as_rules", "is_community_map", "read_map"]
+__all__ = ["SUFFIX", "CommunityMap", "as_rules", "has_sections", "is_community_map", "read_map"]
 
 SUFFIX = ".map"
 
 
 def is_community_map(source: Source) -> bool:
     """By what it holds, since a download may have any name."""
-    headings = {"continents", "countries", "territories"}
-    return source.name.lower().endswith(SUFFIX) or not headings.isdisjoint(sections(source))
+    return source.name.lower().endswith(SUFFIX) or has_sections(source)
+
+
+def has_sections(source: Source) -> bool:
+    return not {"continents", "countries", "territories"}.isdisjoint(sections(source))
 
 
 def read_map(source: Source) -> CommunityMap:
@@ -29,7 +32,7 @@ def read_map(source: Source) -> CommunityMap:
         other = "Conquest's have [Continents] and [Territories]."
         raise InputError(
             Message("missing_section", "This map has no {lacking} section.", lacking=lacking),
-            Span(source, 0, 0),
+            Span(Source(source.name, ""), 0, 0),  # It may be no map at all, so none of it is quoted.
             advice,
             other,
         )

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from ...dsl import maps
 from ...dsl.errors import IllegalMove, InputError, Problem, RiskctlError, did_you_mean
 from ...dsl.messages import Message
 from ...dsl.packets import Packet, packets_in
-from ...dsl.sources import SHIPPED, Bundle
+from ...dsl.sources import SHIPPED, SUFFIX, Bundle
 from ...dsl.text import listing
 from ...dsl.transcript import Word, paths, spell
 from . import loading
@@ -45,15 +47,18 @@ class Finder:
         self.frozen[word_for(bundle)] = bundle
 
     def rules(self, word: str) -> Bundle:
-        return self.frozen.get(word) or loading.find_rules(word, self._disk(word))
+        with _quoting_only_rule_files():
+            return self.frozen.get(word) or _parsed(loading.find_rules(word, self._disk(word)))
 
     def map(self, word: str) -> Bundle:
-        return self.frozen.get(word) or loading.find_map(word, self._disk(word), self.notices)
+        with _quoting_only_rule_files():
+            return self.frozen.get(word) or _parsed(loading.find_map(word, self._disk(word), self.notices))
 
     def packets(self, word: str, rules: Bundle) -> list[Packet]:
         if word in self.frozen:
             return packets_in(self.frozen[word])
-        return loading.find_packets(word, shipped_today(rules) or rules, self._disk(word))
+        with _quoting_only_rule_files():
+            return loading.find_packets(word, shipped_today(rules) or rules, self._disk(word))
 
     def _disk(self, word: str) -> Path:
         if self.folder is None:
@@ -63,8 +68,33 @@ class Finder:
         return self.folder
 
 
+def _parsed(bundle: Bundle) -> Bundle:
+    """Raises the syntax errors of a file whose name does not say that it holds rules."""
+    if not _is_named_as_rules(Path(bundle.folder, bundle.root)) and (problems := bundle.module().problems):
+        raise InputError.of(list(problems))
+    return bundle
+
+
+def _is_named_as_rules(path: Path) -> bool:
+    return path.resolve().suffix.lower() == SUFFIX
+
+
+@contextmanager
+def _quoting_only_rule_files() -> Generator[None]:
+    """A stranger's transcript can name any file. An error must not show what a private one holds."""
+    try:
+        yield
+    except InputError as failure:
+        for source in (problem.span.source for problem in failure.problems if problem.span):
+            if source.text and not (_is_named_as_rules(Path(source.name)) or maps.has_sections(source)):
+                message = Message("not_rules", "`{path}` cannot be read as rules.", path=source.name)
+                advice = f"If it is a rule file, give it the ending `{SUFFIX}` to see its mistakes."
+                raise InputError(message, None, advice) from None
+        raise
+
+
 def shipped_today(rules: Bundle) -> Bundle | None:
-    """This release's edition of a shipped rule set."""
+    """This release's version of a shipped rule set."""
     name = shipped_name(rules)
     try:
         return loading.find_rules(name, SHIPPED) if name else None
@@ -79,7 +109,7 @@ class BoxChange(NamedTuple):
 
 
 def repack(box: Box, opened: Sequence[str], words: Sequence[Word], finder: Finder) -> BoxChange:
-    """The box that the words after `campaign` ask for. It is not checked yet: see `vetting`."""
+    """The box that the words after `campaign` ask for. It is not checked yet: see `box_change_check`."""
     verb, *rest = paths(words)
     if verb.key not in USAGES:
         advice = did_you_mean(verb.key, USAGES, "Write add, replace, retire or upgrade.")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import pickle
+import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
@@ -64,7 +66,8 @@ def processes(job: Job, workers: int, start_method: str | None = None) -> Genera
     pool = ProcessPoolExecutor(workers, context, worker.sign_on, (pickle.dumps(job), dismissal))
 
     def start(campaigns: range) -> Callable[[], Batch]:
-        return pool.submit(worker.play_own, campaigns).result
+        with _holding_back_ctrl_c():  # This may start a worker.
+            return pool.submit(worker.play_own, campaigns).result
 
     try:
         yield Pool(start, lambda: workers)
@@ -78,6 +81,25 @@ def processes(job: Job, workers: int, start_method: str | None = None) -> Genera
         with dismissal, dismiss:
             dismiss.send(None)
             pool.shutdown()
+
+
+@contextmanager
+def _holding_back_ctrl_c() -> Generator[None]:
+    """A process that starts meanwhile inherits this, so Ctrl-C cannot hit it while it is still importing."""
+    if sys.platform == "win32":
+        from ctypes import windll
+
+        windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _alone(simulator: Simulator) -> Pool:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ...dsl.errors import InputError, did_you_mean
 from ...dsl.messages import Message
-from ...dsl.transcript import Line, settings
+from ...dsl.transcript import Line, Word, settings
 from ..game import overrides
 from ..game.game import Game
 from ..game.notation import read_setting, read_thing
@@ -18,11 +20,22 @@ def start(game: Game, line: Line) -> None:
     overrides.start(game, phases[line.words[0].key], read_thing(game.world, "player", line.words[1:]))
 
 
+def _packet(game: Game, words: Sequence[Word]) -> str:
+    try:
+        return read_thing(game.world, "packet", words).id
+    except InputError as failure:
+        if failure.problems[0].code != "unknown_thing":
+            raise
+        # The usual advice would list every packet, sealed or not.
+        advice = did_you_mean(words[0].key, game.box.packets, "`open` takes a packet's name.")
+        raise InputError(failure.problems[0].message, failure.problems[0].span, advice) from None
+
+
 def open_packet(game: Game, line: Line) -> None:
     words, assignments = settings(line.words)
     if not words:
         raise InputError(Message("missing_words", "Which packet?"), line.span, "Write it as `open PACKET`.")
-    packet = read_thing(game.world, "packet", words).id
+    packet = _packet(game, words)
     needed = {local.name: local.type for local in overrides.facts_needed(game, packet)}
     for name, _, _ in assignments:
         if name.key not in needed:

@@ -1,0 +1,62 @@
+"""No message names a sealed packet, shows a secret without warning, or quotes a private file."""
+
+import os
+
+import pytest
+
+from campaigns import TOLL, WON, played
+from support import riskctl, write
+
+
+@pytest.fixture
+def path(tmp_path):
+    return played(tmp_path / "ours.toml", "players alice bob", WON, "pass")
+
+
+@pytest.mark.parametrize("verb", ["add", "replace", "retire"])
+def test_a_misspelt_packet_suggests_no_sealed_one(path, verb):
+    status, _, errors = riskctl("campaign", verb, path, "misiles")
+    assert status == 2
+    assert "missiles" not in errors
+
+
+def test_a_misspelt_example_is_still_suggested(path):
+    assert "`zombies`" in riskctl("campaign", "add", path, "zombis").err
+
+
+@pytest.mark.parametrize("line", ["open 4", "open misiles", "expect misiles.opened", "campaign add misiles"])
+@pytest.mark.parametrize("command", [("run", "-"), ("play",)])
+def test_a_campaigns_lines_name_no_sealed_packet(path, command, line):
+    _, out, errors = riskctl(*command, "--campaign", path, stdin=line)
+    assert errors
+    assert "missiles" not in out + errors
+
+
+def test_a_wrong_number_lists_no_packets_without_a_campaign_either():
+    status, _, errors = riskctl("run", "-", stdin="players alice bob\nopen 4")
+    assert (status, "missiles" in errors) == (2, False)
+
+
+@pytest.mark.parametrize("flag", ["--json", "--trace", "--verbose", "--dry-run"])
+def test_a_flag_that_shows_a_campaigns_secrets_warns(path, flag):
+    errors = riskctl("run", "-", "--campaign", path, flag, stdin="claim peru").err
+    assert ("secrets" in errors) == (flag != "--dry-run")
+
+
+@pytest.mark.parametrize("verb", ["rules", "map", "packets", "campaign add", "campaign upgrade"])
+@pytest.mark.parametrize("name", ["notes.txt", "notes.map", "link.rules"])
+@pytest.mark.parametrize("text", ["diary = private words", 'use "private words"'])
+def test_an_error_quotes_no_private_file(tmp_path, verb, name, text):
+    if name == "link.rules" and os.name != "nt":
+        (tmp_path / name).symlink_to(write(tmp_path / "notes", text))
+    else:
+        write(tmp_path / (name := name.replace("link.rules", "notes")), text)
+    game = write(tmp_path / "a.game", f"{verb} ./{name}\nplayers alice bob\nclaim peru")
+    status, out, errors = riskctl("run", "--json", game)
+    assert status == 2
+    assert "private" not in (out + errors).replace(str(tmp_path), "")
+
+
+def test_a_packet_may_still_have_any_ending(tmp_path):
+    write(tmp_path / "toll.txt", TOLL)
+    assert riskctl("run", write(tmp_path / "a.game", "packets ./toll.txt\nplayers alice bob")).status == 0

@@ -1,0 +1,139 @@
+"""What differs on Windows: code pages, drives, network paths, shells, consoles and how workers start."""
+
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+from rich.console import Console
+
+from campaigns import played
+from riskctl.cli.output import shell_word
+from riskctl.cli.terminal.keyboard import Pipe
+from riskctl.cli.terminal.screen import Screen
+from riskctl.dsl.paths import path_from
+from riskctl.dsl.text import decode
+from riskctl.dsl.transcript import Typed, paths
+from riskctl.engine.box import loading
+from riskctl.engine.game.game import Game
+from support import riskctl, write
+
+
+@pytest.mark.parametrize(
+    ("text", "page"),
+    [
+        ("claim پرو\nclaim ژاپن", "cp1256"),
+        ("rename peru «چين» # “x”", "cp1256"),
+        ("players مريم سارا", "cp1256"),
+        ("players Zoë Jürgen Größe", "cp1252"),
+        ("players João Conceição Þórður # déjà à côté", "cp1252"),
+        ("rename peru “à – b”", "cp1252"),
+        ("players Иван Ольга", "cp1251"),
+        ("players Łukasz Żaneta # zażółć gęślą jaźń", "cp1250"),
+    ],
+)
+def test_a_code_page_is_told_from_a_few_names(text, page):
+    assert decode(text.encode(page)) == text
+
+
+def test_every_persian_name_of_the_map_is_read_in_windows_1256():
+    names = [name for land in Game(loading.pack()).world.every("territory") for name in land.aliases]
+    lines = [f"claim {name}".replace("ی", "ي") for name in names if not name.isascii()]
+    assert len(lines) >= 42
+    assert [decode(line.encode("cp1256")) for line in lines] == lines
+
+
+class LineByLine(io.BytesIO):
+    def read1(self, size):
+        return self.readline()
+
+
+def test_a_stream_has_one_encoding():
+    # By itself, the last line would be taken for Western accents.
+    lines = ["players a b", "claim پرو", "rename peru Aب"]
+    pipe = Pipe(Screen(is_live=False), LineByLine("\n".join(lines).encode("cp1256")))
+    assert [pipe.read(None).text for _ in lines] == lines
+
+
+def test_json_is_utf_8_on_any_console(tmp_path, monkeypatch):
+    from riskctl.cli.main import main
+
+    path = played(tmp_path / "ours.toml", "players آرش bo\nclaim peru")
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(raw := io.BytesIO(), encoding="cp1252"))
+    with pytest.raises(SystemExit):
+        main(["campaign", "show", str(path), "--json"])
+    assert json.loads(raw.getvalue().decode())["in_progress"]["players"] == ["آرش", "bo"]
+
+
+def test_a_path_on_another_drive_is_given_whole(tmp_path, monkeypatch):
+    def across_drives(*_):
+        raise ValueError("path is on mount 'D:', start on mount 'C:'")
+
+    assert path_from(tmp_path / "a", tmp_path / "b.rules") == "./../b.rules"
+    monkeypatch.setattr(os.path, "relpath", across_drives)
+    assert path_from(tmp_path / "a", tmp_path / "b.rules") == (tmp_path / "b.rules").resolve().as_posix()
+
+
+@pytest.mark.parametrize(
+    ("typed", "path"),
+    [
+        (r'"\\nas\our games\a.rules"', r"\\nas\our games\a.rules"),
+        (r'"\\\\nas\\our games\\a.rules"', r"\\nas\our games\a.rules"),
+        (r"\\nas\games\a.rules", r"\\nas\games\a.rules"),
+        (r"C:\games\a.rules", r"C:\games\a.rules"),
+    ],
+)
+def test_a_windows_path_in_a_transcript(typed, path):
+    assert [word.text for word in paths(Typed(f"packets {typed}").line().words)] == [path]
+
+
+def test_a_pattern_is_expanded_if_the_shell_has_not(tmp_path):
+    for name in ("a", "b"):
+        write(tmp_path / "[old]" / f"{name}.game", "players alice bob")
+    assert riskctl("run", tmp_path / "[old]" / "*.game").out == "2 passed, 0 failed\n"
+    assert "There is no file" in riskctl("run", tmp_path / "*.game").err
+
+
+def test_a_suggested_command_suits_the_shell(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert [shell_word(r"C:\a\b.game"), shell_word(r"C:\a b\c.game")] == [r"C:\a\b.game", r'"C:\a b\c.game"']
+    monkeypatch.setattr(sys, "platform", "linux")
+    assert shell_word("a b.game") == "'a b.game'"
+
+
+@pytest.mark.parametrize(("term", "can_wipe"), [("dumb", False), ("xterm", True)])
+def test_a_terminal_that_cannot_wipe_says_so(term, can_wipe):
+    console = Console(file=io.StringIO(), force_terminal=True, legacy_windows=False, _environ={"TERM": term})
+    screen = Screen(is_live=True, console=console)
+    with screen.privately():
+        screen.say("a secret")
+    assert screen.can_wipe == can_wipe
+    assert ("cannot erase" in console.file.getvalue()) != can_wipe
+
+
+SPAWNS = """
+import multiprocessing, os, signal, sys, time
+from riskctl.cli.main import main
+
+if __name__ == "__main__":
+    multiprocessing.set_start_method("spawn")
+    main(["simulate", "--games", "100000", "--workers", "2"])
+else:
+    print("starting", flush=True)
+    time.sleep(2)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="It signals a process group.")
+def test_ctrl_c_while_workers_start_prints_no_traceback(tmp_path):
+    command = [sys.executable, write(tmp_path / "spawns.py", SPAWNS)]
+    with subprocess.Popen(command, stdout=-1, stderr=-1, text=True, start_new_session=True) as child:
+        assert child.stdout.readline() == "starting\n"
+        os.killpg(child.pid, signal.SIGINT)
+        _, errors = child.communicate(timeout=120)
+    assert "Traceback" not in errors
+    assert child.returncode == 130
