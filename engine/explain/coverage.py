@@ -15,10 +15,7 @@ from ...dsl.terms import Attribute, Rule
 from ..compiler.guards import is_gate
 from ..game.game import Game
 from ..machine.things import Value
-from .unused_in_play import out_of_play
-
-# Bots' tastes are no rules of play, and a transcript sees every secret.
-_NOT_PLAY = ("consider", "prefer", "seen if")
+from .unused_in_play import NOT_PLAY, out_of_play
 
 RAN, CHANGED = "ran", "changed the result"
 PASSED, REFUSED, CHECKED = "allowed a move", "refused a move", "held"
@@ -58,7 +55,8 @@ class Coverage:
         if what in ("entered", "answered"):
             self._books[self._games[-1].book] = None
             self._note(*_whole(subject), RAN)
-            self._results += [None] * (subject.form == "value")
+            if subject.form == "value":
+                self._results.append(None)
         elif what == "fired":
             self._note(str(subject), subject.step.span, RAN)
         elif what in ("passed", "refused") and detail:
@@ -109,7 +107,7 @@ class Coverage:
 
 
 def _points(book: Rulebook) -> Iterator[Point]:
-    aside = out_of_play(book, _NOT_PLAY)
+    aside = out_of_play(book, NOT_PLAY)
     for rule in book.every_rule():
         if rule not in aside and not rule.repealed:
             for name, span, wanted in _parts(rule):

@@ -18,7 +18,7 @@ class Judged(NamedTuple):
     held: bool
 
 
-class Stride(NamedTuple):
+class StepResult(NamedTuple):
     """The start of a value, or with a `site`, one of its steps."""
 
     site: Site | None
@@ -29,10 +29,10 @@ class Stride(NamedTuple):
 
 
 @dataclass(eq=False)
-class Working:
+class Evaluation:
     rule: Rule
     arguments: tuple[Value, ...]
-    strides: list[Stride] = field(default_factory=list[Stride])
+    steps: list[StepResult] = field(default_factory=list[StepResult])
     result: Value = None
     firing: bool = False
 
@@ -40,26 +40,26 @@ class Working:
         return f"{call(self.rule, self.arguments)} = {brief(self.result)}"
 
     @property
-    def changes(self) -> list[Stride]:
-        return [stride for stride in self.strides if stride.changed]
+    def changes(self) -> list[StepResult]:
+        return [step for step in self.steps if step.changed]
 
-    def within(self) -> Iterator[Working]:
+    def within(self) -> Iterator[Evaluation]:
         """All the values that this one used, directly or not, and then itself."""
-        for stride in self.strides:
-            for used in stride.used:
-                if isinstance(used, Working):
+        for step in self.steps:
+            for used in step.used:
+                if isinstance(used, Evaluation):
                     yield from used.within()
         yield self
 
 
-Used: TypeAlias = Working | Judged
+Used: TypeAlias = Evaluation | Judged
 
 
-class Workings:
+class EvaluationLog:
     """Give `hear` to the runtime. `take` then gives what was worked out, outside any other value."""
 
     def __init__(self) -> None:
-        self.open: list[Working] = []
+        self.open: list[Evaluation] = []
         self._used: list[list[Used]] = [[]]
 
     def take(self) -> list[Used]:
@@ -70,26 +70,26 @@ class Workings:
         if what in ("passed", "refused"):
             self._used[-1].append(Judged(subject, what == "passed"))
         elif what == "entered" and subject.form == "value":
-            self.open.append(Working(subject, detail))
+            self.open.append(Evaluation(subject, detail))
             self._used.append([])
         elif self.open:
             self._go_on(self.open[-1], what, subject, detail)
 
-    def _go_on(self, working: Working, what: str, subject: Value, detail: Value) -> None:
+    def _go_on(self, evaluation: Evaluation, what: str, subject: Value, detail: Value) -> None:
         if what == "fired":
-            working.firing = True
+            evaluation.firing = True
         elif what in ("started", "gave"):
-            self._stride(working, subject if what == "gave" else None, detail)
-        elif what == "left" and subject is working.rule:
-            if working.firing:  # A `stop` has cut its step short.
-                self._stride(working, working.rule.steps[len(working.strides) - 1].site, detail)
+            self._add_step(evaluation, subject if what == "gave" else None, detail)
+        elif what == "left" and subject is evaluation.rule:
+            if evaluation.firing:  # A `stop` has cut its step short.
+                self._add_step(evaluation, evaluation.rule.steps[len(evaluation.steps) - 1].site, detail)
             self._used.pop()
             self._used[-1].append(self.open.pop())
 
-    def _stride(self, working: Working, site: Site | None, result: Value) -> None:
-        changed = site is not None and result != working.result
-        working.strides.append(Stride(site, working.firing, changed, result, self.take()))
-        working.result, working.firing = result, False
+    def _add_step(self, evaluation: Evaluation, site: Site | None, result: Value) -> None:
+        changed = site is not None and result != evaluation.result
+        evaluation.steps.append(StepResult(site, evaluation.firing, changed, result, self.take()))
+        evaluation.result, evaluation.firing = result, False
 
 
 def call(rule: Rule, arguments: Sequence[Value]) -> str:

@@ -9,7 +9,7 @@ from ...dsl.errors import Span
 from ...dsl.terms import Clause, Rule, Site
 from ..game.game import Game
 from ..machine.things import Value
-from .evaluation_log import Working, Workings, brief, call
+from .evaluation_log import Evaluation, EvaluationLog, brief, call
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Trace:
         self.discreet = discreet
         self._lines: list[str] = []
         self._running: list[_Running] = []
-        self._workings = Workings()
+        self._log = EvaluationLog()
         self._told: set[str] = set()
         self._opened = game.opened
 
@@ -43,11 +43,11 @@ class Trace:
         return lines
 
     def hear(self, what: str, subject: Value, detail: Value) -> None:
-        is_value = self._workings.open or (what == "entered" and subject.form == "value")
+        is_value = self._log.open or (what == "entered" and subject.form == "value")
         if is_value:
-            return self._workings.hear(what, subject, detail)
+            return self._log.hear(what, subject, detail)
         if what == "passed" and subject.site.rule in self._invariants():
-            self._workings.take()
+            self._log.take()
         self._tell_values()
         if what == "entered":
             self._tell_openings()
@@ -90,18 +90,18 @@ class Trace:
         """The values that a step asked for, and any deeper one that a step of its own changed."""
         running = self._running[-1] if self._running else None
         told = running.told if running else self._told
-        for used in self._workings.take():
-            for working in used.within() if isinstance(used, Working) else ():
-                is_wanted = working.changes or (running and working is used)
-                if is_wanted and str(working) not in told:
-                    told.add(str(working))
-                    self._write(self._value(working), may_wait=True)
+        for used in self._log.take():
+            for evaluation in used.within() if isinstance(used, Evaluation) else ():
+                is_wanted = evaluation.changes or (running and evaluation is used)
+                if is_wanted and str(evaluation) not in told:
+                    told.add(str(evaluation))
+                    self._write(self._value(evaluation), may_wait=True)
 
-    def _value(self, working: Working) -> list[str]:
-        heading = self._cite(str(working), working.rule.span)
+    def _value(self, evaluation: Evaluation) -> list[str]:
+        heading = self._cite(str(evaluation), evaluation.rule.span)
         steps = [
             line
-            for site, _, _, result, _ in working.changes
+            for site, _, _, result, _ in evaluation.changes
             if site and heading
             for line in self._cite(f"  {site} makes it {brief(result)}", site.step.span)
         ]

@@ -8,33 +8,46 @@ from ...dsl import terms as t
 from ...dsl.rulebook import Rulebook
 from ...dsl.terms import Rule
 
+# The preferences of bots are no rules of play, and a transcript sees every secret.
+NOT_PLAY = ("consider", "prefer", "seen if")
 
-def out_of_play(book: Rulebook, words: Sequence[str]) -> set[Rule]:
-    """The values that only clauses with these words use, and any unused ones that are built on those."""
+
+def out_of_play(book: Rulebook, words: Sequence[str], with_sentences: bool = False) -> set[Rule]:
+    """The values that only clauses with these words use, and any unused ones that are built on those.
+
+    `with_sentences` adds the values that only sentences use.
+    """
     rules = book.every_rule()
-    in_play = _values_in(
-        [
-            (
-                rule.start,
-                rule.steps,
-                rule.parameters,
-                [each for each in rule.clauses if each.word not in words],
-            )
-            for rule in rules
-            if rule.form != "value"
-        ]
-    )
-    aside = _values_in([rule.clauses_of(*words) for rule in rules]) - in_play
+    playing = [
+        (rule.start, rule.steps, rule.parameters, [each for each in rule.clauses if each.word not in words])
+        for rule in rules
+        if rule.form != "value"
+    ]
+    in_play = _values_in(playing, skip_sentences=with_sentences)
+    aside = _values_in([playing, [rule.clauses_of(*words) for rule in rules]]) - in_play
     unused = [rule for rule in book.of_form("value") if rule not in in_play]
     return aside | {rule for rule in unused if aside & _values_in((rule.start, rule.steps))}
 
 
-def _values_in(node: object) -> set[Rule]:
+def _values_in(node: object, skip_sentences: bool = False) -> set[Rule]:
     found: set[Rule] = set()
     waiting = [node]
     while waiting:
-        for part in t.walk(waiting.pop()):
-            if isinstance(part, t.Compute) and part.rule not in found:
+        parts = list(t.walk(waiting.pop()))
+        sentences = [_sentence_of(part) for part in parts] if skip_sentences else []
+        skipped = set(map(id, t.walk(sentences)))  # By identity, since an equal term may stand elsewhere.
+        for part in parts:
+            if isinstance(part, t.Compute) and part.rule not in found and id(part) not in skipped:
                 found.add(part.rule)
                 waiting.append((part.rule.start, part.rule.steps))
     return found
+
+
+def _sentence_of(part: object) -> object:
+    match part:
+        case t.Say():
+            return part
+        case t.Ask(prompt=text) | t.Clause(message=text):
+            return text
+        case _:
+            return None

@@ -19,7 +19,7 @@ from ..machine.builtins import Forbidden
 from ..machine.events import ALL_SEEING
 from ..machine.moves import Move
 from ..machine.things import Value
-from .evaluation_log import Judged, Stride, Used, Working, Workings, brief
+from .evaluation_log import Evaluation, EvaluationLog, Judged, StepResult, Used, brief
 
 _MOST_USED = 8
 _DEEPEST = 3
@@ -45,14 +45,14 @@ def why(game: Game, line: Line) -> list[str]:
 
 
 @contextmanager
-def _listening(game: Game) -> Generator[Workings]:
+def _listening(game: Game) -> Generator[EvaluationLog]:
     """For the moment, the game runs on the traced form of its rules."""
-    world, runtime, workings = game.world, game.runtime, Workings()
+    world, runtime, log = game.world, game.runtime, EvaluationLog()
     size, listener = len(world.journal), runtime.trace
     try:
         world.adopt(game.box.program(game.opened, traced=True))
-        runtime.trace = workings.hear
-        yield workings
+        runtime.trace = log.hear
+        yield log
     finally:
         runtime.trace = listener
         world.rewind(size)
@@ -67,17 +67,17 @@ class _Explainer:
     # Values
 
     def value(self, term: t.Term, text: str) -> Iterator[str]:
-        with _listening(self.game) as workings:
+        with _listening(self.game) as log:
             result = evaluate(self.game, term, redacted=True)
         if self.game.runtime.hit_a_secret or self._tests_a_secret_guard(term):
             yield f"{text} rests on something secret, so it cannot be explained here."
             return
         yield f"{text} = {written(result)}"
-        used = [each for each in workings.take() if self._may_name(each)]
+        used = [each for each in log.take() if self._may_name(each)]
         match term, used:
-            case t.Compute(rule), [*_, Working() as working] if working.rule is rule:
-                yield from _indented([rule.sentence] * bool(rule.sentence))
-                yield from _indented(self._strides(working, working.strides, 0))
+            case t.Compute(rule), [*_, Evaluation() as evaluation] if evaluation.rule is rule:
+                yield from _indented([rule.sentence] if rule.sentence else [])
+                yield from _indented(self._steps(evaluation, evaluation.steps, 0))
             case t.Read(_, attribute), _ if attribute.span:
                 yield from _indented(self._stored(attribute, attribute.span))
             case _:
@@ -97,9 +97,9 @@ class _Explainer:
             if site.author != attribute.origin:
                 yield from self._citing(f"{site} adjusts it", site.step.span)
 
-    def _strides(self, working: Working, strides: Iterable[Stride], depth: int) -> Iterator[str]:
-        rule = working.rule
-        for site, fired, changed, result, used in strides:
+    def _steps(self, evaluation: Evaluation, steps: Iterable[StepResult], depth: int) -> Iterator[str]:
+        rule = evaluation.rule
+        for site, fired, changed, result, used in steps:
             if site:
                 span = site.step.span
                 outcome = f"makes it {brief(result)}" if changed else "changes nothing"
@@ -115,21 +115,21 @@ class _Explainer:
                 yield f"A sealed packet makes it {brief(result)}."
 
     def _used(self, used: Iterable[Used], depth: int) -> Iterator[str]:
-        """The values that a line leant on, each once, and the steps that changed them."""
-        values: dict[str, Working] = {}
+        """The values that a line used, each once, and the steps that changed them."""
+        values: dict[str, Evaluation] = {}
         for each in filter(self._may_name, used):
-            if isinstance(each, Working):
+            if isinstance(each, Evaluation):
                 values.setdefault(str(each), each)
             elif not each.held:
                 values.clear()
                 yield from self._citing(f"{each.guard.site} refuses", each.guard.span)
-        for working in list(values.values())[:_MOST_USED]:
-            yield f"where {working}"
+        for evaluation in list(values.values())[:_MOST_USED]:
+            yield f"where {evaluation}"
             if depth < _DEEPEST:
-                start = working.rule.draft and working.rule.draft.start
-                replaced = start and author(self.amended, start.span) != working.rule.origin
-                strides = working.strides[: bool(replaced)] + working.changes
-                yield from _indented(self._strides(working, strides, depth + 1))
+                start = evaluation.rule.draft and evaluation.rule.draft.start
+                replaced = start and author(self.amended, start.span) != evaluation.rule.origin
+                steps = [evaluation.steps[0], *evaluation.changes] if replaced else evaluation.changes
+                yield from _indented(self._steps(evaluation, steps, depth + 1))
         if len(values) > _MOST_USED:
             yield f"and {len(values) - _MOST_USED} more values"
 
@@ -137,7 +137,7 @@ class _Explainer:
 
     def move(self, move: Move) -> Iterator[str]:
         typed, refusal, full = move_line(move, signed=True), None, move
-        with _listening(self.game) as workings:
+        with _listening(self.game) as log:
             try:
                 with self.game.evaluating():
                     _, full = self.game.validate(move)
@@ -146,9 +146,9 @@ class _Explainer:
             if refusal and not isinstance(refusal, Forbidden):
                 heard, known = [], {}
             else:
-                workings.take()
+                log.take()
                 known = self._judge_again(move)
-                heard = workings.take()
+                heard = log.take()
         own = [each for each in heard if isinstance(each, Judged) and each.guard.site.rule == move.verb]
         if any(self._rests_on_a_secret(each.guard, self._rule_of(move), known) for each in own):
             yield f"Whether `{typed}` is allowed rests on something secret. Make the move to find out."
@@ -199,7 +199,7 @@ class _Explainer:
     # Secrets
 
     def _rests_on_a_secret(self, guard: Clause, rule: Rule, known: dict[t.Local, Value]) -> bool:
-        """Works the guard out once more, with all that the viewer may not see veiled."""
+        """Works the guard out once more, with all that the viewer may not see hidden."""
         tests = tuple(term for term in (guard.when, guard.value) if term)
         used = t.free_locals(tests)
         needed = max((index for index, local in enumerate(rule.locals, 1) if local in used), default=0)
@@ -219,7 +219,7 @@ class _Explainer:
         return self.game.runtime.hit_a_secret or self._tests_a_secret_guard(whole)
 
     def _tests_a_secret_guard(self, node: object) -> bool:
-        """`can` judges with open eyes, so it is kept back if it could read any secret."""
+        """`can` sees every secret, so it is not explained if it could read any secret."""
         return not self.sees_all and any(
             self._reads_secrets(part)
             if isinstance(part, t.Can)
@@ -234,13 +234,13 @@ class _Explainer:
         return not self.sees_all and author(self.amended, span) not in (None, *self.amended.opened)
 
     def _may_name(self, used: Used) -> bool:
-        span = used.rule.span if isinstance(used, Working) else used.guard.span
+        span = used.rule.span if isinstance(used, Evaluation) else used.guard.span
         return not (span and self._is_sealed(span))
 
     def _citing(self, heading: str, span: Span, sentence: str = "") -> Iterator[str]:
         if not self._is_sealed(span):
             yield f"{heading}  {cited(span, author(self.amended, span))}"
-            yield from _indented([sentence] * bool(sentence), 7)
+            yield from _indented([sentence] if sentence else [], 7)
             yield from quoted(span)
 
 
