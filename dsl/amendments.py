@@ -11,6 +11,7 @@ from . import limits
 from . import syntax as s
 from .errors import InputError, Problem, Span, did_you_mean
 from .messages import Message
+from .newer_names import PREFIX, make_room
 from .packets import Packet
 from .parser import parse
 from .step_order import Draft, DraftStep, answers_in, draft, insert
@@ -33,6 +34,7 @@ class AmendedRules:
     def __init__(
         self, base: Sequence[s.Declaration], packets: Sequence[Packet], opened: Sequence[str]
     ) -> None:
+        base, packets, self._renamed = make_room(prelude(), base, packets)
         self.packets = {packet.name: packet for packet in packets}
         self.opened = tuple(opened)
         self.furniture: list[tuple[s.Things | s.Given | s.Borders | s.Role, str | None]] = []
@@ -46,7 +48,7 @@ class AmendedRules:
         self.conflicts: list[Problem] = []
         self._lines = 0
 
-        self._layer([*prelude(), *base], None)
+        self._layer(base, None)
         for name in opened:
             self._layer(self.packets[name].outside + self.packets[name].inside, name)
         for packet in packets:
@@ -54,8 +56,15 @@ class AmendedRules:
                 self._layer(packet.outside, packet.name)
                 self._arm(packet)
 
+    def shipped(self, name: str) -> str:
+        """What one of the `NEWER_NAMES` is called in these rules."""
+        return PREFIX + name if name in self._renamed else name
+
     def is_sealed(self, packet: Packet) -> bool:
-        """Whether a packet is waiting to open. One that needs a sealed one is not in sight yet."""
+        """Whether a packet is waiting to open, unless play has destroyed it.
+
+        One that needs a sealed one is not in sight yet.
+        """
         in_sight = all(needed.text in self.opened for needed in packet.needs)
         return in_sight and packet.name not in self.opened and packet.name not in self.repealed_packets
 
@@ -131,6 +140,8 @@ class AmendedRules:
             case s.Rule():
                 self._declare_rule(draft(declared, origin))
             case s.Amendment():
+                pass
+            case s.Lid() if origin is None:
                 pass
             case _:
                 word = declared.span.text.split()[0]
@@ -265,6 +276,19 @@ class AmendedRules:
                 ),
                 amendment.span,
             )
+        power = amendment.power
+        if power and not power.things:
+            raise InputError(
+                Message("power_of_nothing", "Which thing has this power?"),
+                power.span,
+                "Indent it under the thing, or take `for ...` away.",
+            )
+        if power and amendment.within:
+            raise InputError(
+                Message("power_with_phases", "A power cannot allow an action in more phases."),
+                power.span,
+                "Write an action of its own under the thing.",
+            )
         if amendment.within:
             rule.allow_in(amendment.within)
         elif not amendment.body:
@@ -274,8 +298,9 @@ class AmendedRules:
                 "Indent its steps under it.",
             )
         unnamed = origin or name_key(PurePath(amendment.span.source.name).stem)
-        steps = rule.steps_of(amendment.body, unnamed, origin)
+        steps = rule.steps_of(amendment.body, power.things[0].text if power else unnamed, origin)
         for step in steps:
+            step.power = power
             step.placement = step.placement or amendment.placement
             step.sentence = step.sentence or (amendment.sentence if len(steps) == 1 else "")
         rule.add(steps)

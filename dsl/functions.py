@@ -8,6 +8,7 @@ from typing import NamedTuple
 from .types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNOWN, Type
 
 ANY, THING = Type("anything"), Type("thing")
+PACKET = Type("packet")
 LIST, THINGS, NUMBERS = ANY.listed, THING.listed, NUMBER.listed
 
 
@@ -76,6 +77,7 @@ FUNCTIONS = {
     "distinct": _one("distinct", LIST, LIST),
     "reversed": _one("reversed", LIST, LIST),
     "highest_first": _one("highest_first", NUMBERS, NUMBERS),
+    "subsets": _one("subsets", LIST, NUMBERS, LIST.listed) + _one("subsets", LIST, NUMBER, LIST.listed),
     "plain": _one("plain", TEXT, TEXT),
     "reachable": _one("reachable", THING, THINGS, THINGS),
     "distance": _one("distance", THING, THING, NUMBER),
@@ -83,6 +85,8 @@ FUNCTIONS = {
     "roll": _one("roll_one", NUMBER, NUMBER) + _one("roll", NUMBERS, NUMBERS),
     "pick": _one("pick", THINGS, THING),
     "draw": _one("draw", THINGS, THING),
+    "create": _one("create", THINGS, THING) + _one("create", THINGS, TEXT, THING),
+    "open": _one("open_packet", PACKET, NOTHING),
     "end_phase": _one("end_phase", NOTHING),
     "end_turn": _one("end_turn", NOTHING),
     "end_game": _one("end_game", PLAYER, NOTHING),
@@ -90,4 +94,5 @@ FUNCTIONS = {
 
 CHANCE = ("roll", "pick", "draw")
 ENDINGS = ("end_phase", "end_turn", "end_game")
+COMMANDS = (*ENDINGS, "open")  # These give nothing, and stand on a line of their own.
 ALONG_BORDERS = ("reachable", "distance")

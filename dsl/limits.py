@@ -25,6 +25,7 @@ NUMBER = 1_000_000_000
 LIST_LENGTH = 100_000
 TEXT_LENGTH = 2_000
 DIE_SIDES = 1_000
+SUBSETS_LISTED = 2_000  # As the choices for one argument of a move. Any other can still be played.
 
 STEPS_IN_A_MOVE = 1_000_000
 ITEMS_IN_A_STEP = 16  # Of a list or a text that is searched, compared, copied or stored.

@@ -20,11 +20,7 @@ class Packet(NamedTuple):
     inside: tuple[s.Declaration, ...]
     span: Span
     bundle: Bundle
-
-    @property
-    def label(self) -> str:
-        """All that anyone may know of a sealed packet."""
-        return " ".join(opens.sentence for opens in self.opens if opens.sentence)
+    label: str  # All that anyone may know of it while it is sealed.
 
     @property
     def opens_at_once(self) -> bool:
@@ -61,14 +57,17 @@ def _packet(declarations: tuple[s.Declaration, ...], bundle: Bundle) -> Packet:
     head, *inside = declarations
     assert isinstance(head, s.Packet)
     everything = [*head.outside, *inside]
+    opens = tuple(each for each in everything if isinstance(each, s.Opens))
+    needs = [each for each in everything if isinstance(each, s.Needs)]
     return Packet(
         head.name.text,
         head.title,
         head.sentence,
-        opens=tuple(each for each in everything if isinstance(each, s.Opens)),
-        needs=tuple(name for each in everything if isinstance(each, s.Needs) for name in each.packets),
+        opens=opens,
+        needs=tuple(name for each in needs for name in each.packets),
         outside=tuple(each for each in head.outside if not isinstance(each, s.Opens | s.Needs)),
         inside=tuple(each for each in inside if not isinstance(each, s.Opens | s.Needs)),
         span=head.name.span,
         bundle=bundle,
+        label=" ".join(each.sentence for each in opens or needs if each.sentence),
     )

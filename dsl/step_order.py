@@ -12,6 +12,7 @@ from .messages import Message
 
 # The guards that every action has without writing them. A call from another rule skips these two.
 OWN_TURN, TIMING = "own_turn", "timing"
+POWER = "power"  # The guard of an action that is written under a thing.
 
 
 @dataclass(eq=False)
@@ -25,6 +26,7 @@ class DraftStep:
     amended_by: str | None = None  # The packet that replaced or repealed it.
     repealed: bool = False
     unwritten: bool = False
+    power: s.Power | None = None
 
 
 @dataclass(eq=False)
@@ -110,6 +112,9 @@ def draft(rule: s.Rule, origin: str | None) -> Draft:
     for name, condition, message in _unwritten_guards(rule):
         guard = s.Clause("require", condition, condition.span, message)
         made.steps.append(DraftStep(name, (guard,), condition.span, origin=origin, unwritten=True))
+    if rule.power:
+        guard = DraftStep(POWER, (), rule.power.span, origin=origin, unwritten=True, power=rule.power)
+        made.steps.insert(len((OWN_TURN, TIMING)), guard)
     made.add(made.steps_of(rule.body, "main", origin))
     return made
 

@@ -90,6 +90,7 @@ class Assign(NamedTuple):
     operator: str
     value: Expression
     span: Span
+    rounds: Expression | None = None  # How long the change lasts.
 
 
 class Clause(NamedTuple):
@@ -99,6 +100,7 @@ class Clause(NamedTuple):
     value: Expression
     span: Span
     message: Text | None = None
+    audience: Expression | None = None  # Who hears a `say`, if not everyone.
 
 
 class If(NamedTuple):
@@ -125,6 +127,8 @@ class Ask(NamedTuple):
     prompt: Text | None
     answers: tuple[Rule, ...]
     span: Span
+    each: Name | None = None  # If several are asked at once, `player` is their list.
+    until_one_speaks: bool = False
 
 
 class Placement(NamedTuple):
@@ -226,6 +230,15 @@ class Parameter(NamedTuple):
     default: Expression | None
 
 
+class Power(NamedTuple):
+    """The things that an `on` or an action is written under. It holds only for whoever has one."""
+
+    things: tuple[Name, ...]
+    kind: Name | None
+    holder: Expression | None
+    span: Span
+
+
 class Rule(NamedTuple):
     """Anything with a name and steps; `form` is the word that declares it, or `attribute`."""
 
@@ -243,6 +256,7 @@ class Rule(NamedTuple):
     sign: str = ""
     is_default: bool = False
     sentence: str = ""
+    power: Power | None = None
 
 
 class Amendment(NamedTuple):
@@ -256,6 +270,7 @@ class Amendment(NamedTuple):
     start: Expression | None = None
     within: tuple[Name, ...] = ()  # More phases for an action.
     sentence: str = ""
+    power: Power | None = None
 
 
 class Packet(NamedTuple):
@@ -281,7 +296,18 @@ class Needs(NamedTuple):
     sentence: str = ""
 
 
-Declaration: TypeAlias = Use | Things | Given | Borders | Role | Rule | Amendment | Packet | Opens | Needs
+class Lid(NamedTuple):
+    """The `box` line: what a rule set calls itself, and how long it lasts."""
+
+    title: str
+    length: str
+    span: Span
+    sentence: str = ""
+
+
+Declaration: TypeAlias = (
+    Use | Things | Given | Borders | Role | Rule | Amendment | Packet | Opens | Needs | Lid
+)
 
 
 class Module(NamedTuple):

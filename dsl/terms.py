@@ -37,6 +37,7 @@ class Named(NamedTuple):
 
 class Every(NamedTuple):
     kind: str
+    with_absent: bool = False  # For players: also those who had a seat only in earlier games.
 
     @property
     def type(self) -> Type:
@@ -118,11 +119,17 @@ class Bind(NamedTuple):
     span: Span
 
 
+class Duration(NamedTuple):
+    rounds: Term
+    is_relative: bool  # Whether the write is a `+=` or a `-=`.
+
+
 class Write(NamedTuple):
     holder: Term | None
     attribute: Attribute
     value: Term
     span: Span
+    duration: Duration | None = None
 
 
 class Run(NamedTuple):
@@ -142,6 +149,7 @@ class Do(NamedTuple):
 class Say(NamedTuple):
     text: Term
     span: Span
+    audience: Term | None = None  # A list of players, or None for the whole table.
 
 
 class Stop(NamedTuple):
@@ -172,6 +180,12 @@ class Ask(NamedTuple):
     prompt: Term | None
     answers: tuple[Rule, ...]
     span: Span
+    each: Loop | None = None  # If several are asked at once. Then `player` is the name of this loop.
+    until_one_speaks: bool = False
+
+    @property
+    def is_secret(self) -> bool:
+        return self.each is not None and not self.until_one_speaks
 
 
 class Trigger(NamedTuple):

@@ -81,7 +81,12 @@ class Builder:
     def _together(self, _: Span, *children: Any) -> tuple[Any, ...]:
         return children
 
-    file = nested = body = steps = suite = parameters = order = _together
+    body = steps = suite = parameters = order = _together
+
+    def file(self, _: Span, *groups: list[s.Declaration]) -> tuple[s.Declaration, ...]:
+        return tuple(declaration for group in groups for declaration in group)
+
+    nested = file
 
     def _alone(self, _: Span, child: Any) -> Any:
         return child
@@ -110,10 +115,17 @@ class Builder:
     def sentence(self, _: Span, *lines: s.Name) -> str:
         return " ".join(self._plain(line) for line in lines)
 
-    def declaration(self, _: Span, sentence: str, declaration: s.Declaration) -> s.Declaration:
-        return declaration._replace(sentence=sentence)
+    def declaration(
+        self, _: Span, sentence: str, declared: s.Declaration | list[s.Declaration]
+    ) -> list[s.Declaration]:
+        """A declaration, and after it any powers that are written under it."""
+        first, *powers = declared if isinstance(declared, list) else [declared]
+        return [first._replace(sentence=sentence), *powers]
 
     # What there is
+
+    def box(self, span: Span, heading: s.Name, length: s.Name | None) -> s.Lid:
+        return s.Lid(self._plain(heading), self._plain(length), span)
 
     def use(self, span: Span, path: s.Name) -> s.Use:
         return s.Use(self._plain(path), False, (), span)
@@ -130,16 +142,27 @@ class Builder:
         kind: s.Name,
         names: tuple[s.Name, ...] | None,
         facts: tuple[s.Fact, ...] | None,
-        *rows: s.Row,
-    ) -> s.Things:
-        shared = [s.Row(row.names, (facts or ()) + row.facts) for row in rows]
-        return s.Things(kind, (s.Row(names or (), facts or ()), *shared), span)
+        *under: s.Row | s.Rule | s.Amendment,
+    ) -> list[s.Declaration]:
+        rows = [s.Row(names or (), facts or ())]
+        rows += [s.Row(row.names, rows[0].facts + row.facts) for row in under if isinstance(row, s.Row)]
+        things = tuple(name for row in rows for name in row.names)
+        powers = [_power_of(things, kind, each) for each in under if not isinstance(each, s.Row)]
+        return [s.Things(kind, tuple(rows), span), *powers]
 
     def copies(self, span: Span, kind: s.Name, model: s.Name) -> s.Things:
         return s.Things(kind, (), span, copies=model)
 
-    def given(self, span: Span, names: tuple[s.Name, ...], facts: tuple[s.Fact, ...]) -> s.Given:
-        return s.Given(s.Row(names, facts), span)
+    def given(
+        self, span: Span, names: tuple[s.Name, ...], facts: tuple[s.Fact, ...] | None, *powers: s.Amendment
+    ) -> list[s.Declaration]:
+        return [s.Given(s.Row(names, facts or ()), span), *(_power_of(names, None, each) for each in powers)]
+
+    def power(self, span: Span, *parts: Any) -> s.Rule | s.Amendment:
+        return parts[-1]._replace(sentence=self.sentence(span, *parts[:-1]))
+
+    def on_or_action(self, _: Span, word: s.Name, *rest: Any) -> tuple[s.Name, ...]:
+        return word, *(rest[-1] if rest else ())
 
     def borders(self, span: Span, *borders: s.Border) -> s.Borders:
         return s.Borders(borders, span)
@@ -266,10 +289,12 @@ class Builder:
         span: Span,
         path: s.Path,
         phases: tuple[s.Name, ...] | None,
+        holder: s.Expression | None,
         placement: s.Placement | None,
         body: s.Block,
     ) -> s.Amendment:
-        return s.Amendment("on", path, span, body, placement, within=phases or ())
+        power = s.Power((), None, holder, path.span) if holder else None
+        return s.Amendment("on", path, span, body, placement, within=phases or (), power=power)
 
     def replace(self, span: Span, path: s.Path, body: s.Block) -> s.Amendment:
         return s.Amendment("replace", path, span, body)
@@ -318,8 +343,29 @@ class Builder:
     def while_(self, span: Span, condition: s.Expression, body: s.Block) -> s.While:
         return s.While(condition, body, span)
 
-    def ask(self, span: Span, player: s.Expression, prompt: s.Text | None, *answers: s.Rule) -> s.Ask:
-        return s.Ask(player, prompt, answers, span)
+    def ask(
+        self, span: Span, player: s.Expression, prompt: s.Text | None, manner: s.Name | None, *answers: s.Rule
+    ) -> s.Ask:
+        match player, manner:
+            case s.Operation("in", (s.Name() as each, players)), s.Name(word):
+                return s.Ask(players, prompt, answers, span, each, until_one_speaks=word == "until")
+            case (s.Operation("in"), _) | (_, s.Name()):
+                raise InputError(
+                    Message("bad_ask", "This does not say whom to ask, and how."),
+                    player.span,
+                    'Write `ask p in LIST "Prompt" in secret`, or end it with `until one speaks`.',
+                )
+            case _:
+                return s.Ask(player, prompt, answers, span)
+
+    def manner(self, _: Span, word: s.Name, *_rest: s.Name) -> s.Name:
+        return word
+
+    def say(self, span: Span, text: s.Text, audience: s.Expression | None) -> s.Clause:
+        return s.Clause("say", text, span, audience=audience)
+
+    def speech(self, span: Span, audience: s.Expression | None, *lines: s.Text) -> s.Step:
+        return s.Step(None, None, tuple(self.say(line.span, line, audience) for line in lines), span)
 
     def answer(
         self,
@@ -341,8 +387,10 @@ class Builder:
     def let(self, span: Span, name: s.Name, type: s.TypeName | None, value: s.Expression) -> s.Let:
         return s.Let(name, type, value, span)
 
-    def assign(self, span: Span, target: s.Expression, operator: s.Name, value: s.Expression) -> s.Assign:
-        return s.Assign(target, operator.text, value, span)
+    def assign(
+        self, span: Span, target: s.Expression, sign: s.Name, value: s.Expression, rounds: s.Expression | None
+    ) -> s.Assign:
+        return s.Assign(target, sign.text, value, span, rounds)
 
     def deed(self, span: Span, call: s.Call, actor: s.Expression | None) -> s.Call:
         return call._replace(actor=actor, span=span)
@@ -411,3 +459,11 @@ class Builder:
 
     def gather(self, span: Span, item: s.Expression, *rest: Any) -> s.Gather:
         return s.Gather(item, rest[:-1], rest[-1] or (), span)
+
+
+def _power_of(things: tuple[s.Name, ...], kind: s.Name | None, rule: s.Rule | s.Amendment) -> s.Declaration:
+    where = rule.name.span if isinstance(rule, s.Rule) else rule.path.span
+    if not things:
+        advice = "Name it on the line above, as in `faction nomads`."
+        raise InputError(Message("power_of_nothing", "Which thing has this power?"), where, advice)
+    return rule._replace(power=s.Power(things, kind, rule.power and rule.power.holder, where))

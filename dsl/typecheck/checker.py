@@ -218,11 +218,11 @@ class _Checker(Names):
             assert written.domain
             before = ExpressionChecker(self, scope.before_steps(len(scope.locals)))
             type = before.loop(s.Loop(written.name, written.domain, None)).local.type
-        if rule.form in _VERBS and (type.depth or type == NOTHING):
+        if rule.form in _VERBS and (type.depth > 1 or type.name == NOTHING.name):
             raise InputError(
-                Message("list_parameter", "A move names things one by one, not as a list."),
+                Message("list_parameter", "A move's argument is one value, or a plain list of values."),
                 span,
-                "Give each its own parameter.",
+                "For a list, write it like `cards in subsets(actor.hand, 3)`.",
             )
         if rule.form == "always" and not type.is_thing:
             raise InputError(

@@ -20,7 +20,7 @@ def check_whole(book: Rulebook) -> None:
     for rule in [*book.of_form("action"), *book.answers]:
         # A guard with a problem of its own may be the one that gives the range.
         if not rule.repealed and not any(_is_in(rule, span) for span in broken):
-            book.problems += _boundless_numbers(rule)
+            book.problems += _boundless(rule)
 
 
 def _is_in(rule: Rule, span: Span) -> bool:
@@ -28,12 +28,18 @@ def _is_in(rule: Rule, span: Span) -> bool:
     return any(part.source is span.source and part.start <= span.start < part.end for part in parts)
 
 
-def _boundless_numbers(rule: Rule) -> Iterator[Problem]:
-    """Legal moves are listed, so each number of a move must come from somewhere."""
+def _boundless(rule: Rule) -> Iterator[Problem]:
+    """Legal moves are listed, so each number and each list of a move must come from somewhere."""
     for local, written in zip(rule.locals, rule.draft.parameters if rule.draft else (), strict=True):
-        if local.type == NUMBER and not any(
-            candidates_of(each, local) for each in rule.clauses_of("require")
-        ):
+        if any(candidates_of(each, local) for each in rule.clauses_of("require")):
+            continue
+        if local.type.depth:
+            yield Problem(
+                Message("unbounded_list", "Which lists may `{name}` be?", name=local.name),
+                written.name.span,
+                (f"Write `{local.name} in subsets(LIST, 2)`, or `subsets(LIST, 1 .. 3)`.",),
+            )
+        elif local.type == NUMBER:
             advice = f"Write `{local.name} in 1 .. 10`, or `require {local.name} in 1 .. 10`."
             yield Problem(
                 Message("unbounded_number", "Which numbers may `{name}` be?", name=local.name),
@@ -46,11 +52,15 @@ def candidates_of(clause: Clause, local: t.Local) -> t.Term | None:
     """The list that a guard such as `x in LIST` or `x == ONE` lets `local` come from."""
     match clause.value:
         case t.Apply("in" | "==" as test, (left, right)) if left is local and clause.when is None:
-            if local not in t.free_locals(right):
-                return right if test == "in" else t.Apply("list", (right,), local.type.listed)
+            if local in t.free_locals(right):
+                return None
+            if test == "==":
+                return t.Apply("list", (right,), local.type.listed)
+            if isinstance(right, t.Apply) and right.function == "subsets":
+                return right._replace(function="listed_subsets")
+            return right
         case _:
-            pass
-    return None
+            return None
 
 
 def starting_order(book: Rulebook) -> list[Attribute]:

@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 from .. import syntax as s
 from .. import terms as t
 from ..errors import InputError, Span, did_you_mean
-from ..functions import ALONG_BORDERS, CHANCE, ENDINGS, FUNCTIONS, OPERATORS, Signature
+from ..functions import ALONG_BORDERS, CHANCE, COMMANDS, FUNCTIONS, OPERATORS, PACKET, Signature
 from ..messages import Message
+from ..newer_names import built_in
 from ..rulebook import GAME, NEIGHBOURS, Rulebook
 from ..syntax_errors import instead_of
 from ..terms import Rule
@@ -18,6 +19,8 @@ from .scope import Scope
 
 BROKEN = t.Constant(None, UNKNOWN)
 _COMPARING = ("==", "!=", "in", "not in")
+_ARGUMENT_HINTS = {"end_game": PLAYER, "open": PACKET}
+_NEVER_CREATED = ("player", "phase", "packet")
 
 
 class Names:
@@ -219,6 +222,8 @@ class ExpressionChecker:
         if name.text in self.book.things:
             meanings.append(t.Every(name.text))
         meanings += self.names.things(name.text)
+        if built_in(name.text) == "everyone":
+            meanings = meanings or [t.Every(PLAYER.name, with_absent=True)]
         if not meanings:
             raise self._unknown(name, rule, [kind for kind in self.book.things if suits(Type(kind))])
         return next((meaning for meaning in meanings if suits(meaning.type)), meanings[0])
@@ -257,6 +262,7 @@ class ExpressionChecker:
             *self.scope.names(),
             *self.book.attributes[GAME],
             *values,
+            "everyone",
             *self.book.things,
             *self.names.ids(),
         ]
@@ -312,22 +318,26 @@ class ExpressionChecker:
         )
 
     def _call(self, call: s.Call, hint: Type) -> t.Term:
-        if call.name.text in FUNCTIONS and call.name.text not in (*self.book.rules, *ENDINGS):
+        name = built_in(call.name.text)
+        if name in FUNCTIONS and name not in COMMANDS and call.name.text not in self.book.rules:
             return self.function(call, hint)
         rule = self.callee(call, "value")
         return t.Compute(rule, self.arguments(rule, call))
 
     def function(self, call: s.Call, hint: Type = UNKNOWN) -> t.Term:
-        name = call.name.text
-        if name in CHANCE and not self.scope.may_act:
-            advice = "Chance belongs in the steps of an event, an action or a phase."
+        name = built_in(call.name.text)
+        if name in (*CHANCE, "create") and not self.scope.may_act:
+            what = "Chance" if name in CHANCE else "It"
+            advice = f"{what} belongs in the steps of an event, an action or a phase."
             raise InputError(
                 Message("function_not_allowed", "`{name}` cannot be used here.", name=name), call.span, advice
             )
+        if name == "create":
+            return self._create(call)
         if name in ("min", "max") and len(call.arguments) > 2:
             arguments = [self._list(call.arguments, NUMBER)]
         else:
-            arguments = [self.term(node, PLAYER if name == "end_game" else hint) for node in call.arguments]
+            arguments = [self.term(node, _ARGUMENT_HINTS.get(name, hint)) for node in call.arguments]
         applied = _apply(FUNCTIONS[name], arguments)
         if applied is None:
             given = listing([argument.type.spoken for argument in arguments]) or "nothing"
@@ -338,6 +348,9 @@ class ExpressionChecker:
             )
         if applied is BROKEN:
             return applied
+        if name == "subsets" and arguments[1].type == NUMBER:
+            sizes = t.Apply("list", (arguments[1],), NUMBER.listed)
+            return t.Apply(name, (arguments[0], sizes), applied.type)
         if name == "draw" and not isinstance(arguments[0], t.Read):
             advice = "To choose from any list and leave it as it is, write `pick`."
             raise InputError(
@@ -367,6 +380,25 @@ class ExpressionChecker:
                 call.span,
             )
         return applied
+
+    def _create(self, call: s.Call) -> t.Term:
+        match call.arguments:
+            case (s.Name() as written, *name) if len(name) <= 1:
+                kind = self.names.type(s.TypeName(written))
+            case _:
+                raise InputError(
+                    Message("bad_create", "`create` takes a kind, and a name if you like."),
+                    call.span,
+                    'Write it like `create(continent, "Atlantis")`.',
+                )
+        if not kind.is_thing or kind.name in _NEVER_CREATED:
+            raise InputError(
+                Message("bad_create", "Rules cannot create {kind}.", kind=with_article(kind.name)),
+                written.span,
+            )
+        return t.Apply(
+            "create", (t.Constant(kind.name, TEXT), *(self.typed(each, TEXT) for each in name)), kind
+        )
 
     def _gather(self, node: s.Gather) -> t.Term:
         with self.scope.inner():

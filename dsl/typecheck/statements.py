@@ -8,14 +8,16 @@ from typing import TypeVar
 from .. import syntax as s
 from .. import terms as t
 from ..errors import InputError, Span
-from ..functions import CHANCE, ENDINGS
+from ..functions import CHANCE, COMMANDS
 from ..messages import Message
+from ..newer_names import built_in
 from ..rulebook import KEPT_BY_THE_ENGINE
 from ..step_order import DraftStep
 from ..terms import Clause, Rule, Site, Step
 from ..text import listing, with_article
 from ..types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNOWN
 from .expressions import BROKEN, ExpressionChecker, Names
+from .powers import power_test
 from .scope import Scope
 
 _T = TypeVar("_T")
@@ -58,13 +60,37 @@ class StatementChecker:
                 name for name in (step.origin, step.amended_by, *needed, *outer_friends) if name
             ]
             self.scope.may_act = self.rule.form in ACTING
-            apart = [line for line in step.body if _is_judged_apart(line)]
-            for line in apart:
-                self.rule.clauses += self._recovering(
-                    lambda line=line, site=site: self._clauses(line, site, None)
-                )
-            if body := self._lines(tuple(line for line in step.body if not _is_judged_apart(line))):
-                self.rule.steps.append(Step(site, body))
+            self._step(site)
+
+    def _step(self, site: Site) -> None:
+        step, power = site.step, site.step.power
+        if power and step.unwritten:
+            if not step.amended_by and not step.repealed:
+                self.rule.clauses += self._recovering(lambda: self._power_guard(power, site))
+            power = None
+        for line in filter(_is_judged_apart, step.body):
+            self.rule.clauses += self._recovering(lambda line=line: self._clauses_of_step(line, site, power))
+        lines = tuple(line for line in step.body if not _is_judged_apart(line))
+        if power and lines:
+            body = tuple(self._recovering(lambda: self._under_power(power, lines, step.span)))
+        else:
+            body = self._lines(lines)
+        if body:
+            self.rule.steps.append(Step(site, body))
+
+    def _before_steps(self) -> ExpressionChecker:
+        return ExpressionChecker(self.names, self.scope.before_steps(self.known_at_start))
+
+    def _power_guard(self, power: s.Power, site: Site) -> Iterator[Clause]:
+        test = power_test(power, self.rule, self._before_steps())
+        reason = t.Constant("You do not have this power.", TEXT)
+        yield Clause("require", site, None, test, reason, power.span)
+
+    def _clauses_of_step(self, line: s.Statement, site: Site, power: s.Power | None) -> Iterator[Clause]:
+        return self._clauses(line, site, power and power_test(power, self.rule, self._before_steps()))
+
+    def _under_power(self, power: s.Power, lines: s.Block, span: Span) -> Iterator[t.Statement]:
+        yield t.If(power_test(power, self.rule, self.expressions), self._block(lines), (), span)
 
     def _recovering(self, check: Callable[[], Iterator[_T]]) -> list[_T]:
         try:
@@ -74,7 +100,7 @@ class StatementChecker:
             return []
 
     def _clauses(self, line: s.Statement, site: Site, when: t.Term | None) -> Iterator[Clause]:
-        before = ExpressionChecker(self.names, self.scope.before_steps(self.known_at_start))
+        before = self._before_steps()
         if isinstance(line, s.If):
             condition = before.typed(line.condition, FLAG)
             for test, block in ((condition, line.then), (t.Apply("not", (condition,), FLAG), line.otherwise)):
@@ -194,6 +220,7 @@ class StatementChecker:
             raise
         if target is BROKEN:
             return
+        duration = self._duration(line, target)
         if isinstance(target, t.Local) and not target.fixed:
             yield t.Bind(target, self._new_value(target, line), line.span)
             return
@@ -221,9 +248,23 @@ class StatementChecker:
             yield t.Bind(once, holder, line.span)
             holder = once
         if attribute.may_be_none and line.operator == "=" and line.value[0] is None:
-            yield t.Write(holder, attribute, t.Constant(None, NOTHING), line.span)
+            yield t.Write(holder, attribute, t.Constant(None, NOTHING), line.span, duration)
         else:
-            yield t.Write(holder, attribute, self._new_value(t.Read(holder, attribute), line), line.span)
+            value = self._new_value(t.Read(holder, attribute), line)
+            yield t.Write(holder, attribute, value, line.span, duration)
+
+    def _duration(self, line: s.Assign, target: t.Term) -> t.Duration | None:
+        if line.rounds is None:
+            return None
+        if not isinstance(target, t.Read) or target.attribute.lifetime in ("turn", "round"):
+            raise InputError(
+                Message(
+                    "too_short_lived", "`{target}` does not last for rounds.", target=line.target.span.text
+                ),
+                line.target.span,
+                "Use an attribute that lasts for the game.",
+            )
+        return t.Duration(self.expressions.typed(line.rounds, NUMBER), is_relative=line.operator != "=")
 
     def _new_value(self, old: t.Term, line: s.Assign) -> t.Term:
         value = self.expressions.term(line.value, old.type)
@@ -233,7 +274,10 @@ class StatementChecker:
 
     def _call(self, call: s.Call) -> t.Statement:
         self._allow(f"`{call.name.text}(...)` on a line of its own", ACTING, call.span)
-        if call.name.text in (*ENDINGS, *CHANCE) and call.name.text not in self.book.rules:
+        if (
+            built_in(call.name.text) in (*COMMANDS, *CHANCE, "create")
+            and call.name.text not in self.book.rules
+        ):
             return t.Do(self.expressions.function(call), call.span)
         rule = self.expressions.callee(call, "event", "action")
         if rule.form == "event" and call.actor:
@@ -266,7 +310,7 @@ class StatementChecker:
             return t.Stop(span)
         if word == "say":
             self._allow("`say`", ACTING, span)
-            return t.Say(self.expressions.typed(line.value, TEXT), span)
+            return t.Say(self.expressions.typed(line.value, TEXT), span, self._audience(line.audience))
         self._allow(f"`{word}`", _COMPUTING[:2] if self.rule.result is None else _COMPUTING, span)
         result = self.rule.result
         assert result
@@ -290,8 +334,35 @@ class StatementChecker:
             value = self.expressions.operate(_ARITHMETIC[word], [result, value], span)
         return t.Bind(result, self.expressions.fitted(value, result.type, line.value.span), span)
 
+    def _audience(self, written: s.Expression | None) -> t.Term | None:
+        if written is None:
+            return None
+        with self.scope.inner():
+            self.scope.may_act = False  # Nothing is worked out when nobody listens.
+            audience = self.expressions.term(written, PLAYER)
+        if audience.type.depth:
+            return self.expressions.fitted(audience, PLAYER.listed, written.span)
+        return t.Apply("list", (self.expressions.fitted(audience, PLAYER, written.span),), PLAYER.listed)
+
     def _ask(self, line: s.Ask) -> t.Statement:
         self._allow("`ask`", ACTING, line.span)
+        if line.each is None:
+            answers, prompt = self._question(line)
+            return t.Ask(self.expressions.typed(line.player, PLAYER), prompt, answers, line.span)
+        players = self.expressions.typed(line.player, PLAYER.listed)
+        with self.scope.inner():
+            each = t.Loop(self.scope.bind(line.each.text, PLAYER, fixed=True), players, None)
+            answers, prompt = self._question(line)
+        if line.until_one_speaks and not any(answer.is_default for answer in answers):
+            raise InputError(
+                Message("no_way_to_pass", "A question that waits until one speaks needs a default answer."),
+                line.player.span,
+                "Add one for those who stay silent, such as `default answer stay_out`.",
+            )
+        return t.Ask(each.local, prompt, answers, line.span, each, line.until_one_speaks)
+
+    def _question(self, line: s.Ask) -> tuple[tuple[Rule, ...], t.Term | None]:
+        """The answers and the prompt."""
         answers = tuple(self.answer(answer, self.scope) for answer in line.answers)
         for index, answer in enumerate(line.answers):
             earlier = line.answers[:index]
@@ -317,8 +388,7 @@ class StatementChecker:
                     answer.name.span,
                     advice,
                 )
-        prompt = line.prompt and self.expressions.typed(line.prompt, TEXT)
-        return t.Ask(self.expressions.typed(line.player, PLAYER), prompt, answers, line.span)
+        return answers, line.prompt and self.expressions.typed(line.prompt, TEXT)
 
 
 def facts_of(rule: Rule) -> list[t.Local]:

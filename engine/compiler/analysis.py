@@ -66,7 +66,8 @@ class Analysis:
     def is_constant(self, value: Rule) -> bool:
         """Whether a value rests on nothing but ids, which no game changes."""
         parts = value.parts
-        leans = any(isinstance(part, t.Compute | t.Can) or part == t.Every("player") for part in parts)
+        leans = any(isinstance(part, t.Compute | t.Can) for part in parts)
+        leans = leans or any(isinstance(part, t.Every) and part.kind == "player" for part in parts)
         return not leans and all(attribute is UNIVERSAL["id"] for attribute in self.rule_reads(value))
 
     def readers(self, attribute: Attribute) -> list[Rule]:

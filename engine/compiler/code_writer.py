@@ -1,4 +1,4 @@
-"""The sheet on which Python is written. Each line remembers the step that it came from."""
+"""Collects the generated Python. Each line remembers the step that it came from."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ SEATED = t.Every(PLAYER.name)
 # Ready-made lists for short ranges: `ONE_TO[3]` is (1, 2, 3).
 ONE_TO = tuple(tuple(range(1, last + 1)) for last in range(9))
 
-# A step of the budget pays for so many characters of Python. A call counts as some more.
+# A step of the budget pays for this many characters of Python. A call counts as some more.
 _CODE_IN_A_STEP = 800
 _CODE_IN_A_CALL = 100
 # Most rules are too short, and most lists too, for the counting to be worth its own cost.
@@ -39,7 +39,7 @@ class CodeLine(NamedTuple):
 
 
 class Draft(NamedTuple):
-    """An expression, and the lines that must run before it, not yet on the sheet."""
+    """An expression, and the lines that must run before it, not written yet."""
 
     lines: list[CodeLine]
     code: str
@@ -86,7 +86,7 @@ class CodeWriter:
 
     @contextmanager
     def paid_for(self, least: int = 1, times: str = "") -> Generator[None]:
-        """What is written inside pays in advance by its length, so that a long rule is no bargain."""
+        """What is written inside pays in advance by its length, so a long rule costs more."""
         start, calls, depth, origin = len(self.lines), self._calls, self._depth, self.origin
         yield
         size = sum(len(line.code) for line in self.lines[start:]) + (self._calls - calls) * _CODE_IN_A_CALL
@@ -130,7 +130,7 @@ class CodeWriter:
     def bound(self, name: str, type: Type, may_be_none: bool) -> None:
         """Holds a number, or a list of them, to the limit."""
         if type == NUMBER:
-            known = f"{name} and " * may_be_none
+            known = f"{name} and " if may_be_none else ""
             self.line(f"if {known}not {-limits.NUMBER} <= {name} <= {limits.NUMBER}: too_large()")
         elif type.name == NUMBER.name:
             self.line(f"R.bound({name})")

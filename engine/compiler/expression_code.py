@@ -259,6 +259,14 @@ class ExpressionCompiler:
             case "in" | "not in", (item, t.Apply("..", (low, high))):
                 within = "({} <= {} <= {})".format(*self.codes((low, item, high)))
                 return within if function == "in" else f"(not {within})"
+            case "in" | "not in", (chosen, t.Apply("subsets", (items, sizes))):
+                among = "R.is_subset({}, {}, {})".format(*self.codes((chosen, items, sizes)))
+                return among if function == "in" else f"(not {among})"
+            case "subsets" | "listed_subsets", _:
+                return self.writer.spare(f"R.{function}({', '.join(self.codes(arguments))})")
+            case "create", _:
+                # On a line of its own, so that what is read after it includes the new thing.
+                return self.writer.spare(f"create({', '.join(self.codes(arguments))})")
             case "in", (item, t.Compute(rule, (key,))) if by := self._filed_by(rule):
                 thing, wanted = map(self.writer.atom, self.codes((item, key)))
                 return f"({thing} is not None and {thing}.{by.slot} is {wanted})"

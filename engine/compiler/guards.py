@@ -41,7 +41,7 @@ class Guards:
         """The arguments with their defaults, or a refusal: raised if `loud`, and otherwise None."""
         writer, rule = self.writer, self.rule
         pairs = list(zip(self.arguments, rule.parameters, strict=True))
-        written = [name + "=OMITTED" * bool(parameter.default) for name, parameter in pairs]
+        written = [f"{name}=OMITTED" if parameter.default else name for name, parameter in pairs]
         asks_others = any(isinstance(part, t.Can) for part in t.walk([rule.clauses, rule.parameters]))
         with writer.function("check", rule, "loud", *self.given, *written, least=int(asks_others)):
             if rule.repealed:
@@ -133,6 +133,10 @@ class Guards:
                 low, high = (self.plain.spoken(bound) for bound in bounds)
                 name = self.writer.constant(local.name)
                 return f"out_of_range({name}, {self.writer.local(local)}, {low}, {high})"
+            case t.Apply("in", (t.Local() as local, t.Apply("subsets", (_, sizes)))) if (
+                not self.writer.analysis.reads_secrets(sizes)
+            ):
+                return f"not_a_subset({self.writer.local(local)}, {self.plain.code(sizes)})"
             case t.Apply("in", (t.Local() as local, _)):
                 return f"not_a_choice({self.writer.local(local)})"
             case _:

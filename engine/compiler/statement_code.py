@@ -66,9 +66,10 @@ class StatementCompiler:
                 self._run(rule, [doer, *names])
             case t.Do(value):
                 writer.line(code(value))
-            case t.Say(text):
+            case t.Say(text, _, audience):
                 with writer.block("if R.narrating"):
-                    writer.line(f"R.say({self.expressions.said(text)})")
+                    hearers = writer.atom(code(audience)) if audience else "None"
+                    writer.line(f"R.say({self.expressions.said(text)}, {hearers})")
             case t.Stop():
                 self.finish()
             case t.If(condition, then, otherwise):
@@ -84,6 +85,8 @@ class StatementCompiler:
                 with writer.block("while True"), writer.paid_for():
                     self.expressions.unless(condition, "break")
                     self._block(body)
+            case t.Ask(each=t.Loop() as each):
+                self._ask_several(statement, each)
             case t.Ask():
                 self._ask(statement)
             case t.Trigger(packet, facts):
@@ -95,8 +98,10 @@ class StatementCompiler:
         self.writer.line(f"{waits}{self.writer.name('run', rule)}({', '.join(arguments)})")
 
     def _write(self, write: t.Write) -> None:
-        writer, (holder, attribute, value, _) = self.writer, write
+        writer, (holder, attribute, value, _, duration) = self.writer, write
         thing = self.expressions.holder(holder)
+        rounds = writer.spare(self.expressions.code(duration.rounds)) if duration else ""
+        before = writer.spare(f"{thing}.{attribute.slot}") if duration else ""
         writer.line(f"new = {self.expressions.code(value)}")
         if attribute.type.depth > 1 or not _has_paid(value):
             writer.weigh("new", attribute.type)
@@ -104,10 +109,12 @@ class StatementCompiler:
             writer.line(f"write({thing}, {writer.constant(attribute)}, new)")
         else:
             store(writer, thing, attribute)
+        if duration:
+            word = writer.constant(attribute.word)
+            writer.line(f"timers.start({thing}, {word}, {before}, {duration.is_relative}, {rounds})")
 
     def _ask(self, ask: t.Ask) -> None:
         writer = self.writer
-        contexts = packed([packed(writer.locals(answer.context)) for answer in ask.answers])
         player = writer.atom(self.expressions.code(ask.player))
         writer.line(f"R.fuel -= {_STEPS_FOR_A_QUESTION}")
         # While a bot makes a move, it answers for every seat on the spot.
@@ -118,11 +125,32 @@ class StatementCompiler:
             writer.line("chosen, given = reply")
             writer.line(f"R.answers.append(({verbs}[chosen], given, {player}))")
         with writer.block("else"):
-            prompt = writer.spare("None")
-            if ask.prompt:
-                with writer.block("if R.narrating"):
-                    writer.line(f"{prompt} = {self.expressions.said(ask.prompt)}")
-            writer.line(f"chosen, given = yield {writer.constant(ask)}, {player}, {contexts}, {prompt}")
+            writer.line(f"chosen, given = yield {writer.constant(ask)}, {self._question(ask, player)}")
+        self._answers(ask)
+
+    def _ask_several(self, ask: t.Ask, each: t.Loop) -> None:
+        """Yields the `ask` with all its questions, and is sent the replies that count."""
+        writer = self.writer
+        player, questions = writer.local(each.local), writer.spare("[]")
+        with self.expressions.looping([each]):
+            writer.spend(_STEPS_FOR_A_QUESTION)
+            writer.line(f"{questions}.append(({self._question(ask, player)}))")
+        replies = writer.spare(f"(yield {writer.constant(ask)}, {questions}) if {questions} else ()")
+        with self.expressions.each(f"{player}, (chosen, given)", replies):
+            self._answers(ask)
+
+    def _question(self, ask: t.Ask, player: str) -> str:
+        """Who is asked, what each answer's guards need to know, and the prompt."""
+        writer = self.writer
+        contexts = packed([packed(writer.locals(answer.context)) for answer in ask.answers])
+        prompt = writer.spare("None")
+        if ask.prompt:
+            with writer.block("if R.narrating"):
+                writer.line(f"{prompt} = {self.expressions.said(ask.prompt)}")
+        return f"{player}, {contexts}, {prompt}"
+
+    def _answers(self, ask: t.Ask) -> None:
+        writer = self.writer
         for index, answer in enumerate(ask.answers):
             with writer.block(f"{'elif' if index else 'if'} chosen == {index}"):
                 writer.line(f"{packed(writer.locals(answer.locals))} = given")

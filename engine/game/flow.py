@@ -7,12 +7,12 @@ from enum import Enum, auto
 from functools import partial
 
 from ...dsl.rulebook import OVER
-from ...dsl.terms import Rule
+from ...dsl.terms import Attribute, Rule
 from ..box.box import Box
-from ..machine.events import Ended, Entered, Opened
+from ..machine.events import Ended, Entered, Opened, Said
 from ..machine.linked_rules import Effect, LinkedRules
 from ..machine.moves import BareMove
-from ..machine.things import Value
+from ..machine.things import Thing, Value
 from ..machine.world import World
 
 # A stretch of the flow. It makes its own changes, and yields each event or phase that must run.
@@ -81,7 +81,17 @@ class Flow:
     def _event(self, name: str) -> Rule:
         return self.world.book.rules[name]
 
+    def shipped(self, thing: Thing, word: str) -> Attribute:
+        """One of the prelude's newer attributes, whatever name a packet has left it."""
+        return self.world.attribute(thing, self.world.book.amended.shipped(word))
+
+    def read(self, thing: Thing, word: str) -> Value:
+        return getattr(thing, self.shipped(thing, word).slot)
+
     # Packets
+
+    def is_destroyed(self, packet: str) -> bool:
+        return self.read(self.world.things["packet"][packet], "destroyed")
 
     def queue_instant_packets(self) -> None:
         """Makes due the packets that open at once."""
@@ -93,7 +103,7 @@ class Flow:
         opening_now: dict[str, dict[str, Value]] = {}
         for name in [name for name in amended.packets if name in self.runtime.due]:
             facts = self.runtime.due.pop(name)
-            if amended.is_sealed(amended.packets[name]):
+            if amended.is_sealed(amended.packets[name]) and not self.is_destroyed(name):
                 opening_now[name] = facts
                 # The rules between two quiet house rules would never run, so they need not be made.
                 if self.stage is not Stage.SEATED or name not in self.box.quiet:
@@ -161,6 +171,8 @@ class Flow:
             yield from self._next_turn()
 
     def _enter(self, phase: Rule | None, opens_turn: bool = False) -> Script:
+        if phase is None:
+            yield from self._close_game()
         self.runtime.ending = None
         self._set("game__phase", self.world.things["phase"][phase.name if phase else OVER])
         if self.runtime.narrating:
@@ -168,6 +180,8 @@ class Flow:
                 Entered(self.root.game__phase.id, self.root.game__current, self.root.game__round)
             )
         if opens_turn:
+            if self.root.timers:
+                self.world.timers.end_due(self.root.game__current)
             yield self._event("turn_start")
         if not self.runtime.ending and (entered := self.phase()):
             yield entered
@@ -205,10 +219,15 @@ class Flow:
     def _new_round(self) -> Script:
         self.world.reset("round")
         self._set("game__waiting", self._value("turn_order"))
+        if self.root.timers:
+            self.world.timers.end_due(None)
+        self.runtime.edge_of_round = "start"
         yield self._event("round_start")
+        self.runtime.edge_of_round = None
 
     def _next_turn(self) -> Script:
         while not self._call_next_player():
+            self.runtime.edge_of_round = "end"
             yield self._event("round_end")
             self._set("game__round", self.root.game__round + 1)
             yield from self._new_round()
@@ -242,3 +261,19 @@ class Flow:
         self.runtime.events.append(Ended(winner))
         yield self._event("game_end")
         yield from self._enter(self._after(None, "ending") if winner in self.world.seated else None)
+
+    def _close_game(self) -> Script:
+        """The last things before `over`. After a campaign's last game, that includes the epilogue."""
+        root, runtime = self.root, self.runtime
+        self.world.timers.end_all()
+        if not self.read(root, "last_game"):
+            return
+        self._set(self.shipped(root, "campaign_over").slot, True)
+        # Its words are kept, so they are needed even if nobody is listening now.
+        was_narrating, runtime.narrating, start = runtime.narrating, True, len(runtime.events)
+        try:
+            yield self._event(self.world.book.amended.shipped("epilogue"))
+        finally:
+            runtime.narrating = was_narrating
+        lines = (event.for_viewer(None) for event in runtime.events[start:] if isinstance(event, Said))
+        self._set(self.shipped(root, "epilogue_text").slot, tuple(str(line) for line in lines if line))

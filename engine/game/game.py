@@ -9,12 +9,14 @@ from typing import Any, cast
 
 from ...dsl import limits
 from ...dsl.errors import IllegalMove, InputError, RiskctlError
-from ...dsl.messages import Message
+from ...dsl.messages import Message, Sentence
+from ...dsl.packets import Packet
 from ...dsl.rulebook import OVER, Rulebook
+from ...dsl.terms import Ask
 from ...dsl.text import listing
 from ..box.box import Box
-from ..machine.linked_rules import Arguments, Effect, Reply, Verb
-from ..machine.moves import BareMove, Move, Question
+from ..machine.linked_rules import Arguments, Effect, Verb
+from ..machine.moves import BareMove, Move, Poll, Question
 from ..machine.runtime import RULE_ERRORS
 from ..machine.things import Thing, Value, make
 from ..machine.world import World
@@ -36,11 +38,12 @@ class Game:
         self.question: Question | None = None
         self.last_failed_move: UndoneMove | None = None
         self._running: Effect | None = None
+        self._poll: Poll | None = None
         self._fuel = 0
 
     def reset_campaign(self) -> None:
         """Forgets the campaign. It is the same as a new `Game`, and many times cheaper."""
-        self._running = self.question = None
+        self._running = self.question = self._poll = None
         self.runtime.forget_move()
         self.runtime.events.clear()
         self.chance.drop_queues()
@@ -59,6 +62,27 @@ class Game:
     @property
     def opened(self) -> tuple[str, ...]:
         return self.book.amended.opened
+
+    @property
+    def destroyed(self) -> list[str]:
+        """The packets that will never be read."""
+        return [name for name in self.box.packets if self.flow.is_destroyed(name)]
+
+    @property
+    def sealed_packets(self) -> list[Packet]:
+        """Those that are in sight and waiting to open."""
+        packets, amended = self.box.packets.values(), self.book.amended
+        return [each for each in packets if amended.is_sealed(each) and not self.flow.is_destroyed(each.name)]
+
+    @property
+    def campaign_is_over(self) -> bool:
+        is_playing = self.stage is not Stage.BETWEEN_GAMES and not self.is_over
+        return not is_playing and self.flow.read(self.world.root, "campaign_over")
+
+    @property
+    def epilogue(self) -> tuple[str, ...]:
+        """What the whole table was told at the end of the campaign, line by line."""
+        return self.flow.read(self.world.root, "epilogue_text")
 
     @property
     def stage(self) -> Stage:
@@ -82,6 +106,31 @@ class Game:
     def mover(self) -> Thing | None:
         """Who must move now: the player asked, or else the one whose turn it is."""
         return self.question.player if self.question else self.world.root.game__current
+
+    @property
+    def questions(self) -> list[Question]:
+        """All that are open. There are several while several players are asked at once."""
+        if self._poll:
+            return self._poll.waiting
+        return [self.question] if self.question else []
+
+    @property
+    def asked(self) -> list[Thing]:
+        return [question.player for question in self.questions]
+
+    def question_for(self, player: Thing | None) -> Question | None:
+        """The question that this player is asked, or else the one that is first in line."""
+        return next((each for each in self.questions if each.player is player), self.question)
+
+    @contextmanager
+    def answering(self, player: Thing | None) -> Generator[None]:
+        """Makes a player the mover for a while, if they are among those asked."""
+        before, self.question = self.question, self.question_for(player)
+        try:
+            yield
+        finally:
+            if self._poll:
+                self.question = before if before in self._poll.waiting else self._poll.waiting[0]
 
     def __getitem__(self, word: str) -> Value:
         """One of the game's own attributes, such as `round` or `winner`."""
@@ -107,6 +156,7 @@ class Game:
         """Starts the campaign's next game, up to the point where it can be staged or begun."""
         if self.stage is not Stage.BETWEEN_GAMES and not self.is_over:
             raise IllegalMove(Message("game_not_over", "This game is not over yet."))
+        self.require_more_games()
         earlier, world = self.record, self.world
         world.journal.clear()
         self.runtime.events.clear()
@@ -128,6 +178,16 @@ class Game:
         except RiskctlError:
             self.record = earlier
             raise
+
+    def require_more_games(self) -> None:
+        if self.campaign_is_over:
+            raise IllegalMove(
+                Message(
+                    "campaign_over", "The campaign ended with game {number}.", number=self["game_number"]
+                ),
+                None,
+                Sentence("To play again, start a new campaign."),
+            )
 
     def _hand_out_colours(self, seating: Seating) -> None:
         colours = self.world.things["colour"]
@@ -188,7 +248,7 @@ class Game:
 
     def validate(self, move: Move) -> tuple[int, Move]:
         """Raises why a move is refused, or gives it in full, with its place among the open answers."""
-        question, name = self.question, move.verb
+        question, name = self.question_for(move.player) if self._poll else self.question, move.verb
         if question:
             for index, (verb, context) in enumerate(question.answers):
                 if verb.rule.name == name and move.player in (None, question.player):
@@ -220,8 +280,14 @@ class Game:
         entry = self.record.entries[-1]
         entry.answered.append(move)
         self.runtime.fuel = self._fuel
+        if poll := self._poll:
+            assert move.player
+            poll.take(move.player, (index, move.arguments))
+            if poll.waiting:
+                self.question = poll.waiting[0]
+                return
         try:
-            self._resume((index, move.arguments))
+            self._resume(poll.replies if poll else (index, move.arguments))
         except IllegalMove:
             # An effect cannot be rewound, so the way back to its question is to play it again.
             self.reopen_question()
@@ -265,19 +331,16 @@ class Game:
         self._running = effect() if effect else self.flow.settle(None, True, cast("BareMove", what))
         self._resume(None)
 
-    def _resume(self, reply: Reply | None) -> None:
+    def _resume(self, reply: object) -> None:
         running, world = self._running, self.world
         assert running
-        self.question = None
+        self.question = self._poll = None
         try:
             while asked := (_send(running, reply) if reply else next(running, None)):
-                question = Question(world.machine, *asked)
-                if question.player in world.seated:
-                    self.question, self._fuel = question, self.runtime.fuel
+                reply = self._ask_several(*asked) if asked[0].each else self._ask(*asked)
+                if self.question:
+                    self._fuel = self.runtime.fuel
                     return
-                # A player with no seat has nobody to answer for them.
-                answer = question.default or next(question.moves())
-                reply = question.verbs.index(answer.verb), answer.arguments
             self._running = None
             if self.flow.stage in _UNDER_WAY:
                 invariants.check_changes(world)
@@ -288,11 +351,28 @@ class Game:
                 raise machine.explained(error) from None
             raise
 
+    def _ask(self, ask: Ask, *details: Any) -> object:
+        """Opens a question, or gives the reply at once if nobody at the table is asked."""
+        question = Question(self.world.machine, ask, *details)
+        if question.player not in self.world.seated:
+            return question.unattended_reply()
+        self.question = question
+        return None
+
+    def _ask_several(self, ask: Ask, asked: list[tuple[Any, ...]]) -> object:
+        poll = Poll(ask, [Question(self.world.machine, ask, *details) for details in asked])
+        for question in poll.waiting:
+            if question.player not in self.world.seated and poll.waiting:
+                poll.take(question.player, question.unattended_reply())
+        if poll.waiting:
+            self._poll, self.question = poll, poll.waiting[0]
+        return poll.replies
+
     def undo(self, keep: int) -> None:
         """Takes back all but the first `keep` entries of the record, and any open question."""
         if self._running:
             self._running.close()
-        self._running = self.question = None
+        self._running = self.question = self._poll = None
         entry = self.record.entries[keep]
         del self.record.entries[keep:]
         del self.runtime.events[entry.events_before :]
@@ -301,7 +381,7 @@ class Game:
         self.runtime.forget_move()
 
 
-def _send(running: Effect, reply: Reply) -> Any:
+def _send(running: Effect, reply: object) -> Any:
     """The next question, or None if the effect is over."""
     try:
         return running.send(reply)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 
 from ...dsl import limits
@@ -87,7 +88,14 @@ def _arguments(world: World, rule: Rule, line: Line) -> Arguments:
         rests = [(value, read_on(filled + 1, position + length)) for value, length in readings]
         if whole := [(value, *rest) for value, rest in rests if isinstance(rest, tuple)]:
             return max(whole, key=len)
-        return rests[0][1] if rests else _not_a(world, type, words[position:])
+        if rests:
+            return rests[0][1]
+        try:
+            if type.depth:
+                _list(world, type, words[position:], is_last=len(wanted) == 1)
+        except InputError as failure:
+            return failure
+        return _not_a(world, type, words[position:])
 
     if isinstance(arguments := read_on(0, 0), InputError):
         raise arguments
@@ -99,6 +107,10 @@ def _readings(
 ) -> Iterator[tuple[Value, int]]:
     """Each value of this type that the first words could be, with how many it takes."""
     first = words[0]
+    if type.depth:
+        with suppress(InputError):
+            yield _list(world, type, words, is_last)
+        return
     if first.sort == "mark":
         return
     if type == NUMBER:
@@ -113,6 +125,16 @@ def _readings(
         for name, length in leading_names(words):
             if thing := world.by_name(type.name, name):
                 yield thing, length
+
+
+def _list(world: World, type: Type, words: Sequence[Word], is_last: bool) -> tuple[Value, int]:
+    """A list stands in brackets. As a move's last argument, it needs none."""
+    if is_last and not words[0].is_mark("["):
+        return tuple(read_values(world, type.item, words)), len(words)
+    end = next((index for index, word in enumerate(words) if word.is_mark("]")), None)
+    if end is None or not words[0].is_mark("["):
+        raise InputError(Message("list_needs_brackets", "Write a list between `[` and `]`."), words[0].span)
+    return tuple(read_values(world, type.item, words[1:end])), end + 1
 
 
 def _as_typed(words: Sequence[Word]) -> str:

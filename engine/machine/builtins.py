@@ -65,6 +65,17 @@ def not_a_choice(value: Value) -> Sentence:
     return Sentence("{value} is not one of your choices.", value=shown(value))
 
 
+def not_a_subset(chosen: Items, sizes: Items) -> Sentence:
+    if len(chosen) in sizes or not sizes:
+        return not_a_choice(chosen)
+    if len(sizes) == 1:
+        return Sentence("Choose {size} here, not {given}.", size=sizes[0], given=len(chosen))
+    if len(sizes) == max(sizes) - min(sizes) + 1:
+        low, high = min(sizes), max(sizes)
+        return Sentence("Choose {low} to {high} here, not {given}.", low=low, high=high, given=len(chosen))
+    return not_a_choice(chosen)
+
+
 def nobody() -> NoReturn:
     raise RuleError(
         Message(
@@ -210,7 +221,8 @@ def phrase(*parts: Value) -> str:
 
 
 _OWN = (
-    *(refuse, repealed, out_of_range, not_a_choice, nobody, exhausted, endless, too_large, too_long),
+    *(refuse, repealed, out_of_range, not_a_choice, not_a_subset),
+    *(nobody, exhausted, endless, too_large, too_long),
     *(join, append, without, without_all, refile, unfile, item, first, last, least, most),
     *(distinct, highest_first, ranked, even_all, phrase),
 )

@@ -18,7 +18,7 @@ Arguments: TypeAlias = tuple[Value, ...]
 # Which of a question's answers is given, and its arguments.
 Reply: TypeAlias = tuple[int, Arguments]
 # Rules in motion. They yield each question, and are sent its reply.
-Effect: TypeAlias = Generator[Any, Reply, None]
+Effect: TypeAlias = Generator[Any, Any, None]
 Memo: TypeAlias = dict[Value, Value]
 Function: TypeAlias = Callable[..., Any]
 
@@ -98,9 +98,16 @@ class LinkedRules:
     def bind(self) -> None:
         """Takes up the things and seats as they now are."""
         for name, term in self._things.items():
-            self._names[name] = self._find(term)
-        # A rule set's own things never change. Its players do.
-        self._things = {name: term for name, term in self._things.items() if term.kind == PLAYER.name}
+            before, self._names[name] = self._names[name], self._find(term)
+            if term.kind != PLAYER.name and before != self._names[name]:
+                for memo in self._memos.values():
+                    memo.clear()
+        # A thing that the rules name never changes. The players do, and a kind can grow.
+        self._things = {
+            name: term
+            for name, term in self._things.items()
+            if term.kind == PLAYER.name or isinstance(term, t.Every)
+        }
         for marked in self._marked.values():
             marked[...] = True
         self.forget()

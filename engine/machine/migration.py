@@ -45,9 +45,12 @@ class Migration:
                     if was.get(thing) != now.get(thing) and _has(old, thing) and _has(new, thing)
                 ]
 
-    def carry_over(self, state: State, starts: StartValues, untouched: list[str] | None) -> None:
+    def carry_over(
+        self, state: State, starts: StartValues, untouched: list[str] | None, copies: list[Thing]
+    ) -> None:
         """Updates a state that has just been linked to the new rules.
 
+        `copies` are the new things that are named after those created in play.
         Before a game begins, `untouched` names the slots that may start again by them.
         """
         if self.loses_things:
@@ -59,12 +62,12 @@ class Migration:
         attributes = *UNIVERSAL.values(), *state.machine.program.attributes
         if untouched:
             again |= {each for each in attributes if each.slot in untouched}
-        if fresh := [state.find(named) for named in self.new_things]:
+        if fresh := [*map(state.find, self.new_things), *copies]:
             for attribute in attributes:
                 if attribute in again:
                     starts.give(attribute)
                 else:
-                    _start_new_things(state, starts, fresh, attribute)
+                    start_new_things(state, starts, fresh, attribute)
         else:
             starts.give_all(tuple(filter(again.__contains__, attributes)))
         for named, attribute, before, after in self.changed_facts:
@@ -78,7 +81,7 @@ class Migration:
                 starts.give(attribute, [thing])
 
 
-def _start_new_things(state: State, starts: StartValues, fresh: list[Thing], attribute: Attribute) -> None:
+def start_new_things(state: State, starts: StartValues, fresh: list[Thing], attribute: Attribute) -> None:
     if holders := [thing for thing in fresh if attribute.holder in ("thing", thing.kind)]:
         starts.give(attribute, holders)
     if attribute.form == "deck":

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from ...dsl import terms as t
 from ...dsl.errors import RuleError
 from ...dsl.messages import Message
 from .events import Said
-from .linked_rules import Arguments, LinkedRules, Verb
+from .linked_rules import Arguments, LinkedRules, Reply, Verb
 from .things import Thing
 
 # A move's fields. Bots make many moves that nobody reads, and a plain tuple costs a fraction of a named one.
@@ -27,7 +27,7 @@ class Move(NamedTuple):
 class Question:
     """What an `ask` waits for: one of `answers`, each with the context that its guards need."""
 
-    __slots__ = ("answers", "default", "player", "prompt")
+    __slots__ = ("answers", "default", "is_secret", "player", "prompt")
 
     def __init__(
         self,
@@ -45,6 +45,7 @@ class Question:
             )
         self.player = player
         self.prompt = prompt
+        self.is_secret = ask.is_secret
         self.answers: list[tuple[Verb, Arguments]] = []
         self.default: Move | None = None
         for rule, context in zip(ask.answers, contexts, strict=True):
@@ -76,3 +77,28 @@ class Question:
         for verb, context in self.answers:
             for arguments in () if verb.rule.repealed else verb.list(self.player, *context):
                 yield Move(verb.rule.name, arguments, self.player)
+
+    def unattended_reply(self) -> Reply:
+        """For a player with no seat, who has nobody to answer for them."""
+        answer = self.default or next(self.moves())
+        return self.verbs.index(answer.verb), answer.arguments
+
+
+class Poll:
+    """Questions that several players are asked at once. No answer has any effect until it is closed."""
+
+    def __init__(self, ask: t.Ask, questions: Sequence[Question]) -> None:
+        self._ask = ask
+        self._replies: dict[Thing, Reply | None] = {question.player: None for question in questions}
+        self.waiting = list({question.player: question for question in questions}.values())
+
+    def take(self, player: Thing, reply: Reply) -> None:
+        self._replies[player] = reply
+        self.waiting = [question for question in self.waiting if question.player is not player]
+        if self._ask.until_one_speaks and not self._ask.answers[reply[0]].is_default:
+            self._replies, self.waiting = {player: reply}, []
+
+    @property
+    def replies(self) -> list[tuple[Thing, Reply]]:
+        """Those that count, in the order in which the players were listed."""
+        return [(player, reply) for player, reply in self._replies.items() if reply]

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import TypeVar, cast
+from itertools import combinations, islice
+from typing import Literal, TypeVar, cast
 
 from ...dsl import limits
 from ...dsl.errors import RuleError
 from ...dsl.messages import Sentence
-from .builtins import exhausted, kept, too_large
+from .builtins import Items, distinct, exhausted, kept, too_large, without_all
 from .events import ALL_SEEING, Event, Said, Secret
 from .moves import BareMove
 from .things import Thing, Value, shown
@@ -42,11 +43,13 @@ class Runtime:
         self.due: dict[str, dict[str, Value]] = {}  # Packets whose event has happened, with its facts.
         self.ending: str | None = None  # `phase` or `turn`, if a rule has ended one.
         self.verdict: tuple[Thing | None] | None = None  # The winner, if a rule has ended the game.
+        self.edge_of_round: Literal["start", "end"] | None = None  # While `round_start` or `round_end` runs.
 
     def begin_move(self) -> None:
         self.fuel = limits.STEPS_IN_A_MOVE
         self.dice_left = limits.DICE_IN_A_MOVE
         self.depth = 0
+        self.edge_of_round = None
 
     def forget_move(self) -> None:
         self.due.clear()
@@ -94,6 +97,24 @@ class Runtime:
     def numbers(self, low: int, high: int) -> tuple[int, ...]:
         return self.walk(kept(range(low, high + 1)))
 
+    def subsets(self, items: Items, sizes: Items) -> tuple[Items, ...]:
+        return kept([*islice(self._subsets(items, sizes), limits.LIST_LENGTH + 1)])
+
+    def listed_subsets(self, items: Items, sizes: Items) -> tuple[Items, ...]:
+        return tuple(islice(self._subsets(items, sizes), limits.SUBSETS_LISTED))
+
+    def _subsets(self, items: Items, sizes: Items) -> Iterator[Items]:
+        for size in distinct(self.walk(sizes)):
+            self.skim(items)
+            for subset in combinations(items, size) if 0 <= size <= len(items) else ():
+                self.spend(1 + size // limits.ITEMS_IN_A_STEP)
+                yield subset
+
+    def is_subset(self, chosen: Items, items: Items, sizes: Items) -> bool:
+        """The order of what is chosen does not matter."""
+        self.spend(len(chosen) + len(items) + len(sizes))
+        return len(chosen) in sizes and not without_all(chosen, items)
+
     def reachable(self, start: Thing, through: tuple[Thing, ...], slot: str) -> tuple[Thing, ...]:
         allowed = set(self.walk(through))
         return tuple(place for place, _ in self._spread(start, slot, allowed))
@@ -121,6 +142,9 @@ class Runtime:
     def end_game(self, winner: Thing | None) -> None:
         self.verdict = self.verdict or (winner,)
 
+    def open_packet(self, packet: Thing) -> None:
+        self.due.setdefault(packet.id, {})
+
     def said(self, template: str, holes: tuple[str, ...], values: tuple[Value, ...]) -> Said:
         arguments: dict[str, Value] = {}
         room = limits.TEXT_LENGTH  # Long lists share it, so that one sentence cannot fill the memory.
@@ -132,8 +156,10 @@ class Runtime:
     def words(self, said: Said) -> Sentence:
         return said.for_viewer(self.viewer)
 
-    def say(self, said: Said) -> None:
+    def say(self, said: Said, audience: Items | None) -> None:
         self.skim(self.words(said))
+        if audience is not None:
+            said = said._replace(audience=tuple(each for each in self.walk(audience) if each is not None))
         self.events.append(said)
 
     def for_each_viewer(self, evaluate: Callable[[], Value], players: tuple[Thing, ...]) -> Secret:

@@ -27,6 +27,7 @@ class State:
         self.things: dict[str, dict[str, Thing]] = {}
         self.people: dict[str, Thing] = {}  # All who have ever had a seat.
         self.seated: tuple[Thing, ...] = ()
+        self.created: dict[str, int] = {}  # By kind: how many things the rules have created.
         self.options: dict[str, Value] = {}  # Settings as plain data.
         self._index: dict[str, dict[str, Thing]] = {}
         self.machine: LinkedRules
@@ -135,5 +136,5 @@ class State:
         if isinstance(term, t.Named):
             return self.by_id(*term)
         if isinstance(term, t.Every):
-            return self.every(term.kind)
+            return tuple(self.people.values()) if term.with_absent else self.every(term.kind)
         return tuple(map(self.find, cast("tuple[Value, ...]", term))) if isinstance(term, tuple) else term

@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...dsl import limits
 from ...dsl import terms as t
+from ...dsl.errors import RuleError
+from ...dsl.messages import Message
 from ...dsl.terms import UNIVERSAL
 from ...dsl.text import name_key
 from ..compiler.program import Program
 from .chance import Chance
 from .events import Happened
 from .linked_rules import LinkedRules
-from .migration import Migration
+from .migration import Migration, start_new_things
 from .runtime import Runtime
 from .start_values import StartValues
-from .state import PLAYER, State
+from .state import NAME, PLAYER, State
 from .things import Thing, kind_of_thing, make
+from .timers import Timers
+
+# The id of a thing that was created in play.
+CREATED_ID = re.compile(r"new_(?P<kind>.+)_(?P<number>[1-9][0-9]{0,4})")
 
 
 class _Linked(NamedTuple):
@@ -31,6 +40,7 @@ class World(State):
         super().__init__()
         self.runtime = Runtime()
         self.chance = Chance(self.runtime)
+        self.timers = Timers(self, self.runtime)
         # Made once and kept, so that playing many games costs no more than the games themselves.
         self._made: dict[t.Named, Thing] = {}
         self._linked: dict[Program, _Linked] = {}
@@ -40,7 +50,8 @@ class World(State):
 
     def reset_campaign(self, program: Program) -> None:
         """Puts everything as it is before a campaign's first game."""
-        self.people, self.seated, self.options = {}, (), {}
+        self.people, self.seated, self.options, self.created = {}, (), {}, {}
+        self.root.timers = ()
         self.runtime.begin_move()
         self._link(program)
         self.starts.give_all((*UNIVERSAL.values(), *program.attributes))
@@ -55,6 +66,7 @@ class World(State):
     # Changes of seats and of rules
 
     def seat(self, names: list[str]) -> None:
+        self.timers.end_all()
         newcomers = self.meet(names, start=False)
         self._swap("seated", tuple(self.people[name_key(name)] for name in names))
         for index, (player, name) in enumerate(zip(self.seated, names, strict=True), 1):
@@ -70,9 +82,11 @@ class World(State):
         self._swap("people", self.people | new)
         for key, name in zip(keys, names, strict=True):
             self.put(self.people[key], "name", name)
-        for attribute in self.machine.program.attributes if start else ():
-            if attribute.holder == PLAYER:
-                self.starts.give(attribute, new.values())
+        if start:
+            self.machine.bind()
+            for attribute in self.machine.program.attributes:
+                if attribute.holder == PLAYER:
+                    self.starts.give(attribute, new.values())
         return list(new.values())
 
     def adopt(self, program: Program, restart: bool = False) -> None:
@@ -81,38 +95,85 @@ class World(State):
         if change not in self._migrations:
             self._migrations[change] = Migration(self.book, program.book)
         untouched = self.starts.untouched() if restart else None
-        self._link(program)
-        self._migrations[change].carry_over(self, self.starts, untouched)
+        copies = self._link(program)
+        self._migrations[change].carry_over(self, self.starts, untouched, copies)
+
+    # Things created in play
+
+    def create(self, kind: str, name: str | None = None) -> Thing:
+        """Adds a thing to the campaign, and also a copy for each kind that is named after its kind."""
+        number = self.created.get(kind, 0) + 1
+        while f"new_{kind}_{number}" in self.things[kind]:
+            number += 1
+        things = sum(map(len, self.things.values()))
+        self.runtime.spend(things + len(self.machine.program.attributes))
+        if things >= limits.THINGS:
+            raise RuleError(
+                Message("too_many_things", "A game holds at most {limit:,} things.", limit=limits.THINGS)
+            )
+        for thing in self.add_created(self.created | {kind: number}):
+            if name is not None:
+                self.write(thing, NAME, name)
+        return self.things[kind][f"new_{kind}_{number}"]
+
+    def add_created(self, created: dict[str, int]) -> list[Thing]:
+        """Brings the created things up to these numbers. Gives the new ones, with their starting values."""
+        self._swap("created", created)
+        fresh = self._link(self.machine.program)
+        for attribute in (*UNIVERSAL.values(), *self.machine.program.attributes):
+            start_new_things(self, self.starts, fresh, attribute)
+        return fresh
+
+    def _created_things(self, program: Program) -> Iterator[t.Named]:
+        book = program.book
+        for kind in book.things:
+            model: str | None = kind
+            while model:
+                ids = (f"new_{model}_{number}" for number in range(1, self.created.get(model, 0) + 1))
+                yield from (t.Named(kind, id) for id in ids if id not in book.things[kind])
+                model = book.copied_from.get(model)
+
+    # Linking
 
     def _swap(self, field: str, value: object) -> None:
         self.journal.append((self, field, getattr(self, field, None)))
         setattr(self, field, value)
         self._index = {}
 
-    def _link(self, program: Program) -> None:
+    def _link(self, program: Program) -> list[Thing]:
+        """Puts these rules in force. Gives the created things that were not there before."""
         if program not in self._linked:
             self._linked[program] = self._fit(program)
         machine, things, starts = self._linked[program]
+        fresh: list[Thing] = []
+        if self.created:
+            things, starts = {kind: dict(row) for kind, row in things.items()}, StartValues(self)
+            for kind, id in self._created_things(program):
+                thing = things[kind][id] = self._thing(kind, id, 0)
+                self.put(thing, "index", len(things[kind]))
+                if id not in self.things.get(kind, ()):
+                    fresh.append(thing)
         self._swap("starts", starts)
         self._swap("things", things)
         self._swap("machine", machine)
         machine.bind()
+        return fresh
+
+    def _thing(self, kind: str, id: str, index: int) -> Thing:
+        return self._made.setdefault(t.Named(kind, id), kind_of_thing(kind)(id, index))
 
     def _fit(self, program: Program) -> _Linked:
         runtime, chance = self.runtime, self.chance
         helpers = (
             *(runtime.numbers, runtime.reachable, runtime.distance),
-            *(runtime.end_phase, runtime.end_turn, runtime.end_game),
-            *(chance.roll, chance.roll_one, chance.pick, self.write, self.fresh_texts),
+            *(runtime.end_phase, runtime.end_turn, runtime.end_game, runtime.open_packet),
+            *(chance.roll, chance.roll_one, chance.pick, self.write, self.create, self.fresh_texts),
         )
         surroundings: dict[str, object] = {"G": self.root, "R": runtime, "log": self.journal.append}
-        surroundings |= {"make": make, "Happened": Happened}
+        surroundings |= {"make": make, "Happened": Happened, "timers": self.timers}
         surroundings |= {helper.__name__: helper for helper in helpers}
         things = {
-            kind: {
-                id: self._made.setdefault(t.Named(kind, id), kind_of_thing(kind)(id, index))
-                for index, id in enumerate(ids, 1)
-            }
+            kind: {id: self._thing(kind, id, index) for index, id in enumerate(ids, 1)}
             for kind, ids in program.book.things.items()
         }
         return _Linked(LinkedRules(program, surroundings, self.find), things, StartValues(self))

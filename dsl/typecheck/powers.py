@@ -1,0 +1,92 @@
+"""Works out when a power holds: a rule written under a thing applies only to whoever has that thing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+
+from .. import syntax as s
+from .. import terms as t
+from ..errors import InputError, did_you_mean
+from ..messages import Message
+from ..rulebook import GAME
+from ..terms import Attribute, Rule
+from ..types import FLAG, NOTHING, Type
+from .expressions import BROKEN, ExpressionChecker
+
+_OF_A_TURN = ("turn_start", "turn_end")
+
+
+def power_test(power: s.Power, rule: Rule, expressions: ExpressionChecker) -> t.Term:
+    """Whether the one that `rule` is about has a thing with this power."""
+    kinds = _kinds(power, expressions)
+    subjects = [expressions.term(power.holder)] if power.holder else list(_usual_subjects(rule, expressions))
+    if any(subject and subject.type.is_unknown for subject in subjects):
+        return BROKEN
+    for kind in kinds:
+        things = [t.Named(kind, name.text) for name in power.things]
+        for subject in subjects:
+            if subject and subject.type.name == kind and subject.type.depth <= 1:
+                return _includes(subject, things)
+            if attribute := _holding(subject, kind, expressions):
+                test = _includes(t.Read(subject, attribute), things)
+                if subject is None or subject is rule.actor:
+                    return test
+                return t.Apply(
+                    "and", (t.Apply("is not", (subject, t.Constant(None, NOTHING)), FLAG), test), FLAG
+                )
+    raise InputError(
+        Message(
+            "power_without_holder",
+            "Who must have `{thing}` for this to hold in `{rule}`?",
+            thing=power.things[0].text,
+            rule=rule.name,
+        ),
+        power.holder.span if power.holder else power.span,
+        f"Write `on {rule.name} for WHO`.",
+        f"WHO needs an attribute that holds it, such as `player has {kinds[0]}: {kinds[0]}`.",
+    )
+
+
+def _kinds(power: s.Power, expressions: ExpressionChecker) -> list[str]:
+    """The kinds that the things may be of. Under `given`, there can be several."""
+    names = expressions.names
+    kinds = [power.kind.text] if power.kind else list(names.book.things)
+    for name in power.things:
+        kinds = [thing.kind for thing in names.things(name.text) if thing.kind in kinds]
+        if not kinds:
+            raise InputError(
+                Message("unknown_name", "Nothing is called `{name}`.", name=name.text),
+                name.span,
+                did_you_mean(name.text, names.ids()),
+            )
+    return kinds
+
+
+def _usual_subjects(rule: Rule, expressions: ExpressionChecker) -> Iterator[t.Term | None]:
+    """In the order in which they are tried. None stands for the game."""
+    if rule.form in ("action", "answer"):
+        yield rule.actor
+    yield from rule.locals
+    if rule.form == "phase" or rule.name in _OF_A_TURN:
+        yield t.Read(None, expressions.book.attributes[GAME]["current"])
+    yield None
+
+
+def _holding(subject: t.Term | None, kind: str, expressions: ExpressionChecker) -> Attribute | None:
+    """The subject's first attribute that holds things of this kind. The game's lists are only piles."""
+    if subject and not subject.type.is_thing:
+        return None
+    attributes = expressions.book.attributes.get(subject.type.name if subject else GAME, {})
+    types = (Type(kind), Type(kind, 1)) if subject else (Type(kind),)
+    return next((each for each in attributes.values() if each.type in types), None)
+
+
+def _includes(held: t.Term, things: list[t.Named]) -> t.Term:
+    tests = [
+        t.Apply("in", (thing, held), FLAG) if held.type.depth else t.Apply("==", (held, thing), FLAG)
+        for thing in things
+    ]
+    if len(tests) <= 2:
+        return reduce(lambda left, right: t.Apply("or", (left, right), FLAG), tests)
+    return t.Apply("any", (t.Apply("list", tuple(tests), FLAG.listed),), FLAG)
