@@ -17,7 +17,7 @@ from .messages import Message
 from .parser import parse
 from .text import decode
 
-LANGUAGE_VERSION = 1
+LANGUAGE_VERSION = 2
 SUFFIX = ".rules"
 SHIPPED = Path(__file__).parent.parent / "rules"
 _SHIPPED_PREFIX = "riskctl:/"  # How a file anywhere uses a shipped one.

@@ -56,10 +56,12 @@ _OPERATIONS = {
     "roll_one": (_TRAILING, "a roll of a die with {} sides"),
     "pick": (_WHOLE, "a random one of {}"),
     "draw": (_WHOLE, "a draw from {}"),
+    "open_packet": (_WHOLE, "the packet {} opens"),
     "end_phase": (_WHOLE, "the phase ends"),
     "end_turn": (_WHOLE, "the turn ends"),
     "end_game": (_CHOICE, "the game ends, and the winner is {}"),
 }
+_ONE = t.Constant(1, NUMBER)
 _CHANGES = {
     "+": "add {1} to {0}",
     "-": "take {1} from {0}",
@@ -102,6 +104,8 @@ class Prose:
                 return _WHOLE, written(value)
             case t.Named(kind, id):
                 return _WHOLE, id if kind in ("phase", "packet") else self.edition.name_of(term)
+            case t.Every(with_absent=True):
+                return _TRAILING, "all who have ever played"
             case t.Every(kind):
                 return _WHOLE, f"all {plural(kind)}"
             case t.Read(None, attribute) if attribute.word in ("current", "winner", "phase", "round"):
@@ -147,11 +151,20 @@ class Prose:
                 return _TEST, f"not {self.say(inner, _WHOLE)}"
             case "in", (item, t.Apply("..") as numbers):
                 return _TEST, f"{self.say(item, _TRAILING)} is from {self.say(numbers)}"
-            case "in", (item, t.Every("player")):
+            case "in", (item, t.Apply("subsets") as subsets):
+                return _TEST, f"{self.say(item, _TRAILING)} is {self.say(subsets)}"
+            case "subsets", (items, sizes):
+                is_one = isinstance(sizes, t.Apply) and sizes.function == "list" and len(sizes.arguments) == 1
+                size = sizes.arguments[0] if isinstance(sizes, t.Apply) and is_one else sizes
+                return _TRAILING, f"any {self.say(size, _TRAILING)} of {self.say(items, _TRAILING)}"
+            case "create", (_, *name):
+                called = "".join(f" called {self.say(each, _WHOLE)}" for each in name)
+                return _TRAILING, f"a new {term.type.name.replace('_', ' ')}{called}"
+            case "in", (item, t.Every("player", False)):
                 return _TEST, f"{self.say(item, _TRAILING)} has a seat"
             case "count", (t.Read(None, deck),) if deck.form == "deck":
                 return _WHOLE, f"the size of {self.say(arguments[0])}"
-            case "count", (t.Every(kind),):
+            case "count", (t.Every(kind, False),):
                 return _WHOLE, f"the number of {plural(kind)}"
             case "count", (text,) if text.type == TEXT:
                 return _WHOLE, f"the length of {self.say(text, _WHOLE)}"
@@ -187,7 +200,7 @@ class Prose:
 
     def _loop(self, loop: t.Loop, counted: bool = False) -> str:
         local, source, condition = loop
-        if isinstance(source, t.Every):
+        if isinstance(source, t.Every) and not source.with_absent:
             which = f"{plural(source.kind) if counted else f'each {source.kind}'} {local.name.upper()}"
         else:
             word = "from" if isinstance(source, t.Apply) and source.function == ".." else "in"
@@ -207,6 +220,9 @@ class Prose:
                 self._stand_ins[local] = value
             case t.Bind(local, value):
                 yield self._change(local, value)
+            case t.Write(duration=t.Duration(rounds)):
+                (change,) = self._statement(statement._replace(duration=None))
+                yield f"{change}, for {self.say(rounds, _WHOLE)} round{'' if rounds == _ONE else 's'}"
             case t.Write(holder, attribute, t.Constant(flag)) if holder and attribute.type == FLAG:
                 yield f"{self.say(holder)} {'gets' if flag else 'loses'} the {attribute.word} mark"
             case t.Write(holder, attribute, value):
@@ -216,8 +232,12 @@ class Prose:
                 yield f"{self.say(actor)} makes the move {call}" if actor else f"set off {call}"
             case t.Do(t.Apply("end_game", (t.Constant(None),))):
                 yield "the game ends in a draw"
+            case t.Do(t.Apply("create") as creation):
+                yield f"create {self.say(creation)}"
             case t.Do(value):
                 yield self.say(value)
+            case t.Say(text, _, t.Apply("list", (hearer,))) | t.Say(text, _, hearer) if hearer:
+                yield f"tell only {self.say(hearer, _TRAILING)} {self.say(text)}"
             case t.Say(text):
                 yield f"tell the table {self.say(text)}"
             case t.Stop():
@@ -229,9 +249,11 @@ class Prose:
                 yield from self._under(f"for {self._loop(loop)}", body)
             case t.While(condition, body):
                 yield from self._under(f"while {self.say(condition)}", body)
-            case t.Ask(player, prompt, answers):
+            case t.Ask(player, prompt, answers, _, each, until_one_speaks):
                 moves = listing([f"`{answer.usage}`" for answer in answers], "or")
-                yield f"ask {self.say(player)}{f' {self.say(prompt)}' if prompt else ''} for {moves}"
+                asked = f"{self._loop(each)} at once" if each else self.say(player)
+                manner = ", until one speaks" if until_one_speaks else ", in secret" if each else ""
+                yield f"ask {asked}{f' {self.say(prompt)}' if prompt else ''} for {moves}{manner}"
             case t.Trigger():
                 pass
 

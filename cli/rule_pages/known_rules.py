@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -28,21 +28,26 @@ from ...engine.machine.things import Value
 
 class KnownRules:
     def __init__(
-        self, box: Box, opened: tuple[str, ...] = (), options: Mapping[str, Value] = MappingProxyType({})
+        self,
+        box: Box,
+        opened: tuple[str, ...] = (),
+        options: Mapping[str, Value] = MappingProxyType({}),
+        destroyed: Collection[str] = (),
     ) -> None:
         self.box = box
         self.opened = opened
         self.options = options
+        self.destroyed = destroyed
         self.book = _known_rules(box, opened)
         self.amended = self.book.amended
         self.for_bots = out_of_play(self.book, ("consider", "prefer"))
 
     @staticmethod
     def of(game: Game) -> KnownRules:
-        return KnownRules(game.box, game.opened, game.world.options)
+        return KnownRules(game.box, game.opened, game.world.options, game.destroyed)
 
     def with_open(self, opened: tuple[str, ...]) -> KnownRules:
-        return KnownRules(self.box, opened, self.options)
+        return KnownRules(self.box, opened, self.options, self.destroyed)
 
     @property
     def name(self) -> str:
@@ -54,7 +59,8 @@ class KnownRules:
     @property
     def sealed(self) -> int:
         """How many envelopes lie in sight."""
-        return sum(map(self.amended.is_sealed, self.amended.packets.values()))
+        packets = self.amended.packets.values()
+        return sum(self.amended.is_sealed(each) for each in packets if each.name not in self.destroyed)
 
     def author(self, span: Span | None) -> str | None:
         return span and author(self.amended, span)

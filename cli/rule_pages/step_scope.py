@@ -50,8 +50,8 @@ def _questions(block: t.Block, outer: Names) -> Iterator[tuple[t.Ask, Names]]:
         match line:
             case t.Bind(local) if is_let(line):
                 names.append(local)
-            case t.Ask():
-                yield line, list(names)
+            case t.Ask(each=each):
+                yield line, [*names, each.local] if each else list(names)
             case t.If(_, then, otherwise):
                 yield from (*_questions(then, names), *_questions(otherwise, names))
             case t.For(loop, body):

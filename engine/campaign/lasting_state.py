@@ -16,7 +16,7 @@ from ..box.box import Box
 from ..box.options import find_setting
 from ..machine.state import PLAYER
 from ..machine.things import Thing, Value
-from ..machine.world import World
+from ..machine.world import CREATED_ID, World
 from .schema import Lasting, Values
 
 Locate = Callable[[Sequence[str]], Span | None]  # Where the value under these keys stands in the file.
@@ -26,7 +26,11 @@ def taken_from(world: World) -> tuple[Lasting, Lasting]:
     """All that a new box would not give by itself: what anyone may see, and what is hidden."""
     new = World(world.machine.program)
     new.meet(list(world.people))
+    new.add_created(world.created)
     shown, hidden = Lasting(), Lasting()
+    for kind, number in world.created.items():
+        if kind in world.things:  # The row of the newest says how many there are.
+            hidden.things[kind] = {f"new_{kind}_{number}": {}}
     for id in world.people:
         shown.things.setdefault(PLAYER, {})[id] = {}
     for thing, attribute in lasting_slots(world):
@@ -73,6 +77,7 @@ def restore(world: World, parts: Sequence[Lasting], locate: Locate, forgiving: b
     """Puts what was taken into a new world. If `forgiving`, what its rules do not know of is left out."""
     ids = [id for part in parts for id in part.things.get(PLAYER, ())]
     world.meet([id for id in ids if name_key(id) and id not in world.things[PLAYER]])
+    world.add_created(_created(world, parts))
     for part in parts:
         rows = [((kind, id), row) for kind, rows in part.things.items() for id, row in rows.items()]
         for names, row in [((), part.game), *rows]:
@@ -90,6 +95,17 @@ def restore(world: World, parts: Sequence[Lasting], locate: Locate, forgiving: b
                     if not forgiving:
                         raise failure.at(locate(["world", *names, word] if names else [GAME, word])) from None
     world.journal.clear()
+
+
+def _created(world: World, parts: Sequence[Lasting]) -> dict[str, int]:
+    """How many things of each kind were created in play, as the ids of the rows tell."""
+    created: dict[str, int] = {}
+    for kind, id in ((kind, id) for part in parts for kind, rows in part.things.items() for id in rows):
+        found = CREATED_ID.fullmatch(id)
+        if found and found["kind"] == kind != PLAYER and kind in world.things and not world.by_id(kind, id):
+            more = created | {kind: max(created.get(kind, 0), int(found["number"]))}
+            created = more if sum(more.values()) <= limits.THINGS else created
+    return created
 
 
 def restored_options(box: Box, options: Values, locate: Locate, forgiving: bool = False) -> dict[str, Value]:

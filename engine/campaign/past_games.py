@@ -107,7 +107,8 @@ def _packet(game: Game, name: str) -> dict[str, Value]:
     packet = game.box.packets[name]
     if name not in game.opened:
         label = packet.label or ("Open when the next game begins." if packet.opens_at_once else "")
-        return {"opened": False, "label": label if game.book.amended.is_sealed(packet) else None}
+        gone = {"destroyed": True} if name in game.destroyed else {}
+        return {"opened": False, "label": label if packet in game.sealed_packets else None} | gone
     opened_in = game.world.get(game.world.things["packet"][name], "opened_in")
     told = {"name": name, "title": packet.title, "text": packet.text, "opened_in": opened_in}
     return {"opened": True, "label": packet.label, **told}

@@ -25,7 +25,7 @@ _PIECE = re.compile(
 
 
 class _LiveNames(Names):
-    """Besides the rules' ids: the players at the table, and the names that things have been given."""
+    """Besides the rules' ids: the campaign's players, and the names that things have been given."""
 
     are_typed_in = True
 
@@ -35,6 +35,8 @@ class _LiveNames(Names):
 
     def things(self, name: str) -> list[t.Named]:
         found = [thing for kind in self.world.things if (thing := self.world.by_name(kind, name))]
+        if not found and (absent := self.world.people.get(name)):
+            found = [absent]
         found.sort(key=lambda thing: thing.id != name)
         return [t.Named(thing.kind, thing.id) for thing in found]
 

@@ -80,6 +80,8 @@ def facts_needed(game: Game, packet: str) -> list[t.Local]:
     amended = game.book.amended
     if packet in amended.opened:
         raise IllegalMove(Message("packet_is_open", "`{packet}` is already open.", packet=packet))
+    if game.flow.is_destroyed(packet):
+        raise IllegalMove(Message("packet_destroyed", "That packet has been destroyed."))
     if not amended.is_sealed(amended.packets[packet]):
         waits = [
             f"`{name.text}`" for name in amended.packets[packet].needs if name.text not in amended.opened

@@ -32,6 +32,7 @@ def rehearsal(game: Game) -> Generator[None]:
         if len(record.entries) > size:
             game.undo(size)
         is_intact = not last or (len(record.entries) == size and record.entries[-1] is last.entry)
+        is_intact = is_intact and (not last or len(last.entry.answered) == answers)
         if last and not (is_intact and game.question is question):
             # A move cannot be rewound to its question, so it is played again up to there.
             if len(record.entries) == size:

@@ -118,6 +118,8 @@ class World(State):
 
     def add_created(self, created: dict[str, int]) -> list[Thing]:
         """Brings the created things up to these numbers. Gives the new ones, with their starting values."""
+        if created == self.created:
+            return []
         self._swap("created", created)
         fresh = self._link(self.machine.program)
         for attribute in (*UNIVERSAL.values(), *self.machine.program.attributes):

@@ -40,7 +40,7 @@ def stage(box: Box, options: Mapping[str, Value], names: tuple[str, str]) -> Gam
     overrides.start(game, phases[0], game.players[0])
     _answer_all(game)
     for packet in [name for each in box.packets for name in box.way_to(each)]:
-        if game.book.amended.is_sealed(box.packets[packet]) and not overrides.facts_needed(game, packet):
+        if box.packets[packet] in game.sealed_packets and not overrides.facts_needed(game, packet):
             overrides.open_packet(game, packet)
             _answer_all(game)
     return game

@@ -28,9 +28,9 @@ class Asked(NamedTuple):
     span: Span
 
     def check(self, game: Game) -> None:
-        question = game.question
         is_nobody = [word.key for word in self.player] == ["none"]
         player = None if is_nobody else read_thing(game.world, "player", self.player)
+        question = game.question_for(player)
         holds = player is (question and question.player)
         if self.answer:
             _require_answer(game, self.answer)
@@ -44,7 +44,7 @@ class Asked(NamedTuple):
         message = Message(
             "player_is_asked",
             "This does not hold: {player} is asked to answer with {verbs}.",
-            player=question.player.name,
+            player=listing([each.name for each in game.asked], "or"),
             verbs=listing([f"`{verb}`" for verb in question.verbs], "or"),
         )
         raise ExpectationFailed(message, self.span)

@@ -12,6 +12,7 @@ from ...dsl.transcript import Word, leading_names
 from ..game.game import Game
 from ..game.record import Seat
 from ..machine.chance import QueuedDie, QueuedDraw
+from ..machine.world import CREATED_ID
 
 
 def read_dice(words: Sequence[Word]) -> Iterator[QueuedDie]:
@@ -48,6 +49,10 @@ def _meanings(game: Game, words: Sequence[Word], coming: Sequence[Seat]) -> tupl
             return people + things, length
     if first.key in world.people:
         return [("player", first.key)], 1
+    if (created := CREATED_ID.fullmatch(first.key)) and created["kind"] in world.things:
+        # The next move may create it.
+        copies = [copy for copy, model in game.book.copied_from.items() if model == created["kind"]]
+        return [(kind, first.key) for kind in (created["kind"], *copies)], 1
     sealed = [
         (kind, first.key)
         for packet in game.box.packets

@@ -74,6 +74,22 @@ class MoveOptions:
         found = gather and self._evaluate(gather, given)
         return None if found is None else [each for each in dict.fromkeys(found) if each is not None]
 
+    def list_choice(self, given: Sequence[Value]) -> tuple[Sequence[Value], Sequence[int]] | None:
+        """If the next argument is a list: the items to choose from, and how many may be chosen.
+
+        Unlike `after`, it is complete however many lists there are. Other guards may still refuse one.
+        """
+        known = {*self._known, *self.rule.locals[: len(given)]}
+        for local in self.rule.locals[len(given) : len(given) + 1]:
+            for clause in self._public:
+                match candidates_of(clause, local):
+                    case t.Apply("listed_subsets", parts) if set(t.free_locals(parts)) <= known:
+                        items, sizes = (self._evaluate(part, given) for part in parts)
+                        return None if items is None or sizes is None else (items, sizes)
+                    case _:
+                        pass
+        return None
+
     def refusal(self, arguments: Arguments, told: Forbidden) -> IllegalMove:
         """Why a move is refused, in words that are the same whatever the secrets are."""
         known = {*self._known, *self.rule.locals[: len(arguments)]}

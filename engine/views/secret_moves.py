@@ -23,7 +23,7 @@ class Secrets:
         self.ballots = {verb.name for verb in verbs if _is_ballot(verb)}
         for ask in asks:
             names = {answer.name for answer in ask.answers}
-            self.ballots |= names if any(map(_is_ballot, ask.answers)) else set[str]()
+            self.ballots |= names if ask.is_secret or any(map(_is_ballot, ask.answers)) else set[str]()
         # An argument is put where not all may look, or comes from there, and the rules do not tell it.
         untold = [
             (verb.name, local.type) for verb in verbs for local in verb.locals if _is_untold(verb, local)
@@ -62,9 +62,8 @@ def _is_untold(verb: Rule, local: t.Local) -> bool:
 
 
 def _is_from_hiding(verb: Rule, local: t.Local) -> bool:
-    sources = (
-        [candidates_of(clause, local) for clause in verb.clauses_of("require")] if local.type.is_thing else []
-    )
+    is_things = local.type.item.is_thing
+    sources = [candidates_of(clause, local) for clause in verb.clauses_of("require")] if is_things else []
     return any(isinstance(part, t.Read) and part.attribute.is_secret for part in t.walk(sources))
 
 
@@ -85,7 +84,7 @@ def _fate(rule: Rule, local: t.Local, followed: set[t.Local]) -> set[str]:
                 fate.add(_KEPT)
             case t.If(condition, then, otherwise) if carries(condition):
                 fate |= {_KEPT for each in t.walk((then, otherwise)) if _hides(each)}
-            case t.Say(t.Phrase(words)) if any(word is each for word in words for each in carriers):
+            case t.Say(t.Phrase(words), _, None) if any(word is each for word in words for each in carriers):
                 fate.add(_TOLD)
             case t.Run(called, arguments):
                 for argument, inner in zip(arguments, called.locals, strict=False):

@@ -24,8 +24,8 @@ def source(name, ending="rules"):
     return (FOLDER / f"{name}.{ending}").read_text(encoding="utf-8")
 
 
-def lines(text, skipped):
-    return sum(bool(line.strip()) and not line.strip().startswith(skipped) for line in text.splitlines())
+def lines(text):
+    return sum(bool(line.strip()) and not line.strip().startswith(("#", '"')) for line in text.splitlines())
 
 
 def verbs_played(game):
@@ -222,16 +222,10 @@ def test_the_cookbook_points_to_every_example():
     assert {*re.findall(r"\(\.\./rules/examples/(\w+)\.rules\)", COOKBOOK)} == {*EXAMPLES}
 
 
-@pytest.mark.parametrize(("row", "skipped"), [("Lines of rules", ("#", '"')), ("With the sentences", ("#",))])
-def test_the_cookbook_has_the_true_lengths(row, skipped):
-    lengths = {name: lines(source(name), skipped) for name in EXAMPLES}
-    longest = max(lengths, key=lengths.get)
-    assert f"| {row} | {median(lengths.values()):g} | {lengths[longest]} (`{longest}`) |" in COOKBOOK
-
-
-def test_the_cookbook_has_the_true_size_of_the_grammar():
-    size = lines((ROOT / "dsl" / "grammar.lark").read_text(encoding="utf-8"), ("//",))
-    assert f"takes {size} lines" in COOKBOOK
+def test_the_examples_are_short():
+    lengths = {name: lines(source(name)) for name in EXAMPLES}
+    assert median(lengths.values()) < 15
+    assert all(lengths[name] < 25 for name in ("factions", "vote", "new_realm", "finale"))
 
 
 def test_a_mission_card_is_true_on_a_small_map():

@@ -1,0 +1,28 @@
+"""The rule sets that a new campaign can choose from."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ...dsl import syntax as s
+from ...dsl.parser import parse
+from ...dsl.sources import SHIPPED, read
+from .loading import DEFAULT_RULES, MAIN
+
+
+class BoxLabel(NamedTuple):
+    name: str  # The word for `--rules`.
+    title: str
+    description: str
+    length: str
+
+
+def shipped_boxes() -> list[BoxLabel]:
+    """Those whose main file has a `box` line. The default comes first."""
+    labels = [
+        BoxLabel(path.parent.name, lid.title, lid.sentence, lid.length)
+        for path in SHIPPED.glob(f"*/{MAIN}")
+        for lid in parse(str(path), read(path).text).declarations
+        if isinstance(lid, s.Lid)
+    ]
+    return sorted(labels, key=lambda label: (label.name != DEFAULT_RULES, label.name))
