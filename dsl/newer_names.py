@@ -98,7 +98,7 @@ def _renamed(node: T, name: str) -> T:
         case s.Role():
             return cast("T", node._replace(path=_renamed(node.path, name)))
         case tuple():
-            parts = (_renamed(part, name) for part in cast("tuple[Any, ...]", node))
-            return cast("T", tuple.__new__(type(cast("Any", node)), parts))
+            whole = cast("Any", node)
+            return getattr(whole, "_make", tuple)(_renamed(part, name) for part in whole)
         case _:
             return node

@@ -63,11 +63,10 @@ class StatementChecker:
             self._step(site)
 
     def _step(self, site: Site) -> None:
-        step, power = site.step, site.step.power
-        if power and step.unwritten:
-            if not step.amended_by and not step.repealed:
-                self.rule.clauses += self._recovering(lambda: self._power_guard(power, site))
-            power = None
+        step = site.step
+        guard, power = (step.power, None) if step.unwritten else (None, step.power)
+        if guard and not step.amended_by and not step.repealed:
+            self.rule.clauses += self._recovering(lambda: self._power_guard(guard, site))
         for line in filter(_is_judged_apart, step.body):
             self.rule.clauses += self._recovering(lambda line=line: self._clauses_of_step(line, site, power))
         lines = tuple(line for line in step.body if not _is_judged_apart(line))

@@ -96,7 +96,8 @@ class Poll:
         self._replies[player] = reply
         self.waiting = [question for question in self.waiting if question.player is not player]
         if self._ask.until_one_speaks and not self._ask.answers[reply[0]].is_default:
-            self._replies, self.waiting = {player: reply}, []
+            self._replies = {player: reply}
+            self.waiting = []
 
     @property
     def replies(self) -> list[tuple[Thing, Reply]]:

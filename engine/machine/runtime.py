@@ -106,9 +106,10 @@ class Runtime:
     def _subsets(self, items: Items, sizes: Items) -> Iterator[Items]:
         for size in distinct(self.walk(sizes)):
             self.skim(items)
-            for subset in combinations(items, size) if 0 <= size <= len(items) else ():
-                self.spend(1 + size // limits.ITEMS_IN_A_STEP)
-                yield subset
+            if 0 <= size <= len(items):
+                for subset in combinations(items, int(size)):
+                    self.spend(1 + size // limits.ITEMS_IN_A_STEP)
+                    yield subset
 
     def is_subset(self, chosen: Items, items: Items, sizes: Items) -> bool:
         """The order of what is chosen does not matter."""

@@ -18,7 +18,7 @@ from ...dsl.terms import Parameter
 from ...dsl.text import listing
 from ..game.game import Game
 from ..machine.linked_rules import Arguments, Reply
-from ..machine.moves import Move, Question
+from ..machine.moves import Move, Poll, Question
 from ..machine.things import Thing, Value
 from . import budget
 from .all_rolls import Forks, Probe, TooRare
@@ -153,7 +153,8 @@ class Tries:
         try:
             reply = None
             while running:
-                reply = self._reply(*running.send(reply))
+                asked = running.send(reply)
+                reply = self._replies(*asked) if asked[0].each else self._reply(*asked)
         except StopIteration:
             pass
         except _Taken:
@@ -171,6 +172,13 @@ class Tries:
     def _stop_if_taken(self) -> None:
         if self._is_taken():
             raise _Taken
+
+    def _replies(self, ask: t.Ask, asked: list[tuple[Thing, tuple[Arguments, ...], None]]) -> object:
+        poll = Poll(ask, [Question(self.game.world.machine, ask, *details) for details in asked])
+        for details in asked:
+            if poll.waiting:
+                poll.take(details[0], self._reply(ask, *details))
+        return poll.replies
 
     def _reply(self, ask: t.Ask, player: Thing, contexts: tuple[Arguments, ...], _prompt: object) -> Reply:
         # Once nothing is left to hold the target, all that the taker can be asked is how to move in.

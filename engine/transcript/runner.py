@@ -261,7 +261,7 @@ class TranscriptRunner:
         if line.verb.key in ("refuse", "why") and line.words and self.is_statement(line):
             line = line.inner
         signer = line.signer and self.game.world.by_name("player", line.signer.text)
-        return line.verb.key in question.verbs and (line.signer is None or signer is question.player)
+        return line.verb.key in question.verbs and (line.signer is None or signer in self.game.asked)
 
     def takes_no_default(self, line: Line) -> bool:
         """Whether a line is a check of the position exactly as it stands, with its open question."""
@@ -339,6 +339,7 @@ class TranscriptRunner:
                 for _ in range(self.games_to_skip(line)):
                     game = self.under_way(line)
                     next_line.skip_game(game)
+                    game.require_more_games()
                     self._close_game(game)
             case "game":
                 self._close_game(self._game_to_leave(line))
@@ -366,12 +367,14 @@ class TranscriptRunner:
     def _game_to_leave(self, line: Line) -> Game | None:
         """The finished game that `next game` leaves. None if the campaign was resumed between two games."""
         if self._is_resumed and self.seating.seats and self.header and not self.header.begins_a_game:
+            self.game.require_more_games()
             return None
         game = self.under_way(line)
         if not game.is_over:
             raise IllegalMove(
                 Message("game_not_over", "The game is not over: its phase is `{phase}`.", phase=game.phase)
             )
+        game.require_more_games()
         return game
 
     def _drop_queues(self) -> None:
