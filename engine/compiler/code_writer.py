@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.errors import Span
-from ...dsl.terms import Rule
+from ...dsl.terms import Rule, Site
 from ...dsl.types import NUMBER, PLAYER, TEXT, Type
 from .analysis import Analysis
 from .invalidation import Invalidation
@@ -172,6 +172,18 @@ class CodeWriter:
     def trace(self, what: str, subject: object, detail: str = "None") -> None:
         if self.traced:
             self.line(f"R.trace({what!r}, {self.constant(subject)}, {detail})")
+
+    def note_reached(self, part: Site | Rule | None) -> None:
+        """A packet's steps, actions and answers note that they ran. The rule set's own do not."""
+        if part and (key := reach_key(part)):
+            self.line(f"R.reached.add({self.constant(key)})")
+
+
+def reach_key(part: Site | Rule) -> str:
+    """The same for a part of a packet whatever else is open, and in any process. Empty for other parts."""
+    if isinstance(part, Site):
+        return f"{part.author} {part} {part.step.span.start}" if part.author else ""
+    return f"{part.origin} {part.name} {part.span.start}" if part.origin and part.span else ""
 
 
 def packed(codes: list[str]) -> str:

@@ -223,20 +223,21 @@ class ExpressionCompiler:
                 result = writer.spare(result)
             with writer.renaming({rule.result: result}):
                 for site, body in rule.steps:
-                    self._adjust(str(site), body)
+                    self._adjust(site, body)
         writer.origin = caller
         return result
 
-    def _adjust(self, site: str, block: t.Block) -> None:
+    def _adjust(self, site: t.Site, block: t.Block) -> None:
         """The steps of a small value, which only ever change its result."""
         writer = self.writer
         for statement in block:
-            writer.origin = Origin(site, statement.span)
+            writer.origin = Origin(str(site), statement.span)
             if isinstance(statement, t.If):
                 with writer.block(f"if {self.code(statement.condition)}"):
                     self._adjust(site, statement.then)
             elif isinstance(statement, t.Bind):
                 writer.line(f"{writer.local(statement.local)} = {self.code(statement.value)}")
+                writer.note_reached(site)
 
     # Operators and functions
 

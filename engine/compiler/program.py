@@ -258,6 +258,8 @@ def _effect(writer: CodeWriter, rule: Rule) -> None:
             closing.callback(writer.line, "finally: R.depth -= 1")
             closing.enter_context(writer.block("try"))
         _entering(writer, rule, closing, "None")
+        if rule.form == "action":
+            writer.note_reached(rule)
         statements.steps(rule)
 
 

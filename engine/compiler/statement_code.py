@@ -42,6 +42,7 @@ class StatementCompiler:
             self.writer.origin = Origin(str(self.site), statement.span)
             if not fired and not isinstance(statement, _CONTROL):
                 self.writer.trace("fired", self.site)
+                self.writer.note_reached(self.site)
                 fired = True
             self._statement(statement)
 
@@ -117,6 +118,7 @@ class StatementCompiler:
         writer = self.writer
         player = writer.atom(self.expressions.code(ask.player))
         writer.line(f"R.fuel -= {_STEPS_FOR_A_QUESTION}")
+        self._note_question(ask, player)
         # While a bot makes a move, it answers for every seat on the spot.
         asked = ", ".join(["R.bot_random", "()", player, player, *context(writer, ask.answers)])
         reply = f"{writer.name('reply', ask.answers[0])}({asked})"
@@ -134,6 +136,7 @@ class StatementCompiler:
         player, questions = writer.local(each.local), writer.spare("[]")
         with self.expressions.looping([each]):
             writer.spend(_STEPS_FOR_A_QUESTION)
+            self._note_question(ask, player)
             writer.line(f"{questions}.append(({self._question(ask, player)}))")
         replies = writer.spare(f"(yield {writer.constant(ask)}, {questions}) if {questions} else ()")
         with self.expressions.each(f"{player}, (chosen, given)", replies):
@@ -142,12 +145,20 @@ class StatementCompiler:
     def _question(self, ask: t.Ask, player: str) -> str:
         """Who is asked, what each answer's guards need to know, and the prompt."""
         writer = self.writer
-        contexts = packed([packed(writer.locals(answer.context)) for answer in ask.answers])
         prompt = writer.spare("None")
         if ask.prompt:
             with writer.block("if R.narrating"):
                 writer.line(f"{prompt} = {self.expressions.said(ask.prompt)}")
-        return f"{player}, {contexts}, {prompt}"
+        return f"{player}, {self._contexts(ask)}, {prompt}"
+
+    def _contexts(self, ask: t.Ask) -> str:
+        return packed([packed(self.writer.locals(answer.context)) for answer in ask.answers])
+
+    def _note_question(self, ask: t.Ask, player: str) -> None:
+        if any(answer.origin for answer in ask.answers):
+            self.writer.line(
+                f"if R.on_ask: R.on_ask({self.writer.constant(ask)}, {player}, {self._contexts(ask)})"
+            )
 
     def _answers(self, ask: t.Ask) -> None:
         writer = self.writer
@@ -155,6 +166,7 @@ class StatementCompiler:
             with writer.block(f"{'elif' if index else 'if'} chosen == {index}"):
                 writer.line(f"{packed(writer.locals(answer.locals))} = given")
                 writer.trace("answered", answer, "given")
+                writer.note_reached(answer)
                 self.steps(answer)
 
 

@@ -34,6 +34,9 @@ class Runtime:
         self.events: list[Event] = []
         self.trace: Callable[[str, Value, Value], None] = lambda what, subject, detail: None
         self.hit_a_secret = False
+        self.reached: set[str] = set()  # The parts of packets that have run, each by its `reach_key`.
+        # Hears of each question of a packet: the `Ask`, the player, and each answer's context.
+        self.on_ask: Callable[[Value, Value, Value], None] | None = None
 
         self.bot_random: Callable[[], float] | None = (
             None  # A bot's, while it answers all that its move asks.
