@@ -27,5 +27,5 @@ def replay(file: Subject = None, number: Number = None, output: Output = None) -
             None,
             "Give a transcript, or begin with `riskctl play`.",
         )
-    game = game_in(file, number, with_moves=True)
+    game = game_in(file, number, for_replay=True)
     deliver(page(game, title_of(file, game)), output or unless_piped("replay.html"))

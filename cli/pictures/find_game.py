@@ -5,12 +5,13 @@ from __future__ import annotations
 from contextlib import suppress
 from pathlib import Path
 
-from ...dsl.errors import InputError, Source
-from ...dsl.messages import Message
+from ...dsl.errors import InputError, Problem
+from ...dsl.messages import Message, Sentence
 from ...dsl.sources import read
 from ...dsl.text import quote
 from ...dsl.transcript import read_lines
 from ...engine.campaign import Campaign, known_campaigns
+from ...engine.campaign.replaying import replay_game, show_lasting_state
 from ...engine.checking.box_change_check import check_box_change
 from ...engine.game.game import Game
 from ...engine.machine.moves import Move
@@ -27,30 +28,20 @@ def latest_campaign() -> Path | None:
     return next(iter(known_campaigns()), None)
 
 
-def game_in(path: Path, number: int | None = None, map: str | None = None, with_moves: bool = False) -> Game:
-    """The game where its record ends. `with_moves` passes over a last game in which nobody has moved."""
-    if _is_campaign(path):
-        if map:
-            raise InputError(
-                Message("campaign_has_own_map", "A campaign keeps its own map."), None, "Leave out `--map`."
-            )
-        campaign = Campaign.read(path)
-        if not campaign.history and not campaign.game.players and number is None:
-            return campaign.game
-        source, is_live = Source(f"{path} (its record)", campaign.transcript()), True
-    else:
-        source, is_live = read(path), False
-    game = _played(source, path.parent, number, map, is_live)
-    played = game["game_number"]
-    if number and number != played:
-        raise InputError(
-            Message("no_such_game", "`{path}` has no game {number}.", path=path, number=number),
-            None,
-            f"Its last is game {played}." * bool(played),
-        )
+def game_in(path: Path, number: int | None = None, map: str | None = None, for_replay: bool = False) -> Game:
+    """The game where its record ends. A replay passes over a last game in which nobody has moved."""
+    is_campaign = _is_campaign(path)
+    if is_campaign and map:
+        message = Message("campaign_has_own_map", "A campaign keeps its own map.")
+        raise InputError(message, None, "Leave out `--map`.")
+
+    def find(number: int | None) -> Game:
+        return _in_campaign(path, number, for_replay) if is_campaign else _in_transcript(path, number, map)
+
+    game = find(number)
     has_moves = any(isinstance(entry.what, Move) for entry in game.record.entries)
-    if with_moves and not has_moves and not number and played > 1:
-        return _played(source, path.parent, played - 1, map, is_live)
+    if for_replay and not has_moves and not number and game["game_number"] > 1:
+        return find(game["game_number"] - 1)
     return game
 
 
@@ -85,25 +76,59 @@ def _is_campaign(path: Path) -> bool:
     return False
 
 
-def _played(source: Source, folder: Path, number: int | None, map: str | None, is_live: bool) -> Game:
-    def listen(game: Game) -> None:
-        game.runtime.viewer = None
-        game.runtime.narrating = game.runtime.watching = True
+def _in_campaign(path: Path, number: int | None, for_replay: bool) -> Game:
+    campaign = Campaign.read(path)
+    report(campaign.take_warnings())
+    saved = campaign.saved()
+    numbers = [game.number for game in saved.history]
+    is_between_games = saved.hidden.moves is None
+    if not is_between_games:
+        numbers.append(max(numbers, default=0) + 1)
+    if number and number not in numbers:
+        raise _no_such_game(path, number, max(numbers, default=0))
+    if not numbers:
+        return campaign.game
+    number_shown = number or numbers[-1]
+    game, failure = replay_game(campaign, numbers.index(number_shown), _listen)
+    if failure:
+        # The cause is left out, since it may spell a secret.
+        message = Message(
+            "cannot_replay",
+            "Game {number} cannot be played again to its end, so it is shown as far as it goes.",
+            number=number_shown,
+        )
+        report([Problem(message, None, warning=True)])
+    if is_between_games and not number and not for_replay:
+        show_lasting_state(game, saved)
+    return game
 
+
+def _in_transcript(path: Path, number: int | None, map: str | None) -> Game:
     def stop_if_wanted(game: Game) -> None:
         if game["game_number"] == number:
             raise _Found
 
-    runner = TranscriptRunner(folder, check_box_change=check_box_change)
-    runner.on_new_game, runner.on_game_over = listen, stop_if_wanted
+    runner = TranscriptRunner(path.parent, check_box_change=check_box_change)
+    runner.on_new_game, runner.on_game_over = _listen, stop_if_wanted
     if map and (line := typed_line("--map", f"map {quote(str(Path(map).expanduser().absolute()))}")):
         runner.feed(line)
     with suppress(_Found):
-        for line in read_lines(source):
+        for line in read_lines(read(path)):
             if not (map and line.verb.key == "map"):
                 runner.feed(line)
-        # To answer a campaign's open question would roll dice that the table has not seen.
-        runner.takes_defaults = not is_live
         runner.conclude()
-    report([] if is_live else runner.warnings)
+    report(runner.warnings)
+    if number and number != runner.game["game_number"]:
+        raise _no_such_game(path, number, runner.game["game_number"])
     return runner.game
+
+
+def _listen(game: Game) -> None:
+    """Has the game narrated as the whole table hears it."""
+    game.runtime.viewer = None
+    game.runtime.narrating = game.runtime.watching = True
+
+
+def _no_such_game(path: Path, number: int, last: int) -> InputError:
+    message = Message("no_such_game", "`{path}` has no game {number}.", path=path, number=number)
+    return InputError(message, None, Sentence("Its last is game {last}.", last=last) if last else "")

@@ -10,13 +10,14 @@ from typing import Any, Self
 
 from ...dsl.errors import InputError, Problem, RiskctlError
 from ...dsl.messages import Message
+from ..box.encoding import wrap
 from ..checking.box_change_check import check_box_change
 from ..game.game import Game
 from ..game.record import Record, Seat, Seating
 from ..transcript.runner import TranscriptRunner
 from . import export, lasting_state, move_log, past_games
 from .disk import Disk
-from .save_file import Saved, advising, contents_of, load
+from .save_file import Saved, advising, contents_of, encoded, load
 from .schema import Hidden, Lasting, Logged, PastGame, SavedSeating, SeatRow
 from .store import Store
 
@@ -202,7 +203,9 @@ class Campaign:
         history, preface, seating = self.start.history, self.start.hidden.preface, self._runner.seating
         if game.record.is_seated:
             lines = [*preface, *export.header_lines(game.record.seating), *self._move_log.lines]
-            history, preface = (*history, past_games.past_game(game, lines)), list[str]()
+            start = encoded(wrap(self.start.game_start().model_dump_json(exclude_defaults=True)))
+            past = past_games.past_game(game, lines).model_copy(update={"start": start})
+            history, preface = (*history, past), list[str]()
         else:
             preface = [*preface, *self._move_log.lines]
         shown, hidden = lasting_state.taken_from(game.world)

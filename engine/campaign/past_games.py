@@ -92,7 +92,7 @@ def story(game: Game, history: Sequence[PastGame]) -> dict[str, Value]:
         "phase": game.phase,
     }
     return {
-        "games": [each.model_dump(mode="json", exclude={"record"}) for each in history],
+        "games": [each.model_dump(mode="json", exclude={"record", "start"}) for each in history],
         "in_progress": in_progress if game.record.is_seated and not game.is_over else None,
         "players": list(people.values()),
         "world": marks,

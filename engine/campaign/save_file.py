@@ -27,6 +27,7 @@ from .schema import (
     Document,
     Encodings,
     End,
+    GameStart,
     Hidden,
     Lasting,
     Logged,
@@ -51,6 +52,11 @@ class Saved(NamedTuple):
 
     def changed(self, **hidden: object) -> Saved:
         return self._replace(hidden=self.hidden.model_copy(update=hidden))
+
+    def game_start(self) -> GameStart:
+        """What the game in progress began with, or what the next one will."""
+        hidden = self.hidden
+        return GameStart(box=hidden.box, opened=hidden.opened, shown=self.world, hidden=hidden.world)
 
     def box(self, contents: Contents) -> Box:
         packets: list[Packet] = []

@@ -64,6 +64,7 @@ class PastGame(Part):
     standings: list[PlayerResult]
     opened: list[Text] = []
     record: Encoded  # A transcript: what changed in the box before it, its header, and its moves.
+    start: Encoded = ""  # A `GameStart`. Games that ended under format 1 have none.
 
     @property
     def players(self) -> list[str]:
@@ -80,6 +81,15 @@ class Contents(Part):
     rules: Name
     map: Name | None = None
     packets: dict[Name, Name] = Field(default={}, max_length=1000)
+
+
+class GameStart(Part):
+    """The box and the world that a game began with."""
+
+    box: Contents
+    opened: list[Name] = []
+    shown: Lasting = Lasting()
+    hidden: Lasting = Lasting()
 
 
 class Hidden(Part):
