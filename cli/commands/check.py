@@ -11,6 +11,7 @@ import typer
 
 from ...dsl.errors import InputError, RiskctlError
 from ...dsl.messages import Message
+from ...dsl.output_files import write_output
 from ...engine.box import loading
 from ...engine.checking.checks import GAMES, Check
 from ...engine.checking.findings import Finding
@@ -128,17 +129,19 @@ class CheckReport:
     def _save(self, finding: Finding, text: str) -> Path | None:
         for number in range(1, 100):
             path = Path(f"{finding.blamed or 'rules'}.failure{number if number > 1 else ''}.game")
+            if path in self._saved:
+                continue
             try:
-                if path in self._saved or (
-                    path.exists() and not path.read_bytes().startswith(_MARK.encode())
-                ):
-                    continue
-                path.write_text(f"{_MARK}. Delete it, or keep it as a test.\n{text}", encoding="utf-8")
-            except OSError:
-                break
+                write_output(path, f"{_MARK}. Delete it, or keep it as a test.\n{text}", _is_saved_failure)
+            except InputError:
+                continue
             self._saved.append(path)
             return path
         return None
+
+
+def _is_saved_failure(path: Path, head: bytes) -> bool:
+    return head.startswith(_MARK.encode())
 
 
 def _data(finding: Finding) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""`riskctl draw`: the board as an SVG picture."""
+"""`riskctl draw`: the board as a picture."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ...engine.box import loading
 from ...engine.game.game import Game
 from ...engine.views.board import board_of
 from ..output import report
-from ..pictures.files import Number, Output, Subject, deliver, unless_piped
+from ..pictures.files import Number, Output, Subject, deliver, save, unless_piped
 
 app = typer.Typer()
 
@@ -27,8 +27,9 @@ def draw(
     ] = None,
     output: Output = None,
 ) -> None:
-    """Draw the board as SVG, showing only what the whole table may see.
+    """Draw the board as SVG or PNG, showing only what the whole table may see.
 
+    A name that ends in .png gives a PNG, which chat apps can show.
     With no --output it goes to board.svg, or to standard output if that is not a terminal.
     """
     from ..pictures.find_game import game_in, latest_campaign, state_of, title_of
@@ -51,4 +52,10 @@ def draw(
             "A `role place` line says what it is made of.",
         )
     title = title_of(file or Path(map or "world"), game)
-    deliver(f"{picture(board, title, state_of(game))}\n", output or unless_piped("board.svg"))
+    svg = f"{picture(board, title, state_of(game))}\n"
+    if output and output.suffix.lower() == ".png":
+        from ..pictures.png import png
+
+        save(png(svg), output)
+    else:
+        deliver(svg, output or unless_piped("board.svg"))

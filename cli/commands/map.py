@@ -9,6 +9,7 @@ import typer
 
 from ...dsl import maps
 from ...dsl.errors import Problem
+from ...dsl.output_files import nothing
 from ...dsl.sources import read
 from ...engine.box import loading
 from ...engine.game.game import Game
@@ -67,6 +68,6 @@ def import_(
     ] = None,
 ) -> None:
     """Write a community map in the rule language."""
-    atlas = maps.read_map(read(file))
-    report(atlas.warnings)
-    deliver(loading.converted(atlas, file.name), output, keeping=True)
+    community_map = maps.read_map(read(file))
+    report(community_map.warnings)
+    deliver(loading.converted(community_map, file.name), output, replaces=nothing)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -10,6 +11,7 @@ import typer
 
 from ...dsl.errors import InputError, RiskctlError
 from ...dsl.messages import Message
+from ...dsl.output_files import write_output
 from ...dsl.sources import SUFFIX, read
 from ...dsl.text import clean, name_key, title
 from ...engine.box import loading
@@ -34,25 +36,11 @@ def new(
     texts = {f"{packet}{ending}": _filled(ending, packet) for ending in _ENDINGS}
     _try_out(packet, texts)
     rules, game = files = [path.parent / file for file in texts]
-    try:
-        if taken := next((file for file in files if file.exists() or file.is_symlink()), None):
-            raise InputError(
-                Message("file_exists", "There is already a file `{taken}`.", taken=taken),
-                None,
-                "Pick another name, or move it away.",
-            )
-        path.parent.mkdir(parents=True, exist_ok=True)
-        for file in files:
-            file.write_text(texts[file.name], encoding="utf-8")
-    except (OSError, ValueError) as error:
-        raise InputError(
-            Message(
-                "cannot_write",
-                "`{rules}` cannot be written: {cause}.",
-                rules=rules,
-                cause=getattr(error, "strerror", error),
-            )
-        ) from None
+    if taken := next((file for file in files if os.path.lexists(file)), None):
+        message = Message("file_exists", "There is already a file `{taken}`.", taken=taken)
+        raise InputError(message, None, "Pick another name, or move it away.")
+    for file in files:
+        write_output(file, texts[file.name])
     steps = {
         f"riskctl check {shell_word(rules)}": "find mistakes, and try it in random games",
         f"riskctl run {shell_word(game)}": "play its transcript",

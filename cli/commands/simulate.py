@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from ...dsl.errors import Problem, RiskctlError
+from ...dsl.output_files import check_output, pictures
 from ...engine.box import loading
 from ...engine.simulation import planning, pools, traits
 from ...engine.simulation.archive import Archive
@@ -83,9 +84,7 @@ def simulate(
     for variant in variants:
         planning.check_seating(variant, job.seats)
     if report:
-        from ..reports import simulation_page
-
-        simulation_page.check_room(report)
+        check_output(report, pictures)
     archive = Archive(job, record)
     pool = cluster(job, scheduler) if scheduler else pools.processes(job, workers or pools.cores())
     tally, stop = _play(job, pool, archive)

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import io
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ...dsl.errors import InputError
-from ...dsl.messages import Message
-from ..output import say
-
-_PRECIOUS = (".toml", ".game", ".rules", ".map")  # A slip in `-o` must not cost anyone a campaign.
+from ...dsl.output_files import Replaces, pictures, write_output
+from ..output import say, say_in_utf8
 
 Subject = Annotated[
     Path | None,
@@ -29,33 +25,14 @@ def unless_piped(name: str) -> Path | None:
     return Path(name) if sys.stdout.isatty() else None
 
 
-def deliver(text: str, path: Path | None, keeping: bool = False) -> None:
-    """Always as UTF-8. With `keeping`, a file that is there already and differs is left alone."""
+def deliver(text: str, path: Path | None, replaces: Replaces = pictures) -> None:
+    """To the file, or with none to standard output. It is always UTF-8."""
     if path is None:
-        stream = sys.stdout
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8")
-        typer.echo(text, nl=False)
-        return
-    try:
-        if (
-            (keeping or path.suffix.lower() in _PRECIOUS)
-            and path.is_file()
-            and path.read_bytes() not in (b"", text.encode())
-        ):
-            raise InputError(
-                Message("file_exists", "There is already a file `{path}`.", path=path),
-                None,
-                "Remove it, or choose another name.",
-            )
-        path.write_bytes(text.encode())
-    except (OSError, ValueError) as error:
-        raise InputError(
-            Message(
-                "cannot_write",
-                "`{path}` cannot be written: {cause}.",
-                path=path,
-                cause=getattr(error, "strerror", error),
-            )
-        ) from None
+        say_in_utf8(text)
+    else:
+        save(text, path, replaces)
+
+
+def save(contents: str | bytes, path: Path, replaces: Replaces = pictures) -> None:
+    write_output(path, contents, replaces)
     say(f"Wrote {path}")

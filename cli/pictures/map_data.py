@@ -25,6 +25,7 @@ from .world import is_the_world, world
 STATIC = Path(__file__).with_name("static")
 
 _NO_GROUP = "#7a6f58"
+_HOT, _DEEPEST = "#c8321e", 0.85
 _NAME_WIDTH, _WIDEST_NAME = 13, 18
 _CIRCLE = "M-10,0a10,10 0 1 0 20,0a10,10 0 1 0 -20,0Z"
 # So that owners can be told apart without colour, each has a badge and a pattern of their own.
@@ -185,7 +186,7 @@ def _xy(point: complex) -> str:
     return "{},{}".format(*_rounded(point))
 
 
-def plain_style(colour: str) -> Style:
+def _plain_style(colour: str) -> Style:
     return Style(colour=colour, ink=ink_on(colour), shape=_CIRCLE, pattern="")
 
 
@@ -207,12 +208,32 @@ def looks(board: Board) -> dict[str, Look]:
     return {id: {**look(place, {}), "tint": rims[id], "depth": 0.4} for id, place in board.places.items()}
 
 
+def heat_looks(board: Board, shades: Mapping[str, float]) -> dict[str, Look]:
+    """Each place shaded by a number, from the palest at 0 to the deepest at the highest."""
+    high = max(shades.values(), default=0)
+    decimals = 0 if high >= 100 else 1 if high >= 1 else 2
+
+    def shaded(look: Look, number: float) -> Look:
+        figure = f"{number:.{decimals}f}"
+        return {
+            **look,
+            "figure": figure,
+            "signs": "",
+            "tip": f"{look['name']}: {figure}",
+            "style": _plain_style("#ffffff"),
+            "tint": _HOT,
+            "depth": number / (high or 1) * _DEEPEST,
+        }
+
+    return {id: shaded(look, shades.get(id, 0)) for id, look in looks(board).items()}
+
+
 def look(place: Place, owners: Mapping[str, Style]) -> Look:
     owner = place.owner
     if owner and owner != UNSEEN:
         style = owners[owner.id]
     else:
-        style = plain_style(NAMED["grey"]) if owner or place.strength else None
+        style = _plain_style(NAMED["grey"]) if owner or place.strength else None
     figure = owner.tag if owner and place.strength is None else str(place.strength)
     facts = [place.name, place.group and place.group.name, owner and owner.name]
     facts += [f"{marker.meaning} {marker.detail}".strip() for marker in place.markers]

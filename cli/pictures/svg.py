@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from ...engine.views.board import Board
 from .legend import Entry, group_entries, side_entries, sign_entries
-from .map_data import Look, geometry, looks, plain_style
+from .map_data import Look, geometry, looks
 from .palette import LAND, mix
 from .templating import render
 
@@ -18,41 +18,19 @@ _USUAL_WIDTH = 1400  # On a wider map the title and the legend grow, to be read 
 _HEADING = 64
 _LETTER = 8  # The width of an average letter in a legend.
 _ROW = 28
-_HOT = "#c8321e"
-_DEEPEST = 0.85
 
 
 def picture(board: Board, title: str, subtitle: str = "") -> Markup:
     legend = [side_entries(board), group_entries(board), sign_entries([board])]
-    return _drawn(board, looks(board), title, subtitle, legend)
+    return drawn(board, looks(board), title, subtitle, legend)
 
 
-def heat_map(board: Board, shades: Mapping[str, float], caption: str) -> Markup:
-    """Each place shaded by a number, from the palest at 0 to the darkest at the highest."""
-    return _drawn(board, heat_looks(board, shades), caption, "", [group_entries(board)])
-
-
-def heat_looks(board: Board, shades: Mapping[str, float]) -> dict[str, Look]:
-    high = max(shades.values(), default=0)
-    decimals = 0 if high >= 100 else 1 if high >= 1 else 2
-
-    def shaded(look: Look, number: float) -> Look:
-        figure = f"{number:.{decimals}f}"
-        return {
-            **look,
-            "figure": figure,
-            "signs": "",
-            "tip": f"{look['name']}: {figure}",
-            "style": plain_style("#ffffff"),
-            "tint": _HOT,
-            "depth": number / (high or 1) * _DEEPEST,
-        }
-
-    return {id: shaded(look, shades.get(id, 0)) for id, look in looks(board).items()}
-
-
-def _drawn(
-    board: Board, looks: Mapping[str, Look], title: str, subtitle: str, legend: Sequence[Sequence[Entry]]
+def drawn(
+    board: Board,
+    looks: Mapping[str, Look],
+    title: str = "",
+    subtitle: str = "",
+    legend: Sequence[Sequence[Entry]] = (),
 ) -> Markup:
     if not board.places:
         return Markup()
@@ -60,7 +38,7 @@ def _drawn(
     width = max(_NARROWEST, map["width"])
     zoom = max(1, width / _USUAL_WIDTH)
     entries = list(_flowed(legend, width / zoom))
-    top = round(_HEADING * zoom)
+    top = round(_HEADING * zoom) if title else 0
     styles = [look["style"] for look in looks.values() if look["style"]]
     return Markup(
         render(

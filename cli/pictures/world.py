@@ -17,7 +17,7 @@ from .shapes import UNIT, Land, Line, Route, Shapes, edges, in_steps, pair
 
 _ISLAND = 0.4 * UNIT  # A new island's radius.
 _WATER = 0.16 * UNIT  # The least water around it.
-_PER_POSITION = 20 + 18j  # About how far one step of a position goes in the picture, across and down.
+_PER_POSITION = 20 + 13j  # About how far one step of a position goes in the picture, across and down.
 
 
 @cache

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-from ...dsl.errors import InputError, RiskctlError
-from ...dsl.messages import Message
+from ...dsl.errors import RiskctlError
+from ...dsl.output_files import pictures, write_output
 from ...engine.game.game import Game
 from ...engine.simulation.archive import FailedGame
 from ...engine.simulation.comparison import SHARES, Comparison
 from ...engine.simulation.job import Job
 from ...engine.simulation.results import Results
-from ...engine.views.board import board_of
-from ..pictures.svg import heat_map
+from ...engine.views.board import Board, board_of
+from ..pictures.map_data import geometry, heat_looks
+from ..pictures.svg import drawn
+from ..pictures.templating import render
 from . import simulation_wording
 from .simulation_wording import Row, Section
 
@@ -44,18 +44,6 @@ class Plot(NamedTuple):
         return 1.05 * highest if highest > 0 else 1.0
 
 
-def check_room(path: Path) -> None:
-    """Finds out before the games, and not after, that the page cannot be written."""
-    try:
-        is_new = not path.exists()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.open("a").close()
-        if is_new:
-            path.unlink()
-    except (OSError, ValueError) as error:
-        raise _unwritable(path, error) from None
-
-
 def write(
     path: Path,
     job: Job,
@@ -65,14 +53,9 @@ def write(
 ) -> None:
     """A comparison has two `sides`: without the packet, and with it."""
     results = sides[-1]
-    pages = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = pages.get_template("page.html.jinja").render(
+    board = _board(job, results) if results.takeovers else None
+    page = render(
+        "report.html.jinja",
         job=job,
         results=results,
         comparison=comparison,
@@ -82,12 +65,9 @@ def write(
         plots=_plots(job, sides),
         lengths=_columns([(side.lengths, sum(side.lengths.values())) for side in sides]),
         pacing=_pacing(sides),
-        heat_map=_heat_map(job, results),
+        heat_map=board and _heat_map(board, results.takeovers),
     )
-    try:
-        path.write_text(page, encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise _unwritable(path, error) from None
+    write_output(path, page, pictures)
 
 
 def _plots(job: Job, sides: Sequence[Results]) -> list[Plot]:
@@ -131,26 +111,16 @@ def _columns(sides: list[tuple[dict[int, int], int]]) -> list[Column]:
     return [column(start) for start in range(low, high + 1, step)]
 
 
-def _heat_map(job: Job, results: Results) -> str:
-    if not results.takeovers:
-        return ""
+def _board(job: Job, results: Results) -> Board:
+    """With the lands of every packet that opened."""
     box = job.variants[-1].box
     opened = (box.way_to(name) for name, opening in results.packets.items() if any(opening.by_game))
     try:
-        board = board_of(Game(box, tuple(dict.fromkeys(chain(*opened)))))
+        return board_of(Game(box, tuple(dict.fromkeys(chain(*opened)))))
     except RiskctlError:  # Packets of different campaigns need not fit together.
-        board = board_of(Game(box))
-    return heat_map(
-        board, dict.fromkeys(board.places, 0.0) | results.takeovers, caption="New owners in a game"
-    )
+        return board_of(Game(box))
 
 
-def _unwritable(path: Path, error: Exception) -> InputError:
-    return InputError(
-        Message(
-            "cannot_write",
-            "The report cannot be written to `{path}`: {cause}.",
-            path=path,
-            cause=getattr(error, "strerror", error),
-        )
-    )
+def _heat_map(board: Board, takeovers: Mapping[str, float]) -> dict[str, object]:
+    looks = heat_looks(board, takeovers)
+    return {"data": {"geometry": geometry(board), "looks": looks}, "picture": drawn(board, looks)}

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from ...dsl.errors import InputError
 from ...dsl.messages import Message
+from ...dsl.output_files import check_replaceable, write_output
 from ...dsl.packets import packets_in
 from ...dsl.sources import Bundle
 from ...dsl.text import QUOTED, clean, has_control
@@ -47,28 +48,15 @@ def transcript(saved: Saved) -> str:
 def write_out(saved: Saved, folder: Path) -> Path:
     """Writes the transcript and its sources. Only an earlier export's transcript is ever overwritten."""
     files = {folder / name: text.encode() for name, text in _bundled(saved).items()}
-    try:
-        for path, data in files.items():
-            held = path.read_bytes() if path.exists() else data
-            if held != data and not (path.name == _TRANSCRIPT and held.startswith(_HEADING.encode())):
-                raise InputError(
-                    Message("file_exists", "`{path}` is in the way.", path=path),
-                    None,
-                    "Export to another folder.",
-                )
-        for path, data in files.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
-    except OSError as error:
-        raise InputError(
-            Message(
-                "cannot_write",
-                "`{path}` cannot be written: {cause}.",
-                path=error.filename or folder,
-                cause=error.strerror,
-            )
-        ) from None
+    for path, data in files.items():
+        check_replaceable(path, _is_an_export, data)
+    for path, data in reversed(files.items()):  # The transcript comes last, so it never lacks a source.
+        write_output(path, data, _is_an_export)
     return folder / _TRANSCRIPT
+
+
+def _is_an_export(path: Path, head: bytes) -> bool:
+    return path.name == _TRANSCRIPT and head.startswith(_HEADING.encode())
 
 
 def _bundled(saved: Saved) -> dict[str, str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from pathlib import Path
 from ...dsl import limits
 from ...dsl.errors import InputError
 from ...dsl.messages import Message
+from ...dsl.output_files import check_folder, write_output
 from ...dsl.packets import packets_in
 from ...dsl.text import printable
 from ..box.loading import box_lines
@@ -37,7 +37,7 @@ class Archive:
         self._headers: dict[int, list[str]] = {}
         if folder:
             _require_whole_files(job)
-            self._write(None, "")
+            check_folder(folder)
 
     def file(self, transcript: Transcript) -> None:
         is_kept = bool(transcript.failure) and len(self.failures) < MOST_FAILURES_KEPT
@@ -57,27 +57,13 @@ class Archive:
         side = ("-without", "-with")[variant] if len(job.variants) > 1 else ""
         path = self.folder / f"seed{job.seed}-{campaign + 1:05}{side}.game"
         remark = [f"# The last game fails. {printable(failure)}"] if failure else []
-        self._write(path, _within_limits([*remark, *self._headers[variant], *lines]))
+        write_output(path, _within_limits([*remark, *self._headers[variant], *lines]), _is_a_record)
         return path
 
-    def _write(self, path: Path | None, text: str) -> None:
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            if path:
-                # Ctrl-C must not leave half a transcript.
-                draft = path.with_suffix(".part")
-                draft.write_text(text, encoding="utf-8")
-                draft.replace(path)
-        except (OSError, ValueError) as error:
-            cause = getattr(error, "strerror", error)
-            raise InputError(
-                Message(
-                    "cannot_write",
-                    "Transcripts cannot be saved in `{folder}`: {cause}.",
-                    folder=self.folder,
-                    cause=cause,
-                )
-            ) from None
+
+def _is_a_record(path: Path, head: bytes) -> bool:
+    """An earlier run with the same seed has left it."""
+    return head.startswith((b"rules ", b"map ", b"packets ", b"# The last game fails."))
 
 
 def _within_limits(lines: list[str]) -> str:
@@ -96,7 +82,7 @@ def _within_limits(lines: list[str]) -> str:
 
 
 def _size(lines: list[str]) -> int:
-    return sum(len(line.encode()) + len(os.linesep) for line in lines)
+    return sum(len(line.encode()) + 1 for line in lines)
 
 
 def _require_whole_files(job: Job) -> None:

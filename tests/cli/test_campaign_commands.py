@@ -153,7 +153,7 @@ def test_an_export_names_what_is_still_shipped(path):
 def test_an_export_overwrites_only_an_export(path):
     run(FIRST)
     write(path.parent / "out" / "campaign.game", "players my own")
-    assert "in the way" in campaign("export", "--to", "out", status=2)
+    assert "There is already a file" in campaign("export", "--to", "out", status=2)
 
 
 def test_an_export_bundles_a_map_and_a_rule_set_of_ones_own(path):

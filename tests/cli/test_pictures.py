@@ -13,7 +13,8 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from riskctl.cli.pictures.layout import CLOSEST, MapNode, lay_out, layout_of
-from riskctl.cli.pictures.svg import heat_map, picture
+from riskctl.cli.pictures.map_data import heat_looks
+from riskctl.cli.pictures.svg import picture
 from riskctl.cli.pictures.text_board import BoardList, BoardMap, ScoreLine
 from riskctl.dsl.errors import Source
 from riskctl.engine.campaign import Campaign
@@ -183,12 +184,10 @@ def test_any_map_is_drawn_whole_with_nothing_overlapping(sites, width):
     assert {place.name for place in places.values()} <= set(texts(picture(board, "")))
 
 
-def test_a_heat_map_is_darker_where_the_number_is_higher():
-    svg = heat_map(board_of(transcript(TWO)), {"peru": 8.0, "siam": 2.0}, "Captures")
-    fills = {
-        each[0].text: each.get("fill") for each in xml.fromstring(svg).iter() if each.get("class") == "land"
-    }
-    assert sum(bytes.fromhex(fills["Peru: 8.0"][1:])) < sum(bytes.fromhex(fills["Siam: 2.0"][1:]))
+def test_a_heat_map_is_deeper_where_the_number_is_higher():
+    shown = heat_looks(board_of(transcript(TWO)), {"peru": 8.0, "siam": 2.0})
+    assert [shown[id]["figure"] for id in ("peru", "siam", "japan")] == ["8.0", "2.0", "0.0"]
+    assert shown["peru"]["depth"] > shown["siam"]["depth"] > shown["japan"]["depth"] == 0
 
 
 def test_hostile_names_stay_text_in_pictures_and_pages(tmp_path):

@@ -289,7 +289,7 @@ def test_a_game_that_does_not_end_is_cut_off(tmp_path, monkeypatch, limit, cause
         (["--compare", "all"], "takes one packet"),
         (["--by", "misson"], "Did you mean `mission`?"),
         (["--games", 0], "--games"),
-        (["--record", "file/games"], "cannot be saved"),
+        (["--record", "file/games"], "`file/games` cannot be written"),
         (["--report", "file/page.html"], "cannot be written"),
     ],
 )
@@ -323,7 +323,7 @@ on capture
     flags = "--games", 4, "--campaign-length", 2, "--compare", packet(tmp_path, "bold", body)
     found = simulate(*flags, "--report", "out/page.html")
     page = Page((tmp_path / "out/page.html").read_text(encoding="utf-8"))
-    assert (page.tags["script"], page.tags["i"], page.links) == (0, 0, [])
+    assert (page.tags["script"], page.tags["i"], page.links) == (2, 0, [])  # The map and its data.
     assert page.tags["svg"] > 10
     for shown in (
         "<script>alert(1)</script>",

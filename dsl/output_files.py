@@ -1,0 +1,129 @@
+"""Writes every file that a command makes: whole or not at all, and never over the user's own work."""
+
+from __future__ import annotations
+
+import errno
+import os
+import re
+import shutil
+from collections.abc import Callable, Generator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from secrets import token_hex
+
+from .errors import InputError
+from .messages import Message, Sentence
+
+# Whether a file may be replaced, by its path and its first bytes.
+Replaces = Callable[[Path, bytes], bool]
+
+_HEAD_BYTES = 4096
+_PICTURE_SUFFIXES = (".svg", ".png", ".html", ".htm")
+_PICTURE_STARTS = (b"<svg", b"\x89PNG", b"<!doctype html>")
+_CAMPAIGN = re.compile(rb"(?m)^(\xef\xbb\xbf)?(# A riskctl campaign|format *= *\d)")
+_DEVICE_FOLDERS = (Path("/dev"), Path("/dev/fd"))
+
+
+def nothing(path: Path, head: bytes) -> bool:
+    return False
+
+
+def pictures(path: Path, head: bytes) -> bool:
+    """A picture or a page, by its name or by what it holds."""
+    return path.suffix.lower() in _PICTURE_SUFFIXES or head.startswith(_PICTURE_STARTS)
+
+
+def write_output(path: Path, contents: str | bytes, replaces: Replaces = nothing) -> None:
+    """Text is written as UTF-8. An empty file, or one with the same contents, is never in the way."""
+    data = contents if isinstance(contents, bytes) else contents.encode(errors="replace")
+    with _writing(path):
+        if _is_stream(path):
+            with path.open("ab") as stream:
+                stream.write(data)
+            return
+        check_replaceable(path, replaces, data)
+        target = path.resolve()  # A link stays a link.
+        with _draft(target) as draft:
+            with draft.open("wb") as file:
+                file.write(data)
+                if target.exists():
+                    file.flush()
+                    os.fsync(file.fileno())
+                    shutil.copymode(target, draft)
+            draft.replace(target)
+
+
+def check_output(path: Path, replaces: Replaces = nothing) -> None:
+    """Finds out before long work, and not after it, that its result cannot be written."""
+    with _writing(path):
+        if not _is_stream(path):
+            check_replaceable(path, replaces)
+            with _draft(path.resolve()):
+                pass
+
+
+def check_folder(folder: Path) -> None:
+    """Creates a folder if need be, and finds out whether files can be written in it."""
+    with _writing(folder), _draft(folder / "file"):
+        pass
+
+
+def check_replaceable(path: Path, replaces: Replaces, data: bytes = b"") -> None:
+    """Raises if something at `path` must not give way to `data`. It changes nothing."""
+    with _writing(path):
+        target = path.resolve()
+        if target.is_dir():
+            raise OSError(errno.EISDIR, "it is a folder")
+        head = _head(target)
+        if _belongs_to_campaign(target):
+            message = Message("file_exists", "`{path}` is a campaign's own file.", path=path)
+            raise InputError(message, None, Sentence("Choose another name."))
+        is_same = head and target.stat().st_size == len(data) and target.read_bytes() == data
+        if head and not is_same and not replaces(target, head):
+            message = Message("file_exists", "There is already a file `{path}`.", path=path)
+            raise InputError(message, None, Sentence("Remove it, or choose another name."))
+        if target.exists() and not os.access(target, os.W_OK):
+            raise OSError(errno.EACCES, "it is read-only")
+
+
+def _belongs_to_campaign(path: Path) -> bool:
+    """A campaign can have any name. Its side log and lock count even if they are empty or missing."""
+    is_beside = path.suffix in (".log", ".lock", ".bak") and _CAMPAIGN.search(_head(path.with_suffix("")))
+    head = _head(path)
+    return bool(is_beside or (_CAMPAIGN.search(head) and not head.startswith(_PICTURE_STARTS)))
+
+
+def _head(path: Path) -> bytes:
+    if not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.read(_HEAD_BYTES)
+
+
+def _is_stream(path: Path) -> bool:
+    """Such as /dev/stdout or a named pipe, which can be written to and cannot be replaced."""
+    return path.exists() and not path.is_dir() and (path.parent in _DEVICE_FOLDERS or not path.is_file())
+
+
+@contextmanager
+def _draft(target: Path) -> Generator[Path]:
+    """A new, empty file beside the target. It is removed unless it has been renamed."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".riskctl-{token_hex(6)}.part")
+    draft.touch(exist_ok=False)
+    try:
+        yield draft
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def _writing(path: Path) -> Generator[None]:
+    try:
+        yield
+    except (OSError, ValueError, RuntimeError) as error:  # The last is for a loop of links.
+        is_full = isinstance(error, OSError) and error.errno == errno.ENOSPC
+        cause = "the disk is full" if is_full else getattr(error, "strerror", None) or error
+        message = Message("cannot_write", "`{path}` cannot be written: {cause}.", path=path, cause=cause)
+        raise InputError(message) from None
