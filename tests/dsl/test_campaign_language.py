@@ -327,7 +327,7 @@ def test_a_change_ends_when_its_turn_comes_round_again(play):
 def test_changes_to_a_list_end_one_by_one(play):
     play(
         SPELLS,
-        "befriend bob; befriend cy; rest; befriend ann; next round; expect ann.friends + bob.friends == [ann]",
+        "befriend bob; befriend cy; rest; befriend ann; next round; expect ann.friends+bob.friends == [ann]",
     )
 
 
