@@ -70,7 +70,8 @@ def _wait(terminal: Terminal, is_mover: bool) -> None:
 
 
 def _secrets(game: Game, player: Thing, word: str) -> Iterator[str]:
-    for holder, attribute, items in private_view.secrets_known_to(game, player, word):
+    for holder, attribute, values in private_view.secrets_known_to(game, player, word):
+        items = [private_view.described(game, value) for value in values]
         whose = f"{holder}, " if holder else ""
         yield f"{whose}`{attribute}`: {', '.join(items) if items else 'nothing'}"
 

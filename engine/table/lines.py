@@ -1,4 +1,4 @@
-"""What a table does with a line: a seat's own move, or anything that the host types."""
+"""What a table does with a line that the host types: a move for any player, or a statement."""
 
 from __future__ import annotations
 
@@ -10,14 +10,12 @@ from ...dsl.transcript import HEADER_WORDS, Line, Typed, spell
 from ..game.flow import Stage
 from ..game.formulas import evaluate
 from ..game.game import Game
-from ..game.notation import read_move, read_thing, verbs
+from ..game.notation import read_move, verbs
 from ..game.record import move_line
-from ..machine.things import Thing
 from ..transcript.asked_and_said import Told, read_check
 from ..transcript.next_line import is_next_game, read_next
 from ..views import redaction
 from ..views.secret_moves import secrets_of
-from .errors import NotYourLine
 from .next_move import default_line
 from .seats import only_answer, this_question
 from .short_forms import in_full
@@ -26,25 +24,6 @@ from .table import Table
 CHECKS = ("expect", "refuse", "print", "why")
 _CHANCE = ("dice", "draw")
 _STAGING = ("given", "start", "open")
-
-
-def play(table: Table, player: Thing, line: Line, revision: int | None = None) -> None:
-    """Makes a player's own move or answer. It takes no default for anyone.
-
-    An answer to a question that several are asked is kept until those before have answered.
-    """
-    with table.changing(revision):
-        game = table.game
-        signer = line.signer and read_thing(game.world, "player", [line.signer])
-        if table.runner.is_statement(line._replace(signer=None)) or signer not in (None, player):
-            raise NotYourLine(Message("not_your_line", "A seat can send only its own moves and answers."))
-        if player is not game.mover and _is_asked(table, player, line):
-            table.seats.add_standing_answer(game, player, line, this_question(game))
-            return
-        signed = line._replace(signer=line.verb._replace(text=player.id, sort="bare"))
-        move = table.validate(in_full(game, signed, with_secrets=player is game.mover), with_secrets=True)
-        table.is_paused = False
-        table.make(move)
 
 
 def send(table: Table, line: Line, other_words: Sequence[str] = (), revision: int | None = None) -> None:
@@ -80,10 +59,6 @@ def decline(table: Table) -> None:
                 )
         if first.default:
             table.make(first.default)
-
-
-def _is_asked(table: Table, player: Thing, line: Line) -> bool:
-    return any(each.player is player and line.verb.key in each.verbs for each in table.asked())
 
 
 def is_header(line: Line) -> bool:

@@ -48,9 +48,9 @@ def questions_ahead(game: Game) -> list[Question]:
     return found
 
 
-def runs_on(game: Game) -> bool:
-    """Whether the open question comes again in a run of rolls, to someone who took its default last time."""
-    question = game.question
+def runs_on(game: Game, question: Question | None = None) -> bool:
+    """Whether a question comes again in a run of rolls, to someone who took its default last time."""
+    question = question or game.question
     if question is None or question.default is None:
         return False
     entry = game.record.entries[-1]

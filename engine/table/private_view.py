@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ _MOVES_SEARCHED = 2_000
 class KnownSecret(NamedTuple):
     holder: str  # Empty for the player's own, and for the game's.
     attribute: str
-    items: list[str]
+    values: Sequence[Value]
 
 
 class Hint(NamedTuple):
@@ -48,19 +48,23 @@ def secrets_known_to(game: Game, player: Thing, word: str = "") -> Iterator[Know
             if own.sees(holder, attribute) and is_worth_showing:
                 items = value if attribute.type.depth == 1 and attribute.type.item.is_thing else [value]
                 name = "" if holder in (player, world.root) else holder.name
-                yield KnownSecret(name, attribute.word, [_described(game, item) for item in items])
+                yield KnownSecret(name, attribute.word, items)
 
 
-def _described(game: Game, value: Value) -> str:
-    """A thing with what is printed on it, as on a card."""
+def described(game: Game, value: Value) -> str:
+    facts = printed_on(game, value)
+    return f"{show(value)} ({', '.join(facts)})" if facts else show(value)
+
+
+def printed_on(game: Game, value: Value) -> list[str]:
+    """What is printed on a thing such as a card."""
     if not isinstance(value, Thing) or value.kind in ("player", game.book.roles.get("place")):
-        return show(value)
-    facts = [
+        return []
+    return [
         show(fact) if each.type == TEXT or each.type.is_thing else f"{each.word} {show(fact)}"
         for each, fact in View(game, None).attributes(value)
         if fact
     ]
-    return f"{value.name} ({', '.join(facts)})" if facts else value.name
 
 
 def private_moves(game: Game) -> Iterator[tuple[MoveOptions, list[Move]]]:

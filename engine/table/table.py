@@ -161,8 +161,7 @@ class Table:
     def changing(self, revision: int | None = None) -> Generator[None]:
         """Holds the lock, and saves afterwards. With a `revision`, the table must still be at it."""
         with self.lock:
-            if revision not in (None, self.revision):
-                raise StaleRevision(Message("stale_revision", "The game has moved on since you last saw it."))
+            self.require_revision(revision)
             try:
                 yield
             except RiskctlError:
@@ -170,6 +169,10 @@ class Table:
                 self._commit()
                 raise
             self._commit()
+
+    def require_revision(self, revision: int | None) -> None:
+        if revision not in (None, self.revision):
+            raise StaleRevision(Message("stale_revision", "The game has moved on since you last saw it."))
 
     def mark_changed(self) -> None:
         """Gives a new revision for a change outside the game, such as a request to undo."""

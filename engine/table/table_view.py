@@ -2,44 +2,169 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
+from ...dsl.terms import Attribute
+from ...dsl.text import name_key, title
+from ...dsl.types import NUMBER
 from ..game.game import Game
-from ..machine.things import Thing, Value, plain_data
-from ..views.move_options import MoveOptions
+from ..machine.chance import Rolled
+from ..machine.moves import Question
+from ..machine.things import Thing, Value, show
 from ..views.view import View
-from .next_move import default_line, possible_moves, usage
-from .private_view import secrets_known_to
+from . import controls
+from .poll import runs_on
+from .private_view import printed_on, secrets_known_to
+from .room import Room
+from .seat_order import ORDERS
+from .seats import FOR_GOOD, this_game, this_turn
 from .table import Table
+from .undo_request import last_own_move
+
+_SHOWN_ELSEWHERE = ("name", "aliases")
 
 
-def view(table: Table, viewer: Thing | None) -> dict[str, Value]:
-    """For a player, or with None, for the whole table."""
+def view(room: Room, id: str | None) -> dict[str, Value]:
+    """For the player with this id, or with None, for the whole table."""
+    table = room.table
     with table.lock:
-        game = table.game
-        mover = game.mover if table.is_playing and not game.is_over else None
-        question = game.question
+        game, viewer = table.game, room.player(id)
+        is_on = table.is_playing and not game.is_over
+        mover = game.mover if is_on else None
+        can_play = viewer is not None and is_on and not room.dice_needed
         return {
             "revision": table.revision,
-            "you": viewer and viewer.id,
+            "you": id,
             "mover": mover and mover.id,
-            "over": game.is_over,
+            "over": not is_on and game["game_number"] > 0,
+            "game": game["game_number"],
+            "round": game["round"] if game["under_way"] else None,
+            "phase": title(game.phase) if is_on and game.phase else None,
             "bots": sorted(table.seats.bots),
+            "is_paused": table.is_paused and is_on,
             "state": View(game, viewer).state(),
-            "question": question and {"prompt": question.words(viewer), "default": default_line(game)},
-            "moves": [_move(each) for each in possible_moves(game, viewer is mover)] if mover else [],
-            "secrets": [each._asdict() for each in secrets_known_to(game, viewer)] if viewer else [],
+            "question": _question(table, viewer),
+            "moves": controls.moves(table, viewer) if viewer and can_play else [],
+            "own": viewer and _own(table, viewer),
+            "facts": {player.id: list(_facts(game, viewer, player)) for player in game.players},
+            "game_facts": list(_facts(game, viewer, game.world.root)),
             "packets": packets(game),
+            "epilogue": list(game.epilogue) if game.campaign_is_over else None,
+            "undo": _undo_request(room),
+            "dice": _dice(room),
         }
 
 
-def next_arguments(table: Table, viewer: Thing | None, verb: str, given: Sequence[Value]) -> list[Value]:
-    """What may follow the `given` arguments of a move, as far as the viewer can tell."""
-    with table.lock:
-        game = table.game
-        options = MoveOptions.open(game, with_secrets=viewer is not None and viewer is game.mover)
-        found = next((each.after(given) for each in options if each.rule.name == verb), None)
-        return [plain_data(value) for value in found or ()]
+def _question(table: Table, viewer: Thing | None) -> dict[str, Value] | None:
+    """`key` stays the same while other players give their answers."""
+    asked = table.asked()
+    if not asked:
+        return None
+    own, record = controls.question_for(table, viewer), table.game.record
+    prompt = (own or asked[0]).words(viewer)
+    rolls = sum(isinstance(each, Rolled) for each in record.chance_of(len(record.entries) - 1))
+    return {
+        "key": f"{len(record.entries)} {rolls} {prompt}",
+        "players": [each.player.id for each in asked],
+        "prompt": prompt,
+        "standing": own and _standing_answer(own),
+        "runs_on": own is not None and runs_on(table.game, own),
+    }
+
+
+def _standing_answer(question: Question) -> dict[str, Value] | None:
+    """The answer that a player is most likely to want every time: the default, or else the most."""
+    rules = [verb.rule for verb, _ in question.answers]
+    if question.default:
+        return {"line": question.default.verb, "label": title(question.default.verb), "is_most": False}
+    if len(rules) == 1 and [local.type for local in rules[0].locals] == [NUMBER]:
+        return {"line": f"{rules[0].name} max", "label": title(rules[0].name), "is_most": True}
+    return None
+
+
+def _own(table: Table, player: Thing) -> dict[str, Value]:
+    game, seats = table.game, table.seats
+    lasting = FOR_GOOD, this_game(game), this_turn(game)
+    return {
+        "secrets": [
+            {
+                "holder": each.holder,
+                "name": title(each.attribute),
+                "items": [controls.choice(game, value) for value in each.values if value is not None],
+            }
+            for each in secrets_known_to(game, player)
+        ],
+        "standing": [each.answer for each in seats.standing_of(game, player) if each.during in lasting],
+        "is_on_auto": player.id in seats.on_auto,
+        "last_entry": last_own_move(game, player),
+    }
+
+
+def _facts(game: Game, viewer: Thing | None, holder: Thing) -> Iterator[dict[str, Value]]:
+    """What there is to know of a player or of the game, besides what the board shows."""
+    seen = View(game, viewer)
+    for attribute in game.book.attributes.get(holder.kind, {}).values():
+        if not _is_a_fact(game, holder, attribute) or attribute.origin in seen.sealed:
+            continue
+        value = getattr(holder, attribute.slot)
+        # How many items a hidden list holds is no secret.
+        if attribute.type.depth and (attribute.is_secret or attribute.form == "deck"):
+            value = len(value)
+        elif not seen.sees(holder, attribute) or (
+            holder is viewer and not View(game, None).sees(holder, attribute)
+        ):
+            continue
+        if value:
+            yield {
+                "name": title(attribute.word),
+                "value": value if isinstance(value, int) else show(value),
+                "details": printed_on(game, value),
+            }
+
+
+def _is_a_fact(game: Game, holder: Thing, attribute: Attribute) -> bool:
+    """Of the game's own attributes, only decks and what a packet has added. The rest is bookkeeping."""
+    if attribute.form == "setting" or attribute.word in _SHOWN_ELSEWHERE:
+        return False
+    if holder is game.world.root:
+        return attribute.form == "deck" or (attribute.origin is not None and attribute.lifetime != "turn")
+    return attribute.word not in ("seat", "colour") and attribute is not game.book.roles.get("score")
+
+
+def _undo_request(room: Room) -> dict[str, Value] | None:
+    request = room.undo_request
+    return request and {
+        "player": request.player.id,
+        "move": request.plan.first.line,
+        "moves": request.plan.moves,
+        "waiting_for": sorted(each.id for each in request.waiting_for),
+    }
+
+
+def _dice(room: Room) -> dict[str, Value] | None:
+    needed = room.dice_needed
+    return needed and {"sides": list(needed.sides), "mistake": needed.mistake and needed.mistake.message}
+
+
+def lobby_view(table: Table) -> dict[str, Value]:
+    """What the host needs to seat the next game."""
+    lobby, bots = table.lobby, table.seats.bots
+    seats = [
+        {
+            "name": seat.name,
+            "colour": seat.colour,
+            "is_bot": name_key(seat.name) in bots and not lobby.is_played_by_a_bot(seat),
+        }
+        for seat in lobby.proposed_seats()
+    ]
+    missing = lobby.bots - sum(seat["is_bot"] is True for seat in seats)
+    return {
+        "seats": [*seats, *({"name": "", "colour": None, "is_bot": True} for _ in range(missing))],
+        "people": lobby.known_people(),
+        "colours": [{"id": id, "name": each.name} for id, each in table.game.world.things["colour"].items()],
+        "orders": dict(ORDERS),
+        "order": lobby.order,
+    }
 
 
 def packets(game: Game) -> dict[str, list[Value]]:
@@ -55,16 +180,5 @@ def packets(game: Game) -> dict[str, list[Value]]:
             }
             for name in game.opened
         ],
-        "sealed": [
-            each.label for each in View(game, None).sealed.packets.values() if amended.is_sealed(each)
-        ],
+        "sealed": [each.label for each in game.sealed_packets],
     }
-
-
-def _move(options: MoveOptions) -> dict[str, Value]:
-    rule = options.rule
-    parameters = [
-        {"name": local.name, "type": str(local.type), "optional": default is not None}
-        for local, default in rule.parameters
-    ]
-    return {"verb": rule.name, "usage": usage(options), "sentence": rule.sentence, "parameters": parameters}

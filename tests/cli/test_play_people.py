@@ -4,9 +4,8 @@ import pytest
 from typist import Interrupting, sit
 
 from playing import BORDER, TWO, Sittings
-from riskctl.dsl.transcript import Typed
 from riskctl.engine.campaign import Campaign
-from riskctl.engine.table import lines
+from riskctl.engine.table.room import Room
 from riskctl.engine.table.table import Table
 
 FOUR_WITH_MISSILES = """
@@ -64,8 +63,7 @@ def test_an_early_answer_waits_its_turn_and_lapses_if_someone_fires(play):
         alice, bob, carol, dave = table.game.players
 
         def asked_after(player, text):
-            lines.play(table, player, Typed(text).line())
-            table.advance()
+            Room(table).play(player.id, text)
             return [question.player for question in table.asked()]
 
         assert asked_after(dave, "hold") == [alice, bob, carol]

@@ -10,9 +10,9 @@ from riskctl.dsl.transcript import Typed
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.table import lines, undo
 from riskctl.engine.table.errors import NotYourLine, StaleRevision
-from riskctl.engine.table.real_dice import DiceNeeded
+from riskctl.engine.table.room import Room
 from riskctl.engine.table.table import FOR_A_SCRIPT, Table
-from riskctl.engine.table.table_view import next_arguments, view
+from riskctl.engine.table.table_view import view
 from support import AT_THE_BORDER, write
 
 FLAGS = {"players": "alice bob", "seed": "1"}
@@ -38,7 +38,7 @@ def staged(campaign, staging=AT_THE_BORDER, real_dice=False, **flags):
 
 
 def play(table, name, text, revision=None):
-    lines.play(table, table.game.world.by_id("player", name), Typed(text).line(), revision)
+    Room(table).play(name, text, revision)
 
 
 def test_a_move_is_on_the_disk_when_it_returns(campaign):
@@ -52,7 +52,7 @@ def test_a_move_that_is_sent_many_times_at_once_is_made_once(campaign):
     with ThreadPoolExecutor(8) as threads:
         tries = [threads.submit(play, table, "alice", "place alaska", revision) for _ in range(8)]
     assert sum(isinstance(each.exception(), StaleRevision) for each in tries) == 7
-    assert view(table, None)["state"]["things"]["territory"]["alaska"]["armies"] == 7
+    assert view(Room(table), None)["state"]["things"]["territory"]["alaska"]["armies"] == 7
 
 
 @pytest.mark.parametrize(
@@ -66,10 +66,10 @@ def test_a_move_that_is_sent_many_times_at_once_is_made_once(campaign):
 )
 def test_a_seat_sends_only_its_own_moves(campaign, name, text, error):
     table = begun(campaign)
-    before = view(table, None)
+    before = view(Room(table), None)
     with pytest.raises(error):
         play(table, name, text)
-    assert view(table, None) == before
+    assert view(Room(table), None) == before
 
 
 def test_no_revision_is_used_twice_after_an_undo_or_a_restart(campaign):
@@ -90,12 +90,10 @@ def test_no_revision_is_used_twice_after_an_undo_or_a_restart(campaign):
 
 def test_a_view_is_plain_data_with_only_the_viewers_secrets(campaign):
     table = staged(campaign, AT_THE_BORDER.replace("start", "given alice mission=warpath\nstart"))
-    alice, bob = table.game.players
-    players = [view(table, each)["state"]["things"]["player"] for each in (alice, bob, None)]
+    players = [view(Room(table), each)["state"]["things"]["player"] for each in ("alice", "bob", None)]
     assert [each["alice"].get("mission") for each in players] == ["warpath", None, None]
-    assert next_arguments(table, alice, "attack", []) == ["alaska"]
-    for viewer in (alice, bob, None):
-        text = json.dumps(view(table, viewer))
+    for viewer in ("alice", "bob", None):
+        text = json.dumps(view(Room(table), viewer))
         assert [name for name in table.game.box.packets if name in text] == []
 
 
@@ -115,12 +113,11 @@ def test_an_event_is_put_into_words_for_each_viewer(campaign, tmp_path):
 
 def test_the_table_does_not_wait_for_real_dice(campaign):
     table = staged(campaign, real_dice=True)
-    play(table, "alice", "attack alaska kamchatka")
+    room = Room(table)
+    room.play("alice", "attack alaska kamchatka")
+    room.play("bob", "defend 1")
     for sides, results in (((6, 6, 6), [6, 2, 1]), ((6,), [5])):
-        with pytest.raises(DiceNeeded) as needed:
-            play(table, "bob", "defend 1")
-        assert (needed.value.sides, table.game.question.verbs) == (sides, ["defend"])
-        table.real_dice.give(results)
-    play(table, "bob", "defend 1")
+        assert (room.dice_needed.sides, table.game.question.verbs) == (sides, ["defend"])
+        room.give_dice(results, table.revision)
     rolls = [item.data for item in table.events(None, 0) if item.kind == "dice"]
     assert rolls == [{"red": (6, 2, 1), "blue": (5,)}]

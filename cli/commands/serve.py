@@ -1,0 +1,48 @@
+"""`riskctl serve`: the table in a browser, with a link for each player."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from .. import table_flags
+from ..flags import Options, TakesLists
+
+app = typer.Typer()
+
+
+@app.command(cls=TakesLists)
+def serve(
+    campaign: table_flags.Campaign = None,
+    players: table_flags.Players = None,
+    bots: table_flags.Bots = 0,
+    seed: table_flags.Seed = None,
+    rules: table_flags.Rules = None,
+    map: table_flags.Map = None,
+    packets: table_flags.Packets = None,
+    options: Options = None,
+    real_dice: table_flags.RealDice = False,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets phones on your network in.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=65535, help="0 picks a free one. [default: 8000]")
+    ] = None,
+    url: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="What the links start with, behind a proxy.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the links as one line of JSON, and open no browser.")
+    ] = False,
+) -> None:
+    """Play in a browser, each player on their own phone if they like.
+
+    With no flags it opens the host's page, where you resume or create a campaign. Every move is saved as
+    it is made.
+    """
+    from ..web import start
+    from ..web.session import Setup
+
+    setup = Setup(table_flags.header(players, seed, rules, map, packets, options), bots, real_dice)
+    start.serve(campaign, setup, host, port, url, as_json)

@@ -1,0 +1,98 @@
+"""Where the server listens, and the names under which it may be reached."""
+
+from __future__ import annotations
+
+import errno
+import socket
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import ifaddr
+
+from ...dsl.errors import InputError
+from ...dsl.messages import Message
+
+DEFAULT_PORT = 8000
+
+
+class Address(NamedTuple):
+    url: str  # What every link starts with. It ends in a slash.
+    is_loopback: bool  # Whether only this computer can connect.
+    names: frozenset[str]
+
+    def link(self, key: str) -> str:
+        return f"{self.url}t/{key}/"
+
+    def is_own_host(self, host: str) -> bool:
+        """Another site can point a name of its own at this computer, but it cannot do that with a number."""
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+        except ValueError:
+            return False
+        number = _number(name)
+        return name in self.names or (number is not None and (number.is_loopback or not self.is_loopback))
+
+    def is_own_origin(self, origin: str, host: str) -> bool:
+        return origin in (f"http://{host}", f"https://{host}", "{}://{}".format(*urlsplit(self.url)))
+
+    @property
+    def is_for_this_computer_only(self) -> bool:
+        name = urlsplit(self.url).hostname or ""
+        number = _number(name)
+        return name == "localhost" or (number is not None and number.is_loopback)
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    """With no `port`, it takes the usual one, or any other if that is in use."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, DEFAULT_PORT if port is None else port), family=family)
+    except (OSError, TypeError) as error:
+        is_in_use = getattr(error, "errno", None) == errno.EADDRINUSE
+        if is_in_use and port is None:
+            return listen(host, 0)
+        if is_in_use:
+            message = Message("port_in_use", "Port {port} is in use.", port=port)
+            raise InputError(message, None, "Choose another with `--port`. 0 picks a free one.") from None
+        cause = str(getattr(error, "strerror", error)).partition(" (")[0]
+        message = Message("cannot_listen", "Cannot listen on `{host}`: {cause}.", host=host, cause=cause)
+        raise InputError(message, None, "`--host` takes an address of this computer, or 0.0.0.0.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address_of(host: str, bound: tuple[str, int], public_url: str | None) -> Address:
+    """`host` is what the user asked for, and `bound` is the number and port that it led to."""
+    number, port = ip_address(bound[0]), bound[1]
+    shown = _home_network_address() if number.is_unspecified else host
+    url = _checked(public_url) if public_url else f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/"
+    names = {"localhost", host.lower(), urlsplit(url).hostname or ""}
+    if not number.is_loopback:
+        computer = socket.gethostname().lower()
+        names |= {computer, f"{computer}.local"}
+    return Address(url, number.is_loopback, frozenset(names - {""}))
+
+
+def _checked(url: str) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and not (parts.query or parts.fragment):
+            return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}/"
+    raise InputError(Message("bad_url", "`--url` takes an address such as https://game.example.org."))
+
+
+def _home_network_address() -> str:
+    """Home routers hand out 192.168 and 10 addresses. Containers and tunnels mostly use others."""
+    found = [IPv4Address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
+    usable = [str(each) for each in found if not (each.is_loopback or each.is_link_local)]
+    usable.sort(key=lambda each: (not each.startswith("192.168."), not each.startswith("10.")))
+    return usable[0] if usable else "127.0.0.1"
+
+
+def _number(name: str) -> IPv4Address | IPv6Address | None:
+    try:
+        return ip_address(name)
+    except ValueError:
+        return None

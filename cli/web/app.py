@@ -1,0 +1,84 @@
+"""Which link may use which route."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import partial
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from ...dsl.messages import Sentence
+from . import host_routes, routes
+from .address import Address
+from .guard import Allowance, Guard
+from .links import HOST, Link
+from .replies import Refused, no_such_link
+from .routes import Handler, Visit
+from .session import Session
+
+_EVERYONE, _PLAYERS, _SEATS, _HOST = ("host", "seat", "watch"), ("host", "seat"), ("seat",), ("host",)
+_ROUTES: dict[tuple[str, str], tuple[Handler, tuple[str, ...]]] = {
+    ("GET", ""): (routes.static_file, _EVERYONE),
+    ("GET", "static"): (routes.static_file, _EVERYONE),
+    ("GET", "state"): (routes.state, _EVERYONE),
+    ("GET", "events"): (routes.events, _EVERYONE),
+    ("GET", "history"): (routes.history, _EVERYONE),
+    ("GET", "map"): (routes.geometry, _EVERYONE),
+    ("GET", "rules"): (routes.rules, _EVERYONE),
+    ("GET", "story"): (routes.story, _EVERYONE),
+    ("POST", "move"): (routes.move, _PLAYERS),
+    ("POST", "roll"): (routes.roll, _PLAYERS),
+    ("POST", "answer-undo"): (routes.answer_undo, _PLAYERS),
+    ("POST", "skip"): (routes.skip, _PLAYERS),
+    ("GET", "field"): (routes.field, _SEATS),
+    ("GET", "odds"): (routes.odds, _SEATS),
+    ("POST", "always"): (routes.always, _SEATS),
+    ("POST", "auto"): (routes.auto, _SEATS),
+    ("POST", "ask-to-undo"): (routes.ask_to_undo, _SEATS),
+    ("GET", "campaigns"): (host_routes.campaigns, _HOST),
+    ("POST", "resume-campaign"): (host_routes.resume_campaign, _HOST),
+    ("POST", "create-campaign"): (host_routes.create_campaign, _HOST),
+    ("POST", "begin"): (host_routes.begin, _HOST),
+    ("POST", "bot"): (host_routes.set_bot, _HOST),
+    ("POST", "resume-bots"): (host_routes.resume_bots, _HOST),
+    ("GET", "links"): (host_routes.links, _HOST),
+    ("GET", "qr"): (host_routes.qr_code, _HOST),
+    ("POST", "replace-link"): (host_routes.replace_link, _HOST),
+}
+_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
+
+
+def create_app(session: Session, address: Address) -> ASGIApp:
+    allowances: defaultdict[Link, Allowance] = defaultdict(Allowance)
+
+    async def endpoint(request: Request) -> Response:
+        try:
+            link = session.find(request.path_params.get("key", ""))
+            if link is None:
+                raise no_such_link()
+            allowances[link].spend()
+            handler = _handler(request, link)
+            if link != HOST and not session.has_campaign and (path := session.links.campaign):
+                # The server has started again with no flags, and this player is back before the host.
+                await session.change(partial(session.open, path, session.setup))
+            return await handler(Visit(request, session, address, link))
+        except Refused as refused:
+            return refused.response()
+
+    paths = ("/t/{key}/", "/t/{key}/{route}", "/t/{key}/{route}/{name}", "/{anything:path}")
+    return Guard(Starlette(routes=[Route(path, endpoint, methods=_METHODS) for path in paths]), address)
+
+
+def _handler(request: Request, link: Link) -> Handler:
+    method = "GET" if request.method == "HEAD" else request.method
+    found = _ROUTES.get((method, request.path_params.get("route", "")))
+    if found is None or ("name" in request.path_params and found[0] is not routes.static_file):
+        raise no_such_link()
+    handler, roles = found
+    if link.role not in roles:
+        raise Refused(403, Sentence("This link may not do that."))
+    return handler

@@ -1,0 +1,166 @@
+"""What the page is sent: the engine's views, with the board and the news in the form that it draws."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import cast
+
+from ...dsl.messages import Sentence
+from ...dsl.text import title
+from ...engine.campaign import past_games
+from ...engine.game.game import Game
+from ...engine.machine.things import Thing, Value
+from ...engine.table import table_view
+from ...engine.table.feed import FeedItem, after_the_dice
+from ...engine.table.room import Room
+from ...engine.table.viewer_feed import ViewerFeed
+from ...engine.views.board import Board, board_of
+from ..pictures import map_data
+from ..pictures.palette import NAMED
+from .links import HOST, Link
+from .replies import sentences
+
+_NEWS_IN_A_STATE = 12  # A page that has missed more asks for the whole history.
+_ROLES_WITH_WORDS = ("score", "strength", "owner")
+
+
+def without_a_campaign(link: Link) -> dict[str, Value]:
+    return {
+        "revision": 0,
+        "you": None,
+        "mover": None,
+        "over": False,
+        "role": link.role,
+        "stage": "no_campaign",
+    }
+
+
+class Documents:
+    def __init__(self, room: Room) -> None:
+        self.room = room
+        self._feeds: dict[Link, ViewerFeed] = {}
+
+    def state(self, link: Link) -> dict[str, Value]:
+        table = self.room.table
+        game, board = table.game, self.board(link)
+        is_on = table.is_playing and not game.is_over
+        may_seat = link == HOST and not (is_on or game.campaign_is_over)
+        news = [*islice(reversed(self._news(link)), _NEWS_IN_A_STATE)][::-1]
+        return table_view.view(self.room, link.player) | {
+            "role": link.role,
+            "stage": "playing" if is_on else "between_games",
+            "players": _players(board),
+            "board": _board(game, board),
+            "words": _words(game),
+            "news": [_item(game, each) for each in news],
+            "lobby": table_view.lobby_view(table) | {"paint": NAMED} if may_seat else None,
+        }
+
+    def board(self, link: Link) -> Board:
+        return board_of(self.room.table.game, self.room.player(link.player))
+
+    def history(self, link: Link) -> list[dict[str, Value]]:
+        return [_item(self.room.table.game, each) for each in self._news(link)]
+
+    def story(self) -> dict[str, Value]:
+        """The campaign so far, and the marks that it has left."""
+        game = self.room.table.game
+        story = past_games.story(game, self.room.table.campaign.history)
+        titles = {packet["name"]: packet["title"] for packet in story["packets"] if packet["opened"]}
+        return {
+            "games": [
+                each | {"opened": [titles.get(name) or title(name) for name in each["opened"]]}
+                for each in story["games"]
+            ],
+            "players": [
+                {"name": each.pop("name"), "facts": _marks(each, skips_blanks=True)}
+                for each in story["players"]
+            ],
+            "world": [
+                {"name": title(id), "facts": _marks(marks, skips_blanks=False)}
+                for things in story["world"].values()
+                for id, marks in things.items()
+            ],
+        }
+
+    def _news(self, link: Link) -> deque[FeedItem]:
+        feed = self._feeds.setdefault(link, ViewerFeed(is_host=link == HOST))
+        return feed.items(self.room.table, self.room.player(link.player))
+
+
+def _players(board: Board) -> list[dict[str, Value]]:
+    styles = map_data.styles(board)
+    return [
+        {
+            "id": side.id,
+            "name": side.name,
+            "style": styles[side.id],
+            "is_seated": side.is_seated,
+            "is_playing": side.is_playing,
+            "score": side.score,
+            "held": board.held(side) if board.places else None,
+            "strength": board.strength(side),
+        }
+        for side in board.sides
+    ]
+
+
+def _board(game: Game, board: Board) -> dict[str, Value] | None:
+    if not board.places:
+        return None
+    return {
+        "kind": game.book.roles.get("place"),
+        "key": map_data.geometry(board)["key"],
+        "looks": map_data.looks(board),
+        "places": {
+            id: {"owner": place.owner and place.owner.id, "strength": place.strength}
+            for id, place in board.places.items()
+        },
+        "groups": [
+            {"name": group.name, "worth": group.worth, "holder": getattr(board.holder(group), "id", None)}
+            for group in board.groups
+            if group
+        ],
+        "legend": [{"sign": marker.sign, "meaning": marker.meaning} for marker in board.legend],
+    }
+
+
+def _marks(marks: dict[str, Value], skips_blanks: bool) -> list[dict[str, Value]]:
+    def shown(value: Value) -> Value:
+        if isinstance(value, list):
+            return ", ".join(title(str(each)) for each in cast("list[Value]", value))
+        return "–" if value is None or value is False else value
+
+    return [
+        {"name": title(word), "value": shown(value), "details": []}
+        for word, value in marks.items()
+        if value or not skips_blanks
+    ]
+
+
+def _words(game: Game) -> dict[str, Value]:
+    """What these rules call the things that the page shows. `word` is for a `correct` line."""
+    words = {role: getattr(game.book.roles.get(role), "word", None) for role in _ROLES_WITH_WORDS}
+    return {role: word and {"word": word, "label": title(word)} for role, word in words.items()}
+
+
+def _item(game: Game, item: FeedItem) -> dict[str, Value]:
+    text, data = item.text, dict(item.data)
+    if item.kind == "dice":
+        text = after_the_dice(text, (data["red"], data["blue"]))
+    elif item.kind == "problems":
+        data = {"lines": sentences(data["problems"])}
+    elif item.kind == "setup":
+        data["phase"] = title(data["phase"])
+    places = list(dict.fromkeys(_named_in(item.text, game.book.roles.get("place"))))
+    return item._asdict() | {"text": text, "data": data, "places": places}
+
+
+def _named_in(text: str, kind: object) -> Iterator[str]:
+    """The ids of the things of a kind that a sentence names."""
+    arguments: Iterable[object] = text.arguments.values() if isinstance(text, Sentence) else ()
+    for argument in arguments:
+        if isinstance(thing := getattr(argument, "value", None), Thing) and thing.kind == kind:
+            yield thing.id

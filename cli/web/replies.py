@@ -1,0 +1,46 @@
+"""Turns results and failures into responses. Text stays a `Sentence` until `encode`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+
+from starlette.responses import Response
+
+from ...dsl.errors import Problem, RiskctlError
+from ...dsl.messages import Sentence
+from ...engine.table.errors import NotYourLine, StaleRevision
+
+
+def encode(document: object) -> bytes:
+    """The one place where anything becomes JSON."""
+    return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+def reply(body: bytes, status: int = 200) -> Response:
+    return Response(body, status, {"Retry-After": "1"} if status == 429 else None, "application/json")
+
+
+class Refused(Exception):
+    def __init__(self, status: int, message: str, notes: Sequence[str] = ()) -> None:
+        self.status = status
+        self.message = message
+        self.notes = notes
+
+    def response(self) -> Response:
+        return reply(encode({"message": self.message, "notes": self.notes}), self.status)
+
+
+def no_such_link() -> Refused:
+    return Refused(404, Sentence("There is no such link. Ask the host for yours."))
+
+
+def refusal(failure: RiskctlError, problems: Sequence[Problem]) -> Refused:
+    """`problems` are those of the failure, as players may read them."""
+    status = 403 if isinstance(failure, NotYourLine) else 409 if isinstance(failure, StaleRevision) else 422
+    first, *rest = sentences(problems)
+    return Refused(status, first, rest)
+
+
+def sentences(problems: Sequence[Problem]) -> list[str]:
+    return [text for problem in problems for text in (problem.message, *problem.notes)]

@@ -1,0 +1,232 @@
+"""The routes under each link. They read a request, hand it to the room, and decide nothing of the game."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, TypeAlias, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+
+from ...dsl.messages import Sentence
+from ...engine.machine.things import Thing
+from ...engine.table import controls
+from ..pictures import map_data
+from ..rule_pages.book import rulebook
+from ..rule_pages.known_rules import KnownRules
+from . import guard
+from .address import Address
+from .links import Link
+from .replies import Refused, encode, no_such_link, reply
+from .session import Page, Session
+
+_SLOWEST_PACE = 1500  # Milliseconds.
+_HEARTBEAT_SECONDS = 15
+_MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_FILES = {
+    path.name: path
+    for folder in (map_data.STATIC, Path(__file__).with_name("static"))
+    for path in folder.iterdir()
+    if path.suffix in _MEDIA_TYPES
+}
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(strict=True)
+
+
+B = TypeVar("B", bound=Body)
+
+
+class Visit(NamedTuple):
+    """A request that came with a right key."""
+
+    request: Request
+    session: Session
+    address: Address
+    link: Link
+
+    @property
+    def id(self) -> str:
+        assert self.link.player is not None
+        return self.link.player
+
+    async def body(self, model: type[B]) -> B:
+        try:
+            return model.model_validate_json(await guard.read_body(self.request))
+        except ValidationError:
+            fields = ", ".join(f"`{name}`" for name in model.model_fields)
+            raise Refused(422, Sentence("Send a JSON object with: {fields}.", fields=fields)) from None
+
+    async def look(self, work: Callable[[], object]) -> Response:
+        return reply(await self.session.look(lambda: encode(work())))
+
+    async def change(self, work: Callable[[], object]) -> Response:
+        """Replies with the new state. 202 says that the move is not made until real dice are given."""
+        session = self.session
+
+        def waits_for_dice() -> bool:
+            work()
+            return session.room.dice_needed is not None
+
+        status = 202 if await session.change(waits_for_dice) else 200
+        return reply(await session.state(self.link), status)
+
+
+Handler: TypeAlias = Callable[[Visit], Awaitable[Response]]
+
+
+# For every link
+
+
+async def static_file(visit: Visit) -> Response:
+    """A name is only ever looked up in a list, so it cannot lead to another file."""
+    path = _FILES.get(visit.request.path_params.get("name", "index.html"))
+    if path is None:
+        raise no_such_link()
+    return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
+
+
+async def state(visit: Visit) -> Response:
+    return reply(await visit.session.state(visit.link))
+
+
+async def events(visit: Visit) -> Response:
+    session, link, request = visit.session, visit.link, visit.request
+    if sum(page.link == link for page in session.pages) >= guard.STREAMS[link.role]:
+        raise Refused(429, Sentence("This link is open on too many screens."))
+    pace = 0
+    with suppress(ValueError):
+        pace = max(0, min(int(request.query_params.get("pace", "0")), _SLOWEST_PACE))
+    stream = _stream(session, Page(request.path_params["key"], link, pace / 1000))
+    return StreamingResponse(stream, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+
+
+async def _stream(session: Session, page: Page) -> AsyncGenerator[bytes]:
+    """Nothing is queued: a page that reads slowly skips to the newest state."""
+    session.pages.add(page)
+    sent = None
+    try:
+        with suppress(Refused):
+            while not session.is_closing:
+                page.has_news.clear()
+                newest = await session.state(page.link)
+                if session.find(page.key) != page.link:
+                    return
+                if newest != sent:
+                    sent = newest
+                    yield b"data: " + newest + b"\n\n"
+                try:
+                    async with asyncio.timeout(_HEARTBEAT_SECONDS):
+                        await page.has_news.wait()
+                except TimeoutError:
+                    yield b"event: heartbeat\ndata: {}\n\n"
+    finally:
+        session.pages.discard(page)
+
+
+async def history(visit: Visit) -> Response:
+    return await visit.look(lambda: visit.session.documents.history(visit.link))
+
+
+async def geometry(visit: Visit) -> Response:
+    return await visit.look(lambda: map_data.geometry(visit.session.documents.board(visit.link)))
+
+
+async def rules(visit: Visit) -> Response:
+    return await visit.look(lambda: list(rulebook(KnownRules.of(visit.session.room.table.game))))
+
+
+async def story(visit: Visit) -> Response:
+    return await visit.look(lambda: visit.session.documents.story())
+
+
+# For seats and the host
+
+
+class MoveBody(Body):
+    line: str
+    revision: int
+
+
+async def move(visit: Visit) -> Response:
+    body, session = await visit.body(MoveBody), visit.session
+    if visit.link.role == "host":
+        return await visit.change(lambda: session.room.send(body.line, body.revision))
+    return await visit.change(lambda: session.room.play(visit.id, body.line, body.revision))
+
+
+class RollBody(Body):
+    results: list[int] | None
+    revision: int
+
+
+async def roll(visit: Visit) -> Response:
+    body = await visit.body(RollBody)
+    return await visit.change(lambda: visit.session.room.give_dice(body.results, body.revision))
+
+
+class UndoAnswerBody(Body):
+    agrees: bool
+    revision: int
+
+
+async def answer_undo(visit: Visit) -> Response:
+    body, player = await visit.body(UndoAnswerBody), visit.link.player
+    return await visit.change(lambda: visit.session.room.answer_undo(player, body.agrees, body.revision))
+
+
+async def skip(visit: Visit) -> Response:
+    visit.session.skip_pauses()
+    return await state(visit)
+
+
+# For seats
+
+
+def _seated(visit: Visit) -> Thing:
+    player = visit.session.room.player(visit.id)
+    if player is None:
+        raise Refused(422, Sentence("You have no seat in a game now."))
+    return player
+
+
+async def field(visit: Visit) -> Response:
+    query = visit.request.query_params
+    verb, words = query.get("verb", ""), query.getlist("word")
+    return await visit.look(
+        lambda: controls.next_field(visit.session.room.table, _seated(visit), verb, words)
+    )
+
+
+async def odds(visit: Visit) -> Response:
+    origin = visit.request.query_params.get("from", "")
+    session = visit.session
+    chances = await session.look(lambda: controls.prepare_odds(session.room.table, _seated(visit), origin))
+    return reply(encode(await session.aside(chances)))
+
+
+class LineBody(Body):
+    line: str
+
+
+async def always(visit: Visit) -> Response:
+    body = await visit.body(LineBody)
+    return await visit.change(lambda: visit.session.room.set_standing_answer(visit.id, body.line))
+
+
+async def auto(visit: Visit) -> Response:
+    return await visit.change(lambda: visit.session.room.start_auto(visit.id))
+
+
+class RevisionBody(Body):
+    revision: int
+
+
+async def ask_to_undo(visit: Visit) -> Response:
+    body = await visit.body(RevisionBody)
+    return await visit.change(lambda: visit.session.room.ask_to_undo(visit.id, body.revision))

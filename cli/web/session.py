@@ -1,0 +1,210 @@
+"""One running server: its campaign, its links and its open pages.
+
+All work on the table is done by one thread, so the event loop is always free to send and receive.
+"""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from ...dsl.errors import RiskctlError
+from ...dsl.messages import Sentence
+from ...dsl.text import name_key
+from ...engine.campaign import Campaign
+from ...engine.table.errors import CannotContinue, for_players
+from ...engine.table.room import Room
+from ...engine.table.table import FOR_PEOPLE, Table
+from . import documents, links
+from .documents import Documents
+from .links import HOST, Link, Links
+from .replies import Refused, encode, refusal
+
+T = TypeVar("T")
+
+_SHORT_PAUSE = 0.4  # A bot's move in the set-up gets this share of the pause.
+
+
+class Page:
+    """One open stream of events. `pace` is how many seconds it would like between two moves of a bot."""
+
+    def __init__(self, key: str, link: Link, pace: float) -> None:
+        self.key = key
+        self.link = link
+        self.pace = pace
+        self.has_news = asyncio.Event()
+
+
+class Setup(NamedTuple):
+    """What a table is opened with. `flags` stand for header lines."""
+
+    flags: Mapping[str, str]
+    bots: int = 0
+    real_dice: bool = False
+
+
+class Session:
+    def __init__(self, setup: Setup, path: Path | None) -> None:
+        """With no `path`, the host chooses a campaign on the page."""
+        self.setup = setup
+        self.links = Links(path or links.served_last())
+        self.pages: set[Page] = set()
+        self.failure: RiskctlError | None = None  # Why the server must stop.
+        self.is_closing = False
+        self._documents: Documents | None = None
+        self._thread = ThreadPoolExecutor(1, "table")
+        self._other_threads = ThreadPoolExecutor(2, "aside")
+        self._states: dict[Link, asyncio.Future[bytes]] = {}
+        self._published: object = None
+        self._has_changed = asyncio.Event()
+        self._skips_pauses = asyncio.Event()
+        if path:
+            self.open(path, setup)
+        self._printed_host_key = self.links.key(HOST)  # It still works after a change of campaign.
+
+    @property
+    def has_campaign(self) -> bool:
+        return self._documents is not None
+
+    @property
+    def documents(self) -> Documents:
+        if self._documents is None:
+            raise Refused(422, Sentence("The host has not chosen a campaign yet."))
+        return self._documents
+
+    @property
+    def room(self) -> Room:
+        return self.documents.room
+
+    # On the table's thread, or while the server is not running
+
+    def open(self, path: Path, setup: Setup) -> None:
+        """Changes to this campaign. If that fails, the present one stays open."""
+        if self._documents and self.room.table.campaign.path.resolve() == path.resolve():
+            return
+        with ExitStack() as on_failure:
+            campaign = on_failure.enter_context(Campaign.open(path, create_if_missing=True))
+            own_links = self.links.for_campaign(path)
+            room = Room(Table(campaign, FOR_PEOPLE, setup.flags, setup.bots, setup.real_dice))
+            room.open()
+            links.remember_as_served(path)
+            self._close_campaign()
+            on_failure.pop_all()
+        self.links, self._documents = own_links, Documents(room)
+        self._add_seat_links()
+
+    def stop(self) -> None:
+        self._other_threads.shutdown(wait=False, cancel_futures=True)
+        self._thread.shutdown()
+        self._close_campaign()
+
+    def _close_campaign(self) -> None:
+        if self._documents and not self.failure:
+            with self.room.table.campaign as campaign:
+                if campaign.path.exists():
+                    campaign.save()
+
+    def seat_links(self) -> dict[Link, str]:
+        """With the name of each one's player."""
+        people = self.room.people() if self._documents else []
+        return {Link("seat", name_key(seat.name)): seat.name for seat in people}
+
+    def replace_link(self, link: Link) -> None:
+        self.links.replace(link)
+        if link == HOST:
+            self._printed_host_key = ""
+
+    def _add_seat_links(self) -> None:
+        self.links.add_seats(link.player for link in self.seat_links() if link.player)
+
+    def _state(self, link: Link) -> bytes:
+        return encode(self._documents.state(link) if self._documents else documents.without_a_campaign(link))
+
+    # On the event loop
+
+    def find(self, key: str) -> Link | None:
+        return HOST if links.is_same_key(key, self._printed_host_key) else self.links.find(key)
+
+    async def look(self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, self._explaining, work)
+
+    async def aside(self, work: Callable[[], T]) -> T:
+        """For slow work that does not touch the table, so that nobody else waits for it."""
+        return await asyncio.get_running_loop().run_in_executor(self._other_threads, work)
+
+    async def change(self, work: Callable[[], T]) -> T:
+        """Even a change that is refused may have something to tell, so the pages are always woken."""
+
+        def work_and_add_links() -> T:
+            result = work()
+            self._add_seat_links()
+            return result
+
+        try:
+            return await self.look(work_and_add_links)
+        finally:
+            self._publish()
+
+    def _explaining(self, work: Callable[[], T]) -> T:
+        try:
+            if self.failure:
+                raise CannotContinue(self.failure)
+            return work()
+        except CannotContinue as stop:
+            self.failure = stop.failure
+            raise Refused(503, Sentence("The game cannot be saved, so the table has stopped.")) from None
+        except RiskctlError as failure:
+            game = self.room.table.game if self._documents else None
+            raise refusal(failure, for_players(failure, game)) from None
+
+    def _publish(self) -> None:
+        table = self._documents and self._documents.room.table
+        stamp = table and (table, table.revision, table.feed.last_number)
+        if stamp != self._published:
+            self._published, self._states = stamp, {}
+            self._has_changed.set()
+        self.wake_pages()
+
+    def wake_pages(self) -> None:
+        for page in self.pages:
+            page.has_news.set()
+
+    async def state(self, link: Link) -> bytes:
+        """It is worked out once for each link, however many pages show it."""
+        if link not in self._states:
+            self._states[link] = asyncio.ensure_future(self.look(lambda: self._state(link)))
+        return await asyncio.shield(self._states[link])
+
+    # Bots
+
+    def skip_pauses(self) -> None:
+        """The bots hurry until a person must move."""
+        self._skips_pauses.set()
+
+    async def run_bots(self) -> None:
+        while True:
+            self._has_changed.clear()
+            with suppress(Refused):
+                while (pause := await self.look(self._share_of_pause)) is not None:
+                    await self._pause(pause)
+                    if not await self.change(lambda: self.room.move_bot()):
+                        break
+                self._skips_pauses.clear()
+            await self._has_changed.wait()
+
+    def _share_of_pause(self) -> float | None:
+        """How much of the pause comes before the next move of a bot. None if no bot must move."""
+        if not (self._documents and self.room.bot_must_move):
+            return None
+        game = self.room.table.game
+        return 0 if game.question else 1 if game["under_way"] else _SHORT_PAUSE
+
+    async def _pause(self, share: float) -> None:
+        """With no page open, there is nobody to wait for."""
+        if seconds := share * max((page.pace for page in self.pages), default=0):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._skips_pauses.wait(), seconds)

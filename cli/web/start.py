@@ -1,0 +1,113 @@
+"""Starts `riskctl serve`: listens, shows the links, and saves the campaign at the end."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import os
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from pathlib import Path
+
+import uvicorn
+
+from ...dsl.messages import Sentence
+from ...engine.campaign import new_campaign_path
+from ...engine.table.errors import CannotContinue
+from ..output import say
+from . import guard
+from .address import Address, address_of, listen
+from .app import create_app
+from .links import HOST, WATCH, Link
+from .session import Session, Setup
+
+_SECONDS_TO_STOP = 2
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, session: Session, address: Address) -> None:
+        config = uvicorn.Config(
+            create_app(session, address),
+            lifespan="off",
+            ws="none",
+            access_log=False,  # It would hold the keys.
+            log_level="error",
+            server_header=False,
+            date_header=False,
+            proxy_headers=False,
+            limit_concurrency=guard.CONNECTIONS,
+            timeout_graceful_shutdown=_SECONDS_TO_STOP,
+        )
+        super().__init__(config)
+        self.session = session
+
+    async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            bots = tasks.create_task(self.session.run_bots())
+            await super().serve(sockets)
+            bots.cancel()
+
+    async def on_tick(self, counter: int) -> bool:
+        return await super().on_tick(counter) or self.session.failure is not None
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.session.is_closing = True  # A stream of events never ends by itself.
+        self.session.wake_pages()
+        await super().shutdown(sockets)
+
+
+def serve(
+    path: Path | None, setup: Setup, host: str, port: int | None, url: str | None, as_json: bool
+) -> None:
+    with listen(host, port) as listener:
+        address = address_of(host, listener.getsockname()[:2], url)
+        if path is None and (setup.flags or setup.bots):
+            path = new_campaign_path(setup.flags.get("players", "campaign"))
+        try:
+            session = Session(setup, path)
+        except CannotContinue as stop:
+            raise stop.failure from None
+        server = _Server(session, address)
+        for stop_signal in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop_signal, server.handle_exit)
+        if as_json:
+            _print_json(session, address)
+        else:
+            _welcome(session, address)
+        server.run([listener])
+    session.stop()
+    if session.failure:
+        raise session.failure
+    if not as_json and session.has_campaign and (saved := session.room.table.campaign.path).exists():
+        say(Sentence("Saved in {path}", path=saved))
+
+
+def _url(session: Session, address: Address, link: Link) -> str:
+    return address.link(session.links.key(link))
+
+
+def _print_json(session: Session, address: Address) -> None:
+    seats = {link.player: _url(session, address, link) for link in session.seat_links()}
+    line = {"host": _url(session, address, HOST), "watch": _url(session, address, WATCH), "seats": seats}
+    say(json.dumps(line))
+
+
+def _welcome(session: Session, address: Address) -> None:
+    say(Sentence("The table is open. Keep the host's link to yourself, and give each player their own."))
+    say()
+    names = {HOST: Sentence("Host"), WATCH: Sentence("Watch"), **session.seat_links()}
+    width = max(map(len, names.values()))
+    for link, name in names.items():
+        say(f"  {name:{width}}  {_url(session, address, link)}")
+    say()
+    if address.is_for_this_computer_only:
+        say(Sentence("Only this computer can open these. To let phones in, add `--host 0.0.0.0`."))
+    elif address.url.startswith("http:"):
+        say(Sentence("The links are not encrypted, so use them only on a network that you trust."))
+    say(Sentence("Every move is saved as it is made. Ctrl-C closes the table."))
+    # With no desktop, the browser would be a text one that takes over this terminal.
+    if sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
+        threading.Thread(target=webbrowser.open, args=[_url(session, address, HOST)], daemon=True).start()

@@ -1,0 +1,213 @@
+// The menu's pages that every link has.
+
+import { button, h, icon, name, select, sentence } from "./dom.js";
+import { newsList } from "./news.js";
+import { factList, playerList, playerName } from "./players.js";
+import { applyTheme, pace, recall, remember } from "./settings.js";
+import { listing, number, t } from "./text.js";
+
+/** @typedef {import("./table.js").TableScreen} TableScreen */
+
+/** @param {TableScreen} screen */
+function shown(screen) {
+  return screen.shown?.state ?? screen.state;
+}
+
+/** @param {string} heading @param {import("./dom.js").Leaf[]} items */
+function section(heading, items) {
+  return items.length > 0 && h("section", {}, h("h2", {}, heading), h("ul", { class: "rows" }, items));
+}
+
+/** @param {TableScreen} screen */
+export function playersPage(screen) {
+  const state = shown(screen);
+  const groups = (state.board?.groups ?? []).map(({ name: group, worth, holder }) =>
+    h("li", {}, name(group), holder && playerName(state, holder), h("b", {}, number(worth))),
+  );
+  const signs = (state.board?.legend ?? []).map(({ sign, meaning }) =>
+    h("li", {}, meaning, h("b", {}, sign)),
+  );
+  const explained = Object.values(state.facts)
+    .flat()
+    .concat(state.game_facts)
+    .filter((fact) => fact.details.length > 0)
+    .map((fact) =>
+      h("li", {}, h("span", {}, h("b", {}, name(`${fact.value}`)), " ", fact.details.join(" "))),
+    );
+  return [
+    h("ul", { class: "players" }, playerList(state, state.you)),
+    factList(state.game_facts),
+    section(t("In play"), explained),
+    section(t("Bonuses"), groups),
+    section(t("Signs on the map"), signs),
+  ];
+}
+
+/** @param {TableScreen} screen */
+export function historyPage(screen) {
+  const items = newsList(screen.history.items, shown(screen)).reverse();
+  return [
+    h(
+      "p",
+      { class: "hint" },
+      items.length > 0 ? t("The newest comes first.") : t("Nothing has happened yet."),
+    ),
+    h("ol", { class: "news" }, items),
+  ];
+}
+
+/** @param {TableScreen} screen */
+export function packetsPage(screen) {
+  const { open, sealed } = shown(screen).packets;
+  if (open.length + sealed.length === 0) return h("p", {}, t("There are no packets in the box."));
+  const opened = open.map((packet) =>
+    h(
+      "article",
+      { class: "card" },
+      h("h3", {}, packet.title),
+      packet.is_repealed && h("p", { class: "hint" }, t("It no longer holds.")),
+      h("p", { class: "story" }, packet.story),
+    ),
+  );
+  const envelopes = sealed.map((label) =>
+    h(
+      "article",
+      { class: "envelope" },
+      h("span", { class: "seal" }, icon("star")),
+      h("p", {}, label || t("It has no label.")),
+    ),
+  );
+  return [
+    envelopes.length > 0 && [h("h2", {}, t("Sealed")), h("div", { class: "grid" }, envelopes)],
+    opened.length > 0 && [h("h2", {}, t("Opened")), h("div", { class: "grid" }, opened)],
+  ];
+}
+
+/**
+ * @typedef {object} Story
+ * @property {{number: number, ended: string, winners: string[], opened: string[], standings: {name: string, score: number | null}[]}[]} games
+ * @property {{name: string, facts: import("./types.js").Fact[]}[]} players
+ * @property {{name: string, facts: import("./types.js").Fact[]}[]} world
+ */
+
+/** @param {TableScreen} screen */
+export async function campaignPage(screen) {
+  /** @type {Story} */
+  const story = await screen.server.get("story");
+  const games = story.games.map((game) => {
+    const result =
+      game.winners.length > 0
+        ? t("Game {number}: won by {players}", { number: game.number, players: listing(game.winners) })
+        : t("Game {number}: no winner", { number: game.number });
+    const places = game.standings.map((each) => `${each.name} ${number(each.score)}`.trim());
+    return h(
+      "li",
+      {},
+      h(
+        "div",
+        {},
+        h("b", {}, result),
+        h("p", { class: "hint" }, listing(places)),
+        game.opened.length > 0 && h("p", {}, t("Opened: {packets}", { packets: listing(game.opened) })),
+      ),
+      h(
+        "time",
+        { class: "hint" },
+        new Date(`${game.ended}T12:00`).toLocaleDateString(document.documentElement.lang, {
+          dateStyle: "medium",
+        }),
+      ),
+    );
+  });
+  /** @param {Story["players"]} things */
+  const marked = (things) =>
+    things.map((each) => h("li", {}, h("b", {}, name(each.name)), factList(each.facts)));
+  return [
+    section(t("Games"), games) || h("p", {}, t("No game has ended yet.")),
+    section(t("Players"), marked(story.players)),
+    section(t("Marks on the world"), marked(story.world)),
+  ];
+}
+
+/** The rules come as lines of Markdown, of which only headings, lists and code are used. @param {TableScreen} screen */
+export async function rulesPage(screen) {
+  /** @type {string[]} */
+  const lines = await screen.server.get("rules");
+  const blocks = lines.join("\n").split(/\n\n+|\n(?=#|\s*- )|(?<=^#.*)\n/m);
+  const page = h("div", { class: "rules" });
+  /** @type {HTMLElement} */
+  let chapter = page;
+  for (const block of blocks) {
+    const [, marks = "", text = ""] = block.match(/^(#+ |\s*- )?(.*)$/s) ?? [];
+    const words = sentence(text.replace(/\s+/g, " ").trim());
+    if (marks === "## ") chapter = page.appendChild(h("details", {}, h("summary", {}, words)));
+    else if (marks.startsWith("#")) chapter.append(h(marks === "# " ? "h2" : "h3", {}, words));
+    else chapter.append(h("p", marks ? { class: "step", "--depth": marks.length / 2 } : {}, words));
+  }
+  return page;
+}
+
+/** @param {TableScreen} screen */
+export function optionsPage(screen) {
+  const seat = screen.seat?.state;
+  const themes = /** @type {[string, string][]} */ ([
+    ["", t("As this device")],
+    ["light", t("Light")],
+    ["dark", t("Dark")],
+  ]);
+  const paces = /** @type {[string, string][]} */ ([
+    ["1500", t("Slow")],
+    ["800", t("Steady")],
+    ["300", t("Quick")],
+    ["0", t("At once")],
+  ]);
+  const setTheme = (/** @type {string} */ theme) => {
+    remember("theme", theme);
+    applyTheme();
+  };
+  const setPace = (/** @type {string} */ milliseconds) => {
+    remember("pace", Number(milliseconds));
+    screen.reconnect();
+  };
+  const standing = seat?.own?.standing ?? [];
+  const givingUp = (seat?.moves ?? []).filter((move) => move.gives_up);
+  return [
+    section(t("This screen"), [
+      h("li", {}, t("Colours"), select(t("Colours"), themes, recall("theme", ""), setTheme)),
+      h("li", {}, t("Pace of the bots"), select(t("Pace of the bots"), paces, `${pace()}`, setPace)),
+    ]),
+    section(
+      t("Your standing answers"),
+      standing.length > 0
+        ? [
+            h(
+              "li",
+              {},
+              h(
+                "span",
+                {},
+                standing.map((line) => [h("code", {}, line), " "]),
+              ),
+              button(t("Ask me again"), () => screen.postAsSeat("always", { line: "" })),
+            ),
+          ]
+        : [],
+    ),
+    section(
+      t("Leave the game"),
+      givingUp.map((move) => {
+        const giveUp = () => {
+          if (!confirm(`${move.label}? ${move.sentence}`)) return;
+          screen.menu.element.close();
+          screen.controls.send(move.verb);
+        };
+        return h(
+          "li",
+          {},
+          h("span", {}, sentence(move.sentence)),
+          button(move.label, giveUp, { class: "danger" }),
+        );
+      }),
+    ),
+  ];
+}

@@ -1,0 +1,308 @@
+// The table's screen. It lays out the parts, and hands each new state to them.
+
+import { BoardView } from "./board.js";
+import { Controls } from "./controls.js";
+import { awaited, Device } from "./device.js";
+import { button, h, iconButton, replace, sentence, update } from "./dom.js";
+import { chip, face } from "./fields.js";
+import { lobby } from "./lobby.js";
+import { Menu } from "./menu.js";
+import { History, newsList } from "./news.js";
+import { announcePackets, epilogue } from "./occasions.js";
+import { nameOf, playerList, standings } from "./players.js";
+import { Refusal } from "./server.js";
+import { t } from "./text.js";
+import { RunOn, turnExtras, turnHeading } from "./turn.js";
+
+/** @typedef {import("./types.js").State} State */
+/** @typedef {import("./device.js").Viewpoint} Viewpoint */
+
+const NEWS_IN_SIGHT = 40;
+
+export class TableScreen {
+  #bar = h("header", { class: "bar" });
+  #players = h("ul", { class: "players", "aria-label": t("Players") });
+  #heading = h("div", { "aria-live": "polite" });
+  #note = h("p", { class: "note", role: "alert" });
+  #extras = h("div");
+  #secrets = h("section", { class: "secrets", "aria-label": t("Your secrets") });
+  #missed = h("div");
+  #result = h("div");
+  #lobby = h("div");
+  #log = h("ol", { class: "news log", "aria-label": t("Latest moves") });
+  #turn = h("section", { class: "card turn" });
+  #runOn = new RunOn(this.#turn);
+
+  /** @type {Map<string, History>} By link. */
+  #histories = new Map();
+  /** @type {State | null} The newest state of the page's own link. */
+  #state = null;
+  /** @type {Viewpoint | null} */
+  seat = null;
+  /** @type {Viewpoint | null} What is on the screen. On a shared device, that is what everyone may see. */
+  shown = null;
+  #isShared = false;
+  /** @type {string | null} On a shared device, the player who has asked to see their secrets. */
+  #revealedFor = null;
+  #isDrawing = false;
+  #mustDrawAgain = false;
+  #hasBeenAway = true;
+
+  /** @param {import("./server.js").Server} server @param {() => void} reconnect */
+  constructor(server, reconnect) {
+    this.server = server;
+    this.reconnect = reconnect;
+    this.device = new Device(server);
+    this.menu = new Menu(this);
+    this.board = new BoardView((id) => this.#tap(id));
+    this.controls = new Controls({
+      onPicksChanged: () => this.#drawPicks(),
+      attempt: (work) => this.attempt(work),
+    });
+    this.#turn.append(this.#heading, this.controls.element, this.#runOn.element, this.#note, this.#extras);
+    const panel = h(
+      "div",
+      { class: "panel" },
+      this.#missed,
+      this.#turn,
+      this.#secrets,
+      this.#result,
+      this.#lobby,
+      this.#log,
+    );
+    this.element = h(
+      "main",
+      { class: "table" },
+      this.#bar,
+      this.#players,
+      this.board.element,
+      panel,
+      this.menu.element,
+    );
+    this.#players.addEventListener("click", () => this.menu.open("players"));
+  }
+
+  /** @param {State} state @param {boolean} isFirst Whether the connection is new. */
+  receive(state, isFirst) {
+    if (isFirst) {
+      this.#histories.clear(); // A server that has started again numbers its news anew.
+      this.#hasBeenAway = true;
+    }
+    this.#state = state;
+    this.draw();
+  }
+
+  get state() {
+    return /** @type {State} */ (this.#state);
+  }
+
+  get history() {
+    const link = this.shown?.server.base ?? "";
+    const history = this.#histories.get(link) ?? new History();
+    this.#histories.set(link, history);
+    return history;
+  }
+
+  /** Runs something that the server may refuse, and then shows why. @param {() => Promise<unknown>} work */
+  async attempt(work) {
+    const note = this.menu.element.open ? this.menu.note : this.#note;
+    replace(note);
+    try {
+      await work();
+    } catch (refusal) {
+      if (!(refusal instanceof Refusal)) throw refusal;
+      note.classList.add("refusal");
+      replace(note, sentence([refusal.message, ...refusal.notes].join(" ")));
+      note.scrollIntoView({ block: "nearest" });
+    }
+  }
+
+  /** @param {string} route @param {object} [body] */
+  post = (route, body) =>
+    this.attempt(() => this.server.post(route, { ...body, revision: this.state.revision }));
+
+  /** @param {string} route @param {object} [body] */
+  postAsSeat = (route, body) =>
+    this.attempt(async () => this.seat?.server.post(route, { ...body, revision: this.seat.state.revision }));
+
+  /** Drawing may wait for the server, so states that come meanwhile are drawn together afterwards. */
+  async draw() {
+    this.#mustDrawAgain = true;
+    if (this.#isDrawing) return;
+    this.#isDrawing = true;
+    while (this.#mustDrawAgain) {
+      this.#mustDrawAgain = false;
+      try {
+        await this.#drawState(this.state);
+      } catch (failure) {
+        if (failure instanceof Refusal) setTimeout(() => this.draw(), 1000);
+        else reportError(failure);
+      }
+    }
+    this.#isDrawing = false;
+  }
+
+  /** @param {State} own */
+  async #drawState(own) {
+    const { seat, isShared } = await this.device.seatToShow(own);
+    if (seat?.state.you !== this.#revealedFor) this.#revealedFor = null;
+    const hidesSecrets = isShared && !this.#revealedFor;
+    const shown = seat && !hidesSecrets ? seat : { state: own, server: this.server };
+    const { state } = shown;
+    [this.seat, this.shown, this.#isShared] = [seat, shown, isShared];
+
+    const fresh = await this.history.catchUp(shown);
+    await this.board.show(shown, fresh);
+    if (fresh.length > 0) replace(this.#note);
+    this.controls.show(seat, hidesSecrets);
+    this.#runOn.show(seat?.state, (line) => this.controls.send(line));
+    this.#drawPicks();
+    this.#drawBar(own);
+    this.#drawTurn(own, state);
+    this.#drawNews(state, fresh.length > 0);
+    update(this.#players, [state.players, state.facts, awaited(state), state.bots, state.you], () =>
+      playerList(state, state.you),
+    );
+    update(this.#lobby, [own.lobby, own.game], () => own.lobby && lobby(own.lobby, own.game + 1, this));
+    this.menu.refresh();
+    this.element.dataset.role = own.role;
+    this.element.dataset.stage = own.stage;
+    this.element.dataset.revision = `${own.revision}`;
+  }
+
+  /** @param {State} own */
+  #drawBar(own) {
+    const { game, round, role } = own;
+    const isPlaying = own.stage === "playing";
+    const playing =
+      round === null
+        ? t("Game {game} · Set-up", { game })
+        : t("Game {game} · Round {round}", { game, round });
+    const where = isPlaying ? playing : game ? t("After game {game}", { game }) : t("A new campaign");
+    const seat = this.seat?.state;
+    const isNeeded = seat?.you && (seat.moves.length > 0 || seat.undo?.waiting_for.includes(seat.you));
+    const who = seat?.you ? nameOf(own, seat.you) : "riskctl";
+    document.title = isNeeded ? `● ${t("Your turn")} · ${who}` : `${where} · ${who}`;
+
+    const mayUndo = role === "host" ? game > 0 : seat?.own?.last_entry != null;
+    const undo = () =>
+      role === "host" ? this.post("move", { line: "undo" }) : this.postAsSeat("ask-to-undo");
+    update(this.#bar, [where, mayUndo], () => [
+      h("h1", {}, where),
+      mayUndo && iconButton("undo", t("Undo"), undo),
+      role === "host" && iconButton("invite", t("Invite"), () => this.menu.open("links")),
+      iconButton("packet", t("Packets"), () => this.menu.open("packets")),
+      iconButton("history", t("History"), () => this.menu.open("history")),
+      iconButton("menu", t("Menu"), () => this.menu.open()),
+    ]);
+  }
+
+  /** @param {State} own @param {State} state */
+  #drawTurn(own, state) {
+    const seat = this.seat?.state;
+    const mover = state.players.find((each) => each.id === (seat?.moves.length ? seat.you : state.mover));
+    this.#turn.style.setProperty("--owner", mover?.style.colour ?? "transparent");
+    this.#turn.classList.toggle("own", Boolean(seat?.moves.length));
+    this.#turn.hidden = Boolean(own.lobby || own.epilogue) && !own.undo;
+    const now = [
+      state.stage,
+      state.game,
+      state.phase,
+      state.mover,
+      state.question,
+      state.bots,
+      seat?.you,
+      seat?.moves.length,
+    ];
+    update(this.#heading, [now, state.facts, this.#isShared], () => turnHeading(state, seat, this.#isShared));
+    const waiting = [
+      own.undo,
+      own.dice,
+      own.dice && own.revision,
+      own.is_paused,
+      seat?.own?.is_on_auto,
+      seat?.question,
+    ];
+    update(this.#extras, [now, waiting], () => turnExtras(own, seat, this.post, this.postAsSeat));
+  }
+
+  /** @param {State} state @param {boolean} hasNews */
+  #drawNews(state, hasNews) {
+    const items = this.history.ofThisGame(state);
+    const latest = this.history.items.slice(-NEWS_IN_SIGHT);
+    update(this.#log, [state.you, latest.at(-1), latest.length], () => newsList(latest, state).reverse());
+    const result = items.findLast((item) => item.kind === "standings");
+    update(this.#result, [result, state.epilogue], () => [
+      state.epilogue && epilogue(state.epilogue),
+      result && standings(state, result),
+    ]);
+    announcePackets(items, this.state.role === "watch");
+
+    const lastOwn = state.own?.last_entry;
+    const missed =
+      lastOwn == null ? [] : items.filter((item) => item.entry > lastOwn && item.kind !== "move");
+    if (this.#hasBeenAway && missed.some((item) => item.text)) {
+      const summary = h("summary", {}, t("Since your last move"));
+      replace(
+        this.#missed,
+        h(
+          "details",
+          { class: "card missed", open: true },
+          summary,
+          h("ol", { class: "news" }, newsList(missed, state)),
+        ),
+      );
+    } else if (hasNews && missed.length === 0) {
+      replace(this.#missed);
+    }
+    this.#hasBeenAway = false;
+  }
+
+  #drawPicks() {
+    const { marks } = this.controls;
+    this.board.mark(marks);
+    if (marks.picked.length > 0) this.#missed.querySelector("details")?.removeAttribute("open");
+    const seat = this.seat?.state;
+    const secrets = seat?.own?.secrets.filter((each) => each.items.length > 0) ?? [];
+    const taken = secrets.map((each) => each.items.map((item) => this.controls.takes(item)));
+    const toggle = () => {
+      this.#revealedFor = this.#revealedFor ? null : (seat?.you ?? null);
+      this.draw();
+    };
+    const isOpen = !this.#isShared || Boolean(this.#revealedFor);
+    update(this.#secrets, [seat?.you, isOpen && [secrets, taken], this.#isShared], () => [
+      seat &&
+        this.#isShared &&
+        button(
+          isOpen
+            ? t("Hide my secrets")
+            : t("Show what only {player} may see", { player: nameOf(seat, seat.you) }),
+          toggle,
+          { class: "small", "data-key": "reveal" },
+        ),
+      ...(isOpen ? secrets : []).map(({ holder, name, items }) =>
+        h(
+          "div",
+          { class: "secret" },
+          h("h3", {}, holder ? t("{holder}: {secret}", { holder, secret: name }) : name),
+          h(
+            "div",
+            { class: "chips" },
+            items.map((item) =>
+              this.controls.takes(item)
+                ? chip(item, () => this.controls.pick(item))
+                : h("span", { class: "chip" }, ...face(item)),
+            ),
+          ),
+        ),
+      ),
+    ]);
+  }
+
+  /** A tap that is not part of a move tells about the place. @param {string | null} id */
+  #tap(id) {
+    const isTaken = Boolean(this.seat?.state.moves.length) && this.controls.tapPlace(id);
+    this.#note.classList.remove("refusal");
+    replace(this.#note, !isTaken && id && this.shown?.state.board?.looks[id]?.tip);
+  }
+}

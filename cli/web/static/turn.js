@@ -1,0 +1,170 @@
+// The card that says who must do what now, with all that is not a move: undo, standing answers, real dice.
+
+import { awaited } from "./device.js";
+import { button, form, h, sentence } from "./dom.js";
+import { factList, nameOf } from "./players.js";
+import { listing, t } from "./text.js";
+
+/** @typedef {import("./types.js").State} State */
+/** @typedef {(route: string, body?: object) => unknown} Post Sends with the revision, and shows a refusal. */
+
+/** @param {State} state @param {State | undefined} seat @param {boolean} isShared */
+function headline(state, seat, isShared) {
+  if (state.stage !== "playing")
+    return state.game ? t("Game {number} is over.", { number: state.game }) : t("The table is being set.");
+  if (seat?.you && awaited(state).includes(seat.you) && !state.bots.includes(seat.you)) {
+    if (isShared) return t("{player}, your move", { player: nameOf(state, seat.you) });
+    return state.question ? t("Your answer") : t("Your turn");
+  }
+  const names = listing(awaited(state).map((id) => nameOf(state, id)));
+  return state.question || !names
+    ? t("Waiting for {players}", { players: names || "…" })
+    : t("{player} is playing", { player: names });
+}
+
+/** @param {State} state @param {State | undefined} seat @param {boolean} isShared */
+export function turnHeading(state, seat, isShared) {
+  const isOwnTurn = Boolean(seat?.you && seat.moves.length && !state.question);
+  return [
+    h(
+      "div",
+      { class: "headline" },
+      h("h2", {}, headline(state, seat, isShared)),
+      state.phase && h("span", { class: "phase" }, state.phase),
+    ),
+    isOwnTurn && factList(state.facts[seat?.you ?? ""] ?? []),
+    state.question?.prompt && h("p", { class: "prompt" }, sentence(state.question.prompt)),
+    state.stage !== "playing" &&
+      !state.epilogue &&
+      state.role !== "host" &&
+      h("p", {}, t("The host will begin the next game.")),
+  ];
+}
+
+/**
+ * @param {State} state The page's own.
+ * @param {State | undefined} seat
+ * @param {Post} post Through the page's own link.
+ * @param {Post} postAsSeat
+ */
+export function turnExtras(state, seat, post, postAsSeat) {
+  const standing = seat?.question?.standing;
+  const always =
+    standing &&
+    (standing.is_most
+      ? t("Always {answer} with the most", { answer: standing.label })
+      : t("Always {answer}", { answer: standing.label }));
+  const isSetup = state.stage === "playing" && state.round === null;
+  const botIsPlaying = !state.is_paused && awaited(state).some((id) => state.bots.includes(id));
+  const quiet = { class: "quiet small" };
+  const shortcuts = [
+    standing && always && button(always, () => postAsSeat("always", { line: standing.line }), quiet),
+    isSetup &&
+      seat?.own &&
+      !seat.own.is_on_auto &&
+      !seat.question &&
+      button(t("Set up for me"), () => postAsSeat("auto"), quiet),
+    (botIsPlaying || (isSetup && seat?.own?.is_on_auto && !seat.moves.length)) &&
+      state.role !== "watch" &&
+      button(t("Skip ahead"), () => post("skip"), quiet),
+    state.is_paused && state.role === "host" && button(t("Go on"), () => post("resume-bots")),
+  ].filter(Boolean);
+  return [
+    state.is_paused && h("p", {}, t("The game has stopped. The host can see why in the history.")),
+    state.dice && realDice(state.dice, state.role === "watch" ? null : post),
+    shortcuts.length > 0 && h("div", { class: "row wrap shortcuts" }, shortcuts),
+    undoRequest(state, post),
+  ];
+}
+
+/** @param {State} state @param {Post} post */
+function undoRequest(state, post) {
+  const { undo, you } = state;
+  if (!undo) return null;
+  const mayAnswer = state.role === "host" || undo.waiting_for.includes(you ?? "");
+  /** @param {string} label @param {boolean} agrees */
+  const answer = (label, agrees) =>
+    button(label, () => post("answer-undo", { agrees }), { class: agrees && "primary" });
+  const asking = { player: nameOf(state, undo.player), move: undo.move };
+  return h(
+    "div",
+    { class: "request", role: "alert" },
+    h("p", {}, sentence(t("{player} asks to go back to before `{move}`.", asking))),
+    mayAnswer
+      ? h("div", { class: "row" }, answer(t("Agree"), true), answer(t("Refuse"), false))
+      : h(
+          "p",
+          { class: "hint" },
+          t("Waiting for {players}", { players: listing(undo.waiting_for.map((id) => nameOf(state, id))) }),
+        ),
+    undo.player === you && answer(t("Withdraw"), false),
+  );
+}
+
+/** @param {NonNullable<State["dice"]>} dice @param {Post | null} post */
+function realDice({ sides, mistake }, post) {
+  if (!post) return h("p", {}, t("The dice are being rolled."));
+  const inputs = sides.map((max, index) =>
+    h("input", {
+      type: "number",
+      inputmode: "numeric",
+      required: true,
+      min: 1,
+      max,
+      placeholder: `1–${max}`,
+      "aria-label": t("Die {number}", { number: index + 1 }),
+    }),
+  );
+  return form(
+    () => post("roll", { results: inputs.map((input) => input.valueAsNumber) }),
+    { class: "request" },
+    h("p", {}, mistake ?? t("Roll the dice, and type what they show.")),
+    h("div", { class: "row" }, inputs),
+    h(
+      "div",
+      { class: "row" },
+      h("button", { class: "primary" }, t("Done")),
+      button(t("Roll for me"), () => post("roll", { results: null })),
+    ),
+  );
+}
+
+const RUN_ON_MILLISECONDS = 2500;
+
+/** In a run of rolls, a player who took the default last time takes it again, unless they step in. */
+export class RunOn {
+  element = h("div", { class: "run-on", hidden: true, "--seconds": `${RUN_ON_MILLISECONDS}ms` });
+  #question = "";
+  #timer = 0;
+
+  /** @param {HTMLElement} card Any touch or key in it stops the count. */
+  constructor(card) {
+    for (const event of ["pointerdown", "keydown"]) card.addEventListener(event, () => this.#stop());
+  }
+
+  /** @param {State | undefined} seat @param {(line: string) => unknown} send */
+  show(seat, send) {
+    const usual = seat?.question?.runs_on && seat.moves.find((move) => move.is_default);
+    const question = usual ? `${seat.you} ${seat.question?.key}` : "";
+    if (question === this.#question) return;
+    this.#question = question;
+    this.#stop();
+    if (usual) {
+      this.element.replaceChildren(
+        h(
+          "p",
+          { class: "hint" },
+          t("{answer} again in a moment. Tap here to wait.", { answer: usual.label }),
+        ),
+        h("i"),
+      );
+      this.element.hidden = false;
+      this.#timer = setTimeout(() => send(usual.verb), RUN_ON_MILLISECONDS);
+    }
+  }
+
+  #stop() {
+    clearTimeout(this.#timer);
+    this.element.hidden = true;
+  }
+}
