@@ -26,6 +26,7 @@ from ..output import problem_data, report, say, say_json
 from ..reports.narration import Narrator, what_led_here
 from ..run.campaign_saver import CampaignSaver
 from ..run.trace_and_coverage import TraceAndCoverage
+from ..watch import run_on_changes
 
 app = typer.Typer()
 
@@ -55,12 +56,31 @@ def run(
         Path | None, typer.Option(metavar="FILE", help="Continue the campaign in this file, or create it.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Never write the campaign.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Play them again whenever a file changes.")] = False,
 ) -> None:
     """Play transcripts and check what they expect.
 
     Exit status: 0 if every line held, 1 if a check failed or a move was illegal, 2 if something
     could not be read or understood.
     """
+    if watch and STANDARD_INPUT in paths:
+        raise InputError(Message("usage", "`--watch` needs files, not standard input."))
+    if watch and campaign and not dry_run:
+        message = Message("usage", "`--watch` would add these games to the campaign at each change.")
+        raise InputError(message, None, "Add `--dry-run`.")
+    command = partial(_run, paths, json, verbose, trace, coverage, campaign, dry_run)
+    raise typer.Exit(run_on_changes(command, paths, ".game") if watch else command())
+
+
+def _run(
+    paths: list[Path],
+    json: bool,
+    verbose: bool,
+    trace: bool,
+    coverage: bool,
+    campaign: Path | None,
+    dry_run: bool,
+) -> int:
     instruments = TraceAndCoverage(paths, trace, coverage, discreet=campaign is not None)
     saver = CampaignSaver(campaign, dry_run) if campaign else None
     if campaign and (json or trace or verbose):
@@ -74,7 +94,7 @@ def run(
     else:
         show(instruments.report())
         say(f"{len(runs) - failed} passed, {failed} failed")
-    raise typer.Exit(max(each.status for each in runs))
+    return max(each.status for each in runs)
 
 
 def transcripts(paths: list[Path]) -> Iterator[Path]:

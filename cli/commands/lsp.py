@@ -1,0 +1,26 @@
+"""`riskctl lsp`: the language server for editors."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+app = typer.Typer()
+
+
+@app.command()
+def lsp(
+    rules: Annotated[
+        str, typer.Option(metavar="NAME", help="The rule set that packets are checked against.")
+    ] = "legacy",
+    stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = False,  # Some editors always pass it.
+) -> None:
+    """Serve .rules and .game files to an editor, on standard input and output."""
+    from ...dsl import cache
+    from ...engine.box import loading
+    from ..editor.server import create_server
+
+    loading.pack(rules, ["none"])  # A wrong name fails here, and the first check starts faster.
+    cache.is_read_only = True
+    create_server(rules).start_io()

@@ -1,0 +1,1 @@
+"""The language server, and what VS Code needs to start it."""

@@ -1,0 +1,172 @@
+"""The language server: it keeps the open texts, and passes each request to the module that answers it."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Generator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from lsprotocol import types as lsp
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from ...dsl.errors import Span
+from ...dsl.sources import SUFFIX, intercepting
+from . import colours, diagnostics, lookup, transcript_file
+from .document import TRANSCRIPT_SUFFIX, Document
+from .rule_file import RuleFile
+
+_TRANSCRIPT_LANGUAGE = "riskctl-game"
+_SOON = 0.01  # Seconds. Edits that are already waiting are read first, and checked as one.
+_AFTER_A_PAUSE = 0.8  # Seconds with no typing, before the slow checks run.
+
+
+class Server(LanguageServer):
+    def __init__(self, rules: str) -> None:
+        """`rules` is the rule set for packets that name no other."""
+        # Whole texts, since pygls and editors disagree on where some lines end.
+        super().__init__("riskctl", version("riskctl"), lsp.TextDocumentSyncKind.Full)  # pyright: ignore[reportUnknownMemberType]
+        self.rules = rules
+        self.documents: dict[str, Document] = {}
+        self.findings: dict[str, list[diagnostics.Finding]] = {}
+        self._timers: dict[tuple[str, bool], asyncio.TimerHandle] = {}
+
+    def load(self, uri: str) -> None:
+        """Takes the editor's latest text."""
+        opened = self.workspace.get_text_document(uri)
+        path = Path(to_fs_path(uri) or "untitled")
+        if path.suffix.lower() not in (SUFFIX, TRANSCRIPT_SUFFIX):
+            is_transcript = opened.language_id == _TRANSCRIPT_LANGUAGE
+            path = path.with_name(path.name + (TRANSCRIPT_SUFFIX if is_transcript else SUFFIX))
+        self.documents[uri] = self._document(path, opened.source)
+
+    def _document(self, path: Path, text: str) -> Document:
+        return Document(path.resolve(), text, self.workspace.position_codec.client_num_units)
+
+    @contextmanager
+    def unsaved_texts(self) -> Generator[None]:
+        """Inside, reading an open file gives the editor's text."""
+        texts = {each.path: each.source.text.encode(errors="replace") for each in self.documents.values()}
+
+        def text_of(path: Path) -> bytes | None:
+            try:
+                return texts.get(path.resolve())
+            except (OSError, ValueError, RuntimeError):  # `read` reports a bad path.
+                return None
+
+        with intercepting(text_of):
+            yield
+
+    def locate(self, span: Span) -> lsp.Location:
+        for uri, document in self.documents.items():
+            if document.holds(span):
+                return lsp.Location(uri, document.range(document.first_line_of(span)))
+        document = self._document(Path(span.source.name), span.source.text)
+        return lsp.Location(document.path.as_uri(), document.range(document.first_line_of(span)))
+
+    def check_later(self, uri: str, seconds: float, thorough: bool) -> None:
+        if timer := self._timers.get((uri, thorough)):
+            timer.cancel()
+        self._timers[uri, thorough] = asyncio.get_running_loop().call_later(
+            seconds, self._check, uri, thorough
+        )
+
+    def check_all_after_a_pause(self) -> None:
+        """Any open file may use the one that has changed."""
+        for uri in self.documents:
+            self.check_later(uri, _AFTER_A_PAUSE, thorough=True)
+
+    def _check(self, uri: str, thorough: bool) -> None:
+        if (document := self.documents.get(uri)) is None:
+            return
+        with self.unsaved_texts():
+            if document.is_transcript:
+                problems = transcript_file.problems(document.source)
+            else:
+                problems = RuleFile(document.path, self.rules).problems(thorough)
+        found = list(diagnostics.findings(document, problems, self.locate))
+        if found != self.findings.get(uri):
+            self.findings[uri] = found
+            self.publish(uri, self.workspace.get_text_document(uri).version)
+
+    def publish(self, uri: str, version: int | None = None) -> None:
+        shown = [finding.diagnostic for finding in self.findings.get(uri, ())]
+        self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, shown, version))
+
+
+def create_server(rules: str) -> Server:
+    server = Server(rules)
+    _follow_texts(server)
+    _answer_requests(server)
+    return server
+
+
+def _follow_texts(server: Server) -> None:
+    @server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
+    def opened(params: lsp.DidOpenTextDocumentParams) -> None:
+        server.load(params.text_document.uri)
+        server.check_later(params.text_document.uri, 0, thorough=True)
+
+    @server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
+    def changed(params: lsp.DidChangeTextDocumentParams) -> None:
+        uri = params.text_document.uri
+        server.load(uri)
+        server.findings.pop(uri, None)
+        server.check_later(uri, _SOON, thorough=False)
+        server.check_all_after_a_pause()
+
+    @server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
+    def saved(params: lsp.DidSaveTextDocumentParams) -> None:
+        server.check_all_after_a_pause()
+
+    @server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
+    def closed(params: lsp.DidCloseTextDocumentParams) -> None:
+        uri = params.text_document.uri
+        server.documents.pop(uri, None)
+        server.findings.pop(uri, None)
+        server.publish(uri)
+        server.check_all_after_a_pause()
+
+
+def _answer_requests(server: Server) -> None:
+    @server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=["."]))
+    def complete(params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
+        document = server.documents.get(params.text_document.uri)
+        with server.unsaved_texts():
+            return lookup.completions(document, params.position, server.rules) if document else []
+
+    @server.feature(lsp.TEXT_DOCUMENT_HOVER)
+    def hover(params: lsp.HoverParams) -> lsp.Hover | None:
+        document = server.documents.get(params.text_document.uri)
+        with server.unsaved_texts():
+            return lookup.hover(document, params.position, server.rules) if document else None
+
+    @server.feature(lsp.TEXT_DOCUMENT_DEFINITION)
+    def define(params: lsp.DefinitionParams) -> lsp.Location | None:
+        document = server.documents.get(params.text_document.uri)
+        with server.unsaved_texts():
+            span = document and lookup.definition(document, params.position, server.rules)
+        return server.locate(span) if span else None
+
+    @server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix]))
+    def fix(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+        uri, lines = params.text_document.uri, range(params.range.start.line, params.range.end.line + 1)
+        return [
+            lsp.CodeAction(
+                title=f"Change to `{edit.new_text}`",
+                kind=lsp.CodeActionKind.QuickFix,
+                diagnostics=[diagnostic],
+                is_preferred=True,
+                edit=lsp.WorkspaceEdit(changes={uri: [edit]}),
+            )
+            for diagnostic, fixes in server.findings.get(uri, ())
+            if diagnostic.range.start.line in lines
+            for edit in fixes
+        ]
+
+    @server.feature(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, colours.LEGEND)
+    def colour(params: lsp.SemanticTokensParams) -> lsp.SemanticTokens | None:
+        document = server.documents.get(params.text_document.uri)
+        return colours.semantic_tokens(document) if document else None
