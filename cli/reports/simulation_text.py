@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...engine.simulation.comparison import Comparison
 from ...engine.simulation.job import Job
 from ...engine.simulation.results import Results
-from .simulation_wording import Section, amount, headline, interval, sections, verdict
+from .simulation_wording import Section, amount, headline, interval, notes, sections, verdict
 
 
 def lines(job: Job, results: Results, comparison: Comparison | None) -> Iterator[str]:
@@ -20,6 +20,8 @@ def lines(job: Job, results: Results, comparison: Comparison | None) -> Iterator
         yield from ("", section.heading, *_rows(section, width))
     if comparison:
         yield from ("", *verdict(comparison, results))
+    if left_out := list(notes(job, results)):
+        yield from ("", *left_out)
 
 
 def _rows(section: Section, width: int) -> Iterator[str]:

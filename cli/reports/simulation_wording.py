@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from ...dsl.terms import Attribute
 from ...dsl.text import listing, title
+from ...engine.explain.reach import lasting_names
 from ...engine.simulation.comparison import MARGIN, SHARES, SUSPICIOUS, Change, Comparison
 from ...engine.simulation.job import Job
 from ...engine.simulation.results import Results
 from ...engine.simulation.statistics import Estimate
+from .unreached import longer_campaigns, unreached_lines
 
 _WINS = ("wins", "turn order")
 _FIGURES = {
@@ -88,6 +90,7 @@ def sections(job: Job, results: Results, other: Results | None = None) -> list[S
         Section("Game length", lengths, False, is_one_scale=False),
         Section("Points in a game, for all players together", points, False),
         Section(f"{title(goal)} success", goals, True),
+        Section("Campaigns that reach their end", list(_endings(results)), True),
         Section("Campaigns in which a packet opens", list(_openings(results)), True),
     ]
     return [section for section in found if section.rows]
@@ -105,6 +108,24 @@ def _other_wins(job: Job, results: Results, other: Results) -> Iterator[Section]
             if holding.won
         ]
         yield Section(f"Wins by {trait}", rows, True, fair)
+
+
+def _endings(results: Results) -> Iterator[Row]:
+    if results.ended and results.last_game:
+        yield Row("ended", results.ended, f"with game {amount(results.last_game.value, False)}")
+
+
+def notes(job: Job, results: Results) -> Iterator[str]:
+    """What the figures leave out."""
+    variant, length = job.variants[-1], min(job.campaign_length, job.games)
+    if results.last_game and results.last_game.value < length:
+        yield "The rules ended some campaigns early. A campaign stops at its end, so fewer games were played."
+    for packet in variant.watched:
+        gaps = [gap for gap in results.unreached if gap.packet == packet]
+        yield from unreached_lines(packet, gaps)
+        have_all_ended = results.ended and results.ended.value == 1
+        if (gaps or length == 1) and not have_all_ended and (lasting := lasting_names(variant.box, packet)):
+            yield longer_campaigns(packet, lasting, length)
 
 
 def _openings(results: Results) -> Iterator[Row]:
@@ -147,12 +168,9 @@ def verdict(comparison: Comparison, results: Results) -> Iterator[str]:
     if not comparison.starts_open:
         opened = results.packets[comparison.packet].opened
         share = f", which it did in {opened.value:.0%} of campaigns" if opened else ""
-        yield f"It cannot open without facts from play, so it was left to open by its event{share}."
+        yield f"Its opening depends on play, so it was left to open by its event or rule{share}."
     if unused := [f"`{move}`" for move, times in comparison.new_moves.items() if not times]:
-        yield (
-            f"The bots never played {listing(unused, 'or')}, so these games say nothing of that. "
-            "A `prefer` line teaches them a move."
-        )
+        yield f"The bots never played {listing(unused, 'or')}, so these games say nothing of that."
 
 
 def _hints(name: str, changes: list[Change]) -> Iterator[str]:

@@ -17,6 +17,7 @@ from ...dsl.sources import SHIPPED, SUFFIX, Bundle, read
 from ...dsl.text import name_key
 from ...dsl.transcript import spell
 from .box import Box
+from .frozen_sources import freeze, source_line, word_for
 from .map_fit import fit
 
 DEFAULT_RULES = "legacy"
@@ -120,15 +121,27 @@ def box_lines(box: Box, folder: Path | None) -> list[str]:
 
     rules = word(box.rules, Path(box.rules.folder).name)
     own = [packet.name for packet in own_packets(box.rules)]
-    has_all = bool(own) and all(name in box.packets for name in own)
-    firsts = {packet.bundle: packet.name for packet in reversed(box.packets.values())}
-    others = [
+    frozen = {name: each.bundle for name, each in box.packets.items() if freeze(each.bundle) is each.bundle}
+    on_disk = {name: each.bundle for name, each in box.packets.items() if name not in frozen}
+    has_all = bool(own) and all(name in on_disk for name in own)
+    firsts = {bundle: name for name, bundle in reversed(on_disk.items())}
+    words = ["all"] if has_all else []
+    words += [
         word(bundle, name) for bundle, name in reversed(firsts.items()) if not (has_all and name in own)
     ]
+    # A file comes into the box whole.
+    brought = [packet.name for bundle in firsts for packet in packets_in(bundle)]
+    unwanted = [name for name in brought if name not in box.packets]
     return [
+        *map(source_line, dict.fromkeys(frozen.values())),
         *([f"rules {rules}"] if rules != DEFAULT_RULES else []),
         *([f"map {word(box.map, '')}"] if box.map else []),
-        " ".join(["packets", *(["all"] * has_all + others or ["none"])]),
+        f"packets {' '.join(words) or 'none'}",
+        *([f"campaign retire {' '.join(unwanted)}"] if unwanted else []),
+        *(
+            f"campaign {'replace' if name in brought else 'add'} {word_for(bundle)} {name}"
+            for name, bundle in frozen.items()
+        ),
     ]
 
 

@@ -10,11 +10,13 @@ from ...dsl.packets import Packet
 from ...dsl.recovery import follows_from
 from ...dsl.sources import Bundle
 from ..box.box import Box
+from ..explain.reach import Unreached, unreached
 from ..game.game import Game
 from ..machine.things import Value
 from ..views.sealed import SealedPackets
 from .compatibility import Fitting, rule_set_problems, way_problems
 from .findings import Finding
+from .packet_choices import choices_in
 from .playtest import Playtest
 from .subsets import smallest_box
 
@@ -40,6 +42,8 @@ class Check:
         self.options: Mapping[str, Value] = {}
         self.sealed = SealedPackets(box, box.packets)
         self.games = 0
+        self._reached: set[str] = set()
+        self._played_through: list[str] = []  # The packets whose games no error cut short.
         self._unsound: set[str | None] = set()  # What cannot be played. None is the rule set.
         self._rivals: set[frozenset[str]] = set()
 
@@ -66,6 +70,10 @@ class Check:
                 if (place := str(finding.problem.span or finding.problem.message)) not in told:
                     told.add(place)
                     yield finding
+
+    def unreached(self) -> dict[str, list[Unreached]]:
+        """By packet, once all `findings` have been taken."""
+        return {name: unreached(self.box, name, self._reached) for name in self._played_through}
 
     def quick_problems(self) -> Iterator[Problem]:
         """Those that show without trying packets in pairs, which takes most of the time."""
@@ -130,19 +138,27 @@ class Check:
 
     def _played(self, name: str | None, games: int, seed: int) -> Iterator[Finding]:
         playtest = Playtest(self.box, name, self.opened, self.options, seed)
+        has_failed = False
         try:
             for finding in playtest.run(games, self._companies(name) if name else ()):
+                has_failed |= not finding.problem.warning
                 yield from self._without_spoilers(finding, name)
         except RiskctlError as failure:  # The rules went wrong before any game could begin.
+            has_failed = True
             for problem in failure.problems:
                 yield from self._without_spoilers(Finding(problem), name)
         self.games += playtest.games
+        self._reached |= playtest.reached
+        if name and playtest.games and not has_failed:
+            self._played_through.append(name)
 
     def _without_spoilers(self, finding: Finding, name: str | None) -> Iterator[Finding]:
         if name is None:
             yield finding
         elif not any(each in self.sealed for each in finding.packets):
-            yield finding._replace(problem=self.sealed.for_author(finding.problem, self.box.packets[name]))
+            problem, script = self.sealed.for_author(finding.problem, self.box.packets[name]), finding.script
+            names_sealed = script and any(each in self.sealed for each in script.box.packets)
+            yield finding._replace(problem=problem, script=None if names_sealed else script)
         elif name in finding.packets:
             yield Finding(
                 self.sealed.as_clash(finding.problem._replace(warning=False), self.box.packets[name])
@@ -158,7 +174,8 @@ class Check:
             company = list(self.box.way_to(name))
             for other in filter(self._is_sound, candidates):
                 way = self.box.way_to(other)
-                if not any(frozenset((one, two)) in self._rivals for one in company for two in way):
+                clashes = any(frozenset((one, two)) in self._rivals for one in company for two in way)
+                if not clashes and choices_in(self.box).can_all_open([*self.opened, *company, *way]):
                     company += way
             companies.append([each for each in company if each not in self.box.way_to(name)])
         return [company for company in companies if company]

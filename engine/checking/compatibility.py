@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...dsl import syntax as s
 from ...dsl import terms as t
@@ -17,6 +17,7 @@ from ..game import borders
 from .dead_code import idle_lines
 from .dead_steps import dead_steps
 from .overlap import may_meet
+from .packet_choices import choices_in
 from .secret_leaks import leaks
 from .statement_order import all_lines
 from .subsets import book_with
@@ -48,6 +49,7 @@ class Fitting:
         self.packet = box.packets[name]
         self.opened = opened
         self.way = box.way_to(name)
+        self.choices = choices_in(box)
 
     def alone(self) -> list[Problem]:
         """Its problems with only the packets that it needs, both while it is sealed and once it is open."""
@@ -62,7 +64,7 @@ class Fitting:
         ours = self._blamed(
             [self._hinted(each) for key, each in found.items() if key not in theirs], way, way
         )
-        ours += [*never_opens(sealed, packet), *leaks(opened, packet.name)]
+        ours += [*self._never_opens(sealed, packet), *leaks(opened, packet.name)]
         if opened.problems:  # A line with a problem is left out, and so would seem to use nothing.
             return ours
         dependents = [
@@ -98,7 +100,7 @@ class Fitting:
         ]
         found: list[Problem] = []
         for order in dict.fromkeys(tuple(dict.fromkeys(self.opened + order)) for order in orders):
-            if problems := self._problems_in(order, present):
+            if self.choices.can_all_open(order) and (problems := self._problems_in(order, present)):
                 without_us = self._problems_in(order, [name for name in present if name != self.packet.name])
                 without_them = self._problems_in(order, [name for name in present if name != other])
                 known = {each.key for each in without_us + without_them}
@@ -111,6 +113,9 @@ class Fitting:
             lines.setdefault(problem.span.line if problem.span else 0, problem)
         return list(lines.values())
 
+    def _never_opens(self, book: Rulebook, packet: Packet) -> Iterator[Problem]:
+        return never_opens(book, packet, has_opener=packet.name in self.choices.opened)
+
     def _waits(self, name: str) -> bool:
         packet = self.box.packets[name]
         return bool(packet.outside) or not packet.opens_at_once
@@ -119,7 +124,7 @@ class Fitting:
         book = book_with(self.box, order, present, ours)
         amended = book.amended
         sealed = [each for each in amended.packets.values() if each.opens and amended.is_sealed(each)]
-        stuck = [each._replace(warning=True) for packet in sealed for each in never_opens(book, packet)]
+        stuck = [each._replace(warning=True) for packet in sealed for each in self._never_opens(book, packet)]
         dead = [] if book.problems else [problem for _, problem in dead_steps(book)]
         return [*book.problems, *amended.conflicts, *stuck, *dead]
 

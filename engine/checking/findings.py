@@ -16,6 +16,7 @@ from .failure_recorder import SCRIPT, FailureRecorder, replay
 from .repro_script import Script
 from .shrinking import shrink
 from .statement_order import all_lines
+from .subsets import smallest_box
 from .trial import Failure
 
 
@@ -36,17 +37,27 @@ def finding_of(box: Box, failure: Failure, on_trial: str | None) -> Finding:
             game, error = replayed, again or error
     problem = _worded(error)
     span = problem.span if problem.span and problem.span.source.name != SCRIPT else None
-    name = on_trial if on_trial in box.packets else next(reversed(box.packets), None)
+    name = on_trial if on_trial in box.packets else _last_opened(box, game)
     packet, notes = box.packets.get(name or ""), list(problem.notes)
     if not (packet and owns(packet, span)):
         notes += [f"It shows at {span}."] if span and packet else []
         span = (game and _culprit(game, error, name)) or (packet.span if packet else span)
-    if others := [f"`{other}`" for other in box.packets if name and other not in box.way_to(name)]:
+    # A packet that the rules only name must be in the box, but has no part in the failure until it opens.
+    way = box.way_to(name) if name else ()
+    only_named = smallest_box(box, way).packets.keys() - {*way, *(game.opened if game else failure.openings)}
+    involved = tuple(each for each in box.packets if each not in only_named)
+    if others := [f"`{other}`" for other in involved if name and other not in way]:
         notes.append(f"It happens with {listing(others)} in the box too.")
     if failure.doubtful:
         notes.append("The packet was opened without its condition, so its own event may never lead here.")
     problem = Problem(problem.message, span, tuple(notes), problem.warning or failure.doubtful)
-    return Finding(problem, script, tuple(box.packets), name)
+    return Finding(problem, script, involved, name)
+
+
+def _last_opened(box: Box, game: FailureRecorder | None) -> str | None:
+    """The packet to blame if the one on trial has no part in a failure."""
+    only_named = smallest_box(box, ()).packets.keys() - set(game.opened if game else ())
+    return next((name for name in reversed(box.packets) if name not in only_named), None)
 
 
 def _worded(error: RiskctlError) -> Problem:

@@ -47,6 +47,7 @@ class Playtest:
         self.options = options
         self.seed = seed
         self.games = 0
+        self.reached: set[str] = set()
         self._tables: dict[Box, list[int]] = {}
 
     def run(
@@ -81,6 +82,7 @@ class Playtest:
                 )
                 return
             self.games += trial.games
+            self.reached |= trial.watcher.take()
             if self.name and trial.cut_off and not has_company:
                 yield self._land_cut_off(self.name, trial.cut_off)
             time_left -= time.process_time() - started

@@ -46,6 +46,8 @@ class _Secrets:
             match line.statement:
                 case t.Bind(local, value) | t.For(t.Loop(local, value)):
                     held |= {local: secret} if (secret := _carried(value, held)) else {}
+                case t.Say(text, _, audience) if audience:
+                    problem = self._blank_for_the_hearer(line, text, audience)
                 case t.Say(text):
                     problem = self._shown_as_blank(line, text) or self._said(line, text, held)
                 case t.Ask(_, prompt) if prompt:
@@ -76,6 +78,30 @@ class _Secrets:
                 )
                 is_unsure = self.reveals.may_reveal(secret, self.author)
                 return Problem(message, line.statement.span, (self.reveals.advice(secret),), is_unsure)
+        return None
+
+    def _blank_for_the_hearer(self, line: StatementRow, text: t.Term, audience: t.Term) -> Problem | None:
+        """A private sentence may tell a secret, but it too hides what its hearer cannot see."""
+        hearers = audience.arguments if isinstance(audience, t.Apply) and audience.function == "list" else ()
+        if not hearers or not all(isinstance(each, t.Local) for each in hearers):
+            return None
+        for part in t.walk(text):
+            match part:
+                case t.Read(t.Local() as holder, secret) if _is_for_its_holder(secret):
+                    is_counted = any(each == t.Apply("count", (part,), NUMBER) for each in t.walk(text))
+                    if holder not in hearers and not is_counted and not self.reveals.is_public(secret, line):
+                        message = Message(
+                            "secret_blank_for_hearer",
+                            "Only `{holder}` sees the secret `{secret}`, so here it will show as `?`.",
+                            holder=holder.name,
+                            secret=secret.word,
+                        )
+                        advice = (
+                            f"To tell it, write `let told = {holder.name}.{secret.word}`, and say `told`."
+                        )
+                        return warning(message, line.statement.span, advice)
+                case _:
+                    pass
         return None
 
     def _is_fog(self, secret: Attribute) -> bool:
@@ -160,6 +186,16 @@ def _carried(
             return first_in([rule.start, *steps], holding(zip(rule.locals, arguments, strict=True)), rule)
         case _:
             return None
+
+
+def _is_for_its_holder(secret: Attribute) -> bool:
+    """Whether the only test of the viewer is `viewer == it`."""
+    parts = list(t.walk([clause.value for clause in secret.clauses_of("seen if")]))
+    pair = {secret.actor, *secret.locals}
+    own = sum(
+        isinstance(each, t.Apply) and each.function == "==" and set(each.arguments) == pair for each in parts
+    )
+    return own > 0 and own == sum(each is secret.actor for each in parts)
 
 
 def _secret_arguments(verb: Rule) -> Iterator[tuple[t.Local, Attribute]]:

@@ -9,6 +9,7 @@ from ...dsl import terms as t
 from ...dsl.amendments import OPENING
 from ...dsl.errors import Problem, Span
 from ...dsl.messages import Message
+from ...dsl.newer_names import PREFIX
 from ...dsl.rulebook import Rulebook
 from ...dsl.terms import Rule, Site
 
@@ -16,6 +17,7 @@ from ...dsl.terms import Rule, Site
 _FLOW_EVENTS = (
     *("game_start", "setup_end", "round_start", "turn_start"),
     *("turn_end", "round_end", "victory_check", "game_end"),
+    *("epilogue", f"{PREFIX}epilogue"),
 )
 
 
@@ -30,16 +32,18 @@ class StatementRow(NamedTuple):
     def terms(self) -> list[object]:
         """All that the statement itself works out, without the blocks under it."""
         match self.statement:
-            case t.Bind(_, value) | t.Do(value) | t.Say(value) | t.If(value) | t.While(value):
+            case t.Bind(_, value) | t.Do(value) | t.If(value) | t.While(value):
                 parts: object = value
-            case t.Write(holder, _, value):
-                parts = holder, value
+            case t.Say(text, _, audience):
+                parts = text, audience
+            case t.Write(holder, _, value, _, duration):
+                parts = holder, value, duration
             case t.Run(_, arguments, actor):
                 parts = arguments, actor
             case t.For(loop):
                 parts = loop.source, loop.condition
-            case t.Ask(player, prompt, answers):
-                parts = player, prompt, [(answer.clauses, answer.parameters) for answer in answers]
+            case t.Ask(player, prompt, answers, _, each):
+                parts = player, prompt, each, [(answer.clauses, answer.parameters) for answer in answers]
             case _:
                 parts = ()
         return list(t.walk(parts))
@@ -60,7 +64,9 @@ def lines_of(rule: Rule) -> list[StatementRow]:
                 case t.For(t.Loop(condition=condition), body) | t.While(condition, body):
                     tests = (*line.tests, condition) if condition else line.tests
                     yield from within(body, line._replace(tests=tests, loops=(*line.loops, statement)))
-                case t.Ask(answers=answers):
+                case t.Ask(answers=answers, each=each, span=span):
+                    if each:  # The answers of several players run one after another, as in a loop.
+                        line = line._replace(loops=(*line.loops, t.For(each, (), span)))
                     for site, body in (step for answer in answers for step in answer.steps):
                         yield from within(body, line._replace(site=site))
                 case _:
@@ -86,13 +92,17 @@ def attributes_changed(line: StatementRow) -> list[Rule]:
 def running(lines: dict[Rule, list[StatementRow]], first: list[Rule] | None = None) -> set[Rule]:
     """The `first` rules and all that they may set off. By default, all that can ever run."""
     if first is None:
-        first = [rule for rule in lines if rule.form != "event" or rule.name in (*_FLOW_EVENTS, OPENING)]
+        first = [rule for rule in lines if rule.form != "event" or _runs_by_itself(rule)]
     found: set[Rule] = set()
     while fresh := {rule for rule in first if not rule.repealed} - found:
         found |= fresh
         statements = (line.statement for rule in fresh for line in lines[rule])
         first = [call.rule for call in statements if isinstance(call, t.Run)]
     return found
+
+
+def _runs_by_itself(event: Rule) -> bool:
+    return event.name == OPENING or (event.name in _FLOW_EVENTS and event.origin is None)
 
 
 def warning(message: Message, span: Span | None, *notes: str) -> Problem:

@@ -48,19 +48,19 @@ def _named_by(box: Box, name: str | None) -> set[str]:
     if words.isdisjoint(box.packets.keys() - way):
         return set()
     books = [book_with(box, opened, way) for opened in {way[:-1], way}]
-    return {*(repealed_by(box.packets[name]) if name else ()), *_packets_in(books)} & box.packets.keys()
+    named = {each for book in books for each in packets_named_in(book)}
+    return {*named, *(_repealed_by(box.packets[name]) if name else ())} & box.packets.keys()
 
 
-def repealed_by(packet: Packet) -> Iterator[str]:
+def _repealed_by(packet: Packet) -> Iterator[str]:
     for line in (*packet.outside, *packet.inside):
         if isinstance(line, s.Amendment) and line.path.prefix == "packet":
             yield line.path.names[0].text
 
 
-def _packets_in(books: list[Rulebook]) -> Iterator[str]:
-    for book in books:
-        rules = [(rule.parts, rule.clauses, rule.parameters) for rule in book.every_rule()]
-        facts = [list(told.items()) for told in book.facts.values()]
-        for part in t.walk([rules, facts]):
-            if isinstance(part, t.Named) and part.kind == "packet":
-                yield part.id
+def packets_named_in(book: Rulebook) -> Iterator[str]:
+    rules = [(rule.parts, rule.clauses, rule.parameters) for rule in book.every_rule()]
+    facts = [list(told.items()) for told in book.facts.values()]
+    for part in t.walk([rules, facts]):
+        if isinstance(part, t.Named) and part.kind == "packet":
+            yield part.id

@@ -20,6 +20,7 @@ from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..bots.autoplay import Clock, survey
 from ..bots.bots import DefaultBot, RandomBot
 from ..box.box import Box
+from ..explain.reach import ReachWatcher
 from ..game import borders, overrides
 from ..game.flow import Stage
 from ..game.record import Seating, move_line, written
@@ -28,7 +29,7 @@ from ..machine.things import Value
 from .failure_recorder import FailureRecorder, Step
 
 ENDLESS = 60  # Rounds.
-_MOST_GAMES = 3
+MOST_GAMES = 3
 _MOST_TRIES = 5  # To open one packet.
 _SURVEY_EVERY = 17  # Moves.
 
@@ -77,6 +78,7 @@ class Trial:
         self.cut_off: list[str] = []  # Places whose last border a rule has taken away.
         self.game = FailureRecorder(plan.box)
         self.game.runtime.trace = self._notice
+        self.watcher = ReachWatcher(self.game, plan.box.packets)
         seed = plan.seating.seed
         self._random, self._bots = Random(f"trial/{seed}"), (DefaultBot(seed), RandomBot(seed))
         self._sealed = [name for name in (*plan.before, plan.packet, *plan.after) if name]
@@ -92,7 +94,7 @@ class Trial:
         """Plays on for a whole game after the one in which the packet opened. `until` is a process time."""
         self._until = until
         try:
-            while self.games < _MOST_GAMES:
+            while self.games < MOST_GAMES and not self.game.campaign_is_over:
                 was_open = self.has_opened
                 self._play_a_game()
                 if self.games > 1 and (was_open or self.plan.packet is None):
@@ -150,6 +152,7 @@ class Trial:
             game.forget()
             if self._moves % _SURVEY_EVERY == 0:
                 survey(game)
+            self.watcher.look()
             giving_up = (
                 next(game.legal_moves(concession.name), None) if isinstance(concession, Rule) else None
             )
@@ -205,7 +208,8 @@ class Trial:
         game = self.game
         while self._sealed and not game.question:
             name, amended = self._sealed[0], game.book.amended
-            is_waiting = amended.is_sealed(amended.packets[name]) and len(self._doubts) < _MOST_TRIES
+            is_sealed = amended.is_sealed(amended.packets[name]) and not game.flow.is_destroyed(name)
+            is_waiting = is_sealed and len(self._doubts) < _MOST_TRIES
             if is_waiting and not (self._is_time(amended.packets[name]) and self._open(name)):
                 break
             self._sealed.pop(0)

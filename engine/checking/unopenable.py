@@ -26,10 +26,13 @@ def unchanging(book: Rulebook, lines: dict[Rule, list[StatementRow]], packet: st
     ]
 
 
-def never_opens(book: Rulebook, packet: Packet) -> Iterator[Problem]:
-    """`book` holds the rules under which the packet waits, sealed."""
-    if not packet.opens:
-        advice = "Under this line, indent `opens on EVENT`, or `opens at once` for a house rule."
+def never_opens(book: Rulebook, packet: Packet, has_opener: bool) -> Iterator[Problem]:
+    """`book` holds the rules under which the packet waits, sealed. `has_opener` if a rule may `open` it."""
+    if not packet.opens and not has_opener:
+        advice = (
+            "Under this line, indent `opens on EVENT`, or `opens at once` for a house rule. "
+            f"Another rule can also `open({packet.name})`."
+        )
         yield Problem(
             Message("nothing_opens", "Nothing opens `{packet}`.", packet=packet.name), packet.span, (advice,)
         )
@@ -64,7 +67,7 @@ def never_opens(book: Rulebook, packet: Packet) -> Iterator[Problem]:
                 )
             )
     for problem in found:
-        if len(found) < len(packet.opens):
+        if has_opener or len(found) < len(packet.opens):
             yield problem._replace(warning=True)
         else:
             message = Message(

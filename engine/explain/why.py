@@ -41,7 +41,9 @@ def why(game: Game, line: Line) -> list[str]:
                 raise
         else:
             return list(explainer.value(term, line.rest.text))
-    return list(explainer.move(read_move(game, inner)))
+    move = read_move(game, inner)
+    with game.answering(move.player):
+        return list(explainer.move(move))
 
 
 @contextmanager

@@ -76,7 +76,8 @@ def _figures(plan: ComparisonPlan, tally: Statistics) -> Iterator[Key]:
     for topic in topics:
         before, after = tally.totals(topic, 0), tally.totals(topic, 1)
         yield from ((topic, name) for name in before | after if before.get(name) or after.get(name))
-    for name in plan.variants[0].box.packets:
+    without, with_it = (variant.box.packets for variant in plan.variants)
+    for name in (name for name in without if without[name].bundle == with_it[name].bundle):
         if tally.total(("opened", name), 0) or tally.total(("opened", name), 1):
             yield from (("opened", name), ("opening game", name))
 

@@ -18,6 +18,7 @@ class Variant(NamedTuple):
     options: dict[str, Value]
     opens: tuple[str, ...] = ()  # Opened before the first set-up, without their events.
     counts_moves: bool = False
+    watched: tuple[str, ...] = ()  # The packets whose unreached parts are reported.
 
 
 class Job(NamedTuple):

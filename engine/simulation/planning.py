@@ -7,11 +7,16 @@ from typing import NamedTuple
 
 from ...dsl.errors import InputError
 from ...dsl.messages import Message
+from ...dsl.packets import Packet, packets_in
 from ...dsl.rulebook import GAME, Rulebook
+from ...dsl.sources import Bundle
 from ...dsl.text import name_key
 from ...dsl.transcript import Word
 from ..box import loading
 from ..box.box import Box
+from ..box.frozen_sources import freeze
+from ..checking.packet_choices import choices_in
+from ..checking.subsets import smallest_box
 from ..game.game import Game
 from ..game.record import Seat, Seating
 from ..transcript.header import read_options
@@ -39,7 +44,9 @@ def seats_for(box: Box, players: int) -> tuple[Seat, ...]:
 
 
 def variant_of(box: Box, options: Sequence[Word]) -> Variant:
-    return Variant(box, read_options(Game(box), options))
+    own = {packet.name for packet in loading.own_packets(box.rules)}
+    added = tuple(name for name in box.packets if name not in own)
+    return Variant(box, read_options(Game(box), options), watched=added)
 
 
 def check_seating(variant: Variant, seats: tuple[Seat, ...]) -> None:
@@ -67,19 +74,31 @@ def comparison_of(box: Box, word: str, options: Sequence[Word]) -> ComparisonPla
         for packet in full.packets.values()
         if packet.name in needed or (packet.name not in names and not names & set(full.way_to(packet.name)))
     ]
-    bare = full.holding(kept)
+    bare = _holding_only(full, kept)
     settings = read_options(Game(full), options)
     known = {word: value for word, value in settings.items() if _has_setting(bare, word)}
     opens = _openable(full, way)
     without = Variant(bare, known, tuple(each for each in opens if each != name))
     new_moves = [move for move in _moves(full.book(way)) if move not in _moves(bare.book(tuple(needed)))]
-    return ComparisonPlan(name, (without, Variant(full, settings, opens, counts_moves=True)), new_moves)
+    with_it = Variant(full, settings, opens, counts_moves=True, watched=(name,))
+    return ComparisonPlan(name, (without, with_it), new_moves)
+
+
+def _holding_only(box: Box, kept: list[Packet]) -> Box:
+    """If the remaining rules name another packet, an empty one of that name takes its place."""
+    names = {packet.name for packet in kept}
+    named = smallest_box(box, names).packets
+    return box.holding([each if name in names else _empty_packet(name) for name, each in named.items()])
+
+
+def _empty_packet(name: str) -> Packet:
+    return packets_in(freeze(Bundle("empty.rules", (("empty.rules", f"packet {name}\n"),))))[0]
 
 
 def _openable(box: Box, way: tuple[str, ...]) -> tuple[str, ...]:
-    """As far along the way as packets can open with no facts from their events."""
+    """As far along the way as packets can open without facts from their events or a choice in play."""
     for index, name in enumerate(way):
-        if box.book(way[: index + 1]).facts_needed(name):
+        if name in choices_in(box).destroyed or box.book(way[: index + 1]).facts_needed(name):
             return way[:index]
     return way
 

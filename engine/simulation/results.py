@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ..explain.reach import Unreached, unreached
 from .job import Job
 from .statistics import CAMPAIGNS, FINISHED, GAMES, Estimate, Statistics
 
@@ -34,6 +35,8 @@ class Results:
     games: int
     failed: int
     campaigns: int  # Those played to their full length.
+    ended: Estimate | None  # The share of campaigns that the rules brought to an end.
+    last_game: Estimate | None  # In which game they did.
     rolls: int
     wins: list[Estimate]
     wins_by_turn_order: list[Estimate]
@@ -46,6 +49,7 @@ class Results:
     goals: dict[str, Goal]
     packets: dict[str, Opening]
     takeovers: dict[str, float]  # For each place, in a game.
+    unreached: list[Unreached]
 
 
 def _natural(name: str) -> tuple[str, int, str]:
@@ -75,11 +79,15 @@ def results_of(job: Job, tally: Statistics, variant: int = 0) -> Results:
     for name, held in sorted(tally.totals("trait held", variant).items(), key=lambda each: _natural(each[0])):
         trait, _, label = name.partition(" ")
         wins_by.setdefault(trait, {})[label] = Holding(held, share("trait won", name))
+    box, reached = job.variants[variant].box, tally.totals("reached", variant)
+    watched = job.variants[variant].watched if tally.campaigns else ()
     points, finished = tally.totals("points", variant), tally.total(FINISHED, variant)
     return Results(
         games=tally.total(GAMES, variant),
         failed=tally.total(("failed", ""), variant),
         campaigns=tally.total(CAMPAIGNS, variant),
+        ended=share("ended"),
+        last_game=mean("last game"),
         rolls=tally.total(("rolls", ""), variant),
         wins=by_number("wins"),
         wins_by_turn_order=by_number("turn order"),
@@ -97,6 +105,7 @@ def results_of(job: Job, tally: Statistics, variant: int = 0) -> Results:
             goal: Goal(held, share("goal met", goal), share("goal won", goal))
             for goal, held in tally.totals("goal held", variant).items()
         },
-        packets={name: opening(name) for name in job.variants[variant].box.packets},
+        packets={name: opening(name) for name in box.packets},
         takeovers={place: times / finished for place, times in tally.totals("taken", variant).items()},
+        unreached=[gap for packet in watched for gap in unreached(box, packet, reached)],
     )

@@ -11,6 +11,7 @@ from ...dsl.errors import Problem, RiskctlError, RuleError
 from ...dsl.messages import Message
 from ...dsl.terms import Attribute
 from ..bots.bots import DefaultBot
+from ..explain.reach import ReachWatcher
 from ..game import overrides
 from ..game.game import Game
 from ..game.record import Record, Seating, move_line, written
@@ -64,12 +65,15 @@ class VariantRunner:
         self.variant = variant
         self.game = Game(variant.box)
         self.game.runtime.watching = True
+        self._watcher = ReachWatcher(self.game, variant.watched)
 
     def play(self, campaign: int) -> tuple[Counts, list[str], str]:
         """Its counts; its lines, if they are wanted or a game failed; and why that failed."""
         counts, lines, failure = self._play(campaign, self.job.recording)
-        # A record takes time, and the same seed fails the same way again.
-        return self._play(campaign, recording=True) if failure and not lines else (counts, lines, failure)
+        if failure and not lines:  # A record takes time, and the same seed fails the same way again.
+            counts, lines, failure = self._play(campaign, recording=True)
+        counts.update(("reached", key) for key in self._watcher.take())
+        return counts, lines, failure
 
     def _play(self, campaign: int, recording: bool) -> tuple[Counts, list[str], str]:
         job, game, seating = self.job, self.game, self.job.seating(self.variant, campaign)
@@ -94,17 +98,22 @@ class VariantRunner:
             counts[GAMES] += 1
             openings.update(scorekeeper.openings)
             played.append((game.record, _outcome(game) if recording else []))
-        if len(played) == min(job.campaign_length, job.games):
+            if game.campaign_is_over:
+                openings.update({("ended", ""): 1, ("endings", ""): 1, ("last game", ""): number})
+                break
+        if job.games_in(campaign) == min(job.campaign_length, job.games):
             counts.update(openings)  # A short campaign would make packets look rarer than they are.
         return counts, _lines(seating, played) if recording else [], ""
 
     def _play_game(self, seating: Seating, number: int, scorekeeper: Scorekeeper) -> None:
         game, move = self.game, DefaultBot(f"{seating.seed}/{number}").move
+        if self.variant.watched:
+            move = self._watcher.looking_before(move)
         game.seat(seating)
         for packet in self.variant.opens if number == 1 else ():
             while game.question:
                 move(game)
-            if packet not in game.opened:
+            if packet not in (*game.opened, *game.destroyed):
                 overrides.open_packet(game, packet)
         while game.question:
             move(game)

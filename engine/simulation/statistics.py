@@ -25,13 +25,14 @@ CAMPAIGNS, GAMES, FINISHED = ("campaigns", ""), ("games", ""), ("finished", "")
 _OUT_OF: dict[str, Key | str] = {
     **dict.fromkeys(("wins", "turn order", "draws", "rounds", "rolls", "points", "finished"), FINISHED),
     **dict.fromkeys(("failed", "games"), GAMES),
-    **dict.fromkeys(("opened", "campaigns"), CAMPAIGNS),
+    **dict.fromkeys(("opened", "campaigns", "ended"), CAMPAIGNS),
     # These are out of another topic about the same thing.
     **dict.fromkeys(("goal met", "goal won", "goal held"), "goal held"),
     **dict.fromkeys(("trait won", "trait held"), "trait held"),
+    **dict.fromkeys(("last game", "endings"), "endings"),
     **dict.fromkeys(("opening game", "opening round", "openings"), "openings"),
 }
-_LEAST = {"rounds": 1.0, "rolls": 0.0, "opening game": 1.0, "opening round": 1.0}
+_LEAST = {"last game": 1.0, "rounds": 1.0, "rolls": 0.0, "opening game": 1.0, "opening round": 1.0}
 _Z = 1.959964  # 95% of a normal distribution lies this close to its middle.
 
 
