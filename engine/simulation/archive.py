@@ -10,9 +10,7 @@ from pathlib import Path
 
 from ...dsl import limits
 from ...dsl.errors import InputError
-from ...dsl.messages import Message
 from ...dsl.output_files import check_folder, write_output
-from ...dsl.packets import packets_in
 from ...dsl.text import printable
 from ..box.loading import box_lines
 from .job import Job
@@ -36,7 +34,6 @@ class Archive:
         self.failures: list[FailedGame] = []
         self._headers: dict[int, list[str]] = {}
         if folder:
-            _require_whole_files(job)
             check_folder(folder)
 
     def file(self, transcript: Transcript) -> None:
@@ -63,7 +60,7 @@ class Archive:
 
 def _is_a_record(path: Path, head: bytes) -> bool:
     """An earlier run with the same seed has left it."""
-    return head.startswith((b"rules ", b"map ", b"packets ", b"# The last game fails."))
+    return head.startswith((b"rules ", b"map ", b"packets ", b"campaign source ", b"# The last game fails."))
 
 
 def _within_limits(lines: list[str]) -> str:
@@ -83,17 +80,3 @@ def _within_limits(lines: list[str]) -> str:
 
 def _size(lines: list[str]) -> int:
     return sum(len(line.encode()) + 1 for line in lines)
-
-
-def _require_whole_files(job: Job) -> None:
-    """A transcript can put a file of packets in the box only whole."""
-    for variant in job.variants:
-        for bundle in dict.fromkeys(packet.bundle for packet in variant.box.packets.values()):
-            for packet in packets_in(bundle):
-                if packet.name not in variant.box.packets:
-                    message = Message(
-                        "cannot_record",
-                        "Games without `{packet}` cannot be recorded, since it shares its file.",
-                        packet=packet.name,
-                    )
-                    raise InputError(message, packet.span, "Move it into a file of its own.")

@@ -217,7 +217,8 @@ def test_compare_takes_one_of_a_files_packets_by_its_name(tmp_path):
     flags = "--games", 1, "--packets", both, "--compare", "Tried"
     found = simulate(*flags)
     assert (list(found["comparison"]["without"]["packets"]), found["lengths"]) == (["kept"], {"1": 1})
-    assert "a file of its own" in riskctl("simulate", *flags, "--record", "games").err
+    simulate(*flags, "--record", "games")
+    assert riskctl("run", "games").out == "2 passed, 0 failed\n"
 
 
 def test_a_packet_that_opens_as_a_round_starts_is_counted_in_that_round(tmp_path):
