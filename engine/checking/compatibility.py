@@ -77,11 +77,13 @@ class Fitting:
 
     def _land_cut_off(self, opened: Rulebook) -> list[Problem]:
         """By the borders that are declared. Those that a rule makes in play are left to the random games."""
+        declarations = (*self.packet.outside, *self.packet.inside)
+        if not any(isinstance(each, s.Things | s.Given | s.Borders) for each in declarations):
+            return []
         before = borders.declared_borders(book_with(self.box, self.way[:-1], self.way[:-1]))
         lost = borders.newly_cut_off(before, borders.declared_borders(opened))
         if not lost or _makes_borders(opened, self.packet.name):
             return []
-        declarations = (*self.packet.outside, *self.packet.inside)
         rows = [row for each in declarations if isinstance(each, s.Things) for row in each.rows]
         rows += [each.row for each in declarations if isinstance(each, s.Given)]
         names = (name for row in rows for name in row.names)
