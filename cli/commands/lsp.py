@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from typing import Annotated
 
 import typer
@@ -23,4 +24,5 @@ def lsp(
 
     loading.pack(rules, ["none"])  # A wrong name fails here, and the first check starts faster.
     cache.is_read_only = True
+    gc.set_threshold(2_000_000)  # A collection is as slow as a check, so the server does it in pauses.
     create_server(rules).start_io()

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Generator
+import gc
+from collections.abc import Callable, Generator
 from contextlib import contextmanager
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -31,7 +33,7 @@ class Server(LanguageServer):
         self.rules = rules
         self.documents: dict[str, Document] = {}
         self.findings: dict[str, list[diagnostics.Finding]] = {}
-        self._timers: dict[tuple[str, bool], asyncio.TimerHandle] = {}
+        self._timers: dict[object, asyncio.TimerHandle] = {}
 
     def load(self, uri: str) -> None:
         """Takes the editor's latest text."""
@@ -67,16 +69,19 @@ class Server(LanguageServer):
         return lsp.Location(document.path.as_uri(), document.range(document.first_line_of(span)))
 
     def check_later(self, uri: str, seconds: float, thorough: bool) -> None:
-        if timer := self._timers.get((uri, thorough)):
-            timer.cancel()
-        self._timers[uri, thorough] = asyncio.get_running_loop().call_later(
-            seconds, self._check, uri, thorough
-        )
+        self._later((uri, thorough), seconds, partial(self._check, uri, thorough))
 
     def check_all_after_a_pause(self) -> None:
         """Any open file may use the one that has changed."""
         for uri in self.documents:
             self.check_later(uri, _AFTER_A_PAUSE, thorough=True)
+        self._later("garbage", 2 * _AFTER_A_PAUSE, gc.collect)
+
+    def _later(self, key: object, seconds: float, job: Callable[[], object]) -> None:
+        """A job replaces the one with the same key that is still waiting."""
+        if timer := self._timers.get(key):
+            timer.cancel()
+        self._timers[key] = asyncio.get_running_loop().call_later(seconds, job)
 
     def _check(self, uri: str, thorough: bool) -> None:
         if (document := self.documents.get(uri)) is None:
