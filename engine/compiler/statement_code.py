@@ -140,6 +140,7 @@ class StatementCompiler:
             writer.line(f"{questions}.append(({self._question(ask, player)}))")
         replies = writer.spare(f"(yield {writer.constant(ask)}, {questions}) if {questions} else ()")
         with self.expressions.each(f"{player}, (chosen, given)", replies):
+            writer.trace("replied", ask, player)
             self._answers(ask)
 
     def _question(self, ask: t.Ask, player: str) -> str:

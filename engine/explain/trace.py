@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 
 from ...dsl.citations import author, cited
 from ...dsl.errors import Span
-from ...dsl.terms import Clause, Rule, Site
+from ...dsl.rulebook import GAME
+from ...dsl.terms import Attribute, Clause, Rule, Site
 from ..game.game import Game
-from ..machine.things import Value
+from ..game.record import written
+from ..machine.things import Thing, Value
 from .evaluation_log import Evaluation, EvaluationLog, brief, call
 
 
@@ -34,6 +36,7 @@ class Trace:
         self._log = EvaluationLog()
         self._told: set[str] = set()
         self._opened = game.opened
+        self._replier = ""  # Whose answer comes next, if several were asked.
 
     def take(self) -> list[str]:
         """The lines since the last time."""
@@ -55,7 +58,11 @@ class Trace:
         elif what == "left" and self._running:
             self._running.pop()
         elif what == "answered":
-            self._write(self._cite(f"answer {call(subject, detail)}", subject.span))
+            self._answer(subject, detail)
+        elif what == "replied":
+            self._replier = f" by {written(detail)}"
+        elif what == "expired":
+            self._expire(subject, detail)
         elif what == "fired":
             self._fire(subject)
         elif what == "refused" and detail:
@@ -75,6 +82,17 @@ class Trace:
         self._running.append(_Running(rule, ["  " * len(self._running) + line for line in heading]))
         if rule.form == "action":
             self._show_running()
+
+    def _answer(self, answer: Rule, arguments: tuple[Value, ...]) -> None:
+        self._write(self._cite(f"answer {call(answer, arguments)}{self._replier}", answer.span))
+        self._replier = ""
+        if self._running:
+            self._running[-1].last = None  # The same step may fire again for the next player.
+
+    def _expire(self, attribute: Attribute, thing: Thing) -> None:
+        name = attribute.word if attribute.holder == GAME else f"{written(thing)}.{attribute.word}"
+        now = brief(getattr(thing, attribute.slot))
+        self._write(self._cite(f"a change of {name} ends, which makes it {now}", attribute.span))
 
     def _fire(self, site: Site) -> None:
         running = self._running[-1] if self._running else None

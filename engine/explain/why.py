@@ -80,10 +80,18 @@ class _Explainer:
             case t.Compute(rule), [*_, Evaluation() as evaluation] if evaluation.rule is rule:
                 yield from _indented([rule.sentence] if rule.sentence else [])
                 yield from _indented(self._steps(evaluation, evaluation.steps, 0))
-            case t.Read(_, attribute), _ if attribute.span:
+            case t.Read(holder, attribute), _ if attribute.span:
                 yield from _indented(self._stored(attribute, attribute.span))
+                yield from _indented(self._lasting_changes(holder, attribute))
             case _:
                 yield from _indented(self._used(used, 0))
+
+    def _lasting_changes(self, holder: t.Term | None, attribute: Attribute) -> Iterator[str]:
+        world = self.game.world
+        thing = evaluate(self.game, holder) if holder else world.root
+        for round, player in world.timers.endings(thing, attribute.word):
+            start = f"the turn of {written(player)} in round {round}" if player else f"round {round}"
+            yield f"A change of it ends when {start} starts."
 
     def _stored(self, attribute: Attribute, span: Span) -> Iterator[str]:
         if self._is_sealed(span):

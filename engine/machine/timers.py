@@ -50,6 +50,11 @@ class Timers:
         now = self._state.root.game__round
         self._end(lambda timer: timer.round < now or (timer.round == now and timer.player in (None, player)))
 
+    def endings(self, thing: Thing, word: str) -> list[tuple[int, Thing | None]]:
+        """For each change of this attribute that still lasts: the round and the turn in which it ends."""
+        timers = (_Timer(*each) for each in self._state.root.timers)
+        return [(each.round, each.player) for each in timers if (each.thing, each.word) == (thing, word)]
+
     def end_all(self) -> None:
         self._end(lambda _: True)
 
@@ -74,3 +79,4 @@ class Timers:
         else:
             value = now - (after - before)
         state.write(thing, attribute, value)
+        self._runtime.trace("expired", attribute, thing)
