@@ -67,4 +67,4 @@ def usable_commands(game: Game) -> list[str]:
     if "contest" not in game.book.roles:
         unusable.add("odds")
     usable = [word for word in COMMANDS if word not in unusable]
-    return ["next", *usable] if game.is_over else usable
+    return ["next", *usable] if game.is_over and not game.campaign_is_over else usable

@@ -11,7 +11,7 @@ from ...dsl.errors import RiskctlError
 from ...dsl.text import name_key
 from ...dsl.transcript import Typed
 from ...engine.game.game import Game
-from ...engine.table.poll import is_optional, runs_on
+from ...engine.table.poll import asked_aloud, is_optional, runs_on
 from ...engine.table.short_forms import starting
 from ...engine.views.secret_moves import secrets_of
 from .ask_players import names_prompt
@@ -36,7 +36,7 @@ def prompt(terminal: Terminal) -> Prompt:
         below = dashboard(terminal)
     except RiskctlError:  # Rules that cannot even be shown must leave a prompt from which to retire them.
         below = worded("The rules went wrong in showing this position. `board` or `help` says where.", "red")
-    asked = terminal.table.asked()
+    asked = asked_aloud(terminal.table.asked())
     words = asked[0].words() if asked else ""
     question = worded(words, "bold") + "\n" if words else Text()
     seconds = _SECONDS_TO_SPEAK_UP if asked and is_optional(asked[0]) else _SECONDS_FOR_A_ROLL
@@ -62,7 +62,7 @@ def echo(terminal: Terminal, text: str) -> Text:
 
 def _label(terminal: Terminal) -> Text:
     table, game = terminal.table, terminal.game
-    movers = [each.player for each in table.asked()]
+    movers = [each.player for each in asked_aloud(table.asked())]
     if not movers and game.mover and table.is_playing and not game.is_over:
         movers = [game.mover]
     return Text(", ").join(named(game, each) for each in movers) + "> "

@@ -36,7 +36,8 @@ def peek(terminal: Terminal, line: Line) -> None:
         screen.show(Text.assemble("Only for ", named(game, player), ":"))
         if (own := board_of(game, player)).places != board_of(game).places and word == "peek":
             screen.show(board_map(own, screen.console))
-        for text in list(_secrets(game, player, word)) or ["You have no secret."]:
+        messages = terminal.private_messages.pop(player, [])
+        for text in [*messages, *_secrets(game, player, word)] or ["You have no secret."]:
             screen.say(f"  {text}")
         if player is game.mover and word != getattr(game.book.roles.get("goal"), "word", ""):
             for text in _private_moves(game):

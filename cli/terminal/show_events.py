@@ -11,6 +11,7 @@ from rich.rule import Rule as Ruler
 from rich.table import Table as Grid
 from rich.text import Text
 
+from ...dsl.messages import Sentence
 from ...engine.game.game import Game
 from ...engine.machine.things import Value
 from ...engine.table.feed import FeedItem, after_the_dice
@@ -57,6 +58,10 @@ def show_item(table: Table, keyboard: Keyboard, item: FeedItem) -> None:
             screen.say(text, "bold")
             screen.show(_standings(table.game, data))
             screen.show()
+        case "game_over" if data["was_the_last"]:
+            screen.say(
+                Sentence("The campaign is over and saved. `riskctl campaign show` tells its story."), "bold"
+            )
         case "game_over":
             number = data["number"]
             screen.say(

@@ -6,14 +6,18 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from rich.table import Table as Grid
 from rich.text import Text
 
 from ...dsl.errors import RiskctlError
+from ...dsl.messages import Sentence
 from ...dsl.text import name_key
 from ...dsl.transcript import HEADER_WORDS
+from ...engine.box.shipped_boxes import shipped_boxes
 from ...engine.campaign import Campaign, known_campaigns, new_campaign_path
 from ...engine.table.errors import CannotContinue
 from ...engine.table.table import FOR_A_SCRIPT, FOR_PEOPLE, Table
+from ...engine.transcript.header import BOX_WORDS
 from . import loop
 from .keyboard import NO, YES, Keyboard, Pipe, Prompt
 from .screen import Screen, worded
@@ -32,6 +36,9 @@ def play(path: Path | None, flags: Mapping[str, str], bots: int, real_dice: bool
         keyboard = Pipe(screen, sys.stdin.buffer)
     try:
         path = path or (None if flags or bots else _to_resume(keyboard))
+        is_new = not (path and path.exists())
+        if is_new and screen.is_live and flags.keys().isdisjoint(("players", *BOX_WORDS)):
+            flags = {"rules": _choose_a_box(keyboard), **flags}
     except (EOFError, KeyboardInterrupt):
         return
     path = path or new_campaign_path(flags.get("players", "campaign"))
@@ -40,7 +47,15 @@ def play(path: Path | None, flags: Mapping[str, str], bots: int, real_dice: bool
         screen.report(campaign.take_warnings())
         try:
             options = FOR_PEOPLE if screen.is_live else FOR_A_SCRIPT
-            loop.run(Terminal(Table(campaign, options, flags, bots, real_dice), keyboard))
+            table = Table(campaign, options, flags, bots, real_dice)
+            if screen.is_live and table.has_game and table.game.campaign_is_over:
+                for line in (
+                    *table.game.epilogue,
+                    Sentence("This campaign is over. `riskctl play` can start a new one."),
+                ):
+                    screen.say(line)
+                return
+            loop.run(Terminal(table, keyboard))
         except CannotContinue as stop:
             raise stop.failure from None
         except KeyboardInterrupt:  # It came twice, so a move may be half made. The disk has all before it.
@@ -80,6 +95,26 @@ def _to_resume(keyboard: Keyboard) -> Path | None:
             return None
         if answer in ("quit", "exit"):
             raise EOFError
+
+
+def _choose_a_box(keyboard: Keyboard) -> str:
+    boxes = shipped_boxes()
+    grid = Grid.grid(padding=(0, 2))
+    for number, box in enumerate(boxes, 1):
+        heading = Sentence(
+            "{name}: {title}, for {length}.", name=box.name, title=box.title, length=box.length
+        )
+        grid.add_row(Text(str(number), "bold"), worded(heading, "bold") + " " + worded(box.description))
+    keyboard.screen.show(grid)
+    names = {str(number): box.name for number, box in enumerate(boxes, 1)}
+    below = worded(Sentence("Enter takes {name}. Or type a number or a name.", name=boxes[0].name), "dim")
+    prompt = Prompt(Text(Sentence("Which box?") + " ", "bold"), below, lambda text: names.values())
+    while True:
+        answer = name_key(keyboard.read(prompt).text) or "1"
+        if answer in ("quit", "exit"):
+            raise EOFError
+        if answer in names or answer in names.values():
+            return names.get(answer, answer)
 
 
 def _summary(path: Path) -> Text:

@@ -13,7 +13,7 @@ from ...dsl.messages import Sentence
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing
 from ...engine.table.next_move import default_line, possible_moves, resources, usage
-from ...engine.table.poll import runs_on
+from ...engine.table.poll import asked_aloud, runs_on
 from ...engine.table.table import Table
 from ...engine.views.board import Board, Place, Side
 from ..pictures.labels import fitted
@@ -69,11 +69,14 @@ def borders_in_a_line(board: Board, id: str) -> str:
 def what_now(table: Table) -> Iterator[Text]:
     """The lines right below the prompt."""
     game = table.game
+    if game.campaign_is_over:
+        yield worded(Sentence("`quit` leaves."), "dim")
+        return
     if game.is_over:
         yield worded(Sentence("`next game` plays on. `quit` leaves."), "dim")
         return
     default, usages = default_line(game), [usage(each) for each in possible_moves(game)]
-    is_for_anyone = len(table.asked()) > 1
+    is_for_anyone = len(asked_aloud(table.asked())) > 1
     if is_for_anyone:
         anyone = Sentence("Anyone? Type your name first:")
         moves = Text("   ").join(

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import TypeVar
 
 from rich.text import Text
 
 from ...dsl.errors import RiskctlError
-from ...dsl.transcript import Line, Typed
+from ...dsl.messages import Sentence
+from ...dsl.transcript import Line, Typed, spell
 from ...engine.game.flow import Stage
 from ...engine.game.game import Game
+from ...engine.machine.things import Thing
 from ...engine.table.errors import for_players, line_at_fault
 from ...engine.table.real_dice import DiceNeeded
 from ...engine.table.table import Table
@@ -32,6 +35,7 @@ class Terminal:
         self.screen = keyboard.screen
         self.is_reading = False  # Whether the last line asked for something to read.
         self.last_move: Line | None = None  # The last that was typed, for a bare `why`.
+        self.private_messages: dict[Thing, list[str]] = defaultdict(list)  # They wait for `peek`.
         self._summaries: list[str] = []
         self._last_item = table.replayed_items
         self._last_position: object = None
@@ -68,12 +72,23 @@ class Terminal:
             raise
 
     def show_news(self) -> None:
-        for item in self.table.events(None, self._last_item, is_host=True):
-            self._last_item = item.number
+        table, since = self.table, self._last_item
+        if since == table.feed.last_number:
+            return
+        self._last_item = table.feed.last_number
+        viewer = table.only_person if self.screen.is_live and table.has_game else None
+        items = table.events(viewer, since, is_host=True)
+        for item in items:
             if item.kind == "summary":
                 self._summaries.append(item.text)
             else:
-                show_item(self.table, self.keyboard, item)
+                show_item(table, self.keyboard, item)
+        shown = {item.number for item in items}
+        for person in table.seats.people(self.game) if table.has_game else ():
+            if private := [item.text for item in table.events(person, since) if item.number not in shown]:
+                self.private_messages[person] += private
+                template = "There is a message for {player} alone. `peek {name}` shows it."
+                self.screen.say(Sentence(template, player=person.name, name=spell(person.name)), "dim")
 
     def sum_up(self) -> None:
         """Tells what the bots' turns came to, right above the prompt, where it cannot scroll away."""

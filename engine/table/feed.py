@@ -26,7 +26,7 @@ Kind = Literal[
     "choices",  # A phase after the game begins. Data: `player`, and `moves` as usages with sentences.
     "packet",  # Data: `name`, `title`, `label`, `story`, `is_house_rule`, `effects` and `changes`.
     "standings",  # The text names the winners. Data: `players` from the best, and `columns` of figures.
-    "game_over",  # Data: `number`.
+    "game_over",  # Data: `number`, and `was_the_last` of the campaign.
     "move",  # The table moved for someone, and the rules said nothing. Data: `has_arguments`.
     "summary",  # What a bot's turn came to. Data: `player`.
     "default",  # A question took its default.
@@ -153,7 +153,7 @@ class Feed:
         stage = rule.stage if rule else "turn"
         if phase == "over":
             self._heading = None
-            self.add("game_over", data={"number": game["game_number"]})
+            self.add("game_over", data={"number": game["game_number"], "was_the_last": game.campaign_is_over})
         elif player is None:
             return
         elif stage == "setup" and self._heading != phase:

@@ -17,6 +17,7 @@ from ..transcript.next_line import is_next_game, read_next
 from ..views import redaction
 from ..views.secret_moves import secrets_of
 from .next_move import default_line
+from .poll import asked_aloud
 from .seats import only_answer, this_question
 from .short_forms import in_full
 from .table import Table
@@ -51,7 +52,7 @@ def send(table: Table, line: Line, other_words: Sequence[str] = (), revision: in
 def decline(table: Table) -> None:
     """Takes the open question's default for everyone who is asked it now."""
     with table.changing():
-        first, *others = table.asked()
+        first, *others = asked_aloud(table.asked())
         for question in others:
             if question.default and (answer := Typed(question.default.verb).line()):
                 table.seats.add_standing_answer(
@@ -136,7 +137,7 @@ def _move(table: Table, line: Line, other_words: Sequence[str]) -> None:
     table.begin()
     if game.stage is Stage.STAGING:
         table.runner.under_way()
-    asked = table.asked()
+    asked = asked_aloud(table.asked())
     if len(asked) > 1 and not line.signer and line.verb.key in asked[0].verbs:
         if asked[0].default and line.verb.key == asked[0].default.verb:
             return decline(table)

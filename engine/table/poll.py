@@ -1,6 +1,7 @@
 """Questions that need not stop the game: those that all may decline, and those that a run of rolls repeats.
 
-The rules ask one player at a time, and the record stays that way. Only the table puts them together.
+Rules may ask several players at once. Where they ask one at a time, in a loop, the table puts the questions
+together, and the record stays as the rules made it.
 """
 
 from __future__ import annotations
@@ -14,8 +15,14 @@ from ..machine.moves import Move, Question
 
 
 def is_optional(question: Question) -> bool:
-    """Whether its default is a plain "no", beside other answers."""
-    return question.default is not None and not question.default.arguments and len(question.answers) > 1
+    """Whether its default is a plain "no" that can be said aloud, beside other answers."""
+    is_a_plain_no = question.default is not None and not question.default.arguments
+    return is_a_plain_no and len(question.answers) > 1 and not question.is_secret
+
+
+def asked_aloud(asked: list[Question]) -> list[Question]:
+    """Those that one shared screen can put to everyone. Any other question goes to one person at a time."""
+    return asked if asked and is_optional(asked[0]) else asked[:1]
 
 
 def questions_ahead(game: Game) -> list[Question]:
@@ -25,8 +32,8 @@ def questions_ahead(game: Game) -> list[Question]:
     """
     first = game.question
     assert first
-    if not is_optional(first):
-        return [first]
+    if len(game.questions) > 1 or not is_optional(first):
+        return game.questions
     found, entries, chance = [first], game.record.entries, game.chance
     count, answers, rolls, source = len(entries), len(entries[-1].answered), len(chance.log), chance.source
     chance.source = None  # Nobody should be asked for real dice that are then thrown away.

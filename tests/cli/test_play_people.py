@@ -153,3 +153,23 @@ def test_only_why_names_a_rule_or_a_file(play):
     assert "Foreign land is out of play." in opening
     assert "in_play" not in opening
     assert "HELPED" not in opening
+
+
+def test_a_secret_vote_goes_round_and_shows_nobodys_choice(play):
+    play("packets vote", "players alice bob", "next winner alice")
+    seen = sit(play.path, "sword", "plough")
+    assert "alice> " in seen.prompts[0]
+    assert "bob> " in seen.prompts[1]
+    assert "alice> (secret)" in seen.screen
+    assert "1 of 2 vote for the sword." in seen.screen
+
+
+def test_the_last_game_offers_no_other_and_a_private_message_waits_for_peek(play):
+    play("packets finale", "option campaign_games=1", "players alice bob", "next winner bob")
+    seen = sit(play.path, "pass", "peek bob")
+    shared, _, private = seen.screen.partition("Only for bob")
+    assert "The campaign is over" in shared
+    assert "There is a message for bob alone." in shared
+    assert "The crown is heavy." not in shared
+    assert "The crown is heavy." in private
+    assert "next game" not in seen.screen + seen.prompts[-1]

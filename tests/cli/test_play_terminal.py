@@ -104,3 +104,29 @@ def test_leaving_in_mid_question_loses_nothing_and_no_colour_is_obeyed():
         table.types("\x04", "nothing is rolled", "bob>")
         assert table.leaves() == 0
     assert "dice 6 5 1  4 5" in Campaign.read(*kept_campaigns()).transcript()
+
+
+@pytest.mark.slow
+def test_a_new_campaign_offers_the_boxes():
+    with Terminal() as table:
+        offered = table.sees("Which box?")
+        table.enters("classic", "Who plays game 1?")
+        table.enters("ana bo cy", "In which colours?")
+        table.enters("", "ana>")
+        assert table.leaves() == 0
+    assert offered.index("legacy") < offered.index("classic")
+    assert "rules classic" in Campaign.read(*kept_campaigns()).transcript()
+
+
+@pytest.mark.slow
+def test_a_blitz_rolls_on_by_itself_until_a_key_is_pressed(tmp_path):
+    play = Sittings(tmp_path / "ours.toml")
+    staging = BORDER.replace("start", "given alaska armies=40\ngiven kamchatka armies=30\nstart")
+    play(staging, "open missiles", "dice" + " 6 6 5  1 1" * 15)
+    with Terminal("--campaign", play.path) as table:
+        table.sees("alice>")
+        table.enters("blitz alaska kamchatka", "How many dice")
+        table.enters("", "Anyone?")
+        table.enters("", "Kamchatka loses 2", "Kamchatka loses 2", "Fire your missile?")
+        table.enters("bob: fire defence", "bob fires a missile")
+        assert table.leaves("\x03") == 0
