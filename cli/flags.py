@@ -18,16 +18,18 @@ Options = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
 
-_LISTS = ("--packets", "--option", "--by")
-
 
 class TakesLists(TyperCommand):
     """Reads `--packets a b` as `--packets a --packets b`. A number or another flag ends the list."""
 
+    lists: tuple[str, ...] = ("--packets", "--option", "--by")
+    takes_numbers = False  # If so, a number is an item like any other.
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         spread: list[str] = []
         for word in args:
-            if spread[-2:-1] and spread[-2] in _LISTS and not word.startswith("-") and not word.isdigit():
+            is_item = not word.startswith("-") and (self.takes_numbers or not word.isdigit())
+            if is_item and len(spread) >= 2 and spread[-2] in self.lists:
                 spread.append(spread[-2])
             spread.append(word)
         return super().parse_args(ctx, spread)

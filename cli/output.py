@@ -32,10 +32,10 @@ def say_json(data: object) -> None:
 
 def say_in_utf8(text: str) -> None:
     """For what a program will read. The console's own encoding could lose the letters of a name."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # pyright: ignore[reportUnknownMemberType]
-    sys.stdout.write(text)
-    sys.stdout.flush()
+    stream = sys.stdout
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(encoding="utf-8")
+    print(text, end="", flush=True)
 
 
 def shell_word(word: object) -> str:

@@ -79,6 +79,7 @@ FUNCTIONS = {
     "highest_first": _one("highest_first", NUMBERS, NUMBERS),
     "subsets": _one("subsets", LIST, NUMBERS, LIST.listed) + _one("subsets", LIST, NUMBER, LIST.listed),
     "plain": _one("plain", TEXT, TEXT),
+    "loose": _one("loose", TEXT, TEXT),
     "reachable": _one("reachable", THING, THINGS, THINGS),
     "distance": _one("distance", THING, THING, NUMBER),
     "sees": _one("sees", PLAYER, ANY, FLAG),

@@ -18,11 +18,11 @@ from .step_order import answers_in
 T = TypeVar("T")
 
 PREFIX = "shipped_"
-NEWER_BUILT_INS = frozenset({"create", "everyone", "open", "subsets"})
+NEWER_BUILT_INS = frozenset({"create", "everyone", "loose", "open", "subsets"})
 # All that the prelude and the shipped rule sets have gained since release 0.1, steps included.
 NEWER_NAMES = NEWER_BUILT_INS | {
     *("campaign_over", "destroy", "destroyed", "end_campaign", "epilogue", "epilogue_text", "last_game"),
-    *("make_last", "unread"),
+    *("as_recorded", "make_last", "recorded_standings", "unread"),
 }
 
 

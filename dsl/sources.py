@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+import re
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -15,7 +16,8 @@ from . import syntax as s
 from .errors import InputError, Problem, Source, Span, did_you_mean
 from .messages import Message
 from .parser import parse
-from .text import decode
+from .paths import has_drive, unquote_path
+from .text import QUOTED, decode
 
 LANGUAGE_VERSION = 2
 SUFFIX = ".rules"
@@ -62,6 +64,11 @@ def read(path: Path, most: int = limits.FILE_BYTES) -> Source:
 
 
 def received(name: str, data: bytes, most: int = limits.FILE_BYTES) -> Source:
+    require_plain_text(name, data, most)
+    return Source(name, decode(data))
+
+
+def require_plain_text(name: str, data: bytes, most: int = limits.FILE_BYTES) -> None:
     if len(data) > most:
         raise InputError(
             Message(
@@ -77,7 +84,6 @@ def received(name: str, data: bytes, most: int = limits.FILE_BYTES) -> Source:
             None,
             "Save it again as plain text.",
         )
-    return Source(name, decode(data))
 
 
 class Bundle(NamedTuple):
@@ -193,8 +199,10 @@ def _is_rule_file(path: Path) -> bool:
 
 
 def _beside(name: str, use: s.Use) -> str:
-    folder = "" if use.path.startswith(_SHIPPED_PREFIX) else posixpath.dirname(name)
-    return posixpath.normpath(posixpath.join(folder, use.path.replace("\\", "/")))
+    quoted = re.search(QUOTED, use.span.text) if "\\" in use.path else None
+    path = (unquote_path(quoted[0]) if quoted else use.path).replace("\\", "/")
+    folder = "" if path.startswith(_SHIPPED_PREFIX) or has_drive(path) else posixpath.dirname(name)
+    return posixpath.normpath(posixpath.join(folder, path))
 
 
 def _shown(folder: Path, name: str) -> Path:

@@ -149,7 +149,16 @@ def fuzzy_key(key: str) -> str:
     """A folded name without its accents and gaps, for when the exact one finds nothing."""
     if not key.isascii():
         key = "".join(each for each in unicodedata.normalize("NFD", key) if not unicodedata.combining(each))
+        key = key.translate(_STROKES)
     return _GAPS.sub("", unify_letters(key))
+
+
+def loose_key(name: str) -> str:
+    """Equal for two names that a line could mix up."""
+    return _cached_fuzzy_key(name_key(name)) if len(name) <= _SHORT_NAME else fuzzy_key(name_key(name))
+
+
+_cached_fuzzy_key = lru_cache(maxsize=16_384)(fuzzy_key)
 
 
 def without_accents(key: str) -> str:

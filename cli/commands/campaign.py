@@ -1,28 +1,34 @@
-"""`riskctl campaign`: lists, shows and exports campaigns, and changes what is in their box."""
+"""`riskctl campaign`: shows and exports campaigns, records games, and changes players and packets."""
 
 from __future__ import annotations
 
+from collections.abc import Generator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ...dsl.errors import Problem, RiskctlError, Source, Span
-from ...dsl.transcript import read_line, spell
+from ...dsl.text import clean
+from ...dsl.transcript import Line, read_line, spell
+from .. import table_flags
+from ..flags import Json, Options, TakesLists
 from ..output import complain, report, say, say_in_utf8, say_json
 from ..reports import campaign_story
 
 if TYPE_CHECKING:
+    from ...engine.campaign import Campaign
     from ...engine.campaign.repair import Repair
 
 app = typer.Typer()
 group = typer.Typer(
-    no_args_is_help=True, help="Look at a campaign, export it, or change its packets and rules."
+    no_args_is_help=True,
+    help="Look at a campaign, record a game in it, or change its players, packets and rules.",
 )
 app.add_typer(group, name="campaign")
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The campaign file.")]
-Json = Annotated[bool, typer.Option("--json", help="Print it as JSON.")]
 PacketFile = Annotated[str, typer.Argument(metavar="PACKET_FILE", help="A packet file, or a shipped name.")]
 Only = Annotated[
     list[str] | None, typer.Argument(metavar="[PACKET]...", help="Take only these of the file's packets.")
@@ -85,6 +91,77 @@ def export(
         complain("A game is in progress: reading the transcript would give away its secrets.")
 
 
+class _TakesResults(TakesLists):
+    lists = ("--packets", "--option", "--standings", "--open", "--draw")
+    takes_numbers = True
+
+
+def _words(flag: str, metavar: str, help: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=help)
+
+
+@group.command(cls=_TakesResults)
+def record(
+    file: File,
+    standings: Annotated[
+        list[str] | None, _words("--standings", "NAME...", "The players, from the winner to the last.")
+    ] = None,
+    opened: Annotated[
+        list[str] | None, _words("--open", "NUMBER...", "The sealed packets whose labels were met.")
+    ] = None,
+    cards: Annotated[
+        list[str] | None, _words("--draw", "CARD...", "Cards that left a lasting deck, by name or by value.")
+    ] = None,
+    changes: Annotated[
+        list[str] | None, _words("--set", "TEXT", 'Anything else that changed: "ana legacy_points=0".')
+    ] = None,
+    choices: Annotated[
+        list[str] | None, _words("--reward", "MOVE", 'The reward: "city siam". Repeat it for other choices.')
+    ] = None,
+    rules: table_flags.Rules = None,
+    map: table_flags.Map = None,
+    packets: table_flags.Packets = None,
+    options: Options = None,
+) -> None:
+    """Record a game that was played on a real board. Without --standings, it asks what happened."""
+    from ..terminal.record_game import Results, record
+
+    flags = table_flags.header(None, None, rules, map, packets, options)
+    lists = ([_one_line(text) for text in each or ()] for each in (opened, cards, changes, choices))
+    record(file, flags, Results(_one_line(", ".join(standings or ())), *lists))
+
+
+def _one_line(text: str) -> str:
+    return clean(text).replace("\n", " ")
+
+
+@group.command()
+def rename(
+    file: File,
+    old: Annotated[str, typer.Argument(metavar="OLD", help="A player of the campaign.")],
+    new: Annotated[
+        str, typer.Argument(metavar="NEW", help="A new name, or that of the same person's other record.")
+    ],
+) -> None:
+    """Rename a player. If NEW has played too, and never in the same game, the two become one."""
+    from ...engine.campaign import Campaign
+    from ...engine.campaign.repair import rename_player
+
+    with Campaign.open(file) as campaign, _as_typed(campaign, ["rename", old, new]) as line:
+        before = campaign.saved()
+        renamed = rename_player(campaign, line)
+        backup = campaign.keep_a_copy(before) if renamed.were_two else None
+        campaign.save()
+        report(campaign.take_warnings())
+        say(
+            f"{renamed.old} and {renamed.new} are now one player."
+            if backup
+            else f"{renamed.old} is now called {renamed.new}."
+        )
+        for text in _side_effects(renamed.was_asking, backup):
+            say(text)
+
+
 @group.command()
 def add(file: File, packet_file: PacketFile, only: Only = None, rewind: Rewind = False) -> None:
     """Check a new packet, and put it into a campaign."""
@@ -119,66 +196,76 @@ def upgrade(
     _change(file, ["upgrade", *(sources or ())], rewind=False)
 
 
-def _change(file: Path, words: list[str], rewind: bool) -> None:
-    from ...engine.box.box_changes import same_texts
+@contextmanager
+def _as_typed(campaign: Campaign, words: list[str]) -> Generator[Line]:
+    """The command as a line of a transcript. Errors in it name no sealed packet, and no line number."""
     from ...engine.box.loading import RELATIVE_PATHS
-    from ...engine.campaign import Campaign
-    from ...engine.campaign.repair import mend
     from ...engine.views.sealed import SealedPackets
 
-    command = Source("", " ".join(["campaign", *map(spell, words)]))
-    with Campaign.open(file) as campaign:
-        report(campaign.take_warnings())
-        before = campaign.saved()
-        try:
-            line = read_line(Span(command, 0, len(command.text)))
-            assert line
-            mended = mend(campaign, line, Path(), rewind)
-        except RiskctlError as failure:
-            sealed = SealedPackets(before.box(before.hidden.box), before.hidden.opened)
-            failure.problems = [*map(sealed.without_suggestions, failure.problems)]
-            # What was typed is on the screen already, and has no file or line to point at.
-            failure.problems = [
-                Problem(each.message, None, tuple(note for note in each.notes if note is not RELATIVE_PATHS))
-                if each.span and each.span.source is command
-                else each
-                for each in failure.problems
-            ]
-            raise
-        report(mended.warnings)
-        if same_texts(mended.before, mended.repacked.box) and not mended.lines_lost:
-            return say(f"`{file}` has these rules already, and is untouched.")
-        is_harmless = words[0] == "add" and not mended.lines_lost
-        backup = (
-            None
-            if is_harmless
-            else campaign.disk.set_aside(before.changed(is_being_played=False).text()[0].encode(), "before")
+    report(campaign.take_warnings())
+    command, saved = (
+        Source("", " ".join(["campaign", *(spell(_one_line(word)) for word in words)])),
+        campaign.saved(),
+    )
+
+    def without_place(problem: Problem) -> Problem:
+        if not (problem.span and problem.span.source is command):
+            return problem
+        return Problem(
+            problem.message, None, tuple(note for note in problem.notes if note is not RELATIVE_PATHS)
         )
+
+    try:
+        line = read_line(Span(command, 0, len(command.text)))
+        assert line
+        yield line
+    except RiskctlError as failure:
+        sealed = SealedPackets(saved.box(saved.hidden.box), saved.hidden.opened)
+        failure.problems = [without_place(sealed.without_suggestions(each)) for each in failure.problems]
+        raise
+
+
+def _change(file: Path, words: list[str], rewind: bool) -> None:
+    from ...engine.box.box_changes import same_texts
+    from ...engine.campaign import Campaign
+    from ...engine.campaign.repair import change_box
+
+    with Campaign.open(file) as campaign, _as_typed(campaign, words) as line:
+        before = campaign.saved()
+        repair = change_box(campaign, line, Path(), rewind)
+        report(repair.warnings)
+        if same_texts(repair.before, repair.change.box) and not repair.lines_lost:
+            return say(f"`{file}` has these rules already, and is untouched.")
+        is_harmless = words[0] == "add" and not repair.lines_lost
+        backup = None if is_harmless else campaign.keep_a_copy(before)
         campaign.save()
         report(campaign.take_warnings())
-        say("\n".join(_outcome(words[0], mended, campaign.game.opened, backup)))
+        lines = _outcome(words[0], repair, campaign.game.opened)
+        say("\n".join([*lines, *_side_effects(repair.was_asking and not repair.lines_lost, backup)]))
     return None
 
 
-def _outcome(verb: str, mended: Repair, opened: tuple[str, ...], backup: Path | None) -> list[str]:
-    box = mended.repacked.box
+def _outcome(verb: str, repair: Repair, opened: tuple[str, ...]) -> list[str]:
+    box = repair.change.box
     lines = ["The campaign has adopted the newer rules."] if verb == "upgrade" else []
-    for name in mended.repacked.packets:
+    for name in repair.change.packets:
         if verb == "retire":
-            lines.append(f"Retired packet {list(mended.before.packets).index(name) + 1}.")
+            lines.append(f"Retired packet {list(repair.before.packets).index(name) + 1}.")
             continue
         packet = box.packets[name]
-        state = (
-            "It is open."
-            if name in opened
-            else "It opens with the next game."
-            if packet.opens_at_once and not packet.needs
-            else f"It is sealed. {packet.label}".strip()
-        )
+        if name in opened:
+            state = "It is open."
+        elif packet.opens_at_once and not packet.needs:
+            state = "It opens with the next game."
+        else:
+            state = f"It is sealed. {packet.label}".strip()
         number = list(box.packets).index(name) + 1
         lines.append(f"{'Added' if verb == 'add' else 'Replaced'} `{name}`, packet {number}. {state}")
-    if mended.lines_lost:
-        lines.append(f"The game in progress goes back. Lines cut from its record: {mended.lines_lost}.")
-    elif mended.was_asking:
-        lines.append("The move that was waiting for an answer is taken back. Make it again.")
-    return lines + ([f"The campaign as it was is kept in `{backup}`."] if backup else [])
+    if repair.lines_lost:
+        lines.append(f"The game in progress goes back. Lines cut from its record: {repair.lines_lost}.")
+    return lines
+
+
+def _side_effects(was_asking: bool, backup: Path | None) -> list[str]:
+    lines = ["The move that was waiting for an answer is taken back. Make it again."] if was_asking else []
+    return [*lines, f"The campaign as it was is kept in `{backup}`."] if backup else lines

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -17,7 +16,7 @@ from ...engine.checking.checks import GAMES, Check
 from ...engine.checking.findings import Finding
 from ...engine.checking.inputs import Subjects
 from ...engine.game.game import Game
-from ..output import complain, problem_data, report, say, say_json
+from ..output import complain, problem_data, report, say, say_json, shell_word
 
 app = typer.Typer()
 
@@ -121,7 +120,7 @@ class CheckReport:
         text = finding.script.text(Path())
         path = self._save(finding, text)
         run = "riskctl run --verbose" if finding.script.needs_narration else "riskctl run"
-        complain(f"  To see it again: {run} {shlex.quote(str(path)) if path else '-'}")
+        complain(f"  To see it again: {run} {shell_word(path) if path else '-'}")
         lines = text.splitlines()
         for line in [*lines[:2], "...", *lines[-8:]] if path and len(lines) > _LINES_SHOWN else lines:
             complain(f"    {line}")

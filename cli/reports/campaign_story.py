@@ -6,50 +6,87 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, cast
 
+from ...dsl.messages import Sentence
 from ...dsl.text import listing, title
 
 
 def listed(campaigns: Sequence[dict[str, Any]], folder: Path) -> Iterator[str]:
     for each in campaigns:
         yield each["file"]
-        if each["problem"]:
-            yield f"  It cannot be read: {each['problem']}"
-        else:
-            games = f"{each['games']} {'game' if each['games'] == 1 else 'games'} played"
-            under_way = ", and one in progress" if each["in_progress"] else ""
-            yield f"  {games}{under_way}: {', '.join(each['players']) or 'nobody yet'}"
+        yield from (f"  {line}" for line in (_summary(each), *each["epilogue"]))
     if not campaigns:
-        yield f"There is no campaign yet. `riskctl play` keeps them under {folder}."
+        yield Sentence("There is no campaign yet. `riskctl play` keeps them under {folder}.", folder=folder)
+
+
+def _summary(campaign: dict[str, Any]) -> str:
+    if campaign["problem"]:
+        return Sentence("It cannot be read: {problem}", problem=campaign["problem"])
+    count, players = campaign["games"], ", ".join(campaign["players"]) or Sentence("nobody yet")
+    games = Sentence("1 game") if count == 1 else Sentence("{count} games", count=count)
+    if campaign["over"]:
+        return Sentence("Ended after {games}: {players}", games=games, players=players)
+    if campaign["in_progress"]:
+        return Sentence("{games} played, and one in progress: {players}", games=games, players=players)
+    return Sentence("{games} played: {players}", games=games, players=players)
 
 
 def told(story: dict[str, Any]) -> Iterator[str]:
     titles = {each["name"]: each["title"] for each in story["packets"] if each["opened"]}
     games = [line for game in story["games"] for line in _game(game, titles)]
     if now := story["in_progress"]:
-        where = f"round {now['round']}, {now['phase']}" if now["phase"] else "about to begin"
-        games.append(f"{now['number']}. In progress ({where}): {', '.join(now['players'])}")
+        games.append(f"{now['number']}. {_in_progress(now)}")
     world = [
         f"{title(id)}: {_marks(marks)}" for things in story["world"].values() for id, marks in things.items()
     ]
+    if story["game"]:
+        world.append(Sentence("The game: {marks}", marks=_marks(story["game"])))
+    ending = [Sentence("The campaign has ended."), *story["epilogue"]]
     sections = {
-        "Games": games or ["None yet."],
-        "Players": [_player(each) for each in story["players"]],
-        "The world": world + ([f"The game: {_marks(story['game'])}"] if story["game"] else []),
-        "Packets": [_packet(each) for each in story["packets"]],
+        Sentence("Games"): games or [Sentence("None yet.")],
+        Sentence("Epilogue"): ending if story["over"] else [],
+        Sentence("Players"): [_player(each) for each in story["players"]],
+        Sentence("The world"): world,
+        Sentence("Packets"): [f"{each['number']}. {_packet(each).strip()}" for each in story["packets"]],
     }
     for index, (heading, lines) in enumerate(item for item in sections.items() if item[1]):
         yield from [*([""] if index else []), heading, *(f"  {line}" for line in lines)]
 
 
+def _in_progress(game: dict[str, Any]) -> str:
+    players = ", ".join(game["players"])
+    if not game["phase"]:
+        return Sentence("In progress (about to begin): {players}", players=players)
+    return Sentence(
+        "In progress (round {round}, {phase}): {players}",
+        round=game["round"],
+        phase=game["phase"],
+        players=players,
+    )
+
+
 def _game(game: dict[str, Any], titles: dict[str, str]) -> Iterator[str]:
-    winners = f"{listing(game['winners'])} won" if game["winners"] else "nobody won"
-    yield f"{game['number']}. {game['ended']}: {winners} in round {game['rounds']}."
+    yield f"{game['number']}. {game['ended']}: {_result(game)}"
     places = (
         each["name"] + ("" if each["score"] is None else f" {each['score']}") for each in game["standings"]
     )
-    yield f"   {', '.join(places)}"
+    details = [", ".join(places)]
     if game["opened"]:
-        yield f"   Opened: {', '.join(titles.get(name) or title(name) for name in game['opened'])}"
+        packets = ", ".join(titles.get(name) or title(name) for name in game["opened"])
+        details.append(Sentence("Opened: {packets}", packets=packets))
+    for reward in game["rewards"]:
+        details.append(
+            Sentence("Reward: {player} chose `{move}`.", player=reward["player"], move=reward["move"])
+        )
+    yield from (f"   {line}" for line in details)
+
+
+def _result(game: dict[str, Any]) -> str:
+    winners = listing(game["winners"])
+    if not winners:
+        return Sentence("nobody won in round {round}.", round=game["rounds"])
+    if game["real_board"]:
+        return Sentence("{winners} won on a real board.", winners=winners)
+    return Sentence("{winners} won in round {round}.", winners=winners, round=game["rounds"])
 
 
 def _player(player: dict[str, Any]) -> str:
@@ -63,22 +100,27 @@ def _marks(marks: dict[str, Any]) -> str:
 
 def _mark(word: str, value: Any) -> str:
     if word == "name":
-        return f'now called "{value}"'
-    if isinstance(value, list) and value:
+        return Sentence('now called "{name}"', name=value)
+    if value is True:
+        return word
+    if value is False or value in (None, "", []):
+        return Sentence("no {attribute}", attribute=word)
+    if isinstance(value, list):
         return f"{word} [{', '.join(map(str, cast('list[Any]', value)))}]"
-    return (
-        word
-        if value is True
-        else f"no {word}"
-        if value is False or value in (None, "", [])
-        else f"{word} {value}"
-    )
+    return f"{word} {value}"
 
 
 def _packet(packet: dict[str, Any]) -> str:
     if packet["opened"]:
-        called = f"{packet['title'] or title(packet['name'])} (`{packet['name']}`)"
-        return f"{packet['number']}. {called}, opened in game {packet['opened_in']}. {packet['text']}".strip()
+        return Sentence(
+            "{title} (`{name}`), opened in game {number}. {story}",
+            title=packet["title"] or title(packet["name"]),
+            name=packet["name"],
+            number=packet["opened_in"],
+            story=packet["text"],
+        )
+    if packet.get("destroyed"):
+        return Sentence("Destroyed, unread.")
     if packet["label"] is None:
-        return f"{packet['number']}. Sealed, and out of sight."
-    return f"{packet['number']}. Sealed. {packet['label']}".strip()
+        return Sentence("Sealed, and out of sight.")
+    return Sentence("Sealed. {label}", label=packet["label"])

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 
 from rich.text import Text
 
-from ...dsl.errors import RiskctlError
+from ...dsl.errors import InputError, RiskctlError
 from ...dsl.messages import Sentence
-from ...dsl.text import COMMAS
+from ...dsl.text import COMMAS, name_key
 from ...dsl.transcript import spell
-from ...engine.table.lobby import BOT
+from ...engine.game.record import Seat
+from ...engine.table.lobby import BOT, Lobby
 from ...engine.table.seat_order import ORDERS
 from ...engine.table.short_forms import read_named
-from .keyboard import Prompt
+from .keyboard import NO, YES, Keyboard, Prompt
 from .screen import worded
 from .terminal import Terminal
 
@@ -45,7 +48,10 @@ def take_names(terminal: Terminal, text: str) -> None:
     if not text.strip() and not (order := lobby.order):
         return None
     with table.changing():
-        seats = lobby.ordered(lobby.read_names(names) if names else lobby.proposed_seats(), order)
+        seats = lobby.read_names(names) if names else lobby.proposed_seats()
+    seats = confirm_people(terminal.keyboard, lobby, seats)
+    with table.changing():
+        seats = lobby.ordered(seats, order)
         if order:
             table.feed.add(
                 "notice",
@@ -66,6 +72,32 @@ def take_names(terminal: Terminal, text: str) -> None:
             if not usual:
                 raise
             terminal.screen.report(failure.problems)
+
+
+def confirm_people(keyboard: Keyboard, lobby: Lobby, seats: Sequence[Seat]) -> list[Seat]:
+    """Asks about each name that is nearly that of someone who has played before."""
+    near_misses = lobby.near_misses(seats) if keyboard.screen.is_live else {}
+    return [_confirmed(keyboard, seat, near_misses[seat]) if seat in near_misses else seat for seat in seats]
+
+
+def _confirmed(keyboard: Keyboard, seat: Seat, known: str) -> Seat:
+    keyboard.screen.say(
+        Sentence("Is {name} the {known} who has played before?", name=seat.name, known=known), "bold"
+    )
+    prompt = Prompt(Text(Sentence("yes or no> ")), offers=lambda text: ("yes", "no"))
+    while (answer := name_key(keyboard.read(prompt).text)) not in (*YES, *NO):
+        pass
+    return seat._replace(name=known) if answer in YES else seat._replace(is_new=True)
+
+
+def confirm_named_people(terminal: Terminal) -> None:
+    """The same for `--players`, before anyone sits down."""
+    table, lobby = terminal.table, terminal.table.lobby
+    if terminal.screen.is_live and table.has_game and not table.is_playing and lobby.knows_who_plays:
+        with suppress(InputError):  # Seating reports a wrong name.
+            seats = lobby.proposed_seats()
+            if lobby.near_misses(seats):
+                lobby.propose(confirm_people(terminal.keyboard, lobby, seats))
 
 
 def _split_off_order(terminal: Terminal, text: str) -> tuple[str, str]:

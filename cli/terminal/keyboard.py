@@ -14,7 +14,7 @@ from rich.text import Text
 
 from ...dsl import limits
 from ...dsl.messages import Sentence
-from ...dsl.sources import received
+from ...dsl.sources import require_plain_text
 from ...dsl.text import TextDecoder, is_wide, name_key
 from ...dsl.transcript import Typed
 from .screen import Screen
@@ -78,13 +78,14 @@ class Keyboard:
 
 
 class Pipe(Keyboard):
-    def __init__(self, screen: Screen, stream: BinaryIO) -> None:
+    def __init__(self, screen: Screen, stream: BinaryIO, skips_empty_lines: bool = True) -> None:
         super().__init__(screen)
+        self._skips_empty_lines = skips_empty_lines
         self._lines = zip(count(1), _lines(stream))
 
     def _next(self, prompt: Prompt) -> Typed:
         for number, text in self._lines:
-            if text.strip() and not text.lstrip().startswith("#"):
+            if (text.strip() or not self._skips_empty_lines) and not text.lstrip().startswith("#"):
                 return Typed(text, f"<stdin>:{number}")
         raise EOFError
 
@@ -104,5 +105,5 @@ def _lines(stream: BinaryIO) -> Iterator[str]:
 
 
 def _split(decoder: TextDecoder, data: bytes) -> list[str]:
-    received("<stdin>", data)  # It refuses what is too large, or not plain text.
+    require_plain_text("<stdin>", data)
     return decoder.decode(data).removesuffix("\n").split("\n")

@@ -15,6 +15,7 @@ from ...engine.machine.moves import Move
 from ...engine.table.lines import finish_script
 from ...engine.views.redaction import redacted
 from . import prompts
+from .ask_players import confirm_named_people
 from .dispatch import take_line
 from .terminal import Terminal
 
@@ -24,6 +25,10 @@ _MOVES_IN_HISTORY = 20
 def run(terminal: Terminal) -> None:
     """Plays until the input ends."""
     table, screen = terminal.table, terminal.screen
+    try:
+        confirm_named_people(terminal)
+    except EOFError:
+        return
     with _reporting(terminal):
         terminal.call(table.open)
         for text in _public_moves(terminal.game) if table.is_playing else ():

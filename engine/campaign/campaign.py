@@ -13,9 +13,9 @@ from ...dsl.messages import Message
 from ..box.encoding import wrap
 from ..checking.box_change_check import check_box_change
 from ..game.game import Game
-from ..game.record import Record, Seat, Seating
+from ..game.record import Record, Seating
 from ..transcript.runner import TranscriptRunner
-from . import export, lasting_state, move_log, past_games
+from . import export, lasting_state, move_log, past_games, people
 from .disk import Disk
 from .save_file import Saved, advising, contents_of, encoded, load
 from .schema import Hidden, Lasting, Logged, PastGame, SavedSeating, SeatRow
@@ -139,7 +139,7 @@ class Campaign:
         runner.on_new_game = self._on_box_loaded
         if saved and game:
             runner.finder.frozen |= saved.sources
-            seats = tuple(Seat(row.name, row.colour) for row in saved.seats.players)
+            seats = people.saved_seats(saved, game.world)
             options = lasting_state.restored_options(game.box, saved.seats.options, saved.locate, forgiving)
             runner.seating = Seating(seats, options, saved.hidden.seed)
         self.start, self._runner, self._move_log = saved, runner, move_log.MoveLog()
@@ -149,6 +149,7 @@ class Campaign:
         record = saved and saved.hidden.moves
         failure = None if record is None else move_log.replay(runner, runner.seating, record)
         runner.before_seating = self._end_previous_game
+        runner.game_together = lambda one, other: people.game_together(self.history, one, other)
         return failure
 
     def _on_box_loaded(self, game: Game) -> None:
@@ -174,11 +175,18 @@ class Campaign:
 
     @property
     def history(self) -> tuple[PastGame, ...]:
-        return self.saved().history if self.start else ()
+        if self.start is None or self._runner is None or self.is_between_games:
+            return self.saved().history if self.start else ()
+        return people.with_renames(self.start.history, self.game.record)
 
     def transcript(self) -> str:
         """All of it, the game in progress too, as one transcript that needs no other file."""
         return export.transcript(self.saved())
+
+    def keep_a_copy(self, saved: Saved) -> Path:
+        """Keeps an earlier state as a campaign file of its own."""
+        text, _ = saved.changed(is_being_played=False).text()
+        return self.disk.set_aside(text.encode(), "before")
 
     # What the file holds
 
@@ -200,7 +208,8 @@ class Campaign:
         assert self.start
         assert self._runner
         self._move_log.follow(game.record)
-        history, preface, seating = self.start.history, self.start.hidden.preface, self._runner.seating
+        history = people.with_renames(self.start.history, game.record)
+        preface, seating = self.start.hidden.preface, self._runner.seating
         if game.record.is_seated:
             lines = [*preface, *export.header_lines(game.record.seating), *self._move_log.lines]
             start = encoded(wrap(self.start.game_start().model_dump_json(exclude_defaults=True)))
@@ -218,6 +227,7 @@ class Campaign:
             seed=seating.seed,
             preface=preface,
             moves=None,
+            epilogue=list(game.epilogue) if game.campaign_is_over else None,
             notes=self.notes,
         )
 
@@ -288,6 +298,6 @@ class Campaign:
 
 def _seats(seating: Seating) -> SavedSeating:
     return SavedSeating(
-        players=[SeatRow(name=name, colour=colour) for name, colour in seating.seats],
+        players=[SeatRow(name=name, colour=colour, new=is_new) for name, colour, is_new in seating.seats],
         options={name: lasting_state.stored(value) for name, value in seating.options.items()},
     )

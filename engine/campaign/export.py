@@ -23,6 +23,7 @@ from .move_log import as_source, without_queues
 from .save_file import Saved
 
 _TRANSCRIPT = "campaign.game"
+_NAME_NO_FILE = ("retire", "rename", "record")
 _HEADING = "# An exported riskctl campaign. It spells out every secret."
 
 
@@ -99,7 +100,7 @@ def _games(saved: Saved) -> Iterator[str]:
     decoder, hidden = Decoder(), saved.hidden
     games = [decoder.unwrap(game.record).split("\n") for game in saved.history]
     if hidden.moves is not None:
-        seats = tuple(Seat(row.name, row.colour) for row in saved.seats.players)
+        seats = tuple(Seat(row.name, row.colour, row.new) for row in saved.seats.players)
         options = {name: None if value == {} else value for name, value in saved.seats.options.items()}
         header = header_lines(Seating(seats, options, hidden.seed))
         games.append([*hidden.preface, *header, *without_queues(hidden.moves)])
@@ -115,9 +116,8 @@ def _vetted(saved: Saved, lines: list[str]) -> list[str]:
         raise InputError(Message("control_character", "A record of this campaign holds a control character."))
     for line in read_lines(as_source([clean(line) for line in lines])):
         verb, words = line.verb.key, [word.text for word in line.words]
-        files = {"add": words[1:2], "replace": words[1:2], "upgrade": words[1:], "retire": []}.get(
-            words[0] if words else "", [""]
-        )
+        named = {"add": words[1:2], "replace": words[1:2], "upgrade": words[1:]}
+        files = [] if words and words[0] in _NAME_NO_FILE else named.get(words[0] if words else "", [""])
         is_stray = verb == "campaign" and not set(files) <= saved.sources.keys()
         if is_stray or verb in ("rules", "map", "packets", "refuse"):
             raise InputError(

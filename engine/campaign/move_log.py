@@ -8,7 +8,7 @@ from ...dsl.errors import InputError, RiskctlError, Source
 from ...dsl.messages import Message
 from ...dsl.transcript import HEADER_WORDS, Line, spell
 from ..game.game import Game
-from ..game.record import Entry, Record, Seating
+from ..game.record import BEGINNING, Entry, Record, Seating
 from ..machine.chance import Rolled
 from ..transcript.header import Header
 from ..transcript.next_line import is_next_game
@@ -55,6 +55,13 @@ def queued_lines(game: Game) -> list[str]:
 
 def without_queues(moves: Sequence[str]) -> Sequence[str]:
     return moves[: moves.index(QUEUED)] if QUEUED in moves else moves
+
+
+def has_moves(moves: Sequence[str]) -> bool:
+    """Whether a record holds more than the chance of its set-up."""
+    return any(
+        line != BEGINNING and not line.startswith(("dice ", "draw ")) for line in without_queues(moves)
+    )
 
 
 def as_source(moves: Sequence[str]) -> Source:

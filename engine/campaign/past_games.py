@@ -8,14 +8,18 @@ from pathlib import Path
 
 from ...dsl.errors import RiskctlError
 from ...dsl.terms import Attribute
-from ..box.encoding import wrap
+from ...dsl.text import name_key, printable
+from ..box.encoding import Decoder, wrap
 from ..game.game import Game
-from ..machine.things import Thing, Value, plain_data
+from ..game.record import move_line
+from ..machine.moves import Move
+from ..machine.things import Thing, Value, plain_data, shortened
+from ..views.redaction import redacted
 from ..views.view import View
 from . import lasting_state
 from .disk import Disk
 from .save_file import encoded, load
-from .schema import PastGame, PlayerResult
+from .schema import PastGame, PlayerResult, Reward
 
 
 def past_game(game: Game, lines: Sequence[str]) -> PastGame:
@@ -27,14 +31,55 @@ def past_game(game: Game, lines: Sequence[str]) -> PastGame:
         rounds=game["round"],
         winners=[each.name for each in _players(game, "winners", [game["winner"]])],
         standings=[
-            PlayerResult(name=each.name, score=_score(game, each))
+            PlayerResult(
+                name=each.name, score=_score(game, each), id="" if each.id == name_key(each.name) else each.id
+            )
             for each in _players(game, "standings", game.players)
         ],
         opened=[
             name for name in game.opened if world.get(world.things["packet"][name], "opened_in") == number
         ],
+        rewards=_rewards(game),
+        real_board=bool(game.flow.recorded_standings),
         record=encoded(wrap("\n".join(lines))),
     )
+
+
+def _reward_verbs(game: Game) -> set[str]:
+    """The actions that only the phases after a game allow."""
+    program = game.world.machine.program
+
+    def verbs(*stages: str) -> set[str]:
+        phases = (phase for stage in stages for phase in program.stages[stage])
+        return {action.name for phase in phases for action in program.actions_by_phase[phase.name]}
+
+    return verbs("ending") - verbs("setup", "turn")
+
+
+def _rewards(game: Game) -> list[Reward]:
+    verbs = _reward_verbs(game)
+    return [
+        # By seat, since the player may have been renamed since.
+        Reward(
+            player=game.players[move.player.index - 1].name, move=shortened(redacted(game, move_line(move)))
+        )
+        for entry in game.record.entries
+        if isinstance(move := entry.what, Move) and move.verb in verbs and move.player
+    ]
+
+
+def _rewards_in_record(game: Game, past: PastGame) -> list[Reward]:
+    """For a game of format 1, where the phases after a game were always the winner's."""
+    verbs, lines = _reward_verbs(game), Decoder().unwrap(past.record).split("\n")
+    moves = (shortened(printable(redacted(game, line))) for line in lines if line.partition(" ")[0] in verbs)
+    winners = [each.name for each in past.standings if each.name in past.winners]
+    return [Reward(player=winners[0], move=move) for move in moves] if winners else []
+
+
+def _game_data(game: Game, past: PastGame) -> dict[str, Value]:
+    rewards = _rewards_in_record(game, past) if past.rewards is None else past.rewards
+    left_out: Value = {"record": True, "start": True, "standings": {"__all__": {"id"}}}
+    return past.model_copy(update={"rewards": rewards}).model_dump(mode="json", exclude=left_out)
 
 
 def _players(game: Game, value: str, otherwise: Sequence[Thing | None]) -> list[Thing]:
@@ -48,6 +93,12 @@ def _players(game: Game, value: str, otherwise: Sequence[Thing | None]) -> list[
 
 def _score(game: Game, player: Thing) -> int | None:
     score = game.book.roles.get("score")
+    if (
+        game.flow.recorded_standings
+        and isinstance(score, Attribute)
+        and not any(getattr(each, score.slot) for each in game.players)
+    ):
+        return None  # Nobody has entered the scores.
     try:
         return View(game, None).get(player, score) if isinstance(score, Attribute) else None
     except RiskctlError:
@@ -65,6 +116,8 @@ def glance(path: Path) -> dict[str, Value]:
         "games": saved and len(saved.history),
         "in_progress": saved and saved.hidden.moves is not None,
         "players": [row.name for row in saved.seats.players] if saved else [],
+        "over": saved and saved.hidden.epilogue is not None,
+        "epilogue": (saved and saved.hidden.epilogue) or [],
         "problem": problem,
     }
 
@@ -92,8 +145,10 @@ def story(game: Game, history: Sequence[PastGame]) -> dict[str, Value]:
         "phase": game.phase,
     }
     return {
-        "games": [each.model_dump(mode="json", exclude={"record", "start"}) for each in history],
+        "games": [_game_data(game, each) for each in history],
         "in_progress": in_progress if game.record.is_seated and not game.is_over else None,
+        "over": game.campaign_is_over,
+        "epilogue": list(game.epilogue),
         "players": list(people.values()),
         "world": marks,
         "game": own,

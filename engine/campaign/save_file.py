@@ -46,6 +46,7 @@ class Saved(NamedTuple):
     sources: Mapping[str, Bundle]
     origin: Source | None = None  # The text that it was read from.
     save: str = ""  # The name of that save.
+    format: int = FORMAT  # That of the text.
 
     def locate(self, keys: Sequence[str]) -> Span | None:
         return self.origin and toml.place(self.origin, keys)
@@ -206,7 +207,14 @@ def _unpacked(document: Document, source: Source) -> Saved:
         raise failure.at(toml.place(source, [key])) from None
     world = Lasting(game=document.game, things=document.world)
     saved = Saved(
-        document.seating, world, tuple(document.history), hidden, sources, source, document.end.save
+        document.seating,
+        world,
+        tuple(document.history),
+        hidden,
+        sources,
+        source,
+        document.end.save,
+        document.format,
     )
     return saved if hidden.versions else saved.changed(versions={saved.save: 0})
 

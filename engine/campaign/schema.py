@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
 
 from ...dsl import limits
-from ...dsl.text import has_control
+from ...dsl.text import has_control, name_key
 from ..machine.things import Value
 
 FORMAT = 2
@@ -42,6 +42,7 @@ class Lasting(Part):
 class SeatRow(Part):
     name: Name
     colour: Name | None = None
+    new: bool = False  # Nobody whom the campaign knows, however alike the names are.
 
 
 class SavedSeating(Part):
@@ -54,6 +55,18 @@ class SavedSeating(Part):
 class PlayerResult(Part):
     name: Text
     score: int | None = None
+    id: Text = ""  # Only if the name does not tell it.
+
+    @property
+    def person(self) -> str:
+        return self.id or name_key(self.name)
+
+
+class Reward(Part):
+    """A move of one of the phases after a game."""
+
+    player: Text
+    move: Text
 
 
 class PastGame(Part):
@@ -63,6 +76,8 @@ class PastGame(Part):
     winners: list[Text]
     standings: list[PlayerResult]
     opened: list[Text] = []
+    rewards: list[Reward] | None = None  # Format 1 has them only in the record.
+    real_board: bool = False  # If so, its rounds were not counted.
     record: Encoded  # A transcript: what changed in the box before it, its header, and its moves.
     start: Encoded = ""  # A `GameStart`. Games that ended under format 1 have none.
 
@@ -103,6 +118,9 @@ class Hidden(Part):
     preface: list[str] = []  # What has changed in the box since the last game.
     moves: list[str] | None = None  # The record of the game in progress.
     notes: dict[str, JsonValue] = {}
+    epilogue: list[str] | None = (
+        None  # Once the campaign has ended. A list shows it without loading the rules.
+    )
     versions: dict[str, int] = {}  # How many changes each writer has made. The last writer comes last.
     is_being_played: bool = False  # If so, a side log goes with this save.
 

@@ -13,8 +13,9 @@ from secrets import token_hex
 from ...dsl.errors import Problem
 from ...dsl.messages import Message, Sentence
 from .disk import Disk
+from .people import keep_people_apart
 from .save_file import Saved, Stamp, load, logged, stamp_of_file, stamp_of_log
-from .schema import Logged
+from .schema import FORMAT, Logged
 
 _WRITERS_REMEMBERED = 100
 
@@ -33,6 +34,7 @@ class Store:
     def load(self) -> Saved:
         self._own = self.disk.contents(self.disk.path)
         saved = load(self.disk)
+        saved = keep_people_apart(saved) if saved.format == 1 else saved
         self._state, self._versions, self._save = _unstamped(saved), dict(saved.hidden.versions), saved.save
         self._loaded = {saved.save: self._own}
         if saved.hidden.is_being_played and not self.disk.log.exists():
@@ -131,7 +133,7 @@ class Store:
 
 def _unstamped(saved: Saved) -> Saved:
     """Equal for two saves of the same state."""
-    return saved._replace(origin=None, save="").changed(versions={}, is_being_played=False)
+    return saved._replace(origin=None, save="", format=FORMAT).changed(versions={}, is_being_played=False)
 
 
 def _saves(known: Mapping[str, bytes], *files: bytes) -> dict[str, bytes]:

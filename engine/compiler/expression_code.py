@@ -288,10 +288,10 @@ class ExpressionCompiler:
                 product = self.writer.spare("{} * {}".format(*self.codes(arguments)))
                 self.writer.line(f"if not {-limits.NUMBER} <= {product} <= {limits.NUMBER}: too_large()")
                 return product
-            case "plain", (text,):
+            case "plain" | "loose", (text,):
                 name = self.writer.atom(self.code(text))
                 self.writer.spend(f"len({name}) // 4")
-                return f"plain({name})"
+                return f"{function}({name})"
             case "draw", (t.Read(holder, attribute),):
                 deck = self.writer.atom(self.holder(holder))
                 things = self.writer.spare(f"{deck}.{attribute.slot}")

@@ -88,6 +88,10 @@ class Flow:
     def read(self, thing: Thing, word: str) -> Value:
         return getattr(thing, self.shipped(thing, word).slot)
 
+    @property
+    def recorded_standings(self) -> tuple[Thing, ...]:
+        return self.read(self.root, "recorded_standings")
+
     # Packets
 
     def is_destroyed(self, packet: str) -> bool:
@@ -146,7 +150,7 @@ class Flow:
         here = self.root.game__phase
         until = here and machine.untils.get(here.id)
         if until is None:
-            return here is None
+            return here is None and self.stage is not Stage.STAGING
         if self.runtime.ending or until():
             return True
         return not machine.by_name["in_game"](self.root.game__current) and self.stage is _PLAYING
@@ -207,6 +211,11 @@ class Flow:
     def _set_up(self, phase: Rule | None) -> Script:
         while phase is None or phase.repealed or not self._call_next_player():
             phase = self._after(phase, "setup")
+            if phase is None and self.recorded_standings:
+                # The game itself was played on a real board. Its results are staged, and `finish` ends it.
+                self._set("game__phase", None)
+                self.move_to(Stage.STAGING)
+                return
             if phase is None:
                 yield self._event("setup_end")
                 self._set("game__under_way", True)

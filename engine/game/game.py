@@ -166,7 +166,8 @@ class Game:
         def effect() -> Effect:
             world.put(world, "options", dict(seating.options))
             world.put(world.root, "game__game_number", self["game_number"] + 1)
-            world.seat([seat.name for seat in seating.seats])
+            seats = seating.seats
+            world.seat([seat.name for seat in seats], [seat.name for seat in seats if seat.is_new])
             self._hand_out_colours(seating)
             self.flow.move_to(Stage.SEATED)
             self.flow.queue_instant_packets()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...dsl import terms as t
@@ -118,10 +118,7 @@ def open_packet(game: Game, packet: str, facts: dict[str, Value] | None = None) 
 
 
 def change_box(game: Game, box: Box, line: str) -> None:
-    """Plays on with other rules or packets. What both boxes know of keeps its state.
-
-    A move that waits for an answer is taken back, since it began under the other rules.
-    """
+    """Plays on with other rules or packets. What both boxes know of keeps its state."""
 
     def effect() -> Effect:
         world, flow = game.world, game.flow
@@ -143,6 +140,11 @@ def change_box(game: Game, box: Box, line: str) -> None:
         flow.queue_instant_packets()
         yield from flow.settle(script)
 
+    play_between_moves(game, line, effect)
+
+
+def play_between_moves(game: Game, line: str, effect: Callable[[], Effect]) -> None:
+    """A move that waits for an answer is taken back first, since it began before this change."""
     if not game.question:
         return game.play_unchecked(line, effect)
     unfinished = game.take_back_last()
@@ -204,24 +206,24 @@ def _require_invariants(world: World) -> None:
 def _apply(world: World, changes: Sequence[Change]) -> None:
     """A card that is given leaves its deck, and one that is taken away and lies nowhere goes back."""
     for thing, attribute, value in changes:
-        before = _things(getattr(thing, attribute.slot))
+        before = things_in(getattr(thing, attribute.slot))
         world.write(thing, attribute, value)
         for deck in world.book.attributes[GAME].values():
             if deck.form == "deck" and deck.type.name == attribute.type.name and deck is not attribute:
-                cards = without_all(getattr(world.root, deck.slot), _things(value))
+                cards = without_all(getattr(world.root, deck.slot), things_in(value))
                 loose = tuple(
                     card for card in before if card not in cards and not _lies_somewhere(world, card)
                 )
                 world.put(world.root, deck.slot, cards + loose)
 
 
-def _things(value: Value) -> tuple[Thing, ...]:
+def things_in(value: Value) -> tuple[Thing, ...]:
     return (value,) if isinstance(value, Thing) else value if isinstance(value, tuple) else ()  # pyright: ignore
 
 
 def _lies_somewhere(world: World, card: Thing) -> bool:
     return any(
-        card in _things(getattr(holder, attribute.slot))
+        card in things_in(getattr(holder, attribute.slot))
         for attribute in world.book.every_attribute()
         if attribute.type.name == card.kind
         for holder in world.holders(attribute)

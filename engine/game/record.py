@@ -15,11 +15,17 @@ from ..machine.things import Thing, Value
 
 # A check needs a game under way, so this line runs the set-up's start where no move would.
 BEGINNING = "expect true  # The set-up begins."
+NEW = "new"
 
 
 class Seat(NamedTuple):
     name: str
     colour: str | None = None
+    is_new: bool = False  # Nobody whom the campaign knows, however alike the names are.
+
+    def __str__(self) -> str:
+        """As a `players` line spells it."""
+        return ":".join(filter(None, [spell(self.name), self.colour, NEW if self.is_new else ""]))
 
 
 class Seating(NamedTuple):
@@ -30,9 +36,7 @@ class Seating(NamedTuple):
     seed: int = 0
 
     def lines(self, before: Seating | None = None) -> Iterator[str]:
-        yield " ".join(
-            ["players", *(spell(name) + (f":{colour}" if colour else "") for name, colour in self.seats)]
-        )
+        yield " ".join(["players", *map(str, self.seats)])
         if self.options:
             yield " ".join(["option", *(f"{name}={written(value)}" for name, value in self.options.items())])
         if self.seed != (before.seed if before else 0):

@@ -15,7 +15,7 @@ from ...dsl import limits
 from ...dsl.errors import IllegalMove, RuleError
 from ...dsl.messages import Message, Sentence
 from ...dsl.terms import Clause, Rule
-from ...dsl.text import name_key, unify_letters
+from ...dsl.text import loose_key, name_key, unify_letters
 from ..compiler.code_writer import ONE_TO
 from .things import Value, shortened, show_all, shown
 
@@ -234,6 +234,7 @@ BUILTINS: dict[str, object] = {
     **{name: getattr(builtins, name) for name in _PYTHONS},
     "floor": math.floor,
     "plain": name_key,
+    "loose": loose_key,
     "even": unify_letters,
     "few_highest_first": lru_cache(maxsize=512)(highest_first),  # The same few dice come up again and again.
     "ONE_TO": ONE_TO,

@@ -7,9 +7,10 @@ from typing import NamedTuple, cast
 from ...dsl import terms as t
 from ...dsl.rulebook import NEIGHBOURS, Rulebook
 from ...dsl.terms import UNIVERSAL, Attribute
+from ...dsl.text import loose_key, title
 from .builtins import distinct, without_all
 from .start_values import StartValues
-from .state import State
+from .state import NAME, State
 from .things import Thing, Value
 
 
@@ -70,6 +71,7 @@ class Migration:
                     start_new_things(state, starts, fresh, attribute)
         else:
             starts.give_all(tuple(filter(again.__contains__, attributes)))
+        _keep_names_apart(state, fresh)
         for named, attribute, before, after in self.changed_facts:
             thing = state.find(named)
             if attribute.word == NEIGHBOURS:
@@ -87,6 +89,17 @@ def start_new_things(state: State, starts: StartValues, fresh: list[Thing], attr
     if attribute.form == "deck":
         more = tuple(thing for thing in fresh if thing.kind == attribute.type.name)
         state.put(state.root, attribute.slot, getattr(state.root, attribute.slot) + more)
+
+
+def _keep_names_apart(state: State, fresh: list[Thing]) -> None:
+    """A packet may bring a place whose name a player has given to another. That one adds its first name."""
+    kind = state.book.roles.get("place")
+    places = [each for each in fresh if each.kind == kind]
+    taken = {loose_key(name) for each in places for name in (each.id, each.name, *each.aliases)}
+    for place in state.every(str(kind)) if places else ():
+        printed = state.fact(place, NAME) or title(place.id)
+        if place.name != printed and loose_key(place.name) in taken:
+            state.put(place, NAME.slot, f"{place.name} ({printed})")
 
 
 def _drop_lost_things(state: State, starts: StartValues) -> None:

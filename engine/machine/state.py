@@ -53,7 +53,7 @@ class State:
         return self.things.get(kind, {}).get(id) or (self.people.get(id) if kind == PLAYER else None)
 
     def name_index(self, kind: str) -> dict[str, Thing]:
-        """The things of a kind by folded id, name and alias. An id beats a name, and a name an alias."""
+        """The things of a kind by folded id, name and alias. A new name never hides an id or an alias."""
         if kind not in self._index:
             things = [*self.things[kind].values(), *(self.seated if kind == PLAYER else ())]
             model = self.book.copied_from.get(kind)
@@ -62,8 +62,9 @@ class State:
                 if model
                 else {}
             )
+            index |= {name_key(thing.name): thing for thing in things}
             index |= {name_key(alias): thing for thing in things for alias in thing.aliases}
-            index |= {name_key(thing.name): thing for thing in things} | {thing.id: thing for thing in things}
+            index |= {thing.id: thing for thing in things}
             self._index[kind] = {fuzzy_key(key): thing for key, thing in index.items()} | index
         return self._index[kind]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from ...dsl import limits
@@ -17,6 +17,7 @@ from .chance import Chance
 from .events import Happened
 from .linked_rules import LinkedRules
 from .migration import Migration, start_new_things
+from .people import merged, name_to_show, people_called, replaced
 from .runtime import Runtime
 from .start_values import StartValues
 from .state import NAME, PLAYER, State
@@ -65,15 +66,18 @@ class World(State):
 
     # Changes of seats and of rules
 
-    def seat(self, names: list[str]) -> None:
+    def seat(self, names: list[str], newcomers: Collection[str] = ()) -> None:
+        """A name stands for someone known if it can, unless it is among the `newcomers`."""
         self.timers.end_all()
-        newcomers = self.meet(names, start=False)
-        self._swap("seated", tuple(self.people[name_key(name)] for name in names))
+        known = people_called(self.people, names, newcomers)
+        new = self.meet([name for name, person in zip(names, known, strict=True) if not person], start=False)
+        unseated = iter(new)
+        self._swap("seated", tuple(person or next(unseated) for person in known))
         for index, (player, name) in enumerate(zip(self.seated, names, strict=True), 1):
             self.put(player, "index", index)
-            self.put(player, "name", name)
+            self.put(player, "name", name_to_show(player, name))
         self._link(self.machine.program)
-        self.starts.give_all(self.machine.program.given_at_seating, newcomers)
+        self.starts.give_all(self.machine.program.given_at_seating, new)
 
     def meet(self, names: list[str], start: bool = True) -> list[Thing]:
         """Adds to the campaign's people those whom it does not know yet."""
@@ -88,6 +92,30 @@ class World(State):
                 if attribute.holder == PLAYER:
                     self.starts.give(attribute, new.values())
         return list(new.values())
+
+    def rename(self, records: Sequence[Thing], name: str) -> None:
+        """Replaces one or two people by a new one, who has all that they had.
+
+        The old ones are left as they are, since the earlier lines of the game's record spell them.
+        """
+        main, *rest = sorted(records, key=lambda person: person not in self.seated)
+        before = tuple(self.people.values())
+        self._swap("people", {id: each for id, each in self.people.items() if each not in records})
+        (heir,) = self.meet([name])
+        lasting = {each.slot for each in self.machine.program.attributes if each.lifetime == "campaign"}
+        for slot, value in vars(main).items():
+            for other in rest if slot in lasting else ():
+                value = merged(getattr(heir, slot), value, getattr(other, slot))
+            if slot not in ("id", "name"):
+                self.put(heir, slot, value)
+        self._swap("people", {each.id: each for each in replaced(before, records, heir)})
+        self._swap("seated", replaced(self.seated, records, heir))
+        things = (thing for row in self.things.values() for thing in row.values())
+        for holder in (self.root, *things, *self.people.values()):
+            for slot, value in list(vars(holder).items()):
+                if (new := replaced(value, records, heir)) != value:
+                    self.put(holder, slot, new)
+        self.machine.bind()
 
     def adopt(self, program: Program, restart: bool = False) -> None:
         """Carries the state over to other rules. With `restart`, new starting values hold at once."""

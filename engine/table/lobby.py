@@ -13,7 +13,8 @@ from ...dsl.terms import Attribute
 from ...dsl.text import COMMAS, OPENING_QUOTES, name_key
 from ...dsl.transcript import Line, Typed, spell
 from ..campaign import Campaign
-from ..game.record import Seat, Seating
+from ..game.record import NEW, Seat, Seating
+from ..machine.people import people_called, person_called, similar_name
 from ..transcript.header import BOX_WORDS, Header, read_seats
 from .errors import bad_flag, for_players, line_at_fault
 from .feed import Feed
@@ -33,7 +34,11 @@ def as_players(text: str) -> str:
     has_commas = any(comma in text for comma in COMMAS)
     names = re.split(f"[{COMMAS}]", text) if has_commas else re.sub(r"\s*:\s*", ":", text).split()
     return " ".join(
-        ":".join(spell(part.strip()) for part in name.rsplit(":", 1)) for name in names if name.strip()
+        ":".join(
+            spell(part.strip()) for part in name.rsplit(":", 2 if name.strip().endswith(f":{NEW}") else 1)
+        )
+        for name in names
+        if name.strip()
     )
 
 
@@ -95,6 +100,28 @@ class Lobby:
     def known_people(self) -> list[str]:
         people = self.runner.game.world.people.values()
         return [person.name for person in people if person.id not in self.seats.bots]
+
+    def near_misses(self, seats: Sequence[Seat]) -> dict[Seat, str]:
+        """For each name that is nearly, but not quite, that of someone known who has no seat: that name."""
+        people = self.runner.game.world.people
+        exact = {seat: person_called(people, seat.name) for seat in seats}
+        absent = [
+            each.name
+            for each in people.values()
+            if each not in exact.values() and each.id not in self.seats.bots
+        ]
+        found: dict[Seat, str] = {}
+        for seat in seats:
+            is_settled = exact[seat] or seat.is_new or _BOT_NAME.fullmatch(name_key(seat.name))
+            if not is_settled and (name := similar_name(seat.name, absent)):
+                found[seat] = name
+                absent.remove(name)
+        return found
+
+    def propose(self, seats: Sequence[Seat]) -> None:
+        """Puts these in place of the seats that have been asked for."""
+        line = self._line("players")
+        self._add_text(next(Seating(tuple(seats)).lines()), line.span.source.name if line else "")
 
     def is_played_by_a_bot(self, seat: Seat) -> bool:
         """Whether a bot has taken over a person's seat."""
@@ -167,7 +194,9 @@ class Lobby:
         game, bots = self.runner.game, self.seats.bots
         self.load_box()
         players, present = self._line("players"), {player.id for player in game.players}
-        named = {name_key(seat.name) for seat in self.proposed_seats()} if players else present
+        names = [seat.name for seat in self.proposed_seats()]
+        people = zip(names, people_called(game.world.people, names), strict=True)
+        named = {person.id if person else name_key(name) for name, person in people} if players else present
         if named - bots != present - bots or (self.bots and not present & bots):
             self.feed.add(
                 "notice", Sentence("A game is in progress, and keeps its players. See `help seat`.")
@@ -231,11 +260,17 @@ class Lobby:
         while True:
             try:
                 self.submit_header()
+                near_misses = self.near_misses(self.proposed_seats())
                 game = self.runner.seated()
             except RiskctlError as failure:
                 self._drop_line_at_fault(failure)
             else:
                 break
+        for seat, name in near_misses.items():
+            if name_key(seat.name) in game.world.people:
+                template = "{name} is new here. If that is {known}, `{command}` makes them one."
+                command = f"campaign rename {spell(seat.name)} {spell(name)}"
+                self.feed.add("notice", Sentence(template, name=seat.name, known=name, command=command))
         if self.knows_who_plays:
             self.seats.bots = {id for id in self.seats.bots if _BOT_NAME.fullmatch(id)}
         if self.wants_a_game:

@@ -20,7 +20,7 @@ from ..box.options import find_setting
 from ..game.game import Game
 from ..game.invariants import Broken
 from ..game.notation import read_setting, read_thing
-from ..game.record import Seat, Seating
+from ..game.record import NEW, Seat, Seating
 from ..machine.things import Value, plain_data
 from ..machine.world import World
 
@@ -110,7 +110,7 @@ class Header:
                 yield Problem(message, self.span(word), (advice,), warning=True)
 
     def _asks_for(self, word: str, box: Box, finder: Finder) -> bool:
-        """Shipped files count by their names, since a header cannot ask for an older edition."""
+        """Shipped files count by their names, since a header cannot ask for an older version."""
         texts = [each.text for each in paths(self._words(word))]
         if word == "packets":
             rules = finder.rules(named.text) if (named := self._one("rules")) else box.rules
@@ -160,8 +160,8 @@ def read_seats(world: World, words: Sequence[Word]) -> tuple[Seat, ...]:
     seats: list[Seat] = []
     rest = iter(words)
     for word in rest:
-        if word.is_mark(":") and seats and not seats[-1].colour and (colour := next(rest, None)):
-            seats[-1] = Seat(seats[-1].name, read_thing(world, "colour", [colour]).id)
+        if word.is_mark(":") and seats and not seats[-1].is_new and (detail := next(rest, None)):
+            seats[-1] = _with_detail(world, seats[-1], detail)
             continue
         with blaming(word.span):
             check_player_name(world, word.text if word.sort != "mark" else "", [seat.name for seat in seats])
@@ -169,14 +169,29 @@ def read_seats(world: World, words: Sequence[Word]) -> tuple[Seat, ...]:
     return tuple(seats)
 
 
-def check_player_name(world: World, name: str, others: Sequence[str]) -> None:
-    key, book = name_key(name), world.book
+def _with_detail(world: World, seat: Seat, detail: Word) -> Seat:
+    """What follows a colon: a colour, or `new`."""
+    if detail.key == NEW and (seat.colour or NEW not in world.things["colour"]):
+        return seat._replace(is_new=True)
+    if seat.colour:
+        raise InputError(Message("second_colour", "A player has only one colour."), detail.span)
+    return seat._replace(colour=read_thing(world, "colour", [detail]).id)
+
+
+def check_seat_name(name: str, others: Sequence[str]) -> None:
+    """The checks that do not depend on the rules."""
+    key = name_key(name)
     if not key or len(name) > _LONGEST_NAME:
         raise InputError(
             Message("bad_player_name", "A player's name has 1 to {limit} characters.", limit=_LONGEST_NAME)
         )
     if key in map(name_key, others):
         raise InputError(Message("repeated_player", "Two players are called `{name}`.", name=name))
+
+
+def check_player_name(world: World, name: str, others: Sequence[str]) -> None:
+    check_seat_name(name, others)
+    key, book = name_key(name), world.book
     place = book.roles.get("place")
     meanings = [
         *([f"a {place}"] if isinstance(place, str) and key in world.things[place] else []),

@@ -59,7 +59,7 @@ def skip(game: Game, what: str) -> None:
     """Ends the `phase`, `turn` or `round` now, as one move. All its events run."""
     if game.is_over or (game.stage is Stage.ENDED and what != "phase"):
         raise _already_ended()
-    if _is_in_setup(game) and not game.question:
+    if _is_in_setup(game) and not game.question and not (what == "phase" and game.flow.recorded_standings):
         advice = "Skip it with `given` and `start`, or let bots play it with `autoplay`."
         raise IllegalMove(Message("setup_not_over", "The set-up is not over."), None, advice)
 

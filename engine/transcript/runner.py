@@ -30,7 +30,7 @@ from ..game.notation import read_changes, read_move, verbs
 from ..game.record import Seating, written
 from ..game.rehearsal import rehearsal
 from ..machine.moves import Move
-from . import next_line, refuse_line, staging_lines
+from . import next_line, record_line, refuse_line, rename_line, staging_lines
 from .asked_and_said import Asked, needs_narration, read_check
 from .chance_lines import read_dice, read_draws
 from .expect_line import check_expectation
@@ -76,6 +76,7 @@ class TranscriptRunner:
         self.on_new_game: Callable[[Game], None] = lambda game: None
         self.on_game_over: Callable[[Game], None] = lambda game: None  # Called at `next game`.
         self.before_seating: Callable[[], None] = lambda: None  # The last look at the game before.
+        self.game_together: rename_line.GameTogether = lambda one, other: None
         self._last_move: Span | None = None
         self._narrates = False
         self._is_resumed = game is not None and between  # It stands where `next game` would put it.
@@ -328,7 +329,7 @@ class TranscriptRunner:
 
     def _open(self, line: Line) -> None:
         game = self.seated(line)
-        if game.stage is Stage.STAGING:
+        if game.stage is Stage.STAGING and not record_line.awaits_results(game):
             raise InputError(Message("open_before_start", "`open` comes after `start`."), line.verb.span)
         staging_lines.open_packet(game, line)
         self._last_move = line.span
@@ -453,12 +454,24 @@ class TranscriptRunner:
 
     def _correct(self, line: Line) -> None:
         game = self.under_way(line)
-        overrides.correct(game, *read_changes(game.world, line))
+        changes, spelt = read_changes(game.world, line)
+        if self.finder.folder:  # A recorded line must replay, even if it was allowed by mistake.
+            rename_line.require_free_names(game.world, changes)
+        seating = rename_line.with_corrected_names(game.world, self.seating, changes)
+        overrides.correct(game, changes, spelt)
+        self._carry_on(seating)
+
+    def _carry_on(self, seating: Seating) -> None:
+        """Changes the next game's header as part of the last move, so that an undo changes it back."""
+        self.game.world.put(self, "seating", seating)
 
     def _finish(self, line: Line) -> None:
         if line.words:
             raise InputError(Message("usage", "`finish` stands alone."), line.rest)
-        overrides.finish(self.under_way(line))
+        if record_line.awaits_results(self.seated(line)):
+            record_line.finish(self.game)
+        else:
+            overrides.finish(self.under_way(line))
 
     def _why(self, line: Line) -> None:
         from ..explain.why import why
@@ -477,17 +490,22 @@ class TranscriptRunner:
         autoplay(self.under_way(line), turns)
         self._last_move = line.span
 
-    # Changing the box
+    # The `campaign` lines
 
     def _campaign(self, line: Line) -> None:
         line.require_words()
         if line.words[0].key == "source":
             with blaming(line.span if not line.words[1:] else line.verb.span):
                 return self.finder.add_frozen("".join(word.text for word in paths(line.words[1:])))
+        if line.words[0].key == "record":
+            return record_line.begin(self.seated(line), line)
         if self.header and self.header.begins_a_game:
             self.seated(line)
         was_asking = self.game.question is not None
-        self.change_box(self.repacked(line))
+        if line.words[0].key == "rename":
+            self._carry_on(rename_line.rename(self.game, line, self.seating, self.game_together))
+        else:
+            self.change_box(self.repacked(line))
         if was_asking:
             self.output.append("The move that was waiting for an answer is taken back.")
         return None
@@ -521,7 +539,6 @@ class TranscriptRunner:
         overrides.change_box(game, repacked.box, repacked.line)
         if self._check_box_change:
             self._warn_of_land_cut_off(before)
-        # Through the journal, so that an undo brings the options back with their packet.
-        game.world.put(self, "seating", self.seating._replace(options=options))
+        self._carry_on(self.seating._replace(options=options))
         if self.header is None and not game.record.is_seated:
             self.header, self.header_is_closed = Header(), False

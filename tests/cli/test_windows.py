@@ -15,6 +15,7 @@ from riskctl.cli.output import shell_word
 from riskctl.cli.terminal.keyboard import Pipe
 from riskctl.cli.terminal.screen import Screen
 from riskctl.dsl.paths import path_from
+from riskctl.dsl.sources import Bundle
 from riskctl.dsl.text import decode
 from riskctl.dsl.transcript import Typed, paths
 from riskctl.engine.box import loading
@@ -88,6 +89,15 @@ def test_a_path_on_another_drive_is_given_whole(tmp_path, monkeypatch):
 )
 def test_a_windows_path_in_a_transcript(typed, path):
     assert [word.text for word in paths(Typed(f"packets {typed}").line().words)] == [path]
+
+
+@pytest.mark.parametrize(
+    ("written", "path"),
+    [("C:/games/b.rules", "C:/games/b.rules"), (r"\\nas\games\b.rules", "//nas/games/b.rules")],
+)
+def test_a_windows_path_in_a_rule_file(written, path):
+    bundle = Bundle("parts/a.rules", (("parts/a.rules", f'use "{written}"'),))
+    assert [target for _, target in bundle.links("parts/a.rules")] == [path]
 
 
 def test_a_pattern_is_expanded_if_the_shell_has_not(tmp_path):

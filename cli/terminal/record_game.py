@@ -1,0 +1,305 @@
+"""`riskctl campaign record`: asks what happened on the real board, or takes it from flags."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rich.text import Text
+
+from ...dsl.errors import InputError, Problem, RiskctlError, RuleError
+from ...dsl.messages import Message, Sentence
+from ...dsl.packets import Packet
+from ...dsl.terms import Local
+from ...dsl.transcript import Typed, Word, spell
+from ...engine.campaign import Campaign
+from ...engine.game import overrides
+from ...engine.game.game import Game
+from ...engine.game.record import move_line
+from ...engine.machine.things import Value
+from ...engine.table.errors import CannotContinue, for_players
+from ...engine.table.next_move import default_line, typed_as
+from ...engine.table.real_board import RealBoardGame
+from ...engine.table.real_board_questions import questions_about_play, words_of
+from .ask_players import confirm_people
+from .keyboard import Keyboard, Pipe, Prompt
+from .screen import Screen, worded
+from .show_events import show_item
+from .status import move_grid
+
+_READ_OUT = ("sentence", "score", "packet", "notice", "problems")
+
+
+class Results(NamedTuple):
+    """What the flags tell. With `standings`, nothing is asked that can be left out."""
+
+    standings: str
+    packets: Sequence[str]
+    cards: Sequence[str]
+    changes: Sequence[str]
+    choices: Sequence[str]
+
+
+def record(path: Path, flags: Mapping[str, str], results: Results) -> None:
+    screen = Screen(is_live=sys.stdin.isatty() and sys.stdout.isatty())
+    if screen.is_live:
+        from .line_editor import LineEditor
+
+        keyboard: Keyboard = LineEditor(screen)
+    else:
+        keyboard = Pipe(screen, sys.stdin.buffer, skips_empty_lines=False)
+    with Campaign.open(path, create_if_missing=True) as campaign:
+        screen.report(campaign.take_warnings())
+        before, board = campaign.start, None
+        try:
+            board = RealBoardGame(campaign, flags)
+            interview = _Interview(board, keyboard, results)
+            interview.run()
+        except CannotContinue as stop:
+            raise stop.failure from None
+        except (EOFError, KeyboardInterrupt):
+            raise RiskctlError(Message("not_recorded", "Stopped. Nothing has been recorded.")) from None
+        except RiskctlError as failure:
+            problems = _for_players(failure, board and board.game)
+            failure.problems = [each._replace(span=None) for each in problems]
+            raise failure.noting(Sentence("Nothing has been recorded.")) from None
+        backup = campaign.keep_a_copy(before) if before and interview.has_guessed else None
+        campaign.save()
+        screen.report(campaign.take_warnings())
+        interview.read_out()
+        screen.say(
+            Sentence("Game {number} is recorded in {path}", number=board.game["game_number"], path=path)
+        )
+        if backup:
+            screen.say(Sentence("The campaign as it was is kept in `{backup}`.", backup=backup))
+
+
+def _for_players(failure: RiskctlError, game: Game | None) -> list[Problem]:
+    """A fault of the rules comes without the table's advice, which is about its own prompt."""
+    return for_players(failure, None if isinstance(failure, RuleError) else game)
+
+
+class _Interview:
+    def __init__(self, board: RealBoardGame, keyboard: Keyboard, results: Results) -> None:
+        self.board = board
+        self.game = board.game
+        self.keyboard = keyboard
+        self.screen = keyboard.screen
+        self.results = results
+        self.asks = not results.standings
+        self.has_guessed = False
+        self._choices = [line for text in results.choices if (line := Typed(text).line())]
+        self._packets: dict[Packet, list[Word]] = {}  # Those whose label was met, with any facts given.
+        self._shown = board.table.feed.last_number
+
+    def run(self) -> None:
+        board, results = self.board, self.results
+        self._note_packets(words_of(" ".join(results.packets)))
+        if self.asks:
+            self._ask(
+                Sentence("Who played game {number}?", number=self.game["game_number"] + 1),
+                self._seat,
+                Sentence("Type the names from the winner to the last, such as `Alice, Bob, Carol`."),
+                offers=[*map(spell, board.table.lobby.known_people())],
+                is_needed=True,
+            )
+        else:
+            self._seat(results.standings)
+        self._make_choices(only_answers=True)
+        board.begin()
+        self._make_choices()
+        self._open_packets()
+        self._enter_changes()
+        board.finish()
+        self._make_choices(only_answers=True)
+        for packet in list(self._packets):
+            self._open(packet)
+        self._make_choices()
+        if self._choices:
+            template = "There was no moment for `{move}` in this game."
+            raise InputError(Message("unused_choice", template, move=self._choices[0].span.text))
+
+    def _seat(self, names: str) -> None:
+        lobby = self.board.table.lobby
+        self.board.seat(confirm_people(self.keyboard, lobby, lobby.read_names(names)))
+
+    # Asking and telling
+
+    def _ask(
+        self,
+        question: str,
+        take: Callable[[str], object],
+        tip: str = "",
+        offers: Iterable[str] = (),
+        is_needed: bool = False,
+    ) -> bool:
+        """Asks until `take` accepts the answer. Says whether there was one: Enter gives none."""
+        self._tell_so_far()
+        self.screen.say(question, "bold")
+        words = list(offers)
+        while True:
+            try:
+                text = self.keyboard.read(
+                    Prompt(Text("> "), worded(tip, "dim"), lambda _: words)
+                ).text.strip()
+            except EOFError:
+                if self.screen.is_live or is_needed:
+                    raise
+                return False
+            if not text and not is_needed:
+                return False
+            self.screen.say(f"> {text}")
+            try:
+                take(text)
+                return True
+            except RiskctlError as failure:
+                if not self.screen.is_live:  # The lines after this one would answer the wrong questions.
+                    raise
+                self.screen.report(_for_players(failure, self.game))
+
+    def _tell_so_far(self) -> None:
+        """Without questions, nothing is read out until all has held, so that a mistake spoils no packet."""
+        self.board.collect_news()
+        if self.asks:
+            self.read_out()
+
+    def read_out(self) -> None:
+        table = self.board.table
+        self.board.collect_news()
+        for item in table.events(None, self._shown, is_host=True):
+            if item.kind in _READ_OUT:
+                show_item(table, self.keyboard, item)
+        self._shown = table.feed.last_number
+
+    # Choices
+
+    def _make_choices(self, only_answers: bool = False) -> None:
+        board, game = self.board, self.game
+        while (game.question or not only_answers) and board.needs_a_choice():
+            if only_answers and not game.question:
+                return
+            if line := next(filter(board.is_for_now, self._choices), None):
+                self._choices.remove(line)
+                board.choose(line)
+            elif not self._ask_for_choice() and (guess := board.decline()):
+                self.has_guessed = True
+                template = "No answer was given for {player}, so a bot chose `{answer}`."
+                assert guess.player
+                board.table.feed.add(
+                    "notice", Sentence(template, player=guess.player.name, answer=move_line(guess))
+                )
+            board.collect_news()
+
+    def _ask_for_choice(self) -> bool:
+        game = self.game
+        question, player = game.question, game.mover
+        assert player
+        if not (self.asks or (self.screen.is_live and question and not question.default)):
+            return False
+        self.read_out()
+        rules = [verb.rule for verb, _ in game.open_verbs() if not verb.rule.repealed]
+        self.screen.show(move_grid([(typed_as(game.book, rule), rule.sentence) for rule in rules]))
+        if question is None:
+            words = Sentence("What did {player} choose?", player=player.name)
+            tip = Sentence("Enter: nothing.")
+        else:
+            words = Sentence(
+                "{question} What did {player} answer?", question=question.words(), player=player.name
+            )
+            default = default_line(game)
+            tip = (
+                Sentence("Enter: `{answer}`.", answer=default)
+                if default
+                else Sentence("Enter lets a bot choose.")
+            )
+        return self._ask(words.strip(), self._choose, tip, [rule.name for rule in rules])
+
+    def _choose(self, text: str) -> None:
+        if line := Typed(text).line():
+            self.board.choose(line)
+
+    # Packets
+
+    def _note_packets(self, words: Sequence[Word]) -> None:
+        """Each number may be followed by facts about how its label was met."""
+        noted: dict[Packet, list[Word]] = {}
+        facts: list[Word] | None = None
+        for word in words:
+            if facts is None or (word.number is not None and not (facts and facts[-1].is_mark("="))):
+                facts = noted.setdefault(self.board.packet(word), [])
+                self._require(self.board.packet(word).name not in self.game.opened, word.text)
+            else:
+                facts.append(word)
+        self._packets |= noted
+
+    def _require(self, is_sealed: bool, number: object) -> None:
+        if not is_sealed:
+            raise InputError(
+                Message("packet_not_sealed", "Packet {number} is not waiting to be opened.", number=number)
+            )
+
+    def _open_packets(self) -> None:
+        """An open packet may bring more labels into sight. Those about the game's end wait for it."""
+        board, seen = self.board, set[int]()
+        while fresh := {number: each for number, each in board.labels().items() if number not in seen}:
+            seen |= fresh.keys()
+            labels = {number: each.label for number, each in fresh.items() if each.label}
+            if self.asks and labels:
+                self._tell_so_far()
+                for number, label in labels.items():
+                    self.screen.say(f"  {number}. {label}")
+                self._ask(
+                    Sentence("Which of these labels were met?"),
+                    lambda text: self._note_packets(words_of(text)),
+                    Sentence("Type their numbers. Enter: none."),
+                )
+            for packet in fresh.values():
+                if packet in self._packets and board.facts.opens_in_play(packet.name):
+                    self._open(packet)
+
+    def _open(self, packet: Packet) -> None:
+        game, given = self.game, self._packets.pop(packet)
+        if packet.name in game.opened:  # The rules have opened it by themselves.
+            return
+        number = list(game.box.packets).index(packet.name) + 1
+        self._require(packet in game.sealed_packets, number)
+        needed = overrides.facts_needed(game, packet.name)
+        facts = self.board.read_facts(needed, given)
+        for local in needed:
+            if local.name not in facts:
+                self._ask_for_fact(number, local, facts)
+        self.board.open_packet(packet.name, facts)
+        self.board.collect_news()
+        self._make_choices(only_answers=True)
+
+    def _ask_for_fact(self, number: int, local: Local, facts: dict[str, Value]) -> None:
+        kind = local.type.name.replace("_", " ")
+        if not (self.asks or self.screen.is_live):
+            template = "Packet {number} needs to know which {kind} met its label."
+            advice = Sentence(
+                "Write `--open {number} {fact}`.",
+                number=number,
+                fact=f"{local.name}={local.type.name.upper()}",
+            )
+            raise InputError(Message("packet_needs_facts", template, number=number, kind=kind), None, advice)
+        self._ask(
+            Sentence("Which {kind} met label {number}?", kind=kind, number=number),
+            lambda text: facts.update(self.board.read_facts([local], words_of(text))),
+            Sentence("The rules call it `{name}`.", name=local.name),
+            self.game.world.things.get(local.type.name, ()),
+            is_needed=True,
+        )
+
+    # What was drawn, spent or changed
+
+    def _enter_changes(self) -> None:
+        board = self.board
+        if cards := words_of(" ".join(self.results.cards)):
+            board.draw_from_any_deck(cards)
+        for changes in self.results.changes:
+            board.set(changes)
+        for question in questions_about_play(board) if self.asks else ():
+            while self._ask(question.words, question.take, question.tip) and question.repeats:
+                pass

@@ -1,0 +1,254 @@
+"""Enters a game that was played on a real board. Each step is a recorded line, so an export replays it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+
+from ...dsl.errors import IllegalMove, InputError, RiskctlError, RuleError
+from ...dsl.messages import Message, Sentence
+from ...dsl.packets import Packet
+from ...dsl.terms import Attribute, Local
+from ...dsl.transcript import Line, Setting, Typed, Word, settings
+from ...dsl.types import NUMBER
+from ..bots.bots import DefaultBot
+from ..campaign import Campaign
+from ..campaign.move_log import has_moves
+from ..game import overrides
+from ..game.flow import Stage
+from ..game.game import Game
+from ..game.notation import read_move, read_setting
+from ..game.record import Seat, Seating, written
+from ..machine.moves import Move
+from ..machine.things import Thing, Value
+from ..transcript.record_line import RECORD
+from .real_board_facts import RealBoardFacts
+from .seats import bot_seed, only_answer
+from .short_forms import in_full, read_named
+from .table import FOR_A_SCRIPT, Table
+
+_MOST_STEPS = 1_000  # Of a set-up or an ending. After that, the rules are going round in a circle.
+
+
+class RealBoardGame:
+    """Nothing is on the disk until the campaign is saved."""
+
+    def __init__(self, campaign: Campaign, flags: Mapping[str, str]) -> None:
+        """`flags` stand for header lines, as at any table."""
+        _require_no_game_in_progress(campaign)
+        self.table = Table(campaign, FOR_A_SCRIPT, flags)
+        self.table.lobby.load_box()
+        self.game.require_more_games()
+        self._seats_before = self.table.runner.seating.seats
+        self._facts: tuple[object, RealBoardFacts] | None = None
+        self._steps = 0
+
+    @property
+    def game(self) -> Game:
+        return self.table.game
+
+    @property
+    def facts(self) -> RealBoardFacts:
+        program = self.game.world.machine.program
+        if self._facts is None or self._facts[0] is not program:
+            self._facts = program, RealBoardFacts(program)
+        return self._facts[1]
+
+    def _send(self, text: str) -> None:
+        line = Typed(text).line()
+        assert line
+        self.table.runner.feed(line)
+
+    def collect_news(self) -> None:
+        """Puts what the rules have said into the table's feed."""
+        self.table.feed.collect(self.game)
+
+    def seat(self, standings: Sequence[Seat]) -> None:
+        """Seats the players in the order in which they finished."""
+        self.table.lobby.choose(standings)
+        self.table.lobby.seat()
+
+    def begin(self) -> None:
+        self._send(f"{RECORD} {', '.join(map(written, self.game.players))}")
+
+    def finish(self) -> None:
+        self._send("finish")
+        # The next game should not start with the winner just because the standings did.
+        runner, before = self.table.runner, [seat.name for seat in self._seats_before]
+        seats = sorted(runner.seating.seats, key=lambda seat: [*before, seat.name].index(seat.name))
+        runner.seating = Seating(tuple(seats), runner.seating.options, runner.seating.seed)
+
+    # Choices, in the set-up and after the game
+
+    def needs_a_choice(self) -> bool:
+        """Goes on until a player must choose or answer. It skips the phases that fill the board."""
+        game = self.game
+        while True:
+            self._steps += 1
+            if self._steps > _MOST_STEPS:
+                raise RuleError(Message("endless_phase", "The phase `{phase}` never ends.", phase=game.phase))
+            phase = game.flow.phase()
+            if answer := only_answer(game):
+                game.play(answer)
+            elif game.question or (phase and (game.stage is Stage.ENDED or self.facts.is_played(phase))):
+                return True
+            elif phase:
+                self._send("next phase")
+            else:
+                return False
+
+    def is_for_now(self, line: Line) -> bool:
+        """Whether a line starts with a move that is open now."""
+        return line.verb.key in (verb.rule.name for verb, _ in self.game.open_verbs())
+
+    def choose(self, line: Line) -> None:
+        game = self.game
+        move = read_move(game, in_full(game, line, with_secrets=True))
+        if game.question:
+            game.play(move)
+        else:
+            self._on_held_land(move.arguments, move.player or game.mover, lambda: game.play(move))
+
+    def decline(self) -> Move | None:
+        """Chooses nothing. If a question must have an answer, a bot gives one, and that is returned."""
+        game = self.game
+        if game.question:
+            guess = None if game.question.default else DefaultBot(bot_seed(game)).choose(game)
+            answer = game.question.default or guess
+            assert answer
+            game.play(answer)
+            return guess
+        for verb, _ in game.open_verbs():
+            if not verb.rule.parameters and self.facts.changes_nothing(verb.rule):
+                step = game.phase, game.mover
+                game.play(Move(verb.rule.name))
+                if game.question or step != (game.phase, game.mover):
+                    return None
+                break
+        self._send("next phase")
+        return None
+
+    def _on_held_land(
+        self, values: Sequence[Value], player: Thing | None, attempt: Callable[[], None]
+    ) -> None:
+        """Nobody knows who held what. So if the rules object, the places named count as the player's."""
+        game, size = self.game, len(self.game.record.entries)
+        try:
+            attempt()
+        except (IllegalMove, RuleError):
+            if not (
+                player and (places := [each for each in self._places_in(values) if not self._owner(each)])
+            ):
+                raise
+            try:
+                self.give_places(player, places)
+                attempt()
+            except RiskctlError:
+                if len(game.record.entries) > size:
+                    game.undo(size)
+                raise
+
+    def _places_in(self, values: Sequence[Value]) -> list[Thing]:
+        roles = self.game.book.roles
+        things = (item for value in values for item in overrides.things_in(value))
+        return [each for each in things if each.kind == roles.get("place")] if "owner" in roles else []
+
+    def _owner(self, place: Thing) -> Value:
+        owner = self.game.book.roles["owner"]
+        assert isinstance(owner, Attribute)
+        return getattr(place, owner.slot)
+
+    # What happened in play
+
+    def labels(self) -> dict[int, Packet]:
+        """The sealed packets that are in sight, by their numbers."""
+        numbered = enumerate(self.game.box.packets.values(), 1)
+        return {number: packet for number, packet in numbered if packet in self.game.sealed_packets}
+
+    def packet(self, word: Word) -> Packet:
+        """The one with that number."""
+        packets = list(self.game.box.packets.values())
+        if word.number is None or not 1 <= word.number <= len(packets):
+            advice = Sentence("`riskctl campaign show` gives each packet's number.")
+            raise InputError(
+                Message("unknown_packet", "There is no packet {number}.", number=word.text), None, advice
+            )
+        return packets[word.number - 1]
+
+    def read_facts(self, needed: Sequence[Local], words: Sequence[Word]) -> dict[str, Value]:
+        """From `name=value` words. The first fact may do without its name."""
+        unnamed, named = settings(words)
+        types = {local.name: local.type for local in needed}
+        if unnamed and needed:
+            named.insert(0, Setting(unnamed[0]._replace(text=needed[0].name), tuple(unnamed), False))
+        if stray := [each.name for each in named if each.name.key not in types] or (
+            [] if needed else unnamed
+        ):
+            raise InputError(Message("unneeded_fact", "The packet needs no `{name}`.", name=stray[0].text))
+        return {
+            each.name.key: read_setting(self.game.world, each, types[each.name.key], True) for each in named
+        }
+
+    def open_packet(self, packet: str, facts: dict[str, Value]) -> None:
+        game = self.game
+        players = [each for each in facts.values() if each in game.players] or game.players
+        self._on_held_land([*facts.values()], players[0], lambda: overrides.open_packet(game, packet, facts))
+
+    def set(self, changes: str) -> None:
+        """Takes what follows `given` in a transcript."""
+        self._send(f"{'given' if self.game.stage is Stage.STAGING else 'correct'} {changes}")
+
+    def give_places(self, player: Thing, places: Sequence[Thing]) -> None:
+        owner, strength = self.game.book.roles.get("owner"), self.game.book.roles.get("strength")
+        assert isinstance(owner, Attribute)
+        guard = f" {strength.word}=1" if isinstance(strength, Attribute) else ""
+        self.set(f"{', '.join(map(written, places))} {owner.word}={written(player)}{guard}")
+
+    def draw(self, deck: Attribute, words: Sequence[Word]) -> None:
+        """Takes cards out of a lasting deck. Each is given by its name, or by the number that it shows."""
+        world = self.game.world
+        left: list[Thing] = list(getattr(world.root, deck.slot))
+        figure = self.figure_on(deck)
+        if figure and all(word.number is not None for word in words):
+            for word in words:
+                card = next((each for each in left if getattr(each, figure.slot) == word.number), None)
+                left.remove(card or _not_in_deck(word.text))
+        else:
+            for card in read_named(self.game, deck.type.name, words):
+                left.remove(card if card in left else _not_in_deck(card.name))
+        self.set(f"{deck.word}={written(tuple(left))}")
+
+    def draw_from_any_deck(self, words: Sequence[Word]) -> None:
+        """Each card leaves the first lasting deck that holds it."""
+        decks = [each for each in self.facts.asked_for if each.form == "deck"]
+        for word in words:
+            for deck in decks:
+                with suppress(InputError):
+                    self.draw(deck, [word])
+                    break
+            else:
+                _not_in_deck(word.text)
+
+    def figure_on(self, deck: Attribute) -> Attribute | None:
+        """The one number that a deck's cards show, if there is just one."""
+        attributes = self.game.book.attributes.get(deck.type.name, {}).values()
+        numbers = [each for each in attributes if each.type == NUMBER]
+        return numbers[0] if len(numbers) == 1 else None
+
+
+def _not_in_deck(name: str) -> Thing:
+    raise InputError(Message("not_in_deck", "The deck has no `{name}` left.", name=name))
+
+
+def _require_no_game_in_progress(campaign: Campaign) -> None:
+    """One in which nobody has moved yet gives way."""
+    saved = campaign.start
+    if saved is None or saved.hidden.moves is None:
+        return
+    if has_moves(saved.hidden.moves):
+        raise IllegalMove(
+            Message("game_in_progress", "Game {number} is still in progress.", number=len(saved.history) + 1),
+            None,
+            Sentence("Play it to its end first. In `riskctl play`, `finish` makes this round the last."),
+        )
+    campaign.go_back_to(saved.changed(moves=None))
