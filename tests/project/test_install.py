@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 from importlib.metadata import distributions
 
 import pytest
@@ -76,3 +77,19 @@ def test_an_installed_copy_runs_and_plays(package, tmp_path):
     checked = GAME + "expect kamchatka.owner == alice\n"
     assert run(command, "run", "-", folder=tmp_path, stdin=checked) == "1 passed, 0 failed\n"
     assert "alice captures Kamchatka" in run(command, "play", folder=tmp_path, stdin=GAME)
+
+
+def test_the_source_distribution_holds_all_that_the_tests_need(tmp_path):
+    source = copy_of_the_checkout(tmp_path / "source")
+    for name in ("tests", "docs", ".ci"):
+        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("node_modules"))
+    run(sys.executable, "-m", "build", "--sdist", folder=source)
+    with tarfile.open(next((source / "dist").glob("*.tar.gz"))) as archive:
+        packed = {name.partition("/")[2] for name in archive.getnames()}
+    needed = {
+        path.relative_to(source).as_posix()
+        for folder in ("cli", "dsl", "engine", "rules", "tests", "docs")
+        for path in (source / folder).rglob("*.*")
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+    assert needed - packed == set()
