@@ -11,7 +11,7 @@ from . import limits
 from . import syntax as s
 from .errors import InputError, Problem, Span, did_you_mean
 from .messages import Message
-from .newer_names import PREFIX, make_room
+from .newer_names import PREFIX, make_room, step_names
 from .packets import Packet
 from .parser import parse
 from .step_order import Draft, DraftStep, answers_in, draft, insert
@@ -19,6 +19,7 @@ from .text import listing, name_key, with_article
 
 STAGES = ("setup", "turn", "ending")
 OPENING = "opening"
+ANY_ACTION = "any_action"
 STORED = ("attribute", "setting", "deck")
 
 
@@ -47,6 +48,7 @@ class AmendedRules:
         self.problems: list[Problem] = []
         self.conflicts: list[Problem] = []
         self._lines = 0
+        self._on_any_action: list[tuple[s.Amendment, str | None]] = []
 
         self._layer(base, None)
         for name in opened:
@@ -71,6 +73,8 @@ class AmendedRules:
     def find(self, path: s.Path) -> tuple[list[Draft], tuple[s.Name, ...]]:
         """The rules that a path starts with (several answers may share a verb), and the rest of it."""
         head, rest = path.names[0], path.names[1:]
+        if self._is_any_action(path):
+            return [rule for rule in self.rules.values() if rule.form == "action" and not rule.repealed], ()
         phases = [phase for phase in self.phases if phase.name == head.text]
         answers = [answer for answer in self.answers.values() if answer.name == head.text]
         if path.prefix is None and rest and (held := self.rules.get(f"{head.text}.{rest[0].text}")):
@@ -92,6 +96,14 @@ class AmendedRules:
         advice = did_you_mean(wanted.replace("begin", "starts"), known, "`riskctl rules` lists them all.")
         raise InputError(
             message, path.span, f"It is a step: write {listing(steps, 'or')}." if steps else advice
+        )
+
+    def _is_any_action(self, path: s.Path) -> bool:
+        """A rule that has this name itself keeps it."""
+        if path.prefix or [name.text for name in path.names] != [ANY_ACTION]:
+            return False
+        return all(
+            rule.name != ANY_ACTION for rule in (*self.rules.values(), *self.phases, *self.answers.values())
         )
 
     @contextmanager
@@ -179,6 +191,9 @@ class AmendedRules:
         else:
             self.rules[rule.name] = rule
         self._note_answers(rule.declared.body, rule.origin)
+        for amendment, origin in self._on_any_action if rule.form == "action" else ():
+            self._measure([amendment.span])
+            self._extend(rule, amendment, origin)
         if rule.origin in self.repealed_packets and rule.form in ("action", "phase", "always"):
             self._repeal_rule(rule, self.repealed_packets[rule.origin])
 
@@ -192,7 +207,11 @@ class AmendedRules:
             if opens.event:
                 with self._reporting():
                     rules, rest = self.find(opens.event)
-                    if rest or rules[0].form not in ("event", "action", "phase"):
+                    if (
+                        rest
+                        or self._is_any_action(opens.event)
+                        or rules[0].form not in ("event", "action", "phase")
+                    ):
                         raise InputError(
                             Message("bad_opening_event", "A packet opens on an event, an action or a phase."),
                             opens.event.span,
@@ -217,6 +236,13 @@ class AmendedRules:
             rules, rest = [self.openings.setdefault(origin, opening)], ()
         else:
             rules, rest = self.find(path)
+        if self._is_any_action(path):
+            if amendment.form != "on" or any(answers_in(amendment.body)):
+                message = Message(
+                    "bad_any_action", "`any_action` takes only `on`, and steps that ask nothing."
+                )
+                raise InputError(message, path.span)
+            self._on_any_action.append((amendment, origin))
         if rest and (amendment.form == "on" or rest[1:]):
             rule, step = rules[0].name, rest[0].text
             advice = f"Write `on {rule} after {step}` to add a step, or `replace {rule}.{step}` to change it."
@@ -335,6 +361,10 @@ class AmendedRules:
         self._claim(step, amendment, origin)
         step.body, step.span, step.repealed = amendment.body, amendment.span, amendment.form == "repeal"
         step.sentence = amendment.sentence
+        if step.repealed and any(
+            by == origin and step.name in step_names([on]) for on, by in self._on_any_action
+        ):
+            rule.steps.remove(step)  # An exception to its own rule is nothing that a reader need see.
 
     def _amend_rule(self, rule: Draft, amendment: s.Amendment, origin: str | None) -> None:
         if rule.form in STORED or (amendment.form, rule.form) == ("repeal", "value"):

@@ -2,8 +2,9 @@
 
 import pytest
 
+from probes import house_rule
 from riskctl.dsl.errors import IllegalMove
-from support import AT_THE_BORDER, play_out, transcript, write
+from support import AT_THE_BORDER, play_out, riskctl, transcript, write
 
 
 def house(folder, body, *lines):
@@ -47,3 +48,29 @@ def test_two_packets_can_both_widen_the_range_of_an_attack(tmp_path):
     targets = {move.arguments[1].id for move in game.legal_moves("blitz")}
     assert targets == {"northwest_territory", "alberta", "kamchatka", "peru", "siam"}
     assert not game.book.amended.conflicts
+
+
+def test_a_guard_on_any_action_binds_the_actions_of_later_packets_too(tmp_path):
+    rules = """
+        on any_action
+          curfew: require actor.points > 0 else "It is too late."
+        repeal end.curfew
+
+        packet later
+          opens at once
+        action dance: say "Hey!"
+    """
+    checks = """
+        refuse attack alaska kamchatka
+        refuse dance
+        correct alice points=1
+        dance
+        correct alice points=0
+        end
+    """
+    assert riskctl("run", house_rule(tmp_path, rules, checks)).status == 0
+
+
+@pytest.mark.parametrize("rules", ["repeal any_action", "on any_action\n  ask actor\n    answer yes"])
+def test_any_action_takes_only_plain_steps(rules, tmp_path):
+    assert "`any_action` takes only" in riskctl("run", house_rule(tmp_path, rules)).err
