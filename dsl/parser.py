@@ -7,10 +7,12 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any, cast
 
 from lark import Lark, Token, UnexpectedInput
+from lark import __version__ as lark_version
 from lark.indenter import Indenter
 
 from . import cache as disk
@@ -78,14 +80,16 @@ class _ParseFailure(Exception):
 
 @cache
 def _lark() -> Lark:
-    return Lark(
-        Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
-        parser="lalr",
-        start=["file", "formula"],
-        postlex=_Blocks(),
-        propagate_positions=True,
-        cache=str(disk.folder() / "grammar"),
+    return Lark.load(BytesIO(disk.remembered(f"The grammar, for Lark {lark_version}", _built_grammar)))  # pyright: ignore[reportUnknownMemberType]
+
+
+def _built_grammar() -> bytes:
+    grammar, saved = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"), BytesIO()
+    lark = Lark(
+        grammar, parser="lalr", start=["file", "formula"], postlex=_Blocks(), propagate_positions=True
     )
+    lark.save(saved)  # pyright: ignore[reportUnknownMemberType]
+    return saved.getvalue()
 
 
 @lru_cache(maxsize=512)

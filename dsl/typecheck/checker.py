@@ -28,14 +28,14 @@ _VERBS = ("action", "answer")
 def check(amended: AmendedRules) -> Rulebook:
     """The checked rules. They may be run only if their `problems` are empty."""
     book = Rulebook(amended)
+    checker = _Checker(book)
     try:
-        _Checker(book).run()
+        checker.run()
     except TooManyProblems:
         pass
     except RecursionError:
-        raise InputError(
-            Message("nested_too_deeply", "These rules lean on one another too deeply to follow.")
-        ) from None
+        message = Message("nested_too_deeply", "These rules depend on one another too deeply to follow.")
+        raise InputError(message, checker.rule_at_hand(), "Use fewer values within values.") from None
     book.problems = list({problem.key: problem for problem in book.problems}.values())
     return book
 
@@ -57,6 +57,11 @@ class _Checker(Names):
             self._finish(rule, self.scopes[rule])
         self._furnish()
         check_whole(self.book)
+
+    def rule_at_hand(self) -> Span | None:
+        """The rule that was being prepared, or else the last one declared."""
+        rules = self.preparing[:1] or [*self.book.rules.values()][-1:]
+        return rules[0].span if rules else None
 
     @contextmanager
     def _reporting(self) -> Generator[None]:

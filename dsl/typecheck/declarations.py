@@ -177,7 +177,7 @@ class DeclarationChecker:
                 did_you_mean(path, fitting),
             )
         rule = fitting[path]
-        have = [rule.type] if form == "attribute" else [local.type for local in rule.locals]
+        have = [rule.type] if isinstance(rule, Attribute) else [local.type for local in rule.locals]
         shapes = ["thing" if type.is_thing else str(type) for type in have]
         if len(have) < len(types) or any(
             want not in got for want, *got in zip(types, shapes, map(str, have), strict=False)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.amendments import STAGES
-from ...dsl.errors import InputError
+from ...dsl.errors import InputError, Span
 from ...dsl.messages import Message
 from ...dsl.rulebook import LIFETIMES, Rulebook
 from ...dsl.terms import Attribute, Clause, Rule
@@ -67,7 +67,10 @@ class Program:
         self.stages = {stage: [each for each in book.phases if each.stage == stage] for stage in STAGES}
         writer = CodeWriter(self.analysis, self.numbers, traced)
         for rule in self.numbers:
-            _write(writer, rule)
+            try:
+                _write(writer, rule)
+            except RecursionError:
+                raise _too_deep(rule.span) from None
         asks = (part for rule in self.numbers for part in rule.parts if isinstance(part, t.Ask))
         for answers in dict.fromkeys(ask.answers for ask in asks):
             reply(writer, answers)
@@ -75,13 +78,13 @@ class Program:
             for rule in book.of_form("always"):
                 Guards(writer, rule).verify()
         self.origins = [line.origin for line in writer.lines]
-        self.module = Compiled(_compile(writer.text, _FILE), writer.constants)
+        self.module = Compiled(_compile(writer, _FILE), writer.constants)
 
     def expression(self, term: t.Term, redacted: bool = False) -> Compiled:
         writer = CodeWriter(self.analysis, self.numbers, self.traced, prefix="x")
         with writer.block("def expression()"):
             writer.line(f"return {ExpressionCompiler(writer, redacted).code(term)}")
-        return Compiled(_compile(writer.text, "<expression>"), writer.constants)
+        return Compiled(_compile(writer, "<expression>"), writer.constants)
 
     def stack(self, traceback: TracebackType | None) -> Iterator[Origin]:
         """The steps that were running when an error was raised, from the outermost."""
@@ -146,19 +149,22 @@ def _may_be_in(action: Rule, phase: str) -> bool:
     return True
 
 
-def _compile(source: str, name: str) -> CodeType:
+def _compile(writer: CodeWriter, name: str) -> CodeType:
     try:
         # Python warns of such things as `6 is None`, which are no fault in generated code.
         with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
-            return compile(source, name, "exec")
+            return compile(writer.text, name, "exec")
     except (SyntaxError, RecursionError, MemoryError) as error:
         if isinstance(error, SyntaxError) and "too many" not in error.msg:
             raise
-        raise InputError(
-            Message("nested_too_deeply", "These rules are nested too deeply."),
-            None,
-            "Move a part into a value or an event.",
-        ) from None
+        number = error.lineno if isinstance(error, SyntaxError) else None
+        line = writer.lines[number - 1] if number else max(writer.lines, key=lambda each: len(each.code))
+        raise _too_deep(line.origin.span) from None
+
+
+def _too_deep(span: Span | None) -> InputError:
+    message = Message("nested_too_deeply", "These rules are nested too deeply.")
+    return InputError(message, span, "Move a part into a value or an event.")
 
 
 def _write(writer: CodeWriter, rule: Rule) -> None:

@@ -238,6 +238,20 @@ def test_a_transcript_that_asks_too_much_is_refused(text, reason):
     assert reason in errors
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "value v = count(1 " + lines("for aN in [1]", 25).replace("\n", " ") + ")",
+        slow(lines("value vN(n: number) = vM(n)", 2_000) + "value v2000(n: number) = n"),
+    ],
+    ids=["loops", "values"],
+)
+def test_rules_that_are_too_deep_are_blamed_in_their_own_file(text, tmp_path):
+    status, _, errors = riskctl("run", house_rule(tmp_path, text, "end"))
+    assert status == 2
+    assert re.search(r"house\.rules:\d+:\d+: .*too deep", errors)
+
+
 def test_real_use_is_far_within_the_limits():
     """Five players are each asked about a missile at every roll of this one move."""
     staged = """
