@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,12 +12,14 @@ import typer
 from ...dsl.errors import InputError, RiskctlError
 from ...dsl.messages import Message
 from ...dsl.output_files import write_output
+from ...dsl.sources import SUFFIX
 from ...engine.box import loading
 from ...engine.checking.checks import GAMES, Check
 from ...engine.checking.findings import Finding
 from ...engine.checking.inputs import Subjects
 from ...engine.game.game import Game
 from ..output import complain, problem_data, report, say, say_json, shell_word
+from ..watch import run_on_changes
 
 app = typer.Typer()
 
@@ -42,12 +45,20 @@ def check(
     json: Annotated[
         bool, typer.Option("--json", help="Print the problems as JSON, and write no file.")
     ] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file changes.")] = False,
 ) -> None:
     """Find what is wrong with packets and rule sets, and try them in random games.
 
     A failure in play is saved in this folder as a short transcript. Exit status: 0 if there are at
     most warnings, 2 if there are errors.
     """
+    command = partial(_check, paths, rules, campaign, games, seed, json)
+    raise typer.Exit(run_on_changes(command, [*map(Path, paths)], SUFFIX) if watch else command())
+
+
+def _check(
+    paths: list[str], rules: str | None, campaign: Path | None, games: int, seed: int, json: bool
+) -> int:
     results = CheckReport(json)
     try:
         game = _campaign(campaign, rules) if campaign else None
@@ -65,7 +76,7 @@ def check(
             results.tell(examination.findings(games, seed))
             results.count(examination)
     results.conclude()
-    raise typer.Exit(InputError.status if results.errors else 0)
+    return InputError.status if results.errors else 0
 
 
 def _campaign(path: Path, rules: str | None) -> Game:

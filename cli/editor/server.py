@@ -91,6 +91,8 @@ class Server(LanguageServer):
                 problems = transcript_file.problems(document.source)
             else:
                 problems = RuleFile(document.path, self.rules).problems(thorough)
+        if not thorough:
+            self.check_all_after_a_pause()  # The time that this check took was no pause.
         found = list(diagnostics.findings(document, problems, self.locate))
         if found != self.findings.get(uri):
             self.findings[uri] = found

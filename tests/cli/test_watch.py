@@ -32,6 +32,14 @@ def test_run_follows_missing_files_and_used_files(tmp_path):
     assert status == 0
 
 
+@pytest.mark.slow
+def test_check_finds_a_new_file_in_its_folder(tmp_path):
+    write(tmp_path / "one.rules", "packet one\n  opens at once\non income: add 1")
+    edit = tmp_path / "two.rules", "packet two\n  opens at once\non incom: add 1"
+    status, out, _ = watching([edit], "check", tmp_path, "--games", 0)
+    assert (status, out.splitlines()) == (2, ["1 packet: no problems", "2 packets: 1 error"])
+
+
 @pytest.mark.parametrize(
     ("arguments", "advice"), [(["-"], "needs files"), (["a", "--campaign", "c"], "--dry-run")]
 )
