@@ -22,5 +22,6 @@ ROLES = {
     "clash": Role("event", ("list of number", "list of number"), "Two sides' dice are compared."),
     "scoring": Role("event", ("player", "number", "text"), "A player scores, and why."),
     "goal": Role("attribute", ("thing",), "A player's private goal."),
+    "valuation": Role("value", ("player",), "What a player's position is worth to a bot."),
     "achievement": Role("event", ("player",), "A player meets their goal."),
 }

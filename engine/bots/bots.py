@@ -106,6 +106,14 @@ class DefaultBot(RandomBot):
         else:
             game.play(self.choose(game) if game.question else super().choose(game))
 
+    def play(self, game: Game, move: Move) -> None:
+        """Makes a given move, and answers for every seat all that it goes on to ask."""
+        game.runtime.bot_random = self._bot_random
+        try:
+            game.play(move)
+        finally:
+            game.runtime.bot_random = None
+
     def _favourite(self, game: Game, avoid: Collection[Rule], blind: bool) -> BareMove | None:
         """The best action, or None if the rules teach none."""
         root, machine, bot_random = game.world.root, game.world.machine, self._bot_random

@@ -40,8 +40,9 @@ class Guesser:
                     seen += value if attribute.type.depth else [value]
                 else:
                     self.hidden[thing, attribute] = len(value) if attribute.type.depth else 0
-        lists = [each.type for _, each in self.hidden if each.type.depth == 1 and each.type.item.is_thing]
-        self._unseen = {type.name: self._out_of_sight(type.name) for type in lists if type.item != PLAYER}
+        items = dict.fromkeys(each.type.item for _, each in self.hidden if each.type.depth == 1)
+        dealt = [type.name for type in items if type.is_thing and type != PLAYER]
+        self._unseen = {kind: self._out_of_sight(kind) for kind in dealt}
         self._loose = [cell for cell in self.hidden if not self._is_dealt(cell[1])]
         self._checks = [*self._invariant_checks()]
 

@@ -10,7 +10,9 @@ from ..game.game import Game
 from ..game.record import Record, UndoneMove
 from ..game.snapshot import Snapshot, counterpart
 from ..machine.chance import Drawn
+from ..machine.moves import Move
 from ..machine.things import Thing, Value
+from .bots import RandomBot
 from .guessing import Cell, Guesser
 
 _NO_GAME = -1  # In place of a game's number, so that no seed gives a sample the dice of a real game.
@@ -73,7 +75,11 @@ class _UnfinishedMove:
         self._secrets = {cell: getattr(cell[0], cell[1].slot) for cell in guesser.hidden}
         self._written = {(holder, slot): getattr(holder, slot) for holder, slot, _ in game.world.journal}
         self._outcome = self._how_it_stands()
+        self._mover = game.mover
+        self._ballots = _ballots_cast(game)
+        self._ballot_seed = 0
         self._real = self._move = game.take_back_last()
+        del self._real.entry.answered[len(self._real.entry.answered) - len(self._ballots) :]
         self._guesses: dict[Cell, Value] = {}
 
     def _how_it_stands(self) -> object:
@@ -83,6 +89,7 @@ class _UnfinishedMove:
 
     def draw(self, random: Random) -> None:
         game, world = self._game, self._game.world
+        self._ballot_seed = random.getrandbits(48)
         self._put_written()
         self._guesses = self._guesser.guess(random)
         world.rewind(0)
@@ -91,7 +98,7 @@ class _UnfinishedMove:
                 world.put(thing, attribute.slot, value)
         self._move = self._with_guessed_draws()
         try:
-            game.redo(self._move)
+            self._play_again()
             went_the_same_way = self._how_it_stands() == self._outcome
         except RiskctlError:
             went_the_same_way = False
@@ -117,14 +124,36 @@ class _UnfinishedMove:
 
     def resume(self) -> None:
         game, world = self._game, self._game.world
-        game.redo(self._move)
+        self._play_again()
         world.rewind(game.record.entries[-1].changes_before)
         self._put_written()
         for (thing, attribute), value in self._guesses.items():
             world.put(thing, attribute.slot, value)
 
+    def _play_again(self) -> None:
+        """What others have answered in secret, they answer anew at random."""
+        game = self._game
+        game.redo(self._move)
+        for number, ballot in enumerate(self._ballots):
+            with game.answering(ballot.player):
+                guess = RandomBot(self._ballot_seed + number).choose(game)
+            game.play(ballot if ballot.player is self._viewer else guess)
+        game.question = game.question_for(self._mover)
+
     def _put_written(self) -> None:
         world = self._game.world
         for (holder, slot), value in self._written.items():
             world.put(holder, slot, value)
-        world.machine.bind()
+        if any(holder is world for holder, _ in self._written):
+            world.machine.bind()
+
+
+def _ballots_cast(game: Game) -> list[Move]:
+    """The answers so far to a question that several players are asked in secret."""
+    question, ballots = game.question, list[Move]()
+    assert question
+    for answer in reversed(game.record.entries[-1].answers if question.is_secret else []):
+        if answer.verb not in question.verbs or answer.player in (*game.asked, *(b.player for b in ballots)):
+            break
+        ballots.insert(0, answer)
+    return ballots

@@ -19,6 +19,7 @@ from .record import Record, UndoneMove
 
 # Making a game takes many times longer than filling one, so those that nobody needs any more are kept.
 _spare_games: deque[Game] = deque(maxlen=8)
+_PLAIN = {int, bool, str, type(None)}
 
 
 class Snapshot:
@@ -32,6 +33,7 @@ class Snapshot:
         self.seating = game.record.seating
         self._stream = game.chance.stream
         self._opened = game.opened
+        self._mover = game.mover
         self._is_sample = isinstance(game.flow, _SealedFlow)
         self._now = self._start = _State(game, len(game.world.journal))
         self._earlier_chance = game.chance.log[:]
@@ -56,6 +58,7 @@ class Snapshot:
         game.record = Record(self.seating, [], game.chance.log)
         if self._unfinished:
             _play_again(self._unfinished, game)
+            game.question = game.question_for(counterpart(self._mover, game))
             # Only in a sample does this change anything: its secrets were drawn at the question.
             for thing, slots in self._now.slots.items():
                 own = counterpart(thing, game)
@@ -107,6 +110,7 @@ class _State:
         self.stage = read(game.flow, "stage")
         self.program = read(world, "machine").program
         self.options = read(world, "options")
+        self.created = read(world, "created")
         # Those who are just sitting down are kept as they are, or each replay would make them anew.
         self.people = world.people
         newcomers = set(world.people.values()) - set(read(world, "people").values())
@@ -121,7 +125,9 @@ class _State:
 
     def load(self, game: Game) -> None:
         world = game.world
-        world.reset_campaign(self.program)
+        if world.machine.program is not self.program or world.created != self.created:
+            world.reset_campaign(self.program)
+            world.add_created(self.created)
         world.people = {id: kind_of_thing(person.kind)(id, 0) for id, person in self.people.items()}
         world.seated = counterpart(self.seated, game)
         world.options = self.options
@@ -129,7 +135,8 @@ class _State:
         for thing, slots in self.slots.items():
             own = counterpart(thing, game)
             for slot, value in slots.items():
-                setattr(own, slot, counterpart(value, game))
+                setattr(own, slot, value if type(value) in _PLAIN else counterpart(value, game))
+        world.journal.clear()
         world.touch("name")
         world.machine.bind()
 
@@ -141,7 +148,8 @@ def counterpart(value: Value, game: Game) -> Value:
         return root if value.kind == root.kind else game.world.by_id(value.kind, value.id) or value
     if isinstance(value, tuple):
         items = cast("tuple[Value, ...]", value)
-        return make(type(items), [counterpart(item, game) for item in items])
+        own = [item if type(item) in _PLAIN else counterpart(item, game) for item in items]
+        return make(type(items), own)
     return value
 
 

@@ -1,0 +1,76 @@
+"""Tries a move in a sample: the default bot plays on for every seat, and the result is judged."""
+
+from __future__ import annotations
+
+from ...dsl.errors import IllegalMove, RiskctlError
+from ..game.flow import Stage
+from ..machine.moves import Move
+from .bots import DefaultBot
+from .sampling import Sampler
+from .valuation import Valuation
+
+_LONGEST = 400  # Moves.
+
+
+class Rollouts:
+    """Each way to try a move gives its worth to the mover, or None if the rules refuse it halfway."""
+
+    def __init__(self, sampler: Sampler) -> None:
+        self._sampler = sampler
+        self._game = game = sampler.game
+        assert game.mover
+        self._player = game.mover
+        self._other_turns = len(game.value("contenders")) - (1 if game["under_way"] else 0)
+        self.valuation = Valuation(game, self._player)
+
+        self.work = 0  # Moves and rolls so far.
+        self.met_chance = False  # Whether another try at some move could have gone another way.
+        self.last_moves: set[Move] = set()  # Those that ended the turn at once.
+        self.steps_of_a_draft: set[Move] = set()  # Those after which the player waited in the set-up's queue.
+
+    def near(self, move: Move, seed: int) -> int | None:
+        """To the end of this turn."""
+        return self._try(move, seed, 0)
+
+    def far(self, move: Move, seed: int) -> int | None:
+        """Through the other players' turns. From the set-up, through the first round."""
+        return self._try(move, seed, self._other_turns)
+
+    def to_the_end(self, move: Move, seed: int) -> int | None:
+        return self._try(move, seed, _LONGEST)
+
+    def _try(self, move: Move, seed: int, turns: int) -> int | None:
+        self._sampler.rewind()
+        game, bot = self._game, DefaultBot(seed)
+        rolls, turn = len(game.chance.log), self._turn()
+        try:
+            try:
+                bot.play(game, move)
+            except IllegalMove:
+                return None
+            if self._turn() != turn:
+                is_waiting = not game["under_way"] and self._player in game["waiting"]
+                (self.steps_of_a_draft if is_waiting else self.last_moves).add(move)
+            self._finish(turn, bot)
+            worth = self.valuation.share()
+            if turns:
+                while turns and game.stage is Stage.PLAYING and len(game.record.entries) < _LONGEST:
+                    turns -= 1 if game["under_way"] else 0
+                    self._finish(self._turn(), bot)
+                worth += self.valuation.share()
+        except RiskctlError:  # The rules went wrong, or cannot go on from this guess at the secrets.
+            worth = 0
+        self.work += len(game.record.entries) + len(game.chance.log)
+        self.met_chance |= len(game.chance.log) > rolls or len(game.record.entries) > 1
+        return worth
+
+    def _turn(self) -> tuple[object, ...]:
+        root = self._game.world.root
+        return root.game__under_way, root.game__round, root.game__current
+
+    def _finish(self, turn: tuple[object, ...], bot: DefaultBot) -> None:
+        game = self._game
+        for _ in range(_LONGEST):
+            if not game.question and (game.stage is not Stage.PLAYING or self._turn() != turn):
+                return
+            bot.move(game)
