@@ -27,7 +27,9 @@ from .session import Session, Setup
 _SECONDS_TO_STOP = 2
 
 
-class _Server(uvicorn.Server):
+class Server(uvicorn.Server):
+    """Runs the bots beside the routes, and stops if the campaign cannot be saved."""
+
     def __init__(self, session: Session, address: Address) -> None:
         config = uvicorn.Config(
             create_app(session, address),
@@ -70,7 +72,7 @@ def serve(
             session = Session(setup, path)
         except CannotContinue as stop:
             raise stop.failure from None
-        server = _Server(session, address)
+        server = Server(session, address)
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, server.handle_exit)
         if as_json:

@@ -32,6 +32,7 @@ class Finder:
 
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder
+        self.reads_files = True
         self.frozen: dict[str, Bundle] = {}
         self.notices: list[Problem] = []  # Of a map, and of the packets that do not fit it.
         self._decoder = Decoder()
@@ -61,7 +62,7 @@ class Finder:
             return loading.find_packets(word, shipped_today(rules) or rules, self._disk(word))
 
     def _disk(self, word: str) -> Path:
-        if self.folder is None:
+        if self.folder is None or not self.reads_files:
             raise InputError(
                 Message("not_frozen", "`{word}` is not among the campaign's frozen sources.", word=word)
             )

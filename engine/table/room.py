@@ -46,6 +46,7 @@ class Room:
 
     def open(self) -> None:
         self._change(self.table.open)
+        self.table.runner.finder.reads_files = False  # The flags have chosen the box. No line may.
 
     # Looking
 
@@ -173,12 +174,11 @@ class Room:
     def send(self, text: str, revision: int) -> None:
         """Does a line of a transcript, unless it could name a file."""
         line = _one_line(text)
-        word = "" if line.signer else line.verb.key
-        if word in BOX_WORDS or (word == "campaign" and [w.key for w in line.words[:1]] != ["retire"]):
+        if _may_name_a_file(line):
             message = Message("needs_a_file", "A link cannot bring rules, maps or packets into a campaign.")
             raise NotYourLine(message, None, Sentence("Use `riskctl campaign` on the host's computer."))
         numbers = [each.number for each in line.words if each.number is not None]
-        if word == "dice" and self.dice_needed and 0 < len(numbers) == len(line.words):
+        if line.verb.key == "dice" and self.dice_needed and 0 < len(numbers) == len(line.words):
             self.give_dice(numbers, revision)
         else:
             self._change(partial(self._send, line), revision)
@@ -305,6 +305,14 @@ class Room:
         if player is None:
             raise IllegalMove(Message("not_seated", "You have no seat in a game now."))
         return player
+
+
+def _may_name_a_file(line: Line) -> bool:
+    while line.verb.key in ("refuse", "why") and line.words:
+        line = line.inner
+    if line.verb.key == "campaign":
+        return [word.key for word in line.words[:1]] != ["retire"]
+    return line.verb.key in BOX_WORDS
 
 
 def _one_line(text: str) -> Line:

@@ -4,10 +4,20 @@ import json
 import subprocess
 import time
 from contextlib import contextmanager
+from threading import Thread
 
 import httpx
 
-from support import COMMAND
+from riskctl.cli.web import links
+from riskctl.cli.web.address import address_of, listen
+from riskctl.cli.web.session import Session, Setup
+from riskctl.cli.web.start import Server
+from support import COMMAND, write
+
+
+def new_client():
+    """It only ever speaks plain HTTP to this computer, so it loads no certificates and uses no proxy."""
+    return httpx.Client(timeout=60, trust_env=False, verify=False)
 
 
 class Link:
@@ -60,7 +70,7 @@ class Served:
     def __init__(self, *flags, port=0):
         command = [*COMMAND, "serve", "--json", "--port", str(port), *map(str, flags)]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-        self.client = httpx.Client(timeout=60, trust_env=False)
+        self.client = new_client()
         line = self.process.stdout.readline()
         assert line, self.process.stderr.read()
         self.printed = json.loads(line)
@@ -90,3 +100,79 @@ class Served:
     def __exit__(self, *_):
         self.stop()
         assert "Traceback" not in self.output, self.output
+
+
+class InProcess:
+    """The same server in a thread of this process, where it starts many times faster."""
+
+    def __init__(self, path, real_dice=False, bots=0, port=0, **flags):
+        self.session = Session(Setup(flags, bots, real_dice), path)
+        listener = listen("127.0.0.1", port)
+        self.address = address_of("127.0.0.1", listener.getsockname(), None)
+        self.port = listener.getsockname()[1]
+        self.server = Server(self.session, self.address)
+        self.thread = Thread(target=self.server.run, args=[[listener]])
+        self.thread.start()
+        self.client = new_client()
+
+    def link(self, link):
+        return Link(self.address.link(self.session.links.key(link)), self.client)
+
+    @property
+    def host(self):
+        return self.link(links.HOST)
+
+    @property
+    def watch(self):
+        return self.link(links.WATCH)
+
+    @property
+    def game(self):
+        return self.session.room.table.game
+
+    def __getitem__(self, player):
+        return self.link(links.Link("seat", player))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.client.close()
+        self.server.should_exit = True
+        self.thread.join()
+        self.session.stop()
+
+
+def offered_move(link, moves, random, tried):
+    """A line made only of what the page is offered. It prefers the verbs that were `tried` least."""
+    moves = [move for move in moves if not move["gives_up"]]
+    move = random.choices(moves, [1 / (1 + tried[each["verb"]]) for each in moves])[0]
+    tried[move["verb"]] += 1
+    field, words = move["field"], []
+    while field:
+        words.append(_word(field, random))
+        field = None if field["is_last"] else link.get("field", verb=move["verb"], word=words).json()
+    return f"{move['verb']} {', '.join(words)}".strip()
+
+
+def _word(field, random):
+    match field["type"]:
+        case "number":
+            return str(random.choice(field["only"] or [field["most"], field["most"], field["least"]]))
+        case "text":
+            return f'"Name {random.randrange(10**6)}"'
+        case "list":
+            size = random.choice([size for size in field["sizes"] if size <= len(field["choices"])])
+            return f"[{', '.join(each['word'] for each in random.sample(field['choices'], size))}]"
+        case _:
+            return random.choice(field["choices"])["word"]
+
+
+def community_map(folder):
+    """Twelve lands in a ring, in the format of the game Conquest."""
+    lands = [
+        f"Land {n},{40 + n % 4 * 90},{40 + n // 4 * 90},Shore {n // 4},Land {(n - 1) % 12},Land {(n + 1) % 12}"
+        for n in range(12)
+    ]
+    shores = [f"Shore {n}=2" for n in range(3)]
+    return write(folder / "ring.map", "\n".join(["[Map]", "[Continents]", *shores, "[Territories]", *lands]))

@@ -8,6 +8,8 @@ import { number, percent, t } from "./text.js";
 /** @typedef {import("./types.js").Item} Item */
 
 const NEWS_ON_THE_MAP = 3;
+const TOLD_ON_THE_MAP = ["sentence", "dice", "score", "standings", "notice"];
+const TICKER_MILLISECONDS = 6000;
 const MOST_FLASHES = 6;
 
 export class BoardView {
@@ -21,6 +23,7 @@ export class BoardView {
   /** @type {string[]} The places of the last move. */
   #changed = [];
   #followed = "";
+  #tickerTimer = 0;
 
   /** @param {(id: string | null) => void} onPick */
   constructor(onPick) {
@@ -42,21 +45,26 @@ export class BoardView {
     if (this.#geometry) this.map.show(this.#geometry, board.looks);
     if (fresh.length > 0) {
       this.#flashChanges(board);
-      const last = fresh.filter((item) => item.entry === fresh.at(-1)?.entry);
       this.#changed = fresh.findLast((item) => item.places.length > 0)?.places ?? this.#changed;
-      replace(
-        this.#ticker,
-        newsList(
-          last.filter((item) => item.kind !== "summary"),
-          state,
-        ).slice(-NEWS_ON_THE_MAP),
-      );
+      this.#tell(fresh, state);
       // In the set-up, moves jump all over the map, and following them would only make people dizzy.
       if (state.round !== null && fresh.some((item) => item.places.length > 0))
         this.map.follow(this.#changed);
       if (fresh.some((item) => item.kind === "standings")) this.map.showAll();
     }
     this.#board = board;
+  }
+
+  /** @param {Item[]} fresh @param {import("./types.js").State} state */
+  #tell(fresh, state) {
+    const told = newsList(
+      fresh.filter((item) => TOLD_ON_THE_MAP.includes(item.kind)),
+      state,
+    );
+    if (told.length === 0) return;
+    replace(this.#ticker, told.slice(-NEWS_ON_THE_MAP));
+    clearTimeout(this.#tickerTimer);
+    this.#tickerTimer = setTimeout(() => replace(this.#ticker), TICKER_MILLISECONDS);
   }
 
   /** @param {import("./types.js").Board} board */
@@ -76,7 +84,9 @@ export class BoardView {
     this.map.highlight({
       selected: picked[0],
       choices,
-      targets: Object.fromEntries(targets.map((id) => [id, id in odds ? percent(odds[id]) : ""])),
+      targets: Object.fromEntries(
+        targets.map((id) => [id, Object.hasOwn(odds, id) ? percent(odds[id]) : ""]),
+      ),
       changed: picked.length > 0 ? [] : this.#changed,
       arrow: picked.length > 1 ? [picked[0], picked[1]] : undefined,
     });

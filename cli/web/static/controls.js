@@ -1,16 +1,14 @@
 // A player's controls. All of them come from the legal moves, so a packet's new move needs no code here.
 
-import { button, h, iconButton, name, replace, sentence } from "./dom.js";
-import { chip, fewNumbers, labelOf, plainChoice, stepper, textField } from "./fields.js";
+import { h, replace } from "./dom.js";
 import { MoveBuilder, offers } from "./move_builder.js";
+import { MoveForms } from "./move_forms.js";
 import { Refusal } from "./server.js";
-import { number, percent, t } from "./text.js";
 
 /** @typedef {import("./types.js").Choice} Choice */
-/** @typedef {import("./types.js").Field} Field */
 /** @typedef {import("./move_builder.js").Candidate} Candidate */
 
-const PLACES_LISTED = 8; // A longer list is folded, since the map is the better way to pick.
+const FEW_PLACES = 12; // On a map with more, a finger can miss.
 const DOUBLE_TAP_MILLISECONDS = 250;
 
 export class Controls {
@@ -20,7 +18,7 @@ export class Controls {
   /** @type {MoveBuilder | null} */
   #builder = null;
   #position = "";
-  #hidesSecrets = false;
+  hidesSecrets = false;
   #isBusy = false;
   /** @type {Choice[]} The two places of the last contest, so that the player can press on. */
   #front = [];
@@ -38,12 +36,12 @@ export class Controls {
   show(seat, hidesSecrets) {
     const state = seat?.state;
     const position = JSON.stringify([state?.you, state?.moves, state?.question?.key, state?.own?.last_entry]);
-    const wasHiding = this.#hidesSecrets;
+    const wasHiding = this.hidesSecrets;
     this.#seat = seat;
-    this.#hidesSecrets = hidesSecrets;
+    this.hidesSecrets = hidesSecrets;
     if (position !== this.#position) {
       this.#position = position;
-      this.#restart();
+      this.restart();
       if (state?.moves.length && !state.question) this.screen.attempt(() => this.#returnToTheFront());
     } else if (wasHiding !== hidesSecrets) {
       this.#use(this.#builder);
@@ -78,14 +76,20 @@ export class Controls {
     const builder = this.#builder;
     if (!builder || this.#isBusy) return true;
     const next = builder.choices(this.#placeKind).find((each) => each.id === id);
-    const more = this.element.querySelectorAll("[data-more]");
+    // A second tap on the same place adds one, or confirms.
+    const again = this.element.querySelectorAll("[data-again]");
     if (next) {
       this.pick(next);
-    } else if (builder.picks.length === 1 && builder.picks[0].id === id && more.length === 1) {
-      /** @type {HTMLElement} */ (more[0]).click();
+    } else if (
+      builder.picks.length === 1 &&
+      builder.picks[0].id === id &&
+      again.length === 1 &&
+      builder.candidates.length === 1
+    ) {
+      /** @type {HTMLElement} */ (again[0]).click();
     } else if (!builder.isUntouched) {
       const wasFirst = builder.picks[0]?.id === id;
-      this.#restart();
+      this.restart();
       return wasFirst || this.tapPlace(id);
     }
     return Boolean(next) || !builder.isUntouched;
@@ -107,10 +111,16 @@ export class Controls {
     }
   }
 
-  /** One tap is enough for an answer, and for the only thing that there is to do on the map. @param {MoveBuilder} builder @param {Choice} choice */
+  /**
+   * One tap is enough for an answer, and for the only thing that there is to do on the map.
+   * @param {MoveBuilder} builder
+   * @param {Choice} choice
+   */
   #needsConfirming(builder, choice) {
     if (!choice.kind) return false; // It came from a form, which has its own button.
     if (choice.kind !== this.#placeKind) return !this.#seat?.state.question;
+    const isCrowded = Object.keys(this.#seat?.state.board?.places ?? {}).length > FEW_PLACES;
+    if (isCrowded && matchMedia("(pointer: coarse)").matches) return true;
     return builder.picks.length > 0 || builder.moves.filter((move) => !move.gives_up).length > 1;
   }
 
@@ -120,8 +130,8 @@ export class Controls {
     if (this.#builder !== builder) return;
     this.#use(next);
     await next.loadOdds();
-    if (next.picks.length === 1 && this.#builder?.odds === next.odds && Object.keys(next.odds).length)
-      this.#use(this.#builder);
+    const hasOdds = next.picks.length === 1 && Object.keys(next.odds).length > 0;
+    if (hasOdds && this.#builder?.odds === next.odds) this.#use(this.#builder);
   }
 
   /** After a roll, the same two places are picked again. After a capture, the place that was taken is. */
@@ -144,13 +154,13 @@ export class Controls {
   async send(line) {
     const [seat, builder] = [this.#seat, this.#builder];
     if (!seat || !builder || this.#isBusy) return;
-    if (builder.picks.length > 1 && builder.picks[1].id in builder.odds)
-      this.#front = builder.picks.slice(0, 2);
+    const isContest = builder.picks.length > 1 && Object.hasOwn(builder.odds, builder.picks[1].id);
+    if (isContest) this.#front = builder.picks.slice(0, 2);
     this.#setBusy(true);
     const settled = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MILLISECONDS));
     await this.screen.attempt(async () => {
       await post(seat, line);
-      if (this.#builder === builder) this.#restart();
+      if (this.#builder === builder) this.restart();
     });
     await settled;
     this.#setBusy(false);
@@ -162,7 +172,12 @@ export class Controls {
     this.element.setAttribute("aria-busy", `${isBusy}`);
   }
 
-  #restart() {
+  /** @param {import("./types.js").Move} move */
+  chooseVerb(move) {
+    this.#use(this.#builder?.withVerb(move) ?? null);
+  }
+
+  restart() {
     const seat = this.#seat;
     this.#use(seat?.state.moves.length ? new MoveBuilder(seat.server, seat.state.moves) : null);
   }
@@ -170,152 +185,8 @@ export class Controls {
   /** @param {MoveBuilder | null} builder */
   #use(builder) {
     this.#builder = builder;
-    replace(this.element, builder && (builder.isUntouched ? this.#verbs(builder) : this.#steps(builder)));
+    replace(this.element, builder && this.#seat && new MoveForms(this, builder, this.#seat.state).draw());
     this.screen.onPicksChanged();
-  }
-
-  // Drawing
-
-  /** Before the first tap. An answer shows its field at once. @param {MoveBuilder} builder */
-  #verbs(builder) {
-    const isQuestion = Boolean(this.#seat?.state.question);
-    const usual = builder.candidates.filter((each) => !each.move.gives_up);
-    const direct = usual.filter(
-      ({ field }) => field && field.type !== "place" && (isQuestion || usual.length === 1),
-    );
-    const onTheMap = usual.filter(({ field }) => field?.type === "place");
-    const isOnlyOnTheMap = onTheMap.length === 1;
-    const buttons = usual
-      .filter((each) => !direct.includes(each) && !(isOnlyOnTheMap && each === onTheMap[0]))
-      .map(({ move, field }) => {
-        const tap = () => (field ? this.#use(builder.withVerb(move)) : this.send(move.verb));
-        const look = move.is_default || (!field && !isQuestion && onTheMap.length !== 1) ? "primary" : "";
-        return button(move.label, tap, {
-          class: look,
-          title: move.sentence,
-          "data-key": move.verb,
-          "data-verb": move.verb,
-        });
-      });
-    const wordless = isQuestion ? [] : usual.filter(({ field }) => !field);
-    return [
-      isOnlyOnTheMap && h("p", {}, sentence(onTheMap[0].move.sentence)),
-      onTheMap.length > 0 && this.#places(builder, t("Tap the map, or pick from a list")),
-      direct.map((each) => this.#candidate(builder, each)),
-      h("div", { class: "row wrap" }, buttons),
-      wordless.map(
-        ({ move }) =>
-          move.sentence && h("p", { class: "hint" }, h("b", {}, move.label), " ", sentence(move.sentence)),
-      ),
-    ];
-  }
-
-  /** After it: what has been picked, and what may follow. @param {MoveBuilder} builder */
-  #steps(builder) {
-    const target = builder.picks[1]?.id;
-    const picked = builder.picks.map((each) => h("li", {}, name(labelOf(each))));
-    const onTheMap = builder.candidates.filter(({ field }) => field?.type === "place");
-    return [
-      h(
-        "div",
-        { class: "picks" },
-        h("ol", {}, builder.hasVerb && h("li", {}, builder.candidates[0].move.label), picked),
-        target in builder.odds &&
-          h("span", { class: "odds" }, t("{chance} to win", { chance: percent(builder.odds[target]) })),
-        iconButton("close", t("Cancel"), () => this.#restart()),
-      ),
-      builder.hasVerb &&
-        onTheMap.length > 0 &&
-        h("p", { class: "hint" }, sentence(onTheMap[0].move.sentence)),
-      onTheMap.length > 0 && this.#places(builder, t("Tap the map, or pick from a list")),
-      builder.candidates
-        .filter((each) => !onTheMap.includes(each))
-        .map((each) => this.#candidate(builder, each)),
-    ];
-  }
-
-  /** @param {MoveBuilder} builder @param {string} summary */
-  #places(builder, summary) {
-    const places = builder.choices(this.#placeKind);
-    const chips = places.map((place) => {
-      const facts =
-        builder.picks.length === 1 && place.id in builder.odds ? [percent(builder.odds[place.id])] : [];
-      return chip({ ...place, facts }, () => this.pick(place), { class: facts.length ? "chip foe" : "chip" });
-    });
-    const list = h("div", { class: "chips" }, chips);
-    return builder.picks.length > 0 && places.length <= PLACES_LISTED
-      ? list
-      : h("details", {}, h("summary", {}, summary), list);
-  }
-
-  /** @param {MoveBuilder} builder @param {Candidate} candidate */
-  #candidate(builder, candidate) {
-    const { move, field } = candidate;
-    const attributes = { class: "primary", "data-key": move.verb, "data-verb": move.verb };
-    const control = field
-      ? this.#field(
-          builder,
-          candidate,
-          field,
-          h("button", attributes, field.is_last ? move.label : t("Next")),
-        )
-      : h(
-          "div",
-          { class: "row" },
-          button(move.label, () => this.send(builder.line(move)), attributes),
-        );
-    return h(
-      "div",
-      { class: "candidate" },
-      control,
-      move.sentence && h("p", { class: "hint" }, sentence(move.sentence)),
-    );
-  }
-
-  /** @param {MoveBuilder} builder @param {Candidate} candidate @param {Field} field @param {HTMLButtonElement} submit */
-  #field(builder, candidate, field, submit) {
-    /** @param {Choice} choice */
-    const pick = (choice) => this.pick(choice, [candidate]);
-    const isAnswer = Boolean(this.#seat?.state.question);
-    if (field.type === "text") return textField(field, submit, pick);
-    if (field.type === "number") {
-      const few = isAnswer && fewNumbers(field);
-      // Of what is already picked, a player mostly wants all. Of a bare number, such as a bid, they do not.
-      const start = field.default ?? (isAnswer || builder.picks.length > 0 ? field.most : field.least) ?? 0;
-      if (!few) return stepper(field, start, submit, pick);
-      const buttons = few.map((each) =>
-        button(`${candidate.move.label} ${number(each)}`, () => pick(plainChoice(`${each}`, number(each))), {
-          class: each === start ? "primary" : "",
-          "data-verb": candidate.move.verb,
-        }),
-      );
-      return h("div", { class: "row wrap" }, buttons);
-    }
-    const choices = field.choices ?? [];
-    const secrets = this.#seat?.state.own?.secrets.flatMap((each) => each.items) ?? [];
-    if (this.#hidesSecrets && secrets.some((each) => offers(candidate, each))) {
-      return h("p", {}, t("Show your secrets to choose."));
-    }
-    const isList = field.type === "list";
-    const chips = choices.map((each) =>
-      chip(
-        each,
-        () => pick(each),
-        isList ? { "aria-pressed": builder.ticked.some(({ word }) => word === each.word) } : {},
-      ),
-    );
-    if (isList) {
-      const word = `[${builder.ticked.map((each) => each.word).join(", ")}]`;
-      submit.disabled = !field.sizes?.includes(builder.ticked.length);
-      submit.addEventListener("click", () => pick(plainChoice(word, builder.ticked.map(labelOf).join(", "))));
-    }
-    return h(
-      "div",
-      { class: "chips" },
-      !builder.hasVerb && h("b", {}, candidate.move.label),
-      chips,
-      isList && submit,
-    );
   }
 }
 

@@ -78,7 +78,7 @@ export function stepper(field, start, submit, pick) {
     { class: "stepper" },
     button("−", () => move(-1), { "aria-label": t("Fewer"), disabled: least === most }),
     h("label", {}, input, h("small", {}, field.name)),
-    button("+", () => move(1), { "aria-label": t("More"), "data-more": true, disabled: least === most }),
+    button("+", () => move(1), { "aria-label": t("More"), "data-again": true, disabled: least === most }),
   );
   // The jump goes to the end that the stepper does not start at.
   const farEnd = start === most ? jump(least, t("Min")) : jump(most, t("Max"));

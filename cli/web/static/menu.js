@@ -22,7 +22,7 @@ function tabs() {
     players: { label: t("Players"), draw: playersPage, follows: (state) => state.revision },
     history: { label: t("History"), draw: historyPage },
     packets: { label: t("Packets"), draw: packetsPage, follows: (state) => state.packets },
-    campaign: { label: t("Campaign"), draw: campaignPage },
+    campaign: { label: t("Story"), draw: campaignPage },
     rules: { label: t("Rules"), draw: rulesPage },
     options: { label: t("Options"), draw: optionsPage, follows: (state) => state.own?.standing },
     links: {
@@ -33,7 +33,7 @@ function tabs() {
     },
     tools: { label: t("Host"), draw: hostTools, isForTheHost: true },
     campaigns: {
-      label: t("Other campaigns"),
+      label: t("Campaigns"),
       draw: (screen) => campaignChooser(screen.server),
       isForTheHost: true,
     },

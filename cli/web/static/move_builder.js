@@ -51,10 +51,9 @@ export class MoveBuilder {
 
   /** @param {Choice} choice @param {Candidate[]} candidates Those that take it. */
   async withPick(choice, candidates) {
-    const next = Object.assign(new MoveBuilder(this.server, this.moves), {
-      hasVerb: this.hasVerb,
-      odds: this.odds,
-    });
+    const next = new MoveBuilder(this.server, this.moves);
+    next.hasVerb = this.hasVerb;
+    next.odds = this.picks.length > 0 ? this.odds : {};
     next.picks = [...this.picks, choice];
     const words = next.picks.map((each) => ["word", each.word]);
     next.candidates = await Promise.all(
@@ -74,12 +73,10 @@ export class MoveBuilder {
 
   /** Fetches the odds against each target of the place that was picked first. */
   async loadOdds() {
-    if (
-      this.picks.length === 1 &&
-      this.moves.some((move) => move.has_odds && offers({ move, field: move.field }, this.picks[0]))
-    ) {
-      Object.assign(this.odds, await this.server.get("odds", [["from", this.picks[0].id]]));
-    }
+    const [origin, ...more] = this.picks;
+    const fights = this.moves.some((move) => move.has_odds && offers({ move, field: move.field }, origin));
+    if (fights && more.length === 0)
+      Object.assign(this.odds, await this.server.get("odds", [["from", origin.id]]));
   }
 
   /** @param {Move} move @param {string[]} rest */

@@ -185,8 +185,11 @@ export class TableScreen {
     document.title = isNeeded ? `● ${t("Your turn")} · ${who}` : `${where} · ${who}`;
 
     const mayUndo = role === "host" ? game > 0 : seat?.own?.last_entry != null;
-    const undo = () =>
-      role === "host" ? this.post("move", { line: "undo" }) : this.postAsSeat("ask-to-undo");
+    const undo = () => {
+      if (role !== "host") this.postAsSeat("ask-to-undo");
+      else if (this.device.seats.length < 2 || confirm(t("Take back the last move that a person made?")))
+        this.post("move", { line: "undo" });
+    };
     update(this.#bar, [where, mayUndo], () => [
       h("h1", {}, where),
       mayUndo && iconButton("undo", t("Undo"), undo),

@@ -2,6 +2,7 @@
 
 import { awaited } from "./device.js";
 import { button, form, h, sentence } from "./dom.js";
+import { newsList } from "./news.js";
 import { factList, nameOf } from "./players.js";
 import { listing, t } from "./text.js";
 
@@ -70,7 +71,13 @@ export function turnExtras(state, seat, post, postAsSeat) {
     state.is_paused && state.role === "host" && button(t("Go on"), () => post("resume-bots")),
   ].filter(Boolean);
   return [
-    state.is_paused && h("p", {}, t("The game has stopped. The host can see why in the history.")),
+    state.is_paused && h("p", {}, t("The game has stopped, and waits for the host.")),
+    state.is_paused &&
+      h(
+        "ol",
+        { class: "news" },
+        newsList(state.news.filter((item) => item.kind === "problems").slice(-1), state),
+      ),
     state.dice && realDice(state.dice, state.role === "watch" ? null : post),
     shortcuts.length > 0 && h("div", { class: "row wrap shortcuts" }, shortcuts),
     undoRequest(state, post),
