@@ -58,6 +58,9 @@ class Documents:
             "lobby": table_view.lobby_view(table) | {"paint": NAMED} if may_seat else None,
         }
 
+    def state_in_full(self, link: Link) -> dict[str, Value]:
+        return self.state(link) | {"state": table_view.everything(self.room, link.player)}
+
     def board(self, link: Link) -> Board:
         return board_of(self.room.table.game, self.room.player(link.player))
 

@@ -92,7 +92,7 @@ async def static_file(visit: Visit) -> Response:
 
 
 async def state(visit: Visit) -> Response:
-    return reply(await visit.session.state(visit.link))
+    return reply(await visit.session.state(visit.link, in_full=True))
 
 
 async def events(visit: Visit) -> Response:

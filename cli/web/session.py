@@ -58,7 +58,7 @@ class Session:
         self._documents: Documents | None = None
         self._thread = ThreadPoolExecutor(1, "table")
         self._other_threads = ThreadPoolExecutor(2, "aside")
-        self._states: dict[Link, asyncio.Future[bytes]] = {}
+        self._states: dict[tuple[Link, bool], asyncio.Future[bytes]] = {}
         self._published: object = None
         self._has_changed = asyncio.Event()
         self._skips_pauses = asyncio.Event()
@@ -121,8 +121,10 @@ class Session:
     def _add_seat_links(self) -> None:
         self.links.add_seats(link.player for link in self.seat_links() if link.player)
 
-    def _state(self, link: Link) -> bytes:
-        return encode(self._documents.state(link) if self._documents else documents.without_a_campaign(link))
+    def _state(self, link: Link, in_full: bool) -> bytes:
+        if self._documents is None:
+            return encode(documents.without_a_campaign(link))
+        return encode(self._documents.state_in_full(link) if in_full else self._documents.state(link))
 
     # On the event loop
 
@@ -173,11 +175,11 @@ class Session:
         for page in self.pages:
             page.has_news.set()
 
-    async def state(self, link: Link) -> bytes:
+    async def state(self, link: Link, in_full: bool = False) -> bytes:
         """It is worked out once for each link, however many pages show it."""
-        if link not in self._states:
-            self._states[link] = asyncio.ensure_future(self.look(lambda: self._state(link)))
-        return await asyncio.shield(self._states[link])
+        if (link, in_full) not in self._states:
+            self._states[link, in_full] = asyncio.ensure_future(self.look(lambda: self._state(link, in_full)))
+        return await asyncio.shield(self._states[link, in_full])
 
     # Bots
 

@@ -48,6 +48,7 @@ def moves(table: Table, player: Thing) -> list[dict[str, Value]]:
     """Each move that the player can make now, with the field for its first argument."""
     roles, question = table.game.book.roles, question_for(table, player)
     default = question and question.default
+    fields = [(each, _field(each, ())) for each in own_options(table, player)]
     return [
         {
             "verb": each.rule.name,
@@ -56,10 +57,10 @@ def moves(table: Table, player: Thing) -> list[dict[str, Value]]:
             "is_default": bool(default) and default.verb == each.rule.name,
             "gives_up": each.rule is roles.get("concession"),
             "has_odds": each.rule is roles.get("contest"),
-            "field": _field(each, ()),
+            "field": field,
         }
-        for each in own_options(table, player)
-        if each.is_possible
+        for each, field in fields
+        if (field and field.get("choices") and field["type"] != "list") or each.is_possible
     ]
 
 

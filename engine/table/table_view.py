@@ -42,7 +42,6 @@ def view(room: Room, id: str | None) -> dict[str, Value]:
             "phase": title(game.phase) if is_on and game.phase else None,
             "bots": sorted(table.seats.bots),
             "is_paused": table.is_paused and is_on,
-            "state": View(game, viewer).state(),
             "question": _question(table, viewer),
             "moves": controls.moves(table, viewer) if viewer and can_play else [],
             "own": viewer and _own(table, viewer),
@@ -53,6 +52,12 @@ def view(room: Room, id: str | None) -> dict[str, Value]:
             "undo": _undo_request(room),
             "dice": _dice(room),
         }
+
+
+def everything(room: Room, id: str | None) -> dict[str, Value]:
+    """Every attribute that the viewer sees. It is large, and no screen needs it."""
+    with room.table.lock:
+        return View(room.table.game, room.player(id)).state()
 
 
 def _question(table: Table, viewer: Thing | None) -> dict[str, Value] | None:

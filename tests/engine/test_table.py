@@ -12,7 +12,7 @@ from riskctl.engine.table import lines, undo
 from riskctl.engine.table.errors import NotYourLine, StaleRevision
 from riskctl.engine.table.room import Room
 from riskctl.engine.table.table import FOR_A_SCRIPT, Table
-from riskctl.engine.table.table_view import view
+from riskctl.engine.table.table_view import everything, view
 from support import AT_THE_BORDER, write
 
 FLAGS = {"players": "alice bob", "seed": "1"}
@@ -52,7 +52,7 @@ def test_a_move_that_is_sent_many_times_at_once_is_made_once(campaign):
     with ThreadPoolExecutor(8) as threads:
         tries = [threads.submit(play, table, "alice", "place alaska", revision) for _ in range(8)]
     assert sum(isinstance(each.exception(), StaleRevision) for each in tries) == 7
-    assert view(Room(table), None)["state"]["things"]["territory"]["alaska"]["armies"] == 7
+    assert everything(Room(table), None)["things"]["territory"]["alaska"]["armies"] == 7
 
 
 @pytest.mark.parametrize(
@@ -90,10 +90,10 @@ def test_no_revision_is_used_twice_after_an_undo_or_a_restart(campaign):
 
 def test_a_view_is_plain_data_with_only_the_viewers_secrets(campaign):
     table = staged(campaign, AT_THE_BORDER.replace("start", "given alice mission=warpath\nstart"))
-    players = [view(Room(table), each)["state"]["things"]["player"] for each in ("alice", "bob", None)]
+    players = [everything(Room(table), each)["things"]["player"] for each in ("alice", "bob", None)]
     assert [each["alice"].get("mission") for each in players] == ["warpath", None, None]
     for viewer in ("alice", "bob", None):
-        text = json.dumps(view(Room(table), viewer))
+        text = json.dumps([view(Room(table), viewer), everything(Room(table), viewer)])
         assert [name for name in table.game.box.packets if name in text] == []
 
 

@@ -171,7 +171,7 @@ def _word(field, random):
 def community_map(folder):
     """Twelve lands in a ring, in the format of the game Conquest."""
     lands = [
-        f"Land {n},{40 + n % 4 * 90},{40 + n // 4 * 90},Shore {n // 4},Land {(n - 1) % 12},Land {(n + 1) % 12}"
+        f"Land {n},{n % 4 * 90},{n // 4 * 90},Shore {n // 4},Land {(n - 1) % 12},Land {(n + 1) % 12}"
         for n in range(12)
     ]
     shores = [f"Shore {n}=2" for n in range(3)]

@@ -122,6 +122,7 @@ def test_a_link_that_sends_too_much_is_slowed_and_others_are_not(table, monkeypa
     assert table["ana"].get("events").status_code == 429
 
 
+@pytest.mark.slow
 def test_links_outlast_a_restart_until_they_are_replaced(path):
     with InProcess(path, players="ana bo") as table:
         keys = [each.key for each in (table.host, table.watch, table["ana"], table["bo"])]
@@ -145,6 +146,7 @@ def test_links_outlast_a_restart_until_they_are_replaced(path):
         } == {0o600}
 
 
+@pytest.mark.slow
 def test_the_host_creates_a_campaign_and_seats_two_games():
     seats = [
         {"name": "Mary Ann", "colour": "green", "is_bot": False},
@@ -170,6 +172,7 @@ def test_the_host_creates_a_campaign_and_seats_two_games():
         assert (state["game"], state["players"][0]["id"], state["over"]) == (2, "bot1", False)
 
 
+@pytest.mark.slow
 def test_real_dice_are_asked_for(path):
     with InProcess(path, real_dice=True, players="ana bo") as table:
         table.host.send(AT_THE_BORDER)
@@ -193,6 +196,7 @@ def test_the_page_loads_nothing_from_elsewhere_and_writes_no_markup():
         assert not re.findall(r"https?://|innerHTML|outerHTML|insertAdjacentHTML|eval\(", text), path.name
 
 
+@pytest.mark.slow
 def test_the_pages_of_the_menu(table):
     table.host.send('next winner ana\nana: rename peru "<b>پرو</b>"')
     assert table.watch.get("rules").json()[0] == "# The rules of legacy"

@@ -68,7 +68,13 @@ SLOW = {"marks": pytest.mark.slow}
     ("owner", "secrets", "steps", "packets"),
     [
         case("ana", ("ana mission=warpath", "ana mission=empire"), ["ana: brood", "ana: end"], id="message"),
-        case("bo", ("bo mission=warpath", "bo mission=empire"), ["ana: accuse bo stargazer"], id="guard"),
+        case(
+            "bo",
+            ("bo mission=warpath", "bo mission=empire"),
+            ["ana: accuse bo stargazer"],
+            id="guard",
+            **SLOW,
+        ),
         case("bo", ("bo hand=[ural]", "bo hand=[siam]"), ["ana: steal bo japan"], id="hand", **SLOW),
         case(
             "cy",
