@@ -38,6 +38,9 @@ def finding_of(box: Box, failure: Failure, on_trial: str | None) -> Finding:
     problem = _worded(error)
     span = problem.span if problem.span and problem.span.source.name != SCRIPT else None
     name = on_trial if on_trial in box.packets else _last_opened(box, game)
+    if name:  # A packet that a rule has opened answers for its own lines.
+        named = smallest_box(box, [name]).packets.keys() - box.way_to(name)
+        name = next((each for each in named if owns(box.packets[each], span)), name)
     packet, notes = box.packets.get(name or ""), list(problem.notes)
     if not (packet and owns(packet, span)):
         notes += [f"It shows at {span}."] if span and packet else []

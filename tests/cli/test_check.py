@@ -176,6 +176,12 @@ def test_no_transcript_is_offered_that_would_fail_in_another_way():
     assert [(each["line"], each["transcript"]) for each in problems] == [(6, None), (3, None)]
 
 
+def test_a_packet_that_a_rule_opens_is_blamed_for_its_own_failure():
+    packet("first", "on mark: open(second)\npacket second\non mark: round += 1 / 0")
+    found = json.loads(riskctl("check", "first", "--rules", "tic_tac_toe", "--games", 1, "--json").out)
+    assert [(each["line"], each["severity"]) for each in found["problems"]] == [(5, "error")]
+
+
 @pytest.mark.slow
 def test_land_that_a_rule_cuts_off_is_found_in_play():
     packet("moat", "on opening: for t in territory: t.neighbours -= japan", "opens on capture")
