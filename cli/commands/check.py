@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -17,8 +18,12 @@ from ...engine.box import loading
 from ...engine.checking.checks import GAMES, Check
 from ...engine.checking.findings import Finding
 from ...engine.checking.inputs import Subjects
+from ...engine.checking.subsets import smallest_box
+from ...engine.checking.trial import MOST_GAMES
+from ...engine.explain.reach import Unreached, lasting_names
 from ...engine.game.game import Game
 from ..output import complain, problem_data, report, say, say_json, shell_word
+from ..reports.unreached import longer_campaigns, unreached_lines
 from ..watch import run_on_changes
 
 app = typer.Typer()
@@ -96,6 +101,8 @@ class CheckReport:
         self.json = json
         self.findings: list[Finding] = []
         self.packets = self.rule_sets = self.games = 0
+        self._unreached: list[Unreached] = []
+        self._notes: list[str] = []
         self._saved: list[Path] = []
 
     @property
@@ -106,6 +113,12 @@ class CheckReport:
         self.packets += len(examination.names)
         self.rule_sets += examination.whole
         self.games += examination.games
+        for packet, gaps in examination.unreached().items():
+            self._unreached += gaps
+            self._notes += unreached_lines(packet, gaps)
+            if gaps and (lasting := lasting_names(examination.box, packet)):
+                command = _simulate_command(examination, packet)
+                self._notes.append(longer_campaigns(packet, lasting, MOST_GAMES, command))
 
     def tell(self, findings: Iterator[Finding]) -> None:
         for finding in findings:
@@ -119,11 +132,14 @@ class CheckReport:
         warnings = len(self.findings) - self.errors
         if self.json:
             problems = [*map(_data, self.findings)]
-            say_json({"errors": self.errors, "warnings": warnings, "games": self.games, "problems": problems})
+            found = {"errors": self.errors, "warnings": warnings, "games": self.games, "problems": problems}
+            say_json(found | {"unreached": [*map(asdict, self._unreached)]} if self.games else found)
             return
+        for note in self._notes:
+            say(note)
         done = _counted((self.rule_sets, "rule set"), (self.packets, "packet"), (self.games, "random game"))
-        found = _counted((self.errors, "error"), (warnings, "warning")) or "no problems"
-        say(f"{done}: {found}" if done else found)
+        result = _counted((self.errors, "error"), (warnings, "warning")) or "no problems"
+        say(f"{done}: {result}" if done else result)
 
     def _show_transcript(self, finding: Finding) -> None:
         if finding.script is None:
@@ -148,6 +164,15 @@ class CheckReport:
             self._saved.append(path)
             return path
         return None
+
+
+def _simulate_command(examination: Check, packet: str) -> str:
+    """With the flags for the same box, unless that is a campaign's."""
+    if examination.opened or examination.sealed.packets:
+        return "riskctl simulate ..."
+    header = loading.box_lines(smallest_box(examination.box, [packet]), Path())
+    flags = [f"--{line}" for line in header if line.startswith(("rules ", "map ", "packets "))]
+    return " ".join(["riskctl simulate", *flags])
 
 
 def _is_saved_failure(path: Path, head: bytes) -> bool:

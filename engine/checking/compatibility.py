@@ -80,9 +80,11 @@ class Fitting:
         declarations = (*self.packet.outside, *self.packet.inside)
         if not any(isinstance(each, s.Things | s.Given | s.Borders) for each in declarations):
             return []
+        after = borders.declared_borders(opened)
+        if not borders.cut_off(after) or _makes_borders(opened, self.packet.name):
+            return []
         before = borders.declared_borders(book_with(self.box, self.way[:-1], self.way[:-1]))
-        lost = borders.newly_cut_off(before, borders.declared_borders(opened))
-        if not lost or _makes_borders(opened, self.packet.name):
+        if not (lost := borders.newly_cut_off(before, after)):
             return []
         rows = [row for each in declarations if isinstance(each, s.Things) for row in each.rows]
         rows += [each.row for each in declarations if isinstance(each, s.Given)]

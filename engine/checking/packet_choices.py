@@ -9,11 +9,10 @@ from itertools import combinations
 
 from ...dsl import terms as t
 from ...dsl.errors import RiskctlError
-from ...dsl.packet_text import words_of
 from ...dsl.rulebook import Rulebook
 from ..box.box import Box
 from .statement_order import StatementRow, all_lines, running
-from .subsets import book_with, packets_named_in
+from .subsets import book_with, packets_named_in, words_used
 
 
 class PacketChoices:
@@ -23,7 +22,7 @@ class PacketChoices:
         self._exclusive: set[frozenset[str]] = set()
         self._destroys: set[tuple[str | None, str]] = set()  # A packet, and one that it may destroy.
         for author in (None, *box.packets):
-            if author is None or words_of(box.packets[author]) & {"open", "destroy", *box.packets}:
+            if words_used(box, author) & {"open", "destroy", *(box.packets.keys() - {author})}:
                 with suppress(RiskctlError):  # The packet's own check reports it.
                     way = box.way_to(author) if author else ()
                     self._read(book_with(box, way, way), author)
@@ -48,7 +47,7 @@ class PacketChoices:
             called = [line.statement.rule for line in own if isinstance(line.statement, t.Run)]
             reached = [*own, *(line for each in running(lines, called) for line in lines[each])]
             for target in _opened_by(reached):
-                self.opened |= {target.id} if isinstance(target, t.Named) else named or _any_packet(book)
+                self.opened |= {target.id} if isinstance(target, t.Named) else _any_packet(book, named)
             destroyed: set[str] = set()
             for target in _destroyed_by(reached, book):
                 destroyed |= {target.id} if isinstance(target, t.Named) else named
@@ -73,7 +72,7 @@ def _opened_by(lines: list[StatementRow]) -> Iterator[t.Term]:
 
 
 def _destroyed_by(lines: list[StatementRow], book: Rulebook) -> Iterator[t.Term]:
-    destroy = book.rules[book.amended.shipped("destroy")]
+    destroy = book.rules.get(book.amended.shipped("destroy"))
     return (
         call.arguments[0]
         for line in lines
@@ -81,6 +80,11 @@ def _destroyed_by(lines: list[StatementRow], book: Rulebook) -> Iterator[t.Term]
     )
 
 
-def _any_packet(book: Rulebook) -> set[str]:
-    """What a rule may open if it names no packet itself: one that is named elsewhere, or else any."""
-    return set(packets_named_in(book)) or set(book.things["packet"])
+def _any_packet(book: Rulebook, named: set[str]) -> set[str]:
+    """What a rule may open that works out its packet. `named` are the packets in the rule's own lines."""
+    rules = book.every_rule()
+    has_deck = any(rule.form == "deck" and rule.type.name == "packet" for rule in rules)
+    kinds_listed = (part.kind for rule in rules for part in rule.parts if isinstance(part, t.Every))
+    if has_deck or "packet" in kinds_listed:
+        return set(book.things["packet"])
+    return named or set(packets_named_in(book))

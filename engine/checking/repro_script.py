@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import NamedTuple
 
 from ...dsl.errors import RiskctlError, Source
 from ...dsl.packets import packets_in
+from ...dsl.paths import path_from
 from ...dsl.sources import Bundle
 from ...dsl.transcript import spell
 from ..box import loading
@@ -51,8 +51,7 @@ class Script(NamedTuple):
             if freeze(bundle) is bundle:
                 carried.append(bundle)
                 return word_for(bundle)
-            path = os.path.relpath(Path(bundle.folder, bundle.root).resolve(), folder.resolve())
-            return spell(f"./{Path(path).as_posix()}")
+            return spell(path_from(folder, Path(bundle.folder, bundle.root)))
 
         firsts = {packet.bundle: packet.name for packet in reversed(box.packets.values())}
         rules = word(box.rules, shipped_name(box.rules))

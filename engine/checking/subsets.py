@@ -12,6 +12,7 @@ from ...dsl.packet_text import words_of
 from ...dsl.packets import Packet
 from ...dsl.recovery import words_in
 from ...dsl.rulebook import Rulebook
+from ...dsl.sources import Bundle
 from ...dsl.typecheck.checker import check
 from ..box.box import Box
 
@@ -44,12 +45,21 @@ def smallest_box(box: Box, names: Collection[str]) -> Box:
 def _named_by(box: Box, name: str | None) -> set[str]:
     """The packets that one packet names, or with none, the rule set."""
     way = box.way_to(name) if name else ()
-    words = words_of(box.packets[name]) if name else words_in("\n".join(text for _, text in box.rules.texts))
-    if words.isdisjoint(box.packets.keys() - way):
+    if words_used(box, name).isdisjoint(box.packets.keys() - way):
         return set()
     books = [book_with(box, opened, way) for opened in {way[:-1], way}]
     named = {each for book in books for each in packets_named_in(book)}
     return {*named, *(_repealed_by(box.packets[name]) if name else ())} & box.packets.keys()
+
+
+def words_used(box: Box, name: str | None) -> set[str]:
+    """By one packet, or with none, by the rule set. They are quick to find."""
+    return words_of(box.packets[name]) if name else _words_in(box.rules)
+
+
+@lru_cache(maxsize=4)
+def _words_in(rules: Bundle) -> set[str]:
+    return {word for _, text in rules.texts for word in words_in(text)}
 
 
 def _repealed_by(packet: Packet) -> Iterator[str]:

@@ -66,6 +66,21 @@ def test_simulate_tells_never_offered_from_declined(flag):
     assert "mark.veteran" not in outcomes(simulate(*flags, "--campaign-length", 6, "--json"))
 
 
+def test_check_tells_the_same_of_its_more_curious_bots():
+    flags = "check", write(Path("parts.rules"), PARTS), *NOUGHTS, "--games", 6
+    assert set(outcomes(json.loads(riskctl(*flags, "--json").out))) == {
+        "mark.veteran",
+        "treble",
+        "mark.late",
+        "fly",
+    }
+    status, out, err = riskctl(*flags)
+    assert (status, err) == (0, "")
+    assert "parts.rules:8: The step `mark.veteran` never ran." in out
+    assert "riskctl simulate --rules tic_tac_toe --packets ./parts.rules --campaign-length 10" in out
+    assert out.endswith("no problems\n")
+
+
 def test_a_packet_that_stays_sealed_is_one_line_and_a_plain_one_needs_no_campaign():
     late = write(Path("late.rules"), "packet late\n  opens on mark if round > 50\non mark: stop\n")
     out = simulate(*NOUGHTS, "--packets", late, "--games", 2)
