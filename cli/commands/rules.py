@@ -13,10 +13,11 @@ from ...dsl.errors import InputError, did_you_mean
 from ...dsl.messages import Message
 from ...dsl.packets import Packet
 from ...dsl.sources import SUFFIX, read
-from ...dsl.text import name_key
+from ...dsl.text import name_key, title
 from ...engine.box import loading
 from ...engine.box.box import Box
 from ..highlight import show
+from ..pictures.files import deliver, unless_piped
 from ..rule_pages.book import packet_page, rulebook
 from ..rule_pages.known_rules import KnownRules
 from ..rule_pages.one_rule import knows, page
@@ -25,8 +26,8 @@ from ..rule_pages.reference import names as reference
 app = typer.Typer()
 
 
-@app.command()
-def rules(
+@app.command("rules")
+def print_rules(
     words: Annotated[
         list[str] | None,
         typer.Argument(
@@ -55,6 +56,13 @@ def rules(
     names: Annotated[
         bool, typer.Option("--names", help="List every name that a packet can use or amend, as Markdown.")
     ] = False,
+    sheet: Annotated[
+        bool, typer.Option("--sheet", help="Write a sheet for the players, as a web page to print.")
+    ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Where the sheet goes. Default: sheet.html."),
+    ] = None,
 ) -> None:
     """Print the rules in force as a rulebook, or one rule with its source and how to amend it."""
     words = list(words or ())
@@ -67,43 +75,58 @@ def rules(
             None,
             advice,
         )
-    edition, wanted = (
-        (_of_campaign(campaign), words) if campaign else _from_shelf(words, rule_set, packets, map)
+    rules, wanted = (
+        (_of_campaign(campaign), words) if campaign else _from_arguments(words, rule_set, packets, map)
     )
-    pages: list[Iterable[str]] = [page(edition, name) for name in wanted]
-    if bool(pages) + bool(diff) + names > 1:
+    pages: list[Iterable[str]] = [page(rules, name) for name in wanted]
+    if [bool(pages), bool(diff), names, sheet].count(True) > 1:
         raise InputError(
-            Message("conflicting_flags", "Give only one of these: the name of a rule, `--diff`, `--names`.")
+            Message(
+                "conflicting_flags", "Give only one of these: a rule's name, `--diff`, `--names`, `--sheet`."
+            )
         )
+    if output and not sheet:
+        raise InputError(Message("flag_needs_sheet", "`--output` goes with `--sheet`."))
+    if sheet:
+        _write_sheet(rules, campaign, output)
+        return
     if diff:
-        pages = [_opened_packet(edition, diff)] if campaign else _any_packet(edition, diff)
-    pages = pages or [reference(edition) if names else rulebook(edition)]
+        pages = [_opened_packet(rules, diff)] if campaign else _any_packet(rules, diff)
+    pages = pages or [reference(rules) if names else rulebook(rules)]
     show([line for each in pages for line in ("", *each)][1:])
 
 
-def _from_shelf(
+def _write_sheet(rules: KnownRules, campaign: Path | None, output: Path | None) -> None:
+    from ..rule_pages.sheet import sheet
+
+    deliver(
+        sheet(rules, campaign.stem if campaign else title(rules.name)), output or unless_piped("sheet.html")
+    )
+
+
+def _from_arguments(
     words: list[str], rule_set: str | None, packets: list[str] | None, map: str | None
 ) -> tuple[KnownRules, list[str]]:
     """The rules that the words and options ask for, and the words that are left as names of rules."""
     if not rule_set and (found := [word for word in words if _is_rule_set(word)]):
         rule_set = words.pop(words.index(found[0]))
-    edition = KnownRules(loading.pack(rule_set or loading.DEFAULT_RULES, ["all"], map))
+    rules = KnownRules(loading.pack(rule_set or loading.DEFAULT_RULES, ["all"], map))
     named = [word for each in packets or () for word in ([each] if Path(each).exists() else each.split(","))]
-    edition = _opening(edition, named)
-    more = [word for word in words if not knows(edition, word) and _is_packet(word, edition)]
-    return _opening(edition, more), [word for word in words if word not in more]
+    rules = _opening(rules, named)
+    more = [word for word in words if not knows(rules, word) and _is_packet(word, rules)]
+    return _opening(rules, more), [word for word in words if word not in more]
 
 
-def _opening(edition: KnownRules, words: list[str]) -> KnownRules:
+def _opening(rules: KnownRules, words: list[str]) -> KnownRules:
     """With these packets open too, after any that they need."""
-    box = edition.box
+    box = rules.box
     found = [packet for word in words for packet in _packets(word, box)]
     own = {packet.name for packet in found}
     box = loading.fill(
         box.rules, [*(each for each in box.packets.values() if each.name not in own), *found], box.map
     )
     opened = tuple(
-        dict.fromkeys([*edition.opened, *(name for each in found for name in box.way_to(each.name))])
+        dict.fromkeys([*rules.opened, *(name for each in found for name in box.way_to(each.name))])
     )
     if problems := box.book(opened).problems:
         raise InputError.of(list(problems))
@@ -119,7 +142,8 @@ def _packets(word: str, box: Box) -> list[Packet]:
 def _of_campaign(path: Path) -> KnownRules:
     from ...engine.campaign import Campaign
 
-    return KnownRules.of(Campaign.read(path).game)
+    campaign = Campaign.read(path)
+    return KnownRules.of(campaign.game, campaign.runner.seating.options)
 
 
 def _is_rule_set(word: str) -> bool:
@@ -130,32 +154,32 @@ def _is_rule_set(word: str) -> bool:
     return not any(isinstance(declared, s.Packet) for declared in declarations)
 
 
-def _is_packet(word: str, edition: KnownRules) -> bool:
+def _is_packet(word: str, rules: KnownRules) -> bool:
     """A path counts even if it leads nowhere, since reading it says best what is wrong."""
     try:
-        return bool(loading.find_packets(word, edition.box.rules))
+        return bool(loading.find_packets(word, rules.box.rules))
     except InputError:
         return "/" in word or word.endswith(SUFFIX) or Path(word).is_file()
 
 
-def _any_packet(edition: KnownRules, word: str) -> list[Iterable[str]]:
-    wanted = [name_key(word)] if name_key(word) in edition.box.packets else []
+def _any_packet(rules: KnownRules, word: str) -> list[Iterable[str]]:
+    wanted = [name_key(word)] if name_key(word) in rules.box.packets else []
     if wanted:
-        edition = edition.with_open(tuple(dict.fromkeys(edition.opened + edition.box.way_to(wanted[0]))))
+        rules = rules.with_open(tuple(dict.fromkeys(rules.opened + rules.box.way_to(wanted[0]))))
     else:
-        wanted = [packet.name for packet in _packets(word, edition.box)]
-        edition = _opening(edition, [word])
+        wanted = [packet.name for packet in _packets(word, rules.box)]
+        rules = _opening(rules, [word])
     if not wanted:
         raise InputError(Message("unknown_packet", "`{name}` stands for no packet here.", name=word))
-    return [packet_page(edition, name) for name in wanted]
+    return [packet_page(rules, name) for name in wanted]
 
 
-def _opened_packet(edition: KnownRules, word: str) -> Iterable[str]:
-    if name_key(word) not in edition.opened:
+def _opened_packet(rules: KnownRules, word: str) -> Iterable[str]:
+    if name_key(word) not in rules.opened:
         # A sealed packet and one that does not exist get the same answer.
-        open_ones = f"Its open packets are: {', '.join(edition.opened) or 'none'}."
-        advice = did_you_mean(name_key(word), edition.opened, open_ones)
+        open_ones = f"Its open packets are: {', '.join(rules.opened) or 'none'}."
+        advice = did_you_mean(name_key(word), rules.opened, open_ones)
         raise InputError(
             Message("unknown_packet", "This campaign has no open packet `{name}`.", name=word), None, advice
         )
-    return packet_page(edition, name_key(word))
+    return packet_page(rules, name_key(word))

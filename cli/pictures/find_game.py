@@ -46,20 +46,30 @@ def game_in(path: Path, number: int | None = None, map: str | None = None, for_r
 
 
 def title_of(path: Path, game: Game) -> str:
-    return path.stem + (f"\u200e, game {game['game_number']}" if game.players else "")
+    if not game.players:
+        return path.stem
+    return Sentence("{name}, game {number}", name=_left_to_right(path.stem), number=game["game_number"])
 
 
 def state_of(game: Game) -> str:
     """Where a game stands, for a caption."""
-    phase, current, winner = game.flow.phase(), game["current"], game["winner"]
+    phase, current, winner, round = game.flow.phase(), game["current"], game["winner"], game["round"]
     if winner:
-        return f"Won by {winner.name}\u200e in round {game['round']}"
+        return Sentence("Won by {player} in round {round}", player=_left_to_right(winner.name), round=round)
     if game.is_over:
-        return f"Ended with no winner in round {game['round']}"
+        return Sentence("Ended with no winner in round {round}", round=round)
     if not (phase and current):
         return ""
-    when = f"Round {game['round']}" if game["under_way"] else "Set-up"
-    return f"{when}, {phase.name}: {current.name}"
+    if game["under_way"]:
+        return Sentence(
+            "Round {round}, {phase}: {player}", round=round, phase=phase.name, player=current.name
+        )
+    return Sentence("Set-up, {phase}: {player}", phase=phase.name, player=current.name)
+
+
+def _left_to_right(name: str) -> str:
+    """The mark keeps a Persian name from pulling the words after it to its left."""
+    return f"{name}\u200e"
 
 
 def _is_campaign(path: Path) -> bool:

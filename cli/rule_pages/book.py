@@ -5,125 +5,53 @@ from __future__ import annotations
 import re
 import shutil
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import PurePath
+from typing import NamedTuple
 
 from ...dsl import syntax as s
 from ...dsl.citations import source_lines
 from ...dsl.errors import Source
+from ...dsl.messages import Sentence
 from ...dsl.packets import Packet
-from ...dsl.text import listing
+from ...dsl.terms import Rule
 from .entries import Entry, Part, kind_entry, mark, rule_entry
 from .known_rules import KnownRules
+from .today import sections_of_today
+from .wording import Template, all_of, authored, in_turn, joined
 
 _WIDEST = 100
-_UNBROKEN = re.compile(r"\[\w+ by \w+\]|`[^`]{,40}`")
+_UNBROKEN = re.compile(r"\[\w+ \w+ \w+\]|`[^`]{,40}`")
 _SIGNS = _ADDED, _REMOVED = "+ ", "- "
-_LISTS = {
-    "Things": ("kind",),
-    "Settings": ("setting",),
-    "What is kept": ("attribute", "deck"),
-    "What always holds": ("always",),
+_KEPT = ("attribute", "deck")
+_LISTS = (
+    (Sentence("Things"), ("kind",)),
+    (Sentence("Settings"), ("setting",)),
+    (Sentence("What is kept"), _KEPT),
+    (Sentence("What always holds"), ("always",)),
+)
+_STAGES = {
+    "setup": Template("The set-up goes round the table for {phases}."),
+    "turn": Template("A turn is {phases}."),
+    "ending": Template("When the game has ended, the winner has {phases}."),
 }
-_COURSE = {
-    "setup": "The set-up goes round the table for {}.",
-    "turn": "A turn is {}.",
-    "ending": "When the game has ended, the winner has {}.",
-}
 
 
-def rulebook(edition: KnownRules) -> Iterator[str]:
-    """A chapter for each rule file, under the comment that heads it, and then one for each open packet."""
-    yield from (f"# The rules of {edition.name}", "")
-    yield from wrapped(" ".join(_overview(edition)))
-    chapters: dict[str, list[Entry]] = {}
-    for entry in entries(edition):
-        chapters.setdefault(entry.origin or PurePath(entry.span.source.name).name, []).append(entry)
-    for name, held in chapters.items():
-        if name not in edition.opened:
-            yield from ("", f"## {_chapter_title(held[0].span.source)}")
-            yield from _chapter(held)
-    for name in edition.opened:
-        yield from ("", f"## {_packet_title(edition, name)}")
-        yield from _envelope(edition.box.packets[name])
-        amended = [
-            f"`{entry.name.split()[0].partition('(')[0]}`"
-            for held in chapters.values()
-            for entry in held
-            if entry.origin != name
-            and f" by {name}]" in "".join([entry.mark, *(part.mark for part in entry.parts)])
-        ]
-        yield from ("", *wrapped(f"It amends {listing(amended)}, as marked there.")) if amended else ()
-        yield from _chapter(chapters.get(name, []))
+class Paragraph(NamedTuple):
+    """Text that is not yet wrapped. Its `bullet` may be a heading's `#`."""
+
+    text: str = ""
+    bullet: str = ""
 
 
-def changes(edition: KnownRules, packet: str) -> Iterator[str]:
-    """What an open packet did to the rules as they stood before it."""
-    position = edition.opened.index(packet)
-    before, after = (
-        {_key(entry): entry for entry in entries(edition.with_open(edition.opened[:count]), in_full=True)}
-        for count in (position, position + 1)
-    )
-    for key, entry in after.items():
-        if key not in before:
-            yield from ("", f"### {entry.heading}")
-            yield from (line for part in entry.parts for line in part_lines(part, _ADDED))
-        elif (differences := list(_migrations(before[key].parts, entry.parts))) or entry.mark != before[
-            key
-        ].mark:
-            yield from ("", f"### {entry.heading}", *differences)
-    for key, entry in before.items():
-        if key not in after:
-            yield from ("", f"### {entry._replace(mark=mark('repealed', packet)).heading}")
+_GAP = Paragraph()
 
 
-def packet_page(edition: KnownRules, packet: str) -> Iterator[str]:
-    yield f"# {_packet_title(edition, packet)}"
-    yield from _envelope(edition.box.packets[packet])
-    yield from changes(edition, packet)
-
-
-def entries(edition: KnownRules, in_full: bool = False) -> list[Entry]:
-    """In the order in which they are written, without what only bots use."""
-    found = [
-        kind_entry(edition, declared.kind.text, declared.span, origin)
-        for declared, origin in edition.amended.furniture
-        if isinstance(declared, s.Things)
-        and declared.new_kind
-        and declared.kind.text not in ("phase", "packet")
-    ]
-    found = [entry for entry in found if entry.parts]
-    found += [
-        rule_entry(edition, rule, in_full)
-        for rule in edition.book.every_rule()
-        if rule not in edition.for_bots
-    ]
-    files = list(dict.fromkeys(declared.span.source.name for declared in edition.box.base))
-
-    def place(entry: Entry) -> tuple[int, str, int]:
-        name = entry.span.source.name
-        return files.index(name) if name in files else len(files), name, entry.span.start
-
-    return sorted(found, key=place)
-
-
-def entry_lines(entry: Entry) -> Iterator[str]:
-    yield f"### {entry.heading}"
-    for part in entry.parts:
-        yield from part_lines(part)
-
-
-def part_lines(part: Part, sign: str = "") -> Iterator[str]:
-    first, *nested = part.lines
-    label = f"`{part.step}`:" if part.step else ""
-    bullet = sign or ("- " if part.step else "")
-    yield from wrapped(" ".join(filter(None, (label, first, part.mark))), bullet)
-    for line in nested:
-        depth = len(line) - len(line.lstrip())
-        yield from wrapped(
-            line.lstrip(),
-            " " * (len(bullet) + depth) + "- " if sign not in _SIGNS else sign + " " * (2 + depth),
-        )
+def lines_of(rules: KnownRules, paragraphs: Iterable[Paragraph]) -> Iterator[str]:
+    """The one place where the rulebook's sentences become lines of text."""
+    for text, bullet in paragraphs:
+        words = rules.translate(text)
+        yield from wrapped(words, bullet) if words and not bullet.startswith("#") else [bullet + words]
 
 
 def wrapped(text: str, bullet: str = "") -> list[str]:
@@ -139,82 +67,194 @@ def wrapped(text: str, bullet: str = "") -> list[str]:
     return [line.replace("\0", " ") for line in lines]
 
 
-def _chapter(held: list[Entry]) -> Iterator[str]:
-    """What happens and what is worked out have a heading each. The rest is listed briefly."""
-    listed = {form for forms in _LISTS.values() for form in forms}
-    yield from _list(held, "Things")
-    for entry in sorted(held, key=lambda entry: entry.form == "value"):
-        if entry.form not in listed and (entry.parts or entry.mark or entry.form != "event"):
-            yield from ("", *entry_lines(entry))
-    for title in list(_LISTS)[1:]:
-        yield from _list(held, title)
+def rulebook(rules: KnownRules) -> Iterator[str]:
+    return lines_of(rules, _rulebook(rules))
 
 
-def _list(held: list[Entry], title: str) -> list[str]:
-    lines = [line for entry in held if entry.form in _LISTS[title] for line in _item(entry)]
-    return ["", f"### {title}", *lines] if lines else []
+def packet_page(rules: KnownRules, packet: str) -> Iterator[str]:
+    title = Paragraph(_packet_title(rules, packet), "# ")
+    return lines_of(rules, [title, *_packet_text(rules.box.packets[packet]), *_changes(rules, packet)])
 
 
-def _item(entry: Entry) -> Iterator[str]:
-    kept = entry.form in _LISTS["What is kept"]
-    apart = [part for part in entry.parts if part.step or part.key.startswith("fact")]
-    words = [f"{part.lines[0]} {part.mark}".strip() for part in entry.parts if part not in apart]
-    heading = [f"`{entry.name}`:", f"{entry.what}." * kept, entry.mark]
-    yield from wrapped(" ".join(filter(None, [*heading, *words])), "- ")
-    for part in apart:
-        yield from part_lines(part, "  - ")
+def entry_lines(rules: KnownRules, entry: Entry) -> Iterator[str]:
+    return lines_of(rules, _entry(entry))
 
 
-def _overview(edition: KnownRules) -> Iterator[str]:
-    for stage, pattern in _COURSE.items():
-        phases = [
-            f"`{phase.name}`"
-            for phase in edition.amended.phases
-            if phase.declared.within[0].text == stage and not phase.repealed
-        ]
-        if phases:
-            yield pattern.format(", then ".join(phases))
-    yield "A rule's steps run in the order shown. Words in capitals stand for what it is about."
-    yield "ACTOR is the player who makes a move, and ÷ rounds down."
-    if edition.opened:
-        yield f"Open packets: {listing([f'`{name}`' for name in edition.opened])}."
-    if edition.sealed:
-        yield f"Sealed packets, of which nothing is shown: {edition.sealed}."
+def entries(rules: KnownRules, in_full: bool = False) -> list[Entry]:
+    """In the order in which they are written, without what only bots use."""
+    found = [
+        kind_entry(rules, declared.kind.text, declared.span, origin)
+        for declared, origin in rules.amended.furniture
+        if isinstance(declared, s.Things)
+        and declared.new_kind
+        and declared.kind.text not in ("phase", "packet")
+    ]
+    found = [entry for entry in found if entry.parts]
+    found += [
+        rule_entry(rules, rule, in_full) for rule in rules.book.every_rule() if rule not in rules.for_bots
+    ]
+    files = list(dict.fromkeys(declared.span.source.name for declared in rules.box.base))
+
+    def place(entry: Entry) -> tuple[int, str, int]:
+        name = entry.span.source.name
+        return files.index(name) if name in files else len(files), name, entry.span.start
+
+    return sorted(found, key=place)
 
 
-def _chapter_title(source: Source) -> str:
-    first = source.text.lstrip().partition("\n")[0]
-    return first.lstrip("# ").partition(". ")[0].rstrip(".") if first.startswith("#") else "The rules"
+def _rulebook(rules: KnownRules) -> Iterator[Paragraph]:
+    """The world today, a chapter for each rule file and each open packet, and then the small print."""
+    yield from (Paragraph(Sentence("The rules of {name}", name=rules.name), "# "), _GAP)
+    yield Paragraph(joined(_overview(rules)))
+    for section in sections_of_today(rules) if rules.game else ():
+        yield from (
+            _GAP,
+            Paragraph(section.title, "## "),
+            *(Paragraph(item.whole, "- ") for item in section.items),
+        )
+    every = entries(rules)
+    terms = {rule.span for rule in rules.book.every_rule() if _is_small_print(rules, rule)}
+    chapters: dict[str, list[Entry]] = {}
+    for entry in every:
+        if entry.span not in terms:
+            chapters.setdefault(entry.origin or PurePath(entry.span.source.name).name, []).append(entry)
+    for name, held in chapters.items():
+        if name not in rules.opened:
+            yield from (_GAP, Paragraph(_chapter_title(held[0].span.source), "## "), *_chapter(held))
+    for name in rules.opened:
+        yield from (
+            _GAP,
+            Paragraph(_packet_title(rules, name), "## "),
+            *_packet_text(rules.box.packets[name]),
+        )
+        changed = [entry for entry in every if entry.origin != name and entry.is_changed_by(name)]
+        if amended := all_of([f"`{entry.name.split()[0].partition('(')[0]}`" for entry in changed]):
+            yield from (_GAP, Paragraph(Sentence("It amends {rules}, as marked there.", rules=amended)))
+        yield from _chapter(chapters.get(name, []))
+    yield from (_GAP, Paragraph(Sentence("The terms that these rules use"), "## "), _GAP)
+    yield Paragraph(
+        Sentence(
+            "A rule's steps run in the order shown. Words in capitals stand for what it is about. "
+            "ACTOR is the player who makes a move, and ÷ rounds down."
+        )
+    )
+    yield from _chapter([entry for entry in every if entry.span in terms])
 
 
-def _packet_title(edition: KnownRules, name: str) -> str:
-    repealed = mark("repealed", edition.amended.repealed_packets.get(name))
-    return f"{edition.box.packets[name].title}: the packet `{name}` {repealed}".strip()
+def _is_small_print(rules: KnownRules, rule: Rule) -> bool:
+    """What the base rules define for their own use, and a player seldom needs."""
+    if rule.origin:
+        return False
+    if rule.form == "value":
+        return not (rule.steps or rules.settings_in(rule.start) or rules.amendments(rule))
+    return rule.form in (*_KEPT, "always")
 
 
-def _envelope(packet: Packet) -> Iterator[str]:
-    if packet.text:
-        yield from ("", *wrapped(packet.text))
-    terms = [f"It needs {listing([f'`{name.text}`' for name in packet.needs])}."] if packet.needs else []
-    for opens in packet.opens:
-        terms.append(f"{opens.sentence} `{' '.join(map(str.strip, source_lines(opens.span)))}`".strip())
-    yield from ("", *(line for each in terms for line in wrapped(each)))
+def _changes(rules: KnownRules, packet: str) -> Iterator[Paragraph]:
+    """What an open packet did to the rules as they stood before it."""
+    position = rules.opened.index(packet)
+    before, after = (
+        {str(entry.span): entry for entry in entries(rules.with_open(rules.opened[:count]), in_full=True)}
+        for count in (position, position + 1)
+    )
+    for key, entry in after.items():
+        heading = (_GAP, Paragraph(entry.heading, "### "))
+        if key not in before:
+            yield from (*heading, *(line for part in entry.parts for line in _part(part, _ADDED)))
+            continue
+        differences = list(_differences(before[key].parts, entry.parts))
+        if differences or entry.marks != before[key].marks:
+            yield from (*heading, *differences)
+    for key, entry in before.items():
+        if key not in after:
+            yield from (_GAP, Paragraph(entry._replace(marks=mark("repealed", packet)).heading, "### "))
 
 
-def _key(entry: Entry) -> str:
-    return str(entry.span)
-
-
-def _migrations(before: list[Part], after: list[Part]) -> Iterator[str]:
+def _differences(before: list[Part], after: list[Part]) -> Iterator[Paragraph]:
     old, new = ({part.key: part for part in parts} for parts in (before, after))
     for key, part in old.items():
         if key not in new:
-            yield from part_lines(part, _REMOVED)
+            yield from _part(part, _REMOVED)
     for index, part in enumerate(after):
         if part.key == "sentence" or old.get(part.key) == part:
             continue
         if part.key in old:
-            yield from part_lines(old[part.key], _REMOVED)
+            yield from _part(old[part.key], _REMOVED)
         elif part.step and (following := next((each for each in after[index:] if each.key in old), None)):
-            part = part._replace(mark=f"(before `{following.step}`) {part.mark}")
-        yield from part_lines(part, _ADDED)
+            part = part._replace(marks=(Sentence("(before `{step}`)", step=following.step), *part.marks))
+        yield from _part(part, _ADDED)
+
+
+def _entry(entry: Entry) -> Iterator[Paragraph]:
+    yield Paragraph(entry.heading, "### ")
+    for part in entry.parts:
+        yield from _part(part)
+
+
+def _part(part: Part, sign: str = "") -> Iterator[Paragraph]:
+    bullet = sign or ("- " if part.step else "")
+    yield Paragraph(joined([f"`{part.step}`:" if part.step else "", part.text, *part.marks]), bullet)
+    for text, depth in part.nested:
+        indent = "  " * depth
+        yield Paragraph(text, f"{sign}  {indent}" if sign in _SIGNS else f"{' ' * len(bullet)}{indent}- ")
+
+
+def _chapter(held: list[Entry]) -> Iterator[Paragraph]:
+    """What happens and what is worked out have a heading each. The rest is listed briefly."""
+    things, *others = _LISTS
+    listed = {form for _, forms in _LISTS for form in forms}
+    yield from _list(held, *things)
+    for entry in sorted(held, key=lambda entry: entry.form == "value"):
+        if entry.form not in listed and (entry.parts or entry.marks or entry.form != "event"):
+            yield from (_GAP, *_entry(entry))
+    for title, forms in others:
+        yield from _list(held, title, forms)
+
+
+def _list(held: list[Entry], title: str, forms: tuple[str, ...]) -> list[Paragraph]:
+    items = [line for entry in held if entry.form in forms for line in _item(entry)]
+    return [_GAP, Paragraph(title, "### "), *items] if items else []
+
+
+def _item(entry: Entry) -> Iterator[Paragraph]:
+    apart = [part for part in entry.parts if part.step or part.key.startswith("fact")]
+    words = [each for part in entry.parts if part not in apart for each in (part.text, *part.marks)]
+    what = joined([entry.what, "."], "") if entry.form in _KEPT else ""
+    yield Paragraph(joined([f"`{entry.name}`:", what, *entry.marks, *words]), "- ")
+    for part in apart:
+        yield from _part(part, "  - ")
+
+
+def _overview(rules: KnownRules) -> Iterator[str]:
+    yield rules.description
+    for stage, template in _STAGES.items():
+        if phases := [f"`{phase.name}`" for phase in rules.phases(stage)]:
+            yield template(phases=in_turn(phases))
+    if rules.opened:
+        yield Sentence("Open packets: {packets}.", packets=all_of([f"`{name}`" for name in rules.opened]))
+    if rules.sealed:
+        yield Sentence("Sealed packets, of which nothing is shown: {count}.", count=rules.sealed)
+
+
+def _chapter_title(source: Source) -> str:
+    """The comment that heads a rule file."""
+    first = source.text.lstrip().partition("\n")[0]
+    if not first.startswith("#"):
+        return Sentence("The rules")
+    return authored(first.lstrip("# ").partition(". ")[0].rstrip("."))
+
+
+def _packet_title(rules: KnownRules, name: str) -> str:
+    title = Sentence("{title}: the packet `{name}`", title=authored(rules.box.packets[name].title), name=name)
+    return joined([title, *mark("repealed", rules.amended.repealed_packets.get(name))])
+
+
+def _packet_text(packet: Packet) -> Iterator[Paragraph]:
+    if packet.text:
+        yield from (_GAP, Paragraph(authored(packet.text)))
+    yield _GAP
+    if needs := all_of([f"`{name.text}`" for name in packet.needs]):
+        yield Paragraph(Sentence("It needs {packets}.", packets=needs))
+    for opens in packet.opens:
+        source = " ".join(map(str.strip, source_lines(opens.span)))
+        yield Paragraph(joined([authored(opens.sentence), f"`{source}`"]))

@@ -1,35 +1,67 @@
-"""One entry of the rulebook for each rule and each kind, in parts that two editions can compare."""
+"""One entry of the rulebook for each rule and each kind, in parts that can be compared across a packet."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from ...dsl import terms as t
 from ...dsl.amendments import OPENING
 from ...dsl.errors import Span
+from ...dsl.messages import Sentence
 from ...dsl.rulebook import GAME
 from ...dsl.step_order import DraftStep
 from ...dsl.terms import Attribute, Clause, Rule
-from ...dsl.text import listing, with_article
+from ...dsl.text import with_article
 from ...dsl.types import FLAG, Type
 from ...engine.compiler.guards import is_gate
-from ...engine.game.record import written
-from .english import Prose, plural
 from .known_rules import KnownRules
+from .statements import Line, Statements
+from .wording import Template, all_of, as_sentence, authored, joined, noun, one_of, plural
 
-_CLAUSES = {"require": "Only if", "until": "It ends as soon as", "seen if": "VIEWER may see it if"}
-_STAGES = {"setup": "of the set-up", "turn": "of each turn", "ending": "for the winner, after the game"}
+Marks = tuple[Sentence, ...]  # Who changed something. A mark that names a packet has the argument `packet`.
+
+_MARKS = {
+    "added": Template("[added by {packet}]"),
+    "replaced": Template("[replaced by {packet}]"),
+    "repealed": Template("[repealed by {packet}]"),
+    "set": Template("[set by {packet}]"),
+}
+_CLAUSES = {
+    "require": Template("Only if {test}"),
+    "until": Template("It ends as soon as {test}"),
+    "seen if": Template("VIEWER may see it if {test}"),
+}
+_PHASES = {
+    "setup": Sentence("a phase of the set-up"),
+    "turn": Sentence("a phase of each turn"),
+    "ending": Sentence("a phase for the winner, after the game"),
+}
+_LIFETIMES = {
+    "turn": Template("{what} that lasts for the turn"),
+    "round": Template("{what} that lasts for the round"),
+    "game": Template("{what} that lasts for the game"),
+    "campaign": Template("{what} that lasts for the campaign"),
+}
+_FORMS = {
+    "setting": Sentence("a setting"),
+    "event": Sentence("an event"),
+    "value": Sentence("a value"),
+    "always": Sentence("something that always holds"),
+}
+_CHANGED_IN_PLAY = Sentence("[changed in play]")
+_REPEALED = Sentence("[repealed]")
 
 
 class Part(NamedTuple):
-    """A paragraph, or with a `step`, a bullet. Lines after the first are nested under it."""
+    """A paragraph, or with a `step`, a bullet."""
 
     key: str
-    lines: list[str]
+    text: str
     step: str = ""
-    mark: str = ""
+    marks: Marks = ()
+    nested: tuple[Line, ...] = ()
 
 
 class Entry(NamedTuple):
@@ -39,57 +71,50 @@ class Entry(NamedTuple):
     span: Span
     origin: str | None
     form: str
-    mark: str = ""
+    marks: Marks = ()
 
     @property
     def heading(self) -> str:
-        return f"`{self.name}`: {self.what} {self.mark}".strip()
+        return joined([f"`{self.name}`:", self.what, *self.marks])
+
+    def is_changed_by(self, packet: str) -> bool:
+        marks = (*self.marks, *(each for part in self.parts for each in part.marks))
+        return any(each.arguments.get("packet") == packet for each in marks)
 
 
-def mark(did: str, packet: str | None) -> str:
-    return f"[{did} by {packet}]" if packet else ""
+def mark(change: str, packet: str | None, unless: str | None = None) -> Marks:
+    return (_MARKS[change](packet=packet),) if packet and packet != unless else ()
 
 
-def sentence(words: str) -> str:
-    """Only English words take a capital: a name stays as the rules spell it."""
-    first = words.partition(" ")[0]
-    return (words[0].upper() + words[1:] if first.isalpha() else words) + "." * (
-        not words.endswith((":", '."', '?"', '!"'))
-    )
-
-
-def rule_entry(edition: KnownRules, rule: Rule, in_full: bool = False) -> Entry:
-    """With `in_full`, every step is spelt out below its sentence, and facts include borders."""
+def rule_entry(rules: KnownRules, rule: Rule, in_full: bool = False) -> Entry:
+    """With `in_full`, every step is spelt out below its sentence, and facts include lists."""
     assert rule.draft
     assert rule.span
     if rule.repealed:
-        by = mark("repealed", rule.draft.amended_by) or "[repealed]"
-        return Entry(rule.name, _what(rule), [], rule.span, rule.origin, rule.form, by)
-    parts = list(_Writer(edition, rule, in_full).parts())
-    return Entry(
-        _signature(rule), _what(rule), parts, rule.span, rule.origin, rule.form, mark("added", rule.origin)
-    )
+        marks = mark("repealed", rule.draft.amended_by) or (_REPEALED,)
+        return Entry(rule.name, _what(rule), [], rule.span, rule.origin, rule.form, marks)
+    parts = list(_Writer(rules, rule, in_full).parts())
+    marks = mark("added", rule.origin)
+    return Entry(_signature(rule), _what(rule), parts, rule.span, rule.origin, rule.form, marks)
 
 
-def kind_entry(edition: KnownRules, kind: str, span: Span, origin: str | None) -> Entry:
-    things = edition.book.things[kind]
+def kind_entry(rules: KnownRules, kind: str, span: Span, origin: str | None) -> Entry:
+    def part(key: str, ids: Sequence[str], marks: Marks) -> Part:
+        names = _series([rules.name_of(t.Named(kind, id)) for id in ids])
+        return Part(key, joined([names, "."], ""), marks=marks)
+
+    things = rules.book.things[kind]
     parts = [
-        Part(
+        part(
             f"things of {packet}",
-            [f"{_series([name_of(edition, t.Named(kind, id)) for id in things if things[id] == packet])}."],
-            mark=mark("added", packet if packet != origin else None),
+            [id for id in things if things[id] == packet],
+            mark("added", packet, origin),
         )
         for packet in dict.fromkeys(things.values())
     ]
-    return Entry(kind, "a kind", parts, span, origin, "kind", mark("added", origin))
-
-
-def name_of(edition: KnownRules, value: object) -> str:
-    if isinstance(value, t.Named):
-        return edition.name_of(value)
-    if isinstance(value, tuple):
-        return ", ".join(name_of(edition, item) for item in cast("tuple[object, ...]", value)) or "nothing"
-    return written(value)
+    if created := rules.created(kind):
+        parts.append(part("things created", created, (Sentence("[added in play]"),)))
+    return Entry(kind, Sentence("a kind"), parts, span, origin, "kind", mark("added", origin))
 
 
 def _series(names: list[str]) -> str:
@@ -99,8 +124,11 @@ def _series(names: list[str]) -> str:
         stem, _, number = pair[1].rpartition(" ")
         return (stem, int(number) - pair[0]) if number.isdecimal() else (pair[1], pair[0])
 
-    runs = [[name for _, name in members] for _, members in groupby(enumerate(names), run)]
-    return listing([each for run in runs for each in ([f"{run[0]} to {run[-1]}"] if len(run) > 3 else run)])
+    items: list[str] = []
+    for _, members in groupby(enumerate(names), run):
+        same = [name for _, name in members]
+        items += [Sentence("{a} to {b}", a=same[0], b=same[-1])] if len(same) > 3 else same
+    return all_of(items)
 
 
 def _signature(rule: Rule) -> str:
@@ -112,79 +140,87 @@ def _signature(rule: Rule) -> str:
 
 
 def _holding(type: Type) -> str:
-    if type.depth:
-        return f"a list of {'lists of ' * (type.depth - 1)}{plural(type.name)}"
-    return "a mark" if type == FLAG else with_article(type.name.replace("_", " "))
+    if not type.depth:
+        return Sentence("a mark") if type == FLAG else noun(with_article(type.name))
+    things = plural(type.name)
+    for _ in range(type.depth - 1):
+        things = Sentence("lists of {things}", things=things)
+    return Sentence("a list of {things}", things=things)
 
 
 def _what(rule: Rule) -> str:
     assert rule.draft
-    within = [name.text for name in rule.draft.declared.within]
+    within = [authored(name.text) for name in rule.draft.declared.within]
     if isinstance(rule, Attribute):
-        sign = f", shown as {rule.sign}" if rule.sign else ""
-        held = {"setting": "a setting", "deck": f"a deck of {plural(rule.type.name)}"}.get(rule.form)
-        lasts = "" if rule.form == "setting" else f" that lasts for the {rule.lifetime}"
-        return f"{held or _holding(rule.type)}{lasts}{sign}"
+        deck = Sentence("a deck of {things}", things=plural(rule.type.name))
+        lasting = _LIFETIMES[rule.lifetime](what=deck if rule.form == "deck" else _holding(rule.type))
+        what = _FORMS.get(rule.form, lasting)
+        return Sentence("{what}, shown as {sign}", what=what, sign=rule.sign) if rule.sign else what
     match rule.form:
         case "action" if any(step.name == "timing" and step.amended_by for step in rule.draft.steps):
-            return "a move"
+            return Sentence("a move")
+        case "action" if within:
+            return Sentence("a move in {phases}", phases=one_of(within))
         case "action":
-            return f"a move in {listing(within, 'or') or 'any phase'}"
+            return Sentence("a move in any phase")
         case "answer":
-            return "the default answer" if rule.is_default else "an answer"
+            return Sentence("the default answer") if rule.is_default else Sentence("an answer")
         case "phase":
-            return f"a phase {_STAGES[within[0]]}"
+            return _PHASES[within[0]]
         case "event" if rule.origin and rule.name == OPENING:
-            return "what happens once, as the packet opens"
-        case "always":
-            return "an invariant"
+            return Sentence("what happens once, as the packet opens")
         case _:
-            return with_article(rule.form)
+            return _FORMS[rule.form]
 
 
 class _Writer:
-    def __init__(self, edition: KnownRules, rule: Rule, in_full: bool) -> None:
+    def __init__(self, rules: KnownRules, rule: Rule, in_full: bool) -> None:
         assert rule.draft
         self.in_full = in_full
-        self.edition = edition
+        self.rules = rules
         self.rule = rule
         self.draft = rule.draft
-        self.prose = Prose(edition, rule)
+        self.words = Statements(rules, rule)
 
     def parts(self) -> Iterator[Part]:
         rule, draft = self.rule, self.draft
         if rule.sentence:
+            text = authored(rule.sentence)
             # Once its start or all its steps are replaced, a rule may no longer do what it says.
-            stale = draft.amended_by and not isinstance(rule, Attribute)
-            yield Part("sentence", [f"As first written: {rule.sentence}" if stale else rule.sentence])
-        if draft.start and rule.start and (self.in_full or not self._is_told_of_all()):
+            is_stale = draft.amended_by and not isinstance(rule, Attribute)
+            yield Part("sentence", Sentence("As first written: {text}", text=text) if is_stale else text)
+        if draft.start and rule.start and (self.in_full or not self._has_facts_for_all()):
             yield self._start(draft.start.span, rule.start)
         if isinstance(rule, Attribute):
             yield from self._facts(rule)
         for written_as, (local, default) in zip(draft.parameters, rule.parameters, strict=False):
             if default and written_as.default:
-                words = f"If {local.name.upper()} is left out, it is {self.prose.say(default)}."
-                yield Part(f"default {local.name}", [words], mark=self._replaced(written_as.default.span))
-        for amendment in self.edition.amendments(rule):
-            if phases := [name.text for name in amendment.within]:
-                words = f"It is also a move in {listing(phases, 'or')}."
-                yield Part(words, [words], mark=mark("added", self.edition.author(amendment.span)))
-        bodies = {site.step: body for site, body in rule.steps}
+                name, value = local.name.upper(), self.words.say(default)
+                text = Sentence("If {name} is left out, it is {value}.", name=name, value=value)
+                yield Part(f"default {name}", text, marks=self._replaced(written_as.default.span))
+        for amendment in self.rules.amendments(rule):
+            if phases := [authored(name.text) for name in amendment.within]:
+                text = Sentence("It is also a move in {phases}.", phases=one_of(phases))
+                yield Part(f"also {phases}", text, marks=mark("added", self.rules.author(amendment.span)))
+        yield from self._steps()
+
+    def _steps(self) -> Iterator[Part]:
+        bodies = {site.step: body for site, body in self.rule.steps}
         for step in sorted(
-            draft.steps, key=lambda step: step in bodies or (step.repealed and not step.unwritten)
+            self.draft.steps, key=lambda step: step in bodies or (step.repealed and not step.unwritten)
         ):
-            clauses = [each for each in rule.clauses_of(*_CLAUSES) if each.site.step is step]
+            clauses = [each for each in self.rule.clauses_of(*_CLAUSES) if each.site.step is step]
             clauses = [each for each in clauses if step.amended_by or not is_gate(each)]
             if step.repealed:
-                yield self._step(step, [""])
+                yield self._step(step, "", [])
             elif clauses or (step in bodies and self._matters(step, bodies[step])):
-                yield self._step(step, self._words(step, clauses, bodies.get(step, ())))
+                yield self._step(step, *self._words(step, clauses, bodies.get(step, ())))
 
-    def _is_told_of_all(self) -> bool:
+    def _has_facts_for_all(self) -> bool:
         """Whether facts overrule an attribute's start for every thing that has it."""
-        book, rule = self.edition.book, self.rule
-        told = book.facts.get((rule.holder, rule.word)) if isinstance(rule, Attribute) else None
-        return bool(told and len(told) == len(book.things[next(iter(told)).kind]))
+        book, rule = self.rules.book, self.rule
+        facts = book.facts.get((rule.holder, rule.word)) if isinstance(rule, Attribute) else None
+        return bool(facts and len(facts) == len(book.things[next(iter(facts)).kind]))
 
     def _matters(self, step: DraftStep, body: t.Block) -> bool:
         """A step of the base rules that only tells the table is no rule to read."""
@@ -193,69 +229,68 @@ class _Writer:
 
     def _start(self, span: Span, start: t.Term) -> Part:
         rule = self.rule
-        if isinstance(rule, Attribute) and rule.word in self.edition.options and rule.form == "setting":
-            return Part("start", [f"It is {self.prose.setting(rule)}, by an option."])
+        if isinstance(rule, Attribute) and rule.form == "setting" and rule.word in self.rules.options:
+            return Part("start", Sentence("It is {value}, by an option.", value=self.rules.setting(rule)))
         if rule.form == "setting" or (rule.form == "value" and not rule.steps):
-            words = "It is"
+            text = Sentence("It is {value}.", value=self.words.whether(start))
         else:
-            words = "It starts as"
-        replaced = self._replaced(span)
-        reason = next(
-            (
-                each.sentence
-                for each in self.edition.amendments(rule)
-                if each.start and each.start.span is span
-            ),
-            "",
-        )
-        return Part("start", [f"{reason} {words} {self.prose.whether(start)}.".strip()], mark=replaced)
+            text = Sentence("It starts as {value}.", value=self.words.whether(start))
+        return Part("start", joined([self.rules.reason_for_start(rule), text]), marks=self._replaced(span))
 
-    def _replaced(self, span: Span) -> str:
-        packet = self.edition.author(span)
-        return mark("replaced", packet if packet != self.rule.origin else None)
+    def _replaced(self, span: Span) -> Marks:
+        return mark("replaced", self.rules.author(span), self.rule.origin)
 
     def _facts(self, attribute: Attribute) -> Iterator[Part]:
-        if attribute.holder == GAME or (attribute.type.depth and not self.in_full):
+        rules, is_list = self.rules, attribute.type.depth
+        changed = rules.changed_in_play(attribute)
+        if attribute.holder == GAME:
+            for value in changed.values():
+                yield Part("now", Sentence("It is now {value}.", value=rules.in_words(value)))
             return
-        groups: dict[tuple[str, str | None], list[str]] = {}
-        for thing, value in self.edition.book.facts.get((attribute.holder, attribute.word), {}).items():
-            if value is not False or self.edition.teller(attribute, thing):
-                key = name_of(self.edition, value), self.edition.teller(attribute, thing)
-                groups.setdefault(key, []).append(name_of(self.edition, thing))
-        for (value, packet), names in groups.items():
-            words = (
-                f"{listing(names)}: {value}."
-                if attribute.type.depth
-                else f"It is {value} for {_series(names)}."
-            )
-            key = f"fact {names[0] if attribute.type.depth else (value, packet)}"
-            yield Part(key, [words], mark=mark("set", packet if packet != attribute.origin else None))
+        groups: dict[tuple[str, Marks], list[str]] = {}
+        for thing, value in rules.facts(attribute).items():
+            packet = rules.set_by(attribute, thing)
+            marks = (_CHANGED_IN_PLAY,) if thing in changed else mark("set", packet, attribute.origin)
+            is_wanted = self.in_full or thing in changed or not is_list
+            if is_wanted and (value is not False or marks):
+                groups.setdefault((rules.in_words(value), marks), []).append(rules.name_of(thing))
+        for (value, marks), names in groups.items():
+            if is_list:
+                text = Sentence("{things}: {value}.", things=all_of(names), value=value)
+                yield Part(f"fact {names[0]}", text, marks=marks)
+            else:
+                text = Sentence("It is {value} for {things}.", value=value, things=_series(names))
+                yield Part(f"fact {value} {marks}", text, marks=marks)
 
-    def _step(self, step: DraftStep, lines: list[str]) -> Part:
-        added = mark("added", step.origin if step.origin != self.rule.origin else None)
+    def _step(self, step: DraftStep, text: str, nested: list[Line]) -> Part:
         amended = mark("repealed" if step.repealed else "replaced", step.amended_by)
-        marks = f"{added} {amended or '[repealed]' * step.repealed}".strip()
-        return Part(f"step {step.name} {step.origin}", lines, step.name, marks)
+        if step.repealed and not amended:
+            amended = (_REPEALED,)
+        marks = (*mark("added", step.origin, self.rule.origin), *amended)
+        return Part(f"step {step.name} {step.origin}", text, step.name, marks, tuple(nested))
 
-    def _words(self, step: DraftStep, clauses: list[Clause], body: t.Block) -> list[str]:
-        lines = [*map(self._clause, clauses), *self.prose.block(body)]
+    def _words(self, step: DraftStep, clauses: list[Clause], body: t.Block) -> tuple[str, list[Line]]:
+        lines = [*(Line(self._clause(each)) for each in clauses), *self.words.block(body)]
         if not step.sentence:
-            return [sentence(lines[0])] if len(lines) == 1 else ["", *lines]
+            return (as_sentence(lines[0].text), []) if len(lines) == 1 else ("", lines)
         if self.in_full or (self.rule.form == "value" and len(lines) == 1):
-            return [step.sentence, *lines]
+            return authored(step.sentence), lines
         # A sentence is fixed text, so the figures in force stand beside it.
-        figures = {
-            f"{part.attribute.word} is {figure}": None
-            for part in t.walk([[(each.when, each.value) for each in clauses], body])
-            if isinstance(part, t.Read) and (figure := self.prose.setting(part.attribute))
-        }
-        return [f"{step.sentence} ({listing(list(figures))})" if figures else step.sentence]
+        settings = self.rules.settings_in([[(each.when, each.value) for each in clauses], body])
+        figures = [Sentence("{a} is {b}", a=authored(name), b=value) for name, value in settings.items()]
+        aside = joined(["(", all_of(figures), ")"], "") if figures else ""
+        return joined([authored(step.sentence), aside]), []
 
     def _clause(self, clause: Clause) -> str:
-        say = self.prose.say
-        opening = "It must hold that" if self.rule.form == "always" else _CLAUSES[clause.word]
-        when = f" (this binds only if {say(clause.when)})" if clause.when else ""
-        message = (
-            f". Otherwise: {say(clause.message)}" if clause.message and self.rule.form != "always" else ""
+        say, is_invariant = self.words.say, self.rule.form == "always"
+        test = say(clause.value)
+        text = (
+            Sentence("It must hold that {test}", test=test)
+            if is_invariant
+            else _CLAUSES[clause.word](test=test)
         )
-        return f"{opening} {say(clause.value)}{when}{message}"
+        if clause.when:
+            text = Sentence("{rule} (this applies only if {test})", rule=text, test=say(clause.when))
+        if clause.message and not is_invariant:
+            text = Sentence("{rule}. Otherwise: {refusal}", rule=text, refusal=say(clause.message))
+        return text

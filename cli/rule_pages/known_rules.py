@@ -1,21 +1,23 @@
-"""The rules as a reader may know them: every packet that is not open is an empty envelope."""
+"""The rules as a reader may know them: a packet that is not open has nothing in it."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from types import MappingProxyType
+from typing import TYPE_CHECKING, cast
 
 from ...dsl.amendments import OPENING, AmendedRules, prelude
 from ...dsl.citations import author
 from ...dsl.errors import InputError, Span
-from ...dsl.rulebook import Rulebook
+from ...dsl.messages import Sentence
+from ...dsl.rulebook import GAME, Rulebook
 from ...dsl.step_order import Draft
-from ...dsl.syntax import Amendment, Declaration
+from ...dsl.syntax import Amendment, Declaration, Lid
 from ...dsl.syntax import Path as RulePath
-from ...dsl.terms import Attribute, Named, Rule
+from ...dsl.terms import UNIVERSAL, Attribute, Constant, Named, Read, Rule, walk
 from ...dsl.text import title
 from ...dsl.typecheck.checker import check
 from ...engine.box.box import Box
@@ -23,44 +25,68 @@ from ...engine.box.frozen_sources import shipped_name
 from ...engine.box.loading import MAIN
 from ...engine.explain.unused_in_play import out_of_play
 from ...engine.game.game import Game
-from ...engine.machine.things import Value
+from ...engine.game.record import written
+from ...engine.machine.things import Thing, Value
+from .wording import authored, with_commas
+
+if TYPE_CHECKING:
+    from ...engine.campaign.schema import Lasting
 
 
 class KnownRules:
+    """With a `game`, they include what its campaign has changed for good.
+
+    `translate` gets every finished sentence of the printed rules, and gives the text to print.
+    """
+
     def __init__(
         self,
         box: Box,
         opened: tuple[str, ...] = (),
         options: Mapping[str, Value] = MappingProxyType({}),
-        destroyed: Collection[str] = (),
+        game: Game | None = None,
+        translate: Callable[[str], str] = str,
     ) -> None:
         self.box = box
         self.opened = opened
         self.options = options
-        self.destroyed = destroyed
+        self.game = game
+        self.translate = translate
         self.book = _known_rules(box, opened)
         self.amended = self.book.amended
         self.for_bots = out_of_play(self.book, ("consider", "prefer"))
 
     @staticmethod
-    def of(game: Game) -> KnownRules:
-        return KnownRules(game.box, game.opened, game.world.options, game.destroyed)
+    def of(game: Game, options: Mapping[str, Value] | None = None) -> KnownRules:
+        """Between two games the table's `options` must be given, since only a game in play has them."""
+        return KnownRules(game.box, game.opened, game.world.options if options is None else options, game)
 
     def with_open(self, opened: tuple[str, ...]) -> KnownRules:
-        return KnownRules(self.box, opened, self.options, self.destroyed)
+        """As the rule files alone have it."""
+        return KnownRules(self.box, opened, self.options, translate=self.translate)
 
     @property
     def name(self) -> str:
         rules = self.box.rules
         path = Path(rules.folder, rules.root)
-        folder = path.resolve().parent.name if path.exists() else "this campaign"
+        folder = path.resolve().parent.name if path.exists() else Sentence("this campaign")
         return shipped_name(rules) or (folder if path.name == MAIN else path.stem)
 
     @property
+    def description(self) -> str:
+        return next((authored(each.sentence) for each in self.box.base if isinstance(each, Lid)), "")
+
+    @property
     def sealed(self) -> int:
-        """How many envelopes lie in sight."""
+        """How many sealed packets are in sight."""
         packets = self.amended.packets.values()
-        return sum(self.amended.is_sealed(each) for each in packets if each.name not in self.destroyed)
+        destroyed = self.game.destroyed if self.game else ()
+        return sum(self.amended.is_sealed(each) for each in packets if each.name not in destroyed)
+
+    def phases(self, stage: str) -> list[Rule]:
+        """Those of `setup`, `turn` or `ending`, in their order."""
+        in_force = [phase for phase in self.book.phases if not phase.repealed]
+        return [each for each in in_force if each.draft and each.draft.declared.within[0].text == stage]
 
     def author(self, span: Span | None) -> str | None:
         return span and author(self.amended, span)
@@ -68,6 +94,12 @@ class KnownRules:
     def amendments(self, rule: Rule) -> list[Amendment]:
         """Those of a rule that are in force, in their order."""
         return [amendment for amendment, drafts in self._amendments if rule.draft in drafts]
+
+    def reason_for_start(self, rule: Rule) -> str:
+        """The sentence of the amendment that gave a rule its present start."""
+        start = rule.draft.start if rule.draft else None
+        reasons = (each.sentence for each in self.amendments(rule) if start and each.start is start)
+        return authored(next(reasons, ""))
 
     @cached_property
     def _amendments(self) -> list[tuple[Amendment, list[Draft]]]:
@@ -92,15 +124,91 @@ class KnownRules:
             if isinstance(declared, Amendment)
         ]
 
-    def teller(self, attribute: Attribute, thing: Named) -> str | None:
+    def set_by(self, attribute: Attribute, thing: Named) -> str | None:
         """The last packet that changed what the rule files say of a thing."""
         books = [_known_rules(self.box, self.opened[:count]) for count in range(len(self.opened) + 1)]
         told = [book.facts.get((attribute.holder, attribute.word), {}).get(thing) for book in books]
         changes = zip(self.opened, pairwise(told), strict=True)
         return next((name for name, (old, new) in reversed(list(changes)) if old != new), None)
 
+    def facts(self, attribute: Attribute) -> dict[Named, object]:
+        """Each thing's value, where the rule files state it or play has changed it."""
+        holders = self.book.things if attribute.word in UNIVERSAL else [attribute.holder]
+        stated = {
+            k: v for kind in holders for k, v in self.book.facts.get((kind, attribute.word), {}).items()
+        }
+        return stated | self.changed_in_play(attribute)
+
+    def changed_in_play(self, attribute: Attribute) -> dict[Named, object]:
+        """The lasting changes that everyone may know. The game's own are under the kind `game`."""
+        if self.game is None:
+            return {}
+        shown, world = self._lasting[0], self.game.world
+        if attribute.holder == GAME:
+            return (
+                {Named(GAME, ""): getattr(world.root, attribute.slot)} if attribute.word in shown.game else {}
+            )
+        return {
+            Named(kind, id): getattr(world.by_id(kind, id), attribute.slot)
+            for kind, rows in shown.things.items()
+            for id, row in rows.items()
+            if attribute.word in row and (kind == attribute.holder or attribute.word in UNIVERSAL)
+        }
+
+    def created(self, kind: str) -> list[str]:
+        """The ids of the things that play has added."""
+        count = self.game.world.created.get(kind, 0) if self.game else 0
+        return [*self.game.world.things[kind]][-count:] if self.game and count else []
+
+    @cached_property
+    def _lasting(self) -> tuple[Lasting, Lasting]:
+        from ...engine.campaign.lasting_state import taken_from
+
+        assert self.game
+        return taken_from(self.game.world)
+
+    @cached_property
+    def next_game(self) -> Game:
+        """The world with only what lasts, and nobody seated."""
+        game = Game(self.box, self.opened)
+        if self.game:
+            from ...engine.campaign.lasting_state import restore
+
+            restore(game.world, self._lasting, lambda keys: None)
+        return game
+
+    def setting(self, attribute: Attribute) -> str:
+        """A setting's figure, or "" if it has no plain one."""
+        if attribute.form != "setting":
+            return ""
+        if attribute.word in self.options:
+            return self.in_words(self.options[attribute.word])
+        return self.in_words(attribute.start.value) if isinstance(attribute.start, Constant) else ""
+
+    def settings_in(self, parts: object) -> dict[str, str]:
+        """The figures of the settings that these terms and statements read, by name."""
+        read = (part.attribute for part in walk(parts) if isinstance(part, Read))
+        return {each.word: figure for each in read if (figure := self.setting(each))}
+
+    def in_words(self, value: object) -> str:
+        if isinstance(value, Named | Thing):
+            return self.name_of(Named(value.kind, value.id))
+        if isinstance(value, tuple | list):
+            items = cast("Sequence[object]", value)
+            return with_commas([self.in_words(item) for item in items]) or Sentence("nothing")
+        if isinstance(value, bool):
+            return Sentence("true") if value else Sentence("false")
+        return Sentence("none") if value is None else written(value)
+
     def name_of(self, thing: Named) -> str:
-        return str(self.book.facts.get((thing.kind, "name"), {}).get(thing) or title(thing.id))
+        """Its name today."""
+        live = (
+            self.game and thing.kind in self.game.world.things and self.game.world.by_id(thing.kind, thing.id)
+        )
+        return authored(live.name) if live else self.first_name_of(thing)
+
+    def first_name_of(self, thing: Named) -> str:
+        return authored(str(self.book.facts.get((thing.kind, "name"), {}).get(thing) or title(thing.id)))
 
     def address(self, rule: Rule) -> str:
         """How an amendment names a rule."""

@@ -7,15 +7,16 @@ from collections.abc import Iterator
 from ...dsl import terms as t
 from ...dsl.citations import quoted
 from ...dsl.errors import InputError, did_you_mean
-from ...dsl.messages import Message
-from ...dsl.terms import Attribute, Rule
+from ...dsl.messages import Message, Sentence
+from ...dsl.terms import UNIVERSAL, Attribute, Rule
 from ...dsl.text import name_key, with_article
 from ...dsl.types import FLAG, NUMBER
 from ...engine.game.game import Game
-from .book import entries, entry_lines, packet_page, wrapped
-from .entries import name_of, rule_entry
+from .book import Paragraph, entries, entry_lines, lines_of, packet_page, wrapped
+from .entries import rule_entry
 from .known_rules import KnownRules
 from .step_scope import given_names, later_names, typed
+from .wording import joined, noun
 
 _EXAMPLE_STEPS = {
     "action": 'my_guard: require CONDITION else "Why not."',
@@ -26,33 +27,35 @@ _EXAMPLE_STEPS = {
 }
 
 
-def knows(edition: KnownRules, name: str) -> bool:
+def knows(rules: KnownRules, name: str) -> bool:
     try:
-        return bool(page(edition, name, for_authors=False))
+        return bool(page(rules, name, for_authors=False))
     except InputError:
         return False
 
 
-def page(edition: KnownRules, name: str, for_authors: bool = True) -> list[str]:
+def page(rules: KnownRules, name: str, for_authors: bool = True) -> list[str]:
     """All that goes by a name. Without `for_authors` it is help for a player: no source, and no advice."""
     key = ".".join(name_key(word) for word in name.partition("(")[0].split("."))
     sections = [
         [
-            *entry_lines(rule_entry(edition, rule, in_full=True)),
-            *(_for_authors(edition, rule, step) if for_authors else ()),
+            *entry_lines(rules, rule_entry(rules, rule, in_full=True)),
+            *(_for_authors(rules, rule, step) if for_authors else ()),
         ]
-        for rule, step in _rules_called(edition, key)
+        for rule, step in _rules_called(rules, key)
     ]
     sections += [
-        list(entry_lines(entry)) for entry in entries(edition) if (entry.name, entry.what) == (key, "a kind")
+        list(entry_lines(rules, entry))
+        for entry in entries(rules)
+        if (entry.name, entry.form) == (key, "kind")
     ]
-    if key in edition.opened:
-        sections.append(list(packet_page(edition, key)))
-    sections = sections or list(_things_called(edition, key))
+    if key in rules.opened:
+        sections.append(list(packet_page(rules, key)))
+    sections = sections or list(_things_called(rules, key))
     if not sections:
-        known = [name for rule in edition.book.every_rule() for name in _names(rule)]
+        known = [name for rule in rules.book.every_rule() for name in _names(rule)]
         advice = did_you_mean(
-            key, [*known, *edition.book.things, *edition.opened], "`riskctl rules` lists them all."
+            key, [*known, *rules.book.things, *rules.opened], Sentence("`riskctl rules` lists them all.")
         )
         raise InputError(
             Message("unknown_name", "Nothing in these rules is called `{name}`.", name=name), None, advice
@@ -68,43 +71,42 @@ def _names(rule: Rule) -> dict[str, str | None]:
     return dict.fromkeys(own) | {f"{name}.{step.name}": step.name for name in own for step in steps}
 
 
-def _rules_called(edition: KnownRules, key: str) -> list[tuple[Rule, str | None]]:
-    return [(rule, _names(rule)[key]) for rule in edition.book.every_rule() if key in _names(rule)]
+def _rules_called(rules: KnownRules, key: str) -> list[tuple[Rule, str | None]]:
+    return [(rule, _names(rule)[key]) for rule in rules.book.every_rule() if key in _names(rule)]
 
 
-def _things_called(edition: KnownRules, key: str) -> Iterator[list[str]]:
-    for kind, ids in edition.book.things.items():
+def _things_called(rules: KnownRules, key: str) -> Iterator[list[str]]:
+    for kind, ids in rules.book.things.items():
         if key in ids and kind != "packet":
             thing = t.Named(kind, key)
+            attributes = [*UNIVERSAL.values(), *rules.book.attributes.get(kind, {}).values()]
             facts = [
-                f"`{word}`: {name_of(edition, told[thing])}"
-                for (_, word), told in edition.book.facts.items()
-                if thing in told
+                Paragraph(joined([f"`{each.word}`:", rules.in_words(values[thing])]), "- ")
+                for each in attributes
+                if thing in (values := rules.facts(each))
             ]
-            yield [
-                f"### `{key}`: {with_article(kind)}",
-                *(line for fact in facts for line in wrapped(fact, "- ")),
-            ]
+            heading = Paragraph(joined([f"`{key}`:", noun(with_article(kind))]), "### ")
+            yield list(lines_of(rules, [heading, *facts]))
 
 
-def _for_authors(edition: KnownRules, rule: Rule, step: str | None) -> Iterator[str]:
+def _for_authors(rules: KnownRules, rule: Rule, step: str | None) -> Iterator[str]:
     assert rule.draft
     yield from ("", "#### Source")
-    written = [] if rule in edition.book.openings.values() else [rule.draft.declared.span]
-    for span in (*written, *(each.span for each in edition.amendments(rule))):
-        packet = edition.author(span)
+    written = [] if rule in rules.book.openings.values() else [rule.draft.declared.span]
+    for span in (*written, *(each.span for each in rules.amendments(rule))):
+        packet = rules.author(span)
         yield f"{span.source.name}:{span.line}" + (f", in the packet `{packet}`" if packet else "")
         yield from quoted(span)
-    if not rule.repealed and rule not in edition.book.openings.values():
+    if not rule.repealed and rule not in rules.book.openings.values():
         yield from ("", "#### To amend it")
-        yield from _sight(edition, rule)
-        yield from (f"     | {line}" for line in _examples(edition, rule, step))
+        yield from _names_in_scope(rules, rule)
+        yield from (f"     | {line}" for line in _examples(rules, rule, step))
 
 
-def _sight(edition: KnownRules, rule: Rule) -> Iterator[str]:
+def _names_in_scope(rules: KnownRules, rule: Rule) -> Iterator[str]:
     if rule.form in ("setting", "deck"):
         return
-    names = given_names(edition.book, rule)
+    names = given_names(rules.book, rule)
     lines = [f"Its steps see {typed(names)}."] if names else []
     lines += [
         f"After `{step.name}` they also see {typed(new)}." for step, new in later_names(rule).items() if new
@@ -114,9 +116,9 @@ def _sight(edition: KnownRules, rule: Rule) -> Iterator[str]:
     yield from wrapped(" ".join(lines))
 
 
-def _examples(edition: KnownRules, rule: Rule, chosen: str | None) -> Iterator[str]:
+def _examples(rules: KnownRules, rule: Rule, chosen: str | None) -> Iterator[str]:
     assert rule.draft
-    address = edition.address(rule)
+    address = rules.address(rule)
     steps = [step.name for step in rule.draft.steps if not (step.unwritten or step.repealed)]
     in_play = {each.site.step.name for each in (*rule.steps, *rule.clauses_of("require", "until", "seen if"))}
     step = chosen or next((name for name in reversed(steps) if name in in_play), None)

@@ -44,13 +44,13 @@ _MOST_THINGS = 60
 _ASIDE = re.compile(rf"\s*({QUOTED})?\s*(#.*)?")
 
 
-def names(edition: KnownRules) -> Iterator[str]:
-    yield from (f"# The names of {edition.name}", "", *_INTRODUCTION.split("\n"))
-    book = edition.book
-    rules = [rule for rule in book.every_rule() if not rule.repealed and rule not in book.openings.values()]
-    sections = {title: [rule for rule in rules if rule.form == form] for form, title in _FORMS.items()}
-    sections["Values"] = [rule for rule in sections["Values"] if rule not in edition.for_bots]
-    sections["Values for bots"] = [rule for rule in rules if rule in edition.for_bots]
+def names(rules: KnownRules) -> Iterator[str]:
+    yield from (f"# The names of {rules.name}", "", *_INTRODUCTION.split("\n"))
+    book = rules.book
+    every = [rule for rule in book.every_rule() if not rule.repealed and rule not in book.openings.values()]
+    sections = {title: [rule for rule in every if rule.form == form] for form, title in _FORMS.items()}
+    sections["Values"] = [rule for rule in sections["Values"] if rule not in rules.for_bots]
+    sections["Values for bots"] = [rule for rule in every if rule in rules.for_bots]
     sections = {title: held for title, held in sections.items() if held}
     index = [
         (f"[{title}](#{title.lower().replace(' ', '-')})", _ticked(each.name for each in held))
@@ -73,7 +73,7 @@ def names(edition: KnownRules) -> Iterator[str]:
     for title, held in sections.items():
         yield from ("", f"## {title}")
         for rule in held:
-            yield from _rule(edition, rule)
+            yield from _rule(rules, rule)
     roles = [
         (f"`{role}`", f"`{part if isinstance(part, str) else part.name}`")
         for role, part in book.roles.items()
@@ -95,7 +95,8 @@ def _ticked(words: Iterable[str]) -> str:
 
 
 def _things(ids: list[str]) -> str:
-    return _ticked(ids[:_MOST_THINGS]) + f" and {len(ids) - _MOST_THINGS} more" * (len(ids) > _MOST_THINGS)
+    listed = _ticked(ids[:_MOST_THINGS])
+    return f"{listed} and {len(ids) - _MOST_THINGS} more" if len(ids) > _MOST_THINGS else listed
 
 
 def _start(draft: Draft | None) -> str:
@@ -112,15 +113,16 @@ def _attribute(attribute: Attribute) -> tuple[str, ...]:
     return name, str(attribute.type), _start(attribute.draft), attribute.lifetime, meaning
 
 
-def _rule(edition: KnownRules, rule: Rule) -> Iterator[str]:
+def _rule(rules: KnownRules, rule: Rule) -> Iterator[str]:
     assert rule.draft
-    yield from ("", f"### `{edition.address(rule)}`", "")
-    facts = [rule.sentence] * bool(rule.sentence)
+    yield from ("", f"### `{rules.address(rule)}`", "")
+    facts = [rule.sentence] if rule.sentence else []
     if rule.form == "value":
         facts.append(f"**Gives** `{rule.type}`.")
-    if seen := given_names(edition.book, rule):
+    if seen := given_names(rules.book, rule):
         facts.append(f"**Sees** {typed(seen)}.")
-    yield from (*facts, *[""] * bool(facts), "```text")
+    yield from (*facts, "") if facts else ()
+    yield "```text"
     yield from _heading(rule.draft)
     given = later_names(rule)
     gates = {clause.site.step for clause in rule.clauses if is_gate(clause)}

@@ -47,6 +47,15 @@ function svg(tag, attributes = {}, ...children) {
   return element;
 }
 
+/**
+ * @param {SVGElement} element
+ * @param {string} colour A group's. The style sheet makes it lighter on a dark map.
+ */
+function withRim(element, colour) {
+  element.style.setProperty("--rim", colour);
+  return element;
+}
+
 /** @type {(value: number, low: number, high: number) => number} */
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 /** @type {(a: Box, b: Box) => boolean} */
@@ -227,7 +236,7 @@ export class MapView {
     const places = [...this.#places.values()];
     this.#lands.replaceChildren(
       svg("path", { class: "shallows", d: [...rims.values()].join("") }),
-      ...[...rims].map(([stroke, d]) => svg("path", { class: "rim", d, stroke })),
+      ...[...rims].map(([colour, d]) => withRim(svg("path", { class: "rim", d }), colour)),
       ...places.flatMap((place) => [place.land, place.hatch]),
       svg("path", { class: "group-borders", d: geometry.group_borders }),
       svg("path", { class: "walls", d: geometry.walls }),
@@ -240,11 +249,9 @@ export class MapView {
     this.#defs.replaceChildren(svg("marker", { ...marker, markerWidth: 6, markerHeight: 6 }, head));
     this.#labels.replaceChildren(...places.map((place) => place.label));
     this.#captions.replaceChildren(
-      ...geometry.captions.map(({ text, colour }) => {
-        const caption = svg("text", {}, this.#options.formatNumber?.(text) ?? text);
-        caption.style.setProperty("--rim", colour);
-        return caption;
-      }),
+      ...geometry.captions.map(({ text, colour }) =>
+        withRim(svg("text", {}, this.#options.formatNumber?.(text) ?? text), colour),
+      ),
     );
     this.#resize();
   }

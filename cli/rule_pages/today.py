@@ -1,0 +1,106 @@
+"""The world as play has left it: bonuses, marks on the board, new names, and what the players keep."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...dsl.messages import Sentence
+from ...dsl.rulebook import GAME
+from ...dsl.terms import UNIVERSAL, Attribute
+from ...dsl.text import title
+from ...dsl.types import FLAG
+from ...engine.views.board import Board, board_of
+from .known_rules import KnownRules
+from .wording import authored, joined, noun, with_commas
+
+
+class Item(NamedTuple):
+    label: str
+    text: str = ""
+    details: tuple[str, ...] = ()
+
+    @property
+    def whole(self) -> str:
+        return Sentence("{label}: {text}", label=self.label, text=self.text) if self.text else self.label
+
+
+class Section(NamedTuple):
+    title: str
+    items: list[Item]
+    text: str = ""
+
+
+def sections_of_today(rules: KnownRules) -> list[Section]:
+    board = board_of(rules.next_game)
+    sections = [
+        Section(Sentence("Bonuses today"), list(_groups(board))),
+        Section(Sentence("The world today"), [*_signs(board), *_names(rules), *_other_changes(rules)]),
+        Section(Sentence("The players"), list(_players(rules))),
+        Section(Sentence("This table's settings"), list(_options(rules))),
+    ]
+    return [section for section in sections if section.items]
+
+
+def _groups(board: Board) -> Iterator[Item]:
+    for group in board.every_group:
+        if group.worth is not None and group in board.groups:
+            yield Item(authored(group.name), str(group.worth))
+
+
+def _signs(board: Board) -> Iterator[Item]:
+    for sign, meaning, _ in board.legend:
+        places = [
+            joined([authored(place.name), f"({marker.detail})" if marker.detail else ""])
+            for place in board.places.values()
+            for marker in place.markers
+            if marker.sign == sign
+        ]
+        if places:
+            yield Item(joined([sign, authored(meaning)]), with_commas(places))
+
+
+def _names(rules: KnownRules) -> Iterator[Item]:
+    renamed = [
+        Sentence("{old} is now {new}", old=rules.first_name_of(thing), new=name)
+        for thing, name in rules.changed_in_play(UNIVERSAL["name"]).items()
+        if thing.id in rules.book.things.get(thing.kind, ())
+    ]
+    if renamed:
+        yield Item(Sentence("New names"), with_commas(renamed))
+
+
+def _other_changes(rules: KnownRules) -> Iterator[Item]:
+    """Lasting changes that no sign and no bonus shows. Of the game's own, only those that a packet keeps."""
+    shown = [rules.book.roles.get("worth"), rules.book.roles.get("position")]
+    for attribute in rules.book.every_attribute():
+        is_told = attribute in shown or attribute.holder == "player"
+        is_on_a_place = attribute.sign and attribute.holder == rules.book.roles.get("place")
+        if is_told or is_on_a_place or (attribute.holder == GAME and not attribute.origin):
+            continue
+        for thing, value in rules.changed_in_play(attribute).items():
+            if attribute.holder == GAME:
+                yield Item(authored(title(attribute.word)), rules.in_words(value))
+            else:
+                yield Item(rules.name_of(thing), _kept(rules, attribute, value))
+
+
+def _players(rules: KnownRules) -> Iterator[Item]:
+    world = rules.next_game.world
+    lasting = [each for each in rules.book.attributes["player"].values() if each.lifetime == "campaign"]
+    for person in world.people.values():
+        values = {each: getattr(person, each.slot) for each in lasting if not each.is_secret}
+        kept = [_kept(rules, each, value) for each, value in values.items() if value or type(value) is int]
+        yield Item(person.name, with_commas(kept))
+
+
+def _kept(rules: KnownRules, attribute: Attribute, value: object) -> str:
+    if attribute.type == FLAG and value:
+        return noun(attribute.word)
+    return joined([noun(attribute.word), rules.in_words(value)])
+
+
+def _options(rules: KnownRules) -> Iterator[Item]:
+    for word in rules.options:
+        if setting := rules.book.attribute(GAME, word):
+            yield Item(noun(word), rules.setting(setting))
