@@ -158,7 +158,12 @@ class Box:
             for problem in book.problems
         }
         if found:
-            raise InputError.of(list(found.values()))
+            failure = InputError.of(list(found.values()))
+            if Path(self.packets[name].bundle.folder) == SHIPPED / "examples":
+                failure.noting(
+                    f"The example `{name}` does not work with these rules. Its first line says why."
+                )
+            raise failure
 
 
 @lru_cache(maxsize=16)

@@ -25,6 +25,7 @@ from .flow import Flow, Stage
 from .record import Entry, Record, Seating, UndoneMove
 
 _UNDER_WAY = (Stage.PLAYING, Stage.ENDED)
+_LONG_JOURNAL = 1_000  # Changes in one move.
 
 
 class Game:
@@ -345,6 +346,8 @@ class Game:
             self._running = None
             if self.flow.stage in _UNDER_WAY:
                 invariants.check_changes(world)
+            if len(world.journal) - (start := self.record.entries[-1].changes_before) > _LONG_JOURNAL:
+                world.shorten_journal(start)
         except BaseException as error:
             machine = world.machine
             self.last_failed_move = self.take_back_last()

@@ -252,6 +252,17 @@ def test_rules_that_are_too_deep_are_blamed_in_their_own_file(text, tmp_path):
     assert re.search(r"house\.rules:\d+:\d+: .*too deep", errors)
 
 
+def test_undo_keeps_little_of_a_move_that_writes_in_a_loop(tmp_path):
+    rules = "game has total: number\naction go: for n in 1 .. 20000: total = n"
+    game = transcript(house_rule(tmp_path, rules).read_text(), folder=tmp_path)
+    before, size = whole_state(game), len(game.world.journal)
+    game.play(Move("go"))
+    assert game["total"] == 20_000
+    assert len(game.world.journal) - size == 1
+    game.take_back_last()
+    assert whole_state(game) == before
+
+
 def test_real_use_is_far_within_the_limits():
     """Five players are each asked about a missile at every roll of this one move."""
     staged = """

@@ -36,11 +36,13 @@ def test_it_shares_files_with_legacy():
 
 
 @pytest.mark.slow
-def test_the_house_rules_that_its_page_names_work_with_it():
+@pytest.mark.parametrize("path", sorted(loading.EXAMPLES.glob("*.rules")), ids=lambda path: path.stem)
+def test_an_example_works_with_it_or_says_that_it_does_not(path):
     page = (ROOT / "docs" / "classic.md").read_text(encoding="utf-8")
-    names = re.findall(r"`(\w+)`", page.partition("These examples work with it:")[2].partition(".")[0])
-    assert names
-    for name in names:
-        game = new_game(loading.pack("classic", [name]), round_limit=6)
-        assert play_out(game).is_over
-        assert name in game.opened
+    is_excepted = f"`{path.stem}`" in page.partition("except these:")[2].partition(".")[0]
+    assert path.read_text(encoding="utf-8").startswith("# This needs the `legacy` rules") is is_excepted
+    if is_excepted:
+        errors = riskctl("run", "-", stdin=f"rules classic\npackets {path.stem}\nplayers a b c").err
+        assert re.search("does not work with these rules|is not in the box", errors)
+    else:
+        assert play_out(new_game(loading.pack("classic", [path.stem]), round_limit=6)).is_over
