@@ -22,6 +22,7 @@ from .text import QUOTED, decode
 LANGUAGE_VERSION = 2
 SUFFIX = ".rules"
 SHIPPED = Path(__file__).parent.parent / "rules"
+WRAPPED_MARK = re.compile(r"\b(?:BEGIN|END)\W+RISKCTL\W+PACKET\b")  # Around what `riskctl wrap` encodes.
 _SHIPPED_PREFIX = "riskctl:/"  # How a file anywhere uses a shipped one.
 _DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0")  # How a word processor's files begin.
 _interceptor: ContextVar[Callable[[Path], bytes | None]] = ContextVar("interceptor", default=lambda _: None)
@@ -140,6 +141,9 @@ class Bundle(NamedTuple):
                 gather(wanted, use.span)
 
         gather(path.name, None)
+        if WRAPPED_MARK.search(texts[path.name]):
+            message = Message("is_wrapped", "`{path}` is a wrapped packet.", path=path)
+            raise InputError(message, None, "Put it into a campaign with `riskctl campaign add`.")
         return cls(path.name, tuple(texts.items()), str(path.parent))
 
     def links(self, name: str) -> Iterator[tuple[s.Use, str]]:

@@ -246,13 +246,18 @@ def _change(file: Path, words: list[str], rewind: bool) -> None:
 
 
 def _outcome(verb: str, repair: Repair, opened: tuple[str, ...]) -> list[str]:
-    box = repair.change.box
+    from ...engine.box.wrapping import is_wrapped
+
+    box, brought = repair.change.box, repair.change.packets
     lines = ["The campaign has adopted the newer rules."] if verb == "upgrade" else []
     for name in repair.change.packets:
         if verb == "retire":
             lines.append(f"Retired packet {list(repair.before.packets).index(name) + 1}.")
             continue
         packet = box.packets[name]
+        is_secret = is_wrapped(packet.bundle) and name not in opened
+        if is_secret and any(needed.text not in opened and needed.text in brought for needed in packet.needs):
+            continue  # It lies inside another envelope.
         if name in opened:
             state = "It is open."
         elif packet.opens_at_once and not packet.needs:
@@ -260,7 +265,8 @@ def _outcome(verb: str, repair: Repair, opened: tuple[str, ...]) -> list[str]:
         else:
             state = f"It is sealed. {packet.label}".strip()
         number = list(box.packets).index(name) + 1
-        lines.append(f"{'Added' if verb == 'add' else 'Replaced'} `{name}`, packet {number}. {state}")
+        called = f"packet {number}" if is_secret else f"`{name}`, packet {number}"
+        lines.append(f"{'Added' if verb == 'add' else 'Replaced'} {called}. {state}")
     if repair.lines_lost:
         lines.append(f"The game in progress goes back. Lines cut from its record: {repair.lines_lost}.")
     return lines

@@ -15,10 +15,11 @@ from ...dsl.messages import Message, Sentence
 from ...dsl.packets import Packet, packets_in
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle, read
 from ...dsl.text import name_key
-from ...dsl.transcript import spell
+from ...dsl.transcript import Word, paths, spell
 from .box import Box
 from .frozen_sources import freeze, source_line, word_for
 from .map_fit import fit
+from .wrapping import hiding_errors, unwrap_packets
 
 DEFAULT_RULES = "legacy"
 EXAMPLES = SHIPPED / "examples"
@@ -45,7 +46,8 @@ def fill(
     """Packs a box, and makes sure that all in it is sound. What the map leaves out goes to `notices`."""
     own = own_packets(rules)
     order = {packet.name: index for index, packet in enumerate(own)}
-    box = Box.of(rules, sorted(packets, key=lambda packet: order.get(packet.name, len(own))), map)
+    with hiding_errors(packet.bundle for packet in packets):
+        box = Box.of(rules, sorted(packets, key=lambda packet: order.get(packet.name, len(own))), map)
     if map:
         if not any(use.is_map for name, _ in rules.texts for use, _ in rules.links(name)):
             raise InputError(
@@ -58,7 +60,8 @@ def fill(
     for packet in box.packets.values():
         # The tests have checked the shipped packets, and a short transcript should start at once.
         if Path(packet.bundle.folder).parent.parent != SHIPPED:
-            box.verify(packet.name)
+            with hiding_errors([packet.bundle]):
+                box.verify(packet.name)
     box.program()
     return box
 
@@ -160,13 +163,25 @@ def find_packets(word: str, rules: Bundle, folder: Path = Path()) -> list[Packet
         return found
     examples = {path.stem: path for path in EXAMPLES.glob(f"*{SUFFIX}")}
     if path := _file(folder, word) or examples.get(key):
-        return packets_in(Bundle.read(path))
+        bundle = _unwrapped(path) or Bundle.read(path)
+        with hiding_errors([bundle]):
+            return packets_in(bundle)
     beside = [f"./{path.name}" for path in sorted(folder.glob(f"*{SUFFIX}"))]
     known = (
         beside if _is_path(word) else ["all", "none", *(packet.name for packet in own), *examples, *beside]
     )
     advice = did_you_mean(key or word, known, RELATIVE_PATHS)
     raise InputError(Message("unknown_packet", "There is no packet `{name}`.", name=word), None, advice)
+
+
+def wrapped_among(words: Sequence[Word], folder: Path | None) -> list[Bundle]:
+    """The wrapped packets that the words of a line name."""
+    files = [_file(folder, word.text) for word in paths(words)] if folder else []
+    return [bundle for file in files if file and (bundle := _unwrapped(file))]
+
+
+def _unwrapped(path: Path) -> Bundle | None:
+    return unwrap_packets(read(path, limits.RULE_FILE_BYTES))
 
 
 def _is_path(word: str) -> bool:
@@ -176,7 +191,7 @@ def _is_path(word: str) -> bool:
 def _file(folder: Path, word: str) -> Path | None:
     """The file that a word names, with or without its ending."""
     try:
-        paths = [folder / Path(word.replace("\\", "/") + ending).expanduser() for ending in ("", SUFFIX)]
-        return next((path for path in paths if path.is_file()), None)
+        files = [folder / Path(word.replace("\\", "/") + ending).expanduser() for ending in ("", SUFFIX)]
+        return next((path for path in files if path.is_file()), None)
     except (OSError, ValueError, RuntimeError):
         return None

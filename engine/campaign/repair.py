@@ -13,6 +13,8 @@ from ...dsl.transcript import Line
 from ..box import box_changes
 from ..box.box import Box
 from ..box.box_changes import BoxChange, Finder
+from ..box.loading import wrapped_among
+from ..box.wrapping import hide_warnings, hiding_errors
 from ..checking.box_change_check import check_box_change
 from ..game.record import BEGINNING
 from ..machine.moves import Move
@@ -122,8 +124,10 @@ def _from_the_start(campaign: Campaign, stored: Saved, line: Line, folder: Path)
     else:
         finder, before, opened = Finder(folder), stored.box(stored.hidden.box), tuple(stored.hidden.opened)
         finder.frozen |= stored.sources
-        change = box_changes.repack(before, opened, line.words, finder)
-        repair = Repair(before, change, check_box_change(change, before, opened))
+        wrapped = wrapped_among(line.words[1:], folder)
+        with hiding_errors(wrapped):
+            change = box_changes.repack(before, opened, line.words, finder)
+            repair = Repair(before, change, hide_warnings(wrapped, check_box_change(change, before, opened)))
         start = start.changed(
             box=contents_of(change.box, finder),
             opened=[name for name in opened if name in change.box.packets],

@@ -21,7 +21,9 @@ from ...dsl.transcript import HEADER_WORDS, RESERVED_WORDS, Line, Word, paths, r
 from ..bots.autoplay import MOST_TURNS, autoplay
 from ..box import box_changes
 from ..box.box import Box
+from ..box.loading import wrapped_among
 from ..box.options import fitting_options
+from ..box.wrapping import hide_warnings, hiding_errors
 from ..game import borders, overrides
 from ..game.flow import Stage
 from ..game.formulas import evaluate, read_formula
@@ -521,9 +523,12 @@ class TranscriptRunner:
             )
         # A recorded line was checked at the time, and must replay under a stricter check too.
         is_recorded = not self.finder.folder or any(word.text in self.finder.frozen for word in line.words)
-        repacked = box_changes.repack(game.box, game.opened, line.words, self.finder)
-        if self._check_box_change and not is_recorded:
-            self.warnings += self._check_box_change(repacked, game.box, game.opened, games)
+        wrapped = wrapped_among(line.words[1:], self.finder.folder)
+        with hiding_errors(wrapped):
+            repacked = box_changes.repack(game.box, game.opened, line.words, self.finder)
+            if self._check_box_change and not is_recorded:
+                warnings = self._check_box_change(repacked, game.box, game.opened, games)
+                self.warnings += hide_warnings(wrapped, warnings)
         return repacked
 
     def _warn_of_land_cut_off(self, before: borders.Borders) -> None:
@@ -536,7 +541,9 @@ class TranscriptRunner:
         game = self.game
         options = fitting_options(self.seating.options, game.box, repacked.box)
         before = borders.present_borders(game.world)
-        overrides.change_box(game, repacked.box, repacked.line)
+        brought = [each.bundle for name, each in repacked.box.packets.items() if name in repacked.packets]
+        with hiding_errors(brought):
+            overrides.change_box(game, repacked.box, repacked.line)
         if self._check_box_change:
             self._warn_of_land_cut_off(before)
         self._carry_on(self.seating._replace(options=options))
