@@ -5,6 +5,7 @@ import re
 import pytest
 
 from riskctl.engine.box import loading
+from riskctl.engine.campaign import Campaign
 from support import NAMES, ROOT, new_game, play_out, riskctl
 
 
@@ -46,3 +47,19 @@ def test_an_example_works_with_it_or_says_that_it_does_not(path):
         assert re.search("does not work with these rules|is not in the box", errors)
     else:
         assert play_out(new_game(loading.pack("classic", [path.stem]), round_limit=6)).is_over
+
+
+@pytest.mark.parametrize(
+    ("flags", "header", "is_on"),
+    [
+        ((), "", True),
+        (("--seed", 5), "", True),
+        (("--option", "by_the_book=false"), "", False),
+        ((), "seed 5\n", False),
+    ],
+    ids=["new", "with a seed", "turned off", "recorded"],
+)
+def test_a_table_plays_a_new_campaign_by_the_book(flags, header, is_on, tmp_path):
+    path = tmp_path / "ours.toml"
+    riskctl("play", "--campaign", path, *flags, stdin=f"rules classic\nplayers a b c\n{header}claim peru\n")
+    assert Campaign.read(path).game["by_the_book"] is is_on
