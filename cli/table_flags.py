@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -12,11 +13,21 @@ from .flags import packet_words
 
 _MOST_BOTS = 20
 
+
+class OpponentName(StrEnum):
+    search = "search"
+    default = "default"
+
+
 Campaign = Annotated[Path | None, typer.Option(metavar="FILE", help="The campaign to resume, or to create.")]
 Players = Annotated[
     str | None, typer.Option(metavar="NAME,...", help="Who plays, in seat order: alice,bob:green")
 ]
 Bots = Annotated[int, typer.Option(metavar="N", min=0, max=_MOST_BOTS, help="Seat N bots too.")]
+Opponent = Annotated[
+    OpponentName | None,
+    typer.Option(help="The bot to play against: search is strong, default is easy. The campaign keeps it."),
+]
 Seed = Annotated[
     str | None, typer.Option(metavar="N", help="Fix all chance. A new campaign takes a random seed.")
 ]

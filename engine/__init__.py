@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ..dsl.errors import IllegalMove, InputError, RiskctlError, RuleError
-    from .api.bots import Bot, DefaultBot, RandomBot
+    from .api.bots import Bot, DefaultBot, RandomBot, SearchBot
     from .api.game import Game, Move
     from .api.start import new_game
 
@@ -22,6 +22,7 @@ __all__ = [
     "RandomBot",
     "RiskctlError",
     "RuleError",
+    "SearchBot",
     "new_game",
 ]
 

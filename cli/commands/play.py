@@ -15,6 +15,7 @@ def play(
     campaign: table_flags.Campaign = None,
     players: table_flags.Players = None,
     bots: table_flags.Bots = 0,
+    opponent: table_flags.Opponent = None,
     seed: table_flags.Seed = None,
     rules: table_flags.Rules = None,
     map: table_flags.Map = None,
@@ -29,4 +30,5 @@ def play(
     """
     from ..terminal import start
 
-    start.play(campaign, table_flags.header(players, seed, rules, map, packets, options), bots, real_dice)
+    flags = table_flags.header(players, seed, rules, map, packets, options)
+    start.play(campaign, flags, bots, real_dice, opponent and opponent.value)

@@ -17,6 +17,7 @@ def serve(
     campaign: table_flags.Campaign = None,
     players: table_flags.Players = None,
     bots: table_flags.Bots = 0,
+    opponent: table_flags.Opponent = None,
     seed: table_flags.Seed = None,
     rules: table_flags.Rules = None,
     map: table_flags.Map = None,
@@ -44,5 +45,6 @@ def serve(
     from ..web import start
     from ..web.session import Setup
 
-    setup = Setup(table_flags.header(players, seed, rules, map, packets, options), bots, real_dice)
+    flags = table_flags.header(players, seed, rules, map, packets, options)
+    setup = Setup(flags, bots, real_dice, opponent and opponent.value)
     start.serve(campaign, setup, host, port, url, as_json)

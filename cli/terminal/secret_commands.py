@@ -10,6 +10,7 @@ from ...dsl.errors import IllegalMove, RiskctlError
 from ...dsl.messages import Message, Sentence
 from ...dsl.text import listing
 from ...dsl.transcript import Line, Typed
+from ...engine.bots.bots import RandomBot
 from ...engine.game.game import Game
 from ...engine.game.record import move_line
 from ...engine.machine.things import Thing
@@ -40,7 +41,7 @@ def peek(terminal: Terminal, line: Line) -> None:
         for text in [*messages, *_secrets(game, player, word)] or ["You have no secret."]:
             screen.say(f"  {text}")
         if player is game.mover and word != getattr(game.book.roles.get("goal"), "word", ""):
-            for text in _private_moves(game):
+            for text in _private_moves(game, terminal.table.seats.adviser(game)):
                 screen.say(text)
         if screen.is_live:
             _wait(terminal, is_mover=player is game.mover)
@@ -77,19 +78,20 @@ def _secrets(game: Game, player: Thing, word: str) -> Iterator[str]:
         yield f"{whose}`{attribute}`: {', '.join(items) if items else 'nothing'}"
 
 
-def _private_moves(game: Game) -> Iterator[str]:
+def _private_moves(game: Game, adviser: RandomBot) -> Iterator[str]:
     for options, moves in private_view.private_moves(game):
         lines = [f"`{move_line(move)}`" for move in moves]
         if len(lines) > _MOVES_SHOWN:
             has_a_range = usage(options) != options.rule.usage
             lines = [f"`{usage(options)}`"] if has_a_range else [*lines[:_MOVES_SHOWN], "more"]
         yield f"You can {listing(lines, 'or')}."
-    if move := private_view.private_hint(game):
+    if move := private_view.private_hint(game, adviser):
         yield f"A bot would `{move_line(move)}`."
 
 
 def hint(terminal: Terminal, line: Line) -> None:
-    move, leaves_out_secrets = private_view.public_hint(terminal.game)
+    game = terminal.game
+    move, leaves_out_secrets = private_view.public_hint(game, terminal.table.seats.adviser(game))
     if move is None:
         terminal.screen.say("A hint here would give a secret away. `peek` has one.")
     else:

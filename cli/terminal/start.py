@@ -26,7 +26,9 @@ from .terminal import Terminal
 _MOST_OFFERED = 9
 
 
-def play(path: Path | None, flags: Mapping[str, str], bots: int, real_dice: bool) -> None:
+def play(
+    path: Path | None, flags: Mapping[str, str], bots: int, real_dice: bool, opponent: str | None
+) -> None:
     screen = Screen(is_live=sys.stdin.isatty() and sys.stdout.isatty())
     if screen.is_live:
         from .line_editor import LineEditor
@@ -47,7 +49,7 @@ def play(path: Path | None, flags: Mapping[str, str], bots: int, real_dice: bool
         screen.report(campaign.take_warnings())
         try:
             options = FOR_PEOPLE if screen.is_live else FOR_A_SCRIPT
-            table = Table(campaign, options, flags, bots, real_dice)
+            table = Table(campaign, options, flags, bots, real_dice, opponent)
             if screen.is_live and table.has_game and table.game.campaign_is_over:
                 for line in (
                     *table.game.epilogue,

@@ -19,6 +19,7 @@ from ...engine.campaign import Campaign
 from ...engine.table.errors import CannotContinue, for_players
 from ...engine.table.room import Room
 from ...engine.table.table import FOR_PEOPLE, Table
+from ...engine.table.thought import Thought
 from . import documents, links
 from .documents import Documents
 from .links import HOST, Link, Links
@@ -45,6 +46,7 @@ class Setup(NamedTuple):
     flags: Mapping[str, str]
     bots: int = 0
     real_dice: bool = False
+    opponent: str | None = None
 
 
 class Session:
@@ -89,7 +91,7 @@ class Session:
         with ExitStack() as on_failure:
             campaign = on_failure.enter_context(Campaign.open(path, create_if_missing=True))
             own_links = self.links.for_campaign(path)
-            room = Room(Table(campaign, FOR_PEOPLE, setup.flags, setup.bots, setup.real_dice))
+            room = Room(Table(campaign, FOR_PEOPLE, setup.flags, setup.bots, setup.real_dice, setup.opponent))
             room.open()
             links.remember_as_served(path)
             self._close_campaign()
@@ -192,11 +194,20 @@ class Session:
             self._has_changed.clear()
             with suppress(Refused):
                 while (pause := await self.look(self._share_of_pause)) is not None:
-                    await self._pause(pause)
+                    thought = await self.look(lambda: self.room.table.prepare_bot_move())
+                    await asyncio.gather(self._pause(pause), self._think(thought))
+                    if thought and thought.revision != self.room.table.revision:
+                        continue
                     if not await self.change(lambda: self.room.move_bot()):
                         break
                 self._skips_pauses.clear()
             await self._has_changed.wait()
+
+    async def _think(self, thought: Thought | None) -> None:
+        """If the rules go wrong, the bot's step meets the same fault and reports it."""
+        if thought:
+            with suppress(RiskctlError):
+                await self.aside(thought.choose)
 
     def _share_of_pause(self) -> float | None:
         """How much of the pause comes before the next move of a bot. None if no bot must move."""

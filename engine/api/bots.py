@@ -6,7 +6,7 @@ from typing import Protocol
 
 from ...dsl.errors import IllegalMove
 from ...dsl.messages import Message
-from ..bots.bots import BOTS
+from ..bots.by_name import BOTS
 from .game import Game, Move, explained, live_game, public_move, require_type
 
 
@@ -42,3 +42,9 @@ class DefaultBot(_ShippedBot):
     """Makes the move that the rules' `prefer` lines score highest."""
 
     _name = "default"
+
+
+class SearchBot(_ShippedBot):
+    """Tries its moves in samples, and makes the one that comes out best."""
+
+    _name = "search"

@@ -138,6 +138,3 @@ class DefaultBot(RandomBot):
         if choice and self._moves_in_round > _PATIENCE:
             self._circles.note((self._round, player), game.book.rules[choice[0]], choice[1])
         return choice
-
-
-BOTS = {"default": DefaultBot, "random": RandomBot}

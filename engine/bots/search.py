@@ -38,10 +38,11 @@ class SearchBot(RandomBot):
         self._choices_in_turn = 0
 
     def choose(self, game: Game, avoid: Collection[Rule] = (), blind: bool = False) -> Move:
-        turn = game["game_number"], game["round"], game.mover and game.mover.id
-        self._choices_in_turn = self._choices_in_turn + 1 if turn == self._turn else 0
-        self._turn = turn
-        if self._choices_in_turn < _PATIENCE and _is_worth_a_search(game):
+        turn = game["game_number"], game["under_way"], game["round"], game["current"] and game["current"].id
+        if turn != self._turn:
+            self._turn, self._choices_in_turn = turn, 0
+        if self._choices_in_turn < _PATIENCE and is_worth_a_search(game):
+            self._choices_in_turn += 1
             random = Random(self.random.getrandbits(64))
             sampler = Sampler(Snapshot(game), None if blind else game.mover)
             ranked = _Search(sampler, random, 1 + self._choices_in_turn // 25).ranked_moves(avoid)
@@ -53,7 +54,7 @@ class SearchBot(RandomBot):
         return self._default.choose(game, avoid, blind)
 
 
-def _is_worth_a_search(game: Game) -> bool:
+def is_worth_a_search(game: Game) -> bool:
     """A question with a default may come at every roll. It is searched only if bots were taught no answer."""
     question = game.question
     if question and question.default:

@@ -10,7 +10,7 @@ from ...dsl.errors import IllegalMove
 from ...dsl.messages import Message
 from ...dsl.terms import Rule
 from ...dsl.types import TEXT
-from ..bots.bots import DefaultBot
+from ..bots.bots import RandomBot
 from ..game.game import Game
 from ..machine.moves import Move
 from ..machine.things import Thing, Value, show
@@ -19,7 +19,6 @@ from ..views.move_options import MoveOptions
 from ..views.secret_moves import secrets_of
 from ..views.view import View
 from .next_move import possible_moves
-from .seats import bot_seed
 
 _MOVES_SEARCHED = 2_000
 
@@ -80,12 +79,12 @@ def private_moves(game: Game) -> Iterator[tuple[MoveOptions, list[Move]]]:
                 yield options, list(moves.values())
 
 
-def private_hint(game: Game) -> Move | None:
+def private_hint(game: Game, bot: RandomBot) -> Move | None:
     """A hint that knows the mover's secrets, if they matter here."""
-    return DefaultBot(bot_seed(game)).choose(game) if _secret_verbs(game) else None
+    return bot.choose(game) if _secret_verbs(game) else None
 
 
-def public_hint(game: Game) -> Hint:
+def public_hint(game: Game, bot: RandomBot) -> Hint:
     """It is the same whatever the secrets are, since the bot sees only what the whole table does."""
     if game.is_over or game.mover is None:
         raise IllegalMove(Message("game_over", "The game is over."))
@@ -97,7 +96,7 @@ def public_hint(game: Game) -> Hint:
     board_is_hidden = board_of(game).places != board_of(game, game.mover).places
     if secret and (board_is_hidden or game.question or can_only_give_up):
         return Hint(None, True)
-    return Hint(DefaultBot(bot_seed(game)).choose(game, avoid=[*secret, *hidden], blind=True), bool(secret))
+    return Hint(bot.choose(game, avoid=[*secret, *hidden], blind=True), bool(secret))
 
 
 def _secret_verbs(game: Game) -> list[Rule]:

@@ -12,7 +12,9 @@ from ...dsl.messages import Message, Sentence
 from ...dsl.terms import Rule
 from ...dsl.transcript import Line, Typed
 from ...dsl.types import TEXT
-from ..bots.bots import DefaultBot
+from ..bots.bots import DefaultBot, RandomBot
+from ..bots.sampling import one_way_seed
+from ..bots.search import SearchBot
 from ..game.game import Game
 from ..game.notation import read_move
 from ..machine.moves import Move, Question
@@ -22,6 +24,7 @@ from ..views.secret_moves import secrets_of
 from .short_forms import EXTREMES, changes_the_campaign, in_full, spelt
 
 _NOTE = "seats"
+OPPONENTS = ("search", "default")
 FOR_GOOD = "campaign"  # How long a standing answer holds, beside `this_game` and the like.
 
 
@@ -36,20 +39,34 @@ class StandingAnswer(NamedTuple):
 class SeatControl:
     """It is kept in the campaign's notes, so it is there when play resumes. Players go by their ids."""
 
-    def __init__(self, notes: MutableMapping[str, Any]) -> None:
+    def __init__(self, notes: MutableMapping[str, Any], usual_opponent: str) -> None:
         self._notes = notes
+        self._usual_opponent = usual_opponent
+        self.chosen_opponent: str | None = None  # One of `OPPONENTS`, if the players have asked for one.
         try:
             kept = notes.get(_NOTE, {})
             self.bots = {str(id) for id in kept.get("bots", ())}
             self.on_auto = {str(id) for id in kept.get("auto", ())}
             self.standing = [StandingAnswer(*map(str, each)) for each in kept.get("standing", ())]
+            self.chosen_opponent = kept["opponent"] if kept.get("opponent") in OPPONENTS else None
         except (TypeError, AttributeError):  # A file edited by hand: everyone is simply asked.
             self.bots, self.on_auto, self.standing = set[str](), set[str](), list[StandingAnswer]()
-        self._bot: tuple[object, DefaultBot] | None = None
+        self._record: object = None  # Of the game that the bots below are for.
+        self._bots: dict[str, RandomBot] = {}
 
     def data(self) -> dict[str, object]:
         standing = [list(each) for each in self.standing]
-        return {"bots": sorted(self.bots), "auto": sorted(self.on_auto), "standing": standing}
+        chosen = {"opponent": self.chosen_opponent} if self.chosen_opponent else {}
+        return {"bots": sorted(self.bots), "auto": sorted(self.on_auto), "standing": standing, **chosen}
+
+    @property
+    def opponent(self) -> str:
+        """The name of the bot that plays the bots' seats."""
+        return self.chosen_opponent or self._usual_opponent
+
+    def adviser(self, game: Game) -> RandomBot:
+        """The bot that gives hints. People who choose an easy opponent still get good advice."""
+        return _new_bot("search" if "search" in (self.opponent, self._usual_opponent) else "default", game)
 
     def note(self) -> None:
         self._notes[_NOTE] = self.data()
@@ -93,22 +110,24 @@ class SeatControl:
         if player is None or game.is_over:
             return None
         if self.is_bot(player):
-            return self._bot_for(game).choose(game)
+            return self.bot(game, self.opponent).choose(game)
         if game.question:
             return self._standing_answer(game, player)
         return self._setup_move(game, player) if player.id in self.on_auto else None
 
-    def _bot_for(self, game: Game) -> DefaultBot:
-        if self._bot is None or self._bot[0] is not game.record:
-            self._bot = game.record, DefaultBot(bot_seed(game))
-        return self._bot[1]
+    def bot(self, game: Game, name: str) -> RandomBot:
+        if self._record is not game.record:
+            self._record, self._bots = game.record, {}
+        if name not in self._bots:
+            self._bots[name] = _new_bot(name, game)
+        return self._bots[name]
 
     def _setup_move(self, game: Game, player: Thing) -> Move | None:
         verbs = [each.rule for each in MoveOptions.open(game, with_secrets=True) if each.is_possible]
         avoided = [rule for rule in verbs if _is_left_to_the_player(game, rule)]
         if all(rule in avoided or rule is game.book.roles.get("concession") for rule in verbs):
             return None
-        return self._bot_for(game).choose(game, avoid=avoided)
+        return self.bot(game, "default").choose(game, avoid=avoided)
 
     def standing_of(self, game: Game, player: Thing) -> list[StandingAnswer]:
         """The newest first."""
@@ -166,6 +185,14 @@ def only_answer(game: Game) -> Move | None:
     except RiskctlError:
         return None
     return None if second else first
+
+
+def _new_bot(name: str, game: Game) -> RandomBot:
+    if name == "default":
+        return DefaultBot(bot_seed(game))
+    # Statements are not counted, since those that set a secret are none of the bot's business.
+    moves = sum(entry.effect is None for entry in game.record.entries)
+    return SearchBot(one_way_seed(game.record.seating.seed, game["game_number"], moves))
 
 
 def bot_seed(game: Game) -> str:

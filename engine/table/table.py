@@ -12,11 +12,13 @@ from typing import NamedTuple
 from ...dsl.errors import InputError, RiskctlError, RuleError
 from ...dsl.messages import Message, Sentence
 from ...dsl.transcript import Line
+from ..bots.search import is_worth_a_search
 from ..campaign import Campaign
 from ..game.flow import Stage
 from ..game.game import Game
 from ..game.notation import read_move, verbs
 from ..game.record import move_line
+from ..game.snapshot import counterpart
 from ..machine.builtins import Forbidden
 from ..machine.moves import Move, Question
 from ..machine.things import Thing
@@ -28,6 +30,7 @@ from .lobby import Lobby
 from .poll import questions_ahead
 from .real_dice import DiceNeeded, RealDice
 from .seats import SeatControl, only_answer, this_turn
+from .thought import Thought
 from .turn_summary import summary
 
 _MOST_STEPS_IN_A_ROW = 20_000  # After that, the bots are probably in a game that has no end.
@@ -41,13 +44,22 @@ class TableOptions(NamedTuple):
     plays_only_answers: bool  # A question with one possible answer is answered without asking.
     lines_are_scripted: bool  # As in a transcript, players are asked one by one, and lines take defaults.
     keeps_standing_answers: bool  # They carry over to the next game.
+    opponent: str  # The bot that plays and gives hints, unless another is asked for.
 
 
 FOR_PEOPLE = TableOptions(
-    begins_at_once=True, plays_only_answers=True, lines_are_scripted=False, keeps_standing_answers=True
+    begins_at_once=True,
+    plays_only_answers=True,
+    lines_are_scripted=False,
+    keeps_standing_answers=True,
+    opponent="search",
 )
 FOR_A_SCRIPT = TableOptions(
-    begins_at_once=False, plays_only_answers=False, lines_are_scripted=True, keeps_standing_answers=False
+    begins_at_once=False,
+    plays_only_answers=False,
+    lines_are_scripted=True,
+    keeps_standing_answers=False,
+    opponent="default",
 )
 
 
@@ -69,13 +81,15 @@ class Table:
         flags: Mapping[str, str] = MappingProxyType({}),
         bots: int = 0,
         real_dice: bool = False,
+        opponent: str | None = None,
     ) -> None:
         """`flags` stand for header lines, by their first word."""
         self.lock = RLock()
         self.campaign = campaign
         self.options = options
         self.feed = Feed()
-        self.seats = SeatControl(campaign.notes)
+        self.seats = SeatControl(campaign.notes, options.opponent)
+        self.seats.chosen_opponent = opponent or self.seats.chosen_opponent
         self.real_dice = RealDice(self._people_roll) if real_dice else None
         self.is_paused = False  # Nothing moves by itself after an interruption or a failure.
         self.is_interrupted = False  # Set it, even without the lock, to pause before the next step.
@@ -83,6 +97,7 @@ class Table:
         self.begun_for_a_query: int | None = None  # The revision, if a script began a game only to look.
         self._questions_ahead: tuple[int, list[Question]] = -1, []  # With the revision that they are for.
         self._turn: _Turn | None = None
+        self._thought: Thought | None = None
         self._steps_in_a_row = 0
         self._step_waiting_for_dice: Move | None = None
         self.revision: int
@@ -213,6 +228,21 @@ class Table:
         while self.step(only_answers):
             pass
 
+    def prepare_bot_move(self) -> Thought | None:
+        """The search that the next step needs, if any. Once it has chosen, `step` makes its move."""
+        with self.lock:
+            game = self.game
+            is_searching = self.seats.opponent == "search" and self.seats.is_bot(game.mover)
+            if not (self.is_playing and is_searching and not game.is_over and is_worth_a_search(game)):
+                return None
+            self._thought = Thought(game, self.seats.bot(game, "search"), self.revision)
+            return self._thought
+
+    def prepare_hint(self, player: Thing) -> Thought:
+        """A hint for a player who must move, which knows their secrets."""
+        with self.lock, self.game.answering(player):
+            return Thought(self.game, self.seats.adviser(self.game), self.revision)
+
     def step(self, only_answers: bool = False) -> bool:
         """Makes one move of a bot, a standing answer or an only answer. Says whether there was one."""
         with self.changing():
@@ -242,6 +272,9 @@ class Table:
             self._commit()
         if not game.question and game.stage not in (Stage.PLAYING, Stage.ENDED):
             return None
+        thought, self._thought = self._thought, None
+        if thought and thought.move and thought.revision == self.revision:
+            return counterpart(thought.move, game)
         move = self.seats.move(game)
         return only_answer(game) if not move and (only_answers or self.options.plays_only_answers) else move
 

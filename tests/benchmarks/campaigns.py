@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import median
 
 from riskctl.dsl.errors import Source
-from riskctl.engine.bots.bots import BOTS
+from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.game.record import move_line
 

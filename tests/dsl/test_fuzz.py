@@ -17,7 +17,7 @@ from riskctl.dsl.parser import parse
 from riskctl.dsl.sources import SHIPPED, Bundle
 from riskctl.dsl.text import decode, has_control
 from riskctl.dsl.transcript import read_line, spans
-from riskctl.engine.bots.bots import BOTS
+from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.box import loading
 from riskctl.engine.machine.events import ALL_SEEING
 from riskctl.engine.transcript.runner import TranscriptRunner

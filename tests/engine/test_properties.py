@@ -13,7 +13,7 @@ from probes import whole_state
 from riskctl.dsl.errors import IllegalMove
 from riskctl.dsl.sources import SHIPPED
 from riskctl.dsl.types import FLAG, NUMBER, TEXT
-from riskctl.engine.bots.bots import BOTS
+from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.box import loading
 from riskctl.engine.game import invariants
 from riskctl.engine.game.game import Game

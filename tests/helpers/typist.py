@@ -46,5 +46,5 @@ def sit(path, *lines, size=(100, 40), bots=0, **flags):
     console = Console(file=io.StringIO(), width=size[0], height=size[1], color_system=None, markup=False)
     typist = Typist(Screen(is_live=True, console=console), lines)
     with Campaign.open(path, create_if_missing=True) as campaign:
-        loop.run(Terminal(Table(campaign, flags=flags, bots=bots), typist))
+        loop.run(Terminal(Table(campaign, flags=flags, bots=bots, opponent="default"), typist))
     return Seen(console.file.getvalue(), typist.prompts, typist)

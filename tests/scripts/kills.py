@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from probes import whole_state
 from riskctl.dsl.errors import Source
-from riskctl.engine.bots.bots import BOTS
+from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.campaign import Campaign, lasting_state
 from riskctl.engine.game.record import move_line
 from riskctl.engine.machine.moves import Move
