@@ -151,6 +151,7 @@ on income: add 1
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ["repeal packet b", "on income: add 1 if b.opened"])
 def test_a_packet_may_name_its_sibling(line):
     packet("a", line + SIBLINGS, "opens on capture")
@@ -189,6 +190,7 @@ def test_land_that_a_rule_cuts_off_is_found_in_play():
     assert (status, err.count("No border leads to `japan`")) == (0, 1)
 
 
+@pytest.mark.slow
 def test_retiring_a_packet_warns_of_land_that_only_its_borders_reached():
     packet("isle", "territory mu: continent = europe\nborders\n  mu: japan, peru")
     closed = "correct kamchatka neighbours=[alaska]\ncorrect mongolia neighbours=[china]"

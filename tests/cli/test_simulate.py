@@ -162,6 +162,7 @@ def test_compare_puts_other_dice_down_to_chance_and_tells_of_a_move_never_made(t
     assert "The bots never played `bow`" in result.out
 
 
+@pytest.mark.slow
 def test_no_effect_takes_as_many_games_as_two_games_advise(tmp_path):
     noise = packet(tmp_path, "noise", "game has luck: number\non turn_start\n  luck = roll(6)")
     flags = "simulate", *NOUGHTS, "--workers", 1, "--compare", noise, "--games"
@@ -255,6 +256,7 @@ def test_a_game_that_fails_is_counted_and_its_transcript_fails_the_same_way(tmp_
         assert failure["cause"].rpartition("/")[2] in riskctl("run", failure["file"]).err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("most_bytes", "status"), [(20_000, 2), (1_500, 0)])
 def test_a_failed_game_is_never_too_large_to_run(tmp_path, monkeypatch, most_bytes, status):
     body = """

@@ -88,6 +88,11 @@ def fits(message, pattern):
     return re.fullmatch(".*".join(map(re.escape, pattern.split("..."))), message) is not None
 
 
+def marked_if_slow(path):
+    """These files have many packets, and each pair of them is checked."""
+    return pytest.param(path, marks=pytest.mark.slow if path.stem in ("choices", "stops") else ())
+
+
 def check(path, games):
     status, out, _ = riskctl("check", path, "--json", "--games", games, "--rules", "bare.rules")
     return status, json.loads(out)["problems"]
@@ -118,7 +123,7 @@ def _the_legacy_rules_without_their_packets(tmp_path, monkeypatch):
     write(tmp_path / "bare.rules", 'use "riskctl:/legacy/main.rules"')
 
 
-@pytest.mark.parametrize("path", BROKEN, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", [*map(marked_if_slow, BROKEN)], ids=lambda path: path.stem)
 def test_a_broken_file_gives_the_problems_beside_its_lines(path):
     assert_as_expected(path, *check(path, games=0))
 
