@@ -22,7 +22,9 @@ NEWER_BUILT_INS = frozenset({"create", "everyone", "loose", "open", "subsets"})
 # All that the prelude and the shipped rule sets have gained since release 0.1, steps included.
 NEWER_NAMES = NEWER_BUILT_INS | {
     *("bot_pays", "by_the_book", "deploying_singly", "one_army_at_a_time", "picture_paid", "queue_again"),
-    *("single_army", "territory_minimum"),
+    *("for_armies", "for_borders", "for_cards", "for_chances", "for_claims", "for_continents"),
+    *("for_income", "for_land", "for_mission", "for_points", "for_time_left", "grip", "occupation"),
+    *("outlook", "single_army", "territory_minimum"),
     *("campaign_over", "destroy", "destroyed", "end_campaign", "epilogue", "epilogue_text", "last_game"),
     *("as_recorded", "make_last", "recorded_standings", "unread"),
 }

@@ -15,7 +15,7 @@ from ..rulebook import GAME, NEIGHBOURS, Rulebook
 from ..syntax_errors import DECLARING_WORDS, instead_of
 from ..terms import Attribute
 from ..text import with_article
-from ..types import PLAIN, Type
+from ..types import NUMBER, PLAIN, Type
 from .expressions import ExpressionChecker, Names
 from .scope import Scope
 
@@ -191,6 +191,14 @@ class DeclarationChecker:
                 ),
                 role.path.span,
             )
+        if form == "value" and (rule.type != NUMBER or len(have) > len(types)):
+            message = Message(
+                "wrong_role_value",
+                "The role `{name}` needs a value that takes only {types}, and gives a number.",
+                name=name.text,
+                types=", ".join(map(with_article, types)),
+            )
+            raise InputError(message, role.path.span)
         self.book.roles[name.text] = rule
 
     def _holder(self, name: s.Name, word: str) -> str:

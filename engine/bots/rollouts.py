@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from random import Random
+
 from ...dsl.errors import IllegalMove, RiskctlError
 from ..game.flow import Stage
 from ..machine.moves import Move
@@ -15,8 +17,11 @@ _LONGEST = 400  # Moves.
 class Rollouts:
     """Each way to try a move gives its worth to the mover, or None if the rules refuse it halfway."""
 
-    def __init__(self, sampler: Sampler) -> None:
-        self._sampler = sampler
+    def __init__(self, sampler: Sampler, random: Random) -> None:
+        sampler.draw(random)
+        self._sampler, self._random = sampler, random
+        self._bot_seed = 0
+        self._sure: dict[tuple[Move, int], int] = {}  # The results that no chance had a part in.
         self._game = game = sampler.game
         assert game.mover
         self._player = game.mover
@@ -24,25 +29,35 @@ class Rollouts:
         self.valuation = Valuation(game, self._player)
 
         self.work = 0  # Moves and rolls so far.
-        self.met_chance = False  # Whether another try at some move could have gone another way.
+        self.met_chance = False  # Whether a rollout with these dice could have gone another way.
         self.last_moves: set[Move] = set()  # Those that ended the turn at once.
         self.steps_of_a_draft: set[Move] = set()  # Those after which the player waited in the set-up's queue.
 
-    def near(self, move: Move, seed: int) -> int | None:
+    def guess_again(self) -> None:
+        self._sampler.draw(self._random)
+        self._sure.clear()
+
+    def roll_again(self) -> None:
+        self._sampler.roll_again(self._random)
+        self._bot_seed, self.met_chance = self._random.getrandbits(32), False
+
+    def near(self, move: Move) -> int | None:
         """To the end of this turn."""
-        return self._try(move, seed, 0)
+        return self._try(move, 0)
 
-    def far(self, move: Move, seed: int) -> int | None:
+    def far(self, move: Move) -> int | None:
         """Through the other players' turns. From the set-up, through the first round."""
-        return self._try(move, seed, self._other_turns)
+        return self._try(move, self._other_turns)
 
-    def to_the_end(self, move: Move, seed: int) -> int | None:
-        return self._try(move, seed, _LONGEST)
+    def to_the_end(self, move: Move) -> int | None:
+        return self._try(move, _LONGEST)
 
-    def _try(self, move: Move, seed: int, turns: int) -> int | None:
+    def _try(self, move: Move, turns: int) -> int | None:
+        if (move, turns) in self._sure:
+            return self._sure[move, turns]
         self._sampler.rewind()
-        game, bot = self._game, DefaultBot(seed)
-        rolls, turn = len(game.chance.log), self._turn()
+        game, bot = self._game, DefaultBot(self._bot_seed)
+        rolls, turn, horizon = len(game.chance.log), self._turn(), turns
         try:
             try:
                 bot.play(game, move)
@@ -61,7 +76,10 @@ class Rollouts:
         except RiskctlError:  # The rules went wrong, or cannot go on from this guess at the secrets.
             worth = 0
         self.work += len(game.record.entries) + len(game.chance.log)
-        self.met_chance |= len(game.chance.log) > rolls or len(game.record.entries) > 1
+        if len(game.chance.log) > rolls or len(game.record.entries) > 1:
+            self.met_chance = True
+        else:
+            self._sure[move, horizon] = worth
         return worth
 
     def _turn(self) -> tuple[object, ...]:
