@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import cast
 
 from ...dsl.messages import Sentence
 from ...dsl.text import title
@@ -19,6 +18,9 @@ from ...engine.table.viewer_feed import ViewerFeed
 from ...engine.views.board import Board, board_of
 from ..pictures import map_data
 from ..pictures.palette import NAMED
+from ..rule_pages.known_rules import KnownRules
+from ..rule_pages.summary import Summary
+from ..rule_pages.today import Section, sections_of_today
 from .links import HOST, Link
 from .replies import sentences
 
@@ -67,8 +69,12 @@ class Documents:
     def history(self, link: Link) -> list[dict[str, Value]]:
         return [_item(self.room.table.game, each) for each in self._news(link)]
 
+    def rules(self) -> list[dict[str, Value]]:
+        """The rules in force, as on the printed sheet."""
+        return _sections(Summary(self._known_rules()).sections())
+
     def story(self) -> dict[str, Value]:
-        """The campaign so far, and the marks that it has left."""
+        """The games so far, and the world as they have left it."""
         game = self.room.table.game
         story = past_games.story(game, self.room.table.campaign.history)
         titles = {packet["name"]: packet["title"] for packet in story["packets"] if packet["opened"]}
@@ -77,16 +83,11 @@ class Documents:
                 each | {"opened": [titles.get(name) or title(name) for name in each["opened"]]}
                 for each in story["games"]
             ],
-            "players": [
-                {"name": each.pop("name"), "facts": _marks(each, skips_blanks=True)}
-                for each in story["players"]
-            ],
-            "world": [
-                {"name": title(id), "facts": _marks(marks, skips_blanks=False)}
-                for things in story["world"].values()
-                for id, marks in things.items()
-            ],
+            "today": _sections(sections_of_today(self._known_rules())),
         }
+
+    def _known_rules(self) -> KnownRules:
+        return KnownRules.of(self.room.table.game, self.room.table.runner.seating.options)
 
     def _news(self, link: Link) -> deque[FeedItem]:
         feed = self._feeds.setdefault(link, ViewerFeed(is_host=link == HOST))
@@ -130,16 +131,11 @@ def _board(game: Game, board: Board) -> dict[str, Value] | None:
     }
 
 
-def _marks(marks: dict[str, Value], skips_blanks: bool) -> list[dict[str, Value]]:
-    def shown(value: Value) -> Value:
-        if isinstance(value, list):
-            return ", ".join(title(str(each)) for each in cast("list[Value]", value))
-        return "–" if value is None or value is False else value
-
+def _sections(sections: Iterable[Section]) -> list[dict[str, Value]]:
     return [
-        {"name": title(word), "value": shown(value), "details": []}
-        for word, value in marks.items()
-        if value or not skips_blanks
+        section._asdict() | {"items": [item._asdict() for item in section.items]}
+        for section in sections
+        if section.items or section.text
     ]
 
 

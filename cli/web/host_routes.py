@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 from pathlib import Path
-from typing import Literal
 
 import segno
 from pydantic import Field
@@ -19,6 +18,8 @@ from ...engine.box.shipped_boxes import shipped_boxes
 from ...engine.campaign import known_campaigns, new_campaign_path, past_games
 from ...engine.table.errors import CannotContinue
 from ...engine.table.room import WantedSeat
+from ...engine.table.seat_order import ORDERS
+from ...engine.table.seats import OPPONENTS
 from .links import HOST, WATCH, Link, id_of
 from .replies import Refused, no_such_link
 from .routes import Body, Visit
@@ -115,20 +116,37 @@ def _not_on_the_list() -> Refused:
 
 class SeatBody(Body):
     name: str
-    colour: str | None
-    is_bot: bool
+    colour: str | None = None
+    is_bot: bool = False
+    is_new: bool = False
 
 
-class BeginBody(Body):
+class SeatsBody(Body):
     seats: list[SeatBody] = Field(min_length=1, max_length=_MOST_SEATS)
-    order: Literal["", "random", "rotate", "winner_last"]
+
+    @property
+    def wanted(self) -> list[WantedSeat]:
+        return [WantedSeat(**each.model_dump()) for each in self.seats]
+
+
+async def near_misses(visit: Visit) -> Response:
+    body = await visit.body(SeatsBody)
+    return await visit.look(lambda: visit.session.room.near_misses(body.wanted))
+
+
+class BeginBody(SeatsBody):
+    order: str = ""
+    opponent: str | None = None
     revision: int
 
 
 async def begin(visit: Visit) -> Response:
-    body = await visit.body(BeginBody)
-    seats = [WantedSeat(each.name, each.colour, each.is_bot) for each in body.seats]
-    return await visit.change(lambda: visit.session.room.begin_game(seats, body.order, body.revision))
+    body, session = await visit.body(BeginBody), visit.session
+    if body.order not in ("", *ORDERS) or body.opponent not in (None, *OPPONENTS):
+        raise _not_on_the_list()
+    return await visit.change(
+        lambda: session.room.begin_game(body.wanted, body.order, body.opponent, body.revision)
+    )
 
 
 class BotBody(Body):

@@ -12,12 +12,12 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
+from ...dsl.errors import RiskctlError
 from ...dsl.messages import Sentence
+from ...engine.game.record import move_line
 from ...engine.machine.things import Thing
 from ...engine.table import controls
 from ..pictures import map_data
-from ..rule_pages.book import rulebook
-from ..rule_pages.known_rules import KnownRules
 from . import guard
 from .address import Address
 from .links import Link
@@ -138,7 +138,7 @@ async def geometry(visit: Visit) -> Response:
 
 
 async def rules(visit: Visit) -> Response:
-    return await visit.look(lambda: list(rulebook(KnownRules.of(visit.session.room.table.game))))
+    return await visit.look(lambda: visit.session.documents.rules())
 
 
 async def story(visit: Visit) -> Response:
@@ -208,6 +208,16 @@ async def odds(visit: Visit) -> Response:
     session = visit.session
     chances = await session.look(lambda: controls.prepare_odds(session.room.table, _seated(visit), origin))
     return reply(encode(await session.aside(chances)))
+
+
+async def hint(visit: Visit) -> Response:
+    """The move that a bot would make, from what this seat sees."""
+    session = visit.session
+    thought = await session.look(lambda: session.room.prepare_hint(visit.id))
+    try:
+        return reply(encode({"line": move_line(await session.aside(thought.choose))}))
+    except RiskctlError:
+        raise Refused(422, Sentence("There is no hint here.")) from None
 
 
 class LineBody(Body):

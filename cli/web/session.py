@@ -14,7 +14,6 @@ from typing import NamedTuple, TypeVar
 
 from ...dsl.errors import RiskctlError
 from ...dsl.messages import Sentence
-from ...dsl.text import name_key
 from ...engine.campaign import Campaign
 from ...engine.table.errors import CannotContinue, for_players
 from ...engine.table.room import Room
@@ -112,8 +111,8 @@ class Session:
 
     def seat_links(self) -> dict[Link, str]:
         """With the name of each one's player."""
-        people = self.room.people() if self._documents else []
-        return {Link("seat", name_key(seat.name)): seat.name for seat in people}
+        people = self.room.people() if self._documents else {}
+        return {Link("seat", id): name for id, name in people.items()}
 
     def replace_link(self, link: Link) -> None:
         self.links.replace(link)

@@ -94,7 +94,7 @@ def _url(session: Session, address: Address, link: Link) -> str:
 def _print_json(session: Session, address: Address) -> None:
     seats = {link.player: _url(session, address, link) for link in session.seat_links()}
     line = {"host": _url(session, address, HOST), "watch": _url(session, address, WATCH), "seats": seats}
-    say(json.dumps(line))
+    print(json.dumps(line), flush=True)
 
 
 def _welcome(session: Session, address: Address) -> None:

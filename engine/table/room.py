@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from ...dsl.errors import IllegalMove, InputError, RiskctlError
 from ...dsl.messages import Message, Sentence
-from ...dsl.text import name_key, quote
+from ...dsl.text import quote
 from ...dsl.transcript import Line, Typed
 from ..game.flow import Stage
 from ..game.notation import read_move, read_thing
-from ..game.record import Seat, move_line
+from ..game.record import NEW, Seat, move_line
 from ..machine.builtins import Forbidden
 from ..machine.moves import Move
+from ..machine.people import people_called
 from ..machine.things import Thing
 from ..transcript.header import BOX_WORDS
 from . import lines, undo
@@ -25,6 +26,7 @@ from .lobby import BOT
 from .real_dice import DiceNeeded
 from .seats import FOR_GOOD, this_question
 from .table import Table
+from .thought import Thought
 from .undo_request import UndoRequest, position_of, request_undo
 
 _UNDO = "undo"
@@ -32,8 +34,9 @@ _UNDO = "undo"
 
 class WantedSeat(NamedTuple):
     name: str
-    colour: str | None
-    is_bot: bool
+    colour: str | None = None
+    is_bot: bool = False
+    is_new: bool = False  # Nobody whom the campaign knows, however alike the names are.
 
 
 class Room:
@@ -54,15 +57,16 @@ class Room:
         """None for someone who is not at the table."""
         return next((each for each in self.table.game.players if each.id == id), None)
 
-    def people(self) -> list[Seat]:
-        """The seats of this game, or else of the last one, without the bots that have always been bots."""
+    def people(self) -> dict[str, str]:
+        """The names of this game's players, or else the last one's, by their ids. Bots are left out."""
         table = self.table
-        seats = table.game.record.seating.seats if table.is_playing else table.runner.seating.seats
-        return [
-            seat
-            for seat in seats
-            if name_key(seat.name) not in table.seats.bots or table.lobby.is_played_by_a_bot(seat)
-        ]
+        seats = table.runner.seating.seats
+        known = people_called(table.game.world.people, [seat.name for seat in seats])
+        return {
+            person.id: person.name
+            for seat, person in zip(seats, known, strict=True)
+            if person and (not table.seats.is_bot(person) or table.lobby.is_played_by_a_bot(seat))
+        }
 
     @property
     def bot_must_move(self) -> bool:
@@ -118,6 +122,12 @@ class Room:
                 if options.rule.name == move.verb and options.hidden:
                     raise options.refusal(move.arguments, refusal) from None
             raise
+
+    def prepare_hint(self, id: str) -> Thought:
+        player, game = self._seated(id), self.table.game
+        if game.is_over or player not in (game.mover, *game.asked):
+            raise IllegalMove(Message("no_hint", "There is no hint while you wait."))
+        return self.table.prepare_hint(player)
 
     def set_standing_answer(self, id: str, text: str) -> None:
         """The player gives this answer from now on. With no text, they are asked every question again."""
@@ -194,18 +204,23 @@ class Room:
             if not table.is_playing and line.verb.key in ("next", "players"):
                 table.seat()
 
-    def begin_game(self, wanted: Sequence[WantedSeat], order: str, revision: int) -> None:
+    def near_misses(self, wanted: Sequence[WantedSeat]) -> dict[str, str]:
+        """For each name that may be a mistake for someone who has played before: that person's name."""
+        seats = [Seat(each.name.strip(), is_new=each.is_new) for each in wanted if not each.is_bot]
+        return {seat.name: known for seat, known in self.table.lobby.near_misses(seats).items()}
+
+    def begin_game(
+        self, wanted: Sequence[WantedSeat], order: str, opponent: str | None, revision: int
+    ) -> None:
         table, lobby = self.table, self.table.lobby
         with self._changing(revision):
             if table.is_playing and not table.game.is_over:
                 raise IllegalMove(Message("game_not_over", "This game is not over yet."))
             table.game.require_more_games()
-            words = [(BOT if each.is_bot else each.name, each.colour) for each in wanted]
-            seats = lobby.read_names(
-                " ".join(quote(name) + (f":{quote(colour)}" if colour else "") for name, colour in words)
-            )
+            seats = lobby.read_names(" ".join(map(_spelt, wanted)))
             lobby.bots = 0  # The host's choice replaces the flag.
             lobby.choose(lobby.ordered(seats, order))
+            table.seats.chosen_opponent = opponent or table.seats.chosen_opponent
             if table.is_playing:
                 lines.send(table, _one_line("next game"))
             table.is_paused = False
@@ -305,6 +320,15 @@ class Room:
         if player is None:
             raise IllegalMove(Message("not_seated", "You have no seat in a game now."))
         return player
+
+
+def _spelt(seat: WantedSeat) -> str:
+    words = [
+        quote(BOT if seat.is_bot else seat.name),
+        seat.colour and quote(seat.colour),
+        NEW if seat.is_new else "",
+    ]
+    return ":".join(filter(None, words))
 
 
 def _may_name_a_file(line: Line) -> bool:

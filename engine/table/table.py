@@ -150,7 +150,11 @@ class Table:
             if self.options.lines_are_scripted or not self.seats.people(game):
                 return [game.question]
             if self._questions_ahead[0] != self.revision:
-                self._questions_ahead = self.revision, questions_ahead(game)
+                is_put_to_several = len(game.questions) > 1 or game.question.is_secret
+                self._questions_ahead = (
+                    self.revision,
+                    [*game.questions] if is_put_to_several else questions_ahead(game),
+                )
             return [
                 each for each in self._questions_ahead[1] if not self.seats.answers_by_itself(game, each)
             ] or [game.question]

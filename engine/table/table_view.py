@@ -169,6 +169,7 @@ def lobby_view(table: Table) -> dict[str, Value]:
         "colours": [{"id": id, "name": each.name} for id, each in table.game.world.things["colour"].items()],
         "orders": dict(ORDERS),
         "order": lobby.order,
+        "opponent": table.seats.opponent,
     }
 
 

@@ -17,11 +17,17 @@ class Browser:
 
     def open(self, url, device=LAPTOP, **options):
         """A page on a device of its own."""
-        page = self.chromium.new_context(**device, **options).new_page()
+        page = self.chromium.new_context(**device, **{"reduced_motion": "reduce", **options}).new_page()
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("console", self._note)
         page.goto(url)
         return page
+
+    def close_pages(self):
+        for context in self.chromium.contexts:
+            context.close()
+        errors, self.errors = self.errors, []
+        assert errors == []
 
     def _note(self, message):
         """A refused move is no fault of the page, but anything else is, such as a breach of its policy."""
@@ -42,5 +48,5 @@ def browser():
         try:
             yield opened
         finally:
+            opened.close_pages()
             chromium.close()
-            assert opened.errors == []

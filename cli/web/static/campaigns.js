@@ -26,7 +26,7 @@ export async function campaignChooser(server) {
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
       chooser.inert = false;
-      replace(note, sentence([refusal.message, ...refusal.notes].join(" ")));
+      replace(note, sentence(refusal.inFull));
       note.scrollIntoView({ block: "nearest" });
     }
   };

@@ -15,13 +15,23 @@ export function lobby(offer, game, screen) {
   /** @type {Seat[]} */
   const seats = [];
   const list = h("ol", { class: "seats" });
-  const note = h("p", { class: "note refusal", role: "alert" });
+  const note = h("div", { class: "note", role: "alert" });
   const orders = /** @type {[string, string][]} */ ([["", t("as listed")], ...Object.entries(offer.orders)]);
   const order = select(t("Order of play"), orders, offer.order);
 
+  const strengths = /** @type {[string, string][]} */ ([
+    ["search", t("strong")],
+    ["default", t("easy")],
+  ]);
+  const opponent = select(t("The bots are"), strengths, offer.opponent);
+  const opponentRow = h("label", { class: "row" }, t("The bots are"), opponent);
+
   const freeColour = () =>
     offer.colours.find(({ id }) => !seats.some((seat) => seat.colour === id))?.id ?? null;
-  const draw = () => replace(list, seats.map(row));
+  const draw = () => {
+    replace(list, seats.map(row));
+    opponentRow.hidden = !seats.some((seat) => seat.is_bot);
+  };
   /** @param {boolean} isBot */
   const add = (isBot) => {
     seats.push({ name: "", colour: freeColour(), is_bot: isBot });
@@ -50,6 +60,7 @@ export function lobby(offer, game, screen) {
     });
     input.addEventListener("input", () => {
       seat.name = input.value;
+      seat.is_new = false;
     });
     const colours = offer.colours.map((each) => /** @type {[string, string]} */ ([each.id, each.name]));
     const colour = select(t("Colour"), colours, seat.colour ?? "", (chosen) => {
@@ -70,18 +81,36 @@ export function lobby(offer, game, screen) {
     );
   }
 
-  const begin = async () => {
+  /** @param {Seat} seat @param {string} known */
+  const askWho = (seat, known) => {
+    /** @param {Partial<Seat>} answer */
+    const settle = (answer) => {
+      Object.assign(seat, answer);
+      draw();
+      begin();
+    };
+    const yes = button(t("Yes"), () => settle({ name: known }), { class: "primary" });
+    const no = button(t("No, someone new"), () => settle({ is_new: true }));
+    const question = t("Is {name} the {known} who has played before?", { name: seat.name, known });
+    return h("div", { class: "request" }, h("p", {}, question), h("div", { class: "row" }, yes, no));
+  };
+
+  async function begin() {
+    replace(note);
     try {
-      await screen.server.post("begin", { seats, order: order.value, revision: screen.state.revision });
+      const nearMisses = new Map(Object.entries(await screen.server.post("near-misses", { seats })));
+      const unsure = seats.find((seat) => nearMisses.has(seat.name.trim()));
+      if (unsure) return replace(note, askWho(unsure, nearMisses.get(unsure.name.trim())));
+      const choices = { seats, order: order.value, opponent: opponent.value };
+      await screen.server.post("begin", { ...choices, revision: screen.state.revision });
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
-      replace(note, sentence([refusal.message, ...refusal.notes].join(" ")));
-      return;
+      return replace(note, h("p", { class: "refusal" }, sentence(refusal.inFull)));
     }
     const people = seats.filter((seat) => !seat.is_bot);
-    if (people.length > 1 && people.some((seat) => !offer.people.includes(seat.name)))
-      screen.menu.open("links");
-  };
+    const hasNewcomer = people.some((seat) => !offer.people.includes(seat.name));
+    if (people.length > 1 && hasNewcomer) screen.menu.open("links");
+  }
 
   const hasPeople = offer.seats.some((seat) => !seat.is_bot);
   seats.push(
@@ -107,6 +136,7 @@ export function lobby(offer, game, screen) {
       button(t("Add a bot"), () => add(true)),
     ),
     h("label", { class: "row" }, t("Order of play"), order),
+    opponentRow,
     note,
     h("div", { class: "row" }, h("button", { class: "primary" }, t("Begin game {game}", { game }))),
   );

@@ -3,7 +3,7 @@
 import { campaignChooser } from "./campaigns.js";
 import { button, h, iconButton, replace } from "./dom.js";
 import { hostTools, linksPage } from "./host.js";
-import { campaignPage, historyPage, optionsPage, packetsPage, playersPage, rulesPage } from "./pages.js";
+import { historyPage, optionsPage, packetsPage, playersPage, rulesPage, storyPage } from "./pages.js";
 import { t } from "./text.js";
 
 /** @typedef {import("./table.js").TableScreen} TableScreen */
@@ -22,7 +22,7 @@ function tabs() {
     players: { label: t("Players"), draw: playersPage, follows: (state) => state.revision },
     history: { label: t("History"), draw: historyPage },
     packets: { label: t("Packets"), draw: packetsPage, follows: (state) => state.packets },
-    campaign: { label: t("Story"), draw: campaignPage },
+    story: { label: t("Story"), draw: storyPage },
     rules: { label: t("Rules"), draw: rulesPage },
     options: { label: t("Options"), draw: optionsPage, follows: (state) => state.own?.standing },
     links: {

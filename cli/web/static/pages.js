@@ -83,68 +83,70 @@ export function packetsPage(screen) {
   ];
 }
 
-/**
- * @typedef {object} Story
- * @property {{number: number, ended: string, winners: string[], opened: string[], standings: {name: string, score: number | null}[]}[]} games
- * @property {{name: string, facts: import("./types.js").Fact[]}[]} players
- * @property {{name: string, facts: import("./types.js").Fact[]}[]} world
- */
-
-/** @param {TableScreen} screen */
-export async function campaignPage(screen) {
-  /** @type {Story} */
-  const story = await screen.server.get("story");
-  const games = story.games.map((game) => {
-    const result =
-      game.winners.length > 0
-        ? t("Game {number}: won by {players}", { number: game.number, players: listing(game.winners) })
-        : t("Game {number}: no winner", { number: game.number });
-    const places = game.standings.map((each) => `${each.name} ${number(each.score)}`.trim());
-    return h(
-      "li",
-      {},
+/** @param {import("./types.js").Section[]} sections */
+function ruleSections(sections) {
+  return sections.map(({ title, text, items }) => {
+    const rows = items.map(({ label, text, details }) =>
       h(
-        "div",
+        "li",
         {},
-        h("b", {}, result),
-        h("p", { class: "hint" }, listing(places)),
-        game.opened.length > 0 && h("p", {}, t("Opened: {packets}", { packets: listing(game.opened) })),
-      ),
-      h(
-        "time",
-        { class: "hint" },
-        new Date(`${game.ended}T12:00`).toLocaleDateString(document.documentElement.lang, {
-          dateStyle: "medium",
-        }),
+        h("b", {}, name(label)),
+        " ",
+        sentence(text),
+        details.map((line) => h("p", { class: "hint" }, sentence(line))),
       ),
     );
+    return h(
+      "section",
+      { class: "rules" },
+      h("h2", {}, title),
+      text && h("p", {}, sentence(text)),
+      h("ul", {}, rows),
+    );
   });
-  /** @param {Story["players"]} things */
-  const marked = (things) =>
-    things.map((each) => h("li", {}, h("b", {}, name(each.name)), factList(each.facts)));
+}
+
+/**
+ * @typedef {object} PastGame
+ * @property {number} number
+ * @property {string} ended
+ * @property {string[]} winners
+ * @property {string[]} opened
+ * @property {{name: string, score: number | null}[]} standings
+ * @property {{player: string, move: string}[]} rewards
+ */
+
+/** @param {PastGame} game */
+function pastGame(game) {
+  const who = { number: game.number, players: listing(game.winners) };
+  const result =
+    game.winners.length > 0 ? t("Game {number}: won by {players}", who) : t("Game {number}: no winner", who);
+  const places = game.standings.map((each) => `${each.name} ${number(each.score)}`.trim());
+  const date = new Date(`${game.ended}T12:00`).toLocaleDateString(document.documentElement.lang, {
+    dateStyle: "medium",
+  });
+  const told = [
+    h("b", {}, result),
+    h("p", { class: "hint" }, listing(places)),
+    game.opened.length > 0 && h("p", {}, t("Opened: {packets}", { packets: listing(game.opened) })),
+    ...game.rewards.map((reward) => h("p", {}, sentence(t("{player} chose `{move}`.", reward)))),
+  ];
+  return h("li", {}, h("div", {}, told), h("time", { class: "hint" }, date));
+}
+
+/** @param {TableScreen} screen */
+export async function storyPage(screen) {
+  /** @type {{games: PastGame[], today: import("./types.js").Section[]}} */
+  const story = await screen.server.get("story");
   return [
-    section(t("Games"), games) || h("p", {}, t("No game has ended yet.")),
-    section(t("Players"), marked(story.players)),
-    section(t("Marks on the world"), marked(story.world)),
+    section(t("Games"), story.games.map(pastGame)) || h("p", {}, t("No game has ended yet.")),
+    ruleSections(story.today),
   ];
 }
 
-/** The rules come as lines of Markdown, of which only headings, lists and code are used. @param {TableScreen} screen */
+/** @param {TableScreen} screen */
 export async function rulesPage(screen) {
-  /** @type {string[]} */
-  const lines = await screen.server.get("rules");
-  const blocks = lines.join("\n").split(/\n\n+|\n(?=#|\s*- )|(?<=^#.*)\n/m);
-  const page = h("div", { class: "rules" });
-  /** @type {HTMLElement} */
-  let chapter = page;
-  for (const block of blocks) {
-    const [, marks = "", text = ""] = block.match(/^(#+ |\s*- )?(.*)$/s) ?? [];
-    const words = sentence(text.replace(/\s+/g, " ").trim());
-    if (marks === "## ") chapter = page.appendChild(h("details", {}, h("summary", {}, words)));
-    else if (marks.startsWith("#")) chapter.append(h(marks === "# " ? "h2" : "h3", {}, words));
-    else chapter.append(h("p", marks ? { class: "step", "--depth": marks.length / 2 } : {}, words));
-  }
-  return page;
+  return ruleSections(await screen.server.get("rules"));
 }
 
 /** @param {TableScreen} screen */

@@ -12,7 +12,7 @@ export class Refusal extends Error {
   constructor(status, message, notes = []) {
     super(message);
     this.status = status;
-    this.notes = notes;
+    this.inFull = [message, ...notes].join(" ");
   }
 }
 

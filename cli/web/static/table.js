@@ -112,7 +112,7 @@ export class TableScreen {
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
       note.classList.add("refusal");
-      replace(note, sentence([refusal.message, ...refusal.notes].join(" ")));
+      replace(note, sentence(refusal.inFull));
       note.scrollIntoView({ block: "nearest" });
     }
   }
@@ -124,6 +124,21 @@ export class TableScreen {
   /** @param {string} route @param {object} [body] */
   postAsSeat = (route, body) =>
     this.attempt(async () => this.seat?.server.post(route, { ...body, revision: this.seat.state.revision }));
+
+  showHint() {
+    return this.attempt(async () => {
+      const { seat } = this;
+      const hint = await seat?.server.get("hint");
+      if (seat?.state.revision !== this.seat?.state.revision) return;
+      this.#note.classList.remove("refusal");
+      replace(
+        this.#note,
+        sentence(t("A bot would play `{line}`.", hint)),
+        " ",
+        button(t("Do that"), () => this.controls.send(hint.line), { class: "small" }),
+      );
+    });
+  }
 
   /** Drawing may wait for the server, so states that come meanwhile are drawn together afterwards. */
   async draw() {
@@ -153,7 +168,7 @@ export class TableScreen {
 
     const fresh = await this.history.catchUp(shown);
     await this.board.show(shown, fresh);
-    if (fresh.length > 0) replace(this.#note);
+    if (this.element.dataset.revision !== `${own.revision}`) replace(this.#note);
     this.controls.show(seat, hidesSecrets);
     this.#runOn.show(seat?.state, (line) => this.controls.send(line));
     this.#drawPicks();
@@ -226,7 +241,7 @@ export class TableScreen {
       seat?.own?.is_on_auto,
       seat?.question,
     ];
-    update(this.#extras, [now, waiting], () => turnExtras(own, seat, this.post, this.postAsSeat));
+    update(this.#extras, [now, waiting], () => turnExtras(own, seat, this));
   }
 
   /** @param {State} state @param {boolean} hasNews */
@@ -281,7 +296,7 @@ export class TableScreen {
             ? t("Hide my secrets")
             : t("Show what only {player} may see", { player: nameOf(seat, seat.you) }),
           toggle,
-          { class: "small", "data-key": "reveal" },
+          { class: "small", "data-key": "reveal", "aria-expanded": isOpen },
         ),
       ...(isOpen ? secrets : []).map(({ holder, name, items }) =>
         h(

@@ -45,10 +45,10 @@ export function turnHeading(state, seat, isShared) {
 /**
  * @param {State} state The page's own.
  * @param {State | undefined} seat
- * @param {Post} post Through the page's own link.
- * @param {Post} postAsSeat
+ * @param {import("./table.js").TableScreen} screen
  */
-export function turnExtras(state, seat, post, postAsSeat) {
+export function turnExtras(state, seat, screen) {
+  const { post, postAsSeat } = screen;
   const standing = seat?.question?.standing;
   const always =
     standing &&
@@ -68,6 +68,11 @@ export function turnExtras(state, seat, post, postAsSeat) {
     (botIsPlaying || (isSetup && seat?.own?.is_on_auto && !seat.moves.length)) &&
       state.role !== "watch" &&
       button(t("Skip ahead"), () => post("skip"), quiet),
+    seat?.you &&
+      seat.you === state.mover &&
+      !seat.question &&
+      !botIsPlaying &&
+      button(t("Hint"), () => screen.showHint(), quiet),
     state.is_paused && state.role === "host" && button(t("Go on"), () => post("resume-bots")),
   ].filter(Boolean);
   return [

@@ -109,7 +109,7 @@
  * @property {boolean} [isUndone] Set by the page.
  */
 
-/** @typedef {{name: string, colour: string | null, is_bot: boolean}} Seat */
+/** @typedef {{name: string, colour: string | null, is_bot: boolean, is_new?: boolean}} Seat */
 
 /**
  * @typedef {object} Lobby
@@ -119,9 +119,10 @@
  * @property {Record<string, string>} paint
  * @property {Record<string, string>} orders
  * @property {string} order
- * @property {string} bot
+ * @property {string} opponent
  */
 
+/** @typedef {{title: string, text: string, items: {label: string, text: string, details: string[]}[]}} Section */
 /** @typedef {{role: string, player: string | null, name: string, key: string, url: string}} Link */
 /** @typedef {{is_for_this_computer_only: boolean, links: Link[]}} Links */
 

@@ -199,9 +199,9 @@ def test_the_page_loads_nothing_from_elsewhere_and_writes_no_markup():
 @pytest.mark.slow
 def test_the_pages_of_the_menu(table):
     table.host.send('next winner ana\nana: rename peru "<b>پرو</b>"')
-    assert table.watch.get("rules").json()[0] == "# The rules of legacy"
+    assert table.watch.get("rules").json()[0]["title"].endswith("Reinforce")
     story = table.watch.get("story").json()
     assert story["games"][0]["winners"] == ["ana"]
-    assert {"name": "Name", "value": "<b>پرو</b>", "details": []} in story["world"][0]["facts"]
+    assert "<b>پرو</b>" in str(story["today"])
     everything = json.dumps([story, table.watch.get("history").json(), table.watch.state])
     assert "missiles" not in everything.lower()
