@@ -47,12 +47,12 @@ def plain(text):
 class Terminal:
     """`riskctl play` in a process of its own, on a terminal of 140 by 50."""
 
-    def __init__(self, *flags, **environment):
+    def __init__(self, *flags, command=("play",), **environment):
         variables = {**os.environ, "TERM": "xterm-256color", "PROMPT_TOOLKIT_NO_CPR": "1", "PYTHONUTF8": "1"}
         variables = {
             name: value for name, value in variables.items() if name not in ("NO_COLOR", "COLUMNS", "LINES")
         }
-        arguments = [*COMMAND[1:], "play", *map(str, flags)]
+        arguments = [*COMMAND[1:], *command, *map(str, flags)]
         self.child = pexpect.spawn(
             COMMAND[0], arguments, env=variables | environment, dimensions=(50, 140), encoding="utf-8"
         )
