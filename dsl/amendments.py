@@ -50,13 +50,18 @@ class AmendedRules:
         self._lines = 0
         self._on_any_action: list[tuple[s.Amendment, str | None]] = []
 
-        self._layer(base, None)
+        self._layer(base[: len(prelude())], None)
+        standings = self.rules["standings"]
+        as_recorded = standings.steps[-1]
+        self._layer(base[len(prelude()) :], None)
         for name in opened:
             self._layer(self.packets[name].outside + self.packets[name].inside, name)
         for packet in packets:
             if self.is_sealed(packet):
                 self._layer(packet.outside, packet.name)
                 self._arm(packet)
+        # The standings of a game on a real board are a fact, so no rule may come after them.
+        standings.steps = [*(step for step in standings.steps if step is not as_recorded), as_recorded]
 
     def shipped(self, name: str) -> str:
         """What one of the `NEWER_NAMES` is called in these rules."""

@@ -135,6 +135,10 @@ class Run:
         try:
             source = source_of(self.path)
             runner = saver.runner(runner, self._listen) if saver else runner
+            if not source.text.strip():  # As a failed export leaves it.
+                runner.warnings.append(
+                    Problem(Message("empty_file", "`{path}` is empty.", path=source.name), warning=True)
+                )
             runner.run(source, partial(self._move_on, runner))
             self._move_on(runner, None)
             runner.conclude()

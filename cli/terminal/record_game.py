@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from ...dsl.errors import InputError, Problem, RiskctlError, RuleError
+from ...dsl.errors import InputError, Problem, RiskctlError, RuleError, did_you_mean
 from ...dsl.messages import Message, Sentence
 from ...dsl.packets import Packet
 from ...dsl.terms import Local
@@ -17,6 +17,7 @@ from ...dsl.transcript import Typed, Word, spell
 from ...engine.campaign import Campaign
 from ...engine.game import overrides
 from ...engine.game.game import Game
+from ...engine.game.notation import verbs
 from ...engine.game.record import move_line
 from ...engine.machine.things import Value
 from ...engine.table.errors import CannotContinue, for_players
@@ -118,8 +119,14 @@ class _Interview:
             self._open(packet)
         self._make_choices()
         if self._choices:
-            template = "There was no moment for `{move}` in this game."
-            raise InputError(Message("unused_choice", template, move=self._choices[0].span.text))
+            line = self._choices[0]
+            message = Message(
+                "unused_choice", "There was no moment for `{move}` in this game.", move=line.span.text
+            )
+            known = verbs(self.game)
+            raise InputError(
+                message, None, "" if line.verb.key in known else did_you_mean(line.verb.key, known)
+            )
 
     def _seat(self, names: str) -> None:
         lobby = self.board.table.lobby

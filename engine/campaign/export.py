@@ -28,7 +28,7 @@ _HEADING = "# An exported riskctl campaign. It spells out every secret."
 
 
 def header_lines(seating: Seating) -> list[str]:
-    """With the seed always spelt, since the game before may have had another."""
+    """The seed is always written, since the game before may have had another."""
     return list(seating.lines(seating._replace(seed=seating.seed + 1)))
 
 
@@ -106,11 +106,11 @@ def _games(saved: Saved) -> Iterator[str]:
         games.append([*hidden.preface, *header, *without_queues(hidden.moves)])
     for number, lines in enumerate(games, 1):
         yield from ["", f"# Game {number}", *(["next game"] if number > 1 else [])]
-        yield from _vetted(saved, lines)
-    yield from _vetted(saved, hidden.preface if hidden.moves is None else [])
+        yield from _checked(saved, lines)
+    yield from _checked(saved, hidden.preface if hidden.moves is None else [])
 
 
-def _vetted(saved: Saved, lines: list[str]) -> list[str]:
+def _checked(saved: Saved, lines: list[str]) -> list[str]:
     """A record names no file, so a stranger's campaign cannot make `run` read one."""
     if any(map(has_control, lines)):
         raise InputError(Message("control_character", "A record of this campaign holds a control character."))

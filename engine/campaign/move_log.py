@@ -1,4 +1,4 @@
-"""The game in progress as lines: spelt as it goes, and played again when the campaign is opened."""
+"""The game in progress as lines: written as it goes, and played again when the campaign is opened."""
 
 from __future__ import annotations
 

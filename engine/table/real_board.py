@@ -10,7 +10,7 @@ from ...dsl.messages import Message, Sentence
 from ...dsl.packets import Packet
 from ...dsl.terms import Attribute, Local
 from ...dsl.transcript import Line, Setting, Typed, Word, settings
-from ...dsl.types import NUMBER
+from ...dsl.types import NUMBER, Type
 from ..bots.bots import DefaultBot
 from ..campaign import Campaign
 from ..campaign.move_log import has_moves
@@ -98,8 +98,11 @@ class RealBoardGame:
                 return False
 
     def is_for_now(self, line: Line) -> bool:
-        """Whether a line starts with a move that is open now."""
-        return line.verb.key in (verb.rule.name for verb, _ in self.game.open_verbs())
+        """Whether a line starts with a move that is open now, for the player who signed it if one did."""
+        game = self.game
+        signer = line.signer and game.world.by_name("player", line.signer.text)
+        is_movers = line.signer is None or signer is game.mover
+        return is_movers and line.verb.key in (verb.rule.name for verb, _ in game.open_verbs())
 
     def choose(self, line: Line) -> None:
         game = self.game
@@ -185,9 +188,15 @@ class RealBoardGame:
             [] if needed else unnamed
         ):
             raise InputError(Message("unneeded_fact", "The packet needs no `{name}`.", name=stray[0].text))
-        return {
-            each.name.key: read_setting(self.game.world, each, types[each.name.key], True) for each in named
-        }
+        return {each.name.key: self._fact(each, types[each.name.key]) for each in named}
+
+    def _fact(self, fact: Setting, type: Type) -> Value:
+        """The first letters of a name are enough."""
+        if type.is_thing and not type.depth and fact.words[0].key != "none":
+            things = read_named(self.game, type.name, fact.words)
+            if len(things) == 1:
+                return things[0]
+        return read_setting(self.game.world, fact, type, True)
 
     def open_packet(self, packet: str, facts: dict[str, Value]) -> None:
         game = self.game

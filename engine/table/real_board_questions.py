@@ -98,10 +98,14 @@ def _about_spending(board: RealBoardGame, attribute: Attribute) -> Iterator[Play
 
 def _about_one(board: RealBoardGame, holder: Thing, attribute: Attribute) -> PlayQuestion:
     what, target = _plain(attribute.word), "" if holder.kind == GAME else written(holder)
-    if target:
-        words = Sentence("At the end, what was {player}'s {what}?", player=holder.name, what=what)
-    else:
+    if not target:
         words = Sentence("At the end, what was the {what}?", what=what)
+    elif attribute.type == NUMBER:
+        words = Sentence("How many {what} did {player} have at the end?", player=holder.name, what=what)
+    elif attribute.type == FLAG:
+        words = Sentence("At the end, was this true of {player}: {what}?", player=holder.name, what=what)
+    else:
+        words = Sentence("At the end, what was {player}'s {what}?", player=holder.name, what=what)
     value = getattr(holder, attribute.slot)
     if not View(board.game, None).sees(holder, attribute):
         tip = Sentence("{meaning} Enter: no change.", meaning=attribute.sentence)

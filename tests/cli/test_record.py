@@ -12,6 +12,8 @@ from riskctl.engine.campaign import Campaign
 from serving import Served
 from support import riskctl, transcript, write
 
+pytestmark = pytest.mark.slow
+
 THREE = ("--standings", "ana", "bo", "cy")
 
 FEASTS = """
@@ -27,7 +29,7 @@ FEASTS = """
     on game_end
       for p in player: p.fame += p.feasts
       for t in territory if t.star: t.heir = t.owner
-    on standings
+    replace standings
       backwards last: becomes reversed(player)
 """
 
@@ -88,7 +90,7 @@ def test_with_no_flags_it_asks(path):
 
 def test_the_questions_come_from_a_packets_rules(path):
     packet = write(path.with_name("feasts.rules"), FEASTS)
-    answers = ["ana bo", "", "peru siam", "", "egypt india", "brazil", "", "3", "1", "pass"]
+    answers = ["ana bo", "", "3", "1", "egypt india", "brazil", "peru siam", "", "pass"]
     out = record(path, "--packets", packet, answers=answers)
     assert out.count("Did the ruin of any territory change?") == 2
     holds(path, "peru.ruin and siam.ruin and [ana.fame, bo.fame] == [3, 1]")
@@ -158,11 +160,10 @@ def test_a_game_in_progress_gives_way_only_if_nobody_has_moved(path):
 
 
 BOXES = [("--rules", "classic"), ("--rules", "tic_tac_toe")]
-BOXES += [("--packets", file.stem) for file in sorted(EXAMPLES.glob("*.rules"))]
+BOXES += [("--packets", "missiles", file.stem) for file in sorted(EXAMPLES.glob("*.rules"))]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("box", BOXES, ids=lambda box: box[1])
+@pytest.mark.parametrize("box", BOXES, ids=lambda box: box[-1])
 def test_any_box_can_be_recorded(path, box):
     names = ["ana", "bo"] if "tic_tac_toe" in box else ["ana", "bo", "cy", "di"]
     record(path, *box, "--standings", *names)
@@ -171,7 +172,6 @@ def test_any_box_can_be_recorded(path, box):
     assert transcript(Campaign.read(path).transcript())["game_number"] == 2
 
 
-@pytest.mark.slow
 def test_recorded_terminal_and_web_games_in_turn(path):
     won = WON.replace("alice", "ana").replace("bob", "bo")
     for night, lands in enumerate([("siam", "peru", "egypt"), ("ural", "china", "japan")]):
@@ -189,7 +189,6 @@ def test_recorded_terminal_and_web_games_in_turn(path):
         assert riskctl("draw", path, "--game", number, "-o", path.with_name("board.svg")).status == 0
 
 
-@pytest.mark.slow
 def test_a_terminal_asks_about_a_near_miss_and_asks_again_after_a_mistake(path):
     record(path, "--standings", "Alice", "Robert")
     with Terminal(path, command=("campaign", "record")) as night:
@@ -202,8 +201,8 @@ def test_a_terminal_asks_about_a_near_miss_and_asks_again_after_a_mistake(path):
         night.enters("", "point cards")
         night.enters("", "What did Alice choose?")
         night.enters("city sia", "founds a city in Siam", "Game 2 is recorded")
-    with Terminal("--campaign", path, "--players", "alicia,Rob") as table:
-        table.sees("Is alicia the Alice")
+    with Terminal("--campaign", path, "--players", "alic,Rob") as table:
+        table.sees("Is alic the Alice")
         table.enters("y", "Alice>")
         assert table.leaves() == 0
     assert [each["name"] for each in story(path)["players"]] == ["Alice", "Robert", "Rob"]

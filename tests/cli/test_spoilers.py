@@ -24,6 +24,7 @@ def test_a_misspelt_example_is_still_suggested(path):
     assert "`zombies`" in riskctl("campaign", "add", path, "zombis").err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ["open 4", "open misiles", "expect misiles.opened", "campaign add misiles"])
 @pytest.mark.parametrize("command", [("run", "-"), ("play",)])
 def test_a_campaigns_lines_name_no_sealed_packet(path, command, line):
@@ -37,12 +38,14 @@ def test_a_wrong_number_lists_no_packets_without_a_campaign_either():
     assert (status, "missiles" in errors) == (2, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flag", ["--json", "--trace", "--verbose", "--dry-run"])
 def test_a_flag_that_shows_a_campaigns_secrets_warns(path, flag):
     errors = riskctl("run", "-", "--campaign", path, flag, stdin="claim peru").err
     assert ("secrets" in errors) == (flag != "--dry-run")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("verb", ["rules", "map", "packets", "campaign add", "campaign upgrade"])
 @pytest.mark.parametrize("name", ["notes.txt", "notes.map", "link.rules"])
 @pytest.mark.parametrize("text", ["diary = private words", 'use "private words"'])
@@ -57,6 +60,7 @@ def test_an_error_quotes_no_private_file(tmp_path, verb, name, text):
     assert "private" not in (out + errors).replace(str(tmp_path), "")
 
 
+@pytest.mark.slow
 def test_a_packet_may_still_have_any_ending(tmp_path):
     write(tmp_path / "toll.txt", TOLL)
     assert riskctl("run", write(tmp_path / "a.game", "packets ./toll.txt\nplayers alice bob")).status == 0

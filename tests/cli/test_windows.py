@@ -147,3 +147,8 @@ def test_ctrl_c_while_workers_start_prints_no_traceback(tmp_path):
         _, errors = child.communicate(timeout=120)
     assert "Traceback" not in errors
     assert child.returncode == 130
+
+
+def test_an_empty_transcript_gets_a_warning(tmp_path):
+    status, _, errors = riskctl("run", write(tmp_path / "export.game", ""))
+    assert (status, "is empty" in errors) == (0, True)

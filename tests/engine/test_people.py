@@ -81,6 +81,7 @@ def as_format_1(path):
     return write(path.with_name("old.toml"), tomli_w.dumps(data))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_over", [True, False])
 def test_two_people_whom_format_1_keeps_apart_stay_apart(tmp_path, is_over):
     second = (
@@ -111,6 +112,7 @@ def test_rename_changes_the_name_everywhere_and_frees_the_old_one(tmp_path):
     assert_export_replays(path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("old", "new"), [("bob", "Robert"), ("Robert", "bob")])
 def test_rename_makes_two_records_one(tmp_path, old, new):
     path = played(tmp_path / "ours.toml", games("bob", "Robert"))
@@ -121,6 +123,7 @@ def test_rename_makes_two_records_one(tmp_path, old, new):
     assert_export_replays(path)
 
 
+@pytest.mark.slow
 def test_rename_in_mid_game_keeps_the_position_and_the_bots(tmp_path):
     path = played(tmp_path / "ours.toml", lost_by("bob"))
     riskctl("play", "--campaign", path, "--bots", 1, stdin="players bobb alice\nclaim peru\nclaim siam")
@@ -141,6 +144,7 @@ def test_a_rename_can_be_undone(tmp_path):
         assert (whole_state(game), campaign.history, campaign.runner.seating) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "status", "reason"),
     [
@@ -193,6 +197,7 @@ def test_the_table_points_out_a_near_miss(tmp_path):
     assert "`campaign rename alise alice`" in out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "reason"),
     [("ALICE", "Two players are called"), ("peru", "cannot be called"), ("x" * 41, "1 to 40")],

@@ -75,6 +75,7 @@ def test_a_side_log_is_kept_when_the_file_comes_back_from_another_machine(path):
     assert [claims(each) for each in set_aside(path)] == [["peru", "china", "siam"]]
 
 
+@pytest.mark.slow
 def test_a_side_log_that_arrives_late_is_kept_with_its_save(path):
     crashed_after(path, "claim china", "claim siam")
     log = path.with_name("ours.toml.log")
@@ -111,6 +112,7 @@ def test_a_copy_that_arrives_stays_if_nothing_was_played(path):
     assert play(path).err == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_format_1", [False, True])
 def test_taking_turns_on_two_machines_is_no_conflict(path, is_format_1):
     if is_format_1:
