@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import groupby
 from typing import Any
 
 from lark import Token, Tree
@@ -113,13 +114,16 @@ class Builder:
         return text
 
     def sentence(self, _: Span, *lines: s.Name) -> str:
-        return " ".join(self._plain(line) for line in lines)
+        """An empty line starts a new paragraph, which only a packet's text keeps."""
+        paragraphs = groupby(map(self._plain, lines), key=bool)
+        return "\n\n".join(" ".join(texts) for has_words, texts in paragraphs if has_words)
 
     def declaration(
         self, _: Span, sentence: str, declared: s.Declaration | list[s.Declaration]
     ) -> list[s.Declaration]:
         """A declaration, and after it any powers that are written under it."""
         first, *powers = declared if isinstance(declared, list) else [declared]
+        sentence = sentence if isinstance(first, s.Packet) else _one_line(sentence)
         return [first._replace(sentence=sentence), *powers]
 
     # What there is
@@ -159,7 +163,7 @@ class Builder:
         return [s.Given(s.Row(names, facts or ()), span), *(_power_of(names, None, each) for each in powers)]
 
     def power(self, span: Span, *parts: Any) -> s.Rule | s.Amendment:
-        return parts[-1]._replace(sentence=self.sentence(span, *parts[:-1]))
+        return parts[-1]._replace(sentence=_one_line(self.sentence(span, *parts[:-1])))
 
     def on_or_action(self, _: Span, word: s.Name, *rest: Any) -> tuple[s.Name, ...]:
         return word, *(rest[-1] if rest else ())
@@ -325,6 +329,7 @@ class Builder:
     # Steps
 
     def line(self, _: Span, sentence: str, statement: s.Statement) -> s.Statement:
+        sentence = _one_line(sentence)
         if isinstance(statement, s.Step):
             return statement._replace(sentence=sentence)
         return s.Step(None, None, (statement,), statement.span, sentence) if sentence else statement
@@ -376,7 +381,8 @@ class Builder:
         parameters: tuple[s.Parameter, ...],
         body: s.Block,
     ) -> s.Rule:
-        return s.Rule("answer", name, span, body, parameters, is_default=bool(default), sentence=sentence)
+        rule = s.Rule("answer", name, span, body, parameters, is_default=bool(default))
+        return rule._replace(sentence=_one_line(sentence))
 
     def loop(self, _: Span, name: s.Name, source: s.Expression, condition: s.Expression | None) -> s.Loop:
         return s.Loop(name, source, condition)
@@ -459,6 +465,10 @@ class Builder:
 
     def gather(self, span: Span, item: s.Expression, *rest: Any) -> s.Gather:
         return s.Gather(item, rest[:-1], rest[-1] or (), span)
+
+
+def _one_line(sentence: str) -> str:
+    return sentence.replace("\n\n", " ")
 
 
 def _power_of(things: tuple[s.Name, ...], kind: s.Name | None, rule: s.Rule | s.Amendment) -> s.Declaration:

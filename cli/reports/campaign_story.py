@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from textwrap import indent
 from typing import Any, cast
 
 from ...dsl.messages import Sentence
@@ -49,7 +50,7 @@ def told(story: dict[str, Any]) -> Iterator[str]:
         Sentence("Packets"): [f"{each['number']}. {_packet(each).strip()}" for each in story["packets"]],
     }
     for index, (heading, lines) in enumerate(item for item in sections.items() if item[1]):
-        yield from [*([""] if index else []), heading, *(f"  {line}" for line in lines)]
+        yield from [*([""] if index else []), heading, *(indent(line, "  ") for line in lines)]
 
 
 def _in_progress(game: dict[str, Any]) -> str:

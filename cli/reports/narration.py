@@ -51,7 +51,8 @@ def told(game: Game, news: Event) -> str:
             return f"{when}, {phase}." if rule.stage == "setup" else f"{when}, {phase}: {player.name}."
         case Opened(name):
             packet = game.box.packets.get(name)
-            return f"A packet opens: {packet.title}. {packet.text}".strip() if packet else ""
+            story = packet.text.replace("\n\n", " ") if packet else ""
+            return f"A packet opens: {packet.title}. {story}".strip() if packet else ""
         case Ended(winner):
             return f"{winner.name} wins the game." if winner else "The game ends with no winner."
         case _:

@@ -87,7 +87,9 @@ def _packet(keyboard: Keyboard, packet: Mapping[str, Value]) -> None:
     screen, is_house_rule = keyboard.screen, packet["is_house_rule"]
     heading = worded(f"{'House rule' if is_house_rule else 'A packet opens'}: {packet['title']}", "bold")
     parts = [
-        worded(packet[key], style) for key, style in (("label", "dim"), ("story", "italic")) if packet[key]
+        worded(line, style)
+        for key, style in (("label", "dim"), ("story", "italic"))
+        for line in packet[key].splitlines()
     ]
     if screen.is_live:
         frame, padding = (box.ROUNDED, (0, 2)) if is_house_rule else (box.DOUBLE, (1, 3))
