@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from campaigns import feed
-from riskctl.cli.rule_pages.english import Prose
 from riskctl.cli.rule_pages.known_rules import KnownRules
+from riskctl.cli.rule_pages.statements import Statements
 from riskctl.dsl import limits
 from riskctl.dsl.errors import IllegalMove, InputError, Source
 from riskctl.engine.box import loading
@@ -427,10 +427,10 @@ def test_the_printed_rules_know_the_new_terms(play):
     game = play(ENDING + BIDS + TOURS + SPELLS + FOUNDING, "")
     known = KnownRules.of(game)
     printed = "\n".join(
-        line
+        line.text
         for rule in known.book.every_rule()
         for step in rule.steps
-        for line in Prose(known, rule).block(step.body)
+        for line in Statements(known, rule).block(step.body)
     )
     for words in (
         "all who have ever played",
