@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from ...dsl import limits
@@ -36,6 +36,7 @@ class CodeLine(NamedTuple):
     depth: int
     code: str
     origin: Origin
+    is_bookkeeping: bool = False
 
 
 class Draft(NamedTuple):
@@ -64,6 +65,23 @@ class CodeWriter:
     @property
     def text(self) -> str:
         return "\n".join(" " * line.depth + line.code for line in self.lines)
+
+    @property
+    def fast_text(self) -> str:
+        """With empty lines in place of the bookkeeping."""
+        texts = ["" if line.is_bookkeeping else " " * line.depth + line.code for line in self.lines]
+        kept = [(number, line) for number, line in enumerate(self.lines) if not line.is_bookkeeping]
+        for (number, line), (_, following) in pairwise([*kept, (0, CodeLine(0, "", Origin()))]):
+            if line.code.endswith(":") and following.depth <= line.depth:
+                texts[number] += " pass"
+        return "\n".join(texts)
+
+    @contextmanager
+    def bookkeeping(self) -> Generator[None]:
+        """What is written inside serves narration, the record or undo. It has no effect on the game."""
+        start = len(self.lines)
+        yield
+        self.lines[start:] = [line._replace(is_bookkeeping=True) for line in self.lines[start:]]
 
     def line(self, *codes: str) -> None:
         self.lines += [CodeLine(self._depth, code, self.origin) for code in codes]
@@ -104,7 +122,7 @@ class CodeWriter:
         return draft
 
     def fair_copy(self, draft: Draft) -> str:
-        self.lines += [CodeLine(depth + self._depth, code, origin) for depth, code, origin in draft.lines]
+        self.lines += [line._replace(depth=line.depth + self._depth) for line in draft.lines]
         return draft.code
 
     def spare(self, code: str) -> str:

@@ -5,6 +5,8 @@ A memo holds results by the value's heading, and within that by its other argume
 
 from __future__ import annotations
 
+from contextlib import nullcontext
+
 from ...dsl.terms import Attribute, Rule
 from .code_writer import CodeWriter, packed
 from .invalidation import Dependency
@@ -38,7 +40,11 @@ def store(writer: CodeWriter, thing: str, attribute: Attribute) -> None:
     if attribute.steps:
         writer.line(f"new = {writer.name('adjust', attribute)}({thing}, new)")
     writer.bound("new", attribute.type, attribute.may_be_none)
-    writer.line(f"old = {thing}.{attribute.slot}", f"log(({thing}, {attribute.slot!r}, old))")
+    # The caches need the old value of a thing. Simulations count changes of owner from the journal.
+    with nullcontext() if attribute.type.is_thing else writer.bookkeeping():
+        writer.line(f"old = {thing}.{attribute.slot}")
+    with nullcontext() if attribute is writer.analysis.book.roles.get("owner") else writer.bookkeeping():
+        writer.line(f"log(({thing}, {attribute.slot!r}, old))")
     writer.line(f"{thing}.{attribute.slot} = new")
     for rule in writer.analysis.readers(attribute):
         dependency = writer.invalidation.dependency(rule, attribute)

@@ -10,7 +10,7 @@ from functools import cached_property
 from types import CodeType, TracebackType
 from typing import NamedTuple
 
-from ...dsl import limits
+from ...dsl import cache, limits
 from ...dsl import terms as t
 from ...dsl.amendments import STAGES
 from ...dsl.errors import InputError, Span
@@ -79,6 +79,13 @@ class Program:
                 Guards(writer, rule).verify()
         self.origins = [line.origin for line in writer.lines]
         self.module = Compiled(_compile(writer, _FILE), writer.constants)
+        self._fast_text = writer.fast_text
+
+    @cached_property
+    def fast_code(self) -> CodeType:
+        """The same module without its bookkeeping. Lines keep their numbers, and their cost in steps."""
+        text = self._fast_text
+        return cache.remembered(text, lambda: Compiled(_python(text, _FILE), {})).code
 
     def expression(self, term: t.Term, redacted: bool = False) -> Compiled:
         writer = CodeWriter(self.analysis, self.numbers, self.traced, prefix="x")
@@ -149,11 +156,15 @@ def _may_be_in(action: Rule, phase: str) -> bool:
     return True
 
 
+def _python(text: str, name: str) -> CodeType:
+    # Python warns of such things as `6 is None`, which are no fault in generated code.
+    with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+        return compile(text, name, "exec")
+
+
 def _compile(writer: CodeWriter, name: str) -> CodeType:
     try:
-        # Python warns of such things as `6 is None`, which are no fault in generated code.
-        with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
-            return compile(writer.text, name, "exec")
+        return _python(writer.text, name)
     except (SyntaxError, RecursionError, MemoryError) as error:
         if isinstance(error, SyntaxError) and "too many" not in error.msg:
             raise

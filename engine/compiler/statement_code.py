@@ -68,7 +68,7 @@ class StatementCompiler:
             case t.Do(value):
                 writer.line(code(value))
             case t.Say(text, _, audience):
-                with writer.block("if R.narrating"):
+                with writer.bookkeeping(), writer.block("if R.narrating"):
                     hearers = writer.atom(code(audience)) if audience else "None"
                     writer.line(f"R.say({self.expressions.said(text)}, {hearers})")
             case t.Stop():
@@ -125,7 +125,8 @@ class StatementCompiler:
         with writer.block(f"if R.bot_random and {player} in {writer.thing(SEATED)} and (reply := {reply})"):
             verbs = writer.constant(tuple(answer.name for answer in ask.answers))
             writer.line("chosen, given = reply")
-            writer.line(f"R.answers.append(({verbs}[chosen], given, {player}))")
+            with writer.bookkeeping():
+                writer.line(f"R.answers.append(({verbs}[chosen], given, {player}))")
         with writer.block("else"):
             writer.line(f"chosen, given = yield {writer.constant(ask)}, {self._question(ask, player)}")
         self._answers(ask)
@@ -148,7 +149,7 @@ class StatementCompiler:
         writer = self.writer
         prompt = writer.spare("None")
         if ask.prompt:
-            with writer.block("if R.narrating"):
+            with writer.bookkeeping(), writer.block("if R.narrating"):
                 writer.line(f"{prompt} = {self.expressions.said(ask.prompt)}")
         return f"{player}, {self._contexts(ask)}, {prompt}"
 

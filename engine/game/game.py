@@ -29,9 +29,11 @@ _LONG_JOURNAL = 1_000  # Changes in one move.
 
 
 class Game:
+    is_fast = False
+
     def __init__(self, box: Box, opened: tuple[str, ...] = (), traced: bool = False) -> None:
         """A campaign before its next game, with the rules of the `opened` packets in force."""
-        self.world = World(box.program(opened, traced))
+        self.world = World(box.program(opened, traced), self.is_fast)
         self.flow = Flow(box, self.world)
         self.runtime = self.world.runtime
         self.chance = self.world.chance
@@ -333,16 +335,18 @@ class Game:
         self._running = effect() if effect else self.flow.settle(None, True, cast("BareMove", what))
         self._resume(None)
 
-    def _resume(self, reply: object) -> None:
+    def _resume(self, reply: object, asked: Any = None) -> None:
+        """Runs the move on to its end or its next question. `asked` is one that it has just come to."""
         running, world = self._running, self.world
         assert running
         self.question = self._poll = None
         try:
-            while asked := (_send(running, reply) if reply else next(running, None)):
+            while asked := asked or (_send(running, reply) if reply else next(running, None)):
                 reply = self._ask_several(*asked) if asked[0].each else self._ask(*asked)
                 if self.question:
                     self._fuel = self.runtime.fuel
                     return
+                asked = None
             self._running = None
             if self.flow.stage in _UNDER_WAY:
                 invariants.check_changes(world)

@@ -34,14 +34,14 @@ class Verb(NamedTuple):
 
 class LinkedRules:
     def __init__(
-        self, program: Program, surroundings: dict[str, object], find: Callable[[Value], Value]
+        self, program: Program, surroundings: dict[str, object], find: Callable[[Value], Value], is_fast: bool
     ) -> None:
         """`find` gives the campaign's own thing for a `Named`, and its things for an `Every`."""
         self.program = program
         self._find = find
         self._names: dict[str, Any] = {"__builtins__": BUILTINS, "PROGRAM": program, **surroundings}
         self._names |= program.module.constants
-        exec(program.module.code, self._names)
+        exec(program.fast_code if is_fast else program.module.code, self._names)
         self._things = {
             name: constant
             for name, constant in program.module.constants.items()

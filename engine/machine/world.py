@@ -37,8 +37,9 @@ class _Linked(NamedTuple):
 
 
 class World(State):
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, is_fast: bool = False) -> None:
         super().__init__()
+        self._is_fast = is_fast
         self.runtime = Runtime()
         self.chance = Chance(self.runtime)
         self.timers = Timers(self, self.runtime)
@@ -206,7 +207,9 @@ class World(State):
             kind: {id: self._thing(kind, id, index) for index, id in enumerate(ids, 1)}
             for kind, ids in program.book.things.items()
         }
-        return _Linked(LinkedRules(program, surroundings, self.find), things, StartValues(self))
+        return _Linked(
+            LinkedRules(program, surroundings, self.find, self._is_fast), things, StartValues(self)
+        )
 
     def fresh_texts(self) -> tuple[str, ...]:
         """Stands for any text when moves are listed, since texts cannot be."""

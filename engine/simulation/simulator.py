@@ -13,6 +13,7 @@ from ...dsl.terms import Attribute
 from ..bots.bots import DefaultBot
 from ..explain.reach import ReachWatcher
 from ..game import overrides
+from ..game.fast_game import FastGame
 from ..game.game import Game
 from ..game.record import Record, Seating, move_line, written
 from ..machine.moves import Move
@@ -63,15 +64,28 @@ class VariantRunner:
     def __init__(self, job: Job, variant: Variant) -> None:
         self.job = job
         self.variant = variant
-        self.game = Game(variant.box)
-        self.game.runtime.watching = True
-        self._watcher = ReachWatcher(self.game, variant.watched)
+        # A watcher looks at the legal moves, and moves are counted from the record.
+        self._may_be_fast = not (job.recording or variant.counts_moves or variant.watched)
+        self._games: dict[type[Game], tuple[Game, ReachWatcher]] = {}
+        self.game: Game
+        self._watcher: ReachWatcher
+
+    def _use(self, kind: type[Game]) -> None:
+        if kind not in self._games:
+            game = kind(self.variant.box)
+            game.runtime.watching = True
+            self._games[kind] = game, ReachWatcher(game, self.variant.watched)
+        self.game, self._watcher = self._games[kind]
 
     def play(self, campaign: int) -> tuple[Counts, list[str], str]:
         """Its counts; its lines, if they are wanted or a game failed; and why that failed."""
+        self._use(FastGame if self._may_be_fast else Game)
         counts, lines, failure = self._play(campaign, self.job.recording)
-        if failure and not lines:  # A record takes time, and the same seed fails the same way again.
+        if failure and not lines:  # The same seed goes the same way again, this time with a record.
+            self._use(Game)
             counts, lines, failure = self._play(campaign, recording=True)
+            if not failure:  # A bot took back a refused move. Under these rules that will happen again.
+                self._may_be_fast, lines = False, []
         counts.update(("reached", key) for key in self._watcher.take())
         return counts, lines, failure
 
@@ -119,7 +133,7 @@ class VariantRunner:
             move(game)
         game.begin()
         for _ in range(MOST_MOVES):
-            if game.is_over or (game["under_way"] and not game.question):
+            if game.is_over or (game.world.root.game__under_way and not game.question):
                 break
             move(game)
         else:
