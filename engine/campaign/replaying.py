@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from hashlib import sha256
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from pydantic import ValidationError
 
@@ -15,11 +16,13 @@ from ...dsl.transcript import HEADER_WORDS, read_lines
 from ..box.encoding import Decoder
 from ..game.game import Game
 from ..game.record import Seating
+from ..machine.things import Thing, Value
+from ..machine.world import World
 from ..transcript.header import Header
 from . import lasting_state, move_log
 from .campaign import Campaign
 from .save_file import Saved
-from .schema import GameStart, Lasting, PastGame, SavedSeating
+from .schema import GameStart, PastGame, SavedSeating
 
 
 class Replayed(NamedTuple):
@@ -49,16 +52,25 @@ def show_lasting_state(game: Game, saved: Saved) -> None:
     """Gives a finished game the lasting values of the campaign as it is now, which may have been edited."""
     now = Game(saved.box(saved.hidden.box), tuple(saved.hidden.opened))
     lasting_state.restore(now.world, [saved.world, saved.hidden.world], saved.locate)
-    values = Lasting()
+    world = game.world
     for thing, attribute in lasting_state.lasting_slots(now.world):
-        if thing is now.world.root:
-            row = values.game
-        elif thing.kind == "player":  # They may have new names, and the game is shown with its own.
-            continue
-        else:
-            row = values.things.setdefault(thing.kind, {}).setdefault(thing.id, {})
-        row[attribute.word] = lasting_state.stored(getattr(thing, attribute.slot))
-    lasting_state.restore(game.world, [values], saved.locate, forgiving=True)
+        own = world.book.attribute(thing.kind, attribute.word)
+        with suppress(KeyError):  # Since that game, a packet may have been replaced or a player renamed.
+            twin = world.root if thing is now.world.root else _counterpart(thing, world)
+            if own and own.type == attribute.type:
+                world.put(twin, own.slot, _counterpart(getattr(thing, attribute.slot), world))
+
+
+def _counterpart(value: Value, world: World) -> Value:
+    """The same value in another world. Raises `KeyError` if that world lacks one of its things."""
+    if isinstance(value, tuple):
+        return tuple(_counterpart(item, world) for item in cast("tuple[Value, ...]", value))
+    if isinstance(value, Thing):
+        twin = value.kind in world.things and world.by_id(value.kind, value.id)
+        if not twin:
+            raise KeyError(value.id)
+        return twin
+    return value
 
 
 def _stored_start(past: PastGame, saved: Saved) -> GameStart:

@@ -71,6 +71,22 @@ def test_pictures_follow_an_edit_of_the_file(tmp_path):
     assert riskctl("replay", path)[::2] == (0, "")
 
 
+def test_lands_created_in_play_are_drawn_also_after_a_player_is_renamed(tmp_path):
+    rules = """
+    packet isles "Isles"
+      opens at once
+    on game_end
+      let land = create(territory, "Atlantis")
+      land.continent = africa
+      land.neighbours = [brazil]
+      brazil.neighbours += land
+    """
+    write(tmp_path / "isles.rules", rules)
+    path = played(tmp_path / "ours.toml", "packets ./isles.rules", TWO, WON, "pass")
+    assert riskctl("campaign", "rename", path, "alice", "alicia").status == 0
+    assert "<title>Atlantis · Africa</title>" in riskctl("draw", path).out
+
+
 def test_an_edited_campaign_of_format_1_is_shown_as_far_as_it_goes(tmp_path):
     path = played(tmp_path / "ours.toml", TWO, WON, "city siam")
     edit(path, "territory.siam", "territory.japan")
