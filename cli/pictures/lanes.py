@@ -7,7 +7,7 @@ from .shapes import UNIT, Land, Route, Shapes, pair
 
 _BENDS = (0.1, -0.1, 0.25, -0.25, 0.4, -0.4)
 _CLEAR = 0.6 * UNIT  # How far a lane tries to stay from other lands' labels.
-_INLAND = 0.08 * UNIT  # How far a lane goes on past the coast.
+_INLAND = 0.11 * UNIT  # How far a lane goes on past the coast.
 _WRAPS_BEYOND = 0.58  # Of the map's width.
 
 

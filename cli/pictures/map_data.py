@@ -25,7 +25,8 @@ from .world import is_the_world, world
 STATIC = Path(__file__).with_name("static")
 
 _NO_GROUP = "#7a6f58"
-_HOT, _DEEPEST = "#c8321e", 0.85
+_HOT = "#c8321e"
+_EMPTY, _NOBODY_SEATED, _OWNED, _DEEPEST = 0.14, 0.34, 0.58, 0.85  # Depths of a tint.
 _NAME_WIDTH, _WIDEST_NAME = 13, 18
 _CIRCLE = "M-10,0a10,10 0 1 0 20,0a10,10 0 1 0 -20,0Z"
 # So that owners can be told apart without colour, each has a badge and a pattern of their own.
@@ -90,6 +91,7 @@ class Lane(TypedDict):
     path: str
     ports: list[tuple[int, int]]
     is_one_way: bool
+    wraps: bool  # Round the back of the world.
 
 
 class Caption(TypedDict):
@@ -100,7 +102,7 @@ class Caption(TypedDict):
 
 
 class Geometry(TypedDict):
-    """`key` changes when anything else does. `walls` part lands that touch and have no border."""
+    """`key` changes when anything else does. `channels` part lands that touch and have no border."""
 
     key: str
     width: int
@@ -108,7 +110,7 @@ class Geometry(TypedDict):
     places: list[Outline]
     lanes: list[Lane]
     group_borders: str
-    walls: str
+    channels: str
     captions: list[Caption]
     credit: str
 
@@ -156,7 +158,7 @@ def _geometry(
         group_borders="".join(
             _path(lines) for (a, b), lines in frontiers.items() if group_of[a] != group_of[b]
         ),
-        walls="".join(_path(lines) for ids, lines in frontiers.items() if ids not in bordering),
+        channels="".join(_path(lines) for ids, lines in frontiers.items() if ids not in bordering),
         captions=[
             Caption(text=text, x=round(at.real), y=round(at.imag), colour=rims[id])
             for id, text in captions
@@ -171,7 +173,10 @@ def _geometry(
 def _lane(start: str, end: str, is_one_way: bool, routes: list[Route]) -> Lane:
     path = "".join(f"M{_xy(each.start)}Q{_xy(each.control)} {_xy(each.end)}" for each in routes)
     ports = [routes[0].start] if is_one_way else [routes[0].start, routes[-1].end]
-    return Lane(start=start, end=end, path=path, ports=[*map(_rounded, ports)], is_one_way=is_one_way)
+    wraps = len(routes) > 1
+    return Lane(
+        start=start, end=end, path=path, ports=[*map(_rounded, ports)], is_one_way=is_one_way, wraps=wraps
+    )
 
 
 def _path(lines: Iterable[Line]) -> str:
@@ -200,12 +205,21 @@ def styles(board: Board) -> dict[str, Style]:
 
 
 def looks(board: Board) -> dict[str, Look]:
-    """By the place's id. With nobody at the table, the colours show the groups."""
-    if board.sides:
-        owners = styles(board)
-        return {id: look(place, owners) for id, place in board.places.items()}
-    rims = {each["id"]: each["rim"] for each in geometry(board)["places"]}
-    return {id: {**look(place, {}), "tint": rims[id], "depth": 0.4} for id, place in board.places.items()}
+    """By the place's id."""
+    return looks_of(board, board.places.values())
+
+
+def looks_of(board: Board, places: Iterable[Place]) -> dict[str, Look]:
+    """Land with no owner has its group's colour, and more of it if nobody is at the table."""
+    owners, rims = (
+        styles(board),
+        {group: group_colour(index) for index, group in enumerate(board.every_group)},
+    )
+    depth = _EMPTY if board.sides else _NOBODY_SEATED
+    return {
+        place.id: _look(place, owners, rims[place.group] if place.group else _NO_GROUP, depth)
+        for place in places
+    }
 
 
 def heat_looks(board: Board, shades: Mapping[str, float]) -> dict[str, Look]:
@@ -228,7 +242,7 @@ def heat_looks(board: Board, shades: Mapping[str, float]) -> dict[str, Look]:
     return {id: shaded(look, shades.get(id, 0)) for id, look in looks(board).items()}
 
 
-def look(place: Place, owners: Mapping[str, Style]) -> Look:
+def _look(place: Place, owners: Mapping[str, Style], tint: str, depth: float) -> Look:
     owner = place.owner
     if owner and owner != UNSEEN:
         style = owners[owner.id]
@@ -244,8 +258,8 @@ def look(place: Place, owners: Mapping[str, Style]) -> Look:
         signs=" ".join(map(str, place.markers)),
         tip=" · ".join(filter(None, facts)),
         style=style,
-        tint=style["colour"] if style else _NO_GROUP,
-        depth=0.56 if style else 0,
+        tint=style["colour"] if style else tint,
+        depth=_OWNED if style else depth,
     )
 
 

@@ -44,7 +44,7 @@ def colours_of(sides: Sequence[Side]) -> dict[str, str]:
 
 def group_colour(index: int) -> str:
     """Hues a golden angle apart, so that groups listed together never look alike."""
-    return _written(hls_to_rgb((0.11 + index * 0.381966) % 1, 0.33 + index // 8 % 2 * 0.1, 0.5))
+    return _written(hls_to_rgb((0.11 + index * 0.381966) % 1, 0.35 + index // 8 % 2 * 0.1, 0.62))
 
 
 def mix(start: str, end: str, share: float) -> str:

@@ -15,7 +15,7 @@ from ...engine.views.board import Board, Side, board_of
 from ..reports.narration import told
 from .find_game import state_of
 from .legend import group_entries, sign_entries, standing
-from .map_data import Geometry, Look, geometry, look, looks, styles
+from .map_data import Geometry, Look, geometry, looks, looks_of, styles
 from .svg import picture
 from .templating import render
 
@@ -91,13 +91,10 @@ def _backwards(game: Game, board: Board) -> Iterator[Step]:
 
 
 def _changes(before: Board, after: Board) -> dict[str, Look]:
-    old, new = styles(before), styles(after)
-    return {
-        id: now
-        for id, place in after.places.items()
-        if (place != before.places[id] or old != new)
-        and (now := look(place, new)) != look(before.places[id], old)
-    }
+    # Two places differ whenever their owner's score does, so most of these look the same.
+    ids = [id for id, place in after.places.items() if place != before.places[id]]
+    old, new = (looks_of(board, [board.places[id] for id in ids]) for board in (before, after))
+    return {id: look for id, look in new.items() if look != old[id]}
 
 
 def _figure(board: Board, side: Side) -> int | None:

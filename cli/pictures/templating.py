@@ -12,6 +12,7 @@ from markupsafe import Markup
 from ...dsl.text import printable
 
 _HERE = Path(__file__).parent
+_IMPORT = re.compile(r'^import [^"]*"\./([\w.]+)";\n', re.MULTILINE)
 
 
 @cache
@@ -36,6 +37,15 @@ def render(template: str, **values: object) -> str:
 
 
 def inline(*names: str) -> Markup:
-    """Files of static/ as one text, for a page that needs no other file. So no module imports another."""
-    texts = [(_HERE / "static" / name).read_text(encoding="utf-8") for name in names]
-    return Markup(re.sub(r"(?m)^import .*\n", "", "\n".join(texts)))
+    """Files of static/ as one text, for a page that needs no other file. Modules follow what they import."""
+    texts: dict[str, str] = {}
+
+    def add(name: str) -> None:
+        text = (_HERE / "static" / name).read_text(encoding="utf-8")
+        for imported in _IMPORT.findall(text):
+            add(imported)
+        texts.setdefault(name, _IMPORT.sub("", text))
+
+    for name in names:
+        add(name)
+    return Markup("\n".join(texts.values()))

@@ -113,16 +113,16 @@ def test_new_lands_lie_in_the_open_sea_and_move_nothing(tmp_path):
         )
 
 
-def test_a_border_that_is_lost_becomes_a_wall_or_an_arrow():
+def test_a_border_that_is_lost_becomes_a_channel_or_an_arrow():
     board = board_of(transcript(TWO))
     whole = geometry(board)
     for id, lost in (("peru", "brazil"), ("brazil", "peru"), ("india", "china"), ("japan", "mongolia")):
         place = board.places[id]
         board.places[id] = place._replace(neighbours=tuple(each for each in place.neighbours if each != lost))
     map = geometry(board)
-    assert (whole["walls"], whole["key"] == map["key"]) == ("", False)
-    assert set(points(map["walls"])) <= {*lands(map)["peru"].coasts[0]} & {*lands(map)["brazil"].coasts[0]}
-    assert map["walls"]
+    assert (whole["channels"], whole["key"] == map["key"]) == ("", False)
+    assert set(points(map["channels"])) <= {*lands(map)["peru"].coasts[0]} & {*lands(map)["brazil"].coasts[0]}
+    assert map["channels"]
     one_way = {(lane["start"], lane["end"]) for lane in map["lanes"] if lane["is_one_way"]}
     assert one_way == {("china", "india"), ("mongolia", "japan")}
 

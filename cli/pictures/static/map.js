@@ -1,65 +1,34 @@
 // The board as a map that can be moved, zoomed and tapped. It draws what map_data.py gives it.
-// Lands scale with the zoom, and labels keep their size. Users' words reach the page through textContent alone.
+// Users' words reach the page as text nodes alone.
+import { Camera, listenToGestures } from "./map_camera.js";
+import { arrows, Label, placeLabels } from "./map_labels.js";
+import { svg, withRim } from "./map_svg.js";
 
 /**
  * @typedef {{colour: string, ink: string, shape: string, pattern: string}} Style
  * @typedef {{name: string, lines: string[], figure: string, signs: string, tip: string,
  *   style: Style | null, tint: string, depth: number}} Look
  * @typedef {{id: string, path: string, x: number, y: number, room: number, rim: string}} Outline
- * @typedef {{start: string, end: string, path: string, ports: [number, number][], is_one_way: boolean}} Lane
+ * @typedef {{start: string, end: string, path: string, ports: [number, number][], is_one_way: boolean,
+ *   wraps: boolean}} Lane
  * @typedef {{text: string, x: number, y: number, colour: string}} Caption
  * @typedef {{key: string, width: number, height: number, places: Outline[], lanes: Lane[],
- *   group_borders: string, walls: string, captions: Caption[], credit: string}} Geometry
+ *   group_borders: string, channels: string, captions: Caption[], credit: string}} Geometry
  * @typedef {{selected?: string | null, choices?: string[], targets?: Record<string, string>,
  *   changed?: string[], arrow?: string[] | null}} Highlight
  * @typedef {{map: string, zoomIn: string, zoomOut: string, showAll: string}} Words
  * @typedef {{onPick?: (id: string | null) => void, words?: Partial<Words>,
  *   formatNumber?: (text: string) => string, isInPage?: boolean}} Options
  *   With `isInPage` the map is part of a page that scrolls, so the wheel zooms it only with Ctrl.
- * @typedef {{x: number, y: number, scale: number}} Camera The point of the map at the centre, and pixels a unit.
- * @typedef {[left: number, top: number, right: number, bottom: number]} Box
- * @typedef {{outline: Outline, land: SVGElement, hatch: SVGElement, edge: SVGElement, label: SVGElement,
- *   badge: SVGElement, name: SVGElement, signs: SVGElement, note: SVGElement, look?: Look, painted?: string}} Place
+ * @typedef {{land: SVGElement, hatch: SVGElement, edge: SVGElement, label: Label, look?: Look}} Place
  */
 
 const WORDS = { map: "Map", zoomIn: "Zoom in", zoomOut: "Zoom out", showAll: "Show the whole map" };
-const READABLE = 0.62; // The scale at which nearly every name has room.
-const CLOSEST = 2.5;
-const NAME_SIZE = 11.5;
-const BADGE = 10; // The radius of a badge's shape.
-const TAP_SLOP = 8;
-const TAP_REACH = 26;
-const GLIDE_MS = 380;
+const ZOOM_STEP = 1.6;
+const TAP_REACH = 26; // In pixels.
 /** @type {Record<string, [number, number]>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 let mapsMade = 0;
-
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} [attributes]
- * @param {...(Node | string)} children
- * @returns {SVGElement}
- */
-function svg(tag, attributes = {}, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  element.append(...children);
-  return element;
-}
-
-/**
- * @param {SVGElement} element
- * @param {string} colour A group's. The style sheet makes it lighter on a dark map.
- */
-function withRim(element, colour) {
-  element.style.setProperty("--rim", colour);
-  return element;
-}
-
-/** @type {(value: number, low: number, high: number) => number} */
-const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
-/** @type {(a: Box, b: Box) => boolean} */
-const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
 
 /**
  * An owner's badge as it is on the map, for a list of players.
@@ -75,23 +44,11 @@ export class MapView {
   #places = new Map();
   /** @type {Map<string, SVGElement>} */
   #patterns = new Map();
-  /** @type {Map<number, {x: number, y: number}>} */
-  #fingers = new Map();
-  /** @type {Map<string, number>} */
-  #widths = new Map();
   /** @type {Geometry | undefined} */
   #geometry;
   /** @type {Highlight} */
   #highlight = {};
-  /** @type {Camera} */
-  #camera = { x: 0, y: 0, scale: 0 };
-  /** @type {Camera | undefined} Where a glide will end. */
-  #goal;
-  #size = { width: 0, height: 0 };
-  #showsAll = true;
-  #labelledAt = 0;
-  #dragged = 0;
-  #frame = 0;
+  #labelledAt = 0; // The scale for which the labels are placed.
   #id = `map-${mapsMade++}`;
   #defs = svg("defs");
   #lands = svg("g");
@@ -99,9 +56,8 @@ export class MapView {
   #captions = svg("g", { class: "captions", "aria-hidden": "true" });
   #arrow = svg("g", { class: "arrow" });
   #overlay = svg("g", {}, this.#captions, this.#arrow, this.#labels);
-  #ruler = document.createElement("canvas").getContext("2d");
   #root = document.createElement("div");
-  #canvas;
+  #camera = new Camera(this.#root, () => this.#draw());
   #options;
 
   /**
@@ -111,13 +67,19 @@ export class MapView {
   constructor(container, options = {}) {
     const words = { ...WORDS, ...options.words };
     this.#options = options;
-    this.#canvas = svg("svg", { role: "group", "aria-label": words.map }, this.#defs, this.#lands, this.#overlay);
+    const canvas = svg(
+      "svg",
+      { role: "group", "aria-label": words.map },
+      this.#defs,
+      this.#lands,
+      this.#overlay,
+    );
     const buttons = document.createElement("div");
     buttons.className = "zoom";
     /** @type {[string, string, () => void][]} */
     const controls = [
-      [words.zoomIn, "M5,10H15M10,5V15", () => this.#zoomBy(1.6)],
-      [words.zoomOut, "M5,10H15", () => this.#zoomBy(1 / 1.6)],
+      [words.zoomIn, "M5,10H15M10,5V15", () => this.#camera.zoomBy(ZOOM_STEP)],
+      [words.zoomOut, "M5,10H15", () => this.#camera.zoomBy(1 / ZOOM_STEP)],
       [words.showAll, "M4,8V4H8M12,4H16V8M16,12V16H12M8,16H4V12", () => this.showAll()],
     ];
     for (const [title, d, onclick] of controls) {
@@ -127,10 +89,20 @@ export class MapView {
       buttons.append(button);
     }
     this.#root.className = options.isInPage ? "map in-page" : "map";
-    this.#root.append(this.#canvas, buttons);
+    this.#root.append(canvas, buttons);
     container.replaceChildren(this.#root);
-    this.#listen();
-    new ResizeObserver(() => this.#resize()).observe(this.#root);
+    const onTap = (/** @type {MouseEvent} */ event) => options.onPick?.(this.#placeAt(event));
+    listenToGestures(canvas, this.#camera, { onTap, wheelNeedsCtrl: options.isInPage });
+    this.#root.addEventListener("keydown", (event) => this.#key(event));
+    this.#root.addEventListener("focusin", ({ target }) => {
+      if (!(target instanceof SVGElement && target.matches(":focus-visible"))) return;
+      this.highlight(this.#highlight);
+      this.follow([target.dataset.place ?? ""]);
+    });
+    new ResizeObserver(() => {
+      this.#labelledAt = 0;
+      this.#camera.fit();
+    }).observe(this.#root);
   }
 
   /**
@@ -150,7 +122,9 @@ export class MapView {
     this.#highlight = highlight;
     const { selected, choices = [], targets = {}, changed = [] } = highlight;
     const offered = [...Object.keys(targets), ...choices];
-    const focused = [...this.#places].find(([, place]) => place.label === document.activeElement)?.[0];
+    const focused = [...this.#places].find(
+      ([, place]) => place.label.element === document.activeElement,
+    )?.[0];
     const entrance = focused ?? offered[0] ?? selected ?? this.#geometry?.places[0]?.id;
     for (const [id, place] of this.#places) {
       const isTarget = Object.hasOwn(targets, id);
@@ -162,16 +136,15 @@ export class MapView {
         dimmed: offered.length > 0 && id !== selected && !offered.includes(id),
       };
       for (const [state, isOn] of Object.entries(states)) {
-        for (const element of [place.land, place.edge, place.label]) element.classList.toggle(state, isOn);
+        for (const element of [place.land, place.edge, place.label.element])
+          element.classList.toggle(state, isOn);
       }
       const note = isTarget ? targets[id] : "";
-      const width = this.#widthOf(note) + 10;
-      const pill = svg("rect", { x: -width / 2, y: -9, width, height: 18, rx: 9 });
-      place.note.replaceChildren(...(note ? [pill, svg("text", {}, note)] : []));
+      place.label.setNote(note);
       const { tip, figure } = place.look ?? {};
-      place.label.setAttribute("aria-label", [tip, figure, note].filter(Boolean).join(" · "));
-      place.label.setAttribute("aria-pressed", String(states.selected));
-      place.label.setAttribute("tabindex", id === entrance ? "0" : "-1");
+      place.label.element.setAttribute("aria-label", [tip, figure, note].filter(Boolean).join(" · "));
+      place.label.element.setAttribute("aria-pressed", String(states.selected));
+      place.label.element.setAttribute("tabindex", id === entrance ? "0" : "-1");
     }
     this.#labelledAt = 0;
     this.#draw();
@@ -182,28 +155,11 @@ export class MapView {
    * @param {string[]} ids
    */
   follow(ids) {
-    const outlines = ids.flatMap((id) => this.#places.get(id)?.outline ?? []);
-    const { width, height } = this.#size;
-    if (!outlines.length || !width) return;
-    const [xs, ys] = [outlines.map((each) => each.x), outlines.map((each) => each.y)];
-    const [left, top, right, bottom] = [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
-    const now = this.#goal ?? this.#camera;
-    const margin = Math.min(56 * this.#textScale, width / 5, height / 5);
-    const fitting = Math.min((width - 2 * margin) / (right - left), (height - 2 * margin) / (bottom - top));
-    // A map that is nearly readable as a whole is better left still.
-    const readable = this.#wholeScale > READABLE * 0.7 ? 0 : READABLE;
-    const scale = Math.min(fitting, Math.max(now.scale, readable));
-    const goal = this.#bounded({ x: (left + right) / 2, y: (top + bottom) / 2, scale });
-    const isInView = outlines.every(
-      ({ x, y }) =>
-        Math.abs(x - now.x) * now.scale < width / 2 - margin / 2 &&
-        Math.abs(y - now.y) * now.scale < height / 2 - margin / 2,
-    );
-    if (!isInView || goal.scale > now.scale * 1.15) this.#glide(goal);
+    this.#camera.follow(ids.flatMap((id) => this.#places.get(id)?.label.outline ?? []));
   }
 
   showAll() {
-    this.#glide({ ...this.#camera, scale: 0 });
+    this.#camera.zoomBy(0);
   }
 
   /**
@@ -213,11 +169,9 @@ export class MapView {
    */
   flash(id, text) {
     const floating = svg("text", { class: "flash", y: -20 }, text);
-    this.#places.get(id)?.label.append(floating);
+    this.#places.get(id)?.label.element.append(floating);
     setTimeout(() => floating.remove(), 1400);
   }
-
-  // Drawing
 
   /** @param {Geometry} geometry */
   #build(geometry) {
@@ -225,12 +179,13 @@ export class MapView {
     this.#places.clear();
     /** @type {Map<string, string>} */
     const rims = new Map();
+    const font = getComputedStyle(this.#root).fontFamily || "sans-serif";
     for (const outline of geometry.places) {
-      const [badge, name, signs, note] = ["badge", "name", "signs", "note"].map((part) => svg("g", { class: part }));
-      const [land, hatch, edge] = ["land", "hatch", "edge"].map((part) => svg("path", { class: part, d: outline.path }));
-      const label = svg("g", { class: "label", role: "button", "data-place": outline.id }, name, signs, badge, note);
+      const [land, hatch, edge] = ["land", "hatch", "edge"].map((part) =>
+        svg("path", { class: part, d: outline.path }),
+      );
       land.dataset.land = outline.id;
-      this.#places.set(outline.id, { outline, land, hatch, edge, label, badge, name, signs, note });
+      this.#places.set(outline.id, { land, hatch, edge, label: new Label(outline, font) });
       rims.set(outline.rim, (rims.get(outline.rim) ?? "") + outline.path);
     }
     const places = [...this.#places.values()];
@@ -239,7 +194,8 @@ export class MapView {
       ...[...rims].map(([colour, d]) => withRim(svg("path", { class: "rim", d }), colour)),
       ...places.flatMap((place) => [place.land, place.hatch]),
       svg("path", { class: "group-borders", d: geometry.group_borders }),
-      svg("path", { class: "walls", d: geometry.walls }),
+      svg("path", { class: "channels banks", d: geometry.channels }),
+      svg("path", { class: "channels", d: geometry.channels }),
       ...places.map((place) => place.edge),
       ...geometry.lanes.map((lane) => this.#lane(lane)),
     );
@@ -247,13 +203,8 @@ export class MapView {
     const marker = { id: `${this.#id}-head`, viewBox: "0 0 10 10", refX: 8, refY: 5, orient: "auto" };
     this.#patterns.clear();
     this.#defs.replaceChildren(svg("marker", { ...marker, markerWidth: 6, markerHeight: 6 }, head));
-    this.#labels.replaceChildren(...places.map((place) => place.label));
-    this.#captions.replaceChildren(
-      ...geometry.captions.map(({ text, colour }) =>
-        withRim(svg("text", {}, this.#options.formatNumber?.(text) ?? text), colour),
-      ),
-    );
-    this.#resize();
+    this.#labels.replaceChildren(...places.map((place) => place.label.element));
+    this.#camera.fit(geometry);
   }
 
   /** @param {Lane} lane */
@@ -268,31 +219,26 @@ export class MapView {
    * @param {Look} look
    */
   #paint(place, look) {
-    const painted = JSON.stringify(look);
-    if (painted === place.painted) return;
-    Object.assign(place, { look, painted });
+    if (JSON.stringify(look) === JSON.stringify(place.look)) return;
+    place.look = look;
     const { style } = look;
-    const figure = this.#options.formatNumber?.(look.figure) ?? look.figure;
     place.land.style.setProperty("--tint", look.tint);
     place.land.style.setProperty("--depth", `${Math.round(look.depth * 100)}%`);
     place.land.replaceChildren(svg("title", {}, look.tip));
     place.hatch.setAttribute("fill", style?.pattern ? `url(#${this.#pattern(style.pattern).id})` : "none");
-    const stretch = `scale(${Math.max(1, (figure.length * 7.5 + 3) / (2 * BADGE))} 1)`;
-    place.badge.replaceChildren(
-      style
-        ? svg("path", { d: style.shape, fill: style.colour, transform: stretch })
-        : svg("circle", { class: "empty", r: 3.5 }),
-      svg("text", { fill: style?.ink ?? "none" }, figure),
-    );
-    place.name.replaceChildren(...look.lines.map((line, row) => svg("text", { y: row * NAME_SIZE }, line)));
-    place.signs.replaceChildren(svg("text", {}, look.signs));
+    place.label.paint({ ...look, figure: this.#digits(look.figure) });
   }
 
   /** @param {string} d */
   #pattern(d) {
     let pattern = this.#patterns.get(d);
     if (!pattern) {
-      const tile = { id: `${this.#id}-${this.#patterns.size}`, width: 12, height: 12, patternUnits: "userSpaceOnUse" };
+      const tile = {
+        id: `${this.#id}-${this.#patterns.size}`,
+        width: 12,
+        height: 12,
+        patternUnits: "userSpaceOnUse",
+      };
       pattern = svg("pattern", tile, svg("path", { d }));
       this.#patterns.set(d, pattern);
       this.#defs.append(pattern);
@@ -300,239 +246,32 @@ export class MapView {
     return pattern;
   }
 
+  /** @param {string} text */
+  #digits(text) {
+    return this.#options.formatNumber?.(text) ?? text;
+  }
+
   #draw() {
-    const { x, y, scale } = this.#camera;
-    if (!scale) return;
-    const shift = `translate(${this.#size.width / 2 - x * scale} ${this.#size.height / 2 - y * scale})`;
+    const { view, screen, textScale, showsAll } = this.#camera;
+    const { x, y, scale } = view;
+    const geometry = this.#geometry;
+    if (!scale || !geometry) return;
+    const shift = `translate(${screen.width / 2 - x * scale} ${screen.height / 2 - y * scale})`;
     this.#lands.setAttribute("transform", `${shift} scale(${scale})`);
-    this.#overlay.setAttribute("transform", shift);
+    this.#overlay.setAttribute("transform", `${shift} scale(${textScale})`);
     if (scale === this.#labelledAt) return;
     this.#labelledAt = scale;
+    this.#root.classList.toggle("shows-all", showsAll);
     // Lines grow more slowly than the land, so they are seen from afar and stay fine up close.
     const pen = Math.sqrt(Math.max(scale, 0.12)) / scale;
     this.#lands.style.setProperty("--pen", `${pen}px`);
-    for (const pattern of this.#patterns.values()) pattern.setAttribute("patternTransform", `scale(${pen * 0.8})`);
-    this.#root.classList.toggle("shows-all", this.#showsAll);
-    this.#placeLabels();
-    this.#drawArrow();
-  }
-
-  /** Every badge with room is drawn. Then come the names that still fit, the highlighted ones first. */
-  #placeLabels() {
-    const { scale } = this.#camera;
-    const zoom = this.#textScale;
-    /** @type {Box[]} */
-    const taken = [];
-    const isActive = (/** @type {Place} */ place) => place.label.matches(".selected, .target, .changed, :focus");
-    const places = [...this.#places.values()].sort((a, b) => Number(isActive(b)) - Number(isActive(a)));
-    const shown = places.flatMap((place) => {
-      const [x, y, room] = [place.outline.x, place.outline.y, place.outline.room].map((each) => (each * scale) / zoom);
-      const size = clamp(room / 38, 0.8, 1.15);
-      const radius = (place.look?.style ? BADGE : 4) * size;
-      const isCrowded = room < 11 && !isActive(place);
-      place.label.setAttribute("transform", `scale(${zoom}) translate(${x} ${y})`);
-      place.label.classList.toggle("crowded", isCrowded);
-      place.badge.setAttribute("transform", `scale(${size})`);
-      place.badge.style.setProperty("--size", String(size));
-      place.note.setAttribute("transform", `translate(0 ${-radius - 11})`);
-      place.signs.setAttribute("transform", `translate(${radius * 0.8} ${-radius * 0.75}) scale(${room < 26 ? 0.7 : 1})`);
-      if (isCrowded) return [];
-      taken.push([x - radius, y - radius - (place.note.firstChild ? 20 : 0), x + radius, y + radius]);
-      return [{ place, x, y, radius, room }];
-    });
-    /** @type {(box: Box) => boolean} */
-    const claim = (box) => !taken.some((other) => overlap(box, other)) && taken.push(box) > 0;
-    for (const { place, x, y, radius, room } of shown) {
-      const lines = place.look?.lines ?? [];
-      const half = Math.max(0, ...lines.map((line) => this.#widthOf(line))) / 2 + 1;
-      const height = lines.length * NAME_SIZE;
-      const tops = scale >= READABLE * 0.6 || room > 60 || isActive(place) ? [radius + 2, -radius - 3 - height] : [];
-      const fitting = tops.find((top) => claim([x - half, y + top, x + half, y + top + height]));
-      const top = fitting ?? (isActive(place) && place.label.matches(".selected, :focus") ? tops[0] : undefined);
-      place.name.classList.toggle("hidden", top === undefined);
-      place.name.setAttribute("transform", `translate(0 ${(top ?? 0) + NAME_SIZE / 2})`);
-    }
-    this.#geometry?.captions.forEach((caption, index) => {
-      const [x, y] = [(caption.x * scale) / zoom, (caption.y * scale) / zoom];
-      const half = this.#widthOf(caption.text) * 0.62;
-      const element = this.#captions.children[index];
-      element.setAttribute("transform", `scale(${zoom}) translate(${x} ${y})`);
-      element.classList.toggle("hidden", scale < READABLE / 2 || !claim([x - half, y - 7, x + half, y + 7]));
-    });
-  }
-
-  #drawArrow() {
-    const [from, to] = (this.#highlight.arrow ?? []).map((id) => this.#places.get(id)?.outline);
-    if (!from || !to || from === to) return this.#arrow.replaceChildren();
-    const { scale } = this.#camera;
-    const width = this.#geometry?.width ?? 0;
-    // Round the back of the world, the arrow is drawn twice: as it leaves, and as it arrives.
-    const lane = this.#geometry?.lanes.find(({ start, end }) => [start, end].every((id) => id === from.id || id === to.id));
-    const wrap = lane && lane.path.lastIndexOf("M") > 0 ? Math.sign(to.x - from.x) * width : 0;
-    const [dx, dy] = [(to.x - wrap - from.x) * scale, (to.y - from.y) * scale];
-    const zoom = this.#textScale;
-    const tip = Math.max(22, Math.hypot(dx, dy) / zoom - 13);
-    const d = `M11,-2.5H${tip - 10}V-7.5L${tip},0 ${tip - 10},7.5V2.5H11Z`;
-    const turn = `rotate(${(Math.atan2(dy, dx) * 180) / Math.PI}) scale(${zoom})`;
-    this.#arrow.replaceChildren(
-      ...[...new Set([from.x, from.x + wrap])].map((x) =>
-        svg("path", { d, transform: `translate(${x * scale} ${from.y * scale}) ${turn}` }),
-      ),
-    );
-  }
-
-  /** @param {string} text */
-  #widthOf(text) {
-    if (this.#ruler && !this.#widths.has(text)) {
-      this.#ruler.font = `600 ${NAME_SIZE}px ${getComputedStyle(this.#root).fontFamily}`;
-      this.#widths.set(text, this.#ruler.measureText(text).width);
-    }
-    return this.#widths.get(text) ?? 0;
-  }
-
-  // The camera
-
-  get #wholeScale() {
-    const { width = 1, height = 1 } = this.#geometry ?? {};
-    return Math.min(this.#size.width / width, this.#size.height / height);
-  }
-
-  /** Text is larger on a large screen, such as a TV. */
-  get #textScale() {
-    return clamp(this.#wholeScale * 1.35, 1, 2.4);
-  }
-
-  /**
-   * The nearest camera that does not look past the map's edges.
-   * @param {Camera} camera
-   */
-  #bounded(camera) {
-    const { width = 0, height = 0 } = this.#geometry ?? {};
-    const scale = clamp(camera.scale, this.#wholeScale, Math.max(CLOSEST, this.#wholeScale));
-    /** @type {(at: number, seen: number, all: number) => number} */
-    const within = (at, seen, all) => (seen >= all ? all / 2 : clamp(at, seen / 2, all - seen / 2));
-    const [x, y] = [within(camera.x, this.#size.width / scale, width), within(camera.y, this.#size.height / scale, height)];
-    return { x, y, scale };
-  }
-
-  /** @param {Camera} camera */
-  #moveTo(camera) {
-    if (!this.#wholeScale) return;
-    this.#camera = this.#bounded(camera);
-    this.#showsAll = this.#camera.scale <= this.#wholeScale * 1.001;
-    this.#draw();
-  }
-
-  #stop() {
-    cancelAnimationFrame(this.#frame);
-    this.#goal = undefined;
-  }
-
-  /** @param {Camera} camera */
-  #glide(camera) {
-    this.#stop();
-    if (document.hidden || matchMedia("(prefers-reduced-motion: reduce)").matches) return this.#moveTo(camera);
-    const [from, to, started] = [this.#camera, this.#bounded(camera), performance.now()];
-    const step = () => {
-      const time = Math.min(1, (performance.now() - started) / GLIDE_MS);
-      /** @type {(a: number, b: number) => number} */
-      const between = (a, b) => a + (b - a) * time * time * (3 - 2 * time);
-      this.#moveTo({ x: between(from.x, to.x), y: between(from.y, to.y), scale: 1 / between(1 / from.scale, 1 / to.scale) });
-      if (time < 1) this.#frame = requestAnimationFrame(step);
-      else this.#stop();
-    };
-    this.#goal = to;
-    step();
-  }
-
-  /** @param {number} factor */
-  #zoomBy(factor) {
-    const camera = this.#goal ?? this.#camera;
-    this.#glide({ ...camera, scale: camera.scale * factor });
-  }
-
-  #resize() {
-    this.#size = { width: this.#root.clientWidth, height: this.#root.clientHeight };
-    const camera = this.#goal ?? (this.#showsAll ? { ...this.#camera, scale: 0 } : this.#camera);
-    this.#stop();
-    this.#labelledAt = 0;
-    this.#moveTo(camera);
-  }
-
-  // Fingers, mouse and keys
-
-  #listen() {
-    const canvas = this.#canvas;
-    canvas.addEventListener("pointerdown", (event) => {
-      if (event.button) return;
-      if (event.isPrimary) this.#fingers.clear();
-      this.#dragged = this.#fingers.size ? TAP_SLOP : 0;
-      this.#fingers.set(event.pointerId, { x: event.clientX, y: event.clientY });
-    });
-    canvas.addEventListener("pointermove", (event) => this.#drag(event));
-    canvas.addEventListener("pointerup", (event) => this.#fingers.delete(event.pointerId));
-    canvas.addEventListener("pointercancel", (event) => this.#fingers.delete(event.pointerId));
-    canvas.addEventListener("click", (event) => {
-      if (this.#dragged < TAP_SLOP) this.#options.onPick?.(this.#placeAt(event));
-      this.#dragged = 0;
-    });
-    canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
-    this.#root.addEventListener("keydown", (event) => this.#key(event));
-    this.#root.addEventListener("focusin", ({ target }) => {
-      if (!(target instanceof SVGElement && target.matches(":focus-visible"))) return;
-      this.highlight(this.#highlight);
-      this.follow([target.dataset.place ?? ""]);
-    });
-  }
-
-  /**
-   * The point of the map that is under a point of the screen.
-   * @param {{x: number, y: number}} point
-   */
-  #under(point, { x, y, scale } = this.#camera) {
-    const box = this.#root.getBoundingClientRect();
-    return { x: x + (point.x - box.left - box.width / 2) / scale, y: y + (point.y - box.top - box.height / 2) / scale };
-  }
-
-  /**
-   * Zooms, and moves the map so that what was under `from` is under `to`.
-   * @param {{x: number, y: number}} from
-   * @param {{x: number, y: number}} to
-   * @param {number} factor
-   */
-  #pull(from, to, factor) {
-    this.#stop();
-    const { scale } = this.#bounded({ ...this.#camera, scale: this.#camera.scale * factor });
-    const [held, offset] = [this.#under(from), this.#under(to, { x: 0, y: 0, scale })];
-    this.#moveTo({ x: held.x - offset.x, y: held.y - offset.y, scale });
-  }
-
-  /** @param {PointerEvent} event */
-  #drag(event) {
-    const before = this.#fingers.get(event.pointerId);
-    if (!before || !event.buttons) return;
-    const now = { x: event.clientX, y: event.clientY };
-    this.#dragged = Math.max(this.#dragged, Math.hypot(now.x - before.x, now.y - before.y));
-    if (this.#dragged < TAP_SLOP) return;
-    this.#canvas.setPointerCapture(event.pointerId);
-    this.#fingers.set(event.pointerId, now);
-    const other = [...this.#fingers.values()].find((finger) => finger !== now);
-    if (!other) return this.#pull(before, now, 1);
-    const [from, to] = [before, now].map(({ x, y }) => ({
-      x: (x + other.x) / 2,
-      y: (y + other.y) / 2,
-      spread: Math.hypot(x - other.x, y - other.y) || 1,
-    }));
-    this.#pull(from, to, to.spread / from.spread);
-  }
-
-  /** @param {WheelEvent} event */
-  #wheel(event) {
-    if (this.#options.isInPage && !event.ctrlKey) return;
-    event.preventDefault();
-    const point = { x: event.clientX, y: event.clientY };
-    const pixels = clamp(event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 4 : 1), -150, 150);
-    this.#pull(point, point, Math.exp(-pixels / 400));
+    for (const each of this.#patterns.values()) each.setAttribute("patternTransform", `scale(${pen * 0.8})`);
+    const labels = [...this.#places.values()].map((place) => place.label);
+    const captions = geometry.captions.map((each) => ({ ...each, text: this.#digits(each.text) }));
+    this.#captions.replaceChildren(...placeLabels(labels, captions, scale / textScale));
+    const [from, to] = (this.#highlight.arrow ?? []).map((id) => this.#places.get(id)?.label.outline);
+    const hasArrow = from && to && from !== to;
+    this.#arrow.replaceChildren(...(hasArrow ? arrows(geometry, from, to, scale / textScale) : []));
   }
 
   /**
@@ -542,8 +281,11 @@ export class MapView {
   #placeAt(event) {
     const hit = event.target instanceof Element && event.target.closest("[data-place], [data-land]");
     if (hit instanceof SVGElement) return hit.dataset.place ?? hit.dataset.land ?? null;
-    const point = this.#under({ x: event.clientX, y: event.clientY });
-    return this.#nearest(({ x, y }) => Math.hypot(x - point.x, y - point.y), TAP_REACH / this.#camera.scale);
+    const point = this.#camera.under({ x: event.clientX, y: event.clientY });
+    return this.#nearest(
+      ({ x, y }) => Math.hypot(x - point.x, y - point.y),
+      TAP_REACH / this.#camera.view.scale,
+    );
   }
 
   /**
@@ -557,13 +299,14 @@ export class MapView {
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    const from = event.target instanceof SVGElement && this.#places.get(event.target.dataset.place ?? "")?.outline;
+    const from =
+      event.target instanceof SVGElement && this.#places.get(event.target.dataset.place ?? "")?.label.outline;
     if (!from || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key in DIRECTIONS) this.#focusNext(from, DIRECTIONS[event.key]);
     else if (event.key === "Enter" || event.key === " ") this.#options.onPick?.(from.id);
     else if (event.key === "Escape") this.#options.onPick?.(null);
-    else if (event.key === "+" || event.key === "=") this.#zoomBy(1.6);
-    else if (event.key === "-") this.#zoomBy(1 / 1.6);
+    else if (event.key === "+" || event.key === "=") this.#camera.zoomBy(ZOOM_STEP);
+    else if (event.key === "-") this.#camera.zoomBy(1 / ZOOM_STEP);
     else return;
     event.preventDefault();
   }
@@ -578,6 +321,6 @@ export class MapView {
       const aside = Math.abs((x - from.x) * down - (y - from.y) * right);
       return ahead > 0 ? ahead + 2 * aside : Infinity;
     }, Infinity);
-    this.#places.get(next ?? "")?.label.focus({ preventScroll: true });
+    this.#places.get(next ?? "")?.label.element.focus({ preventScroll: true });
   }
 }

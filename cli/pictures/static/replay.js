@@ -50,7 +50,9 @@ function show(index) {
   });
   const told = steps.slice(Math.max(0, now - MOVES_TOLD), now + 1).reverse();
   byId("story").replaceChildren(
-    ...told.map((step) => Object.assign(document.createElement("li"), { textContent: step.sentences.join("\n") })),
+    ...told.map((step) =>
+      Object.assign(document.createElement("li"), { textContent: step.sentences.join("\n") }),
+    ),
   );
   slider.valueAsNumber = now;
   byId("count").textContent = `${now} / ${last}`;

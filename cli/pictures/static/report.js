@@ -13,4 +13,6 @@ const map = new MapView(stage, {
 stage.classList.add("live");
 map.show(geometry, looks);
 // On a phone the figures need a closer view, so it starts where they are highest.
-map.follow([Object.keys(looks).reduce((one, other) => (looks[other].depth > looks[one].depth ? other : one))]);
+map.follow([
+  Object.keys(looks).reduce((one, other) => (looks[other].depth > looks[one].depth ? other : one)),
+]);
