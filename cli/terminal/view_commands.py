@@ -67,7 +67,8 @@ def packets(terminal: Terminal, line: Line) -> None:
     screen, seen = terminal.screen, table_view.packets(terminal.game)
     for packet in seen["open"]:
         repealed = " (repealed)" if packet["is_repealed"] else ""
-        screen.say(f"Open: `{packet['title']}`{repealed}. {packet['story']}")
+        story = packet["story"].replace("\n\n", " ")
+        screen.say(f"Open: `{packet['title']}`{repealed}. {story}")
     for label in seen["sealed"]:
         screen.say(f"Sealed: {label or 'It has no label.'}")
     if not terminal.game.box.packets:
