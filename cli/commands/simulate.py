@@ -19,6 +19,7 @@ from ...engine.simulation.archive import Archive
 from ...engine.simulation.cluster import cluster
 from ...engine.simulation.comparison import compare as compared
 from ...engine.simulation.job import Job
+from ...engine.simulation.lineup import read_lineup
 from ...engine.simulation.results import results_of
 from ...engine.simulation.statistics import Statistics
 from .. import output
@@ -31,12 +32,31 @@ app = typer.Typer()
 
 INTERRUPTED = 130
 _CAUSES_SHOWN = 5
+_USUAL_PLAYERS = 4
 
 
-@app.command(cls=TakesLists)
+class _TakesBots(TakesLists):
+    lists = (*TakesLists.lists, "--bots")
+
+
+@app.command(cls=_TakesBots)
 def simulate(
     games: Annotated[int, typer.Option(min=1, metavar="N", help="How many games to play.")] = 1000,
-    players: Annotated[int, typer.Option(min=1, max=100, metavar="N", help="How many bots sit down.")] = 4,
+    players: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=100, metavar="N", help="How many bots sit down. Default: 4, or all of --bots."
+        ),
+    ] = None,
+    bots: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME...", help="One bot for each seat: random, default, search or FILE.py:Class."
+        ),
+    ] = None,
+    rotate: Annotated[
+        bool, typer.Option("--rotate", help="Move the bots one seat on with each campaign.")
+    ] = False,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same results.")] = 0,
     campaign_length: Annotated[
         int, typer.Option(min=1, max=1000, metavar="N", help="Group the games into campaigns of N games.")
@@ -79,8 +99,10 @@ def simulate(
     output.report(notices)
     plan = None if compare is None else planning.comparison_of(box, compare, option_words(option))
     variants = plan.variants if plan else (planning.variant_of(box, option_words(option)),)
+    lineup = read_lineup(bots or [], players)
+    players = players or len(lineup) or _USUAL_PLAYERS
     seats, counted_by = planning.seats_for(box, players), traits.read_traits(variants[-1].box, by or [])
-    job = Job(variants, seats, games, campaign_length, seed, record is not None, counted_by)
+    job = Job(variants, seats, games, campaign_length, seed, record is not None, counted_by, lineup, rotate)
     for variant in variants:
         planning.check_seating(variant, job.seats)
     if report:

@@ -98,6 +98,9 @@ def sections(job: Job, results: Results, other: Results | None = None) -> list[S
 
 def _other_wins(job: Job, results: Results, other: Results) -> Iterator[Section]:
     fair = 1 / len(job.seats)
+    if len(results.wins_by_bot) > 1:
+        bots = [Row(name, share) for name, share in results.wins_by_bot.items() if share]
+        yield Section("Wins by bot, for one seat of each", bots, True, fair)
     if any(side.wins_by_turn_order != side.wins for side in (results, other)):
         places = [Row(f"place {place}", share) for place, share in enumerate(results.wins_by_turn_order, 1)]
         yield Section("Wins by place in the turn order", places, True, fair)

@@ -1,4 +1,4 @@
-"""Players that nobody plays. They choose from what their own seat may see, with luck of their own."""
+"""The random and the default bot. They see what their own seat may see."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _STEPS = limits.STEPS_IN_A_MOVE
 
 
 class RandomBot:
-    """Plays any rule set: a verb by lot, then its arguments by lot. It never gives up."""
+    """Plays any rule set: it picks a verb at random, and then its arguments. It never gives up."""
 
     def __init__(self, seed: int | str = 0) -> None:
         self.random = Random(f"bot/{seed}")
@@ -54,13 +54,22 @@ class RandomBot:
         """Makes the next move of a game in which this bot plays every seat."""
         try:
             self._move(game)
-        except IllegalMove:
-            # The guards let it through, but an action that it set off was refused.
-            for _ in range(_SECOND_THOUGHTS):
-                with suppress(IllegalMove):
-                    return game.play(RandomBot.choose(self, game))
-            raise
-        return None
+        except IllegalMove as refusal:
+            self._try_other_moves(game, refusal)
+
+    def move_alone(self, game: Game) -> None:
+        """Makes the mover's move, and leaves any question that it raises to whoever is asked."""
+        try:
+            game.play(self.choose(game))
+        except IllegalMove as refusal:
+            self._try_other_moves(game, refusal)
+
+    def _try_other_moves(self, game: Game, refusal: IllegalMove) -> None:
+        """The guards let a move through, but an action that it set off was refused."""
+        for _ in range(_SECOND_THOUGHTS):
+            with suppress(IllegalMove):
+                return game.play(RandomBot.choose(self, game))
+        raise refusal
 
     def _move(self, game: Game) -> None:
         game.play(self.choose(game))
@@ -69,7 +78,7 @@ class RandomBot:
 class DefaultBot(RandomBot):
     """Makes the move that the rules' `prefer` lines score highest, of those that it will `consider`.
 
-    Where the rules teach it nothing, it takes a question's default, or else plays by lot.
+    Where the rules teach it nothing, it takes a question's default, or else plays at random.
     """
 
     def __init__(self, seed: int | str = 0) -> None:

@@ -9,6 +9,7 @@ from ...dsl import limits
 from ..box.box import Box
 from ..game.record import Seat, Seating
 from ..machine.things import Value
+from .lineup import BotSource
 
 
 class Variant(NamedTuple):
@@ -29,6 +30,8 @@ class Job(NamedTuple):
     seed: int = 0
     recording: bool = False
     traits: tuple[str, ...] = ()  # Attributes and values of a player, by which wins are counted.
+    bots: tuple[BotSource, ...] = ()  # One for each seat. With none, the default bot plays them all.
+    rotates: bool = False
 
     @property
     def campaigns(self) -> int:
@@ -37,6 +40,12 @@ class Job(NamedTuple):
     def games_in(self, campaign: int) -> int:
         """Campaigns count from 0. The last one takes the games that are left."""
         return min(self.campaign_length, self.games - campaign * self.campaign_length)
+
+    def lineup(self, campaign: int) -> tuple[BotSource, ...]:
+        """The bots in seat order. If they rotate, each moves one seat on with every campaign."""
+        bots = self.bots or (BotSource("default"),) * len(self.seats)
+        cut = -campaign % len(bots) if self.rotates else 0
+        return bots[cut:] + bots[:cut]
 
     def seating(self, variant: Variant, campaign: int) -> Seating:
         """A campaign's own seed follows from the job's and its number, whoever plays it and when."""

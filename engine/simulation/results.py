@@ -40,6 +40,7 @@ class Results:
     rolls: int
     wins: list[Estimate]
     wins_by_turn_order: list[Estimate]
+    wins_by_bot: dict[str, Estimate | None]  # For one seat of each.
     wins_by: dict[str, dict[str, Holding]]  # By trait, and by what it was.
     draws: Estimate | None
     rounds: Estimate | None
@@ -91,6 +92,7 @@ def results_of(job: Job, tally: Statistics, variant: int = 0) -> Results:
         rolls=tally.total(("rolls", ""), variant),
         wins=by_number("wins"),
         wins_by_turn_order=by_number("turn order"),
+        wins_by_bot={bot.name: share("bot won", bot.name) for bot in job.lineup(0)},
         wins_by=wins_by,
         draws=share("draws"),
         rounds=mean("rounds"),

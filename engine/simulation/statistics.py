@@ -29,6 +29,7 @@ _OUT_OF: dict[str, Key | str] = {
     # These are out of another topic about the same thing.
     **dict.fromkeys(("goal met", "goal won", "goal held"), "goal held"),
     **dict.fromkeys(("trait won", "trait held"), "trait held"),
+    **dict.fromkeys(("bot won", "bot played"), "bot played"),
     **dict.fromkeys(("last game", "endings"), "endings"),
     **dict.fromkeys(("opening game", "opening round", "openings"), "openings"),
 }

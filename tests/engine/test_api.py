@@ -156,6 +156,28 @@ def test_a_fault_of_the_rules_in_an_answer_leaves_the_question_open(tmp_path):
     assert game.mover == "bo"
 
 
+CREATING = """
+on claim
+  let realm = create(continent, "Realm")
+  realm.bonus += 3 for 2 rounds
+  ask p in player in secret
+    answer gift(lands in subsets(unclaimed, 1 .. 1)): realm.bonus += count(lands)
+"""
+
+
+def test_copies_and_samples_follow_created_things_timers_and_list_arguments(tmp_path):
+    game = with_packet(tmp_path, CREATING)
+    for line in ("claim peru", "gift siam", "gift siam", "gift siam", "claim ural", "cy: gift [japan]"):
+        game.play(line)
+    assert next(game.legal_moves()).arguments == (("alaska",),)
+    games = [game.copy(), game.sample("ana", 1), game.sample("ana", 1).copy(), game]
+    for each in games:
+        for _ in range(2):
+            each.play(next(each.legal_moves()))
+        assert each.view("bo")["things"]["continent"]["new_continent_2"]["bonus"] == 6
+        assert each.view("bo") == games[0].view("bo")
+
+
 def walk(seed, steps, **box):
     """Plays, undoes and copies at random, and compares each position with the one first seen there."""
     random, game = Random(seed), new_game([*PLAYERS, "dan"], seed=seed, **box)

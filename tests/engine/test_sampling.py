@@ -101,6 +101,27 @@ def test_a_secret_that_the_open_move_holds_is_drawn_anew(tmp_path, truth, then):
     assert all_that_it_tells(sample(one, "alice")) == all_that_it_tells(sample(other, "alice"))
 
 
+VOTE = """
+packet vote
+  opens at once
+action call_a_vote in attack
+  ask voter in player in secret
+    answer stake(n in 1 .. 9): voter.legacy_points = n
+"""
+
+
+def test_the_secret_votes_of_others_are_drawn_anew(tmp_path):
+    write(tmp_path / "vote.rules", VOTE)
+    one, other = (
+        twins("call_a_vote", "bob: stake 4", f"alice: stake {n}", packets="./vote.rules", folder=tmp_path)[0]
+        for n in (1, 9)
+    )
+    assert all_that_it_tells(sample(one, "bob")) == all_that_it_tells(sample(other, "bob"))
+    drawn = sample(one, "bob")
+    drawn.play("stake 2")
+    assert drawn.view("bob")["things"]["player"]["bob"]["legacy_points"] == 4
+
+
 def test_a_sample_keeps_what_its_viewer_sees_and_deals_each_card_once():
     game, _ = twins()
     samples = [sample(game, "bob", seed) for seed in range(8)]
@@ -142,7 +163,12 @@ def test_sealed_packets_stay_sealed_in_a_sample_and_in_its_copies():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "packets", [["all"], ["fog", "commander"], ["assassin", "sealed_bids", "second_chance", "zombies"]]
+    "packets",
+    [
+        ["all", "vote", "factions"],
+        ["fog", "commander"],
+        ["assassin", "sealed_bids", "second_chance", "zombies"],
+    ],
 )
 def test_a_sample_of_a_sample_is_the_same_as_a_sample_of_the_game(packets):
     """The two differ in all that the viewer cannot see, at every kind of position that a game reaches."""

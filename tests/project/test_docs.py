@@ -4,6 +4,7 @@
 |---|---|
 | `rules` | It is a sound packet on the legacy rules, or a sound body of one. |
 | `game` | It is a transcript that holds. |
+| `python` | It runs, with the names of the page's earlier blocks. |
 | `console` | Each `$` line succeeds, or fails if it ends `# fails`, and prints the lines under it. |
 
 In printed lines `...` stands for anything. A block of any fence whose first line is `# FILENAME` is
@@ -47,7 +48,7 @@ def blocks(page):
 
 def try_page(page):
     """Tries every block, in the current folder."""
-    packets = {}
+    packets, names = {}, {}
     todo = list(blocks(page))
     while todo:
         block = todo.pop(0)
@@ -66,6 +67,8 @@ def try_page(page):
         elif block.fence == "game":
             status, _, errors = riskctl("run", path)
             assert status == 0, f"{block.where}\n{errors}"
+        elif block.fence == "python":
+            exec(compile(block.text, block.where, "exec"), names)
         elif block.fence == "console":
             try_commands(block)
         if not named:
