@@ -30,7 +30,9 @@ class Rollouts:
 
         self.work = 0  # Moves and rolls so far.
         self.met_chance = False  # Whether a rollout with these dice could have gone another way.
-        self.last_moves: set[Move] = set()  # Those that ended the turn at once.
+        # What the moves that were tried have turned out to be.
+        self.last_moves_of_the_phase: set[Move] = set()
+        self.last_moves_of_the_turn: set[Move] = set()
         self.steps_of_a_draft: set[Move] = set()  # Those after which the player waited in the set-up's queue.
 
     def guess_again(self) -> None:
@@ -57,15 +59,17 @@ class Rollouts:
             return self._sure[move, turns]
         self._sampler.rewind()
         game, bot = self._game, DefaultBot(self._bot_seed)
-        rolls, turn, horizon = len(game.chance.log), self._turn(), turns
+        rolls, turn, phase, horizon = len(game.chance.log), self._turn(), game.phase, turns
         try:
             try:
                 bot.play(game, move)
             except IllegalMove:
                 return None
+            if self._turn() != turn or game.phase != phase:
+                self.last_moves_of_the_phase.add(move)
             if self._turn() != turn:
                 is_waiting = not game["under_way"] and self._player in game["waiting"]
-                (self.steps_of_a_draft if is_waiting else self.last_moves).add(move)
+                (self.steps_of_a_draft if is_waiting else self.last_moves_of_the_turn).add(move)
             self._finish(turn, bot)
             worth = self.valuation.share()
             if turns:

@@ -24,6 +24,7 @@ _NEAR = 20  # Rollouts to the end of the turn, for each halving of the candidate
 _FAR = 20  # The same for rollouts through the other players' turns.
 _TO_THE_END = 200  # The same for rollouts to the end of the game.
 _FINALISTS = 4
+_NEW_FINALISTS = 12
 _HASTE = 25  # After this many choices in one turn, each gets half the effort, then a third...
 _PATIENCE = 300  # Choices in one turn, after which they must be leading in a circle.
 
@@ -68,7 +69,8 @@ def _ranked_moves(sampler: Sampler, random: Random, avoid: Collection[Rule], has
     usual = DefaultBot(random.getrandbits(32)).choose(game, avoid)
     candidates = Candidates(game, avoid, random)
     moves = list(dict.fromkeys([usual, *candidates.moves]))
-    untaught = [verb.rule.name for verb, _ in game.open_verbs() if not verb.rule.is_taught]
+    taught = {verb.rule.name for verb, _ in game.open_verbs() if verb.rule.is_taught}
+    untaught = dict.fromkeys(move.verb for move in moves if move.verb not in taught)
     if is_solvable(game.book):
         moves = Solver(game, rollouts.valuation).safest(moves)
     if not rollouts.valuation.sees_progress:
@@ -80,6 +82,9 @@ def _ranked_moves(sampler: Sampler, random: Random, avoid: Collection[Rule], has
     other_numbers = race(candidates.like(ranked[0]), rollouts, rollouts.near, _NEAR // haste)
     ranked = list(dict.fromkeys([*other_numbers, *ranked]))
     # What ends the turn, or is new to bots, may show its worth only in the other players' turns.
-    finalists = ranked[:_FINALISTS] if ranked[0] in rollouts.last_moves else ranked[:1]
-    finalists += [move for move in ranked if move.verb in untaught][: _FINALISTS - 1]
+    finalists = ranked[:_FINALISTS] if ranked[0] in rollouts.last_moves_of_the_turn else ranked[:1]
+    is_last_chance = ranked[0] in rollouts.last_moves_of_the_phase
+    for verb in untaught:
+        new = [move for move in (ranked if is_last_chance else ranked[:2]) if move.verb == verb]
+        finalists += new[: max(_NEW_FINALISTS // len(untaught), 2)]
     return [*race(list(dict.fromkeys(finalists)), rollouts, rollouts.far, _FAR // haste), *ranked]

@@ -44,7 +44,8 @@ def summary(results):
     low, high = interval(wins, games)
     return (
         f"won {wins} of {games}: {wins / games:.1%} ({low:.1%} to {high:.1%}); "
-        f"CPU for a turn: mean {sum(turns) / len(turns):.2f} s, 95% under {turns[len(turns) * 19 // 20]:.2f} s; "
+        f"CPU for a turn: mean {sum(turns) / len(turns):.2f} s, "
+        f"95% under {turns[len(turns) * 19 // 20]:.2f} s; "
         f"for a whole set-up: {sum(setup for _, setup, _ in results) / games:.2f} s"
     )
 

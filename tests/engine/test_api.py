@@ -58,6 +58,7 @@ def test_an_illegal_move_changes_nothing(line):
     assert (views(game), game.transcript()) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "error", "words"),
     [
@@ -109,6 +110,7 @@ def test_each_move_can_be_tried_and_taken_back_in_a_loop():
     assert tried == moves
 
 
+@pytest.mark.slow
 def test_a_transcript_replays_from_any_folder(tmp_path):
     isles = ROOT / "rules/examples/maps/isles.rules"
     game = with_packet(tmp_path, "on income: add 1\n", map=isles, options={"points_to_win": 9})
@@ -119,6 +121,7 @@ def test_a_transcript_replays_from_any_folder(tmp_path):
     assert riskctl("run", write(tmp_path / "far" / "away.game", text)).status == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("verb", ["defend", "occupy"])
 def test_a_copy_at_a_question_plays_on_as_the_game_does(verb):
     game = play_until(new_game(PLAYERS, seed=1), asked_to(verb))
@@ -129,6 +132,7 @@ def test_a_copy_at_a_question_plays_on_as_the_game_does(verb):
     assert game.transcript() == twin.transcript()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("event", ["opening", "game_start"])
 def test_a_question_before_the_first_move_can_be_copied_sampled_and_undone(tmp_path, event):
     body = (
@@ -145,6 +149,7 @@ def test_a_question_before_the_first_move_can_be_copied_sampled_and_undone(tmp_p
         assert views(each) == before == views(game)
 
 
+@pytest.mark.slow
 def test_a_fault_of_the_rules_in_an_answer_leaves_the_question_open(tmp_path):
     game = with_packet(
         tmp_path, "on claim\n  ask actor\n    answer divide(n in 0 .. 1): actor.points = 1 / n\n"
@@ -160,11 +165,12 @@ CREATING = """
 on claim
   let realm = create(continent, "Realm")
   realm.bonus += 3 for 2 rounds
-  ask p in player in secret
+  ask p in player "A gift?" in secret
     answer gift(lands in subsets(unclaimed, 1 .. 1)): realm.bonus += count(lands)
 """
 
 
+@pytest.mark.slow
 def test_copies_and_samples_follow_created_things_timers_and_list_arguments(tmp_path):
     game = with_packet(tmp_path, CREATING)
     for line in ("claim peru", "gift siam", "gift siam", "gift siam", "claim ural", "cy: gift [japan]"):

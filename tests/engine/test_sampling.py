@@ -61,6 +61,7 @@ def test_games_that_differ_in_secrets_give_the_same_sample(lines):
     assert all_that_it_tells(sample(one, "alice")) == all_that_it_tells(sample(other, "alice"))
 
 
+@pytest.mark.slow
 def test_hidden_numbers_are_drawn_anew_within_the_invariants():
     one, other = twins(packets="fog", secrets=("given egypt armies=30", "given peru armies=7"))
     assert all_that_it_tells(sample(one, "alice")) == all_that_it_tells(sample(other, "alice"))
@@ -70,6 +71,7 @@ def test_hidden_numbers_are_drawn_anew_within_the_invariants():
         check_all(live_game(each).world)
 
 
+@pytest.mark.slow
 def test_empty_land_in_the_fog_gets_no_armies():
     game = new_game(["ana", "bo"], packets=["fog"])
     game.play("claim peru")
@@ -90,6 +92,7 @@ action challenge in attack
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("truth", "then"),
     [("rival.mission", "actor.reserve = 0"), ("draw(cards)", "rival.hand += truth")],
@@ -105,11 +108,12 @@ VOTE = """
 packet vote
   opens at once
 action call_a_vote in attack
-  ask voter in player in secret
+  ask voter in player "How much?" in secret
     answer stake(n in 1 .. 9): voter.legacy_points = n
 """
 
 
+@pytest.mark.slow
 def test_the_secret_votes_of_others_are_drawn_anew(tmp_path):
     write(tmp_path / "vote.rules", VOTE)
     one, other = (
@@ -152,6 +156,7 @@ def test_a_sample_has_no_past_and_other_dice_whatever_its_seed():
     assert real != other
 
 
+@pytest.mark.slow
 def test_sealed_packets_stay_sealed_in_a_sample_and_in_its_copies():
     game, bot = new_game(["ana", "bo"], seed=3), DefaultBot(0)
     games = [game.sample("ana", 1), game.sample("ana", 1).copy(), game.copy()]

@@ -41,12 +41,14 @@ def rules_without_a_valuation(folder):
     return folder / "legacy"
 
 
+@pytest.mark.slow
 def test_it_completes_a_continent_with_or_without_a_valuation(tmp_path):
     for rules in ("legacy", f'"{rules_without_a_valuation(tmp_path).as_posix()}"'):
         game = transcript(f"rules {rules}\nplayers alice bob", ALMOST_A_CONTINENT, "start attack alice")
         assert choice(game) == "blitz brazil peru 1"
 
 
+@pytest.mark.slow
 def test_it_goes_for_its_mission():
     position = """
         given territory owner=bob armies=9
@@ -59,6 +61,7 @@ def test_it_goes_for_its_mission():
     assert choice(transcript("players alice bob\noption star_points=0", position)) == "blitz siam india 1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("step", "is_used"),
     [
@@ -80,6 +83,7 @@ action pray in attack
     assert (choice(game) == "pray") == is_used
 
 
+@pytest.mark.slow
 def test_it_finds_a_new_move_that_pays_in_the_other_players_turns(tmp_path):
     body = """
 territory has fort: flag
@@ -98,6 +102,7 @@ action fort(land in held(actor)) in attack
     assert choice(with_packet(tmp_path, body, position)) == "fort indonesia"
 
 
+@pytest.mark.slow
 def test_it_finds_the_use_of_a_new_answer(tmp_path):
     body = """
 on end
@@ -108,6 +113,7 @@ on end
     assert choice(with_packet(tmp_path, body, AT_REST, "start attack alice", "end")) == "haggle 3"
 
 
+@pytest.mark.slow
 def test_a_packet_amends_what_a_position_is_worth(tmp_path):
     body = """
 player has vow: number
@@ -119,16 +125,19 @@ on outlook: add 500 if p.vow == 2
     assert choice(with_packet(tmp_path, body, AT_REST, "start attack alice")) == "vow 2"
 
 
+@pytest.mark.slow
 def test_a_valuation_is_a_number_for_one_player(tmp_path):
     with pytest.raises(InputError, match="gives a number"):
         with_packet(tmp_path, "value mood(p: player) = true\nrole valuation: mood\n")
 
 
+@pytest.mark.slow
 def test_it_leaves_out_a_move_that_is_refused_halfway(tmp_path):
     body = "action rush in attack\n  actor.points += 9\n  attack(peru, siam)\n  prefer 500\n"
     assert choice(with_packet(tmp_path, body, AT_REST, "start attack alice")) == "end"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lines", ["start reinforce alice", "start attack alice\nblitz brazil peru"])
 def test_it_makes_the_same_move_whatever_it_cannot_see(lines):
     def hiding(number, secrets):
