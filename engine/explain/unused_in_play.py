@@ -24,7 +24,9 @@ def out_of_play(book: Rulebook, words: Sequence[str], with_sentences: bool = Fal
         if rule.form != "value"
     ]
     in_play = _values_in(playing, skip_sentences=with_sentences)
-    aside = _values_in([playing, [rule.clauses_of(*words) for rule in rules]]) - in_play
+    valuation = book.roles.get("valuation") if "prefer" in words else None
+    for_search = t.Compute(valuation, ()) if isinstance(valuation, Rule) else None
+    aside = _values_in([playing, [rule.clauses_of(*words) for rule in rules], for_search]) - in_play
     unused = [rule for rule in book.of_form("value") if rule not in in_play]
     return aside | {rule for rule in unused if aside & _values_in((rule.start, rule.steps))}
 

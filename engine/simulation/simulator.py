@@ -10,7 +10,6 @@ from typing import NamedTuple
 from ...dsl.errors import Problem, RiskctlError, RuleError
 from ...dsl.messages import Message
 from ...dsl.terms import Attribute
-from ..bots.bots import DefaultBot
 from ..explain.reach import ReachWatcher
 from ..game import overrides
 from ..game.fast_game import FastGame
@@ -19,6 +18,7 @@ from ..game.record import Record, Seating, move_line, written
 from ..machine.moves import Move
 from .counting import Scorekeeper
 from .job import Job, Variant
+from .lineup import BotSource, count_wins, mover_of
 from .statistics import CAMPAIGNS, GAMES, Counts, Statistics
 
 MOST_ROUNDS = 1_000  # Unless `round_limit` allows more.
@@ -64,8 +64,8 @@ class VariantRunner:
     def __init__(self, job: Job, variant: Variant) -> None:
         self.job = job
         self.variant = variant
-        # A watcher looks at the legal moves, and moves are counted from the record.
-        self._may_be_fast = not (job.recording or variant.counts_moves or variant.watched)
+        # A watcher looks at the legal moves, moves are counted from the record, and samples are made from it.
+        self._may_be_fast = not (job.recording or variant.counts_moves or variant.watched or job.bots)
         self._games: dict[type[Game], tuple[Game, ReachWatcher]] = {}
         self.game: Game
         self._watcher: ReachWatcher
@@ -91,6 +91,7 @@ class VariantRunner:
 
     def _play(self, campaign: int, recording: bool) -> tuple[Counts, list[str], str]:
         job, game, seating = self.job, self.game, self.job.seating(self.variant, campaign)
+        lineup = job.lineup(campaign)
         counts: Counts = Counter()
         openings: Counts = Counter({CAMPAIGNS: 1})
         played: list[tuple[Record, list[str]]] = []
@@ -99,7 +100,7 @@ class VariantRunner:
             earlier, game.last_failed_move = game.record, None
             scorekeeper = Scorekeeper(game, recording, self.variant.counts_moves, job.traits)
             try:
-                self._play_game(seating, number, scorekeeper)
+                self._play_game(seating, lineup, number, scorekeeper)
                 scorekeeper.finish()
             except Exception as error:  # One bad game must not cost the others.
                 counts.update([GAMES, ("failed", "")])
@@ -108,6 +109,7 @@ class VariantRunner:
                 else:  # The seating failed. A check makes a replay get that far.
                     played.append((Record(seating, [], []), [f"expect game_number == {number}"]))
                 return counts, _lines(seating, played) if recording else [], _cause(error)
+            count_wins(lineup, scorekeeper.counts)
             counts.update(scorekeeper.counts)
             counts[GAMES] += 1
             openings.update(scorekeeper.openings)
@@ -119,8 +121,10 @@ class VariantRunner:
             counts.update(openings)  # A short campaign would make packets look rarer than they are.
         return counts, _lines(seating, played) if recording else [], ""
 
-    def _play_game(self, seating: Seating, number: int, scorekeeper: Scorekeeper) -> None:
-        game, move = self.game, DefaultBot(f"{seating.seed}/{number}").move
+    def _play_game(
+        self, seating: Seating, lineup: tuple[BotSource, ...], number: int, scorekeeper: Scorekeeper
+    ) -> None:
+        game, move = self.game, mover_of(lineup, seating.seed, number)
         if self.variant.watched:
             move = self._watcher.looking_before(move)
         game.seat(seating)
