@@ -45,6 +45,7 @@ class Room:
     def __init__(self, table: Table) -> None:
         self.table = table
         self._undo_request: UndoRequest | None = None
+        self._left_to_the_player: object = None  # The position at which `auto` last made no choice.
         self._waiting_for_dice: Callable[[], object] | None = None
 
     def open(self) -> None:
@@ -74,7 +75,9 @@ class Room:
         if not table.is_playing or table.is_paused or self.dice_needed or game.is_over or game.mover is None:
             return False
         is_on_auto = game.mover.id in table.seats.on_auto and not (game.question or game["under_way"])
-        return game.stage is not Stage.STAGING and (table.seats.is_bot(game.mover) or is_on_auto)
+        if is_on_auto and not table.seats.is_bot(game.mover):
+            return position_of(game) != self._left_to_the_player
+        return game.stage is not Stage.STAGING and table.seats.is_bot(game.mover)
 
     @property
     def dice_needed(self) -> DiceNeeded | None:
@@ -247,9 +250,14 @@ class Room:
     # Changing
 
     def move_bot(self) -> bool:
-        """Makes the next move of a bot. Says whether there was one."""
-        with self.table.lock:
+        """Makes the next move of a bot, if one must move. Says whether it did."""
+        table = self.table
+        with table.lock:
             has_moved = self.bot_must_move and self._step()
+            if not has_moved and self.bot_must_move and not table.seats.is_bot(table.game.mover):
+                with table.changing():
+                    self._left_to_the_player = position_of(table.game)
+                    table.mark_changed()
             self._settle()
             return has_moved
 

@@ -31,7 +31,7 @@ def view(room: Room, id: str | None) -> dict[str, Value]:
         game, viewer = table.game, room.player(id)
         is_on = table.is_playing and not game.is_over
         mover = game.mover if is_on else None
-        can_play = viewer is not None and is_on and not room.dice_needed
+        can_play = is_on and not room.dice_needed and not (viewer is mover and room.bot_must_move)
         return {
             "revision": table.revision,
             "you": id,
@@ -41,6 +41,7 @@ def view(room: Room, id: str | None) -> dict[str, Value]:
             "round": game["round"] if game["under_way"] else None,
             "phase": title(game.phase) if is_on and game.phase else None,
             "bots": sorted(table.seats.bots),
+            "bot_is_playing": room.bot_must_move,
             "is_paused": table.is_paused and is_on,
             "question": _question(table, viewer),
             "moves": controls.moves(table, viewer) if viewer and can_play else [],

@@ -19,7 +19,7 @@ export class Controls {
   #builder = null;
   #position = "";
   hidesSecrets = false;
-  #isBusy = false;
+  #waits = 0;
   /** @type {Choice[]} The two places of the last contest, so that the player can press on. */
   #front = [];
 
@@ -126,7 +126,7 @@ export class Controls {
 
   /** @param {MoveBuilder} builder @param {Choice} choice @param {Candidate[]} candidates */
   async #extend(builder, choice, candidates) {
-    const next = await builder.withPick(choice, candidates);
+    const next = await this.#whileBusy(builder.withPick(choice, candidates));
     if (this.#builder !== builder) return;
     this.#use(next);
     await next.loadOdds();
@@ -156,20 +156,28 @@ export class Controls {
     if (!seat || !builder || this.#isBusy) return;
     const isContest = builder.picks.length > 1 && Object.hasOwn(builder.odds, builder.picks[1].id);
     if (isContest) this.#front = builder.picks.slice(0, 2);
-    this.#setBusy(true);
     const settled = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MILLISECONDS));
-    await this.screen.attempt(async () => {
+    const sent = this.screen.attempt(async () => {
       await post(seat, line);
       if (this.#builder === builder) this.restart();
     });
-    await settled;
-    this.#setBusy(false);
+    await this.#whileBusy(Promise.all([sent, settled]));
   }
 
-  /** @param {boolean} isBusy */
-  #setBusy(isBusy) {
-    this.#isBusy = isBusy;
-    this.element.setAttribute("aria-busy", `${isBusy}`);
+  get #isBusy() {
+    return this.#waits > 0;
+  }
+
+  /** No tap is taken until the work is done. @template T @param {Promise<T>} work */
+  async #whileBusy(work) {
+    this.#waits += 1;
+    this.element.setAttribute("aria-busy", "true");
+    try {
+      return await work;
+    } finally {
+      this.#waits -= 1;
+      this.element.setAttribute("aria-busy", `${this.#isBusy}`);
+    }
   }
 
   /** @param {import("./types.js").Move} move */

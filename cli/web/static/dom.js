@@ -72,21 +72,16 @@ export function name(text) {
   return h("bdi", {}, text);
 }
 
-/** @type {WeakMap<Element, string>} */
-const drawnFrom = new WeakMap();
-
 /**
- * Draws a part of the page again, but only if its data has changed: someone may be typing in it.
+ * Like `replace`, but it leaves a part alone that would look the same: someone may be about to tap it.
  * @param {HTMLElement} part
- * @param {unknown} data
- * @param {() => Child} draw
+ * @param {Child[]} children
  */
-export function update(part, data, draw) {
-  const signature = JSON.stringify(data);
-  if (drawnFrom.get(part) !== signature) {
-    drawnFrom.set(part, signature);
-    replace(part, draw());
-  }
+export function update(part, ...children) {
+  const drawn = [...h("div", {}, ...children).childNodes];
+  const old = part.childNodes;
+  if (drawn.length !== old.length || drawn.some((node, index) => !node.isEqualNode(old[index])))
+    replace(part, drawn);
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { BoardView } from "./board.js";
 import { Controls } from "./controls.js";
-import { awaited, Device } from "./device.js";
+import { Device } from "./device.js";
 import { button, h, iconButton, replace, sentence, update } from "./dom.js";
 import { chip, face } from "./fields.js";
 import { lobby } from "./lobby.js";
@@ -47,6 +47,7 @@ export class TableScreen {
   #isDrawing = false;
   #mustDrawAgain = false;
   #hasBeenAway = true;
+  #lobbyIsFor = "";
 
   /** @param {import("./server.js").Server} server @param {() => void} reconnect */
   constructor(server, reconnect) {
@@ -175,10 +176,8 @@ export class TableScreen {
     this.#drawBar(own);
     this.#drawTurn(own, state);
     this.#drawNews(state, fresh.length > 0);
-    update(this.#players, [state.players, state.facts, awaited(state), state.bots, state.you], () =>
-      playerList(state, state.you),
-    );
-    update(this.#lobby, [own.lobby, own.game], () => own.lobby && lobby(own.lobby, own.game + 1, this));
+    update(this.#players, playerList(state, state.you));
+    this.#drawLobby(own);
     this.menu.refresh();
     this.element.dataset.role = own.role;
     this.element.dataset.stage = own.stage;
@@ -205,7 +204,7 @@ export class TableScreen {
       else if (this.device.seats.length < 2 || confirm(t("Take back the last move that a person made?")))
         this.post("move", { line: "undo" });
     };
-    update(this.#bar, [where, mayUndo], () => [
+    update(this.#bar, [
       h("h1", {}, where),
       mayUndo && iconButton("undo", t("Undo"), undo),
       role === "host" && iconButton("invite", t("Invite"), () => this.menu.open("links")),
@@ -222,38 +221,24 @@ export class TableScreen {
     this.#turn.style.setProperty("--owner", mover?.style.colour ?? "transparent");
     this.#turn.classList.toggle("own", Boolean(seat?.moves.length));
     this.#turn.hidden = Boolean(own.lobby || own.epilogue) && !own.undo;
-    const now = [
-      state.stage,
-      state.game,
-      state.phase,
-      state.mover,
-      state.question,
-      state.bots,
-      seat?.you,
-      seat?.moves.length,
-    ];
-    update(this.#heading, [now, state.facts, this.#isShared], () => turnHeading(state, seat, this.#isShared));
-    const waiting = [
-      own.undo,
-      own.dice,
-      own.dice && own.revision,
-      own.is_paused,
-      seat?.own?.is_on_auto,
-      seat?.question,
-    ];
-    update(this.#extras, [now, waiting], () => turnExtras(own, seat, this));
+    update(this.#heading, turnHeading(state, seat, this.#isShared));
+    update(this.#extras, turnExtras(own, seat, this));
+  }
+
+  /** The host may be typing names, so it is drawn only once for each game. @param {State} own */
+  #drawLobby(own) {
+    const offer = JSON.stringify([own.lobby, own.game]);
+    if (offer !== this.#lobbyIsFor) replace(this.#lobby, own.lobby && lobby(own.lobby, own.game + 1, this));
+    this.#lobbyIsFor = offer;
   }
 
   /** @param {State} state @param {boolean} hasNews */
   #drawNews(state, hasNews) {
     const items = this.history.ofThisGame(state);
     const latest = this.history.items.slice(-NEWS_IN_SIGHT);
-    update(this.#log, [state.you, latest.at(-1), latest.length], () => newsList(latest, state).reverse());
+    update(this.#log, newsList(latest, state).reverse());
     const result = items.findLast((item) => item.kind === "standings");
-    update(this.#result, [result, state.epilogue], () => [
-      state.epilogue && epilogue(state.epilogue),
-      result && standings(state, result),
-    ]);
+    update(this.#result, [state.epilogue && epilogue(state.epilogue), result && standings(state, result)]);
     announcePackets(items, this.state.role === "watch");
 
     const lastOwn = state.own?.last_entry;
@@ -282,13 +267,12 @@ export class TableScreen {
     if (marks.picked.length > 0) this.#missed.querySelector("details")?.removeAttribute("open");
     const seat = this.seat?.state;
     const secrets = seat?.own?.secrets.filter((each) => each.items.length > 0) ?? [];
-    const taken = secrets.map((each) => each.items.map((item) => this.controls.takes(item)));
     const toggle = () => {
-      this.#revealedFor = this.#revealedFor ? null : (seat?.you ?? null);
+      this.#revealedFor = this.#revealedFor ? null : (this.seat?.state.you ?? null);
       this.draw();
     };
     const isOpen = !this.#isShared || Boolean(this.#revealedFor);
-    update(this.#secrets, [seat?.you, isOpen && [secrets, taken], this.#isShared], () => [
+    update(this.#secrets, [
       seat &&
         this.#isShared &&
         button(

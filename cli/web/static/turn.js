@@ -13,7 +13,7 @@ import { listing, t } from "./text.js";
 function headline(state, seat, isShared) {
   if (state.stage !== "playing")
     return state.game ? t("Game {number} is over.", { number: state.game }) : t("The table is being set.");
-  if (seat?.you && awaited(state).includes(seat.you) && !state.bots.includes(seat.you)) {
+  if (seat?.moves.length) {
     if (isShared) return t("{player}, your move", { player: nameOf(state, seat.you) });
     return state.question ? t("Your answer") : t("Your turn");
   }
@@ -56,23 +56,15 @@ export function turnExtras(state, seat, screen) {
       ? t("Always {answer} with the most", { answer: standing.label })
       : t("Always {answer}", { answer: standing.label }));
   const isSetup = state.stage === "playing" && state.round === null;
-  const botIsPlaying = !state.is_paused && awaited(state).some((id) => state.bots.includes(id));
-  const quiet = { class: "quiet small" };
+  const isOnAuto = seat?.own?.is_on_auto;
+  const isOwnTurn = Boolean(seat?.moves.length) && seat?.you === state.mover && !state.question;
+  /** @param {string} label @param {() => unknown} click */
+  const shortcut = (label, click) => button(label, click, { class: "quiet small" });
   const shortcuts = [
-    standing && always && button(always, () => postAsSeat("always", { line: standing.line }), quiet),
-    isSetup &&
-      seat?.own &&
-      !seat.own.is_on_auto &&
-      !seat.question &&
-      button(t("Set up for me"), () => postAsSeat("auto"), quiet),
-    (botIsPlaying || (isSetup && seat?.own?.is_on_auto && !seat.moves.length)) &&
-      state.role !== "watch" &&
-      button(t("Skip ahead"), () => post("skip"), quiet),
-    seat?.you &&
-      seat.you === state.mover &&
-      !seat.question &&
-      !botIsPlaying &&
-      button(t("Hint"), () => screen.showHint(), quiet),
+    standing && always && shortcut(always, () => postAsSeat("always", { line: standing.line })),
+    isSetup && seat && !isOnAuto && !state.question && shortcut(t("Set up for me"), () => postAsSeat("auto")),
+    state.bot_is_playing && state.role !== "watch" && shortcut(t("Skip ahead"), () => post("skip")),
+    isOwnTurn && shortcut(t("Hint"), () => screen.showHint()),
     state.is_paused && state.role === "host" && button(t("Go on"), () => post("resume-bots")),
   ].filter(Boolean);
   return [
@@ -83,7 +75,7 @@ export function turnExtras(state, seat, screen) {
         { class: "news" },
         newsList(state.news.filter((item) => item.kind === "problems").slice(-1), state),
       ),
-    state.dice && realDice(state.dice, state.role === "watch" ? null : post),
+    state.dice && realDice(state.dice, state.revision, state.role === "watch" ? null : post),
     shortcuts.length > 0 && h("div", { class: "row wrap shortcuts" }, shortcuts),
     undoRequest(state, post),
   ];
@@ -113,8 +105,8 @@ function undoRequest(state, post) {
   );
 }
 
-/** @param {NonNullable<State["dice"]>} dice @param {Post | null} post */
-function realDice({ sides, mistake }, post) {
+/** @param {NonNullable<State["dice"]>} dice @param {number} revision @param {Post | null} post */
+function realDice({ sides, mistake }, revision, post) {
   if (!post) return h("p", {}, t("The dice are being rolled."));
   const inputs = sides.map((max, index) =>
     h("input", {
@@ -129,7 +121,7 @@ function realDice({ sides, mistake }, post) {
   );
   return form(
     () => post("roll", { results: inputs.map((input) => input.valueAsNumber) }),
-    { class: "request" },
+    { class: "request", "data-revision": revision }, // So that each roll gets empty fields.
     h("p", {}, mistake ?? t("Roll the dice, and type what they show.")),
     h("div", { class: "row" }, inputs),
     h(

@@ -11,6 +11,7 @@
  * @property {number | null} round Null in the set-up.
  * @property {string | null} phase
  * @property {string[]} bots
+ * @property {boolean} bot_is_playing
  * @property {boolean} is_paused
  * @property {string[] | null} epilogue Only when the campaign has ended.
  * @property {Player[]} players
