@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -13,6 +12,7 @@ from rapidfuzz.distance import OSA
 
 from ...dsl.errors import SUGGESTION, Problem, Span
 from ...dsl.messages import Message
+from ...dsl.paths import path_from
 from ...dsl.text import name_key
 from .document import Document
 
@@ -73,7 +73,7 @@ def _fixes(document: Document, problem: Problem, span: Span) -> Iterator[lsp.Tex
         if isinstance(note, Message) and note.code == SUGGESTION and "name" in note.arguments:
             name = str(note.arguments["name"])
             if Path(name).is_absolute():
-                name = Path(os.path.relpath(name, document.path.parent)).as_posix()
+                name = path_from(document.path.parent, Path(name)).removeprefix("./")
             if typo := min(_stretches(span), key=lambda each: _distance(each.text, name), default=None):
                 yield lsp.TextEdit(document.range(typo), name)
 

@@ -57,20 +57,20 @@ def _keys(text: str) -> list[tuple[int, str]]:
 
 
 def read(continents: Section, territories: Section) -> CommunityMap:
-    atlas = CommunityMap("Conquest")
+    board = CommunityMap("Conquest")
     for line in continents.lines:
-        with atlas.reporting():
-            atlas.continents.append(_continent(line))
-    atlas.stop_if_broken()
-    homes = _Index(atlas.continents, "continent")
+        with board.reporting():
+            board.continents.append(_continent(line))
+    board.stop_if_broken()
+    homes = _Index(board.continents, "continent")
     listed: dict[Territory, list[Span]] = {}
     for line in territories.lines:
-        with atlas.reporting():
+        with board.reporting():
             territory, neighbours = _territory(line, homes)
-            atlas.territories.append(territory)
+            board.territories.append(territory)
             listed[territory] = neighbours
-    atlas.stop_if_broken()
-    index = _Index(atlas.territories, "territory")
+    board.stop_if_broken()
+    index = _Index(board.territories, "territory")
     names = {territory: {name_key(each.text) for each in spans} for territory, spans in listed.items()}
     for territory, neighbours in listed.items():
         if (first := index.all(territory.name)[0]) is not territory:
@@ -80,11 +80,11 @@ def read(continents: Section, territories: Section) -> CommunityMap:
                 territory=territory.name,
                 line=first.span.line,
             )
-            atlas.warn(message, territory.span)
+            board.warn(message, territory.span)
         for field in neighbours:
-            with atlas.reporting():
-                atlas.join(territory, _meant(territory, index[field], names), field)
-    return atlas
+            with board.reporting():
+                board.join(territory, _meant(territory, index[field], names), field)
+    return board
 
 
 def _meant(start: Territory, namesakes: list[Territory], names: dict[Territory, set[str]]) -> Territory:

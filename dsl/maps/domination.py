@@ -13,16 +13,16 @@ _FIELD = re.compile(r"\S+")
 
 
 def read(continents: Section, countries: Section, borders: Section | None) -> CommunityMap:
-    atlas = CommunityMap("Domination")
+    board = CommunityMap("Domination")
     for line in continents.lines:
-        with atlas.reporting():
-            atlas.continents.append(_continent(line))
-    atlas.stop_if_broken()
+        with board.reporting():
+            board.continents.append(_continent(line))
+    board.stop_if_broken()
     numbered: dict[int, Territory] = {}
     for line in countries.lines:
-        with atlas.reporting():
+        with board.reporting():
             first = _fields(line)[0]
-            id, territory = number(first, "A country's id"), _territory(line, atlas.continents)
+            id, territory = number(first, "A country's id"), _territory(line, board.continents)
             if (other := numbered.setdefault(id, territory)) is not territory:
                 raise InputError(
                     Message(
@@ -33,8 +33,8 @@ def read(continents: Section, countries: Section, borders: Section | None) -> Co
                     ),
                     first,
                 )
-            atlas.territories.append(territory)
-    atlas.stop_if_broken()
+            board.territories.append(territory)
+    board.stop_if_broken()
     if borders is None:
         raise InputError(
             Message("missing_section", "This map has no [borders] section."),
@@ -42,11 +42,11 @@ def read(continents: Section, countries: Section, borders: Section | None) -> Co
             "The file may be cut off.",
         )
     for line in borders.lines:
-        with atlas.reporting():
+        with board.reporting():
             start, *ends = [(_country(field, numbered), field) for field in _fields(line)]
             for end, field in ends:
-                atlas.join(start[0], end, field)
-    return atlas
+                board.join(start[0], end, field)
+    return board
 
 
 def _fields(line: Span) -> list[Span]:

@@ -16,12 +16,12 @@ _LONGEST_ID = 100
 Ids = dict[Continent | Territory, str]
 
 
-def as_rules(atlas: CommunityMap, origin: str, taken: Collection[str] = ()) -> str:
+def as_rules(board: CommunityMap, origin: str, taken: Collection[str] = ()) -> str:
     """`taken` are the words of the rules that no place may have as its id. Its name stays as it is."""
-    ids = _ids([*atlas.territories, *atlas.continents], {*taken, *keywords(), *CONSTANTS, "game", "it"})
-    heading = f"# From the {atlas.format} map {printable(origin)}."
+    ids = _ids([*board.territories, *board.continents], {*taken, *keywords(), *CONSTANTS, "game", "it"})
+    heading = f"# From the {board.format} map {printable(origin)}."
     return "\n".join(
-        [heading, "", *_continents(atlas, ids), *_territories(atlas, ids), *_borders(atlas, ids), ""]
+        [heading, "", *_continents(board, ids), *_territories(board, ids), *_borders(board, ids), ""]
     )
 
 
@@ -51,19 +51,19 @@ def _rows(rows: Sequence[tuple[str, str]]) -> Iterator[str]:
     return (f"  {head:{width}} {rest}".rstrip() for head, rest in rows)
 
 
-def _continents(atlas: CommunityMap, ids: Ids) -> Iterator[str]:
+def _continents(board: CommunityMap, ids: Ids) -> Iterator[str]:
     yield "continent"
     yield from _rows(
         [
             (f"{ids[each]}:", ", ".join([f"bonus = {each.bonus}", *_naming(each, ids)]))
-            for each in atlas.continents
+            for each in board.continents
         ]
     )
 
 
-def _territories(atlas: CommunityMap, ids: Ids) -> Iterator[str]:
+def _territories(board: CommunityMap, ids: Ids) -> Iterator[str]:
     """In the file's own order, which decides where the stars and envelopes go."""
-    for continent, members in groupby(atlas.territories, lambda each: each.continent):
+    for continent, members in groupby(board.territories, lambda each: each.continent):
         rows: list[tuple[str, str]] = []
         for each in members:
             facts = [*([f"at = {list(each.position)}"] if each.position else []), *_naming(each, ids)]
@@ -71,11 +71,11 @@ def _territories(atlas: CommunityMap, ids: Ids) -> Iterator[str]:
         yield from ("", f"territory: continent = {ids[continent]}", *_rows(rows))
 
 
-def _borders(atlas: CommunityMap, ids: Ids) -> Iterator[str]:
-    order = {territory: index for index, territory in enumerate(atlas.territories)}
+def _borders(board: CommunityMap, ids: Ids) -> Iterator[str]:
+    order = {territory: index for index, territory in enumerate(board.territories)}
     both: list[tuple[str, str]] = []
     one_way: list[tuple[str, str]] = []
-    for start in atlas.territories:
+    for start in board.territories:
         ends = sorted(start.neighbours, key=order.__getitem__)
         if later := [ids[end] for end in ends if start in end.neighbours and order[end] > order[start]]:
             both.append((f"{ids[start]}:", ", ".join(later)))

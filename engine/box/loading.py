@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
@@ -13,6 +12,7 @@ from ...dsl.amendments import prelude
 from ...dsl.errors import InputError, Problem, did_you_mean
 from ...dsl.messages import Message, Sentence
 from ...dsl.packets import Packet, packets_in
+from ...dsl.paths import path_from
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle, read
 from ...dsl.text import name_key
 from ...dsl.transcript import Word, paths, spell
@@ -86,19 +86,19 @@ def find_map(word: str, folder: Path = Path(), notices: list[Problem] | None = N
     source = read(path, limits.RULE_FILE_BYTES)
     if not maps.is_community_map(source):
         return Bundle.read(path)
-    atlas = maps.read_map(source)
+    board = maps.read_map(source)
     if notices is not None:
-        notices += atlas.warnings
-    return Bundle(path.name, ((path.name, converted(atlas, path.name)),), str(path.parent))
+        notices += board.warnings
+    return Bundle(path.name, ((path.name, converted(board, path.name)),), str(path.parent))
 
 
-def converted(atlas: maps.CommunityMap, origin: str) -> str:
+def converted(board: maps.CommunityMap, origin: str) -> str:
     """A community map in the rule language, with no id that means something else in the shipped rules."""
     nowhere = Bundle("", (("", ""),))
     modules = [Bundle.read(path).module(nowhere).declarations for path in sorted(SHIPPED.glob(f"*/{MAIN}"))]
     things = [each for each in chain(prelude(), *modules) if isinstance(each, s.Things)]
     taken = {name.text for each in things for name in chain([each.kind], *(row.names for row in each.rows))}
-    text = maps.as_rules(atlas, origin, taken)
+    text = maps.as_rules(board, origin, taken)
     if len(text.encode()) > limits.RULE_FILE_BYTES:
         raise InputError(
             Message(
@@ -120,7 +120,7 @@ def box_lines(box: Box, folder: Path | None) -> list[str]:
             return name
         if folder is None:
             return spell(path.as_posix())
-        return spell("./" + Path(os.path.relpath(path, folder.resolve())).as_posix())
+        return spell(path_from(folder, path))
 
     rules = word(box.rules, Path(box.rules.folder).name)
     own = [packet.name for packet in own_packets(box.rules)]

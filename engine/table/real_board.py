@@ -93,7 +93,7 @@ class RealBoardGame:
             elif game.question or (phase and (game.stage is Stage.ENDED or self.facts.is_played(phase))):
                 return True
             elif phase:
-                self._send("next phase")
+                self._send("correct waiting=[]" if game["waiting"] else "next phase")
             else:
                 return False
 
