@@ -27,10 +27,10 @@ from ...engine.table.real_board_questions import questions_about_play, words_of
 from .ask_players import confirm_people
 from .keyboard import Keyboard, Pipe, Prompt
 from .screen import Screen, worded
-from .show_events import show_item
+from .show_events import show_item, show_packet
 from .status import move_grid
 
-_READ_OUT = ("sentence", "score", "packet", "notice", "problems")
+_READ_OUT = ("sentence", "score", "notice", "problems")
 
 
 class Results(NamedTuple):
@@ -176,7 +176,11 @@ class _Interview:
         table = self.board.table
         self.board.collect_news()
         for item in table.events(None, self._shown, is_host=True):
-            if item.kind in _READ_OUT:
+            if item.kind == "packet":
+                show_packet(
+                    self.keyboard, item.data, Sentence("`riskctl rules --campaign FILE` has every detail.")
+                )
+            elif item.kind in _READ_OUT:
                 show_item(table, self.keyboard, item)
         self._shown = table.feed.last_number
 
@@ -206,6 +210,8 @@ class _Interview:
         if not (self.asks or (self.screen.is_live and question and not question.default)):
             return False
         self.read_out()
+        if question is None and (phase := game.flow.phase()) and phase.sentence:
+            self.screen.say(phase.sentence)
         rules = [verb.rule for verb, _ in game.open_verbs() if not verb.rule.repealed]
         self.screen.show(move_grid([(typed_as(game.book, rule), rule.sentence) for rule in rules]))
         if question is None:

@@ -52,7 +52,8 @@ def show_item(table: Table, keyboard: Keyboard, item: FeedItem) -> None:
             screen.show(_name(table.game, data["player"]) + Text(" may now:"))
             screen.show(move_grid(data["moves"]))
         case "packet":
-            _packet(keyboard, data)
+            details = Sentence("`help {packet}` has every detail.", packet=data["name"])
+            show_packet(keyboard, data, details)
         case "standings":
             screen.show()
             screen.say(text, "bold")
@@ -83,7 +84,8 @@ def _heading(screen: Screen, title: Text) -> None:
     screen.show(ruler if screen.is_live else title)
 
 
-def _packet(keyboard: Keyboard, packet: Mapping[str, Value]) -> None:
+def show_packet(keyboard: Keyboard, packet: Mapping[str, Value], details: str) -> None:
+    """`details` says where to read more."""
     screen, is_house_rule = keyboard.screen, packet["is_house_rule"]
     heading = worded(f"{'House rule' if is_house_rule else 'A packet opens'}: {packet['title']}", "bold")
     parts = [
@@ -107,7 +109,7 @@ def _packet(keyboard: Keyboard, packet: Mapping[str, Value]) -> None:
     screen.say("What changed:", "bold")
     for text in (*packet["effects"], *packet["changes"]):
         screen.say(f"  {text}".rstrip())
-    screen.say(f"  `help {packet['name']}` has every detail.", "dim")
+    screen.say(f"  {details}", "dim")
     keyboard.pause("Read it out, and press Enter to play on.")
 
 

@@ -19,6 +19,7 @@ from ...engine.table.errors import CannotContinue, for_players
 from ...engine.table.room import Room
 from ...engine.table.table import FOR_PEOPLE, Table
 from ...engine.table.thought import Thought
+from ..output import report
 from . import documents, links
 from .documents import Documents
 from .links import HOST, Link, Links
@@ -89,6 +90,7 @@ class Session:
             return
         with ExitStack() as on_failure:
             campaign = on_failure.enter_context(Campaign.open(path, create_if_missing=True))
+            report(campaign.take_warnings())
             own_links = self.links.for_campaign(path)
             room = Room(Table(campaign, FOR_PEOPLE, setup.flags, setup.bots, setup.real_dice, setup.opponent))
             room.open()
@@ -108,6 +110,7 @@ class Session:
             with self.room.table.campaign as campaign:
                 if campaign.path.exists():
                     campaign.save()
+                    report(campaign.take_warnings())
 
     def seat_links(self) -> dict[Link, str]:
         """With the name of each one's player."""

@@ -98,7 +98,9 @@ def _about_spending(board: RealBoardGame, attribute: Attribute) -> Iterator[Play
 
 def _about_one(board: RealBoardGame, holder: Thing, attribute: Attribute) -> PlayQuestion:
     what, target = _plain(attribute.word), "" if holder.kind == GAME else written(holder)
-    if not target:
+    if not target and attribute.type == NUMBER:
+        words = Sentence('At the end, what was the count for "{what}"?', what=what)
+    elif not target:
         words = Sentence("At the end, what was the {what}?", what=what)
     elif attribute.type == NUMBER:
         words = Sentence("How many {what} did {player} have at the end?", player=holder.name, what=what)

@@ -216,7 +216,7 @@ class TranscriptRunner:
     def under_way(self, line: Line | None = None) -> Game:
         """The game with its set-up begun, unless a question comes first."""
         game = self.seated(line)
-        if game.stage is Stage.STAGING:
+        if game.stage is Stage.STAGING and not game.question:
             raise InputError(
                 Message("staging_not_finished", "The staging is not finished."),
                 None,

@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from riskctl.dsl.errors import Source
 from riskctl.engine.bots.by_name import BOTS
@@ -46,12 +46,18 @@ def timed(work):
     return time.perf_counter() - start
 
 
+def fresh_copy(path):
+    for old in path.parent.glob("copy.toml*"):
+        old.unlink()
+    return shutil.copy(path, path.with_name("copy.toml"))
+
+
 def measure(path):
     """Seconds to start `riskctl play` and leave it, for a move with its sync, and for a whole save."""
-    copy = shutil.copy(path, path.with_name("copy.toml"))
+    copy = fresh_copy(path)
     command = [*COMMAND, "play", "--campaign", copy]
     opening = timed(lambda: subprocess.run(command, input=b"", capture_output=True, check=True))
-    shutil.copy(path, copy)
+    fresh_copy(path)
     with Campaign.open(copy) as campaign:
         bot, moves = BOTS["default"](0), []
         campaign.runner.takes_defaults = False
@@ -59,7 +65,7 @@ def measure(path):
         while len(moves) < MOVES_TIMED and not campaign.game.is_over:
             line = Source("prompt", move_line(bot.choose(campaign.game), signed=True))
             moves.append(timed(lambda line=line: (campaign.runner.run(line), campaign.sync())))
-    return opening, median(moves), saving
+    return opening, mean(moves), saving
 
 
 def main():

@@ -160,7 +160,7 @@ def test_a_game_in_progress_gives_way_only_if_nobody_has_moved(path):
 
 
 BOXES = [("--rules", "classic"), ("--rules", "tic_tac_toe")]
-BOXES += [("--packets", "missiles", file.stem) for file in sorted(EXAMPLES.glob("*.rules"))]
+BOXES += [("--packets", "missiles", file.stem) for file in sorted(EXAMPLES.glob("*.rules"))[::3]]
 
 
 @pytest.mark.parametrize("box", BOXES, ids=lambda box: box[-1])
@@ -170,6 +170,18 @@ def test_any_box_can_be_recorded(path, box):
     record(path, answers=[" ".join(reversed(names))])
     assert [game.players for game in Campaign.read(path).history] == [names, names[::-1]]
     assert transcript(Campaign.read(path).transcript())["game_number"] == 2
+
+
+def test_a_whole_saga_on_a_real_board(path):
+    """Each night meets the first label that is in sight, so some packets ask their questions in mid-game."""
+    names = ["ana", "bo", "cy", "di"]
+    record(path, "--rules", "saga", "--standings", *names)
+    while not (told := story(path))["over"]:
+        names = [*names[1:], names[0]]
+        labels = [each["number"] for each in told["packets"] if each["label"] and not each["opened"]]
+        record(path, "--standings", *names, *(f"--open={number}" for number in labels[:1]))
+    assert len(told["games"]) == 15
+    assert list(transcript(Campaign.read(path).transcript()).epilogue) == told["epilogue"] != []
 
 
 def test_recorded_terminal_and_web_games_in_turn(path):

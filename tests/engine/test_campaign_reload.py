@@ -64,7 +64,8 @@ def state(game):
 
 
 @pytest.mark.parametrize(
-    "table", [pytest.param(each, marks=[pytest.mark.slow] * ("packets" in HEADERS[each])) for each in HEADERS]
+    "table",
+    [pytest.param(each, marks=[pytest.mark.slow] if "packets" in HEADERS[each] else []) for each in HEADERS],
 )
 def test_a_reload_is_the_live_game(table, tmp_path_factory):
     @settings(max_examples=1 if "packets" in HEADERS[table] else 2, phases=[Phase.generate])
@@ -131,8 +132,11 @@ def pieces(tmp_path_factory):
 @pytest.mark.parametrize("cut", ["before", "after", "without", "restating the box"])
 def test_a_campaign_holds_piece_by_piece(pieces, cut, tmp_path):
     for number, (header, lines) in enumerate(pieces):
-        lead = {"before": ["next game"] * bool(number), "restating the box": ["rules legacy", "packets all"]}
-        text = "\n".join([*lead.get(cut, []), *header, *lines, *["next game"] * (cut == "after")])
+        lead = {
+            "before": ["next game"] if number else [],
+            "restating the box": ["rules legacy", "packets all"],
+        }
+        text = "\n".join([*lead.get(cut, []), *header, *lines, *(["next game"] if cut == "after" else [])])
         result = riskctl("run", write(tmp_path / "piece.game", text), "--campaign", tmp_path / "ours.toml")
         assert (result.status, result.err) == (0, "")
         assert f"saved, after game {number + 1}" in result.out
