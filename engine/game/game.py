@@ -40,6 +40,7 @@ class Game:
         self.record = Record(Seating(()), [], [])
         self.question: Question | None = None
         self.last_failed_move: UndoneMove | None = None
+        self.checks_invariants = True
         self._running: Effect | None = None
         self._poll: Poll | None = None
         self._fuel = 0
@@ -348,7 +349,7 @@ class Game:
                     return
                 asked = None
             self._running = None
-            if self.flow.stage in _UNDER_WAY:
+            if self.flow.stage in _UNDER_WAY and self.checks_invariants:
                 invariants.check_changes(world)
             if len(world.journal) - (start := self.record.entries[-1].changes_before) > _LONG_JOURNAL:
                 world.shorten_journal(start)

@@ -52,6 +52,7 @@ class Snapshot:
         world = game.world
         is_sample = as_sample or self._is_sample
         game.flow = _SealedFlow(start.box, world, self._opened) if is_sample else Flow(start.box, world)
+        game.checks_invariants = not is_sample  # A guess at the secrets may break one.
         start.load(game)
         game.chance.restart(*self._stream)
         game.chance.log += self._earlier_chance

@@ -79,6 +79,22 @@ def test_empty_land_in_the_fog_gets_no_armies():
     check_all(live_game(drawn).world)
 
 
+@pytest.mark.slow
+def test_a_sample_can_be_played_even_if_no_guess_keeps_an_invariant(tmp_path):
+    rules = """
+        packet vaults
+          opens at once
+        player has vault: number = 1000 * it.seat
+          seen if viewer == it
+        on claim: actor.vault += 0
+        always all_the_gold
+          require sum(p.vault for p in player) == 3000
+    """
+    drawn = new_game(["ana", "bo"], packets=[write(tmp_path / "vaults.rules", rules)]).sample("ana", 1)
+    drawn.play("claim peru")
+    assert drawn.view("bo")["things"]["player"]["bo"]["vault"] != 2000
+
+
 GUESSING = """
 packet guessing
   opens at once
