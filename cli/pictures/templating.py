@@ -28,8 +28,8 @@ def _environment() -> Environment:
 
 
 def _without_control_codes(value: object) -> object:
-    """XML cannot hold them."""
-    return printable(value) if type(value) is str else value
+    """XML cannot hold them. A line break is harmless, and a packet's text may have some."""
+    return "\n".join(map(printable, value.split("\n"))) if type(value) is str else value
 
 
 def render(template: str, **values: object) -> str:

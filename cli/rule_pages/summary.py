@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from ...dsl import terms as t
 from ...dsl.messages import Sentence
 from ...dsl.step_order import DraftStep
-from ...dsl.terms import Rule
+from ...dsl.terms import Attribute, Rule
 from ...dsl.text import title
 from ...dsl.types import NUMBER
 from .known_rules import KnownRules
@@ -143,9 +143,17 @@ class Summary:
         return joined([authored(step.sentence), self._figures(parts)])
 
     def _figures(self, parts: object) -> str:
-        settings = self.rules.settings_in(parts).items()
-        figures = [Sentence("{label}: {text}", label=noun(name), text=value) for name, value in settings]
+        read = dict.fromkeys(part.attribute for part in t.walk(parts) if isinstance(part, t.Read))
+        figures = [
+            Sentence("{label}: {text}", label=noun(each.word), text=self._figure(each, each.start))
+            for each in read
+            if each.form == "setting" and each.start
+        ]
         return joined(["(", with_commas(figures), ")"], "") if figures else ""
+
+    def _figure(self, setting: Attribute, start: t.Term) -> str:
+        """One that depends on the table is given as its formula."""
+        return self.rules.setting(setting) or Phrases(self.rules, setting).say(start)
 
 
 def _label(rule: Rule) -> str:

@@ -78,11 +78,13 @@ def _other_changes(rules: KnownRules) -> Iterator[Item]:
         is_on_a_place = attribute.sign and attribute.holder == rules.book.roles.get("place")
         if is_told or is_on_a_place or (attribute.holder == GAME and not attribute.origin):
             continue
+        alike: dict[str, list[str]] = {}
         for thing, value in rules.changed_in_play(attribute).items():
             if attribute.holder == GAME:
                 yield Item(authored(title(attribute.word)), rules.in_words(value))
             else:
-                yield Item(rules.name_of(thing), _kept(rules, attribute, value))
+                alike.setdefault(_kept(rules, attribute, value), []).append(rules.name_of(thing))
+        yield from (Item(with_commas(names), text) for text, names in alike.items())
 
 
 def _players(rules: KnownRules) -> Iterator[Item]:

@@ -100,6 +100,7 @@ def test_a_pipe_is_written_to_and_not_replaced():
     os.close(reader)
 
 
+@pytest.mark.slow
 def test_recorded_games_replace_only_recorded_games():
     flags = "simulate", "--games", 1, "--workers", 1, "--packets", "none", "--seed", 1, "--record", "games"
     assert [riskctl(*flags).status, riskctl(*flags).status] == [0, 0]

@@ -11,6 +11,8 @@ from riskctl.cli.rule_pages.known_rules import KnownRules
 from riskctl.dsl.messages import Sentence, fill
 from support import riskctl, transcript, write
 
+pytestmark = pytest.mark.slow
+
 SECRET = """
 "Wolves come down from the hills."
 packet ambush "The Ambush"
@@ -100,7 +102,13 @@ def test_nothing_sealed_or_secret_is_printed(campaign):
         assert re.findall("(?i)ambush|howl|wolves|prowl|missile|zealand|fortune|7777", text) == []
 
 
-@pytest.mark.slow
+def test_a_figure_that_depends_on_the_table_is_given_as_its_formula(tmp_path):
+    rules = '"A story."\n""\n"A rule."\npacket p\n  opens at once\nreplace points_to_win = 60 / count(player)'
+    text = sheet(write(tmp_path / "p.rules", rules))
+    assert "(points to win: 60 ÷ the number of players)" in text
+    assert "A story. A rule." in text
+
+
 def test_any_box_has_a_sheet():
     assert "Put your mark on an empty square. Three in a line win." in sheet("tic_tac_toe")
     assert "The table's sets give 4, 6, 8" in sheet("classic")

@@ -82,6 +82,7 @@ def test_the_world_has_its_islands_and_room_to_tap():
     assert "Natural Earth" in map["credit"]
 
 
+@pytest.mark.slow
 def test_an_old_campaign_has_the_real_coasts_too():
     new, old = (lands(geometry(board_of(game))) for game in (transcript(TWO), Campaign.read(SAMPLE).game))
     assert {id: old[id] for id in new} == new

@@ -71,6 +71,7 @@ def test_pictures_follow_an_edit_of_the_file(tmp_path):
     assert riskctl("replay", path)[::2] == (0, "")
 
 
+@pytest.mark.slow
 def test_lands_created_in_play_are_drawn_also_after_a_player_is_renamed(tmp_path):
     rules = """
     packet isles "Isles"
@@ -96,6 +97,7 @@ def test_an_edited_campaign_of_format_1_is_shown_as_far_as_it_goes(tmp_path):
     assert "Game 2 cannot be played again to its end" in result.err
 
 
+@pytest.mark.slow
 def test_the_games_of_format_1_are_played_in_order_only_once(tmp_path):
     path = SAMPLE
     history = Campaign.read(path).history
