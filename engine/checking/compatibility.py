@@ -67,13 +67,16 @@ class Fitting:
         ours += [*self._never_opens(sealed, packet), *leaks(opened, packet.name)]
         if opened.problems:  # A line with a problem is left out, and so would seem to use nothing.
             return ours
-        dependents = [
-            each for each in self.box.packets.values() if packet.name in (need.text for need in each.needs)
-        ]
-        offered = {word for each in dependents for word in words_of(each)}
+        offered = {word for each in self._dependents() for word in words_of(each)}
         idle = *idle_lines(opened, packet.name, offered), *unused(opened, packet, offered)
         dead = [problem for site, problem in dead_steps(opened) if site.author == packet.name]
         return [*ours, *idle, *dead, *misplaced(opened, packet), *self._land_cut_off(opened)]
+
+    def _dependents(self) -> Iterator[Packet]:
+        """The packets that need this one, directly or not."""
+        for name, other in self.box.packets.items():
+            if not way_problems(self.box, name) and self.packet.name in self.box.way_to(name)[:-1]:
+                yield other
 
     def _land_cut_off(self, opened: Rulebook) -> list[Problem]:
         """By the borders that are declared. Those that a rule makes in play are left to the random games."""
