@@ -12,7 +12,7 @@ from unittest import mock
 
 import pytest
 
-from riskctl.engine.simulation import worker
+from riskctl.engine.simulation import lineup, worker
 from support import COMMAND, riskctl, write
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -93,6 +93,25 @@ def client():
 def on_cluster(client):
     flags = "--rules", "tic_tac_toe", "--players", 2, "--games", 2
     return riskctl("simulate", *flags, "--scheduler", client.scheduler.address)
+
+
+@pytest.mark.slow
+def test_a_users_bot_travels_to_the_workers(client, tmp_path, monkeypatch):
+    """The file deletes itself as it is first read, so the workers can only have been sent it."""
+    code = """
+        from pathlib import Path
+
+        Path(__file__).unlink(missing_ok=True)
+
+        class First:
+            def __init__(self, seed): pass
+            def choose(self, game): return next(game.legal_moves())
+    """
+    monkeypatch.setattr(lineup, "_module", lineup._module.__wrapped__)
+    bot = f"{write(tmp_path / 'mine.py', code)}:First"
+    flags = "--rules", "tic_tac_toe", "--games", 2, "--bots", bot, "search", "--rotate", "--json"
+    result = riskctl("simulate", *flags, "--scheduler", client.scheduler.address)
+    assert (result.status, json.loads(result.out)["wins_by_bot"][bot]["value"]) == (0, 0)
 
 
 @pytest.mark.slow
