@@ -15,7 +15,7 @@ from statistics import mean
 
 from riskctl.dsl.errors import RiskctlError
 from riskctl.engine.bots.autoplay import Clock
-from riskctl.engine.bots.bots import BOTS
+from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.box import loading
 from riskctl.engine.game.game import Game
 from riskctl.engine.game.record import Seat, Seating

@@ -43,3 +43,9 @@ def test_every_packet_has_a_story_and_a_label():
     assert all(each.label and "\n\n" in each.text for each in packets)
     things = [each for packet in packets for each in packet.inside if isinstance(each, s.Things)]
     assert sum(each.kind.text == "mission" for each in things) >= 15
+
+
+@pytest.mark.slow
+def test_a_recorded_campaign_runs_to_its_epilogue():
+    result = riskctl("run", ROOT / "tests" / "rules" / "saga_campaign.game")
+    assert result == (0, "1 passed, 0 failed\n", ""), "If the rules changed: tests/scripts/record_saga.py"
