@@ -82,6 +82,8 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> InputError:
     if kind == "_INDENT":
         start = position + len(code[position:]) - len(code[position:].lstrip())
         advice = "Line it up with the line above. To continue a long line, put it in parentheses."
+        if code[start] == '"' and re.search(r'\bsay +"\.*"\s*$', code[:start][-_LONGEST_LINE:]):
+            advice = "To say several lines, write `say` alone, and indent all of them under it."
         return InputError(
             Message("unexpected_indent", "This line is indented, but the one above opens no block."),
             place(start),

@@ -347,7 +347,7 @@ class StatementChecker:
         self._allow("`ask`", ACTING, line.span)
         if line.each is None:
             answers, prompt = self._question(line)
-            return t.Ask(self.expressions.typed(line.player, PLAYER), prompt, answers, line.span)
+            return t.Ask(self._one_player(line.player), prompt, answers, line.span)
         players = self.expressions.typed(line.player, PLAYER.listed)
         with self.scope.inner():
             each = t.Loop(self.scope.bind(line.each.text, PLAYER, fixed=True), players, None)
@@ -359,6 +359,14 @@ class StatementChecker:
                 "Add one for those who stay silent, such as `default answer stay_out`.",
             )
         return t.Ask(each.local, prompt, answers, line.span, each, line.until_one_speaks)
+
+    def _one_player(self, written: s.Expression) -> t.Term:
+        try:
+            return self.expressions.typed(written, PLAYER)
+        except InputError as failure:
+            if failure.problems[0].code == "wrong_type":
+                failure.noting('To ask several at once, write `ask p in LIST "Prompt" in secret`.')
+            raise
 
     def _question(self, line: s.Ask) -> tuple[tuple[Rule, ...], t.Term | None]:
         """The answers and the prompt."""
