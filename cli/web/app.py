@@ -7,7 +7,7 @@ from functools import partial
 
 from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
@@ -59,11 +59,15 @@ def create_app(session: Session, address: Address) -> ASGIApp:
 
     async def endpoint(request: Request) -> Response:
         try:
-            link = session.find(request.path_params.get("key", ""))
+            key = request.path_params.get("key", "")
+            link = session.find(key)
             if link is None:
                 raise no_such_link()
-            allowances[link].spend()
+            if request.url.path.endswith(f"/t/{key}"):  # Some chat apps drop a link's last slash.
+                return RedirectResponse(f"{key}/")
             handler = _handler(request, link)
+            if handler is not routes.static_file:  # Many watchers may load the page at once.
+                allowances[link].spend()
             if link != HOST and not session.has_campaign and (path := session.links.campaign):
                 # The server has started again with no flags, and this player is back before the host.
                 await session.change(partial(session.open, path, session.setup))
@@ -71,7 +75,7 @@ def create_app(session: Session, address: Address) -> ASGIApp:
         except Refused as refused:
             return refused.response()
 
-    paths = ("/t/{key}/", "/t/{key}/{route}", "/t/{key}/{route}/{name}", "/{anything:path}")
+    paths = ("/t/{key}", "/t/{key}/", "/t/{key}/{route}", "/t/{key}/{route}/{name}", "/{anything:path}")
     return Guard(Starlette(routes=[Route(path, endpoint, methods=_METHODS) for path in paths]), address)
 
 

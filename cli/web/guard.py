@@ -15,7 +15,7 @@ from .address import Address
 from .replies import Refused
 
 BODY_BYTES = 16_384
-BODY_SECONDS = 10
+SECONDS_FOR_A_REQUEST = 10  # To send its head, and again to send its body.
 REQUESTS_AT_ONCE = 600  # For each link. The allowance then fills up again at the rate below.
 REQUESTS_A_SECOND = 150
 STREAMS = {"host": 32, "seat": 32, "watch": 200}  # For each link, so that watchers cannot crowd out players.
@@ -77,7 +77,7 @@ class Allowance:
 async def read_body(request: Request) -> bytes:
     body = b""
     try:
-        async with asyncio.timeout(BODY_SECONDS):
+        async with asyncio.timeout(SECONDS_FOR_A_REQUEST):
             async for chunk in request.stream():
                 body += chunk
                 if len(body) > BODY_BYTES:

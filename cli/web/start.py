@@ -11,6 +11,7 @@ import sys
 import threading
 import webbrowser
 from pathlib import Path
+from typing import Any
 
 import uvicorn
 
@@ -25,6 +26,7 @@ from .links import HOST, WATCH, Link
 from .session import Session, Setup
 
 _SECONDS_TO_STOP = 2
+_TICKS_A_SECOND = 10
 
 
 class Server(uvicorn.Server):
@@ -45,6 +47,7 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
         self.session = session
+        self._idle: set[tuple[Any, Any]] = set()
 
     async def serve(self, sockets: list[socket.socket] | None = None) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -53,7 +56,17 @@ class Server(uvicorn.Server):
             bots.cancel()
 
     async def on_tick(self, counter: int) -> bool:
+        if counter % round(guard.SECONDS_FOR_A_REQUEST * _TICKS_A_SECOND) == 0:
+            self._close_idle_connections()
         return await super().on_tick(counter) or self.session.failure is not None
+
+    def _close_idle_connections(self) -> None:
+        """Uvicorn would wait for ever for the head of a request, and such connections could use up all."""
+        last_requests = ((each, getattr(each, "cycle", None)) for each in self.server_state.connections)
+        idle = {(each, last) for each, last in last_requests if last is None or last.response_complete}
+        for connection, _ in idle & self._idle:
+            connection.shutdown()
+        self._idle = idle
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self.session.is_closing = True  # A stream of events never ends by itself.

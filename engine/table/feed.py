@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
@@ -113,7 +114,7 @@ class Feed:
                 self._move, self._said_in_move = (index, entry.done), set()
             end = entries[index + 1].events_before if index + 1 < len(entries) else None
             self._add_move(game, deque(events[max(entry.events_before, start) : end]))
-        return any(isinstance(event, Said) for event in events[start:])
+        return any(isinstance(event, Said) and event.audience is None for event in events[start:])
 
     def _add_move(self, game: Game, events: deque[Event]) -> None:
         has_dice = any(_plays_role(game, event, "clash") for event in events)
@@ -126,7 +127,8 @@ class Feed:
                         self.add("sentence", said=[event])
                     self._said_in_move.add(words)
                 case Happened(_, (red, blue, *_)) if _plays_role(game, event, "clash"):
-                    self.add("dice", data={"red": red, "blue": blue}, said=_take_said(events, 1))
+                    said = _next_public(events)
+                    self.add("dice", data={"red": red, "blue": blue}, said=_take(events, said))
                 case Happened(_, (player, points, reason, *_)) if _plays_role(game, event, "scoring"):
                     self._add_score(game, player, points, reason, events)
                 case Happened():
@@ -134,15 +136,16 @@ class Feed:
                 case Entered():
                     self._add_phase(game, event)
                 case Opened(name):
-                    self._add_packet(game, name, _take_said(events, len(events)))
+                    self._add_packet(game, name, _take_all_said(events))
                 case Ended(winner):
                     self.add("standings", _victory(game, winner), _standings(game))
 
     def _add_score(self, game: Game, player: Thing, points: int, reason: str, rest: deque[Event]) -> None:
         data = {"player": player and player.id, "points": points}
-        if rest and isinstance(rest[0], Said) and reason in rest[0].for_viewer(None).arguments.values():
+        said = _next_public(rest)
+        if said and reason in said.for_viewer(None).arguments.values():
             is_secret = getattr(game.book.roles.get("score"), "is_secret", False)
-            self.add("score", data=data | {"points": None} if is_secret else data, said=_take_said(rest, 1))
+            self.add("score", data=data | {"points": None} if is_secret else data, said=_take(rest, said))
         elif not getattr(game.book.roles.get("score"), "is_secret", False):
             template = "{player} scores {points} for {reason}."
             self.add("score", Sentence(template, player=show(player), points=points, reason=reason), data)
@@ -182,10 +185,23 @@ def _plays_role(game: Game, event: Event, role: str) -> bool:
     return isinstance(event, Happened) and event.event == getattr(game.book.roles.get(role), "name", None)
 
 
-def _take_said(events: deque[Event], most: int) -> list[Said]:
+def _next_public(events: deque[Event]) -> Said | None:
+    """The sentence for the event just before. A private message must not change what others are shown."""
+    sentences = takewhile(lambda event: isinstance(event, Said), events)
+    return next((each for each in sentences if isinstance(each, Said) and each.audience is None), None)
+
+
+def _take(events: deque[Event], said: Said | None) -> list[Said]:
+    if said is None:
+        return []
+    events.remove(said)
+    return [said]
+
+
+def _take_all_said(events: deque[Event]) -> list[Said]:
     """The sentences that come next, which belong to the event before them."""
     taken: list[Said] = []
-    while events and len(taken) < most and isinstance(said := events[0], Said):
+    while events and isinstance(said := events[0], Said):
         taken.append(said)
         events.popleft()
     return taken

@@ -75,13 +75,13 @@ def test_every_example_packet(tmp_path, file):
         for name in [*(needed.text for needed in packet.needs), packet.name]:
             if name not in table.game.opened:
                 table.host.send(f"open {name}")
-        play(table, 6)
+        play(table, 2)
         while not table.game["under_way"]:  # The long part of the set-up is the same for all.
             if table.watch.state["phase"] in ("Claim", "Deploy") and not table.game.question:
-                table.host.send("autoplay 3")
+                table.host.send("autoplay 4")
             else:
                 play(table, 1)
-        play(table, 30)
+        play(table, 16)
         if not table.watch.state["question"] and table.game.stage.name == "PLAYING":
             table.host.send("next winner ana")
         play(table, 400)

@@ -88,7 +88,8 @@ def test_a_wrong_key_learns_nothing(table):
     urls = [table.address.url, wrong, wrong + "state", wrong + "static/main.js", wrong + "nothing"]
     urls += [table.host.url + route for route in ("static/..%2Fapp.py", "static/app.py", "state/x")]
     assert len({(each.status_code, each.text) for each in map(table.client.get, urls)}) == 1
-    assert table.client.get(wrong).status_code == 404
+    assert {table.client.get(url).status_code for url in (wrong, wrong[:-1])} == {404}
+    assert table.client.get(table.watch.url[:-1], follow_redirects=True).url == table.watch.url
 
 
 def test_another_site_is_turned_away(table):

@@ -19,6 +19,9 @@ packet spying
 action brood in attack
   say "You are after {actor.mission}." to actor if actor.mission == warpath
 
+on clash
+  first_thought first: say "For the warpath!" to from.owner if from.owner.mission == warpath
+
 action accuse(other in contenders - actor, guess: mission) in attack
   first:  require other.mission != empire else "{other} is building an empire."
   second: require other.mission == guess  else "It is {other.mission}."
@@ -67,7 +70,12 @@ SLOW = {"marks": pytest.mark.slow}
 @pytest.mark.parametrize(
     ("owner", "secrets", "steps", "packets"),
     [
-        case("ana", ("ana mission=warpath", "ana mission=empire"), ["ana: brood", "ana: end"], id="message"),
+        case(
+            "ana",
+            ("ana mission=warpath", "ana mission=empire"),
+            ["ana: brood", "ana: attack alaska alberta", "bo: defend"],
+            id="message",
+        ),
         case(
             "bo",
             ("bo mission=warpath", "bo mission=empire"),

@@ -77,6 +77,17 @@ def test_a_client_that_does_not_read_or_does_not_finish_stalls_nobody(tmp_path):
                 assert next(states)["board"]["places"][land]["owner"]
 
 
+def test_a_request_that_never_ends_is_dropped_but_a_stream_is_not(tmp_path, monkeypatch):
+    with InProcess(tmp_path / "ours.toml", players="ana bo") as table, table.watch.events() as states:
+        next(states)
+        with monkeypatch.context() as patch, socket.create_connection(("127.0.0.1", table.port), 60) as slow:
+            slow.sendall(b"GET /t/")
+            patch.setattr("riskctl.cli.web.guard.SECONDS_FOR_A_REQUEST", 0.1)
+            assert slow.recv(1) == b""
+        table["ana"].send("claim peru")
+        assert next(states)["mover"] == "bo"
+
+
 def test_a_thinking_bot_stalls_nobody(tmp_path, monkeypatch):
     is_thinking, may_finish, choose = Event(), Event(), Thought.choose
 
