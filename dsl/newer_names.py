@@ -65,9 +65,9 @@ def make_room(
     clashes = {packet: {each.name for each in own & (shipped | by_base)} for packet, own in by_packet.items()}
     packets_keep = set[str]().union(*clashes.values()) - base_keeps
     for name in packets_keep:
-        keepers = _with_dependants({packet for packet, names in clashes.items() if name in names}, packets)
+        owners = _with_dependants({packet for packet, names in clashes.items() if name in names}, packets)
         declarations = [_renamed(each, name) for each in declarations]
-        packets = [each if each.name in keepers else _renamed(each, name) for each in packets]
+        packets = [each if each.name in owners else _renamed(each, name) for each in packets]
     return Renamed(declarations, packets, base_keeps | packets_keep)
 
 

@@ -110,7 +110,7 @@ def parse_expression(span: Span, code: str | None = None, holes: bool = False) -
 
 def _module(source: Source) -> s.Module:
     code = _masked(source.text)
-    # Each declaration is parsed alone, so that one slip hides no other.
+    # Each declaration is parsed alone, so that one mistake hides no other.
     starts = [0]
     after_sentence = False
     for found in _DECLARATION_START.finditer(code):

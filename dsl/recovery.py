@@ -31,7 +31,7 @@ class Recovery(NamedTuple):
 def recover(bundle: Bundle) -> Recovery:
     broken = {each.span.source.text: each.span.source.name for each in bundle.module().problems if each.span}
     pages = {text: _Page(text) for text in broken}
-    problems = [problem for text, page in pages.items() for problem in page.mend(broken[text])]
+    problems = [problem for text, page in pages.items() for problem in page.repair(broken[text])]
     texts = tuple(
         (name, "\n".join(pages[text].lines) if text in pages else text) for name, text in bundle.texts
     )
@@ -66,7 +66,7 @@ class _Page:
         self.lines = text.split("\n")
         self.lost: set[str] = set()
 
-    def mend(self, name: str) -> list[Problem]:
+    def repair(self, name: str) -> list[Problem]:
         found: list[Problem] = []
         last_cut: dict[str, int] = {}
         for _ in range(_MOST_PASSES):
@@ -120,10 +120,10 @@ class _Page:
         start = end = self._start(index)
         margin = self._margin(start)
         if packet := _PACKET.match(self.lines[start]):
-            # All that follows belongs to the packet, so its line is mended instead.
-            mended = f"packet {packet[1] if packet[1].isidentifier() else 'unnamed'}"
-            if start == index and self.lines[start] != mended:
-                self.lines[start] = mended
+            # All that follows belongs to the packet, so its line is repaired instead.
+            repaired = f"packet {packet[1] if packet[1].isidentifier() else 'unnamed'}"
+            if start == index and self.lines[start] != repaired:
+                self.lines[start] = repaired
                 return
         sequel = _ANSWER if re.search(r"\bask\b", self._code(start), re.IGNORECASE) else _ELSE
         while (below := self._below(end)) is not None and (

@@ -22,7 +22,7 @@ STEP_WORDS = (
     *("require", "say", "stop", "let", "if", "else", "for", "while", "ask", "answer", "default"),
 )
 _SHORTHANDS = {"START": r"(?:^ *|(?<=: ))", "THING": r"\b[\w.]+(?:\([^()]*\))?(?:\.\w+)*"}
-_LONGEST_LINE = 240  # Beyond it, a line is not searched for habits.
+_LONGEST_LINE = 240  # Beyond it, a line is not searched for common mistakes.
 
 # How each kind of line goes, by its first word.
 _SHAPES = {
@@ -127,7 +127,7 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> InputError:
         return InputError(
             Message("not_an_answer", "Only answers stand under `ask`."),
             place(position, len(word)),
-            advice * word.isalpha(),
+            advice if word.isalpha() else "",
         )
     is_a_formula = not code.endswith("\n")  # As in a transcript's check, or between braces.
     if known := _common_mistake(
@@ -135,7 +135,7 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> InputError:
     ):
         return known
     wanted = next((words for name, words in _WANTED if name in expected), "")
-    advice = "To compare, write `==`." * (word == "=") if is_a_formula else _advice(line)
+    advice = _advice(line) if not is_a_formula else "To compare, write `==`." if word == "=" else ""
     if is_at_an_end:
         message = (
             Message("unfinished_line", "This stops short of {wanted}.", wanted=wanted)

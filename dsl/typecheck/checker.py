@@ -44,7 +44,7 @@ class _Checker(Names):
     def __init__(self, book: Rulebook) -> None:
         super().__init__(book)
         self.amended = book.amended
-        self.furniture = DeclarationChecker(self)
+        self.declarations = DeclarationChecker(self)
         self.scopes: dict[Rule, Scope] = {}
         self.preparing: list[Rule] = []
 
@@ -55,7 +55,7 @@ class _Checker(Names):
             self._prepare(rule)
         for rule in self.book.every_rule():
             self._finish(rule, self.scopes[rule])
-        self._furnish()
+        self._check_facts()
         check_whole(self.book)
 
     def rule_at_hand(self) -> Span | None:
@@ -74,7 +74,7 @@ class _Checker(Names):
         things = [(each, origin) for each, origin in self.amended.furniture if isinstance(each, s.Things)]
         for declared, origin in sorted(things, key=lambda pair: not pair[0].new_kind):
             with self._reporting():
-                self.furniture.declare(declared, origin)
+                self.declarations.declare(declared, origin)
         self.book.things["phase"] = {phase.name: phase.origin for phase in self.amended.phases} | {OVER: None}
         self.book.things["packet"] = dict.fromkeys(self.amended.packets)
 
@@ -86,7 +86,7 @@ class _Checker(Names):
                 continue
             with self._reporting():
                 name, holder = draft.declared.name, draft.declared.holder
-                kind = self.furniture.kind(holder) if holder else GAME
+                kind = self.declarations.kind(holder) if holder else GAME
                 if holder and name.text in UNIVERSAL:
                     raise InputError(
                         Message("built_in_attribute", "Every thing already has `{name}`.", name=name.text),
@@ -106,23 +106,23 @@ class _Checker(Names):
             name: Rule("event", "opening", draft) for name, draft in self.amended.openings.items()
         }
 
-    def _furnish(self) -> None:
+    def _check_facts(self) -> None:
         for declared, _ in self.amended.furniture:
             match declared:
                 case s.Things(kind, rows) if kind.text in self.book.things:
                     for row in rows:
                         with self._reporting():
-                            self.furniture.tell(row, kind.text)
+                            self.declarations.tell(row, kind.text)
                 case s.Given(row):
                     with self._reporting():
-                        self.furniture.tell(row, None)
+                        self.declarations.tell(row, None)
                 case s.Borders(borders):
                     for border in borders:
                         with self._reporting():
-                            self.furniture.border(border)
+                            self.declarations.border(border)
                 case s.Role():
                     with self._reporting():
-                        self.furniture.role(declared)
+                        self.declarations.role(declared)
                 case _:
                     pass
 

@@ -1,4 +1,4 @@
-"""Checks what a game is furnished with: kinds, things, the facts about them, borders and roles."""
+"""Checks what a game is made of: kinds, things, the facts about them, borders and roles."""
 
 from __future__ import annotations
 

@@ -295,7 +295,8 @@ class ExpressionChecker:
         if not kind.is_thing:
             advice = "Go through them with `for`." if kind.depth else ""
             ones = [f"`{each.name}`" for each in self.scope.locals if each.type == kind.item and each.name]
-            if isinstance(holder, t.Every) and (ones := ones + ["`current`"] * (kind.item == PLAYER)):
+            ones += ["`current`"] if kind.item == PLAYER else []
+            if isinstance(holder, t.Every) and ones:
                 advice = f"Say which one, such as {listing(ones, 'or')}, or go through all with `for`."
             raise InputError(
                 Message(
