@@ -11,5 +11,15 @@ CONSTANTS = ("true", "false", "none")
 
 @cache
 def keywords() -> frozenset[str]:
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return frozenset(re.findall(r'"([a-z]+)"', grammar))
+    return frozenset(re.findall(r'"([a-z]+)"', _grammar()))
+
+
+@cache
+def soft_keywords() -> frozenset[str]:
+    """Those that are keywords only where no name can stand."""
+    terminals = re.findall(r"^_([A-Z_]+)(?:\.\d)?: +/[a-z]", _grammar(), re.MULTILINE)
+    return frozenset(word for name in terminals for word in name.lower().split("_"))
+
+
+def _grammar() -> str:
+    return Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")

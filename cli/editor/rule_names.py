@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ...dsl.errors import Span
-from ...dsl.keywords import keywords
+from ...dsl.keywords import keywords, soft_keywords
 from ...dsl.rulebook import GAME, Rulebook
 from ...dsl.terms import Bind, Rule
 from ...dsl.text import name_key
@@ -46,7 +46,11 @@ def names_at(file: RuleFile, word: Span) -> list[Symbol]:
             return symbols.rules(book.phases)
         return [step for rule in rules[-1:] for step in symbols.steps(rule)]
     if not before:
-        return [*symbols.words(sorted(keywords())), *symbols.kinds(book), *symbols.words([GAME])]
+        return [
+            *symbols.words(sorted(keywords() | soft_keywords())),
+            *symbols.kinds(book),
+            *symbols.words([GAME]),
+        ]
     scope = _scope(rules)
     bind_names(book, scope, "\n".join(lines))
     names = names_after(book, scope, before)
@@ -54,7 +58,7 @@ def names_at(file: RuleFile, word: Span) -> list[Symbol]:
         return names
     declared = [*symbols.rules(rules), *(step for rule in rules for step in symbols.steps(rule))]
     declared_here = [each for each in declared if each.span and str(each.span) == str(word)]
-    return [*declared_here, *names, *symbols.words([*sorted(keywords()), *PLAIN])]
+    return [*declared_here, *names, *symbols.words([*sorted(keywords() | soft_keywords()), *PLAIN])]
 
 
 def _in_path(book: Rulebook, prefix: str, path: str) -> list[Symbol]:

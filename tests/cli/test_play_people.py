@@ -1,12 +1,12 @@
 """What `riskctl play` does so that people are not nagged, and are understood."""
 
 import pytest
-from typist import Interrupting, sit
 
 from playing import BORDER, TWO, Sittings
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.table.room import Room
 from riskctl.engine.table.table import Table
+from typist import Interrupting, sit
 
 FOUR_WITH_MISSILES = """
 players alice bob carol dave
