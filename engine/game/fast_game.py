@@ -5,33 +5,60 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NoReturn
 
-from ..machine.linked_rules import Effect
+from ...dsl.rulebook import OVER
+from ..machine.fast_world import FastWorld
 from ..machine.moves import BareMove
 from .game import Game
+from .record import Seating
+
+# Well below the length at which a simulation gives up on a game, so that a full game decides that.
+_MOST_MOVES = 20_000
+_MOST_ROUNDS = 500
 
 
 class NeedsFullGame(Exception):
-    """Something must be taken back. A `Game` that is given the same moves gets to the same point."""
+    """Something must be taken back or explained. A `Game` with the same moves gets to the same point."""
 
 
 class FastGame(Game):
     """Once anything has been raised out of a move, only `reset_campaign` may follow."""
 
-    is_fast = True
+    world_class = FastWorld
+    _moves = 0
 
-    def play_unchecked(self, what: BareMove | str, effect: Callable[[], Effect] | None = None) -> None:
-        if isinstance(what, str):
-            return super().play_unchecked(what, effect)
-        self.runtime.begin_move()
-        running = self.flow.settle(None, True, what)
-        try:
-            for asked in running:
+    def seat(self, seating: Seating) -> None:
+        self._moves = 0
+        super().seat(seating)
+
+    def play_on(self, choose: Callable[[], BareMove | None]) -> bool:
+        """Makes the legal moves that `choose` gives, and says whether it had one each time.
+
+        It also stops at an open question, at the end of the set-up, and at the end of the game.
+        """
+        world, root, begin_move = self.world, self.world.root, self.runtime.begin_move
+        was_under_way, had_a_move = root.game__under_way, True
+
+        def next_move() -> BareMove | None:
+            nonlocal had_a_move
+            if self._running:  # This move has waited for an answer, so `_resume` completes it.
+                return None
+            world.machine.verify()
+            self._moves += 1
+            if self._moves > _MOST_MOVES or root.game__round > _MOST_ROUNDS:
+                raise NeedsFullGame
+            if root.game__under_way is not was_under_way or root.game__phase.id == OVER:
+                return None
+            move = choose()
+            had_a_move = move is not None
+            begin_move()
+            return move
+
+        if first := next_move():
+            running = self.flow.settle(None, True, first, next_move)
+            if asked := next(running, None):
                 self._running = running
-                return self._resume(None, asked)
-            self.world.machine.verify()
-        except Exception as error:
-            raise NeedsFullGame from error
-        return None
+                self._resume(None, asked)
+        return had_a_move
 
     def take_back_last(self) -> NoReturn:
         raise NeedsFullGame

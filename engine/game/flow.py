@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from functools import partial
 
@@ -45,13 +45,22 @@ class Flow:
         self.world.put(self, "stage", stage)
 
     def settle(
-        self, script: Script | None = None, judge: bool = True, after: BareMove | None = None
+        self,
+        script: Script | None = None,
+        judge: bool = True,
+        after: BareMove | None = None,
+        next_move: Callable[[], BareMove | None] | None = None,
     ) -> Effect:
-        """Goes on until a player must move: opens what is due, tests for the end, and repeats."""
+        """Goes on until a player must move: opens what is due, tests for the end, and repeats.
+
+        It first makes the move `after`. If `next_move` then gives another, it goes on with that.
+        """
         runtime, world, steps = self.runtime, self.world, script or _NO_SCRIPT
-        if after and (effect := world.machine.by_name[after[0]](after[2], *after[1])):
-            yield from effect
         while True:
+            if after:
+                if effect := world.machine.by_name[after[0]](after[2], *after[1]):
+                    yield from effect
+                after = None
             while runtime.due:
                 yield from self._open_next()
             machine = world.machine
@@ -69,10 +78,13 @@ class Flow:
             while (rule := next(steps, None)) is None or not rule.steps:
                 if rule is None:
                     if not self._step_is_over(machine):
-                        runtime.verdict = None
-                        return
+                        break
                     steps = self._advance()
-            if effect := machine.runs[rule]():
+            if rule is None:
+                runtime.verdict = None
+                if not (after := next_move and next_move()):
+                    return
+            elif effect := machine.runs[rule]():
                 yield from effect
 
     def _value(self, name: str, *arguments: Value) -> Value:

@@ -29,11 +29,11 @@ _LONG_JOURNAL = 1_000  # Changes in one move.
 
 
 class Game:
-    is_fast = False
+    world_class = World
 
     def __init__(self, box: Box, opened: tuple[str, ...] = (), traced: bool = False) -> None:
         """A campaign before its next game, with the rules of the `opened` packets in force."""
-        self.world = World(box.program(opened, traced), self.is_fast)
+        self.world = self.world_class(box.program(opened, traced))
         self.flow = Flow(box, self.world)
         self.runtime = self.world.runtime
         self.chance = self.world.chance

@@ -18,6 +18,7 @@ from .runtime import Runtime
 from .things import Thing, make
 
 _STEPS_FOR_A_DIE = limits.STEPS_FOR_A_DIE
+_STEPS_FOR_A_PICK = 10
 
 
 class QueuedDie(NamedTuple):
@@ -92,13 +93,7 @@ class Chance:
         runtime.dice_left -= count
         runtime.fuel += _STEPS_FOR_A_DIE * count
         if runtime.dice_left < 0:
-            raise RuleError(
-                Message(
-                    "dice_limit",
-                    "This rolls more than the limit of {limit:,} dice in one move.",
-                    limit=limits.DICE_IN_A_MOVE,
-                )
-            )
+            raise _too_many_dice()
         if self.dice or self.source or not (outcomes := _outcomes(dice)):
             return self._roll_queued(dice)
         try:
@@ -134,7 +129,7 @@ class Chance:
     def pick(self, things: Sequence[Thing]) -> Thing | None:
         if not things:
             return None
-        self.runtime.fuel -= 10
+        self.runtime.fuel -= _STEPS_FOR_A_PICK
         if not all(things):
             raise RuleError(Message("pick_of_none", "This picks from a list that holds none."))
         kind = things[0].kind
@@ -185,6 +180,39 @@ class Chance:
         self.dice.clear()
         self.draws.clear()
         return dropped
+
+
+class FastChance(Chance):
+    """The same results from the seed, for a game that queues nothing and takes nothing back."""
+
+    def _next_number(self) -> float:
+        return self._random()
+
+    def roll(self, dice: tuple[int, ...]) -> tuple[int, ...]:
+        runtime, count = self.runtime, len(dice)
+        runtime.dice_left -= count
+        runtime.fuel += _STEPS_FOR_A_DIE * count
+        if runtime.dice_left < 0:
+            raise _too_many_dice()
+        if outcomes := _outcomes(dice):
+            return outcomes[floor(self._random() * len(outcomes))][0]
+        return self._roll_queued(dice)
+
+    def pick(self, things: Sequence[Thing]) -> Thing | None:
+        if not things or not all(things):
+            return super().pick(things)
+        self.runtime.fuel -= _STEPS_FOR_A_PICK
+        return things[floor(self._random() * len(things))]
+
+
+def _too_many_dice() -> RuleError:
+    return RuleError(
+        Message(
+            "dice_limit",
+            "This rolls more than the limit of {limit:,} dice in one move.",
+            limit=limits.DICE_IN_A_MOVE,
+        )
+    )
 
 
 @lru_cache(maxsize=256)

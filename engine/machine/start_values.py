@@ -37,6 +37,7 @@ class StartValues:
     def __init__(self, state: State) -> None:
         self.state = state
         self._plans: dict[tuple[object, ...], _Plan] = {}
+        self._constants: dict[str, list[tuple[Thing, str, Value]] | None] = {}
 
     def give(self, attribute: Attribute, things: Iterable[Thing] | None = None) -> None:
         """Gives an attribute its starting value: on these things, or on all."""
@@ -49,6 +50,22 @@ class StartValues:
             key, self._plan(attributes)
         )
         self._apply(compress(starts, map(is_not, map(getattr, things, slots, _UNSET), values)), newcomers)
+
+    def reset(self, lifetime: str) -> None:
+        """Gives its start to all that lasts no longer than a turn or a round. Mostly those are constants."""
+        state = self.state
+        if lifetime not in self._constants:
+            plan = self._plan(state.machine.program.lasting[lifetime])
+            is_constant = not any(value in (_WORKED_OUT, _AN_OPTION, _EACH_PLAYER) for value in plan.values)
+            self._constants[lifetime] = (
+                [*zip(plan.things, plan.slots, plan.values, strict=True)] if is_constant else None
+            )
+        if (constants := self._constants[lifetime]) is None:
+            return self.give_all(state.machine.program.lasting[lifetime])
+        for thing, slot, value in constants:
+            if getattr(thing, slot) is not value:
+                state.put(thing, slot, value)
+        return None
 
     def untouched(self) -> list[str]:
         """The slots of this game that still hold what the rules worked out as their start."""

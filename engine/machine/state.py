@@ -13,16 +13,16 @@ from ...dsl.terms import UNIVERSAL, Attribute
 from ...dsl.text import fuzzy_key, has_control, name_key
 from ...dsl.types import Type
 from .linked_rules import LinkedRules
-from .things import Thing, Value, kind_of_thing
+from .things import Thing, Value
 
 PLAYER = "player"
 NAME = UNIVERSAL["name"]
 
 
 class State:
-    def __init__(self) -> None:
+    def __init__(self, root: Thing) -> None:
         self.journal: list[tuple[Any, str, Value]] = []
-        self.root: Any = kind_of_thing(GAME)(GAME, 0)  # Holds the game's own attributes.
+        self.root: Any = root  # Holds the game's own attributes.
         # The journal restores these by assignment, so they are replaced and never changed in place.
         self.things: dict[str, dict[str, Thing]] = {}
         self.people: dict[str, Thing] = {}  # All who have ever had a seat.

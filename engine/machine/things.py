@@ -32,9 +32,12 @@ class Thing:
 
 
 @cache
-def kind_of_thing(kind: str) -> type[Thing]:
-    """A class for each kind, since Python finds attributes fastest among objects of one shape."""
-    return type("Thing", (Thing,), {"kind": kind})
+def kind_of_thing(kind: str, slots: tuple[str, ...] = ()) -> type[Thing]:
+    """A class for each kind, since Python finds attributes fastest among objects of one shape.
+
+    Those among its `slots` are faster still, but `vars` does not list them.
+    """
+    return type("Thing", (Thing,), {"kind": kind, "__slots__": slots})
 
 
 def show(value: Value, room: int = limits.TEXT_LENGTH) -> str:

@@ -10,6 +10,7 @@ from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.errors import RuleError
 from ...dsl.messages import Message
+from ...dsl.rulebook import GAME
 from ...dsl.terms import UNIVERSAL
 from ...dsl.text import name_key
 from ..compiler.program import Program
@@ -37,11 +38,13 @@ class _Linked(NamedTuple):
 
 
 class World(State):
-    def __init__(self, program: Program, is_fast: bool = False) -> None:
-        super().__init__()
-        self._is_fast = is_fast
+    is_fast = False
+    chance_class = Chance
+
+    def __init__(self, program: Program) -> None:
+        super().__init__(self._new_thing(GAME, GAME, 0))
         self.runtime = Runtime()
-        self.chance = Chance(self.runtime)
+        self.chance = self.chance_class(self.runtime)
         self.timers = Timers(self, self.runtime)
         # Made once and kept, so that playing many games costs no more than the games themselves.
         self._made: dict[t.Named, Thing] = {}
@@ -56,14 +59,17 @@ class World(State):
         self.root.timers = ()
         self.runtime.begin_move()
         self._link(program)
-        self.starts.give_all((*UNIVERSAL.values(), *program.attributes))
+        self._give_first_values()
         self.journal.clear()
+
+    def _give_first_values(self) -> None:
+        self.starts.give_all((*UNIVERSAL.values(), *self.machine.program.attributes))
 
     def reset(self, lifetime: str) -> None:
         """Gives its starting value to all that lasts no longer than `lifetime`."""
         program = self.machine.program
         self.runtime.fuel -= program.cost_of_reset[lifetime]
-        self.starts.give_all(program.lasting[lifetime])
+        self.starts.reset(lifetime)
 
     # Changes of seats and of rules
 
@@ -83,7 +89,7 @@ class World(State):
     def meet(self, names: list[str], start: bool = True) -> list[Thing]:
         """Adds to the campaign's people those whom it does not know yet."""
         keys = [name_key(name) for name in names]
-        new = {key: kind_of_thing(PLAYER)(key, 0) for key in keys if key not in self.people}
+        new = {key: self._new_thing(PLAYER, key, 0) for key in keys if key not in self.people}
         self._swap("people", self.people | new)
         for key, name in zip(keys, names, strict=True):
             self.put(self.people[key], "name", name)
@@ -191,7 +197,10 @@ class World(State):
         return fresh
 
     def _thing(self, kind: str, id: str, index: int) -> Thing:
-        return self._made.setdefault(t.Named(kind, id), kind_of_thing(kind)(id, index))
+        return self._made.setdefault(t.Named(kind, id), self._new_thing(kind, id, index))
+
+    def _new_thing(self, kind: str, id: str, index: int) -> Thing:
+        return kind_of_thing(kind)(id, index)
 
     def _fit(self, program: Program) -> _Linked:
         runtime, chance = self.runtime, self.chance
@@ -207,9 +216,7 @@ class World(State):
             kind: {id: self._thing(kind, id, index) for index, id in enumerate(ids, 1)}
             for kind, ids in program.book.things.items()
         }
-        return _Linked(
-            LinkedRules(program, surroundings, self.find, self._is_fast), things, StartValues(self)
-        )
+        return _Linked(LinkedRules(program, surroundings, self.find, self.is_fast), things, StartValues(self))
 
     def fresh_texts(self) -> tuple[str, ...]:
         """Stands for any text when moves are listed, since texts cannot be."""

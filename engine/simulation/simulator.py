@@ -10,6 +10,8 @@ from typing import NamedTuple
 from ...dsl.errors import Problem, RiskctlError, RuleError
 from ...dsl.messages import Message
 from ...dsl.terms import Attribute
+from ..bots.bots import DefaultBot
+from ..bots.fast_bot import FastBot
 from ..explain.reach import ReachWatcher
 from ..game import overrides
 from ..game.fast_game import FastGame
@@ -49,12 +51,14 @@ class Simulator:
     def play(self, campaigns: range) -> Batch:
         began, tally = perf_counter(), Statistics()
         transcripts: list[Transcript] = []
+        counted: list[list[Counts]] = []
         for campaign in campaigns:
             played = [runner.play(campaign) for runner in self._runners]
-            tally.add([counts for counts, _, _ in played])
+            counted.append([counts for counts, _, _ in played])
             for variant, (_, lines, failure) in enumerate(played):
                 if lines:
                     transcripts.append(Transcript(campaign, variant, lines, failure))
+        tally.add(*counted)
         return Batch(tally, transcripts, perf_counter() - began)
 
 
@@ -84,7 +88,7 @@ class VariantRunner:
         if failure and not lines:  # The same seed goes the same way again, this time with a record.
             self._use(Game)
             counts, lines, failure = self._play(campaign, recording=True)
-            if not failure:  # A bot took back a refused move. Under these rules that will happen again.
+            if not failure:  # A move was taken back, or the game was long. That will happen again.
                 self._may_be_fast, lines = False, []
         counts.update(("reached", key) for key in self._watcher.take())
         return counts, lines, failure
@@ -124,7 +128,8 @@ class VariantRunner:
     def _play_game(
         self, seating: Seating, lineup: tuple[BotSource, ...], number: int, scorekeeper: Scorekeeper
     ) -> None:
-        game, move = self.game, mover_of(lineup, seating.seed, number)
+        game = self.game
+        move = mover_of(lineup, seating.seed, number, FastBot if isinstance(game, FastGame) else DefaultBot)
         if self.variant.watched:
             move = self._watcher.looking_before(move)
         game.seat(seating)

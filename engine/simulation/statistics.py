@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import product
+from functools import cache, lru_cache
+from itertools import chain, product
 from math import sqrt
+from operator import mul
 from typing import TypeAlias
 
 from . import student
@@ -63,16 +64,21 @@ class Statistics:
         self._sums: Counter[_Term] = Counter()
         self._products: Counter[tuple[_Term, _Term]] = Counter()
 
-    def add(self, campaign: Sequence[Counts]) -> None:
-        """Takes in one campaign's counts in each variant."""
-        self.campaigns += 1
-        sums, products = self._sums, self._products
-        for variant, counts in enumerate(campaign):
-            for key, count in counts.items():
-                term = variant, key
-                sums[term] += count
-                for other, partner in _partners(key, len(campaign)):
-                    products[term, (other, partner)] += count * campaign[other][partner]
+    def add(self, *campaigns: Sequence[Counts]) -> None:
+        """Takes in each campaign's counts in each variant. Many at once are much cheaper than one by one."""
+        self.campaigns += len(campaigns)
+        variants: list[Sequence[Counts]] = [*zip(*campaigns, strict=True)]
+
+        @cache
+        def column(variant: int, key: Key) -> list[int]:
+            return [counts.get(key, 0) for counts in variants[variant]]
+
+        for variant, rows in enumerate(variants):
+            for key in dict.fromkeys(chain.from_iterable(rows)):
+                own = column(variant, key)
+                self._sums[variant, key] += sum(own)
+                for partner in _partners(key, len(variants)):
+                    self._products[(variant, key), partner] += sum(map(mul, own, column(*partner)))
 
     def __add__(self, other: Statistics) -> Statistics:
         both = Statistics()

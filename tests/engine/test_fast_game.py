@@ -1,0 +1,92 @@
+"""The fast mode plays the same games as the full one, and leaves all that goes wrong to the full one."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from probes import whole_state
+from riskctl.engine.bots.bots import DefaultBot
+from riskctl.engine.bots.fast_bot import FastBot
+from riskctl.engine.box import loading
+from riskctl.engine.game.fast_game import FastGame
+from riskctl.engine.game.game import Game
+from riskctl.engine.game.record import Seat, Seating
+from riskctl.engine.simulation.job import Job, Variant
+from riskctl.engine.simulation.simulator import VariantRunner
+from support import NAMES, ROOT, write
+
+EXAMPLES = sorted(path.stem for path in loading.EXAMPLES.glob("*.rules"))
+BOXES = {
+    "classic": ("classic", ["none"]),
+    "tic_tac_toe": ("tic_tac_toe", ["none"]),
+    "restless": ("legacy", [str(ROOT / "tests" / "helpers" / "restless.rules")]),
+    "armistice": ("legacy", ["missiles", "armistice"]),
+    **{
+        f"examples {start}": ("legacy", [name for name in EXAMPLES if name != "armistice"][start::4])
+        for start in range(4)
+    },
+}
+SEATS = tuple(Seat(name) for name in NAMES[:4])
+
+
+def campaign(game, bot_class, seating, games):
+    """How each game ends: all of its state, its events, and where the bot's own chance stands."""
+    game.runtime.watching = True
+    game.reset_campaign()
+    for number in range(games):
+        bot = bot_class(f"{seating.seed}/{number}")
+        game.seat(seating)
+        while game.question:
+            bot.move(game)
+        game.begin()
+        while not game.is_over:
+            bot.move(game)
+        state = whole_state(game) | {"record": None}
+        yield state, repr(game.runtime.events), bot.random.random(), game.chance.roll_one(1000)
+
+
+def plays_alike(box, players, examples):
+    fast, full = FastGame(box), Game(box)
+
+    @settings(max_examples=examples, deadline=None, derandomize=True)
+    @given(st.integers(0, 10**9), players)
+    def check(seed, count):
+        seating = Seating(SEATS[:count], {"round_limit": 12}, seed)
+        assert [*campaign(fast, FastBot, seating, 3)] == [*campaign(full, DefaultBot, seating, 3)]
+
+    check()
+
+
+def test_both_modes_play_the_same_campaign():
+    plays_alike(loading.pack("legacy", ["none"]), st.integers(2, 4), examples=4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["legacy", *BOXES])
+def test_both_modes_play_the_same_campaign_in_every_box(name):
+    box = loading.pack(*BOXES.get(name, ()))
+    plays_alike(box, st.just(2) if name == "tic_tac_toe" else st.integers(3, 4), examples=6)
+
+
+@pytest.mark.parametrize(
+    ("rules", "failure"),
+    [
+        ("", ""),
+        ("on phase attack: current.reserve -= 1\non turn_end: current.reserve += 1", "less than nothing"),
+        pytest.param(
+            "on capture\n  for n in 1 .. 2000000: to.armies += 0", "1,000,000 steps", marks=pytest.mark.slow
+        ),
+        pytest.param("action raid in attack\n  claim(peru)\n  prefer 9", "", marks=pytest.mark.slow),
+    ],
+    ids=["sound", "an invariant that is broken for a while", "a runaway", "a move that is taken back"],
+)
+def test_a_simulation_counts_the_same_with_and_without_a_record(rules, failure, tmp_path):
+    packet = write(tmp_path / "house.rules", f"packet house\n  opens at once\n{rules}\n")
+    variant = Variant(loading.pack("legacy", [str(packet)]), {"round_limit": 3})
+    fast, full = (VariantRunner(Job((variant,), SEATS, 2, recording=on), variant) for on in (False, True))
+    for number in range(2):
+        (counts, lines, cause), recorded = fast.play(number), full.play(number)
+        assert (counts, cause) == (recorded[0], recorded[2])
+        assert lines == (recorded[1] if failure else [])
+        assert failure in cause
+        assert bool(cause) is bool(failure)
