@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from hashlib import sha256
+from functools import partial
 from typing import NamedTuple, cast
 
 from pydantic import ValidationError
@@ -24,6 +24,8 @@ from .campaign import Campaign
 from .save_file import Saved
 from .schema import GameStart, PastGame, SavedSeating
 
+_GAMES_IN_A_CACHE_ENTRY = 4
+
 
 class Replayed(NamedTuple):
     game: Game
@@ -42,7 +44,7 @@ def replay_game(campaign: Campaign, index: int, prepare: Callable[[Game], None])
         failure = campaign.take_up(saved)
     else:
         past = saved.history[index]
-        start = _stored_start(past, saved) if past.start else _worked_out_starts(campaign, saved)[index]
+        start = _stored_start(past, saved) if past.start else _worked_out_start(campaign, saved, index)
         campaign.on_new_game = prepare
         failure = _play(campaign, saved, start, past)
     return Replayed(campaign.game, failure)
@@ -86,21 +88,28 @@ def _stored_start(past: PastGame, saved: Saved) -> GameStart:
     raise InputError(message, saved.locate(["start"]))
 
 
-def _worked_out_starts(campaign: Campaign, saved: Saved) -> list[GameStart]:
+def _worked_out_start(campaign: Campaign, saved: Saved, index: int) -> GameStart:
     """Format 1 kept no starts. They are found by playing its games in order, once, and are then cached."""
     games = [game for game in saved.history if not game.start]
+    wanted = games.index(saved.history[index])
+    starts = [GameStart(box=saved.hidden.first_box).model_dump_json()]
+    while len(starts) <= wanted + 1:
+        first = starts.pop()
+        batch = games[len(starts) : len(starts) + _GAMES_IN_A_CACHE_ENTRY]
+        key = "\n".join(["starts", first, *(game.record for game in batch)])
+        starts += cache.remembered(key, partial(_starts_of, campaign, saved, first, batch))
+    return GameStart.model_validate_json(starts[wanted])
 
-    def work_out() -> list[str]:
-        start, starts = GameStart(box=saved.hidden.first_box), list[str]()
-        for past in games:
-            start = _after_changes(campaign, saved, start, _parts(past)[0])
-            starts.append(start.model_dump_json())
-            _play(campaign, saved, start, past)
-            start = campaign.saved().game_start()
-        return starts
 
-    key = sha256("".join([saved.hidden.first_box.model_dump_json(), *(g.record for g in games)]).encode())
-    return [*map(GameStart.model_validate_json, cache.remembered(f"starts {key.hexdigest()}", work_out))]
+def _starts_of(campaign: Campaign, saved: Saved, first: str, games: Sequence[PastGame]) -> list[str]:
+    """As JSON: the start of each game, and then the world after the last."""
+    start, starts = GameStart.model_validate_json(first), list[str]()
+    for past in games:
+        start = _after_changes(campaign, saved, start, _parts(past)[0])
+        starts.append(start.model_dump_json())
+        _play(campaign, saved, start, past)
+        start = campaign.saved().game_start()
+    return [*starts, start.model_dump_json()]
 
 
 def _after_changes(campaign: Campaign, saved: Saved, start: GameStart, changes: Sequence[str]) -> GameStart:

@@ -21,7 +21,7 @@ def _own_starts(monkeypatch):
     real, kept = cache.remembered, {}
 
     def remembered(key, make):
-        if not key.startswith("starts "):
+        if not key.startswith("starts"):
             return real(key, make)
         return kept[key] if key in kept else kept.setdefault(key, make())
 
@@ -101,7 +101,7 @@ def test_an_edited_campaign_of_format_1_is_shown_as_far_as_it_goes(tmp_path):
 def test_the_games_of_format_1_are_played_in_order_only_once(tmp_path):
     path = SAMPLE
     history = Campaign.read(path).history
-    replayed(path, 0)
+    replayed(path, len(history) - 1)
     for index, past in enumerate(history):
         game, replays = replayed(path, index)
         assert ([game["winner"].name], game["round"], replays) == (past.winners, past.rounds, 1)
