@@ -9,7 +9,7 @@ from ...dsl.amendments import AmendedRules
 from ...dsl.packet_text import declared_names, words_of
 from ...dsl.packets import Packet
 from ...dsl.typecheck.checker import check
-from ...dsl.typecheck.dependencies import leans_on
+from ...dsl.typecheck.dependencies import dependencies_of
 from ..box.box import Box
 
 
@@ -56,6 +56,6 @@ def _dependencies(box: Box) -> dict[str, set[str]]:
     graph: dict[str, set[str]] = {}
     for rule in check(AmendedRules(box.base, [], ())).every_rule():
         if rule.result or rule.form == "action":
-            needed = {each.name.rpartition(".")[2] for each in leans_on(rule)}
+            needed = {each.name.rpartition(".")[2] for each in dependencies_of(rule)}
             graph.setdefault(rule.name.rpartition(".")[2], set()).update(needed)
     return graph
