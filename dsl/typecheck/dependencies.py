@@ -65,12 +65,12 @@ def candidates_of(clause: Clause, local: t.Local) -> t.Term | None:
 
 def starting_order(book: Rulebook) -> list[Attribute]:
     """The attributes, each after those that its starting value reads."""
-    graph = {rule: leans_on(rule) for rule in [*book.every_attribute(), *book.rules.values()]}
+    graph = {rule: dependencies_of(rule) for rule in [*book.every_attribute(), *book.rules.values()]}
     order = TopologicalSorter(graph).static_order()
     return [rule for rule in order if isinstance(rule, Attribute) and rule.draft]
 
 
-def leans_on(rule: Rule) -> list[Rule]:
+def dependencies_of(rule: Rule) -> list[Rule]:
     """What must be worked out first: for a value, all of it; for an action, its guards."""
     if rule.form == "value":
         parts = rule.parts
