@@ -1,0 +1,236 @@
+"""The page itself, in Chromium. These tests touch only what a player can touch."""
+
+from random import Random
+
+import pytest
+
+from browsing import LAPTOP, PHONE, browser
+from serving import InProcess, community_map
+from support import write
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with browser() as opened:
+        yield opened
+
+
+@pytest.fixture
+def screens(chromium):
+    yield chromium
+    chromium.close_pages()
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def tap(page, target):
+    """With a finger, if the page is on a phone."""
+    target.tap() if page.viewport_size == PHONE["viewport"] else target.click()
+
+
+def settle(page, table):
+    """Waits until the page shows the table as it is now, and takes taps."""
+    page.wait_for_function(
+        """revision => document.querySelector("main")?.dataset.revision >= revision
+            && !document.querySelector("[aria-busy=true]")""",
+        arg=table.watch.state["revision"],
+    )
+
+
+def tap_at_random(page, table, random):
+    """Taps what the turn's card offers until a move is made."""
+    revision = table.watch.state["revision"]
+    while table.watch.state["revision"] == revision:
+        if (hidden := page.get_by_role("button", name="Show what only")).count():
+            hidden.click()
+            button(page, "Hide my secrets").wait_for()
+        if (folded := page.locator(".controls details:not([open]) summary")).count():
+            folded.click()
+        offered = page.locator(".controls :is([data-verb], .chip):visible")
+        offered.nth(random.randrange(offered.count())).click()
+        settle(page, table)
+
+
+def reinforce_and_attack(page, table):
+    """Places all on one land, and attacks its weakest neighbour."""
+    tap(page, page.get_by_text("pick from a list"))
+    tap(page, page.locator(".controls .chip").first)
+    armies = page.get_by_label("Armies", exact=True).and_(page.locator("input"))
+    while armies.input_value() != armies.get_attribute("max"):
+        tap(page, page.locator(".label.selected .badge"))
+    tap(page, button(page, "Place"))
+    tap(page, button(page, "Blitz"))
+    tap(page, page.get_by_text("pick from a list"))
+    tap(page, page.locator(".controls .chip").first)
+    assert page.locator(".label.target").get_by_text("%").first.text_content().endswith("%")
+    tap(page, page.locator(".label.target .badge").first)
+    tap(page, button(page, "Blitz"))
+    settle(page, table)
+
+
+def test_a_campaign_of_two_games_by_taps_alone(screens, tmp_path):
+    flags = {"seed": "1", "option": "round_limit=1", "packets": "vote"}
+    with InProcess(tmp_path / "ours.toml", **flags) as table:
+        host = screens.open(table.host.url)
+        for number, name in enumerate(["Ana", "Bo", "<i>Cy"], 1):
+            host.get_by_label(f"Name of player {number}").fill(name)
+            if number < 3:
+                button(host, "Add a person").click()
+        button(host, "Begin game 1").click()
+        assert host.locator(".link img").first.evaluate("img => img.decode().then(() => img.naturalWidth)")
+        links = [each.input_value() for each in host.locator(".link > input").all()[:3]]
+        host.close()
+        pages = [
+            screens.open(link, device) for link, device in zip(links, (PHONE, LAPTOP, LAPTOP), strict=True)
+        ]
+        pages = dict(zip(table.session.room.people(), pages, strict=True))
+
+        for page in pages.values():
+            for name in ("Menu", "Options"):
+                tap(page, button(page, name))
+            page.get_by_label("Pace of the bots").select_option(label="At once")
+            tap(page, button(page, "Close"))
+
+        for game in (1, 2):
+            for page in pages.values():
+                settle(page, table)
+                close_packets(page)
+            tap(pages["ana"], pages["ana"].get_by_text("pick from a list"))
+            assert "Your turn" in pages["ana"].title()
+            assert "Your turn" not in pages["bo"].title()
+            tap(pages["ana"], button(pages["ana"], "Siam"))
+            tap(pages["ana"], button(pages["ana"], "Claim"))
+            for page in pages.values():
+                settle(page, table)
+                tap(page, button(page, "Set up for me"))
+            table.watch.wait_until(lambda state: state["round"])
+            play_to_the_end(pages, table)
+            if game == 1:
+                host = screens.open(table.host.url)
+                settle(host, table)
+                close_packets(host)
+                button(host, "Begin game 2").click()
+                table.watch.wait_until(lambda state: state["game"] == 2)
+                host.close()
+
+        assert [each["title"] for each in table.watch.state["packets"]["open"]] == ["The Vote", "The Sword"]
+        for page in pages.values():
+            assert page.locator("[data-place=peru]").get_attribute("aria-label").startswith("پارس")
+            assert page.locator(".players").inner_text().count("<i>Cy") == 1
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def close_packets(page):
+    while button(page, "Play on").count():
+        tap(page, button(page, "Play on"))
+
+
+def play_to_the_end(pages, table):
+    while not (state := table.watch.state)["over"]:
+        page = pages[state["question"]["players"][-1] if state["question"] else state["mover"]]
+        settle(page, table)
+        close_packets(page)
+        if state["question"]:
+            tap(page, button(page, "Sword").or_(page.get_by_role("button", name="Always")).first)
+        elif state["phase"] == "Reinforce":
+            reinforce_and_attack(page, table)
+        elif state["phase"] == "Attack":
+            tap(page, button(page, "Cancel")) if button(page, "Cancel").count() else None
+            tap(page, button(page, "End"))
+        elif state["game"] == 1:
+            tap(page, button(page, "Rename"))
+            tap(page, page.get_by_text("pick from a list"))
+            tap(page, button(page, "Peru"))
+            page.get_by_label("Name", exact=True).fill("Brazil")
+            tap(page, button(page, "Rename"))
+            page.get_by_text("Another territory is already called Brazil.").wait_for()
+            settle(page, table)
+            page.get_by_label("Name", exact=True).fill("پارس")
+            tap(page, button(page, "Rename"))
+        else:
+            tap(page, button(page, "Pass"))
+        table.watch.wait_until(lambda now, before=state: now["revision"] > before["revision"])
+
+
+def test_tic_tac_toe_by_keyboard_round_one_screen(screens, tmp_path):
+    with InProcess(tmp_path / "ours.toml", rules="tic_tac_toe", players="ana bo") as table:
+        page = screens.open(table.host.url)
+        settle(page, table)
+        while not page.evaluate("document.activeElement.dataset.place"):
+            page.keyboard.press("Tab")
+        for keys in ([], ["Right"], ["Down", "Left"], ["Right"], ["Down", "Left"]):
+            for key in keys:
+                page.keyboard.press(f"Arrow{key}")
+            revision = table.watch.state["revision"]
+            page.keyboard.press("Enter")
+            table.watch.wait_until(lambda state, before=revision: state["revision"] > before)
+            settle(page, table)
+        page.get_by_role("heading", name="ana wins the game.").wait_for()
+
+
+ODD_MOVES = """
+packet odd_moves
+  opens at once
+
+action burn(fuel in subsets(actor.hand, 2 .. 3), loudly: flag, motto: text, times in [2, 4, 8]) in reinforce
+  discard(actor, fuel)
+  say "{actor} burns {count(fuel)} cards {times} times: {motto}"
+"""
+
+
+def test_a_packets_new_move_and_secrets_on_a_shared_screen(screens, tmp_path):
+    packet = write(tmp_path / "odd_moves.rules", ODD_MOVES).as_posix()
+    with InProcess(tmp_path / "ours.toml", players="ana bo", packets=f'"{packet}"') as table:
+        table.host.send(
+            """given territory owner=bo armies=1
+            given peru owner=ana
+            given ana hand=[ural, siam, japan] mission=warpath
+            start reinforce ana"""
+        )
+        page = screens.open(table.host.url, PHONE)
+        button(page, "Burn").tap()
+        assert "Warpath" not in page.content()
+        assert page.locator(".chip").count() == 0
+        page.get_by_role("button", name="Show what only").tap()
+        for card in ("Ural", "Japan"):
+            page.locator(".secrets").get_by_role("button", name=card).tap()
+        for name in ("Next", "Yes"):
+            button(page, name).tap()
+        page.get_by_label("Motto").fill('<b>"Onward" \\ #1')
+        for name in ("Next", "Fewer", "Burn"):
+            button(page, name).tap()
+        page.locator(".log").get_by_text('ana burns 2 cards 4 times: <b>"Onward" \\ #1').wait_for()
+
+
+def test_classic_on_a_community_map(screens, tmp_path):
+    flags = {"rules": "classic", "map": f'"{community_map(tmp_path).as_posix()}"', "seed": "1"}
+    with InProcess(tmp_path / "ours.toml", players="ana bo cy", **flags) as table:
+        table.host.send("autoplay 15")
+        page, random = screens.open(table.host.url), Random(1)
+        settle(page, table)
+        for _ in range(15):
+            tap_at_random(page, table, random)
+        assert table.watch.state["round"]
+
+
+def test_a_page_outlasts_a_restart_and_tells_what_was_missed(screens, tmp_path):
+    path = tmp_path / "ours.toml"
+    with InProcess(path, players="ana bo") as table:
+        table["ana"].send("claim peru")
+        page = screens.open(table["ana"].url, PHONE)
+        settle(page, table)
+    page.get_by_text("cannot be reached").wait_for()
+    with InProcess(path) as elsewhere:
+        elsewhere["bo"].send("claim siam")
+    with InProcess(path, port=table.port) as table:
+        page.locator(".missed").get_by_text("bo claims Siam.").wait_for()
+        button(page, "Menu").tap()
+        for tab, words in [("History", "ana claims Peru."), ("Packets", "Open when"), ("Rules", "Reinforce")]:
+            page.locator("nav").get_by_role("button", name=tab).tap()
+            page.locator(".sheet").get_by_text(words).first.wait_for()
+        table.host.post("replace-link", key=table["ana"].key)
+        page.get_by_text("This link no longer works.").wait_for()
