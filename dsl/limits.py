@@ -32,4 +32,5 @@ ITEMS_IN_A_STEP = 16  # Of a list or a text that is searched, compared, copied o
 # A long run of rolls is honest work, so each die buys a little more of the budget.
 STEPS_FOR_A_DIE = 30
 DICE_IN_A_MOVE = 50_000
+SENTENCES_IN_A_MOVE = 30_000
 CHAIN_OF_EVENTS = 60

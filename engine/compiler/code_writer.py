@@ -16,8 +16,6 @@ from .analysis import Analysis
 from .invalidation import Invalidation
 
 SEATED = t.Every(PLAYER.name)
-# Ready-made lists for short ranges: `ONE_TO[3]` is (1, 2, 3).
-ONE_TO = tuple(tuple(range(1, last + 1)) for last in range(9))
 
 # A step of the budget pays for this many characters of Python. A call counts as some more.
 _CODE_IN_A_STEP = 800
@@ -137,6 +135,11 @@ class CodeWriter:
 
     def spend(self, steps: int | str) -> None:
         self.line(*_spending(steps))
+
+    def limit_journal(self) -> None:
+        """For code that may write again and again in one move."""
+        with self.bookkeeping():
+            self.line("if len(journal) > R.journal_limit: shorten_journal()")
 
     def weigh(self, code: str, type: Type) -> None:
         """Pays for going through a list or a text. A short, flat one is free."""

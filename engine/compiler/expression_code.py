@@ -18,7 +18,7 @@ from ...dsl.rulebook import NEIGHBOURS
 from ...dsl.terms import UNIVERSAL, Attribute, Rule
 from ...dsl.types import FLAG, TEXT, blank
 from .analysis import may_fail
-from .code_writer import ONE_TO, SEATED, CodeWriter, Origin, packed
+from .code_writer import SEATED, CodeWriter, Origin, packed
 from .memos import recalled, store
 
 # Any other operation is the function of its name in `library`, or a method of the runtime.
@@ -37,7 +37,6 @@ _IN_PLACE = {
     "min": "({0} if {0} <= {1} else {1})",
     "max": "({0} if {0} >= {1} else {1})",
     "item": "({0}[{1} - 1] if 0 < {1} <= len({0}) else item({0}, {1}))",
-    "highest_first": "(few_highest_first if len({0}) < 9 else highest_first)({0})",
     "append": "({0} + ({1},) if {1} is not None and len({0}) < "
     + f"{limits.LIST_LENGTH} else append({{0}}, {{1}}))",
 }
@@ -152,9 +151,7 @@ class ExpressionCompiler:
     def items(self, source: t.Term) -> str:
         """A list to loop over. A long range is never built."""
         if isinstance(source, t.Apply) and source.function == "..":
-            low, high = map(self.writer.atom, self.codes(source.arguments))
-            whole = f"range({low}, {high} + 1)"
-            return f"(ONE_TO[{high}] if 0 <= {high} < {len(ONE_TO)} else {whole})" if low == "1" else whole
+            return "range({}, {} + 1)".format(*self.codes(source.arguments))
         return self.code(source)
 
     @contextmanager

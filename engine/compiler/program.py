@@ -274,6 +274,8 @@ def _effect(writer: CodeWriter, rule: Rule) -> None:
             writer.line("R.depth += 1", f"if R.depth > {limits.CHAIN_OF_EVENTS}: endless()")
             closing.callback(writer.line, "finally: R.depth -= 1")
             closing.enter_context(writer.block("try"))
+        if writer.analysis.pays_on_entry(rule):
+            writer.limit_journal()
         _entering(writer, rule, closing, "None")
         if rule.form == "action":
             writer.note_reached(rule)

@@ -81,10 +81,12 @@ class StatementCompiler:
                         self._block(otherwise)
             case t.For(loop, body):
                 with self.expressions.looping([loop]):
+                    self._limit_journal(body)
                     self._block(body)
             case t.While(condition, body):
                 with writer.block("while True"), writer.paid_for():
                     self.expressions.unless(condition, "break")
+                    self._limit_journal(body)
                     self._block(body)
             case t.Ask(each=t.Loop() as each):
                 self._ask_several(statement, each)
@@ -93,6 +95,10 @@ class StatementCompiler:
             case t.Trigger(packet, facts):
                 told = ", ".join(f"{writer.constant(fact.name)}: {writer.local(fact)}" for fact in facts)
                 writer.line(f"R.due.setdefault({writer.constant(packet)}, {{{told}}})")
+
+    def _limit_journal(self, body: t.Block) -> None:
+        if any(isinstance(part, t.Write | t.Run) for part in t.walk(body)):
+            self.writer.limit_journal()
 
     def _run(self, rule: Rule, arguments: list[str]) -> None:
         waits = "yield from " if rule in self.writer.analysis.asking else ""

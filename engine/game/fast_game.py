@@ -14,6 +14,7 @@ from .record import Seating
 # Well below the length at which a simulation gives up on a game, so that a full game decides that.
 _MOST_MOVES = 20_000
 _MOST_ROUNDS = 500
+_MOST_KEPT = 100_000  # Changes and events. Here they are counted only when the game is over.
 
 
 class NeedsFullGame(Exception):
@@ -44,7 +45,8 @@ class FastGame(Game):
                 return None
             world.machine.verify()
             self._moves += 1
-            if self._moves > _MOST_MOVES or root.game__round > _MOST_ROUNDS:
+            kept = len(world.journal) + len(world.runtime.events)
+            if self._moves > _MOST_MOVES or root.game__round > _MOST_ROUNDS or kept > _MOST_KEPT:
                 raise NeedsFullGame
             if root.game__under_way is not was_under_way or root.game__phase.id == OVER:
                 return None

@@ -18,14 +18,13 @@ from ..box.box import Box
 from ..machine.linked_rules import Arguments, Effect, Verb
 from ..machine.moves import BareMove, Move, Poll, Question
 from ..machine.runtime import RULE_ERRORS
-from ..machine.things import Thing, Value, make
+from ..machine.things import Thing, Value
 from ..machine.world import World
 from . import invariants
 from .flow import Flow, Stage
 from .record import Entry, Record, Seating, UndoneMove
 
 _UNDER_WAY = (Stage.PLAYING, Stage.ENDED)
-_LONG_JOURNAL = 1_000  # Changes in one move.
 
 
 class Game:
@@ -329,10 +328,10 @@ class Game:
             raise _must_answer(self.question)
         runtime, world = self.runtime, self.world
         runtime.begin_move()
+        world.limit_journal()
         runtime.answers = answers = []
         turn, changes, chance = world.root.game__current, len(world.journal), len(self.chance.log)
-        entry: Entry = make(Entry, (what, effect, turn, answers, changes, chance, len(runtime.events)))
-        self.record.entries.append(entry)
+        self.record.entries.append(Entry(what, effect, turn, answers, changes, chance, len(runtime.events)))
         self._running = effect() if effect else self.flow.settle(None, True, cast("BareMove", what))
         self._resume(None)
 
@@ -351,8 +350,6 @@ class Game:
             self._running = None
             if self.flow.stage in _UNDER_WAY and self.checks_invariants:
                 invariants.check_changes(world)
-            if len(world.journal) - (start := self.record.entries[-1].changes_before) > _LONG_JOURNAL:
-                world.shorten_journal(start)
         except BaseException as error:
             machine = world.machine
             self.last_failed_move = self.take_back_last()

@@ -7,7 +7,7 @@ import math
 from bisect import insort
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 from operator import attrgetter, itemgetter
 from typing import NoReturn
 
@@ -16,7 +16,6 @@ from ...dsl.errors import IllegalMove, RuleError
 from ...dsl.messages import Message, Sentence
 from ...dsl.terms import Clause, Rule
 from ...dsl.text import loose_key, name_key, unify_letters
-from ..compiler.code_writer import ONE_TO
 from .things import Value, shortened, show_all, shown
 
 Items = tuple[Value, ...]
@@ -236,8 +235,6 @@ BUILTINS: dict[str, object] = {
     "plain": name_key,
     "loose": loose_key,
     "even": unify_letters,
-    "few_highest_first": lru_cache(maxsize=512)(highest_first),  # The same few dice come up again and again.
-    "ONE_TO": ONE_TO,
     "OMITTED": object(),
     "NO_SCORE": -math.inf,
 }

@@ -15,7 +15,7 @@ from ...dsl import limits
 from ...dsl.errors import InputError, RuleError, Span
 from ...dsl.messages import Message
 from .runtime import Runtime
-from .things import Thing, make
+from .things import Thing
 
 _STEPS_FOR_A_DIE = limits.STEPS_FOR_A_DIE
 _STEPS_FOR_A_PICK = 10
@@ -146,7 +146,7 @@ class Chance:
                 )
             self.draws.remove(queued)
         thing = thing or things[floor(self._next_number() * len(things))]
-        self.log.append(make(Drawn, (thing, queued)))
+        self.log.append(Drawn(thing, queued))
         return thing
 
     def rewind(self, size: int) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
+from math import inf
 from typing import Literal, TypeVar, cast
 
 from ...dsl import limits
@@ -27,6 +28,8 @@ class Runtime:
         self.fuel = limits.STEPS_IN_A_MOVE
         self.depth = 0
         self.dice_left = limits.DICE_IN_A_MOVE
+        self.sentences_left = limits.SENTENCES_IN_A_MOVE
+        self.journal_limit: float = inf  # The length at which the journal is next shortened.
 
         self.viewer: object = ALL_SEEING
         self.narrating = False  # Whether phases, `say` lines and prompts are told.
@@ -51,6 +54,8 @@ class Runtime:
     def begin_move(self) -> None:
         self.fuel = limits.STEPS_IN_A_MOVE
         self.dice_left = limits.DICE_IN_A_MOVE
+        self.sentences_left = limits.SENTENCES_IN_A_MOVE
+        self.journal_limit = inf
         self.depth = 0
         self.edge_of_round = None
 
@@ -164,7 +169,9 @@ class Runtime:
         self.skim(self.words(said))
         if audience is not None:
             said = said._replace(audience=tuple(each for each in self.walk(audience) if each is not None))
-        self.events.append(said)
+        self.sentences_left -= 1
+        if self.sentences_left >= 0:
+            self.events.append(said)
 
     def for_each_viewer(self, evaluate: Callable[[], Value], players: tuple[Thing, ...]) -> Secret:
         """Works out a secret for each player too. Only the runtime's own viewer can make the move fail."""

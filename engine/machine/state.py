@@ -112,13 +112,6 @@ class State:
             raise RuleError(Message("control_character", "A name cannot hold a control character."))
         self.put(thing, attribute.slot, value)
 
-    def shorten_journal(self, start: int) -> None:
-        """From `start` on, keeps only the first change of each slot. That is enough to rewind to there."""
-        first: dict[tuple[object, str], tuple[Any, str, Value]] = {}
-        for change in self.journal[start:]:
-            first.setdefault(change[:2], change)
-        self.journal[start:] = first.values()
-
     def rewind(self, size: int) -> None:
         """Takes back all but the first `size` changes."""
         relinked = False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...dsl import limits
 from ...dsl import terms as t
@@ -22,11 +22,12 @@ from .people import merged, name_to_show, people_called, replaced
 from .runtime import Runtime
 from .start_values import StartValues
 from .state import NAME, PLAYER, State
-from .things import Thing, kind_of_thing, make
+from .things import Thing, Value, kind_of_thing, make
 from .timers import Timers
 
 # The id of a thing that was created in play.
 CREATED_ID = re.compile(r"new_(?P<kind>.+)_(?P<number>[1-9][0-9]{0,4})")
+_LONG_JOURNAL = 1_000  # Changes in one move.
 
 
 class _Linked(NamedTuple):
@@ -50,6 +51,7 @@ class World(State):
         self._made: dict[t.Named, Thing] = {}
         self._linked: dict[Program, _Linked] = {}
         self._migrations: dict[tuple[Program, Program], Migration] = {}
+        self._move_start = 0
         self.starts: StartValues
         self.reset_campaign(program)
 
@@ -70,6 +72,19 @@ class World(State):
         program = self.machine.program
         self.runtime.fuel -= program.cost_of_reset[lifetime]
         self.starts.reset(lifetime)
+
+    def limit_journal(self) -> None:
+        """Call it as a move begins. A move that writes in a loop must not fill the memory."""
+        self._move_start = len(self.journal)
+        self.runtime.journal_limit = self._move_start + _LONG_JOURNAL
+
+    def shorten_journal(self) -> None:
+        """Keeps only this move's first change of each slot, which is enough to take the move back."""
+        first: dict[tuple[object, str], tuple[Any, str, Value]] = {}
+        for change in self.journal[self._move_start :]:
+            first.setdefault(change[:2], change)
+        self.journal[self._move_start :] = first.values()
+        self.runtime.journal_limit = len(self.journal) + max(len(first), _LONG_JOURNAL)
 
     # Changes of seats and of rules
 
@@ -210,6 +225,7 @@ class World(State):
             *(chance.roll, chance.roll_one, chance.pick, self.write, self.create, self.fresh_texts),
         )
         surroundings: dict[str, object] = {"G": self.root, "R": runtime, "log": self.journal.append}
+        surroundings |= {"journal": self.journal, "shorten_journal": self.shorten_journal}
         surroundings |= {"make": make, "Happened": Happened, "timers": self.timers}
         surroundings |= {helper.__name__: helper for helper in helpers}
         things = {

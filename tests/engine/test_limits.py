@@ -258,9 +258,26 @@ def test_undo_keeps_little_of_a_move_that_writes_in_a_loop(tmp_path):
     before, size = whole_state(game), len(game.world.journal)
     game.play(Move("go"))
     assert game["total"] == 20_000
-    assert len(game.world.journal) - size == 1
+    assert len(game.world.journal) - size < 1_100
     game.take_back_last()
     assert whole_state(game) == before
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "steps",
+    ["for n in 1 .. 400000\n" + lines("  total = N", 8), 'for n in 1 .. 400000: say "{n}"'],
+    ids=["writes", "sentences"],
+)
+def test_one_move_cannot_fill_the_memory(steps, tmp_path):
+    def work():
+        path = house_rule(tmp_path, move(steps, "game has total: number"))
+        game = transcript(path.read_text(), folder=tmp_path)
+        game.runtime.narrating = True
+        game.play(Move("go"))
+        return len(game.runtime.events)
+
+    assert capped(work, seconds=40, megabytes=100) < limits.SENTENCES_IN_A_MOVE + 10
 
 
 def test_real_use_is_far_within_the_limits():
