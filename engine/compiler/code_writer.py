@@ -119,7 +119,7 @@ class CodeWriter:
         self.lines, self._depth = kept
         return draft
 
-    def fair_copy(self, draft: Draft) -> str:
+    def write_draft(self, draft: Draft) -> str:
         self.lines += [line._replace(depth=line.depth + self._depth) for line in draft.lines]
         return draft.code
 

@@ -21,7 +21,7 @@ from .analysis import may_fail
 from .code_writer import SEATED, CodeWriter, Origin, packed
 from .memos import recalled, store
 
-# Any other operation is the function of its name in `library`, or a method of the runtime.
+# Any other operation is the function of its name in `builtins`, or a method of the runtime.
 _PYTHON = {
     **{sign: f"({{}} {sign} {{}})" for sign in ("+", "-", "%", "<", "<=", ">", ">=", "==", "!=")},
     **{word: f"({{}} {word} {{}})" for word in ("in", "not in", "is", "is not")},
@@ -107,7 +107,7 @@ class ExpressionCompiler:
         """Several expressions, worked out from left to right even if a later one needs lines."""
         drafts = [self.writer.draft(write) for write in writers]
         last = max((index for index, draft in enumerate(drafts) if draft.lines), default=0)
-        codes = (self.writer.fair_copy(draft) for draft in drafts)
+        codes = (self.writer.write_draft(draft) for draft in drafts)
         return [self.writer.atom(code) if index < last else code for index, code in enumerate(codes)]
 
     def holder(self, holder: t.Term | None) -> str:
@@ -205,7 +205,7 @@ class ExpressionCompiler:
         if not writer.traced and writer.analysis.is_small(rule):
             return self._in_place(rule, [writer.atom(argument) for argument in arguments])
         if self.redacted and writer.analysis.has_secrets(rule):
-            return f"{writer.name('veiled', rule)}({', '.join(arguments)})"
+            return f"{writer.name('redacted', rule)}({', '.join(arguments)})"
         if writer.remembers(rule):
             return recalled(writer, rule, arguments)
         return f"{writer.name('run', rule)}({', '.join(arguments)})"
@@ -303,7 +303,7 @@ class ExpressionCompiler:
     def _filed_by(self, value: Rule) -> Attribute | None:
         """The attribute that alone tells whether a thing is in an index."""
         index = self.writer.invalidation.index(value)
-        return index.by if index and not index.is_sifted else None
+        return index.by if index and not index.is_filtered else None
 
     def _choice(self, condition: t.Term, then: t.Term, otherwise: t.Term, short: str) -> str:
         writer, test = self.writer, self.code(condition)
@@ -313,7 +313,7 @@ class ExpressionCompiler:
         chosen = writer.spare(test)
         for heading, branch in zip((f"if {chosen}", "else"), branches, strict=True):
             with writer.block(heading):
-                writer.line(f"{chosen} = {writer.fair_copy(branch)}")
+                writer.line(f"{chosen} = {writer.write_draft(branch)}")
         return chosen
 
     def _apply(self, term: t.Apply) -> str:

@@ -14,7 +14,7 @@ class Index(NamedTuple):
     """A value such as `[t for t in kind if t.holder == p]`, which files a kind by an attribute."""
 
     by: Attribute
-    is_sifted: bool  # Whether further tests follow.
+    is_filtered: bool  # Whether further tests follow.
 
 
 class Dependency(NamedTuple):
@@ -27,7 +27,7 @@ class Dependency(NamedTuple):
 class Invalidation:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
-        self._ties: dict[tuple[Rule, Attribute], Dependency | None] = {}
+        self._dependencies: dict[tuple[Rule, Attribute], Dependency | None] = {}
 
     def index(self, value: Rule) -> Index | None:
         match value.start, value.steps:
@@ -48,10 +48,10 @@ class Invalidation:
 
     def dependency(self, rule: Rule, attribute: Attribute) -> Dependency | None:
         """For an attribute that the rule reads. None if a write to it may matter for any arguments."""
-        if (rule, attribute) not in self._ties:
-            dependencies = self._find_ties(rule, attribute)
-            self._ties[rule, attribute] = dependencies.pop() if len(dependencies) == 1 else None
-        return self._ties[rule, attribute]
+        if (rule, attribute) not in self._dependencies:
+            dependencies = self._find_dependencies(rule, attribute)
+            self._dependencies[rule, attribute] = dependencies.pop() if len(dependencies) == 1 else None
+        return self._dependencies[rule, attribute]
 
     def heading(self, value: Rule) -> t.Local | None:
         """The parameter under which a value's results are best kept: the one that most writes are tied to."""
@@ -59,7 +59,7 @@ class Invalidation:
         votes = Counter(dependency.parameter for dependency in dependencies if dependency)
         return max(value.locals, key=lambda local: votes[local], default=None)
 
-    def _find_ties(self, rule: Rule, attribute: Attribute) -> set[Dependency | None]:
+    def _find_dependencies(self, rule: Rule, attribute: Attribute) -> set[Dependency | None]:
         if attribute.draft is None or rebinds_parameter(rule):
             return {None}
         if (index := self.index(rule)) and index.by is attribute:
@@ -88,7 +88,7 @@ class Invalidation:
 
 
 def _through(outer: Dependency | None, inner: Dependency | None) -> Dependency | None:
-    """A tie spans one attribute at most."""
+    """A dependency spans one attribute at most."""
     if not (outer and inner) or (outer.by and inner.by):
         return None
     return Dependency(outer.parameter, outer.by or inner.by)

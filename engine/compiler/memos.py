@@ -62,7 +62,7 @@ def _drop(
 ) -> None:
     memo, index = writer.name("memo", value), writer.invalidation.index(value)
     if index and index.by is attribute:
-        steps = [f"{'unfile' if index.is_sifted else 'refile'}({memo}, {thing}, old, new)"]
+        steps = [f"{'unfile' if index.is_filtered else 'refile'}({memo}, {thing}, old, new)"]
     elif dependency and dependency.parameter is writer.invalidation.heading(value):
         steps = [f"{memo}.pop({heading}, None)" for heading in _reached(thing, attribute, dependency)]
     else:

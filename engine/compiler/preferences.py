@@ -37,20 +37,20 @@ class Preferences(Guards):
 
     def _search(self) -> None:
         writer, score, escape = self.writer, "0", "return None"
-        dear: list[Clause] = []  # Guards that judge another action wait for a move that would win.
+        costly: list[Clause] = []  # Guards that judge another action wait for a move that would win.
         with ExitStack() as loops:
             for level, clauses in enumerate(self.levels):
                 # A bot's own filters are the narrower, so they go first if they safely can.
                 guards = sorted((each for each in clauses if each.word != "prefer"), key=_turn_in_chooser)
                 if level and loops.enter_context(self._candidates(level, guards)):
                     escape = "continue"
-                dear += [clause for clause in guards if isinstance(clause.value, t.Can)]
+                costly += [clause for clause in guards if isinstance(clause.value, t.Can)]
                 self._skip_unless([each for each in guards if not isinstance(each.value, t.Can)], escape)
                 for clause in (clause for clause in clauses if clause.word == "prefer"):
-                    liking = self._reader(clause).code(_liking(clause))
-                    score = writer.spare(liking if score == "0" else f"{score} + {liking}")
+                    part = self._reader(clause).code(_score_of(clause))
+                    score = writer.spare(part if score == "0" else f"{score} + {part}")
             with writer.block(f"if {score} > top"):
-                self._skip_unless(dear, escape)
+                self._skip_unless(costly, escape)
                 writer.line(f"best = {score}, {packed(self.arguments)}", f"top = {score}")
                 if (most := best_possible(self.rule)) < math.inf:
                     writer.line(f"if top >= {most}: return best")
@@ -113,7 +113,7 @@ def context(writer: CodeWriter, answers: Sequence[Rule]) -> list[str]:
     return writer.locals([*dict.fromkeys(local for answer in answers for local in answer.context)])
 
 
-def _liking(clause: Clause) -> t.Term:
+def _score_of(clause: Clause) -> t.Term:
     return t.Apply("if", (clause.when, clause.value, _ZERO), NUMBER) if clause.when else clause.value
 
 
@@ -134,7 +134,7 @@ def _may_hold_none(items: t.Term) -> bool:
 
 def best_possible(verb: Rule) -> float:
     """A score that no move of this verb can pass, so that a bot need not weigh moves that cannot win."""
-    return sum(_ceiling(_liking(clause)) for clause in verb.clauses_of("prefer"))
+    return sum(_ceiling(_score_of(clause)) for clause in verb.clauses_of("prefer"))
 
 
 def _ceiling(term: t.Term) -> float:

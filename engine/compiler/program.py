@@ -187,7 +187,7 @@ def _write(writer: CodeWriter, rule: Rule) -> None:
             with writer.function("run", rule, *writer.locals(rule.locals)):
                 writer.line(f"return {recalled(writer, rule, writer.locals(rule.locals))}")
         if writer.analysis.has_secrets(rule):
-            _value(writer, rule, "veiled")
+            _value(writer, rule, "redacted")
     elif rule.form in ("event", "phase", "action"):
         _effect(writer, rule)
     if rule.form == "phase":
@@ -243,12 +243,12 @@ def _attribute(writer: CodeWriter, attribute: Attribute) -> None:
 
 def _value(writer: CodeWriter, rule: Rule, job: str) -> None:
     assert rule.result
-    statements = StatementCompiler(writer, redacted=job == "veiled")
+    statements = StatementCompiler(writer, redacted=job == "redacted")
     result = statements.result = writer.local(rule.result)
     if job == "keep":
         statements.kept_in = keeping(writer, rule)
     with (
-        writer.function(job, rule, *writer.locals(rule.locals), least=_toll(writer, rule)),
+        writer.function(job, rule, *writer.locals(rule.locals), least=_entry_cost(writer, rule)),
         ExitStack() as closing,
     ):
         _entering(writer, rule, closing, result)
@@ -259,14 +259,14 @@ def _value(writer: CodeWriter, rule: Rule, job: str) -> None:
         statements.finish()
 
 
-def _toll(writer: CodeWriter, rule: Rule) -> int:
+def _entry_cost(writer: CodeWriter, rule: Rule) -> int:
     return _STEPS_TO_ENTER if writer.analysis.pays_on_entry(rule) else 0
 
 
 def _effect(writer: CodeWriter, rule: Rule) -> None:
     statements = StatementCompiler(writer)
     parameters = writer.locals([*([rule.actor] if rule.actor else []), *rule.locals])
-    with writer.function("run", rule, *parameters, least=_toll(writer, rule)), ExitStack() as closing:
+    with writer.function("run", rule, *parameters, least=_entry_cost(writer, rule)), ExitStack() as closing:
         if rule.form == "event" and rule in writer.analysis.book.roles.values():
             news = f"make(Happened, ({writer.constant(rule.name)}, {packed(parameters)}))"
             writer.line(f"if R.watching: R.events.append({news})")

@@ -34,12 +34,16 @@ class Verb(NamedTuple):
 
 class LinkedRules:
     def __init__(
-        self, program: Program, surroundings: dict[str, object], find: Callable[[Value], Value], is_fast: bool
+        self,
+        program: Program,
+        helpers_by_name: dict[str, object],
+        find: Callable[[Value], Value],
+        is_fast: bool,
     ) -> None:
         """`find` gives the campaign's own thing for a `Named`, and its things for an `Every`."""
         self.program = program
         self._find = find
-        self._names: dict[str, Any] = {"__builtins__": BUILTINS, "PROGRAM": program, **surroundings}
+        self._names: dict[str, Any] = {"__builtins__": BUILTINS, "PROGRAM": program, **helpers_by_name}
         self._names |= program.module.constants
         exec(program.fast_code if is_fast else program.module.code, self._names)
         self._things = {
@@ -53,7 +57,7 @@ class LinkedRules:
         self._memos: dict[Rule, Memo] = {
             rule: self._names.setdefault(f"memo_{program.numbers[rule]}", {}) for rule in analysis.remembered
         }
-        self._fleeting = [memo for rule, memo in self._memos.items() if not analysis.is_constant(rule)]
+        self._changing_memos = [memo for rule, memo in self._memos.items() if not analysis.is_constant(rule)]
         self.runs = self._all("run")
         self.untils = {phase.name: until for phase, until in self._all("until").items()}
         self.starts = self._all("start")
@@ -113,7 +117,7 @@ class LinkedRules:
         self.forget()
 
     def forget(self) -> None:
-        for memo in self._fleeting:
+        for memo in self._changing_memos:
             memo.clear()
 
     def run(self, expression: Compiled) -> Value:

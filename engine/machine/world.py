@@ -224,15 +224,17 @@ class World(State):
             *(runtime.end_phase, runtime.end_turn, runtime.end_game, runtime.open_packet),
             *(chance.roll, chance.roll_one, chance.pick, self.write, self.create, self.fresh_texts),
         )
-        surroundings: dict[str, object] = {"G": self.root, "R": runtime, "log": self.journal.append}
-        surroundings |= {"journal": self.journal, "shorten_journal": self.shorten_journal}
-        surroundings |= {"make": make, "Happened": Happened, "timers": self.timers}
-        surroundings |= {helper.__name__: helper for helper in helpers}
+        helpers_by_name: dict[str, object] = {"G": self.root, "R": runtime, "log": self.journal.append}
+        helpers_by_name |= {"journal": self.journal, "shorten_journal": self.shorten_journal}
+        helpers_by_name |= {"make": make, "Happened": Happened, "timers": self.timers}
+        helpers_by_name |= {helper.__name__: helper for helper in helpers}
         things = {
             kind: {id: self._thing(kind, id, index) for index, id in enumerate(ids, 1)}
             for kind, ids in program.book.things.items()
         }
-        return _Linked(LinkedRules(program, surroundings, self.find, self.is_fast), things, StartValues(self))
+        return _Linked(
+            LinkedRules(program, helpers_by_name, self.find, self.is_fast), things, StartValues(self)
+        )
 
     def fresh_texts(self) -> tuple[str, ...]:
         """Stands for any text when moves are listed, since texts cannot be."""
