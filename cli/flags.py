@@ -16,6 +16,10 @@ Rules = Annotated[str, typer.Option(metavar="NAME-or-PATH", help="The rule set."
 Options = Annotated[
     list[str] | None, typer.Option("--option", metavar="NAME=VALUE...", help="Settings of the rules.")
 ]
+Language = Annotated[
+    str | None,
+    typer.Option(metavar="CODE", help="en, or fa for Persian. At a terminal, the default is your locale's."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
 
 

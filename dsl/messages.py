@@ -6,7 +6,7 @@ Code that must tell messages apart reads `code` and `arguments`. It never reads 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
 _HOLE = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
@@ -61,6 +61,40 @@ def fill(template: str, arguments: Mapping[str, object]) -> str:
         return format(arguments[name], style)
 
     return _HOLE.sub(filled, template)
+
+
+def counted(count: int, one: str, many: str, /, **arguments: object) -> Sentence:
+    """A sentence about `{count}` things. Other languages choose among their own plural forms."""
+    return Sentence(one if count == 1 else many, count=count, **arguments)
+
+
+def joined(parts: Iterable[str], between: str = " ") -> Sentence:
+    """Like `str.join`, without the empty parts. Each part can still be translated."""
+    arguments = {str(index): part for index, part in enumerate(parts) if part}
+    return Sentence(between.join(f"{{{index}}}" for index in arguments), **arguments)
+
+
+def with_commas(items: Sequence[str]) -> Sentence:
+    return joined(items, ", ")
+
+
+def split_at_holes(template: str) -> tuple[list[str], list[str]]:
+    """The plain pieces of a template, and the holes between them."""
+    pieces, holes, position = [""], list[str](), 0
+    for hole in _HOLE.finditer(template):
+        pieces[-1] += template[position : hole.start()]
+        position = hole.end()
+        if hole[1] is None:
+            pieces[-1] += hole[0][0]
+        else:
+            pieces.append("")
+            holes.append(hole[1])
+    pieces[-1] += template[position:]
+    return pieces, holes
+
+
+def holes_in(template: str) -> list[str]:
+    return split_at_holes(template)[1]
 
 
 def escape_braces(text: str) -> str:

@@ -23,6 +23,7 @@ LANGUAGE_VERSION = 2
 SUFFIX = ".rules"
 SHIPPED = Path(__file__).parent.parent / "rules"
 WRAPPED_MARK = re.compile(r"\b(?:BEGIN|END)\W+RISKCTL\W+PACKET\b")  # Around what `riskctl wrap` encodes.
+LANGUAGE_CODE = re.compile("[a-z]{2,3}")
 _SHIPPED_PREFIX = "riskctl:/"  # How a file anywhere uses a shipped one.
 _DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0")  # How a word processor's files begin.
 _interceptor: ContextVar[Callable[[Path], bytes | None]] = ContextVar("interceptor", default=lambda _: None)
@@ -96,6 +97,7 @@ class Bundle(NamedTuple):
     root: str
     texts: tuple[tuple[str, str], ...]
     folder: str = ""
+    catalogues: tuple[tuple[str, str], ...] = ()  # The translations beside `root`, each after its language.
 
     @classmethod
     def read(cls, path: Path) -> Bundle:
@@ -144,7 +146,7 @@ class Bundle(NamedTuple):
         if WRAPPED_MARK.search(texts[path.name]):
             message = Message("is_wrapped", "`{path}` is a wrapped packet.", path=path)
             raise InputError(message, None, "Put it into a campaign with `riskctl campaign add`.")
-        return cls(path.name, tuple(texts.items()), str(path.parent))
+        return cls(path.name, tuple(texts.items()), str(path.parent), _catalogues_beside(path))
 
     def links(self, name: str) -> Iterator[tuple[s.Use, str]]:
         """Each `use` of one of its files, with the name of the file that it means."""
@@ -185,6 +187,29 @@ class Bundle(NamedTuple):
                     )
 
         return s.Module(tuple(file(self.root)), tuple(problems))
+
+
+def catalogue_path(rules: Path, language: str) -> Path:
+    return rules.with_suffix(f".{language}.po")
+
+
+def _catalogues_beside(rules: Path) -> tuple[tuple[str, str], ...]:
+    """Those of shipped rules are not carried along, so that an old campaign gets today's translation."""
+    if SHIPPED in rules.parents:
+        return ()
+    try:
+        beside = sorted(rules.parent.glob("*.po"))
+    except OSError:
+        return ()
+    languages = {path: path.stem.rpartition(".")[2] for path in beside}
+    return tuple(
+        (language, read(path, limits.RULE_FILE_BYTES).text)
+        for path, language in languages.items()
+        if LANGUAGE_CODE.fullmatch(language)
+        and path == catalogue_path(rules, language)
+        and path.is_file()
+        and path.resolve().suffix == ".po"
+    )
 
 
 def _uses(declarations: tuple[s.Declaration, ...]) -> Iterator[s.Use]:

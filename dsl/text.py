@@ -5,9 +5,11 @@ from __future__ import annotations
 import codecs
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from . import limits
+from .messages import Sentence, joined, with_commas
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -192,9 +194,12 @@ def unescape(text: str) -> str:
     return re.sub(r'\\(["\\])', r"\1", text)
 
 
-def listing(items: list[str], last: str = "and") -> str:
+def listing(items: Sequence[str], last: str = "and") -> str:
     """`a, b and c`."""
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+    if len(items) < 2:
+        return joined(items)
+    parts = {"a": with_commas(items[:-1]), "b": items[-1]}
+    return Sentence("{a} or {b}", **parts) if last == "or" else Sentence("{a} and {b}", **parts)
 
 
 def with_article(noun: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,8 @@ from ...dsl.errors import Problem, RiskctlError, Source, Span
 from ...dsl.text import clean
 from ...dsl.transcript import Line, read_line, spell
 from .. import table_flags
-from ..flags import Json, Options, TakesLists
+from ..flags import Json, Language, Options, TakesLists
+from ..locale.choice import chosen, speaking
 from ..output import complain, report, say, say_in_utf8, say_json
 from ..reports import campaign_story
 
@@ -53,7 +55,7 @@ def list_(json: Json = False) -> None:
 
 
 @group.command()
-def show(file: File, json: Json = False) -> None:
+def show(file: File, json: Json = False, language: Language = None) -> None:
     """Tell a campaign's story. It spoils nothing."""
     from ...engine.campaign import Campaign
     from ...engine.campaign.past_games import story
@@ -66,7 +68,8 @@ def show(file: File, json: Json = False) -> None:
     if json:
         say_json({"file": str(file), **told})
     else:
-        say("\n".join(campaign_story.told(told)))
+        with speaking(chosen(language, sys.stdout.isatty()), lambda: campaign.game):
+            say("\n".join(campaign_story.told(told)))
 
 
 @group.command()

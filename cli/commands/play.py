@@ -5,7 +5,7 @@ from __future__ import annotations
 import typer
 
 from .. import table_flags
-from ..flags import Options, TakesLists
+from ..flags import Language, Options, TakesLists
 
 app = typer.Typer()
 
@@ -22,6 +22,7 @@ def play(
     packets: table_flags.Packets = None,
     options: Options = None,
     real_dice: table_flags.RealDice = False,
+    language: Language = None,
 ) -> None:
     """Play at the table. Every move is saved as it is made.
 
@@ -31,4 +32,4 @@ def play(
     from ..terminal import start
 
     flags = table_flags.header(players, seed, rules, map, packets, options)
-    start.play(campaign, flags, bots, real_dice, opponent and opponent.value)
+    start.play(campaign, flags, bots, real_dice, opponent and opponent.value, language)

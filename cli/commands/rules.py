@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
@@ -16,7 +17,10 @@ from ...dsl.sources import SUFFIX, read
 from ...dsl.text import name_key, title
 from ...engine.box import loading
 from ...engine.box.box import Box
+from ..flags import Language
 from ..highlight import show
+from ..locale.choice import chosen, speaking
+from ..locale.language import ENGLISH, current
 from ..pictures.files import deliver, unless_piped
 from ..rule_pages.book import packet_page, rulebook
 from ..rule_pages.known_rules import KnownRules
@@ -63,6 +67,7 @@ def print_rules(
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Where the sheet goes. Default: sheet.html."),
     ] = None,
+    language: Language = None,
 ) -> None:
     """Print the rules in force as a rulebook, or one rule with its source and how to amend it."""
     words = list(words or ())
@@ -78,8 +83,7 @@ def print_rules(
     rules, wanted = (
         (_of_campaign(campaign), words) if campaign else _from_arguments(words, rule_set, packets, map)
     )
-    pages: list[Iterable[str]] = [page(rules, name) for name in wanted]
-    if [bool(pages), bool(diff), names, sheet].count(True) > 1:
+    if [bool(wanted), bool(diff), names, sheet].count(True) > 1:
         raise InputError(
             Message(
                 "conflicting_flags", "Give only one of these: a rule's name, `--diff`, `--names`, `--sheet`."
@@ -87,13 +91,24 @@ def print_rules(
         )
     if output and not sheet:
         raise InputError(Message("flag_needs_sheet", "`--output` goes with `--sheet`."))
-    if sheet:
-        _write_sheet(rules, campaign, output)
-        return
-    if diff:
-        pages = [_opened_packet(rules, diff)] if campaign else _any_packet(rules, diff)
-    pages = pages or [reference(rules) if names else rulebook(rules)]
-    show([line for each in pages for line in ("", *each)][1:])
+    # The list of names, and a rule's source, are for authors. So the locale leaves them in English.
+    code = chosen(language, sys.stdout.isatty() and not wanted)
+    with speaking(ENGLISH if names else code, lambda: rules.game or rules.box, isolates=sheet):
+        if sheet:
+            _write_sheet(rules, campaign, output)
+            return
+        pages: list[Iterable[str]] = [_page(rules, name) for name in wanted]
+        if diff:
+            pages = [_opened_packet(rules, diff)] if campaign else _any_packet(rules, diff)
+        pages = pages or [reference(rules) if names else rulebook(rules)]
+        show([line for each in pages for line in ("", *each)][1:])
+
+
+def _page(rules: KnownRules, name: str) -> list[str]:
+    if current().code == ENGLISH:
+        return page(rules, name)
+    english = current().meaning(name, [rule.name for rule in rules.book.every_rule()])
+    return page(rules, english, for_authors=False)
 
 
 def _write_sheet(rules: KnownRules, campaign: Path | None, output: Path | None) -> None:

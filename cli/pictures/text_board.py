@@ -8,7 +8,9 @@ from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
+from ...dsl.messages import Sentence
 from ...engine.views.board import Board, Group, Marker, Place, Side
+from ..locale.language import current, tr
 from .labels import fitted
 from .layout import layout_of
 from .palette import colours_of, ink_on
@@ -32,11 +34,13 @@ class _Drawing:
 
     def chip(self, side: Side, label: str) -> Text:
         colour = self.colour(side)
-        return Text.assemble((label, f"bold {ink_on(colour)} on {colour}"))
+        return Text.assemble(
+            (fitted(label) if label[:1] > "~" else label, f"bold {ink_on(colour)} on {colour}")
+        )
 
     def status(self, place: Place, width: int) -> Text:
         """`A 12 ★`: who holds a place, how strongly, and as many of its markers as fit."""
-        figure = "" if place.strength is None else f" {place.strength}"
+        figure = "" if place.strength is None else current().digits(f" {place.strength}")
         if place.owner:
             status = self.chip(place.owner, place.owner.tag + figure)
         else:
@@ -48,7 +52,9 @@ class _Drawing:
 
     def heading(self, group: Group) -> Text:
         worth = "" if group.worth is None else " ?" if group.worth == "?" else f" {group.worth:+}"
-        heading = Text.assemble((fitted(group.name), "bold"), worth, _spelt(self.board.every_group[group]))
+        heading = Text.assemble(
+            (fitted(group.name), "bold"), current().digits(worth), _spelt(self.board.every_group[group])
+        )
         if holder := self.board.holder(group):
             heading.append(" ").append(self.chip(holder, holder.tag))
         return heading
@@ -126,7 +132,11 @@ class BoardMap(_Drawing):
             for start, end, is_one_way, wraps in layout_of(self.board).borders
             if is_one_way or wraps
         ]
-        more = [f"and {len(notes) - _MOST_NOTES} more"] if len(notes) > _MOST_NOTES else []
+        more = (
+            [tr(Sentence("and {count} more", count=len(notes) - _MOST_NOTES))]
+            if len(notes) > _MOST_NOTES
+            else []
+        )
         return [Text(note, "dim") for note in (*notes[:_MOST_NOTES], *more)]
 
 
@@ -176,11 +186,12 @@ class ScoreLine(_Drawing):
     def _side(self, side: Side) -> Text:
         line = Text.assemble(self.chip(side, side.tag), " ", (fitted(side.name), self.colour(side)))
         if side.score is not None:
-            line.append(f" {side.score}", "bold")
+            line.append(current().digits(f" {side.score}"), "bold")
         if not side.is_playing:
-            return line.append(" (out)", "dim")
+            return line.append(f" ({tr(Sentence('out'))})", "dim")
         if (strength := self.board.strength(side)) is not None:
-            line.append(f" ({strength} on {self.board.held(side)})", "dim")
+            held = Sentence("{strength} on {places}", strength=strength, places=self.board.held(side))
+            line.append(f" ({tr(held)})", "dim")
         return line.append(_spelt(side.markers))
 
 

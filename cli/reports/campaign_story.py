@@ -7,8 +7,9 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any, cast
 
-from ...dsl.messages import Sentence
+from ...dsl.messages import Sentence, counted, joined, with_commas
 from ...dsl.text import listing, title
+from ..locale.language import current, tr
 
 
 def listed(campaigns: Sequence[dict[str, Any]], folder: Path) -> Iterator[str]:
@@ -23,7 +24,7 @@ def _summary(campaign: dict[str, Any]) -> str:
     if campaign["problem"]:
         return Sentence("It cannot be read: {problem}", problem=campaign["problem"])
     count, players = campaign["games"], ", ".join(campaign["players"]) or Sentence("nobody yet")
-    games = Sentence("1 game") if count == 1 else Sentence("{count} games", count=count)
+    games = counted(count, "{count} game", "{count} games")
     if campaign["over"]:
         return Sentence("Ended after {games}: {players}", games=games, players=players)
     if campaign["in_progress"]:
@@ -35,9 +36,11 @@ def told(story: dict[str, Any]) -> Iterator[str]:
     titles = {each["name"]: each["title"] for each in story["packets"] if each["opened"]}
     games = [line for game in story["games"] for line in _game(game, titles)]
     if now := story["in_progress"]:
-        games.append(f"{now['number']}. {_in_progress(now)}")
+        games.append(_numbered(now["number"], _in_progress(now)))
     world = [
-        f"{title(id)}: {_marks(marks)}" for things in story["world"].values() for id, marks in things.items()
+        joined([title(id), _marks(marks)], ": ")
+        for things in story["world"].values()
+        for id, marks in things.items()
     ]
     if story["game"]:
         world.append(Sentence("The game: {marks}", marks=_marks(story["game"])))
@@ -47,14 +50,18 @@ def told(story: dict[str, Any]) -> Iterator[str]:
         Sentence("Epilogue"): ending if story["over"] else [],
         Sentence("Players"): [_player(each) for each in story["players"]],
         Sentence("The world"): world,
-        Sentence("Packets"): [f"{each['number']}. {_packet(each).strip()}" for each in story["packets"]],
+        Sentence("Packets"): [_numbered(each["number"], _packet(each)) for each in story["packets"]],
     }
     for index, (heading, lines) in enumerate(item for item in sections.items() if item[1]):
-        yield from [*([""] if index else []), heading, *(indent(line, "  ") for line in lines)]
+        yield from [*([""] if index else []), tr(heading), *(indent(tr(line), "  ") for line in lines)]
+
+
+def _numbered(number: int, text: str) -> str:
+    return f"{tr(str(number))}. {tr(text).strip()}"
 
 
 def _in_progress(game: dict[str, Any]) -> str:
-    players = ", ".join(game["players"])
+    players = with_commas(game["players"])
     if not game["phase"]:
         return Sentence("In progress (about to begin): {players}", players=players)
     return Sentence(
@@ -66,19 +73,20 @@ def _in_progress(game: dict[str, Any]) -> str:
 
 
 def _game(game: dict[str, Any], titles: dict[str, str]) -> Iterator[str]:
-    yield f"{game['number']}. {game['ended']}: {_result(game)}"
-    places = (
-        each["name"] + ("" if each["score"] is None else f" {each['score']}") for each in game["standings"]
-    )
-    details = [", ".join(places)]
+    yield _numbered(game["number"], joined([current().digits(game["ended"]), _result(game)], ": "))
+    places = [
+        joined([each["name"], "" if each["score"] is None else str(each["score"])])
+        for each in game["standings"]
+    ]
+    details = [with_commas(places)]
     if game["opened"]:
-        packets = ", ".join(titles.get(name) or title(name) for name in game["opened"])
+        packets = with_commas([titles.get(name) or title(name) for name in game["opened"]])
         details.append(Sentence("Opened: {packets}", packets=packets))
     for reward in game["rewards"]:
         details.append(
             Sentence("Reward: {player} chose `{move}`.", player=reward["player"], move=reward["move"])
         )
-    yield from (f"   {line}" for line in details)
+    yield from (f"   {tr(line)}" for line in details)
 
 
 def _result(game: dict[str, Any]) -> str:
@@ -92,11 +100,11 @@ def _result(game: dict[str, Any]) -> str:
 
 def _player(player: dict[str, Any]) -> str:
     marks = _marks({word: value for word, value in player.items() if word != "name"})
-    return f"{player['name']}: {marks}" if marks else player["name"]
+    return joined([player["name"], marks], ": ")
 
 
 def _marks(marks: dict[str, Any]) -> str:
-    return ", ".join(_mark(word.replace("_", " "), value) for word, value in marks.items())
+    return with_commas([_mark(word.replace("_", " "), value) for word, value in marks.items()])
 
 
 def _mark(word: str, value: Any) -> str:
@@ -107,8 +115,10 @@ def _mark(word: str, value: Any) -> str:
     if value is False or value in (None, "", []):
         return Sentence("no {attribute}", attribute=word)
     if isinstance(value, list):
-        return f"{word} [{', '.join(map(str, cast('list[Any]', value)))}]"
-    return f"{word} {value}"
+        return Sentence(
+            "{word} [{items}]", word=word, items=with_commas([*map(str, cast("list[Any]", value))])
+        )
+    return joined([word, str(value)])
 
 
 def _packet(packet: dict[str, Any]) -> str:

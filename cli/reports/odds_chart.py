@@ -6,7 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from math import lcm
 
+from ...dsl.messages import Sentence
 from ...engine.odds.exact import Odds
+from ..locale.language import current, tr
 
 _BAR = 30
 _ROWS = 8  # For each side's half of the chart.
@@ -18,21 +20,33 @@ def chart(odds: Odds, bar: str = "█") -> list[str]:
     """Lines of plain text, at most 72 columns wide."""
     own, enemy = odds.mean_losses
     rows = [
-        *((f"captures, and loses {span}", chance) for span, chance in _spread(odds, won=True)),
-        *((f"fails, and kills {span}", chance) for span, chance in reversed(_spread(odds, won=False))),
+        *(
+            (tr(Sentence("captures, and loses {losses}", losses=span)), chance)
+            for span, chance in _spread(odds, won=True)
+        ),
+        *(
+            (tr(Sentence("fails, and kills {losses}", losses=span)), chance)
+            for span, chance in reversed(_spread(odds, won=False))
+        ),
     ]
     width, most = max(len(label) for label, _ in rows), max(chance for _, chance in rows)
     lines = [
-        f"The attacker captures {percent(odds.win, _is_certain(odds))} of the time.",
-        f"On average the attacker loses {own:.1f}, and the defender {enemy:.1f}.",
+        Sentence("The attacker captures {chance} of the time.", chance=percent(odds.win, _is_certain(odds))),
+        Sentence(
+            "On average the attacker loses {own:.1f}, and the defender {enemy:.1f}.", own=own, enemy=enemy
+        ),
         "",
     ]
     for label, chance in rows:
         drawn = bar * round(_BAR * chance / most)
         lines.append(f"  {label:{width}} {percent(chance, len(rows) == 1):>6} {drawn}".rstrip())
     if 1 < len(odds.first_try) <= _ROLLS_LISTED:
-        lines += ["", "The first roll, as the attacker's losses to the defender's:", *_first_roll(odds)]
-    return lines
+        lines += [
+            "",
+            Sentence("The first roll, as the attacker's losses to the defender's:"),
+            *_first_roll(odds),
+        ]
+    return [current().digits(tr(line)) for line in lines]
 
 
 def odds_data(odds: Odds) -> dict[str, object]:
@@ -76,8 +90,11 @@ def _out_of(odds: Odds) -> int:
 def _first_roll(odds: Odds) -> Iterator[str]:
     out_of = _out_of(odds)
     for (own, enemy), chance in odds.first_try.items():
-        ways = f"  {int(chance * out_of)} of {out_of}" if out_of < 10**9 else ""
-        yield f"  {own} to {enemy} {percent(float(chance)):>6}{ways}"
+        losses = tr(Sentence("{own} to {enemy}", own=own, enemy=enemy))
+        ways = (
+            tr(Sentence("{ways} of {all}", ways=int(chance * out_of), all=out_of)) if out_of < 10**9 else ""
+        )
+        yield f"  {losses} {percent(float(chance)):>6}  {ways}".rstrip()
 
 
 def _spread(odds: Odds, won: bool) -> list[tuple[str, float]]:
@@ -97,6 +114,9 @@ def _spread(odds: Odds, won: bool) -> list[tuple[str, float]]:
     for each in losses:
         runs[(min(max(each, likely[0]), likely[-1]) - likely[0]) // step].append(each)
     return [
-        (f"{run[0]}" + f" to {run[-1]}" * (len(run) > 1), sum(chances[each] for each in run))
+        (
+            Sentence("{a} to {b}", a=run[0], b=run[-1]) if run[1:] else str(run[0]),
+            sum(chances[each] for each in run),
+        )
         for run in runs.values()
     ]

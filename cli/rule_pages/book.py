@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 from ...dsl import syntax as s
 from ...dsl.citations import source_lines
-from ...dsl.errors import Source
-from ...dsl.messages import Sentence
+from ...dsl.messages import Sentence, joined
 from ...dsl.packets import Packet
 from ...dsl.terms import Rule
+from ..locale.language import ENGLISH, current, tr
 from .entries import Entry, Part, kind_entry, mark, rule_entry
 from .known_rules import KnownRules
 from .today import sections_of_today
-from .wording import Template, all_of, authored, in_turn, joined
+from .wording import Template, all_of, authored, chapter_title, in_turn
 
 _WIDEST = 100
 _UNBROKEN = re.compile(r"\[\w+ \w+ \w+\]|`[^`]{,40}`")
@@ -47,10 +47,10 @@ class Paragraph(NamedTuple):
 _GAP = Paragraph()
 
 
-def lines_of(rules: KnownRules, paragraphs: Iterable[Paragraph]) -> Iterator[str]:
+def lines_of(paragraphs: Iterable[Paragraph]) -> Iterator[str]:
     """The one place where the rulebook's sentences become lines of text."""
     for text, bullet in paragraphs:
-        words = rules.translate(text)
+        words = tr(text)
         yield from wrapped(words, bullet) if words and not bullet.startswith("#") else [bullet + words]
 
 
@@ -68,16 +68,16 @@ def wrapped(text: str, bullet: str = "") -> list[str]:
 
 
 def rulebook(rules: KnownRules) -> Iterator[str]:
-    return lines_of(rules, _rulebook(rules))
+    return lines_of(_rulebook(rules))
 
 
 def packet_page(rules: KnownRules, packet: str) -> Iterator[str]:
     title = Paragraph(_packet_title(rules, packet), "# ")
-    return lines_of(rules, [title, *_packet_text(rules.box.packets[packet]), *_changes(rules, packet)])
+    return lines_of([title, *_packet_text(rules.box.packets[packet]), *_changes(rules, packet)])
 
 
-def entry_lines(rules: KnownRules, entry: Entry) -> Iterator[str]:
-    return lines_of(rules, _entry(entry))
+def entry_lines(entry: Entry) -> Iterator[str]:
+    return lines_of(_entry(entry))
 
 
 def entries(rules: KnownRules, in_full: bool = False) -> list[Entry]:
@@ -120,7 +120,8 @@ def _rulebook(rules: KnownRules) -> Iterator[Paragraph]:
             chapters.setdefault(entry.origin or PurePath(entry.span.source.name).name, []).append(entry)
     for name, held in chapters.items():
         if name not in rules.opened:
-            yield from (_GAP, Paragraph(_chapter_title(held[0].span.source), "## "), *_chapter(held))
+            title = chapter_title(held[0].span.source) or Sentence("The rules")
+            yield from (_GAP, Paragraph(title, "## "), *_chapter(held))
     for name in rules.opened:
         yield from (
             _GAP,
@@ -193,7 +194,8 @@ def _entry(entry: Entry) -> Iterator[Paragraph]:
 
 def _part(part: Part, sign: str = "") -> Iterator[Paragraph]:
     bullet = sign or ("- " if part.step else "")
-    yield Paragraph(joined([f"`{part.step}`:" if part.step else "", part.text, *part.marks]), bullet)
+    label = f"`{part.step}`:" if part.step and _shows_source() else ""
+    yield Paragraph(joined([label, part.text, *part.marks]), bullet)
     for text, depth in part.nested:
         indent = "  " * depth
         yield Paragraph(text, f"{sign}  {indent}" if sign in _SIGNS else f"{' ' * len(bullet)}{indent}- ")
@@ -236,14 +238,6 @@ def _overview(rules: KnownRules) -> Iterator[str]:
         yield Sentence("Sealed packets, of which nothing is shown: {count}.", count=rules.sealed)
 
 
-def _chapter_title(source: Source) -> str:
-    """The comment that heads a rule file."""
-    first = source.text.lstrip().partition("\n")[0]
-    if not first.startswith("#"):
-        return Sentence("The rules")
-    return authored(first.lstrip("# ").partition(". ")[0].rstrip("."))
-
-
 def _packet_title(rules: KnownRules, name: str) -> str:
     title = Sentence("{title}: the packet `{name}`", title=authored(rules.box.packets[name].title), name=name)
     return joined([title, *mark("repealed", rules.amended.repealed_packets.get(name))])
@@ -257,4 +251,9 @@ def _packet_text(packet: Packet) -> Iterator[Paragraph]:
         yield Paragraph(Sentence("It needs {packets}.", packets=needs))
     for opens in packet.opens:
         source = " ".join(map(str.strip, source_lines(opens.span)))
-        yield Paragraph(joined([authored(opens.sentence), f"`{source}`"]))
+        yield Paragraph(joined([authored(opens.sentence), f"`{source}`" if _shows_source() else ""]))
+
+
+def _shows_source() -> bool:
+    """The names of steps, and lines of the rule files, are for authors. Those work in English."""
+    return current().code == ENGLISH

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...dsl import terms as t
 from ...dsl.amendments import OPENING
 from ...dsl.errors import Span
-from ...dsl.messages import Sentence
+from ...dsl.messages import Sentence, joined
 from ...dsl.rulebook import GAME
 from ...dsl.step_order import DraftStep
 from ...dsl.terms import Attribute, Clause, Rule
@@ -18,7 +18,7 @@ from ...dsl.types import FLAG, Type
 from ...engine.compiler.guards import is_gate
 from .known_rules import KnownRules
 from .statements import Line, Statements
-from .wording import Template, all_of, as_sentence, authored, joined, noun, one_of, plural
+from .wording import Template, all_of, as_sentence, authored, noun, one_of, plural
 
 Marks = tuple[Sentence, ...]  # Who changed something. A mark that names a packet has the argument `packet`.
 

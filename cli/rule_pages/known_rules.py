@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, cast
 from ...dsl.amendments import OPENING, AmendedRules, prelude
 from ...dsl.citations import author
 from ...dsl.errors import InputError, Span
-from ...dsl.messages import Sentence
+from ...dsl.messages import Sentence, with_commas
 from ...dsl.rulebook import GAME, Rulebook
 from ...dsl.step_order import Draft
 from ...dsl.syntax import Amendment, Declaration, Lid
@@ -27,17 +27,14 @@ from ...engine.explain.unused_in_play import out_of_play
 from ...engine.game.game import Game
 from ...engine.game.record import written
 from ...engine.machine.things import Thing, Value
-from .wording import authored, with_commas
+from .wording import authored
 
 if TYPE_CHECKING:
     from ...engine.campaign.schema import Lasting
 
 
 class KnownRules:
-    """With a `game`, they include what its campaign has changed for good.
-
-    `translate` gets every finished sentence of the printed rules, and gives the text to print.
-    """
+    """With a `game`, they include what its campaign has changed for good."""
 
     def __init__(
         self,
@@ -45,13 +42,11 @@ class KnownRules:
         opened: tuple[str, ...] = (),
         options: Mapping[str, Value] = MappingProxyType({}),
         game: Game | None = None,
-        translate: Callable[[str], str] = str,
     ) -> None:
         self.box = box
         self.opened = opened
         self.options = options
         self.game = game
-        self.translate = translate
         self.book = _known_rules(box, opened)
         self.amended = self.book.amended
         self.for_bots = out_of_play(self.book, ("consider", "prefer"))
@@ -63,7 +58,7 @@ class KnownRules:
 
     def with_open(self, opened: tuple[str, ...]) -> KnownRules:
         """As the rule files alone have it."""
-        return KnownRules(self.box, opened, self.options, translate=self.translate)
+        return KnownRules(self.box, opened, self.options)
 
     @property
     def name(self) -> str:

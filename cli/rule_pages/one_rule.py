@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...dsl import terms as t
 from ...dsl.citations import quoted
 from ...dsl.errors import InputError, did_you_mean
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Message, Sentence, joined
 from ...dsl.terms import UNIVERSAL, Attribute, Rule
 from ...dsl.text import name_key, with_article
 from ...dsl.types import FLAG, NUMBER
@@ -16,7 +16,7 @@ from .book import Paragraph, entries, entry_lines, lines_of, packet_page, wrappe
 from .entries import rule_entry
 from .known_rules import KnownRules
 from .step_scope import given_names, later_names, typed
-from .wording import joined, noun
+from .wording import noun
 
 _EXAMPLE_STEPS = {
     "action": 'my_guard: require CONDITION else "Why not."',
@@ -39,15 +39,13 @@ def page(rules: KnownRules, name: str, for_authors: bool = True) -> list[str]:
     key = ".".join(name_key(word) for word in name.partition("(")[0].split("."))
     sections = [
         [
-            *entry_lines(rules, rule_entry(rules, rule, in_full=True)),
+            *entry_lines(rule_entry(rules, rule, in_full=True)),
             *(_for_authors(rules, rule, step) if for_authors else ()),
         ]
         for rule, step in _rules_called(rules, key)
     ]
     sections += [
-        list(entry_lines(rules, entry))
-        for entry in entries(rules)
-        if (entry.name, entry.form) == (key, "kind")
+        list(entry_lines(entry)) for entry in entries(rules) if (entry.name, entry.form) == (key, "kind")
     ]
     if key in rules.opened:
         sections.append(list(packet_page(rules, key)))
@@ -86,7 +84,7 @@ def _things_called(rules: KnownRules, key: str) -> Iterator[list[str]]:
                 if thing in (values := rules.facts(each))
             ]
             heading = Paragraph(joined([f"`{key}`:", noun(with_article(kind))]), "### ")
-            yield list(lines_of(rules, [heading, *facts]))
+            yield list(lines_of([heading, *facts]))
 
 
 def _for_authors(rules: KnownRules, rule: Rule, step: str | None) -> Iterator[str]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...dsl import terms as t
-from ...dsl.messages import Sentence
+from ...dsl.messages import Sentence, joined, with_commas
 from ...dsl.terms import Attribute, Rule
 from ...dsl.types import FLAG, TEXT
 from .known_rules import KnownRules
-from .wording import Template, all_of, authored, in_turn, joined, noun, plural, with_commas
+from .wording import Template, all_of, authored, in_turn, noun, plural
 
 # How tightly a phrase holds together, so that it is bracketed only where it could be misread.
 CHOICE, OR, AND, TEST, TRAILING, SUM, PRODUCT, WHOLE = range(8)

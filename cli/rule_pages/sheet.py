@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import sqrt
 
-from ...dsl.messages import Sentence
+from ...dsl.messages import Sentence, joined
 from ...engine.campaign.past_games import story
 from ...engine.views.board import board_of
+from ..locale.board import translated_board
+from ..locale.language import current, tr
 from ..pictures.map_data import looks
 from ..pictures.svg import drawn
 from ..pictures.templating import render
 from .known_rules import KnownRules
 from .summary import Summary
 from .today import Item, Section, sections_of_today
-from .wording import authored, joined
+from .wording import authored
 
 _LARGEST_TYPE, _SMALLEST_TYPE = 10.0, 6.5  # In points.
 _LETTERS_ON_A_PAGE = 5600  # In the largest type.
@@ -27,11 +29,12 @@ def sheet(rules: KnownRules, name: str) -> str:
     """One HTML page that needs no other file."""
     sections = [*sections_of_today(rules), *Summary(rules).sections(), *_packets(rules)]
     sections = [section for section in sections if section.items or section.text]
-    board = board_of(rules.next_game)
+    board = translated_board(board_of(rules.next_game))
     has_map = 0 < len(board.places) <= _MOST_PLACES_ON_THE_MAP and _type_size(sections, 2 - _MAP_SHARE) > 7.5
     return render(
         "sheet.html.jinja",
-        words=rules.translate,
+        words=tr,
+        language=current(),
         title=name,
         subtitle=joined([_when(rules), rules.description]),
         picture=drawn(board, looks(board)) if has_map else "",

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from ...dsl import terms as t
 from ...dsl.errors import Span
-from ...dsl.messages import Sentence
+from ...dsl.messages import Sentence, joined
 from ...dsl.types import FLAG, NUMBER
 from .phrases import TRAILING, WHOLE, Phrases
 from .step_scope import is_let
-from .wording import Template, authored, joined, one_of
+from .wording import Template, authored, one_of
 
 _CHANGES = {
     **dict.fromkeys(("+", "join", "append"), Template("add {amount} to {target}")),

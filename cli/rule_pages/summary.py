@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...dsl import terms as t
-from ...dsl.messages import Sentence
+from ...dsl.messages import Sentence, joined, with_commas
 from ...dsl.step_order import DraftStep
 from ...dsl.terms import Attribute, Rule
 from ...dsl.text import title
@@ -17,7 +17,7 @@ from ...dsl.types import NUMBER
 from .known_rules import KnownRules
 from .phrases import Phrases
 from .today import Item, Section
-from .wording import authored, joined, noun, with_commas
+from .wording import authored, noun
 
 _STAGES = {
     "turn": Sentence("Your turn"),

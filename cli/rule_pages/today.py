@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...dsl.messages import Sentence
+from ...dsl.messages import Sentence, joined, with_commas
 from ...dsl.rulebook import GAME
 from ...dsl.terms import UNIVERSAL, Attribute
 from ...dsl.text import title
 from ...dsl.types import FLAG
 from ...engine.views.board import Board, board_of
 from .known_rules import KnownRules
-from .wording import authored, joined, noun, with_commas
+from .wording import authored, noun
 
 
 class Item(NamedTuple):

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...dsl.messages import Sentence, escape_braces, fill
+from ...dsl.errors import Source
+from ...dsl.messages import Sentence, escape_braces, fill, joined
+from ...dsl.text import listing
 
 
 class Template(NamedTuple):
@@ -22,27 +24,12 @@ def authored(text: str) -> Sentence:
     return Sentence.worded(text, escape_braces(text), {})
 
 
-def joined(parts: Iterable[str], between: str = " ") -> Sentence:
-    """Like `str.join`, without the empty parts."""
-    arguments = {str(index): part for index, part in enumerate(parts) if part}
-    return Template(between.join(f"{{{index}}}" for index in arguments))(**arguments)
-
-
-def with_commas(items: Sequence[str]) -> str:
-    if len(items) < 2:
-        return joined(items)
-    half = len(items) // 2  # In halves, so that a long list is not deeply nested.
-    return Sentence("{first}, {second}", first=with_commas(items[:half]), second=with_commas(items[half:]))
-
-
 def all_of(items: Sequence[str]) -> str:
-    """`a, b and c`."""
-    return Sentence("{a} and {b}", a=with_commas(items[:-1]), b=items[-1]) if items[1:] else joined(items)
+    return listing(items)
 
 
 def one_of(items: Sequence[str]) -> str:
-    """`a, b or c`."""
-    return Sentence("{a} or {b}", a=with_commas(items[:-1]), b=items[-1]) if items[1:] else joined(items)
+    return listing(items, "or")
 
 
 def in_turn(items: Sequence[str]) -> str:
@@ -57,6 +44,12 @@ def as_sentence(words: str) -> Sentence:
     if words.partition(" ")[0].isalpha():
         text = text[0].upper() + text[1:]
     return Sentence.worded(text, template, {"words": words})
+
+
+def chapter_title(source: Source) -> str:
+    """The comment that heads a rule file, up to its first full stop."""
+    first = source.text.lstrip().partition("\n")[0]
+    return authored(first.lstrip("# ").partition(". ")[0].rstrip(".")) if first.startswith("#") else ""
 
 
 def noun(name: str) -> Sentence:

@@ -6,17 +6,16 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from rich.text import Text
-
 from ...dsl.errors import InputError, RiskctlError
-from ...dsl.messages import Sentence
-from ...dsl.text import COMMAS, name_key
+from ...dsl.messages import Sentence, joined, with_commas
+from ...dsl.text import COMMAS
 from ...dsl.transcript import spell
 from ...engine.game.record import Seat
 from ...engine.table.lobby import BOT, Lobby
 from ...engine.table.seat_order import ORDERS
 from ...engine.table.short_forms import read_named
-from .keyboard import NO, YES, Keyboard, Prompt
+from ..locale.language import current, tr
+from .keyboard import NO, YES, Keyboard, Prompt, yes_or_no
 from .screen import worded
 from .terminal import Terminal
 
@@ -24,21 +23,21 @@ from .terminal import Terminal
 def names_prompt(terminal: Terminal) -> Prompt:
     lobby = terminal.table.lobby
     last = [
-        f"{seat.name} (bot)" if lobby.is_played_by_a_bot(seat) else seat.name
+        Sentence("{name} (bot)", name=seat.name) if lobby.is_played_by_a_bot(seat) else seat.name
         for seat in lobby.proposed_seats()
     ]
     tips: list[str] = []
     if last and lobby.order:
         tips.append(
-            Sentence("Enter: {players}, {order}.", players=", ".join(last), order=ORDERS[lobby.order])
+            Sentence("Enter: {players}, {order}.", players=with_commas(last), order=ORDERS[lobby.order])
         )
     elif last:
-        tips.append(Sentence("Enter: {players}.", players=", ".join(last)))
+        tips.append(Sentence("Enter: {players}.", players=with_commas(last)))
     tips.append(Sentence("Type the names in seat order, such as `Alice, Bob, bot`. Each `bot` seats a bot."))
     tips.append(Sentence("For a fair order, type or add `random`, `rotate` or `winner last`."))
-    known = [*map(spell, lobby.known_people()), BOT, *ORDERS]
-    label = Text(f"Who plays game {terminal.game['game_number'] + 1}? ", "bold")
-    return Prompt(label, worded(" ".join(tips), "dim"), lambda text: known)
+    known = [*map(spell, lobby.known_people()), *map(tr, (BOT, *ORDERS))]
+    label = worded(Sentence("Who plays game {number}? ", number=terminal.game["game_number"] + 1), "bold")
+    return Prompt(label, worded(joined(tips), "dim"), lambda text: known)
 
 
 def take_names(terminal: Terminal, text: str) -> None:
@@ -48,23 +47,25 @@ def take_names(terminal: Terminal, text: str) -> None:
     if not text.strip() and not (order := lobby.order):
         return None
     with table.changing():
-        seats = lobby.read_names(names) if names else lobby.proposed_seats()
+        seats = lobby.read_names(_with_bots_in_english(terminal, names)) if names else lobby.proposed_seats()
     seats = confirm_people(terminal.keyboard, lobby, seats)
     with table.changing():
         seats = lobby.ordered(seats, order)
         if order:
             table.feed.add(
                 "notice",
-                Sentence("The order of play: {players}.", players=", ".join(each.name for each in seats)),
+                Sentence("The order of play: {players}.", players=with_commas([each.name for each in seats])),
             )
     terminal.show_news()
     usual, free = lobby.usual_colours(seats), lobby.free_colours(seats)
-    offer = ", ".join(f"{seat.name} {colour}" for seat, colour in usual.items())
-    below = worded(f"Enter: {offer}. Or type them in that order, from: {', '.join(free)}.", "dim")
-    prompt = Prompt(Text("In which colours? ", "bold"), below, lambda text: free)
+    offer = with_commas([joined([seat.name, colour]) for seat, colour in usual.items()])
+    tip = Sentence(
+        "Enter: {offer}. Or type them in that order, from: {free}.", offer=offer, free=with_commas(free)
+    )
+    prompt = Prompt(worded("In which colours? ", "bold"), worded(tip, "dim"), lambda text: map(tr, free))
     while True:
         try:
-            line = terminal.keyboard.read(prompt).line() if usual else None
+            line = terminal.in_english(terminal.keyboard.read(prompt)).line() if usual else None
             colours = read_named(terminal.game, "colour", (line.verb, *line.words)) if line else []
             with table.changing():
                 return lobby.choose(seats, [colour.id for colour in colours])
@@ -84,8 +85,7 @@ def _confirmed(keyboard: Keyboard, seat: Seat, known: str) -> Seat:
     keyboard.screen.say(
         Sentence("Is {name} the {known} who has played before?", name=seat.name, known=known), "bold"
     )
-    prompt = Prompt(Text(Sentence("yes or no> ")), offers=lambda text: ("yes", "no"))
-    while (answer := name_key(keyboard.read(prompt).text)) not in (*YES, *NO):
+    while (answer := current().meaning(keyboard.read(yes_or_no()).text, ("yes", "no"))) not in (*YES, *NO):
         pass
     return seat._replace(name=known) if answer in YES else seat._replace(is_new=True)
 
@@ -100,10 +100,21 @@ def confirm_named_people(terminal: Terminal) -> None:
                 lobby.propose(confirm_people(terminal.keyboard, lobby, seats))
 
 
+def _with_bots_in_english(terminal: Terminal, names: str) -> str:
+    def english(word: re.Match[str]) -> str:
+        is_a_bot = current().meaning(word[0], [BOT]) == BOT and not terminal.game.world.by_name(
+            "player", word[0]
+        )
+        return BOT if is_a_bot and not word[0].isascii() else word[0]
+
+    return re.sub(rf"[^\s:{COMMAS}]+", english, names)
+
+
 def _split_off_order(terminal: Terminal, text: str) -> tuple[str, str]:
     """The names, and the one of `ORDERS` that follows them, if any."""
     for order in ORDERS:
-        found = re.search(rf"(?:^|[\s{COMMAS}]+){order.replace('_', '[ _]')}\s*$", text, re.IGNORECASE)
+        spelt = f"{order.replace('_', '[ _]')}|{re.escape(tr(order))}"
+        found = re.search(rf"(?:^|[\s{COMMAS}]+)(?:{spelt})\s*$", text, re.IGNORECASE)
         if found and order not in terminal.game.world.people:
             return text[: found.start()].strip(), order
     return text.strip(), ""

@@ -14,6 +14,7 @@ from ...engine.table.short_forms import in_full
 from ...engine.transcript.next_line import NEXT_WORDS
 from ...engine.views.move_options import MoveOptions
 from ...engine.views.secret_moves import secrets_of
+from ..locale.language import current, tr
 from .command_list import usable_commands
 from .terminal import Terminal
 
@@ -22,6 +23,14 @@ _MOST_NUMBERS = 30
 
 def offers(terminal: Terminal, text: str, with_secrets: bool = False) -> list[str]:
     """The words that may follow `text`, which ends where a word begins."""
+    english = terminal.in_english(Typed(text)).text
+    is_first = not text.rpartition(":")[2].strip()
+    return [
+        current().move(word) if is_first else tr(word) for word in _offers(terminal, english, with_secrets)
+    ]
+
+
+def _offers(terminal: Terminal, text: str, with_secrets: bool) -> list[str]:
     try:
         signer, colon, rest = text.rpartition(":") if text.rstrip().endswith(":") else ("", "", text)
         line = Typed(rest).line()

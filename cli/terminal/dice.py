@@ -9,10 +9,12 @@ from itertools import zip_longest
 from rich.text import Text
 
 from ...dsl.errors import InputError, RiskctlError
-from ...dsl.messages import Message
+from ...dsl.messages import Message, counted
 from ...dsl.transcript import Line
 from ...engine.table.real_dice import DiceNeeded
+from ..locale.language import current, tr
 from .keyboard import Keyboard, Prompt
+from .screen import worded
 
 _RED, _BLUE = "bold #ffffff on #c62828", "bold #ffffff on #1e5fbf"
 _COLUMN = 23  # Room for three pairs, so that the words beside a run of rolls line up.
@@ -22,7 +24,7 @@ def paired(red: Sequence[int], blue: Sequence[int], in_colour: bool) -> Text:
     """The highest against the highest, and so on. With no colour, red is square and blue is round."""
 
     def die(value: int | None, style: str, brackets: str) -> Text:
-        face = f" {value} " if in_colour else f"{brackets[0]}{value}{brackets[1]}"
+        face = current().digits(f" {value} " if in_colour else f"{brackets[0]}{value}{brackets[1]}")
         return Text("   ") if value is None else Text.assemble((face, style))
 
     pairs = Text("  ").join(
@@ -43,10 +45,10 @@ def ask_for_roll(keyboard: Keyboard, needed: DiceNeeded) -> list[int] | None:
     if needed.mistake:
         screen.report([needed.mistake])
     sides = "" if set(dice) == {6} else f" ({', '.join(f'd{each}' for each in dice)})"
-    question = f"Roll {len(dice)} {'die' if len(dice) == 1 else 'dice'}{sides}:"
+    question = tr(counted(len(dice), "Roll {count} die{sides}:", "Roll {count} dice{sides}:", sides=sides))
     if not screen.is_live:
         screen.say(question)
-    tip = Text("Type the results, or press Enter to have them rolled for you.", "dim")
+    tip = worded("Type the results, or press Enter to have them rolled for you.", "dim")
     with suppress(EOFError, KeyboardInterrupt, InputError):
         typed = keyboard.read(Prompt(Text(f"{question} ", "bold"), tip))
         if (line := typed.line()) is None:

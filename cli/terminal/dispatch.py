@@ -13,6 +13,7 @@ from ...engine.table.next_move import default_line
 from ...engine.table.poll import runs_on
 from ...engine.table.short_forms import in_full, spelt
 from ...engine.views import redaction
+from ..locale.language import current
 from . import prompts, seat_commands, secret_commands, undo_commands, view_commands
 from .ask_players import take_names
 from .command_list import Command, commands_of
@@ -45,10 +46,10 @@ _HANDLERS: dict[str, Callable[[Terminal, Line], None]] = {
 
 
 def take_line(terminal: Terminal, typed: Typed) -> None:
-    table = terminal.table
+    table, as_typed, typed = terminal.table, typed, terminal.in_english(typed)
     if terminal.screen.is_live and not table.is_playing and _names_players(terminal, typed):
-        _echo(terminal, typed.text)
-        take_names(terminal, typed.text)
+        _echo(terminal, as_typed.text)
+        take_names(terminal, as_typed.text)
         terminal.call(table.seat)
         return
     try:
@@ -77,7 +78,11 @@ def _names_players(terminal: Terminal, typed: Typed) -> bool:
     word = typed.verb
     if word in HEADER_WORDS or typed.text.lstrip().startswith("#"):
         return False
-    return "," in typed.text or not (word in terminal.words() or terminal.table.is_verb(word))
+    return (
+        "," in typed.text
+        or "،" in typed.text
+        or not (word in terminal.words() or terminal.table.is_verb(word))
+    )
 
 
 def _read(terminal: Terminal, typed: Typed) -> Line | None:
@@ -109,7 +114,7 @@ def _echo(terminal: Terminal, text: str) -> None:
         shown = redaction.REDACTED
     terminal.screen.show(prompts.echo(terminal, shown))
     if shown == text and table.is_playing:
-        terminal.keyboard.remember(text)
+        terminal.keyboard.remember(current().move(text))
 
 
 def _take_enter(terminal: Terminal) -> None:

@@ -15,9 +15,10 @@ from rich.text import Text
 from ...dsl import limits
 from ...dsl.messages import Sentence
 from ...dsl.sources import require_plain_text
-from ...dsl.text import TextDecoder, is_wide, name_key
+from ...dsl.text import TextDecoder, is_wide
 from ...dsl.transcript import Typed
-from .screen import Screen
+from ..locale.language import current, tr
+from .screen import Screen, worded
 
 YES, NO = ("y", "yes"), ("n", "no")
 _CHUNK = 65_536
@@ -31,6 +32,10 @@ class Prompt:
     masked: Callable[[str], str] | None = None  # How a text shows while it is typed.
     tip: Callable[[str], str] | None = None  # A line about what has been typed so far.
     seconds: float | None = None  # If no key is pressed for this long, it acts as Enter.
+
+
+def yes_or_no() -> Prompt:
+    return Prompt(worded("yes or no> "), offers=lambda text: map(tr, ("yes", "no")))
 
 
 class Keyboard:
@@ -53,12 +58,14 @@ class Keyboard:
 
     def confirm(self, question: str) -> bool:
         """Any other line is a no, and is then read as if nothing had been asked."""
-        self.screen.say(question if self.screen.is_live else f"{question} (yes or no)", "bold")
+        self.screen.say(
+            question if self.screen.is_live else Sentence("{question} (yes or no)", question=question), "bold"
+        )
         try:
-            typed = self.read(Prompt(Text("yes or no> "), offers=lambda text: ("yes", "no")))
+            typed = self.read(yes_or_no())
         except (EOFError, KeyboardInterrupt):
             return False
-        word = name_key(typed.text)
+        word = current().meaning(typed.text, ("yes", "no"))
         if word not in (*YES, *NO, ""):
             self.put_back(typed)
         return word in YES
@@ -66,10 +73,10 @@ class Keyboard:
     def wants_more(self) -> bool:
         """Enter turns the page. Any other line but `q` ends the paging, and is then played."""
         try:
-            typed = self.read(Prompt(Text(Sentence("Enter shows more, and q stops: "), "dim")))
+            typed = self.read(Prompt(worded("Enter shows more, and q stops: ", "dim")))
         except (EOFError, KeyboardInterrupt):
             return False
-        if name_key(typed.text) not in ("", "q"):
+        if current().meaning(typed.text, ["q"]) not in ("", "q"):
             self.put_back(typed)
         return not typed.text.strip()
 

@@ -20,6 +20,7 @@ from rich.text import Text
 
 from ...dsl.text import clean, name_key, printable
 from ...dsl.transcript import Typed
+from ..locale.language import tr
 from .keyboard import Keyboard, Prompt
 from .screen import Screen
 
@@ -123,7 +124,7 @@ class LineEditor(Keyboard, Completer, Processor):
 
     def pause(self, label: str) -> None:
         try:
-            typed = self.read(Prompt(Text(f"{label} ", "dim")))
+            typed = self.read(Prompt(Text(f"{tr(label)} ", "dim")))
         except (EOFError, KeyboardInterrupt):
             return
         if typed.text.strip():

@@ -14,6 +14,7 @@ from ...engine.game.record import move_line
 from ...engine.machine.moves import Move
 from ...engine.table.lines import finish_script
 from ...engine.views.redaction import redacted
+from ..locale.language import current
 from . import prompts
 from .ask_players import confirm_named_people
 from .dispatch import take_line
@@ -32,7 +33,7 @@ def run(terminal: Terminal) -> None:
     with _reporting(terminal):
         terminal.call(table.open)
         for text in _public_moves(terminal.game) if table.is_playing else ():
-            terminal.keyboard.remember(text)
+            terminal.keyboard.remember(current().move(text))
         terminal.say_position()
     with suppress(EOFError):
         while True:

@@ -8,12 +8,13 @@ from contextlib import suppress
 from rich.text import Text
 
 from ...dsl.errors import RiskctlError
-from ...dsl.text import name_key
+from ...dsl.text import name_key, printable
 from ...dsl.transcript import Typed
 from ...engine.game.game import Game
 from ...engine.table.poll import asked_aloud, is_optional, runs_on
 from ...engine.table.short_forms import starting
 from ...engine.views.secret_moves import secrets_of
+from ..locale.language import current, tr
 from .ask_players import names_prompt
 from .completion import offers
 from .keyboard import Prompt
@@ -44,8 +45,8 @@ def prompt(terminal: Terminal) -> Prompt:
         question + _label(terminal),
         below,
         lambda text: offers(terminal, text),
-        lambda text: _masked(game, text),
-        lambda text: _borders(terminal, text),
+        lambda text: _masked_as_typed(terminal, text),
+        lambda text: tr(_borders(terminal, terminal.in_english(Typed(text)).text)),
         seconds if runs_on(game) and not terminal.table.is_paused else None,
     )
 
@@ -57,7 +58,7 @@ def dashboard(terminal: Terminal) -> Dashboard:
 
 
 def echo(terminal: Terminal, text: str) -> Text:
-    return _label(terminal) + Text(worded(text).plain)
+    return _label(terminal) + Text(printable(current().move(text)))
 
 
 def _label(terminal: Terminal) -> Text:
@@ -80,6 +81,14 @@ def _borders(terminal: Terminal, text: str) -> str:
             if len(places := starting(game.world.every(kind), words[:length])) == 1:
                 return borders_in_a_line(terminal.board(), places[0].id)
     return ""
+
+
+def _masked_as_typed(terminal: Terminal, text: str) -> str:
+    english = terminal.in_english(Typed(text)).text
+    masked = _masked(terminal.game, english)
+    if english == text:
+        return masked
+    return text if masked == english else "*" * len(text)
 
 
 def _masked(game: Game, text: str) -> str:

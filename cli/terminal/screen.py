@@ -14,16 +14,21 @@ from ...dsl.errors import Problem
 from ...dsl.messages import Sentence
 from ...dsl.text import printable
 from ..highlight import coloured
+from ..locale.language import tr
 from ..output import complain
 
 _CODE = re.compile(r"`([^`]+)`")
 
 
 def worded(sentence: str, style: str = "") -> Text:
-    """A sentence whose `code` stands out."""
-    text = Text(printable(sentence), style)
+    """A sentence whose `code` stands out, in the players' language."""
+    text = Text(printable(tr(sentence)), style)
     text.highlight_regex(_CODE, "bold")
     return text
+
+
+def indented(sentence: str) -> Sentence:
+    return Sentence("  {text}", text=sentence)
 
 
 class Screen:
@@ -57,13 +62,15 @@ class Screen:
     def report(self, problems: Iterable[Problem], origin: str = "") -> None:
         """No line is quoted: a typed one may hold a secret, and a rule file may be a sealed packet's."""
         for problem in problems:
-            message = f"warning: {problem.message}" if problem.warning else problem.message
+            message = tr(
+                Sentence("warning: {text}", text=problem.message) if problem.warning else problem.message
+            )
             if self.is_live:
                 self.say(message, "yellow" if problem.warning else "red")
             else:
                 complain(f"{origin}: {message}" if origin else message)
             for note in problem.notes:
-                (self.say if self.is_live else complain)(f"  {note}")
+                (self.say if self.is_live else complain)(tr(indented(note)))
 
     @property
     def can_wipe(self) -> bool:

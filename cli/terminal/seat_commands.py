@@ -45,7 +45,7 @@ def auto(terminal: Terminal, line: Line) -> None:
         else:
             seats.start_auto(game, read_named(game, "player", line.words) or [player_of(terminal, line)])
         if game.mover and game.mover.id in seats.on_auto and seats.move(game) is None:
-            terminal.screen.say(f"`auto` leaves this choice to {game.mover.name}.")
+            terminal.screen.say(Sentence("`auto` leaves this choice to {player}.", player=game.mover.name))
 
 
 def seat(terminal: Terminal, line: Line) -> None:
@@ -54,9 +54,10 @@ def seat(terminal: Terminal, line: Line) -> None:
     player, is_bot = player_of(terminal, line, line.words[:-1]), line.words[-1].key == "bot"
     with terminal.table.changing():
         terminal.table.seats.set_bot(player, is_bot)
-    terminal.screen.say(
-        f"A bot now plays for {player.name}." if is_bot else f"{player.name} is played by a person."
-    )
+    if is_bot:
+        terminal.screen.say(Sentence("A bot now plays for {player}.", player=player.name))
+    else:
+        terminal.screen.say(Sentence("{player} is played by a person.", player=player.name))
 
 
 def always(terminal: Terminal, line: Line) -> None:

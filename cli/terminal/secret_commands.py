@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from ...dsl.errors import IllegalMove, RiskctlError
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Message, Sentence, joined, with_commas
 from ...dsl.text import listing
 from ...dsl.transcript import Line, Typed
 from ...engine.bots.bots import RandomBot
@@ -18,10 +18,13 @@ from ...engine.table import private_view
 from ...engine.table.next_move import usage
 from ...engine.table.short_forms import in_full, spelt
 from ...engine.views.board import board_of
+from ..locale.board import translated_board
+from ..locale.language import tr
 from .completion import offers
 from .keyboard import Prompt
+from .screen import indented
 from .seat_commands import player_of
-from .status import board_map, named
+from .status import about, board_map
 from .terminal import Terminal
 
 _MOVES_SHOWN = 6
@@ -34,12 +37,12 @@ def peek(terminal: Terminal, line: Line) -> None:
         template = "{player} is played by a bot, and keeps its secrets."
         raise IllegalMove(Message("bot_keeps_secrets", template, player=player.name))
     with screen.privately():
-        screen.show(Text.assemble("Only for ", named(game, player), ":"))
+        screen.show(about(Sentence("Only for {player}:", player=player.name), game, player))
         if (own := board_of(game, player)).places != board_of(game).places and word == "peek":
-            screen.show(board_map(own, screen.console))
+            screen.show(board_map(translated_board(own), screen.console))
         messages = terminal.private_messages.pop(player, [])
-        for text in [*messages, *_secrets(game, player, word)] or ["You have no secret."]:
-            screen.say(f"  {text}")
+        for text in [*messages, *_secrets(game, player, word)] or [Sentence("You have no secret.")]:
+            screen.say(indented(text))
         if player is game.mover and word != getattr(game.book.roles.get("goal"), "word", ""):
             for text in _private_moves(game, terminal.table.seats.adviser(game)):
                 screen.say(text)
@@ -53,10 +56,10 @@ def _wait(terminal: Terminal, is_mover: bool) -> None:
         label = Sentence("Enter hides this, or type a move") if is_mover else Sentence("Enter hides this")
     else:
         label = Sentence("Enter goes on, or type a move") if is_mover else Sentence("Enter goes on")
-    prompt = Prompt(Text(f"\n{label}: ", "dim"), offers=lambda text: offers(terminal, text, is_mover))
+    prompt = Prompt(Text(f"\n{tr(label)}: ", "dim"), offers=lambda text: offers(terminal, text, is_mover))
     while True:
         try:
-            if (line := terminal.keyboard.read(prompt).line()) is None:
+            if (line := terminal.in_english(terminal.keyboard.read(prompt)).line()) is None:
                 return
             if is_mover:
                 line = in_full(terminal.game, line, terminal.words(), with_secrets=True)
@@ -74,8 +77,8 @@ def _wait(terminal: Terminal, is_mover: bool) -> None:
 def _secrets(game: Game, player: Thing, word: str) -> Iterator[str]:
     for holder, attribute, values in private_view.secrets_known_to(game, player, word):
         items = [private_view.described(game, value) for value in values]
-        whose = f"{holder}, " if holder else ""
-        yield f"{whose}`{attribute}`: {', '.join(items) if items else 'nothing'}"
+        held = with_commas(items) if items else Sentence("nothing")
+        yield joined([with_commas([holder, f"`{attribute}`"]), held], ": ")
 
 
 def _private_moves(game: Game, adviser: RandomBot) -> Iterator[str]:
@@ -83,10 +86,10 @@ def _private_moves(game: Game, adviser: RandomBot) -> Iterator[str]:
         lines = [f"`{move_line(move)}`" for move in moves]
         if len(lines) > _MOVES_SHOWN:
             has_a_range = usage(options) != options.rule.usage
-            lines = [f"`{usage(options)}`"] if has_a_range else [*lines[:_MOVES_SHOWN], "more"]
-        yield f"You can {listing(lines, 'or')}."
+            lines = [f"`{usage(options)}`"] if has_a_range else [*lines[:_MOVES_SHOWN], Sentence("more")]
+        yield Sentence("You can {moves}.", moves=listing(lines, "or"))
     if move := private_view.private_hint(game, adviser):
-        yield f"A bot would `{move_line(move)}`."
+        yield Sentence("A bot would `{move}`.", move=move_line(move))
 
 
 def hint(terminal: Terminal, line: Line) -> None:
@@ -95,5 +98,5 @@ def hint(terminal: Terminal, line: Line) -> None:
     if move is None:
         terminal.screen.say("A hint here would give a secret away. `peek` has one.")
     else:
-        more = " `peek` has a hint that knows your secrets." if leaves_out_secrets else ""
-        terminal.screen.say(f"A bot would `{move_line(move)}`.{more}")
+        more = Sentence("`peek` has a hint that knows your secrets.") if leaves_out_secrets else ""
+        terminal.screen.say(joined([Sentence("A bot would `{move}`.", move=move_line(move)), more]))

@@ -11,14 +11,15 @@ from rich.rule import Rule as Ruler
 from rich.table import Table as Grid
 from rich.text import Text
 
-from ...dsl.messages import Sentence
+from ...dsl.messages import Sentence, joined
 from ...engine.game.game import Game
 from ...engine.machine.things import Value
 from ...engine.table.feed import FeedItem, after_the_dice
 from ...engine.table.table import Table
+from ..locale.language import current, tr
 from .dice import paired
 from .keyboard import Keyboard
-from .screen import Screen, worded
+from .screen import Screen, indented, worded
 from .status import move_grid, named
 
 _WIDEST_CARD = 100
@@ -41,15 +42,22 @@ def show_item(table: Table, keyboard: Keyboard, item: FeedItem) -> None:
         case "dice":
             in_colour = screen.console.color_system is not None and not screen.console.no_color
             dice = data["red"], data["blue"]
-            screen.show(paired(*dice, in_colour) + worded(after_the_dice(text, dice)))
+            screen.show(paired(*dice, in_colour) + worded(after_the_dice(tr(text), dice)))
         case "score":
-            screen.say(f"◆ {text}" if screen.is_live else text, f"bold {_GOLD}")
+            screen.say(joined(["◆", text]) if screen.is_live else text, f"bold {_GOLD}")
         case "setup":
-            _heading(screen, Text(f"Set-up: {data['phase'].replace('_', ' ')}", "bold"))
+            _heading(
+                screen, worded(Sentence("Set-up: {phase}", phase=data["phase"].replace("_", " ")), "bold")
+            )
         case "turn":
-            _heading(screen, Text.assemble(f"Round {data['round']}: ", _name(table.game, data["player"])))
+            _heading(
+                screen,
+                Text.assemble(
+                    tr(Sentence("Round {round}: ", round=data["round"])), _name(table.game, data["player"])
+                ),
+            )
         case "choices":
-            screen.show(_name(table.game, data["player"]) + Text(" may now:"))
+            screen.show(_name(table.game, data["player"]) + worded(" may now:"))
             screen.show(move_grid(data["moves"]))
         case "packet":
             details = Sentence("`help {packet}` has every detail.", packet=data["name"])
@@ -65,9 +73,8 @@ def show_item(table: Table, keyboard: Keyboard, item: FeedItem) -> None:
             )
         case "game_over":
             number = data["number"]
-            screen.say(
-                f"Game {number} is over and saved. Play game {number + 1}? Type `next game`, or `quit`."
-            )
+            template = "Game {number} is over and saved. Play game {next}? Type `next game`, or `quit`."
+            screen.say(Sentence(template, number=number, next=number + 1))
         case "output":
             screen.explain(data["lines"])
         case "problems":
@@ -87,11 +94,12 @@ def _heading(screen: Screen, title: Text) -> None:
 def show_packet(keyboard: Keyboard, packet: Mapping[str, Value], details: str) -> None:
     """`details` says where to read more."""
     screen, is_house_rule = keyboard.screen, packet["is_house_rule"]
-    heading = worded(f"{'House rule' if is_house_rule else 'A packet opens'}: {packet['title']}", "bold")
+    template = "House rule: {title}" if is_house_rule else "A packet opens: {title}"
+    heading = worded(Sentence(template, title=packet["title"]), "bold")
     parts = [
         worded(line, style)
         for key, style in (("label", "dim"), ("story", "italic"))
-        for line in packet[key].splitlines()
+        for line in tr(packet[key]).splitlines()
     ]
     if screen.is_live:
         frame, padding = (box.ROUNDED, (0, 2)) if is_house_rule else (box.DOUBLE, (1, 3))
@@ -108,16 +116,16 @@ def show_packet(keyboard: Keyboard, packet: Mapping[str, Value], details: str) -
         return
     screen.say("What changed:", "bold")
     for text in (*packet["effects"], *packet["changes"]):
-        screen.say(f"  {text}".rstrip())
-    screen.say(f"  {details}", "dim")
+        screen.say(f"  {tr(text)}".rstrip())
+    screen.say(indented(details), "dim")
     keyboard.pause("Read it out, and press Enter to play on.")
 
 
 def _standings(game: Game, standings: Mapping[str, Value]) -> Grid:
-    grid = Grid("", "Standings", box=None, header_style="dim")
+    grid = Grid("", tr("Standings"), box=None, header_style="dim")
     for word in standings["columns"]:
-        grid.add_column(Text(word), justify="right")
+        grid.add_column(worded(word), justify="right")
     for index, id in enumerate(standings["players"]):
-        figures = (str(column[index]) for column in standings["columns"].values())
-        grid.add_row(f"{index + 1}.", _name(game, id), *figures)
+        figures = (tr(str(column[index])) for column in standings["columns"].values())
+        grid.add_row(current().digits(f"{index + 1}."), _name(game, id), *figures)
     return grid

@@ -10,14 +10,15 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from ...dsl.errors import RiskctlError
-from ...dsl.messages import Sentence
-from ...dsl.text import name_key
+from ...dsl.messages import Sentence, with_commas
 from ...dsl.transcript import HEADER_WORDS
 from ...engine.box.shipped_boxes import shipped_boxes
 from ...engine.campaign import Campaign, known_campaigns, new_campaign_path
 from ...engine.table.errors import CannotContinue
 from ...engine.table.table import FOR_A_SCRIPT, FOR_PEOPLE, Table
 from ...engine.transcript.header import BOX_WORDS
+from ..locale.choice import chosen, speaking
+from ..locale.language import current
 from . import loop
 from .keyboard import NO, YES, Keyboard, Pipe, Prompt
 from .screen import Screen, worded
@@ -27,9 +28,26 @@ _MOST_OFFERED = 9
 
 
 def play(
-    path: Path | None, flags: Mapping[str, str], bots: int, real_dice: bool, opponent: str | None
+    path: Path | None,
+    flags: Mapping[str, str],
+    bots: int,
+    real_dice: bool,
+    opponent: str | None,
+    language: str | None = None,
 ) -> None:
     screen = Screen(is_live=sys.stdin.isatty() and sys.stdout.isatty())
+    with speaking(chosen(language, screen.is_live)):
+        _play(screen, path, flags, bots, real_dice, opponent)
+
+
+def _play(
+    screen: Screen,
+    path: Path | None,
+    flags: Mapping[str, str],
+    bots: int,
+    real_dice: bool,
+    opponent: str | None,
+) -> None:
     if screen.is_live:
         from .line_editor import LineEditor
 
@@ -45,11 +63,15 @@ def play(
         return
     path = path or new_campaign_path(flags.get("players", "campaign"))
     with Campaign.open(path, create_if_missing=True) as campaign:
-        screen.say(f"{'Resuming' if path.exists() else 'A new campaign:'} {path}", "dim")
+        if path.exists():
+            screen.say(Sentence("Resuming {path}", path=path), "dim")
+        else:
+            screen.say(Sentence("A new campaign: {path}", path=path), "dim")
         screen.report(campaign.take_warnings())
         try:
             options = FOR_PEOPLE if screen.is_live else FOR_A_SCRIPT
             table = Table(campaign, options, flags, bots, real_dice, opponent)
+            current().subject = lambda: table.game if table.has_game else None
             if screen.is_live and table.has_game and table.game.campaign_is_over:
                 for line in (
                     *table.game.epilogue,
@@ -65,7 +87,7 @@ def play(
         if path.exists():
             campaign.save()
             screen.report(campaign.take_warnings())
-            screen.say(f"Saved in {path}")
+            screen.say(Sentence("Saved in {path}", path=path))
         else:
             screen.say("Nobody has played, so there is nothing to save.")
 
@@ -84,13 +106,13 @@ def _to_resume(keyboard: Keyboard) -> Path | None:
         keyboard.screen.show(
             Text.assemble((f"{number}  ", "bold"), _summary(path), worded(f"  {path.name}", "dim"))
         )
-    below = worded(
-        f"Enter resumes {'1, a number another' if paths[1:] else 'it'}, and `new` begins a new campaign.",
-        "dim",
-    )
-    prompt = Prompt(Text("Resume? ", "bold"), below, lambda text: (*choices, "new"))
+    if paths[1:]:
+        below = worded("Enter resumes 1, a number another, and `new` begins a new campaign.", "dim")
+    else:
+        below = worded("Enter resumes it, and `new` begins a new campaign.", "dim")
+    prompt = Prompt(worded("Resume?", "bold") + " ", below, lambda text: (*choices, "new"))
     while True:
-        answer = name_key(keyboard.read(prompt).text)
+        answer = current().meaning(keyboard.read(prompt).text, ("new", "yes", "no", "quit"))
         if answer in ("", *YES, *choices):
             return choices.get(answer, paths[0])
         if answer in ("new", *NO):
@@ -110,9 +132,9 @@ def _choose_a_box(keyboard: Keyboard) -> str:
     keyboard.screen.show(grid)
     names = {str(number): box.name for number, box in enumerate(boxes, 1)}
     below = worded(Sentence("Enter takes {name}. Or type a number or a name.", name=boxes[0].name), "dim")
-    prompt = Prompt(Text(Sentence("Which box?") + " ", "bold"), below, lambda text: names.values())
+    prompt = Prompt(worded("Which box?", "bold") + " ", below, lambda text: names.values())
     while True:
-        answer = name_key(keyboard.read(prompt).text) or "1"
+        answer = current().meaning(keyboard.read(prompt).text, (*names.values(), "quit")) or "1"
         if answer in ("quit", "exit"):
             raise EOFError
         if answer in names or answer in names.values():
@@ -123,7 +145,8 @@ def _summary(path: Path) -> Text:
     try:
         saved = Campaign.read(path).saved()
     except RiskctlError:
-        return Text("(it cannot be read)")
-    played = len(saved.history)
-    stand = f"game {played + 1} in progress" if saved.hidden.moves is not None else f"after game {played}"
-    return worded(f"{', '.join(row.name for row in saved.seats.players)}: {stand}")
+        return worded("(it cannot be read)")
+    played, players = len(saved.history), with_commas([row.name for row in saved.seats.players])
+    if saved.hidden.moves is not None:
+        return worded(Sentence("{players}: game {number} in progress", players=players, number=played + 1))
+    return worded(Sentence("{players}: after game {number}", players=players, number=played))

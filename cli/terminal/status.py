@@ -9,13 +9,15 @@ from rich.segment import Segment
 from rich.table import Table as Grid
 from rich.text import Text
 
-from ...dsl.messages import Sentence
+from ...dsl.messages import Sentence, joined, with_commas
+from ...dsl.text import printable
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing
 from ...engine.table.next_move import default_line, possible_moves, resources, usage
 from ...engine.table.poll import asked_aloud, runs_on
 from ...engine.table.table import Table
 from ...engine.views.board import Board, Place, Side
+from ..locale.language import current, tr
 from ..pictures.labels import fitted
 from ..pictures.palette import colours_of
 from ..pictures.text_board import BoardList, BoardMap, ScoreLine
@@ -29,31 +31,44 @@ _ROWS_BESIDE_THE_MAP = 16  # For the prompt, the lines below it, the map's legen
 def named(game: Game, player: Thing) -> Text:
     colours = ((each, game.world.get(each, "colour")) for each in game.players)
     sides = [Side(each.id, each.name, "", colour and colour.id) for each, colour in colours]
-    return Text.assemble((fitted(player.name), f"bold {colours_of(sides).get(player.id, '')}"))
+    return Text.assemble((fitted(tr(player.name)), f"bold {colours_of(sides).get(player.id, '')}"))
+
+
+def about(sentence: str, game: Game, player: Thing) -> Text:
+    """A sentence in which a player's name has their colour."""
+    name = named(game, player)
+    before, found, after = printable(tr(sentence)).rpartition(printable(tr(player.name)))
+    return Text.assemble(before, name if found else "", after)
 
 
 def move_grid(moves: Iterable[tuple[str, str]]) -> Grid:
     grid = Grid.grid(padding=(0, 2), pad_edge=True)
     for how, meaning in moves:
-        grid.add_row(worded(how, "bold"), worded(meaning))
+        grid.add_row(Text(printable(current().move(how)), "bold"), worded(meaning))
     return grid
 
 
 def where(game: Game) -> str:
-    stage = f"round {game['round']}" if game["under_way"] else "set-up"
-    return f"Game {game['game_number']}, {stage}, {(game.phase or 'staging').replace('_', ' ')}"
+    facts = {"number": game["game_number"], "phase": (game.phase or Sentence("staging")).replace("_", " ")}
+    if game["under_way"]:
+        return Sentence("Game {number}, round {round}, {phase}", round=game["round"], **facts)
+    return Sentence("Game {number}, set-up, {phase}", **facts)
 
 
 def in_a_line(game: Game) -> str:
     """For a pipe: who must move, and with what."""
     if game.is_over or game.mover is None:
-        return f"{where(game)}."
-    moves = ", ".join(map(usage, possible_moves(game)))
+        return joined([where(game), "."], "")
+    spelt = current().move
+    moves = with_commas([spelt(usage(each)) for each in possible_moves(game)])
+    player = game.mover.name
     if game.question:
         if default := default_line(game):
-            moves += f"; default: {default}"
-        return f"{game.mover.name}: {game.question.words()} ({moves})"
-    return f"{where(game)}: {game.mover.name} to move ({moves})."
+            moves = Sentence("{moves}; default: {answer}", moves=moves, answer=spelt(default))
+        return Sentence(
+            "{player}: {question} ({moves})", player=player, question=game.question.words(), moves=moves
+        )
+    return Sentence("{where}: {player} to move ({moves}).", where=where(game), player=player, moves=moves)
 
 
 def borders_in_a_line(board: Board, id: str) -> str:
@@ -62,7 +77,7 @@ def borders_in_a_line(board: Board, id: str) -> str:
         return f"{place.name} {place.owner.tag}{figure}" if place.owner else place.name
 
     place = board.places[id]
-    others = ", ".join(short(board.places[other]) for other in place.neighbours)
+    others = with_commas([short(board.places[other]) for other in place.neighbours])
     return Sentence("{place} borders {others}", place=short(place), others=others) if others else ""
 
 
@@ -89,19 +104,21 @@ def what_now(table: Table) -> Iterator[Text]:
     elif is_for_anyone:
         moves += Text("   ") + worded(Sentence("Enter: nobody."), "dim")
     elif default:
-        tip = Sentence(
-            "Enter: {answer}. To stop being asked: always {verb}", answer=default, verb=default.split()[0]
-        )
+        answer, verb = map(current().move, (default, default.split()[0]))
+        tip = Sentence("Enter: {answer}. To stop being asked: always {verb}", answer=answer, verb=verb)
         moves += Text("   ") + worded(tip, "dim")
     elif moves and not game["under_way"] and not game.question:
         moves += Text("   ") + _move("auto")
     yield moves
-    facts = [where(game), *(f"{word.replace('_', ' ')} {figure}" for word, figure in resources(game))]
+    facts = [
+        where(game),
+        *(joined([word.replace("_", " "), str(figure)]) for word, figure in resources(game)),
+    ]
     yield Text(" · ").join(worded(fact, "bold" if index else "") for index, fact in enumerate(facts))
 
 
 def _move(usage: str) -> Text:
-    verb, *rest = usage.split()
+    verb, *rest = current().move(usage).split()
     # No-break spaces keep a move on one line.
     return Text.assemble((verb, "bold"), ("".join(f"\u00a0{word}" for word in rest), "dim"))
 

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from ...dsl.errors import RiskctlError
 from ...dsl.messages import Sentence
-from ...dsl.transcript import Line, Typed, spell
+from ...dsl.transcript import HEADER_WORDS, Line, Typed, spell
 from ...engine.game.flow import Stage
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing
@@ -18,6 +18,8 @@ from ...engine.table.errors import for_players, line_at_fault
 from ...engine.table.real_dice import DiceNeeded
 from ...engine.table.table import Table
 from ...engine.views.board import Board, board_of
+from ..locale.board import translated_board
+from ..locale.language import ENGLISH, current
 from . import status
 from .command_list import commands_of
 from .dice import ask_for_roll
@@ -45,11 +47,18 @@ class Terminal:
         return self.table.game
 
     def board(self) -> Board:
-        return board_of(self.game, self.table.only_person)
+        return translated_board(board_of(self.game, self.table.only_person))
 
     def words(self) -> list[str]:
         """All that a line may start with, besides the moves."""
         return [*commands_of(self.game), *self.table.runner.statements]
+
+    def in_english(self, typed: Typed) -> Typed:
+        # A line that chooses a new campaign's box must be sent before anything looks at the game.
+        if current().code == ENGLISH or typed.text.isascii() or typed.verb in (*HEADER_WORDS, "campaign"):
+            return typed
+        commands = self.words()  # This loads the game, whose words are needed too.
+        return Typed(current().in_english(typed.text, commands), typed.name)
 
     def call(self, change: Callable[[], T]) -> T:
         """Changes the table and shows what happened. It asks for real dice as often as they are needed."""
@@ -95,7 +104,7 @@ class Terminal:
         game = self.game if self._summaries else None
         if game and self.screen.is_live and not game.question:
             for text in self._summaries[-len(game.players) :] if game.stage is Stage.PLAYING else ():
-                self.screen.say(f"» {text}", "bold")
+                self.screen.say(Sentence("» {text}", text=text), "bold")
             self._summaries.clear()
 
     def page(self, show: Callable[[], None]) -> None:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from rich.text import Text
 
 from ...dsl.errors import InputError
-from ...dsl.messages import Message
-from ...dsl.text import listing
+from ...dsl.messages import Message, Sentence
+from ...dsl.text import listing, printable
 from ...dsl.transcript import Line
 from ...engine.machine.chance import Rolled
 from ...engine.table import undo as undoing
+from ..locale.language import current
 from .screen import worded
 from .terminal import Terminal
 
@@ -29,15 +30,21 @@ def log(terminal: Terminal, line: Line) -> None:
         screen.say("No move has been made in this game.")
     for move in undoing.move_log(terminal.table, most):
         screen.show(
-            Text.assemble((f"{move.number:4}  ", "dim"), worded(move.line), worded(_details(move), "dim"))
+            Text.assemble(
+                (f"{move.number:4}  ", "dim"),
+                printable(current().move(move.line)),
+                worded(_details(move), "dim"),
+            )
         )
 
 
 def _details(move: undoing.LoggedMove) -> str:
-    details = list(dict.fromkeys(move.answers))[:_MOST_DETAILS]
+    details = [*map(current().move, dict.fromkeys(move.answers))][:_MOST_DETAILS]
     if move.rolls:
         rolls = " / ".join(" ".join(map(str, roll)) for roll in move.rolls[:_MOST_DETAILS])
-        details.append(f"dice {rolls} ..." if len(move.rolls) > _MOST_DETAILS else f"dice {rolls}")
+        details.append(
+            current().move(f"dice {rolls} ..." if len(move.rolls) > _MOST_DETAILS else f"dice {rolls}")
+        )
     return f"  ({'; '.join(details)})" if details else ""
 
 
@@ -49,16 +56,20 @@ def undo(terminal: Terminal, line: Line) -> None:
         )
         raise InputError(message, line.span)
     plan = undoing.plan_undo(terminal.table, words[0].number if words else None)
-    what = f"move {plan.first.number} (`{plan.first.line}`)"
+    what = Sentence("move {number} (`{move}`)", number=plan.first.number, move=plan.first.line)
     if plan.moves > 1:
-        what += f" and the {plan.moves - 1} after it"
+        what = Sentence("{move} and the {count} after it", move=what, count=plan.moves - 1)
     if plan.chance:
-        sorts = listing(["a roll" if sort is Rolled else "a draw" for sort in plan.chance])
-        by_hand = terminal.table.real_dice and Rolled in plan.chance
-        again = "You type the dice again" if by_hand else "The same chance will come again"
-        if not terminal.keyboard.confirm(f"This goes back past {sorts}. {again}. Take back {what}?"):
+        sorts = listing(
+            [Sentence("a roll") if sort is Rolled else Sentence("a draw") for sort in plan.chance]
+        )
+        if terminal.table.real_dice and Rolled in plan.chance:
+            template = "This goes back past {chance}. You type the dice again. Take back {moves}?"
+        else:
+            template = "This goes back past {chance}. The same chance will come again. Take back {moves}?"
+        if not terminal.keyboard.confirm(Sentence(template, chance=sorts, moves=what)):
             terminal.screen.say("Nothing is taken back.")
             return
     undoing.undo(terminal.table, plan)
-    terminal.screen.say(f"Took back {what}.")
+    terminal.screen.say(Sentence("Took back {moves}.", moves=what))
     terminal.say_position()

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from rich.text import Text
 
 from ...dsl.errors import IllegalMove, InputError
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Message, Sentence, joined, with_commas
 from ...dsl.text import printable
 from ...dsl.transcript import Line, Typed
 from ...engine.explain.why import why as explanation
@@ -21,11 +21,13 @@ from ...engine.table.short_forms import in_full, read_named, spelt
 from ...engine.views.board import Board
 from ...engine.views.redaction import public_formula
 from ...engine.views.view import View
+from ..locale.language import tr
 from ..pictures.text_board import BoardList, ScoreLine
 from ..rule_pages.book import rulebook
 from ..rule_pages.known_rules import KnownRules
 from ..rule_pages.one_rule import help_on
 from .command_list import COMMANDS, commands_of
+from .screen import indented
 from .status import board_map, move_grid
 from .terminal import Terminal
 
@@ -45,7 +47,7 @@ def board(terminal: Terminal, line: Line) -> None:
         for place in places_in(terminal.game, line):
             screen.say(_described(seen, place.id), "bold")
             for other in seen.places[place.id].neighbours:
-                screen.say(f"  borders {_described(seen, other)}")
+                screen.say(indented(Sentence("borders {place}", place=_described(seen, other))))
         return
     else:
         screen.show(board_map(seen, screen.console))
@@ -56,21 +58,25 @@ def board(terminal: Terminal, line: Line) -> None:
 def _described(board: Board, id: str) -> str:
     place = board.places[id]
     holder = (
-        f"{place.owner.name} {'' if place.strength is None else place.strength}" if place.owner else "empty"
+        f"{place.owner.name} {'' if place.strength is None else place.strength}"
+        if place.owner
+        else tr("empty")
     )
     markers = [f"{marker.meaning} {marker.detail}".strip() for marker in place.markers]
     group = f" ({place.group.name})" if place.group else ""
-    return f"{place.name}{group}: {', '.join([holder.strip(), *markers])}"
+    return joined([f"{place.name}{group}", with_commas([holder.strip(), *markers])], ": ")
 
 
 def packets(terminal: Terminal, line: Line) -> None:
     screen, seen = terminal.screen, table_view.packets(terminal.game)
     for packet in seen["open"]:
-        repealed = " (repealed)" if packet["is_repealed"] else ""
-        story = packet["story"].replace("\n\n", " ")
-        screen.say(f"Open: `{packet['title']}`{repealed}. {story}")
+        template = (
+            "Open: `{title}` (repealed). {story}" if packet["is_repealed"] else "Open: `{title}`. {story}"
+        )
+        story = tr(packet["story"]).replace("\n\n", " ")
+        screen.say(Sentence(template, title=tr(packet["title"]), story=story))
     for label in seen["sealed"]:
-        screen.say(f"Sealed: {label or 'It has no label.'}")
+        screen.say(Sentence("Sealed: {label}", label=label or Sentence("It has no label.")))
     if not terminal.game.box.packets:
         screen.say("There are no packets in the box.")
 
@@ -85,7 +91,7 @@ def _help(terminal: Terminal, line: Line) -> None:
     if topic == "rules":
         screen.explain(rulebook(KnownRules.of(game)))
     elif (command := commands_of(game).get(topic)) and not table.is_verb(topic):
-        screen.say(f"`{command.usage}`  {command.meaning}")
+        screen.say(joined([f"`{command.usage}`", command.meaning], "  "))
     elif line.words:
         screen.explain(help_on(game, line.rest.text))
     else:
@@ -138,7 +144,9 @@ def odds(terminal: Terminal, line: Line) -> None:
     viewer = game.mover if is_private else terminal.table.only_person if strength.is_secret else None
     lines = chart(reckon(game, origin, target, viewer, terminal.table.seats.standing_moves(game)))
     with screen.privately() if is_private else nullcontext():
-        screen.say(f"From {origin.name} against {target.name}:", "bold")
+        screen.say(
+            Sentence("From {origin} against {target}:", origin=origin.name, target=target.name), "bold"
+        )
         for text in lines:
             screen.say(text)
         if is_private and screen.can_wipe:

@@ -21,7 +21,7 @@ _WORD = 1_000  # A word of a transcript has a limit, and a line has room for man
 
 def freeze(bundle: Bundle) -> Bundle:
     """The same texts under a name that depends on no machine. Freezing twice changes nothing."""
-    digest = hashlib.sha256(json.dumps(bundle.texts).encode()).hexdigest()[:10]
+    digest = hashlib.sha256(json.dumps(bundle.texts + bundle.catalogues).encode()).hexdigest()[:10]
     if _FOLDER.fullmatch(bundle.folder) and bundle.folder.endswith(digest):
         return bundle
     name = shipped_name(bundle)
@@ -51,7 +51,8 @@ def word_for(bundle: Bundle) -> str:
 
 def wrapped(bundle: Bundle) -> str:
     fields = {"language": LANGUAGE_VERSION, "folder": bundle.folder, "root": bundle.root}
-    return wrap(json.dumps(fields | {"texts": dict(bundle.texts)}, ensure_ascii=False))
+    catalogues = {"catalogues": dict(bundle.catalogues)} if bundle.catalogues else {}
+    return wrap(json.dumps(fields | {"texts": dict(bundle.texts)} | catalogues, ensure_ascii=False))
 
 
 def source_line(bundle: Bundle) -> str:
@@ -74,14 +75,16 @@ def load_frozen(text: str, decoder: Decoder) -> Bundle:
             raise InputError(message, None, f"This one reads up to version {LANGUAGE_VERSION}.")
         case {"language": int(), "folder": str(folder), "root": str(root), "texts": dict()}:
             texts = cast("dict[str, dict[str, str]]", data)["texts"]
-            if _FOLDER.fullmatch(folder) and root in texts and _are_rule_files(texts):
-                return Bundle(root, tuple(texts.items()), folder)
+            catalogues = cast("dict[str, dict[str, str]]", data).get("catalogues", {})
+            is_sound = _are_files(texts) and type(catalogues) is dict and _are_files(catalogues)
+            if _FOLDER.fullmatch(folder) and root in texts and is_sound:
+                return Bundle(root, tuple(texts.items()), folder, tuple(catalogues.items()))
         case _:
             pass
     raise InputError(Message("not_frozen_rules", "This is not a frozen rule file."))
 
 
-def _are_rule_files(texts: dict[str, str]) -> bool:
+def _are_files(texts: dict[str, str]) -> bool:
     return (
         len(texts) <= limits.FILES_USED
         and all(type(text) is str and name.isprintable() for name, text in texts.items())

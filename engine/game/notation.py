@@ -8,7 +8,7 @@ from functools import cache
 
 from ...dsl import limits
 from ...dsl.errors import SUGGESTION, InputError, Span, did_you_mean
-from ...dsl.messages import Message
+from ...dsl.messages import Message, Sentence, with_commas
 from ...dsl.rulebook import GAME, KEPT_BY_THE_ENGINE
 from ...dsl.terms import Attribute, Rule
 from ...dsl.text import listing, name_key, with_article
@@ -44,7 +44,8 @@ def read_move(game: Game, line: Line, other_words: Sequence[str] = ()) -> Move:
     if not meanings and name in book.amended.repealed_verbs:
         return Move(name, (), player)
     if not meanings:
-        advice = did_you_mean(name, [*verbs(game), *other_words], f"The moves are: {', '.join(verbs(game))}.")
+        every_move = Sentence("The moves are: {moves}.", moves=with_commas(verbs(game)))
+        advice = did_you_mean(name, [*verbs(game), *other_words], every_move)
         raise InputError(
             Message("unknown_move", "There is no move `{name}`.", name=line.verb.text), line.verb.span, advice
         )
@@ -53,7 +54,7 @@ def read_move(game: Game, line: Line, other_words: Sequence[str] = ()) -> Move:
         try:
             return Move(name, _arguments(game.world, rule, line), player)
         except InputError as failure:
-            failures.append(failure.noting(f"The move is: {rule.usage}"))
+            failures.append(failure.noting(Sentence("The move is: {usage}", usage=rule.usage)))
     raise failures[0]
 
 
@@ -168,14 +169,14 @@ def _advice(world: World, kind: str, words: Sequence[Word]) -> str:
     if others := [
         with_article(other) for other in world.things if world.by_name(other, words[0].text) and other != kind
     ]:
-        return f"It is {listing(others)}."
+        return Sentence("It is {value}.", value=listing(others))
     things = list(dict.fromkeys(world.name_index(kind).values()))
     known = [name_key(name) for thing in things for name in (thing.id, thing.name, *thing.aliases)]
     for name, length in leading_names(words[:3]):
         if advice := did_you_mean(name_key(name), (key for key in known if key.count("_") >= length - 1)):
             return advice
     if 0 < len(things) <= _FEW:
-        return Message(SUGGESTION, "There are: {names}.", names=", ".join(map(written, things)))
+        return Message(SUGGESTION, "There are: {names}.", names=with_commas([*map(written, things)]))
     return ""
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...dsl.errors import IllegalMove
-from ...dsl.messages import Message
+from ...dsl.messages import Message, Sentence, joined, with_commas
 from ...dsl.terms import Rule
 from ...dsl.types import TEXT
 from ..bots.bots import RandomBot
@@ -52,7 +52,9 @@ def secrets_known_to(game: Game, player: Thing, word: str = "") -> Iterator[Know
 
 def described(game: Game, value: Value) -> str:
     facts = printed_on(game, value)
-    return f"{show(value)} ({', '.join(facts)})" if facts else show(value)
+    return (
+        Sentence("{thing} ({facts})", thing=show(value), facts=with_commas(facts)) if facts else show(value)
+    )
 
 
 def printed_on(game: Game, value: Value) -> list[str]:
@@ -60,7 +62,7 @@ def printed_on(game: Game, value: Value) -> list[str]:
     if not isinstance(value, Thing) or value.kind in ("player", game.book.roles.get("place")):
         return []
     return [
-        show(fact) if each.type == TEXT or each.type.is_thing else f"{each.word} {show(fact)}"
+        show(fact) if each.type == TEXT or each.type.is_thing else joined([each.word, show(fact)])
         for each, fact in View(game, None).attributes(value)
         if fact
     ]

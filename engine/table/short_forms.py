@@ -9,7 +9,7 @@ from itertools import pairwise
 from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.errors import InputError
-from ...dsl.messages import Message
+from ...dsl.messages import Message, Sentence
 from ...dsl.terms import Rule
 from ...dsl.text import listing, name_key
 from ...dsl.transcript import Line, Word
@@ -221,7 +221,11 @@ def _word_for(value: Value, typed: Word) -> Word:
 
 def _ambiguous(words: Sequence[Word], meanings: list[str]) -> InputError:
     span = words[0].span.to(words[-1].span)
-    more = [f"{len(meanings) - _MOST_OFFERED} more"] if len(meanings) > _MOST_OFFERED else []
+    more = (
+        [Sentence("{count} more", count=len(meanings) - _MOST_OFFERED)]
+        if len(meanings) > _MOST_OFFERED
+        else []
+    )
     offered = listing([*(f"`{each}`" for each in meanings[:_MOST_OFFERED]), *more], "or")
     return InputError(
         Message("ambiguous", "`{word}` could be {offered}.", word=span.text, offered=offered), span

@@ -115,7 +115,7 @@ def test_any_box_has_a_sheet():
     assert "Your turn: 2. Attack" in sheet("--campaign", SAMPLE)
 
 
-def test_every_word_of_the_rulebook_can_be_translated():
+def test_every_word_of_the_rulebook_can_be_translated(monkeypatch):
     """With each template in capitals, only names and code in backticks keep their small letters."""
 
     def shouted(text):
@@ -128,7 +128,7 @@ def test_every_word_of_the_rulebook_can_be_translated():
 
     game = transcript("packets all vote\nplayers alice bob", WON.replace("resign", "open missiles"))
     rules = KnownRules.of(game)
-    rules.translate = shouted
+    monkeypatch.setattr("riskctl.cli.rule_pages.book.tr", shouted)
     text = re.sub(r'`[^`]*`|"[^"]*"|\w+\(', "", " ".join(rulebook(rules)))
     names = {rule.name for rule in game.book.every_rule()} | {*game.opened, "legacy", "alice", "bob"}
     assert set(re.findall(r"\b[a-z_]+\b", text)) - names == set()

@@ -1,0 +1,48 @@
+"""`riskctl translate`: writes the catalogue in which a rule file's text is translated."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...dsl.errors import InputError
+from ...dsl.messages import Message, counted
+from ...dsl.output_files import write_output
+from ...dsl.sources import Bundle, catalogue_path, read
+from ..locale.choice import base_code, languages
+from ..locale.language import ENGLISH
+from ..output import complain, say
+
+app = typer.Typer()
+
+
+@app.command()
+def translate(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A packet, a map, or a rule set's main file.")],
+    language: Annotated[str, typer.Option(metavar="CODE", help="The language to translate into.")] = "fa",
+) -> None:
+    """Write a gettext catalogue beside a rule file, with an entry for each text to translate.
+
+    Run it again after a change: it adds the new texts, and keeps every translation.
+    """
+    from ...engine.box.loading import MAIN
+    from ..locale import po_files
+    from ..locale.rule_texts import own_originals
+
+    code, others = base_code(language), [each for each in languages() if each != ENGLISH]
+    if code not in others:
+        message = Message("unknown_language", "riskctl has no translation into `{name}`.", name=language)
+        raise InputError(message, None, f"There are: {', '.join(others)}.")
+    file = file / MAIN if file.is_dir() else file
+    originals, path = own_originals(Bundle.read(file)), catalogue_path(file, code)
+    before = read(path).text if path.exists() else po_files.new_catalogue(code)
+    updated = po_files.updated(before, str(path), originals)
+    write_output(path, updated.text, lambda path, head: True)
+    one, many = "{path}: {count} text has no translation.", "{path}: {count} texts have no translation."
+    say(counted(len(updated.missing), one, many, path=path))
+    for text, hole in updated.wrong_holes:
+        complain(f'{path}: the translation of "{text}" has a hole `{{{hole}}}` that its English does not.')
+    if updated.wrong_holes:
+        raise typer.Exit(1)

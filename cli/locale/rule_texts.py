@@ -1,0 +1,110 @@
+"""Finds all that players can read in rule files: texts, and the names of moves, things and rules."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from ...dsl import syntax as s
+from ...dsl.errors import InputError, Source
+from ...dsl.messages import escape_braces, holes_in, split_at_holes
+from ...dsl.sources import SHIPPED, Bundle
+from ...dsl.text import with_article
+from ..rule_pages.wording import chapter_title, plural
+from .catalogue import MOVE, NAME
+
+_NUMBER_AT_THE_END = re.compile(r"_?\d+$")
+
+
+class Original(NamedTuple):
+    """Something to translate. A text that depends on a number has a `plural` too."""
+
+    text: str
+    context: str | None = None
+    plural: str | None = None
+
+
+def originals(declarations: Iterable[s.Declaration]) -> list[Original]:
+    """In the order in which they are written."""
+    found: list[Original] = []
+    files: dict[str, Source] = {}
+    for declared in declarations:
+        source = declared.span.source
+        if files.setdefault(source.name, source) is source and not isinstance(declared, s.Packet):
+            found.append(Original(escape_braces(chapter_title(source))))
+        found += _within(declared)
+    return [each for each in dict.fromkeys(found) if _has_words(each.text)]
+
+
+def _has_words(template: str) -> bool:
+    return any(re.search("[A-Za-z]{2}", piece) for piece in split_at_holes(template)[0])
+
+
+def _within(node: object) -> Iterator[Original]:
+    match node:
+        case s.Fact(s.Name("aliases")) | s.Clause("consider" | "prefer"):
+            return
+        case s.Operation("if", (s.Operation("==", (_, s.Literal(1))), s.Text() as one, s.Text() as many)) if (
+            _has_words(_template(one)) and holes_in(_template(many))
+        ):
+            yield Original(_template(one), plural=_template(many))
+            return
+        case s.Text():
+            template = _template(node)
+            is_counted = any(hole.startswith("plural(") for hole in holes_in(template))
+            yield Original(template, plural=template if is_counted else None)
+        case _:
+            yield from (Original(escape_braces(text)) for text in _plain_texts(node) if text)
+            yield from _words(node)
+    if isinstance(node, tuple):
+        for part in cast("tuple[object, ...]", node):
+            yield from _within(part)
+
+
+def _template(text: s.Text) -> str:
+    return "".join(
+        escape_braces(part) if isinstance(part, str) else f"{{{part.span.text}}}" for part in text.parts
+    )
+
+
+def _plain_texts(node: object) -> Iterator[str]:
+    if isinstance(node, s.Packet | s.Lid):
+        yield node.title
+    if isinstance(node, s.Lid):
+        yield node.length
+    yield getattr(node, "sentence", "")
+
+
+def _words(node: object) -> Iterator[Original]:
+    match node:
+        case s.Rule("action" | "answer"):
+            yield Original(node.name.text, MOVE)
+        case s.Rule() | s.Packet() | s.Parameter() | s.Let() | s.Loop():
+            yield from _names([node.name.text])
+        case s.Ask(each=s.Name(name)):
+            yield from _names([name])
+        case s.Things():
+            kind = node.kind.text
+            if node.new_kind:
+                yield from _names([kind, with_article(kind), plural(kind)])
+            yield from _names(name.text for row in node.rows for name in row.names)
+        case _:
+            pass
+
+
+def _names(names: Iterable[str]) -> Iterator[Original]:
+    """A name of one letter is a symbol, as in a formula."""
+    stems = (_NUMBER_AT_THE_END.sub("", name).replace(" ", "_") for name in names)
+    return (Original(stem, NAME) for stem in stems if len(stem) > 1)
+
+
+def own_originals(bundle: Bundle) -> list[Original]:
+    """Without those of the shipped files that it uses, which are translated already."""
+    module = bundle.module()
+    if module.problems:
+        raise InputError.of(list(module.problems))
+    root = Path(bundle.folder, bundle.root).resolve()
+    paths = ((each, Path(each.span.source.name).resolve()) for each in module.declarations)
+    return originals(each for each, path in paths if path == root or SHIPPED.resolve() not in path.parents)

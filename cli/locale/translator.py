@@ -1,0 +1,186 @@
+"""Puts the English of the engine and of the rules into another language. What has no entry stays English."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import cast
+
+from ...dsl.messages import Sentence, escape_braces, fill, holes_in
+from ...dsl.text import loose_key, name_key
+from ...engine.game.game import Game
+from ...engine.machine.things import Shown, Thing, Value
+from . import sources
+from .catalogue import MOVE, NAME, Catalogue, Entry
+from .language import Language
+from .typed_lines import in_english
+from .vocabulary import Vocabulary
+
+_CODE = re.compile(r"`([^`]+)`")
+_STAYS_ENGLISH = re.compile(r"riskctl\b|campaign |--|.*[/\\]|.*\w\.(toml|rules|game)\b")
+_PLURAL_HOLE = re.compile(r"plural\((.+)\)")
+_NUMBER = re.compile(r"[-+]?\d+")
+_ENGLISH = re.compile("[A-Za-z]")
+_BETWEEN_ITEMS = re.compile(r"(, |\n\n|(?<=[.!?]) )")
+_LONGEST_MATCHED = 1_000
+_DEEPEST_MATCH = 3
+
+
+class Translated(Sentence):
+    """Text that is ready to show. Its template and arguments are translated too."""
+
+
+class Translator(Language):
+    def __init__(self, code: str, isolates: bool = False) -> None:
+        super().__init__()
+        self.code = code
+        self._isolates = isolates
+        self._program = sources.of_the_program(code)
+        # Two entries are not text to show: they tell how the language is written.
+        self.direction = self._form("ltr")
+        self._digits = str.maketrans("0123456789", self._form("0123456789"))
+        self._vocabulary: Vocabulary | None = None
+
+    def _form(self, text: str) -> str:
+        entry = self._program.texts.get(text)
+        return entry.forms[0] if entry else text
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        subject = self.subject()
+        game, box = (subject, subject.box) if isinstance(subject, Game) else (None, subject)
+        rules = sources.of_the_rules(self.code, box)
+        if not (self._vocabulary and self._vocabulary.is_for(rules, game)):
+            self._vocabulary = Vocabulary(self._program, rules, game)
+        return self._vocabulary
+
+    @property
+    def _rules(self) -> Catalogue:
+        return self.vocabulary.rules
+
+    def text(self, text: str) -> str:
+        if isinstance(text, Translated) or not text:
+            return text
+        words = self._translated(text)
+        shown = _CODE.sub(lambda code: f"`{self.move(code[1])}`", words)
+        if isinstance(words, Translated):
+            return Translated.worded(shown, words.template, words.arguments)
+        return Translated.worded(shown, escape_braces(shown), {})
+
+    def move(self, line: str) -> str:
+        if _STAYS_ENGLISH.match(line.lstrip("\u2068")):
+            return line
+        return self.vocabulary.spelt(line, self.digits).replace(", ", self._form(", "))
+
+    def digits(self, text: str) -> str:
+        return text.translate(self._digits)
+
+    def meaning(self, typed: str, words: Iterable[str]) -> str:
+        key, vocabulary = loose_key(typed), self.vocabulary
+        found = (word for word in words if key in map(loose_key, vocabulary.spellings(word)))
+        return next(found, name_key(typed))
+
+    def in_english(self, line: str, commands: Iterable[str] = ()) -> str:
+        return in_english(self.vocabulary, line, commands)
+
+    def _translated(self, text: str) -> str:
+        if isinstance(text, Translated):
+            return text
+        if isinstance(text, Shown):
+            return self._value(text.value, text)
+        if isinstance(text, Sentence) and text.arguments:
+            return self._sentence(text.template, text.arguments)
+        return self._plain(text) or text
+
+    def _entry(self, template: str) -> Entry | None:
+        return self._program.texts.get(template) or self._rules.texts.get(template)
+
+    def _sentence(self, template: str, arguments: Mapping[str, object]) -> Translated:
+        entry = self._entry(template)
+        form = entry.form(_count(template, arguments)) if entry else template
+        if not entry and not _ENGLISH.search(fill(template, dict.fromkeys(holes_in(template), ""))):
+            form = template.replace("}, ", "}" + self._form(", "))
+        in_holes = {
+            hole: self._argument(hole, arguments, form) for hole in holes_in(form) if _has(arguments, hole)
+        }
+        if len(in_holes) < len(set(holes_in(form))):  # A singular was translated with its plural's hole.
+            in_holes = dict.fromkeys(holes_in(form), self.digits("1")) | in_holes
+        return Translated.worded(fill(form, in_holes), form, in_holes)
+
+    def _argument(self, hole: str, arguments: Mapping[str, object], template: str) -> str:
+        name, _, style = (hole, "", "") if hole in arguments else hole.partition(":")
+        value = arguments[name]
+        if isinstance(value, int | float):
+            return self.digits(format(value, style))
+        if not isinstance(value, str):
+            return str(value)
+        # What stands between backticks is translated as a whole, once it is filled in.
+        is_code = template[: template.find(f"{{{hole}}}")].count("`") % 2
+        words = value if is_code else self._translated(value)
+        if self._isolates and _ENGLISH.search(words) and not (is_code or isinstance(words, Translated)):
+            words = f"\u2068{words}\u2069"
+        if isinstance(value, Shown):
+            words = Shown(words)
+            words.value = value.value
+        return words
+
+    def _value(self, value: Value, shown: str) -> str:
+        """`shown` is how it read when it was said, which a later change of name does not alter."""
+        if isinstance(value, tuple) and value and type(cast("tuple[Value, ...]", value)[0]) is int:
+            return self.digits(shown)
+        if isinstance(value, Thing) and value.kind == "player":
+            return self.vocabulary.bot_name(shown, self.digits) or str(shown)
+        return self._plain(str(shown)) or shown.replace(", ", self._form(", "))
+
+    def _plain(self, text: str, depth: int = 0) -> str | None:
+        """For text that has lost its template: a name, or what the rules have built or saved as a value."""
+        vocabulary = self.vocabulary
+        if _NUMBER.fullmatch(text):
+            return self.digits(text)
+        if vocabulary.is_chosen(text) or not _ENGLISH.search(text):
+            return vocabulary.bot_name(text, self.digits) or text
+        if self._entry(template := escape_braces(text)):
+            return self._sentence(template, {})
+        if name := vocabulary.word(text, (NAME, MOVE), self.digits):
+            return name
+        if depth == _DEEPEST_MATCH:
+            return None
+        return self._matched(text, depth + 1) or self._in_parts(text, depth + 1)
+
+    def _matched(self, text: str, depth: int) -> str | None:
+        for pattern in self._rules.patterns if len(text) <= _LONGEST_MATCHED else ():
+            if (found := pattern.arguments(text)) is not None:
+                unknown = [each for each in found.values() if self._plain(each, depth) is None]
+                # A sentence with no entry must not be taken for a short template that it happens to fit.
+                if sum(map(len, unknown)) * 2 < sum(map(len, pattern.pieces)):
+                    numbers = {hole: int(each) for hole, each in found.items() if _is_small_number(each)}
+                    return self._sentence(pattern.template, found | numbers)
+        return None
+
+    def _in_parts(self, text: str, depth: int) -> str | None:
+        """A list, or several sentences."""
+        parts = _BETWEEN_ITEMS.split(text)
+        if len(parts) == 1:
+            return None
+        if ", " in parts and (sentences := re.split(r"(\n\n|(?<=[.!?]) )", text))[1:]:
+            parts = sentences
+        items = [self._plain(part, depth) for part in parts[::2]]
+        if None in items:
+            return None
+        between = [self._form(each) for each in parts[1::2]]
+        return "".join(f"{item}{gap}" for item, gap in zip(items, [*between, ""], strict=True))
+
+
+def _has(arguments: Mapping[str, object], hole: str) -> bool:
+    return hole in arguments or hole.partition(":")[0] in arguments
+
+
+def _is_small_number(text: str) -> bool:
+    return len(text) < 20 and text.isdecimal()
+
+
+def _count(template: str, arguments: Mapping[str, object]) -> int:
+    """The number that chooses the plural form: that of `{plural(n)}`, or `{count}`, or the first one."""
+    named = [found[1] for hole in holes_in(template) if (found := _PLURAL_HOLE.fullmatch(hole))]
+    values = (arguments.get(name) for name in (*named, "count", *arguments))
+    return next((value for value in values if isinstance(value, int)), 1)

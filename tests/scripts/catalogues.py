@@ -1,0 +1,147 @@
+"""Brings the shipped catalogues up to date, and lists what has no translation yet.
+
+python tests/scripts/catalogues.py
+"""
+
+import ast
+import json
+import re
+import sys
+from pathlib import Path
+
+from riskctl.cli.locale import po_files
+from riskctl.cli.locale.catalogue import MOVE, NAME
+from riskctl.cli.locale.choice import languages
+from riskctl.cli.locale.language import ENGLISH, FOLDER
+from riskctl.cli.locale.rule_texts import Original, originals
+from riskctl.cli.terminal.command_list import COMMANDS
+from riskctl.dsl.messages import split_at_holes
+from riskctl.dsl.parser import parse
+from riskctl.engine.table.seat_order import ORDERS
+
+ROOT = Path(__file__).parents[2]
+BOXES = ("legacy", "classic", "saga")
+
+# The code whose messages players read. All other code serves authors, and stays English.
+TABLE = (
+    *("cli/terminal/*.py", "cli/web/*.py", "cli/reports/campaign_story.py", "cli/reports/odds_chart.py"),
+    *("cli/pictures/legend.py", "cli/pictures/text_board.py", "cli/pictures/map_data.py"),
+    *("engine/table/*.py", "engine/views/*.py", "engine/machine/*.py", "engine/odds/contest.py"),
+    *("engine/game/game.py", "engine/game/notation.py", "engine/odds/exact.py", "engine/odds/budget.py"),
+    *("engine/campaign/disk.py", "engine/campaign/store.py", "engine/campaign/past_games.py"),
+    *("dsl/errors.py", "dsl/text.py", "dsl/transcript.py"),
+)
+RULEBOOK = ("cli/rule_pages/*.py",)
+# `campaign record` has no language.
+LEFT_OUT = ("record_game.py", "real_board*.py", "reference.py")
+
+# Which arguments of a call are text for players.
+CALLS = {
+    **dict.fromkeys(("Sentence", "Template", "tr", "worded", "say", "pause", "confirm"), slice(0, 1)),
+    **dict.fromkeys(("Message", "Command"), slice(1, 2)),
+    **dict.fromkeys(("InputError", "IllegalMove", "RuleError", "RiskctlError"), slice(2, None)),
+}
+# Besides the commands and the words of their usages.
+FIRST_WORDS = ("exit", "map", "next", "dice", "done", "end_turn", "yes", "no")
+OTHER_WORDS = (
+    *("max", "min", "off", "this", "turn", "game", "new", "q", "yes", "no", "true", "false", "none", "held"),
+    *("player", "players", "a_player", "packet", "packets", "a_packet", "phase", "phases", "a_phase"),
+    *("number", "numbers", "a_number", "text", "texts", "a_text", "id", "index", "aliases", "opening"),
+    *("over", "plain", "loose", "actor", "viewer", "it", "name", *ORDERS),
+)
+SCRIPT = (Original("ltr"), Original("0123456789"), Original(", "))
+STRING = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
+IN_A_SCRIPT = re.compile(rf"\bt\(\s*({STRING})|\bcounted\(\s*[^,]+,\s*({STRING}),\s*({STRING})")
+
+
+def files(patterns):
+    found = (path for pattern in patterns for path in sorted(ROOT.glob(pattern)))
+    return [path for path in found if not any(map(path.match, LEFT_OUT))]
+
+
+def literals(node):
+    if isinstance(node, ast.IfExp):
+        return [*literals(node.body), *literals(node.orelse)]
+    return [node.value] if isinstance(node, ast.Constant) and isinstance(node.value, str) else []
+
+
+def in_python(source):
+    for node in sorted(ast.walk(ast.parse(source)), key=lambda node: getattr(node, "lineno", 0)):
+        texts = []
+        if isinstance(node, ast.Assign) and getattr(node.targets[0], "id", "") in ("template", "advice"):
+            texts = literals(node.value)
+        elif isinstance(node, ast.Call):
+            name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
+            if name == "counted":
+                yield Original(node.args[1].value, plural=node.args[2].value)
+            texts = [text for each in node.args[CALLS.get(name, slice(0))] for text in literals(each)]
+        yield from (Original(text) for text in texts if re.search("[a-z]", "".join(split_at_holes(text)[0])))
+
+
+def in_javascript(source):
+    for text, one, many in IN_A_SCRIPT.findall(source):
+        yield Original(ast.literal_eval(text or one), plural=ast.literal_eval(many) if many else None)
+
+
+def in_rules(paths):
+    """What only bots use is never shown."""
+    paths = [path for path in paths if path.name != "bots.rules"]
+    return originals(
+        each for path in paths for each in parse(str(path), path.read_text("utf-8")).declarations
+    )
+
+
+def typed_words():
+    in_usages = [word for each in COMMANDS.values() for word in re.findall(r"\w+", each.usage)[1:]]
+    yield from (Original(word, MOVE) for word in (*COMMANDS, *FIRST_WORDS))
+    yield from (Original(word.lower(), NAME) for word in (*in_usages, *OTHER_WORDS))
+
+
+def without(found, *known):
+    elsewhere = {each for group in known for each in group}
+    return [each for each in found if each not in elsewhere]
+
+
+def wanted(code):
+    """What each catalogue must translate, by its path."""
+    table = [
+        *SCRIPT,
+        *typed_words(),
+        *(e for path in files(TABLE) for e in in_python(path.read_text("utf-8"))),
+    ]
+    rulebook = [each for path in files(RULEBOOK) for each in in_python(path.read_text("utf-8"))]
+    page = [e for path in files(["cli/web/static/*.js"]) for e in in_javascript(path.read_text("utf-8"))]
+    common = without(in_rules(files(["dsl/prelude.rules", "rules/common/*.rules"])), table)
+    catalogues = {
+        FOLDER / code / "table.po": table,
+        FOLDER / code / "rulebook.po": without(rulebook, table),
+        FOLDER / code / "page.po": page,
+        ROOT / f"rules/common/common.{code}.po": common,
+    }
+    shared = [*table, *common]
+    for box in BOXES:
+        own = without(in_rules(files([f"rules/{box}/**/*.rules"])), shared)
+        catalogues[ROOT / f"rules/{box}/main.{code}.po"] = own
+        shared += own if box == "legacy" else []
+    return catalogues
+
+
+def updates():
+    for code in languages():
+        for path, found in wanted(code).items() if code != ENGLISH else ():
+            before = path.read_text("utf-8") if path.exists() else po_files.new_catalogue(code)
+            yield path, po_files.updated(before, str(path), found)
+
+
+def main():
+    problems = 0
+    for path, updated in updates():
+        path.write_text(updated.text, encoding="utf-8", newline="\n")
+        for each in (*updated.missing, *updated.wrong_holes):
+            print(path.relative_to(ROOT), json.dumps([part for part in each if part], ensure_ascii=False))
+            problems += 1
+    return 1 if problems else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
