@@ -76,12 +76,14 @@ export function name(text) {
  * Like `replace`, but it leaves a part alone that would look the same: someone may be about to tap it.
  * @param {HTMLElement} part
  * @param {Child[]} children
+ * @returns {boolean} Whether it has changed.
  */
 export function update(part, ...children) {
   const drawn = [...h("div", {}, ...children).childNodes];
   const old = part.childNodes;
-  if (drawn.length !== old.length || drawn.some((node, index) => !node.isEqualNode(old[index])))
-    replace(part, drawn);
+  const differs = drawn.length !== old.length || drawn.some((node, index) => !node.isEqualNode(old[index]));
+  if (differs) replace(part, drawn);
+  return differs;
 }
 
 /**

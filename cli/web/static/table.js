@@ -12,7 +12,7 @@ import { announcePackets, epilogue } from "./occasions.js";
 import { nameOf, playerList, standings } from "./players.js";
 import { Refusal } from "./server.js";
 import { t } from "./text.js";
-import { RunOn, turnExtras, turnHeading } from "./turn.js";
+import { RunOn, turnExtras, turnHeading, undoRequest } from "./turn.js";
 
 /** @typedef {import("./types.js").State} State */
 /** @typedef {import("./device.js").Viewpoint} Viewpoint */
@@ -26,6 +26,8 @@ export class TableScreen {
   #note = h("p", { class: "note", role: "alert" });
   #extras = h("div");
   #secrets = h("section", { class: "secrets", "aria-label": t("Your secrets") });
+  #panel = h("div", { class: "panel" });
+  #undo = h("div");
   #missed = h("div");
   #result = h("div");
   #lobby = h("div");
@@ -61,9 +63,8 @@ export class TableScreen {
       attempt: (work) => this.attempt(work),
     });
     this.#turn.append(this.#heading, this.controls.element, this.#runOn.element, this.#note, this.#extras);
-    const panel = h(
-      "div",
-      { class: "panel" },
+    this.#panel.append(
+      this.#undo,
       this.#missed,
       this.#turn,
       this.#secrets,
@@ -77,7 +78,7 @@ export class TableScreen {
       this.#bar,
       this.#players,
       this.board.element,
-      panel,
+      this.#panel,
       this.menu.element,
     );
     this.#players.addEventListener("click", () => this.menu.open("players"));
@@ -220,8 +221,10 @@ export class TableScreen {
     const mover = state.players.find((each) => each.id === (seat?.moves.length ? seat.you : state.mover));
     this.#turn.style.setProperty("--owner", mover?.style.colour ?? "transparent");
     this.#turn.classList.toggle("own", Boolean(seat?.moves.length));
-    this.#turn.hidden = Boolean(own.lobby || own.epilogue) && !own.undo;
-    update(this.#heading, turnHeading(state, seat, this.#isShared));
+    this.#turn.hidden = Boolean(own.lobby || own.epilogue);
+    const isNewlyAsked = update(this.#undo, undoRequest(own, this.post));
+    const hasNewHeading = update(this.#heading, turnHeading(state, seat, this.#isShared));
+    if (isNewlyAsked || (hasNewHeading && seat?.moves.length)) this.#panel.scrollTop = 0;
     update(this.#extras, turnExtras(own, seat, this));
   }
 

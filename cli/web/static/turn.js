@@ -77,12 +77,11 @@ export function turnExtras(state, seat, screen) {
       ),
     state.dice && realDice(state.dice, state.revision, state.role === "watch" ? null : post),
     shortcuts.length > 0 && h("div", { class: "row wrap shortcuts" }, shortcuts),
-    undoRequest(state, post),
   ];
 }
 
 /** @param {State} state @param {Post} post */
-function undoRequest(state, post) {
+export function undoRequest(state, post) {
   const { undo, you } = state;
   if (!undo) return null;
   const mayAnswer = state.role === "host" || undo.waiting_for.includes(you ?? "");

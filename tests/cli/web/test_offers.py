@@ -9,6 +9,8 @@ import pytest
 from riskctl.dsl.packets import packets_in
 from riskctl.dsl.sources import Bundle
 from riskctl.engine.box.loading import EXAMPLES
+from riskctl.engine.box.shipped_boxes import shipped_boxes
+from riskctl.engine.game.flow import Stage
 from riskctl.engine.game.record import written
 from serving import InProcess, community_map, offered_move
 
@@ -40,6 +42,23 @@ def require_all_legal_moves(game, state):
             assert written(move.arguments[0]) in [each["word"] for each in field["choices"]]
 
 
+def play_a_short_game(table):
+    """From the first move to the last, but with bots for the long part of the set-up and an early end."""
+    play(table, 2)
+    while not table.game["under_way"]:
+        if table.game.phase in ("claim", "deploy") and not table.game.question:
+            table.host.send("autoplay 4")
+        else:
+            play(table, 1)
+    play(table, 16)
+    while table.game.question:
+        play(table, 1)
+    if table.game.stage is Stage.PLAYING:
+        table.host.send("next winner ana")
+    play(table, 100)
+    assert table.watch.state["over"]
+
+
 def test_tic_tac_toe(tmp_path):
     with InProcess(tmp_path / "ours.toml", rules="tic_tac_toe", players="ana bo") as table:
         play(table, 9)
@@ -66,6 +85,12 @@ def test_classic(tmp_path):
         assert {"trade", "place", "attack", "blitz", "defend", "occupy"} <= set(play(table, 80))
 
 
+def test_a_game_of_every_box(tmp_path):
+    for box in shipped_boxes():
+        with InProcess(tmp_path / f"{box.name}.toml", rules=box.name, players="ana bo cy", seed="1") as table:
+            play_a_short_game(table)
+
+
 @pytest.mark.parametrize("file", sorted(EXAMPLES.glob("*.rules")), ids=lambda file: file.stem)
 def test_every_example_packet(tmp_path, file):
     """The packet is open from the first claim to the reward."""
@@ -75,14 +100,4 @@ def test_every_example_packet(tmp_path, file):
         for name in [*(needed.text for needed in packet.needs), packet.name]:
             if name not in table.game.opened:
                 table.host.send(f"open {name}")
-        play(table, 2)
-        while not table.game["under_way"]:  # The long part of the set-up is the same for all.
-            if table.watch.state["phase"] in ("Claim", "Deploy") and not table.game.question:
-                table.host.send("autoplay 4")
-            else:
-                play(table, 1)
-        play(table, 16)
-        if not table.watch.state["question"] and table.game.stage.name == "PLAYING":
-            table.host.send("next winner ana")
-        play(table, 400)
-        assert table.watch.state["over"]
+        play_a_short_game(table)
