@@ -5,7 +5,7 @@ from __future__ import annotations
 import marshal
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from functools import cached_property
 from types import CodeType, TracebackType
 from typing import NamedTuple
@@ -268,8 +268,7 @@ def _effect(writer: CodeWriter, rule: Rule) -> None:
     parameters = writer.locals([*([rule.actor] if rule.actor else []), *rule.locals])
     with writer.function("run", rule, *parameters, least=_entry_cost(writer, rule)), ExitStack() as closing:
         if rule.form == "event" and rule in writer.analysis.book.roles.values():
-            news = f"make(Happened, ({writer.constant(rule.name)}, {packed(parameters)}))"
-            writer.line(f"if R.watching: R.events.append({news})")
+            _announce(writer, rule, parameters)
         if writer.analysis.is_recursive(rule):
             writer.line("R.depth += 1", f"if R.depth > {limits.CHAIN_OF_EVENTS}: endless()")
             closing.callback(writer.line, "finally: R.depth -= 1")
@@ -280,6 +279,16 @@ def _effect(writer: CodeWriter, rule: Rule) -> None:
         if rule.form == "action":
             writer.note_reached(rule)
         statements.steps(rule)
+
+
+def _announce(writer: CodeWriter, event: Rule, parameters: list[str]) -> None:
+    """Tells of an event that plays a role. Clashes are many, and a simulation needs only their number."""
+    is_clash = event is writer.analysis.book.roles.get("clash")
+    if is_clash:
+        writer.line("R.clashes += 1")
+    with writer.bookkeeping() if is_clash else nullcontext():
+        happened = f"make(Happened, ({writer.constant(event.name)}, {packed(parameters)}))"
+        writer.line(f"if R.watching: R.events.append({happened})")
 
 
 def _entering(writer: CodeWriter, rule: Rule, closing: ExitStack, result: str) -> None:

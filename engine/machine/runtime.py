@@ -35,6 +35,7 @@ class Runtime:
         self.narrating = False  # Whether phases, `say` lines and prompts are told.
         self.watching = False  # Whether the events that play a role are.
         self.events: list[Event] = []
+        self.clashes = 0  # An undo does not lower it. The fast mode has this in place of their events.
         self.trace: Callable[[str, Value, Value], None] = lambda what, subject, detail: None
         self.hit_a_secret = False
         self.reached: set[str] = set()  # The parts of packets that have run, each by its `reach_key`.

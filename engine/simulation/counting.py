@@ -18,6 +18,7 @@ class Scorekeeper:
 
     def __init__(self, game: Game, keeps_record: bool, counts_moves: bool, by: tuple[str, ...]) -> None:
         self.game = game
+        game.runtime.clashes = 0
         self.counts: Counts = Counter()
         self.openings: Counts = Counter()
         self._keeps_record = keeps_record or counts_moves
@@ -74,7 +75,8 @@ class Scorekeeper:
 
     def _count_news(self) -> None:
         clash, scoring, achievement = map(self._event, ("clash", "scoring", "achievement"))
-        clashes = 0
+        clashes = self.game.runtime.clashes if self.game.world.is_fast else 0
+        self.game.runtime.clashes = 0
         for news in self.game.runtime.events:
             if type(news) is Happened:
                 if news.event == clash:

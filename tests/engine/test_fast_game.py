@@ -42,7 +42,8 @@ def campaign(game, bot_class, seating, games):
         while not game.is_over:
             bot.move(game)
         state = whole_state(game) | {"record": None}
-        yield state, repr(game.runtime.events), bot.random.random(), game.chance.roll_one(1000)
+        events = [each for each in game.runtime.events if getattr(each, "event", "") != "clash"]
+        yield state, repr(events), bot.random.random(), game.chance.roll_one(1000)
 
 
 def plays_alike(box, players, examples):
