@@ -30,16 +30,35 @@ def _is_in(rule: Rule, span: Span) -> bool:
 
 def _boundless(rule: Rule) -> Iterator[Problem]:
     """Legal moves are listed, so each number and each list of a move must come from somewhere."""
-    for local, written in zip(rule.locals, rule.draft.parameters if rule.draft else (), strict=True):
-        if any(candidates_of(each, local) for each in rule.clauses_of("require")):
+    for index, written in enumerate(rule.draft.parameters if rule.draft else ()):
+        local, *later = rule.locals[index:]
+        # For each guard that lists its candidates: the later parameters that the guard waits for.
+        awaited = [
+            [each for each in later if each in t.free_locals((clause.value, clause.message))]
+            for clause in rule.clauses_of("require")
+            if candidates_of(clause, local)
+        ]
+        if [] in awaited or not (local.type.depth or local.type == NUMBER):
             continue
-        if local.type.depth:
+        if awaited:
+            other = awaited[0][-1].name
+            yield Problem(
+                Message(
+                    "range_needs_later",
+                    "The guard that says what `{name}` may be uses `{other}`, which comes later.",
+                    name=local.name,
+                    other=other,
+                ),
+                written.name.span,
+                (f"Put `{other}` before `{local.name}`.",),
+            )
+        elif local.type.depth:
             yield Problem(
                 Message("unbounded_list", "Which lists may `{name}` be?", name=local.name),
                 written.name.span,
                 (f"Write `{local.name} in subsets(LIST, 2)`, or `subsets(LIST, 1 .. 3)`.",),
             )
-        elif local.type == NUMBER:
+        else:
             advice = f"Write `{local.name} in 1 .. 10`, or `require {local.name} in 1 .. 10`."
             yield Problem(
                 Message("unbounded_number", "Which numbers may `{name}` be?", name=local.name),
