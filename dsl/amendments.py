@@ -38,7 +38,7 @@ class AmendedRules:
         base, packets, self._renamed = make_room(prelude(), base, packets)
         self.packets = {packet.name: packet for packet in packets}
         self.opened = tuple(opened)
-        self.furniture: list[tuple[s.Things | s.Given | s.Borders | s.Role, str | None]] = []
+        self.contents: list[tuple[s.Things | s.Given | s.Borders | s.Role, str | None]] = []
         self.rules: dict[str, Draft] = {}
         self.phases: list[Draft] = []
         self.answers: dict[Span, Draft] = {}
@@ -153,7 +153,7 @@ class AmendedRules:
     def _declare(self, declared: s.Declaration, origin: str | None) -> None:
         match declared:
             case s.Things() | s.Given() | s.Borders() | s.Role():
-                self.furniture.append((declared, origin))
+                self.contents.append((declared, origin))
             case s.Rule():
                 self._declare_rule(draft(declared, origin))
             case s.Amendment():

@@ -101,4 +101,4 @@ def things(book: Rulebook, kinds: Iterable[str]) -> Iterator[Symbol]:
 
 
 def _declared_things(book: Rulebook) -> list[s.Things]:
-    return [each for each, _ in book.amended.furniture if isinstance(each, s.Things)]
+    return [each for each, _ in book.amended.contents if isinstance(each, s.Things)]

@@ -84,7 +84,7 @@ def entries(rules: KnownRules, in_full: bool = False) -> list[Entry]:
     """In the order in which they are written, without what only bots use."""
     found = [
         kind_entry(rules, declared.kind.text, declared.span, origin)
-        for declared, origin in rules.amended.furniture
+        for declared, origin in rules.amended.contents
         if isinstance(declared, s.Things)
         and declared.new_kind
         and declared.kind.text not in ("phase", "packet")

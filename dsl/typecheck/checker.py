@@ -71,7 +71,7 @@ class _Checker(Names):
             self.book.report(failure)
 
     def _declare_things(self) -> None:
-        things = [(each, origin) for each, origin in self.amended.furniture if isinstance(each, s.Things)]
+        things = [(each, origin) for each, origin in self.amended.contents if isinstance(each, s.Things)]
         for declared, origin in sorted(things, key=lambda pair: not pair[0].new_kind):
             with self._reporting():
                 self.declarations.declare(declared, origin)
@@ -107,7 +107,7 @@ class _Checker(Names):
         }
 
     def _check_facts(self) -> None:
-        for declared, _ in self.amended.furniture:
+        for declared, _ in self.amended.contents:
             match declared:
                 case s.Things(kind, rows) if kind.text in self.book.things:
                     for row in rows:
