@@ -234,3 +234,48 @@ def test_a_page_outlasts_a_restart_and_tells_what_was_missed(screens, tmp_path):
             page.locator(".sheet").get_by_text(words).first.wait_for()
         table.host.post("replace-link", key=table["ana"].key)
         page.get_by_text("This link no longer works.").wait_for()
+
+
+def test_one_person_against_a_bot_on_the_hosts_page(screens, tmp_path):
+    with InProcess(tmp_path / "ours.toml", real_dice=True, players="Ana", bots=1, packets="none") as table:
+        table.host.send(
+            "given territory owner=bot1 armies=1\ngiven peru owner=ana armies=2\nstart attack ana"
+        )
+        page = screens.open(table.host.url)
+        for name in ("Menu", "Host"):
+            button(page, name).click()
+        page.get_by_label("Place", exact=True).select_option(label="Peru")
+        page.locator("form").get_by_label("Armies").fill("9")
+        for name in ("Correct", "Close"):
+            button(page, name).click()
+        page.locator("[data-place=peru][aria-label$='9'] .badge").click()
+        page.locator("[data-place=brazil].target .badge").click()
+        page.locator(".candidate [data-verb=attack]").click()
+        for number in (1, 2, 3):
+            page.get_by_label(f"Die {number}").fill("6")
+        button(page, "Done").click()
+        page.get_by_label("Die 3").wait_for(state="detached")
+        page.get_by_label("Die 1").fill("2")
+        for name in ("Done", "Occupy", "Hint"):
+            button(page, name).click()
+        button(page, "Do that").wait_for()
+        button(page, "Undo").click()
+        page.locator(".log .undone").get_by_text("captures Brazil").wait_for()
+
+        table.host.send("next winner none")
+        page.get_by_label("Name of player 1").fill("Anna")
+        button(page, "Move up").last.click()
+        for name in ("Begin game 2", "Yes"):
+            button(page, name).click()
+        page.get_by_text("Your turn").wait_for()
+        assert [player["id"] for player in table.watch.state["players"]] == ["bot1", "ana"]
+
+
+def test_a_blitz_runs_on_for_a_player_who_keeps_the_default(screens, tmp_path):
+    with InProcess(tmp_path / "ours.toml", players="ana bo", packets="none") as table:
+        table.host.send("given territory owner=bo armies=6\ngiven peru owner=ana armies=9\nstart attack ana")
+        table.host.send("dice 6 6 6  1 1  6 6 6  1 1  6 6 6  1 1")
+        table["ana"].send("blitz peru brazil")
+        page = screens.open(table["bo"].url, PHONE)
+        button(page, "Defend 2").tap()
+        page.get_by_text("How many armies move into Brazil?").wait_for()
