@@ -16,8 +16,9 @@ from ...dsl.text import quote
 from ...engine.box import loading
 from ...engine.box.shipped_boxes import shipped_boxes
 from ...engine.campaign import known_campaigns, new_campaign_path, past_games
+from ...engine.table import next_game
 from ...engine.table.errors import CannotContinue
-from ...engine.table.room import WantedSeat
+from ...engine.table.next_game import WantedSeat
 from ...engine.table.seat_order import ORDERS
 from ...engine.table.seats import OPPONENTS
 from .links import HOST, WATCH, Link, id_of
@@ -131,7 +132,7 @@ class SeatsBody(Body):
 
 async def near_misses(visit: Visit) -> Response:
     body = await visit.body(SeatsBody)
-    return await visit.look(lambda: visit.session.room.near_misses(body.wanted))
+    return await visit.look(lambda: next_game.near_misses(visit.session.room.table, body.wanted))
 
 
 class BeginBody(SeatsBody):

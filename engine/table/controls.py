@@ -13,7 +13,7 @@ from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..game.game import Game
 from ..game.notation import read_values
 from ..game.record import written
-from ..game.snapshot import Snapshot, counterpart
+from ..game.snapshot import Snapshot, counterpart, recycle
 from ..machine.moves import Question
 from ..machine.things import Thing, Value, show
 from ..odds.exact import odds
@@ -163,6 +163,7 @@ def prepare_odds(table: Table, player: Thing, origin: str) -> Callable[[], dict[
         for place, target in pairs:
             with suppress(RiskctlError):
                 found[target.id] = odds(copy, *counterpart((place, target, player, answers), copy)).win
+        recycle(copy)
         return found
 
     return chances

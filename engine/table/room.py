@@ -5,38 +5,25 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import NamedTuple
 
 from ...dsl.errors import IllegalMove, InputError, RiskctlError
 from ...dsl.messages import Message, Sentence
-from ...dsl.text import quote
 from ...dsl.transcript import Line, Typed
 from ..game.flow import Stage
-from ..game.notation import read_move, read_thing
-from ..game.record import NEW, Seat, move_line
-from ..machine.builtins import Forbidden
-from ..machine.moves import Move
+from ..game.notation import read_thing
 from ..machine.people import people_called
 from ..machine.things import Thing
 from ..transcript.header import BOX_WORDS
-from . import lines, undo
-from .controls import own_options, question_for
+from . import lines, next_game, seat_moves, undo
 from .errors import NotYourLine, for_players
-from .lobby import BOT
+from .next_game import WantedSeat
 from .real_dice import DiceNeeded
-from .seats import FOR_GOOD, this_question
+from .seats import FOR_GOOD
 from .table import Table
 from .thought import Thought
 from .undo_request import UndoRequest, position_of, request_undo
 
 _UNDO = "undo"
-
-
-class WantedSeat(NamedTuple):
-    name: str
-    colour: str | None = None
-    is_bot: bool = False
-    is_new: bool = False  # Nobody whom the campaign knows, however alike the names are.
 
 
 class Room:
@@ -91,40 +78,12 @@ class Room:
     # What a seat may do
 
     def play(self, id: str, text: str, revision: int | None = None) -> None:
-        """Makes a player's own move or answer. It takes no default for anyone."""
         table, line = self.table, _one_line(text)
         signer = line.signer and read_thing(table.game.world, "player", [line.signer])
         is_statement = table.runner.is_statement(line._replace(signer=None)) or self._is_undo(line)
         if is_statement or (signer and signer.id != id):
             raise NotYourLine(Message("not_your_line", "A seat can send only its own moves and answers."))
-        self._change(partial(self._play, id, line), revision)
-
-    def _play(self, id: str, line: Line) -> None:
-        table, player = self.table, self._seated(id)
-        move = self._legal(player, read_move(table.game, line)._replace(player=player))
-        table.is_paused = False
-        if table.game.question and player not in table.game.asked:  # It is kept until their turn to answer.
-            answer = _one_line(move_line(move))
-            table.seats.add_standing_answer(table.game, player, answer, this_question(table.game))
-        else:
-            table.make(move)
-
-    def _legal(self, player: Thing, move: Move) -> Move:
-        """The move in full. A refusal rests only on what the player sees."""
-        game, question = self.table.game, question_for(self.table, player)
-        try:
-            with game.evaluating():
-                for verb, context in question.answers if question else ():
-                    if verb.rule.name == move.verb:
-                        return move._replace(
-                            arguments=verb.check(True, player, *context, *move.arguments) or ()
-                        )
-                return game.validate(move)[1]
-        except Forbidden as refusal:
-            for options in own_options(self.table, player):
-                if options.rule.name == move.verb and options.hidden:
-                    raise options.refusal(move.arguments, refusal) from None
-            raise
+        self._change(lambda: seat_moves.play(table, self._seated(id), line), revision)
 
     def prepare_hint(self, id: str) -> Thought:
         player, game = self._seated(id), self.table.game
@@ -207,27 +166,11 @@ class Room:
             if not table.is_playing and line.verb.key in ("next", "players"):
                 table.seat()
 
-    def near_misses(self, wanted: Sequence[WantedSeat]) -> dict[str, str]:
-        """For each name that may be a mistake for someone who has played before: that person's name."""
-        seats = [Seat(each.name.strip(), is_new=each.is_new) for each in wanted if not each.is_bot]
-        return {seat.name: known for seat, known in self.table.lobby.near_misses(seats).items()}
-
     def begin_game(
         self, wanted: Sequence[WantedSeat], order: str, opponent: str | None, revision: int
     ) -> None:
-        table, lobby = self.table, self.table.lobby
         with self._changing(revision):
-            if table.is_playing and not table.game.is_over:
-                raise IllegalMove(Message("game_not_over", "This game is not over yet."))
-            table.game.require_more_games()
-            seats = lobby.read_names(" ".join(map(_spelt, wanted)))
-            lobby.bots = 0  # The host's choice replaces the flag.
-            lobby.choose(lobby.ordered(seats, order))
-            table.seats.chosen_opponent = opponent or table.seats.chosen_opponent
-            if table.is_playing:
-                lines.send(table, _one_line("next game"))
-            table.is_paused = False
-            table.seat()
+            next_game.seat(self.table, wanted, order, opponent)
 
     def set_bot(self, id: str, is_bot: bool) -> None:
         table = self.table
@@ -328,15 +271,6 @@ class Room:
         if player is None:
             raise IllegalMove(Message("not_seated", "You have no seat in a game now."))
         return player
-
-
-def _spelt(seat: WantedSeat) -> str:
-    words = [
-        quote(BOT if seat.is_bot else seat.name),
-        seat.colour and quote(seat.colour),
-        NEW if seat.is_new else "",
-    ]
-    return ":".join(filter(None, words))
 
 
 def _may_name_a_file(line: Line) -> bool:

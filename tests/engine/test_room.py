@@ -5,7 +5,8 @@ import pytest
 from riskctl.dsl.errors import IllegalMove
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.table import controls
-from riskctl.engine.table.room import Room, WantedSeat
+from riskctl.engine.table.next_game import WantedSeat, near_misses
+from riskctl.engine.table.room import Room
 from riskctl.engine.table.table import Table
 from riskctl.engine.table.table_view import view
 from support import write
@@ -109,6 +110,6 @@ def test_all_who_are_asked_at_once_can_answer_in_any_order(room):
 def test_a_near_miss_is_a_new_person_only_if_the_host_says_so(room):
     room.send("next winner none", room.table.revision)
     wanted = [WantedSeat("Anna"), WantedSeat("BO"), WantedSeat("", is_bot=True)]
-    assert room.near_misses(wanted) == {"Anna": "ana"}
+    assert near_misses(room.table, wanted) == {"Anna": "ana"}
     room.begin_game([WantedSeat("Anna", is_new=True), *wanted[1:]], "", None, room.table.revision)
     assert list(room.people()) == ["anna", "bo"]
