@@ -63,6 +63,7 @@ def test_a_move_that_affects_nobody_is_undone_at_once(room):
     assert (armies(room), room.undo_request) == (6, None)
 
 
+@pytest.mark.slow
 def test_an_undo_past_dice_needs_everyone_or_the_host(room):
     play(room, "ana: place alaska 3", "ana: attack alaska alberta", "bo: defend")
     record = list(room.table.game.record.lines())
@@ -77,6 +78,7 @@ def test_an_undo_past_dice_needs_everyone_or_the_host(room):
     assert (armies(room), list(room.table.game.record.lines())[-1]) == (9, "place alaska 3")
 
 
+@pytest.mark.slow
 def test_a_request_lapses_when_the_game_moves_on(room):
     play(room, "ana: place alaska 3", "ana: end")
     room.ask_to_undo("ana", room.table.revision)
@@ -98,6 +100,7 @@ def test_a_seat_is_offered_its_own_cards_and_told_its_own_reasons(room):
         play(room, "ana: boast bo")
 
 
+@pytest.mark.slow
 def test_all_who_are_asked_at_once_can_answer_in_any_order(room):
     play(room, "ana: ballot")
     assert view(room, None)["question"]["players"] == ["ana", "bo", "cy"]
@@ -107,6 +110,7 @@ def test_all_who_are_asked_at_once_can_answer_in_any_order(room):
     assert view(room, None)["question"] is None
 
 
+@pytest.mark.slow
 def test_a_near_miss_is_a_new_person_only_if_the_host_says_so(room):
     room.send("next winner none", room.table.revision)
     wanted = [WantedSeat("Anna"), WantedSeat("BO"), WantedSeat("", is_bot=True)]
