@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from .. import table_flags
-from ..flags import Options, TakesLists
+from ..flags import Language, Options, TakesLists
+from ..locale.choice import chosen
 
 app = typer.Typer()
 
@@ -24,6 +25,7 @@ def serve(
     packets: table_flags.Packets = None,
     options: Options = None,
     real_dice: table_flags.RealDice = False,
+    language: Language = None,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets phones on your network in.")
     ] = "127.0.0.1",
@@ -46,5 +48,7 @@ def serve(
     from ..web.session import Setup
 
     flags = table_flags.header(players, seed, rules, map, packets, options)
-    setup = Setup(flags, bots, real_dice, opponent and opponent.value)
+    setup = Setup(
+        flags, bots, real_dice, opponent and opponent.value, language and chosen(language, is_for_people=True)
+    )
     start.serve(campaign, setup, host, port, url, as_json)

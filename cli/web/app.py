@@ -12,7 +12,8 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from ...dsl.messages import Sentence
-from . import host_routes, routes
+from ..locale.language import ENGLISH
+from . import host_routes, routes, translation
 from .address import Address
 from .guard import Allowance, Guard
 from .links import HOST, Link
@@ -24,6 +25,7 @@ _EVERYONE, _PLAYERS, _SEATS, _HOST = ("host", "seat", "watch"), ("host", "seat")
 _ROUTES: dict[tuple[str, str], tuple[Handler, tuple[str, ...]]] = {
     ("GET", ""): (routes.static_file, _EVERYONE),
     ("GET", "static"): (routes.static_file, _EVERYONE),
+    ("GET", "language"): (routes.language, _EVERYONE),
     ("GET", "state"): (routes.state, _EVERYONE),
     ("GET", "events"): (routes.events, _EVERYONE),
     ("GET", "history"): (routes.history, _EVERYONE),
@@ -73,7 +75,9 @@ def create_app(session: Session, address: Address) -> ASGIApp:
                 await session.change(partial(session.open, path, session.setup))
             return await handler(Visit(request, session, address, link))
         except Refused as refused:
-            return refused.response()
+            if (language := translation.asked_for(request)) == ENGLISH:
+                return refused.response()
+            return await session.aside(partial(session.in_language, language, refused.response))
 
     paths = ("/t/{key}", "/t/{key}/", "/t/{key}/{route}", "/t/{key}/{route}/{name}", "/{anything:path}")
     return Guard(Starlette(routes=[Route(path, endpoint, methods=_METHODS) for path in paths]), address)

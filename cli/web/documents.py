@@ -16,6 +16,8 @@ from ...engine.table.feed import FeedItem, after_the_dice
 from ...engine.table.room import Room
 from ...engine.table.viewer_feed import ViewerFeed
 from ...engine.views.board import Board, board_of
+from ..locale.board import translated_board
+from ..locale.language import tr
 from ..pictures import map_data
 from ..pictures.palette import NAMED
 from ..rule_pages.known_rules import KnownRules
@@ -46,7 +48,7 @@ class Documents:
 
     def state(self, link: Link) -> dict[str, Value]:
         table = self.room.table
-        game, board = table.game, self.board(link)
+        game, board = table.game, translated_board(self.board(link))
         is_on = table.is_playing and not game.is_over
         may_seat = link == HOST and not (is_on or game.campaign_is_over)
         news = [*islice(reversed(self._news(link)), _NEWS_IN_A_STATE)][::-1]
@@ -148,9 +150,9 @@ def _words(game: Game) -> dict[str, Value]:
 def _item(game: Game, item: FeedItem) -> dict[str, Value]:
     text, data = item.text, dict(item.data)
     if item.kind == "dice":
-        text = after_the_dice(text, (data["red"], data["blue"]))
+        text = after_the_dice(tr(text), (data["red"], data["blue"]))
     elif item.kind == "problems":
-        data = {"lines": sentences(data["problems"])}
+        data = {"lines": [*map(tr, sentences(data["problems"]))]}
     elif item.kind == "setup":
         data["phase"] = title(data["phase"])
     places = list(dict.fromkeys(_named_in(item.text, game.book.roles.get("place"))))

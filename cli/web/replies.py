@@ -10,11 +10,14 @@ from starlette.responses import Response
 from ...dsl.errors import Problem, RiskctlError
 from ...dsl.messages import Sentence
 from ...engine.table.errors import NotYourLine, StaleRevision
+from .translation import translated
 
 
 def encode(document: object) -> bytes:
     """The one place where anything becomes JSON."""
-    return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+    return json.dumps(translated(document), ensure_ascii=False, separators=(",", ":")).encode(
+        errors="replace"
+    )
 
 
 def reply(body: bytes, status: int = 200) -> Response:

@@ -17,8 +17,9 @@ from ...dsl.messages import Sentence
 from ...engine.game.record import move_line
 from ...engine.machine.things import Thing
 from ...engine.table import controls
+from ..locale.choice import chosen
 from ..pictures import map_data
-from . import guard
+from . import guard, translation
 from .address import Address
 from .links import Link
 from .replies import Refused, encode, no_such_link, reply
@@ -55,6 +56,10 @@ class Visit(NamedTuple):
         assert self.link.player is not None
         return self.link.player
 
+    @property
+    def language(self) -> str:
+        return translation.asked_for(self.request)
+
     async def body(self, model: type[B]) -> B:
         try:
             return model.model_validate_json(await guard.read_body(self.request))
@@ -63,7 +68,8 @@ class Visit(NamedTuple):
             raise Refused(422, Sentence("Send a JSON object with: {fields}.", fields=fields)) from None
 
     async def look(self, work: Callable[[], object]) -> Response:
-        return reply(await self.session.look(lambda: encode(work())))
+        session = self.session
+        return reply(await session.look(lambda: session.in_language(self.language, lambda: encode(work()))))
 
     async def change(self, work: Callable[[], object]) -> Response:
         """Replies with the new state. 202 says that the move is not made until real dice are given."""
@@ -74,7 +80,7 @@ class Visit(NamedTuple):
             return session.room.dice_needed is not None
 
         status = 202 if await session.change(waits_for_dice) else 200
-        return reply(await session.state(self.link), status)
+        return reply(await session.state(self.link, self.language), status)
 
 
 Handler: TypeAlias = Callable[[Visit], Awaitable[Response]]
@@ -91,8 +97,15 @@ async def static_file(visit: Visit) -> Response:
     return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
 
 
+async def language(visit: Visit) -> Response:
+    flag, hosts = visit.session.setup.language, chosen(None, is_for_people=True)
+    return reply(
+        encode(await visit.session.aside(lambda: translation.for_a_page(visit.request, flag, hosts)))
+    )
+
+
 async def state(visit: Visit) -> Response:
-    return reply(await visit.session.state(visit.link, in_full=True))
+    return reply(await visit.session.state(visit.link, visit.language, in_full=True))
 
 
 async def events(visit: Visit) -> Response:
@@ -102,7 +115,7 @@ async def events(visit: Visit) -> Response:
     pace = 0
     with suppress(ValueError):
         pace = max(0, min(int(request.query_params.get("pace", "0")), _SLOWEST_PACE))
-    stream = _stream(session, Page(request.path_params["key"], link, pace / 1000))
+    stream = _stream(session, Page(request.path_params["key"], link, pace / 1000, visit.language))
     return StreamingResponse(stream, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 
@@ -114,7 +127,7 @@ async def _stream(session: Session, page: Page) -> AsyncGenerator[bytes]:
         with suppress(Refused):
             while not session.is_closing:
                 page.has_news.clear()
-                newest = await session.state(page.link)
+                newest = await session.state(page.link, page.language)
                 if session.find(page.key) != page.link:
                     return
                 if newest != sent:
@@ -215,9 +228,10 @@ async def hint(visit: Visit) -> Response:
     session = visit.session
     thought = await session.look(lambda: session.room.prepare_hint(visit.id))
     try:
-        return reply(encode({"line": move_line(await session.aside(thought.choose))}))
+        line = move_line(await session.aside(thought.choose))
     except RiskctlError:
         raise Refused(422, Sentence("There is no hint here.")) from None
+    return await visit.look(lambda: {"line": line, "as_typed": line})
 
 
 class LineBody(Body):

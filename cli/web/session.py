@@ -8,7 +8,8 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -19,6 +20,8 @@ from ...engine.table.errors import CannotContinue, for_players
 from ...engine.table.room import Room
 from ...engine.table.table import FOR_PEOPLE, Table
 from ...engine.table.thought import Thought
+from ..locale.choice import speaking
+from ..locale.language import ENGLISH
 from ..output import report
 from . import documents, links
 from .documents import Documents
@@ -33,7 +36,8 @@ _SHORT_PAUSE = 0.4  # A bot's move in the set-up gets this share of the pause.
 class Page:
     """One open stream of events. `pace` is how many seconds it would like between two moves of a bot."""
 
-    def __init__(self, key: str, link: Link, pace: float) -> None:
+    def __init__(self, key: str, link: Link, pace: float, language: str = ENGLISH) -> None:
+        self.language = language
         self.key = key
         self.link = link
         self.pace = pace
@@ -47,6 +51,7 @@ class Setup(NamedTuple):
     bots: int = 0
     real_dice: bool = False
     opponent: str | None = None
+    language: str | None = None  # That of a page whose player has not chosen one.
 
 
 class Session:
@@ -60,7 +65,7 @@ class Session:
         self._documents: Documents | None = None
         self._thread = ThreadPoolExecutor(1, "table")
         self._other_threads = ThreadPoolExecutor(2, "aside")
-        self._states: dict[tuple[Link, bool], asyncio.Future[bytes]] = {}
+        self._states: dict[tuple[Link, str, bool], asyncio.Future[bytes]] = {}
         self._published: object = None
         self._has_changed = asyncio.Event()
         self._skips_pauses = asyncio.Event()
@@ -125,6 +130,16 @@ class Session:
     def _add_seat_links(self) -> None:
         self.links.add_seats(link.player for link in self.seat_links() if link.player)
 
+    def in_language(self, code: str, work: Callable[[], T]) -> T:
+        if code == ENGLISH:
+            return work()
+        table = self._documents and self._documents.room.table
+        with (
+            table.lock if table else nullcontext(),
+            speaking(code, lambda: table and table.game, isolates=True),
+        ):
+            return work()
+
     def _state(self, link: Link, in_full: bool) -> bytes:
         if self._documents is None:
             return encode(documents.without_a_campaign(link))
@@ -179,11 +194,13 @@ class Session:
         for page in self.pages:
             page.has_news.set()
 
-    async def state(self, link: Link, in_full: bool = False) -> bytes:
-        """It is worked out once for each link, however many pages show it."""
-        if (link, in_full) not in self._states:
-            self._states[link, in_full] = asyncio.ensure_future(self.look(lambda: self._state(link, in_full)))
-        return await asyncio.shield(self._states[link, in_full])
+    async def state(self, link: Link, language: str = ENGLISH, in_full: bool = False) -> bytes:
+        """It is worked out once for each link and language, however many pages show it."""
+        key = link, language, in_full
+        if key not in self._states:
+            work = partial(self.in_language, language, partial(self._state, link, in_full))
+            self._states[key] = asyncio.ensure_future(self.look(work))
+        return await asyncio.shield(self._states[key])
 
     # Bots
 

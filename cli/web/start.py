@@ -18,6 +18,8 @@ import uvicorn
 from ...dsl.messages import Sentence
 from ...engine.campaign import new_campaign_path
 from ...engine.table.errors import CannotContinue
+from ..locale.choice import chosen, speaking
+from ..locale.language import tr
 from ..output import say
 from . import guard
 from .address import Address, address_of, listen
@@ -77,6 +79,7 @@ class Server(uvicorn.Server):
 def serve(
     path: Path | None, setup: Setup, host: str, port: int | None, url: str | None, as_json: bool
 ) -> None:
+    language = chosen(setup.language, sys.stdout.isatty())
     with listen(host, port) as listener:
         address = address_of(host, listener.getsockname()[:2], url)
         if path is None and (setup.flags or setup.bots):
@@ -91,13 +94,15 @@ def serve(
         if as_json:
             _print_json(session, address)
         else:
-            _welcome(session, address)
+            with speaking(language):
+                _welcome(session, address)
         server.run([listener])
     session.stop()
     if session.failure:
         raise session.failure
     if not as_json and session.has_campaign and (saved := session.room.table.campaign.path).exists():
-        say(Sentence("Saved in {path}", path=saved))
+        with speaking(language):
+            say(tr(Sentence("Saved in {path}", path=saved)))
 
 
 def _url(session: Session, address: Address, link: Link) -> str:
@@ -111,18 +116,18 @@ def _print_json(session: Session, address: Address) -> None:
 
 
 def _welcome(session: Session, address: Address) -> None:
-    say(Sentence("The table is open. Keep the host's link to yourself, and give each player their own."))
+    say(tr(Sentence("The table is open. Keep the host's link to yourself, and give each player their own.")))
     say()
-    names = {HOST: Sentence("Host"), WATCH: Sentence("Watch"), **session.seat_links()}
+    names = {HOST: tr(Sentence("Host")), WATCH: tr(Sentence("Watch")), **session.seat_links()}
     width = max(map(len, names.values()))
     for link, name in names.items():
         say(f"  {name:{width}}  {_url(session, address, link)}")
     say()
     if address.is_for_this_computer_only:
-        say(Sentence("Only this computer can open these. To let phones in, add `--host 0.0.0.0`."))
+        say(tr(Sentence("Only this computer can open these. To let phones in, add `--host 0.0.0.0`.")))
     elif address.url.startswith("http:"):
-        say(Sentence("The links are not encrypted, so use them only on a network that you trust."))
-    say(Sentence("Every move is saved as it is made. Ctrl-C closes the table."))
+        say(tr(Sentence("The links are not encrypted, so use them only on a network that you trust.")))
+    say(tr(Sentence("Every move is saved as it is made. Ctrl-C closes the table.")))
     # With no desktop, the browser would be a text one that takes over this terminal.
     if sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
         threading.Thread(target=webbrowser.open, args=[_url(session, address, HOST)], daemon=True).start()

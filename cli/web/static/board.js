@@ -3,7 +3,7 @@
 import { h, replace } from "./dom.js";
 import { MapView } from "./map.js";
 import { newsList } from "./news.js";
-import { number, percent, t } from "./text.js";
+import { digits, number, percent, t } from "./text.js";
 
 /** @typedef {import("./types.js").Item} Item */
 
@@ -33,7 +33,7 @@ export class BoardView {
       zoomOut: t("Zoom out"),
       showAll: t("Show the whole map"),
     };
-    this.map = new MapView(this.#canvas, { onPick, words });
+    this.map = new MapView(this.#canvas, { onPick, words, formatNumber: digits });
   }
 
   /** @param {import("./device.js").Viewpoint} viewpoint @param {Item[]} fresh */

@@ -2,6 +2,7 @@
 
 import { campaignChooser } from "./campaigns.js";
 import { h, replace } from "./dom.js";
+import { languageChooser } from "./languages.js";
 import { Server, Stream } from "./server.js";
 import { applyTheme, pace } from "./settings.js";
 import { TableScreen } from "./table.js";
@@ -35,7 +36,11 @@ const stream = new Stream({
       showNotice(t("The host is choosing a campaign."));
     } else if (!isChoosing) {
       isChoosing = true;
-      const heading = [h("h1", {}, "riskctl"), h("p", { class: "lead" }, t("Every game leaves its mark."))];
+      const heading = [
+        h("h1", {}, "riskctl"),
+        h("p", { class: "lead" }, t("Every game leaves its mark.")),
+        h("p", {}, languageChooser()),
+      ];
       replace(page, h("main", { class: "front" }, heading, await campaignChooser(new Server())));
     }
   },

@@ -1,6 +1,7 @@
 // The menu's pages that every link has.
 
 import { button, h, icon, name, select, sentence } from "./dom.js";
+import { languageChooser } from "./languages.js";
 import { newsList } from "./news.js";
 import { factList, playerList, playerName } from "./players.js";
 import { applyTheme, pace, recall, remember } from "./settings.js";
@@ -121,7 +122,7 @@ function pastGame(game) {
   const who = { number: game.number, players: listing(game.winners) };
   const result =
     game.winners.length > 0 ? t("Game {number}: won by {players}", who) : t("Game {number}: no winner", who);
-  const places = game.standings.map((each) => `${each.name} ${number(each.score)}`.trim());
+  const places = game.standings.map((each) => `\u2068${each.name}\u2069 ${number(each.score)}`.trim());
   const date = new Date(`${game.ended}T12:00`).toLocaleDateString(document.documentElement.lang, {
     dateStyle: "medium",
   });
@@ -175,6 +176,7 @@ export function optionsPage(screen) {
   const givingUp = (seat?.moves ?? []).filter((move) => move.gives_up);
   return [
     section(t("This screen"), [
+      h("li", {}, t("Language"), languageChooser()),
       h("li", {}, t("Colours"), select(t("Colours"), themes, recall("theme", ""), setTheme)),
       h("li", {}, t("Pace of the bots"), select(t("Pace of the bots"), paces, `${pace()}`, setPace)),
     ]),

@@ -1,6 +1,6 @@
 // Talks to the server through one link.
 
-import { t } from "./text.js";
+import { inLanguage, t } from "./text.js";
 
 /** @typedef {import("./types.js").State} State */
 
@@ -24,13 +24,13 @@ export class Server {
 
   /** @param {string} route @param {string[][]} [query] */
   get(route, query) {
-    return this.#request(query ? `${route}?${new URLSearchParams(query)}` : route, {});
+    return this.#request(inLanguage(route, query), {});
   }
 
   /** @param {string} route @param {object} [body] */
   post(route, body = {}) {
     const headers = { "Content-Type": "application/json" };
-    return this.#request(route, { method: "POST", headers, body: JSON.stringify(body) });
+    return this.#request(inLanguage(route), { method: "POST", headers, body: JSON.stringify(body) });
   }
 
   /** @param {string} route @param {RequestInit} options @returns {Promise<any>} */
@@ -69,7 +69,9 @@ export class Stream {
   connect() {
     this.#source?.close();
     // Bots need not wait for a page that nobody looks at.
-    const source = new EventSource(`events?pace=${document.hidden ? 0 : this.listener.pace()}`);
+    const source = new EventSource(
+      inLanguage("events", [["pace", `${document.hidden ? 0 : this.listener.pace()}`]]),
+    );
     let isFirst = true;
     this.#source = source;
     this.#connectIn(SILENCE_MILLISECONDS);

@@ -135,7 +135,7 @@ export class TableScreen {
       this.#note.classList.remove("refusal");
       replace(
         this.#note,
-        sentence(t("A bot would play `{line}`.", hint)),
+        sentence(t("A bot would play `{line}`.", { line: hint.as_typed })),
         " ",
         button(t("Do that"), () => this.controls.send(hint.line), { class: "small" }),
       );
