@@ -27,6 +27,10 @@ def of_the_page(code: str) -> dict[str, list[str]]:
     return {text: list(entry.forms) for text, entry in _read(FOLDER / code / "page.po").texts.items()}
 
 
+def of_the_common_rules(code: str) -> Catalogue:
+    return Catalogue.merged([of_the_program(code), _read(SHIPPED / "common" / f"common.{code}.po")])
+
+
 @lru_cache(maxsize=16)
 def of_the_rules(code: str, box: Box | None) -> Catalogue:
     """Any rules may use shipped ones, so all of their catalogues count. The box's own win over them."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from ...dsl import limits
 from ...dsl.errors import InputError
 from ...dsl.text import loose_key
-from ...dsl.transcript import Line, Typed, Word, leading_names
+from ...dsl.transcript import RESERVED_WORDS, Line, Typed, Word, leading_names
 from ...dsl.types import TEXT
 from ...engine.game.game import Game
 from ...engine.game.notation import verbs
@@ -24,7 +24,7 @@ def in_english(vocabulary: Vocabulary, text: str, commands: Iterable[str]) -> st
         line = None if text.isascii() else Typed(text).line()
     except InputError:
         return text
-    if line is None or vocabulary.game is None:
+    if line is None or vocabulary.game is None or line.verb.key in RESERVED_WORDS:
         return text
     changes = _Reader(vocabulary, vocabulary.game, commands).changes(line)
     for words, english in reversed(changes):

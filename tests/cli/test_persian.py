@@ -1,0 +1,213 @@
+"""The table, the printed rules and the story in Persian."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from playing import BORDER, Sittings, Terminal
+from riskctl.cli.locale import catalogue
+from riskctl.cli.locale.choice import chosen, speaking
+from riskctl.cli.locale.language import tr
+from riskctl.dsl.messages import Sentence
+from support import COMMAND, ROOT, riskctl, write
+
+PERSIAN = ("--language", "fa")
+SAMPLE = ROOT / "tests" / "engine" / "campaigns" / "format_1.toml"
+FRONT = """
+players سارا رضا
+seed 1
+given territory owner=رضا armies=1
+given alaska, alberta owner=سارا armies=6
+start attack سارا
+"""
+TOLLS = """
+"The roads are safe."
+packet tolls "Toll Roads"
+  opens at once
+action collect(land: territory) in attack
+  say "{actor} collects {land.armies} coin{plural(land.armies)} in {land}."
+  say "Nobody cheers."
+"""
+
+
+@pytest.fixture
+def play(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Sittings(Path("ما.toml"))
+
+
+def latin_share(text):
+    letters = [letter for letter in text if letter.isalpha()]
+    assert len(letters) > 300
+    return sum(map(str.isascii, letters)) / len(letters)
+
+
+def translate(po, english, persian):
+    text = po.read_text(encoding="utf-8")
+    entry = rf'(msgid "{re.escape(english)}"\n(?:msgid_plural .*\n)?)((?:msgstr.*\n)+)'
+    assert re.search(entry, text)
+    text = re.sub(entry, lambda found: found[1] + found[2].replace('""', f'"{persian}"'), text)
+    po.write_text(text, encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("typed", "english"),
+    [
+        ("حمله آلاسکا کامچاتکا ۲", "attack alaska kamchatka 2"),
+        ("سارا: حمله الاسكا كامچاتكا ٢", "attack alaska kamchatka 2"),
+        ("attack آلاسکا kamchatka 2", "attack alaska kamchatka 2"),
+        ("جابه‌جایی آلاسکا آلبرتا ۳", "fortify alaska alberta 3"),
+        ("جابه جایی آلاسکا آلبرتا حداکثر", "fortify alaska alberta 5"),
+        ("جابهجايي آلاسکا آلبرتا 3", "fortify alaska alberta 3"),
+        ("پایان نوبت", "end"),
+    ],
+)
+def test_the_record_is_the_same_in_any_language(tmp_path, typed, english):
+    one, other = Sittings(tmp_path / "fa.toml"), Sittings(tmp_path / "en.toml")
+    assert one(FRONT, typed, flags=PERSIAN).err == ""
+    assert other(FRONT, english).err == ""
+    assert one.record == other.record
+    assert english.split()[0] in "".join(one.record)
+
+
+def test_a_refusal_is_in_persian(play):
+    assert "آلاسکا مجاور پرو نیست." in play(FRONT, "حمله آلاسکا پرو", flags=PERSIAN).err
+
+
+def test_names_that_people_chose_are_never_translated(play):
+    front = FRONT.replace("سارا", "Wall").replace("رضا", "شهر")
+    out = play(front, "next winner Wall", "نام‌گذاری پرو پایان نوبت", flags=PERSIAN).out
+    assert "Wall نام پرو را به پایان نوبت تغییر می‌دهد." in out
+    out = play("next game", "next winner Wall", "rename brazil Empire", "تخته brazil", flags=PERSIAN).out
+    assert "Wall نام برزیل را به Empire تغییر می‌دهد." in out
+    assert "امپراتوری" not in out
+
+
+def test_only_peek_shows_a_secret(play):
+    out = play(FRONT.replace("start", "given سارا hand=[peru]\nstart"), "نگاه", "تاریخچه", flags=PERSIAN).out
+    assert "`دست`: پرو" in out
+    assert out.count("پرو") == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("box", "games"),
+    [
+        ("legacy", "autoplay\nبازی بعد\n" * 4),
+        ("classic", "autoplay 400\n"),
+        ("saga", "autoplay\nبازی بعد\n" * 15),
+    ],
+    ids=["legacy", "classic", "saga"],
+)
+def test_a_whole_campaign_has_under_two_per_cent_of_latin_letters(play, box, games):
+    flags = [*PERSIAN, "--rules", box, "--players", "سارا,رضا", "--bots", "1", "--seed", "1"]
+    result = play(
+        "راهنما\nتخته\nپاکت‌ها\nنگاه\nپیشنهاد", games.removesuffix("بازی بعد\n"), "پاکت‌ها", flags=flags
+    )
+    assert result.err == ""
+    assert ("پاکتی باز می‌شود" in result.out) == (box != "classic")
+    assert latin_share(result.out) < 0.02
+    assert [
+        line
+        for line in result.out.splitlines()
+        if re.search("[a-z]{3,} [a-z]{3,} ", line) and "riskctl" not in line
+    ] == []
+    assert latin_share(riskctl("rules", "--campaign", play.path, *PERSIAN).out) < 0.02
+    if box != "classic":
+        assert latin_share(riskctl("campaign", "show", play.path, *PERSIAN).out) < 0.02
+
+
+@pytest.mark.slow
+def test_a_campaign_of_the_first_format_is_told_in_persian(play):
+    shutil.copy(SAMPLE, play.path)
+    assert "بازی‌ها" in riskctl("campaign", "show", play.path, *PERSIAN).out
+    assert "با یک پرتاب تاس به قلمرو مجاور حمله کنید." in riskctl("rules", play.path, *PERSIAN).out
+    assert 'lang="fa" dir="rtl"' in riskctl("rules", play.path, "--sheet", *PERSIAN).out
+
+
+def test_the_locale_chooses_only_for_people(play, monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "de:fa_IR.UTF-8")
+    assert chosen(None, is_for_people=True) == "fa"
+    assert chosen("en", is_for_people=True) == "en"
+    assert "alice to move" in play(BORDER).out
+    assert riskctl("campaign", "show", play.path).out.startswith("Games")
+
+
+def test_an_unknown_language_is_refused(play):
+    result = riskctl("play", "--campaign", play.path, "--language", "xx")
+    assert result.status == 2
+    assert "There are: en, fa." in result.err
+
+
+@pytest.mark.slow
+def test_english_does_not_load_babel(tmp_path):
+    command = [COMMAND[0], "-X", "importtime", *COMMAND[1:], "play", "--campaign", tmp_path / "c.toml"]
+    imports = subprocess.run(command, input=BORDER, capture_output=True, text=True, check=True).stderr
+    assert "riskctl.cli.locale.language" in imports
+    assert "babel" not in imports
+
+
+@pytest.mark.slow
+def test_people_sit_down_in_persian_at_a_terminal(tmp_path):
+    with Terminal("--campaign", tmp_path / "c.toml", LANGUAGE="fa") as terminal:
+        for prompt, line in [
+            ("کدام جعبه؟", "لجسی"),
+            ("چه کسانی در بازی ۱ هستند؟", "سارا، ربات"),
+            ("با چه رنگ‌هایی؟", "سبز"),
+            ("انتخاب قلمرو", "انتخاب برزیل"),
+        ]:
+            terminal.sees(prompt)
+            terminal.child.send(line + "\r")
+        terminal.sees("سارا برزیل را انتخاب می‌کند.")
+        terminal.sees("ربات ۱")
+
+
+def test_a_catalogue_beside_a_packet_travels_with_it(play, tmp_path):
+    packet, po = write(tmp_path / "tolls.rules", TOLLS), tmp_path / "tolls.fa.po"
+    assert "tolls.fa.po: 6 texts have no translation." in riskctl("translate", packet).out
+    translate(po, "collect", "باج بگیر")
+    translate(
+        po,
+        "{actor} collects {land.armies} coin{plural(land.armies)} in {land}.",
+        "{land.armies} سکه از {land}",
+    )
+    assert "4 texts have no translation." in riskctl("translate", packet).out
+    assert riskctl("wrap", packet, "-o", "tolls.txt").status == 0
+    packet.unlink()
+    po.unlink()
+    play(FRONT)
+    assert riskctl("campaign", "add", play.path, "tolls.txt").status == 0
+    out = play("next game", FRONT.split("seed 1")[1], "باج‌بگیر آلاسکا", flags=PERSIAN)
+    assert "۶ سکه از آلاسکا\nNobody cheers." in out.out, out.err
+
+
+def test_a_wrong_catalogue_is_reported_and_leaves_the_english(play, tmp_path):
+    packet, po = write(tmp_path / "tolls.rules", TOLLS), tmp_path / "tolls.fa.po"
+    riskctl("translate", packet)
+    translate(po, "Nobody cheers.", "{who:>999999999}")
+    result = riskctl("translate", packet)
+    assert result.status == 1
+    assert "`{who:>999999999}`" in result.err
+    assert "Nobody cheers." in play(FRONT, "collect alaska", flags=[*PERSIAN, "--packets", packet]).out
+    po.write_text('msgid "a"\nnonsense\n')
+    assert "tolls.fa.po:2: this is not a valid" in riskctl("translate", packet).err
+    assert po.read_text() == 'msgid "a"\nnonsense\n'
+
+
+def test_the_number_chooses_the_plural_form():
+    polish = "nplurals=3; plural=(n==1 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2);"
+    entry = catalogue.load(
+        f'msgid ""\nmsgstr "Plural-Forms: {polish}\\n"\n\nmsgid "1 army"\nmsgid_plural "{{n}} armies"\n'
+        'msgstr[0] "armia"\nmsgstr[1] "armie"\nmsgstr[2] "armii"\n'
+    ).texts["{n} armies"]
+    assert [entry.form(count) for count in (1, 3, 5, 22)] == ["armia", "armie", "armii", "armie"]
+
+
+def test_text_that_rules_build_is_translated_and_unknown_text_is_not():
+    with speaking("fa"):
+        assert [tr(each) for each in ("1 army", "12 armies")] == ["۱ ارتش", "۱۲ ارتش"]
+        assert tr("The dragon eats all of your armies") == "The dragon eats all of your armies"
+        assert tr(Sentence("{who} sneezes.", who="Ana")) == "Ana sneezes."

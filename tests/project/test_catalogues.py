@@ -1,0 +1,42 @@
+"""Every message that a player can read has a translation."""
+
+from collections import Counter
+
+import catalogues
+import pytest
+
+from riskctl.cli.locale import po_files, sources
+from riskctl.cli.locale.catalogue import MOVE, Catalogue
+from riskctl.cli.locale.rule_texts import Original
+from riskctl.dsl.text import loose_key
+
+ADVICE = "Run tests/scripts/catalogues.py, and translate the entries that it lists."
+
+
+@pytest.mark.slow
+def test_every_message_has_a_translation():
+    updates = dict(catalogues.updates())
+    assert {str(path): each.missing for path, each in updates.items() if each.missing} == {}, ADVICE
+    assert [hole for each in updates.values() for hole in each.wrong_holes] == []
+
+
+def test_a_new_message_is_found_to_be_missing():
+    code = """
+def f(screen, n):
+    screen.say(Sentence("{player} waves.", player=n))
+    template = "Up." if n else "Down."
+    raise IllegalMove(Message("code", "Not now."), None, counted(n, "{count} day", "{count} days"))
+"""
+    found = [*catalogues.in_python(code), *catalogues.in_javascript('h("p", t("Hello {name}", { name }))')]
+    missing = po_files.updated('msgid "Up."\nmsgstr "بالا."\n', "test.po", found).missing
+    assert set(missing) == {
+        *map(Original, ("{player} waves.", "Down.", "Not now.", "Hello {name}")),
+        Original("{count} day", plural="{count} days"),
+    }
+
+
+def test_no_two_moves_are_typed_alike():
+    moves = Catalogue.merged([sources.of_the_program("fa"), sources.of_the_rules("fa", None)]).words[MOVE]
+    counts = Counter(key for spellings in moves.values() for key in set(map(loose_key, spellings)))
+    assert len(moves) > 60
+    assert [key for key, count in counts.items() if count > 1] == []
