@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import cast
 
-from ...dsl.messages import Sentence, escape_braces, fill, holes_in
+from ...dsl.messages import Sentence, escape_braces, fill, holes_in, split_at_holes
 from ...dsl.text import loose_key, name_key
 from ...engine.game.game import Game
 from ...engine.machine.things import Shown, Thing, Value
@@ -89,7 +89,8 @@ class Translator(Language):
         if isinstance(text, Shown):
             return self._value(text.value, text)
         if isinstance(text, Sentence) and text.arguments:
-            return self._sentence(text.template, text.arguments)
+            is_unknown = _has_words(text.template) and not self._entry(text.template)
+            return (is_unknown and self._matched(text, 1)) or self._sentence(text.template, text.arguments)
         return self._plain(text) or text
 
     def _entry(self, template: str) -> Entry | None:
@@ -98,7 +99,7 @@ class Translator(Language):
     def _sentence(self, template: str, arguments: Mapping[str, object]) -> Translated:
         entry = self._entry(template)
         form = entry.form(_count(template, arguments)) if entry else template
-        if not entry and not _ENGLISH.search(fill(template, dict.fromkeys(holes_in(template), ""))):
+        if not entry and not _has_words(template):
             form = template.replace("}, ", "}" + self._form(", "))
         in_holes = {
             hole: self._argument(hole, arguments, form) for hole in holes_in(form) if _has(arguments, hole)
@@ -169,6 +170,10 @@ class Translator(Language):
             return None
         between = [self._form(each) for each in parts[1::2]]
         return "".join(f"{item}{gap}" for item, gap in zip(items, [*between, ""], strict=True))
+
+
+def _has_words(template: str) -> bool:
+    return any(map(_ENGLISH.search, split_at_holes(template)[0]))
 
 
 def _has(arguments: Mapping[str, object], hole: str) -> bool:

@@ -46,7 +46,9 @@ class Summary:
         for stage, heading in _STAGES.items():
             phases = self.rules.phases(stage)
             for number, phase in enumerate(phases, 1):
-                name = joined([f"{number}." if len(phases) > 1 else "", _label(phase)])
+                name = joined(
+                    [Sentence("{number}.", number=number) if len(phases) > 1 else "", _label(phase)]
+                )
                 items = [*self._values(phase), *map(self._item, self._moves(phase))]
                 text = joined([authored(phase.sentence), *self._notable_steps(phase)])
                 yield Section(Sentence("{label}: {text}", label=heading, text=name), items, text)

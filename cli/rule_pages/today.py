@@ -51,7 +51,9 @@ def _groups(board: Board) -> Iterator[Item]:
 def _signs(board: Board) -> Iterator[Item]:
     for sign, meaning, _ in board.legend:
         places = [
-            joined([authored(place.name), f"({marker.detail})" if marker.detail else ""])
+            joined(
+                [authored(place.name), Sentence("({detail})", detail=marker.detail) if marker.detail else ""]
+            )
             for place in board.places.values()
             for marker in place.markers
             if marker.sign == sign

@@ -48,7 +48,7 @@ class Documents:
 
     def state(self, link: Link) -> dict[str, Value]:
         table = self.room.table
-        game, board = table.game, translated_board(self.board(link))
+        game, board = table.game, self.board(link)
         is_on = table.is_playing and not game.is_over
         may_seat = link == HOST and not (is_on or game.campaign_is_over)
         news = [*islice(reversed(self._news(link)), _NEWS_IN_A_STATE)][::-1]
@@ -66,7 +66,7 @@ class Documents:
         return self.state(link) | {"state": table_view.everything(self.room, link.player)}
 
     def board(self, link: Link) -> Board:
-        return board_of(self.room.table.game, self.room.player(link.player))
+        return translated_board(board_of(self.room.table.game, self.room.player(link.player)))
 
     def history(self, link: Link) -> list[dict[str, Value]]:
         return [_item(self.room.table.game, each) for each in self._news(link)]

@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from ...dsl.errors import RiskctlError
+from ...dsl.messages import Sentence
 from ...dsl.terms import Attribute
 from ...dsl.text import name_key, printable
 from ..box.encoding import Decoder, wrap
@@ -161,7 +162,7 @@ def story(game: Game, history: Sequence[PastGame]) -> dict[str, Value]:
 def _packet(game: Game, name: str) -> dict[str, Value]:
     packet = game.box.packets[name]
     if name not in game.opened:
-        label = packet.label or ("Open when the next game begins." if packet.opens_at_once else "")
+        label = packet.label or (Sentence("Open when the next game begins.") if packet.opens_at_once else "")
         gone = {"destroyed": True} if name in game.destroyed else {}
         return {"opened": False, "label": label if packet in game.sealed_packets else None} | gone
     opened_in = game.world.get(game.world.things["packet"][name], "opened_in")

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from ...dsl import limits
 from ...dsl.errors import IllegalMove, InputError, RiskctlError
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Message, Sentence, with_commas
 from ...dsl.packets import Packet
 from ...dsl.rulebook import OVER, Rulebook
 from ...dsl.terms import Ask
@@ -197,7 +197,9 @@ class Game:
         colours = self.world.things["colour"]
         chosen = [seat.colour for seat in seating.seats if seat.colour]
         if wrong := [colour for colour in chosen if colour not in colours or chosen.count(colour) > 1]:
-            advice = f"Each player takes one of: {', '.join(colours) or 'none'}."
+            advice = Sentence(
+                "Each player takes one of: {colours}.", colours=with_commas([*colours]) or "none"
+            )
             raise InputError(
                 Message("colour_taken", "The colour `{colour}` is not free.", colour=wrong[0]), None, advice
             )

@@ -73,8 +73,11 @@ def test_the_record_is_the_same_in_any_language(tmp_path, typed, english):
     assert english.split()[0] in "".join(one.record)
 
 
-def test_a_refusal_is_in_persian(play):
-    assert "آلاسکا مجاور پرو نیست." in play(FRONT, "حمله آلاسکا پرو", flags=PERSIAN).err
+def test_refusals_are_in_persian(play):
+    wrong = ("حمله آلاسکا پرو", "رضا: پایان", "بگذار آلاسکا", "حمله آلاسکا کامچاتکا ۹", "حمله قرمز", "برقص")
+    refusals = play(FRONT, *wrong, flags=PERSIAN).err
+    assert "آلاسکا مجاور پرو نیست." in refusals
+    assert re.findall("[A-Za-z]+", refusals) == ["stdin"] * len(wrong)
 
 
 def test_names_that_people_chose_are_never_translated(play):

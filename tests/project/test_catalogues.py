@@ -1,14 +1,19 @@
 """Every message that a player can read has a translation."""
 
+import shutil
 from collections import Counter
+from pathlib import Path
 
 import catalogues
 import pytest
 
 from riskctl.cli.locale import po_files, sources
 from riskctl.cli.locale.catalogue import MOVE, Catalogue
-from riskctl.cli.locale.rule_texts import Original
+from riskctl.cli.locale.rule_texts import Original, originals
 from riskctl.dsl.text import loose_key
+from riskctl.engine.box.frozen_sources import shipped_name
+from riskctl.engine.campaign import Campaign
+from support import ROOT
 
 ADVICE = "Run tests/scripts/catalogues.py, and translate the entries that it lists."
 
@@ -40,3 +45,14 @@ def test_no_two_moves_are_typed_alike():
     counts = Counter(key for spellings in moves.values() for key in set(map(loose_key, spellings)))
     assert len(moves) > 60
     assert [key for key, count in counts.items() if count > 1] == []
+
+
+@pytest.mark.slow
+def test_the_rules_that_an_old_campaign_has_frozen_are_translated(tmp_path):
+    sample = shutil.copy(ROOT / "tests" / "engine" / "campaigns" / "format_1.toml", tmp_path)
+    box, known = Campaign.read(Path(sample)).game.box, sources.of_the_rules("fa", None)
+    shipped = [each for each in box.packets.values() if shipped_name(each.bundle)]
+    found = originals([*box.base, *(line for each in shipped for line in each.inside)])
+    said = [each.text for each in found if "{" in each.text]
+    assert len(said) > 40
+    assert [text for text in said if text not in known.texts] == []

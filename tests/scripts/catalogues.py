@@ -49,6 +49,8 @@ OTHER_WORDS = (
     *("number", "numbers", "a_number", "text", "texts", "a_text", "id", "index", "aliases", "opening"),
     *("over", "plain", "loose", "actor", "viewer", "it", "name", *ORDERS),
 )
+# The refusals of the two guards that every action has without writing them.
+GATES = (Original("It is {player}'s turn."), Original("`{move}` is not a move of the {phase} phase."))
 SCRIPT = (Original("ltr"), Original("0123456789"), Original(", "))
 STRING = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
 IN_A_SCRIPT = re.compile(rf"\bt\(\s*({STRING})|\bcounted\(\s*[^,]+,\s*({STRING}),\s*({STRING})")
@@ -111,7 +113,7 @@ def wanted(code):
     ]
     rulebook = [each for path in files(RULEBOOK) for each in in_python(path.read_text("utf-8"))]
     page = [e for path in files(["cli/web/static/*.js"]) for e in in_javascript(path.read_text("utf-8"))]
-    common = without(in_rules(files(["dsl/prelude.rules", "rules/common/*.rules"])), table)
+    common = without([*GATES, *in_rules(files(["dsl/prelude.rules", "rules/common/*.rules"]))], table)
     catalogues = {
         FOLDER / code / "table.po": table,
         FOLDER / code / "rulebook.po": without(rulebook, table),
