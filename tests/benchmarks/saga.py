@@ -3,12 +3,15 @@
     python tests/benchmarks/saga.py --campaigns 200
 
 It spoils nothing, unless --spoilers asks for the sources of points and the endings.
+Ctrl-C ends it after the campaign in progress, with the figures so far.
 Its exit status is 1 if a figure is outside its bounds, which are meant for 200 campaigns of four players.
 """
 
 import argparse
 import gc
+import signal
 import sys
+import threading
 import time
 from collections import Counter, defaultdict
 from statistics import mean
@@ -123,7 +126,11 @@ def main():
     game = Game(box)
     game.runtime.watching = True
     seats = tuple(map(Seat, NAMES[: options.players]))
+    is_stopped = threading.Event()
+    signal.signal(signal.SIGINT, lambda *_: is_stopped.set())
     for seed in range(options.seed, options.seed + options.campaigns):
+        if is_stopped.is_set():
+            break
         try:
             play_campaign(game, Seating(seats, {}, seed), options.bot, tally)
         except RiskctlError as failure:
