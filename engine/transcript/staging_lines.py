@@ -27,8 +27,9 @@ def _packet(game: Game, words: Sequence[Word]) -> str:
         if failure.problems[0].code != "unknown_thing":
             raise
         # The usual advice would list every packet, sealed or not.
-        advice = did_you_mean(words[0].key, game.box.packets, "`open` takes a packet's name.")
-        raise InputError(failure.problems[0].message, failure.problems[0].span, advice) from None
+        # The last note is always there, so that a suggestion which is withheld leaves no gap.
+        advice = did_you_mean(words[0].key, game.box.packets), "`open` takes a packet's name."
+        raise InputError(failure.problems[0].message, failure.problems[0].span, *advice) from None
 
 
 def open_packet(game: Game, line: Line) -> None:
