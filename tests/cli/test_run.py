@@ -23,7 +23,6 @@ def state(text):
 
 
 HOLDS = {
-    "an empty file": "",
     "comments, but not in quotes": STAGING + '# a; given peru name="No. #1" # b; start attack bob; '
     'expect peru.name == "No. #1"',
     "the header in any order": "seed 3; option round_limit=5; packets none; players a b:red; rules legacy; "
@@ -82,6 +81,10 @@ HOLDS = {
 @pytest.mark.parametrize("text", HOLDS.values(), ids=HOLDS)
 def test_it_holds(text):
     assert run(text) == (0, "1 passed, 0 failed\n", "")
+
+
+def test_an_empty_file_holds_with_a_warning():
+    assert run("") == (0, "1 passed, 0 failed\n", "warning: `<stdin>` is empty.\n")
 
 
 # The last line is the one that fails.

@@ -40,7 +40,7 @@ MADE = {
     + "kind speck\nspeck has n: number\n"
     + "".join(f"speck s{n}_1 .. s{n}_500\n" for n in range(11))
     + f"given speck: {', '.join(['n = 1'] * 100)}",
-    "These rules lean on one another too deeply to follow.": HEAD
+    "These rules depend on one another too deeply to follow.": HEAD
     + "".join(f"value v{n} = v{n + 1}\n" for n in range(500)),
     "`p.rules` is larger than the limit of 1,000,000 bytes.": "#" * (limits.RULE_FILE_BYTES + 1),
     "`p.rules` is not plain text.": "{\\rtf1 packet p}",
