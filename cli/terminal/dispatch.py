@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from ...dsl.errors import RiskctlError
+from ...dsl.errors import RiskctlError, nearest
 from ...dsl.text import name_key
 from ...dsl.transcript import HEADER_WORDS, Line, Typed
+from ...engine.game.game import Game
 from ...engine.table import lines
 from ...engine.table.next_move import default_line
 from ...engine.table.poll import runs_on
 from ...engine.table.short_forms import in_full, spelt
 from ...engine.views import redaction
+from ...engine.views.secret_moves import secrets_of
 from ..locale.language import current
 from . import prompts, seat_commands, secret_commands, undo_commands, view_commands
 from .ask_players import take_names
@@ -110,11 +112,17 @@ def _echo(terminal: Terminal, text: str) -> None:
     table, game, word = terminal.table, terminal.game, Typed(text).verb
     shown = redaction.redacted(game, text, attempt=True)
     is_known = word in terminal.words() or table.is_verb(word)
-    if not is_known and table.is_playing and redaction.may_be_a_misspelt_secret(game, word):
+    if not is_known and table.is_playing and redaction.may_be_a_misspelt_secret(game, _meant(game, word)):
         shown = redaction.REDACTED
     terminal.screen.show(prompts.echo(terminal, shown))
     if shown == text and table.is_playing:
         terminal.keyboard.remember(current().move(text))
+
+
+def _meant(game: Game, word: str) -> str:
+    """The secret move whose translation a word is nearly, or else the word."""
+    spellings = {name_key(current().move(name)): name for name in secrets_of(game.book).private}
+    return word if word.isascii() else spellings.get(nearest(word, spellings) or "", word)
 
 
 def _take_enter(terminal: Terminal) -> None:

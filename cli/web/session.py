@@ -184,7 +184,7 @@ class Session:
 
     def _publish(self) -> None:
         table = self._documents and self._documents.room.table
-        stamp = table and (table, table.revision, table.feed.last_number)
+        stamp = table and (table, table.revision, table.feed.last_number, table.is_paused)
         if stamp != self._published:
             self._published, self._states = stamp, {}
             self._has_changed.set()
