@@ -35,7 +35,7 @@ def originals(declarations: Iterable[s.Declaration]) -> list[Original]:
         if files.setdefault(source.name, source) is source and not isinstance(declared, s.Packet):
             found.append(Original(escape_braces(chapter_title(source))))
         found += _within(declared)
-    return [each for each in dict.fromkeys(found) if _has_words(each.text)]
+    return [each for each in dict.fromkeys(found) if each.context or _has_words(each.text)]
 
 
 def _has_words(template: str) -> bool:
@@ -95,9 +95,8 @@ def _words(node: object) -> Iterator[Original]:
 
 
 def _names(names: Iterable[str]) -> Iterator[Original]:
-    """A name of one letter is a symbol, as in a formula."""
     stems = (_NUMBER_AT_THE_END.sub("", name).replace(" ", "_") for name in names)
-    return (Original(stem, NAME) for stem in stems if len(stem) > 1)
+    return (Original(stem, NAME) for stem in stems if stem)
 
 
 def own_originals(bundle: Bundle) -> list[Original]:

@@ -70,7 +70,9 @@ class _Reader:
         while words and (not verb or verb in _PREFIXES):
             english, length = _leading(words, self.verbs)
             if english and _leading_name(self.game, words, self.game.world.things) <= length:
-                changes.append((words[:length], english))
+                # The table's own phrases, such as `next game`, are several words.
+                is_a_phrase = english in self.own_words and english not in verbs(self.game)
+                changes.append((words[:length], english.replace("_", " ") if is_a_phrase else english))
             elif not words[0].text.isascii() or words[0].number is not None:
                 break
             verb, words = english or words[0].key, words[length or 1 :]

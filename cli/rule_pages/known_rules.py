@@ -193,6 +193,8 @@ class KnownRules:
             return with_commas([self.in_words(item) for item in items]) or Sentence("nothing")
         if isinstance(value, bool):
             return Sentence("true") if value else Sentence("false")
+        if isinstance(value, str) and written(value).startswith('"'):
+            return Sentence.worded(written(value), '"{text}"', {"text": value})
         return Sentence("none") if value is None else written(value)
 
     def name_of(self, thing: Named) -> str:

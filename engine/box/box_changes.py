@@ -241,7 +241,8 @@ def _still_shipped(word: str, rules: Bundle) -> list[Packet]:
 
 def same_texts(one: Box, other: Box) -> bool:
     def texts(box: Box) -> object:
-        return box.rules.texts, {name: packet.bundle.texts for name, packet in box.packets.items()}
+        bundles = {"": box.rules} | {name: packet.bundle for name, packet in box.packets.items()}
+        return {name: (bundle.texts, bundle.catalogues) for name, bundle in bundles.items()}
 
     return texts(one) == texts(other)
 

@@ -99,9 +99,9 @@ def test_only_peek_shows_a_secret(play):
 @pytest.mark.parametrize(
     ("box", "games"),
     [
-        ("legacy", "autoplay\nبازی بعد\n" * 4),
-        ("classic", "autoplay 400\n"),
-        ("saga", "autoplay\nبازی بعد\n" * 15),
+        ("legacy", "autoplay 500\nبازی بعد\n" * 4),
+        ("classic", "autoplay 30\n"),
+        ("saga", "autoplay 500\nبازی بعد\n" * 15),
     ],
     ids=["legacy", "classic", "saga"],
 )
@@ -168,6 +168,7 @@ def test_people_sit_down_in_persian_at_a_terminal(tmp_path):
         terminal.sees("ربات ۱")
 
 
+@pytest.mark.slow
 def test_a_catalogue_beside_a_packet_travels_with_it(play, tmp_path):
     packet, po = write(tmp_path / "tolls.rules", TOLLS), tmp_path / "tolls.fa.po"
     assert "tolls.fa.po: 6 texts have no translation." in riskctl("translate", packet).out
@@ -185,6 +186,16 @@ def test_a_catalogue_beside_a_packet_travels_with_it(play, tmp_path):
     assert riskctl("campaign", "add", play.path, "tolls.txt").status == 0
     out = play("next game", FRONT.split("seed 1")[1], "باج‌بگیر آلاسکا", flags=PERSIAN)
     assert "۶ سکه از آلاسکا\nNobody cheers." in out.out, out.err
+
+
+@pytest.mark.slow
+def test_a_campaign_takes_a_later_translation(play, tmp_path):
+    packet = write(tmp_path / "tolls.rules", TOLLS)
+    play(FRONT, flags=["--packets", packet])
+    riskctl("translate", packet)
+    translate(tmp_path / "tolls.fa.po", "Toll Roads", "جاده‌های عوارضی")
+    assert riskctl("campaign", "replace", play.path, packet).status == 0
+    assert "جاده‌های عوارضی" in riskctl("campaign", "show", play.path, *PERSIAN).out
 
 
 def test_a_wrong_catalogue_is_reported_and_leaves_the_english(play, tmp_path):

@@ -11,7 +11,7 @@ from riskctl.cli.locale import po_files, sources
 from riskctl.cli.locale.catalogue import MOVE, Catalogue
 from riskctl.cli.locale.rule_texts import Original, originals
 from riskctl.dsl.text import loose_key
-from riskctl.engine.box.frozen_sources import shipped_name
+from riskctl.engine.box import loading
 from riskctl.engine.campaign import Campaign
 from support import ROOT
 
@@ -51,7 +51,7 @@ def test_no_two_moves_are_typed_alike():
 def test_the_rules_that_an_old_campaign_has_frozen_are_translated(tmp_path):
     sample = shutil.copy(ROOT / "tests" / "engine" / "campaigns" / "format_1.toml", tmp_path)
     box, known = Campaign.read(Path(sample)).game.box, sources.of_the_rules("fa", None)
-    shipped = [each for each in box.packets.values() if shipped_name(each.bundle)]
+    shipped = [each for each in box.packets.values() if each.name in loading.pack("legacy").packets]
     found = originals([*box.base, *(line for each in shipped for line in each.inside)])
     said = [each.text for each in found if "{" in each.text]
     assert len(said) > 40

@@ -29,7 +29,15 @@ TABLE = (
     *("engine/table/*.py", "engine/views/*.py", "engine/machine/*.py", "engine/odds/contest.py"),
     *("engine/game/game.py", "engine/game/notation.py", "engine/odds/exact.py", "engine/odds/budget.py"),
     *("engine/campaign/disk.py", "engine/campaign/store.py", "engine/campaign/past_games.py"),
-    *("dsl/errors.py", "dsl/text.py", "dsl/transcript.py"),
+    *(
+        "dsl/errors.py",
+        "dsl/text.py",
+        "dsl/transcript.py",
+        "engine/transcript/next_line.py",
+        "engine/transcript/runner.py",
+        "engine/transcript/header.py",
+        "engine/game/overrides.py",
+    ),
 )
 RULEBOOK = ("cli/rule_pages/*.py",)
 # `campaign record` has no language.
@@ -42,12 +50,12 @@ CALLS = {
     **dict.fromkeys(("InputError", "IllegalMove", "RuleError", "RiskctlError"), slice(2, None)),
 }
 # Besides the commands and the words of their usages.
-FIRST_WORDS = ("exit", "map", "next", "dice", "done", "end_turn", "yes", "no")
+FIRST_WORDS = ("exit", "map", "next", "dice", "done", "end_turn", "next_game", "yes", "no")
 OTHER_WORDS = (
     *("max", "min", "off", "this", "turn", "game", "new", "q", "yes", "no", "true", "false", "none", "held"),
     *("player", "players", "a_player", "packet", "packets", "a_packet", "phase", "phases", "a_phase"),
     *("number", "numbers", "a_number", "text", "texts", "a_text", "id", "index", "aliases", "opening"),
-    *("over", "plain", "loose", "actor", "viewer", "it", "name", *ORDERS),
+    *("secret", *BOXES, "over", "plain", "loose", "actor", "viewer", "it", "name", *ORDERS),
 )
 # The refusals of the two guards that every action has without writing them.
 GATES = (Original("It is {player}'s turn."), Original("`{move}` is not a move of the {phase} phase."))
