@@ -130,7 +130,7 @@ class Translator(Language):
         if isinstance(value, tuple) and value and type(cast("tuple[Value, ...]", value)[0]) is int:
             return self.digits(shown)
         if isinstance(value, Thing) and value.kind == "player":
-            return self.vocabulary.bot_name(shown, self.digits) or str(shown)
+            return self.vocabulary.made_up_name(shown, self.digits) or str(shown)
         return self._plain(str(shown)) or shown.replace(", ", self._form(", "))
 
     def _plain(self, text: str, depth: int = 0) -> str | None:
@@ -139,7 +139,7 @@ class Translator(Language):
         if _NUMBER.fullmatch(text):
             return self.digits(text)
         if vocabulary.is_chosen(text) or not _ENGLISH.search(text):
-            return vocabulary.bot_name(text, self.digits) or text
+            return vocabulary.made_up_name(text, self.digits) or text
         if self._entry(template := escape_braces(text)):
             return self._sentence(template, {})
         if name := vocabulary.word(text, (NAME, MOVE), self.digits):

@@ -39,10 +39,11 @@ class _Reader:
         self.own_words = [word for words in vocabulary.program.words.values() for word in words]
         open_now = [verb.rule.name for verb, _ in game.open_verbs()]
         self.verbs = self._by_spelling([*open_now, *verbs(game), *commands, *self.own_words], MOVE)
-        self.bots = {
-            loose_key(name): person.id
-            for person in game.world.people.values()
-            if (name := vocabulary.bot_name(person.name, str))
+        self.made_up = {
+            loose_key(name): thing.id
+            for things in (game.world.people, *game.world.things.values())
+            for thing in things.values()
+            if (name := vocabulary.made_up_name(thing.name, str))
         }
 
     def _by_spelling(self, words: Sequence[str], *contexts: str) -> dict[str, str]:
@@ -81,7 +82,7 @@ class _Reader:
     def _signer(self, signer: Word) -> str | None:
         if self.game.world.by_name("player", signer.text):
             return None
-        return (self._by_spelling(["all"], NAME) | self.bots).get(loose_key(signer.text))
+        return (self._by_spelling(["all"], NAME) | self.made_up).get(loose_key(signer.text))
 
     def _arguments(self, verb: str, words: Sequence[Word]) -> list[tuple[Sequence[Word], str]]:
         book = self.game.book
@@ -93,7 +94,7 @@ class _Reader:
         # A command may also name a move, an attribute or any other rule.
         rules = [] if types else [getattr(each, "word", each.name) for each in book.every_rule()]
         known = self._by_spelling(rules, NAME) | ({} if types else self.verbs)
-        known |= self._by_spelling(self.own_words, NAME) | self._names(kinds) | self.bots
+        known |= self._by_spelling(self.own_words, NAME) | self._names(kinds) | self.made_up
         changes: list[tuple[Sequence[Word], str]] = []
         for _ in range(types.index(TEXT) if TEXT in types else limits.WORDS_IN_A_LINE):
             if not words:

@@ -12,7 +12,7 @@ from ...engine.game.game import Game
 from .catalogue import MOVE, NAME, Catalogue
 
 _NUMBERED = re.compile(r"(.*[a-z])_?(\d+)")
-_BOT = re.compile(r"bot\d+")
+_MADE_UP = re.compile(r"bot\d+|Newland \d+")
 # Quoted text is someone's own. A word in another script is matched only to be passed over whole.
 _WORD = re.compile(r'"[^"]*"|\w+')
 _LONGEST_WORD = 60
@@ -45,8 +45,9 @@ class Vocabulary:
             return f"{found[0]} {digits(numbered[2])}"
         return None
 
-    def bot_name(self, name: str, digits: Digits) -> str | None:
-        return self.word(name, (NAME,), digits) if _BOT.fullmatch(name) else None
+    def made_up_name(self, name: str, digits: Digits) -> str | None:
+        """The names of bots, and those that bots give to places, are nobody's own words."""
+        return self.word(name, (NAME,), digits) if _MADE_UP.fullmatch(name) else None
 
     def is_chosen(self, name: str) -> bool:
         """Whether people gave this name, to themselves or to a thing. It is never translated."""
@@ -73,7 +74,7 @@ class Vocabulary:
             if word.isdecimal():
                 return digits(word)
             if self.is_chosen(word) or word.startswith('"') or not (word.islower() or word.isupper()):
-                return self.bot_name(word, digits) or word
+                return self.made_up_name(word.strip('"'), digits) or word
             before = line[: found.start()].rstrip()
             is_first = not before or before.endswith((":", ","))
             return (

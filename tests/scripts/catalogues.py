@@ -55,10 +55,12 @@ OTHER_WORDS = (
     *("max", "min", "off", "this", "turn", "game", "new", "q", "yes", "no", "true", "false", "none", "held"),
     *("player", "players", "a_player", "packet", "packets", "a_packet", "phase", "phases", "a_phase"),
     *("number", "numbers", "a_number", "text", "texts", "a_text", "id", "index", "aliases", "opening"),
-    *("secret", *BOXES, "over", "plain", "loose", "actor", "viewer", "it", "name", *ORDERS),
+    *("secret", "newland", *BOXES, "over", "plain", "loose", "actor", "viewer", "it", "name", *ORDERS),
 )
 # The refusals of the two guards that every action has without writing them.
 GATES = (Original("It is {player}'s turn."), Original("`{move}` is not a move of the {phase} phase."))
+# How the ids begin of what rules create.
+CREATED = (Original("new_continent", NAME), Original("new_territory", NAME))
 SCRIPT = (Original("ltr"), Original("0123456789"), Original(", "))
 STRING = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
 IN_A_SCRIPT = re.compile(rf"\bt\(\s*({STRING})|\bcounted\(\s*[^,]+,\s*({STRING}),\s*({STRING})")
@@ -121,7 +123,7 @@ def wanted(code):
     ]
     rulebook = [each for path in files(RULEBOOK) for each in in_python(path.read_text("utf-8"))]
     page = [e for path in files(["cli/web/static/*.js"]) for e in in_javascript(path.read_text("utf-8"))]
-    common = without([*GATES, *in_rules(files(["dsl/prelude.rules", "rules/common/*.rules"]))], table)
+    common = without([*GATES, *CREATED, *in_rules(files(["dsl/prelude.rules", "rules/common/*.rules"]))], table)
     catalogues = {
         FOLDER / code / "table.po": table,
         FOLDER / code / "rulebook.po": without(rulebook, table),
