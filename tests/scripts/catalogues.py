@@ -123,7 +123,9 @@ def wanted(code):
     ]
     rulebook = [each for path in files(RULEBOOK) for each in in_python(path.read_text("utf-8"))]
     page = [e for path in files(["cli/web/static/*.js"]) for e in in_javascript(path.read_text("utf-8"))]
-    common = without([*GATES, *CREATED, *in_rules(files(["dsl/prelude.rules", "rules/common/*.rules"]))], table)
+    common = without(
+        [*GATES, *CREATED, *in_rules(files(["dsl/prelude.rules", "rules/common/*.rules"]))], table
+    )
     catalogues = {
         FOLDER / code / "table.po": table,
         FOLDER / code / "rulebook.po": without(rulebook, table),
