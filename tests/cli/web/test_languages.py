@@ -30,6 +30,9 @@ def test_text_is_translated_and_ids_are_not(table):
     assert persian["question"]["prompt"] == "چند ارتش به کامچاتکا منتقل شود؟"
     assert [(move["verb"], move["label"]) for move in persian["moves"]] == [("occupy", "اشغال")]
     assert persian["board"]["places"] == english["board"]["places"]
+    drawn = seat.get("map", language="fa").json()
+    assert drawn["key"] == persian["board"]["key"]
+    assert "آسیا +7" in [caption["text"] for caption in drawn["captions"]]
     assert persian["state"] == english["state"]
 
 
