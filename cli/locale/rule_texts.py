@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from ...dsl import syntax as s
-from ...dsl.errors import InputError, Source
+from ...dsl.errors import InputError
 from ...dsl.messages import escape_braces, holes_in, split_at_holes
 from ...dsl.sources import SHIPPED, Bundle
 from ...dsl.text import with_article
@@ -29,11 +29,12 @@ class Original(NamedTuple):
 def originals(declarations: Iterable[s.Declaration]) -> list[Original]:
     """In the order in which they are written."""
     found: list[Original] = []
-    files: dict[str, Source] = {}
+    files: set[str] = set()
     for declared in declarations:
         source = declared.span.source
-        if files.setdefault(source.name, source) is source and not isinstance(declared, s.Packet):
+        if source.name not in files and not isinstance(declared, s.Packet):
             found.append(Original(escape_braces(chapter_title(source))))
+        files.add(source.name)
         found += _within(declared)
     return [each for each in dict.fromkeys(found) if each.context or _has_words(each.text)]
 
