@@ -90,6 +90,7 @@ def test_next_game_stands_once(path):
     assert run("players alice bob\nnext game").status == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("header", "warns"),
     [
@@ -212,6 +213,7 @@ def test_a_conflict_never_quotes_a_sealed_packet(path, body):
     assert not [word for word in ("fortunes", "missiles", "point_card", "campaign shown") if word in said]
 
 
+@pytest.mark.slow
 def test_a_packet_that_blocks_the_game_is_replaced_in_mid_question(path):
     broken = write(path.with_name("house.rules"), HOUSE + "on capture\n  attacker.points += 1 / (round - 1)")
     played(

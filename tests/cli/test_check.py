@@ -31,6 +31,7 @@ def packet(name, body, opens="opens at once"):
     return write(Path(f"{name}.rules"), f"packet {name}\n  {opens}\n{body}\n")
 
 
+@pytest.mark.slow
 def test_a_new_packet_is_clean_and_its_transcript_holds():
     status, out, _ = riskctl("new", "packets/Toll Roads")
     assert status == 0
@@ -41,6 +42,7 @@ def test_a_new_packet_is_clean_and_its_transcript_holds():
     assert re.fullmatch(r"1 packet, \d random games: no problems\n", out)
 
 
+@pytest.mark.slow
 def test_the_lines_that_a_new_packet_suggests_are_sound():
     riskctl("new", "tolls")
     text, found = re.subn(
@@ -117,6 +119,7 @@ def test_a_packet_for_another_rule_set_and_a_map():
     assert "There is no territory `west`." in riskctl("check", "isles.rules").err
 
 
+@pytest.mark.slow
 def test_a_failure_is_saved_as_a_transcript_but_never_over_a_file_of_the_author():
     packet("hunger", "on turn_start: for t in held(current): t.armies -= 1")
     write(Path("hunger.failure.game"), "# Mine.")
@@ -227,6 +230,7 @@ class TestAgainstACampaign:
         assert Path("ours.toml").read_bytes() == before
         return status, json.loads(out)["problems"]
 
+    @pytest.mark.slow
     def test_a_clash_with_a_sealed_packet_shows_only_the_authors_line(self):
         status, problems = self.check("territory has lair: number = 1\nreplace income.minimum: at least 1")
         assert status == 2
@@ -290,6 +294,7 @@ SHIPPED_LINES = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.sampled_from(SHIPPED_LINES), st.data())
 def test_whatever_is_salvaged_parses_and_keeps_its_lines(lines, data):

@@ -138,6 +138,7 @@ def test_at_eighty_columns_the_map_gives_way_to_the_list():
     assert "Oceania +2 B" in shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["ایران‌زمین بزرگ و پهناور", "東京特別区の中心部と周辺", "e\u0301\u0301te", *HOSTILE]
 )
@@ -243,6 +244,7 @@ def test_any_game_of_a_campaign_can_be_drawn_and_replayed(tmp_path):
     assert campaign.read_bytes() == saved
 
 
+@pytest.mark.slow
 def test_a_map_is_drawn_by_itself_or_under_a_transcript(tmp_path):
     path = write(
         tmp_path / "two.map", "[Continents]\nIsle=1\n[Territories]\nAft,0,0,Isle,Bow\nBow,0,0,Isle,Aft"
@@ -253,6 +255,7 @@ def test_a_map_is_drawn_by_itself_or_under_a_transcript(tmp_path):
     assert "Bow · Isle · alice" in riskctl("draw", game, "--map", path).out
 
 
+@pytest.mark.slow
 def test_a_campaign_on_a_community_map_is_drawn_with_its_question_still_open(tmp_path):
     path = write(
         tmp_path / "two.map", "[Continents]\nIsle=1\n[Territories]\nAft,0,0,Isle,Bow\nBow,9,0,Isle,Aft"

@@ -27,6 +27,7 @@ def state(game):
 # Transcripts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["commander", "sealed_bids", "fog", "tic_tac_toe/diagonal"])
 def test_a_piped_transcript_plays_as_it_runs(play, name, monkeypatch):
     path = ROOT / "rules" / "examples" / f"{name}.game"
@@ -64,6 +65,7 @@ def test_an_open_question_waits_for_the_next_sitting(play):
     assert play.record[-1] == "bob: defend 1"
 
 
+@pytest.mark.slow
 def test_a_bad_header_line_is_left_out_and_can_be_given_again(play):
     result = play("players alice", "option pionts_to_win=3", "claim peru", "players alice bob", "claim peru")
     assert "points_to_win" in result.err
@@ -214,6 +216,7 @@ def test_auto_does_one_players_set_up_and_no_more(play):
     assert "The set-up is over" in play("auto").err
 
 
+@pytest.mark.slow
 def test_auto_deploys_in_the_fog_but_leaves_a_secret_bid_to_its_owner(play):
     assert "leaves this choice to alice" in play("packets fog sealed_bids", TWO, "auto all", "auto").out
     play("bid 1", "bid 2")
@@ -272,6 +275,7 @@ def test_a_hint_is_a_legal_move_and_is_not_made(play):
     assert play(hint).err == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "flags",
     [
@@ -380,6 +384,7 @@ def test_input_that_ends_at_a_roll_loses_none_of_the_earlier_ones(play):
 # Rules that go wrong
 
 
+@pytest.mark.slow
 def test_a_fault_leaves_the_table_usable_and_says_how_to_rescue_it(play, tmp_path):
     packet = 'packet curse "Curse"\n  opens at once\non end\n  actor.reserve = 1 / actor.points\n'
     flags = ["--packets", write(tmp_path / "curse.rules", packet)]

@@ -79,6 +79,7 @@ def test_standing_answers_for_all_carry_over_but_not_through_a_pipe(play):
     assert "defend" not in sit(play.path, "always").screen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("order", "first_three"),
     [("rotate", ["bob", "carol", "alice"]), ("winner last", ["alice", "carol", "bob"])],
@@ -155,6 +156,7 @@ def test_only_why_names_a_rule_or_a_file(play):
     assert "HELPED" not in opening
 
 
+@pytest.mark.slow
 def test_a_secret_vote_goes_round_and_shows_nobodys_choice(play):
     play("packets vote", "players alice bob", "next winner alice")
     seen = sit(play.path, "sword", "plough")

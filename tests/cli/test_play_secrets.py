@@ -100,6 +100,7 @@ def test_a_drawn_card_shows_in_neither_log_nor_undo(same):
     assert "a draw" in out
 
 
+@pytest.mark.slow
 def test_armies_in_the_fog_show_nowhere(same):
     out, _, (targets, dice) = same(
         FOG.format(1, 3),
@@ -113,6 +114,7 @@ def test_armies_in_the_fog_show_nowhere(same):
     assert (targets, dice[0]) == ([], "defend")
 
 
+@pytest.mark.slow
 def test_a_sealed_bid_shows_nowhere(same):
     out, *_ = same(
         BIDDING + "bid 1", BIDDING + "bid 4", "log 1", "print alice.bid", "hint", "undo", texts=["bid "]
@@ -120,6 +122,7 @@ def test_a_sealed_bid_shows_nowhere(same):
     assert "alice: bid (secret)" in out
 
 
+@pytest.mark.slow
 def test_a_secret_answer_shows_nowhere_however_it_is_stored(same, tmp_path):
     flags = ["--packets", write(tmp_path / "ballot.rules", BALLOT)]
     out, *_ = same(
@@ -128,6 +131,7 @@ def test_a_secret_answer_shows_nowhere_however_it_is_stored(same, tmp_path):
     assert "alice: (secret); alice: wager (secret)" in out
 
 
+@pytest.mark.slow
 def test_a_sealed_packet_shows_only_its_label(same, tmp_path):
     def box(name, move):
         text = f'"{name}!"\npacket {name} "{name}"\n  "Later."\n  opens on elimination\n'

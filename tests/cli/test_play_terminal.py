@@ -21,6 +21,7 @@ FAIR = """
     """
 
 
+@pytest.mark.slow
 def test_a_campaign_of_two_games(tmp_path):
     packet = write(tmp_path / "fair.rules", FAIR)
     with Terminal("--seed", 1, "--packets", packet, "--option", "points_to_win=1") as table:

@@ -81,6 +81,7 @@ def test_the_rulebook_has_every_move_and_setting_but_no_bots_and_no_spoilers():
     assert not any(word in text for packet in box.packets.values() for word in (packet.name, packet.title))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "wanted",
     [
@@ -120,11 +121,13 @@ def test_a_diff_shows_what_goes_with_a_repealed_packet(tmp_path):
     assert "`pray`: a move in attack [repealed by undo]" in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*EXAMPLES, *loading.pack().packets])
 def test_every_shipped_packet_has_a_diff_with_its_changes(name):
     assert f" by {name}]" in printed("--diff", name)
 
 
+@pytest.mark.slow
 def test_a_box_can_be_named_word_by_word():
     wanted = printed("income", "--rules", "legacy", "--packets", "reform.rules", "--packets", "old_empires")
     assert "[added by old_empires]" in wanted
@@ -138,6 +141,7 @@ def test_another_rule_set_has_a_rulebook():
     assert "`mark SPOT`: a move in marking" in printed("tic_tac_toe")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "wanted"),
     [
@@ -155,6 +159,7 @@ def test_one_name_shows_its_source_and_how_to_amend_it(name, wanted):
     assert wanted in printed(name, "--packets", "reform.rules")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["income", "fortify", "defend", "phase reinforce", "manned", "armies"])
 def test_the_advice_on_amending_is_sound(tmp_path, name):
     advice = riskctl("rules", name).out.split("#### To amend it")[-1]
@@ -184,6 +189,7 @@ def test_a_wrong_call_says_what_is_wrong(arguments, wanted):
     assert wanted in err
 
 
+@pytest.mark.slow
 def test_a_campaign_shows_its_open_packets_and_hides_the_sealed():
     game = f"packets ./reform.rules ./ambush.rules\noption round_limit=1\nplayers alice bob\n{AT_THE_BORDER}"
     ending = "end\ncorrect bob reserve=0\nend\npass"

@@ -78,6 +78,7 @@ HOLDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", HOLDS.values(), ids=HOLDS)
 def test_it_holds(text):
     assert run(text) == (0, "1 passed, 0 failed\n", "")

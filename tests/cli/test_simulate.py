@@ -128,6 +128,7 @@ def test_workers_that_start_afresh_get_the_rules_sent(tmp_path):
     assert results_of(job, tally) == results_of(job, simulator.Simulator(job).play(range(4)).tally)
 
 
+@pytest.mark.slow
 def test_any_rule_set_can_be_simulated():
     found = simulate(*NOUGHTS, "--games", 1500)
     # Of all random games of tic-tac-toe, 737 in 1260 go to the first player and 8 in 63 are drawn.
@@ -141,6 +142,7 @@ def test_partners_both_win():
     assert (wins[0], wins[1], sum(wins)) == (wins[2], wins[3], 2)
 
 
+@pytest.mark.slow
 def test_compare_finds_an_unfair_packet(tmp_path):
     path = packet(tmp_path, "unfair", "on income\n  add 10 if p.seat == 1", opens="on game_end")
     result = riskctl("simulate", "--games", 60, "--workers", 1, "--compare", path)
@@ -148,6 +150,7 @@ def test_compare_finds_an_unfair_packet(tmp_path):
     assert "Seat 1's share of wins rises from" in result.out
 
 
+@pytest.mark.slow
 def test_compare_finds_nothing_in_a_packet_that_does_nothing(tmp_path):
     result = riskctl("simulate", "--games", 8, "--workers", 1, "--compare", packet(tmp_path, "idle", ""))
     assert "`idle` changed nothing: every figure is the same" in result.out
@@ -213,6 +216,7 @@ def test_compare_takes_a_packet_out_of_the_box_with_those_that_need_it(tmp_path)
     assert riskctl("run", tmp_path).out == "4 passed, 0 failed\n"
 
 
+@pytest.mark.slow
 def test_compare_takes_one_of_a_files_packets_by_its_name(tmp_path):
     both = packet(tmp_path, "kept", 'packet tried "Tried"\n  opens at once\nreplace round_limit = 1')
     flags = "--games", 1, "--packets", both, "--compare", "Tried"
@@ -238,6 +242,7 @@ def test_an_option_of_the_packet_on_trial_holds_only_with_it():
     assert found["lengths"] == found["comparison"]["without"]["lengths"] == {"1": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "body",
     [
@@ -272,6 +277,7 @@ on turn_start
     assert (result.status, "divides by zero" in result.err) == (status, bool(status))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("limit", "cause"), [("MOST_ROUNDS", "1,000 rounds"), ("MOST_MOVES", "1,000 moves")])
 def test_a_game_that_does_not_end_is_cut_off(tmp_path, monkeypatch, limit, cause):
     monkeypatch.setattr(simulator, limit, 1000)
@@ -317,6 +323,7 @@ class Page(HTMLParser):
         self.text += data
 
 
+@pytest.mark.slow
 def test_the_report_stands_alone_and_keeps_text_as_text(tmp_path):
     body = """
 given peru: name = "<i>Peru</i>"

@@ -50,6 +50,7 @@ def test_the_shipped_rules_are_wholly_covered():
     assert re.match(r"Coverage: (\d{3,}) of \1 rules and guards \(100%\)\n", out), out
 
 
+@pytest.mark.slow
 def test_coverage_says_what_each_part_never_did():
     assert run("--coverage", "open tithe\npay 1").splitlines()[:-1] == [
         "tithe.rules:2: `fortify.opens_tithe` never ran.",
@@ -139,6 +140,7 @@ def test_a_trace_leads_up_to_a_fault(tmp_path):
     assert "pay.give" in out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("bot", "seed"), [("default", 1), ("default", 2), ("random", 3)])
 def test_traced_rules_play_the_same_game(bot, seed):
     records = []

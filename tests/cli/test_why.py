@@ -70,6 +70,7 @@ def test_a_step_that_stops_is_the_last(staged):
     assert "halve" not in answer
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("question", "wanted"),
     [
@@ -151,6 +152,7 @@ def test_the_table_gets_one_answer_whatever_the_secret(question):
     assert "something secret" in answers.pop()
 
 
+@pytest.mark.slow
 def test_a_player_may_ask_about_their_own_secret():
     position = AT_THE_BORDER.replace("start attack", "start reinforce")
     game = transcript("players alice bob\ngiven alice mission=empire hand=[peru, china, siam]", position)

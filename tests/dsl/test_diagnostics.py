@@ -123,6 +123,7 @@ def _the_legacy_rules_without_their_packets(tmp_path, monkeypatch):
     write(tmp_path / "bare.rules", 'use "riskctl:/legacy/main.rules"')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", [*map(marked_if_slow, BROKEN)], ids=lambda path: path.stem)
 def test_a_broken_file_gives_the_problems_beside_its_lines(path):
     assert_as_expected(path, *check(path, games=0))
@@ -142,6 +143,7 @@ def test_random_play_finds_a_fault_and_a_short_transcript_that_shows_it(path, tm
     assert len(problem["transcript"].splitlines()) <= 15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("message", MADE, ids=lambda message: message[:40])
 def test_a_file_that_is_too_much(message, tmp_path):
     (tmp_path / "folder.rules").mkdir()

@@ -130,6 +130,7 @@ noise = st.one_of(
 )
 
 
+@pytest.mark.slow
 @tries(80)
 @given(noise)
 def test_any_bytes_as_a_rule_file(data):
@@ -143,6 +144,7 @@ def test_any_bytes_as_a_transcript(data):
         survives(lambda span=span: read_line(span))
 
 
+@pytest.mark.slow
 @tries(50)
 @given(
     st.sampled_from(["", "expect", "given", "draw", "attack", "players", "option", "refuse", "why"]), noise

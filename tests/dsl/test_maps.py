@@ -98,6 +98,7 @@ def boxed(folder, text, packets=("none",), notices=None):
     return loading.pack(packets=packets, map=str(write(folder / "test.map", text)), notices=notices)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "data",
     [
@@ -142,6 +143,7 @@ def test_an_imported_map_is_the_same_map_and_edits_are_not_overwritten(tmp_path)
     assert rules.read_text() == "# edited"
 
 
+@pytest.mark.slow
 def test_a_one_way_border_is_attacked_one_way(tmp_path):
     write(tmp_path / "strait.map", CONQUEST)
     lines = """
@@ -158,6 +160,7 @@ def test_a_one_way_border_is_attacked_one_way(tmp_path):
     assert transcript(lines, folder=tmp_path).phase == "attack"
 
 
+@pytest.mark.slow
 def test_names_that_are_numbers_can_be_typed(tmp_path):
     write(tmp_path / "test.map", ring(["1", "2", "3", "4"]))
     game = transcript(
@@ -179,6 +182,7 @@ def test_a_repeated_name_as_a_neighbour_means_the_one_that_answers():
     assert "is on line 11 too" in atlas.warnings[0].message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["legacy", "classic"])
 def test_places_may_be_named_after_any_word_of_the_rules(tmp_path, rules):
     files = [*SHIPPED.glob("[cl]*/**/*.rules"), SHIPPED.parent / "dsl" / "prelude.rules"]
@@ -302,6 +306,7 @@ def test_a_broken_packet_is_not_mistaken_for_one_that_does_not_fit(tmp_path):
         boxed(tmp_path, CONQUEST, [str(packet)])
 
 
+@pytest.mark.slow
 def test_a_run_tells_which_packets_are_left_out(tmp_path):
     write(tmp_path / "strait.map", CONQUEST)
     status, _, err = riskctl(
@@ -316,6 +321,7 @@ def test_rules_without_a_map_line_refuse_a_map(tmp_path):
         loading.pack("tic_tac_toe", map=str(write(tmp_path / "strait.map", CONQUEST)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [2, 3, 5, 11, 18, 60, 255])
 def test_every_mission_can_be_met(tmp_path, size):
     text = ring([f"t{number}" for number in range(size)], ("East", "West"))
@@ -341,6 +347,7 @@ def damaged(draw):
     return text.encode(errors="replace")
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(damaged() | st.binary(max_size=200))
 def test_any_bytes_give_a_diagnostic_or_rule_text_that_parses(data):
@@ -354,6 +361,7 @@ def test_any_bytes_give_a_diagnostic_or_rule_text_that_parses(data):
     assert all(problem.span for problem in problems)
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(
     st.lists(

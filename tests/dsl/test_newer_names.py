@@ -51,6 +51,7 @@ def try_packet(folder, name, use):
 _CLASSIC = declared_names(loading.find_rules("classic").module().declarations)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("use", USES)
 def test_a_packet_keeps_a_name_of_the_prelude(tmp_path, use):
     try_packet(tmp_path, "epilogue", use)
@@ -64,6 +65,7 @@ def test_a_packet_keeps_any_new_name(tmp_path, name):
     assert play_out(game, moves=80).record.entries
 
 
+@pytest.mark.slow
 def test_other_packets_still_get_the_shipped_meaning(tmp_path):
     old = """
         packet old

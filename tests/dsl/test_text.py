@@ -94,6 +94,7 @@ def outcome(folder, game, packet):
     return riskctl("run", "--json", "--verbose", folder / "a.game")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("habit", HABITS.values(), ids=HABITS)
 def test_a_habit_changes_nothing(habit, tmp_path_factory):
     folder = tmp_path_factory.getbasetemp()  # One for all, so that equal rules are compiled once.
@@ -193,6 +194,7 @@ HOSTILE = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", HOSTILE)
 def test_a_hostile_name_stays_text(name, tmp_path):
     word = spell(name)

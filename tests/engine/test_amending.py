@@ -25,6 +25,7 @@ def test_a_start_that_rests_on_a_replaced_setting_follows_it_in_the_first_game(t
     assert game.world.get(game.world.things["mission"]["warpath"], "task") == "Make 4 captures in one turn."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("audience", "seers"),
     [

@@ -83,6 +83,7 @@ action name_it(n in 0 .. 5) in attack
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("whose", "move"), [("actor", "name_it 3"), ("player[2]", "name_it 0")])
 def test_the_bot_sees_its_own_secrets_and_no_others(tmp_path, whose, move):
     game = with_packet(tmp_path, SECRET.format(whose=whose), AT_THE_BORDER)
@@ -109,6 +110,7 @@ def test_a_turn_with_no_move_is_a_fault_of_the_rules(tmp_path):
         DefaultBot().choose(game)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gate", ["timing: require round > 5", "own_turn: require actor != current"])
 def test_the_bot_heeds_a_gate_that_a_packet_has_replaced(tmp_path, gate):
     game = with_packet(tmp_path, f"action nap in attack\n  prefer 5000\nreplace nap.{gate}\n", AT_THE_BORDER)

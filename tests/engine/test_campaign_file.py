@@ -197,6 +197,7 @@ def test_a_file_that_is_cut_off_anywhere_is_refused():
             toml.parsed(Source("cut", TEXT[:size]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
@@ -237,6 +238,7 @@ def test_sources_in_a_newer_language_are_refused(tmp_path):
 # No spoilers
 
 
+@pytest.mark.slow
 def test_a_glance_spoils_nothing(tmp_path):
     secretive = """
         packet vault "The Vault"
@@ -292,6 +294,7 @@ SAVED_AS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", SAVED_AS)
 def test_a_campaign_reads_the_same_however_it_is_saved(form, tmp_path):
     path = tmp_path / "ours.toml"
@@ -300,6 +303,7 @@ def test_a_campaign_reads_the_same_however_it_is_saved(form, tmp_path):
     assert story(path) == story(SAMPLE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["“Peru” «x» ‘y’", "a”", 'say \\"true\\" # ۳', "[bold] {0} <script>", "a.b.c.d.e.f.g.h.i.j"]
 )
@@ -422,6 +426,7 @@ def spots(data):
             yield from spots(data[key])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("examples", [15, pytest.param(60, marks=pytest.mark.slow)])
 def test_any_values_give_a_result_or_a_diagnostic(examples, tmp_path):
     @settings(max_examples=examples)

@@ -63,6 +63,7 @@ def state(game):
     return whole_state(game) | {"queued": None}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "table",
     [pytest.param(each, marks=[pytest.mark.slow] if "packets" in HEADERS[each] else []) for each in HEADERS],
@@ -129,6 +130,7 @@ def pieces(tmp_path_factory):
     return games
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cut", ["before", "after", "without", "restating the box"])
 def test_a_campaign_holds_piece_by_piece(pieces, cut, tmp_path):
     for number, (header, lines) in enumerate(pieces):
@@ -210,6 +212,7 @@ def test_notes_are_kept_and_folded_in(tmp_path):
         assert Campaign.read(campaign.path).notes == {"bots": ["bob", "alice"]}
 
 
+@pytest.mark.slow
 def test_it_opens_elsewhere_after_its_packet_file_has_gone(tmp_path):
     packet = write(tmp_path / "here" / "toll.rules", TOLL)
     path = played(tmp_path / "here" / "ours.toml", "packets ./toll\nplayers alice bob", WON, "pass")

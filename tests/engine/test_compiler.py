@@ -89,6 +89,7 @@ def expression(luck, type, depth):
     return ours.format(*our_parts), pythons.format(*python_parts)
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.randoms(use_true_random=True))
 def test_random_expressions(luck):

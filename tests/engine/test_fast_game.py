@@ -69,6 +69,7 @@ def test_both_modes_play_the_same_campaign_in_every_box(name):
     plays_alike(box, st.just(2) if name == "tic_tac_toe" else st.integers(3, 4), examples=6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "failure"),
     [

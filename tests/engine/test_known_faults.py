@@ -54,6 +54,7 @@ def test_two_triggers_at_one_moment_both_fire(tmp_path):
     assert riskctl("run", house_rule(tmp_path, packets, checks)).status == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "reason"),
     [

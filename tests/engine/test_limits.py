@@ -52,6 +52,7 @@ RESTLESS_TURNS = "game has restless: flag\non turn_start: end_turn() if restless
 NUMBERS = "game has store: list of number"
 
 
+@pytest.mark.slow
 @cases(
     {
         "a loop": (for_ever("n += 0"), STEPS),
@@ -140,6 +141,7 @@ def test_a_move_that_goes_too_far_is_refused_and_undone(text, reason, tmp_path):
     assert reason in capped(work)
 
 
+@pytest.mark.slow
 @cases(
     {
         "bytes": ("#" * 1_000_000, "limit of 1,000,000 bytes"),
@@ -252,6 +254,7 @@ def test_rules_that_are_too_deep_are_blamed_in_their_own_file(text, tmp_path):
     assert re.search(r"house\.rules:\d+:\d+: .*too deep", errors)
 
 
+@pytest.mark.slow
 def test_undo_keeps_little_of_a_move_that_writes_in_a_loop(tmp_path):
     rules = "game has total: number\naction go: for n in 1 .. 20000: total = n"
     game = transcript(house_rule(tmp_path, rules).read_text(), folder=tmp_path)
@@ -331,6 +334,7 @@ def test_the_files_that_a_packet_uses_are_limited_together(files, padding, reaso
     assert reason in riskctl("run", house_rule(tmp_path, 'use "0.rules"')).err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["__class__", "__dict__", "kind", "import", "exec"])
 def test_no_name_leads_into_python(name, tmp_path):
     assert f"has no `{name.strip('_')}`" in riskctl("run", house_rule(tmp_path, f"value v = peru.{name}")).err

@@ -105,6 +105,7 @@ def test_kept_results_equal_those_of_a_game_that_keeps_none():
         assert every_value(game) == every_value(witness), move
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("measure", MEASURES)
 def test_exactly_the_moves_that_break_an_invariant_fail(measure):
     value = f"value measure(f: field) = {measure}\n"

@@ -63,6 +63,7 @@ def border(game):
     return game.world.by_name("territory", "alaska"), game.world.by_name("territory", "kamchatka")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("attackers", "defenders"), [(1, 1), (1, 10), (10, 1), (2, 2), (3, 7), (100, 100)])
 def test_the_plain_odds_are_exact(attackers, defenders):
     assert asked(attackers, defenders)["win"] == pytest.approx(oracle(attackers, defenders), rel=1e-11)
@@ -128,6 +129,7 @@ def test_a_packet_that_changes_dice_or_ties_changes_the_odds(tmp_path, body, rul
     assert found["win"] == pytest.approx(oracle(5, 4, **rules), abs=1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "flags", "win"),
     [
@@ -248,6 +250,7 @@ def test_the_chart_is_small_and_rounds_nothing_to_a_certainty():
     assert max(map(len, lines)) <= 72
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "status", "message"),
     [
@@ -287,6 +290,7 @@ def test_endless_chance_is_given_up_on(tmp_path, monkeypatch):
     assert "too many ways" in riskctl("odds", 1, 1, "--packets", house_rule(tmp_path, body)).err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "body",
     [

@@ -122,6 +122,7 @@ def as_transcript(game):
     return "\n".join([*loading.box_lines(game.box, ROOT), *game.record.seating.lines(), *game.record.lines()])
 
 
+@pytest.mark.slow
 @every_table
 @every_effort
 def test_all_invariants_hold_after_each_move(table, games, moves):
@@ -136,6 +137,7 @@ def test_all_invariants_hold_after_each_move(table, games, moves):
     for_random_games(games, check)
 
 
+@pytest.mark.slow
 @every_table
 @every_effort
 def test_exactly_the_listed_moves_are_accepted_and_a_refusal_changes_nothing(table, games, moves):
@@ -195,6 +197,7 @@ def test_undo_crosses_the_opening_of_a_packet():
     assert "upheaval" not in game.opened
 
 
+@pytest.mark.slow
 @every_table
 @every_effort
 def test_kept_values_equal_a_fresh_computation(table, games, moves):
@@ -215,6 +218,7 @@ def test_kept_values_equal_a_fresh_computation(table, games, moves):
     for_random_games(games, check)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", [name for name, (_, _, opened) in TABLES.items() if not opened])
 @every_effort
 def test_a_recorded_game_replays_to_the_same_state_whatever_the_seed(table, games, moves):

@@ -29,6 +29,7 @@ def send(table, text):
         lines.send(table, Typed(each).line())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "line"),
     [
@@ -92,6 +93,7 @@ def test_a_check_by_people_begins_no_game(tmp_path):
         assert campaign.is_between_games
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("before", [ATTACKING, OVER])
 def test_piped_queries_leave_the_campaign_as_it_was(before, tmp_path):
     path = tmp_path / "ours.toml"

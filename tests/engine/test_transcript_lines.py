@@ -98,6 +98,7 @@ def lines(text):
     return text.replace("; ", "\n") + "\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", HOLDING)
 def test_it_holds(name):
     status, _, errors = riskctl("run", "-", stdin=lines(HOLDING[name]))

@@ -33,6 +33,7 @@ def verbs_played(game):
     return {move.verb for move in moves if not isinstance(move, str)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_its_transcript_fails_without_it(name, monkeypatch):
     monkeypatch.chdir(FOLDER)
@@ -54,6 +55,7 @@ def test_bots_play_a_campaign_with_it_and_the_shipped_packets(name):
     assert name in game.opened or name == "armistice"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "verb"),
     [
@@ -190,6 +192,7 @@ def test_a_bid_is_secret_until_all_are_in():
     assert seen(transcript(before_the_last, "bid 0", folder=FOLDER), None, "player", "alice", "bid")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3, 5])
 def test_a_target_is_secret_and_never_oneself(players):
     for seed in range(5):

@@ -67,6 +67,7 @@ def case(owner, secrets, steps, other_steps=None, packets="", **marks):
 SLOW = {"marks": pytest.mark.slow}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("owner", "secrets", "steps", "packets"),
     [
