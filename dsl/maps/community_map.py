@@ -48,7 +48,7 @@ class CommunityMap:
 
     @contextmanager
     def reporting(self) -> Generator[None]:
-        """Goes on after a broken line, so that all of them can be mended at once."""
+        """Goes on after a broken line, so that all of them can be fixed at once."""
         try:
             yield
         except InputError as failure:

@@ -16,7 +16,7 @@ _MOVES_LISTED = 2_000  # Of one verb.
 
 
 def autoplay(game: Game, turns: int) -> None:
-    """The default bot plays every seat for so many turns, or to the end of the game."""
+    """The default bot plays every seat for this many turns, or to the end of the game."""
     bot, clock = DefaultBot(game.record.seating.seed), Clock(game)
     survey(game)
     while clock.turns < turns and not game.is_over:

@@ -97,7 +97,7 @@ class Box:
     def program(self, opened: tuple[str, ...] = (), traced: bool = False) -> Program:
         if (opened, traced) not in self._programs:
             make = partial(self._compile, opened, traced)
-            # The shipped rules are what a short run waits for, and there are only so many of them.
+            # The shipped rules are what a short run waits for, and there are few of them.
             # A cached program brings its own book, so it is of no use once another is about.
             may_be_cached = self._key and not traced and opened not in self._books
             program = cache.remembered(f"{self._key}{opened}", make) if may_be_cached else make()

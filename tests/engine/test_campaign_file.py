@@ -22,6 +22,7 @@ from kills import kill_often
 from probes import whole_state
 from riskctl.dsl import limits
 from riskctl.dsl.errors import RiskctlError, Source
+from riskctl.dsl.sources import LANGUAGE_VERSION
 from riskctl.dsl.text import decode
 from riskctl.engine.box.encoding import Decoder, wrap
 from riskctl.engine.campaign import Campaign, toml
@@ -231,7 +232,7 @@ def test_another_file_is_never_overwritten(tmp_path, text):
 def test_sources_in_a_newer_language_are_refused(tmp_path):
     data = tomllib.loads(TEXT)
     source = json.loads(Decoder().unwrap(data["encoded"]["sources"][0]))
-    data["encoded"]["sources"][0] = wrap(json.dumps(source | {"language": 2}))
+    data["encoded"]["sources"][0] = wrap(json.dumps(source | {"language": LANGUAGE_VERSION + 1}))
     assert "needs a newer riskctl" in refusal(write(tmp_path / "ours.toml", tomli_w.dumps(data)))
 
 

@@ -256,6 +256,22 @@ def test_finished_games_are_not_replayed(tmp_path):
     assert game.world.get(game.world.by_id("territory", "peru"), "city") is True
 
 
+def test_the_sample_of_format_2_opens_whole(tmp_path):
+    """This file stays as it is for ever, too."""
+    path = tmp_path / "ours.toml"
+    path.write_bytes(SAMPLE.with_name("format_2.toml").read_bytes())
+    campaign = Campaign.read(path)
+    assert [each.winners for each in campaign.history] == [["Robert"], ["رضا"]]
+    assert campaign.game.opened == ("vote", "age_of_war")
+    assert "age_of_peace" in campaign.game.destroyed
+    assert campaign.game.question.verbs == ["defend"]
+    checks = (
+        "defend 1\nexpect game_number == 3 and siam.city and japan.city\nexpect alice.legacy_points == 4\n"
+    )
+    played(path, checks)
+    assert riskctl("run", "-", stdin=riskctl("campaign", "export", path).out + "expect siam.city").status == 0
+
+
 def test_the_sample_of_format_1_opens_whole(tmp_path):
     """This file stays as it is for ever: campaigns like it are on people's disks."""
     path = tmp_path / "ours.toml"
