@@ -278,7 +278,7 @@ class AmendedRules:
                 self._amend_step(rule, rule.step(rest[0]), amendment, origin)
             else:
                 self._amend_rule(rule, amendment, origin)
-        return self._note_answers(amendment.body, origin)
+        return None
 
     def _check_packet_repeal(self, amendment: s.Amendment) -> None:
         name = amendment.path.names[0]

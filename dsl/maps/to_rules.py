@@ -67,7 +67,7 @@ def _territories(board: CommunityMap, ids: Ids) -> Iterator[str]:
         rows: list[tuple[str, str]] = []
         for each in members:
             facts = [*([f"at = {list(each.position)}"] if each.position else []), *_naming(each, ids)]
-            rows.append((ids[each] + ":" * bool(facts), ", ".join(facts)))
+            rows.append((f"{ids[each]}:" if facts else ids[each], ", ".join(facts)))
         yield from ("", f"territory: continent = {ids[continent]}", *_rows(rows))
 
 
