@@ -186,6 +186,7 @@ class AmendedRules:
                 name.span,
                 where,
             )
+        self._note_answers(rule.declared.body, rule.origin)
         if rule.form == "phase":
             stage = rule.declared.within[0]
             if stage.text not in STAGES:
@@ -195,7 +196,6 @@ class AmendedRules:
             insert(self.phases, rule, "There is no phase")
         else:
             self.rules[rule.name] = rule
-        self._note_answers(rule.declared.body, rule.origin)
         for amendment, origin in self._on_any_action if rule.form == "action" else ():
             self._measure([amendment.span])
             self._extend(rule, amendment, origin)
@@ -257,6 +257,8 @@ class AmendedRules:
                 advice,
             )
         self._measure(amendment.span for _ in rules[1:])  # Each answer of this name gets its own copy.
+        # First, because an amendment that fails halfway still leaves some of its steps in the rule.
+        self._note_answers(amendment.body, origin)
         for rule in rules:
             if rule.repealed or rule.origin in self.repealed_packets:
                 by = rule.amended_by or self.repealed_packets.get(rule.origin or "")

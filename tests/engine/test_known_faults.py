@@ -7,7 +7,7 @@ chain of triggers is in test_limits.py, and reloading is tested with campaigns.
 import pytest
 
 from probes import house_rule
-from support import AT_THE_BORDER, riskctl, transcript
+from support import AT_THE_BORDER, riskctl, transcript, write
 
 
 @pytest.mark.parametrize("count", [0, -1, -1_000_000_001, 10**30])
@@ -76,3 +76,11 @@ def test_an_effect_that_cannot_happen_is_an_error(rules, reason, tmp_path):
     assert status == 2
     assert reason in errors
     assert "house.rules:" in errors
+
+
+def test_a_repeated_step_beside_a_question_is_an_error_and_no_crash(tmp_path):
+    steps = '  twice:\n    ask attacker "Yes?"\n      default answer agree\n  twice: stop\n'
+    packet = write(tmp_path / "p.rules", f"packet p\n  opens at once\non capture\n{steps}")
+    status, _, err = riskctl("run", "-", stdin=f'players a b\npackets "{packet.as_posix()}"')
+    assert status == 2
+    assert "already has a step `twice`" in err
