@@ -129,6 +129,7 @@ import multiprocessing, os, signal, sys, time
 from riskctl.cli.main import main
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background starts without it.
     multiprocessing.set_start_method("spawn")
     main(["simulate", "--games", "100000", "--workers", "2"])
 else:
@@ -144,7 +145,11 @@ def test_ctrl_c_while_workers_start_prints_no_traceback(tmp_path):
     with subprocess.Popen(command, stdout=-1, stderr=-1, text=True, start_new_session=True) as child:
         assert child.stdout.readline() == "starting\n"
         os.killpg(child.pid, signal.SIGINT)
-        _, errors = child.communicate(timeout=120)
+        try:
+            _, errors = child.communicate(timeout=120)
+        except subprocess.TimeoutExpired:
+            os.killpg(child.pid, signal.SIGKILL)
+            raise
     assert "Traceback" not in errors
     assert child.returncode == 130
 
