@@ -103,6 +103,6 @@ def _renamed(node: T, name: str) -> T:
             return cast("T", node._replace(path=_renamed(node.path, name)))
         case tuple():
             whole = cast("Any", node)
-            return getattr(whole, "_make", tuple)(_renamed(part, name) for part in whole)
+            return cast("T", getattr(whole, "_make", tuple)(_renamed(part, name) for part in whole))
         case _:
             return node
