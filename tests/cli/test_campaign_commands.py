@@ -48,6 +48,7 @@ def holds(path, checks):
 # run --campaign
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "flags", "status", "reason"),
     [
@@ -131,6 +132,7 @@ def test_list_shows_where_each_is_kept(path):
     assert str(path) not in riskctl("campaign", "list").out
 
 
+@pytest.mark.slow
 def test_show_tells_the_chronicle():
     told = riskctl("campaign", "show", SAMPLE).out
     for line in [
@@ -145,6 +147,7 @@ def test_show_tells_the_chronicle():
         assert line in told
 
 
+@pytest.mark.slow
 def test_an_export_names_what_is_still_shipped(path):
     run(FIRST)
     assert campaign("export").splitlines()[1:3] == ["rules legacy", "packets all"]
@@ -157,6 +160,7 @@ def test_an_export_overwrites_only_an_export(path):
     assert "There is already a file" in campaign("export", "--to", "out", status=2)
 
 
+@pytest.mark.slow
 def test_an_export_bundles_a_map_and_a_rule_set_of_ones_own(path):
     write(path.parent / "ours" / "main.rules", 'use "riskctl:/legacy/main.rules"\nreplace points_to_win = 9')
     write(

@@ -53,6 +53,7 @@ def test_the_lines_that_a_new_packet_suggests_are_sound():
     assert riskctl("check", "tolls", *QUICK) == (0, "1 packet: no problems\n", "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["mine", "none", "9 lives", 'a"b', "", "missiles"])
 def test_new_refuses_a_name_that_will_not_do_and_writes_nothing(name):
     write(Path("mine.game"), "# Mine.")
@@ -90,6 +91,7 @@ def test_json_for_editors_and_a_warning_does_not_fail():
     }
 
 
+@pytest.mark.slow
 def test_a_path_that_is_wrong_hides_no_other():
     packet("good", "on income: add 1")
     packet("twin", "on income: add 1").write_text("packet good\n  opens at once\n")
@@ -111,6 +113,7 @@ def test_a_rule_set_is_checked_with_its_parts_and_its_own_packets():
     assert "one.rules:3:26: Nothing is called `b4` here." in riskctl("check", "mine/packets/one.rules").err
 
 
+@pytest.mark.slow
 def test_a_packet_for_another_rule_set_and_a_map():
     packet("centre", 'on mark: require spot != b2 or round > 1 else "Not yet."')
     assert riskctl("check", "centre", "--rules", "tic_tac_toe").status == 0
@@ -237,10 +240,12 @@ class TestAgainstACampaign:
         assert [(each["line"], each["severity"]) for each in problems] == [(3, "error"), (4, "warning")]
         assert all("a packet that is still sealed" in each["message"] for each in problems)
 
+    @pytest.mark.slow
     def test_no_suggestion_comes_from_a_sealed_packet(self):
         _, problems = self.check("repeal packet dragins")
         assert [(each["line"], each["notes"]) for each in problems] == [(3, [])]
 
+    @pytest.mark.slow
     def test_an_open_packet_is_named(self):
         _, (problem,) = self.check("repeal capture.star")
         assert problem["message"] == "`mine` repeals `capture.star`, which `known` replaces."
@@ -333,6 +338,7 @@ def game():
     return transcript("players alice bob\npackets none\nclaim peru")
 
 
+@pytest.mark.slow
 @given(condition=CONDITIONS)
 def test_a_condition_that_holds_is_never_called_impossible(game, condition):
     def term(text):

@@ -73,6 +73,7 @@ def test_completion(tmp_path, text, offered, absent):
     assert not labels & set(absent.split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "sentence", "file"),
     [
@@ -123,6 +124,7 @@ def test_a_quick_fix_replaces_only_the_wrong_name(tmp_path, wrong, right):
     assert "\n".join(lines) == right
 
 
+@pytest.mark.slow
 def test_a_part_of_a_rule_set_is_checked_with_the_rest():
     path = (SHIPPED / "legacy" / "points.rules").resolve()
     text = path.read_text(encoding="utf-8")
@@ -132,6 +134,7 @@ def test_a_part_of_a_rule_set_is_checked_with_the_rest():
     ]
 
 
+@pytest.mark.slow
 def test_files_nearby_are_found(tmp_path):
     write(tmp_path / "first.rules", "packet first\n  opens at once\nsetting rate = 1\non income: add rate")
     write(tmp_path / "whole.rules", 'packet whole\n  opens at once\n  needs first\nuse "toll.rules"')

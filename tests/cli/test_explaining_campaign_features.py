@@ -1,5 +1,7 @@
 """`why` and `--trace` on changes that last some rounds, and on questions put to several players."""
 
+import pytest
+
 from support import AT_THE_BORDER, riskctl, write
 
 PACKET = """
@@ -23,12 +25,14 @@ def run(folder, lines, *flags):
     return out
 
 
+@pytest.mark.slow
 def test_a_lasting_change_says_when_it_ends(tmp_path):
     out = run(tmp_path, "guard peru\nwhy peru.shield\nwhy siam.shield\nnext round", "--trace")
     assert out.count("A change of it ends when the turn of alice in round 2 starts.") == 1
     assert "a change of peru.shield ends, which makes it 0" in out
 
 
+@pytest.mark.slow
 def test_each_of_several_players_is_judged_and_traced_by_name(tmp_path):
     out = run(tmp_path, "poll\nwhy bob: aye 2\nwhy alice: aye 2\nbob: aye 2\nalice: aye 1", "--trace")
     assert "`bob: aye 2` is allowed." in out

@@ -39,6 +39,7 @@ def contents():
     return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS)
 def test_no_flag_writes_over_a_campaign(command):
     shutil.copy(SAMPLE, "ours.toml")

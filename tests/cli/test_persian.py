@@ -53,6 +53,7 @@ def translate(po, english, persian):
     po.write_text(text, encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("typed", "english"),
     [
@@ -198,6 +199,7 @@ def test_a_campaign_takes_a_later_translation(play, tmp_path):
     assert "جاده‌های عوارضی" in riskctl("campaign", "show", play.path, *PERSIAN).out
 
 
+@pytest.mark.slow
 def test_a_wrong_catalogue_is_reported_and_leaves_the_english(play, tmp_path):
     packet, po = write(tmp_path / "tolls.rules", TOLLS), tmp_path / "tolls.fa.po"
     riskctl("translate", packet)

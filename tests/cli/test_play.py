@@ -38,6 +38,7 @@ def test_a_piped_transcript_plays_as_it_runs(play, name, monkeypatch):
     assert state(transcript(Campaign.read(play.path).transcript())) == state(ran)
 
 
+@pytest.mark.slow
 def test_an_exported_campaign_can_be_piped_in(play, tmp_path):
     play(WINNING, WIN, "city peru", "next game", "claim peru")
     copy = Sittings(tmp_path / "copy.toml")
@@ -161,6 +162,7 @@ def test_a_game_ends_with_standings_the_reward_and_the_offer_of_another(play):
     assert [out.index(each) for each in told] == sorted(out.index(each) for each in told)
 
 
+@pytest.mark.slow
 def test_a_packet_opens_with_its_text_and_then_what_changed(play, tmp_path):
     packet = """
         "A fair comes to town."
@@ -229,6 +231,7 @@ def test_auto_spends_no_legacy_points(play):
     assert play.get("bob", "legacy_points") == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "then", ["", "occupy 1", "expect kamchatka.owner == alice", "log\ndefend 1\noccupy 1"]
 )
@@ -255,6 +258,7 @@ def test_a_standing_answer_for_a_turn_ends_with_it(play):
 # Bots
 
 
+@pytest.mark.slow
 def test_bots_play_until_a_person_must(play):
     play("auto", flags=["--players", "alice", "--bots", 3, "--seed", 2])
     assert [each.id for each in play.game.players] == ["alice", "bot1", "bot2", "bot3"]
@@ -290,6 +294,7 @@ def test_other_rules_and_maps_play_unchanged(play, flags):
     assert "Game 1 is over" in result.out
 
 
+@pytest.mark.slow
 def test_a_move_of_the_rules_wins_over_a_command(play, tmp_path):
     packet = 'packet lumber "Lumber"\n  opens at once\naction log in attack\n  say "Timber!"\n'
     assert "Timber!" in play(BORDER, "log", flags=["--packets", write(tmp_path / "l.rules", packet)]).out
@@ -304,6 +309,7 @@ def test_odds_use_the_position_and_standing_answers(play):
     assert "captures 17.4%" in play("bob: always defend 1", "odds alaska kamchatka").out  # (15/36) ** 2
 
 
+@pytest.mark.slow
 def test_why_print_help_and_board_read_the_live_game(play):
     out = play(BORDER, "why attack ala peru", "print alaska.armies + 1", "help blitz", "board alaska").out
     for text in (

@@ -33,6 +33,7 @@ def play(tmp_path):
     return Sittings(tmp_path / "ours.toml")
 
 
+@pytest.mark.slow
 def test_a_blitz_of_ten_rolls_with_missiles_takes_two_key_presses(play):
     play(FOUR_WITH_MISSILES, TEN_ROLLS)
     seen = sit(play.path, "blitz alaska kamchatka", "", "")
@@ -42,6 +43,7 @@ def test_a_blitz_of_ten_rolls_with_missiles_takes_two_key_presses(play):
     assert play.record.count("dave: hold") == 10
 
 
+@pytest.mark.slow
 def test_anyone_can_stop_a_blitz_and_fire(play):
     play(FOUR_WITH_MISSILES, TEN_ROLLS)
     seen = sit(play.path, "blitz alaska kamchatka", "", "", Interrupting(""), Interrupting("carol fire def"))
@@ -72,6 +74,7 @@ def test_an_early_answer_waits_its_turn_and_lapses_if_someone_fires(play):
         assert asked_after(alice, "hold") == [carol, dave]
 
 
+@pytest.mark.slow
 def test_standing_answers_for_all_carry_over_but_not_through_a_pipe(play):
     play(FOUR_WITH_MISSILES, "bob: always defend")
     sit(play.path, "always hold for all", "resign", "resign", "resign", "pass", "next game", "")
@@ -109,6 +112,7 @@ def test_a_small_window_keeps_the_board_in_sight_and_pages_the_help(play):
     assert "Brazil" in seen.typist.prompt.tip("place peru ")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("start", "typed", "recorded"),
     [
@@ -144,6 +148,7 @@ def test_correct_and_finish_say_what_they_did(play):
     assert "The game ends after round 1." in out
 
 
+@pytest.mark.slow
 def test_only_why_names_a_rule_or_a_file(play):
     play(BORDER)
     refused = sit(play.path, "attack alaska peru").screen
@@ -166,6 +171,7 @@ def test_a_secret_vote_goes_round_and_shows_nobodys_choice(play):
     assert "1 of 2 vote for the sword." in seen.screen
 
 
+@pytest.mark.slow
 def test_the_last_game_offers_no_other_and_a_private_message_waits_for_peek(play):
     play("packets finale", "option campaign_games=1", "players alice bob", "next winner bob")
     seen = sit(play.path, "pass", "peek bob")

@@ -68,6 +68,7 @@ def same(tmp_path):
     return compare
 
 
+@pytest.mark.slow
 def test_a_hand_and_a_mission_show_nowhere(same):
     out, _, offered = same(
         A_SET,
@@ -94,6 +95,7 @@ def test_tab_does_not_tell_who_holds_a_set(same):
     assert "hand 3" in below
 
 
+@pytest.mark.slow
 def test_a_drawn_card_shows_in_neither_log_nor_undo(same):
     capture = BORDER + "dice 6 6 6 1\ndraw {}\nattack alaska kamchatka\noccupy 3\n"
     out, *_ = same(capture.format("peru"), capture.format("ural"), "log", "undo", "yes", "log", "next game")

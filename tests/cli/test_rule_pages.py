@@ -104,6 +104,7 @@ def test_each_amendment_is_marked_by_its_packet(wanted):
     assert wanted in printed("reform.rules")
 
 
+@pytest.mark.slow
 def test_a_diff_shows_both_sides_and_nothing_else():
     text = printed("--diff", "./reform.rules")
     assert "- `adjacent`: Only if TO is one of fortify_range(ACTOR, FROM)." in text
@@ -114,6 +115,7 @@ def test_a_diff_shows_both_sides_and_nothing_else():
     assert "blitz" not in text
 
 
+@pytest.mark.slow
 def test_a_diff_shows_what_goes_with_a_repealed_packet(tmp_path):
     write(tmp_path / "undo.rules", "packet undo\n  needs reform\n  opens at once\nrepeal packet reform")
     text = printed("--packets", "reform.rules", "--packets", "undo.rules", "--diff", "undo")
@@ -171,6 +173,7 @@ def test_the_advice_on_amending_is_sound(tmp_path, name):
         assert loading.pack(packets=[str(path)]).book(("advised",)).problems == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "wanted"),
     [
@@ -210,6 +213,7 @@ def test_a_campaign_shows_its_open_packets_and_hides_the_sealed():
         assert (sealed.status, sealed.err.replace(call[-1], "zzzzzz")) == (2, unknown.err)
 
 
+@pytest.mark.slow
 def test_help_at_the_table_follows_the_live_rules():
     header = "packets ./reform.rules ./ambush.rules\noption points_to_win=12\nplayers alice bob"
     game = transcript(header, AT_THE_BORDER)

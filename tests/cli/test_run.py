@@ -124,6 +124,7 @@ FAILS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("status", "text", "reason"), FAILS, ids=[text[-40:].split("\n")[-1] for _, text, _ in FAILS]
 )
@@ -180,6 +181,7 @@ def test_each_file_runs_by_itself(tmp_path):
     assert riskctl("run", path, path).out == "2 passed, 0 failed\n"
 
 
+@pytest.mark.slow
 def test_paths_are_relative_to_the_transcript(tmp_path):
     write(tmp_path / "my rules" / "rich.rules", "packet rich\n  opens at once\nreplace minimum_income = 9")
     game = write(tmp_path / "a.game", TWO + 'packets all "my rules/rich.rules"\nexpect minimum_income == 9')

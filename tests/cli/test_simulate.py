@@ -137,6 +137,7 @@ def test_any_rule_set_can_be_simulated():
     assert (found["points"], found["goals"], found["packets"]) == ({}, {}, {})
 
 
+@pytest.mark.slow
 def test_partners_both_win():
     wins = [seat["value"] for seat in simulate("--games", 4, "--packets", "teams")["wins"]]
     assert (wins[0], wins[1], sum(wins)) == (wins[2], wins[3], 2)
@@ -190,6 +191,7 @@ on game_end
 """
 
 
+@pytest.mark.slow
 def test_wins_are_counted_by_turn_order_and_by_what_players_were_at_the_start(tmp_path):
     flags = "--games", 2, "--packets", packet(tmp_path, "sides", FACTIONS), "--option", "points_to_win=99"
     found = simulate(*flags, "--by", "is_odd", "badges")
@@ -231,12 +233,14 @@ def test_a_packet_that_opens_as_a_round_starts_is_counted_in_that_round(tmp_path
     assert simulate("--games", 2, "--packets", late)["packets"]["late"]["round"]["value"] == 2
 
 
+@pytest.mark.slow
 def test_compare_leaves_a_packet_that_needs_facts_to_its_event():
     found = simulate("--games", 2, "--compare", "golden_age")
     assert not found["comparison"]["starts_open"]
     assert found["packets"]["golden_age"]["opened"]["value"] > 0
 
 
+@pytest.mark.slow
 def test_an_option_of_the_packet_on_trial_holds_only_with_it():
     found = simulate("--games", 1, "--compare", "army_cap", "--option", "most_armies=30", "round_limit=1")
     assert found["lengths"] == found["comparison"]["without"]["lengths"] == {"1": 1}

@@ -13,6 +13,7 @@ def path(tmp_path):
     return played(tmp_path / "ours.toml", "players alice bob", WON, "pass")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("verb", ["add", "replace", "retire"])
 def test_a_misspelt_packet_suggests_no_sealed_one(path, verb):
     status, _, errors = riskctl("campaign", verb, path, "misiles")

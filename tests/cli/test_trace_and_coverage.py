@@ -62,6 +62,7 @@ def test_coverage_says_what_each_part_never_did():
     ]
 
 
+@pytest.mark.slow
 def test_transcripts_add_up_to_full_coverage():
     opening = "correct alberta owner=alice\nfortify alaska alberta 1"
     refusals = "open tithe\nrefuse pay 3\ncorrect alice points=-1\nrefuse pay 1"
@@ -112,6 +113,7 @@ def test_a_trace_shows_what_fired_under_the_line_that_set_it_off():
     ]
 
 
+@pytest.mark.slow
 def test_a_campaigns_sealed_packets_stay_out_of_the_trace_and_the_report(tmp_path):
     write(tmp_path / "tithe.rules", TITHE.replace("fortify", 'fortify\n  on end\n    count: say "Hm."'))
     seen = {}
@@ -132,6 +134,7 @@ def test_a_campaigns_copy_of_the_shipped_rules_is_not_the_users_own():
     assert "`attack" not in out
 
 
+@pytest.mark.slow
 def test_a_trace_leads_up_to_a_fault(tmp_path):
     write(tmp_path / "tithe.rules", TITHE.replace("dues(actor)", "1 / actor.points"))
     status, out, err = riskctl("run", "--trace", "-", stdin=HEADER + "open tithe\npay 1")

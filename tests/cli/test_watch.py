@@ -24,6 +24,7 @@ def watching(edits, *arguments):
         return riskctl(*arguments, "--watch")
 
 
+@pytest.mark.slow
 def test_run_follows_missing_files_and_used_files(tmp_path):
     game, rate = write(tmp_path / "here" / "toll.game", GAME), tmp_path / "parts" / "rate.rules"
     edits = [(game.with_suffix(".rules"), PACKET), (rate, "on income: add 10"), (rate, "on income: add 2")]

@@ -52,6 +52,7 @@ def lanes(map):
     return {frozenset((lane["start"], lane["end"])) for lane in map["lanes"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "lines", [TWO, f"{TWO}{AT_THE_BORDER}open new_world", f"map ./isles.rules\npackets none\n{TWO}"], ids=len
 )
@@ -95,6 +96,7 @@ def test_another_map_with_the_same_names_keeps_generated_shapes():
     assert not geometry(board)["credit"]
 
 
+@pytest.mark.slow
 def test_new_lands_lie_in_the_open_sea_and_move_nothing(tmp_path):
     new = ["at = [75, 20]", "at = [75, 20]", "at = [-900, 9000]", *["aliases = []"] * 5]
     rules = "".join(

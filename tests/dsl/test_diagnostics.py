@@ -155,12 +155,14 @@ def test_a_file_that_is_too_much(message, tmp_path):
     assert message in [problem["message"] for problem in problems]
 
 
+@pytest.mark.slow
 def test_games_that_take_too_long_are_stopped(tmp_path, monkeypatch):
     monkeypatch.setattr(playtest, "SECONDS_A_GAME", 0)
     status, problems = check(write(tmp_path / "p.rules", HEAD), games=1)
     assert (status, [problem["message"] for problem in problems]) == (0, [TOO_SLOW])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", MISWRITTEN, ids=lambda line: ascii(line[:20]))
 def test_a_miswritten_line_of_a_transcript(line):
     status, _, err = riskctl("run", "-", stdin=f"players alice bob\n{line}\n")
@@ -193,6 +195,7 @@ def written_messages():
         yield from (re.sub(r"\{\d\}", "...", habit["message"]) for habit in common_mistakes()[group])
 
 
+@pytest.mark.slow
 def test_no_diagnostic_is_left_out():
     tested = [message for path in BROKEN + FAULTS for _, _, message, _ in expectations(path)]
     tested += [*MADE, *MISWRITTEN.values(), *OUT_OF_REACH, TOO_SLOW]

@@ -137,6 +137,7 @@ def test_any_bytes_as_a_rule_file(data):
     assert_tellable(parse("noise.rules", decode(data)).problems)
 
 
+@pytest.mark.slow
 @tries(80)
 @given(noise)
 def test_any_bytes_as_a_transcript(data):

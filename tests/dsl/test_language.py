@@ -225,6 +225,7 @@ RULES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "lines"), RULES.values(), ids=RULES)
 def test_a_construct(rules, lines, play):
     play(rules, lines)
@@ -269,6 +270,7 @@ AMENDMENTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("body", "lines"), AMENDMENTS.values(), ids=AMENDMENTS)
 def test_an_amendment(body, lines, play):
     play("", lines, f"packet a\n  opens at once\n{body}\n")

@@ -235,6 +235,7 @@ def test_awkward_names_stay_as_written_and_a_game_on_them_replays(tmp_path):
     assert board_of(transcript(*lines, folder=tmp_path)) == board_of(game)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "warning"),
     [
@@ -286,6 +287,7 @@ def test_a_broken_map_gets_its_line_and_cause(text, line, cause):
     assert cause in " ".join([problem.message, *problem.notes])
 
 
+@pytest.mark.slow
 def test_packets_for_another_map_are_left_out_by_name_alone(tmp_path):
     packets = {
         "andes": 'packet andes "A"\n  opens on capture if to == peru\n',
@@ -300,6 +302,7 @@ def test_packets_for_another_map_are_left_out_by_name_alone(tmp_path):
     assert not any(each.span or each.notes for each in notices)
 
 
+@pytest.mark.slow
 def test_a_broken_packet_is_not_mistaken_for_one_that_does_not_fit(tmp_path):
     packet = write(tmp_path / "slip.rules", 'packet slip "S"\n  opens at once\non incom\n  add 1\n')
     with pytest.raises(InputError, match="no rule `incom`"):

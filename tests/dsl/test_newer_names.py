@@ -95,6 +95,7 @@ def test_a_rule_set_keeps_its_names(tmp_path):
     assert game["game_number"] == 2
 
 
+@pytest.mark.slow
 def test_frozen_rules_make_room_too(tmp_path):
     write(tmp_path / "old.rules", "packet old\n  opens at once\nvalue end_campaign = 3\n")
     box = loading.pack("legacy", ["./old.rules"], folder=tmp_path)

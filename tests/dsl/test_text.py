@@ -127,6 +127,7 @@ def test_dice_with_anything_between(dice):
     assert [die.value for die in game.chance.dice] == [6, 5, 4, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seated", "typed"),
     [

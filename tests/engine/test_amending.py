@@ -12,6 +12,7 @@ def house(folder, body, *lines):
     return transcript("players alice bob\npackets ./house.rules", *lines, folder=folder)
 
 
+@pytest.mark.slow
 def test_a_repealed_action_is_neither_listed_nor_allowed(tmp_path):
     game = house(tmp_path, "repeal fortify\n", AT_THE_BORDER)
     assert {move.verb for move in game.legal_moves()} == {"attack", "blitz", "end", "resign"}
@@ -20,6 +21,7 @@ def test_a_repealed_action_is_neither_listed_nor_allowed(tmp_path):
         house(tmp_path, "repeal fortify\n", AT_THE_BORDER, "fortify alaska alberta 1")
 
 
+@pytest.mark.slow
 def test_a_start_that_rests_on_a_replaced_setting_follows_it_in_the_first_game(tmp_path):
     game = house(tmp_path, "replace warpath_captures = 4\n")
     assert game.world.get(game.world.things["mission"]["warpath"], "task") == "Make 4 captures in one turn."
@@ -41,6 +43,7 @@ def test_each_audience_lets_more_players_look(tmp_path, audience, seers):
     assert house(tmp_path, f"value second = player[2]\n{audience}\n", check).phase == "claim"
 
 
+@pytest.mark.slow
 def test_two_packets_can_both_widen_the_range_of_an_attack(tmp_path):
     for name, land in (("ferry", "peru"), ("tunnel", "siam")):
         write(tmp_path / f"{name}.rules", f"packet {name}\n  opens at once\non attack_range: add {land}\n")
@@ -51,6 +54,7 @@ def test_two_packets_can_both_widen_the_range_of_an_attack(tmp_path):
     assert not game.book.amended.conflicts
 
 
+@pytest.mark.slow
 def test_a_guard_on_any_action_binds_the_actions_of_later_packets_too(tmp_path):
     rules = """
         on any_action

@@ -31,6 +31,7 @@ def test_the_default_bots_games_end(players):
     assert play_out(new_game(loading.pack(), players), moves=5_000).is_over
 
 
+@pytest.mark.slow
 def test_games_end_even_if_no_army_can_ever_outnumber_another():
     game = new_game(loading.pack(packets=["army_cap"]), 2, most_armies=4)
     assert play_out(game, moves=20_000).is_over
@@ -59,16 +60,19 @@ def test_a_game_started_afresh_is_the_same_as_a_new_one():
     assert list(play_out(used).record.lines()) == list(play_out(new).record.lines())
 
 
+@pytest.mark.slow
 def test_a_packet_teaches_the_bot_its_action(tmp_path):
     game = with_packet(tmp_path, "action boast(n in 1 .. 5) in attack\n  prefer 500 + n\n", AT_THE_BORDER)
     assert move_line(DefaultBot().choose(game)) == "boast 5"
 
 
+@pytest.mark.slow
 def test_the_bot_gets_through_a_phase_that_it_was_not_taught(tmp_path):
     body = "phase tea in turn last\naction sip(n in 1 .. 3) in tea\n  end_phase() if n == 3\n"
     assert play_out(with_packet(tmp_path, body), moves=5_000).is_over
 
 
+@pytest.mark.slow
 def test_the_bot_breaks_out_of_a_move_that_it_would_repeat_for_ever(tmp_path):
     game = with_packet(tmp_path, "action boast in attack\n  prefer 5000\n", AT_THE_BORDER)
     assert play_out(game, moves=10_000)["round"] > 1
@@ -97,6 +101,7 @@ def test_the_bot_does_not_see_the_coming_dice():
     assert len({move_line(DefaultBot().choose(game)) for game in games}) == 1
 
 
+@pytest.mark.slow
 def test_the_bot_tries_another_move_when_its_favourite_is_refused_midway(tmp_path):
     game = with_packet(tmp_path, "action rush in attack\n  attack(peru, siam)\n  prefer 500\n", AT_THE_BORDER)
     before = len(game.record.entries)
@@ -104,6 +109,7 @@ def test_the_bot_tries_another_move_when_its_favourite_is_refused_midway(tmp_pat
     assert [entry.what.verb != "rush" for entry in game.record.entries[before:]] == [True]
 
 
+@pytest.mark.slow
 def test_a_turn_with_no_move_is_a_fault_of_the_rules(tmp_path):
     game = with_packet(tmp_path, "phase limbo in turn last\n", AT_THE_BORDER, "end")
     with pytest.raises(RuleError, match="no move to make in the limbo phase"):

@@ -66,6 +66,7 @@ def with_hidden(**changes):
 # Safe on the disk
 
 
+@pytest.mark.slow
 def test_a_second_writer_is_refused_and_a_reader_is_not(path):
     with Campaign.open(path):
         assert "open in another riskctl" in refusal(path)
@@ -74,6 +75,7 @@ def test_a_second_writer_is_refused_and_a_reader_is_not(path):
     Campaign.open(path).close()
 
 
+@pytest.mark.slow
 def test_the_lock_dies_with_its_process(path):
     code = "import sys, pathlib; from riskctl.engine.campaign import Campaign\n"
     code += "held = Campaign.open(pathlib.Path(sys.argv[1])); print(flush=True); input()"
@@ -148,6 +150,7 @@ def claims(path):
     return [line for line in Campaign.read(path).game.record.lines() if line.startswith("claim")]
 
 
+@pytest.mark.slow
 def test_a_log_that_is_cut_anywhere_gives_its_whole_lines(path):
     moves = ["claim peru", "claim china", "claim siam"]
     log = logged(path, *moves)
@@ -336,6 +339,7 @@ def test_a_small_file_cannot_unpack_to_a_huge_one(tmp_path):
     assert "more than the limit" in refusal(write(tmp_path / "ours.toml", tomli_w.dumps(data)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [
@@ -353,6 +357,7 @@ def test_outsize_toml_is_refused(tmp_path, text):
     assert "ours.toml" in refusal(write(tmp_path / "ours.toml", text))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line", ["campaign add {}", "campaign upgrade {}", "packets {}", "refuse campaign add {}"]
 )
@@ -377,6 +382,7 @@ def test_an_export_writes_only_within_its_folder(tmp_path):
     assert "not a frozen rule file" in riskctl("campaign", "show", write(path, tomli_w.dumps(data))).err
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="Links need special rights.")
 @pytest.mark.parametrize("ending", ["log", "bak", "new", "bak.new"])
 def test_a_link_beside_it_is_not_written_through(path, ending):
@@ -394,6 +400,7 @@ def use_in_every_way(path):
     assert riskctl("run", "-", "--campaign", path, "--dry-run", stdin="autoplay 1").status in (0, 1, 2)
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     st.integers(0, 2_000),

@@ -45,6 +45,7 @@ def test_no_move_leaves_an_owner_with_no_army(tmp_path):
     assert "Peru has an owner but no army." in errors
 
 
+@pytest.mark.slow
 def test_two_triggers_at_one_moment_both_fire(tmp_path):
     packets = "".join(
         f"packet {name}\n  opens on end\non opening: actor.points += {points}\n"

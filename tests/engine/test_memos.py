@@ -93,6 +93,7 @@ def same_move(game, move):
     return Move(move.verb, tuple(things))
 
 
+@pytest.mark.slow
 def test_kept_results_equal_those_of_a_game_that_keeps_none():
     box = farm(OF_SEVERAL + "".join(f"value m{n}(f: field) = {text}\n" for n, text in enumerate(MEASURES)))
     game, witness, luck = new_game(box, 2), Game(box, traced=True), Random(0)

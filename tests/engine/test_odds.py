@@ -69,6 +69,7 @@ def test_the_plain_odds_are_exact(attackers, defenders):
     assert asked(attackers, defenders)["win"] == pytest.approx(oracle(attackers, defenders), rel=1e-11)
 
 
+@pytest.mark.slow
 def test_they_agree_with_the_published_table():
     # J. A. Osborne, "Markov Chains for the RISK Board Game Revisited", 2003.
     assert [round(asked(size, size)["win"], 3) for size in (1, 5, 10)] == [0.417, 0.506, 0.568]
@@ -174,6 +175,7 @@ on attack
     assert found["win"] == pytest.approx((2890 / 7776) ** 2)
 
 
+@pytest.mark.slow
 def test_strength_that_comes_back_is_followed(tmp_path):
     # One die each, and the loser's army changes sides: the gambler's ruin.
     body = """
@@ -191,6 +193,7 @@ replace clash.defender_loses: if hits == 1
     assert found["win"] == pytest.approx((1 - ratio**3) / (1 - ratio**5), abs=1e-12)
 
 
+@pytest.mark.slow
 def test_those_who_move_in_unasked_are_not_counted_as_lost(tmp_path):
     body = "replace attack.advance: capture(actor, defender, from, to, from.armies - 1) if to.armies == 0"
     found = asked(4, 2, "--packets", house_rule(tmp_path, body))
@@ -230,6 +233,7 @@ def test_an_empty_place_is_sure_to_fall():
     assert chart(odds(game, *border(game), None))[0] == "The attacker captures 100% of the time."
 
 
+@pytest.mark.slow
 def test_odds_tell_no_secret(tmp_path):
     house_rule(
         tmp_path,
@@ -270,6 +274,7 @@ def test_what_cannot_be_done_is_explained(flags, status, message):
     assert message in result.err
 
 
+@pytest.mark.slow
 def test_a_question_with_no_default_needs_a_standing_answer(tmp_path):
     body = """
 on battle
@@ -284,6 +289,7 @@ on battle
     assert asked(1, 1, "--packets", packet, "--answer", "flee")["win"] == 1
 
 
+@pytest.mark.slow
 def test_endless_chance_is_given_up_on(tmp_path, monkeypatch):
     monkeypatch.setattr(budget, "MOST_WORK", 1_000_000)
     body = 'on battle\n  dither first: while roll(20) > 1: say "Not yet."'
@@ -326,6 +332,7 @@ _formulas = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(_formulas, st.tuples(_numbers, _numbers))
 def test_what_an_unknown_gives_holds_all_over_its_region(formula, position):

@@ -159,6 +159,7 @@ def test_exactly_the_listed_moves_are_accepted_and_a_refusal_changes_nothing(tab
     for_random_games(games, check)
 
 
+@pytest.mark.slow
 @every_table
 @every_effort
 def test_undo_restores_everything_and_the_same_moves_come_out_the_same(table, games, moves):

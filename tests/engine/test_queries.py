@@ -58,6 +58,7 @@ def test_refuse_does_not_make_a_move_that_is_allowed(before, line):
     assert whole_state(runner.game) == whole_state(other.game)
 
 
+@pytest.mark.slow
 def test_refuse_keeps_the_question_open_when_the_answer_goes_wrong(tmp_path):
     write(tmp_path / "bad.rules", "packet bad\n  opens at once\non defend: to.armies = 1 / 0")
     runner = running(f"packets ./bad.rules\n{ASKING}", folder=tmp_path)

@@ -88,6 +88,7 @@ def test_lands_created_in_play_are_drawn_also_after_a_player_is_renamed(tmp_path
     assert "<title>Atlantis · Africa</title>" in riskctl("draw", path).out
 
 
+@pytest.mark.slow
 def test_an_edited_campaign_of_format_1_is_shown_as_far_as_it_goes(tmp_path):
     path = played(tmp_path / "ours.toml", TWO, WON, "city siam")
     edit(path, "territory.siam", "territory.japan")

@@ -50,6 +50,7 @@ def all_that_it_tells(game, moves=40):
     return told, [game.view(player) for player in game.players], game.transcript()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "lines",
     [(), ("blitz alaska kamchatka",), ("dice 6 6 6 1 1", "attack alaska kamchatka", "defend 2")],

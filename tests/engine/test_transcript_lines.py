@@ -105,6 +105,7 @@ def test_it_holds(name):
     assert (status, errors) == (0, "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FAILING)
 def test_it_fails(name):
     text, wanted, words = FAILING[name]
@@ -128,12 +129,14 @@ def test_it_fails_in_piped_play(name):
     assert words in riskctl("play", "--campaign", "c.toml", stdin=lines(text)).err
 
 
+@pytest.mark.slow
 def test_the_table_does_not_repeat_what_one_player_heard():
     _, out, errors = riskctl("play", stdin=lines(AT_HOME + 'tell; expect said "is 8" to ana'))
     assert "rests on a secret" in out + errors
     assert "is 7" not in out + errors
 
 
+@pytest.mark.slow
 def test_a_game_with_skipped_turns_is_resumed():
     riskctl("play", "--campaign", "c.toml", stdin=lines(AT_HOME + "next turn; next round"))
     resumed = "expect asked ana; rest; expect round == 2 and turns_ended == 2"

@@ -137,6 +137,7 @@ def test_examples_work(page, scratch):
     try_page(page)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "example",
     [

@@ -9,6 +9,7 @@ from riskctl.engine.campaign import Campaign
 from support import NAMES, ROOT, new_game, play_out, riskctl
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [3, 4, 5, 6])
 @pytest.mark.parametrize("seed", range(3))
 def test_bots_conquer_the_world_and_lose_no_card(players, seed):

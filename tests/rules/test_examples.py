@@ -184,6 +184,7 @@ def test_it_says_so_when_it_is_added_too_late_for_this_game(name):
     assert "the next" not in early.out
 
 
+@pytest.mark.slow
 def test_a_bid_is_secret_until_all_are_in():
     before_the_last = source("sealed_bids", "game").partition("bid 2\nexpect")[0]
     game = transcript(before_the_last, folder=FOLDER)
@@ -231,6 +232,7 @@ def test_the_examples_are_short():
     assert all(lengths[name] < 25 for name in ("factions", "vote", "new_realm", "finale"))
 
 
+@pytest.mark.slow
 def test_a_mission_card_is_true_on_a_small_map():
     game = transcript("players alice bob\nmap maps/isles.rules\nclaim cove", folder=FOLDER)
     tasks = {each.id: game.world.get(each, "task") for each in game.world.every("mission")}
