@@ -33,7 +33,10 @@ class _Shrinker:
     def __init__(self, box: Box, failure: Failure) -> None:
         self.box = box
         self.failure = failure
-        self.deadline = time.process_time() + _SECONDS / (3 if failure.is_costly else 1)
+        seconds = _SECONDS / (3 if failure.is_costly else 1)
+        if failure.error.problems[-1].code == "endless_phase":
+            seconds = 2 * _SECONDS  # Each try plays thousands of moves, and several tries are needed.
+        self.deadline = time.process_time() + seconds
 
     def run(self) -> Script | None:
         lines = next(filter(None, map(self._failing, self._candidates())), None)
