@@ -20,7 +20,7 @@ from .repro_script import Script
 from .subsets import smallest_box
 from .trial import Failure
 
-_SECONDS = 4  # Seconds of work, after which the shortest so far will do.
+_SECONDS = 20  # For rules that are very slow, the shortest so far will do. Others need a second or two.
 _SETTING = re.compile(r' \w+=(?:\[[^\]]*\]|"(?:[^"\\]|\\.)*"|\S+)')
 
 
@@ -33,10 +33,7 @@ class _Shrinker:
     def __init__(self, box: Box, failure: Failure) -> None:
         self.box = box
         self.failure = failure
-        seconds = _SECONDS / (3 if failure.is_costly else 1)
-        if failure.error.problems[-1].code == "endless_phase":
-            seconds = 2 * _SECONDS  # Each try plays thousands of moves, and several tries are needed.
-        self.deadline = time.process_time() + seconds
+        self.deadline = time.process_time() + _SECONDS
 
     def run(self) -> Script | None:
         lines = next(filter(None, map(self._failing, self._candidates())), None)
