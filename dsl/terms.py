@@ -197,6 +197,8 @@ class Trigger(NamedTuple):
 Statement: TypeAlias = Bind | Write | Run | Do | Say | Stop | If | For | While | Ask | Trigger
 Block: TypeAlias = tuple[Statement, ...]
 
+_LEAVES = {Type, Constant, Named, Every}
+
 
 def walk(node: object) -> Iterator[object]:
     """`node` and all within it. It does not go into the rules that it calls."""
@@ -204,7 +206,7 @@ def walk(node: object) -> Iterator[object]:
     while waiting:
         node = waiting.pop()
         yield node
-        if isinstance(node, tuple | list) and not isinstance(node, Type | Constant | Named | Every):
+        if isinstance(node, (tuple, list)) and type(node) not in _LEAVES:
             waiting += reversed(cast("tuple[object, ...]", node))
 
 
@@ -304,6 +306,11 @@ class Rule:
     @cached_property
     def parts(self) -> list[object]:
         return parts_of([self.start, [step.body for step in self.steps]])
+
+    @property
+    def all_parts(self) -> list[object]:
+        """With those of its clauses and parameters."""
+        return [*self.parts, *walk([self.clauses, self.parameters])]
 
     @cached_property
     def usage(self) -> str:

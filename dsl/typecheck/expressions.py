@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from .. import syntax as s
 from .. import terms as t
@@ -431,9 +432,13 @@ class ExpressionChecker:
         return self.operate(operator, operands, span)
 
 
+_result_of = lru_cache(maxsize=1_024)(Signature.result_for)
+
+
 def _apply(signatures: list[Signature], arguments: Sequence[t.Term]) -> t.Term | None:
+    types = tuple(argument.type for argument in arguments)
     for signature in signatures:
-        if result := signature.result_for([argument.type for argument in arguments]):
+        if result := _result_of(signature, types):
             return BROKEN if result.is_unknown else t.Apply(signature.operation, tuple(arguments), result)
     return None
 

@@ -25,6 +25,8 @@ class Scope:
 
     def find(self, name: str) -> Local | None:
         named = [local for local in reversed(self.locals) if local.name == name]
+        if not named:
+            return None
         own = [local for local in named if local.private_to in self.friends]
         return next(iter(own or [local for local in named if local.private_to is None]), None)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from ...dsl import syntax as s
 from ...dsl import terms as t
@@ -69,8 +70,8 @@ def _repealed_by(packet: Packet) -> Iterator[str]:
 
 
 def packets_named_in(book: Rulebook) -> Iterator[str]:
-    rules = [(rule.parts, rule.clauses, rule.parameters) for rule in book.every_rule()]
-    facts = [list(told.items()) for told in book.facts.values()]
-    for part in t.walk([rules, facts]):
+    in_rules = (part for rule in book.every_rule() for part in rule.all_parts)
+    in_facts = t.walk([list(told.items()) for told in book.facts.values()])
+    for part in chain(in_rules, in_facts):
         if isinstance(part, t.Named) and part.kind == "packet":
             yield part.id

@@ -19,7 +19,7 @@ from .unopenable import unchanging
 def unused(book: Rulebook, packet: Packet, offered: set[str]) -> Iterator[Problem]:
     """`book` has the packet open. Other packets use the `offered` names."""
     lines, rules = all_lines(book), book.every_rule()
-    parts = list(t.walk([(rule.parts, rule.clauses, rule.parameters) for rule in rules]))
+    parts = [part for rule in rules for part in rule.all_parts]
     read = {part.rule for part in parts if isinstance(part, t.Compute)}
     read |= {part.attribute for part in parts if isinstance(part, t.Read)}
     live, never_set = running(lines), unchanging(book, lines, packet.name)
