@@ -15,7 +15,7 @@ from ...dsl import terms as t
 from ...dsl.amendments import STAGES
 from ...dsl.errors import InputError, Span
 from ...dsl.messages import Message
-from ...dsl.rulebook import LIFETIMES, Rulebook
+from ...dsl.rulebook import GAME, LIFETIMES, Rulebook
 from ...dsl.terms import Attribute, Clause, Rule
 from ...dsl.typecheck.dependencies import starting_order
 from ...dsl.types import FLAG, PLAYER, blank
@@ -102,6 +102,16 @@ class Program:
             ):
                 yield self.origins[traceback.tb_lineno - 1]
             traceback = traceback.tb_next
+
+    @cached_property
+    def next_phases(self) -> dict[str, dict[str | None, Rule]]:
+        """By stage: the phase in force that follows each phase. The first one follows None."""
+        following: dict[str, dict[str | None, Rule]] = {stage: {} for stage in STAGES}
+        for stage, phases in self.stages.items():
+            for index, name in enumerate([None, *(phase.name for phase in phases)]):
+                if later := [phase for phase in phases[index:] if not phase.repealed]:
+                    following[stage][name] = later[0]
+        return following
 
     @cached_property
     def instant_packets(self) -> list[str]:
@@ -191,9 +201,7 @@ def _write(writer: CodeWriter, rule: Rule) -> None:
     elif rule.form in ("event", "phase", "action"):
         _effect(writer, rule)
     if rule.form == "phase":
-        with writer.function("until", rule):
-            _return_if_any(writer, rule.clauses)
-            writer.line(f"return {rule.repealed}")
+        _until(writer, rule)
     if rule.form in ("action", "answer", "always"):
         guards = Guards(writer, rule)
         if rule.form == "always":
@@ -204,6 +212,19 @@ def _write(writer: CodeWriter, rule: Rule) -> None:
             guards.lister()
             if rule.is_taught:
                 Preferences(writer, rule).chooser()
+
+
+def _until(writer: CodeWriter, phase: Rule) -> None:
+    """Whether a phase is over: a rule has ended it, its `until` has come true, or its player is out."""
+    book = writer.analysis.book
+    with writer.function("until", phase):
+        writer.line("if R.ending: return True")
+        _return_if_any(writer, phase.clauses)
+        if phase.repealed or phase.stage == "ending":
+            writer.line(f"return {phase.repealed}")
+        else:
+            is_in = t.Compute(book.rules["in_game"], (t.Read(None, book.attributes[GAME]["current"]),))
+            writer.line(f"return not {ExpressionCompiler(writer).code(is_in)}")
 
 
 def _return_if_any(writer: CodeWriter, clauses: list[Clause]) -> None:

@@ -10,7 +10,7 @@ from ...dsl.rulebook import OVER
 from ...dsl.terms import Attribute, Rule
 from ..box.box import Box
 from ..machine.events import Ended, Entered, Opened, Said
-from ..machine.linked_rules import Effect, LinkedRules
+from ..machine.linked_rules import Effect
 from ..machine.moves import BareMove
 from ..machine.things import Thing, Value
 from ..machine.world import World
@@ -77,7 +77,8 @@ class Flow:
                 return
             while (rule := next(steps, None)) is None or not rule.steps:
                 if rule is None:
-                    if not self._step_is_over(machine):
+                    phase = self.root.game__phase
+                    if not (machine.untils[phase.id]() if phase else self.stage is not Stage.STAGING):
                         break
                     steps = self._advance()
             if rule is None:
@@ -151,21 +152,7 @@ class Flow:
 
     def _after(self, phase: Rule | None, stage: str) -> Rule | None:
         """The phase of this stage that follows `phase`, or with none, its first."""
-        passed = phase is None
-        for each in self.phases(stage):
-            if passed and not each.repealed:
-                return each
-            passed = passed or (phase is not None and each.name == phase.name)
-        return None
-
-    def _step_is_over(self, machine: LinkedRules) -> bool:
-        here = self.root.game__phase
-        until = here and machine.untils.get(here.id)
-        if until is None:
-            return here is None and self.stage is not Stage.STAGING
-        if self.runtime.ending or until():
-            return True
-        return not machine.by_name["in_game"](self.root.game__current) and self.stage is _PLAYING
+        return self.world.machine.program.next_phases[stage].get(phase and phase.name)
 
     def _advance(self) -> Script:
         self.runtime.spend(10)

@@ -132,12 +132,11 @@ def append(items: Items, item: Value) -> Items:
 
 def without(items: Items, item: Value) -> Items:
     """Takes out the first match only, as taking a card from a hand does."""
-    rest = [*items]
     try:
-        rest.remove(item)
+        index = items.index(item)
     except ValueError:
         return items
-    return (*rest,)
+    return items[:index] + items[index + 1 :]
 
 
 def without_all(items: Items, unwanted: Items) -> Items:

@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...dsl.rulebook import GAME, Rulebook
 from ...dsl.terms import UNIVERSAL, Attribute
 from ..compiler.program import Program
 from .chance import FastChance
+from .state import PLAYER
 from .things import Thing, Value, kind_of_thing
 from .world import World
+
+
+class _Seating(NamedTuple):
+    names: list[str]
+    options: dict[str, Value]
+    people: dict[str, Thing]
+    restore: Callable[[], None]
 
 
 class FastWorld(World):
@@ -23,6 +31,7 @@ class FastWorld(World):
     def __init__(self, program: Program) -> None:
         self._slots = _slots_by_kind(program.book)
         self._restore: Callable[[], None] | None = None
+        self._first_seating: _Seating | None = None
         # A simulation reads from the journal who took a place once the set-up was over.
         owner = program.book.roles.get("owner")
         self._logged = {"game__under_way", owner.slot if isinstance(owner, Attribute) else ""}
@@ -34,6 +43,18 @@ class FastWorld(World):
         setattr(holder, slot, value)
         if slot in self.machine.watched:
             self.touch(slot)
+
+    def seat(self, names: list[str], newcomers: Collection[str] = ()) -> None:
+        """A campaign's first game starts as the last campaign's did, if the table is the same."""
+        if self.people:
+            return super().seat(names, newcomers)
+        if (first := self._first_seating) and (first.names, first.options) == (names, self.options):
+            self.people, self.seated = first.people, tuple(first.people.values())
+            first.restore()
+            return self.machine.bind()
+        super().seat(names, newcomers)
+        self._first_seating = _Seating(names, self.options, self.people, self._saved_values())
+        return None
 
     def _new_thing(self, kind: str, id: str, index: int) -> Thing:
         return kind_of_thing(kind, self._slots.get(kind, ()))(id, index)
@@ -51,7 +72,8 @@ class FastWorld(World):
         names: dict[str, Any] = {}
         lines = ["def restore():"]
         for number, (kind, slots) in enumerate(self._slots.items()):
-            things = [self.root] if kind == GAME else self.things[kind].values()
+            things = [self.root] if kind == GAME else [*self.things[kind].values()]
+            things += self.seated if kind == PLAYER else ()
             names[f"saved{number}"] = [(thing, attrgetter(*slots)(thing)) for thing in things]
             targets = ", ".join(f"thing.{slot}" for slot in slots)
             lines.append(f" for thing, values in saved{number}: {targets} = values")
