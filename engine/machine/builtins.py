@@ -132,11 +132,12 @@ def append(items: Items, item: Value) -> Items:
 
 def without(items: Items, item: Value) -> Items:
     """Takes out the first match only, as taking a card from a hand does."""
+    rest = [*items]
     try:
-        index = items.index(item)
+        rest.remove(item)
     except ValueError:
         return items
-    return items[:index] + items[index + 1 :]
+    return (*rest,)
 
 
 def without_all(items: Items, unwanted: Items) -> Items:
