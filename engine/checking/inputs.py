@@ -151,7 +151,9 @@ class Subjects:
             and all(isinstance(each, s.Things | s.Given | s.Borders) for each in declarations)
         ):
             return self._group().maps.append(self._noted(recovered))
-        if whole := next((main for main in _mains_near(path) if path.resolve() in _parts(main)), None):
+        # A rule set is checked as itself, even if another is built on it.
+        mains = () if path.name == loading.MAIN else _mains_near(path)
+        if whole := next((main for main in mains if path.resolve() in _parts(main)), None):
             return self.add_file(whole)
         if path.name != loading.MAIN and self._is_more_like_a_packet(declarations):
             return self._add_packets(recovered, self._group())

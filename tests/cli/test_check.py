@@ -269,6 +269,12 @@ def test_the_shipped_rule_sets_are_clean(name):
     assert (status, err) == (0, "")
 
 
+def test_a_rule_set_is_checked_as_itself_even_if_another_is_built_on_it(tmp_path):
+    base = write(tmp_path / "base" / "main.rules", 'use "riskctl:/classic/main.rules"')
+    write(tmp_path / "more" / "main.rules", 'use "../base/main.rules"\non incom: add 1')
+    assert riskctl("check", base, "--games", 0).status == 0
+
+
 @pytest.mark.slow
 def test_the_examples_have_no_problem_of_their_own():
     box = pairs.whole_box()
