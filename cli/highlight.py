@@ -14,9 +14,12 @@ from ..dsl import text as texts
 from ..dsl.functions import FUNCTIONS
 from ..dsl.keywords import CONSTANTS, keywords
 
+# These words may be names too, so each is a keyword only in its own place.
+_SOFT_KEYWORD = r"""^box(?=\ +") | (?<="\ )to\b | (?<=\bsay\ )to\b | (?<=[\d)]\ )rounds?\b
+                  | (?<=\ in\ )secret$ | (?<=\ until\ )one\ speaks\b"""
 _TOKEN = re.compile(
     rf"""(?P<text>{texts.QUOTED}) | (?P<comment>\#.*) | (?P<field>(?<!\.)\.\w+) | (?P<number>\d+)
-       | (?P<holder>\w+(?=\.\w))
+       | (?P<keyword>{_SOFT_KEYWORD}) | (?P<holder>\w+(?=\.\w))
        | (?P<step>(?<![^\n])\s+\w+(?=(?:\ (?:first|last|(?:before|after)\ \w+))?:)) | (?P<word>\w+)""",
     re.VERBOSE,
 )

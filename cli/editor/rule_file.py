@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from threading import Event
 
 from ...dsl import syntax as s
 from ...dsl.errors import Problem, RiskctlError
@@ -31,6 +32,7 @@ class RuleFile:
         self.path = path
         self._rules = rules
         self._reading_problems: list[Problem] = []
+        self._cancelled = Event()
 
     def problems(self, thorough: bool) -> list[Problem]:
         """Only a `thorough` check tries a packet together with each of the others."""
@@ -44,6 +46,10 @@ class RuleFile:
         except RiskctlError as failure:
             found += failure.problems
         return list({problem.key: problem for problem in found}.values())
+
+    def cancel(self) -> None:
+        """Cuts short a thorough check that runs in another thread."""
+        self._cancelled.set()
 
     def book(self, line: int) -> Rulebook:
         """The rules in force at a line. Other files' packets are left out, unless this one needs them."""
@@ -76,6 +82,7 @@ class RuleFile:
         checks = subjects.examinations()
         self._reading_problems = subjects.problems
         for check in checks:
+            check.cancelled = self._cancelled
             check.names = [name for name in check.names if self._is_in(check.box.packets[name].bundle)]
         return checks
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import gc
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import contextmanager
-from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from ...dsl.errors import Span
+from ...dsl.errors import Problem, Span
 from ...dsl.sources import SUFFIX, intercepting
 from . import colours, diagnostics, lookup, transcript_file
 from .document import TRANSCRIPT_SUFFIX, Document
@@ -22,7 +21,7 @@ from .rule_file import RuleFile
 
 _TRANSCRIPT_LANGUAGE = "riskctl-game"
 _SOON = 0.01  # Seconds. Edits that are already waiting are read first, and checked as one.
-_AFTER_A_PAUSE = 0.8  # Seconds with no typing, before the slow checks run.
+_PAUSE = 0.8  # Seconds with no typing, before the slow checks run.
 
 
 class Server(LanguageServer):
@@ -33,7 +32,8 @@ class Server(LanguageServer):
         self.rules = rules
         self.documents: dict[str, Document] = {}
         self.findings: dict[str, list[diagnostics.Finding]] = {}
-        self._timers: dict[object, asyncio.TimerHandle] = {}
+        self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._thorough: asyncio.Task[None] | None = None
 
     def load(self, uri: str) -> None:
         """Takes the editor's latest text."""
@@ -68,32 +68,52 @@ class Server(LanguageServer):
         document = self._document(Path(span.source.name), span.source.text)
         return lsp.Location(document.path.as_uri(), document.range(document.first_line_of(span)))
 
-    def check_later(self, uri: str, seconds: float, thorough: bool) -> None:
-        self._later((uri, thorough), seconds, partial(self._check, uri, thorough))
+    def check_soon(self, uri: str) -> None:
+        """After an edit: the quick check now, and the thorough ones when the typing stops."""
+        self.findings.pop(uri, None)
+        if waiting := self._timers.get(uri):
+            waiting.cancel()
+        self._timers[uri] = asyncio.get_running_loop().call_later(_SOON, self._check_quickly, uri)
+        self.check_all_after_a_pause()
 
     def check_all_after_a_pause(self) -> None:
         """Any open file may use the one that has changed."""
-        for uri in self.documents:
-            self.check_later(uri, _AFTER_A_PAUSE, thorough=True)
-        self._later("garbage", 2 * _AFTER_A_PAUSE, gc.collect)
+        if self._thorough:
+            self._thorough.cancel()
+        self._thorough = asyncio.create_task(self._check_all())
 
-    def _later(self, key: object, seconds: float, job: Callable[[], object]) -> None:
-        """A job replaces the one with the same key that is still waiting."""
-        if timer := self._timers.get(key):
-            timer.cancel()
-        self._timers[key] = asyncio.get_running_loop().call_later(seconds, job)
+    def _check_quickly(self, uri: str) -> None:
+        if document := self.documents.get(uri):
+            self._show(uri, self._quick_problems(document))
+            self.check_all_after_a_pause()  # The time that this check took was no pause.
 
-    def _check(self, uri: str, thorough: bool) -> None:
-        if (document := self.documents.get(uri)) is None:
-            return
+    def _quick_problems(self, document: Document) -> list[Problem]:
         with self.unsaved_texts():
             if document.is_transcript:
-                problems = transcript_file.problems(document.source)
+                return transcript_file.problems(document.source)
+            return RuleFile(document.path, self.rules).problems(thorough=False)
+
+    async def _check_all(self) -> None:
+        await asyncio.sleep(_PAUSE)
+        for uri, document in list(self.documents.items()):
+            if document.is_transcript:
+                self._show(uri, self._quick_problems(document))
             else:
-                problems = RuleFile(document.path, self.rules).problems(thorough)
-        if not thorough:
-            self.check_all_after_a_pause()  # The time that this check took was no pause.
-        found = list(diagnostics.findings(document, problems, self.locate))
+                self._show(uri, await self._thorough_problems(document))
+        await asyncio.sleep(_PAUSE)
+        gc.collect()
+
+    async def _thorough_problems(self, document: Document) -> list[Problem]:
+        """In a large box this takes seconds, so a thread does it, and an edit cancels it."""
+        with self.unsaved_texts():
+            file = RuleFile(document.path, self.rules)
+            try:
+                return await asyncio.to_thread(file.problems, thorough=True)
+            finally:
+                file.cancel()
+
+    def _show(self, uri: str, problems: list[Problem]) -> None:
+        found = list(diagnostics.findings(self.documents[uri], problems, self.locate))
         if found != self.findings.get(uri):
             self.findings[uri] = found
             self.publish(uri, self.workspace.get_text_document(uri).version)
@@ -114,15 +134,12 @@ def _follow_texts(server: Server) -> None:
     @server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: lsp.DidOpenTextDocumentParams) -> None:
         server.load(params.text_document.uri)
-        server.check_later(params.text_document.uri, 0, thorough=True)
+        server.check_soon(params.text_document.uri)
 
     @server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
     def changed(params: lsp.DidChangeTextDocumentParams) -> None:
-        uri = params.text_document.uri
-        server.load(uri)
-        server.findings.pop(uri, None)
-        server.check_later(uri, _SOON, thorough=False)
-        server.check_all_after_a_pause()
+        server.load(params.text_document.uri)
+        server.check_soon(params.text_document.uri)
 
     @server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: lsp.DidSaveTextDocumentParams) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from threading import Event
 from types import MappingProxyType
 
 from ...dsl.errors import Problem, RiskctlError
@@ -42,6 +43,7 @@ class Check:
         self.options: Mapping[str, Value] = {}
         self.sealed = SealedPackets(box, box.packets)
         self.games = 0
+        self.cancelled = Event()  # Another thread may set it, to leave out the pairs that are still to come.
         self._reached: set[str] = set()
         self._played_through: list[str] = []  # The packets whose games no error cut short.
         self._unsound: set[str | None] = set()  # What cannot be played. None is the rule set.
@@ -101,7 +103,7 @@ class Check:
         for index, name in enumerate(self.names):
             found = [self.sealed.for_author(each, self.box.packets[name]) for each in alone[name]]
             for other in self.box.packets if name in fittings else ():
-                if other not in (*self.names[: index + 1], *missing_needs):
+                if other not in (*self.names[: index + 1], *missing_needs) and not self.cancelled.is_set():
                     found += self._clashes(fittings[name], other)
             for problem in sorted(found, key=_place):
                 yield from [] if problem.key in told else [problem]

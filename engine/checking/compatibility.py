@@ -54,7 +54,9 @@ class Fitting:
     def alone(self) -> list[Problem]:
         """Its problems with only the packets that it needs, both while it is sealed and once it is open."""
         packet, way = self.packet, self.way
-        sealed, opened = book_with(self.box, way[:-1], way), book_with(self.box, way, way)
+        opened = book_with(self.box, way, way)
+        acts_while_sealed = packet.outside or any(each.event for each in packet.opens)
+        sealed = book_with(self.box, way[:-1], way) if acts_while_sealed else opened
         theirs = (
             {each.key for each in book_with(self.box, way[:-1], way[:-1]).problems}
             if way[:-1]

@@ -35,8 +35,7 @@ def seconds(function, *arguments, **options):
     return time.perf_counter() - start
 
 
-def main():
-    text = packet()
+def measure(label, text):
     with TemporaryDirectory() as folder, Editor() as editor:
         path = Path(folder, "packet.rules").resolve()
         path.write_text(text + TYPED, encoding="utf-8")
@@ -46,8 +45,16 @@ def main():
         waits = [seconds(editor.edit, path, text + TYPED[:end]) for end in range(1, len(TYPED) + 1)]
         assert editor.edit(path, text + TYPED[:-1]), "a missing bracket must be reported"
     median, slowest = statistics.median(waits), max(waits)
-    print(f"{len(waits)} keystrokes: median {median * 1000:.0f} ms, slowest {slowest * 1000:.0f} ms")
+    print(f"{label}, {len(waits)} keystrokes: median {median * 1000:.0f} ms, slowest {slowest * 1000:.0f} ms")
     print(f"riskctl check --games 0: {check * 1000:.0f} ms, which is {check / median:.1f} times the median")
+
+
+def main():
+    text = packet()
+    assert "opens at once" in text
+    measure("A house rule", text)
+    # This kind is checked twice: as it is while sealed, and as it is once open.
+    measure("A sealed packet", text.replace("opens at once", "opens on capture if to.star"))
 
 
 if __name__ == "__main__":

@@ -9,9 +9,11 @@ from lsp_client import Editor
 from riskctl.cli.editor import colours, diagnostics, lookup, transcript_file
 from riskctl.cli.editor.document import Document
 from riskctl.cli.editor.rule_file import RuleFile
+from riskctl.cli.highlight import tokens
 from riskctl.dsl.sources import SHIPPED, intercepting
 from support import write
 
+CLASH = "player has missiles: number = 1"  # A sealed packet has this name.
 HEAD = "packet toll\n  opens at once\n"
 BORDER = (
     "players ana bo\ngiven territory owner=bo armies=1\ngiven brazil owner=ana armies=5\nstart attack ana\n"
@@ -220,3 +222,33 @@ def test_a_session(tmp_path):
         ]
         assert editor.ask_about(rules, "semanticTokens/full")["data"]
     assert editor.process.returncode == 0
+
+
+@pytest.mark.slow
+def test_a_clash_with_another_packet_shows_when_the_typing_stops(tmp_path):
+    rules = write(tmp_path / "toll.rules", HEAD + CLASH)
+    with Editor() as editor:
+        assert editor.open(rules, HEAD + CLASH) == []
+        assert len(editor.diagnostics(rules)) == 1
+
+
+@pytest.mark.slow
+def test_a_cancelled_check_tries_no_more_pairs(tmp_path):
+    file = RuleFile(write(tmp_path / "toll.rules", HEAD + CLASH), "legacy")
+    file.cancel()
+    assert file.problems(thorough=True) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "keywords"),
+    [
+        ('box "Saga" for "15 games"', ["box", "for"]),
+        ('say "{to}" to to.owner', ["say", "to"]),
+        ("to.armies = round for 2 rounds", ["for", "rounds"]),
+        ('ask p in player "Who?" in secret', ["ask", "in", "in", "secret"]),
+        ('ask p in player "Who?" until one speaks', ["ask", "in", "until", "one speaks"]),
+        ("let box = secret + rounds + one", ["let"]),
+    ],
+)
+def test_a_word_that_may_be_a_name_is_a_keyword_only_in_its_own_place(line, keywords):
+    assert [line[start:end] for sort, start, end in tokens(line) if sort == "keyword"] == keywords
