@@ -16,7 +16,15 @@ from ...dsl.rulebook import Rulebook
 from ...dsl.sources import SHIPPED, Bundle
 from ...dsl.typecheck.checker import check
 from .. import compiler
-from ..compiler.program import Program
+from ..compiler.program import PROGRAMS_KEPT, Program
+
+
+class _Variant:
+    """What has been made of the rules with some packets open."""
+
+    def __init__(self, opened: tuple[str, ...]) -> None:
+        self.book: Rulebook | None = None
+        self.programs: dict[bool, Program] = {}  # By whether they are traced.
 
 
 class Box:
@@ -29,8 +37,7 @@ class Box:
             name: next(packet for packet in packets_in(bundle) if packet.name == name)
             for name, bundle in packets
         }
-        self._books: dict[tuple[str, ...], Rulebook] = {}
-        self._programs: dict[tuple[tuple[str, ...], bool], Program] = {}
+        self._variants = lru_cache(maxsize=PROGRAMS_KEPT)(_Variant)
 
     @staticmethod
     def of(rules: Bundle, packets: Sequence[Packet] = (), map: Bundle | None = None) -> Box:
@@ -90,20 +97,20 @@ class Box:
 
     def book(self, opened: tuple[str, ...] = ()) -> Rulebook:
         """The rules with these packets opened in this order, problems and all."""
-        if opened not in self._books:
-            self._books[opened] = check(AmendedRules(self.base, list(self.packets.values()), opened))
-        return self._books[opened]
+        variant = self._variants(opened)
+        variant.book = variant.book or check(AmendedRules(self.base, list(self.packets.values()), opened))
+        return variant.book
 
     def program(self, opened: tuple[str, ...] = (), traced: bool = False) -> Program:
-        if (opened, traced) not in self._programs:
+        variant = self._variants(opened)
+        if traced not in variant.programs:
             make = partial(self._compile, opened, traced)
             # The shipped rules are what a short run waits for, and there are few of them.
             # A cached program brings its own book, so it is of no use once another is about.
-            may_be_cached = self._key and not traced and opened not in self._books
+            may_be_cached = self._key and not traced and not variant.book
             program = cache.remembered(f"{self._key}{opened}", make) if may_be_cached else make()
-            self._programs[opened, traced] = program
-            self._books.setdefault(opened, program.book)
-        return self._programs[opened, traced]
+            variant.programs[traced], variant.book = program, program.book
+        return variant.programs[traced]
 
     def _compile(self, opened: tuple[str, ...], traced: bool) -> Program:
         book = self.book(opened)

@@ -27,6 +27,9 @@ from .memos import keeping, recalled
 from .preferences import Preferences, best_possible, reply
 from .statement_code import StatementCompiler
 
+# Each order in which packets open makes a program of some megabytes, and a large box has thousands of orders.
+PROGRAMS_KEPT = 200
+
 _FILE = "<rules>"
 _STEPS_TO_ENTER = 10
 

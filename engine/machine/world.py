@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ...dsl import limits
@@ -13,7 +14,7 @@ from ...dsl.messages import Message
 from ...dsl.rulebook import GAME
 from ...dsl.terms import UNIVERSAL
 from ...dsl.text import name_key
-from ..compiler.program import Program
+from ..compiler.program import PROGRAMS_KEPT, Program
 from .chance import Chance
 from .events import Happened
 from .linked_rules import LinkedRules
@@ -49,8 +50,8 @@ class World(State):
         self.timers = Timers(self, self.runtime)
         # Made once and kept, so that playing many games costs no more than the games themselves.
         self._made: dict[t.Named, Thing] = {}
-        self._linked: dict[Program, _Linked] = {}
-        self._migrations: dict[tuple[Program, Program], Migration] = {}
+        self._linked = lru_cache(maxsize=PROGRAMS_KEPT)(self._fit)
+        self._migration = lru_cache(maxsize=PROGRAMS_KEPT)(Migration)
         self._move_start = 0
         self.starts: StartValues
         self.reset_campaign(program)
@@ -141,12 +142,10 @@ class World(State):
 
     def adopt(self, program: Program, restart: bool = False) -> None:
         """Carries the state over to other rules. With `restart`, new starting values hold at once."""
-        change = self.machine.program, program
-        if change not in self._migrations:
-            self._migrations[change] = Migration(self.book, program.book)
+        migration = self._migration(self.book, program.book)
         untouched = self.starts.untouched() if restart else None
         copies = self._link(program)
-        self._migrations[change].carry_over(self, self.starts, untouched, copies)
+        migration.carry_over(self, self.starts, untouched, copies)
 
     # Things created in play
 
@@ -194,9 +193,7 @@ class World(State):
 
     def _link(self, program: Program) -> list[Thing]:
         """Puts these rules in force. Gives the created things that were not there before."""
-        if program not in self._linked:
-            self._linked[program] = self._fit(program)
-        machine, things, starts = self._linked[program]
+        machine, things, starts = self._linked(program)
         fresh: list[Thing] = []
         if self.created:
             things, starts = {kind: dict(row) for kind, row in things.items()}, StartValues(self)
