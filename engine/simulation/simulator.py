@@ -45,7 +45,8 @@ class Batch(NamedTuple):
 
 class Simulator:
     def __init__(self, job: Job) -> None:
-        gc.set_threshold(100_000)  # A game makes many objects and next to no garbage.
+        # A game makes many objects and next to no garbage. Compiled rules that are dropped are garbage.
+        gc.set_threshold(100_000, 3, 3)
         self._runners = [VariantRunner(job, variant) for variant in job.variants]
 
     def play(self, campaigns: range) -> Batch:

@@ -97,7 +97,7 @@ def report(tally, box, players, spoilers):
     yield "Wins by place", *shares(tally.place_wins, dict.fromkeys(range(1, players + 1), tally.games))
     yield "Wins by faction", *shares(tally.faction_wins, tally.faction_games)
     repeats = tally.repeats / (tally.games - campaigns)
-    yield "The last winner wins again", f"{repeats:.1%}", repeats <= 0.3
+    yield "The last winner wins again", f"{repeats:.1%}", repeats <= 1.2 / players  # 30% among four.
     by_game = [mean(rounds) for rounds in tally.rounds.values()]
     text = f"{mean(by_game):.1f} (by game: {' '.join(f'{each:.1f}' for each in by_game)})"
     yield "Rounds", text, 6 <= mean(by_game) <= 10
@@ -121,7 +121,7 @@ def main():
     parser.add_argument("--spoilers", action="store_true")
     options = parser.parse_args()
 
-    gc.set_threshold(100_000)
+    gc.set_threshold(100_000, 3, 3)
     box, tally, began = loading.pack("saga"), Tally(), time.process_time()
     game = Game(box)
     game.runtime.watching = True
