@@ -25,6 +25,7 @@ _LIST = (
         needs_a_game=False,
         only_shows=True,
     ),
+    Command("status", "What everyone knows about each player.", only_shows=True),
     Command("peek [PLAYER]", "Your secrets, shown until you press Enter.", only_shows=True),
     Command("odds FROM TO", "The exact chance to take a place.", only_shows=True),
     Command("hint", "What a bot would do."),

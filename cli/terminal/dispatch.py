@@ -31,6 +31,7 @@ def _quit(terminal: Terminal, line: Line) -> None:
 # `correct` and `finish` are statements of a transcript, so the table does them.
 _HANDLERS: dict[str, Callable[[Terminal, Line], None]] = {
     "board": view_commands.board,
+    "status": view_commands.status,
     "odds": view_commands.odds,
     "why": view_commands.why,
     "print": view_commands.value,
@@ -88,6 +89,8 @@ def _names_players(terminal: Terminal, typed: Typed) -> bool:
 
 
 def _read(terminal: Terminal, typed: Typed) -> Line | None:
+    if name_key(typed.text) == "rules":  # With a name after it, this word chooses a box.
+        return Typed("help rules", typed.name).line()
     line = typed.line()
     if line is None or line.verb.key in (*HEADER_WORDS, "campaign"):
         return line

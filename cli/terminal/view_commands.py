@@ -27,8 +27,8 @@ from ..rule_pages.book import rulebook
 from ..rule_pages.known_rules import KnownRules
 from ..rule_pages.one_rule import help_on
 from .command_list import COMMANDS, commands_of
-from .screen import indented
-from .status import board_map, move_grid
+from .screen import indented, worded
+from .status import board_map, move_grid, named
 from .terminal import Terminal
 
 
@@ -65,6 +65,18 @@ def _described(board: Board, id: str) -> str:
     markers = [f"{marker.meaning} {marker.detail}".strip() for marker in place.markers]
     group = f" ({place.group.name})" if place.group else ""
     return joined([f"{place.name}{group}", with_commas([holder.strip(), *markers])], ": ")
+
+
+def status(terminal: Terminal, line: Line) -> None:
+    game, screen = terminal.game, terminal.screen
+    for holder in (*game.players, game.world.root):
+        is_player = holder is not game.world.root
+        screen.show(named(game, holder) if is_player else worded(Sentence("The game"), "bold"))
+        for fact in table_view.facts(game, None, holder):
+            value = fact["value"]
+            screen.say(indented(fact["name"] if value is True else joined([fact["name"], str(value)], ": ")))
+            for detail in fact["details"]:
+                screen.say(indented(indented(detail)))
 
 
 def packets(terminal: Terminal, line: Line) -> None:

@@ -46,8 +46,8 @@ def view(room: Room, id: str | None) -> dict[str, Value]:
             "question": _question(table, viewer),
             "moves": controls.moves(table, viewer) if viewer and can_play else [],
             "own": viewer and _own(table, viewer),
-            "facts": {player.id: list(_facts(game, viewer, player)) for player in game.players},
-            "game_facts": list(_facts(game, viewer, game.world.root)),
+            "facts": {player.id: list(facts(game, viewer, player)) for player in game.players},
+            "game_facts": list(facts(game, viewer, game.world.root)),
             "packets": packets(game),
             "epilogue": list(game.epilogue) if game.campaign_is_over else None,
             "undo": _undo_request(room),
@@ -106,7 +106,7 @@ def _own(table: Table, player: Thing) -> dict[str, Value]:
     }
 
 
-def _facts(game: Game, viewer: Thing | None, holder: Thing) -> Iterator[dict[str, Value]]:
+def facts(game: Game, viewer: Thing | None, holder: Thing) -> Iterator[dict[str, Value]]:
     """What there is to know of a player or of the game, besides what the board shows."""
     seen = View(game, viewer)
     for attribute in game.book.attributes.get(holder.kind, {}).values():

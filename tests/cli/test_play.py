@@ -398,3 +398,20 @@ def test_a_fault_leaves_the_table_usable_and_says_how_to_rescue_it(play, tmp_pat
     assert "divides by zero" in result.err
     assert "`campaign retire curse`" in result.err
     assert play.game.mover.id == "bob"
+
+
+def test_status_tells_what_is_public_of_each_player_and_no_secret(play):
+    staging = "players ana bo", "given territory owner=bo armies=1", "given peru owner=ana"
+    secrets = "given ana legacy_points=3 hand=[ural, siam] mission=warpath"
+    told = play(*staging, secrets, "start attack ana", "status").out.rpartition("\nana\n")[2]
+    assert {"Legacy Points: 3", "Hand: 2"} <= {
+        line.strip() for line in told.partition("bo\n")[0].splitlines()
+    }
+    assert "Ural" not in told
+    assert "Warpath" not in told
+
+
+@pytest.mark.slow
+def test_the_word_rules_alone_shows_the_rulebook(play):
+    play(BORDER)
+    assert play("rules").out == play("help rules").out != play("").out
