@@ -125,15 +125,17 @@ def facts(game: Game, viewer: Thing | None, holder: Thing) -> Iterator[dict[str,
                 "name": title(attribute.word),
                 "value": value if isinstance(value, int) else show(value),
                 "details": printed_on(game, value),
+                "sign": attribute.sign,
             }
 
 
 def _is_a_fact(game: Game, holder: Thing, attribute: Attribute) -> bool:
-    """Of the game's own attributes, only decks and what a packet has added. The rest is bookkeeping."""
+    """Of the game's own: decks, what has a sign, and what a packet has added. The rest is bookkeeping."""
     if attribute.form == "setting" or attribute.word in _SHOWN_ELSEWHERE:
         return False
     if holder is game.world.root:
-        return attribute.form == "deck" or (attribute.origin is not None and attribute.lifetime != "turn")
+        is_added = attribute.origin is not None and attribute.lifetime != "turn"
+        return attribute.form == "deck" or bool(attribute.sign) or is_added
     return attribute.word not in ("seat", "colour") and attribute is not game.book.roles.get("score")
 
 

@@ -9,7 +9,7 @@ import { lobby } from "./lobby.js";
 import { Menu } from "./menu.js";
 import { History, newsList } from "./news.js";
 import { announcePackets, epilogue } from "./occasions.js";
-import { nameOf, playerList, standings } from "./players.js";
+import { factList, nameOf, playerList, standings } from "./players.js";
 import { Refusal } from "./server.js";
 import { t } from "./text.js";
 import { RunOn, turnExtras, turnHeading, undoRequest } from "./turn.js";
@@ -22,6 +22,7 @@ const NEWS_IN_SIGHT = 40;
 export class TableScreen {
   #bar = h("header", { class: "bar" });
   #players = h("ul", { class: "players", "aria-label": t("Players") });
+  #signs = h("div");
   #heading = h("div", { "aria-live": "polite" });
   #note = h("p", { class: "note", role: "alert" });
   #extras = h("div");
@@ -64,6 +65,7 @@ export class TableScreen {
     });
     this.#turn.append(this.#heading, this.controls.element, this.#runOn.element, this.#note, this.#extras);
     this.#panel.append(
+      this.#signs,
       this.#undo,
       this.#missed,
       this.#turn,
@@ -178,6 +180,7 @@ export class TableScreen {
     this.#drawTurn(own, state);
     this.#drawNews(state, fresh.length > 0);
     update(this.#players, playerList(state, state.you));
+    update(this.#signs, factList(state.game_facts.filter((fact) => fact.sign)));
     this.#drawLobby(own);
     this.menu.refresh();
     this.element.dataset.role = own.role;

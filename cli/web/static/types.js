@@ -30,7 +30,7 @@
  */
 
 /** @typedef {number | "?" | null} Figure */
-/** @typedef {{name: string, value: string | number | boolean, details: string[]}} Fact */
+/** @typedef {{name: string, value: string | number | boolean, details: string[], sign?: string}} Fact */
 /** @typedef {{name: string, title: string, story: string, is_repealed: boolean}} OpenPacket */
 
 /**
