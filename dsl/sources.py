@@ -55,14 +55,12 @@ def read(path: Path, most: int = limits.FILE_BYTES) -> Source:
             did_you_mean(str(path), beside),
         ) from None
     except (OSError, ValueError) as error:
-        raise InputError(
-            Message(
-                "cannot_read",
-                "`{path}` cannot be read: {cause}.",
-                path=path,
-                cause=getattr(error, "strerror", error),
-            )
-        ) from None
+        raise cannot_read(path, error) from None
+
+
+def cannot_read(path: Path, error: Exception) -> InputError:
+    cause = getattr(error, "strerror", error)
+    return InputError(Message("cannot_read", "`{path}` cannot be read: {cause}.", path=path, cause=cause))
 
 
 def received(name: str, data: bytes, most: int = limits.FILE_BYTES) -> Source:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ...dsl.terms import Named
 from ...dsl.text import name_key, title
+from ...engine.box.box import Box
 from ...engine.game.game import Game
+from ...engine.views.sealed import SealedPackets
 from .catalogue import MOVE, NAME, Catalogue
 
 _NUMBERED = re.compile(r"(.*[a-z])_?(\d+)")
@@ -75,6 +77,8 @@ class Vocabulary:
                 return digits(word)
             if self.is_chosen(word) or word.startswith('"') or not (word.islower() or word.isupper()):
                 return self.made_up_name(word.strip('"'), digits) or word
+            if self.game and word.lower() in _sealed_words(self.game.box, self.game.opened):
+                return word  # A translation would tell that the word exists.
             before = line[: found.start()].rstrip()
             is_first = not before or before.endswith((":", ","))
             return (
@@ -82,6 +86,11 @@ class Vocabulary:
             )
 
         return _WORD.sub(translated, line)
+
+
+@lru_cache(maxsize=4)
+def _sealed_words(box: Box, opened: tuple[str, ...]) -> set[str]:
+    return SealedPackets(box, opened).secret_words
 
 
 def _moment(game: Game | None) -> object:

@@ -15,6 +15,7 @@ from typing import BinaryIO
 from ...dsl import limits
 from ...dsl.errors import InputError, RiskctlError
 from ...dsl.messages import Message, Sentence
+from ...dsl.sources import cannot_read
 from . import locations
 
 
@@ -25,14 +26,7 @@ class Disk:
             self.path = path.resolve()  # Two ways to one file must meet at one lock.
             is_other = self.path.exists() and not self.path.is_file()
         except (OSError, ValueError, RuntimeError) as error:
-            raise InputError(
-                Message(
-                    "cannot_read",
-                    "`{path}` cannot be read: {cause}.",
-                    path=path,
-                    cause=getattr(error, "strerror", error),
-                )
-            ) from None
+            raise cannot_read(path, error) from None
         if is_other:
             raise InputError(Message("not_a_file", "`{path}` is not a file.", path=path))
         self.copy, self.log = self._beside("bak"), self._beside("log")
@@ -78,9 +72,7 @@ class Disk:
         except FileNotFoundError:  # A writer has just removed it.
             return b""
         except OSError as error:
-            raise InputError(
-                Message("cannot_read", "`{path}` cannot be read: {cause}.", path=path, cause=error.strerror)
-            ) from None
+            raise cannot_read(path, error) from None
         if len(data) > limits.CAMPAIGN_BYTES:
             template = "`{name}` is larger than the limit of {limit:,} bytes."
             raise InputError(Message("file_too_large", template, name=path, limit=limits.CAMPAIGN_BYTES))

@@ -39,7 +39,7 @@ class SealedPackets:
             if not isinstance(note, Message) or note.code != SUGGESTION:
                 return False
             offered = {word for each in note.arguments.values() for word in _words(str(each))}
-            return not offered.isdisjoint((*self.packets, *self._secret_words))
+            return not offered.isdisjoint((*self.packets, *self.secret_words))
 
         return problem._replace(notes=tuple(note for note in problem.notes if not spoils(note)))
 
@@ -66,10 +66,10 @@ class SealedPackets:
         return Problem(message, span, (advice,), problem.warning)
 
     def _tells(self, text: str) -> bool:
-        return bool(self._secret_words & _words(text)) or any(name in text for name in self._secret_files)
+        return bool(self.secret_words & _words(text)) or any(name in text for name in self._secret_files)
 
     @cached_property
-    def _secret_words(self) -> set[str]:
+    def secret_words(self) -> set[str]:
         """The names that only sealed packets use."""
         bundles = self._box.rules, *(packet.bundle for packet in self._known)
         public = {word for bundle in bundles for _, text in bundle.texts for word in words_in(text)}

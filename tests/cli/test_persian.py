@@ -227,3 +227,13 @@ def test_text_that_rules_build_is_translated_and_unknown_text_is_not():
         assert [tr(each) for each in ("1 army", "12 armies")] == ["۱ ارتش", "۱۲ ارتش"]
         assert tr("The dragon eats all of your armies") == "The dragon eats all of your armies"
         assert tr(Sentence("{who} sneezes.", who="Ana")) == "Ana sneezes."
+
+
+@pytest.mark.slow
+def test_a_sealed_move_is_answered_like_one_that_does_not_exist(play):
+    play("players ana bo", "claim peru")
+    real, made_up = (
+        play(f"{word} 1", f"help {word}", flags=["--language", "fa"]) for word in ("fire", "firx")
+    )
+    assert "fire" in real.out + real.err
+    assert (real.out + real.err).replace("fire", "firx") == made_up.out + made_up.err
