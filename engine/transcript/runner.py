@@ -20,11 +20,8 @@ from ...dsl.messages import Message
 from ...dsl.transcript import HEADER_WORDS, RESERVED_WORDS, Line, Word, paths, read_lines
 from ..bots.autoplay import MOST_TURNS, autoplay
 from ..box import box_changes
-from ..box.box import Box
-from ..box.loading import wrapped_among
 from ..box.options import fitting_options
-from ..box.wrapping import hide_warnings, hiding_errors
-from ..game import borders, overrides
+from ..game import overrides
 from ..game.flow import Stage
 from ..game.formulas import evaluate, read_formula
 from ..game.game import Game
@@ -32,17 +29,13 @@ from ..game.notation import read_changes, read_move, verbs
 from ..game.record import Seating, written
 from ..game.rehearsal import rehearsal
 from ..machine.moves import Move
-from . import next_line, record_line, refuse_line, rename_line, staging_lines
+from . import box_line, next_line, record_line, refuse_line, rename_line, staging_lines
 from .asked_and_said import Asked, needs_narration, read_check
 from .chance_lines import read_dice, read_draws
 from .expect_line import check_expectation
 from .header import BOX_WORDS, Header, blaming
 
 _REFUSABLE = ("start", "open", "next", "correct", "finish", "campaign")
-
-
-# Takes the change, the box before it, the open packets and a number of trial games. Gives the warnings.
-BoxChangeCheck = Callable[[box_changes.BoxChange, Box, tuple[str, ...], int], list[Problem]]
 
 
 class Default(NamedTuple):
@@ -60,7 +53,7 @@ class TranscriptRunner:
         folder: Path = Path(),
         game: Game | None = None,
         traced: bool = False,
-        check_box_change: BoxChangeCheck | None = None,
+        check_box_change: box_line.BoxChangeCheck | None = None,
     ) -> None:
         """Without `check_box_change`, a `campaign` line is trusted."""
         self._check_box_change = check_box_change
@@ -514,38 +507,15 @@ class TranscriptRunner:
 
     def repacked(self, line: Line, games: int = 0) -> box_changes.BoxChange:
         """The box that a `campaign` line asks for, once it has passed its checks."""
-        game = self.game
-        if line.words[0].key == "upgrade" and game.record.is_seated and not game.is_over:
-            raise IllegalMove(
-                Message("upgrade_in_mid_game", "A campaign is upgraded between games."),
-                None,
-                "Play this game to its end first.",
-            )
-        # A recorded line was checked at the time, and must replay under a stricter check too.
-        is_recorded = not self.finder.folder or any(word.text in self.finder.frozen for word in line.words)
-        wrapped = wrapped_among(line.words[1:], self.finder.folder)
-        with hiding_errors(wrapped):
-            repacked = box_changes.repack(game.box, game.opened, line.words, self.finder)
-            if self._check_box_change and not is_recorded:
-                warnings = self._check_box_change(repacked, game.box, game.opened, games)
-                self.warnings += hide_warnings(wrapped, warnings)
-        return repacked
+        change, warnings = box_line.read_change(self.game, line, self.finder, self._check_box_change, games)
+        self.warnings += warnings
+        return change
 
-    def _warn_of_land_cut_off(self, before: borders.Borders) -> None:
-        """Of the land that was there before. New land is checked with the packet that brings it."""
-        lost = borders.newly_cut_off(before, borders.present_borders(self.game.world))
-        if lost := [place for place in lost if place in before]:
-            self.warnings.append(borders.cut_off_warning(lost, None, "Add a packet that gives it a border."))
-
-    def change_box(self, repacked: box_changes.BoxChange) -> None:
+    def change_box(self, change: box_changes.BoxChange) -> None:
         game = self.game
-        options = fitting_options(self.seating.options, game.box, repacked.box)
-        before = borders.present_borders(game.world)
-        brought = [each.bundle for name, each in repacked.box.packets.items() if name in repacked.packets]
-        with hiding_errors(brought):
-            overrides.change_box(game, repacked.box, repacked.line)
-        if self._check_box_change:
-            self._warn_of_land_cut_off(before)
+        options = fitting_options(self.seating.options, game.box, change.box)
+        warnings = box_line.make_change(game, change)
+        self.warnings += warnings if self._check_box_change else []
         self._carry_on(self.seating._replace(options=options))
         if self.header is None and not game.record.is_seated:
             self.header, self.header_is_closed = Header(), False

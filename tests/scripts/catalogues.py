@@ -35,6 +35,7 @@ TABLE = (
         "dsl/transcript.py",
         "engine/transcript/next_line.py",
         "engine/transcript/runner.py",
+        "engine/transcript/box_line.py",
         "engine/transcript/header.py",
         "engine/game/overrides.py",
     ),
