@@ -20,7 +20,7 @@ from .sampling import Sampler
 from .solver import Solver, is_solvable
 
 # Effort is counted, not timed, so that a seed gives the same game on every machine.
-_NEAR = 20  # Rollouts to the end of the turn, for each halving of the candidates.
+_NEAR = 60  # Rollouts to the end of the turn, for each halving of the candidates.
 _FAR = 20  # The same for rollouts through the other players' turns.
 _TO_THE_END = 200  # The same for rollouts to the end of the game.
 _FINALISTS = 4

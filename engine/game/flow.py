@@ -78,7 +78,7 @@ class Flow:
             while (rule := next(steps, None)) is None or not rule.steps:
                 if rule is None:
                     phase = self.root.game__phase
-                    if not (machine.untils[phase.id]() if phase else self.stage is not Stage.STAGING):
+                    if not (machine.untils[phase.id]() if phase else not self._is_staging()):
                         break
                     steps = self._advance()
             if rule is None:
@@ -87,6 +87,9 @@ class Flow:
                     return
             elif effect := machine.runs[rule]():
                 yield from effect
+
+    def _is_staging(self) -> bool:
+        return self.stage is Stage.STAGING
 
     def _value(self, name: str, *arguments: Value) -> Value:
         return self.world.machine.by_name[name](*arguments)

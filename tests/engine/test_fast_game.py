@@ -8,6 +8,7 @@ from probes import whole_state
 from riskctl.engine.bots.bots import DefaultBot
 from riskctl.engine.bots.fast_bot import FastBot
 from riskctl.engine.box import loading
+from riskctl.engine.box.box import Box
 from riskctl.engine.game.fast_game import FastGame
 from riskctl.engine.game.game import Game
 from riskctl.engine.game.record import Seat, Seating
@@ -18,6 +19,7 @@ from support import NAMES, ROOT, write
 EXAMPLES = sorted(path.stem for path in loading.EXAMPLES.glob("*.rules"))
 BOXES = {
     "classic": ("classic", ["none"]),
+    "saga": ("saga", ["all"]),
     "tic_tac_toe": ("tic_tac_toe", ["none"]),
     "restless": ("legacy", [str(ROOT / "tests" / "helpers" / "restless.rules")]),
     "armistice": ("legacy", ["missiles", "armistice"]),
@@ -92,3 +94,16 @@ def test_a_simulation_counts_the_same_with_and_without_a_record(rules, failure, 
         assert lines == (recorded[1] if failure else [])
         assert failure in cause
         assert bool(cause) is bool(failure)
+
+
+@pytest.mark.slow
+def test_compiled_rules_that_were_dropped_are_made_again_and_play_alike(monkeypatch):
+    usual, seating = loading.pack(), Seating(SEATS, {}, 1)
+    expected = [*campaign(Game(usual), DefaultBot, seating, 2)]
+    for module in ("box.box", "machine.world"):
+        monkeypatch.setattr(f"riskctl.engine.{module}.PROGRAMS_KEPT", 1)
+    box = Box(usual.rules, tuple((name, each.bundle) for name, each in usual.packets.items()), None)
+    first, game = box.program(), Game(box)
+    for _ in range(2):
+        assert [*campaign(game, DefaultBot, seating, 2)] == expected
+    assert box.program() is not first
