@@ -206,7 +206,7 @@ def walk(node: object) -> Iterator[object]:
     while waiting:
         node = waiting.pop()
         yield node
-        if isinstance(node, (tuple, list)) and type(node) not in _LEAVES:
+        if type(node) not in _LEAVES and isinstance(node, (tuple, list)):
             waiting += reversed(cast("tuple[object, ...]", node))
 
 

@@ -68,6 +68,12 @@ class Vocabulary:
         }
         return renamed | {name for person in world.people.values() for name in (person.name, person.id)}
 
+    def _is_sealed(self, word: str) -> bool:
+        """Whether only a sealed packet has this word, and not the table itself."""
+        if self.game is None or any(word in words for words in self.program.words.values()):
+            return False
+        return word in _sealed_words(self.game.box, self.game.opened)
+
     def spelt(self, line: str, digits: Digits) -> str:
         """A line word by word. Its first word is a move if it can be, and the others are names."""
 
@@ -77,7 +83,7 @@ class Vocabulary:
                 return digits(word)
             if self.is_chosen(word) or word.startswith('"') or not (word.islower() or word.isupper()):
                 return self.made_up_name(word.strip('"'), digits) or word
-            if self.game and word.lower() in _sealed_words(self.game.box, self.game.opened):
+            if self._is_sealed(word.lower()):
                 return word  # A translation would tell that the word exists.
             before = line[: found.start()].rstrip()
             is_first = not before or before.endswith((":", ","))
