@@ -77,8 +77,7 @@ class Flow:
                 return
             while (rule := next(steps, None)) is None or not rule.steps:
                 if rule is None:
-                    phase = self.root.game__phase
-                    if not (machine.untils[phase.id]() if phase else not self._is_staging()):
+                    if not self._step_is_over():
                         break
                     steps = self._advance()
             if rule is None:
@@ -87,9 +86,6 @@ class Flow:
                     return
             elif effect := machine.runs[rule]():
                 yield from effect
-
-    def _is_staging(self) -> bool:
-        return self.stage is Stage.STAGING
 
     def _value(self, name: str, *arguments: Value) -> Value:
         return self.world.machine.by_name[name](*arguments)
@@ -156,6 +152,12 @@ class Flow:
     def _after(self, phase: Rule | None, stage: str) -> Rule | None:
         """The phase of this stage that follows `phase`, or with none, its first."""
         return self.world.machine.program.next_phases[stage].get(phase and phase.name)
+
+    def _step_is_over(self) -> bool:
+        phase = self.root.game__phase
+        if phase is None:
+            return self.stage is not Stage.STAGING
+        return phase.id != OVER and self.world.machine.untils[phase.id]()
 
     def _advance(self) -> Script:
         self.runtime.spend(10)

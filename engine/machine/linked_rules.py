@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, TypeAlias
 from ...dsl import terms as t
 from ...dsl.errors import RiskctlError, RuleError
 from ...dsl.messages import Message
-from ...dsl.rulebook import OVER
 from ...dsl.terms import UNIVERSAL, Rule
 from ...dsl.types import PLAYER
 from ..compiler.program import Compiled, Program
@@ -61,7 +60,6 @@ class LinkedRules:
         self._changing_memos = [memo for rule, memo in self._memos.items() if not analysis.is_constant(rule)]
         self.runs = self._all("run")
         self.untils = {phase.name: until for phase, until in self._all("until").items()}
-        self.untils[OVER] = lambda: False
         self.starts = self._all("start")
         self.adjusters = self._all("adjust")
         self.sweeps = self._all("sweep")
