@@ -18,6 +18,7 @@ from ..locale.language import current
 from . import prompts
 from .ask_players import confirm_named_people
 from .dispatch import take_line
+from .status import dice_roll_on
 from .terminal import Terminal
 
 _MOVES_IN_HISTORY = 20
@@ -47,7 +48,10 @@ def run(terminal: Terminal) -> None:
                     break
                 typed = terminal.keyboard.read(prompts.prompt(terminal))
             except KeyboardInterrupt:
-                break
+                if not (screen.is_live and dice_roll_on(table)):
+                    break
+                table.is_interrupted = True  # It stops the dice here, as it does between two prompts.
+                continue
             screen.lines_shown, terminal.is_reading, table.is_interrupted = 0, False, False
             with _reporting(terminal, typed):
                 take_line(terminal, typed)
@@ -69,11 +73,11 @@ def _reporting(terminal: Terminal, typed: Typed | None = None) -> Generator[None
     before = signal.signal(signal.SIGINT, interrupt)
     try:
         yield
+        terminal.show_news()
     except RiskctlError as failure:
         terminal.report(failure, typed)
     finally:
         signal.signal(signal.SIGINT, before)
-    terminal.show_news()
 
 
 def _public_moves(game: Game) -> list[str]:

@@ -11,7 +11,7 @@ from ...dsl.errors import RiskctlError
 from ...dsl.text import name_key, printable
 from ...dsl.transcript import Typed
 from ...engine.game.game import Game
-from ...engine.table.poll import asked_aloud, is_optional, runs_on
+from ...engine.table.poll import asked_aloud, is_optional
 from ...engine.table.short_forms import starting
 from ...engine.views.secret_moves import secrets_of
 from ..locale.language import current, tr
@@ -19,7 +19,7 @@ from .ask_players import names_prompt
 from .completion import offers
 from .keyboard import Prompt
 from .screen import worded
-from .status import NEWS_KEPT, Dashboard, borders_in_a_line, named, what_now
+from .status import NEWS_KEPT, Dashboard, borders_in_a_line, dice_roll_on, named, what_now
 from .terminal import Terminal
 
 # How long a run of rolls waits at each question before it takes the default.
@@ -32,7 +32,6 @@ def prompt(terminal: Terminal) -> Prompt:
         return Prompt(Text())
     if not terminal.table.is_playing:
         return names_prompt(terminal)
-    game = terminal.game
     try:
         below = dashboard(terminal)
     except RiskctlError:  # Rules that cannot even be shown must leave a prompt from which to retire them.
@@ -47,7 +46,7 @@ def prompt(terminal: Terminal) -> Prompt:
         lambda text: offers(terminal, text),
         lambda text: _masked_as_typed(terminal, text),
         lambda text: tr(_borders(terminal, terminal.in_english(Typed(text)).text)),
-        seconds if runs_on(game) and not terminal.table.is_paused else None,
+        seconds if dice_roll_on(terminal.table) else None,
     )
 
 

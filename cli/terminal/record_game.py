@@ -25,9 +25,10 @@ from ...engine.table.next_move import default_line, typed_as
 from ...engine.table.real_board import RealBoardGame
 from ...engine.table.real_board_questions import questions_about_play, words_of
 from .ask_players import confirm_people
-from .keyboard import Keyboard, Pipe, Prompt
+from .keyboard import Keyboard, Prompt
 from .screen import Screen, worded
 from .show_events import show_item, show_packet
+from .standard_input import open_keyboard
 from .status import move_grid
 
 _READ_OUT = ("sentence", "score", "notice", "problems")
@@ -45,13 +46,10 @@ class Results(NamedTuple):
 
 def record(path: Path, flags: Mapping[str, str], results: Results) -> None:
     screen = Screen(is_live=sys.stdin.isatty() and sys.stdout.isatty())
-    if screen.is_live:
-        from .line_editor import LineEditor
-
-        keyboard: Keyboard = LineEditor(screen)
-    else:
-        keyboard = Pipe(screen, sys.stdin.buffer, skips_empty_lines=False)
-    with Campaign.open(path, create_if_missing=True) as campaign:
+    with (
+        open_keyboard(screen, skips_empty_lines=False) as keyboard,
+        Campaign.open(path, create_if_missing=True) as campaign,
+    ):
         screen.report(campaign.take_warnings())
         before, board = campaign.start, None
         try:

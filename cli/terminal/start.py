@@ -20,8 +20,9 @@ from ...engine.transcript.header import BOX_WORDS
 from ..locale.choice import chosen, speaking
 from ..locale.language import current
 from . import loop
-from .keyboard import NO, YES, Keyboard, Pipe, Prompt
+from .keyboard import NO, YES, Keyboard, Prompt
 from .screen import Screen, worded
+from .standard_input import open_keyboard
 from .terminal import Terminal
 
 _MOST_OFFERED = 9
@@ -36,24 +37,19 @@ def play(
     language: str | None = None,
 ) -> None:
     screen = Screen(is_live=sys.stdin.isatty() and sys.stdout.isatty())
-    with speaking(chosen(language, screen.is_live)):
-        _play(screen, path, flags, bots, real_dice, opponent)
+    with speaking(chosen(language, screen.is_live)), open_keyboard(screen) as keyboard:
+        _play(keyboard, path, flags, bots, real_dice, opponent)
 
 
 def _play(
-    screen: Screen,
+    keyboard: Keyboard,
     path: Path | None,
     flags: Mapping[str, str],
     bots: int,
     real_dice: bool,
     opponent: str | None,
 ) -> None:
-    if screen.is_live:
-        from .line_editor import LineEditor
-
-        keyboard: Keyboard = LineEditor(screen)
-    else:
-        keyboard = Pipe(screen, sys.stdin.buffer)
+    screen = keyboard.screen
     try:
         path = path or (None if flags or bots else _to_resume(keyboard))
         is_new = not (path and path.exists())

@@ -81,6 +81,11 @@ def borders_in_a_line(board: Board, id: str) -> str:
     return Sentence("{place} borders {others}", place=short(place), others=others) if others else ""
 
 
+def dice_roll_on(table: Table) -> bool:
+    """Whether the open question will take its default by itself."""
+    return table.is_playing and not (table.is_paused or table.is_interrupted) and runs_on(table.game)
+
+
 def what_now(table: Table) -> Iterator[Text]:
     """The lines right below the prompt."""
     game = table.game
@@ -99,7 +104,7 @@ def what_now(table: Table) -> Iterator[Text]:
         )
     else:
         moves = Text("   ").join(map(_move, usages))
-    if runs_on(game):
+    if dice_roll_on(table):
         moves += Text("   ") + worded(Sentence("Any key stops the dice."), "dim")
     elif is_for_anyone:
         moves += Text("   ") + worded(Sentence("Enter: nobody."), "dim")

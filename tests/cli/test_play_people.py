@@ -1,12 +1,14 @@
 """What `riskctl play` does so that people are not nagged, and are understood."""
 
+import signal
+
 import pytest
 
 from playing import BORDER, TWO, Sittings
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.table.room import Room
 from riskctl.engine.table.table import Table
-from typist import Interrupting, sit
+from typist import CTRL_C, Interrupting, sit
 
 FOUR_WITH_MISSILES = """
 players alice bob carol dave
@@ -49,6 +51,26 @@ def test_anyone_can_stop_a_blitz_and_fire(play):
     seen = sit(play.path, "blitz alaska kamchatka", "", "", Interrupting(""), Interrupting("carol fire def"))
     assert "carol fires a missile for the defence." in seen.screen
     assert [play.get(name, "missiles") for name in ("alice", "bob", "carol", "dave")] == [1, 1, 0, 1]
+
+
+def test_ctrl_c_stops_the_dice_and_a_second_one_leaves(play):
+    play(FOUR_WITH_MISSILES, TEN_ROLLS)
+    seen = sit(play.path, "blitz alaska kamchatka", "", "", CTRL_C, CTRL_C, "never read")
+    assert ["Any key stops the dice." in each for each in seen.prompts[3:]] == [True, False]
+    assert (play.get("kamchatka", "armies"), seen.typist.lines) == (18, ["never read"])
+
+
+def test_ctrl_c_between_two_prompts_stops_the_dice_too(play, monkeypatch):
+    def make(table, move, make=Table.make):
+        if move.verb == "hold" and move.player.name == "dave":
+            signal.raise_signal(signal.SIGINT)
+        return make(table, move)
+
+    play(FOUR_WITH_MISSILES, TEN_ROLLS)
+    monkeypatch.setattr(Table, "make", make)
+    seen = sit(play.path, "blitz alaska kamchatka", "", "")
+    assert "Enter: defend" in seen.prompts[3]
+    assert play.get("kamchatka", "armies") == 18
 
 
 def test_an_answer_for_anyone_must_say_whose_it_is(play):

@@ -18,6 +18,9 @@ class Interrupting(str):
     """A line that is typed while a run of rolls goes on by itself."""
 
 
+CTRL_C = Interrupting("\x03")
+
+
 class Typist(Keyboard):
     def __init__(self, screen, lines):
         super().__init__(screen)
@@ -33,7 +36,9 @@ class Typist(Keyboard):
         self.prompts.append(capture.get().replace("\xa0", " "))
         if not self.lines:
             raise EOFError
-        return Typed(str(self.lines.pop(0)))
+        if (line := self.lines.pop(0)) is CTRL_C:
+            raise KeyboardInterrupt
+        return Typed(str(line))
 
 
 class Seen(NamedTuple):
