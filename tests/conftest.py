@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -17,3 +19,9 @@ def _own_data_folder(tmp_path_factory, monkeypatch):
 def _one_width(monkeypatch):
     """Text wraps the same in any window."""
     monkeypatch.setenv("COLUMNS", "100")
+
+
+@pytest.fixture(autouse=True)
+def _same_seeds(request, monkeypatch):
+    """A new campaign that names no seed gets the same one in every run."""
+    monkeypatch.setattr("secrets.randbelow", Random(request.node.nodeid).randrange)

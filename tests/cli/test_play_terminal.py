@@ -1,11 +1,13 @@
 """`riskctl play` at a real terminal."""
 
 import re
+import sys
+import time
 
 import pytest
 from table_picture import picture
 
-from playing import BORDER, TWO, Sittings, Terminal
+from playing import BORDER, CTRL_C, CTRL_D, TWO, UP, Sittings, Terminal
 from riskctl.engine.campaign import Campaign, kept_campaigns
 from support import write
 
@@ -19,6 +21,19 @@ FAIR = """
     on opening
       to.fair = true
     """
+BUSY = """
+import select, sys
+from rich.text import Text
+from riskctl.cli.terminal.keyboard import Prompt
+from riskctl.cli.terminal.screen import Screen
+from riskctl.cli.terminal.standard_input import open_keyboard
+
+with open_keyboard(Screen(is_live=True)) as keyboard:
+    print("busy", flush=True)
+    select.select([sys.stdin], [], [])
+    typed = keyboard.read(Prompt(Text("> "), masked=lambda text: "*" * len(text)))
+print(f"It was {len(typed.text)} letters.")
+"""
 
 
 @pytest.mark.slow
@@ -28,8 +43,10 @@ def test_a_campaign_of_two_games(tmp_path):
         table.sees("Who plays game 1?")
         table.enters("Alice, Bob", "In which colours?")
         table.enters("green yel", "Alice>", "Kamchatka")
-        table.types("cl\t", "claim")
-        table.types("vene\t", "venezuela")
+        table.types("cl\t")
+        table.is_editing("Alice> claim")
+        table.types("vene\t")
+        table.is_editing("Alice> claim venezuela")
         table.enters("", "Alice claims Venezuela.", "Bob>")
         table.enters("claim brazil", "Alice>")
         table.enters("auto all", "Alice receives", "Alice>")
@@ -73,10 +90,13 @@ def test_secrets_are_wiped_and_stay_out_of_the_history(tmp_path):
         table.sees("alice>")
         table.enters("hand", "Infantry 1", "Enter hides this")
         table.enters("", "alice>")
-        table.types("bid 1", "*")
+        table.types("bid 1")
+        table.is_editing("alice> bid *")
         table.enters("", "bid (secret)", "bob>")
-        table.types("\x1b[A", "hand")
-        table.types("\x03")
+        table.is_editing("bob>")
+        table.types(UP)
+        table.is_editing("bob> hand")
+        table.types(CTRL_C)
         assert table.leaves() == 0
     assert play.get("alice", "bid") == 1
     assert "Infantry 1" in table.private
@@ -94,15 +114,15 @@ def test_leaving_in_mid_question_loses_nothing_and_no_colour_is_obeyed():
         table.enters("print round", "round = 1", "bob>")
         table.enters("2", "Roll 3 dice")
         table.enters("6 5 1 4 5", "[6](5)  [5](4)  [1]", "Roll 3 dice")
-        table.types("\x03", "nothing is rolled", "bob>")
-        assert table.leaves("\x03") == 0
+        table.types(CTRL_C, "nothing is rolled", "bob>")
+        assert table.leaves(CTRL_C) == 0
     assert not re.search(r"\x1b\[([\d;]*;)?([34][0-8]|9[0-7])[;m]", table.raw)
 
     with Terminal("--real-dice") as table:
         table.sees("alice, bob: game 1 in progress")
         table.sees("Resume?")
         table.enters("", "Roll 3 dice")
-        table.types("\x04", "nothing is rolled", "bob>")
+        table.types(CTRL_D, "nothing is rolled", "bob>")
         assert table.leaves() == 0
     assert "dice 6 5 1  4 5" in Campaign.read(*kept_campaigns()).transcript()
 
@@ -128,6 +148,19 @@ def test_a_blitz_rolls_on_by_itself_until_a_key_is_pressed(tmp_path):
         table.sees("alice>")
         table.enters("blitz alaska kamchatka", "How many dice")
         table.enters("", "Anyone?")
-        table.enters("", "Kamchatka loses 2", "Kamchatka loses 2", "Fire your missile?")
-        table.enters("bob: fire defence", "bob fires a missile")
-        assert table.leaves("\x03") == 0
+        table.enters("", "Kamchatka loses 2", "Kamchatka loses 2")
+        table.types("print 7")
+        table.is_editing("print 7")
+        stopped_at = len(table.raw)
+        time.sleep(2)  # Longer than the pause at any question.
+        table.enters("", "7 = 7")
+        assert "loses" not in table.raw[stopped_at:]
+        assert table.leaves() == 0
+
+
+@pytest.mark.slow
+def test_keys_that_come_between_two_prompts_wait_unseen():
+    with Terminal(command=(sys.executable, "-c", BUSY)) as table:
+        table.sees("busy")
+        table.enters("bid 3", "It was 5 letters.")
+    assert "bid" not in table.raw

@@ -10,7 +10,7 @@ from probes import whole_state
 from riskctl.engine.box.loading import EXAMPLES
 from riskctl.engine.campaign import Campaign
 from serving import Served
-from support import riskctl, transcript, write
+from support import COMMAND, riskctl, transcript, write
 
 pytestmark = pytest.mark.slow
 
@@ -203,7 +203,7 @@ def test_recorded_terminal_and_web_games_in_turn(path):
 
 def test_a_terminal_asks_about_a_near_miss_and_asks_again_after_a_mistake(path):
     record(path, "--standings", "Alice", "Robert")
-    with Terminal(path, command=("campaign", "record")) as night:
+    with Terminal(path, command=(*COMMAND, "campaign", "record")) as night:
         night.sees("Who played game 2?")
         night.enters("Alise, Rob", "Is Alise the Alice who has played before?")
         night.enters("yes", "Is Rob the Robert")

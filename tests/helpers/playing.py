@@ -3,15 +3,19 @@
 import os
 import re
 import textwrap
+import time
 
 import pexpect
+import pyte
 
 from riskctl.engine.campaign import Campaign
 from support import AT_THE_BORDER, COMMAND, riskctl
 
 TWO = "players alice bob\nseed 1\n"
 BORDER = TWO + AT_THE_BORDER
+CTRL_C, CTRL_D, UP = "\x03", "\x04", "\x1b[A"
 _CODES = re.compile(r"\x1b(\[[0-9;?]*[ -/]*[A-Za-z]|[=>])")
+_ROWS, _COLUMNS = 50, 140
 _PRIVATE = re.compile(r"\x1b\[\?1049h(.*?)\x1b\[\?1049l", re.DOTALL)
 
 
@@ -45,16 +49,16 @@ def plain(text):
 
 
 class Terminal:
-    """`riskctl play` in a process of its own, on a terminal of 140 by 50."""
+    """`riskctl play` in a process of its own, on a terminal."""
 
-    def __init__(self, *flags, command=("play",), **environment):
+    def __init__(self, *flags, command=(*COMMAND, "play"), **environment):
         variables = {**os.environ, "TERM": "xterm-256color", "PROMPT_TOOLKIT_NO_CPR": "1", "PYTHONUTF8": "1"}
         variables = {
             name: value for name, value in variables.items() if name not in ("NO_COLOR", "COLUMNS", "LINES")
         }
-        arguments = [*COMMAND[1:], *command, *map(str, flags)]
+        program, *arguments = map(str, (*command, *flags))
         self.child = pexpect.spawn(
-            COMMAND[0], arguments, env=variables | environment, dimensions=(50, 140), encoding="utf-8"
+            program, arguments, env=variables | environment, dimensions=(_ROWS, _COLUMNS), encoding="utf-8"
         )
         self.child.delaybeforesend = None
         self.raw = ""
@@ -66,24 +70,50 @@ class Terminal:
     def __exit__(self, *_):
         self.child.close(force=True)
 
-    def sees(self, text):
-        """Waits for a text, and gives all that came up to it."""
-        while (found := plain(self.raw).find(text, self._seen)) < 0:
+    def _read_until(self, is_there, what):
+        deadline = time.monotonic() + 120
+        while not is_there():
             try:
-                self.raw += self.child.read_nonblocking(100_000, timeout=60)
-            except (pexpect.TIMEOUT, pexpect.EOF):
-                raise AssertionError(f"No {text!r} in:\n{plain(self.raw)[self._seen :]}") from None
-        start, self._seen = self._seen, found + len(text)
+                self.raw += self.child.read_nonblocking(100_000, timeout=0.05)
+            except (pexpect.TIMEOUT, pexpect.EOF) as silence:
+                if isinstance(silence, pexpect.EOF) or time.monotonic() > deadline:
+                    raise AssertionError(f"No {what!r} in:\n{plain(self.raw)[self._seen :]}") from None
+
+    def sees(self, text):
+        """Waits for a text to be written, and gives all that came up to it."""
+        self._read_until(lambda: text in plain(self.raw)[self._seen :], text)
+        start, self._seen = self._seen, plain(self.raw).index(text, self._seen) + len(text)
         return plain(self.raw)[start : self._seen]
 
+    def is_editing(self, text):
+        """Waits for a text at the end of the cursor's line, which is written in pieces."""
+        screen = pyte.Screen(_COLUMNS, _ROWS)
+        stream, fed = pyte.Stream(screen), 0
+
+        def is_there():
+            nonlocal fed
+            stream.feed(self.raw[fed:])
+            fed = len(self.raw)
+            return screen.display[screen.cursor.y].rstrip().endswith(text)
+
+        self._read_until(is_there, text)
+
+    def _is_at_a_prompt(self):
+        import termios
+
+        _, _, _, local_modes, *_ = termios.tcgetattr(self.child.child_fd)
+        return not local_modes & termios.ISIG
+
     def types(self, keys, *then):
+        if CTRL_C in keys:  # Between two prompts it is a signal, and means something else.
+            self._read_until(self._is_at_a_prompt, "prompt")
         self.child.send(keys)
         return "".join(self.sees(text) for text in then)
 
     def enters(self, line, *then):
         return self.types(line + "\r", *then)
 
-    def leaves(self, keys="\x04"):
+    def leaves(self, keys=CTRL_D):
         self.types(keys, "Saved in")
         self.child.expect(pexpect.EOF)
         self.child.close()
