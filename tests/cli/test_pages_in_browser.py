@@ -23,7 +23,7 @@ occupy 4
 # The box on the screen of each element that is shown, and its font's size there.
 SHOWN = """selector => [...document.querySelectorAll(selector)].flatMap(each => {
   const { left, top, right, bottom, width } = each.getBoundingClientRect();
-  const size = parseFloat(getComputedStyle(each).fontSize) * (each.getScreenCTM?.().a ?? 1);
+  const size = parseFloat(getComputedStyle(each).fontSize) * (each.getScreenCTM?.().d ?? 1);
   return width ? [{ left, top, right, bottom, size, text: each.textContent }] : [];
 })"""
 

@@ -10,6 +10,7 @@ import { clamp, svg, withRim } from "./map_svg.js";
  */
 
 const NAME_SIZE = 11.5;
+const SQUEEZES = [1, 0.8]; // Some devices have wide fonts. A narrowed name is better than none.
 const BADGE = 10; // The radius of a badge's shape.
 const FINGER = 22; // The radius of what can be tapped, where there is room.
 const ruler = document.createElement("canvas").getContext("2d");
@@ -106,23 +107,30 @@ export class Label {
    * @param {(box: Box) => boolean} claim
    */
   placeName(scale, claim) {
-    const [x, y, { width, height }] = [this.outline.x * scale, this.outline.y * scale, this.#nameSize];
-    const [below, above, beside] = [
-      this.#radius + 2,
-      -this.#radius - 3 - height,
-      this.#radius + 2 + width / 2,
-    ];
-    const shifts = [0, width / 4, -width / 4];
-    const spots = [below, above].flatMap((top) => shifts.map((shift) => [shift, top]));
-    spots.push([beside, -height / 2], [-beside, -height / 2]);
+    const [x, y, { height }] = [this.outline.x * scale, this.outline.y * scale, this.#nameSize];
+    const spots = SQUEEZES.flatMap((squeeze) => this.#spots(squeeze));
     const isWanted = scale >= READABLE * 0.6 || this.outline.room * scale > 60 || this.isActive;
     const free = spots.find(
-      ([shift, top]) =>
-        isWanted && claim([x + shift - width / 2, y + top, x + shift + width / 2, y + top + height]),
+      ({ shift, top, half }) =>
+        isWanted && claim([x + shift - half, y + top, x + shift + half, y + top + height]),
     );
     const spot = free ?? (this.element.matches(".selected, :focus") ? spots[0] : undefined);
     this.#name.classList.toggle("hidden", !spot);
-    if (spot) this.#name.setAttribute("transform", `translate(${spot})`);
+    if (spot) {
+      this.#name.setAttribute("transform", `translate(${spot.shift} ${spot.top}) scale(${spot.squeeze} 1)`);
+    }
+  }
+
+  /**
+   * Where the name may stand, the best place first.
+   * @param {number} squeeze
+   */
+  #spots(squeeze) {
+    const [half, { height }] = [(this.#nameSize.width * squeeze) / 2, this.#nameSize];
+    const [below, above, beside] = [this.#radius + 2, -this.#radius - 3 - height, this.#radius + 2 + half];
+    const spots = [below, above].flatMap((top) => [0, half / 2, -half / 2].map((shift) => [shift, top]));
+    spots.push([beside, -height / 2], [-beside, -height / 2]);
+    return spots.map(([shift, top]) => ({ shift, top, half, squeeze }));
   }
 }
 
