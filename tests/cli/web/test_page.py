@@ -28,17 +28,24 @@ def button(page, name):
 
 
 def tap(page, target):
-    """With a finger, if the page is on a phone."""
+    """With a finger, if the page is on a phone. The page takes no tap while it waits for the server."""
+    wait_until_idle(page)
     target.tap() if page.viewport_size == PHONE["viewport"] else target.click()
+    wait_until_idle(page)
+
+
+def wait_until_idle(page):
+    page.locator("[aria-busy=true]").wait_for(state="detached")
 
 
 def settle(page, table):
     """Waits until the page shows the table as it is now, and takes taps."""
+    wait_until_idle(page)
     page.wait_for_function(
-        """revision => document.querySelector("main")?.dataset.revision >= revision
-            && !document.querySelector("[aria-busy=true]")""",
+        "revision => document.querySelector('main')?.dataset.revision >= revision",
         arg=table.watch.state["revision"],
     )
+    wait_until_idle(page)
 
 
 def tap_at_random(page, table, random):
@@ -63,6 +70,7 @@ def reinforce_and_attack(page, table):
     while armies.input_value() != armies.get_attribute("max"):
         tap(page, page.locator(".label.selected .badge"))
     tap(page, button(page, "Place"))
+    settle(page, table)
     tap(page, button(page, "Blitz"))
     tap(page, page.get_by_text("pick from a list"))
     tap(page, page.locator(".controls .chip").first)
@@ -119,14 +127,16 @@ def test_a_campaign_of_two_games_by_taps_alone(screens, tmp_path):
 
         assert [each["title"] for each in table.watch.state["packets"]["open"]] == ["The Vote", "The Sword"]
         for page in pages.values():
+            settle(page, table)
             assert page.locator("[data-place=peru]").get_attribute("aria-label").startswith("پارس")
             assert page.locator(".players").inner_text().count("<i>Cy") == 1
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def close_packets(page):
-    while button(page, "Play on").count():
+    while page.locator("dialog.occasion").count():
         tap(page, button(page, "Play on"))
+        page.locator("dialog.occasion:not([open])").wait_for(state="detached")  # Then the next one shows.
 
 
 def play_to_the_end(pages, table):
@@ -192,17 +202,17 @@ def test_a_packets_new_move_and_secrets_on_a_shared_screen(screens, tmp_path):
             start reinforce ana"""
         )
         page = screens.open(table.host.url, PHONE)
-        button(page, "Burn").tap()
+        tap(page, button(page, "Burn"))
         assert "Warpath" not in page.content()
         assert page.locator(".chip").count() == 0
         page.get_by_role("button", name="Show what only").tap()
         for card in ("Ural", "Japan"):
-            page.locator(".secrets").get_by_role("button", name=card).tap()
+            tap(page, page.locator(".secrets").get_by_role("button", name=card))
         for name in ("Next", "Yes"):
-            button(page, name).tap()
+            tap(page, button(page, name))
         page.get_by_label("Motto").fill('<b>"Onward" \\ #1')
         for name in ("Next", "Fewer", "Burn"):
-            button(page, name).tap()
+            tap(page, button(page, name))
         page.locator(".log").get_by_text('ana burns 2 cards 4 times: <b>"Onward" \\ #1').wait_for()
 
 
@@ -248,16 +258,17 @@ def test_one_person_against_a_bot_on_the_hosts_page(screens, tmp_path):
         page.locator("form").get_by_label("Armies").fill("9")
         for name in ("Correct", "Close"):
             button(page, name).click()
-        page.locator("[data-place=peru][aria-label$='9'] .badge").click()
-        page.locator("[data-place=brazil].target .badge").click()
-        page.locator(".candidate [data-verb=attack]").click()
+        tap(page, page.locator("[data-place=peru][aria-label$='9'] .badge"))
+        tap(page, page.locator("[data-place=brazil].target .badge"))
+        tap(page, page.locator(".candidate [data-verb=attack]"))
         for number in (1, 2, 3):
             page.get_by_label(f"Die {number}").fill("6")
         button(page, "Done").click()
         page.get_by_label("Die 3").wait_for(state="detached")
         page.get_by_label("Die 1").fill("2")
         for name in ("Done", "Occupy", "Hint"):
-            button(page, name).click()
+            settle(page, table)
+            tap(page, button(page, name))
         button(page, "Do that").wait_for()
         button(page, "Undo").click()
         page.locator(".log .undone").get_by_text("captures Brazil").wait_for()
