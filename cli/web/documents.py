@@ -125,7 +125,12 @@ def _board(game: Game, board: Board) -> dict[str, Value] | None:
             for id, place in board.places.items()
         },
         "groups": [
-            {"name": group.name, "worth": group.worth, "holder": getattr(board.holder(group), "id", None)}
+            {
+                "name": group.name,
+                "worth": group.worth,
+                "holder": getattr(board.holder(group), "id", None),
+                "signs": " ".join(marker.in_full for marker in board.every_group[group]),
+            }
             for group in board.groups
             if group
         ],

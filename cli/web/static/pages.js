@@ -22,8 +22,15 @@ function section(heading, items) {
 /** @param {TableScreen} screen */
 export function playersPage(screen) {
   const state = shown(screen);
-  const groups = (state.board?.groups ?? []).map(({ name: group, worth, holder }) =>
-    h("li", {}, name(group), holder && playerName(state, holder), h("b", {}, number(worth))),
+  const groups = (state.board?.groups ?? []).map(({ name: group, worth, holder, signs }) =>
+    h(
+      "li",
+      {},
+      name(group),
+      signs && name(signs),
+      holder && playerName(state, holder),
+      h("b", {}, number(worth)),
+    ),
   );
   const signs = (state.board?.legend ?? []).map(({ sign, meaning }) =>
     h("li", {}, meaning, h("b", {}, sign)),

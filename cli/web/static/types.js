@@ -51,7 +51,7 @@
  * @property {string} key
  * @property {Record<string, import("./map.js").Look>} looks
  * @property {Record<string, {owner: string | null, strength: Figure}>} places
- * @property {{name: string, worth: Figure, holder: string | null}[]} groups
+ * @property {{name: string, worth: Figure, holder: string | null, signs: string}[]} groups
  * @property {{sign: string, meaning: string}[]} legend
  */
 

@@ -191,6 +191,16 @@ def test_the_odds_are_exact(table):
     assert odds == pytest.approx(dict.fromkeys(["northwest_territory", "alberta", "kamchatka"], 15 / 36))
 
 
+def test_a_packets_token_on_a_continent_is_shown(path, tmp_path):
+    packet = write(
+        tmp_path / "flags.rules", 'packet flags\n  opens at once\ncontinent has flags: number shown as "⚑"'
+    )
+    with InProcess(path, players="ana bo", packets=f'"{packet.as_posix()}"') as table:
+        table.host.send("correct asia flags=2")
+        signs = {each["name"]: each["signs"] for each in table.watch.state["board"]["groups"]}
+        assert (signs["Asia"], signs["Europe"]) == ("⚑2", "")
+
+
 def test_the_page_loads_nothing_from_elsewhere_and_writes_no_markup():
     for path in (ROOT / "cli/web/static").iterdir():
         text = path.read_text(encoding="utf-8").replace("http://www.w3.org/2000/svg", "")
