@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from ...dsl.errors import RuleError
@@ -22,6 +22,10 @@ class _Timer(NamedTuple):
     round: int
     player: Thing | None  # It ends when this player's turn starts, or with None, when the round does.
 
+    @property
+    def target(self) -> tuple[Thing, str]:
+        return self.thing, self.word
+
 
 class Timers:
     """They are stored as plain tuples in a slot of the game, so they are undone and copied with it."""
@@ -35,15 +39,14 @@ class Timers:
         if rounds < 1:
             raise RuleError(Message("too_few_rounds", "A change lasts for at least 1 round."))
         state, root, edge = self._state, self._state.root, self._runtime.edge_of_round
-        timers = [_Timer(*each) for each in self._runtime.walk(root.timers)]
-        for earlier in [] if is_relative else timers[:]:
-            if (earlier.thing, earlier.word, earlier.is_relative) == (thing, word, False):
-                timers.remove(earlier)
-                before = earlier.before if earlier.after == before else before
+        timers = self._load()
+        if not is_relative:  # It takes the place of an earlier `=`.
+            before, timers = _without(timers, (thing, word), lambda timer: not timer.is_relative, before)
         round = root.game__round + rounds + (1 if edge == "end" else 0)
         player = root.game__current if root.game__under_way and edge is None else None
-        timers.append(_Timer(thing, word, before, state.get(thing, word), is_relative, round, player))
-        state.put(root, "timers", tuple(map(tuple, timers)))
+        self._store(
+            [*timers, _Timer(thing, word, before, state.get(thing, word), is_relative, round, player)]
+        )
 
     def end_due(self, player: Thing | None) -> None:
         """Call it when this player's turn starts, or with None, when a round does."""
@@ -53,30 +56,60 @@ class Timers:
     def endings(self, thing: Thing, word: str) -> list[tuple[int, Thing | None]]:
         """For each change of this attribute that still lasts: the round and the turn in which it ends."""
         timers = (_Timer(*each) for each in self._state.root.timers)
-        return [(each.round, each.player) for each in timers if (each.thing, each.word) == (thing, word)]
+        return [(each.round, each.player) for each in timers if each.target == (thing, word)]
 
     def end_all(self) -> None:
         self._end(lambda _: True)
 
-    def _end(self, is_due: Callable[[_Timer], bool]) -> None:
-        root = self._state.root
-        timers = [_Timer(*each) for each in self._runtime.walk(root.timers)]
-        if due := [timer for timer in timers if is_due(timer)]:
-            self._state.put(root, "timers", tuple(tuple(timer) for timer in timers if not is_due(timer)))
-            for timer in reversed(due):
-                self._take_back(timer)
+    def forget(self, targets: Collection[tuple[Thing, str]]) -> None:
+        """The changes of these things' attributes will never be taken back."""
+        self._store(timer for timer in self._load() if timer.target not in targets)
 
-    def _take_back(self, timer: _Timer) -> None:
-        state, (thing, word, before, after, is_relative, _, _) = self._state, timer
-        attribute = state.book.attribute(thing.kind, word)
-        if attribute is None:
-            return  # Its packet has left the box.
-        now = getattr(thing, attribute.slot)
-        if not is_relative:
-            value = before if now == after else now
-        elif attribute.type.depth:
-            value = join(without_all(now, without_all(after, before)), without_all(before, after))
-        else:
-            value = now - (after - before)
-        state.write(thing, attribute, value)
-        self._runtime.trace("expired", attribute, thing)
+    def _load(self) -> list[_Timer]:
+        return [_Timer(*each) for each in self._runtime.walk(self._state.root.timers)]
+
+    def _store(self, timers: Iterable[_Timer]) -> None:
+        self._state.put(self._state.root, "timers", tuple(map(tuple, timers)))
+
+    def _end(self, is_due: Callable[[_Timer], bool]) -> None:
+        state = self._state
+        for thing, word in dict.fromkeys(timer.target for timer in reversed(self._load()) if is_due(timer)):
+            attribute = state.book.attribute(thing.kind, word)
+            if attribute is None:  # Its packet has left the box.
+                self.forget([(thing, word)])
+                continue
+            value, timers = _without(self._load(), (thing, word), is_due, getattr(thing, attribute.slot))
+            self._store(timers)
+            state.write(thing, attribute, value)
+            self._runtime.trace("expired", attribute, thing)
+
+
+def _without(
+    timers: list[_Timer], target: tuple[Thing, str], ends: Callable[[_Timer], bool], value: Value
+) -> tuple[Value, list[_Timer]]:
+    """An attribute's value and all the timers, as if the changes that end had never been made.
+
+    Changes may overlap. So all are taken back, the newest first, and those that still last are made again.
+    """
+    undone: dict[int, tuple[Value, Value]] = {}
+    for index, timer in reversed([*enumerate(timers)]):
+        if timer.target == target and (timer.is_relative or value == timer.after):
+            earlier = _shifted(value, timer.after, timer.before) if timer.is_relative else timer.before
+            undone[index], value = (earlier, value), earlier
+    lasting: list[_Timer] = []
+    for index, timer in enumerate(timers):
+        if timer.target == target and ends(timer):
+            continue
+        if index in undone and timer.is_relative:
+            value = _shifted(value, *undone[index])
+        elif index in undone:
+            timer, value = timer._replace(before=value), timer.after
+        lasting.append(timer)
+    return value, lasting
+
+
+def _shifted(value: Value, start: Value, end: Value) -> Value:
+    """A number or a list, changed by as much as lies between `start` and `end`."""
+    if isinstance(start, int):
+        return value + end - start
+    return join(without_all(value, without_all(start, end)), without_all(end, start))
