@@ -45,6 +45,7 @@ def power_test(power: s.Power, rule: Rule, expressions: ExpressionChecker) -> t.
         power.holder.span if power.holder else power.span,
         f"Write `on {rule.name} for WHO`.",
         f"WHO needs an attribute that holds it, such as `player has {kinds[0]}: {kinds[0]}`.",
+        *(f"Or write `on {rule.name} for {each.word}`." for each in _piles(kinds, expressions)),
     )
 
 
@@ -80,6 +81,11 @@ def _holding(subject: t.Term | None, kind: str, expressions: ExpressionChecker) 
     attributes = expressions.book.attributes.get(subject.type.name if subject else GAME, {})
     types = (Type(kind), Type(kind, 1)) if subject else (Type(kind),)
     return next((each for each in attributes.values() if each.type in types), None)
+
+
+def _piles(kinds: list[str], expressions: ExpressionChecker) -> list[Attribute]:
+    attributes = expressions.book.attributes[GAME].values()
+    return [each for each in attributes if each.form == "attribute" and each.type == Type(kinds[0], 1)]
 
 
 def _includes(held: t.Term, things: list[t.Named]) -> t.Term:

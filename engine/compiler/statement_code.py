@@ -135,7 +135,7 @@ class StatementCompiler:
                 writer.line(f"R.answers.append(({verbs}[chosen], given, {player}))")
         with writer.block("else"):
             writer.line(f"chosen, given = yield {writer.constant(ask)}, {self._question(ask, player)}")
-        self._answers(ask)
+        self._answers(ask, player)
 
     def _ask_several(self, ask: t.Ask, each: t.Loop) -> None:
         """Yields the `ask` with all its questions, and is sent the replies that count."""
@@ -148,7 +148,7 @@ class StatementCompiler:
         replies = writer.spare(f"(yield {writer.constant(ask)}, {questions}) if {questions} else ()")
         with self.expressions.each(f"{player}, (chosen, given)", replies):
             writer.trace("replied", ask, player)
-            self._answers(ask)
+            self._answers(ask, player)
 
     def _question(self, ask: t.Ask, player: str) -> str:
         """Who is asked, what each answer's guards need to know, and the prompt."""
@@ -168,11 +168,13 @@ class StatementCompiler:
                 f"if R.on_ask: R.on_ask({self.writer.constant(ask)}, {player}, {self._contexts(ask)})"
             )
 
-    def _answers(self, ask: t.Ask) -> None:
+    def _answers(self, ask: t.Ask, player: str) -> None:
         writer = self.writer
         for index, answer in enumerate(ask.answers):
             with writer.block(f"{'elif' if index else 'if'} chosen == {index}"):
                 writer.line(f"{packed(writer.locals(answer.locals))} = given")
+                if answer.actor and any(part is answer.actor for part in t.walk(answer.steps)):
+                    writer.line(f"{writer.local(answer.actor)} = {player}")
                 writer.trace("answered", answer, "given")
                 writer.note_reached(answer)
                 self.steps(answer)
