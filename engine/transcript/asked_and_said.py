@@ -27,6 +27,9 @@ class Asked(NamedTuple):
     answer: Word | None
     span: Span
 
+    def is_about_the_open_question(self, game: Game) -> bool:
+        return True
+
     def check(self, game: Game) -> None:
         is_nobody = [word.key for word in self.player] == ["none"]
         player = None if is_nobody else read_thing(game.world, "player", self.player)
@@ -63,7 +66,7 @@ class Told(NamedTuple):
             raise InputError(
                 Message("usage", "Write a part of a sentence between the quotes."), self.text.span
             )
-        listener = read_thing(game.world, "player", self.player) if self.player else None
+        listener = self._listener(game)
         if self.is_heard(game, listener) != self.is_negated:
             return
         heard = _sentences(game, listener)
@@ -73,6 +76,16 @@ class Told(NamedTuple):
         else:
             message = Message("nothing_said", "This does not hold: the last move said nothing.")
         raise ExpectationFailed(message, self.span, *map(quote, shown))
+
+    def is_about_the_open_question(self, game: Game) -> bool:
+        """Whether it holds already. Except in a vote, words not said yet may still come with a default."""
+        question = game.question
+        if question is None or (self.is_negated and not (question.is_secret or len(game.questions) > 1)):
+            return False
+        return self.is_heard(game, self._listener(game)) != self.is_negated
+
+    def _listener(self, game: Game) -> Thing | None:
+        return read_thing(game.world, "player", self.player) if self.player else None
 
     def is_heard(self, game: Game, listener: Thing | None) -> bool:
         return any(map(self._is_in, _sentences(game, listener)))

@@ -30,7 +30,7 @@ from ..game.record import Seating, written
 from ..game.rehearsal import rehearsal
 from ..machine.moves import Move
 from . import box_line, next_line, record_line, refuse_line, rename_line, staging_lines
-from .asked_and_said import Asked, needs_narration, read_check
+from .asked_and_said import needs_narration, read_check
 from .chance_lines import read_dice, read_draws
 from .expect_line import check_expectation
 from .header import BOX_WORDS, Header, blaming
@@ -263,7 +263,8 @@ class TranscriptRunner:
         """Whether a line is a check of the position exactly as it stands, with its open question."""
         if line.verb.key == "refuse" and line.words and self.is_statement(line):
             return self._refused(line)[1] is not None
-        return isinstance(read_check(line), Asked)
+        check = read_check(line)
+        return check is not None and check.is_about_the_open_question(self.game)
 
     # Statements
 

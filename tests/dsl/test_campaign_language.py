@@ -316,6 +316,8 @@ action earn in day: actor.coins += 1
 action befriend(p: player) in day: actor.friends += p for 1 round
 action shrink in day: ash.size = 0 for 2 rounds
 action grow in day: ash.size = 9
+action swell(by in 1 .. 3, n in 1 .. 3) in day: ash.size += by for n rounds
+action fix(size in 1 .. 3, n in 1 .. 3) in day: ash.size = size for n rounds
 """
 
 
@@ -334,6 +336,25 @@ def test_changes_to_a_list_end_one_by_one(play):
 def test_a_second_change_renews_the_first(play):
     lines = "shrink; next round; shrink; next round; expect ash.size == 0; next round; expect ash.size == 1"
     play(SPELLS, lines)
+
+
+def test_overlapping_changes_end_one_by_one(play):
+    sizes = "expect ash.size == 5; next round; expect ash.size == 3; next round; expect ash.size == 1"
+    play(SPELLS, f"fix 3 1; swell 2 2; {sizes}")
+    play(SPELLS, "swell 1 1; fix 3 2; next round; expect ash.size == 3; next round; expect ash.size == 1")
+
+
+SPELL = st.builds("{} {} {}".format, st.sampled_from(["swell", "fix"]), st.integers(1, 3), st.integers(1, 3))
+
+
+@pytest.mark.slow
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.lists(SPELL | st.just("rest"), max_size=8))
+def test_changes_leave_nothing_behind_however_they_overlap(tmp_path_factory, moves):
+    folder = tmp_path_factory.getbasetemp() / "spells"
+    folder.mkdir(exist_ok=True)
+    lines = [*moves, *["next round"] * 4, "expect ash.size == 1"]
+    transcript(box_in(folder, SPELLS), *lines, folder=folder)
 
 
 def test_a_later_change_is_left_alone(play):
@@ -403,6 +424,31 @@ def test_a_power_holds_only_for_whoever_has_the_thing(play):
         "refuse build because power; rest; expect log == [2]; refuse win because masons; build; win",
     ]
     play(GUILDS, "; ".join([staging, "start day ann", *checks]))
+
+
+@pytest.mark.parametrize("whom", ["player[2]", 'p in player "Pay?" in secret'])
+def test_a_power_on_an_answer_holds_for_whoever_answers(play, whom):
+    rules = f"""
+action levy in day
+  ask {whom}
+    default answer pay
+given masons
+  on pay: log += 7
+"""
+    play(GUILDS + rules, "given bob guild=masons; start day ann; levy; expect log == [7]")
+
+
+def test_what_is_said_can_be_checked_while_a_vote_is_open(play):
+    rules = """
+        action poll in day
+          say "Vote now."
+          ask p in player "Aye?" in secret
+            answer aye: log += p.seat
+            default answer nay
+          say "The votes are in."
+        """
+    play(rules, 'poll; expect said "Vote now"; expect not said "are in"; bob: aye; expect log == [2]')
+    play(rules, 'poll; expect said "are in"; expect asked none')
 
 
 def test_a_packet_can_add_and_amend_powers(play):
