@@ -70,18 +70,22 @@ class Guesser:
         """Puts a guess into every hidden cell of the game, and gives them all."""
         guesses = {cell: value for kind in self._unseen for cell, value in self._deal(kind, random)}
         guesses |= {cell: self._like_the_seen(cell, random) for cell in self._loose}
-        self._put(guesses)
+        self.put(guesses)
         for _ in range(_REPAIRS):
             if not (wrong := self._impossible()):
                 break
             again = {cell: self._like_the_seen(cell, random, or_blank=True) for cell in wrong}
-            self._put(again)
+            self.put(again)
             guesses |= again
         return guesses
 
-    def _put(self, guesses: dict[Cell, Value]) -> None:
+    def put(self, guesses: dict[Cell, Value]) -> None:
+        """A guess stays. The end of a timed change would give the real amount away."""
+        world = self._game.world
         for (thing, attribute), value in guesses.items():
-            self._game.world.put(thing, attribute.slot, value)
+            world.put(thing, attribute.slot, value)
+        if world.root.timers:
+            world.timers.forget({(thing, attribute.word) for thing, attribute in guesses})
 
     def _deal(self, kind: str, random: Random) -> Iterator[tuple[Cell, Value]]:
         """The lists get their number of things. Places for a single one get what is left."""

@@ -14,6 +14,7 @@ from ..machine.moves import Move
 from ..machine.things import Thing, Value
 from .bots import RandomBot
 from .guessing import Cell, Guesser
+from .untold import Untold, how_it_stands
 
 _NO_GAME = -1  # In place of a game's number, so that no seed gives a sample the dice of a real game.
 
@@ -74,41 +75,38 @@ class _UnfinishedMove:
         self._game, self._viewer, self._guesser = game, viewer, guesser
         self._secrets = {cell: getattr(cell[0], cell[1].slot) for cell in guesser.hidden}
         self._written = {(holder, slot): getattr(holder, slot) for holder, slot, _ in game.world.journal}
-        self._outcome = self._how_it_stands()
+        self._outcome = how_it_stands(game, viewer)
         self._mover = game.mover
         self._ballots = _ballots_cast(game)
         self._ballot_seed = 0
-        self._real = self._move = game.take_back_last()
-        del self._real.entry.answered[len(self._real.entry.answered) - len(self._ballots) :]
+        self._move = game.take_back_last()
+        del self._move.entry.answered[len(self._move.entry.answered) - len(self._ballots) :]
+        self._untold = Untold(game, viewer, self._move, guesser.hidden)
         self._guesses: dict[Cell, Value] = {}
-
-    def _how_it_stands(self) -> object:
-        question, runtime = self._game.question, self._game.runtime
-        choices = question and (question.answers if question.player is self._viewer else question.verbs)
-        return question and question.player, choices, runtime.verdict, runtime.ending
 
     def draw(self, random: Random) -> None:
         game, world = self._game, self._game.world
         self._ballot_seed = random.getrandbits(48)
+        possible = self._untold.guess(random)
         self._put_written()
         self._guesses = self._guesser.guess(random)
         world.rewind(0)
         for (thing, attribute), value in self._guesses.items():
             if (thing, attribute.slot) not in self._written:
                 world.put(thing, attribute.slot, value)
-        self._move = self._with_guessed_draws()
+        self._move = self._with_guessed_draws(possible)
         try:
             self._play_again()
-            went_the_same_way = self._how_it_stands() == self._outcome
+            went_the_same_way = how_it_stands(game, self._viewer) == self._outcome
         except RiskctlError:
             went_the_same_way = False
         if game.record.entries:
             game.undo(0)
         if not went_the_same_way:
             world.rewind(0)
-            self._move = self._real
+            self._move = possible
 
-    def _with_guessed_draws(self) -> UndoneMove:
+    def _with_guessed_draws(self, move: UndoneMove) -> UndoneMove:
         """The move, as if it had drawn the things that are now guessed to lie where its own went."""
         guessed: dict[Value, Value] = {}
         for cell, real in self._secrets.items():
@@ -118,17 +116,16 @@ class _UnfinishedMove:
                 guessed |= zip(real, self._guesses[cell], strict=True)
         chance = [
             Drawn(guessed.get(each.thing, each.thing)) if isinstance(each, Drawn) else each
-            for each in self._real.chance
+            for each in move.chance
         ]
-        return self._real._replace(chance=chance)
+        return move._replace(chance=chance)
 
     def resume(self) -> None:
         game, world = self._game, self._game.world
         self._play_again()
         world.rewind(game.record.entries[-1].changes_before)
         self._put_written()
-        for (thing, attribute), value in self._guesses.items():
-            world.put(thing, attribute.slot, value)
+        self._guesser.put(self._guesses)
 
     def _play_again(self) -> None:
         """What others have answered in secret, they answer anew at random."""

@@ -54,6 +54,15 @@ class Analysis:
         return any(attribute.is_secret for attribute in self.rule_reads(rule))
 
     @cached_property
+    def has_private_moments(self) -> bool:
+        """Whether any rule asks in secret, or speaks to some players only."""
+        return any(
+            (isinstance(part, t.Ask) and part.is_secret) or (isinstance(part, t.Say) and part.audience)
+            for rule in self.book.every_rule()
+            for part in rule.parts
+        )
+
+    @cached_property
     def remembered(self) -> list[Rule]:
         """The values worth keeping until something that they read changes: those that search a kind."""
         return [

@@ -143,6 +143,58 @@ def test_the_secret_votes_of_others_are_drawn_anew(tmp_path):
     assert drawn.view("bob")["things"]["player"]["bob"]["legacy_points"] == 4
 
 
+SHELL_GAME = """
+packet shells
+  opens at once
+player has ward: number
+  seen if viewer == it
+event guess_the(pea: number)
+  ask player[2] "Which cup?"
+    answer lift(cup in 1 .. 9): score(player[2], 1, "the pea") if cup == pea
+action shuffle(aloud: flag) in attack
+  ask p in [actor] "Hide the pea." in secret
+    answer hide(pea in 1 .. 9)
+      say "It is under cup {pea}." if aloud
+      guess_the(pea)
+action toss(aloud: flag) in attack
+  let pea = roll(9)
+  say "It is under cup {pea}." to (if aloud then player else [actor])
+  guess_the(pea)
+action shield in attack
+  ask p in [actor] "How strong?" in secret
+    answer raise_ward(n in 1 .. 9): p.ward += n for 1 round
+"""
+
+
+def cups_with_the_pea(folder, *lines):
+    write(folder / "shells.rules", SHELL_GAME)
+    game, _ = twins(*lines, packets="./shells.rules", folder=folder)
+
+    def pays(seed, cup):
+        drawn = sample(game, "bob", seed)
+        drawn.play(f"lift {cup}")
+        return drawn.view("bob")["things"]["player"]["bob"]["points"]
+
+    return [cup for seed in range(4) for cup in range(1, 10) if pays(seed, cup)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lines", ["shuffle {aloud}\nhide {pea}", "dice {pea}\ntoss {aloud}"])
+def test_what_an_open_move_has_kept_from_the_viewer_is_drawn_anew(tmp_path, lines):
+    one, other = (cups_with_the_pea(tmp_path, lines.format(aloud="no", pea=pea)) for pea in (2, 5))
+    assert one == other
+    assert len(set(one)) > 1
+    assert cups_with_the_pea(tmp_path, lines.format(aloud="yes", pea=2)) == [2] * 4
+
+
+def test_the_end_of_a_timed_change_gives_no_secret_away(tmp_path):
+    write(tmp_path / "shells.rules", SHELL_GAME)
+    one, other = (
+        twins("shield", f"raise_ward {n}", packets="./shells.rules", folder=tmp_path)[0] for n in (2, 8)
+    )
+    assert all_that_it_tells(sample(one, "bob"), 80) == all_that_it_tells(sample(other, "bob"), 80)
+
+
 def test_a_sample_keeps_what_its_viewer_sees_and_deals_each_card_once():
     game, _ = twins()
     samples = [sample(game, "bob", seed) for seed in range(8)]
