@@ -32,10 +32,10 @@ class Move:
 
     verb: str
     arguments: tuple[Argument, ...]
-    _line: str = field(repr=False, compare=False)
+    _line: str = field(default="", repr=False, compare=False)
 
     def __str__(self) -> str:
-        return self._line
+        return self._line or move_line(LiveMove(self.verb, self.arguments))
 
 
 def public_move(move: LiveMove) -> Move:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import traceback
 from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from functools import lru_cache
 from pathlib import Path
 from random import Random
@@ -56,8 +57,9 @@ def _read_bot(name: str) -> BotSource:
         template = "`{file}` cannot be read: {reason}."
         raise InputError(Message("unreadable_bot", template, file=file, reason=error.strerror)) from None
     try:
-        bot_class = getattr(_module(source.path, source.code), class_name, None)
-        is_a_bot = callable(bot_class) and callable(getattr(bot_class(0), "choose", None))
+        with redirect_stdout(sys.stderr):
+            bot_class = getattr(_module(source.path, source.code), class_name, None)
+            is_a_bot = callable(bot_class) and callable(getattr(bot_class(0), "choose", None))
     except (Exception, SystemExit) as error:
         advice = "A bot is a class whose constructor takes a seed."
         raise InputError(_failure(source, error), None, advice) from None
@@ -142,11 +144,12 @@ class _OwnBot:
     def _choose(self, game: Game) -> str:
         source, sample = self._source, sample_of(game, game.mover, self._random.getrandbits(48))
         try:
-            bot = self._bot
-            if bot is None:
-                bot_class = getattr(_module(source.path, source.code), source.name.rpartition(":")[2])
-                bot = self._bot = bot_class(self._seed)
-            move: object = bot.choose(sample)
+            with redirect_stdout(sys.stderr):  # What a bot prints must stay out of the results.
+                bot = self._bot
+                if bot is None:
+                    bot_class = getattr(_module(source.path, source.code), source.name.rpartition(":")[2])
+                    bot = self._bot = bot_class(self._seed)
+                move: object = bot.choose(sample)
             if not isinstance(move, PublicMove | str):  # pyright: ignore[reportUnnecessaryIsInstance]
                 raise TypeError(f"`choose` must return a move, not {move!r}")
         except (Exception, SystemExit) as error:

@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from riskctl.engine import DefaultBot, IllegalMove, InputError, RandomBot, RuleError, new_game
+from riskctl.engine import DefaultBot, IllegalMove, InputError, Move, RandomBot, RuleError, new_game
 from support import ROOT, riskctl, write
 
 PLAYERS = ["ana", "bo", "cy"]
@@ -63,7 +63,7 @@ def test_an_illegal_move_changes_nothing(line):
     ("arguments", "error", "words"),
     [
         ({"players": "ana"}, TypeError, "a list such as"),
-        ({"players": []}, ValueError, "needs players"),
+        ({"players": []}, InputError, "needs players"),
         ({"players": ["ana", 2]}, TypeError, "not 2"),
         ({"players": ["ana"]}, RuleError, "2 to 5 players"),
         ({"players": ["ana", "Ana"]}, InputError, "Two players"),
@@ -80,6 +80,12 @@ def test_an_illegal_move_changes_nothing(line):
 def test_wrong_arguments_give_a_clear_error(arguments, error, words):
     with pytest.raises(error, match=words):
         new_game(**{"players": PLAYERS} | arguments)
+
+
+def test_a_move_can_be_built_from_its_verb_and_ids():
+    game = new_game(PLAYERS, seed=1)
+    game.play(Move("claim", ("new_guinea",)))
+    assert game.view(None)["things"]["territory"]["new_guinea"]["owner"] == PLAYERS[0]
 
 
 def test_wrong_arguments_of_a_game_give_a_clear_error():

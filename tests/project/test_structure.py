@@ -87,6 +87,8 @@ def test_the_engine_holds_no_word_of_risk():
 def test_only_the_commands_print():
     for path in sources("dsl", "engine"):
         used = {ast.unparse(node) for node in nodes(path) if isinstance(node, ast.Name | ast.Attribute)}
+        if path.name == "lineup.py":  # It sends what a user's bot prints to standard error.
+            used.remove("sys.stderr")
         assert not used & {"print", "input", "sys.stdout", "sys.stderr"}, path
         assert not {name.split(".")[0] for name in imports(path)} & {
             "typer",
