@@ -17,13 +17,14 @@ from ...dsl.transcript import Typed, Word, spell
 from ...engine.campaign import Campaign
 from ...engine.game import overrides
 from ...engine.game.game import Game
-from ...engine.game.notation import verbs
+from ...engine.game.notation import typed_as, verbs
 from ...engine.game.record import move_line
 from ...engine.machine.things import Value
 from ...engine.table.errors import CannotContinue, for_players
-from ...engine.table.next_move import default_line, typed_as
-from ...engine.table.real_board import RealBoardGame
+from ...engine.table.next_move import default_line
+from ...engine.table.real_board import RealBoardGame, begins_with_a_packet
 from ...engine.table.real_board_questions import questions_about_play, words_of
+from ..output import shell_word
 from .ask_players import confirm_people
 from .keyboard import Keyboard, Prompt
 from .screen import Screen, worded
@@ -64,15 +65,20 @@ def record(path: Path, flags: Mapping[str, str], results: Results) -> None:
             problems = _for_players(failure, board and board.game)
             failure.problems = [each._replace(span=None) for each in problems]
             raise failure.noting(Sentence("Nothing has been recorded.")) from None
-        backup = campaign.keep_a_copy(before) if before and interview.has_guessed else None
+        backup = campaign.keep_a_copy(before) if before else None
         campaign.save()
-        screen.report(campaign.take_warnings())
+        screen.report([*board.table.runner.warnings, *campaign.take_warnings()])
         interview.read_out()
         screen.say(
             Sentence("Game {number} is recorded in {path}", number=board.game["game_number"], path=path)
         )
         if backup:
             screen.say(Sentence("The campaign as it was is kept in `{backup}`.", backup=backup))
+    if begins_with_a_packet(path):
+        template = (
+            "A packet opens as the next game begins. To read it first, start `{command}`, and then quit."
+        )
+        screen.say(Sentence(template, command=f"riskctl play --campaign {shell_word(str(path))}"), "bold")
 
 
 def _for_players(failure: RiskctlError, game: Game | None) -> list[Problem]:
@@ -88,7 +94,6 @@ class _Interview:
         self.screen = keyboard.screen
         self.results = results
         self.asks = not results.standings
-        self.has_guessed = False
         self._choices = [line for text in results.choices if (line := Typed(text).line())]
         self._packets: dict[Packet, list[Word]] = {}  # Those whose label was met, with any facts given.
         self._shown = board.table.feed.last_number
@@ -193,7 +198,6 @@ class _Interview:
                 self._choices.remove(line)
                 board.choose(line)
             elif not self._ask_for_choice() and (guess := board.decline()):
-                self.has_guessed = True
                 template = "No answer was given for {player}, so a bot chose `{answer}`."
                 assert guess.player
                 board.table.feed.add(

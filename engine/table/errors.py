@@ -63,6 +63,7 @@ def for_players(failure: RiskctlError, game: Game | None) -> list[Problem]:
         problems = [*map(sealed.without_suggestions, problems)]
         if isinstance(failure, Forbidden) or problems[0].code == "secret_refusal":
             return [problems[0]._replace(notes=())]  # They name rules and files, which is for `why`.
+    problems = [each._replace(notes=()) if each.code == "broken_invariant" else each for each in problems]
     in_files = places_in_files(failure)
     problems = [
         each._replace(notes=(Sentence("See {place}.", place=cited(each.span)[1:-1]), *each.notes))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from ...dsl.errors import IllegalMove, InputError, RiskctlError, RuleError
 from ...dsl.messages import Message, Sentence
@@ -17,11 +18,12 @@ from ..campaign.move_log import has_moves
 from ..game import overrides
 from ..game.flow import Stage
 from ..game.game import Game
-from ..game.notation import read_move, read_setting
+from ..game.notation import read_changes, read_move, read_setting
 from ..game.record import Seat, Seating, written
 from ..machine.moves import Move
 from ..machine.things import Thing, Value
 from ..transcript.record_line import RECORD
+from ..transcript.rename_line import require_free_names
 from .real_board_facts import RealBoardFacts
 from .seats import bot_seed, only_answer
 from .short_forms import in_full, read_named
@@ -205,7 +207,10 @@ class RealBoardGame:
 
     def set(self, changes: str) -> None:
         """Takes what follows `given` in a transcript."""
-        self._send(f"{'given' if self.game.stage is Stage.STAGING else 'correct'} {changes}")
+        text = f"{'given' if self.game.stage is Stage.STAGING else 'correct'} {changes}"
+        if line := Typed(text).line():
+            require_free_names(self.game.world, read_changes(self.game.world, line)[0])
+        self._send(text)
 
     def give_places(self, player: Thing, places: Sequence[Thing]) -> None:
         owner, strength = self.game.book.roles.get("owner"), self.game.book.roles.get("strength")
@@ -243,6 +248,15 @@ class RealBoardGame:
         attributes = self.game.book.attributes.get(deck.type.name, {}).values()
         numbers = [each for each in attributes if each.type == NUMBER]
         return numbers[0] if len(numbers) == 1 else None
+
+
+def begins_with_a_packet(path: Path) -> bool:
+    """Whether a sealed packet opens as the saved campaign's next game begins, with the same players."""
+    runner = Campaign.read(path).runner
+    sealed = [each.name for each in runner.game.sealed_packets if not each.opens_at_once]
+    with suppress(RiskctlError):  # The next game tells what is wrong, if there is one.
+        runner.under_way()
+    return any(name in runner.game.opened for name in sealed)
 
 
 def _not_in_deck(name: str) -> Thing:

@@ -57,6 +57,49 @@ def holds(path, expression):
     transcript(campaign.transcript(), "next game", lines)
 
 
+DAWN = """
+    "The sun rises."
+    packet dawn "Dawn"
+      "Open when game 2 begins."
+      opens on game_start if game_number >= 2
+"""
+
+
+def test_a_packet_that_opens_as_a_game_begins_can_be_read_before_that_night(path, tmp_path):
+    packet = write(tmp_path / "dawn.rules", DAWN)
+    told = record(path, *THREE, "--packets", packet)
+    assert "A packet opens as the next game begins." in told
+    assert "Dawn" not in told
+    assert "The sun rises." in riskctl("play", "--campaign", path, "--players", "ana,bo,cy", stdin="quit").out
+    assert "The sun rises." in riskctl("rules", "--campaign", path, "--sheet").out
+    told = record(path, *THREE)
+    assert "Game 2 is recorded" in told
+    assert "as the next game begins" not in told
+
+
+def test_a_wrong_entry_can_be_taken_back(path):
+    record(path, *THREE)
+    record(path, "--standings", "bo", "ana")
+    assert len(story(path.with_name("ours.toml.before-1"))["games"]) == 1
+
+
+def test_a_place_cannot_be_given_the_name_of_another(path):
+    result = riskctl("campaign", "record", path, *THREE, "--set", 'brazil name="Siam"')
+    assert (result.status, path.exists()) == (1, False)
+    assert "already stands for Siam" in result.err
+
+
+def test_a_refusal_names_no_rule_file(path):
+    result = riskctl("campaign", "record", path, "--standings", "ana")
+    assert "2 to 5 players" in result.err
+    assert ".rules" not in result.err
+
+
+def test_a_box_other_than_the_campaigns_own_is_warned_of(path):
+    record(path, *THREE)
+    assert "warning" in riskctl("campaign", "record", path, *THREE, "--rules", "classic").err
+
+
 def test_flags_tell_all_of_a_game(path):
     out = record(path, *THREE, "--open", "4", "1", "africa", "--draw", "3", "1", "--reward", "city siam")
     assert "A packet opens: Missiles" in out
