@@ -8,8 +8,12 @@ from typing import Annotated
 
 import typer
 
+from ...dsl.errors import Problem
+from ...dsl.messages import Message
 from ...dsl.output_files import Replaces, pictures, write_output
-from ..output import say, say_in_utf8
+from ..output import report, say, say_in_utf8
+
+_NOT_MADE = (".pdf", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".doc", ".docx")
 
 Subject = Annotated[
     Path | None,
@@ -36,3 +40,7 @@ def deliver(text: str, path: Path | None, replaces: Replaces = pictures) -> None
 def save(contents: str | bytes, path: Path, replaces: Replaces = pictures) -> None:
     write_output(path, contents, replaces)
     say(f"Wrote {path}")
+    if path.suffix.lower() in _NOT_MADE:
+        message = Message("wrong_suffix", "riskctl makes no {suffix} files.", suffix=path.suffix)
+        advice = "A picture is .svg or .png. A page is .html, and a browser can print it as a PDF."
+        report([Problem(message, None, (advice,), warning=True)])

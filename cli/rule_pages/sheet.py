@@ -6,6 +6,10 @@ from collections.abc import Iterator
 from math import sqrt
 
 from ...dsl.messages import Sentence, joined
+from ...dsl.packets import Packet
+from ...dsl.terms import Named
+from ...dsl.text import title
+from ...dsl.types import TEXT
 from ...engine.campaign.past_games import story
 from ...engine.views.board import board_of
 from ..locale.board import translated_board
@@ -18,8 +22,8 @@ from .summary import Summary
 from .today import Item, Section, sections_of_today
 from .wording import authored
 
-_LARGEST_TYPE, _SMALLEST_TYPE = 10.0, 6.5  # In points.
-_LETTERS_ON_A_PAGE = 5600  # In the largest type.
+_LARGEST_TYPE, _EASY_TYPE, _SMALLEST_TYPE = 10.0, 7.5, 6.5  # In points.
+_LETTERS_ON_A_PAGE = 5300  # In the largest type.
 _LETTERS_FOR_A_LINE_END = 24
 _MAP_SHARE = 0.45  # Of a page.
 _MOST_PLACES_ON_THE_MAP = 80
@@ -27,10 +31,14 @@ _MOST_PLACES_ON_THE_MAP = 80
 
 def sheet(rules: KnownRules, name: str) -> str:
     """One HTML page that needs no other file."""
-    sections = [*sections_of_today(rules), *Summary(rules).sections(), *_packets(rules)]
+    in_force = [*sections_of_today(rules), *Summary(rules).sections(), *_printed_things(rules)]
+    sections = [*in_force, *_packets(rules, with_stories=True)]
+    if _type_size(sections, 2) < _EASY_TYPE:
+        sections = [*in_force, *_packets(rules, with_stories=False)]
     sections = [section for section in sections if section.items or section.text]
     board = translated_board(board_of(rules.next_game))
-    has_map = 0 < len(board.places) <= _MOST_PLACES_ON_THE_MAP and _type_size(sections, 2 - _MAP_SHARE) > 7.5
+    has_room = _type_size(sections, 2 - _MAP_SHARE) > _EASY_TYPE
+    has_map = has_room and 0 < len(board.places) <= _MOST_PLACES_ON_THE_MAP
     return render(
         "sheet.html.jinja",
         words=tr,
@@ -61,11 +69,28 @@ def _type_size(sections: list[Section], pages: float) -> float:
     return round(min(max(size, _SMALLEST_TYPE), _LARGEST_TYPE), 1)
 
 
-def _packets(rules: KnownRules) -> Iterator[Section]:
+def _printed_things(rules: KnownRules) -> Iterator[Section]:
+    """The texts on such things as factions and missions, which a real table has no cards for."""
+    book = rules.book
+    for kind, ids in book.things.items():
+        attributes = book.attributes.get(kind, {}).values()
+        texts = [rules.facts(each) for each in attributes if each.type == TEXT and not each.is_secret]
+        items = [
+            Item(rules.name_of(thing), joined(printed))
+            for thing in (Named(kind, id) for id in ids)
+            if (printed := [authored(str(each[thing])) for each in texts if each.get(thing)])
+        ]
+        yield Section(authored(title(kind)), items)
+
+
+def _packets(rules: KnownRules, with_stories: bool) -> Iterator[Section]:
+    """Without its story, a packet keeps the last paragraph of its text, which usually has its rules."""
+
+    def text(packet: Packet) -> str:
+        return authored(packet.text) if with_stories else tr(authored(packet.text)).rpartition("\n\n")[2]
+
     opened = [rules.box.packets[name] for name in rules.opened if name not in rules.amended.repealed_packets]
-    yield Section(
-        Sentence("Open packets"), [Item(authored(each.title), authored(each.text)) for each in opened]
-    )
+    yield Section(Sentence("Open packets"), [Item(authored(each.title), text(each)) for each in opened])
     sealed = [each for each in story(rules.next_game, ())["packets"] if not each["opened"]]
     labels = [
         Item(f"☐ {each['number']}", authored(each["label"])) for each in sealed if each["label"] is not None

@@ -109,6 +109,16 @@ def test_a_figure_that_depends_on_the_table_is_given_as_its_formula(tmp_path):
     assert "A story. A rule." in text
 
 
+def test_the_sheet_has_what_is_printed_on_factions():
+    assert "Masons They start with 3 more armies." in sheet("saga")
+
+
+def test_a_sheet_that_is_named_as_a_pdf_says_what_it_is(tmp_path):
+    result = riskctl("rules", "--sheet", "-o", tmp_path / "sheet.pdf")
+    assert result.status == 0
+    assert "riskctl makes no .pdf files." in result.err
+
+
 def test_any_box_has_a_sheet():
     assert "Put your mark on an empty square. Three in a line win." in sheet("tic_tac_toe")
     assert "The table's sets give 4, 6, 8" in sheet("classic")
