@@ -243,12 +243,12 @@ def _change(file: Path, words: list[str], rewind: bool) -> None:
         backup = None if is_harmless else campaign.keep_a_copy(before)
         campaign.save()
         report(campaign.take_warnings())
-        lines = _outcome(words[0], repair, campaign.game.opened)
+        lines = _outcome(words[0], repair, campaign.game.opened, campaign.game.campaign_is_over)
         say("\n".join([*lines, *_side_effects(repair.was_asking and not repair.lines_lost, backup)]))
     return None
 
 
-def _outcome(verb: str, repair: Repair, opened: tuple[str, ...]) -> list[str]:
+def _outcome(verb: str, repair: Repair, opened: tuple[str, ...], is_over: bool) -> list[str]:
     from ...engine.box.wrapping import is_wrapped
 
     box, brought = repair.change.box, repair.change.packets
@@ -263,6 +263,8 @@ def _outcome(verb: str, repair: Repair, opened: tuple[str, ...]) -> list[str]:
             continue  # It lies inside another envelope.
         if name in opened:
             state = "It is open."
+        elif is_over:
+            state = "The campaign has ended, so it will never open."
         elif packet.opens_at_once and not packet.needs:
             state = "It opens with the next game."
         else:

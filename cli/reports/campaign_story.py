@@ -9,6 +9,7 @@ from typing import Any, cast
 
 from ...dsl.messages import Sentence, counted, joined, with_commas
 from ...dsl.text import listing, title
+from ...engine.machine.world import CREATED_ID
 from ..locale.language import current, tr
 
 
@@ -38,9 +39,7 @@ def told(story: dict[str, Any]) -> Iterator[str]:
     if now := story["in_progress"]:
         games.append(_numbered(now["number"], _in_progress(now)))
     world = [
-        joined([title(id), _marks(marks)], ": ")
-        for things in story["world"].values()
-        for id, marks in things.items()
+        _thing(kind, id, marks) for kind, things in story["world"].items() for id, marks in things.items()
     ]
     if story["game"]:
         world.append(Sentence("The game: {marks}", marks=_marks(story["game"])))
@@ -101,6 +100,14 @@ def _result(game: dict[str, Any]) -> str:
 def _player(player: dict[str, Any]) -> str:
     marks = _marks({word: value for word, value in player.items() if word != "name"})
     return joined([player["name"], marks], ": ")
+
+
+def _thing(kind: str, id: str, marks: dict[str, Any]) -> str:
+    if not CREATED_ID.fullmatch(id):
+        return joined([title(id), _marks(marks)], ": ")
+    new = Sentence("a new {kind}", kind=kind.replace("_", " "))
+    rest = [_marks({word: value}) for word, value in marks.items() if word != "name"]
+    return joined([marks.get("name", title(id)), with_commas([new, *rest])], ": ")
 
 
 def _marks(marks: dict[str, Any]) -> str:
