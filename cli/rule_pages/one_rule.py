@@ -12,10 +12,12 @@ from ...dsl.terms import UNIVERSAL, Attribute, Rule
 from ...dsl.text import name_key, with_article
 from ...dsl.types import FLAG, NUMBER
 from ...engine.game.game import Game
+from ...engine.game.notation import typed_as
 from .book import Paragraph, entries, entry_lines, lines_of, packet_page, wrapped
 from .entries import rule_entry
 from .known_rules import KnownRules
 from .step_scope import given_names, later_names, typed
+from .summary import Summary
 from .wording import noun
 
 _EXAMPLE_STEPS = {
@@ -138,6 +140,29 @@ def _examples(rules: KnownRules, rule: Rule, chosen: str | None) -> Iterator[str
         yield f"# For one game, a transcript can say: option {address}=VALUE"
 
 
-def help_on(game: Game, name: str) -> list[str]:
-    """The page for a game in play. It says nothing about a sealed packet."""
-    return page(KnownRules.of(game), name, for_authors=False)
+def help_on(game: Game, name: str, in_brief: bool = False) -> list[str]:
+    """The page for a game in play. It says nothing about a sealed packet.
+
+    With `in_brief`, a move that has a sentence is told as on the players' sheet, with no formulas.
+    """
+    rules = KnownRules.of(game)
+    called = _rules_called(rules, name_key(name))
+    moves = [rule for rule, _ in called if rule.form in ("action", "answer")]
+    if in_brief and moves and all(_is_true_to_its_sentence(rule) for rule in moves):
+        return [line for rule in moves for line in _in_brief(rules, rule)]
+    return page(rules, name, for_authors=False)
+
+
+def _is_true_to_its_sentence(move: Rule) -> bool:
+    """No packet has replaced or repealed a part of it, or added one without words."""
+    assert move.draft
+    changed = (
+        step.amended_by or (step.origin != move.origin and not step.sentence) for step in move.draft.steps
+    )
+    return bool(move.sentence) and not (move.draft.amended_by or any(changed))
+
+
+def _in_brief(rules: KnownRules, move: Rule) -> Iterator[str]:
+    item = Summary(rules).item(move)
+    heading = Paragraph(joined([f"`{typed_as(rules.book, move)}`:", item.text]), "")
+    return lines_of([heading, *(Paragraph(each, "- ") for each in item.details)])

@@ -49,7 +49,7 @@ class Summary:
                 name = joined(
                     [Sentence("{number}.", number=number) if len(phases) > 1 else "", _label(phase)]
                 )
-                items = [*self._values(phase), *map(self._item, self._moves(phase))]
+                items = [*self._values(phase), *map(self.item, self._moves(phase))]
                 text = joined([authored(phase.sentence), *self._notable_steps(phase)])
                 yield Section(Sentence("{label}: {text}", label=heading, text=name), items, text)
         events = self.rules.book.of_form("event")
@@ -70,10 +70,10 @@ class Summary:
 
     def _event(self, event: Rule, label: str) -> Item:
         """An event's longer description is about its arguments, which players do not see."""
-        item = self._item(event)._replace(label=label)
+        item = self.item(event)._replace(label=label)
         return item._replace(text="") if event.name in _MOMENTS or ". " in event.sentence else item
 
-    def _item(self, rule: Rule) -> Item:
+    def item(self, rule: Rule) -> Item:
         item = Item(_label(rule), authored(rule.sentence))
         if rule in self.told:
             return item

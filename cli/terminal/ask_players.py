@@ -58,6 +58,9 @@ def take_names(terminal: Terminal, text: str) -> None:
             )
     terminal.show_news()
     usual, free = lobby.usual_colours(seats), lobby.free_colours(seats)
+    if all(seat._replace(colour=colour) in table.runner.seating.seats for seat, colour in usual.items()):
+        with table.changing():
+            return lobby.choose(seats)  # Everyone keeps the colour that they had.
     offer = with_commas([joined([seat.name, colour]) for seat, colour in usual.items()])
     tip = Sentence(
         "Enter: {offer}. Or type them in that order, from: {free}.", offer=offer, free=with_commas(free)
@@ -65,13 +68,13 @@ def take_names(terminal: Terminal, text: str) -> None:
     prompt = Prompt(worded("In which colours? ", "bold"), worded(tip, "dim"), lambda text: map(tr, free))
     while True:
         try:
-            line = terminal.in_english(terminal.keyboard.read(prompt)).line() if usual else None
+            line = terminal.in_english(terminal.keyboard.read(prompt)).line()
+            if line and line.verb.key == "quit":
+                raise EOFError
             colours = read_named(terminal.game, "colour", (line.verb, *line.words)) if line else []
             with table.changing():
                 return lobby.choose(seats, [colour.id for colour in colours])
         except RiskctlError as failure:
-            if not usual:
-                raise
             terminal.screen.report(failure.problems)
 
 

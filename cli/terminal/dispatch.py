@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from ...dsl.errors import RiskctlError, nearest
+from ...dsl.errors import InputError, RiskctlError, nearest
+from ...dsl.messages import Message
 from ...dsl.text import name_key
-from ...dsl.transcript import HEADER_WORDS, Line, Typed
+from ...dsl.transcript import HEADER_WORDS, Line, Typed, spell
 from ...engine.game.game import Game
 from ...engine.table import lines
 from ...engine.table.next_move import default_line
-from ...engine.table.poll import runs_on
+from ...engine.table.poll import asked_aloud, runs_on
 from ...engine.table.short_forms import in_full, spelt
 from ...engine.views import redaction
 from ...engine.views.secret_moves import secrets_of
@@ -97,6 +98,17 @@ def _read(terminal: Terminal, typed: Typed) -> Line | None:
     table, game, word = terminal.table, terminal.game, name_key(typed.text)
     if table.is_playing and game.is_over and word in (*YES, *NO, "next"):
         return Typed("quit" if word in NO else "next game").line()
+    if table.is_playing and len(asked := asked_aloud(table.asked())) > 1 and not table.is_verb(word):
+        if word in (*NO, "nobody"):
+            return None
+        if player := game.world.by_name("player", typed.text):
+            verb = next(each for each in asked[0].verbs if each != default_line(game))
+            template = "Say what {player} does, as in `{name}: {verb}`."
+            raise InputError(
+                Message(
+                    "name_needs_an_answer", template, player=player.name, name=spell(player.name), verb=verb
+                )
+            )
     is_an_answer = game.question is not None and len(numbers_in(line) or ()) == 1
     if table.real_dice and line.verb.number is not None and not is_an_answer:
         return Typed(f"dice {typed.text}", typed.name).line()

@@ -18,7 +18,6 @@ from ..locale.language import current
 from . import prompts
 from .ask_players import confirm_named_people
 from .dispatch import take_line
-from .status import dice_roll_on
 from .terminal import Terminal
 
 _MOVES_IN_HISTORY = 20
@@ -48,10 +47,11 @@ def run(terminal: Terminal) -> None:
                     break
                 typed = terminal.keyboard.read(prompts.prompt(terminal))
             except KeyboardInterrupt:
-                if not (screen.is_live and dice_roll_on(table)):
+                if not (screen.is_live and terminal.dice_roll_on):
                     break
-                table.is_interrupted = True  # It stops the dice here, as it does between two prompts.
                 continue
+            finally:
+                terminal.stop_the_dice()
             screen.lines_shown, terminal.is_reading, table.is_interrupted = 0, False, False
             with _reporting(terminal, typed):
                 take_line(terminal, typed)

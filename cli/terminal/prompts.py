@@ -19,7 +19,7 @@ from .ask_players import names_prompt
 from .completion import offers
 from .keyboard import Prompt
 from .screen import worded
-from .status import NEWS_KEPT, Dashboard, borders_in_a_line, dice_roll_on, named, what_now
+from .status import NEWS_KEPT, Dashboard, borders_in_a_line, named, what_now
 from .terminal import Terminal
 
 # How long a run of rolls waits at each question before it takes the default.
@@ -46,14 +46,15 @@ def prompt(terminal: Terminal) -> Prompt:
         lambda text: offers(terminal, text),
         lambda text: _masked_as_typed(terminal, text),
         lambda text: tr(_borders(terminal, terminal.in_english(Typed(text)).text)),
-        seconds if dice_roll_on(terminal.table) else None,
+        seconds if terminal.dice_roll_on else None,
     )
 
 
 def dashboard(terminal: Terminal) -> Dashboard:
     shown = terminal.screen.lines_shown
     news = (shown if terminal.is_reading else min(shown, NEWS_KEPT)) + bool(terminal.game.question)
-    return Dashboard(terminal.board(), list(what_now(terminal.table)), news, terminal.is_reading)
+    lines = list(what_now(terminal.table, terminal.dice_roll_on))
+    return Dashboard(terminal.board(), lines, news, terminal.is_reading)
 
 
 def echo(terminal: Terminal, text: str) -> Text:

@@ -14,7 +14,7 @@ from ...dsl.text import printable
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing
 from ...engine.table.next_move import default_line, possible_moves, resources, usage
-from ...engine.table.poll import asked_aloud, runs_on
+from ...engine.table.poll import asked_aloud
 from ...engine.table.table import Table
 from ...engine.views.board import Board, Place, Side
 from ..locale.language import current, tr
@@ -81,12 +81,7 @@ def borders_in_a_line(board: Board, id: str) -> str:
     return Sentence("{place} borders {others}", place=short(place), others=others) if others else ""
 
 
-def dice_roll_on(table: Table) -> bool:
-    """Whether the open question will take its default by itself."""
-    return table.is_playing and not (table.is_paused or table.is_interrupted) and runs_on(table.game)
-
-
-def what_now(table: Table) -> Iterator[Text]:
+def what_now(table: Table, dice_roll_on: bool) -> Iterator[Text]:
     """The lines right below the prompt."""
     game = table.game
     if game.campaign_is_over:
@@ -104,7 +99,7 @@ def what_now(table: Table) -> Iterator[Text]:
         )
     else:
         moves = Text("   ").join(map(_move, usages))
-    if dice_roll_on(table):
+    if dice_roll_on:
         moves += Text("   ") + worded(Sentence("Any key stops the dice."), "dim")
     elif is_for_anyone:
         moves += Text("   ") + worded(Sentence("Enter: nobody."), "dim")

@@ -13,8 +13,10 @@ from ...dsl.messages import Sentence
 from ...dsl.transcript import HEADER_WORDS, Line, Typed, spell
 from ...engine.game.flow import Stage
 from ...engine.game.game import Game
+from ...engine.machine.moves import Move
 from ...engine.machine.things import Thing
 from ...engine.table.errors import for_players, line_at_fault
+from ...engine.table.poll import runs_on
 from ...engine.table.real_dice import DiceNeeded
 from ...engine.table.table import Table
 from ...engine.views.board import Board, board_of
@@ -41,10 +43,22 @@ class Terminal:
         self._summaries: list[str] = []
         self._last_item = table.replayed_items
         self._last_position: object = None
+        self._stopped_at: int | None = None  # A revision of the table.
 
     @property
     def game(self) -> Game:
         return self.table.game
+
+    @property
+    def dice_roll_on(self) -> bool:
+        """Whether the open question will take its default by itself."""
+        table = self.table
+        is_stopped = table.is_paused or table.is_interrupted or table.revision == self._stopped_at
+        return table.is_playing and not is_stopped and runs_on(table.game)
+
+    def stop_the_dice(self) -> None:
+        """They wait until the game moves on, so that a query or a mistake costs nobody their answer."""
+        self._stopped_at = self.table.revision
 
     def board(self) -> Board:
         return translated_board(board_of(self.game, self.table.only_person))
@@ -91,6 +105,8 @@ class Terminal:
             if item.kind == "summary":
                 self._summaries.append(item.text)
             else:
+                if item.kind == "sentence":
+                    self._make_room_for_the_opening()
                 show_item(table, self.keyboard, item)
         shown = {item.number for item in items}
         for person in table.seats.people(self.game) if table.has_game else ():
@@ -98,6 +114,15 @@ class Terminal:
                 self.private_messages[person] += private
                 template = "There is a message for {player} alone. `peek {name}` shows it."
                 self.screen.say(Sentence(template, player=person.name, name=spell(person.name)), "dim")
+
+    def _make_room_for_the_opening(self) -> None:
+        """What the rules say before a game's first move comes a window at a time."""
+        screen = self.screen
+        if screen.is_live and not any(isinstance(each.what, Move) for each in self.game.record.entries):
+            self.is_reading = True
+            if screen.lines_shown >= screen.console.height - _ROWS_BESIDE_A_PAGE:
+                self.keyboard.pause("Read it out, and press Enter to play on.")
+                screen.lines_shown = 0
 
     def sum_up(self) -> None:
         """Tells what the bots' turns came to, right above the prompt, where it cannot scroll away."""

@@ -105,7 +105,7 @@ def _help(terminal: Terminal, line: Line) -> None:
     elif (command := commands_of(game).get(topic)) and not table.is_verb(topic):
         screen.say(joined([f"`{command.usage}`", command.meaning], "  "))
     elif line.words:
-        screen.explain(help_on(game, line.rest.text))
+        screen.explain(help_on(game, line.rest.text, in_brief=screen.is_live))
     else:
         if table.is_playing and game.mover:
             screen.say(Sentence("{player} can now:", player=game.mover.name))

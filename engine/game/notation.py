@@ -9,8 +9,8 @@ from functools import cache
 from ...dsl import limits
 from ...dsl.errors import SUGGESTION, InputError, Span, did_you_mean
 from ...dsl.messages import Message, Sentence, with_commas
-from ...dsl.rulebook import GAME, KEPT_BY_THE_ENGINE
-from ...dsl.terms import Attribute, Rule
+from ...dsl.rulebook import GAME, KEPT_BY_THE_ENGINE, Rulebook
+from ...dsl.terms import Attribute, Local, Rule
 from ...dsl.text import listing, name_key, with_article
 from ...dsl.transcript import Line, Setting, Word, leading_names, settings
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
@@ -24,12 +24,31 @@ from .record import written
 
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 _FEW = 8
+_THINGS_LISTED = 5
 
 
 def verbs(game: Game) -> list[str]:
     """Every word that starts a move under the rules in force."""
     rules = [*game.book.of_form("action"), *game.book.answers]
     return list(dict.fromkeys([*(rule.name for rule in rules), *game.book.amended.repealed_verbs]))
+
+
+def typed_as(book: Rulebook, rule: Rule) -> str:
+    """How a move is typed, in words that tell a player what goes where."""
+    words = ((_placeholder(book, local), default) for local, default in rule.parameters)
+    return " ".join([rule.name, *(f"[{word}]" if default else word for word, default in words)])
+
+
+def _placeholder(book: Rulebook, local: Local) -> str:
+    kind = local.type.name
+    things = book.things.get(kind, {}) if local.type.is_thing and kind not in ("player", "packet") else {}
+    if local.type == FLAG:
+        return "yes|no"
+    if 0 < len(things) <= _THINGS_LISTED and not local.type.depth:
+        return "|".join(things)
+    if local.type.is_thing and (len(local.name) == 1 or kind != book.roles.get("place")):
+        return kind.upper()
+    return local.name.upper()
 
 
 def read_move(game: Game, line: Line, other_words: Sequence[str] = ()) -> Move:
@@ -54,7 +73,7 @@ def read_move(game: Game, line: Line, other_words: Sequence[str] = ()) -> Move:
         try:
             return Move(name, _arguments(game.world, rule, line), player)
         except InputError as failure:
-            failures.append(failure.noting(Sentence("The move is: {usage}", usage=rule.usage)))
+            failures.append(failure.noting(Sentence("The move is: {usage}", usage=typed_as(book, rule))))
     raise failures[0]
 
 
@@ -72,11 +91,9 @@ def _arguments(world: World, rule: Rule, line: Line) -> Arguments:
         if position == len(words):
             if wanted and not wanted[0].default:
                 end = Span(line.span.source, line.span.end, line.span.end + 1)
+                missing = _placeholder(world.book, wanted[0].local)
                 return InputError(
-                    Message(
-                        "missing_argument", "{parameter} is missing.", parameter=wanted[0].local.name.upper()
-                    ),
-                    end,
+                    Message("missing_argument", "{parameter} is missing.", parameter=missing), end
                 )
             return ()
         if not wanted:

@@ -19,7 +19,7 @@ from ..views.secret_moves import secrets_of
 from .next_move import default_line
 from .poll import asked_aloud
 from .seats import only_answer, this_question
-from .short_forms import in_full
+from .short_forms import EXTREMES, in_full
 from .table import Table
 
 CHECKS = ("expect", "refuse", "print", "why")
@@ -42,6 +42,7 @@ def send(table: Table, line: Line, other_words: Sequence[str] = (), revision: in
         else:
             table.is_paused = False
             if word in _CHANCE and not line.signer:
+                line.require_words()
                 _queue_chance(table, line)
             elif table.runner.is_statement(line):
                 _statement(table, line)
@@ -148,6 +149,8 @@ def _move(table: Table, line: Line, other_words: Sequence[str]) -> None:
             verb=line.verb.key,
         )
         raise InputError(message, line.span)
+    if game.question and not table.options.lines_are_scripted:
+        _refuse_early(table, line, other_words)
     _take_defaults(table, line, only_answers=True)
     line = in_full(game, line, other_words)
     try:
@@ -158,6 +161,21 @@ def _move(table: Table, line: Line, other_words: Sequence[str]) -> None:
         return table.feed.add("aside", Sentence("`{answer}` has already been answered.", answer=answer))
     table.make(move)
     return None
+
+
+def _refuse_early(table: Table, line: Line, other_words: Sequence[str]) -> None:
+    """A line that is sure to fail must not make others take their defaults first."""
+    game, first = table.game, table.game.question
+    assert first
+    if any(word.key in EXTREMES for word in line.words):  # What `max` means may depend on those defaults.
+        return
+    move = read_move(game, line, other_words)
+    if move.verb in first.verbs and len(asked := asked_aloud(table.asked())) > 1:
+        game.question = next((each for each in asked if each.player is move.player), first)
+        try:
+            table.validate(line, other_words)
+        finally:
+            game.question = first
 
 
 def _may_be_a_new_move(table: Table, line: Line, other_words: Sequence[str]) -> bool:

@@ -118,6 +118,12 @@ class Lobby:
                 absent.remove(name)
         return found
 
+    def _wrongly_called_new(self) -> list[str]:
+        """Capitals and spaces cannot keep two people apart, as accents can."""
+        were_new = {seat.name for seat in self.runner.seating.seats if seat.is_new}
+        new = (seat.name for seat in self.proposed_seats() if seat.is_new and seat.name not in were_new)
+        return [name for name in new if name_key(name) in self.runner.game.world.people]
+
     def propose(self, seats: Sequence[Seat]) -> None:
         """Puts these in place of the seats that have been asked for."""
         line = self._line("players")
@@ -260,7 +266,7 @@ class Lobby:
         while True:
             try:
                 self.submit_header()
-                near_misses = self.near_misses(self.proposed_seats())
+                near_misses, not_new = self.near_misses(self.proposed_seats()), self._wrongly_called_new()
                 game = self.runner.seated()
             except RiskctlError as failure:
                 self._drop_line_at_fault(failure)
@@ -271,6 +277,9 @@ class Lobby:
                 template = "{name} is new here. If that is {known}, `{command}` makes them one."
                 command = f"campaign rename {spell(seat.name)} {spell(name)}"
                 self.feed.add("notice", Sentence(template, name=seat.name, known=name, command=command))
+        for name in not_new:
+            template = "{name} has played here before. A new person needs a name of their own."
+            self.feed.add("notice", Sentence(template, name=name))
         if self.knows_who_plays:
             self.seats.bots = {id for id in self.seats.bots if _BOT_NAME.fullmatch(id)}
         if self.wants_a_game:

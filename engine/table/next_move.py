@@ -4,38 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...dsl.rulebook import Rulebook
-from ...dsl.terms import Rule
-from ...dsl.types import FLAG, NUMBER
+from ...dsl.types import NUMBER
 from ..game.game import Game
+from ..game.notation import typed_as
 from ..game.record import move_line
 from ..views.move_options import MoveOptions
 from ..views.view import View
 
 _NUMBERS_LISTED = 8
-_THINGS_LISTED = 5
 
 
 def possible_moves(game: Game, with_secrets: bool = False) -> list[MoveOptions]:
     return [each for each in MoveOptions.open(game, with_secrets) if each.is_possible]
-
-
-def typed_as(book: Rulebook, rule: Rule) -> str:
-    """How a move is typed, in words that tell a player what goes where."""
-    words = [rule.name]
-    for local, default in rule.parameters:
-        kind = local.type.name
-        things = book.things.get(kind, {}) if local.type.is_thing and kind not in ("player", "packet") else {}
-        if local.type == FLAG:
-            word = "yes|no"
-        elif 0 < len(things) <= _THINGS_LISTED and not local.type.depth:
-            word = "|".join(things)
-        elif local.type.is_thing and (len(local.name) == 1 or kind != book.roles.get("place")):
-            word = kind.upper()
-        else:
-            word = local.name.upper()
-        words.append(f"[{word}]" if default else word)
-    return " ".join(words)
 
 
 def usage(options: MoveOptions) -> str:

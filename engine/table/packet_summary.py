@@ -8,7 +8,7 @@ from ...dsl.messages import Sentence
 from ...dsl.rulebook import Rulebook
 from ...dsl.terms import Rule
 from ...dsl.text import listing, title
-from .next_move import typed_as
+from ..game.notation import typed_as
 
 _MOST_THINGS = 8
 

@@ -53,6 +53,36 @@ def test_anyone_can_stop_a_blitz_and_fire(play):
     assert [play.get(name, "missiles") for name in ("alice", "bob", "carol", "dave")] == [1, 1, 0, 1]
 
 
+@pytest.mark.parametrize("line", ["status", "help fire", "fier", "dave: fire"])
+def test_stopped_dice_wait_through_a_query_or_a_mistake(play, line):
+    play(FOUR_WITH_MISSILES, TEN_ROLLS)
+    seen = sit(play.path, "blitz alaska kamchatka", "", "", Interrupting(line))
+    assert "Any key stops the dice." not in seen.prompts[-1]
+    assert play.get("kamchatka", "armies") == 18
+
+
+@pytest.mark.parametrize("line", ["dav: fire", "davy: fire defence", "dave", "dice", "attack nowhere"])
+def test_a_wrong_line_costs_nobody_their_answer(play, line):
+    play(FOUR_WITH_MISSILES, TEN_ROLLS)
+    seen = sit(play.path, "attack alaska kamchatka", "", line)
+    assert seen.prompts[-1].count("alice, bob, carol, dave> ") == 1
+    assert "HELPED" not in seen.screen
+
+
+@pytest.mark.parametrize("word", ["no", "nobody"])
+def test_nobody_is_an_answer_to_anyone(play, word):
+    play(FOUR_WITH_MISSILES, TEN_ROLLS)
+    sit(play.path, "attack alaska kamchatka", "", word)
+    assert play.get("kamchatka", "armies") == 18
+
+
+def test_help_on_a_move_has_no_formulas(play):
+    play(FOUR_WITH_MISSILES)
+    seen = sit(play.path, "help fire")
+    assert "`fire attack|defence`: Spend your missile" in seen.screen
+    assert "ATTACK_ROLL" not in seen.screen
+
+
 def test_ctrl_c_stops_the_dice_and_a_second_one_leaves(play):
     play(FOUR_WITH_MISSILES, TEN_ROLLS)
     seen = sit(play.path, "blitz alaska kamchatka", "", "", CTRL_C, CTRL_C, "never read")
