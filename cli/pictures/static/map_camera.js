@@ -9,6 +9,7 @@ import { clamp } from "./map_svg.js";
 export const READABLE = 0.62; // The scale at which nearly every name has room.
 const CLOSEST = 2.5;
 const GLIDE_MS = 380;
+const HEADROOM = 80; // Pixels at the top, where news may cover the map.
 const TAP_SLOP = 8; // A finger that moves fewer pixels than this has tapped.
 
 export class Camera {
@@ -69,7 +70,8 @@ export class Camera {
     const isInView = points.every(
       ({ x, y }) =>
         Math.abs(x - now.x) * now.scale < (width - margin) / 2 &&
-        Math.abs(y - now.y) * now.scale < (height - margin) / 2,
+        (y - now.y) * now.scale < (height - margin) / 2 &&
+        (now.y - y) * now.scale < Math.max(height / 2 - HEADROOM, height / 4),
     );
     if (!isInView || goal.scale > now.scale * 1.15) this.#glide(goal);
   }
@@ -103,16 +105,17 @@ export class Camera {
   }
 
   /**
-   * The nearest view that does not look past the map's edges.
+   * The nearest view that does not look past the map's edges, but for some room at the top when zoomed in.
    * @param {View} view
    */
   #bounded(view) {
     const scale = clamp(view.scale, this.wholeScale, Math.max(CLOSEST, this.wholeScale));
     /** @type {(at: number, seen: number, all: number) => number} */
     const within = (at, seen, all) => (seen >= all ? all / 2 : clamp(at, seen / 2, all - seen / 2));
+    const above = (HEADROOM * Math.min(1, scale / this.wholeScale - 1)) / scale;
     return {
       x: within(view.x, this.screen.width / scale, this.#map.width),
-      y: within(view.y, this.screen.height / scale, this.#map.height),
+      y: within(view.y + above, this.screen.height / scale, this.#map.height + above) - above,
       scale,
     };
   }

@@ -34,6 +34,7 @@ export class Label {
   #note = svg("g", { class: "note" });
   #nameSize = { width: 0, height: 0 };
   #radius = 0;
+  #stretch = 1; // A badge grows wider with its number.
   #hasBadge = false;
   #font;
 
@@ -54,13 +55,14 @@ export class Label {
 
   /** @param {Look} look */
   paint({ style, figure, lines, signs }) {
-    const stretch = `scale(${Math.max(1, (figure.length * 7.5 + 3) / (2 * BADGE))} 1)`;
+    this.#stretch = figure.length > 1 ? 0.5 + figure.length * 0.38 : 1;
+    const transform = `scale(${this.#stretch} ${Math.min(this.#stretch, 1.1)})`;
     this.#hasBadge = style !== null;
     this.#badge.replaceChildren(
       style
-        ? svg("path", { d: style.shape, fill: style.colour, transform: stretch })
+        ? svg("path", { d: style.shape, fill: style.colour, transform })
         : svg("circle", { class: "empty", r: 3.5 }),
-      svg("text", { fill: style?.ink ?? "none" }, figure),
+      svg("text", { fill: style?.ink ?? "none", stroke: style?.colour ?? "none" }, figure),
     );
     this.#name.replaceChildren(
       ...lines.map((line, row) => svg("text", { y: (row + 0.5) * NAME_SIZE }, line)),
@@ -95,7 +97,7 @@ export class Label {
     this.#badge.setAttribute("transform", `scale(${size})`);
     this.#badge.style.setProperty("--size", String(size));
     this.#note.setAttribute("transform", `translate(0 ${-radius - 11})`);
-    const corner = `translate(${radius * 0.8} ${-radius * 0.75})`;
+    const corner = `translate(${radius * (this.#stretch - 0.2)} ${-radius * 0.75})`;
     this.#signs.setAttribute("transform", room < 26 ? `${corner} scale(0.7)` : corner);
     const top = y - radius - (this.#note.firstChild ? 20 : 0);
     return isCrowded ? undefined : [x - radius, top, x + radius, y + radius];
@@ -156,10 +158,10 @@ export function placeLabels(labels, captions, scale) {
   }
   for (const label of shown) label.placeName(scale, claim);
   return captions.flatMap(({ text, colour, x, y }) => {
-    const half = text.length * 3.6;
-    const box = /** @type {Box} */ ([x * scale - half, y * scale - 7, x * scale + half, y * scale + 7]);
-    if (scale < READABLE / 2 || !claim(box)) return [];
-    return withRim(svg("text", { x: x * scale, y: y * scale }, text), colour);
+    const [half, middle] = [text.length * 3.6, x * scale];
+    const heights = scale < READABLE / 2 ? [] : [0, 14, -14, 28, -28].map((shift) => y * scale + shift);
+    const free = heights.find((at) => claim([middle - half, at - 7, middle + half, at + 7]));
+    return free === undefined ? [] : withRim(svg("text", { x: middle, y: free }, text), colour);
   });
 }
 
