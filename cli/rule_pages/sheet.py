@@ -23,7 +23,7 @@ from .today import Item, Section, sections_of_today
 from .wording import authored
 
 _LARGEST_TYPE, _EASY_TYPE, _SMALLEST_TYPE = 10.0, 7.5, 6.5  # In points.
-_LETTERS_ON_A_PAGE = 5300  # In the largest type.
+_LETTERS_ON_A_PAGE = 4900  # In the largest type, and a wide font.
 _LETTERS_FOR_A_LINE_END = 24
 _MAP_SHARE = 0.45  # Of a page.
 _MOST_PLACES_ON_THE_MAP = 80

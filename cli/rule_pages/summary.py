@@ -26,7 +26,6 @@ _STAGES = {
 }
 # The events that every game has, whose own sentences are for authors.
 _MOMENTS = {
-    "victory_check": Sentence("Winning"),
     "game_start": Sentence("As the set-up begins"),
     "setup_end": Sentence("After the set-up"),
     "round_start": Sentence("Before each round"),
@@ -43,6 +42,8 @@ class Summary:
         self.told: set[Rule] = set(rules.for_bots)
 
     def sections(self) -> Iterator[Section]:
+        victory = self.rules.book.rules["victory_check"]
+        yield Section(Sentence("Winning"), [*self._values(victory)], joined([*self._notable_steps(victory)]))
         for stage, heading in _STAGES.items():
             phases = self.rules.phases(stage)
             for number, phase in enumerate(phases, 1):
@@ -53,7 +54,9 @@ class Summary:
                 text = joined([authored(phase.sentence), *self._notable_steps(phase)])
                 yield Section(Sentence("{label}: {text}", label=heading, text=name), items, text)
         events = self.rules.book.of_form("event")
-        played = [self._event(each, _label(each)) for each in events if each.name not in _MOMENTS]
+        played = [
+            self._event(each, _label(each)) for each in events if each.name not in (*_MOMENTS, victory.name)
+        ]
         yield Section(Sentence("What else happens"), [item for item in played if item.details])
         moments = [self._event(self.rules.book.rules[name], label) for name, label in _MOMENTS.items()]
         yield Section(Sentence("From start to end"), [item for item in moments if item.details])
