@@ -20,7 +20,7 @@ class Command(NamedTuple):
 
 _LIST = (
     Command(
-        "board [PLACE | list]",
+        "board [WHERE | list]",
         "The map, one place and its borders, or a list.",
         needs_a_game=False,
         only_shows=True,
