@@ -7,7 +7,7 @@ from functools import partial
 
 from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
@@ -41,6 +41,7 @@ _ROUTES: dict[tuple[str, str], tuple[Handler, tuple[str, ...]]] = {
     ("GET", "hint"): (routes.hint, _SEATS),
     ("POST", "always"): (routes.always, _SEATS),
     ("POST", "auto"): (routes.auto, _SEATS),
+    ("POST", "stop-auto"): (routes.stop_auto, _SEATS),
     ("POST", "ask-to-undo"): (routes.ask_to_undo, _SEATS),
     ("GET", "campaigns"): (host_routes.campaigns, _HOST),
     ("POST", "resume-campaign"): (host_routes.resume_campaign, _HOST),
@@ -75,6 +76,8 @@ def create_app(session: Session, address: Address) -> ASGIApp:
                 await session.change(partial(session.open, path, session.setup))
             return await handler(Visit(request, session, address, link))
         except Refused as refused:
+            if "text/html" in request.headers.get("accept", ""):
+                return PlainTextResponse(refused.message, refused.status)  # A person reads this one.
             if (language := translation.asked_for(request)) == ENGLISH:
                 return refused.response()
             return await session.aside(partial(session.in_language, language, refused.response))

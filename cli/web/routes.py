@@ -247,6 +247,10 @@ async def auto(visit: Visit) -> Response:
     return await visit.change(lambda: visit.session.room.start_auto(visit.id))
 
 
+async def stop_auto(visit: Visit) -> Response:
+    return await visit.change(lambda: visit.session.room.stop_auto(visit.id))
+
+
 class RevisionBody(Body):
     revision: int
 

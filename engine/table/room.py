@@ -104,6 +104,10 @@ class Room:
         with self._changing():
             self.table.seats.start_auto(self.table.game, [self._seated(id)])
 
+    def stop_auto(self, id: str) -> None:
+        with self._changing():
+            self.table.seats.on_auto.discard(id)
+
     def ask_to_undo(self, id: str, revision: int) -> None:
         with self._changing(revision):
             self._follow_up(request_undo(self.table, self._seated(id)))

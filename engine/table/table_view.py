@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ...dsl.terms import Attribute
 from ...dsl.text import name_key, title
 from ...dsl.types import NUMBER
+from ..game.flow import Stage
 from ..game.game import Game
 from ..machine.chance import Rolled
 from ..machine.moves import Question
@@ -40,6 +41,7 @@ def view(room: Room, id: str | None) -> dict[str, Value]:
             "game": game["game_number"],
             "round": game["round"] if game["under_way"] else None,
             "phase": title(game.phase) if is_on and game.phase else None,
+            "is_decided": is_on and game.stage is Stage.ENDED,
             "bots": sorted(table.seats.bots),
             "bot_is_playing": room.bot_must_move,
             "is_paused": table.is_paused and is_on,

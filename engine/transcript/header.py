@@ -199,7 +199,7 @@ def check_player_name(world: World, name: str, others: Sequence[str]) -> None:
         *(["a word of the rules"] if key in (*world.things, *_KEYWORDS) else []),
     ]
     if meanings:
-        reason = f"`{name}` is {meanings[0]}, so a line such as `given {name} ...` could mean either."
+        reason = f"`{name}` is {meanings[0]}, so the name could mean either."
         raise InputError(
             Message("bad_player_name", "A player cannot be called `{name}`.", name=name),
             None,

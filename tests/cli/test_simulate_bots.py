@@ -106,3 +106,16 @@ def test_a_bot_that_goes_wrong_fails_its_game(name, words):
     (failure,) = json.loads(out)["failures"]
     assert status == 1
     assert words in failure["cause"]
+
+
+def test_what_a_bot_prints_stays_out_of_the_results(tmp_path):
+    chatty = """
+    class Chatty(First):
+        def choose(self, game):
+            print("Hmm.")
+            return super().choose(game)
+    """
+    path = write(tmp_path / "chatty.py", BOTS + chatty)
+    _, out, err = riskctl(*TIC_TAC_TOE, "--games", 1, "--workers", 1, "--bots", f"{path}:Chatty", "random")
+    assert json.loads(out)["failures"] == []
+    assert "Hmm." in err

@@ -22,6 +22,10 @@ export class Controls {
   #waits = 0;
   /** @type {Choice[]} The two places of the last contest, so that the player can press on. */
   #front = [];
+  /** @type {MoveBuilder | null} The move whose number has been counted up by taps on the map. */
+  #counted = null;
+  /** @type {string | null} The place whose tap sent that move. It is picked next. */
+  #nextPlace = null;
 
   /**
    * @param {object} screen
@@ -42,7 +46,14 @@ export class Controls {
     if (position !== this.#position) {
       this.#position = position;
       this.restart();
-      if (state?.moves.length && !state.question) this.screen.attempt(() => this.#returnToTheFront());
+      const next = this.#nextPlace;
+      this.#nextPlace = null;
+      if (state?.moves.length && !state.question) {
+        // Nobody asked for this pick, so nobody is told if the game has moved on meanwhile.
+        (next ? this.#startAgainAt(next) : this.#returnToTheFront()).catch((failure) => {
+          if (!(failure instanceof Refusal)) throw failure;
+        });
+      }
     } else if (wasHiding !== hidesSecrets) {
       this.#use(this.#builder);
     }
@@ -87,12 +98,21 @@ export class Controls {
       builder.candidates.length === 1
     ) {
       /** @type {HTMLElement} */ (again[0]).click();
+      this.#counted = builder;
+    } else if (this.#counted === builder && id !== null && this.#startsTheSameMove(builder, id)) {
+      this.#nextPlace = id;
+      this.element.querySelector("form")?.requestSubmit();
     } else if (!builder.isUntouched) {
       const wasFirst = builder.picks[0]?.id === id;
       this.restart();
       return wasFirst || this.tapPlace(id);
     }
     return Boolean(next) || !builder.isUntouched;
+  }
+
+  /** @param {MoveBuilder} builder @param {string} id */
+  #startsTheSameMove({ candidates: [{ move }] }, id) {
+    return offers({ move, field: move.field }, { kind: this.#placeKind ?? "", id });
   }
 
   /** @param {Choice} choice @param {Candidate[]} [candidates] */
@@ -134,6 +154,15 @@ export class Controls {
     if (hasOdds && this.#builder?.odds === next.odds) this.#use(this.#builder);
   }
 
+  /** Starts the move that was just sent again, from another place, if it is still open. @param {string} id */
+  async #startAgainAt(id) {
+    const [builder, verb] = [this.#builder, this.#counted?.candidates[0].move.verb];
+    const place = builder?.choices(this.#placeKind).find((each) => each.id === id);
+    const same =
+      place && builder?.candidates.filter((each) => each.move.verb === verb && offers(each, place));
+    if (builder && place && same?.length) await this.#extend(builder, place, same);
+  }
+
   /** After a roll, the same two places are picked again. After a capture, the place that was taken is. */
   async #returnToTheFront() {
     const [from, to] = this.#front.splice(0);
@@ -158,7 +187,7 @@ export class Controls {
     if (isContest) this.#front = builder.picks.slice(0, 2);
     const settled = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MILLISECONDS));
     const sent = this.screen.attempt(async () => {
-      await post(seat, line);
+      await postMove(seat, line);
       if (this.#builder === builder) this.restart();
     });
     await this.#whileBusy(Promise.all([sent, settled]));
@@ -203,7 +232,7 @@ export class Controls {
  * @param {import("./device.js").Viewpoint} seat
  * @param {string} line
  */
-async function post({ server, state }, line) {
+export async function postMove({ server, state }, line) {
   for (let { revision } = state; ; ) {
     try {
       return await server.post("move", { line, revision });

@@ -45,6 +45,14 @@ export class Device {
     this.links = await this.server.get("links");
   }
 
+  /** The links of the people on this device who are asked the open question. @param {State} state */
+  askedHere(state) {
+    const asked = state.role === "host" ? (state.question?.players ?? []) : [];
+    return this.seats
+      .filter(({ player }) => player && asked.includes(player) && this.playsHere(player))
+      .map((link) => new Server(`../${link.key}/`));
+  }
+
   /**
    * The seat to show controls for, and whether other players look at this screen too.
    * @param {State} state

@@ -54,5 +54,15 @@ const stream = new Stream({
   },
 });
 
+// A field for a number takes only Latin digits, and a Persian keyboard types others.
+document.addEventListener("beforeinput", (event) => {
+  const typed = event.data ?? "";
+  const latin = typed.replace(/[٠-٩۰-۹]/g, (digit) => `${digit.charCodeAt(0) % 16}`);
+  if (latin !== typed && event.target instanceof HTMLInputElement && event.target.type === "number") {
+    event.preventDefault();
+    document.execCommand("insertText", false, latin);
+  }
+});
+
 applyTheme();
 stream.connect();

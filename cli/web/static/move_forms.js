@@ -53,6 +53,13 @@ export class MoveForms {
         title: move.sentence,
       }),
     );
+    // A reward is chosen once in a game, so each is explained.
+    if (this.state.is_decided && folded.length === onTheMap.length + others.length) {
+      const rows = verbs.map((verb, at) =>
+        h("div", { class: "row whole" }, verb, explanation(folded[at].move)),
+      );
+      return [rows, this.#wholeMoves()];
+    }
     return [
       onTheMap.length === 1 && h("p", {}, sentence(onTheMap[0].move.sentence)),
       onTheMap.length > 0 && this.#places(),
@@ -77,7 +84,7 @@ export class MoveForms {
           picked.map((label) => h("li", {}, name(label))),
         ),
         chance !== undefined &&
-          h("span", { class: "odds" }, t("{chance} to win", { chance: percent(chance) })),
+          h("span", { class: "odds" }, t("{chance} if fought to the end", { chance: percent(chance) })),
         iconButton("close", t("Cancel"), () => this.controls.restart()),
       ),
       hasVerb && onTheMap.length > 0 && explanation(onTheMap[0].move),
@@ -97,7 +104,7 @@ export class MoveForms {
         button(
           move.label,
           () => this.controls.send(move.verb),
-          verbAttributes(move, move.is_default || moves.length === 1),
+          verbAttributes(move, move.is_default || (moves.length === 1 && !this.state.is_decided)),
         ),
         explanation(move),
       ),

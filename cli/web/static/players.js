@@ -12,6 +12,17 @@ export function nameOf(state, id) {
   return state.players.find((each) => each.id === id)?.name ?? id ?? "";
 }
 
+/** A line of a transcript, with names in place of ids. @param {State} state @param {string} line */
+export function readable(state, line) {
+  const names = state.board?.looks ?? {};
+  return line
+    .replace(
+      /"([^"]*)"|\w+/g,
+      (word, quoted) => quoted ?? (Object.hasOwn(names, word) ? names[word].name : word),
+    )
+    .replaceAll("_", " ");
+}
+
 /** The name, after the mark that the player has on the map. @param {State} state @param {string} id */
 export function playerName(state, id) {
   const player = state.players.find((each) => each.id === id);

@@ -1,15 +1,15 @@
 // The table's screen. It lays out the parts, and hands each new state to them.
 
 import { BoardView } from "./board.js";
-import { Controls } from "./controls.js";
+import { Controls, postMove } from "./controls.js";
 import { Device } from "./device.js";
 import { button, h, iconButton, replace, sentence, update } from "./dom.js";
 import { chip, face } from "./fields.js";
 import { lobby } from "./lobby.js";
 import { Menu } from "./menu.js";
 import { History, newsList } from "./news.js";
-import { announcePackets, epilogue } from "./occasions.js";
-import { factList, nameOf, playerList, standings } from "./players.js";
+import { announce, epilogue } from "./occasions.js";
+import { factList, nameOf, playerList, readable, standings } from "./players.js";
 import { Refusal } from "./server.js";
 import { t } from "./text.js";
 import { RunOn, turnExtras, turnHeading, undoRequest } from "./turn.js";
@@ -129,6 +129,23 @@ export class TableScreen {
   postAsSeat = (route, body) =>
     this.attempt(async () => this.seat?.server.post(route, { ...body, revision: this.seat.state.revision }));
 
+  /**
+   * Gives the open question's default answer for all who are asked it on this device.
+   * @param {boolean} onlyIfUsual Leaves out those who answered otherwise at the roll before.
+   */
+  declineForAll(onlyIfUsual) {
+    const key = this.state.question?.key;
+    return this.attempt(async () => {
+      for (const server of this.device.askedHere(this.state)) {
+        /** @type {State} */
+        const state = await server.get("state");
+        const usual = state.moves.find((move) => move.is_default);
+        const isWanted = state.question?.key === key && (state.question?.runs_on || !onlyIfUsual);
+        if (usual && isWanted) await postMove({ server, state }, usual.verb);
+      }
+    });
+  }
+
   showHint() {
     return this.attempt(async () => {
       const { seat } = this;
@@ -137,7 +154,7 @@ export class TableScreen {
       this.#note.classList.remove("refusal");
       replace(
         this.#note,
-        sentence(t("A bot would play `{line}`.", { line: hint.as_typed })),
+        sentence(t("A bot would play `{line}`.", { line: readable(this.state, hint.as_typed) })),
         " ",
         button(t("Do that"), () => this.controls.send(hint.line), { class: "small" }),
       );
@@ -174,7 +191,7 @@ export class TableScreen {
     await this.board.show(shown, fresh);
     if (this.element.dataset.revision !== `${own.revision}`) replace(this.#note);
     this.controls.show(seat, hidesSecrets);
-    this.#runOn.show(seat?.state, (line) => this.controls.send(line));
+    this.#runOn.show(seat?.state, (line) => (isShared ? this.declineForAll(true) : this.controls.send(line)));
     this.#drawPicks();
     this.#drawBar(own);
     this.#drawTurn(own, state);
@@ -226,9 +243,17 @@ export class TableScreen {
     this.#turn.classList.toggle("own", Boolean(seat?.moves.length));
     this.#turn.hidden = Boolean(own.lobby || own.epilogue);
     const isNewlyAsked = update(this.#undo, undoRequest(own, this.post));
-    const hasNewHeading = update(this.#heading, turnHeading(state, seat, this.#isShared));
+    const hasNewHeading = update(
+      this.#heading,
+      turnHeading(state, seat, this.#isShared, this.#resultOf(state)?.text),
+    );
     if (isNewlyAsked || (hasNewHeading && seat?.moves.length)) this.#panel.scrollTop = 0;
     update(this.#extras, turnExtras(own, seat, this));
+  }
+
+  /** @param {State} state */
+  #resultOf(state) {
+    return this.history.ofThisGame(state).findLast((item) => item.kind === "standings");
   }
 
   /** The host may be typing names, so it is drawn only once for each game. @param {State} own */
@@ -243,27 +268,24 @@ export class TableScreen {
     const items = this.history.ofThisGame(state);
     const latest = this.history.items.slice(-NEWS_IN_SIGHT);
     update(this.#log, newsList(latest, state).reverse());
-    const result = items.findLast((item) => item.kind === "standings");
+    const result = this.#resultOf(state);
     update(this.#result, [state.epilogue && epilogue(state.epilogue), result && standings(state, result)]);
-    announcePackets(items, this.state.role === "watch");
+    announce(items, this.state);
 
     const lastOwn = state.own?.last_entry;
     const missed =
       lastOwn == null ? [] : items.filter((item) => item.entry > lastOwn && item.kind !== "move");
     if (this.#hasBeenAway && missed.some((item) => item.text)) {
       const summary = h("summary", {}, t("Since your last move"));
-      replace(
-        this.#missed,
-        h(
-          "details",
-          { class: "card missed", open: true },
-          summary,
-          h("ol", { class: "news" }, newsList(missed, state)),
-        ),
-      );
+      const list = h("ol", { class: "news" }, newsList(missed, state));
+      replace(this.#missed, h("details", { class: "card missed", open: true }, summary, list));
+      list.scrollTop = list.scrollHeight;
     } else if (hasNews && missed.length === 0) {
       replace(this.#missed);
     }
+    // A question must not wait below the edge of a small screen.
+    if (state.question && state.moves.length > 0)
+      this.#missed.querySelector("details")?.removeAttribute("open");
     this.#hasBeenAway = false;
   }
 

@@ -1,9 +1,9 @@
 // The card that says who must do what now, with all that is not a move: undo, standing answers, real dice.
 
 import { awaited } from "./device.js";
-import { button, form, h, sentence } from "./dom.js";
+import { button, form, h, icon, sentence } from "./dom.js";
 import { newsList } from "./news.js";
-import { factList, nameOf } from "./players.js";
+import { factList, nameOf, readable } from "./players.js";
 import { listing, t } from "./text.js";
 
 /** @typedef {import("./types.js").State} State */
@@ -23,10 +23,16 @@ function headline(state, seat, isShared) {
     : t("{player} is playing", { player: names });
 }
 
-/** @param {State} state @param {State | undefined} seat @param {boolean} isShared */
-export function turnHeading(state, seat, isShared) {
-  const isOwnTurn = Boolean(seat?.you && seat.moves.length && !state.question);
+/**
+ * @param {State} state
+ * @param {State | undefined} seat
+ * @param {boolean} isShared
+ * @param {string | undefined} victory Who has won this game.
+ */
+export function turnHeading(state, seat, isShared, victory) {
+  const isOwnTurn = Boolean(seat?.you && seat.moves.length && !state.question && !state.is_decided);
   return [
+    state.is_decided && victory && h("p", { class: "victory" }, icon("star"), victory),
     h(
       "div",
       { class: "headline" },
@@ -60,7 +66,10 @@ export function turnExtras(state, seat, screen) {
   const isOwnTurn = Boolean(seat?.moves.length) && seat?.you === state.mover && !state.question;
   /** @param {string} label @param {() => unknown} click */
   const shortcut = (label, click) => button(label, click, { class: "quiet small" });
+  const usual = seat?.moves.find((move) => move.is_default && !move.field);
+  const isForAll = usual && screen.device.askedHere(state).length > 1;
   const shortcuts = [
+    isSetup && isOnAuto && shortcut(t("Let me set up"), () => postAsSeat("stop-auto")),
     standing && always && shortcut(always, () => postAsSeat("always", { line: standing.line })),
     isSetup && seat && !isOnAuto && !state.question && shortcut(t("Set up for me"), () => postAsSeat("auto")),
     state.bot_is_playing && state.role !== "watch" && shortcut(t("Skip ahead"), () => post("skip")),
@@ -68,6 +77,15 @@ export function turnExtras(state, seat, screen) {
     state.is_paused && state.role === "host" && button(t("Go on"), () => post("resume-bots")),
   ].filter(Boolean);
   return [
+    isForAll &&
+      h(
+        "div",
+        { class: "row" },
+        button(t("{answer}, for everyone here", { answer: usual.label }), () => screen.declineForAll(false)),
+      ),
+    state.you &&
+      state.bots.includes(state.you) &&
+      h("p", {}, t("A bot plays for you. The host can give you your seat back.")),
     state.is_paused && h("p", {}, t("The game has stopped, and waits for the host.")),
     state.is_paused &&
       h(
@@ -88,7 +106,7 @@ export function undoRequest(state, post) {
   /** @param {string} label @param {boolean} agrees */
   const answer = (label, agrees) =>
     button(label, () => post("answer-undo", { agrees }), { class: agrees && "primary" });
-  const asking = { player: nameOf(state, undo.player), move: undo.move };
+  const asking = { player: nameOf(state, undo.player), move: readable(state, undo.move) };
   return h(
     "div",
     { class: "request", role: "alert" },
@@ -132,11 +150,13 @@ function realDice({ sides, mistake }, revision, post) {
   );
 }
 
-const RUN_ON_MILLISECONDS = 2500;
+// How long a run of rolls waits at a question: one that someone may want to step in at, and any other.
+const MILLISECONDS_TO_SPEAK_UP = 2500;
+const MILLISECONDS_FOR_A_ROLL = 1000;
 
 /** In a run of rolls, a player who took the default last time takes it again, unless they step in. */
 export class RunOn {
-  element = h("div", { class: "run-on", hidden: true, "--seconds": `${RUN_ON_MILLISECONDS}ms` });
+  element = h("div", { class: "run-on", hidden: true });
   #question = "";
   #timer = 0;
 
@@ -161,8 +181,10 @@ export class RunOn {
         ),
         h("i"),
       );
+      const wait = seat.moves.length > 1 ? MILLISECONDS_TO_SPEAK_UP : MILLISECONDS_FOR_A_ROLL;
+      this.element.style.setProperty("--seconds", `${wait}ms`);
       this.element.hidden = false;
-      this.#timer = setTimeout(() => send(usual.verb), RUN_ON_MILLISECONDS);
+      this.#timer = setTimeout(() => send(usual.verb), wait);
     }
   }
 

@@ -10,6 +10,7 @@
  * @property {number} game
  * @property {number | null} round Null in the set-up.
  * @property {string | null} phase
+ * @property {boolean} is_decided The game has ended, and only such things as the reward are left.
  * @property {string[]} bots
  * @property {boolean} bot_is_playing
  * @property {boolean} is_paused

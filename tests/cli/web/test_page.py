@@ -290,3 +290,59 @@ def test_a_blitz_runs_on_for_a_player_who_keeps_the_default(screens, tmp_path):
         page = screens.open(table["bo"].url, PHONE)
         button(page, "Defend 2").tap()
         page.get_by_text("How many armies move into Brazil?").wait_for()
+
+
+def test_one_tap_declines_for_everyone_round_one_screen(screens, tmp_path):
+    with InProcess(tmp_path / "ours.toml", players="ana bo cy") as table:
+        table.host.send(
+            """given territory owner=bo armies=6
+            given peru owner=ana armies=9
+            given siam owner=cy
+            start attack ana
+            open missiles
+            dice 6 6 6  1 1  6 6 6  1 1  6 6 6  1 1
+            blitz peru brazil"""
+        )
+        page = screens.open(table.host.url)
+        settle(page, table)
+        close_packets(page)
+        tap(page, button(page, "Defend 2"))
+        tap(page, page.get_by_role("button", name="for everyone here"))
+        page.get_by_text("How many armies move into Brazil?").wait_for()
+
+
+def test_armies_that_were_counted_by_taps_are_placed_by_a_tap_elsewhere(screens, tmp_path):
+    with InProcess(tmp_path / "ours.toml", players="ana bo", packets="none") as table:
+        table.host.send("given territory owner=bo armies=1\ngiven peru, siam owner=ana\nstart reinforce ana")
+        page = screens.open(table["ana"].url)
+        for place in ("peru", "peru", "siam"):
+            tap(page, page.locator(f"[data-place={place}] .badge"))
+        page.locator("[data-place=siam].selected").wait_for()
+        tap(page, button(page, "Place"))
+        places = table.watch.wait_until(lambda state: state["phase"] == "Attack")["board"]["places"]
+        assert (places["peru"]["strength"], places["siam"]["strength"]) == (3, 2)
+
+
+def test_the_winner_sees_it_on_a_phone_beside_the_reward(screens, tmp_path):
+    with InProcess(tmp_path / "ours.toml", players="ana bo", packets="none") as table:
+        table.host.send(
+            "given territory owner=bo armies=1\ngiven peru owner=ana\nstart attack ana\ncorrect ana points=30"
+        )
+        page = screens.open(table["ana"].url, PHONE)
+        settle(page, table)
+        box = page.locator(".turn").get_by_text("ana wins the game.").bounding_box()
+        assert box["y"] + box["height"] < PHONE["viewport"]["height"]
+        page.locator(".turn").get_by_text("Found a city").wait_for()
+
+
+def test_a_story_that_a_game_begins_with_is_shown_once_and_in_order(screens, tmp_path):
+    lines = [f"Chapter {number} of the tale is a long one, and it is told with care." for number in range(4)]
+    says = "".join(f'\n  say "{line}"' for line in lines)
+    packet = write(tmp_path / "tale.rules", f"packet tale\n  opens at once\non game_start{says}")
+    with InProcess(tmp_path / "ours.toml", players="ana bo", packets=f'"{packet.as_posix()}"') as table:
+        page = screens.open(table["bo"].url, PHONE)
+        settle(page, table)
+        assert page.locator("dialog.occasion .story").all_inner_texts() == lines
+        page.reload()
+        settle(page, table)
+        assert page.locator("dialog.occasion").count() == 0

@@ -191,6 +191,16 @@ def test_the_odds_are_exact(table):
     assert odds == pytest.approx(dict.fromkeys(["northwest_territory", "alberta", "kamchatka"], 15 / 36))
 
 
+def test_a_player_can_take_the_set_up_back_from_the_bot(table):
+    assert table["bo"].post("auto").json()["own"]["is_on_auto"]
+    assert not table["bo"].post("stop-auto").json()["own"]["is_on_auto"]
+
+
+def test_a_browser_is_told_of_a_wrong_link_in_plain_words(table):
+    response = table.client.get(table.address.link("wrong"), headers={"Accept": "text/html"})
+    assert (response.status_code, response.text) == (404, "There is no such link. Ask the host for yours.")
+
+
 def test_a_packets_token_on_a_continent_is_shown(path, tmp_path):
     packet = write(
         tmp_path / "flags.rules", 'packet flags\n  opens at once\ncontinent has flags: number shown as "⚑"'
@@ -210,7 +220,7 @@ def test_the_page_loads_nothing_from_elsewhere_and_writes_no_markup():
 @pytest.mark.slow
 def test_the_pages_of_the_menu(table):
     table.host.send('next winner ana\nana: rename peru "<b>پرو</b>"')
-    assert table.watch.get("rules").json()[0]["title"].endswith("Reinforce")
+    assert table.watch.get("rules").json()[0]["title"] == "Winning"
     story = table.watch.get("story").json()
     assert story["games"][0]["winners"] == ["ana"]
     assert "<b>پرو</b>" in str(story["today"])
