@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from ...dsl.errors import RuleError
 from ...dsl.messages import Message
-from .builtins import join, without_all
+from ...dsl.terms import Attribute
+from ...dsl.types import NUMBER
+from .builtins import Forbidden, join, without_all
 from .runtime import Runtime
 from .state import State
 from .things import Thing, Value
@@ -59,6 +62,11 @@ class Timers:
         return [(each.round, each.player) for each in timers if each.target == (thing, word)]
 
     def end_all(self) -> None:
+        """For the end of a game. What lasts only for that game stays as it ended, as the scores must."""
+        timers, book = self._load(), self._state.book
+        attributes = {timer.target: book.attribute(timer.thing.kind, timer.word) for timer in timers}
+        if passing := [target for target, each in attributes.items() if each and each.lifetime != "campaign"]:
+            self.forget(passing)
         self._end(lambda _: True)
 
     def forget(self, targets: Collection[tuple[Thing, str]]) -> None:
@@ -80,8 +88,30 @@ class Timers:
                 continue
             value, timers = _without(self._load(), (thing, word), is_due, getattr(thing, attribute.slot))
             self._store(timers)
-            state.write(thing, attribute, value)
+            self._go_back_to(thing, attribute, value)
             self._runtime.trace("expired", attribute, thing)
+
+    def _go_back_to(self, thing: Thing, attribute: Attribute, value: Value) -> None:
+        """Only as far as the invariants allow: lent armies may be gone, and the next move must not fail."""
+        state, now, was_sound = self._state, getattr(thing, attribute.slot), self._is_sound()
+
+        def is_allowed(value: Value) -> bool:
+            state.write(thing, attribute, value)
+            return not was_sound or self._is_sound()
+
+        if is_allowed(value):
+            return
+        if attribute.type == NUMBER and None not in (now, value):
+            nearer = range(value, now, 1 if value < now else -1)
+            now = next(iter(nearer[bisect_left(nearer, True, key=is_allowed) :]), now)
+        state.put(thing, attribute.slot, now)
+
+    def _is_sound(self) -> bool:
+        try:
+            self._state.machine.verify()
+        except Forbidden:
+            return False
+        return True
 
 
 def _without(
