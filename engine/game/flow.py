@@ -68,7 +68,9 @@ class Flow:
                 if judge and not runtime.verdict and self.root.game__under_way:
                     if effect := machine.by_name["victory_check"]():
                         yield from effect
-                    if runtime.due:
+                    while runtime.due:
+                        yield from self._open_next()
+                    if world.machine is not machine:  # The new rules judge again.
                         continue
                 if runtime.verdict:
                     steps = self._ending()
