@@ -331,6 +331,7 @@ class ExpressionChecker:
         if name in (*CHANCE, "create") and not self.scope.may_act:
             what = "Chance" if name in CHANCE else "It"
             advice = f"{what} belongs in the steps of an event, an action or a phase."
+            advice += " In a text, use a name that a `let` has given it."
             raise InputError(
                 Message("function_not_allowed", "`{name}` cannot be used here.", name=name), call.span, advice
             )

@@ -11,7 +11,7 @@ from ..errors import InputError, did_you_mean
 from ..messages import Message
 from ..rulebook import GAME
 from ..terms import Attribute, Rule
-from ..types import FLAG, NOTHING, Type
+from ..types import FLAG, NOTHING, PLAYER, Type
 from .expressions import BROKEN, ExpressionChecker
 
 _OF_A_TURN = ("turn_start", "turn_end")
@@ -30,11 +30,13 @@ def power_test(power: s.Power, rule: Rule, expressions: ExpressionChecker) -> t.
                 return _includes(subject, things)
             if attribute := _holding(subject, kind, expressions):
                 test = _includes(t.Read(subject, attribute), things)
-                if subject is None or subject is rule.actor:
-                    return test
-                return t.Apply(
-                    "and", (t.Apply("is not", (subject, t.Constant(None, NOTHING)), FLAG), test), FLAG
-                )
+                return test if subject is None or subject is rule.actor else _unless_none(subject, test)
+        attributes = expressions.book.attributes.get(kind, {}).values()
+        owner = next((each for each in attributes if each.type == PLAYER), None)
+        player = next((each for each in subjects if each and each.type == PLAYER), None)
+        if owner and player:
+            owners = t.Apply("list", tuple(t.Read(thing, owner) for thing in things), PLAYER.listed)
+            return _unless_none(player, t.Apply("in", (player, owners), FLAG))
     raise InputError(
         Message(
             "power_without_holder",
@@ -49,12 +51,21 @@ def power_test(power: s.Power, rule: Rule, expressions: ExpressionChecker) -> t.
     )
 
 
+def _unless_none(subject: t.Term, test: t.Term) -> t.Term:
+    return t.Apply("and", (t.Apply("is not", (subject, t.Constant(None, NOTHING)), FLAG), test), FLAG)
+
+
 def _kinds(power: s.Power, expressions: ExpressionChecker) -> list[str]:
     """The kinds that the things may be of. Under `given`, there can be several."""
     names = expressions.names
     kinds = [power.kind.text] if power.kind else list(names.book.things)
     for name in power.things:
         kinds = [thing.kind for thing in names.things(name.text) if thing.kind in kinds]
+        if not kinds and name.text in names.book.things:
+            message = Message(
+                "power_of_a_kind", "A power belongs to a thing, and `{name}` is a kind.", name=name.text
+            )
+            raise InputError(message, name.span, "Name the things, or write an `on` with an `if`.")
         if not kinds:
             raise InputError(
                 Message("unknown_name", "Nothing is called `{name}`.", name=name.text),

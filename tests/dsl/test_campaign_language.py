@@ -150,6 +150,20 @@ def test_a_rule_opens_one_packet_and_destroys_another(play):
     assert [each.name for each in game.sealed_packets] == ["fork", "right"]
 
 
+@pytest.mark.parametrize(("deed", "opened"), [("open(late)", "true"), ("destroy(late)", "false")])
+def test_a_victory_check_may_ask_for_a_packet_again_and_again(play, deed, opened):
+    packets = f"""
+        packet early
+          opens at once
+        on victory_check: {deed}
+        packet late
+          opens on victory_check if late.destroyed
+          needs early
+        on turn_start: log += 1
+        """
+    play("", f"rest; rest; expect late.opened == {opened}", packets)
+
+
 def test_a_destroyed_packet_stays_destroyed_and_unread(reopened, tmp_path):
     campaign = reopened("", "rest; win", FORK)
     assert campaign.game.destroyed == ["right"]
@@ -357,6 +371,22 @@ def test_changes_leave_nothing_behind_however_they_overlap(tmp_path_factory, mov
     transcript(box_in(folder, SPELLS), *lines, folder=folder)
 
 
+def test_a_change_is_taken_back_only_as_far_as_the_invariants_allow(play):
+    rules = """
+action spend(n in 1 .. 9) in day: actor.coins -= n
+always solvent(p: player): require p.coins >= 1 or p.friends == []
+always loyal(p: player): require p.coins < 100 or p.friends != []
+action get_rich in day: actor.coins = 100
+"""
+    lent = "bless 1; correct ann friends=[bob]; spend 2; next round; expect ann.coins == 1"
+    play(SPELLS + rules, f"rest; rest; rest; {lent}")
+    play(SPELLS + rules, "earn; befriend bob; get_rich; next round; expect ann.friends == [bob]")
+
+
+def test_a_game_keeps_the_figures_that_it_ended_with(play):
+    play(SPELLS, "bless 1; win; expect ann.coins == 5; next game; expect ann.coins == 0")
+
+
 def test_a_later_change_is_left_alone(play):
     play(SPELLS, "shrink; grow; next round; next round; expect ash.size == 9")
 
@@ -449,6 +479,15 @@ def test_what_is_said_can_be_checked_while_a_vote_is_open(play):
         """
     play(rules, 'poll; expect said "Vote now"; expect not said "are in"; bob: aye; expect log == [2]')
     play(rules, 'poll; expect said "are in"; expect asked none')
+
+
+def test_the_power_of_a_place_serves_its_owner_and_not_whoever_has_its_card(tmp_path):
+    write(tmp_path / "mines.rules", "packet mines\n  opens at once\ngiven peru\n  on income: add 50")
+    transcript(
+        "players ana bo\npackets ./mines.rules\ngiven territory owner=bo armies=1\ngiven peru owner=ana",
+        "given bo hand=[peru]\nstart attack ana\nexpect income(ana) == 53 and income(bo) < 50",
+        folder=tmp_path,
+    )
 
 
 def test_a_packet_can_add_and_amend_powers(play):
