@@ -21,7 +21,7 @@ from .packet_choices import choices_in
 from .secret_leaks import leaks
 from .statement_order import all_lines
 from .subsets import book_with
-from .unopenable import never_opens
+from .unopenable import lacks_facts, never_opens
 from .unused import misplaced, unused
 
 Order = tuple[str, ...]
@@ -67,6 +67,7 @@ class Fitting:
             [self._hinted(each) for key, each in found.items() if key not in theirs], way, way
         )
         ours += [*self._never_opens(sealed, packet), *leaks(opened, packet.name)]
+        ours += lacks_facts(opened, packet) if packet.name in self.choices.opened else ()
         if opened.problems:  # A line with a problem is left out, and so would seem to use nothing.
             return ours
         offered = {word for each in self._dependents() for word in words_of(each)}

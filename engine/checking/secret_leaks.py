@@ -27,6 +27,21 @@ def leaks(book: Rulebook, author: str | None) -> Iterator[Problem]:
     for rule, lines in secrets.reveals.lines.items():
         if rule.result is None and any(line.site.author == author for line in lines):
             yield from (problem for line, problem in secrets.shown(rule, {}) if line.site.author == author)
+            yield from _follow_ups(line for line in lines if line.site.author == author)
+
+
+def _follow_ups(lines: Iterable[StatementRow]) -> Iterator[Problem]:
+    """Everyone sees who is asked what. So a question within a secret answer can tell what that was."""
+    for ask in (line.statement for line in lines if isinstance(line.statement, t.Ask)):
+        for answer in ask.answers if ask.is_secret else ():
+            for inner in (part for part in t.walk(answer.steps) if isinstance(part, t.Ask)):
+                quotes_it = inner.prompt and any(
+                    each in answer.locals for each in t.free_locals(inner.prompt)
+                )
+                if quotes_it or len(ask.answers) > 1:
+                    template = "Everyone sees this question, so it gives away the secret answer `{answer}`."
+                    message = Message("secret_followed_up", template, answer=answer.name)
+                    yield warning(message, inner.span, "Make it an argument of that answer, or ask everyone.")
 
 
 class _Secrets:

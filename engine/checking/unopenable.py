@@ -10,6 +10,7 @@ from ...dsl.messages import Message
 from ...dsl.packets import Packet
 from ...dsl.rulebook import Rulebook
 from ...dsl.terms import Rule
+from ...dsl.types import NOTHING
 from .conditions import can_hold
 from .statement_order import StatementRow, all_lines, attributes_changed, running
 
@@ -77,3 +78,14 @@ def never_opens(book: Rulebook, packet: Packet, has_opener: bool) -> Iterator[Pr
                 cause=problem.message,
             )
             yield problem._replace(message=message)
+
+
+def lacks_facts(book: Rulebook, packet: Packet) -> Iterator[Problem]:
+    """For an open packet that a rule may `open`, which gives it none of the facts of its event."""
+    opening, nothing = book.openings.get(packet.name), t.Constant(None, NOTHING)
+    tests = [part.arguments for part in (opening.parts if opening else ()) if isinstance(part, t.Apply)]
+    for local in book.facts_needed(packet.name):
+        if opening and (local, nothing) not in tests:
+            template = "`open({packet})` runs this with `{name}` as none."
+            message = Message("opened_without_facts", template, packet=packet.name, name=local.name)
+            yield Problem(message, opening.span, (f"Test `{local.name} != none` first.",), warning=True)

@@ -45,7 +45,7 @@ def redacted(game: Game, text: str, attempt: bool = False) -> str:
     if verb + 1 < len(words) and keys[verb] in hiding:
         is_count = keys[verb] in secrets.counts
         secret = next((word for word in words[verb + 1 :] if not is_count or word[0][-1].isdecimal()), None)
-        return text[: secret.start()] + REDACTED if secret else text
+        return text[: secret.start()].rstrip("[") + REDACTED if secret else text
     for index, word in enumerate(words[1:]):
         if word[0] == "=" and keys[index] in secrets.attributes and keys[verb] in ("given", "correct"):
             return text[: word.end()] + REDACTED
