@@ -69,6 +69,7 @@ def record(path: Path, flags: Mapping[str, str], results: Results) -> None:
         campaign.save()
         screen.report([*board.table.runner.warnings, *campaign.take_warnings()])
         interview.read_out()
+        interview.hand_over_messages()
         screen.say(
             Sentence("Game {number} is recorded in {path}", number=board.game["game_number"], path=path)
         )
@@ -96,7 +97,7 @@ class _Interview:
         self.asks = not results.standings
         self._choices = [line for text in results.choices if (line := Typed(text).line())]
         self._packets: dict[Packet, list[Word]] = {}  # Those whose label was met, with any facts given.
-        self._shown = board.table.feed.last_number
+        self._start = self._shown = board.table.feed.last_number
 
     def run(self) -> None:
         board, results = self.board, self.results
@@ -186,6 +187,23 @@ class _Interview:
             elif item.kind in _READ_OUT:
                 show_item(table, self.keyboard, item)
         self._shown = table.feed.last_number
+
+    def hand_over_messages(self) -> None:
+        """What the rules have told to some players only. It cannot be read later."""
+        table, screen = self.board.table, self.screen
+        public = {item.number for item in table.events(None, self._start)}
+        for player in self.game.players:
+            if messages := [
+                each.text for each in table.events(player, self._start) if each.number not in public
+            ]:
+                if not screen.is_live:
+                    template = "There is a message for {player} alone. Only a terminal shows it."
+                    screen.say(Sentence(template, player=player.name))
+                    continue
+                self.keyboard.pause(Sentence("Enter shows a message for {player} alone.", player=player.name))
+                with screen.privately():
+                    screen.explain(messages)
+                    self.keyboard.pause("Enter hides this.")
 
     # Choices
 

@@ -77,6 +77,15 @@ def test_a_packet_that_opens_as_a_game_begins_can_be_read_before_that_night(path
     assert "as the next game begins" not in told
 
 
+def test_a_private_message_is_not_dropped_in_silence(path, tmp_path):
+    packet = write(
+        tmp_path / "clue.rules", 'packet clue\n  opens at once\non game_end: say "North." to winner'
+    )
+    told = record(path, *THREE, "--packets", packet)
+    assert "There is a message for ana alone." in told
+    assert "North." not in told
+
+
 def test_a_wrong_entry_can_be_taken_back(path):
     record(path, *THREE)
     record(path, "--standings", "bo", "ana")
