@@ -92,7 +92,7 @@ class Timers:
             self._runtime.trace("expired", attribute, thing)
 
     def _go_back_to(self, thing: Thing, attribute: Attribute, value: Value) -> None:
-        """Only as far as the invariants allow: lent armies may be gone, and the next move must not fail."""
+        """Only as far as the invariants allow: what was lent may be gone, and the next move must not fail."""
         state, now, was_sound = self._state, getattr(thing, attribute.slot), self._is_sound()
 
         def is_allowed(value: Value) -> bool:
