@@ -151,7 +151,7 @@ class Run:
             problems = failure.problems
         problems = runner.warnings + problems
         if saver and runner.has_game:
-            problems = [*map(View(runner.game, None).sealed.without_suggestions, problems)]
+            problems = [*map(View(runner.game, None).sealed.without_spoilers, problems)]
         self._tell(runner)
         report(problems)
         kept = saver.outcome(self.json) if saver else {}

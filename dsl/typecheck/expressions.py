@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from .. import syntax as s
 from .. import terms as t
-from ..errors import InputError, Span, did_you_mean
+from ..errors import SUGGESTION, InputError, Span, did_you_mean
 from ..functions import ALONG_BORDERS, CHANCE, COMMANDS, FUNCTIONS, OPERATORS, PACKET, Signature
 from ..messages import Message
 from ..newer_names import built_in
@@ -312,7 +312,8 @@ class ExpressionChecker:
         advice = did_you_mean(word, self.book.attribute_words(kind.name))
         if word in self.book.rules and self.book.rules[word].form == "value":
             advice = f"It is a value: write `{word}({node.target.span.text})`."
-        advice = advice or f"It has: {', '.join(self.book.attribute_words(kind.name))}."
+        words = ", ".join(self.book.attribute_words(kind.name))
+        advice = advice or Message(SUGGESTION, "It has: {words}.", words=words)
         raise InputError(
             Message("unknown_attribute", "{kind} has no `{name}`.", kind=kind.spoken.capitalize(), name=word),
             node.name.span,

@@ -60,7 +60,9 @@ def for_players(failure: RiskctlError, game: Game | None) -> list[Problem]:
     problems = failure.problems
     if game:
         sealed = View(game, None).sealed
-        problems = [*map(sealed.without_suggestions, problems)]
+        problems = [*map(sealed.without_spoilers, problems)]
+        if number := next(filter(None, map(sealed.number_of, failure.problems)), None):
+            return _with_a_way_out(problems, str(number))
         if isinstance(failure, Forbidden) or problems[0].code == "secret_refusal":
             return [problems[0]._replace(notes=())]  # They name rules and files, which is for `why`.
     problems = [each._replace(notes=()) if each.code == "broken_invariant" else each for each in problems]

@@ -43,6 +43,19 @@ class SealedPackets:
 
         return problem._replace(notes=tuple(note for note in problem.notes if not spoils(note)))
 
+    def number_of(self, problem: Problem) -> int | None:
+        """The number of the sealed packet that a problem lies in."""
+        numbered = enumerate(self._box.packets.items(), 1)
+        return next((n for n, (name, each) in numbered if name in self and owns(each, problem.span)), None)
+
+    def without_spoilers(self, problem: Problem) -> Problem:
+        """A problem in play. Of a fault in a sealed packet, only its number and the line are left."""
+        if not (problem.span and (number := self.number_of(problem))):
+            return self.without_suggestions(problem)
+        template = "The fault is in line {line} of packet {number}, which is still sealed."
+        message = Message("fault_in_sealed", template, line=problem.span.line, number=number)
+        return Problem(message, None, (), problem.warning)
+
     def for_author(self, problem: Problem, packet: Packet) -> Problem:
         """A problem of an author's own `packet`, without anything that tells about a sealed one."""
         if self._tells(problem.message) or any(owns(each, problem.span) for each in self.packets.values()):

@@ -34,6 +34,29 @@ def test_a_campaigns_lines_name_no_sealed_packet(path, command, line):
     assert "missiles" not in out + errors
 
 
+DRAGON = """
+packet dragon
+  "Open later."
+  territory has eggs: number
+  on turn_start: peru.eggs = 10 / (game_number - 2)
+  opens on capture
+on income: add 1
+"""
+
+
+@pytest.mark.parametrize("command", [("run", "-"), ("play",)])
+@pytest.mark.parametrize(
+    ("line", "told"), [("autoplay 60", "of packet 1, which is still sealed"), ("print peru.zzz", "no `zzz`")]
+)
+def test_an_error_tells_nothing_of_a_sealed_packets_outside(tmp_path, command, line, told):
+    packet = write(tmp_path / "k.rules", DRAGON).as_posix()
+    path = played(tmp_path / "k.toml", f'packets "{packet}"', "players alice bob", "next game 2")
+    _, out, errors = riskctl(*command, "--campaign", path, stdin=f"players alice bob\n{line}")
+    assert told in errors
+    assert "dragon" not in out + errors
+    assert "eggs" not in out + errors
+
+
 def test_a_wrong_number_lists_no_packets_without_a_campaign_either():
     status, _, errors = riskctl("run", "-", stdin="players alice bob\nopen 4")
     assert (status, "missiles" in errors) == (2, False)
