@@ -32,6 +32,8 @@ _SHORT_NAME = 100
 _BYTE_WORD = re.compile(rb"[A-Za-z\x81\x8a\x8c-\x90\x98\x9a\x9c-\x9f\xa3\xa5\xaf\xb3\xb9\xbf-\xff]+")
 _HIGH_LETTER = re.compile(rb"[\x81\x8d\x8e\x90\x98\xc0-\xff]")
 # A few names fit several code pages. So the first of each row wins, unless another leads clearly.
+# In UTF-16, every other byte of Latin, Greek, Cyrillic or Persian text is below 9.
+_LOW_AS_ZERO = bytes.maketrans(bytes(range(9)), bytes(9))
 _LATIN_SCRIPTS = ("cp1252", "cp1250")
 _OTHER_SCRIPTS = ("cp1256", "cp1251", "cp1253")
 _CLEAR_LEAD = 0.5
@@ -87,8 +89,9 @@ def _wide_encoding(data: bytes) -> str | None:
     for mark, encoding in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
             return encoding
-    if data.count(0) * 8 > len(data):
-        return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
+    low = data.translate(_LOW_AS_ZERO)
+    if low.count(0) * 8 > len(data):
+        return "utf-16-le" if low[1::2].count(0) > low[::2].count(0) else "utf-16-be"
     return None
 
 
@@ -107,8 +110,9 @@ def _code_page(data: bytes) -> str:
 
     words = [word for word in dict.fromkeys(_BYTE_WORD.findall(data)) if _HIGH_LETTER.search(word)][:500]
     # Western accents stand among plain letters. Other scripts come in whole words.
-    foreign = sum(len(word) > 1 and not re.search(rb"[A-Za-z]", word) for word in words)
-    usual, *others = _OTHER_SCRIPTS if foreign * 2 > len(words) else _LATIN_SCRIPTS
+    foreign = [word for word in words if len(word) > 1 and not re.search(rb"[A-Za-z]", word)]
+    is_foreign = len(foreign) * 2 > len(words) or sum(len(word) > 2 for word in foreign) * 4 > len(words)
+    usual, *others = _OTHER_SCRIPTS if is_foreign else _LATIN_SCRIPTS
 
     def misfit(page: str) -> float:
         sample = b" ".join(words)

@@ -147,6 +147,8 @@ def test_players_in_any_script(seated, typed):
 
 def test_a_persian_file_from_old_windows():
     assert decode("players علي رضا".encode("cp1256")) == "players علي رضا"
+    assert decode("players José رضا".encode("cp1256")) == "players José رضا"
+    assert decode(("# " + "بازی" * 300 + "\nend").encode("utf-16-le")).endswith("\nend")
 
 
 def test_a_rule_file_may_name_things_in_any_script(tmp_path):
