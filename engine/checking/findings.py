@@ -99,7 +99,10 @@ def _culprit(game: FailureRecorder, error: RiskctlError, name: str | None) -> Sp
     book = game.box.book(tuple(dict.fromkeys((*game.opened, *(game.box.way_to(name) if name else ())))))
     ours = [line for lines in all_lines(book).values() for line in lines if line.site.author == name]
     fired = dict.fromkeys(site.step.span for site in reversed(game.fired))
-    ran = [line.statement for span in fired for line in reversed(ours) if line.site.step.span is span]
+    lines = [line for span in fired for line in reversed(ours) if line.site.step.span is span]
+    # An action that was tested with `can` is the least likely to have been refused.
+    lines.sort(key=lambda line: any(isinstance(part, t.Can) for part in t.walk(line.tests)))
+    ran = [line.statement for line in lines]
     suspects: list[t.Statement] = []
     if isinstance(error, Broken):
         read = error.reads(Analysis(book))

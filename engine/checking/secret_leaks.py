@@ -10,7 +10,7 @@ from ...dsl.messages import Message
 from ...dsl.rulebook import Rulebook
 from ...dsl.terms import Attribute, Rule
 from ...dsl.typecheck.dependencies import candidates_of
-from ...dsl.types import FLAG, NUMBER, TEXT
+from ...dsl.types import FLAG, NUMBER, PLAYER, TEXT
 from .reveals import Reveals
 from .statement_order import StatementRow, lines_of, warning
 
@@ -61,7 +61,7 @@ class _Secrets:
             match line.statement:
                 case t.Bind(local, value) | t.For(t.Loop(local, value)):
                     held |= {local: secret} if (secret := _carried(value, held)) else {}
-                case t.Say(text, _, audience) if audience:
+                case t.Say(text, _, audience) if audience and audience != t.Every(PLAYER.name):
                     problem = self._blank_for_the_hearer(line, text, audience)
                 case t.Say(text):
                     problem = self._shown_as_blank(line, text) or self._said(line, text, held)
