@@ -40,7 +40,8 @@ def deliver(text: str, path: Path | None, replaces: Replaces = pictures) -> None
 def save(contents: str | bytes, path: Path, replaces: Replaces = pictures) -> None:
     write_output(path, contents, replaces)
     say(f"Wrote {path}")
-    if path.suffix.lower() in _NOT_MADE:
-        message = Message("wrong_suffix", "riskctl makes no {suffix} files.", suffix=path.suffix)
+    suffix = path.suffix.lower()
+    if suffix in _NOT_MADE or (suffix == ".png" and isinstance(contents, str)):
+        message = Message("wrong_suffix", "This is no {suffix} file, whatever its name.", suffix=path.suffix)
         advice = "A picture is .svg or .png. A page is .html, and a browser can print it as a PDF."
         report([Problem(message, None, (advice,), warning=True)])

@@ -29,7 +29,7 @@ def standing(board: Board, side: Side) -> str:
     elif (strength := board.strength(side)) is not None:
         parts.append(Sentence("{strength} on {places}", strength=strength, places=board.held(side)))
     if side.markers:
-        parts.append(" ".join(map(str, side.markers)))
+        parts.append(" ".join(each.in_full for each in side.markers))
     return " · ".join(parts)
 
 

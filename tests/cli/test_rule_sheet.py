@@ -116,7 +116,7 @@ def test_the_sheet_has_what_is_printed_on_factions():
 def test_a_sheet_that_is_named_as_a_pdf_says_what_it_is(tmp_path):
     result = riskctl("rules", "--sheet", "-o", tmp_path / "sheet.pdf")
     assert result.status == 0
-    assert "riskctl makes no .pdf files." in result.err
+    assert "This is no .pdf file" in result.err
 
 
 def test_any_box_has_a_sheet():
