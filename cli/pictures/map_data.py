@@ -145,6 +145,11 @@ def _geometry(
         room = round(min(gaps, default=labels.reach))
         return Outline(id=id, path=path, x=x, y=y, room=room, rim=rims.get(group_of[id], _NO_GROUP))
 
+    def caption(id: str, text: str) -> Caption:
+        lands = [land.label for place, land in shapes.lands.items() if group_of[place] == id]
+        x, y = _rounded(shapes.captions.get(id) or _below_the_middle(lands))
+        return Caption(text=text, x=x, y=y, colour=rims[id])
+
     result = Geometry(
         key="",
         width=round(shapes.size.real),
@@ -159,15 +164,17 @@ def _geometry(
             _path(lines) for (a, b), lines in frontiers.items() if group_of[a] != group_of[b]
         ),
         channels="".join(_path(lines) for ids, lines in frontiers.items() if ids not in bordering),
-        captions=[
-            Caption(text=text, x=round(at.real), y=round(at.imag), colour=rims[id])
-            for id, text in captions
-            if id in groups and (at := shapes.captions.get(id))
-        ],
+        captions=[caption(id, text) for id, text in captions if id in groups],
         credit=shapes.credit,
     )
     result["key"] = sha256(json.dumps(result).encode()).hexdigest()[:16]
     return result
+
+
+def _below_the_middle(labels: list[complex]) -> complex:
+    """Where the name of a new group stands. The mean itself may lie in another group's land."""
+    mean = sum(labels) / len(labels)
+    return min(labels, key=lambda label: abs(label - mean)) + 0.5j * UNIT
 
 
 def _lane(start: str, end: str, is_one_way: bool, routes: list[Route]) -> Lane:

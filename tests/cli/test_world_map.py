@@ -15,6 +15,7 @@ from riskctl.engine.views.board import board_of
 from support import AT_THE_BORDER, ROOT, transcript, write
 
 TWO = "players alice bob"
+FOUNDED = (ROOT / "rules/examples/new_realm.game").read_text(encoding="utf-8")
 WATER = 10  # Lands that are nearer than this seem to touch.
 
 
@@ -94,6 +95,14 @@ def test_another_map_with_the_same_names_keeps_generated_shapes():
     for id, place in board.places.items():
         board.places[id] = place._replace(position=place.position[::-1])
     assert not geometry(board)["credit"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lines", [FOUNDED, f"map ./maps/isles.rules\npackets none\n{TWO}"], ids=len)
+def test_every_continent_has_its_name_on_the_map(lines):
+    board = board_of(transcript(lines, folder=ROOT / "rules/examples"))
+    names = [each["text"].rpartition(" ")[0] for each in geometry(board)["captions"]]
+    assert names == [group.name for group in board.every_group]
 
 
 @pytest.mark.slow
