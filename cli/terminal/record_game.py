@@ -9,18 +9,17 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from ...dsl.errors import InputError, Problem, RiskctlError, RuleError, did_you_mean
+from ...dsl.errors import InputError, RiskctlError, did_you_mean
 from ...dsl.messages import Message, Sentence
 from ...dsl.packets import Packet
 from ...dsl.terms import Local
 from ...dsl.transcript import Typed, Word, spell
 from ...engine.campaign import Campaign
 from ...engine.game import overrides
-from ...engine.game.game import Game
 from ...engine.game.notation import typed_as, verbs
 from ...engine.game.record import move_line
 from ...engine.machine.things import Value
-from ...engine.table.errors import CannotContinue, for_players
+from ...engine.table.errors import CannotContinue, without_spoilers
 from ...engine.table.next_move import default_line
 from ...engine.table.real_board import RealBoardGame, begins_with_a_packet
 from ...engine.table.real_board_questions import questions_about_play, words_of
@@ -62,7 +61,7 @@ def record(path: Path, flags: Mapping[str, str], results: Results) -> None:
         except (EOFError, KeyboardInterrupt):
             raise RiskctlError(Message("not_recorded", "Stopped. Nothing has been recorded.")) from None
         except RiskctlError as failure:
-            problems = _for_players(failure, board and board.game)
+            problems = without_spoilers(failure, board and board.game)
             failure.problems = [each._replace(span=None) for each in problems]
             raise failure.noting(Sentence("Nothing has been recorded.")) from None
         backup = campaign.keep_a_copy(before) if before else None
@@ -80,11 +79,6 @@ def record(path: Path, flags: Mapping[str, str], results: Results) -> None:
             "A packet opens as the next game begins. To read it first, start `{command}`, and then quit."
         )
         screen.say(Sentence(template, command=f"riskctl play --campaign {shell_word(str(path))}"), "bold")
-
-
-def _for_players(failure: RiskctlError, game: Game | None) -> list[Problem]:
-    """A fault of the rules comes without the table's advice, which is about its own prompt."""
-    return for_players(failure, None if isinstance(failure, RuleError) else game)
 
 
 class _Interview:
@@ -168,7 +162,7 @@ class _Interview:
             except RiskctlError as failure:
                 if not self.screen.is_live:  # The lines after this one would answer the wrong questions.
                     raise
-                self.screen.report(_for_players(failure, self.game))
+                self.screen.report(without_spoilers(failure, self.game))
 
     def _tell_so_far(self) -> None:
         """Without questions, nothing is read out until all has held, so that a mistake spoils no packet."""

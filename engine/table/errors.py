@@ -56,26 +56,29 @@ def bad_flag(failure: RiskctlError, flag: str) -> CannotContinue:
 
 
 def for_players(failure: RiskctlError, game: Game | None) -> list[Problem]:
-    """The problems without spoilers. A mistake in the rules comes with a way out."""
+    """The problems without spoilers. A mistake in the rules comes with a way out, for the table's prompt."""
+    problems, in_files = without_spoilers(failure, game), places_in_files(failure)
+    if game and (number := next(filter(None, map(View(game, None).sealed.number_of, failure.problems)), 0)):
+        return _with_a_way_out(problems, str(number))
+    if game and in_files and isinstance(failure, RuleError):
+        return _with_a_way_out(problems, author(game.book.amended, in_files[0]))
+    return problems
+
+
+def without_spoilers(failure: RiskctlError, game: Game | None) -> list[Problem]:
     problems = failure.problems
     if game:
-        sealed = View(game, None).sealed
-        problems = [*map(sealed.without_spoilers, problems)]
-        if number := next(filter(None, map(sealed.number_of, failure.problems)), None):
-            return _with_a_way_out(problems, str(number))
+        problems = [*map(View(game, None).sealed.without_spoilers, problems)]
         if isinstance(failure, Forbidden) or problems[0].code == "secret_refusal":
             return [problems[0]._replace(notes=())]  # They name rules and files, which is for `why`.
     problems = [each._replace(notes=()) if each.code == "broken_invariant" else each for each in problems]
     in_files = places_in_files(failure)
-    problems = [
+    return [
         each._replace(notes=(Sentence("See {place}.", place=cited(each.span)[1:-1]), *each.notes))
         if each.span and each.span in in_files
         else each
         for each in problems
     ]
-    if game and in_files and isinstance(failure, RuleError):
-        return _with_a_way_out(problems, author(game.book.amended, in_files[0]))
-    return problems
 
 
 def _with_a_way_out(problems: list[Problem], packet: str | None) -> list[Problem]:

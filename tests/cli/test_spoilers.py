@@ -57,6 +57,15 @@ def test_an_error_tells_nothing_of_a_sealed_packets_outside(tmp_path, command, l
     assert "eggs" not in out + errors
 
 
+@pytest.mark.slow
+def test_nor_does_one_in_a_game_on_a_real_board(tmp_path):
+    packet = write(tmp_path / "k.rules", DRAGON.replace("turn_start", "game_end")).as_posix()
+    path = played(tmp_path / "k.toml", f'packets "{packet}"', "players alice bob", "next game 2")
+    _, out, errors = riskctl("campaign", "record", path, "--standings", "alice", "bob")
+    assert "of packet 1, which is still sealed" in errors
+    assert "eggs" not in out + errors
+
+
 def test_a_wrong_number_lists_no_packets_without_a_campaign_either():
     status, _, errors = riskctl("run", "-", stdin="players alice bob\nopen 4")
     assert (status, "missiles" in errors) == (2, False)
