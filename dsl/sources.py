@@ -39,6 +39,11 @@ def intercepting(interceptor: Callable[[Path], bytes | None]) -> Generator[None]
         _interceptor.reset(token)
 
 
+def is_file(path: Path) -> bool:
+    """The interceptor is told of a file that is missing too, since it may be there later."""
+    return _interceptor.get()(path) is not None or path.is_file()
+
+
 def read(path: Path, most: int = limits.FILE_BYTES) -> Source:
     if (data := _interceptor.get()(path)) is not None:
         return received(str(path), data, most)

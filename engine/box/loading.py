@@ -13,7 +13,7 @@ from ...dsl.errors import InputError, Problem, did_you_mean
 from ...dsl.messages import Message, Sentence
 from ...dsl.packets import Packet, packets_in
 from ...dsl.paths import path_from
-from ...dsl.sources import SHIPPED, SUFFIX, Bundle, read
+from ...dsl.sources import SHIPPED, SUFFIX, Bundle, is_file, read
 from ...dsl.text import name_key
 from ...dsl.transcript import Word, paths, spell
 from .box import Box
@@ -192,6 +192,6 @@ def _file(folder: Path, word: str) -> Path | None:
     """The file that a word names, with or without its ending."""
     try:
         files = [folder / Path(word.replace("\\", "/") + ending).expanduser() for ending in ("", SUFFIX)]
-        return next((path for path in files if path.is_file()), None)
+        return next(filter(is_file, files), None)
     except (OSError, ValueError, RuntimeError):
         return None

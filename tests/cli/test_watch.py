@@ -34,6 +34,13 @@ def test_run_follows_missing_files_and_used_files(tmp_path):
 
 
 @pytest.mark.slow
+def test_run_waits_for_a_packet_in_another_folder(tmp_path):
+    game = write(tmp_path / "here" / "toll.game", GAME.replace("./", "../there/"))
+    edit = tmp_path / "there" / "toll.rules", "packet toll\n  opens at once\non income: add 2"
+    assert watching([edit], "run", game).out.splitlines() == ["0 passed, 1 failed", "1 passed, 0 failed"]
+
+
+@pytest.mark.slow
 def test_check_finds_a_new_file_in_its_folder(tmp_path):
     write(tmp_path / "one.rules", "packet one\n  opens at once\non income: add 1")
     edit = tmp_path / "two.rules", "packet two\n  opens at once\non incom: add 1"
