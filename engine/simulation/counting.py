@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 
+from ...dsl.errors import RuleError
 from ...dsl.terms import Attribute, Rule
 from ..game.game import Game
+from ..game.record import written
 from ..machine.events import Happened, Opened
 from ..machine.moves import Move
 from ..machine.things import Thing
@@ -28,6 +30,7 @@ class Scorekeeper:
         self._by = by
         self._labels: dict[tuple[Thing, str], list[str]] = {}
         self._turn_order: list[Thing] = []
+        self.failed_lines: list[str] = []  # For a transcript, if a trait could not be worked out.
 
     def note_start(self) -> None:
         """Call it when the set-up is over. Later, a trait could be the result of winning, not its cause."""
@@ -36,9 +39,7 @@ class Scorekeeper:
         passed_over = [player for player in game.value("turn_order") if player not in to_come]
         self._turn_order = [each for each in dict.fromkeys((*passed_over, *to_come)) if each in game.players]
         self._labels = {
-            (player, trait): traits.labels(game, player, trait)
-            for player in game.players
-            for trait in self._by
+            (player, trait): self._labels_now(player, trait) for player in game.players for trait in self._by
         }
 
     def catch_up(self) -> None:
@@ -107,9 +108,16 @@ class Scorekeeper:
 
     def _count_traits(self, winners: tuple[Thing, ...]) -> None:
         for (player, trait), at_start in self._labels.items():
-            for label in at_start or traits.labels(self.game, player, trait):
+            for label in at_start or self._labels_now(player, trait):
                 self.counts["trait held", f"{trait} {label}"] += 1
                 self.counts["trait won", f"{trait} {label}"] += player in winners
+
+    def _labels_now(self, player: Thing, trait: str) -> list[str]:
+        try:
+            return traits.labels(self.game, player, trait)
+        except RuleError:
+            self.failed_lines = [f"print {trait}({written(player)})"]
+            raise
 
     def _count_takeovers(self) -> None:
         """Each time that a place got a new owner once the set-up was over."""

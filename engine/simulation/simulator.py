@@ -110,7 +110,7 @@ class VariantRunner:
             except Exception as error:  # One bad game must not cost the others.
                 counts.update([GAMES, ("failed", "")])
                 if game.record is not earlier:
-                    played.append((game.record, _failed_lines(game)))
+                    played.append((game.record, scorekeeper.failed_lines or _failed_lines(game)))
                 else:  # The seating failed. A check makes a replay get that far.
                     played.append((Record(seating, [], []), [f"expect game_number == {number}"]))
                 return counts, _lines(seating, played) if recording else [], _cause(error)

@@ -266,6 +266,13 @@ def test_a_game_that_fails_is_counted_and_its_transcript_fails_the_same_way(tmp_
 
 
 @pytest.mark.slow
+def test_a_value_that_wins_cannot_be_counted_by_fails_in_the_transcript_too(tmp_path):
+    faulty = packet(tmp_path, "faulty", "value luck(p: player) = 1 / (count(player) - 4)")
+    (failure,) = simulate("--games", 1, "--packets", faulty, "--by", "luck", status=1)["failures"]
+    assert "divides by zero" in riskctl("run", failure["file"]).err
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(("most_bytes", "status"), [(20_000, 2), (1_500, 0)])
 def test_a_failed_game_is_never_too_large_to_run(tmp_path, monkeypatch, most_bytes, status):
     body = """
