@@ -17,11 +17,12 @@ from ..machine.things import Thing, Value
 
 _MOVES_LISTED = 10_000  # Of one verb.
 _MOST_OF_A_VERB = 48
-_FEW = 4
+_MANY_FAMILIES = 5
+_OTHER_NUMBERS = 3  # Tried once a move has come out best.
 
 
 class Candidates:
-    """Moves that differ only in their numbers are a family, for which a few stand at first."""
+    """Moves that differ only in their numbers are a family. `moves` holds a few from each family."""
 
     def __init__(self, game: Game, avoid: Collection[Rule], random: Random) -> None:
         self._place = game.book.roles.get("place")
@@ -35,8 +36,7 @@ class Candidates:
             moves: list[Move] = []
             for key, by_numbers in families.items():
                 family = self._families[key] = _real_choices(game, rule, [*by_numbers.values()])
-                count = 1 if rule.is_taught else 2 if len(families) > _FEW else 2 * _FEW
-                moves += _spread(family, count)
+                moves += _spread(family, _tries_for_a_family(rule, len(families)))
             self.moves += random.sample(moves, min(len(moves), _MOST_OF_A_VERB))
 
     def _family(self, move: Move) -> object:
@@ -52,7 +52,8 @@ class Candidates:
 
     def like(self, move: Move) -> list[Move]:
         """The move, and the same with other numbers."""
-        return list(dict.fromkeys([move, *_spread(self._families.get(self._family(move), []), _FEW - 1)]))
+        family = self._families.get(self._family(move), [])
+        return list(dict.fromkeys([move, *_spread(family, _OTHER_NUMBERS)]))
 
 
 def verbs_to_try(game: Game, avoid: Collection[Rule]) -> list[Rule]:
@@ -69,6 +70,13 @@ def verbs_to_try(game: Game, avoid: Collection[Rule]) -> list[Rule]:
         if isinstance(part, t.Run)
     ]
     return [rule for rule in verbs if rule.is_taught or rule not in repeated]
+
+
+def _tries_for_a_family(rule: Rule, families: int) -> int:
+    """In a move that bots were not taught, any number could be the good one."""
+    if rule.is_taught:
+        return 1
+    return 2 if families >= _MANY_FAMILIES else 8
 
 
 def _real_choices(game: Game, rule: Rule, family: list[Move]) -> list[Move]:

@@ -45,15 +45,14 @@ class Rollouts:
         self._sampler.roll_again(self._random)
         self._bot_seed, self.met_chance = self._random.getrandbits(32), False
 
-    def near(self, move: Move) -> int | None:
-        """To the end of this turn."""
+    def to_end_of_turn(self, move: Move) -> int | None:
         return self._try(move, 0)
 
-    def far(self, move: Move) -> int | None:
+    def to_next_turn(self, move: Move) -> int | None:
         """Through the other players' turns. From the set-up, through the first round."""
         return self._try(move, self._other_turns)
 
-    def to_the_end(self, move: Move) -> int | None:
+    def to_end_of_game(self, move: Move) -> int | None:
         return self._try(move, _LONGEST)
 
     def _try(self, move: Move, turns: int) -> int | None:

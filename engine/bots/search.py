@@ -20,16 +20,19 @@ from .sampling import Sampler
 from .solver import Solver, is_solvable
 
 # Effort is counted, not timed, so that a seed gives the same game on every machine.
-_NEAR = 60  # Rollouts to the end of the turn, for each halving of the candidates.
-_FAR = 20  # The same for rollouts through the other players' turns.
-_TO_THE_END = 200  # The same for rollouts to the end of the game.
+# Each halving of the candidates gets this many rollouts, by how far they play on.
+_ROLLOUTS_TO_END_OF_TURN = 60
+_ROLLOUTS_TO_NEXT_TURN = 20
+_ROLLOUTS_TO_END_OF_GAME = 200
 _FINALISTS = 4
-_NEW_FINALISTS = 12
+_UNTAUGHT_FINALISTS = 12
 _FEWEST_CANDIDATES = 6
-_WORK_OF_A_ROUND = 5_000  # Where rollouts are long, as on a large map, fewer moves are tried.
-_HASTE = 25_000  # After this much work in one turn, each choice gets half the effort, then a third...
-_WORK_OF_A_TURN = 100_000  # After that, the default bot finishes the turn.
-_PATIENCE = 300  # Choices in one turn, after which they must be leading in a circle.
+_WORK_TO_TRY_ALL_ONCE = 5_000  # Where rollouts are long, as on a large map, fewer moves are tried.
+_WORK_AT_FULL_EFFORT = (
+    25_000  # After this much in one turn, each choice gets half the effort, then a third...
+)
+_MOST_WORK_IN_A_TURN = 100_000  # After that, the default bot finishes the turn.
+_MOST_CHOICES_IN_A_TURN = 300  # More than that, and the choices must be leading in a circle.
 
 
 class SearchBot(RandomBot):
@@ -45,7 +48,8 @@ class SearchBot(RandomBot):
         turn = game["game_number"], game["under_way"], game["round"], game["current"] and game["current"].id
         if turn != self._turn:
             self._turn, self._choices, self._work = turn, 0, 0
-        if self._choices < _PATIENCE and self._work < _WORK_OF_A_TURN and is_worth_a_search(game):
+        has_effort_left = self._choices < _MOST_CHOICES_IN_A_TURN and self._work < _MOST_WORK_IN_A_TURN
+        if has_effort_left and is_worth_a_search(game):
             # A secret may forbid what the sample allowed. A person would then try their next idea too.
             for move in self._search(game, avoid, blind):
                 with suppress(IllegalMove), game.evaluating():
@@ -58,8 +62,9 @@ class SearchBot(RandomBot):
         self._choices += 1
         try:
             rollouts = Rollouts(sampler, random)
-            ranked = _ranked_moves(rollouts, random, avoid, 1 + self._work // _HASTE)
-        except RuleError:  # If the guess at the secrets is not to blame, the default bot meets it too.
+            ranked = _ranked_moves(rollouts, random, avoid, 1 + self._work // _WORK_AT_FULL_EFFORT)
+        except RuleError:
+            # The guessed secrets may be the cause. A real fault shows when the default bot moves instead.
             return []
         recycle(sampler.game)
         self._work += rollouts.work if game["under_way"] else 0
@@ -75,7 +80,7 @@ def is_worth_a_search(game: Game) -> bool:
 
 
 def _ranked_moves(rollouts: Rollouts, random: Random, avoid: Collection[Rule], haste: int) -> list[Move]:
-    """The best first. The default bot's choice is the one to beat."""
+    """The best first. The default bot's choice is the one to beat. The effort is divided by `haste`."""
     game = rollouts.game
     taught = {verb.rule.name for verb, _ in game.open_verbs() if verb.rule.is_taught}
     usual = DefaultBot(random.getrandbits(32)).choose(game, avoid)
@@ -84,16 +89,17 @@ def _ranked_moves(rollouts: Rollouts, random: Random, avoid: Collection[Rule], h
     if is_solvable(game.book):
         moves = Solver(game, rollouts.valuation).safest(moves)
     if not rollouts.valuation.sees_progress:
-        return race(moves, rollouts, rollouts.to_the_end, _TO_THE_END // haste)
+        return race(moves, rollouts, rollouts.to_end_of_game, _ROLLOUTS_TO_END_OF_GAME // haste)
 
-    rollouts.near(moves[0])
-    room = max(_WORK_OF_A_ROUND // (haste * max(rollouts.work, 1)), _FEWEST_CANDIDATES)
-    if len(moves) > room:
-        moves = [moves[0], *random.sample(moves[1:], room)]
-    ranked = race(moves, rollouts, rollouts.near, _NEAR // haste)
+    rollouts.to_end_of_turn(moves[0])  # To learn how much work a rollout is.
+    most_moves = max(_WORK_TO_TRY_ALL_ONCE // (haste * max(rollouts.work, 1)), _FEWEST_CANDIDATES)
+    if len(moves) > most_moves:
+        moves = [moves[0], *random.sample(moves[1:], most_moves)]
+    count = _ROLLOUTS_TO_END_OF_TURN // haste
+    ranked = race(moves, rollouts, rollouts.to_end_of_turn, count)
     if not ranked or ranked[0] in rollouts.steps_of_a_draft:
         return ranked
-    other_numbers = race(candidates.like(ranked[0]), rollouts, rollouts.near, _NEAR // haste)
+    other_numbers = race(candidates.like(ranked[0]), rollouts, rollouts.to_end_of_turn, count)
     ranked = list(dict.fromkeys([*other_numbers, *ranked]))
     # What ends the turn, or is new to bots, may show its worth only in the other players' turns.
     finalists = ranked[:_FINALISTS] if ranked[0] in rollouts.last_moves_of_the_turn else ranked[:1]
@@ -101,5 +107,6 @@ def _ranked_moves(rollouts: Rollouts, random: Random, avoid: Collection[Rule], h
     untaught = dict.fromkeys(move.verb for move in ranked if move.verb not in taught)
     for verb in untaught:
         new = [move for move in (ranked if is_last_chance else ranked[:2]) if move.verb == verb]
-        finalists += new[: max(_NEW_FINALISTS // len(untaught), 2)]
-    return [*race(list(dict.fromkeys(finalists)), rollouts, rollouts.far, _FAR // haste), *ranked]
+        finalists += new[: max(_UNTAUGHT_FINALISTS // len(untaught), 2)]
+    finalists = list(dict.fromkeys(finalists))
+    return race(finalists, rollouts, rollouts.to_next_turn, _ROLLOUTS_TO_NEXT_TURN // haste) + ranked

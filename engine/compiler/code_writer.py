@@ -152,7 +152,7 @@ class CodeWriter:
         """Holds a number, or a list of them, to the limit."""
         if type == NUMBER:
             known = f"{name} and " if may_be_none else ""
-            self.line(f"if {known}not {-limits.NUMBER} <= {name} <= {limits.NUMBER}: too_large()")
+            self.line(f"if {known}not {-limits.NUMBER} <= {name} <= {limits.NUMBER}: raise_number_limit()")
         elif type.name == NUMBER.name:
             self.line(f"R.bound({name})")
 
@@ -213,4 +213,4 @@ def packed(codes: list[str]) -> str:
 
 
 def _spending(steps: int | str) -> tuple[str, str]:
-    return f"R.fuel -= {steps}", "if R.fuel < 0: exhausted()"
+    return f"R.fuel -= {steps}", "if R.fuel < 0: raise_step_limit()"

@@ -177,7 +177,7 @@ class ExpressionCompiler:
                 t.Constant() | t.Read(None, _) as item, (t.Loop(_, t.Apply("..", bounds), None),), ()
             ):
                 size = writer.spare("{1} - {0} + 1".format(*self.codes(bounds)))
-                writer.line(f"if {size} > {limits.LIST_LENGTH}: too_long()")
+                writer.line(f"if {size} > {limits.LIST_LENGTH}: raise_list_limit()")
                 copies = writer.spare(f"({self.code(item)},) * {size}")
                 writer.line(f"R.fuel -= len({copies})")
                 return copies
@@ -186,7 +186,7 @@ class ExpressionCompiler:
         with self.looping(gather.loops):
             *keys, item = self.codes((*gather.order, gather.item))
             writer.line(f"{gathered}.append({f'({packed(keys)}, {item})' if keys else item})")
-        writer.line(f"if len({gathered}) > {limits.LIST_LENGTH}: too_long()")
+        writer.line(f"if len({gathered}) > {limits.LIST_LENGTH}: raise_list_limit()")
         return f"(*ranked({gathered}),)" if gather.order else f"(*{gathered},)"
 
     def _fold(self, function: str, gather: t.Gather) -> str:
@@ -271,8 +271,9 @@ class ExpressionCompiler:
             case "==" | "!=", (t.Read(_, left), t.Read(_, right)) if left is right is UNIVERSAL["id"]:
                 return None  # Ids are folded already.
             case "==" | "!=" | "in" | "not in", (left, right) if left.type == TEXT:
-                evened = "even" if right.type == TEXT else "even_all"
-                return "(even({0}) {2} {3}({1}))".format(*self._weighed(arguments), function, evened)
+                text, other = self._weighed(arguments)
+                unify = "unify_letters" if right.type == TEXT else "unify_letters_of_all"
+                return f"(unify_letters({text}) {function} {unify}({other}))"
             case "==" | "!=", (left, _) if left.type.is_thing:
                 return _PYTHON["is" if function == "==" else "is not"].format(*self.codes(arguments))
             case "sees", (player, t.Read(holder, attribute)):
@@ -283,7 +284,9 @@ class ExpressionCompiler:
                 return f"(R.may_try({viewer}) and {sees})" if self.redacted else sees
             case "*", _:
                 product = self.writer.spare("{} * {}".format(*self.codes(arguments)))
-                self.writer.line(f"if not {-limits.NUMBER} <= {product} <= {limits.NUMBER}: too_large()")
+                self.writer.line(
+                    f"if not {-limits.NUMBER} <= {product} <= {limits.NUMBER}: raise_number_limit()"
+                )
                 return product
             case "plain" | "loose", (text,):
                 name = self.writer.atom(self.code(text))

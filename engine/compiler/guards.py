@@ -52,7 +52,7 @@ class Guards:
                         with writer.block(f"if {name} is OMITTED"):
                             writer.line(f"{name} = {self.plain.code(default)}")
                     if local.type.is_thing:
-                        writer.line(f"if {name} is None: return nobody() if loud else None")
+                        writer.line(f"if {name} is None: return raise_action_with_none() if loud else None")
                 for clause in clauses:
                     if clause.word == "require":
                         self._refuse_unless(clause)

@@ -294,7 +294,7 @@ def _effect(writer: CodeWriter, rule: Rule) -> None:
         if rule.form == "event" and rule in writer.analysis.book.roles.values():
             _announce(writer, rule, parameters)
         if writer.analysis.is_recursive(rule):
-            writer.line("R.depth += 1", f"if R.depth > {limits.CHAIN_OF_EVENTS}: endless()")
+            writer.line("R.depth += 1", f"if R.depth > {limits.CHAIN_OF_EVENTS}: raise_event_depth_limit()")
             closing.callback(writer.line, "finally: R.depth -= 1")
             closing.enter_context(writer.block("try"))
         if writer.analysis.pays_on_entry(rule):

@@ -60,7 +60,7 @@ class StatementCompiler:
             case t.Run(rule, arguments, actor):
                 assert actor
                 doer = writer.atom(code(actor))
-                writer.line(f"if {doer} is None: nobody()")
+                writer.line(f"if {doer} is None: raise_action_with_none()")
                 given = ", ".join(["True", doer, *self.expressions.codes(arguments)])
                 names = [f"given{index}" for index in range(len(rule.locals))]
                 writer.line(f"{packed(names)} = {writer.name('check', rule)}({given})")

@@ -75,7 +75,7 @@ def not_a_subset(chosen: Items, sizes: Items) -> Sentence:
     return not_a_choice(chosen)
 
 
-def nobody() -> NoReturn:
+def raise_action_with_none() -> NoReturn:
     raise RuleError(
         Message(
             "action_with_none",
@@ -84,7 +84,7 @@ def nobody() -> NoReturn:
     )
 
 
-def exhausted() -> NoReturn:
+def raise_step_limit() -> NoReturn:
     raise RuleError(
         Message(
             "step_limit",
@@ -94,7 +94,7 @@ def exhausted() -> NoReturn:
     )
 
 
-def endless() -> NoReturn:
+def raise_event_depth_limit() -> NoReturn:
     raise RuleError(
         Message(
             "event_depth_limit",
@@ -104,13 +104,13 @@ def endless() -> NoReturn:
     )
 
 
-def too_large() -> NoReturn:
+def raise_number_limit() -> NoReturn:
     raise RuleError(
         Message("number_limit", "A number here grows beyond the limit of {limit:,}.", limit=limits.NUMBER)
     )
 
 
-def too_long() -> NoReturn:
+def raise_list_limit() -> NoReturn:
     raise RuleError(
         Message(
             "list_limit", "A list here grows beyond the limit of {limit:,} items.", limit=limits.LIST_LENGTH
@@ -118,16 +118,18 @@ def too_long() -> NoReturn:
     )
 
 
-def kept(items: Sequence[Value]) -> Items:
-    return tuple(items) if len(items) <= limits.LIST_LENGTH else too_long()
+def within_list_limit(items: Sequence[Value]) -> Items:
+    return tuple(items) if len(items) <= limits.LIST_LENGTH else raise_list_limit()
 
 
 def join(left: Items, right: Items) -> Items:
-    return left + right if len(left) + len(right) <= limits.LIST_LENGTH else too_long()
+    return left + right if len(left) + len(right) <= limits.LIST_LENGTH else raise_list_limit()
 
 
 def append(items: Items, item: Value) -> Items:
-    return items if item is None else (*items, item) if len(items) < limits.LIST_LENGTH else too_long()
+    if item is None:
+        return items
+    return (*items, item) if len(items) < limits.LIST_LENGTH else raise_list_limit()
 
 
 def without(items: Items, item: Value) -> Items:
@@ -211,7 +213,7 @@ def ranked(keyed: list[tuple[Items, Value]]) -> list[Value]:
     return [item for _, item in sorted(keyed, key=itemgetter(0))]
 
 
-def even_all(texts: Iterable[str]) -> list[str]:
+def unify_letters_of_all(texts: Iterable[str]) -> list[str]:
     return [unify_letters(text) for text in texts]
 
 
@@ -221,9 +223,10 @@ def phrase(*parts: Value) -> str:
 
 _OWN = (
     *(refuse, repealed, out_of_range, not_a_choice, not_a_subset),
-    *(nobody, exhausted, endless, too_large, too_long),
+    *(raise_action_with_none, raise_step_limit, raise_event_depth_limit),
+    *(raise_number_limit, raise_list_limit),
     *(join, append, without, without_all, refile, unfile, item, first, last, least, most),
-    *(distinct, highest_first, ranked, even_all, phrase),
+    *(distinct, highest_first, ranked, unify_letters, unify_letters_of_all, phrase),
 )
 _PYTHONS = ("len", "sum", "min", "max", "abs", "any", "all", "range")
 
@@ -234,7 +237,6 @@ BUILTINS: dict[str, object] = {
     "floor": math.floor,
     "plain": name_key,
     "loose": loose_key,
-    "even": unify_letters,
     "OMITTED": object(),
     "NO_SCORE": -math.inf,
 }

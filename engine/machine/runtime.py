@@ -11,7 +11,7 @@ from typing import Literal, TypeVar, cast
 from ...dsl import limits
 from ...dsl.errors import RuleError
 from ...dsl.messages import Sentence
-from .builtins import Items, distinct, exhausted, kept, too_large, without_all
+from .builtins import Items, distinct, raise_number_limit, raise_step_limit, within_list_limit, without_all
 from .events import ALL_SEEING, Event, Said, Secret
 from .moves import BareMove
 from .things import Thing, Value, shown
@@ -67,7 +67,7 @@ class Runtime:
     def spend(self, steps: int) -> None:
         self.fuel -= steps
         if self.fuel < 0:
-            exhausted()
+            raise_step_limit()
 
     def walk(self, items: S) -> S:
         """Pays for a loop before it runs."""
@@ -92,7 +92,7 @@ class Runtime:
             for item in self.walk(cast("tuple[Value, ...]", value)):
                 self.bound(item)
         elif value and abs(value) > limits.NUMBER:
-            too_large()
+            raise_number_limit()
 
     def options(self, candidates: Sequence[Value]) -> Iterator[Value]:
         """Candidates for an argument, each once, paid for one by one: a lister may stop early."""
@@ -104,10 +104,10 @@ class Runtime:
                 yield candidate
 
     def numbers(self, low: int, high: int) -> tuple[int, ...]:
-        return self.walk(kept(range(low, high + 1)))
+        return self.walk(within_list_limit(range(low, high + 1)))
 
     def subsets(self, items: Items, sizes: Items) -> tuple[Items, ...]:
-        return kept([*islice(self._subsets(items, sizes), limits.LIST_LENGTH + 1)])
+        return within_list_limit([*islice(self._subsets(items, sizes), limits.LIST_LENGTH + 1)])
 
     def listed_subsets(self, items: Items, sizes: Items) -> tuple[Items, ...]:
         return tuple(islice(self._subsets(items, sizes), limits.SUBSETS_LISTED))
