@@ -1,4 +1,4 @@
-"""What a campaign file holds. Any change here that an older riskctl would misread needs a new `FORMAT`."""
+"""What a campaign file holds. An older riskctl refuses unknown fields, so a new one needs a new `FORMAT`."""
 
 from __future__ import annotations
 
