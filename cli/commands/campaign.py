@@ -62,7 +62,7 @@ def show(file: File, json: Json = False, language: Language = None) -> None:
 
     campaign = Campaign.read(file)
     report(campaign.take_warnings())
-    if problem := campaign.look():
+    if problem := campaign.load_live_game():
         report([problem])
     told = story(campaign.game, campaign.history)
     if json:

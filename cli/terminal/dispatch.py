@@ -143,7 +143,8 @@ def _meant(game: Game, word: str) -> str:
 def _take_enter(terminal: Terminal) -> None:
     """Enter takes a default, restarts the bots, or shows the board."""
     table = terminal.table
-    was_paused, table.is_paused = table.is_paused, False
+    was_paused = table.is_paused
+    table.resume()
     question = terminal.game.question if table.is_playing else None
     if question and question.default and not table.seats.is_bot(question.player):
         if not runs_on(terminal.game):
@@ -158,10 +159,10 @@ def _run_command(terminal: Terminal, command: Command, line: Line) -> None:
     if command.only_shows or command.name == "hint":
         terminal.call(partial(lines.prepare_for_query, table, line, command.needs_a_game))
     else:
-        table.is_paused = False
+        table.resume()
         if command.needs_a_game:
             terminal.call(table.begin)
         if line.verb.key != "quit":
-            terminal.call(partial(table.advance, only_answers=True))
+            terminal.call(partial(table.advance, forced_answers=True))
     terminal.is_reading = command.only_shows
     _HANDLERS[command.name](terminal, line)

@@ -80,7 +80,7 @@ def create_app(session: Session, address: Address) -> ASGIApp:
                 return PlainTextResponse(refused.message, refused.status)  # A person reads this one.
             if (language := translation.asked_for(request)) == ENGLISH:
                 return refused.response()
-            return await session.aside(partial(session.in_language, language, refused.response))
+            return await session.in_background(partial(session.in_language, language, refused.response))
 
     paths = ("/t/{key}", "/t/{key}/", "/t/{key}/{route}", "/t/{key}/{route}/{name}", "/{anything:path}")
     return Guard(Starlette(routes=[Route(path, endpoint, methods=_METHODS) for path in paths]), address)

@@ -60,7 +60,7 @@ async def campaigns(visit: Visit) -> Response:
             ],
         }
 
-    return await visit.look(listed)
+    return await visit.read(listed)
 
 
 class ResumeBody(Body):
@@ -132,7 +132,7 @@ class SeatsBody(Body):
 
 async def near_misses(visit: Visit) -> Response:
     body = await visit.body(SeatsBody)
-    return await visit.look(lambda: next_game.near_misses(visit.session.room.table, body.wanted))
+    return await visit.read(lambda: next_game.near_misses(visit.session.room.table, body.wanted))
 
 
 class BeginBody(SeatsBody):
@@ -180,7 +180,7 @@ async def links(visit: Visit) -> Response:
             ],
         }
 
-    return await visit.look(listed)
+    return await visit.read(listed)
 
 
 async def qr_code(visit: Visit) -> Response:

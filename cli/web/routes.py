@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeAlias, TypeVar
 
@@ -67,9 +68,10 @@ class Visit(NamedTuple):
             fields = ", ".join(f"`{name}`" for name in model.model_fields)
             raise Refused(422, Sentence("Send a JSON object with: {fields}.", fields=fields)) from None
 
-    async def look(self, work: Callable[[], object]) -> Response:
+    async def read(self, work: Callable[[], object]) -> Response:
         session = self.session
-        return reply(await session.look(lambda: session.in_language(self.language, lambda: encode(work()))))
+        encoded = partial(session.in_language, self.language, lambda: encode(work()))
+        return reply(await session.on_table_thread(encoded))
 
     async def change(self, work: Callable[[], object]) -> Response:
         """Replies with the new state. 202 says that the move is not made until real dice are given."""
@@ -100,7 +102,7 @@ async def static_file(visit: Visit) -> Response:
 async def language(visit: Visit) -> Response:
     flag, hosts = visit.session.setup.language, chosen(None, is_for_people=True)
     return reply(
-        encode(await visit.session.aside(lambda: translation.for_a_page(visit.request, flag, hosts)))
+        encode(await visit.session.in_background(lambda: translation.for_a_page(visit.request, flag, hosts)))
     )
 
 
@@ -143,19 +145,19 @@ async def _stream(session: Session, page: Page) -> AsyncGenerator[bytes]:
 
 
 async def history(visit: Visit) -> Response:
-    return await visit.look(lambda: visit.session.documents.history(visit.link))
+    return await visit.read(lambda: visit.session.documents.history(visit.link))
 
 
 async def geometry(visit: Visit) -> Response:
-    return await visit.look(lambda: map_data.geometry(visit.session.documents.board(visit.link)))
+    return await visit.read(lambda: map_data.geometry(visit.session.documents.board(visit.link)))
 
 
 async def rules(visit: Visit) -> Response:
-    return await visit.look(lambda: visit.session.documents.rules())
+    return await visit.read(lambda: visit.session.documents.rules())
 
 
 async def story(visit: Visit) -> Response:
-    return await visit.look(lambda: visit.session.documents.story())
+    return await visit.read(lambda: visit.session.documents.story())
 
 
 # For seats and the host
@@ -211,7 +213,7 @@ def _seated(visit: Visit) -> Thing:
 async def field(visit: Visit) -> Response:
     query = visit.request.query_params
     verb, words = query.get("verb", ""), query.getlist("word")
-    return await visit.look(
+    return await visit.read(
         lambda: controls.next_field(visit.session.room.table, _seated(visit), verb, words)
     )
 
@@ -219,19 +221,21 @@ async def field(visit: Visit) -> Response:
 async def odds(visit: Visit) -> Response:
     origin = visit.request.query_params.get("from", "")
     session = visit.session
-    chances = await session.look(lambda: controls.prepare_odds(session.room.table, _seated(visit), origin))
-    return reply(encode(await session.aside(chances)))
+    chances = await session.on_table_thread(
+        lambda: controls.prepare_odds(session.room.table, _seated(visit), origin)
+    )
+    return reply(encode(await session.in_background(chances)))
 
 
 async def hint(visit: Visit) -> Response:
     """The move that a bot would make, from what this seat sees."""
     session = visit.session
-    thought = await session.look(lambda: session.room.prepare_hint(visit.id))
+    thought = await session.on_table_thread(lambda: session.room.prepare_hint(visit.id))
     try:
-        line = move_line(await session.aside(thought.choose))
+        line = move_line(await session.in_background(thought.choose))
     except RiskctlError:
         raise Refused(422, Sentence("There is no hint here.")) from None
-    return await visit.look(lambda: {"line": line, "as_typed": line})
+    return await visit.read(lambda: {"line": line, "as_typed": line})
 
 
 class LineBody(Body):

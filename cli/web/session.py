@@ -64,7 +64,7 @@ class Session:
         self.is_closing = False
         self._documents: Documents | None = None
         self._thread = ThreadPoolExecutor(1, "table")
-        self._other_threads = ThreadPoolExecutor(2, "aside")
+        self._background_threads = ThreadPoolExecutor(2, "background")
         self._states: dict[tuple[Link, str, bool], asyncio.Future[bytes]] = {}
         self._published: object = None
         self._has_changed = asyncio.Event()
@@ -106,7 +106,7 @@ class Session:
         self._add_seat_links()
 
     def stop(self) -> None:
-        self._other_threads.shutdown(wait=False, cancel_futures=True)
+        self._background_threads.shutdown(wait=False, cancel_futures=True)
         self._thread.shutdown()
         self._close_campaign()
 
@@ -150,12 +150,14 @@ class Session:
     def find(self, key: str) -> Link | None:
         return HOST if links.is_same_key(key, self._printed_host_key) else self.links.find(key)
 
-    async def look(self, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, self._explaining, work)
+    async def on_table_thread(self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(
+            self._thread, self._with_errors_as_replies, work
+        )
 
-    async def aside(self, work: Callable[[], T]) -> T:
+    async def in_background(self, work: Callable[[], T]) -> T:
         """For slow work that does not touch the table, so that nobody else waits for it."""
-        return await asyncio.get_running_loop().run_in_executor(self._other_threads, work)
+        return await asyncio.get_running_loop().run_in_executor(self._background_threads, work)
 
     async def change(self, work: Callable[[], T]) -> T:
         """Even a change that is refused may have something to tell, so the pages are always woken."""
@@ -166,11 +168,11 @@ class Session:
             return result
 
         try:
-            return await self.look(work_and_add_links)
+            return await self.on_table_thread(work_and_add_links)
         finally:
             self._publish()
 
-    def _explaining(self, work: Callable[[], T]) -> T:
+    def _with_errors_as_replies(self, work: Callable[[], T]) -> T:
         try:
             if self.failure:
                 raise CannotContinue(self.failure)
@@ -199,7 +201,7 @@ class Session:
         key = link, language, in_full
         if key not in self._states:
             work = partial(self.in_language, language, partial(self._state, link, in_full))
-            self._states[key] = asyncio.ensure_future(self.look(work))
+            self._states[key] = asyncio.ensure_future(self.on_table_thread(work))
         return await asyncio.shield(self._states[key])
 
     # Bots
@@ -212,8 +214,8 @@ class Session:
         while True:
             self._has_changed.clear()
             with suppress(Refused):
-                while (pause := await self.look(self._share_of_pause)) is not None:
-                    thought = await self.look(lambda: self.room.table.prepare_bot_move())
+                while (pause := await self.on_table_thread(self._share_of_pause)) is not None:
+                    thought = await self.on_table_thread(lambda: self.room.table.prepare_bot_move())
                     await asyncio.gather(self._pause(pause), self._think(thought))
                     if thought and thought.revision != self.room.table.revision:
                         continue
@@ -226,7 +228,7 @@ class Session:
         """If the rules go wrong, the bot's step meets the same fault and reports it."""
         if thought:
             with suppress(RiskctlError):
-                await self.aside(thought.choose)
+                await self.in_background(thought.choose)
 
     def _share_of_pause(self) -> float | None:
         """How much of the pause comes before the next move of a bot. None if no bot must move."""

@@ -28,9 +28,7 @@ _FINALISTS = 4
 _UNTAUGHT_FINALISTS = 12
 _FEWEST_CANDIDATES = 6
 _WORK_TO_TRY_ALL_ONCE = 5_000  # Where rollouts are long, as on a large map, fewer moves are tried.
-_WORK_AT_FULL_EFFORT = (
-    25_000  # After this much in one turn, each choice gets half the effort, then a third...
-)
+_WORK_AT_FULL_EFFORT = 25_000  # After this much in a turn, a choice gets half the effort, then a third...
 _MOST_WORK_IN_A_TURN = 100_000  # After that, the default bot finishes the turn.
 _MOST_CHOICES_IN_A_TURN = 300  # More than that, and the choices must be leading in a circle.
 

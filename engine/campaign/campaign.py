@@ -46,7 +46,7 @@ class Campaign:
         self.start = saved  # All but the live game's record. None until a new campaign has a box.
         self._runner: TranscriptRunner | None = None
         self._move_log = move_log.MoveLog()
-        self._on_disk: tuple[object, ...] | None = None  # What the file was saved with; None forces a save.
+        self._key_on_disk: tuple[object, ...] | None = None  # None forces a whole save.
         self._logged = 0  # Lines of the side log.
         self._saved_at = 0.0
         self._lines_on_disk = 0
@@ -93,16 +93,16 @@ class Campaign:
 
     @property
     def runner(self) -> TranscriptRunner:
-        if self._runner is None and (problem := self.look()):
+        if self._runner is None and (problem := self.load_live_game()):
             self._runner = None
             raise InputError.of([problem._replace(warning=False)])
         assert self._runner
         return self._runner
 
-    def look(self) -> Problem | None:
-        """Loads the live game, and warns if its game in progress replays only in part."""
+    def load_live_game(self) -> Problem | None:
+        """Gives a warning if the game in progress replays only in part."""
         with advising(self.disk):
-            failure = self.take_up(self.start)
+            failure = self.restore(self.start)
         if failure is None:
             return None
         # The record's own line is left out, since it may spell a secret.
@@ -119,13 +119,13 @@ class Campaign:
 
     def go_back_to(self, saved: Saved | None) -> None:
         """Forgets all that has been played since `saved`."""
-        self.start, self._runner, self._on_disk = saved, None, None
+        self.start, self._runner, self._key_on_disk = saved, None, None
 
     @property
     def game(self) -> Game:
         return self.runner.game
 
-    def take_up(self, saved: Saved | None, forgiving: bool = False) -> RiskctlError | None:
+    def restore(self, saved: Saved | None, forgiving: bool = False) -> RiskctlError | None:
         """Loads a saved state, with as much of its game as will replay. Gives what stopped that."""
         if saved is None:
             game = None
@@ -143,7 +143,7 @@ class Campaign:
             options = lasting_state.restored_options(game.box, saved.seats.options, saved.locate, forgiving)
             runner.seating = Seating(seats, options, saved.hidden.seed)
         self.start, self._runner, self._move_log = saved, runner, move_log.MoveLog()
-        self._on_disk = None
+        self._key_on_disk = None
         if game:
             self._on_box_loaded(game)
         record = saved and saved.hidden.moves
@@ -164,7 +164,7 @@ class Campaign:
         """From here on, the last game is history and cannot be undone."""
         game = self.game
         if game.record.entries and (game.is_over or not game.record.is_seated):
-            self.start, self._on_disk = self._between_games(game), None
+            self.start, self._key_on_disk = self._between_games(game), None
             game.record = Record(Seating(()), [], game.chance.log)
 
     @property
@@ -246,7 +246,7 @@ class Campaign:
         is_same = (
             log_of_moves.unchanged == len(log_of_moves.lines) == self._lines_on_disk and not has_new_notes
         )
-        if self._on_disk != self._frame() or (is_between_games and not is_same):
+        if self._key_on_disk != self._save_key() or (is_between_games and not is_same):
             self._save(is_being_played=not is_between_games)
         elif is_same:
             return
@@ -258,10 +258,10 @@ class Campaign:
                 moves=log_of_moves.lines[log_of_moves.unchanged :],
                 notes=self.notes if has_new_notes else None,
             )
-            frame, self._on_disk = self._on_disk, None  # A line that is torn must stay the log's last.
+            key, self._key_on_disk = self._key_on_disk, None  # A line that is torn must stay the log's last.
             self._store.append(entry)
             self._logged += 1
-            self._mark_written(frame)
+            self._mark_written(key)
 
     def _is_time_to_save(self) -> bool:
         return (
@@ -280,17 +280,17 @@ class Campaign:
             raise RiskctlError(
                 Message("read_only_campaign", "`{path}` is not open for writing.", path=self.path)
             )
-        self._on_disk = None
+        self._key_on_disk = None
         self._store.save(self.saved(), is_being_played, verify)
         self._logged, self._saved_at = 0, monotonic()
-        self._mark_written(self._frame() if self._runner else None)
+        self._mark_written(self._save_key() if self._runner else None)
 
-    def _frame(self) -> tuple[object, ...]:
-        """What the side log cannot change."""
+    def _save_key(self) -> tuple[object, ...]:
+        """What the side log cannot hold. When this changes, the whole file must be written."""
         return self.is_between_games, self.game.record.seating, len(self.runner.finder.frozen)
 
-    def _mark_written(self, frame: tuple[object, ...] | None) -> None:
-        self._on_disk = frame
+    def _mark_written(self, key: tuple[object, ...] | None) -> None:
+        self._key_on_disk = key
         self._lines_on_disk = self._move_log.unchanged = len(self._move_log.lines)
         if self.notes != self._notes_on_disk:
             self._notes_on_disk = deepcopy(self.notes)

@@ -71,7 +71,7 @@ def change_box(campaign: Campaign, line: Line, folder: Path, rewind: bool = Fals
     if not _compiles(stored):
         return _from_the_start(campaign, stored, line, folder)
     with advising(campaign.disk):
-        is_whole = campaign.take_up(stored) is None
+        is_whole = campaign.restore(stored) is None
     if is_whole:
         return _here(campaign.runner, line, folder, rewind)
     # The change goes before the game or after what is left of it, whichever keeps more.
@@ -84,7 +84,7 @@ def change_box(campaign: Campaign, line: Line, folder: Path, rewind: bool = Fals
             return repair
     except RiskctlError:
         pass  # The packet may have come into the box during this game.
-    campaign.take_up(stored)
+    campaign.restore(stored)
     _keep_what_agrees(campaign.runner, stored)
     repair = _here(campaign.runner, line, folder, rewind=True)
     return repair._replace(lines_lost=repair.lines_lost + lost)
@@ -119,7 +119,7 @@ def _from_the_start(campaign: Campaign, stored: Saved, line: Line, folder: Path)
     """Changes the box as the game in progress found it, and plays that game again as far as it goes."""
     start = stored.changed(moves=None)
     if _compiles(stored):
-        campaign.take_up(start)
+        campaign.restore(start)
         repair = _here(campaign.runner, line, folder, rewind=False)
     else:
         finder, before, opened = Finder(folder), stored.box(stored.hidden.box), tuple(stored.hidden.opened)
@@ -133,10 +133,10 @@ def _from_the_start(campaign: Campaign, stored: Saved, line: Line, folder: Path)
             opened=[name for name in opened if name in change.box.packets],
             preface=[*stored.hidden.preface, change.line],
         )
-        campaign.take_up(start._replace(sources=finder.frozen), forgiving=True)
+        campaign.restore(start._replace(sources=finder.frozen), forgiving=True)
     if stored.hidden.moves is None:
         return repair
-    campaign.take_up(campaign.saved().changed(moves=stored.hidden.moves))
+    campaign.restore(campaign.saved().changed(moves=stored.hidden.moves))
     return repair._replace(lines_lost=_keep_what_agrees(campaign.runner, stored))
 
 

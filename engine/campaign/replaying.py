@@ -41,7 +41,7 @@ def replay_game(campaign: Campaign, index: int, prepare: Callable[[Game], None])
     saved = campaign.saved()
     if index == len(saved.history):
         campaign.on_new_game = prepare
-        failure = campaign.take_up(saved)
+        failure = campaign.restore(saved)
     else:
         past = saved.history[index]
         start = _stored_start(past, saved) if past.start else _worked_out_start(campaign, saved, index)
@@ -133,7 +133,7 @@ def _play(campaign: Campaign, saved: Saved, start: GameStart, past: PastGame) ->
 
 def _load(campaign: Campaign, saved: Saved, start: GameStart) -> None:
     before = saved._replace(seats=SavedSeating(), world=start.shown, history=(), origin=None)
-    campaign.take_up(before.changed(box=start.box, opened=start.opened, world=start.hidden, moves=None))
+    campaign.restore(before.changed(box=start.box, opened=start.opened, world=start.hidden, moves=None))
     campaign.runner.finder.folder = None  # A record names no file.
 
 

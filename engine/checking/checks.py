@@ -15,7 +15,7 @@ from ..explain.reach import Unreached, unreached
 from ..game.game import Game
 from ..machine.things import Value
 from ..views.sealed import SealedPackets
-from .compatibility import Fitting, rule_set_problems, way_problems
+from .compatibility import PacketCheck, needs_problems, rule_set_problems
 from .findings import Finding
 from .packet_choices import choices_in
 from .playtest import Playtest
@@ -25,15 +25,15 @@ GAMES = 16  # For each packet.
 _MOST_COMPANIONS = 4  # Of the other packets that are being checked, how many join one in its trials.
 
 # For each file with lines that could not be read: the words of those lines.
-Lost = Mapping[Bundle, frozenset[str]]
-_NOTHING_LOST: Lost = MappingProxyType({})
+LostWords = Mapping[Bundle, frozenset[str]]
+_NOTHING_LOST: LostWords = MappingProxyType({})
 
 
 class Check:
     """Of some `packets` in a box, and with `whole`, of its rule set too."""
 
     def __init__(
-        self, box: Box, packets: Sequence[Packet], whole: bool = False, lost: Lost = _NOTHING_LOST
+        self, box: Box, packets: Sequence[Packet], whole: bool = False, lost: LostWords = _NOTHING_LOST
     ) -> None:
         self.box = box
         self.names = list(dict.fromkeys(packet.name for packet in packets))
@@ -50,7 +50,7 @@ class Check:
         self._rivals: set[frozenset[str]] = set()
 
     @classmethod
-    def for_campaign(cls, game: Game, packets: Sequence[Packet], lost: Lost = _NOTHING_LOST) -> Check:
+    def for_campaign(cls, game: Game, packets: Sequence[Packet], lost: LostWords = _NOTHING_LOST) -> Check:
         """Of packets that are to join a campaign's box. No finding tells of a packet that is sealed there."""
         own = {packet.name: packet for packet in packets}
         check = cls(game.box.holding([*(game.box.packets | own).values()]), packets, lost=lost)
@@ -65,10 +65,12 @@ class Check:
         except RiskctlError as failure:  # The rules are beyond a limit of the checker.
             yield from map(Finding, failure.problems)
             return
+        if not games:
+            return
         told: set[str] = set()
         subjects = [None, *self.names] if self.whole else self.names
-        for name in subjects if games else ():
-            for finding in self._played(name, games, seed) if self._is_sound(name) else ():
+        for name in filter(self._is_sound, subjects):
+            for finding in self._played(name, games, seed):
                 if (place := str(finding.problem.span or finding.problem.message)) not in told:
                     told.add(place)
                     yield finding
@@ -82,8 +84,8 @@ class Check:
         if self.whole:
             yield from self._without_follow_ups(rule_set_problems(self.box), None)
         for name in self.names:
-            yield from way_problems(self.box, name) or self._without_follow_ups(
-                Fitting(self.box, name, self.opened).alone(), name
+            yield from needs_problems(self.box, name) or self._without_follow_ups(
+                PacketCheck(self.box, name, self.opened).alone(), name
             )
 
     def _problems(self) -> Iterator[Problem]:
@@ -91,31 +93,35 @@ class Check:
         yield from (problem for problem in found if self.whole or not problem.warning)
         if None in self._unsound:
             return
-        missing_needs = {name: found for name in self.box.packets if (found := way_problems(self.box, name))}
+        missing_needs = {
+            name: found for name in self.box.packets if (found := needs_problems(self.box, name))
+        }
         self._unsound |= set(missing_needs)
-        fittings = {
-            name: Fitting(self.box, name, self.opened) for name in self.names if name not in missing_needs
+        checks = {
+            name: PacketCheck(self.box, name, self.opened) for name in self.names if name not in missing_needs
         }
         alone = missing_needs | {
-            name: self._without_follow_ups(fitting.alone(), name) for name, fitting in fittings.items()
+            name: self._without_follow_ups(check.alone(), name) for name, check in checks.items()
         }
         told: set[tuple[str, str]] = set()
         for index, name in enumerate(self.names):
             found = [self.sealed.for_author(each, self.box.packets[name]) for each in alone[name]]
-            for other in self.box.packets if name in fittings else ():
-                if other not in (*self.names[: index + 1], *missing_needs) and not self.cancelled.is_set():
-                    found += self._clashes(fittings[name], other)
+            left_out = (*self.names[: index + 1], *missing_needs)  # Each pair is tried once.
+            for other in self.box.packets:
+                if name in checks and other not in left_out and not self.cancelled.is_set():
+                    found += self._clashes(checks[name], other)
             for problem in sorted(found, key=_place):
-                yield from [] if problem.key in told else [problem]
-                told.add(problem.key)
+                if problem.key not in told:
+                    told.add(problem.key)
+                    yield problem
 
-    def _clashes(self, fitting: Fitting, other: str) -> Iterator[Problem]:
-        packet, sealed = fitting.packet, self.sealed
-        for problem in fitting.beside(other):
+    def _clashes(self, check: PacketCheck, other: str) -> Iterator[Problem]:
+        packet, sealed = check.packet, self.sealed
+        for problem in check.beside(other):
             self._rivals.add(frozenset((packet.name, other)))
             if other in self.opened and not problem.warning:
                 self._unsound.add(packet.name)
-            # What is broken by itself breaks in ever new ways beside others.
+            # A packet with errors of its own clashes with every other, so only plain clashes are told.
             is_plain = problem.warning or "already_declared" in (
                 problem.code,
                 problem.message.arguments.get("cause"),
@@ -142,7 +148,7 @@ class Check:
         playtest = Playtest(self.box, name, self.opened, self.options, seed)
         has_failed = False
         try:
-            for finding in playtest.run(games, self._companies(name) if name else ()):
+            for finding in playtest.run(games, self._groups_to_play_with(name) if name else ()):
                 has_failed |= not finding.problem.warning
                 yield from self._without_spoilers(finding, name)
         except RiskctlError as failure:  # The rules went wrong before any game could begin.
@@ -166,21 +172,21 @@ class Check:
                 self.sealed.as_clash(finding.problem._replace(warning=False), self.box.packets[name])
             )
 
-    def _companies(self, name: str) -> list[list[str]]:
-        """The box's other packets, and then the next few of those being checked. None of a company clash."""
+    def _groups_to_play_with(self, name: str) -> list[list[str]]:
+        """The box's other packets, and then the next few of those being checked. None in a group clash."""
         after = self.names.index(name) + 1
         residents = [each for each in self.box.packets if each not in (*self.names, *self.opened)]
         fresh = self.names[after:] + self.names[: after - 1]
-        companies: list[list[str]] = []
+        groups: list[list[str]] = []
         for candidates in (residents, fresh[:_MOST_COMPANIONS]):
-            company = list(self.box.way_to(name))
+            group = list(self.box.way_to(name))
             for other in filter(self._is_sound, candidates):
                 way = self.box.way_to(other)
-                clashes = any(frozenset((one, two)) in self._rivals for one in company for two in way)
-                if not clashes and choices_in(self.box).can_all_open([*self.opened, *company, *way]):
-                    company += way
-            companies.append([each for each in company if each not in self.box.way_to(name)])
-        return [company for company in companies if company]
+                clashes = any(frozenset((one, two)) in self._rivals for one in group for two in way)
+                if not clashes and choices_in(self.box).can_all_open([*self.opened, *group, *way]):
+                    group += way
+            groups.append([each for each in group if each not in self.box.way_to(name)])
+        return [group for group in groups if group]
 
 
 def _place(problem: Problem) -> tuple[str, int]:

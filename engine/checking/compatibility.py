@@ -41,14 +41,14 @@ def rule_set_problems(box: Box) -> list[Problem]:
     return found + ([] if book.problems else list(idle_lines(book, None, set())))
 
 
-class Fitting:
+class PacketCheck:
     """The packet `name` in its box. The `opened` ones are open already, as in a campaign."""
 
     def __init__(self, box: Box, name: str, opened: Order = ()) -> None:
         self.box = box
         self.packet = box.packets[name]
         self.opened = opened
-        self.way = box.way_to(name)
+        self.way = box.way_to(name)  # The packets that it needs, and then itself.
         self.choices = choices_in(box)
 
     def alone(self) -> list[Problem]:
@@ -78,7 +78,7 @@ class Fitting:
     def _dependents(self) -> Iterator[Packet]:
         """The packets that need this one, directly or not."""
         for name, other in self.box.packets.items():
-            if not way_problems(self.box, name) and self.packet.name in self.box.way_to(name)[:-1]:
+            if not needs_problems(self.box, name) and self.packet.name in self.box.way_to(name)[:-1]:
                 yield other
 
     def _land_cut_off(self, opened: Rulebook) -> list[Problem]:
@@ -106,7 +106,9 @@ class Fitting:
         present = (*self.opened, *ours, *theirs)
         orders = [theirs + ours, ours + theirs]
         orders += [
-            first + then[:-1] for first, then in ((theirs, ours), (ours, theirs)) if self._waits(then[-1])
+            first + then[:-1]
+            for first, then in ((theirs, ours), (ours, theirs))
+            if self._has_a_sealed_stage(then[-1])
         ]
         found: list[Problem] = []
         for order in dict.fromkeys(tuple(dict.fromkeys(self.opened + order)) for order in orders):
@@ -126,7 +128,7 @@ class Fitting:
     def _never_opens(self, book: Rulebook, packet: Packet) -> Iterator[Problem]:
         return never_opens(book, packet, has_opener=packet.name in self.choices.opened)
 
-    def _waits(self, name: str) -> bool:
+    def _has_a_sealed_stage(self, name: str) -> bool:
         packet = self.box.packets[name]
         return bool(packet.outside) or not packet.opens_at_once
 
@@ -171,7 +173,7 @@ class Fitting:
         return problem
 
 
-def way_problems(box: Box, name: str) -> list[Problem]:
+def needs_problems(box: Box, name: str) -> list[Problem]:
     """A packet that it needs is missing, or needs it in turn."""
     try:
         box.way_to(name)

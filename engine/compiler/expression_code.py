@@ -284,9 +284,8 @@ class ExpressionCompiler:
                 return f"(R.may_try({viewer}) and {sees})" if self.redacted else sees
             case "*", _:
                 product = self.writer.spare("{} * {}".format(*self.codes(arguments)))
-                self.writer.line(
-                    f"if not {-limits.NUMBER} <= {product} <= {limits.NUMBER}: raise_number_limit()"
-                )
+                is_in_range = f"{-limits.NUMBER} <= {product} <= {limits.NUMBER}"
+                self.writer.line(f"if not {is_in_range}: raise_number_limit()")
                 return product
             case "plain" | "loose", (text,):
                 name = self.writer.atom(self.code(text))

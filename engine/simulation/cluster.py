@@ -14,7 +14,7 @@ from ...dsl.errors import InputError
 from ...dsl.messages import Message
 from . import worker
 from .job import Job
-from .pools import Lost, Pool
+from .pools import Pool, WorkersLost
 from .simulator import Batch
 
 _TIMEOUT = 20  # Seconds, for a scheduler to answer and for its first worker to join.
@@ -40,12 +40,14 @@ def cluster(job: Job, address: str) -> Generator[Pool]:
                 "A worker on `{host}` has other riskctl code, so its games could differ.",
                 host=error,
             )
-            raise Lost(message, None, f"{_SAME_RISKCTL} Restart the workers after you install it.") from None
+            raise WorkersLost(
+                message, None, f"{_SAME_RISKCTL} Restart the workers after you install it."
+            ) from None
         except Exception as error:
             message = Message(
                 "cluster_failed", "The cluster at `{address}` failed: {error}", address=address, error=error
             )
-            raise Lost(message, None, mismatch or _SAME_RISKCTL) from None
+            raise WorkersLost(message, None, mismatch or _SAME_RISKCTL) from None
 
     try:
         yield Pool(start, lambda: sum(ask(client.nthreads).values()))

@@ -27,7 +27,7 @@ class Pool(NamedTuple):
     size: Callable[[], int]
 
 
-class Lost(RiskctlError):
+class WorkersLost(RiskctlError):
     """The workers can play no more."""
 
 
@@ -72,7 +72,7 @@ def processes(job: Job, workers: int, start_method: str | None = None) -> Genera
     try:
         yield Pool(start, lambda: workers)
     except BrokenExecutor:
-        raise Lost(
+        raise WorkersLost(
             Message("worker_killed", "A worker was killed, perhaps because memory ran out."),
             None,
             "Try fewer --workers.",

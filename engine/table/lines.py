@@ -18,7 +18,7 @@ from ..views import redaction
 from ..views.secret_moves import secrets_of
 from .next_move import default_line
 from .poll import asked_aloud
-from .seats import only_answer, this_question
+from .seats import forced_answer, this_question
 from .short_forms import EXTREMES, in_full
 from .table import Table
 
@@ -40,7 +40,7 @@ def send(table: Table, line: Line, other_words: Sequence[str] = (), revision: in
             prepare_for_query(table, line)
             _check(table, line)
         else:
-            table.is_paused = False
+            table.resume()
             if word in _CHANCE and not line.signer:
                 line.require_words()
                 _queue_chance(table, line)
@@ -88,7 +88,7 @@ def prepare_for_query(table: Table, line: Line, needs_a_game: bool = True) -> No
         if line.verb.key in CHECKS:
             _take_defaults(table, line)
         else:
-            table.advance(only_answers=True)
+            table.advance(forced_answers=True)
 
 
 def finish_script(table: Table) -> None:
@@ -99,16 +99,16 @@ def finish_script(table: Table) -> None:
             return
         if not table.is_playing and table.lobby.wants_a_game:
             table.begin()
-        table.advance(only_answers=True)
+        table.advance(forced_answers=True)
 
 
-def _take_defaults(table: Table, line: Line, only_answers: bool = False) -> None:
+def _take_defaults(table: Table, line: Line, forced_answers: bool = False) -> None:
     """As in a transcript, a line that is not the answer lets a question take its default."""
     game = table.game
     while table.is_playing and (question := game.question):
         move = table.runner.default_before(line)
-        if move is None and only_answers and not table.runner.answers(line):
-            move = only_answer(game)
+        if move is None and forced_answers and not table.runner.answers(line):
+            move = forced_answer(game)
         # An answer that comes too late must not cost the next player their turn to answer.
         is_late = line.verb.key not in question.verbs and any(
             given.verb == line.verb.key for given in game.record.entries[-1].answers
@@ -151,7 +151,7 @@ def _move(table: Table, line: Line, other_words: Sequence[str]) -> None:
         raise InputError(message, line.span)
     if game.question and not table.options.lines_are_scripted:
         _refuse_early(table, line, other_words)
-    _take_defaults(table, line, only_answers=True)
+    _take_defaults(table, line, forced_answers=True)
     line = in_full(game, line, other_words)
     try:
         move = table.validate(line, other_words)
@@ -212,7 +212,7 @@ def _statement(table: Table, line: Line) -> None:
     elif word not in ("campaign", *HEADER_WORDS):
         table.begin()
     if word not in ("campaign", *HEADER_WORDS):
-        _take_defaults(table, line, only_answers=True)
+        _take_defaults(table, line, forced_answers=True)
     if is_next_game(line) and table.has_undone_chance:
         table.game.chance.drop_queues()
     if word == "autoplay" or (word == "next" and line.words[1:]):
@@ -257,7 +257,7 @@ def _check(table: Table, line: Line) -> None:
             if (
                 not may_wait
                 or table.runner.takes_no_default(line)
-                or (answer := only_answer(table.game)) is None
+                or (answer := forced_answer(table.game)) is None
             ):
                 raise
             table.make(answer)

@@ -39,7 +39,7 @@ def seat(table: Table, wanted: Sequence[WantedSeat], order: str, opponent: str |
     table.seats.chosen_opponent = opponent or table.seats.chosen_opponent
     if table.is_playing and (next_game := Typed("next game").line()):
         lines.send(table, next_game)
-    table.is_paused = False
+    table.resume()
     table.seat()
 
 

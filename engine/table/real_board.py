@@ -25,7 +25,7 @@ from ..machine.things import Thing, Value
 from ..transcript.record_line import RECORD
 from ..transcript.rename_line import require_free_names
 from .real_board_facts import RealBoardFacts
-from .seats import bot_seed, only_answer
+from .seats import bot_seed, forced_answer
 from .short_forms import in_full, read_named
 from .table import FOR_A_SCRIPT, Table
 
@@ -90,7 +90,7 @@ class RealBoardGame:
             if self._steps > _MOST_STEPS:
                 raise RuleError(Message("endless_phase", "The phase `{phase}` never ends.", phase=game.phase))
             phase = game.flow.phase()
-            if answer := only_answer(game):
+            if answer := forced_answer(game):
                 game.play(answer)
             elif game.question or (phase and (game.stage is Stage.ENDED or self.facts.is_played(phase))):
                 return True

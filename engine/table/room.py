@@ -181,7 +181,7 @@ class Room:
         with self._changing():
             player = self._seated(id)
             table.seats.set_bot(player, is_bot)
-            table.is_paused = False
+            table.resume()
             table.feed.add(
                 "notice",
                 Sentence("A bot now plays for {player}.", player=player.name)
@@ -191,7 +191,7 @@ class Room:
 
     def resume(self) -> None:
         with self._changing():
-            self.table.is_paused = False
+            self.table.resume()
             self.table.mark_changed()
 
     # Changing
@@ -224,7 +224,10 @@ class Room:
             self._settle()
 
     def _try(self, change: Callable[[], object]) -> bool:
-        """A change that needs real dice is kept, and is tried again when they are given."""
+        """A change that needs real dice is kept, and is tried again when they are given.
+
+        Says whether it was made. A change returns False if it found nothing to do.
+        """
         try:
             return change() is not False
         except DiceNeeded:
@@ -262,7 +265,8 @@ class Room:
             return False
 
     def _undo(self, plan: undo.UndoPlan) -> None:
-        self._undo_request, self.table.is_paused = None, False
+        self._undo_request = None
+        self.table.resume()
         self.table.take_back(plan.entry)
         notice = Sentence("The game goes back to before `{move}`.", move=plan.first.line)
         self.table.feed.add("notice", notice, {"undone_from": plan.entry})

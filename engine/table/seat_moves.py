@@ -17,7 +17,7 @@ def play(table: Table, player: Thing, line: Line) -> None:
     """An answer that comes before the rules have asked this player is kept until they do."""
     game = table.game
     move = _legal(table, player, read_move(game, line)._replace(player=player))
-    table.is_paused = False
+    table.resume()
     if game.question and player not in game.asked:
         answer = Typed(move_line(move)).line()
         assert answer

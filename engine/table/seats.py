@@ -172,7 +172,7 @@ class SeatControl:
         return None
 
 
-def only_answer(game: Game) -> Move | None:
+def forced_answer(game: Game) -> Move | None:
     """The answer to a question that everyone can see to have no other."""
     question = game.question
     if question is None or any(each.hidden for each in MoveOptions.open(game)):

@@ -29,7 +29,7 @@ from .feed import Feed, FeedItem
 from .lobby import Lobby
 from .poll import questions_ahead
 from .real_dice import DiceNeeded, RealDice
-from .seats import SeatControl, only_answer, this_turn
+from .seats import SeatControl, forced_answer, this_turn
 from .thought import Thought
 from .turn_summary import summary
 
@@ -41,7 +41,7 @@ class TableOptions(NamedTuple):
     """How a table differs for people, who react to what they see, and for a script."""
 
     begins_at_once: bool  # If not, the set-up waits for a first move, so that `given` can replace it.
-    plays_only_answers: bool  # A question with one possible answer is answered without asking.
+    plays_forced_answers: bool  # A question with one possible answer is answered without asking.
     lines_are_scripted: bool  # As in a transcript, players are asked one by one, and lines take defaults.
     keeps_standing_answers: bool  # They carry over to the next game.
     opponent: str  # The bot that plays and gives hints, unless another is asked for.
@@ -49,14 +49,14 @@ class TableOptions(NamedTuple):
 
 FOR_PEOPLE = TableOptions(
     begins_at_once=True,
-    plays_only_answers=True,
+    plays_forced_answers=True,
     lines_are_scripted=False,
     keeps_standing_answers=True,
     opponent="search",
 )
 FOR_A_SCRIPT = TableOptions(
     begins_at_once=False,
-    plays_only_answers=False,
+    plays_forced_answers=False,
     lines_are_scripted=True,
     keeps_standing_answers=False,
     opponent="default",
@@ -198,6 +198,11 @@ class Table:
         self.revision += 1
         self.campaign.notes[_REVISION_NOTE] = [self.revision, self._fingerprint]
 
+    def resume(self) -> None:
+        """Lets the bots and the standing answers go on after a pause."""
+        with self.lock:
+            self.is_paused = False
+
     def open(self) -> None:
         """Takes up the game in progress, or seats the one that the flags ask for."""
         with self.changing():
@@ -227,9 +232,9 @@ class Table:
                 self._commit()
                 self.advance()
 
-    def advance(self, only_answers: bool = False) -> None:
+    def advance(self, forced_answers: bool = False) -> None:
         """Takes every step that needs no person."""
-        while self.step(only_answers):
+        while self.step(forced_answers):
             pass
 
     def prepare_bot_move(self) -> Thought | None:
@@ -247,13 +252,13 @@ class Table:
         with self.lock, self.game.answering(player):
             return Thought(self.game, self.seats.adviser(self.game), self.revision)
 
-    def step(self, only_answers: bool = False) -> bool:
-        """Makes one move of a bot, a standing answer or an only answer. Says whether there was one."""
+    def step(self, forced_answers: bool = False) -> bool:
+        """Makes one move of a bot, a standing answer or a forced answer. Says whether there was one."""
         with self.changing():
             if not self.is_playing or self.is_paused:
                 return False
             try:
-                move = self._step_waiting_for_dice or self._next_step(only_answers)
+                move = self._step_waiting_for_dice or self._next_step(forced_answers)
                 if move is None:
                     self._steps_in_a_row = 0
                 elif self.is_interrupted or self._steps_in_a_row >= _MOST_STEPS_IN_A_ROW:
@@ -269,7 +274,7 @@ class Table:
                 raise
             return move is not None and not self.is_paused
 
-    def _next_step(self, only_answers: bool) -> Move | None:
+    def _next_step(self, forced_answers: bool) -> Move | None:
         game = self.game
         if game.stage is Stage.SEATED and not game.question and self.options.begins_at_once:
             game.begin()
@@ -280,7 +285,11 @@ class Table:
         if thought and thought.move and thought.revision == self.revision:
             return counterpart(thought.move, game)
         move = self.seats.move(game)
-        return only_answer(game) if not move and (only_answers or self.options.plays_only_answers) else move
+        return (
+            forced_answer(game)
+            if not move and (forced_answers or self.options.plays_forced_answers)
+            else move
+        )
 
     def _take_step(self, move: Move) -> None:
         game = self.game

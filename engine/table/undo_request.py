@@ -47,12 +47,9 @@ def request_undo(table: Table, player: Thing) -> UndoRequest:
 
 def _affected(game: Game, plan: UndoPlan) -> set[Thing]:
     """Those who have played since, or are to play. Everyone, if the player may have learnt something."""
-    entries, owner, strength = (
-        game.record.entries[plan.entry :],
-        *map(game.book.roles.get, ("owner", "strength")),
-    )
+    entries, roles = game.record.entries[plan.entry :], game.book.roles
     events = game.runtime.events[entries[0].events_before :]
-    board_is_hidden = any(getattr(each, "is_secret", False) for each in (owner, strength))
+    board_is_hidden = any(getattr(roles.get(role), "is_secret", False) for role in ("owner", "strength"))
     has_statements = not all(isinstance(entry.what, Move) for entry in entries)
     if plan.chance or board_is_hidden or has_statements or any(isinstance(e, Opened | Ended) for e in events):
         return set(game.players)

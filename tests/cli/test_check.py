@@ -278,7 +278,7 @@ def test_a_rule_set_is_checked_as_itself_even_if_another_is_built_on_it(tmp_path
 @pytest.mark.slow
 def test_the_examples_have_no_problem_of_their_own():
     box = pairs.whole_box()
-    assert [problem for name in box.packets for problem in pairs.Fitting(box, name).alone()] == []
+    assert [problem for name in box.packets for problem in pairs.PacketCheck(box, name).alone()] == []
 
 
 @pytest.mark.slow

@@ -17,7 +17,7 @@ from riskctl.dsl.packets import packets_in
 from riskctl.dsl.sources import Bundle
 from riskctl.engine.box import loading
 from riskctl.engine.box.box import Box
-from riskctl.engine.checking.compatibility import Fitting
+from riskctl.engine.checking.compatibility import PacketCheck
 from riskctl.engine.checking.playtest import Playtest
 
 GAMES = 6  # Enough for three trials: one for each bot, with either packet opened first.
@@ -40,7 +40,7 @@ def pairs(sample=None, seed=0):
 def judge(pair, games=GAMES, seed=0, box=None):
     """`conflict`, `survives` or `fails`, and the lines that tell of a failure."""
     box, (one, other) = box or whole_box(), pair
-    if Fitting(box, other).beside(one):
+    if PacketCheck(box, other).beside(one):
         return "conflict", []
     playtest = Playtest(box, other, seed=seed)
     told = [

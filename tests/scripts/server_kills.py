@@ -58,7 +58,7 @@ def survive(folder, kills, seed=0):
             server.stop(kill=True)
             now = saved_moves(path)
             assert now[: len(before)] == before
-            # The table gives an only answer by itself, so the disk may hold more answers than were sent.
+            # The table gives a forced answer by itself, so the disk may hold more answers than were sent.
             new = iter(now[len(before) :])
             assert all(line in new for line in acknowledged), (acknowledged, now[len(before) :])
             was_saved = bool(in_flight) and in_flight[0] in new
