@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import json
 import os
 import signal
@@ -89,6 +90,7 @@ def serve(
         except CannotContinue as stop:
             raise stop.failure from None
         server = Server(session, address)
+        _collect_garbage_often()
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, server.handle_exit)
         if as_json:
@@ -103,6 +105,13 @@ def serve(
     if not as_json and session.has_campaign and (saved := session.room.table.campaign.path).exists():
         with speaking(language):
             say(tr(Sentence("Saved in {path}", path=saved)))
+
+
+def _collect_garbage_often() -> None:
+    """Other commands seldom do. A server runs for days, and its past games would pile up."""
+    gc.collect()
+    gc.freeze()  # What start-up loaded stays, and skipping it keeps each collection short.
+    gc.set_threshold(2_000)
 
 
 def _url(session: Session, address: Address, link: Link) -> str:
