@@ -268,7 +268,7 @@ export class MapView {
     for (const each of this.#patterns.values()) each.setAttribute("patternTransform", `scale(${pen * 0.8})`);
     const labels = [...this.#places.values()].map((place) => place.label);
     const captions = geometry.captions.map((each) => ({ ...each, text: this.#digits(each.text) }));
-    this.#captions.replaceChildren(...placeLabels(labels, captions, scale / textScale));
+    this.#captions.replaceChildren(...placeLabels(labels, captions, geometry.width, scale / textScale));
     const [from, to] = (this.#highlight.arrow ?? []).map((id) => this.#places.get(id)?.label.outline);
     const hasArrow = from && to && from !== to;
     this.#arrow.replaceChildren(...(hasArrow ? arrows(geometry, from, to, scale / textScale) : []));

@@ -13,6 +13,11 @@ const NAME_SIZE = 11.5;
 const SQUEEZES = [1, 0.8]; // Some devices have wide fonts. A narrowed name is better than none.
 const BADGE = 10; // The radius of a badge's shape.
 const FINGER = 22; // The radius of what can be tapped, where there is room.
+const STEPS = Array.from({ length: 15 }, (_, index) => (index - 7) * 8);
+// Where a caption may stand, from its own point. The nearest come first.
+const CAPTION_SHIFTS = STEPS.flatMap((across) => STEPS.map((down) => ({ across, down }))).sort(
+  (a, b) => Math.hypot(a.across, a.down) - Math.hypot(b.across, b.down),
+);
 const ruler = document.createElement("canvas").getContext("2d");
 
 /** @type {(a: Box, b: Box) => boolean} */
@@ -141,9 +146,10 @@ export class Label {
  * Gives the groups' captions that fit in what is left.
  * @param {Label[]} labels
  * @param {Geometry["captions"]} captions
+ * @param {number} width The map's.
  * @param {number} scale From the map's units to the labels'.
  */
-export function placeLabels(labels, captions, scale) {
+export function placeLabels(labels, captions, width, scale) {
   /** @type {Box[]} */
   const taken = [];
   /** @type {(box: Box) => boolean} */
@@ -157,11 +163,15 @@ export function placeLabels(labels, captions, scale) {
     else shown.push(label);
   }
   for (const label of shown) label.placeName(scale, claim);
+  if (scale < READABLE / 2) return [];
   return captions.flatMap(({ text, colour, x, y }) => {
-    const [half, middle] = [text.length * 3.6, x * scale];
-    const heights = scale < READABLE / 2 ? [] : [0, 14, -14, 28, -28].map((shift) => y * scale + shift);
-    const free = heights.find((at) => claim([middle - half, at - 7, middle + half, at + 7]));
-    return free === undefined ? [] : withRim(svg("text", { x: middle, y: free }, text), colour);
+    const half = text.length * 3.9;
+    const spots = CAPTION_SHIFTS.map(({ across, down }) => ({
+      x: clamp(x * scale + across, half, width * scale - half),
+      y: y * scale + down,
+    }));
+    const free = spots.find((at) => claim([at.x - half, at.y - 7, at.x + half, at.y + 7]));
+    return free ? withRim(svg("text", free, text), colour) : [];
   });
 }
 

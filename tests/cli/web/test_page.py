@@ -227,6 +227,21 @@ def test_classic_on_a_community_map(screens, tmp_path):
         assert table.watch.state["round"]
 
 
+def test_a_founded_continent_is_named_where_the_map_is_crowded(screens, tmp_path):
+    with InProcess(tmp_path / "ours.toml", players="ana bo", packets="new_realm") as table:
+        table.host.send("""
+            given territory owner=bo armies=1
+            given alaska kamchatka japan owner=ana
+            start attack bo
+            resign
+            found Pacifica [japan, kamchatka, alaska]
+        """)
+        page = screens.open(table.watch.url)
+        settle(page, table)
+        page.locator(".captions").get_by_text("Pacifica +2").wait_for()
+        assert page.locator(".captions text").count() == 7
+
+
 def test_a_page_outlasts_a_restart_and_tells_what_was_missed(screens, tmp_path):
     path = tmp_path / "ours.toml"
     with InProcess(path, players="ana bo") as table:
