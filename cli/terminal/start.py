@@ -115,6 +115,11 @@ def _to_resume(keyboard: Keyboard) -> Path | None:
             return None
         if answer in ("quit", "exit"):
             raise EOFError
+        _refuse(keyboard, answer)
+
+
+def _refuse(keyboard: Keyboard, answer: str) -> None:
+    keyboard.screen.say(Sentence("{value} is not one of your choices.", value=answer))
 
 
 def _choose_a_box(keyboard: Keyboard) -> str:
@@ -135,6 +140,7 @@ def _choose_a_box(keyboard: Keyboard) -> str:
             raise EOFError
         if answer in names or answer in names.values():
             return names.get(answer, answer)
+        _refuse(keyboard, answer)
 
 
 def _summary(path: Path) -> Text:

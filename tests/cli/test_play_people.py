@@ -103,6 +103,13 @@ def test_ctrl_c_between_two_prompts_stops_the_dice_too(play, monkeypatch):
     assert play.get("kamchatka", "armies") == 18
 
 
+@pytest.mark.parametrize("answer", ["", "random"])
+def test_bots_do_not_begin_a_campaign_before_anyone_gives_a_name(play, answer):
+    seen = sit(play.path, answer, "ana", "", bots=2)
+    assert "Type at least one name." in seen.screen
+    assert "ana>" in seen.prompts[-1]
+
+
 def test_an_answer_for_anyone_must_say_whose_it_is(play):
     play(FOUR_WITH_MISSILES)
     assert "Say who answers" in sit(play.path, "attack alaska kamchatka", "", "fire defence").screen

@@ -131,6 +131,7 @@ def test_leaving_in_mid_question_loses_nothing_and_no_colour_is_obeyed():
 def test_a_new_campaign_offers_the_boxes():
     with Terminal() as table:
         offered = table.sees("Which box?")
+        table.enters("ana", "ana is not one of your choices.")
         table.enters("classic", "Who plays game 1?")
         table.enters("ana bo cy", "In which colours?")
         table.enters("", "ana>")
