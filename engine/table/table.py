@@ -284,12 +284,9 @@ class Table:
         thought, self._thought = self._thought, None
         if thought and thought.move and thought.revision == self.revision:
             return counterpart(thought.move, game)
-        move = self.seats.move(game)
-        return (
-            forced_answer(game)
-            if not move and (forced_answers or self.options.plays_forced_answers)
-            else move
-        )
+        if move := self.seats.move(game):
+            return move
+        return forced_answer(game) if forced_answers or self.options.plays_forced_answers else None
 
     def _take_step(self, move: Move) -> None:
         game = self.game
