@@ -1,3 +1,4 @@
+import gc
 from random import Random
 
 import pytest
@@ -7,6 +8,11 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionfinish():
+    """Skips pytest's last garbage collection. After the slow tests, it outlasts a worker's time to exit."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
