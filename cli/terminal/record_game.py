@@ -106,13 +106,13 @@ class _Interview:
             )
         else:
             self._seat(results.standings)
-        self._make_choices(forced_answers=True)
+        self._make_choices(questions_only=True)
         board.begin()
         self._make_choices()
         self._open_packets()
         self._enter_changes()
         board.finish()
-        self._make_choices(forced_answers=True)
+        self._make_choices(questions_only=True)
         for packet in list(self._packets):
             self._open(packet)
         self._make_choices()
@@ -201,10 +201,10 @@ class _Interview:
 
     # Choices
 
-    def _make_choices(self, forced_answers: bool = False) -> None:
+    def _make_choices(self, questions_only: bool = False) -> None:
         board, game = self.board, self.game
-        while (game.question or not forced_answers) and board.needs_a_choice():
-            if forced_answers and not game.question:
+        while (game.question or not questions_only) and board.needs_a_choice():
+            if questions_only and not game.question:
                 return
             if line := next(filter(board.is_for_now, self._choices), None):
                 self._choices.remove(line)
@@ -299,7 +299,7 @@ class _Interview:
                 self._ask_for_fact(number, local, facts)
         self.board.open_packet(packet.name, facts)
         self.board.collect_news()
-        self._make_choices(forced_answers=True)
+        self._make_choices(questions_only=True)
 
     def _ask_for_fact(self, number: int, local: Local, facts: dict[str, Value]) -> None:
         kind = local.type.name.replace("_", " ")
