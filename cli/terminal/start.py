@@ -14,6 +14,7 @@ from ...dsl.messages import Sentence, with_commas
 from ...dsl.transcript import HEADER_WORDS
 from ...engine.box.shipped_boxes import shipped_boxes
 from ...engine.campaign import Campaign, known_campaigns, new_campaign_path
+from ...engine.machine.builtins import not_a_choice
 from ...engine.table.errors import CannotContinue
 from ...engine.table.table import FOR_A_SCRIPT, FOR_PEOPLE, Table
 from ...engine.transcript.header import BOX_WORDS
@@ -115,11 +116,7 @@ def _to_resume(keyboard: Keyboard) -> Path | None:
             return None
         if answer in ("quit", "exit"):
             raise EOFError
-        _refuse(keyboard, answer)
-
-
-def _refuse(keyboard: Keyboard, answer: str) -> None:
-    keyboard.screen.say(Sentence("{value} is not one of your choices.", value=answer))
+        keyboard.screen.say(not_a_choice(answer))
 
 
 def _choose_a_box(keyboard: Keyboard) -> str:
@@ -140,7 +137,7 @@ def _choose_a_box(keyboard: Keyboard) -> str:
             raise EOFError
         if answer in names or answer in names.values():
             return names.get(answer, answer)
-        _refuse(keyboard, answer)
+        keyboard.screen.say(not_a_choice(answer))
 
 
 def _summary(path: Path) -> Text:
