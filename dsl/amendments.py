@@ -93,14 +93,16 @@ class AmendedRules:
             known += [*self.rules, *(answer.name for answer in self.answers.values())]
         is_kind = any(name.startswith(f"{head.text}.") for name in self.rules)
         wanted = ".".join(name.text for name in path.names[: 1 + is_kind])
-        message = Message(
-            "unknown_rule", "There is no {kind} `{name}`.", kind=path.prefix or "rule", name=wanted
-        )
         drafts = (*self.rules.values(), *self.phases)
         steps = [f"`{rule.name}.{wanted}`" for rule in drafts for step in rule.steps if step.name == wanted]
         advice = did_you_mean(wanted.replace("begin", "starts"), known, "`riskctl rules` lists them all.")
         raise InputError(
-            message, path.span, f"It is a step: write {listing(steps, 'or')}." if steps else advice
+            "unknown_rule",
+            "There is no {kind} `{name}`.",
+            kind=path.prefix or "rule",
+            name=wanted,
+            at=path.span,
+            advice=f"It is a step: write {listing(steps, 'or')}." if steps else advice,
         )
 
     def _is_any_action(self, path: s.Path) -> bool:
@@ -142,12 +144,10 @@ class AmendedRules:
             self._lines += span.text.rstrip().count("\n") + 1
             if self._lines > limits.LINES_OF_RULES:
                 raise InputError(
-                    Message(
-                        "too_many_lines",
-                        "The rules in force fill at most {limit:,} lines.",
-                        limit=limits.LINES_OF_RULES,
-                    ),
-                    span,
+                    "too_many_lines",
+                    "The rules in force fill at most {limit:,} lines.",
+                    limit=limits.LINES_OF_RULES,
+                    at=span,
                 )
 
     def _declare(self, declared: s.Declaration, origin: str | None) -> None:
@@ -164,9 +164,11 @@ class AmendedRules:
                 word = declared.span.text.split()[0]
                 advice = "A packet is a file of its own, named in a transcript's `packets` line."
                 raise InputError(
-                    Message("misplaced_declaration", "`{word}` does not belong here.", word=word),
-                    declared.span,
-                    advice,
+                    "misplaced_declaration",
+                    "`{word}` does not belong here.",
+                    word=word,
+                    at=declared.span,
+                    advice=advice,
                 )
 
     def _declare_rule(self, rule: Draft) -> None:
@@ -176,23 +178,19 @@ class AmendedRules:
             by = f"the packet `{other.origin}`" if other.origin else "the rules"
             where = f"See {other.declared.name.span}. Pick another name, or amend it with `on` or `replace`."
             raise InputError(
-                Message(
-                    "already_declared",
-                    "`{rule}` is already {form} of {by}.",
-                    rule=rule.name,
-                    form=with_article(other.form),
-                    by=by,
-                ),
-                name.span,
-                where,
+                "already_declared",
+                "`{rule}` is already {form} of {by}.",
+                rule=rule.name,
+                form=with_article(other.form),
+                by=by,
+                at=name.span,
+                advice=where,
             )
         self._note_answers(rule.declared.body, rule.origin)
         if rule.form == "phase":
             stage = rule.declared.within[0]
             if stage.text not in STAGES:
-                raise InputError(
-                    Message("bad_stage", "A phase is in `setup`, `turn` or `ending`."), stage.span
-                )
+                raise InputError("bad_stage", "A phase is in `setup`, `turn` or `ending`.", at=stage.span)
             insert(self.phases, rule, "There is no phase")
         else:
             self.rules[rule.name] = rule
@@ -218,8 +216,9 @@ class AmendedRules:
                         or rules[0].form not in ("event", "action", "phase")
                     ):
                         raise InputError(
-                            Message("bad_opening_event", "A packet opens on an event, an action or a phase."),
-                            opens.event.span,
+                            "bad_opening_event",
+                            "A packet opens on an event, an action or a phase.",
+                            at=opens.event.span,
                         )
                     body: s.Block = (s.Trigger(packet.name, opens.span),)
                     if opens.condition:
@@ -243,18 +242,21 @@ class AmendedRules:
             rules, rest = self.find(path)
         if self._is_any_action(path):
             if amendment.form != "on" or any(answers_in(amendment.body)):
-                message = Message(
-                    "bad_any_action", "`any_action` takes only `on`, and steps that ask nothing."
+                raise InputError(
+                    "bad_any_action",
+                    "`any_action` takes only `on`, and steps that ask nothing.",
+                    at=path.span,
                 )
-                raise InputError(message, path.span)
             self._on_any_action.append((amendment, origin))
         if rest and (amendment.form == "on" or rest[1:]):
             rule, step = rules[0].name, rest[0].text
             advice = f"Write `on {rule} after {step}` to add a step, or `replace {rule}.{step}` to change it."
             raise InputError(
-                Message("not_a_whole_rule", "`{path}` is not a whole rule.", path=path.span.text),
-                path.span,
-                advice,
+                "not_a_whole_rule",
+                "`{path}` is not a whole rule.",
+                path=path.span.text,
+                at=path.span,
+                advice=advice,
             )
         self._measure(amendment.span for _ in rules[1:])  # Each answer of this name gets its own copy.
         # First, because an amendment that fails halfway still leaves some of its steps in the rule.
@@ -286,49 +288,53 @@ class AmendedRules:
         name = amendment.path.names[0]
         if amendment.form != "repeal" or amendment.path.names[1:]:
             raise InputError(
-                Message("packet_amended", "A whole packet can only be repealed."),
-                amendment.span,
-                "Amend its rules by name.",
+                "packet_amended",
+                "A whole packet can only be repealed.",
+                at=amendment.span,
+                advice="Amend its rules by name.",
             )
         if name.text not in self.packets:
             advice = did_you_mean(name.text, self.packets)
             raise InputError(
-                Message("unknown_packet", "There is no packet `{name}` in the box.", name=name.text),
-                name.span,
-                advice,
+                "unknown_packet",
+                "There is no packet `{name}` in the box.",
+                name=name.text,
+                at=name.span,
+                advice=advice,
             )
 
     def _extend(self, rule: Draft, amendment: s.Amendment, origin: str | None) -> None:
         if amendment.within and rule.form != "action":
             raise InputError(
-                Message(
-                    "phases_on_non_action",
-                    "Only an action is `in` phases, and `{rule}` is {form}.",
-                    rule=rule.name,
-                    form=with_article(rule.form),
-                ),
-                amendment.span,
+                "phases_on_non_action",
+                "Only an action is `in` phases, and `{rule}` is {form}.",
+                rule=rule.name,
+                form=with_article(rule.form),
+                at=amendment.span,
             )
         power = amendment.power
         if power and not power.things:
             raise InputError(
-                Message("power_of_nothing", "Which thing has this power?"),
-                power.span,
-                "Indent it under the thing, or take `for ...` away.",
+                "power_of_nothing",
+                "Which thing has this power?",
+                at=power.span,
+                advice="Indent it under the thing, or take `for ...` away.",
             )
         if power and amendment.within:
             raise InputError(
-                Message("power_with_phases", "A power cannot allow an action in more phases."),
-                power.span,
-                "Write an action of its own under the thing.",
+                "power_with_phases",
+                "A power cannot allow an action in more phases.",
+                at=power.span,
+                advice="Write an action of its own under the thing.",
             )
         if amendment.within:
             rule.allow_in(amendment.within)
         elif not amendment.body:
             raise InputError(
-                Message("empty_amendment", "This `on` adds nothing."),
-                amendment.path.span,
-                "Indent its steps under it.",
+                "empty_amendment",
+                "This `on` adds nothing.",
+                at=amendment.path.span,
+                advice="Indent its steps under it.",
             )
         unnamed = origin or name_key(PurePath(amendment.span.source.name).stem)
         steps = rule.steps_of(amendment.body, power.things[0].text if power else unnamed, origin)
@@ -353,17 +359,19 @@ class AmendedRules:
         else:
             advice = f"Write `replace {amendment.path.span.text}:` and the new steps."
             raise InputError(
-                Message("bad_replacement", "Only a value, an attribute or a default is replaced with `=`."),
-                amendment.span,
-                advice,
+                "bad_replacement",
+                "Only a value, an attribute or a default is replaced with `=`.",
+                at=amendment.span,
+                advice=advice,
             )
 
     def _amend_step(self, rule: Draft, step: DraftStep, amendment: s.Amendment, origin: str | None) -> None:
         if amendment.form == "replace" and not amendment.body:
             raise InputError(
-                Message("empty_amendment", "This `replace` has no new steps."),
-                amendment.path.span,
-                "To remove it, `repeal` it.",
+                "empty_amendment",
+                "This `replace` has no new steps.",
+                at=amendment.path.span,
+                advice="To remove it, `repeal` it.",
             )
         self._claim(step, amendment, origin)
         step.body, step.span, step.repealed = amendment.body, amendment.span, amendment.form == "repeal"
@@ -377,14 +385,12 @@ class AmendedRules:
         if rule.form in STORED or (amendment.form, rule.form) == ("repeal", "value"):
             advice = f"Write `replace {rule.name} = ...`."
             raise InputError(
-                Message(
-                    "rule_is_required",
-                    "Other rules rely on the {form} `{rule}`.",
-                    form=rule.form,
-                    rule=rule.name,
-                ),
-                amendment.path.span,
-                advice,
+                "rule_is_required",
+                "Other rules rely on the {form} `{rule}`.",
+                form=rule.form,
+                rule=rule.name,
+                at=amendment.path.span,
+                advice=advice,
             )
         self._claim(rule, amendment, origin)
         if amendment.form == "repeal":

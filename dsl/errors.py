@@ -6,10 +6,11 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeAlias
 
 from .messages import Message
 
+Advice: TypeAlias = str | Iterable[str]  # One note or several. Empty ones are left out.
 SUGGESTION = "suggestion"  # The code of a note that offers names which the user has not typed.
 
 
@@ -80,20 +81,36 @@ class Problem(NamedTuple):
         return self.message, str(self.span)
 
 
+def _notes(advice: Advice) -> tuple[str, ...]:
+    return tuple(note for note in ([advice] if isinstance(advice, str) else advice) if note)
+
+
 class RiskctlError(Exception):
     """Anything that stops a command, with the exit status that it earns."""
 
     status = 2
 
-    def __init__(self, message: Message, span: Span | None = None, *notes: str) -> None:
+    def __init__(
+        self, code: str, template: str, /, at: Span | None = None, advice: Advice = (), **arguments: object
+    ) -> None:
+        """The `arguments` fill the template's holes."""
+        message = Message(code, template, **arguments)
         super().__init__(message)
-        self.problems = [Problem(message, span, tuple(note for note in notes if note))]
+        self.problems = [Problem(message, at, _notes(advice))]
 
     @classmethod
     def of(cls, problems: list[Problem]) -> Self:
-        failure = cls(problems[0].message)
+        failure = cls.__new__(cls, problems[0].message)
         failure.problems = problems
         return failure
+
+    @classmethod
+    def saying(cls, message: Message, at: Span | None = None, *advice: str) -> Self:
+        """For a message that was made elsewhere."""
+        return cls.of([Problem(message, at, _notes(advice))])
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self.of, (self.problems,)
 
     def at(self, span: Span | None) -> Self:
         """Blames `span` for each problem that has no place yet."""

@@ -12,7 +12,7 @@ from pathlib import Path
 from secrets import token_hex
 
 from .errors import InputError
-from .messages import Message, Sentence
+from .messages import Sentence
 
 # Whether a file may be replaced, by its path and its first bytes.
 Replaces = Callable[[Path, bytes], bool]
@@ -76,12 +76,20 @@ def check_replaceable(path: Path, replaces: Replaces, data: bytes = b"") -> None
             raise OSError(errno.EISDIR, "it is a folder")
         head = _head(target)
         if _belongs_to_campaign(target):
-            message = Message("file_exists", "`{path}` is a campaign's own file.", path=path)
-            raise InputError(message, None, Sentence("Choose another name."))
+            raise InputError(
+                "file_exists",
+                "`{path}` is a campaign's own file.",
+                path=path,
+                advice=Sentence("Choose another name."),
+            )
         is_same = head and target.stat().st_size == len(data) and target.read_bytes() == data
         if head and not is_same and not replaces(target, head):
-            message = Message("file_exists", "There is already a file `{path}`.", path=path)
-            raise InputError(message, None, Sentence("Remove it, or choose another name."))
+            raise InputError(
+                "file_exists",
+                "There is already a file `{path}`.",
+                path=path,
+                advice=Sentence("Remove it, or choose another name."),
+            )
         if target.exists() and not os.access(target, os.W_OK):
             raise OSError(errno.EACCES, "it is read-only")
 
@@ -125,5 +133,6 @@ def _writing(path: Path) -> Generator[None]:
     except (OSError, ValueError, RuntimeError) as error:  # The last is for a loop of links.
         is_full = isinstance(error, OSError) and error.errno == errno.ENOSPC
         cause = "the disk is full" if is_full else getattr(error, "strerror", None) or error
-        message = Message("cannot_write", "`{path}` cannot be written: {cause}.", path=path, cause=cause)
-        raise InputError(message) from None
+        raise InputError(
+            "cannot_write", "`{path}` cannot be written: {cause}.", path=path, cause=cause
+        ) from None

@@ -139,7 +139,7 @@ def _parse(span: Span, code: str, start: str, tally: NameCounter, holes: bool) -
     except _ParseFailure as failure:
         position, message, advice = failure.args
         here = span.start + (position or 0)
-        raise InputError(message, Span(span.source, here, here), advice) from None
+        raise InputError.saying(message, Span(span.source, here, here), advice) from None
     return Builder(span.source, span.start, tally, parse_expression if holes else None).build(tree)
 
 

@@ -49,15 +49,13 @@ def read(path: Path, most: int = limits.FILE_BYTES) -> Source:
         return received(str(path), data, most)
     try:
         if path.exists() and not (path.is_file() or path.is_fifo()):
-            raise InputError(Message("not_a_file", "`{path}` is not a file.", path=path))
+            raise InputError("not_a_file", "`{path}` is not a file.", path=path)
         with path.open("rb") as file:
             return received(str(path), file.read(most + 1), most)
     except FileNotFoundError:
         beside = (str(other) for other in path.parent.glob("*") if other.suffix == path.suffix)
         raise InputError(
-            Message("missing_file", "There is no file `{path}`.", path=path),
-            None,
-            did_you_mean(str(path), beside),
+            "missing_file", "There is no file `{path}`.", path=path, advice=did_you_mean(str(path), beside)
         ) from None
     except (OSError, ValueError) as error:
         raise cannot_read(path, error) from None
@@ -65,7 +63,7 @@ def read(path: Path, most: int = limits.FILE_BYTES) -> Source:
 
 def cannot_read(path: Path, error: Exception) -> InputError:
     cause = getattr(error, "strerror", error)
-    return InputError(Message("cannot_read", "`{path}` cannot be read: {cause}.", path=path, cause=cause))
+    return InputError("cannot_read", "`{path}` cannot be read: {cause}.", path=path, cause=cause)
 
 
 def received(name: str, data: bytes, most: int = limits.FILE_BYTES) -> Source:
@@ -76,18 +74,11 @@ def received(name: str, data: bytes, most: int = limits.FILE_BYTES) -> Source:
 def require_plain_text(name: str, data: bytes, most: int = limits.FILE_BYTES) -> None:
     if len(data) > most:
         raise InputError(
-            Message(
-                "file_too_large",
-                "`{name}` is larger than the limit of {limit:,} bytes.",
-                name=name,
-                limit=most,
-            )
+            "file_too_large", "`{name}` is larger than the limit of {limit:,} bytes.", name=name, limit=most
         )
     if data.startswith(_DOCUMENTS):
         raise InputError(
-            Message("not_plain_text", "`{name}` is not plain text.", name=name),
-            None,
-            "Save it again as plain text.",
+            "not_plain_text", "`{name}` is not plain text.", name=name, advice="Save it again as plain text."
         )
 
 
@@ -111,12 +102,10 @@ class Bundle(NamedTuple):
                 return
             if len(texts) == limits.FILES_USED:
                 raise InputError(
-                    Message(
-                        "too_many_files",
-                        "A rule file may use at most {limit} others.",
-                        limit=limits.FILES_USED,
-                    ),
-                    asked_at,
+                    "too_many_files",
+                    "A rule file may use at most {limit} others.",
+                    limit=limits.FILES_USED,
+                    at=asked_at,
                 )
             try:
                 texts[name] = read(_shown(path.parent, name), limits.RULE_FILE_BYTES).text
@@ -125,30 +114,30 @@ class Bundle(NamedTuple):
             if sum(map(len, texts.values())) > limits.RULE_FILE_BYTES:
                 most = f"{limits.RULE_FILE_BYTES:,} characters"
                 raise InputError(
-                    Message(
-                        "rules_too_large",
-                        "A rule file and all that it uses hold at most {limit}.",
-                        limit=most,
-                    ),
-                    asked_at,
+                    "rules_too_large",
+                    "A rule file and all that it uses hold at most {limit}.",
+                    limit=most,
+                    at=asked_at,
                 )
             for use in _uses(parse(str(_shown(path.parent, name)), texts[name]).declarations):
                 wanted = _beside(name, use)
                 if wanted not in texts and not _is_rule_file(_shown(path.parent, wanted)):
                     raise InputError(
-                        Message(
-                            "not_a_rule_file",
-                            "A rule file can use only other `{suffix}` files.",
-                            suffix=SUFFIX,
-                        ),
-                        use.span,
+                        "not_a_rule_file",
+                        "A rule file can use only other `{suffix}` files.",
+                        suffix=SUFFIX,
+                        at=use.span,
                     )
                 gather(wanted, use.span)
 
         gather(path.name, None)
         if WRAPPED_MARK.search(texts[path.name]):
-            message = Message("is_wrapped", "`{path}` is a wrapped packet.", path=path)
-            raise InputError(message, None, "Put it into a campaign with `riskctl campaign add`.")
+            raise InputError(
+                "is_wrapped",
+                "`{path}` is a wrapped packet.",
+                path=path,
+                advice="Put it into a campaign with `riskctl campaign add`.",
+            )
         return cls(path.name, tuple(texts.items()), str(path.parent), _catalogues_beside(path))
 
     def links(self, name: str) -> Iterator[tuple[s.Use, str]]:

@@ -8,7 +8,6 @@ from typing import Protocol, TypeVar
 
 from . import syntax as s
 from .errors import InputError, Span, did_you_mean
-from .messages import Message
 
 # The guards that every action has without writing them. A call from another rule skips these two.
 OWN_TURN, TIMING = "own_turn", "timing"
@@ -60,14 +59,12 @@ class Draft:
             if any((other.name, other.origin) == (step.name, step.origin) for other in self.steps):
                 advice = f"Give it another name, or write `replace {self.name}.{step.name}`."
                 raise InputError(
-                    Message(
-                        "repeated_step",
-                        "`{rule}` already has a step `{step}`.",
-                        rule=self.name,
-                        step=step.name,
-                    ),
-                    step.span,
-                    advice,
+                    "repeated_step",
+                    "`{rule}` already has a step `{step}`.",
+                    rule=self.name,
+                    step=step.name,
+                    at=step.span,
+                    advice=advice,
                 )
             insert(self.steps, step, f"`{self.name}` has no step")
 
@@ -179,7 +176,12 @@ def _position(row: list[P], name: s.Name, missing: str) -> int:
     if name.text not in names:
         advice = did_you_mean(name.text, names, f"There are: {', '.join(names) or 'none'}.")
         raise InputError(
-            Message("unknown_step", "{missing} `{name}`.", missing=missing, name=name.text), name.span, advice
+            "unknown_step",
+            "{missing} `{name}`.",
+            missing=missing,
+            name=name.text,
+            at=name.span,
+            advice=advice,
         )
     return names.index(name.text)
 

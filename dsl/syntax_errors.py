@@ -85,14 +85,14 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> InputError:
         if code[start] == '"' and re.search(r'\bsay +"\.*"\s*$', code[:start][-_LONGEST_LINE:]):
             advice = "To say several lines, write `say` alone, and indent all of them under it."
         return InputError(
-            Message("unexpected_indent", "This line is indented, but the one above opens no block."),
-            place(start),
-            advice,
+            "unexpected_indent",
+            "This line is indented, but the one above opens no block.",
+            at=place(start),
+            advice=advice,
         )
     if (bracket := _unclosed(code)) is not None and bracket < position:
         return InputError(
-            Message("unclosed_bracket", "This `{bracket}` is never closed.", bracket=code[bracket]),
-            place(bracket),
+            "unclosed_bracket", "This `{bracket}` is never closed.", bracket=code[bracket], at=place(bracket)
         )
 
     expected: set[str] = set(getattr(error, "accepts", None) or ())
@@ -105,29 +105,32 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> InputError:
     if expected == {"_INDENT"}:
         advice = "Indent its answers under it, as in `answer pay`." if re.search(r"\bask\b", line) else ""
         return InputError(
-            Message("empty_block", "Nothing is indented under this line."),
-            whole,
-            advice or "Indent what belongs to it.",
+            "empty_block",
+            "Nothing is indented under this line.",
+            at=whole,
+            advice=advice or "Indent what belongs to it.",
         )
     if is_at_an_end and re.fullmatch(r'\s*"\.*"', line) and span.text != line:
         advice = "A sentence stands on the line above the rule that it tells of."
         return InputError(
-            Message("sentence_without_rule", "This sentence has no rule under it."), whole, advice
+            "sentence_without_rule", "This sentence has no rule under it.", at=whole, advice=advice
         )
 
     word = "" if is_at_an_end else str(token) if token is not None else code[position]
     if word and word in OPENING_QUOTES and '"""' not in line:
         return InputError(
-            Message("unclosed_quote", "This text has no closing quote."),
-            place(position),
-            "A text stays on one line.",
+            "unclosed_quote",
+            "This text has no closing quote.",
+            at=place(position),
+            advice="A text stays on one line.",
         )
     if "ANSWER" in expected and "NAME" not in expected and word:
         advice = f"Write `answer {word}`, or for the one that goes without saying, `default answer {word}`."
         return InputError(
-            Message("not_an_answer", "Only answers stand under `ask`."),
-            place(position, len(word)),
-            advice if word.isalpha() else "",
+            "not_an_answer",
+            "Only answers stand under `ask`.",
+            at=place(position, len(word)),
+            advice=advice if word.isalpha() else "",
         )
     is_a_formula = not code.endswith("\n")  # As in a transcript's check, or between braces.
     if known := _common_mistake(
@@ -142,10 +145,10 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> InputError:
             if wanted
             else Message("unfinished_line", "This line is not finished.")
         )
-        return InputError(message, place(start + len(line)), advice)
+        return InputError.saying(message, place(start + len(line)), advice)
     where = place(position, len(word))
     found = f"`{where.text[:40]}` does not fit here"
-    return InputError(
+    return InputError.saying(
         Message("unexpected_word", "{found}: {wanted} should come.", found=found, wanted=wanted)
         if wanted
         else Message("unexpected_word", "{found}.", found=found),
@@ -183,8 +186,13 @@ def _common_mistake(line: str, span: Span, column: int, is_a_formula: bool) -> I
                 start = span.start + found.start() + len(found[0]) - len(found[0].lstrip())
                 where = Span(span.source, start, span.start + found.end())
                 arguments = {str(group): word for group, word in enumerate(words)}
-                message = Message(mistake.get("code", "common_mistake"), mistake["message"], **arguments)
-                return InputError(message, where, mistake["advice"].format(*words))
+                return InputError(
+                    mistake.get("code", "common_mistake"),
+                    mistake["message"],
+                    **arguments,
+                    at=where,
+                    advice=mistake["advice"].format(*words),
+                )
     return None
 
 

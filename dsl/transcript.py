@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from . import limits
 from .errors import InputError, Source, Span
-from .messages import Message
 from .paths import unquote_path
 from .text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, has_control, name_key, quote, unquote
 
@@ -74,7 +73,7 @@ class Line(NamedTuple):
     def require_words(self) -> None:
         if not self.words:
             raise InputError(
-                Message("missing_words", "`{verb}` needs something after it.", verb=self.verb.key), self.span
+                "missing_words", "`{verb}` needs something after it.", verb=self.verb.key, at=self.span
             )
 
     @property
@@ -128,28 +127,27 @@ def read_line(span: Span) -> Line | None:
         if sort == "comment":
             break
         if sort == "stray":
-            raise InputError(Message("unclosed_quote", "This text has no closing quote."), where)
+            raise InputError("unclosed_quote", "This text has no closing quote.", at=where)
         if has_control(token[0]):
             raise InputError(
-                Message("control_character", "This holds a control character."),
-                where,
-                "Take it out, or save the file as plain text.",
+                "control_character",
+                "This holds a control character.",
+                at=where,
+                advice="Take it out, or save the file as plain text.",
             )
         if len(token[0]) > limits.TEXT_LENGTH:
             raise InputError(
-                Message(
-                    "text_too_long",
-                    "A word or a text holds at most {limit:,} characters.",
-                    limit=limits.TEXT_LENGTH,
-                ),
-                where,
+                "text_too_long",
+                "A word or a text holds at most {limit:,} characters.",
+                limit=limits.TEXT_LENGTH,
+                at=where,
             )
         if len(words) == limits.WORDS_IN_A_LINE:
             raise InputError(
-                Message(
-                    "too_many_words", "A line holds at most {limit:,} words.", limit=limits.WORDS_IN_A_LINE
-                ),
-                where,
+                "too_many_words",
+                "A line holds at most {limit:,} words.",
+                limit=limits.WORDS_IN_A_LINE,
+                at=where,
             )
         words.append(Word(unquote(token[0]) if sort == "quoted" else token[0], where, sort))
     return _line(words, span) if words else None
@@ -158,7 +156,7 @@ def read_line(span: Span) -> Line | None:
 def _line(words: Sequence[Word], span: Span) -> Line:
     if len(words) > 1 and words[1].is_mark(":"):
         if len(words) == 2:
-            raise InputError(Message("missing_move", "A move must follow the name."), span)
+            raise InputError("missing_move", "A move must follow the name.", at=span)
         return Line(words[2], tuple(words[3:]), words[0])
     return Line(words[0], tuple(words[1:]))
 
@@ -170,11 +168,11 @@ def settings(words: Sequence[Word]) -> tuple[Sequence[Word], list[Setting]]:
     for sign, end in zip(signs, [*(sign - 1 for sign in signs[1:]), len(words)], strict=False):
         value = words[sign + 1 : end]
         if sign == 0 or not value:
-            raise InputError(Message("usage", "Write it as `name=value`."), words[sign].span)
+            raise InputError("usage", "Write it as `name=value`.", at=words[sign].span)
         is_list = value[0].is_mark("[")
         if is_list and not value[-1].is_mark("]"):
             raise InputError(
-                Message("unclosed_bracket", "This list is never closed."), value[0].span, "End it with `]`."
+                "unclosed_bracket", "This list is never closed.", at=value[0].span, advice="End it with `]`."
             )
         found.append(Setting(words[sign - 1], tuple(value[1:-1] if is_list else value), is_list))
     return words[: signs[0] - 1] if signs else words, found
@@ -198,12 +196,10 @@ def paths(words: Sequence[Word]) -> list[Word]:
             span = glued.pop().span.to(word.span)
             if span.end - span.start > limits.TEXT_LENGTH:
                 raise InputError(
-                    Message(
-                        "path_too_long",
-                        "A path holds at most {limit:,} characters.",
-                        limit=limits.TEXT_LENGTH,
-                    ),
-                    span,
+                    "path_too_long",
+                    "A path holds at most {limit:,} characters.",
+                    limit=limits.TEXT_LENGTH,
+                    at=span,
                 )
             word = Word(span.text, span)
         glued.append(word._replace(text=unquote_path(word.span.text)) if _is_escaped(word) else word)

@@ -56,7 +56,7 @@ class Builder:
         blocks += node.data in _BLOCKS
         operations += node.data in _OPERATIONS
         if blocks > limits.BLOCK_DEPTH or operations > limits.EXPRESSION_DEPTH:
-            raise InputError(TOO_DEEP[0], span, TOO_DEEP[1])
+            raise InputError.saying(TOO_DEEP[0], span, TOO_DEEP[1])
         children = [self.build(child, blocks, operations) for child in node.children]
         return getattr(self, node.data)(span, *children)
 
@@ -66,13 +66,10 @@ class Builder:
             return s.Name(str(token), span)
         if len(token) > limits.NAME_LENGTH:
             raise InputError(
-                Message(
-                    "name_too_long", "A name holds at most {limit} characters.", limit=limits.NAME_LENGTH
-                ),
-                span,
+                "name_too_long", "A name holds at most {limit} characters.", limit=limits.NAME_LENGTH, at=span
             )
         if not (name := name_key(span.text)):
-            raise InputError(Message("name_without_letter", "A name needs a letter."), span)
+            raise InputError("name_without_letter", "A name needs a letter.", at=span)
         return s.Name(name, span)
 
     def _span(self, place: Any) -> Span:
@@ -100,16 +97,17 @@ class Builder:
         text = unescape(quoted.span.text[1:-1])
         if has_control(text):
             raise InputError(
-                Message("control_character", "This text holds a control character."),
-                quoted.span,
-                "Take it out.",
+                "control_character",
+                "This text holds a control character.",
+                at=quoted.span,
+                advice="Take it out.",
             )
         if len(text) > limits.TEXT_LENGTH:
             raise InputError(
-                Message(
-                    "text_too_long", "A text holds at most {limit:,} characters.", limit=limits.TEXT_LENGTH
-                ),
-                quoted.span,
+                "text_too_long",
+                "A text holds at most {limit:,} characters.",
+                limit=limits.TEXT_LENGTH,
+                at=quoted.span,
             )
         return text
 
@@ -208,27 +206,22 @@ class Builder:
         if not low or not high or low[1] != high[1] or not 0 <= int(high[2]) - int(low[2]) < limits.SERIES:
             advice = f"Write it as `card_1 .. card_9`, with at most {limits.SERIES} names."
             raise InputError(
-                Message("bad_series", "A series of names counts up from one to the other."), span, advice
+                "bad_series", "A series of names counts up from one to the other.", at=span, advice=advice
             )
         self.tally.names += int(high[2]) - int(low[2]) + 1
         if self.tally.is_over:
             raise InputError(
-                Message(
-                    "series_too_long",
-                    "The series of one file hold at most {limit:,} names.",
-                    limit=limits.LIST_LENGTH,
-                ),
-                span,
+                "series_too_long",
+                "The series of one file hold at most {limit:,} names.",
+                limit=limits.LIST_LENGTH,
+                at=span,
             )
         return [s.Name(f"{low[1]}{number}", span) for number in range(int(low[2]), int(high[2]) + 1)]
 
     def facts(self, span: Span, *facts: s.Fact) -> tuple[s.Fact, ...]:
         if len(facts) > limits.FACTS_IN_A_ROW:
             raise InputError(
-                Message(
-                    "too_many_facts", "One row gives at most {limit} facts.", limit=limits.FACTS_IN_A_ROW
-                ),
-                span,
+                "too_many_facts", "One row gives at most {limit} facts.", limit=limits.FACTS_IN_A_ROW, at=span
             )
         return facts
 
@@ -356,9 +349,10 @@ class Builder:
                 return s.Ask(players, prompt, answers, span, each, until_one_speaks=word == "until")
             case (s.Operation("in"), _) | (_, s.Name()):
                 raise InputError(
-                    Message("bad_ask", "This does not say whom to ask, and how."),
-                    player.span,
-                    'Write `ask p in LIST "Prompt" in secret`, or end it with `until one speaks`.',
+                    "bad_ask",
+                    "This does not say whom to ask, and how.",
+                    at=player.span,
+                    advice='Write `ask p in LIST "Prompt" in secret`, or end it with `until one speaks`.',
                 )
             case _:
                 return s.Ask(player, prompt, answers, span)
@@ -438,7 +432,7 @@ class Builder:
     def number(self, span: Span, digits: s.Name) -> s.Literal:
         if len(digits.text) > 20 or int(digits.text) > limits.NUMBER:
             raise InputError(
-                Message("number_too_large", "A number is at most {limit:,}.", limit=limits.NUMBER), span
+                "number_too_large", "A number is at most {limit:,}.", limit=limits.NUMBER, at=span
             )
         return s.Literal(int(digits.text), span)
 
@@ -451,7 +445,7 @@ class Builder:
             if piece[0] in ("{", "}", "{}"):
                 where = Span(self.source, *piece.span())
                 advice = "Write `{name}` to show a value, or `{{` and `}}` for the braces themselves."
-                raise InputError(Message("empty_braces", "These braces hold no value."), where, advice)
+                raise InputError("empty_braces", "These braces hold no value.", at=where, advice=advice)
             if piece[0] in ("{{", "}}"):
                 parts.append(piece[0][0])
             elif piece[0].startswith("{"):
@@ -475,5 +469,5 @@ def _power_of(things: tuple[s.Name, ...], kind: s.Name | None, rule: s.Rule | s.
     where = rule.name.span if isinstance(rule, s.Rule) else rule.path.span
     if not things:
         advice = "Name it on the line above, as in `faction nomads`."
-        raise InputError(Message("power_of_nothing", "Which thing has this power?"), where, advice)
+        raise InputError("power_of_nothing", "Which thing has this power?", at=where, advice=advice)
     return rule._replace(power=s.Power(things, kind, rule.power and rule.power.holder, where))

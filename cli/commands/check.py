@@ -11,7 +11,6 @@ from typing import Annotated
 import typer
 
 from ...dsl.errors import InputError, RiskctlError
-from ...dsl.messages import Message
 from ...dsl.output_files import write_output
 from ...dsl.sources import SUFFIX
 from ...engine.box import loading
@@ -89,9 +88,7 @@ def _campaign(path: Path, rules: str | None) -> Game:
 
     if rules:
         raise InputError(
-            Message("campaign_has_own_rules", "A campaign keeps its own rule set."),
-            None,
-            "Leave out `--rules`.",
+            "campaign_has_own_rules", "A campaign keeps its own rule set.", advice="Leave out `--rules`."
         )
     return Campaign.read(path).game
 

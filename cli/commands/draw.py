@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from ...dsl.errors import InputError, Problem
-from ...dsl.messages import Message
 from ...engine.box import loading
 from ...engine.game.game import Game
 from ...engine.views.board import board_of
@@ -39,7 +38,7 @@ def draw(
     if file:
         game = game_in(file, number, map)
     elif number:
-        raise InputError(Message("flag_needs_game", "`--game` needs a campaign or a transcript."))
+        raise InputError("flag_needs_game", "`--game` needs a campaign or a transcript.")
     else:
         notices: list[Problem] = []
         game = Game(loading.pack(packets=["none"], map=map, notices=notices))
@@ -47,9 +46,9 @@ def draw(
     board = board_of(game)
     if not board.places:
         raise InputError(
-            Message("no_board", "These rules have no board to draw."),
-            None,
-            "A `role place` line says what it is made of.",
+            "no_board",
+            "These rules have no board to draw.",
+            advice="A `role place` line says what it is made of.",
         )
     title = title_of(file or Path(map or "world"), game)
     svg = f"{picture(board, title, state_of(game))}\n"

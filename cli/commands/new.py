@@ -10,7 +10,6 @@ from typing import Annotated
 import typer
 
 from ...dsl.errors import InputError, RiskctlError
-from ...dsl.messages import Message
 from ...dsl.output_files import write_output
 from ...dsl.sources import SUFFIX, read
 from ...dsl.text import clean, name_key, title
@@ -37,8 +36,12 @@ def new(
     _try_out(packet, texts)
     rules, game = files = [path.parent / file for file in texts]
     if taken := next((file for file in files if os.path.lexists(file)), None):
-        message = Message("file_exists", "There is already a file `{taken}`.", taken=taken)
-        raise InputError(message, None, "Pick another name, or move it away.")
+        raise InputError(
+            "file_exists",
+            "There is already a file `{taken}`.",
+            taken=taken,
+            advice="Pick another name, or move it away.",
+        )
     for file in files:
         write_output(file, texts[file.name])
     steps = {
@@ -61,9 +64,10 @@ def _try_out(packet: str, texts: dict[str, str]) -> None:
     advice = "A name starts with a letter, and holds letters, digits and `_`. Try one such as `toll_roads`."
     if packet in [each.name for each in loading.own_packets(loading.find_rules(loading.DEFAULT_RULES))]:
         raise InputError(
-            Message("packet_exists", "The rules already come with a packet `{packet}`.", packet=packet),
-            None,
-            "Pick another name.",
+            "packet_exists",
+            "The rules already come with a packet `{packet}`.",
+            packet=packet,
+            advice="Pick another name.",
         )
     try:
         with TemporaryDirectory() as folder:
@@ -77,5 +81,5 @@ def _try_out(packet: str, texts: dict[str, str]) -> None:
             else advice
         )
         raise InputError(
-            Message("bad_packet_name", "A packet cannot be called `{packet}`.", packet=packet), None, advice
+            "bad_packet_name", "A packet cannot be called `{packet}`.", packet=packet, advice=advice
         ) from None

@@ -100,7 +100,7 @@ def _doubts(game: Game, words: Sequence[str], unused_answers: Sequence[Move]) ->
 def _line(flag: str, text: str) -> Line:
     if line := typed_line(flag, text):
         return line
-    raise InputError(Message("missing_words", "{flag} needs something after it.", flag=flag))
+    raise InputError("missing_words", "{flag} needs something after it.", flag=flag)
 
 
 def _place(game: Game, flag: str, name: str | None) -> Thing | None:
@@ -133,9 +133,11 @@ def _standing_answer(game: Game, text: str) -> Move:
     if line.verb.key not in answers:
         advice = did_you_mean(line.verb.key, answers, f"The answers are: {', '.join(answers)}.")
         failure = InputError(
-            Message("unknown_answer", "No question has the answer `{name}`.", name=line.verb.text),
-            line.verb.span,
-            advice,
+            "unknown_answer",
+            "No question has the answer `{name}`.",
+            name=line.verb.text,
+            at=line.verb.span,
+            advice=advice,
         )
         raise _perhaps_sealed(game, failure)
     return read_move(game, line)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import typer
 
 from ...dsl.errors import InputError
-from ...dsl.messages import Message
 from ..pictures.files import Number, Output, Subject, deliver, unless_piped
 
 app = typer.Typer()
@@ -23,9 +22,9 @@ def replay(file: Subject = None, number: Number = None, output: Output = None) -
     file = file or latest_campaign()
     if file is None:
         raise InputError(
-            Message("no_campaign", "There is no campaign yet."),
-            None,
-            "Give a transcript, or begin with `riskctl play`.",
+            "no_campaign",
+            "There is no campaign yet.",
+            advice="Give a transcript, or begin with `riskctl play`.",
         )
     game = game_in(file, number, for_replay=True)
     deliver(page(game, title_of(file, game)), output or unless_piped("replay.html"))

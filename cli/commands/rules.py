@@ -11,7 +11,6 @@ import typer
 
 from ...dsl import syntax as s
 from ...dsl.errors import InputError, did_you_mean
-from ...dsl.messages import Message
 from ...dsl.packets import Packet
 from ...dsl.sources import SUFFIX, read
 from ...dsl.text import name_key, title
@@ -76,21 +75,17 @@ def print_rules(
     if campaign and (rule_set or packets or map):
         advice = "Leave out the other options."
         raise InputError(
-            Message("campaign_has_own_rules", "A campaign keeps its own rules, map and packets."),
-            None,
-            advice,
+            "campaign_has_own_rules", "A campaign keeps its own rules, map and packets.", advice=advice
         )
     rules, wanted = (
         (_of_campaign(campaign), words) if campaign else _from_arguments(words, rule_set, packets, map)
     )
     if [bool(wanted), bool(diff), names, sheet].count(True) > 1:
         raise InputError(
-            Message(
-                "conflicting_flags", "Give only one of these: a rule's name, `--diff`, `--names`, `--sheet`."
-            )
+            "conflicting_flags", "Give only one of these: a rule's name, `--diff`, `--names`, `--sheet`."
         )
     if output and not sheet:
-        raise InputError(Message("flag_needs_sheet", "`--output` goes with `--sheet`."))
+        raise InputError("flag_needs_sheet", "`--output` goes with `--sheet`.")
     # The list of names, and a rule's source, are for authors. So the locale leaves them in English.
     code = chosen(language, sys.stdout.isatty() and not wanted)
     with speaking(ENGLISH if names else code, lambda: rules.game or rules.box, isolates=sheet):
@@ -185,7 +180,7 @@ def _any_packet(rules: KnownRules, word: str) -> list[Iterable[str]]:
         wanted = [packet.name for packet in _packets(word, rules.box)]
         rules = _opening(rules, [word])
     if not wanted:
-        raise InputError(Message("unknown_packet", "`{name}` stands for no packet here.", name=word))
+        raise InputError("unknown_packet", "`{name}` stands for no packet here.", name=word)
     return [packet_page(rules, name) for name in wanted]
 
 
@@ -195,6 +190,6 @@ def _opened_packet(rules: KnownRules, word: str) -> Iterable[str]:
         open_ones = f"Its open packets are: {', '.join(rules.opened) or 'none'}."
         advice = did_you_mean(name_key(word), rules.opened, open_ones)
         raise InputError(
-            Message("unknown_packet", "This campaign has no open packet `{name}`.", name=word), None, advice
+            "unknown_packet", "This campaign has no open packet `{name}`.", name=word, advice=advice
         )
     return packet_page(rules, name_key(word))

@@ -64,10 +64,13 @@ def run(
     could not be read or understood.
     """
     if watch and STANDARD_INPUT in paths:
-        raise InputError(Message("usage", "`--watch` needs files, not standard input."))
+        raise InputError("usage", "`--watch` needs files, not standard input.")
     if watch and campaign and not dry_run:
-        message = Message("usage", "`--watch` would add these games to the campaign at each change.")
-        raise InputError(message, None, "Add `--dry-run`.")
+        raise InputError(
+            "usage",
+            "`--watch` would add these games to the campaign at each change.",
+            advice="Add `--dry-run`.",
+        )
     command = partial(_run, paths, json, verbose, trace, coverage, campaign, dry_run)
     raise typer.Exit(run_on_changes(command, paths, ".game") if watch else command())
 
@@ -111,7 +114,7 @@ def source_of(path: Path) -> Source:
     if path == STANDARD_INPUT:
         return received("<stdin>", sys.stdin.buffer.read(limits.FILE_BYTES + 1))
     if path.is_dir():
-        raise InputError(Message("no_transcripts", "There is no `.game` file under `{path}`.", path=path))
+        raise InputError("no_transcripts", "There is no `.game` file under `{path}`.", path=path)
     return read(path)
 
 

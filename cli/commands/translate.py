@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ...dsl.errors import InputError
-from ...dsl.messages import Message, counted
+from ...dsl.messages import counted
 from ...dsl.output_files import write_output
 from ...dsl.sources import Bundle, catalogue_path, read
 from ..locale.choice import base_code, languages
@@ -33,8 +33,12 @@ def translate(
 
     code, others = base_code(language), [each for each in languages() if each != ENGLISH]
     if code not in others:
-        message = Message("unknown_language", "riskctl has no translation into `{name}`.", name=language)
-        raise InputError(message, None, f"There are: {', '.join(others)}.")
+        raise InputError(
+            "unknown_language",
+            "riskctl has no translation into `{name}`.",
+            name=language,
+            advice=f"There are: {', '.join(others)}.",
+        )
     file = file / MAIN if file.is_dir() else file
     originals, path = own_originals(Bundle.read(file)), catalogue_path(file, code)
     # The names that the base rules use too, such as `land`, are translated already.

@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...dsl.errors import Problem, RiskctlError, Source
-from ...dsl.messages import Message
 from ...dsl.transcript import Line, read_line, spans
 from ...engine.box import loading
 from ...engine.checking.box_change_check import check_box_change
@@ -27,8 +26,12 @@ def problems(source: Source) -> list[Problem]:
 
     def stop_if_late(line: Line) -> None:
         if time.process_time() > deadline:
-            message = Message("not_played", "This transcript is long, so it is not checked from here on.")
-            raise _OutOfTime(message, line.span, "Play all of it with `riskctl run`.")
+            raise _OutOfTime(
+                "not_played",
+                "This transcript is long, so it is not checked from here on.",
+                at=line.span,
+                advice="Play all of it with `riskctl run`.",
+            )
 
     try:
         runner.run(source, stop_if_late)

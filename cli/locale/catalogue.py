@@ -13,7 +13,6 @@ from babel.messages import pofile
 from babel.messages.catalog import Catalog, Message
 
 from ...dsl.errors import InputError
-from ...dsl.messages import Message as Problem
 from ...dsl.messages import holes_in, split_at_holes
 from ...dsl.text import name_key
 
@@ -91,7 +90,7 @@ def read_po(text: str, name: str) -> Catalog:
         place = f"{name}:{error.lineno + 1}"
     except (ValueError, LookupError):
         place = name
-    raise InputError(Problem("bad_catalogue", "{place}: this is not a valid gettext catalogue.", place=place))
+    raise InputError("bad_catalogue", "{place}: this is not a valid gettext catalogue.", place=place)
 
 
 @lru_cache(maxsize=64)

@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterable
 from contextlib import contextmanager
 
 from ...dsl.errors import InputError
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Sentence
 from .language import ENGLISH, FOLDER, Language, Subject, using
 
 _LOCALE_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
@@ -51,8 +51,12 @@ def chosen(flag: str | None, is_for_people: bool) -> str:
     if flag is None:
         return first_known(_locales()) if is_for_people else ENGLISH
     if base_code(flag) not in (known := languages()):
-        message = Message("unknown_language", "There is no language `{name}`.", name=flag)
-        raise InputError(message, None, Sentence("There are: {names}.", names=", ".join(known)))
+        raise InputError(
+            "unknown_language",
+            "There is no language `{name}`.",
+            name=flag,
+            advice=Sentence("There are: {names}.", names=", ".join(known)),
+        )
     return base_code(flag)
 
 

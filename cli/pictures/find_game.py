@@ -32,8 +32,7 @@ def game_in(path: Path, number: int | None = None, map: str | None = None, for_r
     """The game where its record ends. A replay passes over a last game in which nobody has moved."""
     is_campaign = _is_campaign(path)
     if is_campaign and map:
-        message = Message("campaign_has_own_map", "A campaign keeps its own map.")
-        raise InputError(message, None, "Leave out `--map`.")
+        raise InputError("campaign_has_own_map", "A campaign keeps its own map.", advice="Leave out `--map`.")
 
     def find(number: int | None) -> Game:
         return _in_campaign(path, number, for_replay) if is_campaign else _in_transcript(path, number, map)
@@ -77,9 +76,10 @@ def _is_campaign(path: Path) -> bool:
         return path.suffix.lower() == ".toml"
     if path.suffix.lower() in (".map", ".rules"):
         raise InputError(
-            Message("not_a_game", "`{path}` is not a game.", path=path),
-            None,
-            f"To draw a map, write `riskctl draw --map {path}`.",
+            "not_a_game",
+            "`{path}` is not a game.",
+            path=path,
+            advice=f"To draw a map, write `riskctl draw --map {path}`.",
         )
     with suppress(InputError):
         return path.is_file() and bool(Campaign.read(path))
@@ -140,5 +140,10 @@ def _listen(game: Game) -> None:
 
 
 def _no_such_game(path: Path, number: int, last: int) -> InputError:
-    message = Message("no_such_game", "`{path}` has no game {number}.", path=path, number=number)
-    return InputError(message, None, Sentence("Its last is game {last}.", last=last) if last else "")
+    return InputError(
+        "no_such_game",
+        "`{path}` has no game {number}.",
+        path=path,
+        number=number,
+        advice=Sentence("Its last is game {last}.", last=last) if last else "",
+    )

@@ -40,7 +40,7 @@ def page(game: Game, title: str) -> str:
     """The game is taken back move by move to make it."""
     last = board_of(game)
     if not last.places or not game.players:
-        raise InputError(
+        raise InputError.saying(
             Message("no_board", "There is no board to replay.")
             if game.players
             else Message("no_game", "There is no game to replay yet.")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...dsl import terms as t
 from ...dsl.citations import quoted
 from ...dsl.errors import InputError, did_you_mean
-from ...dsl.messages import Message, Sentence, joined
+from ...dsl.messages import Sentence, joined
 from ...dsl.terms import UNIVERSAL, Attribute, Rule
 from ...dsl.text import name_key, with_article
 from ...dsl.types import FLAG, NUMBER
@@ -58,7 +58,7 @@ def page(rules: KnownRules, name: str, for_authors: bool = True) -> list[str]:
             key, [*known, *rules.book.things, *rules.opened], Sentence("`riskctl rules` lists them all.")
         )
         raise InputError(
-            Message("unknown_name", "Nothing in these rules is called `{name}`.", name=name), None, advice
+            "unknown_name", "Nothing in these rules is called `{name}`.", name=name, advice=advice
         )
     return [line for section in sections for line in ("", *section)][1:]
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ...dsl.errors import InputError, RiskctlError
-from ...dsl.messages import Message, Sentence, joined, with_commas
+from ...dsl.messages import Sentence, joined, with_commas
 from ...dsl.text import COMMAS
 from ...dsl.transcript import spell
 from ...engine.game.record import Seat
@@ -45,7 +45,7 @@ def take_names(terminal: Terminal, text: str) -> None:
     table, lobby = terminal.table, terminal.table.lobby
     names, order = _split_off_order(terminal, text)
     if not names and not lobby.proposed_seats():  # Bots alone would play on, and open the packets.
-        raise InputError(Message("no_names", "Nobody has a seat yet. Type at least one name."))
+        raise InputError("no_names", "Nobody has a seat yet. Type at least one name.")
     if not text.strip() and not (order := lobby.order):
         return None
     with table.changing():

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from rich.text import Text
 
 from ...dsl.errors import InputError, RiskctlError
-from ...dsl.messages import Message, counted
+from ...dsl.messages import counted
 from ...dsl.transcript import Line
 from ...engine.table.real_dice import DiceNeeded
 from ..locale.language import current, tr
@@ -56,4 +56,4 @@ def ask_for_roll(keyboard: Keyboard, needed: DiceNeeded) -> list[int] | None:
         if numbers := numbers_in(line):
             return numbers
         keyboard.put_back(typed)
-    raise RiskctlError(Message("no_dice_given", "No dice were given, so nothing is rolled."))
+    raise RiskctlError("no_dice_given", "No dice were given, so nothing is rolled.")

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import partial
 
 from ...dsl.errors import InputError, RiskctlError, nearest
-from ...dsl.messages import Message
 from ...dsl.text import name_key
 from ...dsl.transcript import HEADER_WORDS, Line, Typed, spell
 from ...engine.game.game import Game
@@ -105,9 +104,7 @@ def _read(terminal: Terminal, typed: Typed) -> Line | None:
             verb = next(each for each in asked[0].verbs if each != default_line(game))
             template = "Say what {player} does, as in `{name}: {verb}`."
             raise InputError(
-                Message(
-                    "name_needs_an_answer", template, player=player.name, name=spell(player.name), verb=verb
-                )
+                "name_needs_an_answer", template, player=player.name, name=spell(player.name), verb=verb
             )
     is_an_answer = game.question is not None and len(numbers_in(line) or ()) == 1
     if table.real_dice and line.verb.number is not None and not is_an_answer:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from ...dsl.errors import InputError, RiskctlError, did_you_mean
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Sentence
 from ...dsl.packets import Packet
 from ...dsl.terms import Local
 from ...dsl.transcript import Typed, Word, spell
@@ -59,7 +59,7 @@ def record(path: Path, flags: Mapping[str, str], results: Results) -> None:
         except CannotContinue as stop:
             raise stop.failure from None
         except (EOFError, KeyboardInterrupt):
-            raise RiskctlError(Message("not_recorded", "Stopped. Nothing has been recorded.")) from None
+            raise RiskctlError("not_recorded", "Stopped. Nothing has been recorded.") from None
         except RiskctlError as failure:
             problems = without_spoilers(failure, board and board.game)
             failure.problems = [each._replace(span=None) for each in problems]
@@ -118,12 +118,12 @@ class _Interview:
         self._make_choices()
         if self._choices:
             line = self._choices[0]
-            message = Message(
-                "unused_choice", "There was no moment for `{move}` in this game.", move=line.span.text
-            )
             known = verbs(self.game)
             raise InputError(
-                message, None, "" if line.verb.key in known else did_you_mean(line.verb.key, known)
+                "unused_choice",
+                "There was no moment for `{move}` in this game.",
+                move=line.span.text,
+                advice="" if line.verb.key in known else did_you_mean(line.verb.key, known),
             )
 
     def _seat(self, names: str) -> None:
@@ -264,7 +264,7 @@ class _Interview:
     def _require(self, is_sealed: bool, number: object) -> None:
         if not is_sealed:
             raise InputError(
-                Message("packet_not_sealed", "Packet {number} is not waiting to be opened.", number=number)
+                "packet_not_sealed", "Packet {number} is not waiting to be opened.", number=number
             )
 
     def _open_packets(self) -> None:
@@ -310,7 +310,7 @@ class _Interview:
                 number=number,
                 fact=f"{local.name}={local.type.name.upper()}",
             )
-            raise InputError(Message("packet_needs_facts", template, number=number, kind=kind), None, advice)
+            raise InputError("packet_needs_facts", template, number=number, kind=kind, advice=advice)
         self._ask(
             Sentence("Which {kind} met label {number}?", kind=kind, number=number),
             lambda text: facts.update(self.board.read_facts([local], words_of(text))),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...dsl.errors import IllegalMove, InputError
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Sentence
 from ...dsl.transcript import Line, Word
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing
@@ -27,11 +27,11 @@ def player_of(terminal: Terminal, line: Line, words: Sequence[Word] | None = Non
     if words:
         player, *others = read_named(game, "player", words)
         if others or player not in game.players:
-            raise InputError(Message("not_a_player", "Name one of those who play."), line.span)
+            raise InputError("not_a_player", "Name one of those who play.", at=line.span)
         return player
     player = terminal.table.only_person or game.mover
     if player is None:
-        raise IllegalMove(Message("player_not_named", "Say whom this is for."))
+        raise IllegalMove("player_not_named", "Say whom this is for.")
     return player
 
 
@@ -50,7 +50,7 @@ def auto(terminal: Terminal, line: Line) -> None:
 
 def seat(terminal: Terminal, line: Line) -> None:
     if len(line.words) < 2 or line.words[-1].key not in ("bot", *_PEOPLE):
-        raise InputError(Message("usage", "Write it as `seat NAME bot` or `seat NAME human`."), line.span)
+        raise InputError("usage", "Write it as `seat NAME bot` or `seat NAME human`.", at=line.span)
     player, is_bot = player_of(terminal, line, line.words[:-1]), line.words[-1].key == "bot"
     with terminal.table.changing():
         terminal.table.seats.set_bot(player, is_bot)

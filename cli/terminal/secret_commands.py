@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from ...dsl.errors import IllegalMove, RiskctlError
-from ...dsl.messages import Message, Sentence, joined, with_commas
+from ...dsl.messages import Sentence, joined, with_commas
 from ...dsl.text import listing
 from ...dsl.transcript import Line, Typed
 from ...engine.bots.bots import RandomBot
@@ -35,7 +35,7 @@ def peek(terminal: Terminal, line: Line) -> None:
     player = player_of(terminal, line)
     if terminal.table.seats.is_bot(player) and not game.is_over:
         template = "{player} is played by a bot, and keeps its secrets."
-        raise IllegalMove(Message("bot_keeps_secrets", template, player=player.name))
+        raise IllegalMove("bot_keeps_secrets", template, player=player.name)
     with screen.privately():
         screen.show(about(Sentence("Only for {player}:", player=player.name), game, player))
         if (own := board_of(game, player)).places != board_of(game).places and word == "peek":

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rich.text import Text
 
 from ...dsl.errors import InputError
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Sentence
 from ...dsl.text import listing, printable
 from ...dsl.transcript import Line
 from ...engine.machine.chance import Rolled
@@ -24,8 +24,9 @@ def log(terminal: Terminal, line: Line) -> None:
     if keys and keys != ["all"]:
         most = line.words[0].number
         if most is None or most < 0 or len(keys) > 1:
-            message = Message("usage", "Write `log`, `log all`, or `log 50` for the last 50 moves.")
-            raise InputError(message, line.span)
+            raise InputError(
+                "usage", "Write `log`, `log all`, or `log 50` for the last 50 moves.", at=line.span
+            )
     if not undoing.move_log(terminal.table, 1):
         screen.say("No move has been made in this game.")
     for move in undoing.move_log(terminal.table, most):
@@ -51,10 +52,9 @@ def _details(move: undoing.LoggedMove) -> str:
 def undo(terminal: Terminal, line: Line) -> None:
     words = [word for word in line.words if word.key != "to"]
     if words and (words[0].number is None or len(words) > 1):
-        message = Message(
-            "usage", "Write `undo`, or `undo 12` to go back to just after move 12 of the `log`."
+        raise InputError(
+            "usage", "Write `undo`, or `undo 12` to go back to just after move 12 of the `log`.", at=line.span
         )
-        raise InputError(message, line.span)
     plan = undoing.plan_undo(terminal.table, words[0].number if words else None)
     what = Sentence("move {number} (`{move}`)", number=plan.first.number, move=plan.first.line)
     if plan.moves > 1:

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from rich.text import Text
 
 from ...dsl.errors import IllegalMove, InputError
-from ...dsl.messages import Message, Sentence, joined, with_commas
+from ...dsl.messages import Sentence, joined, with_commas
 from ...dsl.text import printable
 from ...dsl.transcript import Line, Typed
 from ...engine.explain.why import why as explanation
@@ -35,7 +35,7 @@ from .terminal import Terminal
 def places_in(game: Game, line: Line) -> list[Thing]:
     kind = game.book.roles.get("place")
     if not isinstance(kind, str):
-        raise IllegalMove(Message("no_board", "These rules have no board."))
+        raise IllegalMove("no_board", "These rules have no board.")
     return read_named(game, kind, line.words)
 
 
@@ -148,7 +148,7 @@ def odds(terminal: Terminal, line: Line) -> None:
     strength = roles_of(game.book).strength
     places = places_in(game, line)
     if len(places) != 2:
-        raise InputError(Message("usage", "Write it as `odds FROM TO`."), line.span)
+        raise InputError("usage", "Write it as `odds FROM TO`.", at=line.span)
     origin, target = places
     is_private = screen.is_live and not all(
         View(game, terminal.table.only_person).sees(each, strength) for each in places

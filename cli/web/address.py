@@ -12,7 +12,6 @@ from urllib.parse import urlsplit
 import ifaddr
 
 from ...dsl.errors import InputError
-from ...dsl.messages import Message
 
 DEFAULT_PORT = 8000
 
@@ -54,11 +53,20 @@ def listen(host: str, port: int | None) -> socket.socket:
         if is_in_use and port is None:
             return listen(host, 0)
         if is_in_use:
-            message = Message("port_in_use", "Port {port} is in use.", port=port)
-            raise InputError(message, None, "Choose another with `--port`. 0 picks a free one.") from None
+            raise InputError(
+                "port_in_use",
+                "Port {port} is in use.",
+                port=port,
+                advice="Choose another with `--port`. 0 picks a free one.",
+            ) from None
         cause = str(getattr(error, "strerror", error)).partition(" (")[0]
-        message = Message("cannot_listen", "Cannot listen on `{host}`: {cause}.", host=host, cause=cause)
-        raise InputError(message, None, "`--host` takes an address of this computer, or 0.0.0.0.") from None
+        raise InputError(
+            "cannot_listen",
+            "Cannot listen on `{host}`: {cause}.",
+            host=host,
+            cause=cause,
+            advice="`--host` takes an address of this computer, or 0.0.0.0.",
+        ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
@@ -80,7 +88,7 @@ def _checked(url: str) -> str:
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and parts.hostname and not (parts.query or parts.fragment):
             return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}/"
-    raise InputError(Message("bad_url", "`--url` takes an address such as https://game.example.org."))
+    raise InputError("bad_url", "`--url` takes an address such as https://game.example.org.")
 
 
 def _home_network_address() -> str:

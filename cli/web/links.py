@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ...dsl.errors import RiskctlError
-from ...dsl.messages import Message
 from ...engine.campaign import locations
 
 _KEY_BYTES = 16
@@ -122,10 +121,8 @@ def _write(path: Path, data: bytes) -> None:
         draft.replace(path)
     except OSError as error:
         raise RiskctlError(
-            Message(
-                "cannot_save_links",
-                "The table's links cannot be saved in `{folder}`: {cause}.",
-                folder=path.parent,
-                cause=error.strerror,
-            )
+            "cannot_save_links",
+            "The table's links cannot be saved in `{folder}`: {cause}.",
+            folder=path.parent,
+            cause=error.strerror,
         ) from None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ..errors import InputError, Source, Span
-from ..messages import Message
 from . import conquest, domination
 from .community_map import CommunityMap
 from .sections import sections
@@ -31,14 +30,15 @@ def read_map(source: Source) -> CommunityMap:
         advice = "Domination's maps have [continents], [countries] and [borders]."
         other = "Conquest's have [Continents] and [Territories]."
         raise InputError(
-            Message("missing_section", "This map has no {lacking} section.", lacking=lacking),
-            Span(Source(source.name, ""), 0, 0),  # It may be no map at all, so none of it is quoted.
-            advice,
-            other,
+            "missing_section",
+            "This map has no {lacking} section.",
+            lacking=lacking,
+            at=Span(Source(source.name, ""), 0, 0),
+            advice=(advice, other),
         )
     places = found[heading]
     if not places.lines:
-        raise InputError(Message("empty_map", "This map has no territories."), places.heading)
+        raise InputError("empty_map", "This map has no territories.", at=places.heading)
     if heading == "territories" and ("borders" not in found or "," in places.lines[0].text):
         return conquest.read(found["continents"], places).finished(places.heading)
     return domination.read(found["continents"], places, found.get("borders")).finished(places.heading)

@@ -62,12 +62,12 @@ class CommunityMap:
             raise InputError.of(self._problems)
         for each in (self.continents, self.territories):
             if len(each) > MOST_TERRITORIES:
-                message = Message(
+                raise InputError(
                     "too_many_places",
                     "A map has at most {limit:,} territories, and as many continents.",
                     limit=MOST_TERRITORIES,
+                    at=each[MOST_TERRITORIES].span,
                 )
-                raise InputError(message, each[MOST_TERRITORIES].span)
 
     def warn(self, message: Message, span: Span) -> None:
         if len(self.warnings) < _MOST_PROBLEMS:
@@ -88,12 +88,11 @@ class CommunityMap:
         self.stop_if_broken()
         if len(self.borders) > MOST_BORDERS:
             raise InputError(
-                Message("too_many_borders", "A map has at most {limit:,} borders.", limit=MOST_BORDERS),
-                heading,
+                "too_many_borders", "A map has at most {limit:,} borders.", limit=MOST_BORDERS, at=heading
             )
         if not self.borders:
             raise InputError(
-                Message("no_borders", "This map has no borders."), heading, "The file may be cut off."
+                "no_borders", "This map has no borders.", at=heading, advice="The file may be cut off."
             )
         _number_repeats(self.continents)
         uses = Counter(name_key(each.name) for each in self.territories)

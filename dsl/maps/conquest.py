@@ -38,16 +38,19 @@ class _Index(Generic[Named]):
         found = self.all(text)
         if not found:
             raise InputError(
-                Message("unknown_map_name", "There is no {kind} `{name}`.", kind=self.kind, name=text),
-                field,
-                did_you_mean(text, self.names),
+                "unknown_map_name",
+                "There is no {kind} `{name}`.",
+                kind=self.kind,
+                name=text,
+                at=field,
+                advice=did_you_mean(text, self.names),
             )
         if len(found) > _MOST_NAMESAKES:
             raise InputError(
-                Message(
-                    "ambiguous_map_name", "Too many are called `{text}` to tell which is meant.", text=text
-                ),
-                field,
+                "ambiguous_map_name",
+                "Too many are called `{text}` to tell which is meant.",
+                text=text,
+                at=field,
             )
         return found
 
@@ -104,7 +107,7 @@ def _continent(line: Span) -> Continent:
     sides = fields(line, _SIDE)
     if len(sides) < 2:
         raise InputError(
-            Message("missing_bonus", "This continent has no bonus."), line, "Write it as: name=bonus"
+            "missing_bonus", "This continent has no bonus.", at=line, advice="Write it as: name=bonus"
         )
     return Continent(name(sides[0].to(sides[-2])), number(sides[-1], "A continent's bonus"), line)
 
@@ -117,17 +120,20 @@ def _territory(line: Span, homes: _Index[Continent]) -> tuple[Territory, list[Sp
             position(*rest[:2])
         elif len(rest) < 2 or is_number(rest[0]):
             raise InputError(
-                Message("missing_field", "This territory lacks a field."),
-                line,
-                "Write it as: name,x,y,continent,neighbour,...",
+                "missing_field",
+                "This territory lacks a field.",
+                at=line,
+                advice="Write it as: name,x,y,continent,neighbour,...",
             )
     home, *neighbours = rest[2:] if has_position else rest
     continent, *others = homes[home]
     if others:
         advice = f"See lines {continent.span.line} and {others[0].span.line}. Give them different names."
         raise InputError(
-            Message("repeated_group", "Two continents are called `{continent}`.", continent=continent.name),
-            home,
-            advice,
+            "repeated_group",
+            "Two continents are called `{continent}`.",
+            continent=continent.name,
+            at=home,
+            advice=advice,
         )
     return Territory(name(title), continent, position(*rest[:2]) if has_position else None, line), neighbours

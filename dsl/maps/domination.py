@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from ..errors import InputError, Span
-from ..messages import Message
 from .community_map import CommunityMap, Continent, Territory
 from .sections import Section, fields, is_number, name, number, position
 
@@ -25,21 +24,20 @@ def read(continents: Section, countries: Section, borders: Section | None) -> Co
             id, territory = number(first, "A country's id"), _territory(line, board.continents)
             if (other := numbered.setdefault(id, territory)) is not territory:
                 raise InputError(
-                    Message(
-                        "repeated_id",
-                        "The id {id} is already used on line {line}.",
-                        id=id,
-                        line=other.span.line,
-                    ),
-                    first,
+                    "repeated_id",
+                    "The id {id} is already used on line {line}.",
+                    id=id,
+                    line=other.span.line,
+                    at=first,
                 )
             board.territories.append(territory)
     board.stop_if_broken()
     if borders is None:
         raise InputError(
-            Message("missing_section", "This map has no [borders] section."),
-            countries.lines[-1],
-            "The file may be cut off.",
+            "missing_section",
+            "This map has no [borders] section.",
+            at=countries.lines[-1],
+            advice="The file may be cut off.",
         )
     for line in borders.lines:
         with board.reporting():
@@ -63,7 +61,7 @@ def _continent(line: Span) -> Continent:
     words = _fields(line)
     if len(words) < 2:
         raise InputError(
-            Message("missing_bonus", "This continent has no bonus."), line, "Write it as: name bonus colour"
+            "missing_bonus", "This continent has no bonus.", at=line, advice="Write it as: name bonus colour"
         )
     has_colour = len(words) > 2 and is_number(words[-2])
     at = len(words) - 2 if has_colour else next((i for i, w in enumerate(words) if i and is_number(w)), 1)
@@ -74,9 +72,10 @@ def _territory(line: Span, continents: list[Continent]) -> Territory:
     words = _fields(line)
     if len(words) < 3 or (len(words) == 4 and is_number(words[2])):
         raise InputError(
-            Message("missing_field", "This country lacks a field."),
-            line,
-            "Write it as: id name continent_number x y",
+            "missing_field",
+            "This country lacks a field.",
+            at=line,
+            advice="Write it as: id name continent_number x y",
         )
     has_position = len(words) > 4
     at = len(words) - (3 if has_position else 1)
@@ -84,7 +83,7 @@ def _territory(line: Span, continents: list[Continent]) -> Territory:
     if not 1 <= index <= len(continents):
         advice = f"The {len(continents)} continents are numbered from 1, in the order of their lines."
         raise InputError(
-            Message("unknown_group_number", "There is no continent {index}.", index=index), words[at], advice
+            "unknown_group_number", "There is no continent {index}.", index=index, at=words[at], advice=advice
         )
     return Territory(
         _name(words[1:at]), continents[index - 1], position(*words[-2:]) if has_position else None, line
@@ -94,7 +93,5 @@ def _territory(line: Span, continents: list[Continent]) -> Territory:
 def _country(field: Span, numbered: dict[int, Territory]) -> Territory:
     id = number(field, "A country's id")
     if id not in numbered:
-        raise InputError(
-            Message("unknown_place_number", "There is no country with the id {id}.", id=id), field
-        )
+        raise InputError("unknown_place_number", "There is no country with the id {id}.", id=id, at=field)
     return numbered[id]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from .. import limits
 from ..errors import InputError, Source, Span
-from ..messages import Message
 from ..text import DIGITS, MINUSES, has_control
 
 _LINE = re.compile(r"\S(?:.*\S)?")
@@ -48,18 +47,14 @@ def is_number(field: Span) -> bool:
 def number(field: Span, what: str, rounded: bool = False) -> int:
     value = float(field.text.translate(_PLAIN)) if is_number(field) else None
     if value is not None and abs(value) > limits.NUMBER:
-        raise InputError(
-            Message("number_too_large", "A number is at most {limit:,}.", limit=limits.NUMBER), field
-        )
+        raise InputError("number_too_large", "A number is at most {limit:,}.", limit=limits.NUMBER, at=field)
     if value is None or not (rounded or value.is_integer()):
         raise InputError(
-            Message(
-                "not_a_number",
-                "{what} is a whole number, not `{text}`.",
-                what=what,
-                text=field.text[:_LONGEST_NAME],
-            ),
-            field,
+            "not_a_number",
+            "{what} is a whole number, not `{text}`.",
+            what=what,
+            text=field.text[:_LONGEST_NAME],
+            at=field,
         )
     return round(value)
 
@@ -72,8 +67,8 @@ def name(field: Span) -> str:
     text = " ".join(field.text.split())
     if len(text) > _LONGEST_NAME:
         raise InputError(
-            Message("name_too_long", "A name has at most {limit} characters.", limit=_LONGEST_NAME), field
+            "name_too_long", "A name has at most {limit} characters.", limit=_LONGEST_NAME, at=field
         )
     if has_control(text):
-        raise InputError(Message("control_character", "A name cannot hold a control character."), field)
+        raise InputError("control_character", "A name cannot hold a control character.", at=field)
     return text

@@ -10,7 +10,6 @@ from .. import syntax as s
 from .. import terms as t
 from ..amendments import STORED, AmendedRules
 from ..errors import InputError, Span, did_you_mean
-from ..messages import Message
 from ..rulebook import GAME, LIFETIMES, OVER, Rulebook, TooManyProblems
 from ..step_order import Draft
 from ..terms import UNIVERSAL, Attribute, Parameter, Rule
@@ -34,8 +33,12 @@ def check(amended: AmendedRules) -> Rulebook:
     except TooManyProblems:
         pass
     except RecursionError:
-        message = Message("nested_too_deeply", "These rules depend on one another too deeply to follow.")
-        raise InputError(message, checker.rule_at_hand(), "Use fewer values within values.") from None
+        raise InputError(
+            "nested_too_deeply",
+            "These rules depend on one another too deeply to follow.",
+            at=checker.rule_at_hand(),
+            advice="Use fewer values within values.",
+        ) from None
     book.problems = list({problem.key: problem for problem in book.problems}.values())
     return book
 
@@ -89,17 +92,19 @@ class _Checker(Names):
                 kind = self.declarations.kind(holder) if holder else GAME
                 if holder and name.text in UNIVERSAL:
                     raise InputError(
-                        Message("built_in_attribute", "Every thing already has `{name}`.", name=name.text),
-                        name.span,
+                        "built_in_attribute",
+                        "Every thing already has `{name}`.",
+                        name=name.text,
+                        at=name.span,
                     )
                 stored += len(self.book.things.get(kind, ()))
                 if stored > limits.STORED_VALUES:
-                    message = Message(
+                    raise InputError(
                         "too_many_attributes",
                         "All things together have at most {limit:,} attributes.",
                         limit=limits.STORED_VALUES,
+                        at=name.span,
                     )
-                    raise InputError(message, name.span)
                 self.book.attributes.setdefault(kind, {})[name.text] = Attribute(kind, name.text, draft)
         self.book.phases = [Rule("phase", draft.name, draft) for draft in self.amended.phases]
         self.book.openings = {
@@ -130,7 +135,7 @@ class _Checker(Names):
         if rule in self.preparing:
             circle = " -> ".join(each.name for each in [*self.preparing[self.preparing.index(rule) :], rule])
             raise InputError(
-                Message("circular_rule", "`{rule}` depends on itself.", rule=rule.name), used_at, circle
+                "circular_rule", "`{rule}` depends on itself.", rule=rule.name, at=used_at, advice=circle
             )
         self._prepare(rule)
 
@@ -161,12 +166,10 @@ class _Checker(Names):
         if len(draft.parameters) > limits.PARAMETERS:
             self.book.report(
                 InputError(
-                    Message(
-                        "too_many_parameters",
-                        "A rule has at most {limit} parameters.",
-                        limit=limits.PARAMETERS,
-                    ),
-                    rule.span,
+                    "too_many_parameters",
+                    "A rule has at most {limit} parameters.",
+                    limit=limits.PARAMETERS,
+                    at=rule.span,
                 )
             )
             raise TooManyProblems
@@ -179,43 +182,40 @@ class _Checker(Names):
                 if isinstance(default, t.Constant) and default.value is None:
                     advice = "Make a second action without it, or `ask` for it in a step."
                     raise InputError(
-                        Message("default_is_none", "A move cannot leave a parameter as none."),
-                        written.name.span,
-                        advice,
+                        "default_is_none",
+                        "A move cannot leave a parameter as none.",
+                        at=written.name.span,
+                        advice=advice,
                     )
                 if default is None and any(parameter.default for parameter in rule.parameters):
                     raise InputError(
-                        Message("defaults_not_last", "Parameters with a default come last."),
-                        written.name.span,
+                        "defaults_not_last", "Parameters with a default come last.", at=written.name.span
                     )
                 if any(local.name == written.name.text for local in rule.locals):
                     raise InputError(
-                        Message(
-                            "repeated_parameter",
-                            "`{rule}` already has a `{name}`.",
-                            rule=rule.name,
-                            name=written.name.text,
-                        ),
-                        written.name.span,
+                        "repeated_parameter",
+                        "`{rule}` already has a `{name}`.",
+                        rule=rule.name,
+                        name=written.name.text,
+                        at=written.name.span,
                     )
             rule.parameters.append(Parameter(scope.bind(written.name.text, type), default))
         if rule.form in _VERBS and rule.name in RESERVED_WORDS:
             raise InputError(
-                Message(
-                    "reserved_word",
-                    "`{rule}` is a word of transcripts, so no move can have it.",
-                    rule=rule.name,
-                ),
-                rule.span,
+                "reserved_word",
+                "`{rule}` is a word of transcripts, so no move can have it.",
+                rule=rule.name,
+                at=rule.span,
             )
 
     def _parameter_type(self, rule: Rule, written: s.Parameter, scope: Scope) -> Type:
         span = written.name.span
         if rule.form not in _VERBS and (written.domain or written.default):
             raise InputError(
-                Message("range_outside_move", "Only an action or an answer has ranges and defaults."),
-                span,
-                "Write `name: TYPE`.",
+                "range_outside_move",
+                "Only an action or an answer has ranges and defaults.",
+                at=span,
+                advice="Write `name: TYPE`.",
             )
         if written.type:
             type = self.type(written.type)
@@ -225,17 +225,16 @@ class _Checker(Names):
             type = before.loop(s.Loop(written.name, written.domain, None)).local.type
         if rule.form in _VERBS and (type.depth > 1 or type.name == NOTHING.name):
             raise InputError(
-                Message("list_parameter", "A move's argument is one value, or a plain list of values."),
-                span,
-                "For a list, write it like `cards in subsets(actor.hand, 3)`.",
+                "list_parameter",
+                "A move's argument is one value, or a plain list of values.",
+                at=span,
+                advice="For a list, write it like `cards in subsets(actor.hand, 3)`.",
             )
         if rule.form == "always" and not type.is_thing:
             raise InputError(
-                Message(
-                    "invariant_needs_kind",
-                    "An `always` speaks of every thing of a kind, so this must be a kind.",
-                ),
-                span,
+                "invariant_needs_kind",
+                "An `always` speaks of every thing of a kind, so this must be a kind.",
+                at=span,
             )
         return type
 
@@ -262,9 +261,10 @@ class _Checker(Names):
         if lifetime and lifetime.text not in LIFETIMES:
             advice = did_you_mean(lifetime.text, LIFETIMES)
             raise InputError(
-                Message("bad_lifetime", "Something lasts for the turn, round, game or campaign."),
-                lifetime.span,
-                advice,
+                "bad_lifetime",
+                "Something lasts for the turn, round, game or campaign.",
+                at=lifetime.span,
+                advice=advice,
             )
 
     def _type(self, rule: Rule, draft: Draft, scope: Scope) -> None:
@@ -278,12 +278,14 @@ class _Checker(Names):
         if rule.type.name == NOTHING.name:
             rule.type = UNKNOWN
             raise InputError(
-                Message("missing_type", "What will `{rule}` hold?", rule=rule.name),
-                rule.span,
-                "Put `: TYPE` before the `=`.",
+                "missing_type",
+                "What will `{rule}` hold?",
+                rule=rule.name,
+                at=rule.span,
+                advice="Put `: TYPE` before the `=`.",
             )
         if rule.form == "deck" and not rule.type.item.is_thing:
-            raise InputError(Message("bad_deck", "A deck holds things of a kind."), declared.span)
+            raise InputError("bad_deck", "A deck holds things of a kind.", at=declared.span)
 
     def _finish(self, rule: Rule, scope: Scope) -> None:
         draft = rule.draft

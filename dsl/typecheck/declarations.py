@@ -9,7 +9,6 @@ from .. import limits
 from .. import syntax as s
 from .. import terms as t
 from ..errors import InputError, did_you_mean
-from ..messages import Message
 from ..roles import ROLES
 from ..rulebook import GAME, NEIGHBOURS, Rulebook
 from ..syntax_errors import DECLARING_WORDS, instead_of
@@ -34,14 +33,18 @@ class DeclarationChecker:
             if kind in self.book.things or kind in _NOT_FOR_KINDS:
                 advice = f"To add things to a kind, write `{kind} NAME`."
                 raise InputError(
-                    Message("already_declared", "`{kind}` is already a type.", kind=kind),
-                    things.kind.span,
-                    advice,
+                    "already_declared",
+                    "`{kind}` is already a type.",
+                    kind=kind,
+                    at=things.kind.span,
+                    advice=advice,
                 )
             if len(self.book.things) >= limits.KINDS:
                 raise InputError(
-                    Message("too_many_kinds", "A game holds at most {limit} kinds.", limit=limits.KINDS),
-                    things.kind.span,
+                    "too_many_kinds",
+                    "A game holds at most {limit} kinds.",
+                    limit=limits.KINDS,
+                    at=things.kind.span,
                 )
             self.book.things[kind] = {}
         self.kind(things.kind)
@@ -49,7 +52,7 @@ class DeclarationChecker:
             model = self.kind(things.copies)
             if kind in self._models(model):
                 raise InputError(
-                    Message("circular_kind", "`{kind}` cannot be named after itself.", kind=kind), things.span
+                    "circular_kind", "`{kind}` cannot be named after itself.", kind=kind, at=things.span
                 )
             self.book.copied_from[kind] = model
             for id in list(self.book.things[model]):
@@ -69,9 +72,11 @@ class DeclarationChecker:
             known = [*self.book.things, GAME, *DECLARING_WORDS]
             advice = did_you_mean(name.text, known, f"Declare it with `kind {name.text}`.")
             raise InputError(
-                Message("unknown_kind", "There is no kind `{name}`.", name=name.text),
-                name.span,
-                instead_of(name.text) or advice,
+                "unknown_kind",
+                "There is no kind `{name}`.",
+                name=name.text,
+                at=name.span,
+                advice=instead_of(name.text) or advice,
             )
         return name.text
 
@@ -79,19 +84,16 @@ class DeclarationChecker:
         if name.text in self.book.things[kind]:
             advice = f"To say more about it, write `given {name.text}: ...`."
             raise InputError(
-                Message(
-                    "already_declared",
-                    "There is already {kind} `{name}`.",
-                    kind=with_article(kind),
-                    name=name.text,
-                ),
-                name.span,
-                advice,
+                "already_declared",
+                "There is already {kind} `{name}`.",
+                kind=with_article(kind),
+                name=name.text,
+                at=name.span,
+                advice=advice,
             )
         if sum(map(len, self.book.things.values())) >= limits.THINGS:
             raise InputError(
-                Message("too_many_things", "A game holds at most {limit:,} things.", limit=limits.THINGS),
-                name.span,
+                "too_many_things", "A game holds at most {limit:,} things.", limit=limits.THINGS, at=name.span
             )
         self.book.things[kind][name.text] = origin
         for copy, model in self.book.copied_from.items():
@@ -109,12 +111,10 @@ class DeclarationChecker:
                 self._facts_told += len(ids) * _size(value)
                 if self._facts_told > limits.STORED_VALUES:
                     raise InputError(
-                        Message(
-                            "too_many_facts",
-                            "Rules give at most {limit:,} facts.",
-                            limit=limits.STORED_VALUES,
-                        ),
-                        fact.name.span,
+                        "too_many_facts",
+                        "Rules give at most {limit:,} facts.",
+                        limit=limits.STORED_VALUES,
+                        at=fact.name.span,
                     )
                 told = self.book.facts.setdefault((holder, attribute.word), {})
                 if attribute.word == "name":
@@ -127,13 +127,11 @@ class DeclarationChecker:
         attribute = self._attribute(kind, s.Name(NEIGHBOURS, border.start.span))
         if attribute.type != Type(kind, 1):
             raise InputError(
-                Message(
-                    "no_neighbours",
-                    "Borders need `{kind} has {attribute}: list of {kind}`.",
-                    kind=kind,
-                    attribute=NEIGHBOURS,
-                ),
-                border.start.span,
+                "no_neighbours",
+                "Borders need `{kind} has {attribute}: list of {kind}`.",
+                kind=kind,
+                attribute=NEIGHBOURS,
+                at=border.start.span,
             )
         told = self.book.facts.setdefault((kind, NEIGHBOURS), {})
         start = t.Named(kind, border.start.text)
@@ -141,18 +139,16 @@ class DeclarationChecker:
             end = self._thing(name, kind)
             if end == start:
                 raise InputError(
-                    Message("borders_itself", "`{name}` cannot border itself.", name=name.text), name.span
+                    "borders_itself", "`{name}` cannot border itself.", name=name.text, at=name.span
                 )
             for here, there in [(start, end)] if border.one_way else [(start, end), (end, start)]:
                 known: tuple[t.Named, ...] = told.get(here, ())  # pyright: ignore[reportAssignmentType]
                 if len(known) >= limits.BORDERS_OF_A_PLACE:
                     raise InputError(
-                        Message(
-                            "too_many_borders",
-                            "A place has at most {limit:,} borders.",
-                            limit=limits.BORDERS_OF_A_PLACE,
-                        ),
-                        name.span,
+                        "too_many_borders",
+                        "A place has at most {limit:,} borders.",
+                        limit=limits.BORDERS_OF_A_PLACE,
+                        at=name.span,
                     )
                 told[here] = known if there in known else (*known, there)
 
@@ -161,7 +157,7 @@ class DeclarationChecker:
         if name.text not in ROLES:
             advice = did_you_mean(name.text, ROLES, f"The roles are: {', '.join(ROLES)}.")
             raise InputError(
-                Message("unknown_role", "There is no role `{name}`.", name=name.text), name.span, advice
+                "unknown_role", "There is no role `{name}`.", name=name.text, at=name.span, advice=advice
             )
         form, types, _ = ROLES[name.text]
         if form == "kind":
@@ -170,11 +166,12 @@ class DeclarationChecker:
         fitting = {rule.name: rule for rule in self.book.every_rule() if rule.form == form}
         if path not in fitting:
             raise InputError(
-                Message(
-                    "wrong_role_form", "The role `{name}` is {form}.", name=name.text, form=with_article(form)
-                ),
-                role.path.span,
-                did_you_mean(path, fitting),
+                "wrong_role_form",
+                "The role `{name}` is {form}.",
+                name=name.text,
+                form=with_article(form),
+                at=role.path.span,
+                advice=did_you_mean(path, fitting),
             )
         rule = fitting[path]
         have = [rule.type] if isinstance(rule, Attribute) else [local.type for local in rule.locals]
@@ -183,22 +180,20 @@ class DeclarationChecker:
             want not in got for want, *got in zip(types, shapes, map(str, have), strict=False)
         ):
             raise InputError(
-                Message(
-                    "wrong_role_types",
-                    "The role `{name}` needs: {types}.",
-                    name=name.text,
-                    types=", ".join(types),
-                ),
-                role.path.span,
+                "wrong_role_types",
+                "The role `{name}` needs: {types}.",
+                name=name.text,
+                types=", ".join(types),
+                at=role.path.span,
             )
         if form == "value" and (rule.type != NUMBER or len(have) > len(types)):
-            message = Message(
+            raise InputError(
                 "wrong_role_value",
                 "The role `{name}` needs a value that takes only {types}, and gives a number.",
                 name=name.text,
                 types=", ".join(map(with_article, types)),
+                at=role.path.span,
             )
-            raise InputError(message, role.path.span)
         self.book.roles[name.text] = rule
 
     def _holder(self, name: s.Name, word: str) -> str:
@@ -206,9 +201,11 @@ class DeclarationChecker:
         kinds += [thing.kind for thing in self.names.things(name.text)]
         if not kinds:
             raise InputError(
-                Message("unknown_name", "Nothing is called `{name}`.", name=name.text),
-                name.span,
-                did_you_mean(name.text, self.names.ids()),
+                "unknown_name",
+                "Nothing is called `{name}`.",
+                name=name.text,
+                at=name.span,
+                advice=did_you_mean(name.text, self.names.ids()),
             )
         return next((kind for kind in kinds if self.book.attribute(kind, word)), kinds[0])
 
@@ -217,14 +214,12 @@ class DeclarationChecker:
         if attribute is None or name.text in ("id", "index"):
             advice = did_you_mean(name.text, self.book.attribute_words(kind))
             raise InputError(
-                Message(
-                    "unknown_attribute",
-                    "{kind} has no `{name}` to give.",
-                    kind=with_article(kind).capitalize(),
-                    name=name.text,
-                ),
-                name.span,
-                advice,
+                "unknown_attribute",
+                "{kind} has no `{name}` to give.",
+                kind=with_article(kind).capitalize(),
+                name=name.text,
+                at=name.span,
+                advice=advice,
             )
         return attribute
 
@@ -232,9 +227,12 @@ class DeclarationChecker:
         if name.text not in self.book.things[kind]:
             advice = did_you_mean(name.text, self.book.things[kind])
             raise InputError(
-                Message("unknown_thing", "There is no {kind} `{name}`.", kind=kind, name=name.text),
-                name.span,
-                advice,
+                "unknown_thing",
+                "There is no {kind} `{name}`.",
+                kind=kind,
+                name=name.text,
+                at=name.span,
+                advice=advice,
             )
         return t.Named(kind, name.text)
 
@@ -248,9 +246,10 @@ class DeclarationChecker:
             if not isinstance(term, t.Constant | t.Named):
                 advice = f"To work it out, give `{attribute.name}` a starting value with `=`."
                 raise InputError(
-                    Message("bad_fact", "A fact is a number, a text, a name, or a list of them."),
-                    node.span,
-                    advice,
+                    "bad_fact",
+                    "A fact is a number, a text, a name, or a list of them.",
+                    at=node.span,
+                    advice=advice,
                 )
             return term if isinstance(term, t.Named) else term.value
 

@@ -47,7 +47,7 @@ class Names:
             advice = "A type is `number`, `flag`, `text`, a kind, or `list of` one of them."
             advice = instead_of(name.text) or did_you_mean(name.text, [*PLAIN, *self.book.things], advice)
             raise InputError(
-                Message("unknown_type", "There is no type `{name}`.", name=name.text), name.span, advice
+                "unknown_type", "There is no type `{name}`.", name=name.text, at=name.span, advice=advice
             )
         return Type(name.text, written.depth)
 
@@ -69,14 +69,12 @@ class ExpressionChecker:
             elif term.type.item == wanted:
                 advice = "Take one of them with `first(...)`, or each with `for`."
             raise InputError(
-                Message(
-                    "wrong_type",
-                    "This is {type}, but it must be {wanted}.",
-                    type=term.type.spoken,
-                    wanted=wanted.spoken,
-                ),
-                span,
-                advice,
+                "wrong_type",
+                "This is {type}, but it must be {wanted}.",
+                type=term.type.spoken,
+                wanted=wanted.spoken,
+                at=span,
+                advice=advice,
             )
         return term
 
@@ -110,9 +108,11 @@ class ExpressionChecker:
         if not source.type.depth and not source.type.is_unknown:
             advice = "To count, write a range such as `1 .. 3`."
             raise InputError(
-                Message("not_a_list", "This is {type}, but `for` needs a list.", type=source.type.spoken),
-                loop.source.span,
-                advice,
+                "not_a_list",
+                "This is {type}, but `for` needs a list.",
+                type=source.type.spoken,
+                at=loop.source.span,
+                advice=advice,
             )
         local = self.scope.bind(loop.name.text, source.type.item, fixed=True)
         return t.Loop(local, source, loop.condition and self.typed(loop.condition, FLAG))
@@ -125,23 +125,22 @@ class ExpressionChecker:
                 is_what = with_article(rule.form if rule else "function")
                 wanted = listing([with_article(form) for form in forms], "or")
                 raise InputError(
-                    Message(
-                        "wrong_kind_of_rule",
-                        "`{name}` is {is_what}, but this needs {wanted}.",
-                        name=name.text,
-                        is_what=is_what,
-                        wanted=wanted,
-                    ),
-                    name.span,
+                    "wrong_kind_of_rule",
+                    "`{name}` is {is_what}, but this needs {wanted}.",
+                    name=name.text,
+                    is_what=is_what,
+                    wanted=wanted,
+                    at=name.span,
                 )
             known = [*FUNCTIONS, *(rule.name for rule in self.book.rules.values() if rule.form in forms)]
-            message = Message(
+            raise InputError(
                 "unknown_rule",
                 "There is no {kind} `{name}`.",
                 kind=listing(list(forms), "or"),
                 name=name.text,
+                at=name.span,
+                advice=instead_of(name.text) or did_you_mean(name.text, known),
             )
-            raise InputError(message, name.span, instead_of(name.text) or did_you_mean(name.text, known))
         self.names.ready(rule, name.span)
         return rule
 
@@ -149,14 +148,15 @@ class ExpressionChecker:
         least = sum(parameter.default is None for parameter in rule.parameters)
         if not least <= len(call.arguments) <= len(rule.parameters):
             shape = ", ".join(f"{local.name}: {local.type}" for local in rule.locals)
-            message = Message(
+            raise InputError(
                 "wrong_argument_count",
                 "`{rule}` takes {wanted} in its parentheses, not {given}.",
                 rule=rule.name,
                 wanted=len(rule.parameters),
                 given=len(call.arguments),
+                at=call.span,
+                advice=f"It is `{rule.name}({shape})`.",
             )
-            raise InputError(message, call.span, f"It is `{rule.name}({shape})`.")
         return tuple(
             self.typed(node, local.type) for node, local in zip(call.arguments, rule.locals, strict=False)
         )
@@ -174,24 +174,25 @@ class ExpressionChecker:
             return applied
         if operator == "if":
             raise InputError(
-                Message(
-                    "branches_differ",
-                    "One branch is {one}, and the other {other}.",
-                    one=types[1].spoken,
-                    other=types[2].spoken,
-                ),
-                span,
+                "branches_differ",
+                "One branch is {one}, and the other {other}.",
+                one=types[1].spoken,
+                other=types[2].spoken,
+                at=span,
             )
         spoken = listing([type.spoken for type in types])
         if operator in _COMPARING:
             raise InputError(
-                Message("never_equal", "This compares {spoken}, which can never match.", spoken=spoken), span
+                "never_equal", "This compares {spoken}, which can never match.", spoken=spoken, at=span
             )
         what = "`[...]`" if operator == "item" else f"`{operator}`"
         raise InputError(
-            Message("wrong_operand_types", "{what} does not work on {spoken}.", what=what, spoken=spoken),
-            span,
-            _takes(OPERATORS[operator]),
+            "wrong_operand_types",
+            "{what} does not work on {spoken}.",
+            what=what,
+            spoken=spoken,
+            at=span,
+            advice=_takes(OPERATORS[operator]),
         )
 
     def _text(self, node: s.Text, suits: Callable[[Type], bool]) -> t.Term:
@@ -233,30 +234,26 @@ class ExpressionChecker:
         if any(local.name == name.text for local in self.scope.too_late):
             advice = "Write the expression out here, or make it a `value`."
             return InputError(
-                Message(
-                    "set_too_late",
-                    "This line is judged before any step runs, so before `{name}` is set.",
-                    name=name.text,
-                ),
-                name.span,
-                advice,
+                "set_too_late",
+                "This line is judged before any step runs, so before `{name}` is set.",
+                name=name.text,
+                at=name.span,
+                advice=advice,
             )
         if rule and rule.form == "value":
             shape = ", ".join(local.name for local in rule.locals)
             return InputError(
-                Message(
-                    "missing_parentheses",
-                    "`{name}` needs its parentheses: `{name}({shape})`.",
-                    name=name.text,
-                    shape=shape,
-                ),
-                name.span,
+                "missing_parentheses",
+                "`{name}` needs its parentheses: `{name}({shape})`.",
+                name=name.text,
+                shape=shape,
+                at=name.span,
             )
         if kinds == ["phase"]:
             phases = list(self.book.things["phase"])
             advice = did_you_mean(name.text, phases, f"The phases are: {', '.join(phases)}.")
             return InputError(
-                Message("unknown_phase", "There is no phase `{name}`.", name=name.text), name.span, advice
+                "unknown_phase", "There is no phase `{name}`.", name=name.text, at=name.span, advice=advice
             )
         values = [rule.name for rule in self.book.of_form("value")]
         known = [
@@ -271,10 +268,14 @@ class ExpressionChecker:
         holder = next((kind for kind, held in self.book.attributes.items() if name.text in held), None)
         advice = f"It belongs to {with_article(holder)}: say whose, as in `x.{name.text}`." if holder else ""
         return InputError(
-            Message("unknown_name", "Nothing is called `{name}` here.", name=name.text),
-            name.span,
-            advice or instead_of(name.text) or did_you_mean(name.text, known),
-            f"The names of this rule are: {here}." if here else "",
+            "unknown_name",
+            "Nothing is called `{name}` here.",
+            name=name.text,
+            at=name.span,
+            advice=(
+                advice or instead_of(name.text) or did_you_mean(name.text, known),
+                f"The names of this rule are: {here}." if here else "",
+            ),
         )
 
     def _get(self, node: s.Get) -> t.Term:
@@ -300,11 +301,12 @@ class ExpressionChecker:
             if isinstance(holder, t.Every) and ones:
                 advice = f"Say which one, such as {listing(ones, 'or')}, or go through all with `for`."
             raise InputError(
-                Message(
-                    "unknown_attribute", "This is {kind}, which has no `{name}`.", kind=kind.spoken, name=word
-                ),
-                node.target.span,
-                advice,
+                "unknown_attribute",
+                "This is {kind}, which has no `{name}`.",
+                kind=kind.spoken,
+                name=word,
+                at=node.target.span,
+                advice=advice,
             )
         if attribute := self.book.attribute(kind.name, word):
             self.names.ready(attribute, node.name.span)
@@ -315,9 +317,12 @@ class ExpressionChecker:
         words = ", ".join(self.book.attribute_words(kind.name))
         advice = advice or Message(SUGGESTION, "It has: {words}.", words=words)
         raise InputError(
-            Message("unknown_attribute", "{kind} has no `{name}`.", kind=kind.spoken.capitalize(), name=word),
-            node.name.span,
-            advice,
+            "unknown_attribute",
+            "{kind} has no `{name}`.",
+            kind=kind.spoken.capitalize(),
+            name=word,
+            at=node.name.span,
+            advice=advice,
         )
 
     def _call(self, call: s.Call, hint: Type) -> t.Term:
@@ -334,7 +339,11 @@ class ExpressionChecker:
             advice = f"{what} belongs in the steps of an event, an action or a phase."
             advice += " In a text, use a name that a `let` has given it."
             raise InputError(
-                Message("function_not_allowed", "`{name}` cannot be used here.", name=name), call.span, advice
+                "function_not_allowed",
+                "`{name}` cannot be used here.",
+                name=name,
+                at=call.span,
+                advice=advice,
             )
         if name == "create":
             return self._create(call)
@@ -346,9 +355,12 @@ class ExpressionChecker:
         if applied is None:
             given = listing([argument.type.spoken for argument in arguments]) or "nothing"
             raise InputError(
-                Message("wrong_argument_types", "`{name}` does not work on {given}.", name=name, given=given),
-                call.span,
-                _takes(FUNCTIONS[name]),
+                "wrong_argument_types",
+                "`{name}` does not work on {given}.",
+                name=name,
+                given=given,
+                at=call.span,
+                advice=_takes(FUNCTIONS[name]),
             )
         if applied is BROKEN:
             return applied
@@ -358,30 +370,29 @@ class ExpressionChecker:
         if name == "draw" and not isinstance(arguments[0], t.Read):
             advice = "To choose from any list and leave it as it is, write `pick`."
             raise InputError(
-                Message("bad_draw", "`draw` takes from a deck, or from a list that something has."),
-                call.span,
-                advice,
+                "bad_draw",
+                "`draw` takes from a deck, or from a list that something has.",
+                at=call.span,
+                advice=advice,
             )
         if name == "sees" and not isinstance(arguments[1], t.Read):
             raise InputError(
-                Message("bad_sees", "`sees` asks about an attribute, as in `sees(alice, bob.hand)`."),
-                call.span,
+                "bad_sees", "`sees` asks about an attribute, as in `sees(alice, bob.hand)`.", at=call.span
             )
         if name == "sees" and not self.names.are_typed_in:
             raise InputError(
-                Message("sees_in_rules", "`sees` is for a transcript's checks."),
-                call.span,
-                "Here, test what `seen if` tests.",
+                "sees_in_rules",
+                "`sees` is for a transcript's checks.",
+                at=call.span,
+                advice="Here, test what `seen if` tests.",
             )
         if name in ALONG_BORDERS and not self.book.attribute(arguments[0].type.name, NEIGHBOURS):
             raise InputError(
-                Message(
-                    "unknown_attribute",
-                    "{type} has no `{name}`.",
-                    type=arguments[0].type.spoken.capitalize(),
-                    name=NEIGHBOURS,
-                ),
-                call.span,
+                "unknown_attribute",
+                "{type} has no `{name}`.",
+                type=arguments[0].type.spoken.capitalize(),
+                name=NEIGHBOURS,
+                at=call.span,
             )
         return applied
 
@@ -391,14 +402,14 @@ class ExpressionChecker:
                 kind = self.names.type(s.TypeName(written))
             case _:
                 raise InputError(
-                    Message("bad_create", "`create` takes a kind, and a name if you like."),
-                    call.span,
-                    'Write it like `create(continent, "Atlantis")`.',
+                    "bad_create",
+                    "`create` takes a kind, and a name if you like.",
+                    at=call.span,
+                    advice='Write it like `create(continent, "Atlantis")`.',
                 )
         if not kind.is_thing or kind.name in _NEVER_CREATED:
             raise InputError(
-                Message("bad_create", "Rules cannot create {kind}.", kind=with_article(kind.name)),
-                written.span,
+                "bad_create", "Rules cannot create {kind}.", kind=with_article(kind.name), at=written.span
             )
         return t.Apply(
             "create", (t.Constant(kind.name, TEXT), *(self.typed(each, TEXT) for each in name)), kind

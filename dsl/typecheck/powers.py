@@ -8,7 +8,6 @@ from functools import reduce
 from .. import syntax as s
 from .. import terms as t
 from ..errors import InputError, did_you_mean
-from ..messages import Message
 from ..rulebook import GAME
 from ..terms import Attribute, Rule
 from ..types import FLAG, NOTHING, PLAYER, Type
@@ -38,16 +37,16 @@ def power_test(power: s.Power, rule: Rule, expressions: ExpressionChecker) -> t.
             owners = t.Apply("list", tuple(t.Read(thing, owner) for thing in things), PLAYER.listed)
             return _unless_none(player, t.Apply("in", (player, owners), FLAG))
     raise InputError(
-        Message(
-            "power_without_holder",
-            "Who must have `{thing}` for this to hold in `{rule}`?",
-            thing=power.things[0].text,
-            rule=rule.name,
+        "power_without_holder",
+        "Who must have `{thing}` for this to hold in `{rule}`?",
+        thing=power.things[0].text,
+        rule=rule.name,
+        at=power.holder.span if power.holder else power.span,
+        advice=(
+            f"Write `on {rule.name} for WHO`.",
+            f"WHO needs an attribute that holds it, such as `player has {kinds[0]}: {kinds[0]}`.",
+            *(f"Or write `on {rule.name} for {each.word}`." for each in _piles(kinds, expressions)),
         ),
-        power.holder.span if power.holder else power.span,
-        f"Write `on {rule.name} for WHO`.",
-        f"WHO needs an attribute that holds it, such as `player has {kinds[0]}: {kinds[0]}`.",
-        *(f"Or write `on {rule.name} for {each.word}`." for each in _piles(kinds, expressions)),
     )
 
 
@@ -62,15 +61,20 @@ def _kinds(power: s.Power, expressions: ExpressionChecker) -> list[str]:
     for name in power.things:
         kinds = [thing.kind for thing in names.things(name.text) if thing.kind in kinds]
         if not kinds and name.text in names.book.things:
-            message = Message(
-                "power_of_a_kind", "A power belongs to a thing, and `{name}` is a kind.", name=name.text
+            raise InputError(
+                "power_of_a_kind",
+                "A power belongs to a thing, and `{name}` is a kind.",
+                name=name.text,
+                at=name.span,
+                advice="Name the things, or write an `on` with an `if`.",
             )
-            raise InputError(message, name.span, "Name the things, or write an `on` with an `if`.")
         if not kinds:
             raise InputError(
-                Message("unknown_name", "Nothing is called `{name}`.", name=name.text),
-                name.span,
-                did_you_mean(name.text, names.ids()),
+                "unknown_name",
+                "Nothing is called `{name}`.",
+                name=name.text,
+                at=name.span,
+                advice=did_you_mean(name.text, names.ids()),
             )
     return kinds
 

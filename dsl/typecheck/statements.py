@@ -9,7 +9,6 @@ from .. import syntax as s
 from .. import terms as t
 from ..errors import InputError, Span
 from ..functions import CHANCE, COMMANDS
-from ..messages import Message
 from ..newer_names import built_in
 from ..rulebook import KEPT_BY_THE_ENGINE
 from ..step_order import DraftStep
@@ -122,15 +121,13 @@ class StatementChecker:
         if self.rule.form not in forms:
             places = listing([with_article(form).replace("always", "`always`") for form in forms[:3]], "or")
             raise InputError(
-                Message(
-                    "misplaced_statement",
-                    "{what} belongs in {places}, and `{rule}` is {form}.",
-                    what=what,
-                    places=places,
-                    rule=self.rule.name,
-                    form=with_article(self.rule.form),
-                ),
-                span,
+                "misplaced_statement",
+                "{what} belongs in {places}, and `{rule}` is {form}.",
+                what=what,
+                places=places,
+                rule=self.rule.name,
+                form=with_article(self.rule.form),
+                at=span,
             )
 
     def _lines(self, block: s.Block) -> t.Block:
@@ -144,9 +141,7 @@ class StatementChecker:
 
     def _statement(self, line: s.Statement) -> Iterator[t.Statement]:
         if self.rule.form == "always":
-            raise InputError(
-                Message("misplaced_statement", "An `always` holds only `require` lines."), line.span
-            )
+            raise InputError("misplaced_statement", "An `always` holds only `require` lines.", at=line.span)
         typed = self.expressions.typed
         match line:
             case s.Let():
@@ -172,7 +167,7 @@ class StatementChecker:
             case s.Step():
                 advice = "Take the name away, or move the step out to the rule's own margin."
                 raise InputError(
-                    Message("nested_step", "A step cannot stand inside another."), line.span, advice
+                    "nested_step", "A step cannot stand inside another.", at=line.span, advice=advice
                 )
             case s.Trigger(packet, span):
                 yield t.Trigger(packet, tuple(facts_of(self.rule)), span)
@@ -187,9 +182,11 @@ class StatementChecker:
                 type = UNKNOWN
                 advice = f"Write `let {line.name.text}: TYPE = ...`."
                 raise InputError(
-                    Message("missing_type", "What will `{name}` hold?", name=line.name.text),
-                    line.span,
-                    advice,
+                    "missing_type",
+                    "What will `{name}` hold?",
+                    name=line.name.text,
+                    at=line.span,
+                    advice=advice,
                 )
         finally:
             local = self.scope.bind(line.name.text, type)
@@ -201,14 +198,12 @@ class StatementChecker:
             if self.rule.result and name in ("result", self.rule.name):
                 advice = "Write `add ...`, `subtract ...` or `becomes ...`."
                 raise InputError(
-                    Message(
-                        "bad_assignment",
-                        "`{name}` is not changed with `{operator}`.",
-                        name=name,
-                        operator=line.operator,
-                    ),
-                    line.target.span,
-                    advice,
+                    "bad_assignment",
+                    "`{name}` is not changed with `{operator}`.",
+                    name=name,
+                    operator=line.operator,
+                    at=line.target.span,
+                    advice=advice,
                 )
         try:
             target = self.expressions.term(line.target)
@@ -229,17 +224,21 @@ class StatementChecker:
                 f"It is worked out, not stored: amend it with `on {target.rule.name}`." if is_value else ""
             )
             raise InputError(
-                Message("read_only", "`{target}` cannot be changed.", target=line.target.span.text),
-                line.target.span,
-                advice,
+                "read_only",
+                "`{target}` cannot be changed.",
+                target=line.target.span.text,
+                at=line.target.span,
+                advice=advice,
             )
         self._allow("A change to the game", ACTING, line.span)
         holder, attribute = target
         if attribute.name in KEPT_BY_THE_ENGINE:
             raise InputError(
-                Message("read_only", "`{attribute}` is not set by rules.", attribute=attribute.word),
-                line.span,
-                KEPT_BY_THE_ENGINE[attribute.name],
+                "read_only",
+                "`{attribute}` is not set by rules.",
+                attribute=attribute.word,
+                at=line.span,
+                advice=KEPT_BY_THE_ENGINE[attribute.name],
             )
         if holder and not isinstance(holder, t.Local):
             # `pick(x).n += 1` must pick once.
@@ -257,11 +256,11 @@ class StatementChecker:
             return None
         if not isinstance(target, t.Read) or target.attribute.lifetime in ("turn", "round"):
             raise InputError(
-                Message(
-                    "too_short_lived", "`{target}` does not last for rounds.", target=line.target.span.text
-                ),
-                line.target.span,
-                "Use an attribute that lasts for the game.",
+                "too_short_lived",
+                "`{target}` does not last for rounds.",
+                target=line.target.span.text,
+                at=line.target.span,
+                advice="Use an attribute that lasts for the game.",
             )
         return t.Duration(self.expressions.typed(line.rounds, NUMBER), is_relative=line.operator != "=")
 
@@ -281,12 +280,10 @@ class StatementChecker:
         rule = self.expressions.callee(call, "event", "action")
         if rule.form == "event" and call.actor:
             raise InputError(
-                Message(
-                    "event_with_actor",
-                    "`{rule}` is an event, and only an action is done `as` someone.",
-                    rule=rule.name,
-                ),
-                call.span,
+                "event_with_actor",
+                "`{rule}` is an event, and only an action is done `as` someone.",
+                rule=rule.name,
+                at=call.span,
             )
         actor = self.expressions.actor(call) if rule.form == "action" else None
         return t.Run(rule, self.expressions.arguments(rule, call), actor, call.span)
@@ -297,13 +294,11 @@ class StatementChecker:
             self._allow(f"`{word}`", _JUDGED_APART[word], span)
             advice = "Give it a line of its own at the rule's margin, with `if` after it if need be."
             raise InputError(
-                Message(
-                    "nested_guard",
-                    "`{word}` is judged apart from the steps, so it cannot stand among them.",
-                    word=word,
-                ),
-                span,
-                advice,
+                "nested_guard",
+                "`{word}` is judged apart from the steps, so it cannot stand among them.",
+                word=word,
+                at=span,
+                advice=advice,
             )
         if word == "stop":
             return t.Stop(span)
@@ -317,14 +312,12 @@ class StatementChecker:
         if word in _BOUNDS:
             if not result.type.fits(NUMBER):
                 raise InputError(
-                    Message(
-                        "not_a_number",
-                        "`{word}` needs a number, and `{rule}` is {type}.",
-                        word=word,
-                        rule=self.rule.name,
-                        type=result.type.spoken,
-                    ),
-                    span,
+                    "not_a_number",
+                    "`{word}` needs a number, and `{rule}` is {type}.",
+                    word=word,
+                    rule=self.rule.name,
+                    type=result.type.spoken,
+                    at=span,
                 )
             value = t.Apply(
                 _BOUNDS[word], (result, self.expressions.fitted(value, NUMBER, line.value.span)), NUMBER
@@ -354,9 +347,10 @@ class StatementChecker:
             answers, prompt = self._question(line)
         if line.until_one_speaks and not any(answer.is_default for answer in answers):
             raise InputError(
-                Message("no_way_to_pass", "A question that waits until one speaks needs a default answer."),
-                line.player.span,
-                "Add one for those who stay silent, such as `default answer stay_out`.",
+                "no_way_to_pass",
+                "A question that waits until one speaks needs a default answer.",
+                at=line.player.span,
+                advice="Add one for those who stay silent, such as `default answer stay_out`.",
             )
         return t.Ask(each.local, prompt, answers, line.span, each, line.until_one_speaks)
 
@@ -375,25 +369,20 @@ class StatementChecker:
             earlier = line.answers[:index]
             if any(other.name.text == answer.name.text for other in earlier):
                 raise InputError(
-                    Message(
-                        "repeated_answer",
-                        "This question already has the answer `{name}`.",
-                        name=answer.name.text,
-                    ),
-                    answer.name.span,
+                    "repeated_answer",
+                    "This question already has the answer `{name}`.",
+                    name=answer.name.text,
+                    at=answer.name.span,
                 )
             if answer.is_default and any(other.is_default for other in earlier):
-                raise InputError(
-                    Message("two_defaults", "A question has at most one default."), answer.name.span
-                )
+                raise InputError("two_defaults", "A question has at most one default.", at=answer.name.span)
             if answer.is_default and any(parameter.default is None for parameter in answer.parameters):
                 advice = "Give each one a value with `=`."
                 raise InputError(
-                    Message(
-                        "default_needs_arguments", "A default answer needs a default for every parameter."
-                    ),
-                    answer.name.span,
-                    advice,
+                    "default_needs_arguments",
+                    "A default answer needs a default for every parameter.",
+                    at=answer.name.span,
+                    advice=advice,
                 )
         return answers, line.prompt and self.expressions.typed(line.prompt, TEXT)
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Protocol
 
 from ...dsl.errors import IllegalMove
-from ...dsl.messages import Message
 from ..bots.by_name import BOTS
 from .game import Game, Move, explained, live_game, public_move, require_type
 
@@ -27,7 +26,7 @@ class _ShippedBot:
         """A move for `game.mover`, from what that player may see. The game stays as it is."""
         live = live_game(game)
         if live.is_over:
-            raise IllegalMove(Message("game_over", "The game is over."))
+            raise IllegalMove("game_over", "The game is over.")
         with explained():
             return public_move(self._bot.choose(live))
 

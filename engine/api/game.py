@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, TypeAlias, cast
 from weakref import finalize
 
 from ...dsl.errors import IllegalMove, InputError, RiskctlError
-from ...dsl.messages import Message
 from ...dsl.transcript import Typed
 from ..bots.sampling import Sampler
 from ..box.loading import box_lines
@@ -142,7 +141,7 @@ class Game:
     def undo(self) -> None:
         """Takes back the last move or answer. The same move then meets the same dice again."""
         if not self._lines:
-            raise IllegalMove(Message("nothing_to_undo", "There is no move to take back."))
+            raise IllegalMove("nothing_to_undo", "There is no move to take back.")
         self._lines.pop()
         live, entries = self._live, self._live.record.entries
         if len(entries) <= self._fixed_entries or entries[-1].effect:
@@ -185,7 +184,7 @@ class Game:
         found = None if player is None else self._live.world.by_name("player", player)
         if player is not None and found not in self._live.players:
             template = "`{name}` does not play. The players are: {players}."
-            raise InputError(Message("not_a_player", template, name=player, players=", ".join(self.players)))
+            raise InputError("not_a_player", template, name=player, players=", ".join(self.players))
         return found
 
 
@@ -213,7 +212,7 @@ def read_line_as_move(live: LiveGame, text: str) -> LiveMove:
             return read_move(live, line)
     except InputError as failure:
         raise IllegalMove.of(failure.problems) from None
-    raise IllegalMove(Message("empty_line", "This line holds no move."))
+    raise IllegalMove("empty_line", "This line holds no move.")
 
 
 def require_type(what: str, value: object, types: type | tuple[type, ...], wanted: str) -> None:

@@ -10,7 +10,6 @@ from typing import TypeAlias
 
 from ...dsl import limits
 from ...dsl.errors import InputError
-from ...dsl.messages import Message
 from ...dsl.text import quote
 from ...dsl.transcript import Typed
 from ..box.box import Box
@@ -41,7 +40,7 @@ def new_game(
     for name in players:
         require_type("A player", name, str, "a name such as 'ana'")
     if not players:
-        raise InputError(Message("no_players", "A game needs players, such as ['ana', 'bo']."))
+        raise InputError("no_players", "A game needs players, such as ['ana', 'bo'].")
     chosen = [packets] if isinstance(packets, str | os.PathLike) else packets
     header = [
         f"rules {_word('`rules`', rules)}",

@@ -5,7 +5,6 @@ from __future__ import annotations
 from itertools import islice
 
 from ...dsl.errors import RuleError
-from ...dsl.messages import Message
 from ..game.game import Game
 from ..views.view import View
 from .bots import DefaultBot
@@ -56,10 +55,11 @@ class Clock:
         elif self._moves > LONGEST_TURN:
             phase = self.game.flow.phase()
             advice = "A phase needs an `until` that is sure to come true, or an action that ends it."
-            message = Message(
+            raise RuleError(
                 "endless_phase",
                 "The {phase} phase has not ended after {limit:,} moves.",
                 phase=self.game.phase,
                 limit=LONGEST_TURN,
+                at=phase and phase.span,
+                advice=advice,
             )
-            raise RuleError(message, phase and phase.span, advice)

@@ -10,7 +10,6 @@ from random import Random
 
 from ...dsl import limits
 from ...dsl.errors import IllegalMove, RiskctlError, RuleError
-from ...dsl.messages import Message
 from ...dsl.terms import Rule
 from ..game.game import Game
 from ..machine.linked_rules import Reply
@@ -43,11 +42,12 @@ class RandomBot:
         who = game.mover.name if game.mover else "Nobody"
         advice = "A phase needs an `until` that is sure to come true, or an action that ends it."
         raise RuleError(
-            Message(
-                "no_legal_move", "{who} has no move to make in the {phase} phase.", who=who, phase=game.phase
-            ),
-            phase and phase.span,
-            advice,
+            "no_legal_move",
+            "{who} has no move to make in the {phase} phase.",
+            who=who,
+            phase=game.phase,
+            at=phase and phase.span,
+            advice=advice,
         )
 
     def move(self, game: Game) -> None:

@@ -10,7 +10,6 @@ from ...dsl import cache, limits, typecheck
 from ...dsl import syntax as s
 from ...dsl.amendments import OPENING, AmendedRules
 from ...dsl.errors import InputError
-from ...dsl.messages import Message
 from ...dsl.packets import Packet, packets_in
 from ...dsl.rulebook import Rulebook
 from ...dsl.sources import SHIPPED, Bundle
@@ -47,19 +46,19 @@ class Box:
             other = names.setdefault(packet.name, packet)
             if len(names) > limits.PACKETS:
                 raise InputError(
-                    Message("too_many_packets", "A box holds at most {limit} packets.", limit=limits.PACKETS),
-                    packet.span,
+                    "too_many_packets",
+                    "A box holds at most {limit} packets.",
+                    limit=limits.PACKETS,
+                    at=packet.span,
                 )
             if other.bundle.texts != packet.bundle.texts or other.span.start != packet.span.start:
                 advice = f"The other is at {other.span}. Give this one another name."
                 raise InputError(
-                    Message(
-                        "already_declared",
-                        "There is already a packet `{packet}` in the box.",
-                        packet=packet.name,
-                    ),
-                    packet.span,
-                    advice,
+                    "already_declared",
+                    "There is already a packet `{packet}` in the box.",
+                    packet=packet.name,
+                    at=packet.span,
+                    advice=advice,
                 )
         return _box(rules, tuple((name, packet.bundle) for name, packet in names.items()), map)
 
@@ -137,17 +136,20 @@ class Box:
         def follow(name: str, asking: tuple[str, ...]) -> None:
             for needed in self.packets[name].needs:
                 if needed.text not in self.packets:
-                    message = Message(
+                    raise InputError(
                         "needed_packet_missing",
                         "`{name}` needs `{needed}`, which is not in the box.",
                         name=name,
                         needed=needed.text,
+                        at=needed.span,
+                        advice="Put it in the box too.",
                     )
-                    raise InputError(message, needed.span, "Put it in the box too.")
                 if needed.text in asking:
                     raise InputError(
-                        Message("circular_needs", "`{name}` needs itself, so it can never open.", name=name),
-                        needed.span,
+                        "circular_needs",
+                        "`{name}` needs itself, so it can never open.",
+                        name=name,
+                        at=needed.span,
                     )
                 if needed.text not in way:
                     follow(needed.text, (*asking, needed.text))

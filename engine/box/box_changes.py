@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from ...dsl import maps
 from ...dsl.errors import IllegalMove, InputError, Problem, RiskctlError, did_you_mean
-from ...dsl.messages import Message
 from ...dsl.packets import Packet, packets_in
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle
 from ...dsl.text import listing
@@ -63,9 +62,7 @@ class Finder:
 
     def _disk(self, word: str) -> Path:
         if self.folder is None or not self.reads_files:
-            raise InputError(
-                Message("not_frozen", "`{word}` is not among the campaign's frozen sources.", word=word)
-            )
+            raise InputError("not_frozen", "`{word}` is not among the campaign's frozen sources.", word=word)
         return self.folder
 
 
@@ -88,9 +85,10 @@ def _quoting_only_rule_files() -> Generator[None]:
     except InputError as failure:
         for source in (problem.span.source for problem in failure.problems if problem.span):
             if source.text and not (_is_named_as_rules(Path(source.name)) or maps.has_sections(source)):
-                message = Message("not_rules", "`{path}` cannot be read as rules.", path=source.name)
                 advice = f"If it is a rule file, give it the ending `{SUFFIX}` to see its mistakes."
-                raise InputError(message, None, advice) from None
+                raise InputError(
+                    "not_rules", "`{path}` cannot be read as rules.", path=source.name, advice=advice
+                ) from None
         raise
 
 
@@ -115,14 +113,16 @@ def repack(box: Box, opened: Sequence[str], words: Sequence[Word], finder: Finde
     if verb.key not in USAGES:
         advice = did_you_mean(verb.key, USAGES, "Write add, replace, retire or upgrade.")
         raise InputError(
-            Message("unknown_campaign_verb", "There is no `campaign {verb}`.", verb=verb.text),
-            verb.span,
-            advice,
+            "unknown_campaign_verb",
+            "There is no `campaign {verb}`.",
+            verb=verb.text,
+            at=verb.span,
+            advice=advice,
         )
     if verb.key == "upgrade":
         return _upgrade(box, rest, finder)
     if not rest:
-        raise InputError(Message("usage", "Write it as `{usage}`.", usage=USAGES[verb.key]), verb.span)
+        raise InputError("usage", "Write it as `{usage}`.", usage=USAGES[verb.key], at=verb.span)
     if verb.key == "retire":
         return _retire(box, opened, rest)
     return _bring(box, verb.key, rest[0], rest[1:], finder)
@@ -133,34 +133,41 @@ def _bring(box: Box, verb: str, file: Word, only: Sequence[Word], finder: Finder
     found = {packet.name: packet for packet in _packets(box, file, finder)}
     if len({packet.bundle for packet in found.values()}) != 1:
         raise InputError(
-            Message("one_file_at_a_time", "`campaign {verb}` takes one packet file at a time.", verb=verb),
-            file.span,
+            "one_file_at_a_time",
+            "`campaign {verb}` takes one packet file at a time.",
+            verb=verb,
+            at=file.span,
         )
     for word in only:
         if word.key not in found:
             advice = did_you_mean(word.key, found)
             raise InputError(
-                Message(
-                    "unknown_packet", "`{file}` holds no packet `{name}`.", file=file.text, name=word.text
-                ),
-                word.span,
-                advice,
+                "unknown_packet",
+                "`{file}` holds no packet `{name}`.",
+                file=file.text,
+                name=word.text,
+                at=word.span,
+                advice=advice,
             )
     asked = [name for name in found if not only or name in [word.key for word in only]]
     names = tuple(name for name in asked if (name in box.packets) == (verb == "replace"))
     if not names and verb == "add":
         advice = "Give it another name, or put it in the other's place with `campaign replace`."
         raise IllegalMove(
-            Message("packet_exists", "The campaign already has a packet `{packet}`.", packet=asked[0]),
-            file.span,
-            advice,
+            "packet_exists",
+            "The campaign already has a packet `{packet}`.",
+            packet=asked[0],
+            at=file.span,
+            advice=advice,
         )
     if not names:
         advice = "A packet replaces the one of the same name. To bring a new one, use `campaign add`."
         raise IllegalMove(
-            Message("unknown_packet", "The campaign has no packet `{name}`.", name=asked[0]),
-            file.span,
-            advice,
+            "unknown_packet",
+            "The campaign has no packet `{name}`.",
+            name=asked[0],
+            at=file.span,
+            advice=advice,
         )
     word = finder.keep(found[names[0]].bundle)
     packets = box.packets | {name: found[name] for name in names}
@@ -181,17 +188,21 @@ def _retire(box: Box, opened: Sequence[str], words: Sequence[Word]) -> BoxChange
         if word.number not in numbered and word.key not in box.packets:
             advice = did_you_mean(word.key, opened, "`riskctl campaign show` gives each packet's number.")
             raise InputError(
-                Message("unknown_packet", "The campaign has no packet `{name}`.", name=word.text),
-                word.span,
-                advice,
+                "unknown_packet",
+                "The campaign has no packet `{name}`.",
+                name=word.text,
+                at=word.span,
+                advice=advice,
             )
     kept = [packet for packet in box.packets.values() if packet.name not in names]
     if heirs := [each.name for each in kept if any(needed.text in names for needed in each.needs)]:
         who = listing([called(box, opened, name) for name in heirs])
         raise IllegalMove(
-            Message("packet_is_needed", "It is needed by {who}.", who=who),
-            words[0].span,
-            "Retire them together.",
+            "packet_is_needed",
+            "It is needed by {who}.",
+            who=who,
+            at=words[0].span,
+            advice="Retire them together.",
         )
     return BoxChange(box.holding(kept), " ".join(["campaign retire", *map(spell, names)]), names)
 
@@ -214,9 +225,7 @@ def _upgrade(box: Box, words: Sequence[Word], finder: Finder) -> BoxChange:
         ]
     else:
         advice = "Give the path of their newer version, as in `campaign upgrade ./ours`."
-        raise IllegalMove(
-            Message("rules_not_shipped", "This campaign's rules are not shipped ones."), None, advice
-        )
+        raise IllegalMove("rules_not_shipped", "This campaign's rules are not shipped ones.", advice=advice)
     # A file stands for all its packets that the box holds, except those that the table has replaced.
     renewed = {
         packet.name: packet

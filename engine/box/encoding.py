@@ -7,7 +7,6 @@ import zlib
 
 from ...dsl import limits
 from ...dsl.errors import InputError
-from ...dsl.messages import Message
 
 
 def wrap(text: str) -> str:
@@ -32,15 +31,13 @@ class Decoder:
             if len(data) > self.room:
                 most = f"{limits.CAMPAIGN_UNPACKED_BYTES:,} bytes"
                 raise InputError(
-                    Message(
-                        "encoded_too_large",
-                        "The encoded parts unpack to more than the limit of {limit}.",
-                        limit=most,
-                    )
+                    "encoded_too_large",
+                    "The encoded parts unpack to more than the limit of {limit}.",
+                    limit=most,
                 )
             self.room -= len(data)
             if stream.eof and not stream.unused_data:
                 return data.decode()
         except (ValueError, zlib.error):
             pass
-        raise InputError(Message("encoded_damaged", "This encoded part has been changed or cut."))
+        raise InputError("encoded_damaged", "This encoded part has been changed or cut.")

@@ -10,7 +10,6 @@ from typing import cast
 
 from ...dsl import limits
 from ...dsl.errors import InputError
-from ...dsl.messages import Message
 from ...dsl.sources import LANGUAGE_VERSION, SHIPPED, Bundle
 from .encoding import Decoder, in_rows, wrap
 
@@ -67,12 +66,12 @@ def load_frozen(text: str, decoder: Decoder) -> Bundle:
         data = None
     match data:
         case {"language": int(language)} if language > LANGUAGE_VERSION:
-            message = Message(
+            raise InputError(
                 "newer_language",
                 "These rules are in version {language} of the language, which needs a newer riskctl.",
                 language=language,
+                advice=f"This one reads up to version {LANGUAGE_VERSION}.",
             )
-            raise InputError(message, None, f"This one reads up to version {LANGUAGE_VERSION}.")
         case {"language": int(), "folder": str(folder), "root": str(root), "texts": dict()}:
             texts = cast("dict[str, dict[str, str]]", data)["texts"]
             catalogues = cast("dict[str, dict[str, str]]", data).get("catalogues", {})
@@ -81,7 +80,7 @@ def load_frozen(text: str, decoder: Decoder) -> Bundle:
                 return Bundle(root, tuple(texts.items()), folder, tuple(catalogues.items()))
         case _:
             pass
-    raise InputError(Message("not_frozen_rules", "This is not a frozen rule file."))
+    raise InputError("not_frozen_rules", "This is not a frozen rule file.")
 
 
 def _are_files(texts: dict[str, str]) -> bool:

@@ -10,7 +10,7 @@ from ...dsl import limits, maps
 from ...dsl import syntax as s
 from ...dsl.amendments import prelude
 from ...dsl.errors import InputError, Problem, did_you_mean
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Sentence
 from ...dsl.packets import Packet, packets_in
 from ...dsl.paths import path_from
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle, is_file, read
@@ -51,9 +51,7 @@ def fill(
     if map:
         if not any(use.is_map for name, _ in rules.texts for use, _ in rules.links(name)):
             raise InputError(
-                Message(
-                    "no_map_line", "These rules have no `map` line, so they cannot be played on another map."
-                )
+                "no_map_line", "These rules have no `map` line, so they cannot be played on another map."
             )
         box.holding([]).program()  # A broken map must not pass for one that no packet suits.
         box = fit(box, [] if notices is None else notices)
@@ -73,9 +71,10 @@ def find_rules(word: str, folder: Path = Path()) -> Bundle:
     if path is None:
         advice = f"Give one of {', '.join(sorted(shipped))}, a rule file, or a folder with a `{MAIN}`."
         raise InputError(
-            Message("unknown_rule_set", "There is no rule set `{name}`.", name=word),
-            None,
-            did_you_mean(name_key(word), shipped, advice),
+            "unknown_rule_set",
+            "There is no rule set `{name}`.",
+            name=word,
+            advice=did_you_mean(name_key(word), shipped, advice),
         )
     return Bundle.read(path)
 
@@ -101,12 +100,10 @@ def converted(board: maps.CommunityMap, origin: str) -> str:
     text = maps.as_rules(board, origin, taken)
     if len(text.encode()) > limits.RULE_FILE_BYTES:
         raise InputError(
-            Message(
-                "file_too_large",
-                "As rules, `{origin}` is larger than the limit of {limit:,} bytes.",
-                origin=origin,
-                limit=limits.RULE_FILE_BYTES,
-            )
+            "file_too_large",
+            "As rules, `{origin}` is larger than the limit of {limit:,} bytes.",
+            origin=origin,
+            limit=limits.RULE_FILE_BYTES,
         )
     return text
 
@@ -171,7 +168,7 @@ def find_packets(word: str, rules: Bundle, folder: Path = Path()) -> list[Packet
         beside if _is_path(word) else ["all", "none", *(packet.name for packet in own), *examples, *beside]
     )
     advice = did_you_mean(key or word, known, RELATIVE_PATHS)
-    raise InputError(Message("unknown_packet", "There is no packet `{name}`.", name=word), None, advice)
+    raise InputError("unknown_packet", "There is no packet `{name}`.", name=word, advice=advice)
 
 
 def wrapped_among(words: Sequence[Word], folder: Path | None) -> list[Bundle]:

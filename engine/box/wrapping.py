@@ -57,21 +57,27 @@ def unwrap_packets(source: Source) -> Bundle | None:
     parts = _NOT_DATA.sub("", source.text).split(_BEGIN_DATA)[1:]
     found = {part.partition(_END_DATA)[0] for part in parts if _END_DATA in part}
     if len(found) > 1:
-        message = Message("several_wrapped", "`{path}` holds several wrapped packets.", path=source.name)
-        raise InputError(message, None, Sentence("Save each one as a file of its own."))
+        raise InputError(
+            "several_wrapped",
+            "`{path}` holds several wrapped packets.",
+            path=source.name,
+            advice=Sentence("Save each one as a file of its own."),
+        )
     data = found.pop() if found else ""
     try:
         return _marked(load_frozen(data + "=" * (-len(data) % 4), Decoder()))
     except InputError as failure:
         if failure.problems[0].code == "newer_language":
             raise
-        message = Message(
-            "wrapped_damaged", "The wrapped packet in `{path}` is changed or cut.", path=source.name
-        )
         advice = Sentence(
             "Copy it again, from `{begin}` to `{end}`, or ask for it as a file.", begin=_BEGIN, end=_END
         )
-        raise InputError(message, None, advice) from None
+        raise InputError(
+            "wrapped_damaged",
+            "The wrapped packet in `{path}` is changed or cut.",
+            path=source.name,
+            advice=advice,
+        ) from None
 
 
 def _marked(bundle: Bundle) -> Bundle:

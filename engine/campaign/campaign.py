@@ -277,9 +277,7 @@ class Campaign:
 
     def _save(self, is_being_played: bool, verify: bool = True) -> None:
         if not self.disk.is_locked:
-            raise RiskctlError(
-                Message("read_only_campaign", "`{path}` is not open for writing.", path=self.path)
-            )
+            raise RiskctlError("read_only_campaign", "`{path}` is not open for writing.", path=self.path)
         self._key_on_disk = None
         self._store.save(self.saved(), is_being_played, verify)
         self._logged, self._saved_at = 0, monotonic()

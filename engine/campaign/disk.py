@@ -14,7 +14,7 @@ from typing import BinaryIO
 
 from ...dsl import limits
 from ...dsl.errors import InputError, RiskctlError
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Sentence
 from ...dsl.sources import cannot_read
 from . import locations
 
@@ -28,7 +28,7 @@ class Disk:
         except (OSError, ValueError, RuntimeError) as error:
             raise cannot_read(path, error) from None
         if is_other:
-            raise InputError(Message("not_a_file", "`{path}` is not a file.", path=path))
+            raise InputError("not_a_file", "`{path}` is not a file.", path=path)
         self.copy, self.log = self._beside("bak"), self._beside("log")
         self._locks = ExitStack()
         self.is_locked = False
@@ -51,9 +51,10 @@ class Disk:
                     locks.enter_context(FileLock(spare, timeout=0, thread_local=False))
             except Timeout:
                 raise RiskctlError(
-                    Message("campaign_locked", "`{path}` is open in another riskctl.", path=self.shown),
-                    None,
-                    Sentence("Quit that one first. Nothing has been changed."),
+                    "campaign_locked",
+                    "`{path}` is open in another riskctl.",
+                    path=self.shown,
+                    advice=Sentence("Quit that one first. Nothing has been changed."),
                 ) from None
             self._locks, self.is_locked = locks.pop_all(), True
 
@@ -75,7 +76,7 @@ class Disk:
             raise cannot_read(path, error) from None
         if len(data) > limits.CAMPAIGN_BYTES:
             template = "`{name}` is larger than the limit of {limit:,} bytes."
-            raise InputError(Message("file_too_large", template, name=path, limit=limits.CAMPAIGN_BYTES))
+            raise InputError("file_too_large", template, name=path, limit=limits.CAMPAIGN_BYTES)
         return data
 
     @property
@@ -167,9 +168,11 @@ class Disk:
             cause = "the disk is full" if error.errno == errno.ENOSPC else error.strerror or error
             advice = Sentence("What was saved before is untouched.")
             raise RiskctlError(
-                Message("cannot_save", "`{path}` cannot be saved: {cause}.", path=self.shown, cause=cause),
-                None,
-                advice,
+                "cannot_save",
+                "`{path}` cannot be saved: {cause}.",
+                path=self.shown,
+                cause=cause,
+                advice=advice,
             ) from None
 
 

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from ...dsl.errors import InputError
-from ...dsl.messages import Message
 from ...dsl.output_files import check_replaceable, write_output
 from ...dsl.packets import packets_in
 from ...dsl.sources import Bundle
@@ -113,7 +112,7 @@ def _games(saved: Saved) -> Iterator[str]:
 def _checked(saved: Saved, lines: list[str]) -> list[str]:
     """A record names no file, so a stranger's campaign cannot make `run` read one."""
     if any(map(has_control, lines)):
-        raise InputError(Message("control_character", "A record of this campaign holds a control character."))
+        raise InputError("control_character", "A record of this campaign holds a control character.")
     for line in read_lines(as_source([clean(line) for line in lines])):
         verb, words = line.verb.key, [word.text for word in line.words]
         named = {"add": words[1:2], "replace": words[1:2], "upgrade": words[1:]}
@@ -121,8 +120,9 @@ def _checked(saved: Saved, lines: list[str]) -> list[str]:
         is_stray = verb == "campaign" and not set(files) <= saved.sources.keys()
         if is_stray or verb in ("rules", "map", "packets", "refuse"):
             raise InputError(
-                Message("record_names_file", "A record of this campaign names a file that it does not hold."),
-                line.span,
+                "record_names_file",
+                "A record of this campaign names a file that it does not hold.",
+                at=line.span,
             )
     return lines
 

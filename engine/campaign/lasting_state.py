@@ -7,7 +7,6 @@ from typing import cast
 
 from ...dsl import limits
 from ...dsl.errors import InputError, Span, did_you_mean
-from ...dsl.messages import Message
 from ...dsl.rulebook import GAME
 from ...dsl.terms import UNIVERSAL, Attribute
 from ...dsl.text import has_control, name_key, with_article
@@ -87,9 +86,7 @@ def restore(world: World, parts: Sequence[Lasting], locate: Locate, forgiving: b
                     attribute = _attribute(world, thing.kind, word)
                     value = _value(data, attribute.type, world, forgiving)
                     if attribute.name in (*UNIVERSAL, "game_number") and _lacks(value):
-                        raise InputError(
-                            Message("wrong_type", "This must be {type}.", type=attribute.type.spoken)
-                        )
+                        raise InputError("wrong_type", "This must be {type}.", type=attribute.type.spoken)
                     world.put(thing, attribute.slot, value)
                 except InputError as failure:
                     if not forgiving:
@@ -115,7 +112,7 @@ def restored_options(box: Box, options: Values, locate: Locate, forgiving: bool 
         try:
             setting = find_setting(box, name_key(word))
             if setting is None:
-                raise InputError(Message("unknown_setting", "There is no setting `{name}`.", name=word))
+                raise InputError("unknown_setting", "There is no setting `{name}`.", name=word)
             found[setting.attribute.word] = _value(data, setting.attribute.type, None)
         except InputError as failure:
             if not forgiving:
@@ -127,16 +124,16 @@ def _thing(world: World, kind: str, id: str) -> Thing:
     kind = name_key(kind)
     if kind not in world.things:
         raise InputError(
-            Message("unknown_kind", "There is no kind `{name}`.", name=kind),
-            None,
-            did_you_mean(kind, world.things),
+            "unknown_kind", "There is no kind `{name}`.", name=kind, advice=did_you_mean(kind, world.things)
         )
     if thing := world.by_id(kind, id) or world.by_id(kind, name_key(id)) or world.by_name(kind, id):
         return thing
     raise InputError(
-        Message("unknown_thing", "There is no {kind} `{name}`.", kind=kind, name=id),
-        None,
-        did_you_mean(name_key(id), world.things[kind]),
+        "unknown_thing",
+        "There is no {kind} `{name}`.",
+        kind=kind,
+        name=id,
+        advice=did_you_mean(name_key(id), world.things[kind]),
     )
 
 
@@ -144,13 +141,13 @@ def _attribute(world: World, kind: str, word: str) -> Attribute:
     known: Mapping[str, Attribute] = _lasting(world, kind)
     if name_key(word) not in known:
         holder = "The game" if kind == GAME else with_article(kind).capitalize()
-        message = Message(
+        raise InputError(
             "unknown_attribute",
             "{holder} has no `{name}` that lasts for the campaign.",
             holder=holder,
             name=word,
+            advice=did_you_mean(name_key(word), known),
         )
-        raise InputError(message, None, did_you_mean(name_key(word), known))
     return known[name_key(word)]
 
 
@@ -164,7 +161,7 @@ def _value(data: Value, type: Type, world: World | None, forgiving: bool = False
         return None
     if type.depth:
         if not isinstance(data, list) or len(items := cast("list[Value]", data)) > limits.LIST_LENGTH:
-            raise InputError(Message("wrong_type", "This must be {type}.", type=type.spoken))
+            raise InputError("wrong_type", "This must be {type}.", type=type.spoken)
         if forgiving and world and type.item.is_thing:
             items = [item for item in items if isinstance(item, str) and world.by_id(type.name, item)]
         values = [_value(item, type.item, world, forgiving) for item in items]
@@ -174,17 +171,13 @@ def _value(data: Value, type: Type, world: World | None, forgiving: bool = False
     if type == TEXT and isinstance(data, str):
         if has_control(data) or len(data) > limits.TEXT_LENGTH:
             raise InputError(
-                Message(
-                    "bad_text",
-                    "A text holds at most {limit:,} characters, and no control code.",
-                    limit=limits.TEXT_LENGTH,
-                )
+                "bad_text",
+                "A text holds at most {limit:,} characters, and no control code.",
+                limit=limits.TEXT_LENGTH,
             )
         return data
     if isinstance(data, int) and type == (FLAG if isinstance(data, bool) else NUMBER):
         if abs(data) > limits.NUMBER:
-            raise InputError(
-                Message("number_too_large", "A number is at most {limit:,}.", limit=limits.NUMBER)
-            )
+            raise InputError("number_too_large", "A number is at most {limit:,}.", limit=limits.NUMBER)
         return data
-    raise InputError(Message("wrong_type", "This must be {type}.", type=type.spoken))
+    raise InputError("wrong_type", "This must be {type}.", type=type.spoken)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...dsl.errors import InputError, RiskctlError, Source
-from ...dsl.messages import Message
 from ...dsl.transcript import HEADER_WORDS, Line, spell
 from ..game.game import Game
 from ..game.record import BEGINNING, Entry, Record, Seating
@@ -74,8 +73,7 @@ def replay(runner: TranscriptRunner, seating: Seating, moves: Sequence[str]) -> 
     def reject_unrecorded(line: Line) -> None:
         if (line.verb.key in _NEVER_RECORDED or is_next_game(line)) and runner.is_statement(line):
             raise InputError(
-                Message("bad_record_line", "`{verb}` has no place in a record.", verb=line.verb.key),
-                line.span,
+                "bad_record_line", "`{verb}` has no place in a record.", verb=line.verb.key, at=line.span
             )
 
     game, folder = runner.game, runner.finder.folder

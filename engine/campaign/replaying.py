@@ -11,7 +11,6 @@ from pydantic import ValidationError
 
 from ...dsl import cache
 from ...dsl.errors import InputError, RiskctlError
-from ...dsl.messages import Message
 from ...dsl.transcript import HEADER_WORDS, read_lines
 from ..box.encoding import Decoder
 from ..game.game import Game
@@ -84,8 +83,12 @@ def _stored_start(past: PastGame, saved: Saved) -> GameStart:
             return start
     except (ValidationError, InputError):
         pass
-    message = Message("encoded_damaged", "The start of game {number} is damaged.", number=past.number)
-    raise InputError(message, saved.locate(["start"]))
+    raise InputError(
+        "encoded_damaged",
+        "The start of game {number} is damaged.",
+        number=past.number,
+        at=saved.locate(["start"]),
+    )
 
 
 def _worked_out_start(campaign: Campaign, saved: Saved, index: int) -> GameStart:

@@ -12,7 +12,6 @@ from pydantic import ValidationError
 
 from ...dsl import limits
 from ...dsl.errors import InputError, RiskctlError, Source, Span
-from ...dsl.messages import Message
 from ...dsl.packets import Packet, packets_in
 from ...dsl.sources import Bundle, read, received
 from ..box.box import Box
@@ -65,8 +64,7 @@ class Saved(NamedTuple):
             found = [each for each in packets_in(self.sources[word]) if each.name == name]
             if not found:
                 raise InputError(
-                    Message("missing_packet", "A packet of this campaign is missing."),
-                    self.locate(["encoded"]),
+                    "missing_packet", "A packet of this campaign is missing.", at=self.locate(["encoded"])
                 )
             packets += found[:1]
         return Box.of(self.sources[contents.rules], packets, self.sources.get(contents.map or ""))
@@ -90,10 +88,12 @@ class Saved(NamedTuple):
             # A file that would not open again must never take the place of one that does.
             _unpacked(toml.parsed(source := Source("the new save", text)), source)
         except InputError as failure:
-            message = Message(
-                "cannot_save", "The campaign cannot be saved. {cause}", cause=failure.problems[0].message
-            )
-            raise RiskctlError(message, None, "What was saved before is untouched.") from None
+            raise RiskctlError(
+                "cannot_save",
+                "The campaign cannot be saved. {cause}",
+                cause=failure.problems[0].message,
+                advice="What was saved before is untouched.",
+            ) from None
         return text, document.end.save
 
 
@@ -192,16 +192,16 @@ def _unpacked(document: Document, source: Source) -> Saved:
         hidden = Hidden.model_validate_json(decoder.unwrap(document.encoded.hidden))
         for box in (hidden.first_box, hidden.box):
             if not {box.rules, box.map or box.rules, *box.packets.values()} <= sources.keys():
-                raise InputError(Message("missing_source", "A frozen source of this campaign is missing."))
+                raise InputError("missing_source", "A frozen source of this campaign is missing.")
         if len({*hidden.opened} & hidden.box.packets.keys()) != len(hidden.opened):
-            raise InputError(Message("missing_packet", "An open packet of this campaign is missing."))
+            raise InputError("missing_packet", "An open packet of this campaign is missing.")
         key = "record"
         for game in document.history:
             # Better to hear of damage now, while the copy is still good, than at an export years later.
             decoder.unwrap(game.record)
     except ValidationError:
         raise InputError(
-            Message("encoded_damaged", "This encoded part is not a campaign's."), toml.place(source, [key])
+            "encoded_damaged", "This encoded part is not a campaign's.", at=toml.place(source, [key])
         ) from None
     except InputError as failure:
         raise failure.at(toml.place(source, [key])) from None
@@ -239,28 +239,22 @@ def _with_log(saved: Saved, log: bytes, disk: Disk) -> Saved:
                 "Nothing has been changed. To go on from the move before, delete that line and all after it."
             )
             raise InputError(
-                Message(
-                    "log_damaged",
-                    "Line {number} of the side log `{log}` is damaged.",
-                    number=number,
-                    log=disk.log,
-                ),
-                None,
-                advice,
+                "log_damaged",
+                "Line {number} of the side log `{log}` is damaged.",
+                number=number,
+                log=disk.log,
+                advice=advice,
             )
         if entry.save != saved.save:
             return saved
         if entry.keep > len(moves):
             advice = f"Nothing has been changed. To go on from there, delete line {number} and all after it."
             raise InputError(
-                Message(
-                    "log_has_gap",
-                    "The side log `{log}` lacks a line before line {number}.",
-                    log=disk.log,
-                    number=number,
-                ),
-                None,
-                advice,
+                "log_has_gap",
+                "The side log `{log}` lacks a line before line {number}.",
+                log=disk.log,
+                number=number,
+                advice=advice,
             )
         moves[entry.keep :] = entry.moves
         notes = notes if entry.notes is None else entry.notes

@@ -58,21 +58,22 @@ def parsed(source: Source) -> Document:
     data = _tables(source)
     version = data.get("format")
     if type(version) is int and version > FORMAT:
-        message = Message(
+        raise Newer(
             "newer_format",
             "This campaign is in format {version}, which needs a newer riskctl.",
             version=version,
+            at=place(source, ["format"]),
+            advice=f"This one reads up to format {FORMAT}.",
         )
-        raise Newer(message, place(source, ["format"]), f"This one reads up to format {FORMAT}.")
     if not data.keys() & {"format", "encoded"}:
-        raise InputError(
+        raise InputError.saying(
             Message("not_a_campaign", "This is not a campaign.")
             if data
             else Message("empty_file", "This is empty."),
             Span(source, 0, 0),
         )
     if not data.get("end"):
-        raise InputError(Message("cut_off", "This campaign is cut off."), _end_of(source))
+        raise InputError("cut_off", "This campaign is cut off.", at=_end_of(source))
     try:
         return Document.model_validate(data)
     except ValidationError as error:
@@ -83,9 +84,12 @@ def parsed(source: Source) -> Document:
         )
         advice = did_you_mean(keys[0], Document.model_fields) if len(keys) == 1 else ""
         raise InputError(
-            Message("bad_campaign_field", "`{field}` is wrong: {what}.", field=".".join(keys), what=what),
-            place(source, keys),
-            advice,
+            "bad_campaign_field",
+            "`{field}` is wrong: {what}.",
+            field=".".join(keys),
+            what=what,
+            at=place(source, keys),
+            advice=advice,
         ) from None
 
 
@@ -100,8 +104,7 @@ def _tables(source: Source) -> dict[str, Any]:
         dots > _DOTS_IN_A_HEADING and first == "[" for dots, first in lines
     ):
         raise InputError(
-            Message("nested_too_deeply", "The keys here have too many parts for a campaign."),
-            Span(source, 0, 0),
+            "nested_too_deeply", "The keys here have too many parts for a campaign.", at=Span(source, 0, 0)
         )
     try:
         with suppress(tomllib.TOMLDecodeError):
@@ -110,13 +113,13 @@ def _tables(source: Source) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         cause, _, where = str(error).partition(" (at ")
         if where.startswith("end"):
-            raise InputError(Message("cut_off", "This campaign is cut off."), _end_of(source)) from None
+            raise InputError("cut_off", "This campaign is cut off.", at=_end_of(source)) from None
         span = Span(source, 0, 0)
         if found := re.match(r"line (\d+), column (\d+)", where):
             start = source.line_starts[int(found[1]) - 1] + int(found[2]) - 1
             span = Span(source, start, start + 1)
         cause = cause if where else "It is nested too deeply, or a number is too long"
-        raise InputError(Message("bad_toml", "This is not valid TOML. {cause}.", cause=cause), span) from None
+        raise InputError("bad_toml", "This is not valid TOML. {cause}.", cause=cause, at=span) from None
 
 
 def _straightened(token: re.Match[str]) -> str:

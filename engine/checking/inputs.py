@@ -10,7 +10,6 @@ from pathlib import Path
 from ...dsl import syntax as s
 from ...dsl.amendments import AmendedRules
 from ...dsl.errors import InputError, Problem, RiskctlError, did_you_mean
-from ...dsl.messages import Message
 from ...dsl.packets import Packet, packets_in, split
 from ...dsl.recovery import Recovery, recover
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle
@@ -80,7 +79,7 @@ class Subjects:
             if group.whole or group.maps:
                 advice = "Check a rule set or a map without `--campaign`."
                 raise InputError(
-                    Message("only_packets", "Only packets are checked against a campaign."), None, advice
+                    "only_packets", "Only packets are checked against a campaign.", advice=advice
                 )
             yield Check.for_campaign(self._campaign, checked, self.lost)
             return
@@ -97,20 +96,16 @@ class Subjects:
             )
             if not files:
                 raise InputError(
-                    Message(
-                        "no_rule_files",
-                        "There is no `{suffix}` file under `{path}`.",
-                        suffix=SUFFIX,
-                        path=path,
-                    )
+                    "no_rule_files", "There is no `{suffix}` file under `{path}`.", suffix=SUFFIX, path=path
                 )
             used = {part for file in files for part in _parts(file)}
             return [file for file in files if file.resolve() not in used] or files[:1]
         if path.suffix.lower() == ".game":
             raise InputError(
-                Message("is_a_transcript", "`{word}` is a transcript.", word=word),
-                None,
-                f"Play it with `riskctl run {word}`.",
+                "is_a_transcript",
+                "`{word}` is a transcript.",
+                word=word,
+                advice=f"Play it with `riskctl run {word}`.",
             )
         if found := next((each for each in (path, Path(word + SUFFIX)) if _is(each, Path.is_file)), None):
             return [found]
@@ -124,9 +119,7 @@ class Subjects:
         )
         advice = did_you_mean(word, [*beside, *shipped], "Give a rule file, a folder, or a shipped name.")
         raise InputError(
-            Message("unknown_input", "There is no file, packet or rule set `{name}`.", name=word),
-            None,
-            advice,
+            "unknown_input", "There is no file, packet or rule set `{name}`.", name=word, advice=advice
         )
 
     def add_file(self, path: Path) -> None:
@@ -177,9 +170,7 @@ class Subjects:
         declarations = bundle.module().declarations
         if not declarations and not recovered.problems:
             advice = "`riskctl new NAME` writes a packet to start from."
-            raise InputError(
-                Message("no_rules", "`{path}` holds no rules.", path=_path(bundle)), None, advice
-            )
+            raise InputError("no_rules", "`{path}` holds no rules.", path=_path(bundle), advice=advice)
         if any(isinstance(each, s.Packet) for each in declarations):
             group.packets += split(declarations, bundle)
         elif declarations:

@@ -12,7 +12,6 @@ from ...dsl import syntax as s
 from ...dsl import terms as t
 from ...dsl.amendments import OPENING
 from ...dsl.errors import ExpectationFailed, RiskctlError
-from ...dsl.messages import Message
 from ...dsl.packets import Packet
 from ...dsl.recovery import words_in
 from ...dsl.terms import Rule
@@ -120,9 +119,7 @@ class Trial:
             elif game["round"] > ENDLESS:
                 turns = ENDLESS * len(game.players)
                 error = ExpectationFailed(
-                    Message(
-                        "endless_game", "A game by bots had not ended after {limit} rounds.", limit=ENDLESS
-                    )
+                    "endless_game", "A game by bots had not ended after {limit} rounds.", limit=ENDLESS
                 )
                 raise _Stopped(self._failure_from(error, f"autoplay {turns}", "expect phase == over"))
             elif game.stage is Stage.PLAYING and game["round"] >= plan.rounds and self._may_finish():

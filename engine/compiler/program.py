@@ -14,7 +14,6 @@ from ...dsl import cache, limits
 from ...dsl import terms as t
 from ...dsl.amendments import STAGES
 from ...dsl.errors import InputError, Span
-from ...dsl.messages import Message
 from ...dsl.rulebook import GAME, LIFETIMES, Rulebook
 from ...dsl.terms import Attribute, Clause, Rule
 from ...dsl.typecheck.dependencies import starting_order
@@ -187,8 +186,12 @@ def _compile(writer: CodeWriter, name: str) -> CodeType:
 
 
 def _too_deep(span: Span | None) -> InputError:
-    message = Message("nested_too_deeply", "These rules are nested too deeply.")
-    return InputError(message, span, "Move a part into a value or an event.")
+    return InputError(
+        "nested_too_deeply",
+        "These rules are nested too deeply.",
+        at=span,
+        advice="Move a part into a value or an event.",
+    )
 
 
 def _write(writer: CodeWriter, rule: Rule) -> None:

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from ...dsl import terms as t
 from ...dsl.citations import author, cited, quoted
 from ...dsl.errors import IllegalMove, InputError, RiskctlError, Span, nearest
-from ...dsl.messages import Message
 from ...dsl.terms import Attribute, Clause, Rule
 from ...dsl.transcript import Line
 from ..game.formulas import evaluate, read_formula
@@ -29,7 +28,7 @@ def why(game: Game, line: Line) -> list[str]:
     """The answer to a line such as `why income(alice)`, as the runtime's viewer may know it."""
     if not line.words:
         raise InputError(
-            Message("missing_words", "Why what?"), line.span, "Write `why EXPRESSION` or `why MOVE`."
+            "missing_words", "Why what?", at=line.span, advice="Write `why EXPRESSION` or `why MOVE`."
         )
     explainer, inner = _Explainer(game), line.inner
     if not inner.signer and inner.verb.key not in verbs(game):

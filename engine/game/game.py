@@ -158,7 +158,7 @@ class Game:
     def seat(self, seating: Seating) -> None:
         """Starts the campaign's next game, up to the point where it can be staged or begun."""
         if self.stage is not Stage.BETWEEN_GAMES and not self.is_over:
-            raise IllegalMove(Message("game_not_over", "This game is not over yet."))
+            raise IllegalMove("game_not_over", "This game is not over yet.")
         self.require_more_games()
         earlier, world = self.record, self.world
         world.journal.clear()
@@ -186,11 +186,10 @@ class Game:
     def require_more_games(self) -> None:
         if self.campaign_is_over:
             raise IllegalMove(
-                Message(
-                    "campaign_over", "The campaign ended with game {number}.", number=self["game_number"]
-                ),
-                None,
-                Sentence("To play again, start a new campaign."),
+                "campaign_over",
+                "The campaign ended with game {number}.",
+                number=self["game_number"],
+                advice=Sentence("To play again, start a new campaign."),
             )
 
     def _hand_out_colours(self, seating: Seating) -> None:
@@ -201,7 +200,7 @@ class Game:
                 "Each player takes one of: {colours}.", colours=with_commas([*colours]) or "none"
             )
             raise InputError(
-                Message("colour_taken", "The colour `{colour}` is not free.", colour=wrong[0]), None, advice
+                "colour_taken", "The colour `{colour}` is not free.", colour=wrong[0], advice=advice
             )
         free = cycle([colour for colour in colours if colour not in chosen] or [""])
         for player, seat in zip(self.players, seating.seats, strict=True):
@@ -263,17 +262,13 @@ class Game:
             raise _must_answer(question)
         rule = self.book.rules.get(name)
         if by := self.book.amended.repealed_verbs.get(name) if rule is None else None:
-            raise IllegalMove(Message("repealed", "`{name}` has been repealed by `{by}`.", name=name, by=by))
+            raise IllegalMove("repealed", "`{name}` has been repealed by `{by}`.", name=name, by=by)
         if rule is None or rule.form != "action":
             raise IllegalMove(
-                Message(
-                    "question_not_open",
-                    "`{name}` answers a question, and that question is not open.",
-                    name=name,
-                )
+                "question_not_open", "`{name}` answers a question, and that question is not open.", name=name
             )
         if self.phase in (None, OVER):
-            raise IllegalMove(
+            raise IllegalMove.saying(
                 Message("game_over", "The game is over.")
                 if self.phase
                 else Message("game_not_begun", "The game has not begun.")
@@ -400,10 +395,8 @@ def _send(running: Effect, reply: object) -> Any:
 def _must_answer(question: Question) -> IllegalMove:
     verbs = listing([f"`{verb}`" for verb in question.verbs], "or")
     return IllegalMove(
-        Message(
-            "question_is_open",
-            "{player} must first answer with {verbs}.",
-            player=question.player.name,
-            verbs=verbs,
-        )
+        "question_is_open",
+        "{player} must first answer with {verbs}.",
+        player=question.player.name,
+        verbs=verbs,
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
-from ...dsl.errors import RuleError
+from ...dsl.errors import Problem, RuleError
 from ...dsl.messages import Message
 from ...dsl.terms import Attribute, Rule
 from ..compiler.analysis import Analysis
@@ -16,7 +16,8 @@ class Broken(RuleError):
     def __init__(self, forbidden: Forbidden) -> None:
         clause = forbidden.clause
         message = Message.of("broken_invariant", forbidden.problems[0].message)
-        super().__init__(message, None, f"This breaks the rule `{clause.site}` ({clause.span}).")
+        self.args = (message,)
+        self.problems = [Problem(message, None, (f"This breaks the rule `{clause.site}` ({clause.span}).",))]
         self._rule = clause.site.rule
 
     def reads(self, analysis: Analysis) -> Collection[Attribute]:

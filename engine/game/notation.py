@@ -66,7 +66,11 @@ def read_move(game: Game, line: Line, other_words: Sequence[str] = ()) -> Move:
         every_move = Sentence("The moves are: {moves}.", moves=with_commas(verbs(game)))
         advice = did_you_mean(name, [*verbs(game), *other_words], every_move)
         raise InputError(
-            Message("unknown_move", "There is no move `{name}`.", name=line.verb.text), line.verb.span, advice
+            "unknown_move",
+            "There is no move `{name}`.",
+            name=line.verb.text,
+            at=line.verb.span,
+            advice=advice,
         )
     failures: list[InputError] = []
     for rule in meanings:
@@ -92,14 +96,14 @@ def _arguments(world: World, rule: Rule, line: Line) -> Arguments:
             if wanted and not wanted[0].default:
                 end = Span(line.span.source, line.span.end, line.span.end + 1)
                 missing = _placeholder(world.book, wanted[0].local)
-                return InputError(
-                    Message("missing_argument", "{parameter} is missing.", parameter=missing), end
-                )
+                return InputError("missing_argument", "{parameter} is missing.", parameter=missing, at=end)
             return ()
         if not wanted:
             return InputError(
-                Message("extra_word", "`{word}` is one word too many.", word=words[position].text),
-                words[position].span,
+                "extra_word",
+                "`{word}` is one word too many.",
+                word=words[position].text,
+                at=words[position].span,
             )
         type = wanted[0].local.type
         readings = _readings(world, type, words[position:], is_last=len(wanted) == 1)
@@ -151,7 +155,7 @@ def _list(world: World, type: Type, words: Sequence[Word], is_last: bool) -> tup
         return tuple(read_values(world, type.item, words)), len(words)
     end = next((index for index, word in enumerate(words) if word.is_mark("]")), None)
     if end is None or not words[0].is_mark("["):
-        raise InputError(Message("list_needs_brackets", "Write a list between `[` and `]`."), words[0].span)
+        raise InputError("list_needs_brackets", "Write a list between `[` and `]`.", at=words[0].span)
     return tuple(read_values(world, type.item, words[1:end])), end + 1
 
 
@@ -162,8 +166,7 @@ def _as_typed(words: Sequence[Word]) -> str:
     span = words[0].span.to(words[-1].span)
     if span.end - span.start > limits.TEXT_LENGTH:
         raise InputError(
-            Message("text_too_long", "A text holds at most {limit:,} characters.", limit=limits.TEXT_LENGTH),
-            span,
+            "text_too_long", "A text holds at most {limit:,} characters.", limit=limits.TEXT_LENGTH, at=span
         )
     return " ".join(span.text.split())
 
@@ -172,12 +175,15 @@ def _not_a(world: World, type: Type, words: Sequence[Word]) -> InputError:
     word = words[0]
     if not type.is_thing:
         return InputError(
-            Message("wrong_type", "`{word}` is not {type}.", word=word.text, type=type.spoken), word.span
+            "wrong_type", "`{word}` is not {type}.", word=word.text, type=type.spoken, at=word.span
         )
     return InputError(
-        Message("unknown_thing", "There is no {type} `{name}`.", type=type.name, name=word.text),
-        word.span,
-        _advice(world, type.name, words),
+        "unknown_thing",
+        "There is no {type} `{name}`.",
+        type=type.name,
+        name=word.text,
+        at=word.span,
+        advice=_advice(world, type.name, words),
     )
 
 
@@ -207,8 +213,7 @@ def read_values(world: World, type: Type, words: Sequence[Word]) -> list[Value]:
             raise _not_a(world, type, ahead)
         if isinstance(value, int) and abs(value) > limits.NUMBER:
             raise InputError(
-                Message("number_too_large", "A number is at most {limit:,}.", limit=limits.NUMBER),
-                ahead[0].span,
+                "number_too_large", "A number is at most {limit:,}.", limit=limits.NUMBER, at=ahead[0].span
             )
         values.append(value)
         position += length
@@ -221,9 +226,7 @@ def read_thing(world: World, kind: str, words: Sequence[Word]) -> Thing:
 
 def _only(values: list[Value], words: Sequence[Word]) -> Value:
     if len(values) > 1:
-        raise InputError(
-            Message("too_many_values", "Only one value goes here."), words[0].span.to(words[-1].span)
-        )
+        raise InputError("too_many_values", "Only one value goes here.", at=words[0].span.to(words[-1].span))
     return values[0]
 
 
@@ -231,10 +234,11 @@ def read_setting(world: World, setting: Setting, type: Type, may_be_none: bool) 
     name, words, is_list = setting
     if type.depth > 1 or (is_list and not type.depth):
         raise InputError(
-            Message(
-                "wrong_type", "`{name}` holds {type}, which this is not.", name=name.key, type=type.spoken
-            ),
-            name.span,
+            "wrong_type",
+            "`{name}` holds {type}, which this is not.",
+            name=name.key,
+            type=type.spoken,
+            at=name.span,
         )
     if type.depth:
         return tuple(read_values(world, type.item, words))
@@ -248,9 +252,10 @@ def read_changes(world: World, line: Line) -> tuple[list[Change], str]:
     words, assignments = settings(line.words)
     if not assignments:
         raise InputError(
-            Message("sets_nothing", "This sets nothing."),
-            line.span,
-            f"Write it as `{line.verb.key} TARGET... name=value...`.",
+            "sets_nothing",
+            "This sets nothing.",
+            at=line.span,
+            advice=f"Write it as `{line.verb.key} TARGET... name=value...`.",
         )
     targets = _targets(world, words, assignments[0].name.key)
     last_said = {setting.name.key: setting for setting in assignments}.values()
@@ -284,9 +289,11 @@ def _targets(world: World, words: Sequence[Word], attribute: str) -> dict[str, t
         else:
             known = [*world.things, *(thing.id for kind in kinds for thing in world.every(kind))]
             raise InputError(
-                Message("unknown_name", "Nothing is called `{name}`.", name=word.text),
-                word.span,
-                did_you_mean(word.key, known),
+                "unknown_name",
+                "Nothing is called `{name}`.",
+                name=word.text,
+                at=word.span,
+                advice=did_you_mean(word.key, known),
             )
         position += length
     return targets
@@ -298,14 +305,19 @@ def _settable(world: World, kind: str, name: Word) -> Attribute:
         holder = "The game" if kind == GAME else with_article(kind).capitalize()
         advice = did_you_mean(name.key, world.book.attribute_words(kind))
         raise InputError(
-            Message("unknown_attribute", "{holder} has no `{name}`.", holder=holder, name=name.text),
-            name.span,
-            advice,
+            "unknown_attribute",
+            "{holder} has no `{name}`.",
+            holder=holder,
+            name=name.text,
+            at=name.span,
+            advice=advice,
         )
     if attribute.name in KEPT_BY_THE_ENGINE:
         raise InputError(
-            Message("read_only", "`{name}` cannot be set by hand.", name=name.key),
-            name.span,
-            "`start` and `open` move a game along.",
+            "read_only",
+            "`{name}` cannot be set by hand.",
+            name=name.key,
+            at=name.span,
+            advice="`start` and `open` move a game along.",
         )
     return attribute

@@ -46,7 +46,7 @@ def start(game: Game, phase: Rule, player: Thing) -> None:
         script = game.flow.take_up(phase, player)
         _require_invariants(game.world)
         if not game.value("in_game", player):
-            raise IllegalMove(Message("player_is_out", "{player} is not in the game.", player=player.name))
+            raise IllegalMove("player_is_out", "{player} is not in the game.", player=player.name)
         yield from game.flow.settle(script, judge=False)
 
     game.play_unchecked(f"start {phase.name} {written(player)}", effect)
@@ -66,7 +66,7 @@ def correct(game: Game, changes: Sequence[Change], line: str) -> None:
 def finish(game: Game) -> None:
     """Makes this round the last."""
     if game.stage is not Stage.PLAYING:
-        raise IllegalMove(Message("game_over", "The game has already ended."))
+        raise IllegalMove("game_over", "The game has already ended.")
 
     def effect() -> Effect:
         game.world.put(game.world.root, "game__last_round", True)
@@ -79,14 +79,14 @@ def facts_needed(game: Game, packet: str) -> list[t.Local]:
     """What a sealed packet's `on opening` takes from its event."""
     amended = game.book.amended
     if packet in amended.opened:
-        raise IllegalMove(Message("packet_is_open", "`{packet}` is already open.", packet=packet))
+        raise IllegalMove("packet_is_open", "`{packet}` is already open.", packet=packet)
     if game.flow.is_destroyed(packet):
-        raise IllegalMove(Message("packet_destroyed", "That packet has been destroyed."))
+        raise IllegalMove("packet_destroyed", "That packet has been destroyed.")
     if not amended.is_sealed(amended.packets[packet]):
         waits = [
             f"`{name.text}`" for name in amended.packets[packet].needs if name.text not in amended.opened
         ]
-        raise IllegalMove(
+        raise IllegalMove.saying(
             Message(
                 "packet_needs_others",
                 "`{packet}` needs {others} to be open.",
@@ -104,10 +104,12 @@ def open_packet(game: Game, packet: str, facts: dict[str, Value] | None = None) 
     facts = facts or {}
     if missing := [local for local in facts_needed(game, packet) if local.name not in facts]:
         example = " ".join(f"{local.name}={str(local.type).upper()}" for local in missing)
-        message = Message(
-            "packet_needs_facts", "`{packet}` needs facts from its event, so it stays sealed.", packet=packet
+        raise IllegalMove(
+            "packet_needs_facts",
+            "`{packet}` needs facts from its event, so it stays sealed.",
+            packet=packet,
+            advice=f"Play the event, or give them: `open {packet} {example}`.",
         )
-        raise IllegalMove(message, None, f"Play the event, or give them: `open {packet} {example}`.")
 
     def effect() -> Effect:
         game.runtime.due[packet] = facts

@@ -12,7 +12,7 @@ from operator import attrgetter, itemgetter
 from typing import NoReturn
 
 from ...dsl import limits
-from ...dsl.errors import IllegalMove, RuleError
+from ...dsl.errors import IllegalMove, Problem, RuleError
 from ...dsl.messages import Message, Sentence
 from ...dsl.terms import Clause, Rule
 from ...dsl.text import loose_key, name_key, unify_letters
@@ -28,9 +28,9 @@ class Forbidden(IllegalMove):
 
     def __init__(self, clause: Clause, reason: str) -> None:
         by = f" of the packet `{clause.site.author}`" if clause.site.author else ""
-        super().__init__(
-            Message.of("forbidden", reason), None, f"The rule `{clause.site}`{by} forbids it ({clause.span})."
-        )
+        note = f"The rule `{clause.site}`{by} forbids it ({clause.span})."
+        self.args = (reason,)
+        self.problems = [Problem(Message.of("forbidden", reason), None, (note,))]
         self.clause = clause
 
 
@@ -40,12 +40,10 @@ def refuse(clause: Clause, reason: str) -> NoReturn:
 
 def repealed(rule: Rule) -> NoReturn:
     raise IllegalMove(
-        Message(
-            "repealed",
-            "`{rule}` has been repealed by `{by}`.",
-            rule=rule.name,
-            by=rule.draft and rule.draft.amended_by,
-        )
+        "repealed",
+        "`{rule}` has been repealed by `{by}`.",
+        rule=rule.name,
+        by=rule.draft and rule.draft.amended_by,
     )
 
 
@@ -77,44 +75,34 @@ def not_a_subset(chosen: Items, sizes: Items) -> Sentence:
 
 def raise_action_with_none() -> NoReturn:
     raise RuleError(
-        Message(
-            "action_with_none",
-            "An action needs someone to do it and a thing for each parameter, but one is none.",
-        )
+        "action_with_none",
+        "An action needs someone to do it and a thing for each parameter, but one is none.",
     )
 
 
 def raise_step_limit() -> NoReturn:
     raise RuleError(
-        Message(
-            "step_limit",
-            "This takes more than the limit of {limit:,} steps: it may never end.",
-            limit=limits.STEPS_IN_A_MOVE,
-        )
+        "step_limit",
+        "This takes more than the limit of {limit:,} steps: it may never end.",
+        limit=limits.STEPS_IN_A_MOVE,
     )
 
 
 def raise_event_depth_limit() -> NoReturn:
     raise RuleError(
-        Message(
-            "event_depth_limit",
-            "Events set each other off more than {limit} deep: this may never end.",
-            limit=limits.CHAIN_OF_EVENTS,
-        )
+        "event_depth_limit",
+        "Events set each other off more than {limit} deep: this may never end.",
+        limit=limits.CHAIN_OF_EVENTS,
     )
 
 
 def raise_number_limit() -> NoReturn:
-    raise RuleError(
-        Message("number_limit", "A number here grows beyond the limit of {limit:,}.", limit=limits.NUMBER)
-    )
+    raise RuleError("number_limit", "A number here grows beyond the limit of {limit:,}.", limit=limits.NUMBER)
 
 
 def raise_list_limit() -> NoReturn:
     raise RuleError(
-        Message(
-            "list_limit", "A list here grows beyond the limit of {limit:,} items.", limit=limits.LIST_LENGTH
-        )
+        "list_limit", "A list here grows beyond the limit of {limit:,} items.", limit=limits.LIST_LENGTH
     )
 
 
@@ -175,12 +163,10 @@ def unfile(index: dict[Value, Items], thing: Value, old: Value, new: Value) -> N
 def item(items: Items, position: int) -> Value:
     if not 1 <= position <= len(items):
         raise RuleError(
-            Message(
-                "no_such_item",
-                "There is no item {position} in a list of {count}. The first is item 1.",
-                position=position,
-                count=len(items),
-            )
+            "no_such_item",
+            "There is no item {position} in a list of {count}. The first is item 1.",
+            position=position,
+            count=len(items),
         )
     return items[position - 1]
 

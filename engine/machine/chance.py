@@ -13,7 +13,6 @@ from typing import NamedTuple, Protocol
 
 from ...dsl import limits
 from ...dsl.errors import InputError, RuleError, Span
-from ...dsl.messages import Message
 from .runtime import Runtime
 from .things import Thing
 
@@ -108,9 +107,7 @@ class Chance:
         if not dice:
             return ()
         if min(dice) < 1 or max(dice) > limits.DIE_SIDES:
-            raise RuleError(
-                Message("impossible_die", "A die has 1 to {limit:,} sides.", limit=limits.DIE_SIDES)
-            )
+            raise RuleError("impossible_die", "A die has 1 to {limit:,} sides.", limit=limits.DIE_SIDES)
         queued = tuple(islice(self.dice, len(dice)))
         _check_fit(queued, dice)
         values = [die.value for die in queued]
@@ -131,7 +128,7 @@ class Chance:
             return None
         self.runtime.fuel -= _STEPS_FOR_A_PICK
         if not all(things):
-            raise RuleError(Message("pick_of_none", "This picks from a list that holds none."))
+            raise RuleError("pick_of_none", "This picks from a list that holds none.")
         kind = things[0].kind
         queued = (
             next((draw for draw in self.draws if kind in dict(draw.meanings)), None) if self.draws else None
@@ -141,9 +138,7 @@ class Chance:
             id = dict(queued.meanings)[kind]
             thing = next((each for each in things if each.id == id), None)
             if thing is None:
-                raise InputError(
-                    Message("cannot_draw", "`{id}` is not there to be drawn now.", id=id), queued.span
-                )
+                raise InputError("cannot_draw", "`{id}` is not there to be drawn now.", id=id, at=queued.span)
             self.draws.remove(queued)
         thing = thing or things[floor(self._next_number() * len(things))]
         self.log.append(Drawn(thing, queued))
@@ -207,11 +202,9 @@ class FastChance(Chance):
 
 def _too_many_dice() -> RuleError:
     return RuleError(
-        Message(
-            "dice_limit",
-            "This rolls more than the limit of {limit:,} dice in one move.",
-            limit=limits.DICE_IN_A_MOVE,
-        )
+        "dice_limit",
+        "This rolls more than the limit of {limit:,} dice in one move.",
+        limit=limits.DICE_IN_A_MOVE,
     )
 
 
@@ -238,11 +231,9 @@ def _check_fit(queued: Sequence[QueuedDie], dice: Sequence[int]) -> None:
     ):
         if die.value > sides:
             raise InputError(
-                Message(
-                    "impossible_die",
-                    "A die with {sides} sides cannot show {value}.",
-                    sides=sides,
-                    value=die.value,
-                ),
-                die.span,
+                "impossible_die",
+                "A die with {sides} sides cannot show {value}.",
+                sides=sides,
+                value=die.value,
+                at=die.span,
             )

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ...dsl import terms as t
 from ...dsl.errors import RiskctlError, RuleError
-from ...dsl.messages import Message
 from ...dsl.terms import UNIVERSAL, Rule
 from ...dsl.types import PLAYER
 from ..compiler.program import Compiled, Program
@@ -134,20 +133,19 @@ class LinkedRules:
         elif isinstance(error, AttributeError) and error.obj is None:
             word = (error.name or "").rpartition("__")[2]
             fault = RuleError(
-                Message("attribute_of_none", "This asks for the `{word}` of none.", word=word),
-                None,
-                "Test it with `!= none` first.",
+                "attribute_of_none",
+                "This asks for the `{word}` of none.",
+                word=word,
+                advice="Test it with `!= none` first.",
             )
         elif isinstance(error, TypeError) and "NoneType" in str(error):
             fault = RuleError(
-                Message("value_is_none", "This needs a value, but gets none."),
-                None,
-                "Test it with `!= none` first.",
+                "value_is_none", "This needs a value, but gets none.", advice="Test it with `!= none` first."
             )
         elif isinstance(error, ZeroDivisionError):
-            fault = RuleError(Message("division_by_zero", "This divides by zero."))
+            fault = RuleError("division_by_zero", "This divides by zero.")
         elif isinstance(error, RecursionError | OverflowError):
-            fault = RuleError(Message("too_deep_or_large", "The rules here go too deep or grow too large."))
+            fault = RuleError("too_deep_or_large", "The rules here go too deep or grow too large.")
         else:
             raise error
         if isinstance(fault, RuleError) and stack and not fault.problems[0].span:

@@ -7,7 +7,6 @@ from typing import NamedTuple, TypeAlias
 
 from ...dsl import terms as t
 from ...dsl.errors import RuleError
-from ...dsl.messages import Message
 from .events import Said
 from .linked_rules import Arguments, LinkedRules, Reply, Verb
 from .things import Thing
@@ -39,9 +38,10 @@ class Question:
     ) -> None:
         if player is None:
             raise RuleError(
-                Message("asks_nobody", "This question is put to none."),
-                ask.span,
-                "Test the player with `!= none` first.",
+                "asks_nobody",
+                "This question is put to none.",
+                at=ask.span,
+                advice="Test the player with `!= none` first.",
             )
         self.player = player
         self.prompt = prompt
@@ -56,13 +56,11 @@ class Question:
         if self.default is None and next(self.moves(), None) is None:
             advice = "Ask only when some answer is allowed, or add a `default answer` that always is."
             raise RuleError(
-                Message(
-                    "no_possible_answer",
-                    "{player} is asked a question that has no possible answer.",
-                    player=player.name,
-                ),
-                ask.span,
-                advice,
+                "no_possible_answer",
+                "{player} is asked a question that has no possible answer.",
+                player=player.name,
+                at=ask.span,
+                advice=advice,
             )
 
     def words(self, viewer: object = None) -> str:

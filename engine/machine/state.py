@@ -7,7 +7,6 @@ from typing import Any, cast
 
 from ...dsl import terms as t
 from ...dsl.errors import RuleError
-from ...dsl.messages import Message
 from ...dsl.rulebook import GAME, Rulebook
 from ...dsl.terms import UNIVERSAL, Attribute
 from ...dsl.text import fuzzy_key, has_control, name_key
@@ -109,7 +108,7 @@ class State:
         if adjust := self.machine.adjusters.get(attribute):
             value = adjust(thing, value)
         if attribute is NAME and has_control(value):
-            raise RuleError(Message("control_character", "A name cannot hold a control character."))
+            raise RuleError("control_character", "A name cannot hold a control character.")
         self.put(thing, attribute.slot, value)
 
     def rewind(self, size: int) -> None:

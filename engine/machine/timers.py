@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from ...dsl.errors import RuleError
-from ...dsl.messages import Message
 from ...dsl.terms import Attribute
 from ...dsl.types import NUMBER
 from .builtins import Forbidden, join, without_all
@@ -40,7 +39,7 @@ class Timers:
     def start(self, thing: Thing, word: str, before: Value, is_relative: bool, rounds: int) -> None:
         """Call it just after the change. Every player gets `rounds` turns before it ends."""
         if rounds < 1:
-            raise RuleError(Message("too_few_rounds", "A change lasts for at least 1 round."))
+            raise RuleError("too_few_rounds", "A change lasts for at least 1 round.")
         state, root, edge = self._state, self._state.root, self._runtime.edge_of_round
         timers = self._load()
         if not is_relative:  # It takes the place of an earlier `=`.

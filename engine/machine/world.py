@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.errors import RuleError
-from ...dsl.messages import Message
 from ...dsl.rulebook import GAME
 from ...dsl.terms import UNIVERSAL
 from ...dsl.text import name_key
@@ -157,9 +156,7 @@ class World(State):
         things = sum(map(len, self.things.values()))
         self.runtime.spend(things + len(self.machine.program.attributes))
         if things >= limits.THINGS:
-            raise RuleError(
-                Message("too_many_things", "A game holds at most {limit:,} things.", limit=limits.THINGS)
-            )
+            raise RuleError("too_many_things", "A game holds at most {limit:,} things.", limit=limits.THINGS)
         for thing in self.add_created(self.created | {kind: number}):
             if name is not None:
                 self.write(thing, NAME, name)

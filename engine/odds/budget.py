@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ...dsl.errors import RuleError
-from ...dsl.messages import Message
 
 MOST_WORK = 100_000_000
 
@@ -18,8 +17,8 @@ REGION = 4
 class TooIntricate(RuleError):
     def __init__(self) -> None:
         advice = "`riskctl simulate` can show what these rules do."
-        message = Message("odds_limit", "There are too many ways for this to go to work out its odds.")
-        super().__init__(message, None, advice)
+        template = "There are too many ways for this to go to work out its odds."
+        super().__init__("odds_limit", template, advice=advice)
 
 
 class Budget:

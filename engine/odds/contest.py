@@ -9,7 +9,6 @@ from typing import NamedTuple
 from ...dsl import terms as t
 from ...dsl.errors import InputError
 from ...dsl.functions import ALONG_BORDERS
-from ...dsl.messages import Message
 from ...dsl.rulebook import NEIGHBOURS, Rulebook
 from ...dsl.terms import Attribute, Rule
 
@@ -24,15 +23,15 @@ def roles_of(book: Rulebook) -> Roles:
     action, strength, owner = (book.roles.get(role) for role in ("contest", "strength", "owner"))
     if not (isinstance(action, Rule) and isinstance(strength, Attribute) and isinstance(owner, Attribute)):
         advice = "Odds need the roles `contest`, `strength` and `owner`."
-        raise InputError(Message("no_contest", "These rules have no contest to give odds for."), None, advice)
+        raise InputError("no_contest", "These rules have no contest to give odds for.", advice=advice)
     if open_ended := [local.name.upper() for local, default in action.parameters[2:] if not default]:
-        message = Message(
+        raise InputError(
             "contest_needs_default",
             "There are no odds for `{action}`, since {parameter} has no default.",
             action=action.name,
             parameter=open_ended[0],
+            at=action.span,
         )
-        raise InputError(message, action.span)
     return Roles(action, strength, owner)
 
 

@@ -11,7 +11,6 @@ from itertools import cycle, islice
 from typing import NamedTuple, TypeAlias
 
 from ...dsl.errors import IllegalMove
-from ...dsl.messages import Message
 from ...dsl.terms import Attribute
 from ...dsl.types import blank
 from ..game.game import Game
@@ -57,15 +56,13 @@ def odds(game: Game, origin: Thing, target: Thing, viewer: object, answers: Sequ
     for place in (origin, target):
         if not view.sees(place, strength):
             raise IllegalMove(
-                Message(
-                    "strength_is_hidden",
-                    "There are no odds without a sight of the {strength} in {place}.",
-                    strength=strength.word,
-                    place=place.name,
-                )
+                "strength_is_hidden",
+                "There are no odds without a sight of the {strength} in {place}.",
+                strength=strength.word,
+                place=place.name,
             )
     if getattr(origin, owner.slot) is None:
-        raise IllegalMove(Message("place_is_empty", "Nobody holds {origin}.", origin=origin.name))
+        raise IllegalMove("place_is_empty", "Nobody holds {origin}.", origin=origin.name)
     with game.evaluating():
         game.world.machine.verbs[action].check(True, tries.actor, origin, target)
     with _rehearsal(game):

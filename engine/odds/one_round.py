@@ -13,7 +13,6 @@ from typing import NamedTuple
 from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.errors import InputError
-from ...dsl.messages import Message
 from ...dsl.terms import Parameter
 from ...dsl.text import listing
 from ..game.game import Game
@@ -205,8 +204,12 @@ class Tries:
         move = next(moves)
         if question.player in self.game.players and next(moves, None):
             usages = listing([f"`{rule.usage}`" for rule in ask.answers], "or")
-            message = Message("odds_need_default", "The odds depend on this question, which has no default.")
-            raise InputError(message, ask.span, f"Give a standing answer that is always allowed: {usages}.")
+            raise InputError(
+                "odds_need_default",
+                "The odds depend on this question, which has no default.",
+                at=ask.span,
+                advice=f"Give a standing answer that is always allowed: {usages}.",
+            )
         return question.verbs.index(move.verb), move.arguments
 
     def _widen(self, changes: list[tuple[object, str, Value]]) -> None:

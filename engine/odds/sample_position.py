@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from itertools import cycle
 
 from ...dsl.errors import IllegalMove, InputError, RiskctlError
-from ...dsl.messages import Message
 from ...dsl.rulebook import NEIGHBOURS
 from ..bots.bots import DefaultBot
 from ..box.box import Box
@@ -34,8 +33,7 @@ def stage(box: Box, options: Mapping[str, Value], names: tuple[str, str]) -> Gam
     phases = [phase for phase in game.flow.phases("turn") if action in allowed[phase.name]]
     if not phases:
         raise InputError(
-            Message("contest_not_allowed", "No phase of a turn allows `{action}`.", action=action.name),
-            action.span,
+            "contest_not_allowed", "No phase of a turn allows `{action}`.", action=action.name, at=action.span
         )
     overrides.start(game, phases[0], game.players[0])
     _answer_all(game)
@@ -81,12 +79,10 @@ def face_off(
                     if (held := getattr(place, strength.slot)) != number:
                         needed = f"This needs {number} {strength.word} in {place.name}"
                         raise IllegalMove(
-                            Message(
-                                "position_not_possible",
-                                "{needed}, but the rules make that {held}.",
-                                needed=needed,
-                                held=held,
-                            )
+                            "position_not_possible",
+                            "{needed}, but the rules make that {held}.",
+                            needed=needed,
+                            held=held,
                         )
                 world.machine.verbs[action].check(True, game.players[0], *pair)
         except IllegalMove as refusal:
@@ -97,7 +93,7 @@ def face_off(
     raise (
         refusals[0]
         if refusals
-        else IllegalMove(Message("no_border", "A contest needs two places that border each other."))
+        else IllegalMove("no_border", "A contest needs two places that border each other.")
     )
 
 

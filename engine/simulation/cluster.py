@@ -11,7 +11,6 @@ from logging import ERROR, getLogger
 from typing import Any
 
 from ...dsl.errors import InputError
-from ...dsl.messages import Message
 from . import worker
 from .job import Job
 from .pools import Pool, WorkersLost
@@ -35,19 +34,20 @@ def cluster(job: Job, address: str) -> Generator[Pool]:
         try:
             return request(*arguments, **options)
         except worker.OtherCode as error:
-            message = Message(
+            raise WorkersLost(
                 "worker_has_other_code",
                 "A worker on `{host}` has other riskctl code, so its games could differ.",
                 host=error,
-            )
-            raise WorkersLost(
-                message, None, f"{_SAME_RISKCTL} Restart the workers after you install it."
+                advice=f"{_SAME_RISKCTL} Restart the workers after you install it.",
             ) from None
         except Exception as error:
-            message = Message(
-                "cluster_failed", "The cluster at `{address}` failed: {error}", address=address, error=error
-            )
-            raise WorkersLost(message, None, mismatch or _SAME_RISKCTL) from None
+            raise WorkersLost(
+                "cluster_failed",
+                "The cluster at `{address}` failed: {error}",
+                address=address,
+                error=error,
+                advice=mismatch or _SAME_RISKCTL,
+            ) from None
 
     try:
         yield Pool(start, lambda: sum(ask(client.nthreads).values()))
@@ -77,18 +77,17 @@ def _connect(address: str) -> Any:
         distributed: Any = import_module("distributed")
     except ImportError:
         raise InputError(
-            Message("dask_missing", "A cluster needs Dask."),
-            None,
-            "Install riskctl with the extra `cluster`.",
+            "dask_missing", "A cluster needs Dask.", advice="Install riskctl with the extra `cluster`."
         ) from None
     getLogger("distributed.client").setLevel(ERROR)  # It warns of lost tasks, which it then runs again.
     try:
         client = distributed.Client(address, timeout=_TIMEOUT, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError):
         raise InputError(
-            Message("no_scheduler", "No Dask scheduler answers at `{address}`.", address=address),
-            None,
-            "Start one with `dask scheduler`, and give the address that it prints. "
+            "no_scheduler",
+            "No Dask scheduler answers at `{address}`.",
+            address=address,
+            advice="Start one with `dask scheduler`, and give the address that it prints. "
             f"It needs the version of Dask that is installed here, {distributed.__version__}.",
         ) from None
     try:
@@ -97,8 +96,6 @@ def _connect(address: str) -> Any:
         advice = _dask_mismatch(client) or f"Start some with `dask worker {address}`."
         client.close()
         raise InputError(
-            Message("no_workers", "The scheduler at `{address}` has no workers.", address=address),
-            None,
-            advice,
+            "no_workers", "The scheduler at `{address}` has no workers.", address=address, advice=advice
         ) from None
     return client

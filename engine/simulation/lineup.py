@@ -38,8 +38,13 @@ def read_lineup(names: Sequence[str], players: int | None) -> tuple[BotSource, .
     """Raises what is wrong with the bots before any game is played."""
     if names and players not in (None, len(names)):
         template = "There are {players} seats, and the number of bots named is {count}."
-        message = Message("one_bot_a_seat", template, players=players, count=len(names))
-        raise InputError(message, None, "Name one bot for each seat, as in: --bots search default default")
+        raise InputError(
+            "one_bot_a_seat",
+            template,
+            players=players,
+            count=len(names),
+            advice="Name one bot for each seat, as in: --bots search default default",
+        )
     return tuple(map(_read_bot, names))
 
 
@@ -49,23 +54,23 @@ def _read_bot(name: str) -> BotSource:
     file, _, class_name = name.rpartition(":")
     if not (file.endswith(".py") and class_name.isidentifier()):
         advice = did_you_mean(name, BOTS, f"Give one of {', '.join(BOTS)}, or FILE.py:Class.")
-        raise InputError(Message("unknown_bot", "There is no bot `{name}`.", name=name), None, advice)
+        raise InputError("unknown_bot", "There is no bot `{name}`.", name=name, advice=advice)
     path = Path(file).expanduser().resolve()
     try:
         source = BotSource(name, str(path), path.read_bytes())
     except OSError as error:
         template = "`{file}` cannot be read: {reason}."
-        raise InputError(Message("unreadable_bot", template, file=file, reason=error.strerror)) from None
+        raise InputError("unreadable_bot", template, file=file, reason=error.strerror) from None
     try:
         with redirect_stdout(sys.stderr):
             bot_class = getattr(_module(source.path, source.code), class_name, None)
             is_a_bot = callable(bot_class) and callable(getattr(bot_class(0), "choose", None))
     except (Exception, SystemExit) as error:
         advice = "A bot is a class whose constructor takes a seed."
-        raise InputError(_failure(source, error), None, advice) from None
+        raise InputError.saying(_failure(source, error), None, advice) from None
     if not is_a_bot:
         template = "`{file}` has no class `{name}` with a method `choose`."
-        raise InputError(Message("not_a_bot", template, file=file, name=class_name))
+        raise InputError("not_a_bot", template, file=file, name=class_name)
     return source
 
 
@@ -132,13 +137,15 @@ class _OwnBot:
             try:
                 move = read_line_as_move(game, line)
                 if move.player not in (None, game.mover):
-                    raise IllegalMove(Message("not_own_move", "A bot makes only its own moves."))
+                    raise IllegalMove("not_own_move", "A bot makes only its own moves.")
                 return game.play(move)
             except IllegalMove as refusal:
                 if not tries_left:
                     template = "The bot `{name}` chose `{line}`, which is not allowed: {reason}"
-                    facts = {"name": self._source.name, "line": line, "reason": refusal.problems[0].message}
-                    raise RuleError(Message("illegal_bot_move", template, **facts)) from None
+                    name, reason = self._source.name, refusal.problems[0].message
+                    raise RuleError(
+                        "illegal_bot_move", template, name=name, line=line, reason=reason
+                    ) from None
         return None
 
     def _choose(self, game: Game) -> str:
@@ -153,5 +160,5 @@ class _OwnBot:
             if not isinstance(move, PublicMove | str):  # pyright: ignore[reportUnnecessaryIsInstance]
                 raise TypeError(f"`choose` must return a move, not {move!r}")
         except (Exception, SystemExit) as error:
-            raise RuleError(_failure(source, error)) from None
+            raise RuleError.saying(_failure(source, error)) from None
         return str(move)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...dsl.errors import InputError
-from ...dsl.messages import Message
 from ...dsl.packets import Packet, packets_in
 from ...dsl.rulebook import GAME, Rulebook
 from ...dsl.sources import Bundle
@@ -62,9 +61,7 @@ def comparison_of(box: Box, word: str, options: Sequence[Word]) -> ComparisonPla
         else loading.find_packets(word, box.rules)
     )
     if len({packet.bundle for packet in packets}) != 1:
-        raise InputError(
-            Message("one_packet_to_compare", "A comparison takes one packet: a name, or a file.")
-        )
+        raise InputError("one_packet_to_compare", "A comparison takes one packet: a name, or a file.")
     name, names = packets[0].name, {packet.name for packet in packets}
     others = [packet for packet in box.packets.values() if packet.name not in names]
     full = loading.fill(box.rules, [*others, *packets], box.map)

@@ -13,7 +13,6 @@ from functools import partial
 from typing import NamedTuple
 
 from ...dsl.errors import RiskctlError
-from ...dsl.messages import Message
 from . import worker
 from .job import Job
 from .simulator import Batch, Simulator
@@ -73,9 +72,9 @@ def processes(job: Job, workers: int, start_method: str | None = None) -> Genera
         yield Pool(start, lambda: workers)
     except BrokenExecutor:
         raise WorkersLost(
-            Message("worker_killed", "A worker was killed, perhaps because memory ran out."),
-            None,
-            "Try fewer --workers.",
+            "worker_killed",
+            "A worker was killed, perhaps because memory ran out.",
+            advice="Try fewer --workers.",
         ) from None
     finally:
         with dismissal, dismiss:

@@ -159,17 +159,13 @@ class VariantRunner:
                 scorekeeper.catch_up()
             if game["round"] > max(MOST_ROUNDS, game["round_limit"] or 0):
                 raise RuleError(
-                    Message(
-                        "endless_game", "The game has not ended after {limit:,} rounds.", limit=MOST_ROUNDS
-                    )
+                    "endless_game", "The game has not ended after {limit:,} rounds.", limit=MOST_ROUNDS
                 )
         raise _too_many_moves()
 
 
 def _too_many_moves() -> RuleError:
-    return RuleError(
-        Message("endless_game", "The game has not ended after {limit:,} moves.", limit=MOST_MOVES)
-    )
+    return RuleError("endless_game", "The game has not ended after {limit:,} moves.", limit=MOST_MOVES)
 
 
 def _failed_lines(game: Game) -> list[str]:

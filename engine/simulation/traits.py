@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import cast
 
 from ...dsl.errors import InputError, did_you_mean
-from ...dsl.messages import Message
 from ...dsl.rulebook import Rulebook
 from ...dsl.text import name_key
 from ...dsl.types import Type
@@ -23,9 +22,10 @@ def read_traits(box: Box, words: Sequence[str]) -> tuple[str, ...]:
     for word in words:
         if name_key(word) not in known:
             raise InputError(
-                Message("unknown_trait", "A player has no attribute or value `{name}`.", name=word),
-                None,
-                did_you_mean(name_key(word), known),
+                "unknown_trait",
+                "A player has no attribute or value `{name}`.",
+                name=word,
+                advice=did_you_mean(name_key(word), known),
             )
     return tuple(dict.fromkeys([*map(name_key, words), *(word for book in books for word in _usual(book))]))
 

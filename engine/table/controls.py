@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from ...dsl.errors import IllegalMove, RiskctlError
-from ...dsl.messages import Message
 from ...dsl.text import title
 from ...dsl.transcript import Typed
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
@@ -85,7 +84,7 @@ def _read(game: Game, type: Type, text: str) -> Value:
 
 
 def _not_offered() -> IllegalMove:
-    return IllegalMove(Message("not_offered", "That choice is not open now."))
+    return IllegalMove("not_offered", "That choice is not open now.")
 
 
 def _offered(options: OwnOptions, given: Sequence[Value]) -> Sequence[Value] | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...dsl.errors import ExpectationFailed, IllegalMove, InputError, nearest
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Sentence
 from ...dsl.transcript import HEADER_WORDS, Line, Typed, spell
 from ..game.flow import Stage
 from ..game.formulas import evaluate
@@ -77,7 +77,7 @@ def prepare_for_query(table: Table, line: Line, needs_a_game: bool = True) -> No
         if not table.options.lines_are_scripted:
             if needs_a_game and not is_wanted:
                 advice = Sentence("Say who plays, and the next game begins.")
-                raise IllegalMove(Message("no_game", "No game is on the table."), None, advice)
+                raise IllegalMove("no_game", "No game is on the table.", advice=advice)
             if is_wanted and not table.is_playing:
                 table.begin()
             return
@@ -142,13 +142,13 @@ def _move(table: Table, line: Line, other_words: Sequence[str]) -> None:
     if len(asked) > 1 and not line.signer and line.verb.key in asked[0].verbs:
         if asked[0].default and line.verb.key == asked[0].default.verb:
             return decline(table)
-        message = Message(
+        raise InputError(
             "answer_needs_a_name",
             "Say who answers, as in `{player}: {verb}`.",
             player=spell(asked[-1].player.name),
             verb=line.verb.key,
+            at=line.span,
         )
-        raise InputError(message, line.span)
     if game.question and not table.options.lines_are_scripted:
         _refuse_early(table, line, other_words)
     _take_defaults(table, line, forced_answers=True)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, islice
 
 from ...dsl.errors import InputError, RiskctlError
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Sentence
 from ...dsl.terms import Attribute
 from ...dsl.text import COMMAS, OPENING_QUOTES, name_key
 from ...dsl.transcript import Line, Typed, spell
@@ -185,7 +185,7 @@ class Lobby:
         chosen, free = self.usual_colours(seats), self.free_colours(seats)
         if len(set(colours) & set(free)) != len(colours) or len(colours) > len(chosen):
             raise InputError(
-                Message("colour_taken", "Each of the {count} takes a colour of their own.", count=len(chosen))
+                "colour_taken", "Each of the {count} takes a colour of their own.", count=len(chosen)
             )
         if colours:
             rest = (colour for colour in free if colour not in colours)

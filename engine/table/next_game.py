@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...dsl.errors import IllegalMove
-from ...dsl.messages import Message
 from ...dsl.text import quote
 from ...dsl.transcript import Typed
 from ..game.record import NEW, Seat
@@ -31,7 +30,7 @@ def near_misses(table: Table, wanted: Sequence[WantedSeat]) -> dict[str, str]:
 def seat(table: Table, wanted: Sequence[WantedSeat], order: str, opponent: str | None) -> None:
     lobby = table.lobby
     if table.is_playing and not table.game.is_over:
-        raise IllegalMove(Message("game_not_over", "This game is not over yet."))
+        raise IllegalMove("game_not_over", "This game is not over yet.")
     table.game.require_more_games()
     seats = lobby.read_names(" ".join(map(_spelt, wanted)))
     lobby.bots = 0  # The form replaces the flag.

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...dsl.errors import IllegalMove
-from ...dsl.messages import Message, Sentence, joined, with_commas
+from ...dsl.messages import Sentence, joined, with_commas
 from ...dsl.terms import Rule
 from ...dsl.types import TEXT
 from ..bots.bots import RandomBot
@@ -89,7 +89,7 @@ def private_hint(game: Game, bot: RandomBot) -> Move | None:
 def public_hint(game: Game, bot: RandomBot) -> Hint:
     """It is the same whatever the secrets are, since the bot sees only what the whole table does."""
     if game.is_over or game.mover is None:
-        raise IllegalMove(Message("game_over", "The game is over."))
+        raise IllegalMove("game_over", "The game is over.")
     secret = _secret_verbs(game)
     hidden = [each.rule for each in MoveOptions.open(game) if each.hidden]
     public = [each.rule for each in possible_moves(game) if each.rule not in secret]

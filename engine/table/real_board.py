@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...dsl.errors import IllegalMove, InputError, RiskctlError, RuleError
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Sentence
 from ...dsl.packets import Packet
 from ...dsl.terms import Attribute, Local
 from ...dsl.transcript import Line, Setting, Typed, Word, settings
@@ -88,7 +88,7 @@ class RealBoardGame:
         while True:
             self._steps += 1
             if self._steps > _MOST_STEPS:
-                raise RuleError(Message("endless_phase", "The phase `{phase}` never ends.", phase=game.phase))
+                raise RuleError("endless_phase", "The phase `{phase}` never ends.", phase=game.phase)
             phase = game.flow.phase()
             if answer := forced_answer(game):
                 game.play(answer)
@@ -176,7 +176,7 @@ class RealBoardGame:
         if word.number is None or not 1 <= word.number <= len(packets):
             advice = Sentence("`riskctl campaign show` gives each packet's number.")
             raise InputError(
-                Message("unknown_packet", "There is no packet {number}.", number=word.text), None, advice
+                "unknown_packet", "There is no packet {number}.", number=word.text, advice=advice
             )
         return packets[word.number - 1]
 
@@ -189,7 +189,7 @@ class RealBoardGame:
         if stray := [each.name for each in named if each.name.key not in types] or (
             [] if needed else unnamed
         ):
-            raise InputError(Message("unneeded_fact", "The packet needs no `{name}`.", name=stray[0].text))
+            raise InputError("unneeded_fact", "The packet needs no `{name}`.", name=stray[0].text)
         return {each.name.key: self._fact(each, types[each.name.key]) for each in named}
 
     def _fact(self, fact: Setting, type: Type) -> Value:
@@ -260,7 +260,7 @@ def begins_with_a_packet(path: Path) -> bool:
 
 
 def _not_in_deck(name: str) -> Thing:
-    raise InputError(Message("not_in_deck", "The deck has no `{name}` left.", name=name))
+    raise InputError("not_in_deck", "The deck has no `{name}` left.", name=name)
 
 
 def _require_no_game_in_progress(campaign: Campaign) -> None:
@@ -270,8 +270,11 @@ def _require_no_game_in_progress(campaign: Campaign) -> None:
         return
     if has_moves(saved.hidden.moves):
         raise IllegalMove(
-            Message("game_in_progress", "Game {number} is still in progress.", number=len(saved.history) + 1),
-            None,
-            Sentence("Play it to its end first. In `riskctl play`, `finish` makes this round the last."),
+            "game_in_progress",
+            "Game {number} is still in progress.",
+            number=len(saved.history) + 1,
+            advice=Sentence(
+                "Play it to its end first. In `riskctl play`, `finish` makes this round the last."
+            ),
         )
     campaign.go_back_to(saved.changed(moves=None))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from ...dsl.errors import InputError
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Sentence
 from ...dsl.rulebook import GAME
 from ...dsl.terms import Attribute
 from ...dsl.transcript import Typed, Word
@@ -85,7 +85,7 @@ def _about_spending(board: RealBoardGame, attribute: Attribute) -> Iterator[Play
     def spend(player: Thing, text: str) -> None:
         had, spent = getattr(player, attribute.slot), read_values(board.game.world, NUMBER, words_of(text))
         if len(spent) != 1 or not 0 <= spent[0] <= had:
-            raise InputError(Message("out_of_range", "Type a number from 0 to {most}.", most=had))
+            raise InputError("out_of_range", "Type a number from 0 to {most}.", most=had)
         board.set(f"{written(player)} {attribute.word}={had - spent[0]}")
 
     for player in board.game.players:
@@ -128,7 +128,7 @@ def _about_a_kind(board: RealBoardGame, attribute: Attribute) -> PlayQuestion:
     def take(text: str) -> None:
         names, _, value = text.partition("=")
         if not value and attribute.type != FLAG:
-            raise InputError(Message("usage", "Write it as `NAME = VALUE`."))
+            raise InputError("usage", "Write it as `NAME = VALUE`.")
         things = read_named(board.game, attribute.holder, words_of(names))
         board.set(f"{', '.join(map(written, things))} {attribute.word}={value or 'true'}")
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from ...dsl.errors import IllegalMove, InputError, RiskctlError
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Sentence
 from ...dsl.transcript import Line, Typed
 from ..game.flow import Stage
 from ..game.notation import read_thing
@@ -82,13 +82,13 @@ class Room:
         signer = line.signer and read_thing(table.game.world, "player", [line.signer])
         is_statement = table.runner.is_statement(line._replace(signer=None)) or self._is_undo(line)
         if is_statement or (signer and signer.id != id):
-            raise NotYourLine(Message("not_your_line", "A seat can send only its own moves and answers."))
+            raise NotYourLine("not_your_line", "A seat can send only its own moves and answers.")
         self._change(lambda: seat_moves.play(table, self._seated(id), line), revision)
 
     def prepare_hint(self, id: str) -> Thought:
         player, game = self._seated(id), self.table.game
         if game.is_over or player not in (game.mover, *game.asked):
-            raise IllegalMove(Message("no_hint", "There is no hint while you wait."))
+            raise IllegalMove("no_hint", "There is no hint while you wait.")
         return self.table.prepare_hint(player)
 
     def set_standing_answer(self, id: str, text: str) -> None:
@@ -117,7 +117,7 @@ class Room:
         with self._changing(revision):
             request, player = self.undo_request, id and self._seated(id)
             if request is None or (player and player not in {request.player, *request.waiting_for}):
-                raise IllegalMove(Message("no_undo_request", "Nobody is asking you about an undo."))
+                raise IllegalMove("no_undo_request", "Nobody is asking you about an undo.")
             if agrees:
                 self._follow_up(
                     request._replace(waiting_for=request.waiting_for - {player} if id else frozenset())
@@ -139,7 +139,7 @@ class Room:
         table, change = self.table, self._waiting_for_dice
         table.require_revision(revision)
         if not (table.real_dice and self.dice_needed and change):
-            raise IllegalMove(Message("no_dice_needed", "No dice are to be rolled now."))
+            raise IllegalMove("no_dice_needed", "No dice are to be rolled now.")
         table.real_dice.give(results)
         with table.changing():
             self._try(change)
@@ -151,8 +151,11 @@ class Room:
         """Does a line of a transcript, unless it could name a file."""
         line = _one_line(text)
         if _may_name_a_file(line):
-            message = Message("needs_a_file", "A link cannot bring rules, maps or packets into a campaign.")
-            raise NotYourLine(message, None, Sentence("Use `riskctl campaign` on the host's computer."))
+            raise NotYourLine(
+                "needs_a_file",
+                "A link cannot bring rules, maps or packets into a campaign.",
+                advice=Sentence("Use `riskctl campaign` on the host's computer."),
+            )
         numbers = [each.number for each in line.words if each.number is not None]
         if line.verb.key == "dice" and self.dice_needed and 0 < len(numbers) == len(line.words):
             self.give_dice(numbers, revision)
@@ -218,7 +221,7 @@ class Room:
         with table.lock:
             table.require_revision(revision)
             if self.dice_needed:
-                raise IllegalMove(Message("dice_first", "The dice must be rolled first."))
+                raise IllegalMove("dice_first", "The dice must be rolled first.")
             with table.changing():
                 yield
             self._settle()
@@ -277,7 +280,7 @@ class Room:
     def _seated(self, id: str) -> Thing:
         player = self.player(id) if self.table.is_playing else None
         if player is None:
-            raise IllegalMove(Message("not_seated", "You have no seat in a game now."))
+            raise IllegalMove("not_seated", "You have no seat in a game now.")
         return player
 
 
@@ -292,5 +295,5 @@ def _may_name_a_file(line: Line) -> bool:
 def _one_line(text: str) -> Line:
     line = Typed(text).line() if len(text.strip().splitlines()) == 1 else None
     if line is None:
-        raise InputError(Message("not_one_line", "Send one move, on one line."))
+        raise InputError("not_one_line", "Send one move, on one line.")
     return line

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ...dsl import terms as t
 from ...dsl.errors import IllegalMove, InputError, RiskctlError, did_you_mean
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Sentence
 from ...dsl.terms import Rule
 from ...dsl.transcript import Line, Typed
 from ...dsl.types import TEXT
@@ -230,7 +230,7 @@ def _is_left_to_the_player(game: Game, verb: Rule) -> bool:
 def _require_setup(game: Game) -> None:
     if game["under_way"] or game.is_over:
         advice = Sentence("`seat NAME bot` hands a whole game to a bot.")
-        raise IllegalMove(Message("setup_is_over", "The set-up is over."), None, advice)
+        raise IllegalMove("setup_is_over", "The set-up is over.", advice=advice)
 
 
 def _answer_in_full(game: Game, answer: Line) -> str:
@@ -243,7 +243,7 @@ def _answer_in_full(game: Game, answer: Line) -> str:
             verb.key, names, Sentence("The answers are: {names}.", names=", ".join(names) or "none")
         )
         raise InputError(
-            Message("unknown_answer", "`{name}` answers no question.", name=verb.text), verb.span, advice
+            "unknown_answer", "`{name}` answers no question.", name=verb.text, at=verb.span, advice=advice
         )
     verb = verb._replace(text=meant[0], sort="bare")
     sample = in_full(game, Line(verb, tuple(w._replace(text="1") if w.key in EXTREMES else w for w in words)))

@@ -9,7 +9,7 @@ from itertools import pairwise
 from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.errors import InputError
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Sentence
 from ...dsl.terms import Rule
 from ...dsl.text import listing, name_key
 from ...dsl.transcript import Line, Word
@@ -227,6 +227,4 @@ def _ambiguous(words: Sequence[Word], meanings: list[str]) -> InputError:
         else []
     )
     offered = listing([*(f"`{each}`" for each in meanings[:_MOST_OFFERED]), *more], "or")
-    return InputError(
-        Message("ambiguous", "`{word}` could be {offered}.", word=span.text, offered=offered), span
-    )
+    return InputError("ambiguous", "`{word}` could be {offered}.", word=span.text, offered=offered, at=span)

@@ -10,7 +10,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from ...dsl.errors import InputError, RiskctlError, RuleError
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Sentence
 from ...dsl.transcript import Line
 from ..bots.search import is_worth_a_search
 from ..campaign import Campaign
@@ -191,7 +191,7 @@ class Table:
 
     def require_revision(self, revision: int | None) -> None:
         if revision not in (None, self.revision):
-            raise StaleRevision(Message("stale_revision", "The game has moved on since you last saw it."))
+            raise StaleRevision("stale_revision", "The game has moved on since you last saw it.")
 
     def mark_changed(self) -> None:
         """Gives a new revision for a change outside the game, such as a request to undo."""

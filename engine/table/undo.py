@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...dsl.errors import IllegalMove
-from ...dsl.messages import Message
 from ..game.game import Game
 from ..game.record import move_line
 from ..machine.chance import Drawn, Rolled
@@ -67,7 +66,7 @@ def plan_undo(table: Table, keep: int | None = None) -> UndoPlan:
         keep = _before_a_persons_move(table, indexes) if keep is None else keep
         if not 0 <= keep < len(indexes):
             template = "There is nothing after move {keep} to take back: the `log` ends at {last}."
-            raise IllegalMove(Message("nothing_to_undo", template, keep=keep, last=len(indexes)))
+            raise IllegalMove("nothing_to_undo", template, keep=keep, last=len(indexes))
         entry = indexes[keep]
         chance = game.record.chance[game.record.entries[entry].chance_before :]
         sorts = list(dict.fromkeys(map(type, chance)))
@@ -85,4 +84,4 @@ def _before_a_persons_move(table: Table, indexes: list[int]) -> int:
         what = table.game.record.entries[indexes[number]].what
         if not (isinstance(what, Move) and table.seats.is_bot(what.player)):
             return number
-    raise IllegalMove(Message("nothing_to_undo", "Nobody has a move to take back in this game."))
+    raise IllegalMove("nothing_to_undo", "Nobody has a move to take back in this game.")

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...dsl.errors import IllegalMove
-from ...dsl.messages import Message
 from ..game.game import Game
 from ..machine.events import Ended, Opened
 from ..machine.moves import Move
@@ -39,7 +38,7 @@ def request_undo(table: Table, player: Thing) -> UndoRequest:
     game = table.game
     entry = last_own_move(game, player)
     if entry is None or not table.is_playing:
-        raise IllegalMove(Message("nothing_to_undo", "You have no move to take back in this game."))
+        raise IllegalMove("nothing_to_undo", "You have no move to take back in this game.")
     plan = plan_undo(table, keep=sum(bool(each.what) for each in game.record.entries[:entry]))
     affected = _affected(game, plan) & set(table.seats.people(game))
     return UndoRequest(player, plan, frozenset(affected - {player}), position_of(game))

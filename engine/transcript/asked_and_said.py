@@ -41,16 +41,14 @@ class Asked(NamedTuple):
         if holds != self.is_negated:
             return
         if question is None:
-            raise ExpectationFailed(
-                Message("nobody_is_asked", "This does not hold: nobody is asked."), self.span
-            )
-        message = Message(
+            raise ExpectationFailed("nobody_is_asked", "This does not hold: nobody is asked.", at=self.span)
+        raise ExpectationFailed(
             "player_is_asked",
             "This does not hold: {player} is asked to answer with {verbs}.",
             player=listing([each.name for each in game.asked], "or"),
             verbs=listing([f"`{verb}`" for verb in question.verbs], "or"),
+            at=self.span,
         )
-        raise ExpectationFailed(message, self.span)
 
 
 class Told(NamedTuple):
@@ -63,9 +61,7 @@ class Told(NamedTuple):
 
     def check(self, game: Game) -> None:
         if not self.text.text.strip():
-            raise InputError(
-                Message("usage", "Write a part of a sentence between the quotes."), self.text.span
-            )
+            raise InputError("usage", "Write a part of a sentence between the quotes.", at=self.text.span)
         listener = self._listener(game)
         if self.is_heard(game, listener) != self.is_negated:
             return
@@ -75,7 +71,7 @@ class Told(NamedTuple):
             message = Message("other_words_said", "This does not hold. The last move said:")
         else:
             message = Message("nothing_said", "This does not hold: the last move said nothing.")
-        raise ExpectationFailed(message, self.span, *map(quote, shown))
+        raise ExpectationFailed.saying(message, self.span, *map(quote, shown))
 
     def is_about_the_open_question(self, game: Game) -> bool:
         """Whether it holds already. Except in a vote, words not said yet may still come with a default."""
@@ -105,7 +101,7 @@ def read_check(line: Line) -> Asked | Told | None:
     keys = [word.key if word.sort == "bare" else "" for word in words]
     if keys[0] == "said" and words[1].sort == "quoted":
         if words[2:] and (keys[2] != "to" or not words[3:]):
-            raise InputError(Message("usage", 'Write it as `expect said "TEXT" to PLAYER`.'), line.rest)
+            raise InputError("usage", 'Write it as `expect said "TEXT" to PLAYER`.', at=line.rest)
         return Told(is_negated, words[1], words[3:], line.rest)
     if keys[0] == "asked" and all(map(_is_name, words)):
         if len(words) > 3 and keys[-2] == "to":
@@ -135,8 +131,13 @@ def _is_name(word: Word) -> bool:
 def _require_answer(game: Game, word: Word) -> None:
     answers = [rule.name for rule in game.book.answers]
     if word.key not in answers:
-        message = Message("unknown_answer", "No question has the answer `{name}`.", name=word.text)
-        raise InputError(message, word.span, did_you_mean(word.key, answers))
+        raise InputError(
+            "unknown_answer",
+            "No question has the answer `{name}`.",
+            name=word.text,
+            at=word.span,
+            advice=did_you_mean(word.key, answers),
+        )
 
 
 def _sentences(game: Game, listener: Thing | None) -> list[str]:

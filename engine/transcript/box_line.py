@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...dsl.errors import IllegalMove, Problem
-from ...dsl.messages import Message
 from ...dsl.transcript import Line
 from ..box.box import Box
 from ..box.box_changes import BoxChange, Finder, repack
@@ -24,9 +23,9 @@ def read_change(
     """The change that a line asks for, and the warnings of its check."""
     if line.words[0].key == "upgrade" and game.record.is_seated and not game.is_over:
         raise IllegalMove(
-            Message("upgrade_in_mid_game", "A campaign is upgraded between games."),
-            None,
-            "Play this game to its end first.",
+            "upgrade_in_mid_game",
+            "A campaign is upgraded between games.",
+            advice="Play this game to its end first.",
         )
     # A recorded line was checked at the time, and must replay under a stricter check too.
     is_recorded = not finder.folder or any(word.text in finder.frozen for word in line.words)

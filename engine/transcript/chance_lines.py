@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 
 from ...dsl import limits
 from ...dsl.errors import InputError, did_you_mean
-from ...dsl.messages import Message
 from ...dsl.text import name_key
 from ...dsl.transcript import Word, leading_names
 from ..game.game import Game
@@ -20,7 +19,7 @@ def read_dice(words: Sequence[Word]) -> Iterator[QueuedDie]:
         if word.number is None or not 1 <= word.number <= limits.DIE_SIDES:
             advice = "A die's result is a number from 1 up."
             raise InputError(
-                Message("impossible_die", "No die shows `{word}`.", word=word.text), word.span, advice
+                "impossible_die", "No die shows `{word}`.", word=word.text, at=word.span, advice=advice
             )
         yield QueuedDie(word.number, word.span)
 
@@ -63,5 +62,5 @@ def _meanings(game: Game, words: Sequence[Word], coming: Sequence[Seat]) -> tupl
         return list(dict.fromkeys(sealed)), 1
     advice = did_you_mean(first.key, [id for ids in world.things.values() for id in ids])
     raise InputError(
-        Message("unknown_card", "There is no card `{name}`.", name=first.text), first.span, advice
+        "unknown_card", "There is no card `{name}`.", name=first.text, at=first.span, advice=advice
     )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from ...dsl import terms as t
 from ...dsl.errors import ExpectationFailed, Span
-from ...dsl.messages import Message
 from ...dsl.types import FLAG
 from ..game.formulas import evaluate, read_formula
 from ..game.game import Game
@@ -17,7 +16,7 @@ def check_expectation(game: Game, span: Span) -> None:
     claim = read_formula(game, span, FLAG)
     if evaluate(game, claim) is not True:
         raise ExpectationFailed(
-            Message("expectation_failed", "This does not hold{sides}.", sides=_sides(game, claim)), span
+            "expectation_failed", "This does not hold{sides}.", sides=_sides(game, claim), at=span
         )
 
 

@@ -54,14 +54,14 @@ class Header:
         if word in self.lines and word not in ("option", "packets"):
             advice = f"The first is on line {self.lines[word][0].span.line}."
             raise InputError(
-                Message("repeated_header", "This game already has a `{word}` line.", word=word),
-                line.span,
-                advice,
+                "repeated_header",
+                "This game already has a `{word}` line.",
+                word=word,
+                at=line.span,
+                advice=advice,
             )
         if not line.words:
-            raise InputError(
-                Message("missing_words", "`{word}` needs something after it.", word=word), line.span
-            )
+            raise InputError("missing_words", "`{word}` needs something after it.", word=word, at=line.span)
         self.lines.setdefault(word, []).append(line)
 
     def span(self, word: str) -> Span | None:
@@ -74,9 +74,11 @@ class Header:
         words = paths(self._words(word))
         if len(words) > 1:
             raise InputError(
-                Message("extra_word", "`{word}` takes one word.", word=word),
-                words[1].span,
-                "Text with spaces goes in double quotes.",
+                "extra_word",
+                "`{word}` takes one word.",
+                word=word,
+                at=words[1].span,
+                advice="Text with spaces goes in double quotes.",
             )
         return words[0] if words else None
 
@@ -142,13 +144,11 @@ class Header:
         before = self.chosen or before
         seed = self._one("seed")
         if seed and seed.number is None:
-            raise InputError(Message("bad_seed", "A seed is a whole number."), seed.span)
+            raise InputError("bad_seed", "A seed is a whole number.", at=seed.span)
         seats = self.seats(game, before)
         if not seats:
             raise InputError(
-                Message("no_players", "Nobody is playing."),
-                None,
-                "Begin with a line such as: players alice bob",
+                "no_players", "Nobody is playing.", advice="Begin with a line such as: players alice bob"
             )
         options = dict(before.options)
         for line in self.lines.get("option", ()):
@@ -174,7 +174,7 @@ def _with_detail(world: World, seat: Seat, detail: Word) -> Seat:
     if detail.key == NEW and (seat.colour or NEW not in world.things["colour"]):
         return seat._replace(is_new=True)
     if seat.colour:
-        raise InputError(Message("second_colour", "A player has only one colour."), detail.span)
+        raise InputError("second_colour", "A player has only one colour.", at=detail.span)
     return seat._replace(colour=read_thing(world, "colour", [detail]).id)
 
 
@@ -183,10 +183,10 @@ def check_seat_name(name: str, others: Sequence[str]) -> None:
     key = name_key(name)
     if not key or len(name) > _LONGEST_NAME:
         raise InputError(
-            Message("bad_player_name", "A player's name has 1 to {limit} characters.", limit=_LONGEST_NAME)
+            "bad_player_name", "A player's name has 1 to {limit} characters.", limit=_LONGEST_NAME
         )
     if key in map(name_key, others):
-        raise InputError(Message("repeated_player", "Two players are called `{name}`.", name=name))
+        raise InputError("repeated_player", "Two players are called `{name}`.", name=name)
 
 
 def check_player_name(world: World, name: str, others: Sequence[str]) -> None:
@@ -201,17 +201,17 @@ def check_player_name(world: World, name: str, others: Sequence[str]) -> None:
     if meanings:
         reason = f"`{name}` is {meanings[0]}, so the name could mean either."
         raise InputError(
-            Message("bad_player_name", "A player cannot be called `{name}`.", name=name),
-            None,
-            reason,
-            "Pick another name.",
+            "bad_player_name",
+            "A player cannot be called `{name}`.",
+            name=name,
+            advice=(reason, "Pick another name."),
         )
 
 
 def read_options(game: Game, words: Sequence[Word]) -> dict[str, Value]:
     stray, assignments = settings(words)
     if stray:
-        raise InputError(Message("usage", "Write an option as `name=value`."), stray[0].span)
+        raise InputError("usage", "Write an option as `name=value`.", at=stray[0].span)
     options: dict[str, Value] = {}
     for assignment in assignments:
         world, setting = _setting(game, assignment.name)
@@ -227,5 +227,5 @@ def _setting(game: Game, name: Word) -> tuple[World, Attribute]:
     known = [word for word, attribute in game.book.attributes[GAME].items() if attribute.form == "setting"]
     advice = did_you_mean(name.key, known, f"The settings are: {', '.join(known)}.")
     raise InputError(
-        Message("unknown_setting", "There is no setting `{name}`.", name=name.text), name.span, advice
+        "unknown_setting", "There is no setting `{name}`.", name=name.text, at=name.span, advice=advice
     )

@@ -38,8 +38,8 @@ def read_next(line: Line) -> str:
                 "After `next`, write `phase`, `turn`, `round`, `winner PLAYER`, `game` or `game N`.",
             )
             if keys and keys[0] not in NEXT_WORDS:
-                raise InputError(message, line.words[0].span, did_you_mean(keys[0], NEXT_WORDS))
-            raise InputError(message, line.span)
+                raise InputError.saying(message, line.words[0].span, did_you_mean(keys[0], NEXT_WORDS))
+            raise InputError.saying(message, line.span)
 
 
 def game_number(line: Line, least: int) -> int:
@@ -47,11 +47,13 @@ def game_number(line: Line, least: int) -> int:
     word = line.words[1]
     number = word.number or 0
     if number < least:
-        message = Message("game_is_past", "The next game is game {least}, or a later one.", least=least)
-        raise IllegalMove(message, word.span)
+        raise IllegalMove(
+            "game_is_past", "The next game is game {least}, or a later one.", least=least, at=word.span
+        )
     if number > least + MOST_GAMES:
-        message = Message("too_many_games", "One line skips at most {limit} games.", limit=MOST_GAMES)
-        raise InputError(message, word.span)
+        raise InputError(
+            "too_many_games", "One line skips at most {limit} games.", limit=MOST_GAMES, at=word.span
+        )
     return number
 
 
@@ -61,7 +63,7 @@ def skip(game: Game, what: str) -> None:
         raise _already_ended()
     if _is_in_setup(game) and not game.question and not (what == "phase" and game.flow.recorded_standings):
         advice = "Skip it with `given` and `start`, or let bots play it with `autoplay`."
-        raise IllegalMove(Message("setup_not_over", "The set-up is not over."), None, advice)
+        raise IllegalMove("setup_not_over", "The set-up is not over.", advice=advice)
 
     def effect() -> Effect:
         round = game["round"]
@@ -129,4 +131,4 @@ def _end_game(game: Game, winner: Thing | None) -> None:
 
 
 def _already_ended() -> IllegalMove:
-    return IllegalMove(Message("game_over", "The game has already ended."))
+    return IllegalMove("game_over", "The game has already ended.")

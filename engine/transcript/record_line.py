@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ...dsl.errors import IllegalMove, InputError
-from ...dsl.messages import Message
 from ...dsl.transcript import Line
 from ...dsl.types import PLAYER
 from ..game.flow import Stage
@@ -18,10 +17,10 @@ RECORD = "campaign record"
 def begin(game: Game, line: Line) -> None:
     """Takes the standings, and starts the set-up. After that, results are staged until `finish`."""
     if game.stage is not Stage.SEATED:
-        raise IllegalMove(Message("record_too_late", "`campaign record` comes before a game's first move."))
+        raise IllegalMove("record_too_late", "`campaign record` comes before a game's first move.")
     standings = tuple(read_values(game.world, PLAYER, line.words[1:]))
     if len(standings) != len(game.players) or set(standings) != set(game.players):
-        raise InputError(Message("usage", "Name each player once, from the winner to the last."), line.span)
+        raise InputError("usage", "Name each player once, from the winner to the last.", at=line.span)
 
     def effect() -> Effect:
         flow = game.flow

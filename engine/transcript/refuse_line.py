@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...dsl.errors import ExpectationFailed, IllegalMove, InputError, did_you_mean
-from ...dsl.messages import Message
 from ...dsl.rulebook import Rulebook
 from ...dsl.terms import Site
 from ...dsl.transcript import Line, Word
@@ -47,13 +46,18 @@ def check_refusal(game: Game, move: Line, guard: Word, play: Callable[[Line], No
         if isinstance(refusal, Forbidden) and _is_called(refusal.clause.site, guard):
             return
         cause = refusal.problems[0]
-        message = Message("wrong_refusal", "The move is refused, but not by `{guard}`.", guard=guard.text)
-        raise ExpectationFailed(message, guard.span, cause.message, *cause.notes) from None
+        raise ExpectationFailed(
+            "wrong_refusal",
+            "The move is refused, but not by `{guard}`.",
+            guard=guard.text,
+            at=guard.span,
+            advice=(cause.message, *cause.notes),
+        ) from None
     raise allowed(move)
 
 
 def allowed(move: Line) -> ExpectationFailed:
-    return ExpectationFailed(Message("move_is_allowed", "The rules allow this move here."), move.span)
+    return ExpectationFailed("move_is_allowed", "The rules allow this move here.", at=move.span)
 
 
 def _is_called(site: Site, word: Word) -> bool:
@@ -65,7 +69,9 @@ def _unknown_guard(sites: list[Site], move: Line, guard: Word) -> InputError:
     known = [str(site) if "." in guard.key else site.step.name for site in sites]
     listed = f"The guards of `{move.verb.key}` are: {', '.join(own)}." if own else ""
     return InputError(
-        Message("unknown_guard", "There is no guard `{name}`.", name=guard.text),
-        guard.span,
-        did_you_mean(guard.key, own) or did_you_mean(guard.key, known, listed),
+        "unknown_guard",
+        "There is no guard `{name}`.",
+        name=guard.text,
+        at=guard.span,
+        advice=did_you_mean(guard.key, own) or did_you_mean(guard.key, known, listed),
     )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from ...dsl.errors import IllegalMove, InputError, did_you_mean
-from ...dsl.messages import Message, Sentence
+from ...dsl.messages import Sentence
 from ...dsl.transcript import Line, Word, spell
 from ..game.game import Game
 from ..game.overrides import Change, play_between_moves
@@ -28,7 +28,7 @@ def rename(game: Game, line: Line, seating: Seating, game_together: GameTogether
     """Renames a person, or makes two records of one person into one. Gives `seating` with the new name."""
     if len(line.words) != 3:
         advice = Sentence("A name with spaces goes in double quotes.")
-        raise InputError(Message("usage", "Write it as `campaign rename OLD NEW`."), line.span, advice)
+        raise InputError("usage", "Write it as `campaign rename OLD NEW`.", at=line.span, advice=advice)
     world, (_, old, new) = game.world, line.words
     person, name = _person(world, old), new.text.strip()
     with blaming(new.span):
@@ -38,8 +38,15 @@ def rename(game: Game, line: Line, seating: Seating, game_together: GameTogether
         are_seated = person in game.players and other in game.players
         if number := game["game_number"] if are_seated else game_together(person, other):
             template = "{one} and {other} both played in game {number}, so they are two people."
-            message = Message("two_people", template, one=person.name, other=other.name, number=number)
-            raise IllegalMove(message, line.span, Sentence("Pick another name."))
+            raise IllegalMove(
+                "two_people",
+                template,
+                one=person.name,
+                other=other.name,
+                number=number,
+                at=line.span,
+                advice=Sentence("Pick another name."),
+            )
     records = [other, person] if other else [person]
     seating = _with_name(world, seating, records, name)
 
@@ -56,8 +63,13 @@ def _person(world: World, word: Word) -> Thing:
     if person is None:
         names = [each.name for each in world.people.values()]
         advice = did_you_mean(word.text, names, Sentence("The players are: {names}.", names=", ".join(names)))
-        message = Message("unknown_player", "Nobody called `{name}` has played here.", name=word.text)
-        raise InputError(message, word.span, advice if names else "")
+        raise InputError(
+            "unknown_player",
+            "Nobody called `{name}` has played here.",
+            name=word.text,
+            at=word.span,
+            advice=advice if names else "",
+        )
     return person
 
 
@@ -77,7 +89,7 @@ def require_free_names(world: World, changes: Sequence[Change]) -> None:
             if other not in (None, thing):
                 assert other
                 raise IllegalMove(
-                    Message("name_taken", "`{name}` already stands for {other}.", name=name, other=other.name)
+                    "name_taken", "`{name}` already stands for {other}.", name=name, other=other.name
                 )
 
 

@@ -211,9 +211,9 @@ class TranscriptRunner:
         game = self.seated(line)
         if game.stage is Stage.STAGING and not game.question:
             raise InputError(
-                Message("staging_not_finished", "The staging is not finished."),
-                None,
-                "End it with `start PHASE PLAYER`.",
+                "staging_not_finished",
+                "The staging is not finished.",
+                advice="End it with `start PHASE PLAYER`.",
             )
         if game.stage is Stage.SEATED and not game.question:
             game.begin()
@@ -226,7 +226,7 @@ class TranscriptRunner:
             advice = did_you_mean(
                 line.verb.key, self.statements, "Begin with a line such as: players alice bob"
             )
-            raise InputError(Message("no_players", "Nobody is playing yet."), line.verb.span, advice)
+            raise InputError("no_players", "Nobody is playing yet.", at=line.verb.span, advice=advice)
         try:
             self.under_way(check or line)
         except InputError:
@@ -274,12 +274,13 @@ class TranscriptRunner:
             self._restated.add(line)
         elif self.header is None or self.header_is_closed or (word in BOX_WORDS and self.has_game):
             advice = "This game is under way: play it to its end, and then write `next game`."
-            message = Message(
+            raise InputError(
                 "header_too_late",
                 "`{word}` belongs in the header, before anything else of a game.",
                 word=word,
+                at=line.verb.span,
+                advice="" if self.header else advice,
             )
-            raise InputError(message, line.verb.span, "" if self.header else advice)
         else:
             self.header.add(line)
 
@@ -307,9 +308,11 @@ class TranscriptRunner:
         if game.stage not in (Stage.SEATED, Stage.STAGING):
             advice = "To change a game under way, write `correct`."
             raise InputError(
-                Message("staging_too_late", "`{verb}` comes before a game's first move.", verb=line.verb.key),
-                line.verb.span,
-                advice,
+                "staging_too_late",
+                "`{verb}` comes before a game's first move.",
+                verb=line.verb.key,
+                at=line.verb.span,
+                advice=advice,
             )
         return game
 
@@ -326,7 +329,7 @@ class TranscriptRunner:
     def _open(self, line: Line) -> None:
         game = self.seated(line)
         if game.stage is Stage.STAGING and not record_line.awaits_results(game):
-            raise InputError(Message("open_before_start", "`open` comes after `start`."), line.verb.span)
+            raise InputError("open_before_start", "`open` comes after `start`.", at=line.verb.span)
         staging_lines.open_packet(game, line)
         self._last_move = line.span
 
@@ -369,7 +372,7 @@ class TranscriptRunner:
         game = self.under_way(line)
         if not game.is_over:
             raise IllegalMove(
-                Message("game_not_over", "The game is not over: its phase is `{phase}`.", phase=game.phase)
+                "game_not_over", "The game is not over: its phase is `{phase}`.", phase=game.phase
             )
         game.require_more_games()
         return game
@@ -406,8 +409,10 @@ class TranscriptRunner:
         inner = line.inner
         if self.is_statement(inner) and inner.verb.key not in _REFUSABLE:
             raise InputError(
-                Message("not_a_move", "`refuse` takes a move, and `{verb}` is not one.", verb=inner.verb.key),
-                inner.verb.span,
+                "not_a_move",
+                "`refuse` takes a move, and `{verb}` is not one.",
+                verb=inner.verb.key,
+                at=inner.verb.span,
             )
         try:
             if not self.is_statement(inner):
@@ -463,7 +468,7 @@ class TranscriptRunner:
 
     def _finish(self, line: Line) -> None:
         if line.words:
-            raise InputError(Message("usage", "`finish` stands alone."), line.rest)
+            raise InputError("usage", "`finish` stands alone.", at=line.rest)
         if record_line.awaits_results(self.seated(line)):
             record_line.finish(self.game)
         else:
@@ -478,10 +483,10 @@ class TranscriptRunner:
         turns = line.words[0].number if line.words else 1
         if turns is None or line.words[1:] or not 1 <= turns <= MOST_TURNS:
             raise InputError(
-                Message(
-                    "usage", "Write it as `autoplay TURNS`, with 1 to {limit:,} turns.", limit=MOST_TURNS
-                ),
-                line.span,
+                "usage",
+                "Write it as `autoplay TURNS`, with 1 to {limit:,} turns.",
+                limit=MOST_TURNS,
+                at=line.span,
             )
         autoplay(self.under_way(line), turns)
         self._last_move = line.span

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from ...dsl import terms as t
 from ...dsl.errors import IllegalMove, RuleError, Span
-from ...dsl.messages import Message
 from ...dsl.terms import Clause, Rule
 from ...dsl.text import listing
 from ...dsl.typecheck.dependencies import candidates_of
@@ -99,9 +98,9 @@ class MoveOptions:
                 return told if is_first and told.clause is clause else self._forbidden(clause, arguments)
         rules = listing([f"`{clause.site}`" for clause in self.hidden], "or")
         return IllegalMove(
-            Message("secret_refusal", "This is not allowed, and the reason is a secret."),
-            None,
-            f"The rule {rules} forbids it.",
+            "secret_refusal",
+            "This is not allowed, and the reason is a secret.",
+            advice=f"The rule {rules} forbids it.",
         )
 
     def _forbidden(self, clause: Clause, arguments: Arguments) -> Forbidden:

@@ -6,7 +6,6 @@ import re
 
 from ...dsl import terms as t
 from ...dsl.errors import IllegalMove, RiskctlError, nearest
-from ...dsl.messages import Message
 from ...dsl.text import name_key
 from ...dsl.transcript import Line
 from ..game.formulas import read_formula
@@ -72,8 +71,8 @@ def public_formula(game: Game, line: Line) -> t.Term:
         part for part in t.walk(term) if isinstance(part, t.Every)
     ]:
         raise IllegalMove(
-            Message("sealed_names", "The names of sealed packets are a secret."),
-            None,
-            "`packets` shows what is known.",
+            "sealed_names",
+            "The names of sealed packets are a secret.",
+            advice="`packets` shows what is known.",
         )
     return term

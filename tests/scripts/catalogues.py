@@ -44,11 +44,13 @@ RULEBOOK = ("cli/rule_pages/*.py",)
 # `campaign record` has no language.
 LEFT_OUT = ("record_game.py", "real_board*.py", "reference.py")
 
+ERRORS = ("RiskctlError", "InputError", "IllegalMove", "RuleError", "NotYourLine", "StaleRevision")
+ERRORS += ("ExpectationFailed",)
 # Which arguments of a call are text for players.
 CALLS = {
     **dict.fromkeys(("Sentence", "Template", "tr", "worded", "say", "pause", "confirm"), slice(0, 1)),
-    **dict.fromkeys(("Message", "Command"), slice(1, 2)),
-    **dict.fromkeys(("InputError", "IllegalMove", "RuleError", "RiskctlError"), slice(2, None)),
+    **dict.fromkeys(("Message", "Command", *ERRORS), slice(1, 2)),
+    "saying": slice(2, None),
 }
 # Besides the commands and the words of their usages.
 FIRST_WORDS = ("exit", "map", "next", "dice", "done", "end_turn", "next_game", "yes", "no")
@@ -75,6 +77,8 @@ def files(patterns):
 def literals(node):
     if isinstance(node, ast.IfExp):
         return [*literals(node.body), *literals(node.orelse)]
+    if isinstance(node, ast.Tuple):
+        return [text for each in node.elts for text in literals(each)]
     return [node.value] if isinstance(node, ast.Constant) and isinstance(node.value, str) else []
 
 
@@ -88,6 +92,7 @@ def in_python(source):
             if name == "counted":
                 yield Original(node.args[1].value, plural=node.args[2].value)
             texts = [text for each in node.args[CALLS.get(name, slice(0))] for text in literals(each)]
+            texts += [text for each in node.keywords if each.arg == "advice" for text in literals(each.value)]
         yield from (Original(text) for text in texts if re.search("[a-z]", "".join(split_at_holes(text)[0])))
 
 
