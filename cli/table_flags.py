@@ -23,7 +23,7 @@ Campaign = Annotated[Path | None, typer.Option(metavar="FILE", help="The campaig
 Players = Annotated[
     str | None, typer.Option(metavar="NAME,...", help="Who plays, in seat order: alice,bob:green")
 ]
-Bots = Annotated[int, typer.Option(metavar="N", min=0, max=_MOST_BOTS, help="Seat N bots too.")]
+Bots = Annotated[int, typer.Option(metavar="N", ge=0, le=_MOST_BOTS, help="Seat N bots too.")]
 Opponent = Annotated[
     OpponentName | None,
     typer.Option(help="The bot to play against: search is strong, default is easy. The campaign keeps it."),

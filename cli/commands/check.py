@@ -44,8 +44,8 @@ def check(
             metavar="FILE", help="Check against this campaign, and tell nothing of its sealed packets."
         ),
     ] = None,
-    games: Annotated[int, typer.Option(min=0, metavar="N", help="Random games for each packet.")] = GAMES,
-    seed: Annotated[int, typer.Option(min=0, metavar="N", help="The seed of the random games.")] = 0,
+    games: Annotated[int, typer.Option(ge=0, metavar="N", help="Random games for each packet.")] = GAMES,
+    seed: Annotated[int, typer.Option(ge=0, metavar="N", help="The seed of the random games.")] = 0,
     json: Annotated[
         bool, typer.Option("--json", help="Print the problems as JSON, and write no file.")
     ] = False,

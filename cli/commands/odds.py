@@ -34,8 +34,8 @@ _MOST = 1000
 
 @app.command(cls=TakesLists)
 def odds(
-    attackers: Annotated[int, typer.Argument(min=1, max=_MOST, help="Leave out the one that stays behind.")],
-    defenders: Annotated[int, typer.Argument(min=1, max=_MOST)],
+    attackers: Annotated[int, typer.Argument(ge=1, le=_MOST, help="Leave out the one that stays behind.")],
+    defenders: Annotated[int, typer.Argument(ge=1, le=_MOST)],
     rules: Rules = loading.DEFAULT_RULES,
     packets: Annotated[
         list[str] | None, typer.Option(metavar="WORD...", help="Packets to open: names, files or all.")

@@ -30,7 +30,7 @@ def serve(
         str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets phones on your network in.")
     ] = "127.0.0.1",
     port: Annotated[
-        int | None, typer.Option(metavar="N", min=0, max=65535, help="0 picks a free one. [default: 8000]")
+        int | None, typer.Option(metavar="N", ge=0, le=65535, help="0 picks a free one. [default: 8000]")
     ] = None,
     url: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="What the links start with, behind a proxy.")

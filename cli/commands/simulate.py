@@ -41,11 +41,11 @@ class _TakesBots(TakesLists):
 
 @app.command(cls=_TakesBots)
 def simulate(
-    games: Annotated[int, typer.Option(min=1, metavar="N", help="How many games to play.")] = 1000,
+    games: Annotated[int, typer.Option(ge=1, metavar="N", help="How many games to play.")] = 1000,
     players: Annotated[
         int | None,
         typer.Option(
-            min=1, max=100, metavar="N", help="How many bots sit down. Default: 4, or all of --bots."
+            ge=1, le=100, metavar="N", help="How many bots sit down. Default: 4, or all of --bots."
         ),
     ] = None,
     bots: Annotated[
@@ -59,7 +59,7 @@ def simulate(
     ] = False,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same results.")] = 0,
     campaign_length: Annotated[
-        int, typer.Option(min=1, max=1000, metavar="N", help="Group the games into campaigns of N games.")
+        int, typer.Option(ge=1, le=1000, metavar="N", help="Group the games into campaigns of N games.")
     ] = 1,
     rules: Rules = loading.DEFAULT_RULES,
     map: Annotated[str | None, typer.Option(metavar="PATH", help="Play on another map.")] = None,
@@ -83,7 +83,7 @@ def simulate(
     ] = None,
     json: Json = False,
     workers: Annotated[
-        int | None, typer.Option(min=1, max=1024, metavar="N", help="Processes to use. Default: all cores.")
+        int | None, typer.Option(ge=1, le=1024, metavar="N", help="Processes to use. Default: all cores.")
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster of this scheduler.")

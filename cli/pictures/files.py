@@ -20,7 +20,7 @@ Subject = Annotated[
     typer.Argument(metavar="[FILE]", help="A campaign or a transcript. By default, the latest campaign."),
 ]
 Number = Annotated[
-    int | None, typer.Option("--game", min=1, metavar="N", help="Which game. By default, the last.")
+    int | None, typer.Option("--game", ge=1, metavar="N", help="Which game. By default, the last.")
 ]
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Where to write it.")]
 
