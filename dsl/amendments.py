@@ -11,7 +11,6 @@ from . import limits
 from . import syntax as s
 from .errors import InputError, Problem, Span, did_you_mean
 from .messages import Message
-from .newer_names import PREFIX, make_room, step_names
 from .packets import Packet
 from .parser import parse
 from .step_order import Draft, DraftStep, answers_in, draft, insert
@@ -35,7 +34,6 @@ class AmendedRules:
     def __init__(
         self, base: Sequence[s.Declaration], packets: Sequence[Packet], opened: Sequence[str]
     ) -> None:
-        base, packets, self._renamed = make_room(prelude(), base, packets)
         self.packets = {packet.name: packet for packet in packets}
         self.opened = tuple(opened)
         self.contents: list[tuple[s.Things | s.Given | s.Borders | s.Role, str | None]] = []
@@ -50,10 +48,10 @@ class AmendedRules:
         self._lines = 0
         self._on_any_action: list[tuple[s.Amendment, str | None]] = []
 
-        self._layer(base[: len(prelude())], None)
+        self._layer(prelude(), None)
         standings = self.rules["standings"]
         as_recorded = standings.steps[-1]
-        self._layer(base[len(prelude()) :], None)
+        self._layer(base, None)
         for name in opened:
             self._layer(self.packets[name].outside + self.packets[name].inside, name)
         for packet in packets:
@@ -62,10 +60,6 @@ class AmendedRules:
                 self._arm(packet)
         # The standings of a game on a real board are a fact, so no rule may come after them.
         standings.steps = [*(step for step in standings.steps if step is not as_recorded), as_recorded]
-
-    def shipped(self, name: str) -> str:
-        """What one of the `NEWER_NAMES` is called in these rules."""
-        return PREFIX + name if name in self._renamed else name
 
     def is_sealed(self, packet: Packet) -> bool:
         """Whether a packet is waiting to open, unless play has destroyed it.
@@ -377,7 +371,7 @@ class AmendedRules:
         step.body, step.span, step.repealed = amendment.body, amendment.span, amendment.form == "repeal"
         step.sentence = amendment.sentence
         if step.repealed and any(
-            by == origin and step.name in step_names([on]) for on, by in self._on_any_action
+            by == origin and step.name in _step_names(on.body) for on, by in self._on_any_action
         ):
             rule.steps.remove(step)  # An exception to its own rule is nothing that a reader need see.
 
@@ -448,3 +442,7 @@ class AmendedRules:
     def _conflict(self, message: Message, span: Span) -> None:
         advice = "Keep one of them out of the box, or add a step with `on`, which never conflicts."
         self.conflicts.append(Problem(message, span, (advice,), warning=True))
+
+
+def _step_names(body: s.Block) -> list[str]:
+    return [line.name.text for line in body if isinstance(line, s.Step) and line.name]

@@ -44,9 +44,7 @@ def simulate(
     games: Annotated[int, typer.Option(ge=1, metavar="N", help="How many games to play.")] = 1000,
     players: Annotated[
         int | None,
-        typer.Option(
-            ge=1, le=100, metavar="N", help="How many bots sit down. Default: 4, or all of --bots."
-        ),
+        typer.Option(ge=1, le=100, metavar="N", help="How many bots sit down. Default: 4, or all of --bots."),
     ] = None,
     bots: Annotated[
         list[str] | None,

@@ -10,7 +10,6 @@ from .. import terms as t
 from ..errors import SUGGESTION, InputError, Span, did_you_mean
 from ..functions import ALONG_BORDERS, CHANCE, COMMANDS, FUNCTIONS, OPERATORS, PACKET, Signature
 from ..messages import Message
-from ..newer_names import built_in
 from ..rulebook import GAME, NEIGHBOURS, Rulebook
 from ..syntax_errors import instead_of
 from ..terms import Rule
@@ -224,7 +223,7 @@ class ExpressionChecker:
         if name.text in self.book.things:
             meanings.append(t.Every(name.text))
         meanings += self.names.things(name.text)
-        if built_in(name.text) == "everyone":
+        if name.text == "everyone":
             meanings = meanings or [t.Every(PLAYER.name, with_absent=True)]
         if not meanings:
             raise self._unknown(name, rule, [kind for kind in self.book.things if suits(Type(kind))])
@@ -326,14 +325,14 @@ class ExpressionChecker:
         )
 
     def _call(self, call: s.Call, hint: Type) -> t.Term:
-        name = built_in(call.name.text)
-        if name in FUNCTIONS and name not in COMMANDS and call.name.text not in self.book.rules:
+        name = call.name.text
+        if name in FUNCTIONS and name not in COMMANDS and name not in self.book.rules:
             return self.function(call, hint)
         rule = self.callee(call, "value")
         return t.Compute(rule, self.arguments(rule, call))
 
     def function(self, call: s.Call, hint: Type = UNKNOWN) -> t.Term:
-        name = built_in(call.name.text)
+        name = call.name.text
         if name in (*CHANCE, "create") and not self.scope.may_act:
             what = "Chance" if name in CHANCE else "It"
             advice = f"{what} belongs in the steps of an event, an action or a phase."

@@ -9,7 +9,6 @@ from .. import syntax as s
 from .. import terms as t
 from ..errors import InputError, Span
 from ..functions import CHANCE, COMMANDS
-from ..newer_names import built_in
 from ..rulebook import KEPT_BY_THE_ENGINE
 from ..step_order import DraftStep
 from ..terms import Clause, Rule, Site, Step
@@ -272,10 +271,7 @@ class StatementChecker:
 
     def _call(self, call: s.Call) -> t.Statement:
         self._allow(f"`{call.name.text}(...)` on a line of its own", ACTING, call.span)
-        if (
-            built_in(call.name.text) in (*COMMANDS, *CHANCE, "create")
-            and call.name.text not in self.book.rules
-        ):
+        if call.name.text in (*COMMANDS, *CHANCE, "create") and call.name.text not in self.book.rules:
             return t.Do(self.expressions.function(call), call.span)
         rule = self.expressions.callee(call, "event", "action")
         if rule.form == "event" and call.actor:

@@ -144,7 +144,7 @@ class _Idle:
     def _is_read(self, attribute: Attribute, later: list[StatementRow]) -> bool:
         """Before it starts afresh: by the rest of the rule, a test for the end, the ending or an audience."""
         called = [each.statement.rule for each in later if isinstance(each.statement, t.Run)]
-        events = [self.book.rules[name] for name in ("victory_check", self.book.amended.shipped("epilogue"))]
+        events = [self.book.rules[name] for name in ("victory_check", "epilogue")]
         rules = running(self.lines, [*called, *self.ending, *events])
         terms = [line.terms for line in (*later, *(line for rule in rules for line in self.lines[rule]))]
         clauses = [rule.clauses for rule in (*rules, *self.book.every_attribute())]

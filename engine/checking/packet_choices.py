@@ -72,7 +72,7 @@ def _opened_by(lines: list[StatementRow]) -> Iterator[t.Term]:
 
 
 def _destroyed_by(lines: list[StatementRow], book: Rulebook) -> Iterator[t.Term]:
-    destroy = book.rules.get(book.amended.shipped("destroy"))
+    destroy = book.rules.get("destroy")
     return (
         call.arguments[0]
         for line in lines

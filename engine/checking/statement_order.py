@@ -9,15 +9,13 @@ from ...dsl import terms as t
 from ...dsl.amendments import OPENING
 from ...dsl.errors import Problem, Span
 from ...dsl.messages import Message
-from ...dsl.newer_names import PREFIX
 from ...dsl.rulebook import Rulebook
 from ...dsl.terms import Rule, Site
 
 # The events that the course of a game sets off by itself.
 _FLOW_EVENTS = (
     *("game_start", "setup_end", "round_start", "turn_start"),
-    *("turn_end", "round_end", "victory_check", "game_end"),
-    *("epilogue", f"{PREFIX}epilogue"),
+    *("turn_end", "round_end", "victory_check", "game_end", "epilogue"),
 )
 
 

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import partial
 
 from ...dsl.rulebook import OVER
-from ...dsl.terms import Attribute, Rule
+from ...dsl.terms import Rule
 from ..box.box import Box
 from ..machine.events import Ended, Entered, Opened, Said
 from ..machine.linked_rules import Effect
@@ -95,21 +95,14 @@ class Flow:
     def _event(self, name: str) -> Rule:
         return self.world.book.rules[name]
 
-    def shipped(self, thing: Thing, word: str) -> Attribute:
-        """One of the prelude's newer attributes, whatever name a packet has left it."""
-        return self.world.attribute(thing, self.world.book.amended.shipped(word))
-
-    def read(self, thing: Thing, word: str) -> Value:
-        return getattr(thing, self.shipped(thing, word).slot)
-
     @property
     def recorded_standings(self) -> tuple[Thing, ...]:
-        return self.read(self.root, "recorded_standings")
+        return self.root.game__recorded_standings
 
     # Packets
 
     def is_destroyed(self, packet: str) -> bool:
-        return self.read(self.world.things["packet"][packet], "destroyed")
+        return self.world.get(self.world.things["packet"][packet], "destroyed")
 
     def queue_instant_packets(self) -> None:
         """Makes due the packets that open at once."""
@@ -281,14 +274,14 @@ class Flow:
         """The last things before `over`. After a campaign's last game, that includes the epilogue."""
         root, runtime = self.root, self.runtime
         self.world.timers.end_all()
-        if not self.read(root, "last_game"):
+        if not root.game__last_game:
             return
-        self._set(self.shipped(root, "campaign_over").slot, True)
+        self._set("game__campaign_over", True)
         # Its words are kept, so they are needed even if nobody is listening now.
         was_narrating, runtime.narrating, start = runtime.narrating, True, len(runtime.events)
         try:
-            yield self._event(self.world.book.amended.shipped("epilogue"))
+            yield self._event("epilogue")
         finally:
             runtime.narrating = was_narrating
         lines = (event.for_viewer(None) for event in runtime.events[start:] if isinstance(event, Said))
-        self._set(self.shipped(root, "epilogue_text").slot, tuple(str(line) for line in lines if line))
+        self._set("game__epilogue_text", tuple(str(line) for line in lines if line))

@@ -80,12 +80,12 @@ class Game:
     @property
     def campaign_is_over(self) -> bool:
         is_playing = self.stage is not Stage.BETWEEN_GAMES and not self.is_over
-        return not is_playing and self.flow.read(self.world.root, "campaign_over")
+        return not is_playing and self["campaign_over"]
 
     @property
     def epilogue(self) -> tuple[str, ...]:
         """What the whole table was told at the end of the campaign, line by line."""
-        return self.flow.read(self.world.root, "epilogue_text")
+        return self["epilogue_text"]
 
     @property
     def stage(self) -> Stage:

@@ -74,7 +74,7 @@ class RealBoardFacts:
     def _read_by_the_ending(self) -> set[Attribute]:
         book = self._book
         phases = [phase for phase in book.phases if phase.stage == "ending"]
-        events = book.rules["game_end"], book.rules[book.amended.shipped("epilogue")]
+        events = book.rules["game_end"], book.rules["epilogue"]
         parts = self._reach([*self._with_actions(phases), *events])
         return {part.attribute for part in parts if isinstance(part, t.Read)}
 

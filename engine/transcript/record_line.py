@@ -24,7 +24,7 @@ def begin(game: Game, line: Line) -> None:
 
     def effect() -> Effect:
         flow = game.flow
-        game.world.put(flow.root, flow.shipped(flow.root, "recorded_standings").slot, standings)
+        game.world.put(flow.root, "game__recorded_standings", standings)
         flow.move_to(Stage.PLAYING)
         yield from flow.settle(flow.beginning())
 

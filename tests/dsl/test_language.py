@@ -4,8 +4,8 @@ import textwrap
 
 import pytest
 
-from riskctl.dsl.errors import RiskctlError
-from support import transcript, write
+from riskctl.dsl.errors import InputError, RiskctlError
+from support import ROOT, transcript, write
 
 BASE = """
 kind town: ash, birch, cedar, dale
@@ -312,3 +312,14 @@ def test_a_mistake(rules, reason, play):
         play(rules, "go")
     assert failure.value.status == 2
     assert reason in failure.value.problems[-1].message
+
+
+@pytest.mark.parametrize("name", ["income", "outlook", "epilogue"])
+def test_every_shipped_name_is_taken(tmp_path, name):
+    write(tmp_path / "mine.rules", f"packet mine\n  opens at once\nvalue {name} = 3\n")
+    with pytest.raises(InputError, match=f"`{name}` is already"):
+        transcript("players alice bob\npackets ./mine.rules", folder=tmp_path)
+
+
+def test_the_grammar_stays_small():
+    assert len((ROOT / "dsl" / "grammar.lark").read_text(encoding="utf-8").splitlines()) < 130
