@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from ..dsl.text import clean
+from ..dsl.support.text import clean
 from ..dsl.transcript import Line, Typed, Word
 
 Rules = Annotated[str, typer.Option(metavar="NAME-or-PATH", help="The rule set.")]

@@ -10,9 +10,9 @@ from typing import NamedTuple, TextIO
 
 import typer
 
-from ..dsl import text as texts
 from ..dsl.functions import FUNCTIONS
-from ..dsl.keywords import CONSTANTS, keywords
+from ..dsl.support import text as texts
+from ..dsl.syntax.keywords import CONSTANTS, keywords
 
 # These words may be names too, so each is a keyword only in its own place.
 _SOFT_KEYWORD = r"""^box(?=\ +") | (?<="\ )to\b | (?<=\bsay\ )to\b | (?<=[\d)]\ )rounds?\b

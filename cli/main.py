@@ -13,7 +13,7 @@ from typing import Annotated
 
 import typer
 
-from ..dsl.errors import RiskctlError
+from ..dsl.support.errors import RiskctlError
 from . import commands
 from .output import report, say
 

@@ -12,8 +12,8 @@ from collections.abc import Iterable
 
 import typer
 
-from ..dsl.errors import Problem, Span
-from ..dsl.text import printable
+from ..dsl.support.errors import Problem, Span
+from ..dsl.support.text import printable
 
 _WIDEST_QUOTE = 160
 _PLAIN_ON_WINDOWS = re.compile(r"[\w.:/\\-]+")

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ..dsl.text import clean, quote
+from ..dsl.support.text import clean, quote
 from .flags import packet_words
 
 _MOST_BOTS = 20

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import typer
 
-from ..dsl.errors import RiskctlError
 from ..dsl.sources import SUFFIX, intercepting
+from ..dsl.support.errors import RiskctlError
 from .highlight import wants_colour
 from .output import complain, report
 

@@ -7,15 +7,16 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path, PurePath
 
-from . import limits
-from . import syntax as s
-from .errors import InputError, Problem, Span, did_you_mean
-from .messages import Message
 from .packets import Packet
-from .parser import parse
 from .step_order import Draft, DraftStep, answers_in, draft, insert
-from .text import listing, name_key, with_article
+from .support import limits
+from .support.errors import InputError, Problem, Span, did_you_mean
+from .support.messages import Message
+from .support.text import listing, name_key, with_article
+from .syntax import nodes as s
+from .syntax.parser import parse
 
+PRELUDE = Path(__file__).with_name("prelude.rules")
 STAGES = ("setup", "turn", "ending")
 OPENING = "opening"
 ANY_ACTION = "any_action"
@@ -24,8 +25,7 @@ STORED = ("attribute", "setting", "deck")
 
 @cache
 def prelude() -> tuple[s.Declaration, ...]:
-    path = Path(__file__).with_name("prelude.rules")
-    return parse(str(path), path.read_text(encoding="utf-8")).declarations
+    return parse(str(PRELUDE), PRELUDE.read_text(encoding="utf-8")).declarations
 
 
 class AmendedRules:

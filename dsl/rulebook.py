@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from . import limits
 from . import terms as t
 from .amendments import AmendedRules
-from .errors import InputError, Problem
+from .support import limits
+from .support.errors import InputError, Problem
 from .terms import UNIVERSAL, Attribute, Rule
 
 LIFETIMES = ("turn", "round", "game", "campaign")

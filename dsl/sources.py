@@ -11,13 +11,13 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
-from . import limits
-from . import syntax as s
-from .errors import InputError, Problem, Source, Span, did_you_mean
-from .messages import Message
-from .parser import parse
-from .paths import has_drive, unquote_path
-from .text import QUOTED, decode
+from .support import limits
+from .support.errors import InputError, Problem, Source, Span, did_you_mean
+from .support.messages import Message
+from .support.paths import has_drive, unquote_path
+from .support.text import QUOTED, decode
+from .syntax import nodes as s
+from .syntax.parser import parse
 
 LANGUAGE_VERSION = 2
 SUFFIX = ".rules"

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
-from . import syntax as s
-from .errors import InputError, Span, did_you_mean
+from .support.errors import InputError, Span, did_you_mean
+from .syntax import nodes as s
 
 # The guards that every action has without writing them. A call from another rule skips these two.
 OWN_TURN, TIMING = "own_turn", "timing"

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple, SupportsIndex, TypeAlias, cast
 
-from .errors import Span
 from .step_order import Draft, DraftStep
+from .support.errors import Span
 from .types import FLAG, NUMBER, TEXT, UNKNOWN, Type
 
 

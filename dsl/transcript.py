@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from . import limits
-from .errors import InputError, Source, Span
-from .paths import unquote_path
-from .text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, has_control, name_key, quote, unquote
+from .support import limits
+from .support.errors import InputError, Source, Span
+from .support.paths import unquote_path
+from .support.text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, has_control, name_key, quote, unquote
 
 HEADER_WORDS = ("players", "rules", "map", "packets", "option", "seed")
 # No rule set may have a move by one of these names. Any other statement gives way to a move.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .text import with_article
+from .support.text import with_article
 
 
 class Type(NamedTuple):

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...dsl.errors import Problem, RiskctlError, Source, Span
-from ...dsl.text import clean
+from ...dsl.support.errors import Problem, RiskctlError, Source, Span
+from ...dsl.support.text import clean
 from ...dsl.transcript import Line, read_line, spell
 from .. import table_flags
 from ..flags import Json, Language, Options, TakesLists
@@ -203,7 +203,7 @@ def upgrade(
 def _as_typed(campaign: Campaign, words: list[str]) -> Generator[Line]:
     """The command as a line of a transcript. Errors in it name no sealed packet, and no line number."""
     from ...engine.box.loading import RELATIVE_PATHS
-    from ...engine.views.sealed import SealedPackets
+    from ...engine.box.sealed import SealedPackets
 
     report(campaign.take_warnings())
     command, saved = (

@@ -10,9 +10,9 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.errors import InputError, RiskctlError
-from ...dsl.output_files import write_output
 from ...dsl.sources import SUFFIX
+from ...dsl.support.errors import InputError, RiskctlError
+from ...dsl.support.files import write_output
 from ...engine.box import loading
 from ...engine.checking.checks import GAMES, Check
 from ...engine.checking.findings import Finding

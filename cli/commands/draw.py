@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.errors import InputError, Problem
+from ...dsl.support.errors import InputError, Problem
 from ...engine.box import loading
 from ...engine.game.game import Game
 from ...engine.views.board import board_of

@@ -18,7 +18,7 @@ def lsp(
     stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = False,  # Some editors always pass it.
 ) -> None:
     """Serve .rules and .game files to an editor, on standard input and output."""
-    from ...dsl import cache
+    from ...dsl.support import cache
     from ...engine.box import loading
     from ..editor.server import create_server
 

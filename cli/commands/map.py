@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from ...dsl import maps
-from ...dsl.errors import Problem
-from ...dsl.output_files import nothing
 from ...dsl.sources import read
+from ...dsl.support.errors import Problem
+from ...dsl.support.files import nothing
 from ...engine.box import loading
 from ...engine.game.game import Game
 from ...engine.views.board import board_of

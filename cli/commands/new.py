@@ -9,10 +9,10 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.errors import InputError, RiskctlError
-from ...dsl.output_files import write_output
 from ...dsl.sources import SUFFIX, read
-from ...dsl.text import clean, name_key, title
+from ...dsl.support.errors import InputError, RiskctlError
+from ...dsl.support.files import write_output
+from ...dsl.support.text import clean, name_key, title
 from ...engine.box import loading
 from ...engine.transcript.runner import TranscriptRunner
 from ..output import say, shell_word

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.errors import InputError, Problem, RiskctlError, did_you_mean
-from ...dsl.messages import Message
+from ...dsl.support.errors import InputError, Problem, RiskctlError, did_you_mean
+from ...dsl.support.messages import Message
 from ...dsl.transcript import Line, Word, settings
 from ...engine.box import loading
 from ...engine.box.box import Box

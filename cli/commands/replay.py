@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import typer
 
-from ...dsl.errors import InputError
+from ...dsl.support.errors import InputError
 from ..pictures.files import Number, Output, Subject, deliver, unless_piped
 
 app = typer.Typer()

@@ -9,11 +9,11 @@ from typing import Annotated
 
 import typer
 
-from ...dsl import syntax as s
-from ...dsl.errors import InputError, did_you_mean
 from ...dsl.packets import Packet
 from ...dsl.sources import SUFFIX, read
-from ...dsl.text import name_key, title
+from ...dsl.support.errors import InputError, did_you_mean
+from ...dsl.support.text import name_key, title
+from ...dsl.syntax import nodes as s
 from ...engine.box import loading
 from ...engine.box.box import Box
 from ..flags import Language

@@ -11,10 +11,10 @@ from typing import Annotated
 
 import typer
 
-from ...dsl import limits
-from ...dsl.errors import InputError, Problem, RiskctlError, Source
-from ...dsl.messages import Message
 from ...dsl.sources import read, received
+from ...dsl.support import limits
+from ...dsl.support.errors import InputError, Problem, RiskctlError, Source
+from ...dsl.support.messages import Message
 from ...dsl.transcript import Line
 from ...engine.checking.box_change_check import check_box_change
 from ...engine.game.game import Game

@@ -11,8 +11,8 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.errors import Problem, RiskctlError
-from ...dsl.output_files import check_output, pictures
+from ...dsl.support.errors import Problem, RiskctlError
+from ...dsl.support.files import check_output, pictures
 from ...engine.box import loading
 from ...engine.simulation import planning, pools, traits
 from ...engine.simulation.archive import Archive

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.errors import InputError
-from ...dsl.messages import counted
-from ...dsl.output_files import write_output
 from ...dsl.sources import Bundle, catalogue_path, read
+from ...dsl.support.errors import InputError
+from ...dsl.support.files import write_output
+from ...dsl.support.messages import counted
 from ..locale.choice import base_code, languages
 from ..locale.language import ENGLISH
 from ..output import complain, say

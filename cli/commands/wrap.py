@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.errors import InputError
-from ...dsl.output_files import write_output
 from ...dsl.packets import packets_in
 from ...dsl.sources import Bundle
+from ...dsl.support.errors import InputError
+from ...dsl.support.files import write_output
 from ...engine.box import loading
 from ...engine.box.wrapping import is_wrapped_message, wrap_packets
 from ..output import report, say

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from lsprotocol import types as lsp
 from rapidfuzz.distance import OSA
 
-from ...dsl.errors import SUGGESTION, Problem, Span
-from ...dsl.messages import Message
-from ...dsl.paths import path_from
-from ...dsl.text import name_key
+from ...dsl.support.errors import SUGGESTION, Problem, Span
+from ...dsl.support.messages import Message
+from ...dsl.support.paths import path_from
+from ...dsl.support.text import name_key
 from .document import Document
 
 _WORD = re.compile(r"[\w\u200c]+")

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from lsprotocol.types import Position, Range
 
-from ...dsl.errors import Source, Span
-from ...dsl.text import clean
+from ...dsl.support.errors import Source, Span
+from ...dsl.support.text import clean
 
 TRANSCRIPT_SUFFIX = ".game"
 _LINE_END = re.compile(r"\r\n|\r|\n")

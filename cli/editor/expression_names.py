@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from ...dsl.errors import RiskctlError, Source, Span
-from ...dsl.keywords import CONSTANTS
-from ...dsl.parser import parse_expression
 from ...dsl.rulebook import GAME, Rulebook
-from ...dsl.text import name_key
+from ...dsl.support.errors import RiskctlError, Source, Span
+from ...dsl.support.text import name_key
+from ...dsl.syntax.keywords import CONSTANTS
+from ...dsl.syntax.parser import parse_expression
 from ...dsl.typecheck.expressions import ExpressionChecker, Names
 from ...dsl.typecheck.scope import Scope
 from ...dsl.types import UNKNOWN, Type

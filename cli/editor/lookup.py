@@ -8,10 +8,10 @@ from pathlib import Path
 
 from lsprotocol import types as lsp
 
-from ...dsl.citations import cited, source_lines
-from ...dsl.errors import RiskctlError, Source, Span
 from ...dsl.sources import SHIPPED, SUFFIX, read
-from ...dsl.text import OPENING_QUOTES, name_key
+from ...dsl.support.errors import RiskctlError, Source, Span
+from ...dsl.support.text import OPENING_QUOTES, name_key
+from ...engine.views.citations import cited, source_lines
 from ..highlight import tokens
 from . import rule_names, transcript_names
 from .document import Document

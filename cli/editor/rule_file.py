@@ -9,12 +9,12 @@ from itertools import islice
 from pathlib import Path
 from threading import Event
 
-from ...dsl import syntax as s
-from ...dsl.errors import Problem, RiskctlError
 from ...dsl.packets import Packet
-from ...dsl.parser import parse
 from ...dsl.rulebook import Rulebook
 from ...dsl.sources import SUFFIX, Bundle, read
+from ...dsl.support.errors import Problem, RiskctlError
+from ...dsl.syntax import nodes as s
+from ...dsl.syntax.parser import parse
 from ...dsl.transcript import paths, read_lines
 from ...engine.box import loading
 from ...engine.box.box import Box

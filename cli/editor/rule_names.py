@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...dsl.errors import Span
-from ...dsl.keywords import keywords, soft_keywords
 from ...dsl.rulebook import GAME, Rulebook
+from ...dsl.support.errors import Span
+from ...dsl.support.text import name_key
+from ...dsl.syntax.keywords import keywords, soft_keywords
 from ...dsl.terms import Bind, Rule
-from ...dsl.text import name_key
 from ...dsl.typecheck.scope import Scope
 from ...dsl.types import PLAIN
 from . import symbols

@@ -13,8 +13,8 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from ...dsl.errors import Problem, Span
 from ...dsl.sources import SUFFIX, intercepting
+from ...dsl.support.errors import Problem, Span
 from . import colours, diagnostics, lookup, transcript_file
 from .document import TRANSCRIPT_SUFFIX, Document
 from .rule_file import RuleFile

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from lsprotocol.types import CompletionItemKind as Kind
 
-from ...dsl import syntax as s
-from ...dsl.citations import source_lines
-from ...dsl.errors import Span
 from ...dsl.functions import FUNCTIONS
 from ...dsl.packets import Packet
 from ...dsl.rulebook import Rulebook
+from ...dsl.support.errors import Span
+from ...dsl.syntax import nodes as s
 from ...dsl.terms import Attribute, Local, Rule
+from ...engine.views.citations import source_lines
 
 _KINDS = {"value": Kind.Function, "event": Kind.Event, "action": Kind.Method, "answer": Kind.Method}
 

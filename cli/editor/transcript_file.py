@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from ...dsl.errors import Problem, RiskctlError, Source
+from ...dsl.support.errors import Problem, RiskctlError, Source
 from ...dsl.transcript import Line, read_line, spans
 from ...engine.box import loading
 from ...engine.checking.box_change_check import check_box_change

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from lsprotocol.types import CompletionItemKind as Kind
 
-from ...dsl.errors import Span
 from ...dsl.rulebook import GAME
 from ...dsl.sources import SHIPPED, SUFFIX
+from ...dsl.support.errors import Span
 from ...dsl.terms import Rule
 from ...dsl.transcript import Line, read_line
 from ...dsl.typecheck.scope import Scope

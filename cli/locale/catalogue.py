@@ -12,9 +12,9 @@ from typing import NamedTuple
 from babel.messages import pofile
 from babel.messages.catalog import Catalog, Message
 
-from ...dsl.errors import InputError
-from ...dsl.messages import holes_in, split_at_holes
-from ...dsl.text import name_key
+from ...dsl.support.errors import InputError
+from ...dsl.support.messages import holes_in, split_at_holes
+from ...dsl.support.text import name_key
 
 # The contexts of single words. Any other entry is a whole text.
 NAME, MOVE = "name", "move"

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Generator, Iterable
 from contextlib import contextmanager
 
-from ...dsl.errors import InputError
-from ...dsl.messages import Sentence
+from ...dsl.support.errors import InputError
+from ...dsl.support.messages import Sentence
 from .language import ENGLISH, FOLDER, Language, Subject, using
 
 _LOCALE_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")

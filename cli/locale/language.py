@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from ...dsl.text import name_key
+from ...dsl.support.text import name_key
 
 if TYPE_CHECKING:
     from ...engine.box.box import Box

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from ...dsl import syntax as s
-from ...dsl.errors import InputError
-from ...dsl.messages import escape_braces, holes_in, split_at_holes
 from ...dsl.sources import SHIPPED, Bundle
-from ...dsl.text import with_article
+from ...dsl.support.errors import InputError
+from ...dsl.support.messages import escape_braces, holes_in, split_at_holes
+from ...dsl.support.text import with_article
+from ...dsl.syntax import nodes as s
 from ..rule_pages.wording import chapter_title, plural
 from .catalogue import MOVE, NAME
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import cast
 
-from ...dsl.messages import Sentence, escape_braces, fill, holes_in, split_at_holes
-from ...dsl.text import loose_key, name_key
+from ...dsl.support.messages import Sentence, escape_braces, fill, holes_in, split_at_holes
+from ...dsl.support.text import loose_key, name_key
 from ...engine.game.game import Game
 from ...engine.machine.things import Shown, Thing, Value
 from . import sources

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from ...dsl import limits
-from ...dsl.errors import InputError
-from ...dsl.text import loose_key
+from ...dsl.support import limits
+from ...dsl.support.errors import InputError
+from ...dsl.support.text import loose_key
 from ...dsl.transcript import RESERVED_WORDS, Line, Typed, Word, leading_names
 from ...dsl.types import TEXT
 from ...engine.game.game import Game

@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 
+from ...dsl.support.text import name_key, title
 from ...dsl.terms import Named
-from ...dsl.text import name_key, title
 from ...engine.box.box import Box
+from ...engine.box.sealed import SealedPackets
 from ...engine.game.game import Game
-from ...engine.views.sealed import SealedPackets
 from .catalogue import MOVE, NAME, Catalogue
 
 _NUMBERED = re.compile(r"(.*[a-z])_?(\d+)")

@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.errors import Problem
-from ...dsl.messages import Message
-from ...dsl.output_files import Replaces, pictures, write_output
+from ...dsl.support.errors import Problem
+from ...dsl.support.files import Replaces, pictures, write_output
+from ...dsl.support.messages import Message
 from ..output import report, say, say_in_utf8
 
 _NOT_MADE = (".pdf", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".doc", ".docx")

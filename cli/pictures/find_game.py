@@ -5,10 +5,10 @@ from __future__ import annotations
 from contextlib import suppress
 from pathlib import Path
 
-from ...dsl.errors import InputError, Problem
-from ...dsl.messages import Message, Sentence
 from ...dsl.sources import read
-from ...dsl.text import quote
+from ...dsl.support.errors import InputError, Problem
+from ...dsl.support.messages import Message, Sentence
+from ...dsl.support.text import quote
 from ...dsl.transcript import read_lines
 from ...engine.campaign import Campaign, known_campaigns
 from ...engine.campaign.replaying import replay_game, show_lasting_state

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len, set_cell_size
 
-from ...dsl.text import printable
+from ...dsl.support.text import printable
 
 _LEFT_TO_RIGHT_MARK = "\u200e"
 # Terminals disagree on how wide these make their neighbours.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...dsl.messages import Sentence
+from ...dsl.support.messages import Sentence
 from ...engine.views.board import Board, Group, Side
 from .map_data import Style, styles
 from .palette import group_colour

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import NamedTuple
 
-from ...dsl.errors import InputError
-from ...dsl.messages import Message
+from ...dsl.support.errors import InputError
+from ...dsl.support.messages import Message
 from ...engine.game.flow import Stage
 from ...engine.game.game import Game
 from ...engine.machine.events import Entered, Opened

@@ -9,7 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from ...dsl.text import printable
+from ...dsl.support.text import printable
 
 _HERE = Path(__file__).parent
 _IMPORT = re.compile(r'^import [^"]*"\./([\w.]+)";\n', re.MULTILINE)

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from ...dsl.messages import Sentence
+from ...dsl.support.messages import Sentence
 from ...engine.views.board import Board, Group, Marker, Place, Side
 from ..locale.language import current, tr
 from .labels import fitted

@@ -7,8 +7,8 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any, cast
 
-from ...dsl.messages import Sentence, counted, joined, with_commas
-from ...dsl.text import listing, title
+from ...dsl.support.messages import Sentence, counted, joined, with_commas
+from ...dsl.support.text import listing, title
 from ...engine.machine.world import CREATED_ID
 from ..locale.language import current, tr
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from math import lcm
 
-from ...dsl.messages import Sentence
+from ...dsl.support.messages import Sentence
 from ...engine.odds.exact import Odds
 from ..locale.language import current, tr
 

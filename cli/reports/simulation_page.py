@@ -8,8 +8,8 @@ from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
-from ...dsl.errors import RiskctlError
-from ...dsl.output_files import pictures, write_output
+from ...dsl.support.errors import RiskctlError
+from ...dsl.support.files import pictures, write_output
 from ...engine.game.game import Game
 from ...engine.simulation.archive import FailedGame
 from ...engine.simulation.comparison import SHARES, Comparison

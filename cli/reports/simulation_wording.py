@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...dsl.support.text import listing, title
 from ...dsl.terms import Attribute
-from ...dsl.text import listing, title
 from ...engine.explain.reach import lasting_names
 from ...engine.simulation.comparison import MARGIN, SHARES, SUSPICIOUS, Change, Comparison
 from ...engine.simulation.job import Job

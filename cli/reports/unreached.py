@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ...dsl.text import listing
+from ...dsl.support.text import listing
 from ...engine.explain.reach import Unreached
 
 _SENTENCES = {

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ...dsl import syntax as s
-from ...dsl.citations import source_lines
-from ...dsl.messages import Sentence, joined
 from ...dsl.packets import Packet
+from ...dsl.support.messages import Sentence, joined
+from ...dsl.syntax import nodes as s
 from ...dsl.terms import Rule
+from ...engine.views.citations import source_lines
 from ..locale.language import ENGLISH, current, tr
 from .entries import Entry, Part, kind_entry, mark, rule_entry
 from .known_rules import KnownRules

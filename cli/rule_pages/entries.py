@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from ...dsl import terms as t
 from ...dsl.amendments import OPENING
-from ...dsl.errors import Span
-from ...dsl.messages import Sentence, joined
 from ...dsl.rulebook import GAME
 from ...dsl.step_order import DraftStep
+from ...dsl.support.errors import Span
+from ...dsl.support.messages import Sentence, joined
+from ...dsl.support.text import with_article
 from ...dsl.terms import Attribute, Clause, Rule
-from ...dsl.text import with_article
 from ...dsl.types import FLAG, Type
 from ...engine.compiler.guards import is_gate
 from .known_rules import KnownRules

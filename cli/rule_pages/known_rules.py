@@ -10,15 +10,14 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, cast
 
 from ...dsl.amendments import OPENING, AmendedRules, prelude
-from ...dsl.citations import author
-from ...dsl.errors import InputError, Span
-from ...dsl.messages import Sentence, with_commas
 from ...dsl.rulebook import GAME, Rulebook
 from ...dsl.step_order import Draft
-from ...dsl.syntax import Amendment, Declaration, Lid
-from ...dsl.syntax import Path as RulePath
+from ...dsl.support.errors import InputError, Span
+from ...dsl.support.messages import Sentence, with_commas
+from ...dsl.support.text import title
+from ...dsl.syntax.nodes import Amendment, Declaration, Lid
+from ...dsl.syntax.nodes import Path as RulePath
 from ...dsl.terms import UNIVERSAL, Attribute, Constant, Named, Read, Rule, walk
-from ...dsl.text import title
 from ...dsl.typecheck.checker import check
 from ...engine.box.box import Box
 from ...engine.box.frozen_sources import shipped_name
@@ -27,6 +26,7 @@ from ...engine.explain.unused_in_play import out_of_play
 from ...engine.game.game import Game
 from ...engine.game.record import written
 from ...engine.machine.things import Thing, Value
+from ...engine.views.citations import author
 from .wording import authored
 
 if TYPE_CHECKING:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...dsl import terms as t
-from ...dsl.citations import quoted
-from ...dsl.errors import InputError, did_you_mean
-from ...dsl.messages import Sentence, joined
+from ...dsl.support.errors import InputError, did_you_mean
+from ...dsl.support.messages import Sentence, joined
+from ...dsl.support.text import name_key, with_article
 from ...dsl.terms import UNIVERSAL, Attribute, Rule
-from ...dsl.text import name_key, with_article
 from ...dsl.types import FLAG, NUMBER
 from ...engine.game.game import Game
 from ...engine.game.notation import typed_as
+from ...engine.views.citations import quoted
 from .book import Paragraph, entries, entry_lines, lines_of, packet_page, wrapped
 from .entries import rule_entry
 from .known_rules import KnownRules

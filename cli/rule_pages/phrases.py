@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...dsl import terms as t
-from ...dsl.messages import Sentence, joined, with_commas
+from ...dsl.support.messages import Sentence, joined, with_commas
 from ...dsl.terms import Attribute, Rule
 from ...dsl.types import FLAG, TEXT
 from .known_rules import KnownRules

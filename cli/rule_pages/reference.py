@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable, Iterator
 from textwrap import dedent
 
-from ...dsl.citations import source_lines
 from ...dsl.step_order import Draft, DraftStep
+from ...dsl.support.text import QUOTED
 from ...dsl.terms import Attribute, Rule
-from ...dsl.text import QUOTED
 from ...engine.compiler.guards import is_gate
+from ...engine.views.citations import source_lines
 from .known_rules import KnownRules
 from .step_scope import given_names, later_names, typed
 

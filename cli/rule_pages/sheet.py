@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import sqrt
 
-from ...dsl.messages import Sentence, joined
 from ...dsl.packets import Packet
+from ...dsl.support.messages import Sentence, joined
+from ...dsl.support.text import title
 from ...dsl.terms import Named
-from ...dsl.text import title
 from ...dsl.types import TEXT
 from ...engine.campaign.past_games import story
 from ...engine.views.board import board_of

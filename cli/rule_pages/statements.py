@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.errors import Span
-from ...dsl.messages import Sentence, joined
+from ...dsl.support.errors import Span
+from ...dsl.support.messages import Sentence, joined
 from ...dsl.types import FLAG, NUMBER
 from .phrases import TRAILING, WHOLE, Phrases
 from .step_scope import is_let

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...dsl import terms as t
-from ...dsl.messages import Sentence, joined, with_commas
 from ...dsl.step_order import DraftStep
+from ...dsl.support.messages import Sentence, joined, with_commas
+from ...dsl.support.text import title
 from ...dsl.terms import Attribute, Rule
-from ...dsl.text import title
 from ...dsl.types import NUMBER
 from .known_rules import KnownRules
 from .phrases import Phrases

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...dsl.messages import Sentence, joined, with_commas
 from ...dsl.rulebook import GAME
+from ...dsl.support.messages import Sentence, joined, with_commas
+from ...dsl.support.text import title
 from ...dsl.terms import UNIVERSAL, Attribute
-from ...dsl.text import title
 from ...dsl.types import FLAG
 from ...engine.views.board import Board, board_of
 from .known_rules import KnownRules

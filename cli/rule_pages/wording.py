@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...dsl.errors import Source
-from ...dsl.messages import Sentence, escape_braces, fill, joined
-from ...dsl.text import listing
+from ...dsl.support.errors import Source
+from ...dsl.support.messages import Sentence, escape_braces, fill, joined
+from ...dsl.support.text import listing
 
 
 class Template(NamedTuple):

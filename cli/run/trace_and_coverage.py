@@ -7,15 +7,16 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from ...dsl.citations import PRELUDE, file_name
-from ...dsl.errors import Span
+from ...dsl.amendments import PRELUDE
 from ...dsl.sources import SHIPPED, SUFFIX
-from ...dsl.text import listing
+from ...dsl.support.errors import Span
+from ...dsl.support.text import listing
 from ...engine.box.frozen_sources import shipped_name
 from ...engine.explain.coverage import OPENED, Coverage
 from ...engine.explain.trace import Trace
 from ...engine.game.game import Game
 from ...engine.machine.things import Value
+from ...engine.views.citations import file_name
 
 
 class Gap(NamedTuple):

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ...dsl.errors import InputError, RiskctlError
-from ...dsl.messages import Sentence, joined, with_commas
-from ...dsl.text import COMMAS
+from ...dsl.support.errors import InputError, RiskctlError
+from ...dsl.support.messages import Sentence, joined, with_commas
+from ...dsl.support.text import COMMAS
 from ...dsl.transcript import spell
 from ...engine.game.record import Seat
 from ...engine.table.lobby import BOT, Lobby

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from ...dsl.errors import RiskctlError
+from ...dsl.support.errors import RiskctlError
 from ...dsl.transcript import Line, Typed, Word
 from ...engine.game.game import Game
 from ...engine.game.notation import read_values

@@ -8,8 +8,8 @@ from itertools import zip_longest
 
 from rich.text import Text
 
-from ...dsl.errors import InputError, RiskctlError
-from ...dsl.messages import counted
+from ...dsl.support.errors import InputError, RiskctlError
+from ...dsl.support.messages import counted
 from ...dsl.transcript import Line
 from ...engine.table.real_dice import DiceNeeded
 from ..locale.language import current, tr

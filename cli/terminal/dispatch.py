@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from ...dsl.errors import InputError, RiskctlError, nearest
-from ...dsl.text import name_key
+from ...dsl.support.errors import InputError, RiskctlError, nearest
+from ...dsl.support.text import name_key
 from ...dsl.transcript import HEADER_WORDS, Line, Typed, spell
 from ...engine.game.game import Game
 from ...engine.table import lines

@@ -12,10 +12,10 @@ from typing import BinaryIO, cast
 from rich.console import RenderableType
 from rich.text import Text
 
-from ...dsl import limits
-from ...dsl.messages import Sentence
 from ...dsl.sources import require_plain_text
-from ...dsl.text import TextDecoder, is_wide
+from ...dsl.support import limits
+from ...dsl.support.messages import Sentence
+from ...dsl.support.text import TextDecoder, is_wide
 from ...dsl.transcript import Typed
 from ..locale.language import current, tr
 from .screen import Screen, worded

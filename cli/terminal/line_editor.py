@@ -18,7 +18,7 @@ from prompt_toolkit.layout.processors import Processor, Transformation, Transfor
 from prompt_toolkit.shortcuts import CompleteStyle
 from rich.text import Text
 
-from ...dsl.text import clean, name_key, printable
+from ...dsl.support.text import clean, name_key, printable
 from ...dsl.transcript import Typed
 from ..locale.language import tr
 from .keyboard import Keyboard, Prompt

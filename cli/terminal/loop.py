@@ -7,7 +7,7 @@ from collections.abc import Generator
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from ...dsl.errors import RiskctlError
+from ...dsl.support.errors import RiskctlError
 from ...dsl.transcript import Typed
 from ...engine.game.game import Game
 from ...engine.game.record import move_line

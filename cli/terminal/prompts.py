@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from ...dsl.errors import RiskctlError
-from ...dsl.text import name_key, printable
+from ...dsl.support.errors import RiskctlError
+from ...dsl.support.text import name_key, printable
 from ...dsl.transcript import Typed
 from ...engine.game.game import Game
 from ...engine.table.poll import asked_aloud, is_optional

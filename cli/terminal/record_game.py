@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from ...dsl.errors import InputError, RiskctlError, did_you_mean
-from ...dsl.messages import Sentence
 from ...dsl.packets import Packet
+from ...dsl.support.errors import InputError, RiskctlError, did_you_mean
+from ...dsl.support.messages import Sentence
 from ...dsl.terms import Local
 from ...dsl.transcript import Typed, Word, spell
 from ...engine.campaign import Campaign

@@ -10,9 +10,9 @@ from rich.console import Console, RenderableType
 from rich.control import Control
 from rich.text import Text
 
-from ...dsl.errors import Problem
-from ...dsl.messages import Sentence
-from ...dsl.text import printable
+from ...dsl.support.errors import Problem
+from ...dsl.support.messages import Sentence
+from ...dsl.support.text import printable
 from ..highlight import coloured
 from ..locale.language import tr
 from ..output import complain

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...dsl.errors import IllegalMove, InputError
-from ...dsl.messages import Sentence
+from ...dsl.support.errors import IllegalMove, InputError
+from ...dsl.support.messages import Sentence
 from ...dsl.transcript import Line, Word
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from ...dsl.errors import IllegalMove, RiskctlError
-from ...dsl.messages import Sentence, joined, with_commas
-from ...dsl.text import listing
+from ...dsl.support.errors import IllegalMove, RiskctlError
+from ...dsl.support.messages import Sentence, joined, with_commas
+from ...dsl.support.text import listing
 from ...dsl.transcript import Line, Typed
 from ...engine.bots.bots import RandomBot
 from ...engine.game.game import Game

@@ -11,7 +11,7 @@ from rich.rule import Rule as Ruler
 from rich.table import Table as Grid
 from rich.text import Text
 
-from ...dsl.messages import Sentence, joined
+from ...dsl.support.messages import Sentence, joined
 from ...engine.game.game import Game
 from ...engine.machine.things import Value
 from ...engine.table.feed import FeedItem, after_the_dice

@@ -9,8 +9,8 @@ from pathlib import Path
 from rich.table import Table as Grid
 from rich.text import Text
 
-from ...dsl.errors import RiskctlError
-from ...dsl.messages import Sentence, with_commas
+from ...dsl.support.errors import RiskctlError
+from ...dsl.support.messages import Sentence, with_commas
 from ...dsl.transcript import HEADER_WORDS
 from ...engine.box.shipped_boxes import shipped_boxes
 from ...engine.campaign import Campaign, known_campaigns, new_campaign_path

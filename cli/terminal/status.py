@@ -9,8 +9,8 @@ from rich.segment import Segment
 from rich.table import Table as Grid
 from rich.text import Text
 
-from ...dsl.messages import Sentence, joined, with_commas
-from ...dsl.text import printable
+from ...dsl.support.messages import Sentence, joined, with_commas
+from ...dsl.support.text import printable
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing
 from ...engine.table.next_move import default_line, possible_moves, resources, usage

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from rich.text import Text
 
-from ...dsl.errors import RiskctlError
-from ...dsl.messages import Sentence
+from ...dsl.support.errors import RiskctlError
+from ...dsl.support.messages import Sentence
 from ...dsl.transcript import HEADER_WORDS, Line, Typed, spell
 from ...engine.game.flow import Stage
 from ...engine.game.game import Game

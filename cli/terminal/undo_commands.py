@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from rich.text import Text
 
-from ...dsl.errors import InputError
-from ...dsl.messages import Sentence
-from ...dsl.text import listing, printable
+from ...dsl.support.errors import InputError
+from ...dsl.support.messages import Sentence
+from ...dsl.support.text import listing, printable
 from ...dsl.transcript import Line
 from ...engine.machine.chance import Rolled
 from ...engine.table import undo as undoing

@@ -6,9 +6,9 @@ from contextlib import nullcontext
 
 from rich.text import Text
 
-from ...dsl.errors import IllegalMove, InputError
-from ...dsl.messages import Sentence, joined, with_commas
-from ...dsl.text import printable
+from ...dsl.support.errors import IllegalMove, InputError
+from ...dsl.support.messages import Sentence, joined, with_commas
+from ...dsl.support.text import printable
 from ...dsl.transcript import Line, Typed
 from ...engine.explain.why import why as explanation
 from ...engine.game.formulas import evaluate

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 import ifaddr
 
-from ...dsl.errors import InputError
+from ...dsl.support.errors import InputError
 
 DEFAULT_PORT = 8000
 

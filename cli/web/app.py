@@ -11,7 +11,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from ...dsl.messages import Sentence
+from ...dsl.support.messages import Sentence
 from ..locale.language import ENGLISH
 from . import host_routes, routes, translation
 from .address import Address

@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from ...dsl.messages import Sentence
-from ...dsl.text import title
+from ...dsl.support.messages import Sentence
+from ...dsl.support.text import title
 from ...engine.campaign import past_games
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing, Value

@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.types import Message as AsgiMessage
 
-from ...dsl.messages import Sentence
+from ...dsl.support.messages import Sentence
 from .address import Address
 from .replies import Refused
 

@@ -9,10 +9,10 @@ import segno
 from pydantic import Field
 from starlette.responses import Response
 
-from ...dsl.messages import Sentence
 from ...dsl.packets import Packet, packets_in
 from ...dsl.sources import SUFFIX, Bundle
-from ...dsl.text import quote
+from ...dsl.support.messages import Sentence
+from ...dsl.support.text import quote
 from ...engine.box import loading
 from ...engine.box.shipped_boxes import shipped_boxes
 from ...engine.campaign import known_campaigns, new_campaign_path, past_games

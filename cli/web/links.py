@@ -11,7 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ...dsl.errors import RiskctlError
+from ...dsl.support.errors import RiskctlError
+from ...dsl.support.files import write_whole
 from ...engine.campaign import locations
 
 _KEY_BYTES = 16
@@ -111,14 +112,9 @@ def _read(path: Path) -> dict[Link, str]:
 
 def _write(path: Path, data: bytes) -> None:
     """All or nothing, and for this user's eyes only."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}.new")
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        write_whole(path, data, mode=0o600)
     except OSError as error:
         raise RiskctlError(
             "cannot_save_links",

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from starlette.responses import Response
 
-from ...dsl.errors import Problem, RiskctlError
-from ...dsl.messages import Sentence
+from ...dsl.support.errors import Problem, RiskctlError
+from ...dsl.support.messages import Sentence
 from ...engine.table.errors import NotYourLine, StaleRevision
 from .translation import translated
 

@@ -13,8 +13,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
-from ...dsl.errors import RiskctlError
-from ...dsl.messages import Sentence
+from ...dsl.support.errors import RiskctlError
+from ...dsl.support.messages import Sentence
 from ...engine.game.record import move_line
 from ...engine.machine.things import Thing
 from ...engine.table import controls

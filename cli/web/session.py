@@ -13,8 +13,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from ...dsl.errors import RiskctlError
-from ...dsl.messages import Sentence
+from ...dsl.support.errors import RiskctlError
+from ...dsl.support.messages import Sentence
 from ...engine.campaign import Campaign
 from ...engine.table.errors import CannotContinue, for_players
 from ...engine.table.room import Room

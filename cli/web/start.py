@@ -16,7 +16,7 @@ from typing import Any
 
 import uvicorn
 
-from ...dsl.messages import Sentence
+from ...dsl.support.messages import Sentence
 from ...engine.campaign import new_campaign_path
 from ...engine.table.errors import CannotContinue
 from ..locale.choice import chosen, speaking

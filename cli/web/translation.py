@@ -6,7 +6,7 @@ from typing import cast
 
 from starlette.requests import Request
 
-from ...dsl.messages import Sentence
+from ...dsl.support.messages import Sentence
 from ..locale.choice import first_known, languages
 from ..locale.language import ENGLISH, current, tr
 

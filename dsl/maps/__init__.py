@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..errors import InputError, Source, Span
+from ..support.errors import InputError, Source, Span
 from . import conquest, domination
 from .community_map import CommunityMap
 from .sections import sections

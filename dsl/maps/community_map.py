@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Self
 
-from ..errors import InputError, Problem, Span
-from ..messages import Message
-from ..text import name_key
+from ..support.errors import InputError, Problem, Span
+from ..support.messages import Message
+from ..support.text import name_key
 
 MOST_TERRITORIES = 5_000
 MOST_BORDERS = 50_000

@@ -6,9 +6,9 @@ import re
 from math import dist
 from typing import Generic, TypeVar
 
-from ..errors import InputError, Span, did_you_mean
-from ..messages import Message
-from ..text import fuzzy_key, name_key
+from ..support.errors import InputError, Span, did_you_mean
+from ..support.messages import Message
+from ..support.text import fuzzy_key, name_key
 from .community_map import CommunityMap, Continent, Territory
 from .sections import Section, fields, is_number, name, number, position
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..errors import InputError, Span
+from ..support.errors import InputError, Span
 from .community_map import CommunityMap, Continent, Territory
 from .sections import Section, fields, is_number, name, number, position
 

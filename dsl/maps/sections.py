@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from .. import limits
-from ..errors import InputError, Source, Span
-from ..text import DIGITS, MINUSES, has_control
+from ..support import limits
+from ..support.errors import InputError, Source, Span
+from ..support.text import DIGITS, MINUSES, has_control
 
 _LINE = re.compile(r"\S(?:.*\S)?")
 _HEADING = re.compile(r"\[ *(\w+) *\][\s,]*(?:[;#].*)?")

@@ -6,8 +6,8 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, count, groupby
 
-from ..keywords import CONSTANTS, keywords
-from ..text import name_key, printable, quote, title
+from ..support.text import name_key, printable, quote, title
+from ..syntax.keywords import CONSTANTS, keywords
 from .community_map import CommunityMap, Continent, Territory
 
 _WIDEST_ID = 30

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Generator
 from contextlib import contextmanager
 
-from .. import limits
-from .. import syntax as s
 from .. import terms as t
 from ..amendments import STORED, AmendedRules
-from ..errors import InputError, Span, did_you_mean
 from ..rulebook import GAME, LIFETIMES, OVER, Rulebook, TooManyProblems
 from ..step_order import Draft
+from ..support import limits
+from ..support.errors import InputError, Span, did_you_mean
+from ..syntax import nodes as s
 from ..terms import UNIVERSAL, Attribute, Parameter, Rule
 from ..transcript import RESERVED_WORDS
 from ..types import NOTHING, NUMBER, PLAYER, UNKNOWN, Type

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import cast
 
-from .. import limits
-from .. import syntax as s
 from .. import terms as t
-from ..errors import InputError, did_you_mean
 from ..roles import ROLES
 from ..rulebook import GAME, NEIGHBOURS, Rulebook
-from ..syntax_errors import DECLARING_WORDS, instead_of
+from ..support import limits
+from ..support.errors import InputError, did_you_mean
+from ..support.text import with_article
+from ..syntax import nodes as s
+from ..syntax.syntax_errors import DECLARING_WORDS, instead_of
 from ..terms import Attribute
-from ..text import with_article
 from ..types import NUMBER, PLAIN, Type
 from .expressions import ExpressionChecker, Names
 from .scope import Scope

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from .. import terms as t
-from ..errors import Problem, Span
-from ..messages import Message
 from ..rulebook import Rulebook
+from ..support.errors import Problem, Span
+from ..support.messages import Message
 from ..terms import Attribute, Clause, Rule
 from ..types import NUMBER
 

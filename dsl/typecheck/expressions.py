@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from .. import syntax as s
 from .. import terms as t
-from ..errors import SUGGESTION, InputError, Span, did_you_mean
 from ..functions import ALONG_BORDERS, CHANCE, COMMANDS, FUNCTIONS, OPERATORS, PACKET, Signature
-from ..messages import Message
 from ..rulebook import GAME, NEIGHBOURS, Rulebook
-from ..syntax_errors import instead_of
+from ..support.errors import SUGGESTION, InputError, Span, did_you_mean
+from ..support.messages import Message
+from ..support.text import listing, name_key, with_article
+from ..syntax import nodes as s
+from ..syntax.syntax_errors import instead_of
 from ..terms import Rule
-from ..text import listing, name_key, with_article
 from ..types import FLAG, NOTHING, NUMBER, PLAIN, PLAYER, TEXT, UNKNOWN, Type
 from .scope import Scope
 

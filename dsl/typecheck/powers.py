@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import reduce
 
-from .. import syntax as s
 from .. import terms as t
-from ..errors import InputError, did_you_mean
 from ..rulebook import GAME
+from ..support.errors import InputError, did_you_mean
+from ..syntax import nodes as s
 from ..terms import Attribute, Rule
 from ..types import FLAG, NOTHING, PLAYER, Type
 from .expressions import BROKEN, ExpressionChecker

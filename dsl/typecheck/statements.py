@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from .. import syntax as s
 from .. import terms as t
-from ..errors import InputError, Span
 from ..functions import CHANCE, COMMANDS
 from ..rulebook import KEPT_BY_THE_ENGINE
 from ..step_order import DraftStep
+from ..support.errors import InputError, Span
+from ..support.text import listing, with_article
+from ..syntax import nodes as s
 from ..terms import Clause, Rule, Site, Step
-from ..text import listing, with_article
 from ..types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNOWN
 from .expressions import BROKEN, ExpressionChecker, Names
 from .powers import power_test

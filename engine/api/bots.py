@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Protocol
 
-from ...dsl.errors import IllegalMove
+from ...dsl.support.errors import IllegalMove
 from ..bots.by_name import BOTS
 from .game import Game, Move, explained, live_game, public_move, require_type
 

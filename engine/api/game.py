@@ -9,7 +9,7 @@ from random import Random
 from typing import Any, NamedTuple, TypeAlias, cast
 from weakref import finalize
 
-from ...dsl.errors import IllegalMove, InputError, RiskctlError
+from ...dsl.support.errors import IllegalMove, InputError, RiskctlError
 from ...dsl.transcript import Typed
 from ..bots.sampling import Sampler
 from ..box.loading import box_lines

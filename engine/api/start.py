@@ -8,9 +8,9 @@ from functools import partial
 from random import SystemRandom
 from typing import TypeAlias
 
-from ...dsl import limits
-from ...dsl.errors import InputError
-from ...dsl.text import quote
+from ...dsl.support import limits
+from ...dsl.support.errors import InputError
+from ...dsl.support.text import quote
 from ...dsl.transcript import Typed
 from ..box.box import Box
 from ..box.loading import DEFAULT_RULES

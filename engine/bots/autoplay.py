@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import islice
 
-from ...dsl.errors import RuleError
+from ...dsl.support.errors import RuleError
 from ..game.game import Game
 from ..views.view import View
 from .bots import DefaultBot

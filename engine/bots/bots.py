@@ -8,8 +8,8 @@ from contextlib import suppress
 from itertools import islice
 from random import Random
 
-from ...dsl import limits
-from ...dsl.errors import IllegalMove, RiskctlError, RuleError
+from ...dsl.support import limits
+from ...dsl.support.errors import IllegalMove, RiskctlError, RuleError
 from ...dsl.terms import Rule
 from ..game.game import Game
 from ..machine.linked_rules import Reply

@@ -8,7 +8,7 @@ from itertools import islice
 from random import Random
 
 from ...dsl import terms as t
-from ...dsl.errors import IllegalMove
+from ...dsl.support.errors import IllegalMove
 from ...dsl.terms import Rule
 from ...dsl.types import PLAYER
 from ..game.game import Game

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from ...dsl.errors import RiskctlError
+from ...dsl.support.errors import RiskctlError
 from ..game.fast_game import FastGame, NeedsFullGame
 from ..game.game import Game
 from .bots import DefaultBot, RandomBot

@@ -8,7 +8,7 @@ from random import Random
 from typing import TypeAlias
 
 from ...dsl import terms as t
-from ...dsl.errors import RuleError
+from ...dsl.support.errors import RuleError
 from ...dsl.terms import Attribute, Rule
 from ...dsl.types import FLAG, NUMBER, PLAYER, Type, blank
 from ..compiler.guards import condition_of

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from random import Random
 
-from ...dsl.errors import IllegalMove, RiskctlError
+from ...dsl.support.errors import IllegalMove, RiskctlError
 from ..game.flow import Stage
 from ..machine.moves import Move
 from .bots import DefaultBot

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hashlib import sha256
 from random import Random
 
-from ...dsl.errors import RiskctlError
+from ...dsl.support.errors import RiskctlError
 from ..game.game import Game
 from ..game.record import Record, UndoneMove
 from ..game.snapshot import Snapshot, counterpart

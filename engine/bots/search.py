@@ -6,7 +6,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from random import Random
 
-from ...dsl.errors import IllegalMove, RuleError
+from ...dsl.support.errors import IllegalMove, RuleError
 from ...dsl.terms import Rule
 from ..game.flow import Stage
 from ..game.game import Game

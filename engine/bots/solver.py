@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import lru_cache
 
 from ...dsl import terms as t
-from ...dsl.errors import IllegalMove, RuleError
 from ...dsl.rulebook import Rulebook
+from ...dsl.support.errors import IllegalMove, RuleError
 from ..game.game import Game
 from ..machine.moves import Move
 from .valuation import VICTORY, Valuation

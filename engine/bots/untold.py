@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from itertools import count
 from random import Random
 
-from ...dsl.errors import RiskctlError
+from ...dsl.support.errors import RiskctlError
 from ..game.game import Game
 from ..game.record import UndoneMove
 from ..machine.chance import Drawn, Rolled

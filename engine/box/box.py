@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
-from ...dsl import cache, limits, typecheck
-from ...dsl import syntax as s
+from ...dsl import typecheck
 from ...dsl.amendments import OPENING, AmendedRules
-from ...dsl.errors import InputError
 from ...dsl.packets import Packet, packets_in
 from ...dsl.rulebook import Rulebook
 from ...dsl.sources import SHIPPED, Bundle
+from ...dsl.support import cache, limits
+from ...dsl.support.errors import InputError
+from ...dsl.syntax import nodes as s
 from ...dsl.typecheck.checker import check
 from .. import compiler
 from ..compiler.program import PROGRAMS_KEPT, Program

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...dsl import maps
-from ...dsl.errors import IllegalMove, InputError, Problem, RiskctlError, did_you_mean
 from ...dsl.packets import Packet, packets_in
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle
-from ...dsl.text import listing
+from ...dsl.support.errors import IllegalMove, InputError, Problem, RiskctlError, did_you_mean
+from ...dsl.support.text import listing
 from ...dsl.transcript import Word, paths, spell
 from . import loading
 from .box import Box

@@ -5,8 +5,8 @@ from __future__ import annotations
 import base64
 import zlib
 
-from ...dsl import limits
-from ...dsl.errors import InputError
+from ...dsl.support import limits
+from ...dsl.support.errors import InputError
 
 
 def wrap(text: str) -> str:

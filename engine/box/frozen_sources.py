@@ -8,9 +8,9 @@ import re
 from pathlib import Path, PurePath
 from typing import cast
 
-from ...dsl import limits
-from ...dsl.errors import InputError
 from ...dsl.sources import LANGUAGE_VERSION, SHIPPED, Bundle
+from ...dsl.support import limits
+from ...dsl.support.errors import InputError
 from .encoding import Decoder, in_rows, wrap
 
 # A frozen bundle's folder is no place on any disk: it is made of a name and a digest of the texts.

@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
-from ...dsl import limits, maps
-from ...dsl import syntax as s
+from ...dsl import maps
 from ...dsl.amendments import prelude
-from ...dsl.errors import InputError, Problem, did_you_mean
-from ...dsl.messages import Sentence
 from ...dsl.packets import Packet, packets_in
-from ...dsl.paths import path_from
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle, is_file, read
-from ...dsl.text import name_key
+from ...dsl.support import limits
+from ...dsl.support.errors import InputError, Problem, did_you_mean
+from ...dsl.support.messages import Sentence
+from ...dsl.support.paths import path_from
+from ...dsl.support.text import name_key
+from ...dsl.syntax import nodes as s
 from ...dsl.transcript import Word, paths, spell
 from .box import Box
 from .frozen_sources import freeze, source_line, word_for

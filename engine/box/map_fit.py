@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ...dsl.errors import Problem
-from ...dsl.messages import Message
 from ...dsl.sources import Bundle
+from ...dsl.support.errors import Problem
+from ...dsl.support.messages import Message
 from .box import Box
 
 

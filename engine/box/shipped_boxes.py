@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...dsl import syntax as s
-from ...dsl.parser import parse
 from ...dsl.sources import SHIPPED, read
+from ...dsl.syntax import nodes as s
+from ...dsl.syntax.parser import parse
 from .loading import DEFAULT_RULES, MAIN
 
 

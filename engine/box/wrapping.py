@@ -6,11 +6,11 @@ import re
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import contextmanager
 
-from ...dsl.errors import InputError, Problem, RiskctlError, Source
-from ...dsl.messages import Message, Sentence
 from ...dsl.packets import Packet
 from ...dsl.sources import WRAPPED_MARK, Bundle
-from ...dsl.text import printable
+from ...dsl.support.errors import InputError, Problem, RiskctlError, Source
+from ...dsl.support.messages import Message, Sentence
+from ...dsl.support.text import printable
 from .encoding import Decoder, in_rows
 from .frozen_sources import freeze, load_frozen, wrapped
 

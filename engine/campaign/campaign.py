@@ -8,8 +8,8 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, Self
 
-from ...dsl.errors import InputError, Problem, RiskctlError
-from ...dsl.messages import Message
+from ...dsl.support.errors import InputError, Problem, RiskctlError
+from ...dsl.support.messages import Message
 from ..box.encoding import wrap
 from ..checking.box_change_check import check_box_change
 from ..game.game import Game

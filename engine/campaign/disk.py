@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import errno
 import os
-import shutil
-import sys
 from collections.abc import Generator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from ...dsl import limits
-from ...dsl.errors import InputError, RiskctlError
-from ...dsl.messages import Sentence
 from ...dsl.sources import cannot_read
+from ...dsl.support import limits
+from ...dsl.support.errors import InputError, RiskctlError
+from ...dsl.support.files import remove_drafts, replacing, sync_folder, write_through, write_whole
+from ...dsl.support.messages import Sentence
 from . import locations
 
 
@@ -56,6 +55,8 @@ class Disk:
                     path=self.shown,
                     advice=Sentence("Quit that one first. Nothing has been changed."),
                 ) from None
+            remove_drafts(self.path)
+            remove_drafts(self.copy)
             self._locks, self.is_locked = locks.pop_all(), True
 
     def unlock(self) -> None:
@@ -94,37 +95,25 @@ class Disk:
     def append(self, line: str) -> None:
         assert self._log_file
         with self._writing():
-            _write_through(self._log_file, f"{line}\n".encode())
+            write_through(self._log_file, f"{line}\n".encode())
         self._written = self._look()
 
     def save(self, data: bytes, with_log: bool = False) -> None:
         """Replaces the file and its backup, once both new ones are whole on the disk."""
         is_new = not self.path.exists()
-        drafts = {self.path: self._beside("new"), self.copy: self._beside("bak.new")}
         with self._writing():
             if len(data) > limits.CAMPAIGN_BYTES:
                 raise OSError(errno.EFBIG, f"it would pass the limit of {limits.CAMPAIGN_BYTES:,} bytes")
             if not is_new and not os.access(self.path, os.W_OK):
                 raise OSError(errno.EACCES, "it is read-only")
-            try:
-                for draft in drafts.values():
-                    with _created(draft) as file:
-                        _write_through(file, data)
-                    if not is_new:
-                        shutil.copymode(self.path, draft)
+            mode = 0o666 if is_new else self.path.stat().st_mode
+            with replacing(self.copy, data, mode=mode), replacing(self.path, data):
                 if with_log and not os.path.lexists(self.log):
                     self.log.touch()  # A save that expects a side log is never found without one.
-                for path, draft in drafts.items():
-                    draft.replace(path)
-                _sync_folder(self.path.parent)
-            finally:
-                for draft in drafts.values():
-                    with suppress(OSError):
-                        draft.unlink()
             self.remove(self.log)
             if with_log:
-                self._log_file = _created(self.log)
-                _sync_folder(self.path.parent)
+                self._log_file = self.log.open("xb", buffering=0)  # It follows no link.
+                sync_folder(self.path.parent)
         self._written = self._look()
         locations.remember(self.path)
 
@@ -142,13 +131,11 @@ class Disk:
             try:
                 for each, contents in files.items():
                     if contents:
-                        with _created(each) as file:
-                            _write_through(file, contents)
+                        write_whole(each, contents)
             except OSError:
                 for each in files:
                     each.unlink(missing_ok=True)
                 raise
-            _sync_folder(path.parent)
         return self.shown.with_name(path.name) if self.shown.name == self.path.name else path
 
     def _free(self, reason: str) -> Path:
@@ -182,30 +169,3 @@ def _signature(path: Path) -> tuple[int, int, int] | None:
     except OSError:
         return None
     return found.st_ino, found.st_size, found.st_mtime_ns
-
-
-def _created(path: Path) -> BinaryIO:
-    """A new file, so that a link which someone has left under its name is never followed."""
-    path.unlink(missing_ok=True)
-    return path.open("xb", buffering=0)
-
-
-def _write_through(file: BinaryIO, data: bytes) -> None:
-    while data:
-        data = data[file.write(data) :]
-    os.fsync(file.fileno())
-    if sys.platform == "darwin":  # There, fsync stops at the drive's own cache.
-        import fcntl
-
-        with suppress(OSError):
-            fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
-
-
-def _sync_folder(folder: Path) -> None:
-    """Makes a new name last. Windows has no such call, and some file systems refuse it."""
-    with suppress(OSError):
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from ...dsl.errors import InputError
-from ...dsl.output_files import check_replaceable, write_output
 from ...dsl.packets import packets_in
 from ...dsl.sources import Bundle
-from ...dsl.text import QUOTED, clean, has_control
+from ...dsl.support.errors import InputError
+from ...dsl.support.files import check_replaceable, write_output
+from ...dsl.support.text import QUOTED, clean, has_control
 from ...dsl.transcript import read_lines
 from ..box import loading
 from ..box.box_changes import shipped_today

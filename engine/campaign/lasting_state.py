@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import cast
 
-from ...dsl import limits
-from ...dsl.errors import InputError, Span, did_you_mean
 from ...dsl.rulebook import GAME
+from ...dsl.support import limits
+from ...dsl.support.errors import InputError, Span, did_you_mean
+from ...dsl.support.text import has_control, name_key, with_article
 from ...dsl.terms import UNIVERSAL, Attribute
-from ...dsl.text import has_control, name_key, with_article
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..box.box import Box
 from ..box.options import find_setting

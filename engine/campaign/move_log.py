@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...dsl.errors import InputError, RiskctlError, Source
+from ...dsl.support.errors import InputError, RiskctlError, Source
 from ...dsl.transcript import HEADER_WORDS, Line, spell
 from ..game.game import Game
 from ..game.record import BEGINNING, Entry, Record, Seating

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from ...dsl.errors import RiskctlError
-from ...dsl.messages import Sentence
+from ...dsl.support.errors import RiskctlError
+from ...dsl.support.messages import Sentence
+from ...dsl.support.text import name_key, printable
 from ...dsl.terms import Attribute
-from ...dsl.text import name_key, printable
 from ..box.encoding import Decoder, wrap
 from ..game.game import Game
 from ..game.record import move_line

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ...dsl.errors import InputError
-from ...dsl.text import QUOTED, loose_key, name_key, unquote
+from ...dsl.support.errors import InputError
+from ...dsl.support.text import QUOTED, loose_key, name_key, unquote
 from ...dsl.transcript import Typed
 from ..box.encoding import Decoder, wrap
 from ..game.record import NEW, Record, Seat

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pydantic import JsonValue
 
-from ...dsl.errors import Problem, RiskctlError
+from ...dsl.support.errors import Problem, RiskctlError
 from ...dsl.transcript import Line
 from ..box import box_changes
 from ..box.box import Box

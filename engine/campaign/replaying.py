@@ -9,8 +9,8 @@ from typing import NamedTuple, cast
 
 from pydantic import ValidationError
 
-from ...dsl import cache
-from ...dsl.errors import InputError, RiskctlError
+from ...dsl.support import cache
+from ...dsl.support.errors import InputError, RiskctlError
 from ...dsl.transcript import HEADER_WORDS, read_lines
 from ..box.encoding import Decoder
 from ..game.game import Game

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from ...dsl import limits
-from ...dsl.errors import InputError, RiskctlError, Source, Span
 from ...dsl.packets import Packet, packets_in
 from ...dsl.sources import Bundle, read, received
+from ...dsl.support import limits
+from ...dsl.support.errors import InputError, RiskctlError, Source, Span
 from ..box.box import Box
 from ..box.box_changes import Finder
 from ..box.encoding import Decoder, in_rows, wrap

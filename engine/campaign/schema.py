@@ -7,8 +7,8 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
 
-from ...dsl import limits
-from ...dsl.text import has_control, name_key
+from ...dsl.support import limits
+from ...dsl.support.text import has_control, name_key
 from ..machine.things import Value
 
 FORMAT = 2

@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from secrets import token_hex
 
-from ...dsl.errors import Problem
-from ...dsl.messages import Message, Sentence
+from ...dsl.support.errors import Problem
+from ...dsl.support.messages import Message, Sentence
 from .disk import Disk
 from .people import keep_people_apart
 from .save_file import Saved, Stamp, load, logged, stamp_of_file, stamp_of_log

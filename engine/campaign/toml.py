@@ -12,9 +12,9 @@ from typing import Any
 import tomli_w
 from pydantic import ValidationError
 
-from ...dsl.errors import InputError, Source, Span, did_you_mean
-from ...dsl.messages import Message
-from ...dsl.text import DIGITS
+from ...dsl.support.errors import InputError, Source, Span, did_you_mean
+from ...dsl.support.messages import Message
+from ...dsl.support.text import DIGITS
 from .schema import FORMAT, Document, PastGame
 
 _HEADING = """\

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...dsl.errors import InputError, Problem
-from ...dsl.messages import Message
+from ...dsl.support.errors import InputError, Problem
+from ...dsl.support.messages import Message
 from ..box.box import Box
 from ..box.box_changes import BoxChange, called
-from ..views.sealed import SealedPackets
+from ..box.sealed import SealedPackets
 
 
 def check_box_change(

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from threading import Event
 from types import MappingProxyType
 
-from ...dsl.errors import Problem, RiskctlError
 from ...dsl.packets import Packet
-from ...dsl.recovery import follows_from
 from ...dsl.sources import Bundle
+from ...dsl.support.errors import Problem, RiskctlError
+from ...dsl.syntax.recovery import follows_from
 from ..box.box import Box
+from ..box.sealed import SealedPackets
 from ..explain.reach import Unreached, unreached
 from ..game.game import Game
 from ..machine.things import Value
-from ..views.sealed import SealedPackets
 from .compatibility import PacketCheck, needs_problems, rule_set_problems
 from .findings import Finding
 from .packet_choices import choices_in

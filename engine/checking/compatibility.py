@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ...dsl import syntax as s
 from ...dsl import terms as t
-from ...dsl.errors import InputError, Problem, Span
-from ...dsl.messages import Message
-from ...dsl.packet_text import covers, declared_names, heading, owns, words_of
-from ...dsl.packets import Packet
-from ...dsl.recovery import missing_name
+from ...dsl.packets import Packet, covers, declared_names, heading, owns, words_of
 from ...dsl.rulebook import NEIGHBOURS, Rulebook
+from ...dsl.support.errors import InputError, Problem, Span
+from ...dsl.support.messages import Message
+from ...dsl.syntax import nodes as s
+from ...dsl.syntax.recovery import missing_name
 from ..box.box import Box
 from ..game import borders
 from .dead_code import idle_lines

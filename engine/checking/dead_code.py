@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...dsl import terms as t
-from ...dsl.errors import Problem
-from ...dsl.messages import Message
 from ...dsl.rulebook import OVER, Rulebook
+from ...dsl.support.errors import Problem
+from ...dsl.support.messages import Message
 from ...dsl.terms import Attribute, Rule
 from ...dsl.types import FLAG
 from ..compiler.analysis import Analysis

@@ -7,9 +7,9 @@ from functools import reduce
 from itertools import groupby
 
 from ...dsl import terms as t
-from ...dsl.errors import Problem
-from ...dsl.messages import Message
 from ...dsl.rulebook import Rulebook
+from ...dsl.support.errors import Problem
+from ...dsl.support.messages import Message
 from ...dsl.terms import Site
 from ...dsl.types import FLAG
 from ..compiler.analysis import Analysis

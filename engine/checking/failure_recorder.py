@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...dsl.errors import RiskctlError, RuleError, Source
+from ...dsl.support.errors import RiskctlError, RuleError, Source
 from ...dsl.terms import Site
 from ...dsl.transcript import Line
 from ..box.box import Box

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.errors import ExpectationFailed, IllegalMove, Problem, RiskctlError, Span
-from ...dsl.messages import Message
-from ...dsl.packet_text import owns
-from ...dsl.text import listing
+from ...dsl.packets import owns
+from ...dsl.support.errors import ExpectationFailed, IllegalMove, Problem, RiskctlError, Span
+from ...dsl.support.messages import Message
+from ...dsl.support.text import listing
 from ..box.box import Box
 from ..compiler.analysis import Analysis
 from ..game.invariants import Broken

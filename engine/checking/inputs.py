@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...dsl import syntax as s
 from ...dsl.amendments import AmendedRules
-from ...dsl.errors import InputError, Problem, RiskctlError, did_you_mean
 from ...dsl.packets import Packet, packets_in, split
-from ...dsl.recovery import Recovery, recover
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle
-from ...dsl.text import name_key, quote
+from ...dsl.support.errors import InputError, Problem, RiskctlError, did_you_mean
+from ...dsl.support.text import name_key, quote
+from ...dsl.syntax import nodes as s
+from ...dsl.syntax.recovery import Recovery, recover
 from ...dsl.typecheck.checker import check
 from ..box import loading
 from ..box.box import Box

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from ...dsl import syntax as s
 from ...dsl.amendments import AmendedRules
-from ...dsl.packet_text import declared_names, words_of
-from ...dsl.packets import Packet
+from ...dsl.packets import Packet, declared_names, words_of
+from ...dsl.syntax import nodes as s
 from ...dsl.typecheck.checker import check
 from ...dsl.typecheck.dependencies import dependencies_of
 from ..box.box import Box

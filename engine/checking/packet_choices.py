@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import combinations
 
 from ...dsl import terms as t
-from ...dsl.errors import RiskctlError
 from ...dsl.rulebook import Rulebook
+from ...dsl.support.errors import RiskctlError
 from ..box.box import Box
 from .statement_order import StatementRow, all_lines, running
 from .subsets import book_with, packets_named_in, words_used

@@ -9,8 +9,8 @@ from random import Random
 from types import MappingProxyType
 
 from ...dsl import terms as t
-from ...dsl.errors import RiskctlError
-from ...dsl.messages import Message
+from ...dsl.support.errors import RiskctlError
+from ...dsl.support.messages import Message
 from ..box.box import Box
 from ..game.borders import cut_off_warning
 from ..game.game import Game

@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from ...dsl.errors import RiskctlError, Source
 from ...dsl.packets import packets_in
-from ...dsl.paths import path_from
 from ...dsl.sources import Bundle
+from ...dsl.support.errors import RiskctlError, Source
+from ...dsl.support.paths import path_from
 from ...dsl.transcript import spell
 from ..box import loading
 from ..box.box import Box

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from ...dsl import terms as t
 from ...dsl.rulebook import KEPT_BY_THE_ENGINE, Rulebook
+from ...dsl.support.text import listing
 from ...dsl.terms import Attribute, Rule
-from ...dsl.text import listing
 from ..compiler.analysis import Analysis
 from .statement_order import StatementRow, all_lines, attributes_changed, running
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from ...dsl import terms as t
-from ...dsl.errors import Problem
-from ...dsl.messages import Message
 from ...dsl.rulebook import Rulebook
+from ...dsl.support.errors import Problem
+from ...dsl.support.messages import Message
 from ...dsl.terms import Attribute, Rule
 from ...dsl.typecheck.dependencies import candidates_of
 from ...dsl.types import FLAG, NUMBER, PLAYER, TEXT

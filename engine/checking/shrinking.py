@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from ...dsl.errors import ExpectationFailed
+from ...dsl.support.errors import ExpectationFailed
 from ..box.box import Box
 from ..game.flow import Stage
 from ..game.record import written

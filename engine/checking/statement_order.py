@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ...dsl import terms as t
 from ...dsl.amendments import OPENING
-from ...dsl.errors import Problem, Span
-from ...dsl.messages import Message
 from ...dsl.rulebook import Rulebook
+from ...dsl.support.errors import Problem, Span
+from ...dsl.support.messages import Message
 from ...dsl.terms import Rule, Site
 
 # The events that the course of a game sets off by itself.

@@ -6,14 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 
-from ...dsl import syntax as s
 from ...dsl import terms as t
 from ...dsl.amendments import AmendedRules
-from ...dsl.packet_text import words_of
-from ...dsl.packets import Packet
-from ...dsl.recovery import words_in
+from ...dsl.packets import Packet, words_of
 from ...dsl.rulebook import Rulebook
 from ...dsl.sources import Bundle
+from ...dsl.syntax import nodes as s
+from ...dsl.syntax.recovery import words_in
 from ...dsl.typecheck.checker import check
 from ..box.box import Box
 

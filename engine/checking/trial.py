@@ -8,12 +8,12 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from ...dsl import syntax as s
 from ...dsl import terms as t
 from ...dsl.amendments import OPENING
-from ...dsl.errors import ExpectationFailed, RiskctlError
 from ...dsl.packets import Packet
-from ...dsl.recovery import words_in
+from ...dsl.support.errors import ExpectationFailed, RiskctlError
+from ...dsl.syntax import nodes as s
+from ...dsl.syntax.recovery import words_in
 from ...dsl.terms import Rule
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..bots.autoplay import Clock, survey

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...dsl import terms as t
-from ...dsl.errors import Problem
-from ...dsl.messages import Message
 from ...dsl.packets import Packet
 from ...dsl.rulebook import Rulebook
+from ...dsl.support.errors import Problem
+from ...dsl.support.messages import Message
 from ...dsl.terms import Rule
 from ...dsl.types import NOTHING
 from .conditions import can_hold

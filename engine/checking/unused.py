@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...dsl import syntax as s
 from ...dsl import terms as t
 from ...dsl.amendments import OPENING
-from ...dsl.errors import Problem
-from ...dsl.messages import Message
-from ...dsl.packet_text import covers, heading
-from ...dsl.packets import Packet
+from ...dsl.packets import Packet, covers, heading
 from ...dsl.rulebook import Rulebook
+from ...dsl.support.errors import Problem
+from ...dsl.support.messages import Message
+from ...dsl.syntax import nodes as s
 from .statement_order import StatementRow, all_lines, attributes_changed, running, warning
 from .unopenable import unchanging
 

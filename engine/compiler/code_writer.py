@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from ...dsl import limits
 from ...dsl import terms as t
-from ...dsl.errors import Span
+from ...dsl.support import limits
+from ...dsl.support.errors import Span
 from ...dsl.terms import Rule, Site
 from ...dsl.types import NUMBER, PLAYER, TEXT, Type
 from .analysis import Analysis

@@ -10,11 +10,11 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
-from ...dsl import limits
 from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
-from ...dsl.messages import escape_braces
 from ...dsl.rulebook import NEIGHBOURS
+from ...dsl.support import limits
+from ...dsl.support.messages import escape_braces
 from ...dsl.terms import UNIVERSAL, Attribute, Rule
 from ...dsl.types import FLAG, TEXT, blank
 from .analysis import may_fail

@@ -10,11 +10,11 @@ from functools import cached_property
 from types import CodeType, TracebackType
 from typing import NamedTuple
 
-from ...dsl import cache, limits
 from ...dsl import terms as t
 from ...dsl.amendments import STAGES
-from ...dsl.errors import InputError, Span
 from ...dsl.rulebook import GAME, LIFETIMES, Rulebook
+from ...dsl.support import cache, limits
+from ...dsl.support.errors import InputError, Span
 from ...dsl.terms import Attribute, Clause, Rule
 from ...dsl.typecheck.dependencies import starting_order
 from ...dsl.types import FLAG, PLAYER, blank

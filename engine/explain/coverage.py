@@ -7,14 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ...dsl.citations import author
-from ...dsl.errors import Span
 from ...dsl.rulebook import Rulebook
 from ...dsl.sources import SHIPPED, Bundle
+from ...dsl.support.errors import Span
 from ...dsl.terms import Attribute, Rule
 from ..compiler.guards import is_gate
 from ..game.game import Game
 from ..machine.things import Value
+from ..views.citations import author
 from .unused_in_play import NOT_PLAY, out_of_play
 
 RAN, CHANGED = "ran", "changed the result"

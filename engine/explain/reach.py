@@ -7,11 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from ...dsl import limits
 from ...dsl import terms as t
-from ...dsl.citations import file_name
-from ...dsl.errors import RiskctlError, Span
 from ...dsl.rulebook import Rulebook
+from ...dsl.support import limits
+from ...dsl.support.errors import RiskctlError, Span
 from ...dsl.terms import Rule
 from ..box.box import Box
 from ..compiler.code_writer import reach_key
@@ -19,6 +18,7 @@ from ..game.game import Game
 from ..machine.linked_rules import Arguments, Verb
 from ..machine.runtime import RULE_ERRORS
 from ..machine.things import Thing
+from ..views.citations import file_name
 from .unused_in_play import NOT_PLAY, out_of_play
 
 # What a key of `Runtime.reached` starts with, if it does not say that a part ran.

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ...dsl.citations import author, cited
-from ...dsl.errors import Span
 from ...dsl.rulebook import GAME
+from ...dsl.support.errors import Span
 from ...dsl.terms import Attribute, Clause, Rule, Site
 from ..game.game import Game
 from ..game.record import written
 from ..machine.things import Thing, Value
+from ..views.citations import author, cited
 from .evaluation_log import Evaluation, EvaluationLog, brief, call
 
 

@@ -6,8 +6,7 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 
 from ...dsl import terms as t
-from ...dsl.citations import author, cited, quoted
-from ...dsl.errors import IllegalMove, InputError, RiskctlError, Span, nearest
+from ...dsl.support.errors import IllegalMove, InputError, RiskctlError, Span, nearest
 from ...dsl.terms import Attribute, Clause, Rule
 from ...dsl.transcript import Line
 from ..game.formulas import evaluate, read_formula
@@ -18,6 +17,7 @@ from ..machine.builtins import Forbidden
 from ..machine.events import ALL_SEEING
 from ..machine.moves import Move
 from ..machine.things import Value
+from ..views.citations import author, cited, quoted
 from .evaluation_log import Evaluation, EvaluationLog, Judged, StepResult, Used, brief
 
 _MOST_USED = 8

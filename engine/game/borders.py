@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import cast
 
 from ...dsl import terms as t
-from ...dsl.errors import Problem, Span
-from ...dsl.messages import Message
 from ...dsl.rulebook import NEIGHBOURS, Rulebook
-from ...dsl.text import listing
+from ...dsl.support.errors import Problem, Span
+from ...dsl.support.messages import Message
+from ...dsl.support.text import listing
 from ..machine.world import World
 
 Borders = Mapping[str, Sequence[str]]  # For each place, by id: where its borders lead.

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from ...dsl import limits
 from ...dsl import terms as t
-from ...dsl.errors import Span
-from ...dsl.parser import parse_expression
-from ...dsl.text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, name_key
+from ...dsl.support import limits
+from ...dsl.support.errors import Span
+from ...dsl.support.text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, name_key
+from ...dsl.syntax.parser import parse_expression
 from ...dsl.transcript import SINGLE_QUOTED
 from ...dsl.typecheck.expressions import ExpressionChecker, Names
 from ...dsl.typecheck.scope import Scope

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from itertools import cycle
 from typing import Any, cast
 
-from ...dsl import limits
-from ...dsl.errors import IllegalMove, InputError, RiskctlError
-from ...dsl.messages import Message, Sentence, with_commas
 from ...dsl.packets import Packet
 from ...dsl.rulebook import OVER, Rulebook
+from ...dsl.support import limits
+from ...dsl.support.errors import IllegalMove, InputError, RiskctlError
+from ...dsl.support.messages import Message, Sentence, with_commas
+from ...dsl.support.text import listing
 from ...dsl.terms import Ask
-from ...dsl.text import listing
 from ..box.box import Box
 from ..machine.linked_rules import Arguments, Effect, Verb
 from ..machine.moves import BareMove, Move, Poll, Question

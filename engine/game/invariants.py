@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
-from ...dsl.errors import Problem, RuleError
-from ...dsl.messages import Message
+from ...dsl.support.errors import Problem, RuleError
+from ...dsl.support.messages import Message
 from ...dsl.terms import Attribute, Rule
 from ..compiler.analysis import Analysis
 from ..machine.builtins import Forbidden

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
-from ...dsl import limits
-from ...dsl.errors import SUGGESTION, InputError, Span, did_you_mean
-from ...dsl.messages import Message, Sentence, with_commas
 from ...dsl.rulebook import GAME, KEPT_BY_THE_ENGINE, Rulebook
+from ...dsl.support import limits
+from ...dsl.support.errors import SUGGESTION, InputError, Span, did_you_mean
+from ...dsl.support.messages import Message, Sentence, with_commas
+from ...dsl.support.text import listing, name_key, with_article
 from ...dsl.terms import Attribute, Local, Rule
-from ...dsl.text import listing, name_key, with_article
 from ...dsl.transcript import Line, Setting, Word, leading_names, settings
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..machine.linked_rules import Arguments

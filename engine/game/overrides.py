@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.errors import IllegalMove, RiskctlError
-from ...dsl.messages import Message
 from ...dsl.rulebook import GAME
+from ...dsl.support.errors import IllegalMove, RiskctlError
+from ...dsl.support.messages import Message
+from ...dsl.support.text import listing, title
 from ...dsl.terms import UNIVERSAL, Attribute, Rule
-from ...dsl.text import listing, title
 from ..box.box import Box
 from ..box.options import fitting_options
 from ..machine.builtins import without_all

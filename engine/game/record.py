@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, cast
 
-from ...dsl.text import name_key, quote
+from ...dsl.support.text import name_key, quote
 from ...dsl.transcript import spell
 from ..machine.chance import Drawn, Rolled
 from ..machine.linked_rules import Effect

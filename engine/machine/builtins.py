@@ -11,11 +11,11 @@ from functools import reduce
 from operator import attrgetter, itemgetter
 from typing import NoReturn
 
-from ...dsl import limits
-from ...dsl.errors import IllegalMove, Problem, RuleError
-from ...dsl.messages import Message, Sentence
+from ...dsl.support import limits
+from ...dsl.support.errors import IllegalMove, Problem, RuleError
+from ...dsl.support.messages import Message, Sentence
+from ...dsl.support.text import loose_key, name_key, unify_letters
 from ...dsl.terms import Clause, Rule
-from ...dsl.text import loose_key, name_key, unify_letters
 from .things import Value, shortened, show_all, shown
 
 Items = tuple[Value, ...]

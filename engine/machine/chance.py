@@ -11,8 +11,8 @@ from math import floor, prod
 from random import Random
 from typing import NamedTuple, Protocol
 
-from ...dsl import limits
-from ...dsl.errors import InputError, RuleError, Span
+from ...dsl.support import limits
+from ...dsl.support.errors import InputError, RuleError, Span
 from .runtime import Runtime
 from .things import Thing
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Final, NamedTuple, TypeAlias
 
-from ...dsl.messages import Sentence, fill
+from ...dsl.support.messages import Sentence, fill
 from .things import Thing, Value, shortened
 
 # The viewer from whom nothing is secret. The viewer None is the whole table, which sees no secret.

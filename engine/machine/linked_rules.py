@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 from ...dsl import terms as t
-from ...dsl.errors import RiskctlError, RuleError
+from ...dsl.support.errors import RiskctlError, RuleError
 from ...dsl.terms import UNIVERSAL, Rule
 from ...dsl.types import PLAYER
 from ..compiler.program import Compiled, Program

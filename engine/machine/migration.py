@@ -6,8 +6,8 @@ from typing import NamedTuple, cast
 
 from ...dsl import terms as t
 from ...dsl.rulebook import NEIGHBOURS, Rulebook
+from ...dsl.support.text import loose_key, title
 from ...dsl.terms import UNIVERSAL, Attribute
-from ...dsl.text import loose_key, title
 from .builtins import distinct, without_all
 from .start_values import StartValues
 from .state import NAME, State

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from ...dsl import terms as t
-from ...dsl.errors import RuleError
+from ...dsl.support.errors import RuleError
 from .events import Said
 from .linked_rules import Arguments, LinkedRules, Reply, Verb
 from .things import Thing

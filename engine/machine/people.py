@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from string import digits
 from typing import cast
 
-from ...dsl.text import loose_key, name_key, without_accents
+from ...dsl.support.text import loose_key, name_key, without_accents
 from .things import Thing, Value
 
 

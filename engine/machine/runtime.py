@@ -8,9 +8,9 @@ from itertools import combinations, islice
 from math import inf
 from typing import Literal, TypeVar, cast
 
-from ...dsl import limits
-from ...dsl.errors import RuleError
-from ...dsl.messages import Sentence
+from ...dsl.support import limits
+from ...dsl.support.errors import RuleError
+from ...dsl.support.messages import Sentence
 from .builtins import Items, distinct, raise_number_limit, raise_step_limit, within_list_limit, without_all
 from .events import ALL_SEEING, Event, Said, Secret
 from .moves import BareMove

@@ -9,7 +9,7 @@ from sys import intern
 from typing import NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.errors import RuleError
+from ...dsl.support.errors import RuleError
 from ...dsl.terms import Attribute
 from ...dsl.types import PLAYER, blank
 from .runtime import RULE_ERRORS

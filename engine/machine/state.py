@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from typing import Any, cast
 
 from ...dsl import terms as t
-from ...dsl.errors import RuleError
 from ...dsl.rulebook import GAME, Rulebook
+from ...dsl.support.errors import RuleError
+from ...dsl.support.text import fuzzy_key, has_control, name_key
 from ...dsl.terms import UNIVERSAL, Attribute
-from ...dsl.text import fuzzy_key, has_control, name_key
 from ...dsl.types import Type
 from .linked_rules import LinkedRules
 from .things import Thing, Value

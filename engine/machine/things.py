@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, ClassVar, TypeAlias, cast
 
-from ...dsl import limits
-from ...dsl.text import title
+from ...dsl.support import limits
+from ...dsl.support.text import title
 
 # A number, flag, text, thing, none or tuple of them. The rule language's checker has the types.
 Value: TypeAlias = Any

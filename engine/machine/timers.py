@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
-from ...dsl.errors import RuleError
+from ...dsl.support.errors import RuleError
 from ...dsl.terms import Attribute
 from ...dsl.types import NUMBER
 from .builtins import Forbidden, join, without_all

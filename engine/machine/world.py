@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ...dsl import limits
 from ...dsl import terms as t
-from ...dsl.errors import RuleError
 from ...dsl.rulebook import GAME
+from ...dsl.support import limits
+from ...dsl.support.errors import RuleError
+from ...dsl.support.text import name_key
 from ...dsl.terms import UNIVERSAL
-from ...dsl.text import name_key
 from ..compiler.program import PROGRAMS_KEPT, Program
 from .chance import Chance
 from .events import Happened

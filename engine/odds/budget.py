@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...dsl.errors import RuleError
+from ...dsl.support.errors import RuleError
 
 MOST_WORK = 100_000_000
 

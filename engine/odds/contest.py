@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.errors import InputError
 from ...dsl.functions import ALONG_BORDERS
 from ...dsl.rulebook import NEIGHBOURS, Rulebook
+from ...dsl.support.errors import InputError
 from ...dsl.terms import Attribute, Rule
 
 

@@ -10,7 +10,7 @@ from heapq import heapify, heappop, heappush
 from itertools import cycle, islice
 from typing import NamedTuple, TypeAlias
 
-from ...dsl.errors import IllegalMove
+from ...dsl.support.errors import IllegalMove
 from ...dsl.terms import Attribute
 from ...dsl.types import blank
 from ..game.game import Game

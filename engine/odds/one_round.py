@@ -10,11 +10,11 @@ from fractions import Fraction
 from random import Random
 from typing import NamedTuple
 
-from ...dsl import limits
 from ...dsl import terms as t
-from ...dsl.errors import InputError
+from ...dsl.support import limits
+from ...dsl.support.errors import InputError
+from ...dsl.support.text import listing
 from ...dsl.terms import Parameter
-from ...dsl.text import listing
 from ..game.game import Game
 from ..machine.linked_rules import Arguments, Reply
 from ..machine.moves import Move, Poll, Question

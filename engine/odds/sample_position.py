@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from itertools import cycle
 
-from ...dsl.errors import IllegalMove, InputError, RiskctlError
 from ...dsl.rulebook import NEIGHBOURS
+from ...dsl.support.errors import IllegalMove, InputError, RiskctlError
 from ..bots.bots import DefaultBot
 from ..box.box import Box
 from ..game import overrides

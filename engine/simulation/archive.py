@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
-from ...dsl import limits
-from ...dsl.errors import InputError
-from ...dsl.output_files import check_folder, write_output
-from ...dsl.text import printable
+from ...dsl.support import limits
+from ...dsl.support.errors import InputError
+from ...dsl.support.files import check_folder, write_output
+from ...dsl.support.text import printable
 from ..box.loading import box_lines
 from .job import Job
 from .simulator import Transcript

@@ -10,7 +10,7 @@ from importlib import import_module
 from logging import ERROR, getLogger
 from typing import Any
 
-from ...dsl.errors import InputError
+from ...dsl.support.errors import InputError
 from . import worker
 from .job import Job
 from .pools import Pool, WorkersLost

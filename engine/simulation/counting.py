@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from ...dsl.errors import RuleError
+from ...dsl.support.errors import RuleError
 from ...dsl.terms import Attribute, Rule
 from ..game.game import Game
 from ..game.record import written

@@ -5,7 +5,7 @@ from __future__ import annotations
 from random import Random
 from typing import NamedTuple
 
-from ...dsl import limits
+from ...dsl.support import limits
 from ..box.box import Box
 from ..game.record import Seat, Seating
 from ..machine.things import Value

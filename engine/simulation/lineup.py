@@ -12,8 +12,8 @@ from random import Random
 from types import ModuleType
 from typing import NamedTuple
 
-from ...dsl.errors import IllegalMove, InputError, RuleError, did_you_mean
-from ...dsl.messages import Message
+from ...dsl.support.errors import IllegalMove, InputError, RuleError, did_you_mean
+from ...dsl.support.messages import Message
 from ..api.bots import Bot
 from ..api.game import Move as PublicMove
 from ..api.game import read_line_as_move, sample_of

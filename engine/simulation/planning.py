@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...dsl.errors import InputError
 from ...dsl.packets import Packet, packets_in
 from ...dsl.rulebook import GAME, Rulebook
 from ...dsl.sources import Bundle
-from ...dsl.text import name_key
+from ...dsl.support.errors import InputError
+from ...dsl.support.text import name_key
 from ...dsl.transcript import Word
 from ..box import loading
 from ..box.box import Box

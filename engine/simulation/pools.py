@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
-from ...dsl.errors import RiskctlError
+from ...dsl.support.errors import RiskctlError
 from . import worker
 from .job import Job
 from .simulator import Batch, Simulator

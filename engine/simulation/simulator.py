@@ -7,8 +7,8 @@ from collections import Counter
 from time import perf_counter
 from typing import NamedTuple
 
-from ...dsl.errors import Problem, RiskctlError, RuleError
-from ...dsl.messages import Message
+from ...dsl.support.errors import Problem, RiskctlError, RuleError
+from ...dsl.support.messages import Message
 from ...dsl.terms import Attribute
 from ..bots.bots import DefaultBot
 from ..bots.fast_bot import FastBot

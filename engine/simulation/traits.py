@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import cast
 
-from ...dsl.errors import InputError, did_you_mean
 from ...dsl.rulebook import Rulebook
-from ...dsl.text import name_key
+from ...dsl.support.errors import InputError, did_you_mean
+from ...dsl.support.text import name_key
 from ...dsl.types import Type
 from ..box.box import Box
 from ..game.game import Game

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from ...dsl.errors import IllegalMove, RiskctlError
-from ...dsl.text import title
+from ...dsl.support.errors import IllegalMove, RiskctlError
+from ...dsl.support.text import title
 from ...dsl.transcript import Typed
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..game.game import Game

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from pathlib import PurePath
 
-from ...dsl.citations import author, cited
-from ...dsl.errors import Problem, RiskctlError, RuleError, Span
-from ...dsl.messages import Message, Sentence
+from ...dsl.support.errors import Problem, RiskctlError, RuleError, Span
+from ...dsl.support.messages import Message, Sentence
 from ...dsl.transcript import Typed
 from ..game.game import Game
 from ..machine.builtins import Forbidden
+from ..views.citations import author, cited
 from ..views.view import View
 
 

@@ -9,8 +9,8 @@ from itertools import takewhile
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
-from ...dsl.messages import Sentence, fill
-from ...dsl.text import listing
+from ...dsl.support.messages import Sentence, fill
+from ...dsl.support.text import listing
 from ..game.game import Game
 from ..machine.events import Ended, Entered, Event, Happened, Opened, Said
 from ..machine.things import Thing, Value, show

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...dsl.errors import ExpectationFailed, IllegalMove, InputError, nearest
-from ...dsl.messages import Sentence
+from ...dsl.support.errors import ExpectationFailed, IllegalMove, InputError, nearest
+from ...dsl.support.messages import Sentence
 from ...dsl.transcript import HEADER_WORDS, Line, Typed, spell
 from ..game.flow import Stage
 from ..game.formulas import evaluate

@@ -7,10 +7,10 @@ import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, islice
 
-from ...dsl.errors import InputError, RiskctlError
-from ...dsl.messages import Sentence
+from ...dsl.support.errors import InputError, RiskctlError
+from ...dsl.support.messages import Sentence
+from ...dsl.support.text import COMMAS, OPENING_QUOTES, name_key
 from ...dsl.terms import Attribute
-from ...dsl.text import COMMAS, OPENING_QUOTES, name_key
 from ...dsl.transcript import Line, Typed, spell
 from ..campaign import Campaign
 from ..game.record import NEW, Seat, Seating

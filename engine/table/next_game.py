@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...dsl.errors import IllegalMove
-from ...dsl.text import quote
+from ...dsl.support.errors import IllegalMove
+from ...dsl.support.text import quote
 from ...dsl.transcript import Typed
 from ..game.record import NEW, Seat
 from . import lines

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...dsl.messages import Sentence
 from ...dsl.rulebook import Rulebook
+from ...dsl.support.messages import Sentence
+from ...dsl.support.text import listing, title
 from ...dsl.terms import Rule
-from ...dsl.text import listing, title
 from ..game.notation import typed_as
 
 _MOST_THINGS = 8

@@ -9,7 +9,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from ...dsl import terms as t
-from ...dsl.errors import RiskctlError
+from ...dsl.support.errors import RiskctlError
 from ..game.game import Game
 from ..machine.moves import Move, Question
 

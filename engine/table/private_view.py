@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from ...dsl.errors import IllegalMove
-from ...dsl.messages import Sentence, joined, with_commas
+from ...dsl.support.errors import IllegalMove
+from ...dsl.support.messages import Sentence, joined, with_commas
 from ...dsl.terms import Rule
 from ...dsl.types import TEXT
 from ..bots.bots import RandomBot

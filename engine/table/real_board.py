@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ...dsl.errors import IllegalMove, InputError, RiskctlError, RuleError
-from ...dsl.messages import Sentence
 from ...dsl.packets import Packet
+from ...dsl.support.errors import IllegalMove, InputError, RiskctlError, RuleError
+from ...dsl.support.messages import Sentence
 from ...dsl.terms import Attribute, Local
 from ...dsl.transcript import Line, Setting, Typed, Word, settings
 from ...dsl.types import NUMBER, Type

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ...dsl import terms as t
-from ...dsl.citations import PRELUDE
+from ...dsl.amendments import PRELUDE
 from ...dsl.terms import Attribute, Rule
 from ..compiler.program import Program
 

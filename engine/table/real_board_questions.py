@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from ...dsl.errors import InputError
-from ...dsl.messages import Sentence
 from ...dsl.rulebook import GAME
+from ...dsl.support.errors import InputError
+from ...dsl.support.messages import Sentence
 from ...dsl.terms import Attribute
 from ...dsl.transcript import Typed, Word
 from ...dsl.types import FLAG, NUMBER, PLAYER

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NoReturn
 
-from ...dsl.errors import Problem
-from ...dsl.messages import Message
+from ...dsl.support.errors import Problem
+from ...dsl.support.messages import Message
 from ..machine.things import Thing
 
 

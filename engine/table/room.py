@@ -6,8 +6,8 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
-from ...dsl.errors import IllegalMove, InputError, RiskctlError
-from ...dsl.messages import Sentence
+from ...dsl.support.errors import IllegalMove, InputError, RiskctlError
+from ...dsl.support.messages import Sentence
 from ...dsl.transcript import Line, Typed
 from ..game.flow import Stage
 from ..game.notation import read_thing

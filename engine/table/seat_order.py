@@ -5,8 +5,8 @@ from __future__ import annotations
 import random
 from collections.abc import Sequence
 
-from ...dsl.messages import Sentence
-from ...dsl.text import name_key
+from ...dsl.support.messages import Sentence
+from ...dsl.support.text import name_key
 from ..campaign.schema import PastGame
 from ..game.record import Seat
 

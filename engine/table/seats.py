@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.errors import IllegalMove, InputError, RiskctlError, did_you_mean
-from ...dsl.messages import Sentence
+from ...dsl.support.errors import IllegalMove, InputError, RiskctlError, did_you_mean
+from ...dsl.support.messages import Sentence
 from ...dsl.terms import Rule
 from ...dsl.transcript import Line, Typed
 from ...dsl.types import TEXT

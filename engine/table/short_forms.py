@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
-from ...dsl import limits
 from ...dsl import terms as t
-from ...dsl.errors import InputError
-from ...dsl.messages import Sentence
+from ...dsl.support import limits
+from ...dsl.support.errors import InputError
+from ...dsl.support.messages import Sentence
+from ...dsl.support.text import listing, name_key
 from ...dsl.terms import Rule
-from ...dsl.text import listing, name_key
 from ...dsl.transcript import Line, Word
 from ...dsl.types import NUMBER, Type
 from ..game.flow import Stage

@@ -9,8 +9,8 @@ from threading import RLock
 from types import MappingProxyType
 from typing import NamedTuple
 
-from ...dsl.errors import InputError, RiskctlError, RuleError
-from ...dsl.messages import Sentence
+from ...dsl.support.errors import InputError, RiskctlError, RuleError
+from ...dsl.support.messages import Sentence
 from ...dsl.transcript import Line
 from ..bots.search import is_worth_a_search
 from ..campaign import Campaign

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...dsl.support.text import name_key, title
 from ...dsl.terms import Attribute
-from ...dsl.text import name_key, title
 from ...dsl.types import NUMBER
 from ..game.flow import Stage
 from ..game.game import Game

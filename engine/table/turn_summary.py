@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...dsl.messages import Sentence
-from ...dsl.text import listing
+from ...dsl.support.messages import Sentence
+from ...dsl.support.text import listing
 from ..views.board import Board
 
 _MOST_PLACES_NAMED = 3

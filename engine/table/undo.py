@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...dsl.errors import IllegalMove
+from ...dsl.support.errors import IllegalMove
 from ..game.game import Game
 from ..game.record import move_line
 from ..machine.chance import Drawn, Rolled

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...dsl.errors import IllegalMove
+from ...dsl.support.errors import IllegalMove
 from ..game.game import Game
 from ..machine.events import Ended, Opened
 from ..machine.moves import Move

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from ...dsl.errors import ExpectationFailed, InputError, Source, Span, did_you_mean
-from ...dsl.messages import Message
-from ...dsl.text import listing, quote, unify_letters
+from ...dsl.support.errors import ExpectationFailed, InputError, Source, Span, did_you_mean
+from ...dsl.support.messages import Message
+from ...dsl.support.text import listing, quote, unify_letters
 from ...dsl.transcript import Line, Word, read_line, spans
 from ..game.game import Game
 from ..game.notation import read_thing

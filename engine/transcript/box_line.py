@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ...dsl.errors import IllegalMove, Problem
+from ...dsl.support.errors import IllegalMove, Problem
 from ...dsl.transcript import Line
 from ..box.box import Box
 from ..box.box_changes import BoxChange, Finder, repack

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ...dsl import limits
-from ...dsl.errors import InputError, did_you_mean
-from ...dsl.text import name_key
+from ...dsl.support import limits
+from ...dsl.support.errors import InputError, did_you_mean
+from ...dsl.support.text import name_key
 from ...dsl.transcript import Word, leading_names
 from ..game.game import Game
 from ..game.record import Seat

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...dsl import terms as t
-from ...dsl.errors import ExpectationFailed, Span
+from ...dsl.support.errors import ExpectationFailed, Span
 from ...dsl.types import FLAG
 from ..game.formulas import evaluate, read_formula
 from ..game.game import Game

@@ -6,11 +6,11 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePath
 
-from ...dsl.errors import InputError, Problem, RiskctlError, RuleError, Span, did_you_mean
-from ...dsl.messages import Message
 from ...dsl.rulebook import GAME
+from ...dsl.support.errors import InputError, Problem, RiskctlError, RuleError, Span, did_you_mean
+from ...dsl.support.messages import Message
+from ...dsl.support.text import name_key
 from ...dsl.terms import Attribute
-from ...dsl.text import name_key
 from ...dsl.transcript import Line, Word, paths, settings
 from ..box import loading
 from ..box.box import Box

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ...dsl.errors import IllegalMove, InputError, did_you_mean
-from ...dsl.messages import Message
+from ...dsl.support.errors import IllegalMove, InputError, did_you_mean
+from ...dsl.support.messages import Message
 from ...dsl.transcript import Line
 from ..bots.autoplay import Clock
 from ..bots.bots import DefaultBot

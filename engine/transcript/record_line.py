@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...dsl.errors import IllegalMove, InputError
+from ...dsl.support.errors import IllegalMove, InputError
 from ...dsl.transcript import Line
 from ...dsl.types import PLAYER
 from ..game.flow import Stage

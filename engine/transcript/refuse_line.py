@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ...dsl.errors import ExpectationFailed, IllegalMove, InputError, did_you_mean
 from ...dsl.rulebook import Rulebook
+from ...dsl.support.errors import ExpectationFailed, IllegalMove, InputError, did_you_mean
 from ...dsl.terms import Site
 from ...dsl.transcript import Line, Word
 from ..game.game import Game

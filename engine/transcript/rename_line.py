@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from ...dsl.errors import IllegalMove, InputError, did_you_mean
-from ...dsl.messages import Sentence
+from ...dsl.support.errors import IllegalMove, InputError, did_you_mean
+from ...dsl.support.messages import Sentence
 from ...dsl.transcript import Line, Word, spell
 from ..game.game import Game
 from ..game.overrides import Change, play_between_moves

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from ...dsl.errors import (
+from ...dsl.support.errors import (
     IllegalMove,
     InputError,
     Problem,
@@ -16,7 +16,7 @@ from ...dsl.errors import (
     Span,
     did_you_mean,
 )
-from ...dsl.messages import Message
+from ...dsl.support.messages import Message
 from ...dsl.transcript import HEADER_WORDS, RESERVED_WORDS, Line, Word, paths, read_lines
 from ..bots.autoplay import MOST_TURNS, autoplay
 from ..box import box_changes

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...dsl.errors import InputError, did_you_mean
+from ...dsl.support.errors import InputError, did_you_mean
 from ...dsl.transcript import Line, Word, settings
 from ..game import overrides
 from ..game.game import Game

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...dsl import terms as t
-from ...dsl.errors import IllegalMove, RuleError, Span
+from ...dsl.support.errors import IllegalMove, RuleError, Span
+from ...dsl.support.text import listing
 from ...dsl.terms import Clause, Rule
-from ...dsl.text import listing
 from ...dsl.typecheck.dependencies import candidates_of
 from ...dsl.types import FLAG, NUMBER
 from ..compiler.guards import condition_of, is_gate

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from ...dsl import terms as t
-from ...dsl.errors import IllegalMove
+from ...dsl.support.errors import IllegalMove
 from ...dsl.terms import Clause, Rule
 from ..game.game import Game
 from ..machine.builtins import Forbidden

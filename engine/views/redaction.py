@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from ...dsl import terms as t
-from ...dsl.errors import IllegalMove, RiskctlError, nearest
-from ...dsl.text import name_key
+from ...dsl.support.errors import IllegalMove, RiskctlError, nearest
+from ...dsl.support.text import name_key
 from ...dsl.transcript import Line
 from ..game.formulas import read_formula
 from ..game.game import Game

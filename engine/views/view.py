@@ -7,10 +7,10 @@ from functools import cached_property
 
 from ...dsl.rulebook import GAME
 from ...dsl.terms import Attribute
+from ..box.sealed import SealedPackets
 from ..game.game import Game
 from ..machine.events import ALL_SEEING
 from ..machine.things import Thing, Value, plain_data
-from .sealed import SealedPackets
 
 
 class View:

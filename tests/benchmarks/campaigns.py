@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 from statistics import mean, median
 
-from riskctl.dsl.errors import Source
+from riskctl.dsl.support.errors import Source
 from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.game.record import move_line

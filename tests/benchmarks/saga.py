@@ -16,7 +16,7 @@ import time
 from collections import Counter, defaultdict
 from statistics import mean
 
-from riskctl.dsl.errors import RiskctlError
+from riskctl.dsl.support.errors import RiskctlError
 from riskctl.engine.bots.autoplay import Clock
 from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.box import loading

@@ -7,7 +7,7 @@ import pytest
 
 from campaigns import SAMPLE, TOLL, WON, feed, played
 from riskctl.dsl import sources
-from riskctl.dsl.errors import RuleError
+from riskctl.dsl.support.errors import RuleError
 from riskctl.engine.box import box_changes, frozen_sources, loading
 from riskctl.engine.campaign import Campaign, new_campaign_path
 from support import AT_THE_BORDER, riskctl, write

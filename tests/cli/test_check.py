@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pairs
-from riskctl.dsl.errors import Source, Span
 from riskctl.dsl.packets import packets_in
-from riskctl.dsl.recovery import recover
 from riskctl.dsl.sources import Bundle
+from riskctl.dsl.support.errors import Source, Span
+from riskctl.dsl.syntax.recovery import recover
 from riskctl.engine.box import loading
 from riskctl.engine.checking.conditions import can_hold
 from riskctl.engine.game.formulas import evaluate, read_formula

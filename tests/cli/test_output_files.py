@@ -13,8 +13,8 @@ import resvg_py
 
 from campaigns import SAMPLE
 from riskctl.cli.pictures.png import png
-from riskctl.dsl.errors import InputError
-from riskctl.dsl.output_files import pictures, write_output
+from riskctl.dsl.support.errors import InputError
+from riskctl.dsl.support.files import pictures, write_output
 from support import riskctl, write
 
 GAME = "players ana bo\nclaim peru\n"

@@ -11,7 +11,7 @@ from playing import BORDER, Sittings, Terminal
 from riskctl.cli.locale import catalogue
 from riskctl.cli.locale.choice import chosen, speaking
 from riskctl.cli.locale.language import tr
-from riskctl.dsl.messages import Sentence
+from riskctl.dsl.support.messages import Sentence
 from support import COMMAND, ROOT, riskctl, write
 
 PERSIAN = ("--language", "fa")

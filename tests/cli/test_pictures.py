@@ -16,7 +16,7 @@ from riskctl.cli.pictures.layout import CLOSEST, MapNode, lay_out, layout_of
 from riskctl.cli.pictures.map_data import heat_looks
 from riskctl.cli.pictures.svg import picture
 from riskctl.cli.pictures.text_board import BoardList, BoardMap, ScoreLine
-from riskctl.dsl.errors import Source
+from riskctl.dsl.support.errors import Source
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.views.board import Board, Place, board_of
 from support import AT_THE_BORDER, riskctl, transcript, write

@@ -7,7 +7,7 @@ import pytest
 
 from riskctl.cli.highlight import coloured, highlight
 from riskctl.cli.rule_pages.one_rule import help_on
-from riskctl.dsl.errors import InputError, Source
+from riskctl.dsl.support.errors import InputError, Source
 from riskctl.engine.box import loading
 from riskctl.engine.campaign import Campaign
 from support import AT_THE_BORDER, ROOT, riskctl, transcript, write

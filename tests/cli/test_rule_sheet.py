@@ -8,7 +8,7 @@ import pytest
 from campaigns import SAMPLE, TOLL, WON, played
 from riskctl.cli.rule_pages.book import rulebook
 from riskctl.cli.rule_pages.known_rules import KnownRules
-from riskctl.dsl.messages import Sentence, fill
+from riskctl.dsl.support.messages import Sentence, fill
 from support import riskctl, transcript, write
 
 pytestmark = pytest.mark.slow

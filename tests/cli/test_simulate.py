@@ -13,7 +13,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from riskctl.dsl.errors import Source
+from riskctl.dsl.support.errors import Source
 from riskctl.engine.box import loading
 from riskctl.engine.machine.events import Happened
 from riskctl.engine.simulation import archive, planning, pools, simulator

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from riskctl.cli.run.trace_and_coverage import TraceAndCoverage
-from riskctl.dsl.errors import Source
+from riskctl.dsl.support.errors import Source
 from riskctl.engine.box import loading
 from riskctl.engine.explain.trace import Trace
 from riskctl.engine.game.game import Game

@@ -2,7 +2,7 @@
 
 import pytest
 
-from riskctl.dsl.errors import InputError, Source
+from riskctl.dsl.support.errors import InputError, Source
 from riskctl.dsl.transcript import read_line, spans
 from riskctl.engine.box import loading
 from riskctl.engine.box.box import Box

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from riskctl.dsl.errors import InputError, Source
 from riskctl.dsl.packets import packets_in
 from riskctl.dsl.sources import Bundle
+from riskctl.dsl.support.errors import InputError, Source
 from riskctl.engine.box.wrapping import unwrap_packets, wrap_packets
 from support import riskctl, write
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from campaigns import feed
 from riskctl.cli.rule_pages.known_rules import KnownRules
 from riskctl.cli.rule_pages.statements import Statements
-from riskctl.dsl import limits
-from riskctl.dsl.errors import IllegalMove, InputError, Source
+from riskctl.dsl.support import limits
+from riskctl.dsl.support.errors import IllegalMove, InputError, Source
 from riskctl.engine.box import loading
 from riskctl.engine.box.shipped_boxes import shipped_boxes
 from riskctl.engine.campaign import Campaign

@@ -10,8 +10,8 @@ import re
 
 import pytest
 
-from riskctl.dsl import limits
-from riskctl.dsl.syntax_errors import common_mistakes
+from riskctl.dsl.support import limits
+from riskctl.dsl.syntax.syntax_errors import common_mistakes
 from riskctl.engine.checking import playtest
 from support import ROOT, riskctl, write
 

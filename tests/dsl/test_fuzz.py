@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from riskctl.cli.output import problem_lines
-from riskctl.dsl.errors import RiskctlError, Source
-from riskctl.dsl.parser import parse
 from riskctl.dsl.sources import SHIPPED, Bundle
-from riskctl.dsl.text import decode, has_control
+from riskctl.dsl.support.errors import RiskctlError, Source
+from riskctl.dsl.support.text import decode, has_control
+from riskctl.dsl.syntax.parser import parse
 from riskctl.dsl.transcript import read_line, spans
 from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.box import loading
@@ -26,7 +26,7 @@ from support import ROOT, new_game
 
 EFFORT = int(os.environ.get("FUZZ", "0"))
 PIECE = re.compile(r'"[^"\n]*"|\w+|\n *| +|[=!<>+-]=|\.\.|.')
-GRAMMAR_WORDS = set(re.findall(r'"([a-z]+)"', (ROOT / "dsl/grammar.lark").read_text(encoding="utf-8")))
+GRAMMAR_WORDS = set(re.findall(r'"([a-z]+)"', (ROOT / "dsl/syntax/grammar.lark").read_text(encoding="utf-8")))
 ODD_VALUES = ["none", "[]", "[none]", "[[]]", "-1", '""', '"{none}"', "first([])", "pick([])", "actor", "it"]
 ODD_NUMBERS = ["0", "(-1)", "999999999", "max(1 .. 0)", "(1 / (round - 1))", "[1][round]"]
 ODDITIES = [*ODD_VALUES, *ODD_NUMBERS, "\n", "\n  ", "(", ")", ":", "=", ",", '"', "\x1b", "۳"]

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from riskctl.dsl.errors import InputError, RiskctlError
+from riskctl.dsl.support.errors import InputError, RiskctlError
 from support import ROOT, transcript, write
 
 BASE = """
@@ -322,4 +322,4 @@ def test_every_shipped_name_is_taken(tmp_path, name):
 
 
 def test_the_grammar_stays_small():
-    assert len((ROOT / "dsl" / "grammar.lark").read_text(encoding="utf-8").splitlines()) < 130
+    assert len((ROOT / "dsl" / "syntax" / "grammar.lark").read_text(encoding="utf-8").splitlines()) < 130

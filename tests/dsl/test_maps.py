@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from riskctl.dsl import maps
-from riskctl.dsl.errors import InputError, Source
 from riskctl.dsl.sources import SHIPPED, Bundle
-from riskctl.dsl.text import decode
+from riskctl.dsl.support.errors import InputError, Source
+from riskctl.dsl.support.text import decode
 from riskctl.engine.box import loading
 from riskctl.engine.game.game import Game
 from riskctl.engine.views.board import board_of

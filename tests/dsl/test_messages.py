@@ -5,10 +5,10 @@ import pickle
 from hypothesis import given
 from hypothesis import strategies as st
 
-from riskctl.dsl.errors import SUGGESTION, Problem
-from riskctl.dsl.messages import Message, Sentence, escape_braces, fill
+from riskctl.dsl.support.errors import SUGGESTION, Problem
+from riskctl.dsl.support.messages import Message, Sentence, escape_braces, fill
 from riskctl.engine.box import loading
-from riskctl.engine.views.sealed import SealedPackets
+from riskctl.engine.box.sealed import SealedPackets
 
 
 def test_a_message_is_its_english_and_its_parts():

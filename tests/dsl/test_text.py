@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from probes import house_rule, whole_state
-from riskctl.dsl.errors import InputError, Source
-from riskctl.dsl.text import clean, decode, has_control
+from riskctl.dsl.support.errors import InputError, Source
+from riskctl.dsl.support.text import clean, decode, has_control
 from riskctl.dsl.transcript import read_line, spans, spell
 from support import AT_THE_BORDER, riskctl, transcript, write
 

@@ -3,7 +3,7 @@
 import pytest
 
 from probes import house_rule
-from riskctl.dsl.errors import IllegalMove
+from riskctl.dsl.support.errors import IllegalMove
 from support import AT_THE_BORDER, play_out, riskctl, transcript, write
 
 

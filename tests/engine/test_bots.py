@@ -1,6 +1,6 @@
 import pytest
 
-from riskctl.dsl.errors import RuleError
+from riskctl.dsl.support.errors import RuleError
 from riskctl.engine.bots.bots import DefaultBot, RandomBot
 from riskctl.engine.box import loading
 from riskctl.engine.game.record import Seat, Seating, move_line

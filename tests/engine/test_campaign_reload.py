@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from campaigns import SAMPLE, TOLL, WON, bot_game, feed, played
 from probes import whole_state
-from riskctl.dsl.errors import IllegalMove, Source
+from riskctl.dsl.support.errors import IllegalMove, Source
 from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.campaign import Campaign, lasting_state
 from riskctl.engine.game.record import move_line

@@ -7,8 +7,8 @@ import textwrap
 import pytest
 
 from probes import capped, house_rule, whole_state
-from riskctl.dsl import cache, limits
-from riskctl.dsl.errors import RuleError
+from riskctl.dsl.support import cache, limits
+from riskctl.dsl.support.errors import RuleError
 from riskctl.engine.machine.moves import Move
 from support import ROOT, riskctl, transcript, write
 

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from riskctl.dsl.errors import RuleError
 from riskctl.dsl.sources import Bundle
+from riskctl.dsl.support.errors import RuleError
 from riskctl.engine.box import loading
 from riskctl.engine.game.game import Game
 from riskctl.engine.machine.moves import Move

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from probes import capped
 from riskctl.cli.reports.odds_chart import chart
-from riskctl.dsl.errors import IllegalMove
+from riskctl.dsl.support.errors import IllegalMove
 from riskctl.engine.machine.events import ALL_SEEING
 from riskctl.engine.machine.moves import Move
 from riskctl.engine.odds import budget

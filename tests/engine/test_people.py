@@ -8,7 +8,7 @@ import tomli_w
 
 from campaigns import WON, feed, played
 from probes import whole_state
-from riskctl.dsl.errors import IllegalMove
+from riskctl.dsl.support.errors import IllegalMove
 from riskctl.engine.box.encoding import Decoder, wrap
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.machine.people import merged, similar_name

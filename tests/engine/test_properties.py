@@ -10,8 +10,8 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from probes import whole_state
-from riskctl.dsl.errors import IllegalMove
 from riskctl.dsl.sources import SHIPPED
+from riskctl.dsl.support.errors import IllegalMove
 from riskctl.dsl.types import FLAG, NUMBER, TEXT
 from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.box import loading

@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 
 from probes import whole_state
-from riskctl.dsl.errors import ExpectationFailed, IllegalMove, RiskctlError, RuleError, Source
+from riskctl.dsl.support.errors import ExpectationFailed, IllegalMove, RiskctlError, RuleError, Source
 from riskctl.dsl.transcript import Typed
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.table import lines

@@ -6,7 +6,7 @@ from unittest import mock
 import pytest
 
 from campaigns import SAMPLE, TOLL, WON, bot_game, played
-from riskctl.dsl import cache
+from riskctl.dsl.support import cache
 from riskctl.engine.campaign import Campaign, move_log
 from riskctl.engine.campaign.replaying import replay_game
 from riskctl.engine.views.board import board_of

@@ -2,7 +2,7 @@
 
 import pytest
 
-from riskctl.dsl.errors import IllegalMove
+from riskctl.dsl.support.errors import IllegalMove
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.table import controls
 from riskctl.engine.table.next_game import WantedSeat, near_misses

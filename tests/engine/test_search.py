@@ -2,7 +2,7 @@
 
 import pytest
 
-from riskctl.dsl.errors import InputError
+from riskctl.dsl.support.errors import InputError
 from riskctl.engine import DefaultBot, SearchBot, new_game
 from riskctl.engine.bots import search
 from riskctl.engine.box.shipped_boxes import shipped_boxes

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from riskctl.dsl.errors import IllegalMove
+from riskctl.dsl.support.errors import IllegalMove
 from riskctl.dsl.transcript import Typed
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.table import lines, undo

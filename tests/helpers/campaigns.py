@@ -3,7 +3,7 @@
 import textwrap
 from pathlib import Path
 
-from riskctl.dsl.errors import Source
+from riskctl.dsl.support.errors import Source
 from riskctl.engine.campaign import Campaign
 from support import NAMES, ROOT, play_out
 

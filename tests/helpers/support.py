@@ -9,7 +9,7 @@ from typing import NamedTuple
 from unittest import mock
 
 from riskctl.cli.main import main
-from riskctl.dsl.errors import Source
+from riskctl.dsl.support.errors import Source
 from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.checking.box_change_check import check_box_change
 from riskctl.engine.game.game import Game

@@ -10,7 +10,7 @@ import pytest
 from riskctl.cli.locale import po_files, sources
 from riskctl.cli.locale.catalogue import MOVE, Catalogue
 from riskctl.cli.locale.rule_texts import Original, originals
-from riskctl.dsl.text import loose_key
+from riskctl.dsl.support.text import loose_key
 from riskctl.engine.box import loading
 from riskctl.engine.campaign import Campaign
 from support import ROOT

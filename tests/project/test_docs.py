@@ -21,9 +21,9 @@ from typing import NamedTuple
 
 import pytest
 
-from riskctl.dsl.errors import RiskctlError
 from riskctl.dsl.packets import packets_in
 from riskctl.dsl.sources import Bundle
+from riskctl.dsl.support.errors import RiskctlError
 from riskctl.engine.box import loading
 from support import COMMAND, ROOT, riskctl, write
 

@@ -6,8 +6,8 @@ from statistics import median
 import pytest
 
 from riskctl.cli.reports.narration import Narrator
-from riskctl.dsl import syntax as s
-from riskctl.dsl.errors import Source
+from riskctl.dsl.support.errors import Source
+from riskctl.dsl.syntax import nodes as s
 from riskctl.engine.box import loading
 from riskctl.engine.game import overrides
 from riskctl.engine.machine.events import Said

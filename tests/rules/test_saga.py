@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from riskctl.dsl import syntax as s
+from riskctl.dsl.syntax import nodes as s
 from riskctl.engine.box import loading
 from support import ROOT, new_game, play_out, riskctl
 

@@ -15,8 +15,8 @@ from riskctl.cli.locale.choice import languages
 from riskctl.cli.locale.language import ENGLISH, FOLDER
 from riskctl.cli.locale.rule_texts import Original, originals
 from riskctl.cli.terminal.command_list import COMMANDS
-from riskctl.dsl.messages import split_at_holes
-from riskctl.dsl.parser import parse
+from riskctl.dsl.support.messages import split_at_holes
+from riskctl.dsl.syntax.parser import parse
 from riskctl.engine.table.seat_order import ORDERS
 
 ROOT = Path(__file__).parents[2]
@@ -26,12 +26,18 @@ BOXES = ("legacy", "classic", "saga")
 TABLE = (
     *("cli/terminal/*.py", "cli/web/*.py", "cli/reports/campaign_story.py", "cli/reports/odds_chart.py"),
     *("cli/pictures/legend.py", "cli/pictures/text_board.py", "cli/pictures/map_data.py"),
-    *("engine/table/*.py", "engine/views/*.py", "engine/machine/*.py", "engine/odds/contest.py"),
+    *(
+        "engine/table/*.py",
+        "engine/views/*.py",
+        "engine/box/sealed.py",
+        "engine/machine/*.py",
+        "engine/odds/contest.py",
+    ),
     *("engine/game/game.py", "engine/game/notation.py", "engine/odds/exact.py", "engine/odds/budget.py"),
     *("engine/campaign/disk.py", "engine/campaign/store.py", "engine/campaign/past_games.py"),
     *(
-        "dsl/errors.py",
-        "dsl/text.py",
+        "dsl/support/errors.py",
+        "dsl/support/text.py",
         "dsl/transcript.py",
         "engine/transcript/next_line.py",
         "engine/transcript/runner.py",

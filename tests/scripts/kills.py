@@ -14,7 +14,7 @@ from random import Random
 from typing import NamedTuple
 
 from probes import whole_state
-from riskctl.dsl.errors import Source
+from riskctl.dsl.support.errors import Source
 from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.campaign import Campaign, lasting_state
 from riskctl.engine.game.record import move_line

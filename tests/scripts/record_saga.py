@@ -5,7 +5,7 @@ python tests/scripts/record_saga.py
 
 from pathlib import Path
 
-from riskctl.dsl.text import quote
+from riskctl.dsl.support.text import quote
 from riskctl.engine.bots.bots import DefaultBot
 from riskctl.engine.box import loading
 from riskctl.engine.game.game import Game

@@ -9,9 +9,9 @@ from typing import Any
 
 from lark import Token, UnexpectedInput
 
-from .errors import InputError, Span, did_you_mean
-from .messages import Message
-from .text import OPENING_QUOTES
+from ..support.errors import InputError, Span, did_you_mean
+from ..support.messages import Message
+from ..support.text import OPENING_QUOTES
 
 DECLARING_WORDS = (
     *("use", "map", "kind", "given", "borders", "setting", "deck", "role", "value", "event", "action"),

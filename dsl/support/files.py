@@ -1,4 +1,4 @@
-"""Writes every file that a command makes: whole or not at all, and never over the user's own work."""
+"""Writes files whole or not at all, and never a command's output over the user's own work."""
 
 from __future__ import annotations
 
@@ -6,10 +6,13 @@ import errno
 import os
 import re
 import shutil
+import sys
+import zlib
 from collections.abc import Callable, Generator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
+from typing import BinaryIO
 
 from .errors import InputError
 from .messages import Sentence
@@ -22,6 +25,51 @@ _PICTURE_SUFFIXES = (".svg", ".png", ".html", ".htm")
 _PICTURE_STARTS = (b"<svg", b"\x89PNG", b"<!doctype html>")
 _CAMPAIGN = re.compile(rb"(?m)^(\xef\xbb\xbf)?(# A riskctl campaign|format *= *\d)")
 _DEVICE_FOLDERS = (Path("/dev"), Path("/dev/fd"))
+
+
+def write_whole(path: Path, data: bytes, durable: bool = True, mode: int = 0o666) -> None:
+    with replacing(path, data, durable, mode):
+        pass
+
+
+@contextmanager
+def replacing(path: Path, data: bytes, durable: bool = True, mode: int = 0o666) -> Generator[None]:
+    """Writes `data` beside `path`, and puts it there in one step if the block succeeds.
+
+    If `durable`, it then survives a power cut. `mode` is for a new file: an old one keeps its own.
+    """
+    with _draft(path, mode) as draft:
+        with draft.open("wb", buffering=0) as file:
+            write_through(file, data, durable)
+        if path.exists():
+            shutil.copymode(path, draft)
+        yield
+        draft.replace(path)
+    if durable:
+        sync_folder(path.parent)
+
+
+def write_through(file: BinaryIO, data: bytes, durable: bool = True) -> None:
+    """For an unbuffered file."""
+    while data:
+        data = data[file.write(data) :]
+    if durable:
+        os.fsync(file.fileno())
+    if durable and sys.platform == "darwin":  # There, fsync stops at the drive's own cache.
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes a new name last. Windows has no such call, and some file systems refuse it."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
 
 
 def nothing(path: Path, head: bytes) -> bool:
@@ -43,14 +91,7 @@ def write_output(path: Path, contents: str | bytes, replaces: Replaces = nothing
             return
         check_replaceable(path, replaces, data)
         target = path.resolve()  # A link stays a link.
-        with _draft(target) as draft:
-            with draft.open("wb") as file:
-                file.write(data)
-                if target.exists():
-                    file.flush()
-                    os.fsync(file.fileno())
-                    shutil.copymode(target, draft)
-            draft.replace(target)
+        write_whole(target, data, durable=target.exists())
 
 
 def check_output(path: Path, replaces: Replaces = nothing) -> None:
@@ -113,12 +154,22 @@ def _is_stream(path: Path) -> bool:
     return path.exists() and not path.is_dir() and (path.parent in _DEVICE_FOLDERS or not path.is_file())
 
 
+def remove_drafts(target: Path) -> None:
+    """Those that a killed writer has left. Call it only with a lock that keeps other writers out."""
+    for draft in target.parent.glob(f"{_draft_prefix(target)}*.part"):
+        draft.unlink(missing_ok=True)
+
+
+def _draft_prefix(target: Path) -> str:
+    return f".riskctl-{zlib.crc32(os.fsencode(target.name)):08x}-"
+
+
 @contextmanager
-def _draft(target: Path) -> Generator[Path]:
+def _draft(target: Path, mode: int = 0o666) -> Generator[Path]:
     """A new, empty file beside the target. It is removed unless it has been renamed."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".riskctl-{token_hex(6)}.part")
-    draft.touch(exist_ok=False)
+    draft = target.with_name(f"{_draft_prefix(target)}{token_hex(6)}.part")
+    draft.touch(mode, exist_ok=False)
     try:
         yield draft
     finally:

@@ -6,12 +6,11 @@ import re
 from collections.abc import Collection
 from functools import cached_property
 
-from ...dsl.errors import SUGGESTION, Problem
-from ...dsl.messages import Message
-from ...dsl.packet_text import declared_names, owns
-from ...dsl.packets import Packet
-from ...dsl.recovery import words_in
-from ..box.box import Box
+from ...dsl.packets import Packet, declared_names, owns
+from ...dsl.support.errors import SUGGESTION, Problem
+from ...dsl.support.messages import Message
+from ...dsl.syntax.recovery import words_in
+from .box import Box
 
 
 class SealedPackets:

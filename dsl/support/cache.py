@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import os
 import pickle
 import shutil
 import sys
@@ -14,6 +13,8 @@ from pathlib import Path
 from typing import TypeVar
 
 import platformdirs
+
+from .files import write_whole
 
 T = TypeVar("T")
 
@@ -28,7 +29,7 @@ is_read_only = False  # For an editor, where each keystroke makes a text that is
 @cache
 def folder() -> Path:
     """Each build of the language has a folder of its own, so that it never reads what another one wrote."""
-    files = sorted(file for file in Path(__file__).parent.iterdir() if file.is_file())
+    files = sorted(file for file in Path(__file__).parents[1].rglob("*.*") if file.suffix != ".pyc")
     stamp = repr([sys.version, *((file.name, file.stat().st_mtime_ns) for file in files)])
     path = platformdirs.user_cache_path("riskctl") / _digest(stamp)[:16]
     with suppress(OSError):
@@ -50,9 +51,7 @@ def remembered(key: str, make: Callable[[], T]) -> T:
         return made
     with suppress(OSError):
         data = pickle.dumps(made)
-        draft = path.with_suffix(f".{os.getpid()}")
-        draft.write_bytes(_checksum(path, data) + data)
-        draft.replace(path)
+        write_whole(path, _checksum(path, data) + data, durable=False)
         _make_room(_newest_first(path.parent, len(path.name)))
     return made
 

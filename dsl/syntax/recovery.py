@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from .errors import Problem
+from ..sources import Bundle
+from ..support.errors import Problem
+from ..support.text import QUOTED, name_key
 from .parser import parse
-from .sources import Bundle
-from .text import QUOTED, name_key
 
 _MOST_PASSES = 40
 _NOT_CODE = re.compile(rf"{QUOTED}|#.*")

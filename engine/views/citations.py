@@ -5,11 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from textwrap import dedent
 
-from .amendments import AmendedRules
-from .errors import Span
-from .sources import SHIPPED
-
-PRELUDE = Path(__file__).with_name("prelude.rules")
+from ...dsl.amendments import PRELUDE, AmendedRules
+from ...dsl.sources import SHIPPED
+from ...dsl.support.errors import Span
 
 
 def file_name(span: Span) -> str:

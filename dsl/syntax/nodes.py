@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypeAlias
 
-from .errors import Problem, Span
+from ..support.errors import Problem, Span
 
 # Expressions
 

@@ -15,13 +15,13 @@ from lark import Lark, Token, UnexpectedInput
 from lark import __version__ as lark_version
 from lark.indenter import Indenter
 
-from . import cache as disk
-from . import limits
-from . import syntax as s
-from .errors import InputError, Problem, Source, Span
-from .messages import Message
+from ..support import cache as disk
+from ..support import limits
+from ..support.errors import InputError, Problem, Source, Span
+from ..support.messages import Message
+from ..support.text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED
+from . import nodes as s
 from .syntax_errors import explain
-from .text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED
 from .tree_builder import TOO_DEEP, Builder, NameCounter
 
 _PIECE = re.compile(

@@ -9,11 +9,11 @@ from typing import Any
 
 from lark import Token, Tree
 
-from . import limits
-from . import syntax as s
-from .errors import InputError, Source, Span
-from .messages import Message
-from .text import has_control, name_key, title, unescape
+from ..support import limits
+from ..support.errors import InputError, Source, Span
+from ..support.messages import Message
+from ..support.text import has_control, name_key, title, unescape
+from . import nodes as s
 
 _CONSTANTS = {"true": True, "false": False, "none": None}
 _PIECE = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[^{}]+|.")

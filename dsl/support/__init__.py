@@ -1,0 +1,1 @@
+"""What every layer shares: errors, messages, text, limits, files and the cache."""

@@ -1,0 +1,1 @@
+"""Turns the text of a rule file into a syntax tree."""
