@@ -20,6 +20,9 @@ Language = Annotated[
     str | None,
     typer.Option(metavar="CODE", help="en, or fa for Persian. At a terminal, the default is your locale's."),
 ]
+Spoilers = Annotated[
+    bool, typer.Option("--spoilers", help="Show secrets and sealed packets, which a player should not see.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
 
 

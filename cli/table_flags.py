@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import signal
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..dsl.support.text import clean, quote
 from .flags import packet_words
 
+if TYPE_CHECKING:
+    from ..engine.table.lobby import Setup
+
+# What closing the window, Ctrl-Break or a shutdown sends, as far as this system has them.
+CLOSING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGHUP", "SIGBREAK", "SIGTERM")]
 _MOST_BOTS = 20
 
 
@@ -29,7 +34,7 @@ Opponent = Annotated[
     typer.Option(help="The bot to play against: search is strong, default is easy. The campaign keeps it."),
 ]
 Seed = Annotated[
-    str | None, typer.Option(metavar="N", help="Fix all chance. A new campaign takes a random seed.")
+    str | None, typer.Option(metavar="N", help="Fix all chance. Without it, nobody can foretell a roll.")
 ]
 Rules = Annotated[
     str | None, typer.Option(metavar="NAME-or-PATH", help="A new campaign's rule set. [default: legacy]")
@@ -42,23 +47,8 @@ Packets = Annotated[
 RealDice = Annotated[bool, typer.Option("--real-dice", help="Roll real dice, and type them in.")]
 
 
-def header(
-    players: str | None,
-    seed: str | None,
-    rules: str | None,
-    map: str | None,
-    packets: list[str] | None,
-    options: list[str] | None,
-) -> dict[str, str]:
-    """The header lines that the flags stand for, by their first word."""
-    from ..engine.table.lobby import as_players
+def setup(rules: str | None, map: str | None, packets: list[str] | None, options: list[str] | None) -> Setup:
+    """The flags that choose a box and its settings."""
+    from ..engine.table.lobby import Setup
 
-    lines = {
-        "rules": rules and quote(rules),
-        "map": map and quote(map),
-        "packets": " ".join(quote(word) for word in packet_words(packets or ())),
-        "players": players and as_players(clean(players)),
-        "option": " ".join(options or ()),
-        "seed": seed,
-    }
-    return {word: clean(text).replace("\n", " ") for word, text in lines.items() if text}
+    return Setup(rules, map, packet_words(packets or ()), option=" ".join(options or ()))

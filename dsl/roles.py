@@ -24,5 +24,4 @@ ROLES = {
     "goal": Role("attribute", ("thing",), "A player's private goal."),
     "valuation": Role("value", ("player",), "What a player's position is worth to a bot."),
     "achievement": Role("event", ("player",), "A player meets their goal."),
-    "recommended": Role("setting", ("flag",), "A table turns it on for a new campaign."),
 }

@@ -19,7 +19,7 @@ from .support.text import QUOTED, decode
 from .syntax import nodes as s
 from .syntax.parser import parse
 
-LANGUAGE_VERSION = 2
+LANGUAGE_VERSION = 3
 SUFFIX = ".rules"
 SHIPPED = Path(__file__).parent.parent / "rules"
 WRAPPED_MARK = re.compile(r"\b(?:BEGIN|END)\W+RISKCTL\W+PACKET\b")  # Around what `riskctl wrap` encodes.

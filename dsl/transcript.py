@@ -10,7 +10,17 @@ from typing import NamedTuple
 from .support import limits
 from .support.errors import InputError, Source, Span
 from .support.paths import unquote_path
-from .support.text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED, has_control, name_key, quote, unquote
+from .support.text import (
+    COMMAS,
+    MINUSES,
+    OPENING_QUOTES,
+    QUOTED,
+    clean,
+    has_control,
+    name_key,
+    quote,
+    unquote,
+)
 
 HEADER_WORDS = ("players", "rules", "map", "packets", "option", "seed")
 # No rule set may have a move by one of these names. Any other statement gives way to a move.
@@ -91,10 +101,10 @@ class Setting(NamedTuple):
 
 
 class Typed(Source):
-    """One line that someone has typed. `origin` is its place in a pipe, or the flag that it stands for."""
+    """One line that someone has typed. `origin` is its place in a pipe."""
 
     def __init__(self, text: str, origin: str = "") -> None:
-        super().__init__(origin, text)
+        super().__init__(origin, clean(text))
 
     def line(self) -> Line | None:
         return read_line(Span(self, 0, len(self.text)))
@@ -109,6 +119,19 @@ class Typed(Source):
         return line.verb.key if line else ""
 
 
+class Flag(Typed):
+    """What follows a flag on the command line. Its `origin` is that flag."""
+
+    @property
+    def span(self) -> Span:
+        return Span(self, 0, len(self.text))
+
+
+def words_of(typed: Typed) -> tuple[Word, ...]:
+    """The words of a text that has no verb."""
+    return tuple(_words(Span(typed, 0, len(typed.text))))
+
+
 def spans(source: Source) -> Iterator[Span]:
     starts = source.line_starts
     return (Span(source, starts[index], starts[index + 1] - 1) for index in range(len(starts) - 1))
@@ -121,6 +144,10 @@ def read_lines(source: Source) -> Iterator[Line]:
 
 def read_line(span: Span) -> Line | None:
     """The line at `span`, or None if it is empty or a comment."""
+    return _line(words, span) if (words := _words(span)) else None
+
+
+def _words(span: Span) -> list[Word]:
     words: list[Word] = []
     for token in _TOKEN.finditer(span.source.text, span.start, span.end):
         where, sort = Span(span.source, *token.span()), token.lastgroup or ""
@@ -150,7 +177,7 @@ def read_line(span: Span) -> Line | None:
                 at=where,
             )
         words.append(Word(unquote(token[0]) if sort == "quoted" else token[0], where, sort))
-    return _line(words, span) if words else None
+    return words
 
 
 def _line(words: Sequence[Word], span: Span) -> Line:

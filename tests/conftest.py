@@ -28,6 +28,7 @@ def _one_width(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def _same_seeds(request, monkeypatch):
-    """A new campaign that names no seed gets the same one in every run."""
-    monkeypatch.setattr("secrets.randbelow", Random(request.node.nodeid).randrange)
+def _same_chance(request, monkeypatch):
+    """The system's chance is the same in every run of a test."""
+    random = Random(request.node.nodeid)
+    monkeypatch.setattr("riskctl.engine.machine.chance.SystemRandom", lambda: random)

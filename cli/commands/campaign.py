@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...dsl.support.errors import Problem, RiskctlError, Source, Span
+from ...dsl.support.errors import Problem, RiskctlError
 from ...dsl.support.text import clean
-from ...dsl.transcript import Line, read_line, spell
+from ...dsl.transcript import Flag, Word
 from .. import table_flags
 from ..flags import Json, Language, Options, TakesLists
 from ..locale.choice import chosen, speaking
-from ..output import complain, report, say, say_in_utf8, say_json
+from ..output import report, say, say_in_utf8, say_json
 from ..reports import campaign_story
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ Rewind = Annotated[
 def list_(json: Json = False) -> None:
     """Show where each campaign is kept."""
     from ...engine.campaign import data_folder, known_campaigns
-    from ...engine.campaign.past_games import glance
+    from ...engine.campaign.campaign import glance
 
     campaigns = [glance(path) for path in known_campaigns()]
     if json:
@@ -80,7 +80,7 @@ def export(
         typer.Option(metavar="DIR", help="Write it there, with the frozen rules and packets as files."),
     ] = None,
 ) -> None:
-    """Print a campaign as a transcript that `riskctl run` replays. It spells out every secret."""
+    """Print a campaign as a transcript that `riskctl run` replays."""
     from ...engine.campaign import Campaign
     from ...engine.campaign.export import write_out
 
@@ -90,8 +90,6 @@ def export(
         say(f"Wrote `{write_out(campaign.saved(), to)}` and its sources, sealed packets too.")
     else:
         say_in_utf8(campaign.transcript())
-    if campaign.saved().hidden.moves is not None:
-        complain("A game is in progress: reading the transcript would give away its secrets.")
 
 
 class _TakesResults(TakesLists):
@@ -129,9 +127,9 @@ def record(
     """Record a game that was played on a real board. Without --standings, it asks what happened."""
     from ..terminal.record_game import Results, record
 
-    flags = table_flags.header(None, None, rules, map, packets, options)
+    setup = table_flags.setup(rules, map, packets, options)
     lists = ([_one_line(text) for text in each or ()] for each in (opened, cards, changes, choices))
-    record(file, flags, Results(_one_line(", ".join(standings or ())), *lists))
+    record(file, setup, Results(_one_line(", ".join(standings or ())), *lists))
 
 
 def _one_line(text: str) -> str:
@@ -150,9 +148,9 @@ def rename(
     from ...engine.campaign import Campaign
     from ...engine.campaign.repair import rename_player
 
-    with Campaign.open(file) as campaign, _as_typed(campaign, ["rename", old, new]) as line:
+    with Campaign.open(file) as campaign, _as_typed(campaign, [old, new]) as words:
         before = campaign.saved()
-        renamed = rename_player(campaign, line)
+        renamed = rename_player(campaign, words[0], new)
         backup = campaign.keep_a_copy(before) if renamed.were_two else None
         campaign.save()
         report(campaign.take_warnings())
@@ -200,28 +198,23 @@ def upgrade(
 
 
 @contextmanager
-def _as_typed(campaign: Campaign, words: list[str]) -> Generator[Line]:
-    """The command as a line of a transcript. Errors in it name no sealed packet, and no line number."""
+def _as_typed(campaign: Campaign, words: list[str]) -> Generator[list[Word]]:
+    """The command as words of a transcript. Errors in them name no sealed packet, and no line number."""
     from ...engine.box.loading import RELATIVE_PATHS
     from ...engine.box.sealed import SealedPackets
 
     report(campaign.take_warnings())
-    command, saved = (
-        Source("", " ".join(["campaign", *(spell(_one_line(word)) for word in words)])),
-        campaign.saved(),
-    )
+    saved = campaign.saved()
 
     def without_place(problem: Problem) -> Problem:
-        if not (problem.span and problem.span.source is command):
+        if not (problem.span and isinstance(problem.span.source, Flag)):
             return problem
         return Problem(
             problem.message, None, tuple(note for note in problem.notes if note is not RELATIVE_PATHS)
         )
 
     try:
-        line = read_line(Span(command, 0, len(command.text)))
-        assert line
-        yield line
+        yield [Word(flag.text, flag.span) for flag in map(Flag, words)]
     except RiskctlError as failure:
         sealed = SealedPackets(saved.box(saved.hidden.box), saved.hidden.opened)
         failure.problems = [without_place(sealed.without_suggestions(each)) for each in failure.problems]
@@ -233,9 +226,9 @@ def _change(file: Path, words: list[str], rewind: bool) -> None:
     from ...engine.campaign import Campaign
     from ...engine.campaign.repair import change_box
 
-    with Campaign.open(file) as campaign, _as_typed(campaign, words) as line:
+    with Campaign.open(file) as campaign, _as_typed(campaign, words) as typed:
         before = campaign.saved()
-        repair = change_box(campaign, line, Path(), rewind)
+        repair = change_box(campaign, typed, rewind)
         report(repair.warnings)
         if same_texts(repair.before, repair.change.box) and not repair.lines_lost:
             return say(f"`{file}` has these rules already, and is untouched.")

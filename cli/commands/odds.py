@@ -13,9 +13,10 @@ from ...dsl.support.messages import Message
 from ...dsl.transcript import Line, Word, settings
 from ...engine.box import loading
 from ...engine.box.box import Box
+from ...engine.game.commands import move_line
+from ...engine.game.effects import writes
 from ...engine.game.game import Game
 from ...engine.game.notation import read_changes, read_move, read_thing
-from ...engine.game.record import move_line
 from ...engine.machine.events import ALL_SEEING
 from ...engine.machine.moves import Move
 from ...engine.machine.things import Thing
@@ -119,12 +120,12 @@ def _give(game: Game, fact: str, places: tuple[Thing, Thing]) -> None:
     if assignments and not named and not game.book.attribute("game", assignments[0].name.key):
         named = [Word(ids["to"], line.span)]
     try:
-        changes, _ = read_changes(game.world, line._replace(words=(*named, *line.words[len(holders) :])))
+        changes = read_changes(game.world, line._replace(words=(*named, *line.words[len(holders) :])))
     except InputError as failure:
         raise _perhaps_sealed(game, failure) from None
     with game.evaluating():
-        for change in changes:
-            game.world.write(*change)
+        for write in writes(game.world, changes):
+            game.world.write(*write)
 
 
 def _standing_answer(game: Game, text: str) -> Move:

@@ -31,5 +31,7 @@ def play(
     """
     from ..terminal import start
 
-    flags = table_flags.header(players, seed, rules, map, packets, options)
-    start.play(campaign, flags, bots, real_dice, opponent and opponent.value, language)
+    setup = table_flags.setup(rules, map, packets, options)._replace(
+        players=players, seed=seed, bots=bots, real_dice=real_dice, opponent=opponent and opponent.value
+    )
+    start.play(campaign, setup, language)

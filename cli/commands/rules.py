@@ -153,7 +153,7 @@ def _of_campaign(path: Path) -> KnownRules:
     from ...engine.campaign import Campaign
 
     campaign = Campaign.read(path)
-    return KnownRules.of(campaign.game, campaign.runner.seating.options)
+    return KnownRules.of(campaign.game, campaign.match.seating.options)
 
 
 def _is_rule_set(word: str) -> bool:

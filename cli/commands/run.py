@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterator
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
@@ -11,30 +9,23 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.sources import read, received
-from ...dsl.support import limits
-from ...dsl.support.errors import InputError, Problem, RiskctlError, Source
-from ...dsl.support.messages import Message
-from ...dsl.transcript import Line
+from ...dsl.support.errors import InputError, Problem, RiskctlError
+from ...dsl.transcript import Line, read_lines
 from ...engine.checking.box_change_check import check_box_change
 from ...engine.game.game import Game
-from ...engine.machine.events import ALL_SEEING
+from ...engine.machine.things import Value
 from ...engine.transcript.runner import TranscriptRunner
 from ...engine.views.view import View
+from ..flags import Spoilers
 from ..highlight import show
 from ..output import problem_data, report, say, say_json
 from ..reports.narration import Narrator, what_led_here
 from ..run.campaign_saver import CampaignSaver
 from ..run.trace_and_coverage import TraceAndCoverage
+from ..run.transcripts import STANDARD_INPUT, of_any_release, source_of, transcripts
 from ..watch import run_on_changes
 
 app = typer.Typer()
-
-STANDARD_INPUT = Path("-")
-_SHOWS_SECRETS = Message(
-    "shows_secrets",
-    "This shows the campaign's secrets, such as the players' hands. A player should not read it.",
-)
 
 
 @app.command()
@@ -56,6 +47,7 @@ def run(
         Path | None, typer.Option(metavar="FILE", help="Continue the campaign in this file, or create it.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Never write the campaign.")] = False,
+    spoilers: Spoilers = False,
     watch: Annotated[bool, typer.Option("--watch", help="Play them again whenever a file changes.")] = False,
 ) -> None:
     """Play transcripts and check what they expect.
@@ -71,7 +63,7 @@ def run(
             "`--watch` would add these games to the campaign at each change.",
             advice="Add `--dry-run`.",
         )
-    command = partial(_run, paths, json, verbose, trace, coverage, campaign, dry_run)
+    command = partial(_run, paths, json, verbose, trace, coverage, campaign, dry_run, spoilers)
     raise typer.Exit(run_on_changes(command, paths, ".game") if watch else command())
 
 
@@ -83,11 +75,10 @@ def _run(
     coverage: bool,
     campaign: Path | None,
     dry_run: bool,
+    spoilers: bool,
 ) -> int:
-    instruments = TraceAndCoverage(paths, trace, coverage, discreet=campaign is not None)
-    saver = CampaignSaver(campaign, dry_run) if campaign else None
-    if campaign and (json or trace or verbose):
-        report([Problem(_SHOWS_SECRETS, warning=True)])
+    instruments = TraceAndCoverage(paths, trace, coverage, discreet=campaign is not None and not spoilers)
+    saver = CampaignSaver(campaign, dry_run, spoilers) if campaign else None
     runs = [Run(path, verbose, json, instruments) for path in transcripts(paths)]
     with saver or nullcontext():
         outcomes = [each.play(saver) for each in runs]
@@ -98,24 +89,6 @@ def _run(
         show(instruments.report())
         say(f"{len(runs) - failed} passed, {failed} failed")
     return max(each.status for each in runs)
-
-
-def transcripts(paths: list[Path]) -> Iterator[Path]:
-    for path in paths:
-        found = (
-            sorted(each for each in path.rglob("*") if each.suffix.lower() == ".game")
-            if path.is_dir()
-            else []
-        )
-        yield from found or [path]
-
-
-def source_of(path: Path) -> Source:
-    if path == STANDARD_INPUT:
-        return received("<stdin>", sys.stdin.buffer.read(limits.FILE_BYTES + 1))
-    if path.is_dir():
-        raise InputError("no_transcripts", "There is no `.game` file under `{path}`.", path=path)
-    return read(path)
 
 
 class Run:
@@ -136,12 +109,12 @@ class Run:
         runner.on_new_game = self._listen
         problems: list[Problem] = []
         try:
-            source = source_of(self.path)
-            runner = saver.runner(runner, self._listen) if saver else runner
-            if not source.text.strip():  # As a failed export leaves it.
-                runner.warnings.append(
-                    Problem(Message("empty_file", "`{path}` is empty.", path=source.name), warning=True)
-                )
+            source = of_any_release(source_of(self.path), self.path.parent)
+            if next(read_lines(source), None) is None:  # As a failed export leaves it.
+                raise InputError("empty_file", "`{path}` has no statement.", path=source.name)
+            runner = (
+                saver.runner(self.path.parent, self.instruments.are_on, self._listen) if saver else runner
+            )
             runner.run(source, partial(self._move_on, runner))
             self._move_on(runner, None)
             runner.conclude()
@@ -153,13 +126,13 @@ class Run:
             self.status = failure.status
             problems = failure.problems
         problems = runner.warnings + problems
-        if saver and runner.has_game:
+        if runner.hides_sealed_names and runner.has_game:
             problems = [*map(View(runner.game, None).sealed.without_spoilers, problems)]
         self._tell(runner)
         report(problems)
         kept = saver.outcome(self.json) if saver else {}
         seated = self.json and runner.has_game and runner.game.players
-        state = View(runner.game, ALL_SEEING).state() if seated else None
+        state = _state(runner) if seated else None
         return {
             "file": str(self.path),
             "status": self.status,
@@ -179,5 +152,19 @@ class Run:
 
     def _tell(self, runner: TranscriptRunner) -> None:
         told = self.narrator.sentences() if self.narrator else ()
-        show((*self.instruments.traced(), *told, *runner.output), err=self.json)
+        traced = map(runner.without_sealed_names, self.instruments.traced())
+        show((*traced, *told, *runner.output), err=self.json)
         runner.output.clear()
+
+
+def _state(runner: TranscriptRunner) -> dict[str, Value]:
+    game = runner.game
+    view = View(game, game.runtime.viewer)
+    if not runner.hides_sealed_names:
+        return view.state()
+    view.sealed = View(game, None).sealed
+    state, numbers = view.state(), [n for n, name in enumerate(game.box.packets, 1) if name in view.sealed]
+    state["things"]["packet"] |= {
+        str(number): {"name": f"packet {number}", "opened": False} for number in numbers
+    }
+    return state

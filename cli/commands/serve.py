@@ -45,10 +45,8 @@ def serve(
     it is made.
     """
     from ..web import start
-    from ..web.session import Setup
 
-    flags = table_flags.header(players, seed, rules, map, packets, options)
-    setup = Setup(
-        flags, bots, real_dice, opponent and opponent.value, language and chosen(language, is_for_people=True)
+    setup = table_flags.setup(rules, map, packets, options)._replace(
+        players=players, seed=seed, bots=bots, real_dice=real_dice, opponent=opponent and opponent.value
     )
-    start.serve(campaign, setup, host, port, url, as_json)
+    start.serve(campaign, setup, language and chosen(language, is_for_people=True), host, port, url, as_json)

@@ -16,17 +16,15 @@ from ...dsl.typecheck.scope import Scope
 from ...dsl.types import PLAYER
 from ...engine.box import loading
 from ...engine.box.box_changes import USAGES
+from ...engine.game.commands import written
 from ...engine.game.game import Game
-from ...engine.game.record import written
-from ...engine.transcript.next_line import NEXT_WORDS
-from ...engine.transcript.refuse_line import guards
-from ...engine.transcript.runner import TranscriptRunner
+from ...engine.transcript.checks import guards
+from ...engine.transcript.runner import STATEMENTS
+from ...engine.transcript.statements import NEXT_WORDS
 from . import symbols
 from .expression_names import bind_names, names_after
 from .symbols import Symbol
 from .transcript_file import game_before
-
-STATEMENTS = tuple(TranscriptRunner().statements)
 
 
 def names_at(word: Span) -> list[Symbol]:

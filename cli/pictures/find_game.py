@@ -14,10 +14,10 @@ from ...engine.campaign import Campaign, known_campaigns
 from ...engine.campaign.replaying import replay_game, show_lasting_state
 from ...engine.checking.box_change_check import check_box_change
 from ...engine.game.game import Game
-from ...engine.machine.moves import Move
 from ...engine.transcript.runner import TranscriptRunner
 from ..flags import typed_line
 from ..output import report
+from ..run.transcripts import of_any_release
 
 
 class _Found(Exception):
@@ -38,8 +38,7 @@ def game_in(path: Path, number: int | None = None, map: str | None = None, for_r
         return _in_campaign(path, number, for_replay) if is_campaign else _in_transcript(path, number, map)
 
     game = find(number)
-    has_moves = any(isinstance(entry.what, Move) for entry in game.record.entries)
-    if for_replay and not has_moves and not number and game["game_number"] > 1:
+    if for_replay and not game.record.has_moves and not number and game["game_number"] > 1:
         return find(game["game_number"] - 1)
     return game
 
@@ -99,7 +98,7 @@ def _in_campaign(path: Path, number: int | None, for_replay: bool) -> Game:
     if not numbers:
         return campaign.game
     number_shown = number or numbers[-1]
-    game, failure = replay_game(campaign, numbers.index(number_shown), _listen)
+    game, failure = replay_game(saved, numbers.index(number_shown), _listen)
     if failure:
         # The cause is left out, since it may spell a secret.
         message = Message(
@@ -123,7 +122,7 @@ def _in_transcript(path: Path, number: int | None, map: str | None) -> Game:
     if map and (line := typed_line("--map", f"map {quote(str(Path(map).expanduser().absolute()))}")):
         runner.feed(line)
     with suppress(_Found):
-        for line in read_lines(read(path)):
+        for line in read_lines(of_any_release(read(path), path.parent)):
             if not (map and line.verb.key == "map"):
                 runner.feed(line)
         runner.conclude()

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...engine.game.commands import move_line
 from ...engine.game.game import Game
-from ...engine.game.record import move_line
 from ...engine.machine.chance import Rolled
 from ...engine.machine.events import Ended, Entered, Event, Opened, Said
 from ...engine.transcript.runner import TranscriptRunner

@@ -23,8 +23,8 @@ from ...engine.box.box import Box
 from ...engine.box.frozen_sources import shipped_name
 from ...engine.box.loading import MAIN
 from ...engine.explain.unused_in_play import out_of_play
+from ...engine.game.commands import written
 from ...engine.game.game import Game
-from ...engine.game.record import written
 from ...engine.machine.things import Thing, Value
 from ...engine.views.citations import author
 from .wording import authored

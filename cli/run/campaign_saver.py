@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from ...engine.game.game import Game
+from ...engine.machine.events import ALL_SEEING
 from ...engine.transcript.runner import TranscriptRunner
 from ..output import complain, report, say
 
@@ -20,9 +21,10 @@ _FAILED = "the run failed"
 class CampaignSaver:
     """One for the whole run. A dry run carries the campaign from file to file in memory alone."""
 
-    def __init__(self, path: Path, dry_run: bool) -> None:
+    def __init__(self, path: Path, dry_run: bool, spoilers: bool) -> None:
         self.path = path
         self.dry_run = dry_run
+        self.spoilers = spoilers
         self._campaign: Campaign | None = None
         self._kept: Saved | None = None
         self._untouched: str | None = _FAILED  # Why the present transcript has not been saved.
@@ -34,22 +36,25 @@ class CampaignSaver:
         if self._campaign:
             self._campaign.close()
 
-    def runner(self, like: TranscriptRunner, listen: Callable[[Game], None]) -> TranscriptRunner:
-        """One that stands where the campaign does, with the folder and the tracing of `like`."""
+    def runner(self, folder: Path, traced: bool, listen: Callable[[Game], None]) -> TranscriptRunner:
+        """One that stands where the campaign does. It sees a game in progress as the whole table does."""
         from ...engine.campaign import Campaign
 
         if self._campaign is None:
             take = Campaign.read if self.dry_run else Campaign.open
-            self._campaign = take(self.path, like.traced, create_if_missing=True)
+            self._campaign = take(self.path, traced, create_if_missing=True)
             self._kept = self._campaign.start
             report(self._campaign.take_warnings())
         campaign = self._campaign
         campaign.go_back_to(self._kept)
-        campaign.on_new_game = lambda game: None
-        runner = campaign.runner
-        runner.folder, campaign.on_new_game = like.folder, listen
+        runner = campaign.runner(folder)
+        runner.on_new_game, runner.hides_sealed_names = listen, not self.spoilers
         if runner.has_game:
-            runner.game.runtime.events.clear()  # What the replay has told is old news.
+            runtime = runner.game.runtime
+            runtime.events.clear()  # What the replay has told is old news.
+            if runner.is_playing and not self.spoilers:
+                runtime.viewer = None
+                runner.on_game_over = lambda game: setattr(runtime, "viewer", ALL_SEEING)
             listen(runner.game)
         return runner
 

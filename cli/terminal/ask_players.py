@@ -9,10 +9,9 @@ from contextlib import suppress
 from ...dsl.support.errors import InputError, RiskctlError
 from ...dsl.support.messages import Sentence, joined, with_commas
 from ...dsl.support.text import COMMAS
-from ...dsl.transcript import spell
-from ...engine.game.record import Seat
-from ...engine.table.lobby import BOT, Lobby
-from ...engine.table.seat_order import ORDERS
+from ...dsl.transcript import Typed, spell
+from ...engine.game.commands import Seat
+from ...engine.table.lobby import BOT, ORDERS, Lobby
 from ...engine.table.short_forms import read_named
 from ..locale.language import current, tr
 from .keyboard import NO, YES, Keyboard, Prompt, yes_or_no
@@ -48,11 +47,14 @@ def take_names(terminal: Terminal, text: str) -> None:
         raise InputError("no_names", "Nobody has a seat yet. Type at least one name.")
     if not text.strip() and not (order := lobby.order):
         return None
-    with table.changing():
-        seats = lobby.read_names(_with_bots_in_english(terminal, names)) if names else lobby.proposed_seats()
+    seats = (
+        lobby.checked(lobby.read_names(Typed(_with_bots_in_english(terminal, names))))
+        if names
+        else lobby.proposed_seats()
+    )
     seats = confirm_people(terminal.keyboard, lobby, seats)
     with table.changing():
-        seats = lobby.ordered(seats, order)
+        seats = lobby.ordered(seats, order or None)
         if order:
             table.feed.add(
                 "notice",
@@ -60,7 +62,9 @@ def take_names(terminal: Terminal, text: str) -> None:
             )
     terminal.show_news()
     usual, free = lobby.usual_colours(seats), lobby.free_colours(seats)
-    if all(seat._replace(colour=colour) in table.runner.seating.seats for seat, colour in usual.items()):
+    if not names or all(
+        seat._replace(colour=colour) in table.match.seating.seats for seat, colour in usual.items()
+    ):
         with table.changing():
             return lobby.choose(seats)  # Everyone keeps the colour that they had.
     offer = with_commas([joined([seat.name, colour]) for seat, colour in usual.items()])
@@ -102,7 +106,7 @@ def confirm_named_people(terminal: Terminal) -> None:
         with suppress(InputError):  # Seating reports a wrong name.
             seats = lobby.proposed_seats()
             if lobby.near_misses(seats):
-                lobby.propose(confirm_people(terminal.keyboard, lobby, seats))
+                table.lines.header.choose_seats(confirm_people(terminal.keyboard, lobby, seats))
 
 
 def _with_bots_in_english(terminal: Terminal, names: str) -> str:

@@ -25,7 +25,7 @@ _LIST = (
         needs_a_game=False,
         only_shows=True,
     ),
-    Command("status", "What everyone knows about each player.", only_shows=True),
+    Command("status", "What everyone knows about each player.", needs_a_game=False, only_shows=True),
     Command("peek [PLAYER]", "Your secrets, shown until you press Enter.", only_shows=True),
     Command("odds FROM TO", "The exact chance to take a place.", only_shows=True),
     Command("hint", "What a bot would do."),
@@ -36,7 +36,12 @@ _LIST = (
     Command("undo [NUMBER]", "Take back a move, or all after that number.", needs_a_game=False),
     Command("correct TARGET NAME=VALUE", "Fix an old mistake. It is recorded."),
     Command("finish", "End the game after this round."),
-    Command("why [MOVE | EXPRESSION]", "Which rules forbid a move or make a value.", only_shows=True),
+    Command(
+        "why [MOVE | EXPRESSION]",
+        "Which rules forbid a move or make a value.",
+        needs_a_game=False,
+        only_shows=True,
+    ),
     Command("print EXPRESSION", "Show a value.", only_shows=True),
     Command("packets", "The open packets, and the sealed ones' labels.", needs_a_game=False, only_shows=True),
     Command(

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 
 from ...dsl.support.errors import RiskctlError
 from ...dsl.transcript import Line, Typed, Word
+from ...engine.game.commands import written
 from ...engine.game.game import Game
 from ...engine.game.notation import read_values
-from ...engine.game.record import written
 from ...engine.machine.things import Value
 from ...engine.table.short_forms import in_full
-from ...engine.transcript.next_line import NEXT_WORDS
+from ...engine.transcript.statements import NEXT_WORDS
 from ...engine.views.move_options import MoveOptions
 from ...engine.views.secret_moves import secrets_of
 from ..locale.language import current, tr

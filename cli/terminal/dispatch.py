@@ -9,9 +9,8 @@ from ...dsl.support.errors import InputError, RiskctlError, nearest
 from ...dsl.support.text import name_key
 from ...dsl.transcript import HEADER_WORDS, Line, Typed, spell
 from ...engine.game.game import Game
-from ...engine.table import lines
 from ...engine.table.next_move import default_line
-from ...engine.table.poll import asked_aloud, runs_on
+from ...engine.table.questions import asked_aloud
 from ...engine.table.short_forms import in_full, spelt
 from ...engine.views import redaction
 from ...engine.views.secret_moves import secrets_of
@@ -28,13 +27,12 @@ def _quit(terminal: Terminal, line: Line) -> None:
     raise EOFError
 
 
-# `correct` and `finish` are statements of a transcript, so the table does them.
+# `correct`, `finish` and `print` are statements of a transcript, so the table does them.
 _HANDLERS: dict[str, Callable[[Terminal, Line], None]] = {
     "board": view_commands.board,
     "status": view_commands.status,
     "odds": view_commands.odds,
     "why": view_commands.why,
-    "print": view_commands.value,
     "packets": view_commands.packets,
     "help": view_commands.help,
     "peek": secret_commands.peek,
@@ -53,7 +51,7 @@ def take_line(terminal: Terminal, typed: Typed) -> None:
     if terminal.screen.is_live and not table.is_playing and _names_players(terminal, typed):
         _echo(terminal, as_typed.text)
         take_names(terminal, as_typed.text)
-        terminal.call(table.seat)
+        terminal.call(table.next_game)
         return
     try:
         line = _read(terminal, typed)
@@ -65,16 +63,16 @@ def take_line(terminal: Terminal, typed: Typed) -> None:
         return
     _echo(terminal, spelt(line))
     # A line that chooses a new campaign's box must be sent before anything looks at the game.
-    if lines.is_header(line) or line.verb.key == "campaign":
-        terminal.call(partial(lines.send, table, line))
-        return
-    commands = commands_of(terminal.game)
-    command = None if table.is_verb(line.verb.key) else commands.get(line.verb.key)
-    if command and command.name in _HANDLERS:
-        _run_command(terminal, command, line)
-    else:
-        terminal.last_move = line if table.is_verb(line.verb.key) else None
-        terminal.call(partial(lines.send, table, line, list(commands)))
+    if not (line.words and line.verb.key in (*HEADER_WORDS, "campaign")):
+        commands = commands_of(terminal.game)
+        command = None if table.is_verb(line.verb.key) else commands.get(line.verb.key)
+        terminal.is_reading = bool(command and command.only_shows)
+        if command and command.name in _HANDLERS:
+            _run_command(terminal, command, line)
+            return
+        terminal.last_move = line if table.is_verb(line.verb.key) else terminal.last_move if command else None
+        table.lines.other_words = list(commands)
+    terminal.call(partial(table.send, line))
 
 
 def _names_players(terminal: Terminal, typed: Typed) -> bool:
@@ -144,22 +142,20 @@ def _take_enter(terminal: Terminal) -> None:
     table.resume()
     question = terminal.game.question if table.is_playing else None
     if question and question.default and not table.seats.is_bot(question.player):
-        if not runs_on(terminal.game):
+        if not terminal.countdown:
             _echo(terminal, default_line(terminal.game))
-        terminal.call(partial(lines.decline, table))
+        terminal.call(partial(table.decline, [each.player for each in asked_aloud(table.asked())]))
     elif not (was_paused or question or prompts.dashboard(terminal).has_board(terminal.screen.console)):
         take_line(terminal, Typed("board"))
 
 
 def _run_command(terminal: Terminal, command: Command, line: Line) -> None:
     table = terminal.table
-    if command.only_shows or command.name == "hint":
-        terminal.call(partial(lines.prepare_for_query, table, line, command.needs_a_game))
-    else:
+    only_looks = command.only_shows or command.name == "hint"
+    if command.needs_a_game or (table.lobby.knows_who_plays and not table.is_playing):
+        terminal.call(partial(table.require_a_game, may_start_one=table.lines.are_piped and not only_looks))
+        while terminal.call(table.step):
+            pass
+    if not only_looks:
         table.resume()
-        if command.needs_a_game:
-            terminal.call(table.begin)
-        if line.verb.key != "quit":
-            terminal.call(partial(table.advance, forced_answers=True))
-    terminal.is_reading = command.only_shows
     _HANDLERS[command.name](terminal, line)

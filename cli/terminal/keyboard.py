@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from io import BufferedIOBase
 from itertools import count
+from pathlib import Path
 from typing import BinaryIO, cast
 
 from rich.console import RenderableType
@@ -14,10 +16,12 @@ from rich.text import Text
 
 from ...dsl.sources import require_plain_text
 from ...dsl.support import limits
+from ...dsl.support.errors import Source
 from ...dsl.support.messages import Sentence
 from ...dsl.support.text import TextDecoder, is_wide
 from ...dsl.transcript import Typed
 from ..locale.language import current, tr
+from ..run.transcripts import EXPORT, of_any_release
 from .screen import Screen, worded
 
 YES, NO = ("y", "yes"), ("n", "no")
@@ -49,6 +53,10 @@ class Keyboard:
 
     def _next(self, prompt: Prompt) -> Typed:
         raise NotImplementedError
+
+    def has_more(self) -> bool:
+        """Whether the next line is there already."""
+        return bool(self._held)
 
     def put_back(self, typed: Typed) -> None:
         self._held.appendleft(typed)
@@ -88,13 +96,26 @@ class Pipe(Keyboard):
     def __init__(self, screen: Screen, stream: BinaryIO, skips_empty_lines: bool = True) -> None:
         super().__init__(screen)
         self._skips_empty_lines = skips_empty_lines
-        self._lines = zip(count(1), _lines(stream))
+        self._lines = zip(count(1), _of_any_release(_lines(stream)))
 
     def _next(self, prompt: Prompt) -> Typed:
         for number, text in self._lines:
             if (text.strip() or not self._skips_empty_lines) and not text.lstrip().startswith("#"):
                 return Typed(text, f"<stdin>:{number}")
         raise EOFError
+
+    def has_more(self) -> bool:
+        with suppress(EOFError):
+            self.put_back(self.read(Prompt(Text())))
+        return super().has_more()
+
+
+def _of_any_release(lines: Iterator[str]) -> Iterator[str]:
+    for line in lines:
+        if line.startswith(EXPORT):
+            yield from of_any_release(Source("<stdin>", "\n".join([line, *lines])), Path()).text.split("\n")
+        else:
+            yield line
 
 
 def _lines(stream: BinaryIO) -> Iterator[str]:

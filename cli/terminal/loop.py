@@ -9,10 +9,10 @@ from functools import partial
 
 from ...dsl.support.errors import RiskctlError
 from ...dsl.transcript import Typed
+from ...engine.game.commands import move_line
+from ...engine.game.flow import Stage
 from ...engine.game.game import Game
-from ...engine.game.record import move_line
 from ...engine.machine.moves import Move
-from ...engine.table.lines import finish_script
 from ...engine.views.redaction import redacted
 from ..locale.language import current
 from . import prompts
@@ -26,39 +26,51 @@ _MOVES_IN_HISTORY = 20
 def run(terminal: Terminal) -> None:
     """Plays until the input ends."""
     table, screen = terminal.table, terminal.screen
-    try:
-        confirm_named_people(terminal)
-    except EOFError:
-        return
-    with _reporting(terminal):
-        terminal.call(table.open)
-        for text in _public_moves(terminal.game) if table.is_playing else ():
-            terminal.keyboard.remember(current().move(text))
-        terminal.say_position()
+    table.lines.are_piped = not screen.is_live
     with suppress(EOFError):
+        confirm_named_people(terminal)
+        if table.is_playing:
+            with _reporting(terminal):
+                terminal.call(table.open)
+                for text in _public_moves(terminal.game):
+                    terminal.keyboard.remember(current().move(text))
+                terminal.say_position()
         while True:
             with _reporting(terminal):
-                while terminal.call(table.step):
-                    pass
-                terminal.sum_up()
-                terminal.say_position(if_changed=True)
+                _play_on(terminal)
+            if table.is_interrupted and not screen.is_live:
+                break
             try:
-                if table.is_interrupted and not screen.is_live:
-                    break
                 typed = terminal.keyboard.read(prompts.prompt(terminal))
             except KeyboardInterrupt:
-                if not (screen.is_live and terminal.dice_roll_on):
+                if not (screen.is_live and terminal.countdown):
                     break
+                table.hold()
                 continue
-            finally:
-                terminal.stop_the_dice()
-            screen.lines_shown, terminal.is_reading, table.is_interrupted = 0, False, False
+            if typed.text.strip() or table.is_interrupted:  # A query or a mistake costs nobody their answer.
+                table.is_interrupted = False
+                if table.is_playing:
+                    table.hold()
+            screen.lines_shown, terminal.is_reading = 0, False
             with _reporting(terminal, typed):
                 take_line(terminal, typed)
-    if not screen.is_live and not table.is_interrupted:
-        with suppress(EOFError), _reporting(terminal):
-            terminal.call(partial(finish_script, table))
-            terminal.say_position(if_changed=True)
+
+
+def _play_on(terminal: Terminal) -> None:
+    """Until a person must move. Lines that are waiting come before the set-up, since they may replace it."""
+    table = terminal.table
+    is_starting = not table.is_playing or (table.game.stage is Stage.SEATED and not table.game.question)
+    may_begin = not (is_starting and terminal.keyboard.has_more())
+    if may_begin and not table.is_playing:
+        terminal.call(table.open)
+        if table.lobby.bots and not terminal.screen.is_live:  # There is nobody to ask who else plays.
+            terminal.call(table.next_game)
+    while terminal.call(partial(table.step, may_begin=may_begin and is_starting)):
+        pass
+    if table.is_playing and table.game.stage is Stage.SEATED and not (is_starting or table.game.question):
+        return _play_on(terminal)
+    terminal.sum_up()
+    return terminal.say_position(if_changed=True)
 
 
 @contextmanager

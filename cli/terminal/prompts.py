@@ -8,10 +8,11 @@ from contextlib import suppress
 from rich.text import Text
 
 from ...dsl.support.errors import RiskctlError
+from ...dsl.support.messages import Sentence, joined
 from ...dsl.support.text import name_key, printable
 from ...dsl.transcript import Typed
 from ...engine.game.game import Game
-from ...engine.table.poll import asked_aloud, is_optional
+from ...engine.table.questions import asked_aloud
 from ...engine.table.short_forms import starting
 from ...engine.views.secret_moves import secrets_of
 from ..locale.language import current, tr
@@ -21,10 +22,6 @@ from .keyboard import Prompt
 from .screen import worded
 from .status import NEWS_KEPT, Dashboard, borders_in_a_line, named, what_now
 from .terminal import Terminal
-
-# How long a run of rolls waits at each question before it takes the default.
-_SECONDS_TO_SPEAK_UP = 1.5
-_SECONDS_FOR_A_ROLL = 0.4
 
 
 def prompt(terminal: Terminal) -> Prompt:
@@ -37,23 +34,24 @@ def prompt(terminal: Terminal) -> Prompt:
     except RiskctlError:  # Rules that cannot even be shown must leave a prompt from which to retire them.
         below = worded("The rules went wrong in showing this position. `board` or `help` says where.", "red")
     asked = asked_aloud(terminal.table.asked())
-    words = asked[0].words() if asked else ""
+    words = terminal.question_words(asked[0]) if asked else ""
+    if asked and asked[0].prompt and ("?" in getattr(words, "arguments", {}).values() or not words):
+        words = joined([words, Sentence("`peek` shows the whole question.")])
     question = worded(words, "bold") + "\n" if words else Text()
-    seconds = _SECONDS_TO_SPEAK_UP if asked and is_optional(asked[0]) else _SECONDS_FOR_A_ROLL
     return Prompt(
         question + _label(terminal),
         below,
         lambda text: offers(terminal, text),
         lambda text: _masked_as_typed(terminal, text),
         lambda text: tr(_borders(terminal, terminal.in_english(Typed(text)).text)),
-        seconds if terminal.dice_roll_on else None,
+        terminal.countdown,
     )
 
 
 def dashboard(terminal: Terminal) -> Dashboard:
     shown = terminal.screen.lines_shown
     news = (shown if terminal.is_reading else min(shown, NEWS_KEPT)) + bool(terminal.game.question)
-    lines = list(what_now(terminal.table, terminal.dice_roll_on))
+    lines = list(what_now(terminal.table, bool(terminal.countdown)))
     return Dashboard(terminal.board(), lines, news, terminal.is_reading)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,18 +11,20 @@ from rich.text import Text
 
 from ...dsl.packets import Packet
 from ...dsl.support.errors import InputError, RiskctlError, did_you_mean
-from ...dsl.support.messages import Sentence
+from ...dsl.support.messages import Message, Sentence
 from ...dsl.terms import Local
-from ...dsl.transcript import Typed, Word, spell
+from ...dsl.transcript import Typed, Word, spell, words_of
 from ...engine.campaign import Campaign
-from ...engine.game import overrides
+from ...engine.game.commands import Change, move_line
+from ...engine.game.effects import facts_needed
 from ...engine.game.notation import typed_as, verbs
-from ...engine.game.record import move_line
 from ...engine.machine.things import Value
-from ...engine.table.errors import CannotContinue, without_spoilers
+from ...engine.table.errors import without_spoilers
+from ...engine.table.lobby import Setup
 from ...engine.table.next_move import default_line
 from ...engine.table.real_board import RealBoardGame, begins_with_a_packet
-from ...engine.table.real_board_questions import questions_about_play, words_of
+from ...engine.table.real_board_questions import questions_about_play
+from ...engine.views.view import View
 from ..output import shell_word
 from .ask_players import confirm_people
 from .keyboard import Keyboard, Prompt
@@ -44,7 +46,7 @@ class Results(NamedTuple):
     choices: Sequence[str]
 
 
-def record(path: Path, flags: Mapping[str, str], results: Results) -> None:
+def record(path: Path, setup: Setup, results: Results) -> None:
     screen = Screen(is_live=sys.stdin.isatty() and sys.stdout.isatty())
     with (
         open_keyboard(screen, skips_empty_lines=False) as keyboard,
@@ -53,11 +55,9 @@ def record(path: Path, flags: Mapping[str, str], results: Results) -> None:
         screen.report(campaign.take_warnings())
         before, board = campaign.start, None
         try:
-            board = RealBoardGame(campaign, flags)
+            board = RealBoardGame(campaign, setup)
             interview = _Interview(board, keyboard, results)
             interview.run()
-        except CannotContinue as stop:
-            raise stop.failure from None
         except (EOFError, KeyboardInterrupt):
             raise RiskctlError("not_recorded", "Stopped. Nothing has been recorded.") from None
         except RiskctlError as failure:
@@ -66,7 +66,7 @@ def record(path: Path, flags: Mapping[str, str], results: Results) -> None:
             raise failure.noting(Sentence("Nothing has been recorded.")) from None
         backup = campaign.keep_a_copy(before) if before else None
         campaign.save()
-        screen.report([*board.table.runner.warnings, *campaign.take_warnings()])
+        screen.report([*board.runner.warnings, *campaign.take_warnings()])
         interview.read_out()
         interview.hand_over_messages()
         screen.say(
@@ -88,20 +88,21 @@ class _Interview:
         self.keyboard = keyboard
         self.screen = keyboard.screen
         self.results = results
+        board.confirm_negative = self._confirm_negative
         self.asks = not results.standings
         self._choices = [line for text in results.choices if (line := Typed(text).line())]
         self._packets: dict[Packet, list[Word]] = {}  # Those whose label was met, with any facts given.
-        self._start = self._shown = board.table.feed.last_number
+        self._start = self._shown = board.feed.last_number
 
     def run(self) -> None:
         board, results = self.board, self.results
-        self._note_packets(words_of(" ".join(results.packets)))
+        self._note_packets(words_of(Typed(" ".join(results.packets))))
         if self.asks:
             self._ask(
                 Sentence("Who played game {number}?", number=self.game["game_number"] + 1),
                 self._seat,
                 Sentence("Type the names from the winner to the last, such as `Alice, Bob, Carol`."),
-                offers=[*map(spell, board.table.lobby.known_people())],
+                offers=[*map(spell, board.lobby.known_people())],
                 is_needed=True,
             )
         else:
@@ -127,8 +128,8 @@ class _Interview:
             )
 
     def _seat(self, names: str) -> None:
-        lobby = self.board.table.lobby
-        self.board.seat(confirm_people(self.keyboard, lobby, lobby.read_names(names)))
+        lobby = self.board.lobby
+        self.board.seat(confirm_people(self.keyboard, lobby, lobby.checked(lobby.read_names(Typed(names)))))
 
     # Asking and telling
 
@@ -171,24 +172,24 @@ class _Interview:
             self.read_out()
 
     def read_out(self) -> None:
-        table = self.board.table
+        feed = self.board.feed
         self.board.collect_news()
-        for item in table.events(None, self._shown, is_host=True):
+        for item in feed.read(None, self._shown, is_host=True):
             if item.kind == "packet":
                 show_packet(
                     self.keyboard, item.data, Sentence("`riskctl rules --campaign FILE` has every detail.")
                 )
             elif item.kind in _READ_OUT:
-                show_item(table, self.keyboard, item)
-        self._shown = table.feed.last_number
+                show_item(self.game, self.keyboard, item)
+        self._shown = feed.last_number
 
     def hand_over_messages(self) -> None:
         """What the rules have told to some players only. It cannot be read later."""
-        table, screen = self.board.table, self.screen
-        public = {item.number for item in table.events(None, self._start)}
+        feed, screen = self.board.feed, self.screen
+        public = {item.number for item in feed.read(None, self._start)}
         for player in self.game.players:
             if messages := [
-                each.text for each in table.events(player, self._start) if each.number not in public
+                each.text for each in feed.read(player, self._start) if each.number not in public
             ]:
                 if not screen.is_live:
                     template = "There is a message for {player} alone. Only a terminal shows it."
@@ -212,7 +213,7 @@ class _Interview:
             elif not self._ask_for_choice() and (guess := board.decline()):
                 template = "No answer was given for {player}, so a bot chose `{answer}`."
                 assert guess.player
-                board.table.feed.add(
+                board.feed.add(
                     "notice", Sentence(template, player=guess.player.name, answer=move_line(guess))
                 )
             board.collect_news()
@@ -233,7 +234,9 @@ class _Interview:
             tip = Sentence("Enter: nothing.")
         else:
             words = Sentence(
-                "{question} What did {player} answer?", question=question.words(), player=player.name
+                "{question} What did {player} answer?",
+                question=View(game, player).prompt(question),
+                player=player.name,
             )
             default = default_line(game)
             tip = (
@@ -279,7 +282,7 @@ class _Interview:
                     self.screen.say(f"  {number}. {label}")
                 self._ask(
                     Sentence("Which of these labels were met?"),
-                    lambda text: self._note_packets(words_of(text)),
+                    lambda text: self._note_packets(words_of(Typed(text))),
                     Sentence("Type their numbers. Enter: none."),
                 )
             for packet in fresh.values():
@@ -292,7 +295,7 @@ class _Interview:
             return
         number = list(game.box.packets).index(packet.name) + 1
         self._require(packet in game.sealed_packets, number)
-        needed = overrides.facts_needed(game, packet.name)
+        needed = facts_needed(game.flow, packet.name)
         facts = self.board.read_facts(needed, given)
         for local in needed:
             if local.name not in facts:
@@ -313,7 +316,7 @@ class _Interview:
             raise InputError("packet_needs_facts", template, number=number, kind=kind, advice=advice)
         self._ask(
             Sentence("Which {kind} met label {number}?", kind=kind, number=number),
-            lambda text: facts.update(self.board.read_facts([local], words_of(text))),
+            lambda text: facts.update(self.board.read_facts([local], words_of(Typed(text)))),
             Sentence("The rules call it `{name}`.", name=local.name),
             self.game.world.things.get(local.type.name, ()),
             is_needed=True,
@@ -321,12 +324,24 @@ class _Interview:
 
     # What was drawn, spent or changed
 
+    def _confirm_negative(self, change: Change) -> None:
+        """A count below zero is nearly always a slip."""
+        template = "`{name}` would be {value}, which is below zero."
+        words = Sentence(template, name=change.attribute, value=change.value)
+        if not (
+            self.screen.is_live and self.keyboard.confirm(Sentence("{words} Is that right?", words=words))
+        ):
+            advice = Sentence(
+                "If that is right, enter it at a terminal, which asks. Or use `correct` afterwards."
+            )
+            raise InputError.saying(Message.of("negative_count", words), None, advice)
+
     def _enter_changes(self) -> None:
         board = self.board
-        if cards := words_of(" ".join(self.results.cards)):
+        if cards := words_of(Typed(" ".join(self.results.cards))):
             board.draw_from_any_deck(cards)
         for changes in self.results.changes:
-            board.set(changes)
+            board.set(*board.read_changes(changes))
         for question in questions_about_play(board) if self.asks else ():
             while self._ask(question.words, question.take, question.tip) and question.repeats:
                 pass

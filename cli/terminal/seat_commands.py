@@ -9,7 +9,7 @@ from ...dsl.support.messages import Sentence
 from ...dsl.transcript import Line, Word
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing
-from ...engine.table.seats import FOR_GOOD, StandingAnswer, this_game, this_turn
+from ...engine.table.seats import FOR_GOOD, StandingAnswer, this_turn
 from ...engine.table.short_forms import read_named
 from ...engine.views.redaction import redacted
 from .terminal import Terminal
@@ -37,27 +37,20 @@ def player_of(terminal: Terminal, line: Line, words: Sequence[Word] | None = Non
 
 def auto(terminal: Terminal, line: Line) -> None:
     game, seats, keys = terminal.game, terminal.table.seats, [word.key for word in line.words]
-    with terminal.table.changing():
-        if keys == ["off"]:
-            seats.stop_auto(game)
-        elif keys == ["all"]:
-            seats.start_auto(game, game.players)
-        else:
-            seats.start_auto(game, read_named(game, "player", line.words) or [player_of(terminal, line)])
-        if game.mover and game.mover.id in seats.on_auto and seats.move(game) is None:
-            terminal.screen.say(Sentence("`auto` leaves this choice to {player}.", player=game.mover.name))
+    if keys in (["off"], ["all"]):
+        players = game.players
+    else:
+        players = read_named(game, "player", line.words) or [player_of(terminal, line)]
+    terminal.table.set_auto([each.id for each in players], is_on=keys != ["off"])
+    if game.mover and game.mover.id in seats.on_auto and not (game.question or terminal.table.bot_must_move):
+        terminal.screen.say(Sentence("`auto` leaves this choice to {player}.", player=game.mover.name))
 
 
 def seat(terminal: Terminal, line: Line) -> None:
     if len(line.words) < 2 or line.words[-1].key not in ("bot", *_PEOPLE):
         raise InputError("usage", "Write it as `seat NAME bot` or `seat NAME human`.", at=line.span)
     player, is_bot = player_of(terminal, line, line.words[:-1]), line.words[-1].key == "bot"
-    with terminal.table.changing():
-        terminal.table.seats.set_bot(player, is_bot)
-    if is_bot:
-        terminal.screen.say(Sentence("A bot now plays for {player}.", player=player.name))
-    else:
-        terminal.screen.say(Sentence("{player} is played by a person.", player=player.name))
+    terminal.table.set_bot(player.id, is_bot)
 
 
 def always(terminal: Terminal, line: Line) -> None:
@@ -81,7 +74,6 @@ def always(terminal: Terminal, line: Line) -> None:
         if any(_ends_with(words, "for", each) for each in _ALL):
             words, players = words[:-2], seats.people(game)
     players = players or (seats.people(game) if is_signed_by_all else [player_of(terminal, line, ())])
-    during = FOR_GOOD if terminal.table.options.keeps_standing_answers else this_game(game)
     replies: list[str] = []
     with terminal.table.changing():
         for player in players:
@@ -91,7 +83,7 @@ def always(terminal: Terminal, line: Line) -> None:
             else:
                 answer = Line(words[0], words[1:])
                 standing = seats.add_standing_answer(
-                    game, player, answer, this_turn(game) if for_one_turn else during
+                    game, player, answer, this_turn(game) if for_one_turn else FOR_GOOD
                 )
                 replies.append(_described(game, player, standing))
     for reply in replies:
@@ -106,6 +98,4 @@ def _described(game: Game, player: Thing, standing: StandingAnswer) -> str:
     facts = {"player": player.name, "answer": redacted(game, standing.answer, attempt=True)}
     if standing.during == FOR_GOOD:
         return Sentence("{player} answers `{answer}` from now on.", **facts)
-    if standing.during == this_game(game):
-        return Sentence("{player} answers `{answer}` for the rest of this game.", **facts)
     return Sentence("{player} answers `{answer}` for the rest of this turn.", **facts)

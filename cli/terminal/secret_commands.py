@@ -11,13 +11,15 @@ from ...dsl.support.messages import Sentence, joined, with_commas
 from ...dsl.support.text import listing
 from ...dsl.transcript import Line, Typed
 from ...engine.bots.bots import RandomBot
+from ...engine.game.commands import move_line
 from ...engine.game.game import Game
-from ...engine.game.record import move_line
+from ...engine.game.notation import read_move
 from ...engine.machine.things import Thing
 from ...engine.table import private_view
 from ...engine.table.next_move import usage
 from ...engine.table.short_forms import in_full, spelt
 from ...engine.views.board import board_of
+from ...engine.views.view import View
 from ..locale.board import translated_board
 from ..locale.language import tr
 from .completion import offers
@@ -41,6 +43,8 @@ def peek(terminal: Terminal, line: Line) -> None:
         if (own := board_of(game, player)).places != board_of(game).places and word == "peek":
             screen.show(board_map(translated_board(own), screen.console))
         messages = terminal.private_messages.pop(player, [])
+        if question := terminal.table.question_for(player):
+            messages += filter(None, [View(game, player).prompt(question)])
         for text in [*messages, *_secrets(game, player, word)] or [Sentence("You have no secret.")]:
             screen.say(indented(text))
         if player is game.mover and word != getattr(game.book.roles.get("goal"), "word", ""):
@@ -64,7 +68,8 @@ def _wait(terminal: Terminal, is_mover: bool) -> None:
             if is_mover:
                 line = in_full(terminal.game, line, terminal.words(), with_secrets=True)
                 if terminal.table.is_verb(line.verb.key):
-                    terminal.table.validate(line, terminal.words(), with_secrets=True)
+                    with terminal.game.evaluating():
+                        terminal.game.validate(read_move(terminal.game, line, terminal.words()))
         except (EOFError, KeyboardInterrupt):
             return
         except RiskctlError as failure:

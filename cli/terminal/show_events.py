@@ -15,7 +15,6 @@ from ...dsl.support.messages import Sentence, joined
 from ...engine.game.game import Game
 from ...engine.machine.things import Value
 from ...engine.table.feed import FeedItem, after_the_dice
-from ...engine.table.table import Table
 from ..locale.language import current, tr
 from .dice import paired
 from .keyboard import Keyboard
@@ -26,7 +25,7 @@ _WIDEST_CARD = 100
 _GOLD = "#c99700"
 
 
-def show_item(table: Table, keyboard: Keyboard, item: FeedItem) -> None:
+def show_item(game: Game, keyboard: Keyboard, item: FeedItem) -> None:
     screen, text, data = keyboard.screen, item.text, item.data
     match item.kind:
         case "sentence" | "notice" | "summary":
@@ -53,11 +52,11 @@ def show_item(table: Table, keyboard: Keyboard, item: FeedItem) -> None:
             _heading(
                 screen,
                 Text.assemble(
-                    tr(Sentence("Round {round}: ", round=data["round"])), _name(table.game, data["player"])
+                    tr(Sentence("Round {round}: ", round=data["round"])), _name(game, data["player"])
                 ),
             )
         case "choices":
-            screen.show(_name(table.game, data["player"]) + worded(" may now:"))
+            screen.show(_name(game, data["player"]) + worded(" may now:"))
             screen.show(move_grid(data["moves"]))
         case "packet":
             details = Sentence("`help {packet}` has every detail.", packet=data["name"])
@@ -65,7 +64,7 @@ def show_item(table: Table, keyboard: Keyboard, item: FeedItem) -> None:
         case "standings":
             screen.show()
             screen.say(text, "bold")
-            screen.show(_standings(table.game, data))
+            screen.show(_standings(game, data))
             screen.show()
         case "game_over" if data["was_the_last"]:
             screen.say(

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import signal
 import sys
-from collections.abc import Mapping
+from collections.abc import Generator
+from contextlib import contextmanager
 from pathlib import Path
 
 from rich.table import Table as Grid
@@ -12,14 +14,15 @@ from rich.text import Text
 from ...dsl.support.errors import RiskctlError
 from ...dsl.support.messages import Sentence, with_commas
 from ...dsl.transcript import HEADER_WORDS
-from ...engine.box.shipped_boxes import shipped_boxes
+from ...engine.box.loading import shipped_boxes
 from ...engine.campaign import Campaign, known_campaigns, new_campaign_path
 from ...engine.machine.builtins import not_a_choice
 from ...engine.table.errors import CannotContinue
-from ...engine.table.table import FOR_A_SCRIPT, FOR_PEOPLE, Table
-from ...engine.transcript.header import BOX_WORDS
+from ...engine.table.lobby import Setup
+from ...engine.table.table import Table
 from ..locale.choice import chosen, speaking
 from ..locale.language import current
+from ..table_flags import CLOSING_SIGNALS
 from . import loop
 from .keyboard import NO, YES, Keyboard, Prompt
 from .screen import Screen, worded
@@ -29,36 +32,22 @@ from .terminal import Terminal
 _MOST_OFFERED = 9
 
 
-def play(
-    path: Path | None,
-    flags: Mapping[str, str],
-    bots: int,
-    real_dice: bool,
-    opponent: str | None,
-    language: str | None = None,
-) -> None:
+def play(path: Path | None, setup: Setup, language: str | None = None) -> None:
     screen = Screen(is_live=sys.stdin.isatty() and sys.stdout.isatty())
     with speaking(chosen(language, screen.is_live)), open_keyboard(screen) as keyboard:
-        _play(keyboard, path, flags, bots, real_dice, opponent)
+        _play(keyboard, path, setup)
 
 
-def _play(
-    keyboard: Keyboard,
-    path: Path | None,
-    flags: Mapping[str, str],
-    bots: int,
-    real_dice: bool,
-    opponent: str | None,
-) -> None:
+def _play(keyboard: Keyboard, path: Path | None, setup: Setup) -> None:
     screen = keyboard.screen
     try:
-        path = path or (None if flags or bots else _to_resume(keyboard))
+        path = path or (None if setup.asks_for_a_campaign else _to_resume(keyboard))
         is_new = not (path and path.exists())
-        if is_new and screen.is_live and flags.keys().isdisjoint(("players", *BOX_WORDS)):
-            flags = {"rules": _choose_a_box(keyboard), **flags}
+        if is_new and screen.is_live and not (setup.players or setup.rules or setup.map or setup.packets):
+            setup = setup._replace(rules=_choose_a_box(keyboard))
     except (EOFError, KeyboardInterrupt):
         return
-    path = path or new_campaign_path(flags.get("players", "campaign"))
+    path = path or new_campaign_path(setup.players or "campaign")
     with Campaign.open(path, create_if_missing=True) as campaign:
         if path.exists():
             screen.say(Sentence("Resuming {path}", path=path), "dim")
@@ -66,8 +55,7 @@ def _play(
             screen.say(Sentence("A new campaign: {path}", path=path), "dim")
         screen.report(campaign.take_warnings())
         try:
-            options = FOR_PEOPLE if screen.is_live else FOR_A_SCRIPT
-            table = Table(campaign, options, flags, bots, real_dice, opponent)
+            table = Table(campaign, setup)
             current().subject = lambda: table.game if table.has_game else None
             if screen.is_live and table.has_game and table.game.campaign_is_over:
                 for line in (
@@ -76,10 +64,15 @@ def _play(
                 ):
                     screen.say(line)
                 return
-            loop.run(Terminal(table, keyboard))
+            with _stopping_when_closed():
+                loop.run(Terminal(table, keyboard))
         except CannotContinue as stop:
             raise stop.failure from None
-        except KeyboardInterrupt:  # It came twice, so a move may be half made. The disk has all before it.
+        except (KeyboardInterrupt, _Closed):  # A move may be half made. The disk has all before it.
+            campaign.close()
+            if path.exists():
+                with Campaign.open(path) as saved:
+                    saved.save()
             return
         if path.exists():
             campaign.save()
@@ -87,6 +80,23 @@ def _play(
             screen.say(Sentence("Saved in {path}", path=path))
         else:
             screen.say("Nobody has played, so there is nothing to save.")
+
+
+class _Closed(BaseException):
+    pass
+
+
+@contextmanager
+def _stopping_when_closed() -> Generator[None]:
+    def stop(*_: object) -> None:
+        for each in CLOSING_SIGNALS:  # A shell passes the signal on, so it may come twice.
+            signal.signal(each, signal.SIG_IGN)
+        raise _Closed
+
+    before = {each: signal.signal(each, stop) for each in CLOSING_SIGNALS}
+    yield
+    for each, handler in before.items():
+        signal.signal(each, handler)
 
 
 def _to_resume(keyboard: Keyboard) -> Path | None:

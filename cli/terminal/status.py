@@ -14,7 +14,7 @@ from ...dsl.support.text import printable
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing
 from ...engine.table.next_move import default_line, possible_moves, resources, usage
-from ...engine.table.poll import asked_aloud
+from ...engine.table.questions import asked_aloud
 from ...engine.table.table import Table
 from ...engine.views.board import Board, Place, Side
 from ..locale.language import current, tr
@@ -55,7 +55,7 @@ def where(game: Game) -> str:
     return Sentence("Game {number}, set-up, {phase}", **facts)
 
 
-def in_a_line(game: Game) -> str:
+def in_a_line(game: Game, question: str) -> str:
     """For a pipe: who must move, and with what."""
     if game.is_over or game.mover is None:
         return joined([where(game), "."], "")
@@ -65,9 +65,7 @@ def in_a_line(game: Game) -> str:
     if game.question:
         if default := default_line(game):
             moves = Sentence("{moves}; default: {answer}", moves=moves, answer=spelt(default))
-        return Sentence(
-            "{player}: {question} ({moves})", player=player, question=game.question.words(), moves=moves
-        )
+        return Sentence("{player}: {question} ({moves})", player=player, question=question, moves=moves)
     return Sentence("{where}: {player} to move ({moves}).", where=where(game), player=player, moves=moves)
 
 

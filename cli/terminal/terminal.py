@@ -4,22 +4,21 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import TypeVar
 
 from rich.text import Text
 
 from ...dsl.support.errors import RiskctlError
 from ...dsl.support.messages import Sentence
-from ...dsl.transcript import HEADER_WORDS, Line, Typed, spell
+from ...dsl.transcript import HEADER_WORDS, Line, Typed
 from ...engine.game.flow import Stage
 from ...engine.game.game import Game
-from ...engine.machine.moves import Move
+from ...engine.machine.moves import Question
 from ...engine.machine.things import Thing
 from ...engine.table.errors import for_players, line_at_fault
-from ...engine.table.poll import runs_on
-from ...engine.table.real_dice import DiceNeeded
 from ...engine.table.table import Table
+from ...engine.transcript.runner import STATEMENTS
 from ...engine.views.board import Board, board_of
+from ...engine.views.view import View
 from ..locale.board import translated_board
 from ..locale.language import ENGLISH, current
 from . import status
@@ -28,7 +27,6 @@ from .dice import ask_for_roll
 from .keyboard import Keyboard
 from .show_events import show_item
 
-T = TypeVar("T")
 _ROWS_BESIDE_A_PAGE = 6  # For the prompt and the lines below it.
 
 
@@ -43,29 +41,31 @@ class Terminal:
         self._summaries: list[str] = []
         self._last_item = table.replayed_items
         self._last_position: object = None
-        self._stopped_at: int | None = None  # A revision of the table.
 
     @property
     def game(self) -> Game:
         return self.table.game
 
     @property
-    def dice_roll_on(self) -> bool:
-        """Whether the open question will take its default by itself."""
-        table = self.table
-        is_stopped = table.is_paused or table.is_interrupted or table.revision == self._stopped_at
-        return table.is_playing and not is_stopped and runs_on(table.game)
+    def countdown(self) -> float | None:
+        """The seconds after which the open question takes its default by itself, if it does."""
+        asked = self.table.asked() if self.table.is_playing else []
+        return self.table.countdown(asked[0]) if asked else None
 
-    def stop_the_dice(self) -> None:
-        """They wait until the game moves on, so that a query or a mistake costs nobody their answer."""
-        self._stopped_at = self.table.revision
+    def question_words(self, question: Question) -> str:
+        """As far as everyone round the screen may read them."""
+        game, people = self.game, self.table.seats.people(self.game)
+        if self.screen.is_live and (person := self.table.only_person):
+            return View(game, person).prompt(question)
+        is_for_all = question.is_secret and all(map(game.is_put_to, people))
+        return View(game, None).prompt(question, is_asked_of_all=is_for_all)
 
     def board(self) -> Board:
         return translated_board(board_of(self.game, self.table.only_person))
 
     def words(self) -> list[str]:
         """All that a line may start with, besides the moves."""
-        return [*commands_of(self.game), *self.table.runner.statements]
+        return [*commands_of(self.game), *STATEMENTS]
 
     def in_english(self, typed: Typed) -> Typed:
         # A line that chooses a new campaign's box must be sent before anything looks at the game.
@@ -74,25 +74,23 @@ class Terminal:
         commands = self.words()  # This loads the game, whose words are needed too.
         return Typed(current().in_english(typed.text, commands), typed.name)
 
-    def call(self, change: Callable[[], T]) -> T:
-        """Changes the table and shows what happened. It asks for real dice as often as they are needed."""
-        while True:
-            try:
-                result = change()
-            except DiceNeeded as needed:
-                self.show_news()
-                self._roll(needed)
-            else:
-                self.show_news()
-                return result
+    def call(self, change: Callable[[], object]) -> bool:
+        """Changes the table and shows what happened. It asks for real dice as often as they are needed.
 
-    def _roll(self, needed: DiceNeeded) -> None:
-        assert self.table.real_dice
-        try:
-            self.table.real_dice.give(ask_for_roll(self.keyboard, needed))
-        except RiskctlError:
-            self.table.cancel_roll()
-            raise
+        Says whether the change did anything.
+        """
+        result = change()
+        self.show_news()
+        while needed := self.table.dice_needed:
+            try:
+                results = ask_for_roll(self.keyboard, needed)
+            except RiskctlError:
+                self.table.cancel_roll()
+                raise
+            self.table.give_dice(results)
+            self.show_news()
+            result = True
+        return bool(result)
 
     def show_news(self) -> None:
         table, since = self.table, self._last_item
@@ -104,21 +102,24 @@ class Terminal:
         for item in items:
             if item.kind == "summary":
                 self._summaries.append(item.text)
+            elif item.kind == "problems":  # There may be no game yet.
+                self.screen.report(item.data["problems"], item.data["origin"])
             else:
                 if item.kind == "sentence":
                     self._make_room_for_the_opening()
-                show_item(table, self.keyboard, item)
+                show_item(self.game, self.keyboard, item)
         shown = {item.number for item in items}
-        for person in table.seats.people(self.game) if table.has_game else ():
-            if private := [item.text for item in table.events(person, since) if item.number not in shown]:
-                self.private_messages[person] += private
-                template = "There is a message for {player} alone. `peek {name}` shows it."
-                self.screen.say(Sentence(template, player=person.name, name=spell(person.name)), "dim")
+        if table.has_game and table.feed.has_private_words(since) and viewer is None:
+            for person in table.seats.people(self.game):
+                self.private_messages[person] += [
+                    e.text for e in table.events(person, since) if e.number not in shown
+                ]
+            self.screen.say(Sentence("Someone has a private message. Each of you should `peek`."), "dim")
 
     def _make_room_for_the_opening(self) -> None:
         """What the rules say before a game's first move comes a window at a time."""
         screen = self.screen
-        if screen.is_live and not any(isinstance(each.what, Move) for each in self.game.record.entries):
+        if screen.is_live and not self.game.record.has_moves:
             self.is_reading = True
             if screen.lines_shown >= screen.console.height - _ROWS_BESIDE_A_PAGE:
                 self.keyboard.pause("Read it out, and press Enter to play on.")
@@ -156,10 +157,12 @@ class Terminal:
 
     def say_position(self, if_changed: bool = False) -> None:
         """Tells a pipe who must move. At a terminal, the prompt does that."""
-        if self.screen.is_live or not self.table.is_playing:
+        if self.screen.is_live or not self.table.is_playing or (if_changed and not self.game.mover):
             return
         game = self.game
         position = game.question, game.mover, game.phase, game["round"]
         if not if_changed or (game.mover and not game.is_over and position != self._last_position):
             self._last_position = position
-            self.screen.say(status.in_a_line(game))
+            self.screen.say(
+                status.in_a_line(game, self.question_words(game.question) if game.question else "")
+            )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from rich.text import Text
 
 from ...dsl.support.errors import InputError
@@ -27,9 +29,9 @@ def log(terminal: Terminal, line: Line) -> None:
             raise InputError(
                 "usage", "Write `log`, `log all`, or `log 50` for the last 50 moves.", at=line.span
             )
-    if not undoing.move_log(terminal.table, 1):
+    if not undoing.move_log(terminal.game, 1):
         screen.say("No move has been made in this game.")
-    for move in undoing.move_log(terminal.table, most):
+    for move in undoing.move_log(terminal.game, most):
         screen.show(
             Text.assemble(
                 (f"{move.number:4}  ", "dim"),
@@ -55,7 +57,7 @@ def undo(terminal: Terminal, line: Line) -> None:
         raise InputError(
             "usage", "Write `undo`, or `undo 12` to go back to just after move 12 of the `log`.", at=line.span
         )
-    plan = undoing.plan_undo(terminal.table, words[0].number if words else None)
+    plan = undoing.plan_undo(terminal.game, terminal.table.seats, words[0].number if words else None)
     what = Sentence("move {number} (`{move}`)", number=plan.first.number, move=plan.first.line)
     if plan.moves > 1:
         what = Sentence("{move} and the {count} after it", move=what, count=plan.moves - 1)
@@ -66,10 +68,11 @@ def undo(terminal: Terminal, line: Line) -> None:
         if terminal.table.real_dice and Rolled in plan.chance:
             template = "This goes back past {chance}. You type the dice again. Take back {moves}?"
         else:
-            template = "This goes back past {chance}. The same chance will come again. Take back {moves}?"
+            template = (
+                "This goes back past {chance}. The same move will meet the same chance. Take back {moves}?"
+            )
         if not terminal.keyboard.confirm(Sentence(template, chance=sorts, moves=what)):
             terminal.screen.say("Nothing is taken back.")
             return
-    undoing.undo(terminal.table, plan)
-    terminal.screen.say(Sentence("Took back {moves}.", moves=what))
+    terminal.call(partial(terminal.table.take_back, plan))
     terminal.say_position()

@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 from contextlib import nullcontext
-
-from rich.text import Text
+from functools import partial
 
 from ...dsl.support.errors import IllegalMove, InputError
 from ...dsl.support.messages import Sentence, joined, with_commas
-from ...dsl.support.text import printable
 from ...dsl.transcript import Line, Typed
-from ...engine.explain.why import why as explanation
-from ...engine.game.formulas import evaluate
 from ...engine.game.game import Game
-from ...engine.game.record import written
 from ...engine.machine.things import Thing
 from ...engine.table import table_view
 from ...engine.table.next_move import move_list
 from ...engine.table.short_forms import in_full, read_named, spelt
 from ...engine.views.board import Board
-from ...engine.views.redaction import public_formula
 from ...engine.views.view import View
 from ..locale.language import tr
 from ..pictures.text_board import BoardList, ScoreLine
@@ -126,17 +120,7 @@ def why(terminal: Terminal, line: Line) -> None:
     if line.words and (line.inner.signer or terminal.table.is_verb(line.inner.verb.key)):
         inner = in_full(game, line.inner)
         line = line._replace(words=(*line.words[: len(line.words) - len(line.inner.words)], *inner.words))
-    lines = explanation(game, line)
-    if not (line.inner.signer or terminal.table.is_verb(line.inner.verb.key)):
-        public_formula(game, line)
-    terminal.screen.explain(lines)
-
-
-def value(terminal: Terminal, line: Line) -> None:
-    game = terminal.game
-    result = evaluate(game, public_formula(game, line), redacted=True)
-    shown = "?" if game.runtime.hit_a_secret else written(result)
-    terminal.screen.show(Text(printable(f"{line.rest.text} = {shown}")))
+    terminal.call(partial(terminal.table.send, line))
 
 
 def odds(terminal: Terminal, line: Line) -> None:

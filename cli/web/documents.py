@@ -12,9 +12,8 @@ from ...engine.campaign import past_games
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing, Value
 from ...engine.table import table_view
-from ...engine.table.feed import FeedItem, after_the_dice
-from ...engine.table.room import Room
-from ...engine.table.viewer_feed import ViewerFeed
+from ...engine.table.feed import FeedItem, ViewerFeed, after_the_dice
+from ...engine.table.table import Table
 from ...engine.views.board import Board, board_of
 from ..locale.board import translated_board
 from ..locale.language import tr
@@ -42,17 +41,17 @@ def without_a_campaign(link: Link) -> dict[str, Value]:
 
 
 class Documents:
-    def __init__(self, room: Room) -> None:
-        self.room = room
+    def __init__(self, table: Table) -> None:
+        self.table = table
         self._feeds: dict[Link, ViewerFeed] = {}
 
     def state(self, link: Link) -> dict[str, Value]:
-        table = self.room.table
+        table = self.table
         game, board = table.game, self.board(link)
         is_on = table.is_playing and not game.is_over
         may_seat = link == HOST and not (is_on or game.campaign_is_over)
         news = [*islice(reversed(self._news(link)), _NEWS_IN_A_STATE)][::-1]
-        return table_view.view(self.room, link.player) | {
+        return table_view.view(self.table, link.player) | {
             "role": link.role,
             "stage": "playing" if is_on else "between_games",
             "players": _players(board),
@@ -63,13 +62,13 @@ class Documents:
         }
 
     def state_in_full(self, link: Link) -> dict[str, Value]:
-        return self.state(link) | {"state": table_view.everything(self.room, link.player)}
+        return self.state(link) | {"state": table_view.everything(self.table, link.player)}
 
     def board(self, link: Link) -> Board:
-        return translated_board(board_of(self.room.table.game, self.room.player(link.player)))
+        return translated_board(board_of(self.table.game, self.table.player(link.player)))
 
     def history(self, link: Link) -> list[dict[str, Value]]:
-        return [_item(self.room.table.game, each) for each in self._news(link)]
+        return [_item(self.table.game, each) for each in self._news(link)]
 
     def rules(self) -> list[dict[str, Value]]:
         """The rules in force, as on the printed sheet."""
@@ -77,8 +76,8 @@ class Documents:
 
     def story(self) -> dict[str, Value]:
         """The games so far, and the world as they have left it."""
-        game = self.room.table.game
-        story = past_games.story(game, self.room.table.campaign.history)
+        game = self.table.game
+        story = past_games.story(game, self.table.campaign.history)
         titles = {packet["name"]: packet["title"] for packet in story["packets"] if packet["opened"]}
         return {
             "games": [
@@ -89,11 +88,11 @@ class Documents:
         }
 
     def _known_rules(self) -> KnownRules:
-        return KnownRules.of(self.room.table.game, self.room.table.runner.seating.options)
+        return KnownRules.of(self.table.game, self.table.match.seating.options)
 
     def _news(self, link: Link) -> deque[FeedItem]:
         feed = self._feeds.setdefault(link, ViewerFeed(is_host=link == HOST))
-        return feed.items(self.room.table, self.room.player(link.player))
+        return feed.items(self.table.feed, self.table.player(link.player))
 
 
 def _players(board: Board) -> list[dict[str, Value]]:

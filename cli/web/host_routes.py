@@ -9,17 +9,15 @@ import segno
 from pydantic import Field
 from starlette.responses import Response
 
-from ...dsl.packets import Packet, packets_in
-from ...dsl.sources import SUFFIX, Bundle
+from ...dsl.sources import SUFFIX
 from ...dsl.support.messages import Sentence
-from ...dsl.support.text import quote
 from ...engine.box import loading
-from ...engine.box.shipped_boxes import shipped_boxes
-from ...engine.campaign import known_campaigns, new_campaign_path, past_games
-from ...engine.table import next_game
+from ...engine.box.loading import shipped_boxes
+from ...engine.campaign import known_campaigns, new_campaign_path
+from ...engine.campaign.campaign import glance
+from ...engine.game.commands import Seat
 from ...engine.table.errors import CannotContinue
-from ...engine.table.next_game import WantedSeat
-from ...engine.table.seat_order import ORDERS
+from ...engine.table.lobby import ORDERS, Setup, WantedSeat
 from ...engine.table.seats import OPPONENTS
 from .links import HOST, WATCH, Link, id_of
 from .replies import Refused, no_such_link
@@ -36,28 +34,15 @@ def _url(visit: Visit, link: Link) -> str:
 # Campaigns
 
 
-def _house_rules() -> dict[str, tuple[Path, Packet]]:
-    """The shipped examples that are in force from the start, so that showing them spoils nothing."""
-    files = {path: packets_in(Bundle.read(path)) for path in sorted(loading.EXAMPLES.glob(f"*{SUFFIX}"))}
-    return {
-        path.stem: (path, packets[0])
-        for path, packets in files.items()
-        if all(each.opens_at_once for each in packets)
-    }
-
-
 async def campaigns(visit: Visit) -> Response:
     def listed() -> object:
         return {
             "campaigns": [
-                past_games.glance(path) | {"id": id_of(path), "file": path.stem}
+                glance(path) | {"id": id_of(path), "file": path.stem}
                 for path in known_campaigns()[:_MOST_CAMPAIGNS]
             ],
             "boxes": [box._asdict() for box in shipped_boxes()],
-            "house_rules": [
-                {"name": name, "title": packet.title, "story": packet.text}
-                for name, (_, packet) in _house_rules().items()
-            ],
+            "house_rules": [each._asdict() for each in loading.shipped_house_rules()],
         }
 
     return await visit.read(listed)
@@ -74,7 +59,7 @@ async def resume_campaign(visit: Visit) -> Response:
         path = next((path for path in known_campaigns() if id_of(path) == body.id), None)
         if path is None:
             raise _not_on_the_list()
-        _open(visit, path, {})
+        _open(visit, path, Setup())
 
     await visit.session.change(resume)
     return await links(visit)
@@ -90,20 +75,20 @@ async def create_campaign(visit: Visit) -> Response:
     body = await visit.body(CreateBody)
 
     def create() -> None:
-        offered = _house_rules() if body.house_rules else {}
-        if body.box not in [box.name for box in shipped_boxes()] or not set(body.house_rules) <= set(offered):
+        offered = {each.name for each in loading.shipped_house_rules() if body.box in each.boxes}
+        if body.box not in [box.name for box in shipped_boxes()] or not set(body.house_rules) <= offered:
             raise _not_on_the_list()
-        files = [quote(path.as_posix()) for name, (path, _) in offered.items() if name in body.house_rules]
-        flags = {"rules": body.box} | ({"packets": " ".join(["all", *files])} if files else {})
-        _open(visit, new_campaign_path(body.name), flags)
+        files = [str(loading.EXAMPLES / f"{name}{SUFFIX}") for name in sorted(set(body.house_rules))]
+        _open(visit, new_campaign_path(body.name), Setup(body.box, packets=["all", *files]))
 
     await visit.session.change(create)
     return await links(visit)
 
 
-def _open(visit: Visit, path: Path, flags: dict[str, str]) -> None:
+def _open(visit: Visit, path: Path, setup: Setup) -> None:
+    flags = visit.session.setup
     try:
-        visit.session.open(path, visit.session.setup._replace(flags=flags, bots=0))
+        visit.session.open(path, setup._replace(real_dice=flags.real_dice, opponent=flags.opponent))
     except CannotContinue as stop:  # Only this campaign cannot, so the server goes on.
         raise stop.failure from None
 
@@ -132,7 +117,10 @@ class SeatsBody(Body):
 
 async def near_misses(visit: Visit) -> Response:
     body = await visit.body(SeatsBody)
-    return await visit.read(lambda: next_game.near_misses(visit.session.room.table, body.wanted))
+    people = [Seat(each.name.strip(), is_new=each.is_new) for each in body.seats if not each.is_bot]
+    return await visit.read(
+        lambda: {seat.name: known for seat, known in visit.session.table.lobby.near_misses(people).items()}
+    )
 
 
 class BeginBody(SeatsBody):
@@ -146,22 +134,12 @@ async def begin(visit: Visit) -> Response:
     if body.order not in ("", *ORDERS) or body.opponent not in (None, *OPPONENTS):
         raise _not_on_the_list()
     return await visit.change(
-        lambda: session.room.begin_game(body.wanted, body.order, body.opponent, body.revision)
+        lambda: session.table.begin_game(body.wanted, body.order, body.opponent, body.revision)
     )
 
 
-class BotBody(Body):
-    player: str
-    is_bot: bool
-
-
-async def set_bot(visit: Visit) -> Response:
-    body = await visit.body(BotBody)
-    return await visit.change(lambda: visit.session.room.set_bot(body.player, body.is_bot))
-
-
 async def resume_bots(visit: Visit) -> Response:
-    return await visit.change(lambda: visit.session.room.resume())
+    return await visit.change(lambda: visit.session.table.resume())
 
 
 # Links

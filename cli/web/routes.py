@@ -1,4 +1,4 @@
-"""The routes under each link. They read a request, hand it to the room, and decide nothing of the game."""
+"""The routes under each link. They read a request, hand it to the table, and decide nothing of the game."""
 
 from __future__ import annotations
 
@@ -13,11 +13,13 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
-from ...dsl.support.errors import RiskctlError
+from ...dsl.support.errors import InputError, RiskctlError
 from ...dsl.support.messages import Sentence
-from ...engine.game.record import move_line
-from ...engine.machine.things import Thing
+from ...dsl.transcript import Line, Typed
+from ...engine.game.commands import move_line
 from ...engine.table import controls
+from ...engine.table.table import Table
+from ...engine.table.undo import plan_undo
 from ..locale.choice import chosen
 from ..pictures import map_data
 from . import guard, translation
@@ -61,6 +63,11 @@ class Visit(NamedTuple):
     def language(self) -> str:
         return translation.asked_for(self.request)
 
+    def require_own(self, *players: str) -> None:
+        """The host acts for anyone, and a seat only for its player."""
+        if self.link.role != "host" and not {*players} <= {self.id}:
+            raise Refused(403, Sentence("This link may not do that."))
+
     async def body(self, model: type[B]) -> B:
         try:
             return model.model_validate_json(await guard.read_body(self.request))
@@ -79,7 +86,7 @@ class Visit(NamedTuple):
 
         def waits_for_dice() -> bool:
             work()
-            return session.room.dice_needed is not None
+            return session.table.dice_needed is not None
 
         status = 202 if await session.change(waits_for_dice) else 200
         return reply(await session.state(self.link, self.language), status)
@@ -100,7 +107,7 @@ async def static_file(visit: Visit) -> Response:
 
 
 async def language(visit: Visit) -> Response:
-    flag, hosts = visit.session.setup.language, chosen(None, is_for_people=True)
+    flag, hosts = visit.session.language, chosen(None, is_for_people=True)
     return reply(
         encode(await visit.session.in_background(lambda: translation.for_a_page(visit.request, flag, hosts)))
     )
@@ -171,8 +178,56 @@ class MoveBody(Body):
 async def move(visit: Visit) -> Response:
     body, session = await visit.body(MoveBody), visit.session
     if visit.link.role == "host":
-        return await visit.change(lambda: session.room.send(body.line, body.revision))
-    return await visit.change(lambda: session.room.play(visit.id, body.line, body.revision))
+        return await visit.change(lambda: _from_the_host(session.table, _one_line(body.line), body.revision))
+    return await visit.change(lambda: session.table.play(visit.id, _one_line(body.line), body.revision))
+
+
+def _one_line(text: str) -> Line:
+    line = Typed(text).line() if len(text.strip().splitlines()) == 1 else None
+    if line is None:
+        raise InputError("not_one_line", "Send one move, on one line.")
+    return line
+
+
+def _from_the_host(table: Table, line: Line, revision: int) -> None:
+    """Besides a transcript's lines: `undo`, real dice, and a `next game` that begins it at once."""
+    keys, numbers = [each.key for each in (line.verb, *line.words)], [each.number for each in line.words]
+    if keys[0] == "dice" and table.dice_needed and numbers and None not in numbers:
+        table.give_dice([each for each in numbers if each is not None], revision)
+    elif keys == ["undo"] and not table.is_verb("undo"):
+        with table.changing(revision):
+            table.take_back(plan_undo(table.game, table.seats))
+    else:
+        table.send(line, revision)
+        if keys[:2] == ["next", "game"]:
+            table.next_game()
+
+
+class PlayersBody(Body):
+    players: list[str]
+    revision: int
+
+
+async def decline(visit: Visit) -> Response:
+    body = await visit.body(PlayersBody)
+    visit.require_own(*body.players)
+    table = visit.session.table
+    return await visit.change(lambda: table.decline([*map(table.seated, body.players)], body.revision))
+
+
+async def hold(visit: Visit) -> Response:
+    return await visit.change(lambda: visit.session.table.hold())
+
+
+class BotBody(Body):
+    player: str
+    is_bot: bool
+
+
+async def set_bot(visit: Visit) -> Response:
+    body = await visit.body(BotBody)
+    visit.require_own(body.player)
+    return await visit.change(lambda: visit.session.table.set_bot(body.player, body.is_bot))
 
 
 class RollBody(Body):
@@ -182,17 +237,17 @@ class RollBody(Body):
 
 async def roll(visit: Visit) -> Response:
     body = await visit.body(RollBody)
-    return await visit.change(lambda: visit.session.room.give_dice(body.results, body.revision))
+    return await visit.change(lambda: visit.session.table.give_dice(body.results, body.revision))
 
 
 class UndoAnswerBody(Body):
     agrees: bool
-    revision: int
+    id: int
 
 
 async def answer_undo(visit: Visit) -> Response:
     body, player = await visit.body(UndoAnswerBody), visit.link.player
-    return await visit.change(lambda: visit.session.room.answer_undo(player, body.agrees, body.revision))
+    return await visit.change(lambda: visit.session.table.answer_undo(player, body.agrees, body.id))
 
 
 async def skip(visit: Visit) -> Response:
@@ -203,18 +258,11 @@ async def skip(visit: Visit) -> Response:
 # For seats
 
 
-def _seated(visit: Visit) -> Thing:
-    player = visit.session.room.player(visit.id)
-    if player is None:
-        raise Refused(422, Sentence("You have no seat in a game now."))
-    return player
-
-
 async def field(visit: Visit) -> Response:
     query = visit.request.query_params
     verb, words = query.get("verb", ""), query.getlist("word")
     return await visit.read(
-        lambda: controls.next_field(visit.session.room.table, _seated(visit), verb, words)
+        lambda: controls.next_field(visit.session.table, visit.session.table.seated(visit.id), verb, words)
     )
 
 
@@ -222,7 +270,7 @@ async def odds(visit: Visit) -> Response:
     origin = visit.request.query_params.get("from", "")
     session = visit.session
     chances = await session.on_table_thread(
-        lambda: controls.prepare_odds(session.room.table, _seated(visit), origin)
+        lambda: controls.prepare_odds(session.table, visit.session.table.seated(visit.id), origin)
     )
     return reply(encode(await session.in_background(chances)))
 
@@ -230,9 +278,9 @@ async def odds(visit: Visit) -> Response:
 async def hint(visit: Visit) -> Response:
     """The move that a bot would make, from what this seat sees."""
     session = visit.session
-    thought = await session.on_table_thread(lambda: session.room.prepare_hint(visit.id))
+    pending = await session.on_table_thread(lambda: session.table.prepare_hint(visit.id))
     try:
-        line = move_line(await session.in_background(thought.choose))
+        line = move_line(await session.in_background(pending.choose))
     except RiskctlError:
         raise Refused(422, Sentence("There is no hint here.")) from None
     return await visit.read(lambda: {"line": line, "as_typed": line})
@@ -244,15 +292,17 @@ class LineBody(Body):
 
 async def always(visit: Visit) -> Response:
     body = await visit.body(LineBody)
-    return await visit.change(lambda: visit.session.room.set_standing_answer(visit.id, body.line))
+    return await visit.change(
+        lambda: visit.session.table.set_standing_answer(visit.id, _one_line(body.line) if body.line else None)
+    )
 
 
 async def auto(visit: Visit) -> Response:
-    return await visit.change(lambda: visit.session.room.start_auto(visit.id))
+    return await visit.change(lambda: visit.session.table.set_auto([visit.id], True))
 
 
 async def stop_auto(visit: Visit) -> Response:
-    return await visit.change(lambda: visit.session.room.stop_auto(visit.id))
+    return await visit.change(lambda: visit.session.table.set_auto([visit.id], False))
 
 
 class RevisionBody(Body):
@@ -261,4 +311,9 @@ class RevisionBody(Body):
 
 async def ask_to_undo(visit: Visit) -> Response:
     body = await visit.body(RevisionBody)
-    return await visit.change(lambda: visit.session.room.ask_to_undo(visit.id, body.revision))
+    return await visit.change(lambda: visit.session.table.ask_to_undo(visit.id, body.revision))
+
+
+async def give_up(visit: Visit) -> Response:
+    body = await visit.body(RevisionBody)
+    return await visit.change(lambda: visit.session.table.give_up(visit.id, body.revision))

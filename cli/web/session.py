@@ -6,20 +6,20 @@ All work on the table is done by one thread, so the event loop is always free to
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from ...dsl.support.errors import RiskctlError
 from ...dsl.support.messages import Sentence
 from ...engine.campaign import Campaign
 from ...engine.table.errors import CannotContinue, for_players
-from ...engine.table.room import Room
-from ...engine.table.table import FOR_PEOPLE, Table
-from ...engine.table.thought import Thought
+from ...engine.table.lobby import Setup
+from ...engine.table.seats import PendingBotMove
+from ...engine.table.table import Table
 from ..locale.choice import speaking
 from ..locale.language import ENGLISH
 from ..output import report
@@ -44,20 +44,11 @@ class Page:
         self.has_news = asyncio.Event()
 
 
-class Setup(NamedTuple):
-    """What a table is opened with. `flags` stand for header lines."""
-
-    flags: Mapping[str, str]
-    bots: int = 0
-    real_dice: bool = False
-    opponent: str | None = None
-    language: str | None = None  # That of a page whose player has not chosen one.
-
-
 class Session:
-    def __init__(self, setup: Setup, path: Path | None) -> None:
+    def __init__(self, setup: Setup, path: Path | None, language: str | None = None) -> None:
         """With no `path`, the host chooses a campaign on the page."""
         self.setup = setup
+        self.language = language  # That of a page whose player has not chosen one.
         self.links = Links(path or links.served_last())
         self.pages: set[Page] = set()
         self.failure: RiskctlError | None = None  # Why the server must stop.
@@ -84,25 +75,29 @@ class Session:
         return self._documents
 
     @property
-    def room(self) -> Room:
-        return self.documents.room
+    def table(self) -> Table:
+        return self.documents.table
 
     # On the table's thread, or while the server is not running
 
     def open(self, path: Path, setup: Setup) -> None:
         """Changes to this campaign. If that fails, the present one stays open."""
-        if self._documents and self.room.table.campaign.path.resolve() == path.resolve():
+        if self._documents and self.table.campaign.path.resolve() == path.resolve():
             return
         with ExitStack() as on_failure:
             campaign = on_failure.enter_context(Campaign.open(path, create_if_missing=True))
             report(campaign.take_warnings())
             own_links = self.links.for_campaign(path)
-            room = Room(Table(campaign, FOR_PEOPLE, setup.flags, setup.bots, setup.real_dice, setup.opponent))
-            room.open()
+            table = Table(campaign, setup)
+            table.open()
+            table.settle()
+            table.lines.finder.reads_files = False  # The flags have chosen the box. No line may.
+            if not path.exists():
+                campaign.save()
             links.remember_as_served(path)
             self._close_campaign()
             on_failure.pop_all()
-        self.links, self._documents = own_links, Documents(room)
+        self.links, self._documents = own_links, Documents(table)
         self._add_seat_links()
 
     def stop(self) -> None:
@@ -112,14 +107,14 @@ class Session:
 
     def _close_campaign(self) -> None:
         if self._documents and not self.failure:
-            with self.room.table.campaign as campaign:
+            with self.table.campaign as campaign:
                 if campaign.path.exists():
                     campaign.save()
                     report(campaign.take_warnings())
 
     def seat_links(self) -> dict[Link, str]:
         """With the name of each one's player."""
-        people = self.room.people() if self._documents else {}
+        people = self.table.people() if self._documents else {}
         return {Link("seat", id): name for id, name in people.items()}
 
     def replace_link(self, link: Link) -> None:
@@ -133,7 +128,7 @@ class Session:
     def in_language(self, code: str, work: Callable[[], T]) -> T:
         if code == ENGLISH:
             return work()
-        table = self._documents and self._documents.room.table
+        table = self._documents and self._documents.table
         with (
             table.lock if table else nullcontext(),
             speaking(code, lambda: table and table.game, isolates=True),
@@ -164,6 +159,8 @@ class Session:
 
         def work_and_add_links() -> T:
             result = work()
+            if self._documents:
+                self.table.settle()
             self._add_seat_links()
             return result
 
@@ -181,11 +178,11 @@ class Session:
             self.failure = stop.failure
             raise Refused(503, Sentence("The game cannot be saved, so the table has stopped.")) from None
         except RiskctlError as failure:
-            game = self.room.table.game if self._documents else None
+            game = self.table.game if self._documents else None
             raise refusal(failure, for_players(failure, game)) from None
 
     def _publish(self) -> None:
-        table = self._documents and self._documents.room.table
+        table = self._documents and self._documents.table
         stamp = table and (table, table.revision, table.feed.last_number, table.is_paused)
         if stamp != self._published:
             self._published, self._states = stamp, {}
@@ -211,30 +208,52 @@ class Session:
         self._skips_pauses.set()
 
     async def run_bots(self) -> None:
+        """Makes the moves that wait for a moment: those of bots, and the defaults in a run of rolls."""
         while True:
             self._has_changed.clear()
             with suppress(Refused):
                 while (pause := await self.on_table_thread(self._share_of_pause)) is not None:
-                    thought = await self.on_table_thread(lambda: self.room.table.prepare_bot_move())
-                    await asyncio.gather(self._pause(pause), self._think(thought))
-                    if thought and thought.revision != self.room.table.revision:
+                    pending = await self.on_table_thread(lambda: self.table.prepare_bot_move())
+                    await asyncio.gather(self._pause(pause), self._think(pending))
+                    if pending and pending.revision != self.table.revision:
                         continue
-                    if not await self.change(lambda: self.room.move_bot()):
+                    if not await self.change(lambda: self.table.step()):
                         break
                 self._skips_pauses.clear()
+                self._has_changed.clear()
+                if countdown := await self.on_table_thread(self._countdown):
+                    await self._roll_on(*countdown)
+                    continue
+                if await self.on_table_thread(self._share_of_pause) is not None:
+                    continue
             await self._has_changed.wait()
 
-    async def _think(self, thought: Thought | None) -> None:
+    def _countdown(self) -> tuple[float, int] | None:
+        """How long to wait, and the revision that it is for."""
+        seconds = (
+            [each for each in map(self.table.countdown, self.table.asked()) if each]
+            if self._documents
+            else []
+        )
+        return (max(seconds), self.table.revision) if seconds else None
+
+    async def _roll_on(self, seconds: float, revision: int) -> None:
+        try:
+            await asyncio.wait_for(self._has_changed.wait(), seconds)
+        except TimeoutError:
+            await self.change(lambda: self.table.roll_on(revision))
+
+    async def _think(self, pending: PendingBotMove | None) -> None:
         """If the rules go wrong, the bot's step meets the same fault and reports it."""
-        if thought:
+        if pending:
             with suppress(RiskctlError):
-                await self.in_background(thought.choose)
+                await self.in_background(pending.choose)
 
     def _share_of_pause(self) -> float | None:
         """How much of the pause comes before the next move of a bot. None if no bot must move."""
-        if not (self._documents and self.room.bot_must_move):
+        if not (self._documents and self.table.bot_must_move):
             return None
-        game = self.room.table.game
+        game = self.table.game
         return 0 if game.question else 1 if game["under_way"] else _SHORT_PAUSE
 
     async def _pause(self, share: float) -> None:

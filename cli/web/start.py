@@ -19,14 +19,16 @@ import uvicorn
 from ...dsl.support.messages import Sentence
 from ...engine.campaign import new_campaign_path
 from ...engine.table.errors import CannotContinue
+from ...engine.table.lobby import Setup
 from ..locale.choice import chosen, speaking
 from ..locale.language import tr
 from ..output import say
+from ..table_flags import CLOSING_SIGNALS
 from . import guard
 from .address import Address, address_of, listen
 from .app import create_app
 from .links import HOST, WATCH, Link
-from .session import Session, Setup
+from .session import Session
 
 _SECONDS_TO_STOP = 2
 _TICKS_A_SECOND = 10
@@ -78,32 +80,38 @@ class Server(uvicorn.Server):
 
 
 def serve(
-    path: Path | None, setup: Setup, host: str, port: int | None, url: str | None, as_json: bool
+    path: Path | None,
+    setup: Setup,
+    language: str | None,
+    host: str,
+    port: int | None,
+    url: str | None,
+    as_json: bool,
 ) -> None:
-    language = chosen(setup.language, sys.stdout.isatty())
+    own_language = chosen(language, sys.stdout.isatty())
     with listen(host, port) as listener:
         address = address_of(host, listener.getsockname()[:2], url)
-        if path is None and (setup.flags or setup.bots):
-            path = new_campaign_path(setup.flags.get("players", "campaign"))
+        if path is None and setup.asks_for_a_campaign:
+            path = new_campaign_path(setup.players or "campaign")
         try:
-            session = Session(setup, path)
+            session = Session(setup, path, language)
         except CannotContinue as stop:
             raise stop.failure from None
         server = Server(session, address)
         _collect_garbage_often()
-        for stop_signal in (signal.SIGINT, signal.SIGTERM):
+        for stop_signal in (signal.SIGINT, *CLOSING_SIGNALS):
             signal.signal(stop_signal, server.handle_exit)
         if as_json:
             _print_json(session, address)
         else:
-            with speaking(language):
+            with speaking(own_language):
                 _welcome(session, address)
         server.run([listener])
     session.stop()
     if session.failure:
         raise session.failure
-    if not as_json and session.has_campaign and (saved := session.room.table.campaign.path).exists():
-        with speaking(language):
+    if not as_json and session.has_campaign and (saved := session.table.campaign.path).exists():
+        with speaking(own_language):
             say(tr(Sentence("Saved in {path}", path=saved)))
 
 

@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import sys
+import time
 import zlib
 from collections.abc import Callable, Generator
 from contextlib import contextmanager, suppress
@@ -20,6 +21,7 @@ from .messages import Sentence
 # Whether a file may be replaced, by its path and its first bytes.
 Replaces = Callable[[Path, bytes], bool]
 
+_WAITS = (0.05, 0.1, 0.2, 0.5, 1, 2)
 _HEAD_BYTES = 4096
 _PICTURE_SUFFIXES = (".svg", ".png", ".html", ".htm")
 _PICTURE_STARTS = (b"<svg", b"\x89PNG", b"<!doctype html>")
@@ -44,9 +46,19 @@ def replacing(path: Path, data: bytes, durable: bool = True, mode: int = 0o666) 
         if path.exists():
             shutil.copymode(path, draft)
         yield
-        draft.replace(path)
+        _replace(draft, path)
     if durable:
         sync_folder(path.parent)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """On Windows, a virus scanner or a sync program holds a new file for a moment."""
+    for seconds in _WAITS:
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(seconds)
+    draft.replace(path)
 
 
 def write_through(file: BinaryIO, data: bytes, durable: bool = True) -> None:

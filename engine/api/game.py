@@ -13,10 +13,11 @@ from ...dsl.support.errors import IllegalMove, InputError, RiskctlError
 from ...dsl.transcript import Typed
 from ..bots.sampling import Sampler
 from ..box.loading import box_lines
+from ..game.commands import Begin, move_line
 from ..game.flow import Stage
 from ..game.game import Game as LiveGame
+from ..game.match import Match
 from ..game.notation import read_move
-from ..game.record import move_line
 from ..game.snapshot import Snapshot, recycle
 from ..machine.moves import Move as LiveMove
 from ..machine.things import Thing, Value
@@ -135,8 +136,9 @@ class Game:
         self._lines.append(line)
 
     def _play(self, line: str) -> None:
-        self._live.play(read_line_as_move(self._live, line))
-        begin_if_due(self._live)
+        match = Match(self._live)
+        match.apply(read_line_as_move(self._live, line))
+        begin_if_due(match)
 
     def undo(self) -> None:
         """Takes back the last move or answer. The same move then meets the same dice again."""
@@ -144,7 +146,7 @@ class Game:
             raise IllegalMove("nothing_to_undo", "There is no move to take back.")
         self._lines.pop()
         live, entries = self._live, self._live.record.entries
-        if len(entries) <= self._fixed_entries or entries[-1].effect:
+        if len(entries) <= self._fixed_entries or not isinstance(entries[-1].what, LiveMove):
             self._replay()
         elif answers := len((undone := live.take_back_last()).entry.answered):
             live.redo(undone, answers - 1)
@@ -199,10 +201,10 @@ def live_game(game: Game) -> LiveGame:
     return game._live  # pyright: ignore[reportPrivateUsage]
 
 
-def begin_if_due(live: LiveGame) -> None:
+def begin_if_due(match: Match) -> None:
     """A packet that opens at once may ask questions before the set-up begins."""
-    if live.stage is Stage.SEATED and not live.question:
-        live.begin()
+    if match.game.stage is Stage.SEATED and not match.game.question:
+        match.apply(Begin())
 
 
 def read_line_as_move(live: LiveGame, text: str) -> LiveMove:

@@ -1,22 +1,19 @@
-"""Starts a game from Python. The arguments become a transcript's header, so they mean the same."""
+"""Starts a game from Python. The arguments mean the same as a transcript's header."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from random import SystemRandom
 from typing import TypeAlias
 
-from ...dsl.support import limits
 from ...dsl.support.errors import InputError
-from ...dsl.support.text import quote
-from ...dsl.transcript import Typed
 from ..box.box import Box
-from ..box.loading import DEFAULT_RULES
+from ..box.loading import DEFAULT_RULES, pack
+from ..game.commands import Seat, Seating, SitDown
 from ..game.game import Game as LiveGame
-from ..game.record import Seating, written
-from ..transcript.runner import TranscriptRunner
+from ..game.match import Match
 from .game import Game, Origin, begin_if_due, explained, require_type
 
 NameOrPath: TypeAlias = str | os.PathLike[str]
@@ -42,39 +39,26 @@ def new_game(
     if not players:
         raise InputError("no_players", "A game needs players, such as ['ana', 'bo'].")
     chosen = [packets] if isinstance(packets, str | os.PathLike) else packets
-    header = [
-        f"rules {_word('`rules`', rules)}",
-        *([] if map is None else [f"map {_word('`map`', map)}"]),
-        " ".join(["packets", *([_word("A packet", each) for each in chosen] or ["none"])]),
-        " ".join(["players", *(quote(name) for name in players)]),
-        *_option_lines(options or {}),
-        f"seed {SystemRandom().randrange(limits.NUMBER) if seed is None else int(seed)}",
-    ]
-    runner = TranscriptRunner()
-    runner.takes_defaults = False
+    for name, value in (options or {}).items():
+        wanted = "a whole number, a bool, a str, None or a list"
+        require_type(f"The option {name!r}", value, (int, str, list, tuple, type(None)), wanted)
+    seed = SystemRandom().getrandbits(120) if seed is None else int(seed)
     with explained():
-        for text in header:
-            if line := Typed(text).line():
-                runner.feed(line)
-        live = runner.seated()
-        begin_if_due(live)
-    return Game(Origin(partial(_begun, live.box, live.record.seating), is_sample=False), [], live)
+        packet_words = [_word("A packet", each) for each in chosen]
+        box = pack(_word("`rules`", rules), packet_words, None if map is None else _word("`map`", map))
+        match = Match(LiveGame(box))
+        match.apply(SitDown(Seating(tuple(Seat(name) for name in players), options or {}, seed)))
+        begin_if_due(match)
+    return Game(Origin(partial(_begun, box, match.seating), is_sample=False), [], match.game)
 
 
 def _word(what: str, value: NameOrPath) -> str:
     require_type(what, value, (str, os.PathLike), "a name or a path")
-    return quote(value if isinstance(value, str) else os.path.abspath(value))  # noqa: PTH100
-
-
-def _option_lines(options: Mapping[str, Option]) -> Iterator[str]:
-    for name, value in options.items():
-        wanted = "a whole number, a bool, a str, None or a list"
-        require_type(f"The option {name!r}", value, (int, str, list, tuple, type(None)), wanted)
-        yield f"option {quote(str(name))}={written(value)}"
+    return value if isinstance(value, str) else os.path.abspath(value)  # noqa: PTH100
 
 
 def _begun(box: Box, seating: Seating) -> LiveGame:
-    live = LiveGame(box)
-    live.seat(seating)
-    begin_if_due(live)
-    return live
+    match = Match(LiveGame(box))
+    match.apply(SitDown(seating))
+    begin_if_due(match)
+    return match.game

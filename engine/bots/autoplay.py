@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import islice
 
 from ...dsl.support.errors import RuleError
+from ..game.commands import DeclareWinner, Skip
+from ..game.flow import Stage
 from ..game.game import Game
 from ..views.view import View
 from .bots import DefaultBot
@@ -16,10 +19,37 @@ _MOVES_LISTED = 2_000  # Of one verb.
 
 def autoplay(game: Game, turns: int) -> None:
     """The default bot plays every seat for this many turns, or to the end of the game."""
-    bot, clock = DefaultBot(game.record.seating.seed), Clock(game)
+    bot, clock = DefaultBot(game.chance.stream[0]), Clock(game)
     survey(game)
     while clock.turns < turns and not game.is_over:
         game.play(bot.choose(game))
+        clock.tick()
+
+
+def finish_setup(game: Game) -> None:
+    """The rules of a game's end may count on what its set-up does, so bots play it."""
+    _play_while(game, lambda: game.question is not None or game.flow.is_in_setup)
+
+
+def skip_game(game: Game) -> None:
+    """Brings a game to `over`. The first seat still in it wins, and its ending phases are skipped."""
+    finish_setup(game)
+    if game.stage is Stage.PLAYING:
+        game.play_unchecked(DeclareWinner(next(iter(game.value("contenders")), None)))
+    _play_while(game, lambda: not game.is_over)
+
+
+def _play_while(game: Game, condition: Callable[[], bool]) -> None:
+    bot, clock = DefaultBot(game.chance.stream[0]), Clock(game)
+    while condition():
+        if game.question:
+            game.play(game.question.default or bot.choose(game))
+        elif game.stage is Stage.SEATED:
+            game.begin()
+        elif game.stage is Stage.ENDED:
+            game.play_unchecked(Skip("phase"))
+        else:
+            game.play(bot.choose(game))
         clock.tick()
 
 

@@ -29,7 +29,7 @@ class Sampler:
 
     def __init__(self, snapshot: Snapshot, viewer: Thing | None) -> None:
         self.game = game = snapshot.restore(as_sample=True)
-        self._seating = snapshot.seating._replace(seed=0)
+        self._seating = snapshot.seating._replace(seed=None)
         self._viewer = counterpart(viewer, game)
         self._guesser = Guesser(game, self._viewer)
         self._dice_seed = 0

@@ -47,7 +47,7 @@ class Untold:
         game = self._game
         game.chance.source, game.runtime.narrating = chance, True
         try:
-            game.play_unchecked(move.entry.done, move.entry.effect)
+            game.play_unchecked(move.entry.done)
             for answer in move.entry.answers:
                 is_secret = game.question and game.question.is_secret and answer.player is not self._viewer
                 self._has_secret_answers |= bool(is_secret)

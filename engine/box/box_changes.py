@@ -15,8 +15,8 @@ from ...dsl.support.text import listing
 from ...dsl.transcript import Word, paths, spell
 from . import loading
 from .box import Box
-from .encoding import Decoder
-from .frozen_sources import freeze, load_frozen, shipped_name, word_for
+from .frozen_sources import Decoder, freeze, load_frozen, shipped_name, word_for
+from .wrapping import hiding_errors
 
 USAGES = {
     "add": "campaign add FILE [PACKET...]",
@@ -105,10 +105,23 @@ class BoxChange(NamedTuple):
     box: Box
     line: str  # How the record spells it: with frozen sources, so that it always replays the same.
     packets: tuple[str, ...]  # Those that it brings or takes away.
+    is_upgrade: bool = False
+    is_recorded: bool = False  # It was checked when it was first made.
+
+    @property
+    def bundles(self) -> list[Bundle]:
+        """Those of the packets that it brings."""
+        return [packet.bundle for name, packet in self.box.packets.items() if name in self.packets]
 
 
 def repack(box: Box, opened: Sequence[str], words: Sequence[Word], finder: Finder) -> BoxChange:
-    """The box that the words after `campaign` ask for. It is not checked yet: see `box_change_check`."""
+    """The box that the words after `campaign` ask for. It is not checked yet."""
+    is_recorded = not finder.folder or any(word.text in finder.frozen for word in words)
+    with hiding_errors(loading.wrapped_among(words[1:], finder.folder)):
+        return _repack(box, opened, words, finder)._replace(is_recorded=is_recorded)
+
+
+def _repack(box: Box, opened: Sequence[str], words: Sequence[Word], finder: Finder) -> BoxChange:
     verb, *rest = paths(words)
     if verb.key not in USAGES:
         advice = did_you_mean(verb.key, USAGES, "Write add, replace, retire or upgrade.")
@@ -236,7 +249,7 @@ def _upgrade(box: Box, words: Sequence[Word], finder: Finder) -> BoxChange:
     }
     files = dict.fromkeys(finder.keep(packet.bundle) for packet in renewed.values())
     new = Box.of(rules, [*(box.packets | renewed).values()], box.map)
-    return BoxChange(new, " ".join(["campaign upgrade", finder.keep(rules), *files]), ())
+    return BoxChange(new, " ".join(["campaign upgrade", finder.keep(rules), *files]), (), is_upgrade=True)
 
 
 def _still_shipped(word: str, rules: Bundle) -> list[Packet]:

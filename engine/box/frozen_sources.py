@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import base64
 import hashlib
 import json
 import re
+import zlib
 from pathlib import Path, PurePath
 from typing import cast
 
 from ...dsl.sources import LANGUAGE_VERSION, SHIPPED, Bundle
 from ...dsl.support import limits
 from ...dsl.support.errors import InputError
-from .encoding import Decoder, in_rows, wrap
 
 # A frozen bundle's folder is no place on any disk: it is made of a name and a digest of the texts.
 _FOLDER = re.compile(r"(?P<shipped>shipped-)?(?P<name>[a-z0-9_]{1,40})-(?P<digest>[0-9a-f]{10})")
@@ -90,3 +91,37 @@ def _are_files(texts: dict[str, str]) -> bool:
         and sum(map(len, texts.values())) <= limits.RULE_FILE_BYTES
         and not any(re.search("[\ud800-\udfff]", text) for text in texts.values())
     )
+
+
+def wrap(text: str) -> str:
+    return base64.b64encode(zlib.compress(text.encode())).decode()
+
+
+def in_rows(wrapped: str, width: int) -> list[str]:
+    return [wrapped[start : start + width] for start in range(0, len(wrapped), width)]
+
+
+class Decoder:
+    """Unwraps the parts of one file, which share one allowance: a small file cannot fill the memory."""
+
+    def __init__(self) -> None:
+        self.room = limits.CAMPAIGN_UNPACKED_BYTES
+
+    def unwrap(self, wrapped: str) -> str:
+        """Spaces and line breaks do not count. Any other change is caught by zlib's checksum."""
+        stream = zlib.decompressobj()
+        try:
+            data = stream.decompress(base64.b64decode("".join(wrapped.split()), validate=True), self.room + 1)
+            if len(data) > self.room:
+                most = f"{limits.CAMPAIGN_UNPACKED_BYTES:,} bytes"
+                raise InputError(
+                    "encoded_too_large",
+                    "The encoded parts unpack to more than the limit of {limit}.",
+                    limit=most,
+                )
+            self.room -= len(data)
+            if stream.eof and not stream.unused_data:
+                return data.decode()
+        except (ValueError, zlib.error):
+            pass
+        raise InputError("encoded_damaged", "This encoded part has been changed or cut.")

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import tomllib
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from ...dsl import maps
 from ...dsl.amendments import prelude
@@ -16,10 +18,12 @@ from ...dsl.support.messages import Sentence
 from ...dsl.support.paths import path_from
 from ...dsl.support.text import name_key
 from ...dsl.syntax import nodes as s
+from ...dsl.syntax.parser import parse
 from ...dsl.transcript import Word, paths, spell
 from .box import Box
 from .frozen_sources import freeze, source_line, word_for
 from .map_fit import fit
+from .name_clashes import make_room
 from .wrapping import hiding_errors, unwrap_packets
 
 DEFAULT_RULES = "legacy"
@@ -161,9 +165,10 @@ def find_packets(word: str, rules: Bundle, folder: Path = Path()) -> list[Packet
         return found
     examples = {path.stem: path for path in EXAMPLES.glob(f"*{SUFFIX}")}
     if path := _file(folder, word) or examples.get(key):
-        bundle = _unwrapped(path) or Bundle.read(path)
+        if not (bundle := _unwrapped(path)):
+            return packets_in(Bundle.read(path))
         with hiding_errors([bundle]):
-            return packets_in(bundle)
+            return packets_in(make_room([rules], [bundle]).bundles[bundle])
     beside = [f"./{path.name}" for path in sorted(folder.glob(f"*{SUFFIX}"))]
     known = (
         beside if _is_path(word) else ["all", "none", *(packet.name for packet in own), *examples, *beside]
@@ -193,3 +198,41 @@ def _file(folder: Path, word: str) -> Path | None:
         return next(filter(is_file, files), None)
     except (OSError, ValueError, RuntimeError):
         return None
+
+
+class BoxLabel(NamedTuple):
+    name: str  # The word for `--rules`.
+    title: str
+    description: str
+    length: str
+
+
+def shipped_boxes() -> list[BoxLabel]:
+    """Those whose main file has a `box` line. The default comes first."""
+    labels = [
+        BoxLabel(path.parent.name, lid.title, lid.sentence, lid.length)
+        for path in SHIPPED.glob(f"*/{MAIN}")
+        for lid in parse(str(path), read(path).text).declarations
+        if isinstance(lid, s.Lid)
+    ]
+    return sorted(labels, key=lambda label: (label.name != DEFAULT_RULES, label.name))
+
+
+class HouseRule(NamedTuple):
+    name: str
+    title: str
+    story: str
+    boxes: list[str]  # The shipped ones that it fits.
+
+
+def shipped_house_rules() -> list[HouseRule]:
+    """The examples that are in force from the start, so that showing them spoils nothing."""
+    misfits: dict[str, list[str]] = tomllib.loads(read(EXAMPLES / "misfits.toml").text)
+    files = {path.stem: packets_in(Bundle.read(path)) for path in sorted(EXAMPLES.glob(f"*{SUFFIX}"))}
+    return [
+        HouseRule(
+            name, packets[0].title, packets[0].text, [box for box in misfits if name not in misfits[box]]
+        )
+        for name, packets in files.items()
+        if all(each.opens_at_once for each in packets)
+    ]

@@ -6,8 +6,12 @@ from collections.abc import Mapping
 from typing import NamedTuple, cast
 
 from ...dsl.rulebook import GAME
+from ...dsl.support.errors import InputError, did_you_mean
+from ...dsl.support.text import name_key
 from ...dsl.terms import Attribute
-from ..machine.things import Value
+from ..machine.stored_values import from_data
+from ..machine.things import Value, plain_data
+from ..machine.world import World
 from .box import Box
 
 
@@ -24,6 +28,29 @@ def find_setting(box: Box, word: str, opened: tuple[str, ...] = ()) -> FoundSett
         if attribute and attribute.form == "setting":
             return FoundSetting(attribute, way)
     return None
+
+
+def setting_called(box: Box, world: World, name: str) -> tuple[Attribute, World]:
+    """A setting, and a world in which to read its value."""
+    opened = world.book.amended.opened
+    if found := find_setting(box, name_key(name), opened):
+        return found.attribute, world if found.opened == opened else World(box.program(found.opened))
+    known = [word for word, attribute in world.book.attributes[GAME].items() if attribute.form == "setting"]
+    advice = did_you_mean(name_key(name), known, f"The settings are: {', '.join(known)}.")
+    raise InputError("unknown_setting", "There is no setting `{name}`.", name=name, advice=advice)
+
+
+def checked_options(box: Box, world: World, options: Mapping[str, Value]) -> dict[str, Value]:
+    """Plain data that fits the settings, with each thing by its id."""
+    checked: dict[str, Value] = {}
+    for name, data in options.items():
+        setting, its_world = setting_called(box, world, name)
+        try:
+            value = None if data is None and setting.may_be_none else from_data(data, setting.type, its_world)
+        except InputError as failure:
+            raise failure.noting(f"It is the value for `{name}`.") from None
+        checked[setting.word] = plain_data(value)
+    return checked
 
 
 def fitting_options(options: Mapping[str, Value], before: Box, box: Box) -> dict[str, Value]:

@@ -9,6 +9,7 @@ from functools import cached_property
 from ...dsl.packets import Packet, declared_names, owns
 from ...dsl.support.errors import SUGGESTION, Problem
 from ...dsl.support.messages import Message
+from ...dsl.support.text import title
 from ...dsl.syntax.recovery import words_in
 from .box import Box
 
@@ -23,6 +24,14 @@ class SealedPackets:
 
     def __contains__(self, name: object) -> bool:
         return name in self.packets
+
+    def numbered(self, text: str) -> str:
+        """A text in which each of them has its number for its name or title."""
+        for number, (name, packet) in enumerate(self._box.packets.items(), 1):
+            if name in self:
+                names = "|".join(map(re.escape, filter(None, (packet.title, name, title(name)))))
+                text = re.sub(rf"\b(?:{names})\b", f"packet {number}", text)
+        return text
 
     def behind(self, problem: Problem) -> str | None:
         """The sealed packet that a problem lies in, or names."""

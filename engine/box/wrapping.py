@@ -11,8 +11,7 @@ from ...dsl.sources import WRAPPED_MARK, Bundle
 from ...dsl.support.errors import InputError, Problem, RiskctlError, Source
 from ...dsl.support.messages import Message, Sentence
 from ...dsl.support.text import printable
-from .encoding import Decoder, in_rows
-from .frozen_sources import freeze, load_frozen, wrapped
+from .frozen_sources import Decoder, freeze, in_rows, load_frozen, wrapped
 
 _NAME = "_wrapped"  # No file's name is frozen with a leading `_`.
 _ROW = 60  # Short enough that mail programs do not break it, even when they quote it.

@@ -9,32 +9,27 @@ from pathlib import Path, PurePosixPath
 
 from ...dsl.packets import packets_in
 from ...dsl.sources import Bundle
-from ...dsl.support.errors import InputError
+from ...dsl.support.errors import InputError, RiskctlError
 from ...dsl.support.files import check_replaceable, write_output
 from ...dsl.support.text import QUOTED, clean, has_control
 from ...dsl.transcript import read_lines
-from ..box import loading
-from ..box.box_changes import shipped_today
-from ..box.encoding import Decoder
-from ..box.frozen_sources import shipped_name, source_line, word_for
-from ..game.record import Seat, Seating
-from .move_log import as_source, without_queues
+from ..box.frozen_sources import source_line, word_for
+from ..transcript.statements import concealed
+from ..views.redaction import redacted
+from .live import LiveCampaign
+from .move_log import as_source, record_parts, without_queues
 from .save_file import Saved
+from .schema import FORMAT
 
 _TRANSCRIPT = "campaign.game"
 _NAME_NO_FILE = ("retire", "rename", "record")
-_HEADING = "# An exported riskctl campaign. It spells out every secret."
-
-
-def header_lines(seating: Seating) -> list[str]:
-    """The seed is always written, since the game before may have had another."""
-    return list(seating.lines(seating._replace(seed=seating.seed + 1)))
+HEADING = "# An exported riskctl campaign"
+_FIRST_LINE = f"{HEADING}, in format {FORMAT}. `riskctl run` replays it."
 
 
 def transcript(saved: Saved) -> str:
-    """Sources that are shipped as they were frozen go by name. The others are wrapped up in it."""
-    names = _shipped_names(saved)
-    lines = [*_box_lines(saved, names), *_games(saved)]
+    """It carries all its sources, so no later change of a shipped rule can break it."""
+    lines = [*_box_lines(saved), *_games(saved)]
     used = {
         word
         for line in lines
@@ -42,7 +37,7 @@ def transcript(saved: Saved) -> str:
         for word in line.split()
     }
     sources = [source_line(bundle) for word, bundle in saved.sources.items() if word in used]
-    return "\n".join([_HEADING, *sources, *lines, ""])
+    return "\n".join([_FIRST_LINE, *sources, *lines, ""])
 
 
 def write_out(saved: Saved, folder: Path) -> Path:
@@ -56,39 +51,23 @@ def write_out(saved: Saved, folder: Path) -> Path:
 
 
 def _is_an_export(path: Path, head: bytes) -> bool:
-    return path.name == _TRANSCRIPT and head.startswith(_HEADING.encode())
+    return path.name == _TRANSCRIPT and head.startswith(HEADING.encode())
 
 
 def _bundled(saved: Saved) -> dict[str, str]:
     """The transcript and every source, by paths that lie within one folder."""
-    files = {_TRANSCRIPT: "\n".join([_HEADING, *_box_lines(saved, {}), *_games(saved), ""])}
+    files = {_TRANSCRIPT: "\n".join([_FIRST_LINE, *_box_lines(saved), *_games(saved), ""])}
     for bundle in saved.sources.values():
         files |= _files(bundle)
     return files
 
 
-def _shipped_names(saved: Saved) -> dict[str, str]:
-    """For the words of the first box whose files are still shipped as they were: their names."""
-    box = saved.hidden.first_box
-    rules = shipped_today(saved.sources[box.rules])
-    if rules is None or rules.texts != saved.sources[box.rules].texts:
-        return {}
-    names, own = {box.rules: shipped_name(rules) or box.rules}, loading.own_packets(rules)
-    for word in box.packets.values():
-        if same := [packet.name for packet in own if packet.bundle.texts == saved.sources[word].texts]:
-            names[word] = " ".join(same)
-    return names | {" ".join(packet.name for packet in own): "all"}
-
-
-def _box_lines(saved: Saved, names: dict[str, str]) -> Iterator[str]:
+def _box_lines(saved: Saved) -> Iterator[str]:
     box = saved.hidden.first_box
     words = list(dict.fromkeys(box.packets.values()))
-    packets = " ".join(names.get(word, word) for word in words)
-    for own in [key for key, name in names.items() if key and name == "all"]:
-        packets = re.sub(rf"^{re.escape(own)}(?= |$)", "all", packets)
-    yield f"rules {names.get(box.rules, box.rules)}"
+    yield f"rules {box.rules}"
     yield from [f"map {box.map}"] if box.map else []
-    yield f"packets {packets or 'none'}"
+    yield f"packets {' '.join(words) or 'none'}"
     # A file may hold packets that never were in the box.
     held = [packet.name for word in words for packet in packets_in(saved.sources[word])]
     if others := [name for name in held if name not in box.packets]:
@@ -96,17 +75,28 @@ def _box_lines(saved: Saved, names: dict[str, str]) -> Iterator[str]:
 
 
 def _games(saved: Saved) -> Iterator[str]:
-    decoder, hidden = Decoder(), saved.hidden
-    games = [decoder.unwrap(game.record).split("\n") for game in saved.history]
+    hidden = saved.hidden
+    games = [record_parts(game) for game in saved.history]
     if hidden.moves is not None:
-        seats = tuple(Seat(row.name, row.colour, row.new) for row in saved.seats.players)
-        options = {name: None if value == {} else value for name, value in saved.seats.options.items()}
-        header = header_lines(Seating(seats, options, hidden.seed))
-        games.append([*hidden.preface, *header, *without_queues(hidden.moves)])
-    for number, lines in enumerate(games, 1):
+        games.append((hidden.preface, [*saved.seating.lines()], [*without_queues(hidden.moves)]))
+    for number, (changes, header, moves) in enumerate(games, 1):
+        yield from _checked(saved, changes)
         yield from ["", f"# Game {number}", *(["next game"] if number > 1 else [])]
-        yield from _checked(saved, lines)
+        lines = _checked(saved, [*header, *moves])
+        yield from lines if number <= len(saved.history) else _without_secrets(saved, lines)
     yield from _checked(saved, hidden.preface if hidden.moves is None else [])
+
+
+def _without_secrets(saved: Saved, lines: list[str]) -> list[str]:
+    """The game in progress. Its lines that hold a secret are encoded."""
+    try:
+        game = LiveCampaign(saved).restore(saved)[0].game
+    except RiskctlError:  # Its rules no longer compile, so any line may be a secret.
+        game = None
+    return [
+        line if game and redacted(game, line) == line else concealed(line, number)
+        for number, line in enumerate(lines)
+    ]
 
 
 def _checked(saved: Saved, lines: list[str]) -> list[str]:

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import cast
 
 from ...dsl.rulebook import GAME
 from ...dsl.support import limits
 from ...dsl.support.errors import InputError, Span, did_you_mean
-from ...dsl.support.text import has_control, name_key, with_article
+from ...dsl.support.text import name_key, with_article
 from ...dsl.terms import UNIVERSAL, Attribute
-from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..box.box import Box
 from ..box.options import find_setting
 from ..machine.state import PLAYER
+from ..machine.stored_values import from_data, thing_called, to_data
 from ..machine.things import Thing, Value
 from ..machine.world import CREATED_ID, World
 from .schema import Lasting, Values
@@ -34,8 +33,8 @@ def taken_from(world: World) -> tuple[Lasting, Lasting]:
         shown.things.setdefault(PLAYER, {})[id] = {}
     for thing, attribute in lasting_slots(world):
         twin = new.root if thing.kind == GAME else new.by_id(thing.kind, thing.id)
-        value = stored(getattr(thing, attribute.slot))
-        if value != stored(getattr(twin, attribute.slot)):
+        value = to_data(getattr(thing, attribute.slot))
+        if value != to_data(getattr(twin, attribute.slot)):
             part = shown if is_public(world, thing, attribute) else hidden
             row = (
                 part.game
@@ -65,13 +64,6 @@ def is_public(world: World, thing: Thing, attribute: Attribute) -> bool:
     return not (attribute.is_secret or is_sealed or thing.kind == "packet" or attribute.word == "index")
 
 
-def stored(value: Value) -> Value:
-    """A value as TOML can hold it. That has no `none`, so an empty table stands for it."""
-    if isinstance(value, tuple | list):
-        return [stored(item) for item in cast("Sequence[Value]", value)]
-    return value.id if isinstance(value, Thing) else {} if value is None else value
-
-
 def restore(world: World, parts: Sequence[Lasting], locate: Locate, forgiving: bool = False) -> None:
     """Puts what was taken into a new world. If `forgiving`, what its rules do not know of is left out."""
     ids = [id for part in parts for id in part.things.get(PLAYER, ())]
@@ -82,9 +74,9 @@ def restore(world: World, parts: Sequence[Lasting], locate: Locate, forgiving: b
         for names, row in [((), part.game), *rows]:
             for word, data in row.items():
                 try:
-                    thing = _thing(world, *names) if names else world.root
+                    thing = thing_called(world, *names) if names else world.root
                     attribute = _attribute(world, thing.kind, word)
-                    value = _value(data, attribute.type, world, forgiving)
+                    value = from_data(data, attribute.type, world, forgiving)
                     if attribute.name in (*UNIVERSAL, "game_number") and _lacks(value):
                         raise InputError("wrong_type", "This must be {type}.", type=attribute.type.spoken)
                     world.put(thing, attribute.slot, value)
@@ -113,28 +105,11 @@ def restored_options(box: Box, options: Values, locate: Locate, forgiving: bool 
             setting = find_setting(box, name_key(word))
             if setting is None:
                 raise InputError("unknown_setting", "There is no setting `{name}`.", name=word)
-            found[setting.attribute.word] = _value(data, setting.attribute.type, None)
+            found[setting.attribute.word] = from_data(data, setting.attribute.type, None)
         except InputError as failure:
             if not forgiving:
                 raise failure.at(locate(["seating", "options", word])) from None
     return found
-
-
-def _thing(world: World, kind: str, id: str) -> Thing:
-    kind = name_key(kind)
-    if kind not in world.things:
-        raise InputError(
-            "unknown_kind", "There is no kind `{name}`.", name=kind, advice=did_you_mean(kind, world.things)
-        )
-    if thing := world.by_id(kind, id) or world.by_id(kind, name_key(id)) or world.by_name(kind, id):
-        return thing
-    raise InputError(
-        "unknown_thing",
-        "There is no {kind} `{name}`.",
-        kind=kind,
-        name=id,
-        advice=did_you_mean(name_key(id), world.things[kind]),
-    )
 
 
 def _attribute(world: World, kind: str, word: str) -> Attribute:
@@ -153,31 +128,3 @@ def _attribute(world: World, kind: str, word: str) -> Attribute:
 
 def _lacks(value: Value) -> bool:
     return value is None or (isinstance(value, tuple) and None in value)
-
-
-def _value(data: Value, type: Type, world: World | None, forgiving: bool = False) -> Value:
-    """With no world, a thing stays its id."""
-    if data == {}:
-        return None
-    if type.depth:
-        if not isinstance(data, list) or len(items := cast("list[Value]", data)) > limits.LIST_LENGTH:
-            raise InputError("wrong_type", "This must be {type}.", type=type.spoken)
-        if forgiving and world and type.item.is_thing:
-            items = [item for item in items if isinstance(item, str) and world.by_id(type.name, item)]
-        values = [_value(item, type.item, world, forgiving) for item in items]
-        return tuple(values) if world else values
-    if type.is_thing and isinstance(data, str):
-        return _thing(world, type.name, data) if world else data
-    if type == TEXT and isinstance(data, str):
-        if has_control(data) or len(data) > limits.TEXT_LENGTH:
-            raise InputError(
-                "bad_text",
-                "A text holds at most {limit:,} characters, and no control code.",
-                limit=limits.TEXT_LENGTH,
-            )
-        return data
-    if isinstance(data, int) and type == (FLAG if isinstance(data, bool) else NUMBER):
-        if abs(data) > limits.NUMBER:
-            raise InputError("number_too_large", "A number is at most {limit:,}.", limit=limits.NUMBER)
-        return data
-    raise InputError("wrong_type", "This must be {type}.", type=type.spoken)

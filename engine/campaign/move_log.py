@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ...dsl.sources import Bundle
 from ...dsl.support.errors import InputError, RiskctlError, Source
 from ...dsl.transcript import HEADER_WORDS, Line, spell
+from ..box.frozen_sources import Decoder
+from ..game.commands import Seating
 from ..game.game import Game
-from ..game.record import BEGINNING, Entry, Record, Seating
+from ..game.match import Match
+from ..game.record import BEGINNING, Entry, Record
 from ..machine.chance import Rolled
 from ..transcript.header import Header
-from ..transcript.next_line import is_next_game
 from ..transcript.runner import TranscriptRunner
+from .schema import PastGame
 
 # What follows this line has been queued for a move that is still to come.
 QUEUED = "# Queued:"
@@ -67,31 +71,37 @@ def as_source(moves: Sequence[str]) -> Source:
     return Source("the record", "\n".join(moves))
 
 
-def replay(runner: TranscriptRunner, seating: Seating, moves: Sequence[str]) -> RiskctlError | None:
-    """Plays a record as far as it goes, with no default taken and no file read. Gives what stopped it."""
+def replay(match: Match, sources: dict[str, Bundle], moves: Sequence[str]) -> RiskctlError | None:
+    """Seats the next game, and plays its record as far as it goes. Gives what stopped it.
+
+    No default is taken, and no file is read.
+    """
 
     def reject_unrecorded(line: Line) -> None:
-        if (line.verb.key in _NEVER_RECORDED or is_next_game(line)) and runner.is_statement(line):
-            raise InputError(
-                "bad_record_line", "`{verb}` has no place in a record.", verb=line.verb.key, at=line.span
-            )
+        word, first = line.verb.key, line.words[0].key if line.words else ""
+        if (word in _NEVER_RECORDED or (word, first) == ("next", "game")) and runner.is_statement(line):
+            raise InputError("bad_record_line", "`{verb}` has no place in a record.", verb=word, at=line.span)
 
-    game, folder = runner.game, runner.finder.folder
-    runner.header, runner.takes_defaults, runner.finder.folder = Header(seating), False, None
+    runner, chance = TranscriptRunner(None, match), match.game.chance
+    runner.finder.frozen, runner.header, runner.takes_defaults = sources, Header(Seating()), False
+    match.is_replaying = True
     try:
         runner.run(as_source(moves), reject_unrecorded)
         runner.seated()
     except RiskctlError as failure:
-        game.chance.drop_queues()
-        runner.header = runner.header and Header()
+        chance.drop_queues()
         return failure
     finally:
-        runner.takes_defaults, runner.finder.folder = True, folder
-        runner.header_is_closed = False
-        runner.output.clear()
-        runner.warnings.clear()
+        match.is_replaying = False
         # As in the live game, chance that an undo takes back must not wait in a queue for another move.
-        game.chance.log[:] = [
-            each._replace(queued=() if isinstance(each, Rolled) else None) for each in game.chance.log
+        chance.log[:] = [
+            each._replace(queued=() if isinstance(each, Rolled) else None) for each in chance.log
         ]
     return None
+
+
+def record_parts(past: PastGame) -> tuple[list[str], list[str], list[str]]:
+    """What changed before the game, its header, and its moves."""
+    lines = Decoder().unwrap(past.record).split("\n")
+    header = [index for index, line in enumerate(lines) if line.partition(" ")[0] in HEADER_WORDS] or [0]
+    return lines[: header[0]], lines[header[0] : header[-1] + 1], lines[header[-1] + 1 :]

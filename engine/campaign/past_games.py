@@ -4,26 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import date
-from pathlib import Path
 
 from ...dsl.support.errors import RiskctlError
 from ...dsl.support.messages import Sentence
-from ...dsl.support.text import name_key, printable
+from ...dsl.support.text import name_key
 from ...dsl.terms import Attribute
-from ..box.encoding import Decoder, wrap
+from ..box.frozen_sources import wrap
+from ..game.commands import move_line
 from ..game.game import Game
-from ..game.record import move_line
 from ..machine.moves import Move
 from ..machine.things import Thing, Value, plain_data, shortened
 from ..views.redaction import redacted
 from ..views.view import View
 from . import lasting_state
-from .disk import Disk
-from .save_file import encoded, load
+from .save_file import encoded
 from .schema import PastGame, PlayerResult, Reward
 
+_NOT_TOLD: Value = {"record": True, "start": True, "standings": {"__all__": {"id"}}}
 
-def past_game(game: Game, lines: Sequence[str]) -> PastGame:
+
+def past_game(game: Game, lines: Sequence[str], start: str) -> PastGame:
     """What the history keeps of a game that is over."""
     world, number = game.world, game["game_number"]
     return PastGame(
@@ -40,9 +40,10 @@ def past_game(game: Game, lines: Sequence[str]) -> PastGame:
         opened=[
             name for name in game.opened if world.get(world.things["packet"][name], "opened_in") == number
         ],
-        rewards=_rewards(game),
+        rewards=rewards(game),
         real_board=bool(game.flow.recorded_standings),
         record=encoded(wrap("\n".join(lines))),
+        start=start,
     )
 
 
@@ -57,7 +58,7 @@ def _reward_verbs(game: Game) -> set[str]:
     return verbs("ending") - verbs("setup", "turn")
 
 
-def _rewards(game: Game) -> list[Reward]:
+def rewards(game: Game) -> list[Reward]:
     verbs = _reward_verbs(game)
     return [
         # By seat, since the player may have been renamed since.
@@ -67,20 +68,6 @@ def _rewards(game: Game) -> list[Reward]:
         for entry in game.record.entries
         if isinstance(move := entry.what, Move) and move.verb in verbs and move.player
     ]
-
-
-def _rewards_in_record(game: Game, past: PastGame) -> list[Reward]:
-    """For a game of format 1, where the phases after a game were always the winner's."""
-    verbs, lines = _reward_verbs(game), Decoder().unwrap(past.record).split("\n")
-    moves = (shortened(printable(redacted(game, line))) for line in lines if line.partition(" ")[0] in verbs)
-    winners = [each.name for each in past.standings if each.name in past.winners]
-    return [Reward(player=winners[0], move=move) for move in moves] if winners else []
-
-
-def _game_data(game: Game, past: PastGame) -> dict[str, Value]:
-    rewards = _rewards_in_record(game, past) if past.rewards is None else past.rewards
-    left_out: Value = {"record": True, "start": True, "standings": {"__all__": {"id"}}}
-    return past.model_copy(update={"rewards": rewards}).model_dump(mode="json", exclude=left_out)
 
 
 def _players(game: Game, value: str, otherwise: Sequence[Thing | None]) -> list[Thing]:
@@ -106,23 +93,6 @@ def _score(game: Game, player: Thing) -> int | None:
         return None
 
 
-def glance(path: Path) -> dict[str, Value]:
-    """What a list of campaigns says of one. Nothing is replayed."""
-    try:
-        saved, problem = load(Disk(path)), None
-    except RiskctlError as failure:
-        saved, problem = None, failure.problems[0].message
-    return {
-        "file": str(path),
-        "games": saved and len(saved.history),
-        "in_progress": saved and saved.hidden.moves is not None,
-        "players": [row.name for row in saved.seats.players] if saved else [],
-        "over": saved and saved.hidden.epilogue is not None,
-        "epilogue": (saved and saved.hidden.epilogue) or [],
-        "problem": problem,
-    }
-
-
 def story(game: Game, history: Sequence[PastGame]) -> dict[str, Value]:
     """As plain data. `world` and `game` hold what play has changed for good."""
     world = game.world
@@ -146,7 +116,7 @@ def story(game: Game, history: Sequence[PastGame]) -> dict[str, Value]:
         "phase": game.phase,
     }
     return {
-        "games": [_game_data(game, each) for each in history],
+        "games": [each.model_dump(mode="json", exclude=_NOT_TOLD) for each in history],
         "in_progress": in_progress if game.record.is_seated and not game.is_over else None,
         "over": game.campaign_is_over,
         "epilogue": list(game.epilogue),

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from pathlib import Path
 from secrets import token_hex
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
 from ...dsl.packets import Packet, packets_in
-from ...dsl.sources import Bundle, read, received
+from ...dsl.sources import Bundle, received
 from ...dsl.support import limits
 from ...dsl.support.errors import InputError, RiskctlError, Source, Span
 from ..box.box import Box
 from ..box.box_changes import Finder
-from ..box.encoding import Decoder, in_rows, wrap
-from ..box.frozen_sources import load_frozen, word_for, wrapped
+from ..box.frozen_sources import Decoder, in_rows, load_frozen, word_for, wrap, wrapped
+from ..game.commands import Seat, Seating
 from . import toml
-from .disk import Disk
 from .schema import (
     FORMAT,
     Contents,
@@ -45,13 +44,18 @@ class Saved(NamedTuple):
     sources: Mapping[str, Bundle]
     origin: Source | None = None  # The text that it was read from.
     save: str = ""  # The name of that save.
-    format: int = FORMAT  # That of the text.
 
     def locate(self, keys: Sequence[str]) -> Span | None:
         return self.origin and toml.place(self.origin, keys)
 
     def changed(self, **hidden: object) -> Saved:
         return self._replace(hidden=self.hidden.model_copy(update=hidden))
+
+    @property
+    def seating(self) -> Seating:
+        seats = tuple(Seat(row.name, row.colour, row.new) for row in self.seats.players)
+        options = {name: None if value == {} else value for name, value in self.seats.options.items()}
+        return Seating(seats, options, self.hidden.seed)
 
     def game_start(self) -> GameStart:
         """What the game in progress began with, or what the next one will."""
@@ -86,7 +90,8 @@ class Saved(NamedTuple):
             return text, document.end.save
         try:
             # A file that would not open again must never take the place of one that does.
-            _unpacked(toml.parsed(source := Source("the new save", text)), source)
+            source = received("the new save", text.encode(), limits.CAMPAIGN_BYTES)
+            unpacked(toml.validated(toml.tables(source), source), source)
         except InputError as failure:
             raise RiskctlError(
                 "cannot_save",
@@ -97,47 +102,17 @@ class Saved(NamedTuple):
         return text, document.end.save
 
 
-class Stamp(NamedTuple):
-    """Which save a file or a side log belongs to, and who changed it last."""
-
-    save: str
-    writer: str
-    changes: int
-
-
-def stamp_of_file(data: bytes) -> Stamp | None:
-    """None if it cannot be read as a campaign."""
-    try:
-        source = received("", data, limits.CAMPAIGN_BYTES)
-        saved = _unpacked(toml.parsed(source), source)
-    except RiskctlError:
-        return None
-    return Stamp(saved.save, *[*saved.hidden.versions.items()][-1])
-
-
-def stamp_of_log(log: bytes) -> Stamp | None:
-    """None if it has no whole line."""
+def log_entries(log: bytes) -> list[Logged | None]:
+    """None stands for a line that is torn or damaged."""
     decoder = Decoder()
-    for number, line in reversed([*enumerate(_lines_of(log), 1)]):
-        if entry := _entry(line, decoder):
-            return Stamp(entry.save, *_version(entry, number))
-    return None
 
+    def entry(line: str) -> Logged | None:
+        try:
+            return Logged.model_validate_json(decoder.unwrap(line))
+        except (ValidationError, InputError):
+            return None
 
-def _lines_of(log: bytes) -> list[str]:
-    return log.decode("ascii", errors="replace").split()
-
-
-def _entry(line: str, decoder: Decoder) -> Logged | None:
-    try:
-        return Logged.model_validate_json(decoder.unwrap(line))
-    except (ValidationError, InputError):
-        return None
-
-
-def _version(entry: Logged, line_number: int) -> tuple[str, int]:
-    """Format 1 has no versions. There, each save counts as a writer."""
-    return entry.version or (entry.save, line_number)
+    return [*map(entry, log.decode("ascii", errors="replace").split())]
 
 
 @lru_cache(maxsize=256)
@@ -155,36 +130,7 @@ def encoded(wrapped: str) -> str:
     return "".join(f"{row}\n" for row in in_rows(wrapped, _ROW))
 
 
-def load(disk: Disk) -> Saved:
-    log = disk.contents(disk.log)  # First, so that a writer who folds it in meanwhile takes no move from us.
-    with advising(disk):
-        source = read(disk.shown, limits.CAMPAIGN_BYTES)
-        saved = _unpacked(toml.parsed(source), source)
-    return _with_log(saved, log, disk) if log else saved
-
-
-@contextmanager
-def advising(disk: Disk) -> Generator[None]:
-    """Points from a damaged file to its copy, if that is any better."""
-    try:
-        yield
-    except InputError as failure:
-        if _has_other_copy(disk):
-            failure.noting(
-                f"Nothing has been changed. Fix it, or copy the last good save over it: `{disk.copy}`."
-            )
-        raise
-
-
-def _has_other_copy(disk: Disk) -> bool:
-    try:
-        backup = disk.contents(disk.copy)
-        return backup != disk.contents(disk.path) and stamp_of_file(backup) is not None
-    except RiskctlError:
-        return False
-
-
-def _unpacked(document: Document, source: Source) -> Saved:
+def unpacked(document: Document, source: Source) -> Saved:
     decoder, key = Decoder(), "sources"
     try:
         bundles = [load_frozen(text, decoder) for text in document.encoded.sources]
@@ -206,34 +152,23 @@ def _unpacked(document: Document, source: Source) -> Saved:
     except InputError as failure:
         raise failure.at(toml.place(source, [key])) from None
     world = Lasting(game=document.game, things=document.world)
-    saved = Saved(
-        document.seating,
-        world,
-        tuple(document.history),
-        hidden,
-        sources,
-        source,
-        document.end.save,
-        document.format,
-    )
-    return saved if hidden.versions else saved.changed(versions={saved.save: 0})
+    return Saved(document.seating, world, tuple(document.history), hidden, sources, source, document.end.save)
 
 
 def logged(entry: Logged) -> str:
     return wrap(entry.model_dump_json(exclude_none=True))
 
 
-def _with_log(saved: Saved, log: bytes, disk: Disk) -> Saved:
+def with_log(saved: Saved, log: Sequence[Logged | None], path: Path) -> Saved:
     """A last line that is torn was never acknowledged. The log of another save does not apply."""
-    moves, notes, decoder = saved.hidden.moves, saved.hidden.notes, Decoder()
-    lines, versions = _lines_of(log), dict(saved.hidden.versions)
+    moves, notes, revision = saved.hidden.moves, saved.hidden.notes, saved.hidden.revision
+    versions = dict(saved.hidden.versions)
     if moves is None:
         return saved
     moves = list(moves)
-    for number, line in enumerate(lines, 1):
-        entry = _entry(line, decoder)
+    for number, entry in enumerate(log, 1):
         if entry is None:
-            if number == len(lines):
+            if number == len(log):
                 break
             advice = (
                 "Nothing has been changed. To go on from the move before, delete that line and all after it."
@@ -242,7 +177,7 @@ def _with_log(saved: Saved, log: bytes, disk: Disk) -> Saved:
                 "log_damaged",
                 "Line {number} of the side log `{log}` is damaged.",
                 number=number,
-                log=disk.log,
+                log=path,
                 advice=advice,
             )
         if entry.save != saved.save:
@@ -252,11 +187,12 @@ def _with_log(saved: Saved, log: bytes, disk: Disk) -> Saved:
             raise InputError(
                 "log_has_gap",
                 "The side log `{log}` lacks a line before line {number}.",
-                log=disk.log,
+                log=path,
                 number=number,
                 advice=advice,
             )
         moves[entry.keep :] = entry.moves
         notes = notes if entry.notes is None else entry.notes
-        versions.update([_version(entry, number)])
-    return saved.changed(moves=moves, notes=notes, versions=versions)
+        versions.update([entry.version])
+        revision = entry.revision
+    return saved.changed(moves=moves, notes=notes, versions=versions, revision=revision)

@@ -11,7 +11,7 @@ from ...dsl.support import limits
 from ...dsl.support.text import has_control, name_key
 from ..machine.things import Value
 
-FORMAT = 2
+FORMAT = 3
 
 
 def _plain(text: str) -> str:
@@ -76,10 +76,10 @@ class PastGame(Part):
     winners: list[Text]
     standings: list[PlayerResult]
     opened: list[Text] = []
-    rewards: list[Reward] | None = None  # Format 1 has them only in the record.
+    rewards: list[Reward] = []
     real_board: bool = False  # If so, its rounds were not counted.
     record: Encoded  # A transcript: what changed in the box before it, its header, and its moves.
-    start: Encoded = ""  # A `GameStart`. Games that ended under format 1 have none.
+    start: Encoded  # A `GameStart`.
 
     @property
     def players(self) -> list[str]:
@@ -114,13 +114,12 @@ class Hidden(Part):
     box: Contents
     opened: list[Name] = []
     world: Lasting = Lasting()
-    seed: int = 0
+    seed: int | None = None  # Only if one was given.
+    revision: int = 0
     preface: list[str] = []  # What has changed in the box since the last game.
     moves: list[str] | None = None  # The record of the game in progress.
     notes: dict[str, JsonValue] = {}
-    epilogue: list[str] | None = (
-        None  # Once the campaign has ended. A list shows it without loading the rules.
-    )
+    epilogue: list[str] | None = None  # Once it has ended. A list shows it without loading the rules.
     versions: dict[str, int] = {}  # How many changes each writer has made. The last writer comes last.
     is_being_played: bool = False  # If so, a side log goes with this save.
 
@@ -137,7 +136,7 @@ class End(Part):
 
 
 class Document(Part):
-    format: Literal[1, 2]  # Format 2 only adds fields, and each has a default.
+    format: Literal[3]
     seating: SavedSeating = SavedSeating()
     game: Values = {}
     world: Things = {}
@@ -150,7 +149,8 @@ class Logged(Part):
     """A line of the side log: the record is its first `keep` lines, and then these."""
 
     save: str = ""
-    version: tuple[str, int] | None = None  # The writer, and how many changes it has made.
+    version: tuple[str, int] = ("", 0)  # The writer, and how many changes it has made.
+    revision: int = 0
     keep: int = Field(ge=0)
     moves: list[str]
     notes: dict[str, JsonValue] | None = None

@@ -6,18 +6,68 @@ riskctl that has changed the campaign, how many changes it made. They tell an an
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
+from typing import NamedTuple
 
-from ...dsl.support.errors import Problem
+from ...dsl.sources import read
+from ...dsl.support.errors import InputError, Problem, RiskctlError
 from ...dsl.support.messages import Message, Sentence
+from . import migrate
 from .disk import Disk
-from .people import keep_people_apart
-from .save_file import Saved, Stamp, load, logged, stamp_of_file, stamp_of_log
-from .schema import FORMAT, Logged
+from .save_file import Saved, logged
+from .schema import Logged
 
 _WRITERS_REMEMBERED = 100
+
+
+class Stamp(NamedTuple):
+    """Which save a file or a side log belongs to, and who changed it last."""
+
+    save: str
+    writer: str
+    changes: int
+
+
+def stamp_of_file(data: bytes) -> Stamp | None:
+    """None if it cannot be read as a campaign."""
+    try:
+        saved = migrate.opened(Path(), data, b"").saved
+    except RiskctlError:
+        return None
+    return Stamp(saved.save, *[*saved.hidden.versions.items()][-1])
+
+
+def stamp_of_log(log: bytes) -> Stamp | None:
+    """None if it has no whole line."""
+    return next(
+        (Stamp(each.save, *each.version) for each in reversed(migrate.log_entries(log)) if each), None
+    )
+
+
+def load(disk: Disk) -> migrate.Opened:
+    log = disk.contents(disk.log)  # First, so that a writer who folds it in meanwhile takes no move from us.
+    if not disk.path.exists():
+        read(disk.shown)  # It says so, and offers a name that is near.
+    with advising(disk):
+        return migrate.opened(disk.shown, disk.contents(disk.path), log)
+
+
+@contextmanager
+def advising(disk: Disk) -> Generator[None]:
+    """Points from a damaged file to its copy, if that is any better."""
+    try:
+        yield
+    except InputError as failure:
+        with suppress(RiskctlError):
+            backup = disk.contents(disk.copy)
+            if backup != disk.contents(disk.path) and stamp_of_file(backup):
+                failure.noting(
+                    f"Nothing has been changed. Fix it, or copy the last good save over it: `{disk.copy}`."
+                )
+        raise
 
 
 class Store:
@@ -30,11 +80,12 @@ class Store:
         self._save = ""
         self._loaded: dict[str, bytes] = {}  # The file as it was loaded, by the name of its save.
         self._own = b""  # The file as it was last loaded or written.
+        self._unmigrated: migrate.Opened | None = None  # Until a file of an older format has been backed up.
 
     def load(self) -> Saved:
-        self._own = self.disk.contents(self.disk.path)
-        saved = load(self.disk)
-        saved = keep_people_apart(saved) if saved.format == 1 else saved
+        opened = load(self.disk)
+        saved, self._own, self._unmigrated = opened.saved, opened.file, opened if opened.is_migrated else None
+        self.warnings += opened.warnings
         self._state, self._versions, self._save = _unstamped(saved), dict(saved.hidden.versions), saved.save
         self._loaded = {saved.save: self._own}
         if saved.hidden.is_being_played and not self.disk.log.exists():
@@ -67,6 +118,12 @@ class Store:
             return
         text, save = saved.changed(versions=self._versions, is_being_played=is_being_played).text(verify)
         self._set_strangers_aside()
+        if old := self._unmigrated:
+            kept, self._unmigrated = self.disk.set_aside(old.file, "before", old.log), None
+            template = (
+                "`{path}` now has a newer format. For an older riskctl, it is kept as it was in `{kept}`."
+            )
+            self._warn(Message("migrated", template, path=self.disk.shown, kept=kept))
         data = text.encode()
         self.disk.save(data, with_log=is_being_played)
         self._state, self._save, self._own = state, save, data
@@ -133,7 +190,7 @@ class Store:
 
 def _unstamped(saved: Saved) -> Saved:
     """Equal for two saves of the same state."""
-    return saved._replace(origin=None, save="", format=FORMAT).changed(versions={}, is_being_played=False)
+    return saved._replace(origin=None, save="").changed(versions={}, is_being_played=False)
 
 
 def _saves(known: Mapping[str, bytes], *files: bytes) -> dict[str, bytes]:

@@ -14,12 +14,12 @@ from pydantic import ValidationError
 
 from ...dsl.support.errors import InputError, Source, Span, did_you_mean
 from ...dsl.support.messages import Message
-from ...dsl.support.text import DIGITS
+from ...dsl.support.text import DIGITS, clean
 from .schema import FORMAT, Document, PastGame
 
 _HEADING = """\
 # A riskctl campaign. `riskctl campaign show` tells its story.
-# The encoded parts would spoil sealed packets, secrets and the coming dice. Leave them as they are.
+# The encoded parts would spoil sealed packets and secrets. Leave them as they are.
 
 """
 _DOTS_IN_A_HEADING = 64
@@ -34,6 +34,7 @@ _TOKEN = re.compile(
       | (?P<stray>["'“”„«‘][^\n]*+)''',
     re.VERBOSE,
 )
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 def written(document: Document) -> str:
@@ -44,7 +45,9 @@ def written(document: Document) -> str:
     sources = "".join(f'    """\n{rows}""",\n' for rows in document.encoded.sources)
     # Base64 needs no escapes, and tomli-w would take its time looking for some.
     encoded = f'[encoded]\nhidden = """\n{document.encoded.hidden}"""\nsources = [\n{sources}]\n'
-    return _HEADING + "\n".join([*head, *history, encoded, end])
+    text = _HEADING + "\n".join([*head, *history, encoded, end])
+    # A reader tidies what editors put in. It must find nothing to tidy in what the game has stored.
+    return text if clean(text) == text else _NOT_ASCII.sub(lambda letter: f"\\U{ord(letter[0]):08x}", text)
 
 
 @lru_cache(maxsize=2048)
@@ -54,8 +57,7 @@ def _past_game(json: str) -> str:
     return tomli_w.dumps({"history": [game]}, multiline_strings=True)
 
 
-def parsed(source: Source) -> Document:
-    data = _tables(source)
+def validated(data: dict[str, Any], source: Source) -> Document:
     version = data.get("format")
     if type(version) is int and version > FORMAT:
         raise Newer(
@@ -97,7 +99,7 @@ class Newer(InputError):
     """Nothing is wrong with the file, so no copy would help."""
 
 
-def _tables(source: Source) -> dict[str, Any]:
+def tables(source: Source) -> dict[str, Any]:
     # tomllib needs time and memory by the square of a dotted key's length.
     lines = [(line.count("."), line.lstrip()[:1]) for line in source.text.split("\n") if "." in line]
     if sum(dots**2 for dots, _ in lines) > _DOTS_SQUARED or any(

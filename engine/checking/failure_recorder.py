@@ -10,6 +10,7 @@ from ...dsl.terms import Site
 from ...dsl.transcript import Line
 from ..box.box import Box
 from ..game.game import Game
+from ..game.match import Match
 from ..machine.things import Value
 from ..transcript.runner import TranscriptRunner
 
@@ -49,7 +50,7 @@ class Replay(NamedTuple):
 
 
 def replay(game: FailureRecorder, lines: Sequence[str], conclude: bool = True) -> Replay:
-    runner, length = TranscriptRunner(game=game), 0
+    runner, length = TranscriptRunner(match=Match(game)), 0
 
     def before(line: Line) -> None:
         nonlocal length

@@ -13,9 +13,9 @@ from ...dsl.support.errors import RiskctlError
 from ...dsl.support.messages import Message
 from ..box.box import Box
 from ..game.borders import cut_off_warning
+from ..game.commands import Seat, Seating
 from ..game.game import Game
 from ..game.invariants import Broken
-from ..game.record import Seat, Seating
 from ..machine.things import Value
 from .findings import Finding, finding_of
 from .statement_order import warning

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ...dsl.rulebook import GAME, KEPT_BY_THE_ENGINE
+from ..game.commands import written
 from ..game.game import Game
-from ..game.record import written
 from ..machine.things import Thing
 
 Values = dict[str, str]  # By attribute, as a transcript spells them.

@@ -12,8 +12,8 @@ from itertools import chain
 
 from ...dsl.support.errors import ExpectationFailed
 from ..box.box import Box
+from ..game.commands import written
 from ..game.flow import Stage
-from ..game.record import written
 from .failure_recorder import FailureRecorder, Replay, Step, replay
 from .positions import changes, position
 from .repro_script import Script

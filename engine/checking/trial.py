@@ -20,9 +20,10 @@ from ..bots.autoplay import Clock, survey
 from ..bots.bots import DefaultBot, RandomBot
 from ..box.box import Box
 from ..explain.reach import ReachWatcher
-from ..game import borders, overrides
+from ..game import borders
+from ..game.commands import Finish, Open, Seating, move_line, written
+from ..game.effects import facts_needed
 from ..game.flow import Stage
-from ..game.record import Seating, move_line, written
 from ..machine.moves import Move
 from ..machine.things import Value
 from .failure_recorder import FailureRecorder, Step
@@ -78,7 +79,7 @@ class Trial:
         self.game = FailureRecorder(plan.box)
         self.game.runtime.trace = self._notice
         self.watcher = ReachWatcher(self.game, plan.box.packets)
-        seed = plan.seating.seed
+        seed = plan.seating.seed or 0
         self._random, self._bots = Random(f"trial/{seed}"), (DefaultBot(seed), RandomBot(seed))
         self._sealed = [name for name in (*plan.before, plan.packet, *plan.after) if name]
         self._awaited: list[str] = []  # The events of the packet on trial, once it is ready to open.
@@ -123,7 +124,7 @@ class Trial:
                 )
                 raise _Stopped(self._failure_from(error, f"autoplay {turns}", "expect phase == over"))
             elif game.stage is Stage.PLAYING and game["round"] >= plan.rounds and self._may_finish():
-                self._attempt(lambda: overrides.finish(game))
+                self._attempt(lambda: game.play_unchecked(Finish()))
             elif not game.is_over:
                 concedes = not self._move(clock, concedes and game["round"] > 1) and concedes
         self._open_next()
@@ -247,11 +248,11 @@ class Trial:
         seen = self._seen if is_on_trial else None
         game.forget()
         try:
-            facts = self._facts(overrides.facts_needed(game, name), seen)
+            facts = self._facts(facts_needed(game.flow, name), seen)
         except RiskctlError as error:
             raise _Stopped(self._failure_from(error, f"open {name}")) from None
         try:
-            self._attempt(lambda: overrides.open_packet(game, name, facts))
+            self._attempt(lambda: game.play_unchecked(Open(name, facts)))
         except _Stopped as stopped:
             if seen is not None and not self._relies_on_its_condition(name):
                 raise

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from ...dsl.terms import Clause, Rule, Site
-from ..game.record import written
+from ..game.commands import written
 from ..machine.things import Value
 
 _LONGEST_LIST = 6

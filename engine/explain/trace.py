@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from ...dsl.rulebook import GAME
 from ...dsl.support.errors import Span
 from ...dsl.terms import Attribute, Clause, Rule, Site
+from ..game.commands import written
 from ..game.game import Game
-from ..game.record import written
 from ..machine.things import Thing, Value
 from ..views.citations import author, cited
 from .evaluation_log import Evaluation, EvaluationLog, brief, call

@@ -9,10 +9,10 @@ from ...dsl import terms as t
 from ...dsl.support.errors import IllegalMove, InputError, RiskctlError, Span, nearest
 from ...dsl.terms import Attribute, Clause, Rule
 from ...dsl.transcript import Line
+from ..game.commands import move_line, written
 from ..game.formulas import evaluate, read_formula
 from ..game.game import Game
 from ..game.notation import read_move, verbs
-from ..game.record import move_line, written
 from ..machine.builtins import Forbidden
 from ..machine.events import ALL_SEEING
 from ..machine.moves import Move

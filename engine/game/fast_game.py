@@ -8,8 +8,8 @@ from typing import NoReturn
 from ...dsl.rulebook import OVER
 from ..machine.fast_world import FastWorld
 from ..machine.moves import BareMove
+from .commands import Seating
 from .game import Game
-from .record import Seating
 
 # Well below the length at which a simulation gives up on a game, so that a full game decides that.
 _MOST_MOVES = 20_000

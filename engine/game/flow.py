@@ -99,6 +99,15 @@ class Flow:
     def recorded_standings(self) -> tuple[Thing, ...]:
         return self.root.game__recorded_standings
 
+    @property
+    def awaits_results(self) -> bool:
+        """Whether a game on a real board has had its set-up, and its results are being staged."""
+        return self.stage is Stage.STAGING and bool(self.recorded_standings)
+
+    @property
+    def is_in_setup(self) -> bool:
+        return self.stage in (Stage.SEATED, _PLAYING) and not self.root.game__under_way
+
     # Packets
 
     def is_destroyed(self, packet: str) -> bool:

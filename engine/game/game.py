@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from itertools import cycle
-from typing import Any, cast
+from typing import Any
 
 from ...dsl.packets import Packet
 from ...dsl.rulebook import OVER, Rulebook
 from ...dsl.support import limits
-from ...dsl.support.errors import IllegalMove, InputError, RiskctlError
-from ...dsl.support.messages import Message, Sentence, with_commas
+from ...dsl.support.errors import IllegalMove, RiskctlError
+from ...dsl.support.messages import Message, Sentence
 from ...dsl.support.text import listing
 from ...dsl.terms import Ask
 from ..box.box import Box
@@ -21,8 +20,10 @@ from ..machine.runtime import RULE_ERRORS
 from ..machine.things import Thing, Value
 from ..machine.world import World
 from . import invariants
+from .commands import Begin, Seating, SitDown, Statement
+from .effects import perform
 from .flow import Flow, Stage
-from .record import Entry, Record, Seating, UndoneMove
+from .record import Entry, Record, UndoneMove
 
 _UNDER_WAY = (Stage.PLAYING, Stage.ENDED)
 
@@ -36,7 +37,7 @@ class Game:
         self.flow = Flow(box, self.world)
         self.runtime = self.world.runtime
         self.chance = self.world.chance
-        self.record = Record(Seating(()), [], [])
+        self.record = Record(Seating(), [], [])
         self.question: Question | None = None
         self.last_failed_move: UndoneMove | None = None
         self.checks_invariants = True
@@ -51,7 +52,7 @@ class Game:
         self.runtime.events.clear()
         self.chance.drop_queues()
         self.flow.stage = Stage.BETWEEN_GAMES
-        self.record = Record(Seating(()), [], [])
+        self.record = Record(Seating(), [], [])
         self.world.reset_campaign(self.box.program((), self.world.machine.program.traced))
 
     @property
@@ -121,6 +122,10 @@ class Game:
     def asked(self) -> list[Thing]:
         return [question.player for question in self.questions]
 
+    def is_put_to(self, player: object) -> bool:
+        """Whether the open question is for a player, who may have answered it already."""
+        return player in (self._poll.players if self._poll else self.asked)
+
     def question_for(self, player: Thing | None) -> Question | None:
         """The question that this player is asked, or else the one that is first in line."""
         return next((each for each in self.questions if each.player is player), self.question)
@@ -166,19 +171,8 @@ class Game:
         self.chance.restart(seating.seed, self["game_number"] + 1)
         self.record = Record(seating, [], self.chance.log)
 
-        def effect() -> Effect:
-            world.put(world, "options", dict(seating.options))
-            world.put(world.root, "game__game_number", self["game_number"] + 1)
-            seats = seating.seats
-            world.seat([seat.name for seat in seats], [seat.name for seat in seats if seat.is_new])
-            self._hand_out_colours(seating)
-            self.flow.move_to(Stage.SEATED)
-            self.flow.queue_instant_packets()
-            yield from self.flow.settle()
-            invariants.check_table(world)
-
         try:
-            self.play_unchecked("", effect)
+            self.play_unchecked(SitDown(seating))
         except RiskctlError:
             self.record = earlier
             raise
@@ -192,29 +186,8 @@ class Game:
                 advice=Sentence("To play again, start a new campaign."),
             )
 
-    def _hand_out_colours(self, seating: Seating) -> None:
-        colours = self.world.things["colour"]
-        chosen = [seat.colour for seat in seating.seats if seat.colour]
-        if wrong := [colour for colour in chosen if colour not in colours or chosen.count(colour) > 1]:
-            advice = Sentence(
-                "Each player takes one of: {colours}.", colours=with_commas([*colours]) or "none"
-            )
-            raise InputError(
-                "colour_taken", "The colour `{colour}` is not free.", colour=wrong[0], advice=advice
-            )
-        free = cycle([colour for colour in colours if colour not in chosen] or [""])
-        for player, seat in zip(self.players, seating.seats, strict=True):
-            self.world.put(player, "player__colour", colours.get(seat.colour or next(free)))
-
     def begin(self) -> None:
-        """Runs the set-up's start."""
-
-        def effect() -> Effect:
-            self.flow.move_to(Stage.PLAYING)
-            yield from self.flow.settle(self.flow.beginning())
-            invariants.check_all(self.world)
-
-        self.play_unchecked("", effect)
+        self.play_unchecked(Begin())
 
     # Moves
 
@@ -312,15 +285,12 @@ class Game:
     def redo(self, undone: UndoneMove, answers: int | None = None) -> None:
         """Plays an undone move again with the same chance, and with its first `answers`, or all."""
         with self.chance.repeating(undone.chance):
-            self.play_unchecked(undone.entry.done, undone.entry.effect)
+            self.play_unchecked(undone.entry.done)
             for answer in undone.entry.answers[:answers]:
                 self.play(answer)
 
-    def play_unchecked(self, what: BareMove | str, effect: Callable[[], Effect] | None = None) -> None:
-        """Makes an action that is known to be legal and whole, or runs an effect as one move.
-
-        For an effect, `what` is how the record spells it, if it needs to.
-        """
+    def play_unchecked(self, what: BareMove | Statement) -> None:
+        """Makes an action that is known to be legal and whole, or performs a statement as one move."""
         if self.question:
             raise _must_answer(self.question)
         runtime, world = self.runtime, self.world
@@ -328,8 +298,10 @@ class Game:
         world.limit_journal()
         runtime.answers = answers = []
         turn, changes, chance = world.root.game__current, len(world.journal), len(self.chance.log)
-        self.record.entries.append(Entry(what, effect, turn, answers, changes, chance, len(runtime.events)))
-        self._running = effect() if effect else self.flow.settle(None, True, cast("BareMove", what))
+        self.record.entries.append(Entry(what, turn, answers, changes, chance, len(runtime.events)))
+        self._running = (
+            self.flow.settle(None, True, what) if isinstance(what, tuple) else perform(self.flow, what)
+        )
         self._resume(None)
 
     def _resume(self, reply: object, asked: Any = None) -> None:

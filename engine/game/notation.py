@@ -16,11 +16,11 @@ from ...dsl.transcript import Line, Setting, Word, leading_names, settings
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..machine.linked_rules import Arguments
 from ..machine.moves import Move
+from ..machine.people import person_called
 from ..machine.things import Thing, Value
 from ..machine.world import World
+from .commands import Change, written
 from .game import Game
-from .overrides import Change
-from .record import written
 
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 _FEW = 8
@@ -247,8 +247,8 @@ def read_setting(world: World, setting: Setting, type: Type, may_be_none: bool) 
     return _as_typed(words) if type == TEXT else _only(read_values(world, type, words), words)
 
 
-def read_changes(world: World, line: Line) -> tuple[list[Change], str]:
-    """What `given TARGET... NAME=VALUE...` sets, and the line spelt with ids."""
+def read_changes(world: World, line: Line) -> tuple[Change, ...]:
+    """What `given TARGET... NAME=VALUE...` sets."""
     words, assignments = settings(line.words)
     if not assignments:
         raise InputError(
@@ -260,32 +260,29 @@ def read_changes(world: World, line: Line) -> tuple[list[Change], str]:
     targets = _targets(world, words, assignments[0].name.key)
     last_said = {setting.name.key: setting for setting in assignments}.values()
     changes: list[Change] = []
-    spelt: dict[str, None] = {}
-    for kind, things in targets.values():
+    for target in targets:
         for setting in last_said:
-            attribute = _settable(world, kind, setting.name)
+            attribute = _settable(world, target if isinstance(target, str) else target.kind, setting.name)
             value = read_setting(world, setting, attribute.type, attribute.may_be_none)
-            changes += [Change(thing, attribute, value) for thing in things]
-            spelt[f"{attribute.word}={written(value)}"] = None
-    # Without commas, two targets in a row might read back as one name.
-    return changes, " ".join(filter(None, [line.verb.key, ", ".join(targets), *spelt]))
+            changes.append(Change(target, attribute.word, value))
+    return tuple(changes)
 
 
-def _targets(world: World, words: Sequence[Word], attribute: str) -> dict[str, tuple[str, Sequence[Thing]]]:
-    """By its spelling, each target's kind and things. Of two with one name, the attribute decides."""
+def _targets(world: World, words: Sequence[Word], attribute: str) -> list[Thing | str]:
+    """Things and kinds. Of two things with one name, the attribute decides."""
     if not words:
-        return {"": (GAME, [world.root])}
+        return [world.root]
     kinds = sorted(world.things, key=lambda kind: world.book.attribute(kind, attribute) is None)
-    targets: dict[str, tuple[str, Sequence[Thing]]] = {}
+    targets: list[Thing | str] = []
     position = 0
     while position < len(words):
         word, ahead = words[position], words[position : position + limits.WORDS_IN_A_NAME]
         readings = [each for kind in kinds for each in _readings(world, Type(kind), ahead)]
         thing, length = max(readings, key=lambda reading: reading[1], default=(None, 1))
         if length == 1 and word.key in world.things:
-            targets[word.key] = word.key, world.every(word.key)
-        elif thing:
-            targets[written(thing)] = thing.kind, [thing]
+            targets.append(word.key)
+        elif thing := thing or person_called(world.people, word.text):  # They need not have a seat.
+            targets.append(thing)
         else:
             known = [*world.things, *(thing.id for kind in kinds for thing in world.every(kind))]
             raise InputError(
@@ -296,7 +293,7 @@ def _targets(world: World, words: Sequence[Word], attribute: str) -> dict[str, t
                 advice=did_you_mean(word.key, known),
             )
         position += length
-    return targets
+    return list(dict.fromkeys(targets))
 
 
 def _settable(world: World, kind: str, name: Word) -> Attribute:

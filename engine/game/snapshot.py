@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from types import CellType, FunctionType
+from dataclasses import replace
 from typing import Any, cast
 
 from ..box.box import Box
@@ -13,6 +13,7 @@ from ..machine.chance import Drawn, Rolled
 from ..machine.linked_rules import Effect
 from ..machine.things import Thing, Value, kind_of_thing, make
 from ..machine.world import World
+from .commands import Statement
 from .flow import Flow
 from .game import Game
 from .record import Record, UndoneMove
@@ -151,6 +152,10 @@ def counterpart(value: Value, game: Game) -> Value:
         items = cast("tuple[Value, ...]", value)
         own = [item if type(item) in _PLAIN else counterpart(item, game) for item in items]
         return make(type(items), own)
+    if isinstance(value, dict):
+        return {key: counterpart(item, game) for key, item in cast("dict[str, Value]", value).items()}
+    if isinstance(value, Statement):
+        return replace(value, **counterpart(vars(value), game))
     return value
 
 
@@ -159,7 +164,7 @@ def _play_again(move: UndoneMove, game: Game) -> None:
     entry = move.entry
     game.chance.source = _SameChance(move.chance, game)
     try:
-        game.play_unchecked(counterpart(entry.done, game), entry.effect and _rebound(entry.effect, game))
+        game.play_unchecked(counterpart(entry.done, game))
         for answer in entry.answers:
             game.play(counterpart(answer, game))
     finally:
@@ -178,26 +183,3 @@ class _SameChance:
     def pick(self, things: Sequence[Thing]) -> Thing | None:
         result = next(self._results, None)
         return counterpart(result.thing, self._game) if isinstance(result, Drawn) else None
-
-
-def _rebound(effect: Callable[[], Effect], game: Game) -> Callable[[], Effect]:
-    """The effect of a statement, such as `open`, is a closure over its game. This is the same over a copy."""
-
-    def moved(value: Value) -> Value:
-        match value:
-            case Game():
-                return game
-            case World():
-                return game.world
-            case Flow():
-                return game.flow
-            case dict():
-                return {key: moved(item) for key, item in cast("dict[str, Value]", value).items()}
-            case list():
-                return [moved(item) for item in cast("list[Value]", value)]
-            case _:
-                return counterpart(value, game)
-
-    assert isinstance(effect, FunctionType)
-    cells = tuple(CellType(moved(cell.cell_contents)) for cell in effect.__closure__ or ())
-    return FunctionType(effect.__code__, effect.__globals__, closure=cells)

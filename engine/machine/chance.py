@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice, product, starmap
 from math import floor, prod
-from random import Random
-from typing import NamedTuple, Protocol
+from random import Random, SystemRandom
+from typing import NamedTuple, Protocol, TypeAlias, cast
 
 from ...dsl.support import limits
 from ...dsl.support.errors import InputError, RuleError, Span
@@ -42,6 +42,13 @@ class Drawn(NamedTuple):
     queued: QueuedDraw | None = None
 
 
+Outcome: TypeAlias = list[int] | str  # A roll's values, or the id of a thing drawn.
+
+
+def outcome_of(result: Rolled | Drawn) -> Outcome:
+    return list(result.values) if isinstance(result, Rolled) else result.thing.id
+
+
 class ChanceSource(Protocol):
     """Chance from outside, such as real dice. It answers None to leave it to the seed."""
 
@@ -62,9 +69,10 @@ class _Repeat(NamedTuple):
 
 
 class Chance:
-    """The nth roll or draw of a game always meets the seed's nth number, queued or not.
+    """With a seed, the nth roll or draw of a game always meets the seed's nth number, queued or not.
 
-    So a replayed game goes on as the live one would have, and an undone roll comes again.
+    So a replayed game goes on as the live one would have. With none, it is as with the seed 0, unless
+    `use_system` has been called.
     """
 
     def __init__(self, runtime: Runtime) -> None:
@@ -73,13 +81,28 @@ class Chance:
         self.dice: deque[QueuedDie] = deque()
         self.draws: deque[QueuedDraw] = deque()
         self.log: list[Rolled | Drawn] = []
+        self.again: dict[int, Outcome] = {}  # What an undone move met, by its place in the log.
+        self._may_use_system = False
         self.restart(0, 0)
 
-    def restart(self, seed: int, game_number: int) -> None:
-        self.stream = seed, game_number
-        self._random = Random(f"{seed}/{game_number}").random
-        self._numbers: list[float] = []
+    def restart(self, seed: int | None, game_number: int) -> None:
         self.log = []
+        self._start_stream(seed, game_number)
+
+    def use_system(self) -> None:
+        """From now on, a game with no seed takes its chance from the system, so nobody can foretell it."""
+        self._may_use_system = True
+        self._start_stream(self._seed, self.stream[1])
+
+    def _start_stream(self, seed: int | None, game_number: int) -> None:
+        self._seed = seed
+        self._is_from_system = seed is None and self._may_use_system
+        self._numbers: list[float] = []
+        # Copies of the game and its bots go by `stream`. With the system's chance, it tells nothing.
+        self.stream = SystemRandom().getrandbits(64) if self._is_from_system else seed or 0, game_number
+        self._random = (
+            SystemRandom() if self._is_from_system else Random(f"{seed or 0}/{game_number}")
+        ).random
 
     def _next_number(self) -> float:
         while len(self.log) >= len(self._numbers):
@@ -93,7 +116,7 @@ class Chance:
         runtime.fuel += _STEPS_FOR_A_DIE * count
         if runtime.dice_left < 0:
             raise _too_many_dice()
-        if self.dice or self.source or not (outcomes := _outcomes(dice)):
+        if self.dice or self.source or self.again or not (outcomes := _outcomes(dice)):
             return self._roll_queued(dice)
         try:
             number = self._numbers[len(log)]
@@ -114,7 +137,9 @@ class Chance:
         if len(values) < len(dice) and self.source:
             values += self.source.roll(dice[len(values) :]) or ()
         if rest := dice[len(values) :]:
-            values += _by_seed(rest, self._next_number())
+            again = self.again.get(len(self.log))
+            fits = isinstance(again, list) and len(again) == len(rest) and _can_show(rest, again)
+            values += cast("list[int]", again) if fits else _by_seed(rest, self._next_number())
         for _ in queued:
             self.dice.popleft()
         self.log.append(Rolled(tuple(values), queued))
@@ -140,12 +165,16 @@ class Chance:
             if thing is None:
                 raise InputError("cannot_draw", "`{id}` is not there to be drawn now.", id=id, at=queued.span)
             self.draws.remove(queued)
+        if again := self.again.get(len(self.log)):
+            thing = thing or next((each for each in things if each.id == again), None)
         thing = thing or things[floor(self._next_number() * len(things))]
         self.log.append(Drawn(thing, queued))
         return thing
 
     def rewind(self, size: int) -> None:
         """Takes back all but the first `size` entries of the log. What was queued is queued again."""
+        if self._is_from_system:
+            del self._numbers[size:]
         while len(self.log) > size:
             last = self.log.pop()
             if isinstance(last, Rolled):
@@ -222,6 +251,10 @@ def _by_seed(dice: tuple[int, ...], number: float) -> Sequence[int]:
         return outcomes[floor(number * len(outcomes))].values
     random = Random(number).random
     return [int(random() * sides) + 1 for sides in dice]
+
+
+def _can_show(dice: Sequence[int], values: Sequence[int]) -> bool:
+    return all(1 <= value <= sides for value, sides in zip(sorted(values), sorted(dice), strict=True))
 
 
 def _check_fit(queued: Sequence[QueuedDie], dice: Sequence[int]) -> None:

@@ -63,10 +63,6 @@ class Question:
                 advice=advice,
             )
 
-    def words(self, viewer: object = None) -> str:
-        """The prompt as a viewer reads it, if there is one."""
-        return self.prompt.for_viewer(viewer) if self.prompt else ""
-
     @property
     def verbs(self) -> list[str]:
         return [verb.rule.name for verb, _ in self.answers]
@@ -87,6 +83,7 @@ class Poll:
 
     def __init__(self, ask: t.Ask, questions: Sequence[Question]) -> None:
         self._ask = ask
+        self.players = [question.player for question in questions]
         self._replies: dict[Thing, Reply | None] = {question.player: None for question in questions}
         self.waiting = list({question.player: question for question in questions}.values())
 

@@ -16,6 +16,12 @@ def person_called(people: Mapping[str, Thing], name: str) -> Thing | None:
     return people.get(key) or _only(each for each in people.values() if name_key(each.name) == key)
 
 
+def records_to_join(people: Mapping[str, Thing], person: Thing, name: str) -> list[Thing]:
+    """Someone who takes a new name, after whoever has that name already."""
+    other = person_called({id: each for id, each in people.items() if each is not person}, name)
+    return [other, person] if other else [person]
+
+
 def people_called(
     people: Mapping[str, Thing], names: Sequence[str], newcomers: Collection[str] = ()
 ) -> list[Thing | None]:

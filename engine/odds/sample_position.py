@@ -9,10 +9,9 @@ from ...dsl.rulebook import NEIGHBOURS
 from ...dsl.support.errors import IllegalMove, InputError, RiskctlError
 from ..bots.bots import DefaultBot
 from ..box.box import Box
-from ..game import overrides
+from ..game.commands import Change, Give, Open, Seat, Seating, Start
+from ..game.effects import facts_needed
 from ..game.game import Game
-from ..game.overrides import Change
-from ..game.record import Seat, Seating
 from ..machine.things import Thing, Value
 from .contest import roles_of
 
@@ -27,19 +26,21 @@ def stage(box: Box, options: Mapping[str, Value], names: tuple[str, str]) -> Gam
     game = _seated(box, options, names)
     action, strength, owner = roles_of(game.book)
     deal = zip(game.world.every(owner.holder), cycle(game.players))
-    changes = [Change(place, *fact) for place, player in deal for fact in ((owner, player), (strength, 1))]
-    overrides.give(game, changes, "")
+    changes = [
+        Change(place, *fact) for place, player in deal for fact in ((owner.word, player), (strength.word, 1))
+    ]
+    game.play_unchecked(Give(tuple(changes)))
     allowed = game.world.machine.program.actions_by_phase
     phases = [phase for phase in game.flow.phases("turn") if action in allowed[phase.name]]
     if not phases:
         raise InputError(
             "contest_not_allowed", "No phase of a turn allows `{action}`.", action=action.name, at=action.span
         )
-    overrides.start(game, phases[0], game.players[0])
+    game.play_unchecked(Start(phases[0].name, game.players[0]))
     _answer_all(game)
     for packet in [name for each in box.packets for name in box.way_to(each)]:
-        if box.packets[packet] in game.sealed_packets and not overrides.facts_needed(game, packet):
-            overrides.open_packet(game, packet)
+        if box.packets[packet] in game.sealed_packets and not facts_needed(game.flow, packet):
+            game.play_unchecked(Open(packet))
             _answer_all(game)
     return game
 

@@ -6,8 +6,8 @@ from collections import Counter
 
 from ...dsl.support.errors import RuleError
 from ...dsl.terms import Attribute, Rule
+from ..game.commands import written
 from ..game.game import Game
-from ..game.record import written
 from ..machine.events import Happened, Opened
 from ..machine.moves import Move
 from ..machine.things import Thing

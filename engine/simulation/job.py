@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...dsl.support import limits
 from ..box.box import Box
-from ..game.record import Seat, Seating
+from ..game.commands import Seat, Seating
 from ..machine.things import Value
 from .lineup import BotSource
 

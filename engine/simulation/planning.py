@@ -16,8 +16,8 @@ from ..box.box import Box
 from ..box.frozen_sources import freeze
 from ..checking.packet_choices import choices_in
 from ..checking.subsets import smallest_box
+from ..game.commands import Seat, Seating
 from ..game.game import Game
-from ..game.record import Seat, Seating
 from ..transcript.header import read_options
 from .job import Variant
 

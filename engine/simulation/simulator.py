@@ -13,10 +13,10 @@ from ...dsl.terms import Attribute
 from ..bots.bots import DefaultBot
 from ..bots.fast_bot import FastBot
 from ..explain.reach import ReachWatcher
-from ..game import overrides
+from ..game.commands import Open, Seating, move_line, written
 from ..game.fast_game import FastGame
 from ..game.game import Game
-from ..game.record import Record, Seating, move_line, written
+from ..game.record import Record
 from ..machine.moves import Move
 from .counting import Scorekeeper
 from .job import Job, Variant
@@ -130,7 +130,9 @@ class VariantRunner:
         self, seating: Seating, lineup: tuple[BotSource, ...], number: int, scorekeeper: Scorekeeper
     ) -> None:
         game = self.game
-        move = mover_of(lineup, seating.seed, number, FastBot if isinstance(game, FastGame) else DefaultBot)
+        move = mover_of(
+            lineup, seating.seed or 0, number, FastBot if isinstance(game, FastGame) else DefaultBot
+        )
         if self.variant.watched:
             move = self._watcher.looking_before(move)
         game.seat(seating)
@@ -138,7 +140,7 @@ class VariantRunner:
             while game.question:
                 move(game)
             if packet not in (*game.opened, *game.destroyed):
-                overrides.open_packet(game, packet)
+                game.play_unchecked(Open(packet))
         while game.question:
             move(game)
         game.begin()
@@ -173,8 +175,14 @@ def _failed_lines(game: Game) -> list[str]:
     if game.last_failed_move is None:
         return []
     entry = game.last_failed_move.entry
-    moves = entry.answers[-1:] if game.question else [entry.what, *entry.answers]
-    return [move_line(move, signed=True) if isinstance(move, Move) else move for move in moves if move]
+    moves = (
+        entry.answers[-1:]
+        if game.question
+        else [entry.what, *entry.answers]
+        if entry.has_line
+        else entry.answers
+    )
+    return [move_line(move, signed=True) if isinstance(move, Move) else str(move) for move in moves]
 
 
 def _outcome(game: Game) -> list[str]:

@@ -9,11 +9,10 @@ from ...dsl.support.errors import IllegalMove, RiskctlError
 from ...dsl.support.text import title
 from ...dsl.transcript import Typed
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
+from ..game.commands import written
 from ..game.game import Game
 from ..game.notation import read_values
-from ..game.record import written
 from ..game.snapshot import Snapshot, counterpart, recycle
-from ..machine.moves import Question
 from ..machine.things import Thing, Value, show
 from ..odds.exact import odds
 from ..views.own_options import OwnOptions
@@ -23,29 +22,13 @@ from .table import Table
 _MOST_NUMBERS_LISTED = 200
 
 
-def question_for(table: Table, player: Thing | None) -> Question | None:
-    return next((each for each in table.asked() if each.player is player), None)
-
-
 def own_options(table: Table, player: Thing) -> list[OwnOptions]:
-    """The answers to the question that is put to a player, or else the actions that are open to them."""
-    game = table.game
-    machine, phase = game.world.machine, game.flow.phase()
-    if game.question:
-        question = question_for(table, player)
-        verbs = question.answers if question else []
-    elif table.is_playing and phase:
-        actions = (machine.verbs[rule] for rule in machine.program.actions_by_phase[phase.name])
-        with game.evaluating():
-            verbs = [(verb, ()) for verb in actions if verb.gate(False, player) is not None]
-    else:
-        verbs = []
-    return [OwnOptions(game, player, verb.rule, context) for verb, context in verbs if not verb.rule.repealed]
+    return OwnOptions.of(table.game, player, table.question_for(player))
 
 
 def moves(table: Table, player: Thing) -> list[dict[str, Value]]:
     """Each move that the player can make now, with the field for its first argument."""
-    roles, question = table.game.book.roles, question_for(table, player)
+    roles, question = table.game.book.roles, table.question_for(player)
     default = question and question.default
     fields = [(each, _field(each, ())) for each in own_options(table, player)]
     return [

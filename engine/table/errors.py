@@ -7,6 +7,7 @@ from pathlib import PurePath
 from ...dsl.support.errors import Problem, RiskctlError, RuleError, Span
 from ...dsl.support.messages import Message, Sentence
 from ...dsl.transcript import Typed
+from ..box.whole_box import house_rules, to_blame
 from ..game.game import Game
 from ..machine.builtins import Forbidden
 from ..views.citations import author, cited
@@ -42,13 +43,13 @@ def places_in_files(failure: RiskctlError) -> list[Span]:
     return [span for span in spans if PurePath(span.source.name).suffix]
 
 
-def bad_flag(failure: RiskctlError, flag: str) -> CannotContinue:
+def bad_flag(failure: RiskctlError) -> CannotContinue:
     """The user has typed no line, so the message names the flag instead."""
 
     def with_flag(problem: Problem) -> Problem:
-        if problem.span and not _typed_line(problem.span):
+        if not (flag := _typed_line(problem.span)):
             return problem
-        message = Message(problem.code, "{flag}: {cause}", flag=flag, cause=problem.message)
+        message = Message(problem.code, "{flag}: {cause}", flag=flag.name, cause=problem.message)
         return problem._replace(message=message, span=None)
 
     failure.problems = [*map(with_flag, failure.problems)]
@@ -59,10 +60,21 @@ def for_players(failure: RiskctlError, game: Game | None) -> list[Problem]:
     """The problems without spoilers. A mistake in the rules comes with a way out, for the table's prompt."""
     problems, in_files = without_spoilers(failure, game), places_in_files(failure)
     if game and (number := next(filter(None, map(View(game, None).sealed.number_of, failure.problems)), 0)):
-        return _with_a_way_out(problems, str(number))
+        return _with_a_way_out(problems, _to_retire(game, list(game.box.packets)[number - 1]))
     if game and in_files and isinstance(failure, RuleError):
-        return _with_a_way_out(problems, author(game.book.amended, in_files[0]))
+        return _with_a_way_out(problems, _to_retire(game, author(game.book.amended, in_files[0])))
     return problems
+
+
+def _to_retire(game: Game, at_fault: str | None) -> str | None:
+    """A packet that came with the box is never given up for a house rule that breaks it."""
+    box, suspects = game.box, house_rules(game.box)
+    if at_fault not in suspects:
+        order = tuple(dict.fromkeys((*game.opened, *(box.way_to(at_fault) if at_fault else ()))))
+        at_fault = to_blame(box, order, suspects)
+    return (
+        at_fault if at_fault is None or at_fault in game.opened else str([*box.packets].index(at_fault) + 1)
+    )
 
 
 def without_spoilers(failure: RiskctlError, game: Game | None) -> list[Problem]:
@@ -85,7 +97,7 @@ def _with_a_way_out(problems: list[Problem], packet: str | None) -> list[Problem
     ways = (
         Sentence("`campaign retire {packet}` takes the packet out.", packet=packet)
         if packet
-        else Sentence("`campaign retire PACKET` takes a packet out."),
+        else Sentence("`campaign retire PACKET` takes a house rule out."),
         Sentence("`campaign replace FILE` puts a fixed one in its place."),
     )
     rescue = Message(

@@ -5,16 +5,17 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from ...dsl.support.messages import Sentence, fill
 from ...dsl.support.text import listing
+from ..game.flow import Stage
 from ..game.game import Game
 from ..machine.events import Ended, Entered, Event, Happened, Opened, Said
 from ..machine.things import Thing, Value, show
-from ..views.board import board_of
+from ..views.board import Board, board_of
 from .next_move import move_list
 from .packet_summary import changes
 
@@ -36,6 +37,7 @@ Kind = Literal[
     "output",  # What a statement shows. Data: `lines`.
     "problems",  # Data: `problems`, and the `origin` of the line at fault.
 ]
+_MOST_PLACES_NAMED = 3
 FOR_THE_HOST: tuple[Kind, ...] = ("aside", "output", "problems")  # Replies to the host's own lines.
 
 
@@ -67,6 +69,7 @@ class Feed:
         self._heading: object = None
         self._move: object = None
         self._said_in_move: set[str] = set()
+        self._turn: tuple[object, str, Board] | None = None  # A bot's, with the board that it began with.
 
     def read(self, viewer: Thing | None, since: int, is_host: bool = False) -> list[FeedItem]:
         """The items after number `since` that a player may know, or with None, the whole table."""
@@ -86,6 +89,22 @@ class Feed:
         item = FeedItem(self.last_number, self._game_number, self._entry, kind, text, data)
         self._stored.append(_Stored(item, said))
 
+    def has_private_words(self, since: int) -> bool:
+        """Whether anyone has been told something alone. Who that was is not for the table to know."""
+        fresh = islice(reversed(self._stored), self.last_number - since)
+        return any(said.audience is not None for each in fresh for said in each.said)
+
+    def follow_turn(self, game: Game, is_watched: bool) -> None:
+        """Sums up a turn that `is_watched`, once it is over."""
+        current = game["current"] if game["under_way"] and game.stage is Stage.PLAYING else None
+        key = current and (game["game_number"], game["round"], current)
+        if self._turn and self._turn[0] != key:
+            (_, player, board), self._turn = self._turn, None
+            if text := _summary(player, board, board_of(game)):
+                self.add("summary", text, {"player": player})
+        if current and is_watched and self._turn is None:
+            self._turn = key, current.id, board_of(game)
+
     def skip(self, game: Game) -> None:
         """Passes over the events that are not collected yet, since their move failed."""
         self._record, self._collected = game.record, len(game.runtime.events)
@@ -93,7 +112,7 @@ class Feed:
     def restart(self, game: Game) -> None:
         """Goes on from where an undo has put the game."""
         self.skip(game)
-        self._move = None
+        self._move = self._turn = None
         self._heading = (game["round"], game["current"]) if game["under_way"] else game.phase
 
     def collect(self, game: Game, in_mid_move: bool = False) -> bool:
@@ -248,3 +267,42 @@ def _standings(game: Game) -> dict[str, Value]:
         "players": [side.id for side in sides],
         "columns": {word: figures for word, figures in columns.items() if word and None not in figures},
     }
+
+
+class ViewerFeed:
+    """It has its own numbers, since a gap in the table's numbers would betray a private message."""
+
+    def __init__(self, is_host: bool) -> None:
+        self._is_host = is_host
+        self._items: deque[FeedItem] = deque()
+        self._read_up_to = 0
+        self._count = 0
+
+    def items(self, feed: Feed, viewer: Thing | None) -> deque[FeedItem]:
+        """Those of this game and the one before."""
+        for item in feed.read(viewer, self._read_up_to, self._is_host):
+            self._count += 1
+            self._items.append(item._replace(number=self._count))
+        self._read_up_to = feed.last_number
+        while self._items and self._items[0].game < self._items[-1].game - 1:
+            self._items.popleft()
+        return self._items
+
+
+def _summary(player: str, before: Board, after: Board) -> Sentence | None:
+    """One short line, or None if the rules have no board."""
+    start, end = (next((side for side in each.sides if side.id == player), None) for each in (before, after))
+    if not (start and end and after.places):
+        return None
+    held = {id for id, place in before.places.items() if place.owner == start}
+    taken = [place.name for id, place in after.places.items() if place.owner == end and id not in held]
+    if len(taken) > _MOST_PLACES_NAMED:
+        named = _MOST_PLACES_NAMED - 1
+        taken = [*taken[:named], Sentence("{count} more", count=len(taken) - named)]
+    places = listing(taken) if taken else Sentence("nothing")
+    if isinstance(start.score, int) and isinstance(end.score, int) and start.score != end.score:
+        template = "{player} took {places}. Score {change:+}, now {score}."
+        return Sentence(
+            template, player=end.name, places=places, change=end.score - start.score, score=end.score
+        )
+    return Sentence("{player} took {places}.", player=end.name, places=places)

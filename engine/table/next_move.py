@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...dsl.types import NUMBER
+from ..game.commands import move_line
 from ..game.game import Game
 from ..game.notation import typed_as
-from ..game.record import move_line
 from ..views.move_options import MoveOptions
 from ..views.view import View
 

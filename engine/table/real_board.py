@@ -2,32 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from ...dsl.packets import Packet
-from ...dsl.support.errors import IllegalMove, InputError, RiskctlError, RuleError
+from ...dsl.support.errors import IllegalMove, InputError, RiskctlError, RuleError, Span
 from ...dsl.support.messages import Sentence
 from ...dsl.terms import Attribute, Local
-from ...dsl.transcript import Line, Setting, Typed, Word, settings
+from ...dsl.transcript import Line, Setting, Typed, Word, settings, words_of
 from ...dsl.types import NUMBER, Type
 from ..bots.bots import DefaultBot
 from ..campaign import Campaign
 from ..campaign.move_log import has_moves
-from ..game import overrides
+from ..game.commands import Change, Correct, Finish, Give, Open, PlayedOnBoard, Seat, Skip
+from ..game.effects import things_in
 from ..game.flow import Stage
 from ..game.game import Game
+from ..game.match import require_free_names
 from ..game.notation import read_changes, read_move, read_setting
-from ..game.record import Seat, Seating, written
 from ..machine.moves import Move
 from ..machine.things import Thing, Value
-from ..transcript.record_line import RECORD
-from ..transcript.rename_line import require_free_names
+from .feed import Feed
+from .lobby import Lobby, Setup
 from .real_board_facts import RealBoardFacts
-from .seats import bot_seed, forced_answer
+from .seats import SeatControl, bot_seed, forced_answer
 from .short_forms import in_full, read_named
-from .table import FOR_A_SCRIPT, Table
+from .table import set_up_for_people
 
 _MOST_STEPS = 1_000  # Of a set-up or an ending. After that, the rules are going round in a circle.
 
@@ -35,19 +36,23 @@ _MOST_STEPS = 1_000  # Of a set-up or an ending. After that, the rules are going
 class RealBoardGame:
     """Nothing is on the disk until the campaign is saved."""
 
-    def __init__(self, campaign: Campaign, flags: Mapping[str, str]) -> None:
-        """`flags` stand for header lines, as at any table."""
+    def __init__(self, campaign: Campaign, setup: Setup) -> None:
         _require_no_game_in_progress(campaign)
-        self.table = Table(campaign, FOR_A_SCRIPT, flags)
-        self.table.lobby.load_box()
+        self.feed, self.runner = Feed(), campaign.runner()
+        self.lobby = Lobby(campaign, self.runner, self.feed, SeatControl(campaign.notes))
+        self.lobby.take_flags(setup)
+        self.runner.compare_boxes()
+        self.match = self.runner.match
+        set_up_for_people(self.game)
         self.game.require_more_games()
-        self._seats_before = self.table.runner.seating.seats
+        self._seats_before = self.match.seating.seats
         self._facts: tuple[object, RealBoardFacts] | None = None
         self._steps = 0
+        self.confirm_negative: Callable[[Change], None] = lambda change: None  # It raises for a no.
 
     @property
     def game(self) -> Game:
-        return self.table.game
+        return self.match.game
 
     @property
     def facts(self) -> RealBoardFacts:
@@ -56,29 +61,25 @@ class RealBoardGame:
             self._facts = program, RealBoardFacts(program)
         return self._facts[1]
 
-    def _send(self, text: str) -> None:
-        line = Typed(text).line()
-        assert line
-        self.table.runner.feed(line)
-
     def collect_news(self) -> None:
-        """Puts what the rules have said into the table's feed."""
-        self.table.feed.collect(self.game)
+        """Puts what the rules have said into the feed."""
+        self.feed.collect(self.game)
 
     def seat(self, standings: Sequence[Seat]) -> None:
         """Seats the players in the order in which they finished."""
-        self.table.lobby.choose(standings)
-        self.table.lobby.seat()
+        self.lobby.choose(standings)
+        self.lobby.sit_down()
+        self.lobby.seats.save()
 
     def begin(self) -> None:
-        self._send(f"{RECORD} {', '.join(map(written, self.game.players))}")
+        self.match.apply(PlayedOnBoard(self.game.players))
 
     def finish(self) -> None:
-        self._send("finish")
+        self.match.apply(Finish())
         # The next game should not start with the winner just because the standings did.
-        runner, before = self.table.runner, [seat.name for seat in self._seats_before]
-        seats = sorted(runner.seating.seats, key=lambda seat: [*before, seat.name].index(seat.name))
-        runner.seating = Seating(tuple(seats), runner.seating.options, runner.seating.seed)
+        seating, before = self.match.seating, [seat.name for seat in self._seats_before]
+        seats = sorted(seating.seats, key=lambda seat: [*before, seat.name].index(seat.name))
+        self.match.seating = seating._replace(seats=tuple(seats))
 
     # Choices, in the set-up and after the game
 
@@ -91,11 +92,12 @@ class RealBoardGame:
                 raise RuleError("endless_phase", "The phase `{phase}` never ends.", phase=game.phase)
             phase = game.flow.phase()
             if answer := forced_answer(game):
-                game.play(answer)
+                self.match.apply(answer)
             elif game.question or (phase and (game.stage is Stage.ENDED or self.facts.is_played(phase))):
                 return True
             elif phase:
-                self._send("correct waiting=[]" if game["waiting"] else "next phase")
+                nobody_waits = Correct((Change(game.world.root, "waiting", ()),))
+                self.match.apply(nobody_waits if game["waiting"] else Skip("phase"))
             else:
                 return False
 
@@ -110,9 +112,9 @@ class RealBoardGame:
         game = self.game
         move = read_move(game, in_full(game, line, with_secrets=True))
         if game.question:
-            game.play(move)
+            self.match.apply(move)
         else:
-            self._on_held_land(move.arguments, move.player or game.mover, lambda: game.play(move))
+            self._on_held_land(move.arguments, move.player or game.mover, lambda: self.match.apply(move))
 
     def decline(self) -> Move | None:
         """Chooses nothing. If a question must have an answer, a bot gives one, and that is returned."""
@@ -121,16 +123,16 @@ class RealBoardGame:
             guess = None if game.question.default else DefaultBot(bot_seed(game)).choose(game)
             answer = game.question.default or guess
             assert answer
-            game.play(answer)
+            self.match.apply(answer)
             return guess
         for verb, _ in game.open_verbs():
             if not verb.rule.parameters and self.facts.changes_nothing(verb.rule):
                 step = game.phase, game.mover
-                game.play(Move(verb.rule.name))
+                self.match.apply(Move(verb.rule.name))
                 if game.question or step != (game.phase, game.mover):
                     return None
                 break
-        self._send("next phase")
+        self.match.apply(Skip("phase"))
         return None
 
     def _on_held_land(
@@ -155,7 +157,7 @@ class RealBoardGame:
 
     def _places_in(self, values: Sequence[Value]) -> list[Thing]:
         roles = self.game.book.roles
-        things = (item for value in values for item in overrides.things_in(value))
+        things = (item for value in values for item in things_in(value))
         return [each for each in things if each.kind == roles.get("place")] if "owner" in roles else []
 
     def _owner(self, place: Thing) -> Value:
@@ -203,20 +205,38 @@ class RealBoardGame:
     def open_packet(self, packet: str, facts: dict[str, Value]) -> None:
         game = self.game
         players = [each for each in facts.values() if each in game.players] or game.players
-        self._on_held_land([*facts.values()], players[0], lambda: overrides.open_packet(game, packet, facts))
+        self._on_held_land([*facts.values()], players[0], lambda: self.match.apply(Open(packet, facts)))
 
-    def set(self, changes: str) -> None:
-        """Takes what follows `given` in a transcript."""
-        text = f"{'given' if self.game.stage is Stage.STAGING else 'correct'} {changes}"
-        if line := Typed(text).line():
-            require_free_names(self.game.world, read_changes(self.game.world, line)[0])
-        self._send(text)
+    def read_changes(self, text: str) -> tuple[Change, ...]:
+        """What follows `given` in a transcript."""
+        typed = Typed(text)
+        return read_changes(self.game.world, Line(Word("given", Span(typed, 0, 0)), words_of(typed)))
+
+    def set(self, *changes: Change) -> None:
+        for change in changes:
+            if isinstance(change.value, int) and change.value < 0:
+                self.confirm_negative(change)
+        require_free_names(self.game.world, changes)
+        self.match.apply(Give(changes) if self.game.stage is Stage.STAGING else Correct(changes))
+
+    def set_to(self, targets: Sequence[Thing], attribute: Attribute, text: str) -> None:
+        """The value is as someone has typed it."""
+        typed = Typed(text)
+        words = [word for word in words_of(typed) if word.sort != "mark"]
+        setting = Setting(Word(attribute.word, Span(typed, 0, 0)), tuple(words), False)
+        if not (words or attribute.type.depth):
+            raise InputError("usage", "Write it as `NAME = VALUE`.")
+        value = read_setting(self.game.world, setting, attribute.type, attribute.may_be_none)
+        self.set(*(Change(target, attribute.word, value) for target in targets))
 
     def give_places(self, player: Thing, places: Sequence[Thing]) -> None:
-        owner, strength = self.game.book.roles.get("owner"), self.game.book.roles.get("strength")
-        assert isinstance(owner, Attribute)
-        guard = f" {strength.word}=1" if isinstance(strength, Attribute) else ""
-        self.set(f"{', '.join(map(written, places))} {owner.word}={written(player)}{guard}")
+        roles = self.game.book.roles
+        values = [
+            (each.word, value)
+            for each, value in ((roles["owner"], player), (roles.get("strength"), 1))
+            if isinstance(each, Attribute)
+        ]
+        self.set(*(Change(place, *value) for place in places for value in values))
 
     def draw(self, deck: Attribute, words: Sequence[Word]) -> None:
         """Takes cards out of a lasting deck. Each is given by its name, or by the number that it shows."""
@@ -230,7 +250,7 @@ class RealBoardGame:
         else:
             for card in read_named(self.game, deck.type.name, words):
                 left.remove(card if card in left else _not_in_deck(card.name))
-        self.set(f"{deck.word}={written(tuple(left))}")
+        self.set(Change(world.root, deck.word, tuple(left)))
 
     def draw_from_any_deck(self, words: Sequence[Word]) -> None:
         """Each card leaves the first lasting deck that holds it."""
@@ -252,7 +272,7 @@ class RealBoardGame:
 
 def begins_with_a_packet(path: Path) -> bool:
     """Whether a sealed packet opens as the saved campaign's next game begins, with the same players."""
-    runner = Campaign.read(path).runner
+    runner = Campaign.read(path).runner()
     sealed = [each.name for each in runner.game.sealed_packets if not each.opens_at_once]
     with suppress(RiskctlError):  # The next game tells what is wrong, if there is one.
         runner.under_way()

@@ -10,10 +10,10 @@ from ...dsl.rulebook import GAME
 from ...dsl.support.errors import InputError
 from ...dsl.support.messages import Sentence
 from ...dsl.terms import Attribute
-from ...dsl.transcript import Typed, Word
+from ...dsl.transcript import Typed, words_of
 from ...dsl.types import FLAG, NUMBER, PLAYER
+from ..game.commands import Change
 from ..game.notation import read_values
-from ..game.record import written
 from ..machine.things import Thing, show
 from ..views.view import View
 from .real_board import RealBoardGame
@@ -28,11 +28,6 @@ class PlayQuestion:
     tip: str
     take: Callable[[str], None]
     repeats: bool = False
-
-
-def words_of(text: str) -> tuple[Word, ...]:
-    line = Typed(f"_ _ {text}").line()
-    return line.words[1:] if line else ()
 
 
 def questions_about_play(board: RealBoardGame) -> Iterator[PlayQuestion]:
@@ -69,7 +64,7 @@ def _about_a_deck(board: RealBoardGame, deck: Attribute) -> Iterator[PlayQuestio
         else:
             tip = Sentence("Type their names. Enter: none.")
         words = Sentence("Which of the {deck} were drawn?", deck=_plain(deck.word))
-        yield PlayQuestion(words, tip, lambda text: board.draw(deck, words_of(text)))
+        yield PlayQuestion(words, tip, lambda text: board.draw(deck, words_of(Typed(text))))
 
 
 def _about_places(board: RealBoardGame, player: Thing) -> PlayQuestion:
@@ -77,16 +72,19 @@ def _about_places(board: RealBoardGame, player: Thing) -> PlayQuestion:
     return PlayQuestion(
         Sentence("What did {player} hold at the end?", player=player.name),
         Sentence("Type each {kind}. Enter: leave it out.", kind=_plain(kind)),
-        lambda text: board.give_places(player, read_named(board.game, kind, words_of(text))),
+        lambda text: board.give_places(player, read_named(board.game, kind, words_of(Typed(text)))),
     )
 
 
 def _about_spending(board: RealBoardGame, attribute: Attribute) -> Iterator[PlayQuestion]:
     def spend(player: Thing, text: str) -> None:
-        had, spent = getattr(player, attribute.slot), read_values(board.game.world, NUMBER, words_of(text))
+        had, spent = (
+            getattr(player, attribute.slot),
+            read_values(board.game.world, NUMBER, words_of(Typed(text))),
+        )
         if len(spent) != 1 or not 0 <= spent[0] <= had:
             raise InputError("out_of_range", "Type a number from 0 to {most}.", most=had)
-        board.set(f"{written(player)} {attribute.word}={had - spent[0]}")
+        board.set(Change(player, attribute.word, had - spent[0]))
 
     for player in board.game.players:
         if getattr(player, attribute.slot) > 0:
@@ -97,10 +95,10 @@ def _about_spending(board: RealBoardGame, attribute: Attribute) -> Iterator[Play
 
 
 def _about_one(board: RealBoardGame, holder: Thing, attribute: Attribute) -> PlayQuestion:
-    what, target = _plain(attribute.word), "" if holder.kind == GAME else written(holder)
-    if not target and attribute.type == NUMBER:
+    what, is_the_games = _plain(attribute.word), holder.kind == GAME
+    if is_the_games and attribute.type == NUMBER:
         words = Sentence('At the end, what was the count for "{what}"?', what=what)
-    elif not target:
+    elif is_the_games:
         words = Sentence("At the end, what was the {what}?", what=what)
     elif attribute.type == NUMBER:
         words = Sentence("How many {what} did {player} have at the end?", player=holder.name, what=what)
@@ -119,7 +117,7 @@ def _about_one(board: RealBoardGame, holder: Thing, attribute: Attribute) -> Pla
         )
     else:
         tip = Sentence("{meaning} Enter: {value}.", meaning=attribute.sentence, value=show(value))
-    return PlayQuestion(words, tip, lambda text: board.set(f"{target} {attribute.word}={text}"))
+    return PlayQuestion(words, tip, partial(board.set_to, [holder], attribute))
 
 
 def _about_a_kind(board: RealBoardGame, attribute: Attribute) -> PlayQuestion:
@@ -129,8 +127,8 @@ def _about_a_kind(board: RealBoardGame, attribute: Attribute) -> PlayQuestion:
         names, _, value = text.partition("=")
         if not value and attribute.type != FLAG:
             raise InputError("usage", "Write it as `NAME = VALUE`.")
-        things = read_named(board.game, attribute.holder, words_of(names))
-        board.set(f"{', '.join(map(written, things))} {attribute.word}={value or 'true'}")
+        things = read_named(board.game, attribute.holder, words_of(Typed(names)))
+        board.set_to(things, attribute, value or "true")
 
     if attribute.type == FLAG:
         tip = Sentence(

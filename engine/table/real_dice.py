@@ -11,7 +11,7 @@ from ..machine.things import Thing
 
 
 class DiceNeeded(Exception):
-    """Give the results to `RealDice.give`, and then repeat the call that raised this."""
+    """The move is undone. It is made again once `RealDice.give` has the results."""
 
     def __init__(self, sides: Sequence[int], mistake: Problem | None = None) -> None:
         self.sides = sides  # Of each die that is still to be rolled.

@@ -6,6 +6,8 @@ from collections.abc import Iterator, MutableMapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from pydantic import BaseModel, ValidationError
+
 from ...dsl import terms as t
 from ...dsl.support.errors import IllegalMove, InputError, RiskctlError, did_you_mean
 from ...dsl.support.messages import Sentence
@@ -15,8 +17,11 @@ from ...dsl.types import TEXT
 from ..bots.bots import DefaultBot, RandomBot
 from ..bots.sampling import one_way_seed
 from ..bots.search import SearchBot
+from ..game.commands import move_line
+from ..game.flow import Stage
 from ..game.game import Game
 from ..game.notation import read_move
+from ..game.snapshot import Snapshot, recycle
 from ..machine.moves import Move, Question
 from ..machine.things import Thing
 from ..views.move_options import MoveOptions
@@ -36,55 +41,102 @@ class StandingAnswer(NamedTuple):
     during: str
 
 
+class _Kept(BaseModel):
+    bots: list[str] = []
+    stand_ins: list[str] = []
+    giving_up: list[str] = []
+    auto: list[str] = []
+    standing: list[StandingAnswer] = []
+    opponent: str | None = None
+
+
 class SeatControl:
     """It is kept in the campaign's notes, so it is there when play resumes. Players go by their ids."""
 
-    def __init__(self, notes: MutableMapping[str, Any], usual_opponent: str) -> None:
+    def __init__(self, notes: MutableMapping[str, Any], opponent: str | None = None) -> None:
         self._notes = notes
-        self._usual_opponent = usual_opponent
-        self.chosen_opponent: str | None = None  # One of `OPPONENTS`, if the players have asked for one.
         try:
-            kept = notes.get(_NOTE, {})
-            self.bots = {str(id) for id in kept.get("bots", ())}
-            self.on_auto = {str(id) for id in kept.get("auto", ())}
-            self.standing = [StandingAnswer(*map(str, each)) for each in kept.get("standing", ())]
-            self.chosen_opponent = kept["opponent"] if kept.get("opponent") in OPPONENTS else None
-        except (TypeError, AttributeError):  # A file edited by hand: everyone is simply asked.
-            self.bots, self.on_auto, self.standing = set[str](), set[str](), list[StandingAnswer]()
+            kept = _Kept.model_validate(notes.get(_NOTE, {}))
+        except ValidationError:  # A file edited by hand: everyone is simply asked.
+            kept = _Kept()
+        self.bots, self.on_auto, self.standing = set(kept.bots), set(kept.auto), kept.standing
+        self.stand_ins = set(kept.stand_ins)  # Of the bots' seats, those that belong to people.
+        self._giving_up = set(kept.giving_up)
+        self.chosen_opponent = kept.opponent if kept.opponent in OPPONENTS else None
+        self._saved = self._kept()
+        self.chosen_opponent = opponent or self.chosen_opponent
         self._record: object = None  # Of the game that the bots below are for.
         self._bots: dict[str, RandomBot] = {}
 
-    def data(self) -> dict[str, object]:
-        standing = [list(each) for each in self.standing]
-        chosen = {"opponent": self.chosen_opponent} if self.chosen_opponent else {}
-        return {"bots": sorted(self.bots), "auto": sorted(self.on_auto), "standing": standing, **chosen}
+    def _kept(self) -> _Kept:
+        return _Kept(
+            bots=sorted(self.bots),
+            stand_ins=sorted(self.stand_ins),
+            giving_up=sorted(self._giving_up),
+            auto=sorted(self.on_auto),
+            standing=self.standing,
+            opponent=self.chosen_opponent,
+        )
+
+    def save(self) -> bool:
+        """Says whether anything has changed."""
+        before, self._saved = self._saved, self._kept()
+        if before != self._saved:
+            self._notes[_NOTE] = self._saved.model_dump(mode="json", exclude_defaults=True)
+        return before != self._saved
 
     @property
     def opponent(self) -> str:
         """The name of the bot that plays the bots' seats."""
-        return self.chosen_opponent or self._usual_opponent
+        return self.chosen_opponent or OPPONENTS[0]
 
     def adviser(self, game: Game) -> RandomBot:
         """The bot that gives hints. People who choose an easy opponent still get good advice."""
-        return _new_bot("search" if "search" in (self.opponent, self._usual_opponent) else "default", game)
+        return _new_bot("search", game)
 
-    def note(self) -> None:
-        self._notes[_NOTE] = self.data()
+    def start_game(self, bots: set[str], keeps_stand_ins: bool) -> None:
+        self.stand_ins = self.stand_ins - self._giving_up if keeps_stand_ins else set[str]()
+        self.bots = bots | self.stand_ins
+        self.on_auto, self._giving_up = set[str](), set[str]()
 
     def set_bot(self, player: Thing, is_bot: bool) -> None:
-        if is_bot:
+        if not is_bot:
+            for ids in (self.bots, self.stand_ins, self._giving_up):
+                ids.discard(player.id)
+        elif player.id not in self.bots:
             self.bots.add(player.id)
-        else:
-            self.bots.discard(player.id)
+            self.stand_ins.add(player.id)
 
-    def start_auto(self, game: Game, players: Sequence[Thing]) -> None:
-        """Has the set-up played for these players."""
-        _require_setup(game)
-        self.on_auto |= {player.id for player in players}
+    def give_up(self, player: Thing) -> None:
+        self.set_bot(player, True)
+        self._giving_up.add(player.id)
 
-    def stop_auto(self, game: Game) -> None:
-        _require_setup(game)
-        self.on_auto.clear()
+    def resignation(self, game: Game) -> Move | None:
+        """That of a mover who has given up, once the rules allow it."""
+        rule = game.book.roles.get("concession")
+        if not (isinstance(rule, Rule) and game.mover and game.mover.id in self._giving_up):
+            return None
+        return next(game.legal_moves(rule.name), None)
+
+    def on_resigned(self, game: Game, move: Move) -> None:
+        """The seat is the person's again, for an undo or the next game."""
+        is_concession = game.book.rules.get(move.verb) is game.book.roles.get("concession", False)
+        if is_concession and move.player and move.player.id in self._giving_up:
+            self.set_bot(move.player, False)
+
+    def set_auto(self, game: Game, players: Sequence[Thing], is_on: bool) -> None:
+        if is_on and (game["under_way"] or game.is_over):
+            advice = Sentence("`seat NAME bot` hands a whole game to a bot.")
+            raise IllegalMove("setup_is_over", "The set-up is over.", advice=advice)
+        ids = {player.id for player in players}
+        self.on_auto = self.on_auto | ids if is_on else self.on_auto - ids
+
+    def keep_early_answer(self, game: Game, answer: Move) -> None:
+        assert answer.player
+        self.standing = [
+            *self.standing,
+            StandingAnswer(answer.player.id, move_line(answer), this_question(game)),
+        ]
 
     def add_standing_answer(self, game: Game, player: Thing, answer: Line, during: str) -> StandingAnswer:
         standing = StandingAnswer(player.id, _answer_in_full(game, answer), during)
@@ -100,6 +152,19 @@ class SeatControl:
     def people(self, game: Game) -> list[Thing]:
         return [player for player in game.players if not self.is_bot(player)]
 
+    def is_watched_bot(self, game: Game) -> bool:
+        """Whether it is a bot's turn, and there are people to tell what it did."""
+        return self.is_bot(game["current"]) and bool(self.people(game))
+
+    def bot_must_move(self, game: Game) -> bool:
+        player = game.mover
+        if player is None or (game.stage in (Stage.SEATED, Stage.STAGING) and not game.question):
+            return False
+        if self.is_bot(player):
+            return self.resignation(game) is None
+        is_on_auto = player.id in self.on_auto and not (game.question or game["under_way"])
+        return is_on_auto and _left_to_the_player(game) is not None
+
     def move(self, game: Game) -> Move | None:
         """The move that the mover need not be asked for."""
         player = game.mover
@@ -113,7 +178,8 @@ class SeatControl:
             return self.bot(game, self.opponent).choose(game)
         if game.question:
             return self._standing_answer(game, player)
-        return self._setup_move(game, player) if player.id in self.on_auto else None
+        avoided = _left_to_the_player(game) if player.id in self.on_auto else None
+        return None if avoided is None else self.bot(game, "default").choose(game, avoid=avoided)
 
     def bot(self, game: Game, name: str) -> RandomBot:
         if self._record is not game.record:
@@ -121,13 +187,6 @@ class SeatControl:
         if name not in self._bots:
             self._bots[name] = _new_bot(name, game)
         return self._bots[name]
-
-    def _setup_move(self, game: Game, player: Thing) -> Move | None:
-        verbs = [each.rule for each in MoveOptions.open(game, with_secrets=True) if each.is_possible]
-        avoided = [rule for rule in verbs if _is_left_to_the_player(game, rule)]
-        if all(rule in avoided or rule is game.book.roles.get("concession") for rule in verbs):
-            return None
-        return self.bot(game, "default").choose(game, avoid=avoided)
 
     def standing_of(self, game: Game, player: Thing) -> list[StandingAnswer]:
         """The newest first."""
@@ -191,13 +250,13 @@ def _new_bot(name: str, game: Game) -> RandomBot:
     if name == "default":
         return DefaultBot(bot_seed(game))
     # Statements are not counted, since those that set a secret are none of the bot's business.
-    moves = sum(entry.effect is None for entry in game.record.entries)
-    return SearchBot(one_way_seed(game.record.seating.seed, game["game_number"], moves))
+    moves = sum(isinstance(entry.what, Move) for entry in game.record.entries)
+    return SearchBot(one_way_seed(game.chance.stream[0], game["game_number"], moves))
 
 
 def bot_seed(game: Game) -> str:
     """A seed for a bot that is the same whenever the game stands here."""
-    return f"{game.record.seating.seed}/{game['game_number']}/{len(game.record.entries)}"
+    return f"{game.chance.stream[0]}/{game['game_number']}/{len(game.record.entries)}"
 
 
 def this_game(game: Game) -> str:
@@ -220,17 +279,22 @@ def _now(game: Game) -> tuple[str, ...]:
     return FOR_GOOD, this_game(game), this_turn(game), this_question(game)
 
 
+def _left_to_the_player(game: Game) -> list[Rule] | None:
+    """The moves that `auto` does not make. None if there are no others."""
+    verbs = [each.rule for each in MoveOptions.open(game, with_secrets=True) if each.is_possible]
+    avoided = [rule for rule in verbs if _is_left_to_the_player(game, rule)]
+    return (
+        None
+        if all(rule in avoided or rule is game.book.roles.get("concession") for rule in verbs)
+        else avoided
+    )
+
+
 def _is_left_to_the_player(game: Game, verb: Rule) -> bool:
     """`auto` spends nothing that outlasts the game, and makes no secret choice off the board."""
     written = [part.attribute for part in verb.parts if isinstance(part, t.Write)]
     is_secret = verb.name in secrets_of(game.book).sealed and game.book.roles.get("strength") not in written
     return is_secret or changes_the_campaign(verb)
-
-
-def _require_setup(game: Game) -> None:
-    if game["under_way"] or game.is_over:
-        advice = Sentence("`seat NAME bot` hands a whole game to a bot.")
-        raise IllegalMove("setup_is_over", "The set-up is over.", advice=advice)
 
 
 def _answer_in_full(game: Game, answer: Line) -> str:
@@ -249,3 +313,19 @@ def _answer_in_full(game: Game, answer: Line) -> str:
     sample = in_full(game, Line(verb, tuple(w._replace(text="1") if w.key in EXTREMES else w for w in words)))
     read_move(game, sample)
     return spelt(Line(verb, words) if any(word.key in EXTREMES for word in words) else sample)
+
+
+class PendingBotMove:
+    """Make it under the table's lock. `choose` needs none, since it works on a copy of the game."""
+
+    def __init__(self, game: Game, bot: RandomBot, revision: int) -> None:
+        self.revision = revision
+        self.move: Move | None = None  # Its things are the copy's: spell it, or take its `counterpart`.
+        self._snapshot = Snapshot(game)
+        self._bot = bot
+
+    def choose(self) -> Move:
+        game = self._snapshot.restore()
+        self.move = self._bot.choose(game)
+        recycle(game)
+        return self.move

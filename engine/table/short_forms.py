@@ -14,10 +14,10 @@ from ...dsl.support.text import listing, name_key
 from ...dsl.terms import Rule
 from ...dsl.transcript import Line, Word
 from ...dsl.types import NUMBER, Type
+from ..game.commands import written
 from ..game.flow import Stage
 from ..game.game import Game
 from ..game.notation import read_move, read_values, verbs
-from ..game.record import written
 from ..machine.things import Thing, Value
 from ..views.move_options import MoveOptions
 from ..views.secret_moves import secrets_of

@@ -1,136 +1,120 @@
-"""One campaign in play. The table makes moves, saves them, and tells its feed. It never waits for anyone."""
+"""One campaign in play, for any screen. The table makes moves, saves them, and tells its feed.
+
+It never waits for anyone. A screen calls it, shows what happened, and calls it again.
+"""
 
 from __future__ import annotations
 
-import zlib
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from threading import RLock
-from types import MappingProxyType
-from typing import NamedTuple
 
-from ...dsl.support.errors import InputError, RiskctlError, RuleError
+from ...dsl.support.errors import IllegalMove, InputError, RiskctlError, RuleError
 from ...dsl.support.messages import Sentence
 from ...dsl.transcript import Line
 from ..bots.search import is_worth_a_search
 from ..campaign import Campaign
+from ..game.commands import Begin, Command, NextGame, SitDown, move_line
 from ..game.flow import Stage
 from ..game.game import Game
-from ..game.notation import read_move, verbs
-from ..game.record import move_line
+from ..game.match import Match
+from ..game.notation import read_move, read_thing, verbs
 from ..game.snapshot import counterpart
-from ..machine.builtins import Forbidden
+from ..machine.chance import outcome_of
 from ..machine.moves import Move, Question
+from ..machine.people import people_called
 from ..machine.things import Thing
 from ..views import redaction
-from ..views.board import Board, board_of
-from .errors import CannotContinue, StaleRevision, places_in_files
+from . import questions, undo
+from .errors import CannotContinue, NotYourLine, StaleRevision, bad_flag, for_players, places_in_files
 from .feed import Feed, FeedItem
-from .lobby import Lobby
-from .poll import questions_ahead
+from .host_lines import HostLines, no_game
+from .lobby import Lobby, Setup, WantedSeat
 from .real_dice import DiceNeeded, RealDice
-from .seats import SeatControl, forced_answer, this_turn
-from .thought import Thought
-from .turn_summary import summary
+from .seats import FOR_GOOD, PendingBotMove, SeatControl, forced_answer
 
 _MOST_STEPS_IN_A_ROW = 20_000  # After that, the bots are probably in a game that has no end.
-_REVISION_NOTE = "revision"
-
-
-class TableOptions(NamedTuple):
-    """How a table differs for people, who react to what they see, and for a script."""
-
-    begins_at_once: bool  # If not, the set-up waits for a first move, so that `given` can replace it.
-    plays_forced_answers: bool  # A question with one possible answer is answered without asking.
-    lines_are_scripted: bool  # As in a transcript, players are asked one by one, and lines take defaults.
-    keeps_standing_answers: bool  # They carry over to the next game.
-    opponent: str  # The bot that plays and gives hints, unless another is asked for.
-
-
-FOR_PEOPLE = TableOptions(
-    begins_at_once=True,
-    plays_forced_answers=True,
-    lines_are_scripted=False,
-    keeps_standing_answers=True,
-    opponent="search",
-)
-FOR_A_SCRIPT = TableOptions(
-    begins_at_once=False,
-    plays_forced_answers=False,
-    lines_are_scripted=True,
-    keeps_standing_answers=False,
-    opponent="default",
-)
-
-
-class _Turn(NamedTuple):
-    """A bot's turn, and the board that it began with."""
-
-    key: str
-    player: str
-    board: Board
+_UNDONE_NOTE = "undone"
 
 
 class Table:
-    """Hold `lock` to look at it, and change it only inside `changing`."""
+    """Hold `lock` to look at it. Each method that changes it takes the lock itself, and saves."""
 
-    def __init__(
-        self,
-        campaign: Campaign,
-        options: TableOptions = FOR_PEOPLE,
-        flags: Mapping[str, str] = MappingProxyType({}),
-        bots: int = 0,
-        real_dice: bool = False,
-        opponent: str | None = None,
-    ) -> None:
-        """`flags` stand for header lines, by their first word."""
+    def __init__(self, campaign: Campaign, setup: Setup) -> None:
         self.lock = RLock()
         self.campaign = campaign
-        self.options = options
         self.feed = Feed()
-        self.seats = SeatControl(campaign.notes, options.opponent)
-        self.seats.chosen_opponent = opponent or self.seats.chosen_opponent
-        self.real_dice = RealDice(self._people_roll) if real_dice else None
+        self.seats = SeatControl(campaign.notes, setup.opponent)
+        self.real_dice = RealDice(self._people_roll) if setup.real_dice else None
+        self.undo_request: undo.UndoRequest | None = None
         self.is_paused = False  # Nothing moves by itself after an interruption or a failure.
         self.is_interrupted = False  # Set it, even without the lock, to pause before the next step.
-        self.has_undone_chance = False  # Whether the queued dice and cards were put there by an undo.
-        self.begun_for_a_query: int | None = None  # The revision, if a script began a game only to look.
-        self._questions_ahead: tuple[int, list[Question]] = -1, []  # With the revision that they are for.
-        self._turn: _Turn | None = None
-        self._thought: Thought | None = None
+        self.answered_for_them: list[Move] = []  # In the last move, without asking.
+        self._depth = 0  # Of `changing`.
         self._steps_in_a_row = 0
-        self._step_waiting_for_dice: Move | None = None
-        self.revision: int
-        self._fingerprint: int
-        self.revision, self._fingerprint = _saved_revision(campaign)
-
-        campaign.on_new_game = _narrate
-        self.runner = campaign.runner
-        self.runner.takes_defaults = False  # Bots and standing answers come before defaults.
+        self._questions_ahead: tuple[int, list[Question]] = -1, []  # With the revision that they are for.
+        self._bot_move: PendingBotMove | None = None
+        self._waiting_for_dice: Command | None = None
+        self._held: object = None  # The question at which someone has stopped a run of rolls.
+        campaign.on_new_game = set_up_for_people
+        self.lines = campaign.runner(kind=HostLines)
+        self.lines.table = self
+        self.lobby = Lobby(campaign, self.lines, self.feed, self.seats)
         if self.has_game:
+            self.on_box_loaded()
             self.feed.collect(self.game)
             self.feed.restart(self.game)
-            self.game.chance.source = self.real_dice
         self.replayed_items = self.feed.last_number  # The feed's first items tell the game so far.
-        self.lobby = Lobby(campaign, self.feed, self.seats, flags, bots, options.lines_are_scripted)
+        try:
+            self.lobby.take_flags(setup)
+        except RiskctlError as failure:
+            raise bad_flag(failure) from None
+
+    def on_box_loaded(self) -> None:
+        self.match.undone = deepcopy(self.campaign.notes.get(_UNDONE_NOTE, {}))
+        self.game.chance.source = self.real_dice
 
     # Looking
 
     @property
     def has_game(self) -> bool:
         """Whether the rules are loaded. A new campaign loads them late, since a line may choose them."""
-        return self.runner.has_game
+        return self.lines.has_game
+
+    @property
+    def match(self) -> Match:
+        return self.lines.match
 
     @property
     def game(self) -> Game:
-        if not self.runner.has_game:
-            self.lobby.load_box()
-        return self.runner.game
+        return self.lines.game
+
+    @property
+    def revision(self) -> int:
+        """It is saved with the campaign, so that a restart never uses a number twice."""
+        return self.match.revision if self.has_game else 0
 
     @property
     def is_playing(self) -> bool:
         """Whether a game is on the table, even one that is just over."""
-        return self.runner.header is None
+        return self.lines.is_playing
+
+    def player(self, id: str | None) -> Thing | None:
+        """None for someone who is not at the table."""
+        return next((each for each in self.game.players if each.id == id), None)
+
+    def seated(self, id: str) -> Thing:
+        if not (self.is_playing and (player := self.player(id))):
+            raise IllegalMove("not_seated", "You have no seat in a game now.")
+        return player
+
+    def people(self) -> dict[str, str]:
+        """The names of this game's players, or else the last one's, by their ids. Bots are left out."""
+        seats = self.match.seating.seats
+        known = people_called(self.game.world.people, [seat.name for seat in seats])
+        pairs = zip(seats, known, strict=True)
+        return {person.id: person.name for seat, person in pairs if person and not self.lobby.is_bot(seat)}
 
     @property
     def only_person(self) -> Thing | None:
@@ -147,211 +131,231 @@ class Table:
             game = self.game
             if not (self.is_playing and game.question):
                 return []
-            if self.options.lines_are_scripted or not self.seats.people(game):
+            if not self.seats.people(game):
                 return [game.question]
             if self._questions_ahead[0] != self.revision:
-                is_put_to_several = len(game.questions) > 1 or game.question.is_secret
-                self._questions_ahead = (
-                    self.revision,
-                    [*game.questions] if is_put_to_several else questions_ahead(game),
-                )
-            return [
+                self._questions_ahead = self.revision, questions.questions_ahead(game)
+            waiting = [
                 each for each in self._questions_ahead[1] if not self.seats.answers_by_itself(game, each)
-            ] or [game.question]
+            ]
+            return waiting or [game.question]
+
+    def question_for(self, player: Thing | None) -> Question | None:
+        return next((each for each in self.asked() if each.player is player), None)
 
     def events(self, viewer: Thing | None, since: int, is_host: bool = False) -> list[FeedItem]:
         with self.lock:
             return self.feed.read(viewer, since, is_host)
 
-    def validate(self, line: Line, other_words: Sequence[str] = (), with_secrets: bool = False) -> Move:
-        """The legal move that a line stands for. Without `with_secrets`, a refusal gives no secret away."""
-        with self.lock:
-            game = self.game
-            move = read_move(game, line, other_words)
-            try:
-                with game.evaluating():
-                    return game.validate(move)[1]
-            except Forbidden as refusal:
-                raise refusal if with_secrets else redaction.refusal(game, move, refusal) from None
+    @property
+    def dice_needed(self) -> DiceNeeded | None:
+        return self.real_dice and self.real_dice.needed
 
-    # Changing
-
-    @contextmanager
-    def changing(self, revision: int | None = None) -> Generator[None]:
-        """Holds the lock, and saves afterwards. With a `revision`, the table must still be at it."""
-        with self.lock:
-            self.require_revision(revision)
-            try:
-                yield
-            except RiskctlError:
-                self._end_roll()
-                self._commit()
-                raise
-            self._commit()
-
-    def require_revision(self, revision: int | None) -> None:
-        if revision not in (None, self.revision):
-            raise StaleRevision("stale_revision", "The game has moved on since you last saw it.")
-
-    def mark_changed(self) -> None:
-        """Gives a new revision for a change outside the game, such as a request to undo."""
-        self.revision += 1
-        self.campaign.notes[_REVISION_NOTE] = [self.revision, self._fingerprint]
-
-    def resume(self) -> None:
-        """Lets the bots and the standing answers go on after a pause."""
-        with self.lock:
-            self.is_paused = False
+    # Starting
 
     def open(self) -> None:
         """Takes up the game in progress, or seats the one that the flags ask for."""
         with self.changing():
+            self.lines.check_header()
             if self.is_playing:
                 self.lobby.keep_present_players()
-            elif self.options.begins_at_once:
-                self.lobby.load_box()
-                if self.lobby.knows_who_plays:
-                    self.seat()
+            elif self.lobby.knows_who_plays:
+                self.lines.seated()
 
-    def seat(self) -> None:
-        """Seats the next game, if none is on the table. It can still be staged."""
+    def begin_game(
+        self, wanted: Sequence[WantedSeat], order: str, opponent: str | None, revision: int
+    ) -> None:
+        """Seats the next game from a form, which takes the place of the flags."""
+        with self.changing(revision):
+            self.match.require_an_end()
+            self.lobby.choose(self.lobby.ordered(self.lobby.named(wanted), order))
+            self.lobby.bots, self.seats.chosen_opponent = 0, opponent or self.seats.chosen_opponent
+            try:
+                self.next_game()
+            except RiskctlError:
+                self.lines.header.choose_seats(())
+                raise
+
+    def next_game(self) -> None:
+        """Seats it, with the players that the lobby has."""
         with self.changing():
-            if not self.is_playing:
-                if self.has_game:
-                    self.game.chance.source = None  # The seating cannot be tried again for real dice.
-                self.lobby.seat()
-                self.game.chance.source = self.real_dice
+            self.apply(NextGame())
+            self.resume()
+            self.lines.seated()
 
-    def begin(self) -> None:
-        """Seats the next game if need be, and plays until a person must move."""
+    def require_a_game(self, may_start_one: bool) -> None:
+        """Begins the game that has been asked for."""
         with self.changing():
-            self.seat()
-            self.advance()
-            if self.game.stage is Stage.SEATED and not self.game.question:
-                self.game.begin()
-                self._commit()
-                self.advance()
+            if not (self.lines.is_game_wanted or may_start_one):
+                raise no_game()
+            if self.lines.seated().stage is not Stage.STAGING:
+                self.lines.under_way()
 
-    def advance(self, forced_answers: bool = False) -> None:
-        """Takes every step that needs no person."""
-        while self.step(forced_answers):
-            pass
+    # What people do
 
-    def prepare_bot_move(self) -> Thought | None:
-        """The search that the next step needs, if any. Once it has chosen, `step` makes its move."""
+    def send(self, line: Line, revision: int | None = None) -> None:
+        """Does any line of a transcript, for the host."""
+        with self.changing(revision):
+            self.lines.feed(line)
+
+    def play(self, id: str, line: Line, revision: int | None = None) -> None:
+        """Makes a move from a player's own screen. It takes no default for anyone."""
         with self.lock:
             game = self.game
-            is_searching = self.seats.opponent == "search" and self.seats.is_bot(game.mover)
-            if not (self.is_playing and is_searching and not game.is_over and is_worth_a_search(game)):
-                return None
-            self._thought = Thought(game, self.seats.bot(game, "search"), self.revision)
-            return self._thought
+            signer = line.signer and read_thing(game.world, "player", [line.signer])
+            is_undo = line.verb.key == "undo" and not self.is_verb("undo")
+            if is_undo or self.lines.is_statement(line._replace(signer=None)) or (signer and signer.id != id):
+                raise NotYourLine("not_your_line", "A seat can send only its own moves and answers.")
+            with self.changing(revision):
+                player = self.seated(id)
+                move = read_move(game, line)._replace(player=player)
+                self._make_own(questions.own_move(game, move, self.question_for(player)))
 
-    def prepare_hint(self, player: Thing) -> Thought:
-        """A hint for a player who must move, which knows their secrets."""
-        with self.lock, self.game.answering(player):
-            return Thought(self.game, self.seats.adviser(self.game), self.revision)
+    def _make_own(self, move: Move) -> None:
+        """An answer that comes before the rules have asked this player is kept until they do."""
+        self.resume()
+        if self.game.question and move.player not in self.game.asked:
+            self.seats.keep_early_answer(self.game, move)
+        else:
+            self.apply(move)
 
-    def step(self, forced_answers: bool = False) -> bool:
-        """Makes one move of a bot, a standing answer or a forced answer. Says whether there was one."""
+    def decline(self, players: Sequence[Thing], revision: int | None = None) -> None:
+        """Takes the open question's default for each of these who is asked it now."""
+        with self.changing(revision):
+            for question in reversed(self.asked()):  # The first may close the question, so they come last.
+                if question.player in players and question.default:
+                    self._make_own(question.default)
+
+    def give_up(self, id: str, revision: int | None = None) -> None:
+        """A bot has the seat until the rules let the player resign."""
+        with self.changing(revision):
+            self.seats.give_up(self.seated(id))
+            self.resume()
+            if not self.seats.resignation(self.game):
+                notice = Sentence(
+                    "{player} gives up. A bot has the seat until they can resign.",
+                    player=self.seated(id).name,
+                )
+                self.feed.add("notice", notice)
+            self._follow_up()
+
+    def set_bot(self, id: str, is_bot: bool) -> None:
         with self.changing():
-            if not self.is_playing or self.is_paused:
-                return False
-            try:
-                move = self._step_waiting_for_dice or self._next_step(forced_answers)
-                if move is None:
-                    self._steps_in_a_row = 0
-                elif self.is_interrupted or self._steps_in_a_row >= _MOST_STEPS_IN_A_ROW:
-                    self.is_paused, self._steps_in_a_row = True, 0
-                    self.feed.add(
-                        "notice",
-                        Sentence("The bots have stopped. Any move or an empty line sets them going again."),
-                    )
-                else:
-                    self._take_step(move)
-            except RiskctlError:
-                self.is_paused = True  # The same step would only fail again.
-                raise
-            return move is not None and not self.is_paused
+            player = self.seated(id)
+            self.seats.set_bot(player, is_bot)
+            self.resume()
+            template = "A bot now plays for {player}." if is_bot else "{player} is played by a person."
+            self.feed.add("notice", Sentence(template, player=player.name))
+            self._follow_up()
 
-    def _next_step(self, forced_answers: bool) -> Move | None:
-        game = self.game
-        if game.stage is Stage.SEATED and not game.question and self.options.begins_at_once:
-            game.begin()
-            self._commit()
-        if not game.question and game.stage not in (Stage.PLAYING, Stage.ENDED):
-            return None
-        thought, self._thought = self._thought, None
-        if thought and thought.move and thought.revision == self.revision:
-            return counterpart(thought.move, game)
-        if move := self.seats.move(game):
-            return move
-        return forced_answer(game) if forced_answers or self.options.plays_forced_answers else None
-
-    def _take_step(self, move: Move) -> None:
-        game = self.game
-        is_action = game.question is None
-        line = redaction.redacted(game, move_line(move._replace(player=game.mover), signed=True))
-        self._step_waiting_for_dice = move
-        was_narrated = self.make(move)
-        self._step_waiting_for_dice = None
-        self._steps_in_a_row += 1
-        if is_action and not was_narrated:
-            self.feed.add("move", line, {"has_arguments": bool(move.arguments)})
-
-    def make(self, move: Move) -> bool:
-        """Makes a move and saves it. Says whether the rules had words for it."""
+    def set_standing_answer(self, id: str, answer: Line | None) -> None:
+        """The player gives this answer from now on. With None, they are asked every question again."""
         with self.changing():
-            game = self.game
-            question = game.question
-            try:
-                game.play(move)
-            except DiceNeeded:
-                if question:
-                    game.reopen_question()
-                raise
-            except InputError as failure:
-                if places_in_files(failure):  # A packet that is due cannot open.
-                    raise RuleError.of(failure.problems) from None
-                # The queued dice or cards do not fit this move.
-                if question and not game.question:
-                    game.reopen_question()
-                game.chance.drop_queues()
-                self.feed.skip(game)
-                if self.has_undone_chance:
-                    self.has_undone_chance = False
-                    return self.make(move)
-                self.is_paused = True
-                raise failure.noting(Sentence("All queued dice and cards are dropped.")) from None
-            if question:
-                self.seats.forget_early_answer(question.player)
-            return self._commit()
+            if answer:
+                self.seats.add_standing_answer(self.game, self.seated(id), answer, FOR_GOOD)
+            else:
+                self.seats.clear_standing_answers(self.seated(id))
 
-    def take_back(self, entry: int) -> None:
-        """Undoes this entry of the record, and all after it."""
+    def set_auto(self, ids: Sequence[str], is_on: bool) -> None:
+        """Has the set-up played for these players, or no longer."""
         with self.changing():
-            game = self.game
-            game.undo(entry)
-            if self.real_dice:
-                game.chance.dice.clear()
-            self.has_undone_chance = bool(game.chance.dice or game.chance.draws)
-            if game.record.is_seated:
-                self.runner.header = None
+            self.seats.set_auto(self.game, [*map(self.seated, ids)], is_on)
+
+    def resume(self) -> None:
+        """Lets the bots and the standing answers go on after a pause."""
+        with self.lock:
+            if self.is_paused:
+                self.is_paused = False
+                self.match.revision += 1
+
+    # Undo
+
+    def take_back(self, plan: undo.UndoPlan, revision: int | None = None) -> None:
+        with self.changing(revision):
+            self.match.undo(plan.entry)
+            self.undo_request = None
             self.seats.on_auto.clear()
-            self.feed.restart(game)
-            self._turn = None
+            self.resume()
+            self.feed.restart(self.game)
+            notice = Sentence("The game goes back to before `{move}`.", move=plan.first.line)
+            self.feed.add("notice", notice, {"undone_from": plan.entry})
+
+    def ask_to_undo(self, id: str, revision: int) -> None:
+        """Nothing moves by itself until the request is settled."""
+        with self.changing(revision):
+            self.undo_request = undo.request_undo(self.game, self.seats, self.seated(id), self.revision)
+            self._follow_up()
+
+    def answer_undo(self, id: str | None, agrees: bool, request_id: int) -> None:
+        """The host, who has no id, answers for everyone. The player who asked can withdraw."""
+        with self.changing():
+            request, player = self.undo_request, id and self.seated(id)
+            if not request or request.id != request_id or (player and player not in request.concerned):
+                raise IllegalMove("no_undo_request", "Nobody is asking you about an undo.")
+            if agrees:
+                self.undo_request = request._replace(
+                    waiting_for=request.waiting_for - {player} if id else frozenset()
+                )
+                self._follow_up()
+            else:
+                self._drop_request(Sentence("The move stands."))
+
+    def _follow_up(self) -> None:
+        """Bots always agree."""
+        if request := self.undo_request:
+            self.match.revision += 1
+            self.undo_request = request._replace(
+                waiting_for=request.waiting_for & {*self.seats.people(self.game)}
+            )
+            if not self.undo_request.waiting_for:
+                self.take_back(request.plan)
+
+    def _drop_request(self, notice: Sentence) -> None:
+        self.undo_request = None
+        self.match.revision += 1
+        self.feed.add("notice", notice)
+
+    # A run of rolls
+
+    def countdown(self, question: Question) -> float | None:
+        """The seconds after which `roll_on` should give this question its default, if it should."""
+        is_stopped = (
+            self.is_interrupted or not self._may_go_on or self._held == questions.this_roll(self.game)
+        )
+        return None if is_stopped else questions.seconds_to_answer(self.game, question)
+
+    def hold(self) -> None:
+        """Stops the countdown until the game moves on."""
+        with self.changing():
+            if any(map(self.countdown, self.asked())):
+                self._held = questions.this_roll(self.game)
+                self.match.revision += 1
+
+    def roll_on(self, revision: int) -> None:
+        with self.changing(revision):
+            self.decline([each.player for each in self.asked() if self.countdown(each)])
 
     # Real dice
 
+    def give_dice(self, results: Sequence[int] | None, revision: int | None = None) -> None:
+        """Goes on with the move that waits for real dice. With None, the computer rolls them."""
+        with self.changing(revision, is_about_dice=True):
+            if not (self.real_dice and self._waiting_for_dice):
+                raise IllegalMove("no_dice_needed", "No dice are to be rolled now.")
+            self.real_dice.give(results)
+            self.apply(self._waiting_for_dice)
+            if line := self.lines.unfinished:
+                self.lines.feed(line)
+
     def cancel_roll(self) -> None:
         """Gives up the move that waits for real dice."""
-        with self.changing():
+        with self.changing(is_about_dice=True):
             self._end_roll()
             self.game.chance.drop_queues()
-            self.is_paused, self.has_undone_chance = True, False
+            self.is_paused = True
 
     def _end_roll(self) -> None:
-        self._step_waiting_for_dice = None
+        self._waiting_for_dice = self.lines.unfinished = None
         if self.real_dice and self.real_dice.needed:
             self.real_dice.end_try()
             self.feed.skip(self.game)
@@ -359,73 +363,186 @@ class Table:
     def _people_roll(self) -> bool:
         """Bots roll their own dice, unless a person has a part in the move."""
         self.feed.collect(self.game, in_mid_move=True)
-        entry = self.game.record.entries[-1]
-        players = [move.player for move in (entry.what, *entry.answers) if isinstance(move, Move)]
+        players = [move.player for move in self.game.record.entries[-1].moves]
         return not players or not all(map(self.seats.is_bot, players))
 
-    # Saving
+    # What the table does by itself
 
-    def _commit(self) -> bool:
-        """Saves, and only then tells the feed. Says whether the rules had words for what happened."""
-        if not self.has_game:
-            return False
-        game, runner = self.game, self.runner
-        has_changed = self._update_revision()
-        if game.record.entries or (has_changed and self.campaign.path.exists()):
-            self.seats.note()
-            try:
-                self.campaign.sync()
-            except RiskctlError as failure:
-                failure.noting(Sentence("The last move is not saved, so play stops here."))
-                raise CannotContinue(failure) from None
-        if runner.warnings:
-            self.feed.add("problems", data={"problems": runner.warnings[:], "origin": ""})
-        if runner.output:
-            self.feed.add("output", data={"lines": runner.output[:]})
-        runner.warnings.clear()
-        runner.output.clear()
-        if self.real_dice:
-            if self.real_dice.needed and not has_changed:
-                return False
-            self.real_dice.end_try(move_goes_on=game.question is not None)
-        was_narrated = self.feed.collect(game)
-        if has_changed and game["under_way"]:
-            self._sum_up_a_bots_turn(game)
-        return was_narrated
-
-    def _sum_up_a_bots_turn(self, game: Game) -> None:
-        turn, key = self._turn, this_turn(game) if game.stage is Stage.PLAYING else ""
-        if turn and turn.key != key:
-            self._turn = None
-            if text := summary(turn.player, turn.board, board_of(game)):
-                self.feed.add("summary", text, {"player": turn.player})
-        if key and self._turn is None and self.seats.is_bot(game["current"]) and self.seats.people(game):
-            self._turn = _Turn(key, game["current"].id, board_of(game))
-
-    def _update_revision(self) -> bool:
-        """The revision is saved with the campaign, so that a restart never uses a number twice."""
-        game, entries = self.game, self.game.record.entries
-        state = (
-            *(game["game_number"], game.stage.name, self.is_playing, game.question is None),
-            *(len(entries), len(entries[-1].answered) if entries else 0),
-            *(len(game.chance.dice), len(game.chance.draws), len(self.lobby.lines), self.seats.data()),
+    @property
+    def _may_go_on(self) -> bool:
+        return self.is_playing and not (
+            self.is_paused or self.dice_needed or self.undo_request or self.game.is_over
         )
-        fingerprint = zlib.crc32(ascii(state).encode())
-        if fingerprint == self._fingerprint:
+
+    @property
+    def bot_must_move(self) -> bool:
+        return self._may_go_on and self.seats.bot_must_move(self.game)
+
+    def settle(self) -> None:
+        """Begins the set-up, and takes every step that needs no thought. Call it after each change."""
+        with self.lock:
+            while self.step(with_bots=False, may_begin=True):
+                pass
+
+    def prepare_bot_move(self) -> PendingBotMove | None:
+        """The search that the next step needs, if any. Once it has chosen, `step` makes its move."""
+        with self.lock:
+            game = self.game
+            is_searching = self.seats.opponent == "search" and self.seats.is_bot(game.mover)
+            if not (self.bot_must_move and is_searching and is_worth_a_search(game)):
+                return None
+            self._bot_move = PendingBotMove(game, self.seats.bot(game, "search"), self.revision)
+            return self._bot_move
+
+    def prepare_hint(self, id: str) -> PendingBotMove:
+        """A hint for a player who must move, which knows their secrets."""
+        with self.lock:
+            game, player = self.game, self.seated(id)
+            if game.is_over or player not in (game.mover, *game.asked):
+                raise IllegalMove("no_hint", "There is no hint while you wait.")
+            with game.answering(player):
+                return PendingBotMove(game, self.seats.adviser(game), self.revision)
+
+    def step(self, with_bots: bool = True, may_begin: bool = False) -> bool:
+        """Makes one move that no person need be asked for. Says whether there was one.
+
+        Nobody waits for it, so a failure pauses the table and is told through the feed.
+        """
+        with self.lock:
+            if not self._may_go_on or (self.bot_must_move and not with_bots):
+                return False
+            try:
+                with self.changing():
+                    return self._step(may_begin)
+            except RiskctlError as failure:
+                self._pause()
+                self.feed.add("problems", data={"problems": for_players(failure, self.game), "origin": ""})
             return False
-        self._fingerprint = fingerprint
-        self.mark_changed()
+
+    def _step(self, may_begin: bool) -> bool:
+        game, pending, self._bot_move = self.game, self._bot_move, None
+        if not game.question and game.stage in (Stage.SEATED, Stage.STAGING):
+            if begins := may_begin and game.stage is Stage.SEATED:
+                self.apply(Begin())
+            return begins
+        chosen = pending and pending.revision == self.revision and counterpart(pending.move, game)
+        move = self.seats.resignation(game) or chosen or self.seats.move(game) or forced_answer(game)
+        self._steps_in_a_row = self._steps_in_a_row + 1 if move else 0
+        if move is None:
+            return False
+        if self.is_interrupted or self._steps_in_a_row > _MOST_STEPS_IN_A_ROW:
+            self._pause()
+            self.feed.add(
+                "notice", Sentence("The bots have stopped. Any move or an empty line sets them going again.")
+            )
+            return False
+        move, is_answer = move._replace(player=game.mover), game.question is not None
+        line, was_narrated = redaction.redacted(game, move_line(move, signed=True)), self.apply(move)
+        self.seats.on_resigned(game, move)
+        if is_answer:
+            self.answered_for_them.append(move)
+        elif not was_narrated:
+            self.feed.add("move", line, {"has_arguments": bool(move.arguments)})
         return True
 
+    def _pause(self) -> None:
+        self.is_paused, self._steps_in_a_row = True, 0
+        self.match.revision += 1
 
-def _saved_revision(campaign: Campaign) -> tuple[int, int]:
-    match campaign.notes.get(_REVISION_NOTE):
-        case [int(revision), int(fingerprint)]:
-            return revision, fingerprint
-        case _:
-            return 0, 0
+    # Changing and saving
+
+    def apply(self, command: Command) -> bool:
+        """Performs a command and saves it, inside `changing`. Says whether the rules had words for it."""
+        game, question = self.game, self.game.question
+        # A seating cannot be tried again, so the computer rolls for it.
+        game.chance.source = None if isinstance(command, SitDown) else self.real_dice
+        try:
+            self.match.apply(command)
+        except DiceNeeded:
+            failed, self._waiting_for_dice = game.last_failed_move, command
+            assert failed
+            self.match.remember_chance(failed.position, failed.entry.what, [*map(outcome_of, failed.chance)])
+            if question and not game.question:
+                game.reopen_question()
+            raise
+        except InputError as failure:
+            if not isinstance(command, Move):
+                raise
+            if places_in_files(failure):  # A packet that is due cannot open.
+                raise RuleError.of(failure.problems) from None
+            if question and not game.question:
+                game.reopen_question()
+            game.chance.drop_queues()
+            self.feed.skip(game)
+            self._pause()
+            raise failure.noting(Sentence("All queued dice and cards are dropped.")) from None
+        self._waiting_for_dice, self.is_paused = None, False
+        if self.real_dice:
+            self.real_dice.end_try(move_goes_on=game.question is not None)
+        if question and isinstance(command, Move):
+            self.seats.forget_early_answer(command.player or question.player)
+        else:
+            self.answered_for_them = []
+        if request := self.undo_request:
+            template = "Play has gone on, so the move that {player} wanted to take back stands."
+            self._drop_request(Sentence(template, player=request.player.name))
+        return self._save()
+
+    @contextmanager
+    def changing(self, revision: int | None = None, is_about_dice: bool = False) -> Generator[None]:
+        """Holds the lock, and saves afterwards. With a `revision`, the table must still be at it.
+
+        A change that needs real dice ends quietly. `dice_needed` then says so.
+        """
+        with self.lock:
+            if revision not in (None, self.revision):
+                raise StaleRevision("stale_revision", "The game has moved on since you last saw it.")
+            if self._depth:
+                yield
+                return
+            if self.dice_needed and not is_about_dice:
+                raise IllegalMove("dice_first", "The dice must be rolled first.")
+            self._depth += 1
+            try:
+                yield
+            except DiceNeeded:
+                self.match.revision += 1
+            except RiskctlError:
+                self._end_roll()
+                self._save()
+                raise
+            finally:
+                self._depth -= 1
+            self._save()
+
+    def _save(self) -> bool:
+        """Saves, and only then tells the feed. Says whether the rules had words for what happened."""
+        lines, campaign = self.lines, self.campaign
+        if self.has_game:
+            self.match.revision += self.seats.save()
+            if self.match.undone != campaign.notes.get(_UNDONE_NOTE, {}):
+                campaign.notes[_UNDONE_NOTE] = deepcopy(self.match.undone)
+            try:
+                if self.game.record.entries or campaign.path.exists():
+                    campaign.sync()
+            except RiskctlError as failure:
+                raise CannotContinue(
+                    failure.noting(Sentence("The last move is not saved, so play stops here."))
+                ) from None
+        if warnings := [*lines.warnings, *campaign.take_warnings()]:
+            self.feed.add("problems", data={"problems": warnings, "origin": ""})
+        if lines.output:
+            self.feed.add("output", data={"lines": lines.output[:]})
+        lines.warnings.clear()
+        lines.output.clear()
+        if not self.has_game or self.dice_needed:
+            return False
+        was_narrated = self.feed.collect(self.game)
+        self.feed.follow_turn(self.game, is_watched=self.seats.is_watched_bot(self.game))
+        return was_narrated
 
 
-def _narrate(game: Game) -> None:
+def set_up_for_people(game: Game) -> None:
     game.runtime.viewer = None
     game.runtime.narrating = game.runtime.watching = True
+    game.chance.use_system()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...dsl.support.text import name_key, title
+from ...dsl.support.text import title
 from ...dsl.terms import Attribute
 from ...dsl.types import NUMBER
 from ..game.flow import Stage
@@ -14,25 +14,22 @@ from ..machine.moves import Question
 from ..machine.things import Thing, Value, show
 from ..views.view import View
 from . import controls
-from .poll import runs_on
+from .lobby import ORDERS
 from .private_view import printed_on, secrets_known_to
-from .room import Room
-from .seat_order import ORDERS
 from .seats import FOR_GOOD, this_game, this_turn
 from .table import Table
-from .undo_request import last_own_move
+from .undo import last_own_move
 
 _SHOWN_ELSEWHERE = ("name", "aliases")
 
 
-def view(room: Room, id: str | None) -> dict[str, Value]:
+def view(table: Table, id: str | None) -> dict[str, Value]:
     """For the player with this id, or with None, for the whole table."""
-    table = room.table
     with table.lock:
-        game, viewer = table.game, room.player(id)
+        game, viewer = table.game, table.player(id)
         is_on = table.is_playing and not game.is_over
         mover = game.mover if is_on else None
-        can_play = is_on and not room.dice_needed and not (viewer is mover and room.bot_must_move)
+        can_play = is_on and not table.dice_needed and not (viewer is mover and table.bot_must_move)
         return {
             "revision": table.revision,
             "you": id,
@@ -43,7 +40,7 @@ def view(room: Room, id: str | None) -> dict[str, Value]:
             "phase": title(game.phase) if is_on and game.phase else None,
             "is_decided": is_on and game.stage is Stage.ENDED,
             "bots": sorted(table.seats.bots),
-            "bot_is_playing": room.bot_must_move,
+            "bot_is_playing": table.bot_must_move,
             "is_paused": table.is_paused and is_on,
             "question": _question(table, viewer),
             "moves": controls.moves(table, viewer) if viewer and can_play else [],
@@ -52,15 +49,15 @@ def view(room: Room, id: str | None) -> dict[str, Value]:
             "game_facts": list(facts(game, viewer, game.world.root)),
             "packets": packets(game),
             "epilogue": list(game.epilogue) if game.campaign_is_over else None,
-            "undo": _undo_request(room),
-            "dice": _dice(room),
+            "undo": _undo_request(table),
+            "dice": _dice(table),
         }
 
 
-def everything(room: Room, id: str | None) -> dict[str, Value]:
+def everything(table: Table, id: str | None) -> dict[str, Value]:
     """Every attribute that the viewer sees. It is large, and no screen needs it."""
-    with room.table.lock:
-        return View(room.table.game, room.player(id)).state()
+    with table.lock:
+        return View(table.game, table.player(id)).state()
 
 
 def _question(table: Table, viewer: Thing | None) -> dict[str, Value] | None:
@@ -68,15 +65,15 @@ def _question(table: Table, viewer: Thing | None) -> dict[str, Value] | None:
     asked = table.asked()
     if not asked:
         return None
-    own, record = controls.question_for(table, viewer), table.game.record
-    prompt = (own or asked[0]).words(viewer)
+    own, record = table.question_for(viewer), table.game.record
+    prompt = View(table.game, viewer).prompt(own or asked[0])
     rolls = sum(isinstance(each, Rolled) for each in record.chance_of(len(record.entries) - 1))
     return {
         "key": f"{len(record.entries)} {rolls} {prompt}",
         "players": [each.player.id for each in asked],
         "prompt": prompt,
         "standing": own and _standing_answer(own),
-        "runs_on": own is not None and runs_on(table.game, own),
+        "countdown": own and table.countdown(own),
     }
 
 
@@ -141,9 +138,12 @@ def _is_a_fact(game: Game, holder: Thing, attribute: Attribute) -> bool:
     return attribute.word not in ("seat", "colour") and attribute is not game.book.roles.get("score")
 
 
-def _undo_request(room: Room) -> dict[str, Value] | None:
-    request = room.undo_request
+def _undo_request(table: Table) -> dict[str, Value] | None:
+    request = table.undo_request
     return request and {
+        "id": request.id,
+        "others": request.others,
+        "saw_chance": bool(request.plan.chance),
         "player": request.player.id,
         "move": request.plan.first.line,
         "moves": request.plan.moves,
@@ -151,19 +151,19 @@ def _undo_request(room: Room) -> dict[str, Value] | None:
     }
 
 
-def _dice(room: Room) -> dict[str, Value] | None:
-    needed = room.dice_needed
+def _dice(table: Table) -> dict[str, Value] | None:
+    needed = table.dice_needed
     return needed and {"sides": list(needed.sides), "mistake": needed.mistake and needed.mistake.message}
 
 
 def lobby_view(table: Table) -> dict[str, Value]:
     """What the host needs to seat the next game."""
-    lobby, bots = table.lobby, table.seats.bots
+    lobby = table.lobby
     seats = [
         {
             "name": seat.name,
             "colour": seat.colour,
-            "is_bot": name_key(seat.name) in bots and not lobby.is_played_by_a_bot(seat),
+            "is_bot": lobby.is_bot(seat),
         }
         for seat in lobby.proposed_seats()
     ]

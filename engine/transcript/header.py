@@ -6,27 +6,22 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePath
 
-from ...dsl.rulebook import GAME
-from ...dsl.support.errors import InputError, Problem, RiskctlError, RuleError, Span, did_you_mean
+from ...dsl.support.errors import InputError, Problem, RiskctlError, Source, Span
 from ...dsl.support.messages import Message
-from ...dsl.support.text import name_key
-from ...dsl.terms import Attribute
 from ...dsl.transcript import Line, Word, paths, settings
 from ..box import loading
 from ..box.box import Box
 from ..box.box_changes import Finder
 from ..box.frozen_sources import shipped_name
-from ..box.options import find_setting
+from ..box.options import setting_called
+from ..game.commands import NEW, Seat, Seating
 from ..game.game import Game
 from ..game.invariants import Broken
-from ..game.notation import read_setting, read_thing
-from ..game.record import NEW, Seat, Seating
+from ..game.notation import read_setting
 from ..machine.things import Value, plain_data
-from ..machine.world import World
 
 BOX_WORDS = ("rules", "map", "packets")
-_LONGEST_NAME = 40
-_KEYWORDS = ("none", "true", "false", "and", "or", "not", "in", "if", "then", "else", "for", "can")
+REPEATABLE = ("option", "packets")
 
 
 @contextmanager
@@ -38,56 +33,66 @@ def blaming(span: Span | None) -> Generator[None]:
 
 
 class Header:
-    """Collects its lines in any order, and reads them once all are there."""
+    """Its parts come in any order, from lines or from flags. Those that need the rules are read last."""
 
-    def __init__(self, chosen: Seating | None = None) -> None:
-        """`chosen` is a seating that needs no lines."""
-        self.lines: dict[str, list[Line]] = {}
-        self.chosen = chosen
+    def __init__(self, seating: Seating | None = None) -> None:
+        self.seating = seating  # All of it that is read already.
+        self.words: dict[str, list[Word]] = {}  # Of the box and the options, by their line's first word.
+        self.spans: dict[str, Span] = {}  # Where each part was first given.
 
     @property
     def begins_a_game(self) -> bool:
-        return self.chosen is not None or any(word not in BOX_WORDS for word in self.lines)
+        return self.seating is not None or "option" in self.words
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return self.seating.seats if self.seating else ()
 
     def add(self, line: Line) -> None:
+        line.require_words()
         word = line.verb.key
-        if word in self.lines and word not in ("option", "packets"):
-            advice = f"The first is on line {self.lines[word][0].span.line}."
+        self.set(word, paths(line.words) if word in BOX_WORDS else line.words, line.span)
+
+    def set(self, part: str, words: Sequence[Word], span: Span) -> None:
+        """Options and packets add up. Any other part takes the place of an earlier one."""
+        if part in ("rules", "map", "seed") and words[1:]:
+            advice = "Text with spaces goes in double quotes."
             raise InputError(
-                "repeated_header",
-                "This game already has a `{word}` line.",
-                word=word,
-                at=line.span,
-                advice=advice,
+                "extra_word", "`{word}` takes one word.", word=part, at=words[1].span, advice=advice
             )
-        if not line.words:
-            raise InputError("missing_words", "`{word}` needs something after it.", word=word, at=line.span)
-        self.lines.setdefault(word, []).append(line)
+        if part == "players":
+            self.choose_seats(read_seats(words))
+        elif part == "seed" and words[0].number is None:
+            raise InputError("bad_seed", "A seed is a whole number.", at=words[0].span)
+        elif part == "seed":
+            self.seating = (self.seating or Seating())._replace(seed=words[0].number)
+        else:
+            self.words[part] = [*(self.words.get(part, ()) if part in REPEATABLE else ()), *words]
+        self.spans[part] = self.spans.get(part, span) if part in REPEATABLE else span
 
-    def span(self, word: str) -> Span | None:
-        return self.lines[word][0].span if word in self.lines else None
+    def choose_seats(self, seats: Sequence[Seat]) -> None:
+        self.seating = (self.seating or Seating())._replace(seats=tuple(seats))
+        self.spans.pop("players", None)
 
-    def _words(self, word: str) -> list[Word]:
-        return [each for line in self.lines.get(word, ()) for each in line.words]
+    def forget(self, source: Source) -> bool:
+        """Takes out all that came from one source. Says whether there was any."""
+        had = [*self.spans.values()], [*self.words.values()]
+        if "players" in self.spans and self.spans["players"].source is source:
+            self.choose_seats(())
+        kept = {part: [w for w in words if w.span.source is not source] for part, words in self.words.items()}
+        self.words = {part: words for part, words in kept.items() if words}
+        self.spans = {part: span for part, span in self.spans.items() if span.source is not source}
+        return had != ([*self.spans.values()], [*self.words.values()])
 
-    def _one(self, word: str) -> Word | None:
-        words = paths(self._words(word))
-        if len(words) > 1:
-            raise InputError(
-                "extra_word",
-                "`{word}` takes one word.",
-                word=word,
-                at=words[1].span,
-                advice="Text with spaces goes in double quotes.",
-            )
-        return words[0] if words else None
+    def _one(self, part: str) -> Word | None:
+        return self.words[part][0] if part in self.words else None
 
     def box(self, finder: Finder) -> Box:
         named = self._one("rules")
         with blaming(named and named.span):
             rules = finder.rules(named.text if named else loading.DEFAULT_RULES)
-        packets = [] if "packets" in self.lines else loading.own_packets(rules)
-        for word in paths(self._words("packets")):
+        packets = [] if "packets" in self.words else loading.own_packets(rules)
+        for word in self.words.get("packets", ()):
             with blaming(word.span):
                 packets += finder.packets(word.text, rules)
         board = self._one("map")
@@ -96,24 +101,24 @@ class Header:
 
     def differences(self, box: Box, finder: Finder) -> Iterator[Problem]:
         """A warning for each line that asks for something else than a campaign's own box."""
-        for word in self.lines:
+        for word in (each for each in self.words if each in BOX_WORDS):
             try:
                 is_same = self._asks_for(word, box, finder)
             except RiskctlError:
                 # A file that is gone cannot differ, if the campaign holds one of its name.
                 bundles = (box.rules, box.map, *(packet.bundle for packet in box.packets.values()))
                 kept = {"all", "none", *box.packets, *(PurePath(each.root).stem for each in bundles if each)}
-                is_same = all(PurePath(each.text).stem in kept for each in paths(self._words(word)))
+                is_same = all(PurePath(each.text).stem in kept for each in self.words[word])
             if not is_same:
                 advice = "To change a campaign's box, see `riskctl campaign --help`."
                 message = Message(
                     "box_differs", "This differs from the campaign, which keeps its own {word}.", word=word
                 )
-                yield Problem(message, self.span(word), (advice,), warning=True)
+                yield Problem(message, self.spans.get(word), (advice,), warning=True)
 
     def _asks_for(self, word: str, box: Box, finder: Finder) -> bool:
         """Shipped files count by their names, since a header cannot ask for an older version."""
-        texts = [each.text for each in paths(self._words(word))]
+        texts = [each.text for each in self.words[word]]
         if word == "packets":
             rules = finder.rules(named.text) if (named := self._one("rules")) else box.rules
             asked = {each.name: each.bundle for text in texts for each in finder.packets(text, rules)}
@@ -128,84 +133,34 @@ class Header:
             for key, each in asked.items()
         )
 
-    def to_blame(self, fault: RuleError, game: Game) -> Span | None:
-        """The `option` line that sets what a broken rule speaks of, if one does."""
-        reads = fault.reads(game.world.machine.program.analysis) if isinstance(fault, Broken) else ()
-        for line in self.lines.get("option", ()):
-            if read_options(game, line.words).keys() & {each.word for each in reads}:
-                return line.span
-        return None
+    def read(self, game: Game) -> Seating:
+        seating = self.seating or Seating()
+        if "option" in self.words:
+            seating = seating._replace(options=read_options(game, self.words["option"]))
+        return seating
 
-    def seats(self, game: Game, before: Seating) -> tuple[Seat, ...]:
-        return read_seats(game.world, self._words("players")) or (self.chosen or before).seats
-
-    def seating(self, game: Game, before: Seating) -> Seating:
-        """What is not restated carries on from `before`."""
-        before = self.chosen or before
-        seed = self._one("seed")
-        if seed and seed.number is None:
-            raise InputError("bad_seed", "A seed is a whole number.", at=seed.span)
-        seats = self.seats(game, before)
-        if not seats:
-            raise InputError(
-                "no_players", "Nobody is playing.", advice="Begin with a line such as: players alice bob"
-            )
-        options = dict(before.options)
-        for line in self.lines.get("option", ()):
-            options |= read_options(game, line.words)
-        return Seating(seats, options, seed.number or 0 if seed else before.seed)
+    def to_blame(self, failure: RiskctlError, game: Game) -> Span | None:
+        """The option that a broken rule speaks of, or else the players."""
+        reads = failure.reads(game.world.machine.program.analysis) if isinstance(failure, Broken) else ()
+        options = (each.name for each in settings(self.words.get("option", ()))[1])
+        named = next((name.span for name in options if name.key in {each.word for each in reads}), None)
+        return named or self.spans.get("players") or self.spans.get("option")
 
 
-def read_seats(world: World, words: Sequence[Word]) -> tuple[Seat, ...]:
+def read_seats(words: Sequence[Word]) -> tuple[Seat, ...]:
+    """After a name and a colon come a colour, `new`, or both."""
     seats: list[Seat] = []
     rest = iter(words)
     for word in rest:
-        if word.is_mark(":") and seats and not seats[-1].is_new and (detail := next(rest, None)):
-            seats[-1] = _with_detail(world, seats[-1], detail)
-            continue
-        with blaming(word.span):
-            check_player_name(world, word.text if word.sort != "mark" else "", [seat.name for seat in seats])
-        seats.append(Seat(word.text.strip()))
+        if not (word.is_mark(":") and seats and not seats[-1].is_new and (detail := next(rest, None))):
+            seats.append(Seat("" if word.sort == "mark" else word.text))
+        elif detail.key == NEW:
+            seats[-1] = seats[-1]._replace(is_new=True)
+        elif seats[-1].colour:
+            raise InputError("second_colour", "A player has only one colour.", at=detail.span)
+        else:
+            seats[-1] = seats[-1]._replace(colour=detail.text)
     return tuple(seats)
-
-
-def _with_detail(world: World, seat: Seat, detail: Word) -> Seat:
-    """What follows a colon: a colour, or `new`."""
-    if detail.key == NEW and (seat.colour or NEW not in world.things["colour"]):
-        return seat._replace(is_new=True)
-    if seat.colour:
-        raise InputError("second_colour", "A player has only one colour.", at=detail.span)
-    return seat._replace(colour=read_thing(world, "colour", [detail]).id)
-
-
-def check_seat_name(name: str, others: Sequence[str]) -> None:
-    """The checks that do not depend on the rules."""
-    key = name_key(name)
-    if not key or len(name) > _LONGEST_NAME:
-        raise InputError(
-            "bad_player_name", "A player's name has 1 to {limit} characters.", limit=_LONGEST_NAME
-        )
-    if key in map(name_key, others):
-        raise InputError("repeated_player", "Two players are called `{name}`.", name=name)
-
-
-def check_player_name(world: World, name: str, others: Sequence[str]) -> None:
-    check_seat_name(name, others)
-    key, book = name_key(name), world.book
-    place = book.roles.get("place")
-    meanings = [
-        *([f"a {place}"] if isinstance(place, str) and key in world.things[place] else []),
-        *(["a player with no seat"] if key in world.things["player"] else []),
-        *(["a word of the rules"] if key in (*world.things, *_KEYWORDS) else []),
-    ]
-    if meanings:
-        reason = f"`{name}` is {meanings[0]}, so the name could mean either."
-        raise InputError(
-            "bad_player_name",
-            "A player cannot be called `{name}`.",
-            name=name,
-            advice=(reason, "Pick another name."),
-        )
 
 
 def read_options(game: Game, words: Sequence[Word]) -> dict[str, Value]:
@@ -214,18 +169,7 @@ def read_options(game: Game, words: Sequence[Word]) -> dict[str, Value]:
         raise InputError("usage", "Write an option as `name=value`.", at=stray[0].span)
     options: dict[str, Value] = {}
     for assignment in assignments:
-        world, setting = _setting(game, assignment.name)
+        with blaming(assignment.name.span):
+            setting, world = setting_called(game.box, game.world, assignment.name.text)
         options[setting.word] = plain_data(read_setting(world, assignment, setting.type, setting.may_be_none))
     return options
-
-
-def _setting(game: Game, name: Word) -> tuple[World, Attribute]:
-    """A setting, and a world in which to read its value."""
-    if found := find_setting(game.box, name.key, game.opened):
-        is_in_force = found.opened == game.opened
-        return game.world if is_in_force else World(game.box.program(found.opened)), found.attribute
-    known = [word for word, attribute in game.book.attributes[GAME].items() if attribute.form == "setting"]
-    advice = did_you_mean(name.key, known, f"The settings are: {', '.join(known)}.")
-    raise InputError(
-        "unknown_setting", "There is no setting `{name}`.", name=name.text, at=name.span, advice=advice
-    )

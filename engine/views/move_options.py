@@ -31,7 +31,8 @@ class MoveOptions:
         self._span: Span = rule.span
         self._known: dict[t.Local, Value] = {rule.actor: game.mover}
         self._known |= zip(rule.context, context, strict=False)
-        self._guards = [clause for clause in rule.clauses_of("require") if not is_gate(clause)]
+        guards = (clause for clause in rule.clauses_of("require") if not is_gate(clause))
+        self._guards = sorted(guards, key=self._arguments_needed)  # The order in which they are tested.
         self.hidden = [] if with_secrets else [each for each in self._guards if self._is_secret(each)]
         self._public = [clause for clause in self._guards if clause not in self.hidden]
 
@@ -43,6 +44,10 @@ class MoveOptions:
             for verb, context in verbs
             if not verb.rule.repealed
         ]
+
+    def _arguments_needed(self, clause: Clause) -> int:
+        used = t.free_locals((clause.when, clause.value, clause.message))
+        return max((count for count, local in enumerate(self.rule.locals, 1) if local in used), default=0)
 
     def _is_secret(self, clause: Clause) -> bool:
         """The asking rule may have copied a secret into a name of its own, so those are judged by type."""

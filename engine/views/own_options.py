@@ -15,6 +15,7 @@ from ...dsl.terms import Clause, Rule
 from ..game.game import Game
 from ..machine.builtins import Forbidden
 from ..machine.linked_rules import Arguments
+from ..machine.moves import Question
 from ..machine.things import Thing, Value
 from .move_options import MoveOptions
 
@@ -31,6 +32,19 @@ class OwnOptions(MoveOptions):
         assert rule.actor
         self.player = self._known[rule.actor] = player
         self._reading_secrets: list[Clause] = self.hidden
+
+    @staticmethod
+    def of(game: Game, player: Thing, question: Question | None) -> list[OwnOptions]:
+        """The answers to the question that is put to a player, or else the actions that are open to them."""
+        machine, phase = game.world.machine, game.flow.phase()
+        verbs = question.answers if question else []
+        if phase and not game.question:
+            actions = (machine.verbs[rule] for rule in machine.program.actions_by_phase[phase.name])
+            with game.evaluating():
+                verbs = [(verb, ()) for verb in actions if verb.gate(False, player) is not None]
+        return [
+            OwnOptions(game, player, verb.rule, context) for verb, context in verbs if not verb.rule.repealed
+        ]
 
     @property
     def is_possible(self) -> bool:

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import re
 
-from ...dsl import terms as t
-from ...dsl.support.errors import IllegalMove, RiskctlError, nearest
+from ...dsl.support.errors import RiskctlError, nearest
 from ...dsl.support.text import name_key
 from ...dsl.transcript import Line
-from ..game.formulas import read_formula
 from ..game.game import Game
 from ..machine.builtins import Forbidden
 from ..machine.moves import Move
 from .move_options import MoveOptions
 from .secret_moves import secrets_of
-from .view import View
 
 REDACTED = "(secret)"
 _WORD = re.compile(r"[^\s,،:=\[\]]+|=")
@@ -62,17 +59,3 @@ def refusal(game: Game, move: Move, told: Forbidden) -> RiskctlError:
     if choices is None or move.player not in (None, game.mover) or not choices.hidden:
         return told
     return choices.refusal(move.arguments, told)
-
-
-def public_formula(game: Game, line: Line) -> t.Term:
-    """The expression of a line, unless it would list the packets and so name the sealed ones."""
-    term = read_formula(game, line.rest)
-    if View(game, None).sealed.packets and t.Every("packet") in [
-        part for part in t.walk(term) if isinstance(part, t.Every)
-    ]:
-        raise IllegalMove(
-            "sealed_names",
-            "The names of sealed packets are a secret.",
-            advice="`packets` shows what is known.",
-        )
-    return term

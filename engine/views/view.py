@@ -8,8 +8,10 @@ from functools import cached_property
 from ...dsl.rulebook import GAME
 from ...dsl.terms import Attribute
 from ..box.sealed import SealedPackets
+from ..game.effects import things_in
 from ..game.game import Game
-from ..machine.events import ALL_SEEING
+from ..machine.events import ALL_SEEING, Said
+from ..machine.moves import Question
 from ..machine.things import Thing, Value, plain_data
 
 
@@ -51,6 +53,35 @@ class View:
         for attribute in self.game.book.attributes.get(thing.kind, {}).values():
             if attribute.origin not in self.sealed and self.sees(thing, attribute):
                 yield attribute, getattr(thing, attribute.slot)
+
+    def prompt(self, question: Question, is_asked_of_all: bool = False) -> str:
+        """A question's words. Only those who are asked read a secret one, or a card that is out of sight."""
+        said, viewer = question.prompt, self.viewer
+        if said is None or viewer is ALL_SEEING or viewer is question.player:
+            return said.for_viewer(viewer) if said else ""
+        if question.is_secret and not (is_asked_of_all or self.game.is_put_to(viewer)):
+            return ""
+        return self._without_hidden_things(said).for_viewer(viewer)
+
+    def _without_hidden_things(self, said: Said) -> Said:
+        """It goes by their kind, so that a gap does not tell where a thing lies."""
+        book, world = self.game.book, self.game.world
+        secret = [each for each in book.every_attribute() if each.is_secret]
+        kinds = {each.type.name for each in secret} - {"player", book.roles.get("place")}
+        seen = {
+            thing
+            for attribute in secret
+            for holder in (world.holders(attribute) if attribute.type.name in kinds else ())
+            for thing in things_in(self.get(holder, attribute))
+        }
+
+        def is_hidden(argument: Value) -> bool:
+            things = things_in(getattr(argument, "value", None))
+            return any(getattr(each, "kind", None) in kinds and each not in seen for each in things)
+
+        return said._replace(
+            arguments={hole: "?" if is_hidden(it) else it for hole, it in said.arguments.items()}
+        )
 
     def state(self) -> dict[str, Value]:
         """All of it as plain data: the game's own attributes, each thing's, and the open question."""

@@ -19,7 +19,7 @@ from statistics import mean, median
 from riskctl.dsl.support.errors import Source
 from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.campaign import Campaign
-from riskctl.engine.game.record import move_line
+from riskctl.engine.game.commands import move_line
 
 COMMAND = [sys.executable, "-c", "from riskctl.cli.main import main; main()"]
 MOVES_MADE, MOVES_TIMED = 120, 60
@@ -28,7 +28,7 @@ MOVES_MADE, MOVES_TIMED = 120, 60
 def grow(folder, numbers, packets):
     """One campaign of the bots', and a copy of it at each of these games, `MOVES_MADE` moves in."""
     with Campaign.open(folder / "whole.toml", create_if_missing=True) as campaign:
-        runner, bot = campaign.runner, BOTS["default"](0)
+        runner, bot = campaign.runner(), BOTS["default"](0)
         runner.run(Source("header", f"packets {packets}\nplayers alice bob carol dave"))
         for number in range(1, max(numbers) + 1):
             game, moves = runner.under_way(), 0
@@ -60,11 +60,12 @@ def measure(path):
     fresh_copy(path)
     with Campaign.open(copy) as campaign:
         bot, moves = BOTS["default"](0), []
-        campaign.runner.takes_defaults = False
+        runner = campaign.runner()
+        runner.takes_defaults = False
         saving = timed(campaign.save)
         while len(moves) < MOVES_TIMED and not campaign.game.is_over:
             line = Source("prompt", move_line(bot.choose(campaign.game), signed=True))
-            moves.append(timed(lambda line=line: (campaign.runner.run(line), campaign.sync())))
+            moves.append(timed(lambda line=line: (runner.run(line), campaign.sync())))
     return opening, mean(moves), saving
 
 

@@ -14,8 +14,8 @@ from pathlib import Path
 
 from riskctl.engine.bots.bots import DefaultBot
 from riskctl.engine.box import loading
+from riskctl.engine.game.commands import Seat, Seating
 from riskctl.engine.game.game import Game
-from riskctl.engine.game.record import Seat, Seating
 
 
 def grid(size):

@@ -20,8 +20,8 @@ from riskctl.dsl.support.errors import RiskctlError
 from riskctl.engine.bots.autoplay import Clock
 from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.box import loading
+from riskctl.engine.game.commands import Seat, Seating
 from riskctl.engine.game.game import Game
-from riskctl.engine.game.record import Seat, Seating
 from riskctl.engine.machine.events import Happened
 
 NAMES = ("ana", "bo", "cy", "dee", "eli")

@@ -148,12 +148,6 @@ def test_show_tells_the_chronicle():
 
 
 @pytest.mark.slow
-def test_an_export_names_what_is_still_shipped(path):
-    run(FIRST)
-    assert campaign("export").splitlines()[1:3] == ["rules legacy", "packets all"]
-    holds(path, "expect peru.city")
-
-
 def test_an_export_overwrites_only_an_export(path):
     run(FIRST)
     write(path.parent / "out" / "campaign.game", "players my own")
@@ -263,9 +257,9 @@ def test_undo_brings_a_retired_packet_back_with_its_option(path):
     write(path.with_name("toll.rules"), TOLL)
     played(path, "packets ./toll\nplayers alice bob\noption toll_rate=2\nclaim peru\ncampaign retire toll")
     taken_up = Campaign.read(path)
-    assert taken_up.runner.seating.options == {}
+    assert taken_up.match.seating.options == {}
     taken_up.game.undo(len(taken_up.game.record.entries) - 1)
-    assert (taken_up.runner.seating.options, [*taken_up.game.box.packets]) == ({"toll_rate": 2}, ["toll"])
+    assert (taken_up.match.seating.options, [*taken_up.game.box.packets]) == ({"toll_rate": 2}, ["toll"])
 
 
 @pytest.mark.slow

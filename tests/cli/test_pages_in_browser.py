@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 from browsing import LAPTOP, PHONE, PHONE_SIDEWAYS, browser
-from riskctl.engine.box.shipped_boxes import shipped_boxes
+from riskctl.engine.box.loading import shipped_boxes
 from support import riskctl, write
 
 pytestmark = pytest.mark.slow

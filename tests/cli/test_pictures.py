@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.console import Console
 
+from campaigns import runner_of
 from riskctl.cli.pictures.layout import CLOSEST, MapNode, lay_out, layout_of
 from riskctl.cli.pictures.map_data import heat_looks
 from riskctl.cli.pictures.svg import picture
@@ -265,7 +266,7 @@ def test_a_campaign_on_a_community_map_is_drawn_with_its_question_still_open(tmp
     )
     lines = "given aft owner=alice armies=6\ngiven bow owner=bob armies=2\nstart attack alice\nattack aft bow"
     with Campaign.open(tmp_path / "ours.toml", create_if_missing=True) as campaign:
-        campaign.runner.run(Source("typed", f'map "{path.as_posix()}"\n{TWO}\n{lines}'))
+        runner_of(campaign).run(Source("typed", f'map "{path.as_posix()}"\n{TWO}\n{lines}'))
         assert campaign.game.question.verbs == ["defend"]
         campaign.save()
     path.unlink()

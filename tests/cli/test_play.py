@@ -139,13 +139,13 @@ def test_with_no_file_the_campaign_is_kept_in_the_data_folder_and_resumed():
     assert len(kept_campaigns()) == 2
 
 
-def test_a_new_campaign_takes_a_random_seed_unless_one_is_given(tmp_path):
+def test_a_new_campaign_has_no_seed_unless_one_is_given(tmp_path):
     def seed(name, *flags):
         play = Sittings(tmp_path / name)
         play(flags=["--players", "a,b", *flags])
         return play.game.record.seating.seed
 
-    assert seed("one") != seed("two")
+    assert seed("one") is None
     assert seed("three", "--seed", "7") == 7
 
 

@@ -5,8 +5,9 @@ import signal
 import pytest
 
 from playing import BORDER, TWO, Sittings
+from riskctl.dsl.transcript import Typed
 from riskctl.engine.campaign import Campaign
-from riskctl.engine.table.room import Room
+from riskctl.engine.table.lobby import Setup
 from riskctl.engine.table.table import Table
 from typist import CTRL_C, Interrupting, sit
 
@@ -91,13 +92,13 @@ def test_ctrl_c_stops_the_dice_and_a_second_one_leaves(play):
 
 
 def test_ctrl_c_between_two_prompts_stops_the_dice_too(play, monkeypatch):
-    def make(table, move, make=Table.make):
-        if move.verb == "hold" and move.player.name == "dave":
+    def make(table, move, make=Table.apply):
+        if getattr(move, "verb", "") == "hold" and move.player.name == "dave":
             signal.raise_signal(signal.SIGINT)
         return make(table, move)
 
     play(FOUR_WITH_MISSILES, TEN_ROLLS)
-    monkeypatch.setattr(Table, "make", make)
+    monkeypatch.setattr(Table, "apply", make)
     seen = sit(play.path, "blitz alaska kamchatka", "", "")
     assert "Enter: defend" in seen.prompts[3]
     assert play.get("kamchatka", "armies") == 18
@@ -120,11 +121,12 @@ def test_an_early_answer_waits_its_turn_and_lapses_if_someone_fires(play):
     play(FOUR_WITH_MISSILES, "attack alaska kamchatka", "defend")
     before = play.record
     with Campaign.open(play.path) as campaign:
-        table = Table(campaign)
+        table = Table(campaign, Setup())
         alice, bob, carol, dave = table.game.players
 
         def asked_after(player, text):
-            Room(table).play(player.id, text)
+            table.play(player.id, Typed(text).line())
+            table.settle()
             return [question.player for question in table.asked()]
 
         assert asked_after(dave, "hold") == [alice, bob, carol]
@@ -134,11 +136,11 @@ def test_an_early_answer_waits_its_turn_and_lapses_if_someone_fires(play):
 
 
 @pytest.mark.slow
-def test_standing_answers_for_all_carry_over_but_not_through_a_pipe(play):
+def test_standing_answers_for_all_carry_over(play):
     play(FOUR_WITH_MISSILES, "bob: always defend")
     sit(play.path, "always hold for all", "resign", "resign", "resign", "pass", "next game", "")
     assert sit(play.path, "always").screen.count("answers `hold` from now on") == 4
-    assert "defend" not in sit(play.path, "always").screen
+    assert "bob answers `defend` from now on" in sit(play.path, "always").screen
 
 
 @pytest.mark.slow
@@ -236,7 +238,7 @@ def test_the_last_game_offers_no_other_and_a_private_message_waits_for_peek(play
     seen = sit(play.path, "pass", "peek bob")
     shared, _, private = seen.screen.partition("Only for bob")
     assert "The campaign is over" in shared
-    assert "There is a message for bob alone." in shared
+    assert "Someone has a private message." in shared
     assert "The crown is heavy." not in shared
     assert "The crown is heavy." in private
     assert "next game" not in seen.screen + seen.prompts[-1]

@@ -11,6 +11,7 @@ from riskctl.cli.terminal.prompts import dashboard
 from riskctl.cli.terminal.screen import Screen
 from riskctl.cli.terminal.terminal import Terminal
 from riskctl.engine.campaign import Campaign
+from riskctl.engine.table.lobby import Setup
 from riskctl.engine.table.table import Table
 from support import write
 
@@ -49,7 +50,7 @@ def seen(folder, start, lines, texts=(), flags=()):
     result = play(*lines)
     with Campaign.open(play.path) as campaign:
         screen = Screen(is_live=False)
-        terminal = Terminal(Table(campaign), Pipe(screen, io.BytesIO()))
+        terminal = Terminal(Table(campaign, Setup()), Pipe(screen, io.BytesIO()))
         shown = screen.codes(dashboard(terminal)), [offers(terminal, text) for text in texts]
     return (result.out + result.err).replace(str(folder), ""), *shown
 

@@ -137,7 +137,7 @@ def test_a_new_campaign_offers_the_boxes():
         table.enters("", "ana>")
         assert table.leaves() == 0
     assert offered.index("legacy") < offered.index("classic")
-    assert "rules classic" in Campaign.read(*kept_campaigns()).transcript()
+    assert "rules shipped-classic" in Campaign.read(*kept_campaigns()).transcript()
 
 
 @pytest.mark.slow

@@ -137,7 +137,7 @@ def test_with_no_flags_it_asks(path):
     assert "missiles" not in out.lower()
     holds(path, "peru.wall and south_america.bonus == 3 and sum(c.points for c in point_cards) == 56")
     holds(path, "[p.legacy_points for p in [ana, bo, cy]] == [2, 1, 1]")
-    assert [seat.name for seat in Campaign.read(path).runner.seating.seats] == ["ana", "bo", "cy"]
+    assert [seat.name for seat in Campaign.read(path).match.seating.seats] == ["ana", "bo", "cy"]
 
 
 def test_the_questions_come_from_a_packets_rules(path):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from campaigns import runner_of
 from riskctl.cli.highlight import coloured, highlight
 from riskctl.cli.rule_pages.one_rule import help_on
 from riskctl.dsl.support.errors import InputError, Source
@@ -197,7 +198,7 @@ def test_a_campaign_shows_its_open_packets_and_hides_the_sealed():
     game = f"packets ./reform.rules ./ambush.rules\noption round_limit=1\nplayers alice bob\n{AT_THE_BORDER}"
     ending = "end\ncorrect bob reserve=0\nend\npass"
     with Campaign.open(Path("friday.toml"), create_if_missing=True) as campaign:
-        campaign.runner.run(Source("night.game", game + ending))
+        runner_of(campaign).run(Source("night.game", game + ending))
         campaign.save()
     calls = [[], ["--names"], ["capture"], ["income"], ["--diff", "reform"]]
     pages = [printed("--campaign", "friday.toml", *call) for call in calls]

@@ -84,8 +84,9 @@ def test_it_holds(text):
     assert run(text) == (0, "1 passed, 0 failed\n", "")
 
 
-def test_an_empty_file_holds_with_a_warning():
-    assert run("") == (0, "1 passed, 0 failed\n", "warning: `<stdin>` is empty.\n")
+@pytest.mark.parametrize("text", ["", "# Nothing.\n"])
+def test_a_transcript_with_no_statement_fails(text):
+    assert riskctl("run", "-", stdin=text) == (2, "0 passed, 1 failed\n", "`<stdin>` has no statement.\n")
 
 
 # The last line is the one that fails.

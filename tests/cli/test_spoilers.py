@@ -1,11 +1,11 @@
-"""No message names a sealed packet, shows a secret without warning, or quotes a private file."""
+"""No message names a sealed packet, shows a secret, or quotes a private file."""
 
 import os
 
 import pytest
 
 from campaigns import TOLL, WON, played
-from support import riskctl, write
+from support import AT_THE_BORDER, riskctl, write
 
 
 @pytest.fixture
@@ -71,11 +71,33 @@ def test_a_wrong_number_lists_no_packets_without_a_campaign_either():
     assert (status, "missiles" in errors) == (2, False)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("flag", ["--json", "--trace", "--verbose", "--dry-run"])
-def test_a_flag_that_shows_a_campaigns_secrets_warns(path, flag):
-    errors = riskctl("run", "-", "--campaign", path, flag, stdin="claim peru").err
-    assert ("secrets" in errors) == (flag != "--dry-run")
+@pytest.mark.parametrize("flag", ["--json", "--verbose", pytest.param("--trace", marks=pytest.mark.slow)])
+def test_a_run_sees_a_game_in_progress_as_the_table_does(tmp_path, flag):
+    def shown(mission, card, *flags):
+        path = tmp_path / f"{len([*tmp_path.iterdir()])}.toml"
+        played(
+            path,
+            "players alice bob",
+            AT_THE_BORDER.replace("start", f"given bob mission={mission}\nstart"),
+            f"draw {card}",
+        )
+        lines = "print bob.mission\nprint packet\ndice 6 6 6 1\nattack alaska kamchatka\noccupy 3"
+        lines += "\nprint alice.hand"
+        _, out, err = riskctl("run", "-", "--campaign", path, flag, *flags, stdin=lines)
+        return (out + err).replace(str(path), "")
+
+    assert shown("empire", "peru") == shown("warpath", "siam")
+    assert "packet = [packet 1, packet 2, packet 3, packet 4, packet 5]" in shown("stargazer", "peru")
+    assert "missiles" not in shown("two_crowns", "peru")
+    assert all(word in shown("empire", "peru", "--spoilers") for word in ("mission = empire", "missiles"))
+
+
+def test_an_export_hides_a_running_games_secrets_from_a_glance(tmp_path):
+    path = played(tmp_path / "c.toml", "players alice bob\ndraw empire\nautoplay 50")
+    export = riskctl("campaign", "export", path).out
+    assert "claim peru" in export
+    assert "empire" not in export
+    assert riskctl("run", "-", stdin=export + "expect empire in [alice.mission, bob.mission]").status == 0
 
 
 @pytest.mark.slow

@@ -10,8 +10,8 @@ from riskctl.cli.run.trace_and_coverage import TraceAndCoverage
 from riskctl.dsl.support.errors import Source
 from riskctl.engine.box import loading
 from riskctl.engine.explain.trace import Trace
+from riskctl.engine.game.commands import Seat, Seating
 from riskctl.engine.game.game import Game
-from riskctl.engine.game.record import Seat, Seating
 from riskctl.engine.transcript.runner import TranscriptRunner
 from support import AT_THE_BORDER, NAMES, ROOT, play_out, riskctl, write
 

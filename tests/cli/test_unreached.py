@@ -7,8 +7,8 @@ import pytest
 
 from riskctl.engine.box import loading
 from riskctl.engine.compiler.code_writer import reach_key
+from riskctl.engine.game.commands import Seat, Seating
 from riskctl.engine.game.game import Game
-from riskctl.engine.game.record import Seat, Seating
 from support import play_out, riskctl, write
 
 NOUGHTS = ("--rules", "tic_tac_toe")

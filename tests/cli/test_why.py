@@ -7,7 +7,7 @@ from riskctl.dsl.transcript import read_line, spans
 from riskctl.engine.box import loading
 from riskctl.engine.box.box import Box
 from riskctl.engine.explain.why import why
-from riskctl.engine.game.record import move_line
+from riskctl.engine.game.commands import move_line
 from riskctl.engine.machine.events import ALL_SEEING
 from riskctl.engine.views.view import View
 from support import AT_THE_BORDER, new_game, play_out, riskctl, transcript, write

@@ -154,6 +154,6 @@ def test_ctrl_c_while_workers_start_prints_no_traceback(tmp_path):
     assert child.returncode == 130
 
 
-def test_an_empty_transcript_gets_a_warning(tmp_path):
+def test_an_empty_transcript_fails(tmp_path):
     status, _, errors = riskctl("run", write(tmp_path / "export.game", ""))
-    assert (status, "is empty" in errors) == (0, True)
+    assert (status, "no statement" in errors) == (2, True)

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaigns import feed
+from campaigns import feed, runner_of
 from riskctl.cli.rule_pages.known_rules import KnownRules
 from riskctl.cli.rule_pages.statements import Statements
 from riskctl.dsl.support import limits
 from riskctl.dsl.support.errors import IllegalMove, InputError, Source
 from riskctl.engine.box import loading
-from riskctl.engine.box.shipped_boxes import shipped_boxes
+from riskctl.engine.box.loading import shipped_boxes
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.machine.moves import Move
 from riskctl.engine.views.move_options import MoveOptions
@@ -111,7 +111,7 @@ def test_everyone_is_kept_in_the_order_of_arrival(reopened):
     rules = "value count_all = count(p for p in everyone if p.coins == 0)"
     campaign = reopened(rules, "expect count_all == 3; win; next game; players dee bob; win")
     lines = "players eve cy\nexpect everyone == [ann, bob, cy, dee, eve] and count_all == 5"
-    campaign.runner.run(Source("more.game", lines))
+    runner_of(campaign).run(Source("more.game", lines))
     assert [each.id for each in campaign.game.players] == ["eve", "cy"]
 
 

@@ -3,7 +3,7 @@ import pytest
 from riskctl.dsl.support.errors import RuleError
 from riskctl.engine.bots.bots import DefaultBot, RandomBot
 from riskctl.engine.box import loading
-from riskctl.engine.game.record import Seat, Seating, move_line
+from riskctl.engine.game.commands import Seat, Seating, move_line
 from support import AT_THE_BORDER, NAMES, new_game, play_out, riskctl, transcript, write
 
 

@@ -24,7 +24,7 @@ from riskctl.dsl.sources import LANGUAGE_VERSION
 from riskctl.dsl.support import limits
 from riskctl.dsl.support.errors import RiskctlError, Source
 from riskctl.dsl.support.text import decode
-from riskctl.engine.box.encoding import Decoder, wrap
+from riskctl.engine.box.frozen_sources import Decoder, wrap
 from riskctl.engine.campaign import Campaign, toml
 from support import riskctl, write
 
@@ -198,15 +198,15 @@ def test_a_file_that_is_cut_off_anywhere_is_refused():
     ends = [found.end() for found in re.finditer("\n", TEXT.rstrip())]
     for size in [0, *ends[:90], *ends[-5:], *range(1, len(TEXT) - 1, 997), len(TEXT) - 2]:
         with pytest.raises(RiskctlError):
-            toml.parsed(Source("cut", TEXT[:size]))
+            toml.validated(toml.tables(source := Source("cut", TEXT[:size])), source)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 2", "format = 3", "format 3, which needs a newer riskctl"),
-        ("format = 2", "format = ", r"ours.toml:4:\d+: This is not valid TOML"),
+        ("format = 3", "format = 4", "format 4, which needs a newer riskctl"),
+        ("format = 3", "format = ", r"ours.toml:4:\d+: This is not valid TOML"),
         ("\n[seating]", "\n[seatng]", "Did you mean `seating`"),
         ("rounds = 1", 'rounds = "one"', "`history.0.rounds` is wrong"),
         ('hidden = """\ne', 'hidden = """\nf', "changed or cut"),
@@ -411,7 +411,13 @@ def test_any_bytes_give_a_document_or_a_diagnostic(start, length, noise):
     data = TEXT.encode()
     try:
         assert (
-            toml.parsed(Source("fuzzed", decode(data[:start] + noise + data[start + length :]))).format <= 2
+            toml.validated(
+                toml.tables(
+                    source := Source("fuzzed", decode(data[:start] + noise + data[start + length :]))
+                ),
+                source,
+            ).format
+            == 3
         )
     except RiskctlError as failure:
         assert failure.problems[0].span.whole_line is not None  # noqa: PT017

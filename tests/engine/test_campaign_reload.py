@@ -7,12 +7,12 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from campaigns import SAMPLE, TOLL, WON, bot_game, feed, played
+from campaigns import SAMPLE, TOLL, WON, bot_game, feed, played, runner_of
 from probes import whole_state
 from riskctl.dsl.support.errors import IllegalMove, Source
 from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.campaign import Campaign, lasting_state
-from riskctl.engine.game.record import move_line
+from riskctl.engine.game.commands import move_line
 from riskctl.engine.machine.things import plain_data
 from riskctl.engine.transcript.runner import TranscriptRunner
 from support import AT_THE_BORDER, ROOT, riskctl, transcript, write
@@ -40,7 +40,7 @@ INTERRUPTIONS = [
 
 def stumble_on(campaign, luck, bots):
     """One step of an evening at a table: mostly a move, sometimes an undo or a statement."""
-    game, lot = campaign.runner.under_way(), luck.random()
+    game, lot = runner_of(campaign).under_way(), luck.random()
     if game.is_over and lot < 0.7:
         feed(campaign, "next game", f"seed {luck.randrange(9)}", "expect true")
     elif lot < 0.03 and len(game.record.entries) > 2:
@@ -76,27 +76,27 @@ def test_a_reload_is_the_live_game(table, tmp_path_factory):
         bots = [BOTS["default"](seed), BOTS["random"](seed)]
         with Campaign.open(path, create_if_missing=True) as live:
             feed(live, HEADERS[table], "expect true")
-            live.runner.takes_defaults = False
+            runner_of(live).takes_defaults = False
             for _ in range(4):
                 for _ in range(luck.randrange(20, 160)):
                     stumble_on(live, luck, bots)
                 again = Campaign.read(path)
                 assert again.transcript() == live.transcript()
-                assert again.runner.seating == live.runner.seating
+                assert again.match.seating == live.match.seating
                 if live.game.is_over:
                     assert lasting_state.taken_from(again.game.world) == lasting_state.taken_from(
                         live.game.world
                     )
                     for each in (live, again):
-                        each.runner.run(Source("both", "next game\nexpect true"))
+                        runner_of(each).run(Source("both", "next game\nexpect true"))
                 assert whole_state(again.game) == whole_state(live.game)
                 # The same chance is to come, too.
                 for _ in range(10):
                     if not live.game.is_over:
                         line = move_line(bots[0].choose(live.game), signed=True)
                         for each in (live, again):
-                            each.runner.takes_defaults = False
-                            each.runner.run(Source("both", line))
+                            runner_of(each).takes_defaults = False
+                            runner_of(each).run(Source("both", line))
                 assert whole_state(again.game) == whole_state(live.game)
             exported = TranscriptRunner()
             exported.run(Source("export", live.transcript()))
@@ -153,7 +153,7 @@ def test_what_is_not_restated_carries_on(tmp_path):
         "players alice:green bob\noption round_limit=9\nseed 4", WON, "pass\nnext game\nautoplay 60"
     )
     again = Campaign.read(path)
-    again.runner.run(Source("piece", "autoplay 60"))
+    runner_of(again).run(Source("piece", "autoplay 60"))
     assert whole_state(again.game) == whole_state(whole)
 
 

@@ -9,9 +9,9 @@ from riskctl.engine.bots.bots import DefaultBot
 from riskctl.engine.bots.fast_bot import FastBot
 from riskctl.engine.box import loading
 from riskctl.engine.box.box import Box
+from riskctl.engine.game.commands import Seat, Seating
 from riskctl.engine.game.fast_game import FastGame
 from riskctl.engine.game.game import Game
-from riskctl.engine.game.record import Seat, Seating
 from riskctl.engine.simulation.job import Job, Variant
 from riskctl.engine.simulation.simulator import VariantRunner
 from support import NAMES, ROOT, write

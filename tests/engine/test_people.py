@@ -9,7 +9,7 @@ import tomli_w
 from campaigns import WON, feed, played
 from probes import whole_state
 from riskctl.dsl.support.errors import IllegalMove
-from riskctl.engine.box.encoding import Decoder, wrap
+from riskctl.engine.box.frozen_sources import Decoder, wrap
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.machine.people import merged, similar_name
 from support import riskctl, transcript, write
@@ -106,7 +106,7 @@ def test_rename_changes_the_name_everywhere_and_frees_the_old_one(tmp_path):
     assert riskctl("campaign", "rename", path, "Alice", "Mary Ann").out == "alice is now called Mary Ann.\n"
     (game,) = story(path)["games"]
     assert (game["winners"], game["rewards"][0]["player"]) == (["Mary Ann"], "Mary Ann")
-    assert [seat.name for seat in Campaign.read(path).runner.seating.seats] == ["Mary Ann", "bob"]
+    assert [seat.name for seat in Campaign.read(path).match.seating.seats] == ["Mary Ann", "bob"]
     played(path, 'players "Mary Ann" alice\nexpect last_winner == player[1] and player[1].wins == 1')
     played(path, "expect alice.wins == 0")
     assert_export_replays(path)
@@ -137,11 +137,11 @@ def test_rename_in_mid_game_keeps_the_position_and_the_bots(tmp_path):
 def test_a_rename_can_be_undone(tmp_path):
     with Campaign.open(played(tmp_path / "ours.toml", lost_by("bob"))) as campaign:
         game = feed(campaign, "claim peru").game
-        before = whole_state(game), campaign.history, campaign.runner.seating
+        before = whole_state(game), campaign.history, campaign.match.seating
         feed(campaign, "campaign rename alice Ann")
         assert campaign.history[0].winners == ["Ann"]
         game.undo(len(game.record.entries) - 1)
-        assert (whole_state(game), campaign.history, campaign.runner.seating) == before
+        assert (whole_state(game), campaign.history, campaign.match.seating) == before
 
 
 @pytest.mark.slow

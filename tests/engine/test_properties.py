@@ -16,8 +16,8 @@ from riskctl.dsl.types import FLAG, NUMBER, TEXT
 from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.box import loading
 from riskctl.engine.game import invariants
+from riskctl.engine.game.commands import Seat, Seating
 from riskctl.engine.game.game import Game
-from riskctl.engine.game.record import Seat, Seating
 from riskctl.engine.machine.moves import Move
 from riskctl.engine.machine.things import plain_data
 from support import COMMAND, NAMES, ROOT, new_game, play_out, transcript

@@ -8,7 +8,7 @@ from probes import whole_state
 from riskctl.dsl.support.errors import ExpectationFailed, IllegalMove, RiskctlError, RuleError, Source
 from riskctl.dsl.transcript import Typed
 from riskctl.engine.campaign import Campaign
-from riskctl.engine.table import lines
+from riskctl.engine.table.lobby import Setup
 from riskctl.engine.table.table import Table
 from riskctl.engine.transcript.runner import TranscriptRunner
 from support import AT_THE_BORDER, riskctl, write
@@ -26,7 +26,7 @@ def running(text, **more):
 
 def send(table, text):
     for each in filter(None, text.split("\n")):
-        lines.send(table, Typed(each).line())
+        table.send(Typed(each).line())
 
 
 @pytest.mark.slow
@@ -52,7 +52,7 @@ def test_refuse_does_not_make_a_move_that_is_allowed(before, line):
     with pytest.raises(ExpectationFailed):
         runner.feed(Typed(f"refuse {line}").line())
     assert whole_state(runner.game) == whole_state(other.game)
-    assert (runner.header, runner.finder.frozen, runner.output) == (None, {}, [])
+    assert (runner.is_playing, runner.finder.frozen, runner.output) == (True, {}, [])
     for each in (runner, other):
         each.feed(Typed(line).line())
     assert whole_state(runner.game) == whole_state(other.game)
@@ -75,7 +75,7 @@ def test_refuse_keeps_the_question_open_when_the_answer_goes_wrong(tmp_path):
 )
 def test_a_check_by_people_takes_no_default_and_starts_no_bot(line, tmp_path):
     with Campaign.open(tmp_path / "ours.toml", create_if_missing=True) as campaign:
-        table = Table(campaign, real_dice=True)
+        table = Table(campaign, Setup(real_dice=True))
         send(table, ASKING)
         table.is_paused = True
         before = whole_state(table.game), table.revision
@@ -89,8 +89,11 @@ def test_a_check_by_people_takes_no_default_and_starts_no_bot(line, tmp_path):
 def test_a_check_by_people_begins_no_game(tmp_path):
     riskctl("run", "-", "--campaign", tmp_path / "ours.toml", stdin=OVER)
     with Campaign.open(tmp_path / "ours.toml") as campaign:
+        table = Table(campaign, Setup())
+        send(table, "print game_number")
+        assert table.events(None, 0, is_host=True)[-1].data["lines"] == ["game_number = 1"]
         with pytest.raises(IllegalMove, match="No game"):
-            send(Table(campaign), "print round")
+            send(table, "refuse claim peru")
         assert campaign.is_between_games
 
 

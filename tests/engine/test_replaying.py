@@ -30,8 +30,9 @@ def _own_starts(monkeypatch):
 
 def replayed(path, index):
     """The game, and how many games were played to get it."""
+    saved = Campaign.read(path).saved()
     with mock.patch.object(move_log, "replay", wraps=move_log.replay) as replay:
-        game, failure = replay_game(Campaign.read(path), index, lambda game: None)
+        game, failure = replay_game(saved, index, lambda game: None)
     assert failure is None
     return game, replay.call_count
 
@@ -46,6 +47,7 @@ def edit(path, old, new):
 
 def as_format_1(path):
     text = re.sub(r'(?s)start = """.*?"""\n', "", path.read_text(encoding="utf-8"))
+    text = text.replace("format = 3", "format = 1")
     assert "start =" not in text
     path.write_text(text, encoding="utf-8")
 

@@ -5,8 +5,8 @@ import pytest
 from riskctl.dsl.support.errors import InputError
 from riskctl.engine import DefaultBot, SearchBot, new_game
 from riskctl.engine.bots import search
-from riskctl.engine.box.shipped_boxes import shipped_boxes
-from riskctl.engine.game.record import move_line
+from riskctl.engine.box.loading import shipped_boxes
+from riskctl.engine.game.commands import move_line
 from riskctl.engine.machine.chance import QueuedDie
 from support import ROOT, transcript, write
 

@@ -96,7 +96,7 @@ def test_a_copy_that_arrives_during_play_is_set_aside(path, last_move):
         feed(campaign, "claim china")
         shutil.copy(played_elsewhere(path, "claim siam", "claim japan"), path)
         feed(campaign, last_move).save()
-        warnings = campaign.runner.warnings + campaign.take_warnings()
+        warnings = campaign.take_warnings()
     assert [each.code for each in warnings] == ["set_aside"]
     assert [claims(each) for each in set_aside(path)] == [["peru", "china", "siam", "japan"]]
     assert claims(path) == ["peru", "china", *last_move.split()[1:]]

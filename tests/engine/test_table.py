@@ -1,21 +1,60 @@
 """The table by itself, with no screen."""
 
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from riskctl.dsl.support.errors import IllegalMove
+from riskctl.dsl.support.errors import IllegalMove, InputError
 from riskctl.dsl.transcript import Typed
+from riskctl.engine.bots.bots import DefaultBot
+from riskctl.engine.bots.search import SearchBot
 from riskctl.engine.campaign import Campaign
-from riskctl.engine.table import lines, undo
-from riskctl.engine.table.errors import NotYourLine, StaleRevision
-from riskctl.engine.table.room import Room
-from riskctl.engine.table.table import FOR_A_SCRIPT, Table
+from riskctl.engine.game.commands import Seat, move_line
+from riskctl.engine.table import controls
+from riskctl.engine.table.errors import CannotContinue, NotYourLine, StaleRevision, for_players
+from riskctl.engine.table.lobby import Setup, WantedSeat
+from riskctl.engine.table.table import Table
 from riskctl.engine.table.table_view import everything, view
-from support import AT_THE_BORDER, write
+from riskctl.engine.table.undo import plan_undo
+from riskctl.engine.views.view import View
+from support import write
 
-FLAGS = {"players": "alice bob", "seed": "1"}
+STAGING = """
+given territory owner=bo armies=2
+given alaska owner=ana armies=6
+given peru owner=cy
+given ana hand=[ural, siam, japan] mission=warpath
+given bo mission=empire
+start reinforce ana
+"""
+ODD_MOVES = """
+packet odd_moves
+  opens at once
+
+action burn(fuel in subsets(actor.hand, 2 .. 3), loudly: flag) in reinforce
+  discard(actor, fuel)
+
+action boast(other in contenders - actor) in reinforce
+  theirs: require other.mission != stargazer else "{other} has {other.mission}."
+  own:    require actor.mission != warpath   else "You are on the {actor.mission}."
+
+action muse in reinforce
+  say "{actor} is after {actor.mission}."
+
+action ballot in reinforce
+  ask voter in player - cy_or_last "Aye or nay?" in secret
+    answer aye
+    answer nay
+
+value cy_or_last = last(player)
+
+action give(c in actor.hand, friend: player) in reinforce
+  ask friend "Will you take {c}?"
+    answer accept
+    default answer decline
+"""
 
 
 @pytest.fixture
@@ -24,100 +63,335 @@ def campaign(tmp_path):
         yield campaign
 
 
-def begun(campaign):
-    table = Table(campaign, flags=FLAGS)
-    table.begin()
+def opened(campaign, staging="", **flags):
+    table = Table(campaign, Setup(**{"players": "ana bo cy", "seed": "1", "packets": ["none"]} | flags))
+    table.open()
+    send(table, staging)
     return table
 
 
-def staged(campaign, staging=AT_THE_BORDER, real_dice=False, **flags):
-    table = Table(campaign, FOR_A_SCRIPT, FLAGS | flags, real_dice=real_dice)
-    for text in staging.strip().split("\n"):
-        lines.send(table, Typed(text).line())
-    return table
+@pytest.fixture
+def table(campaign, tmp_path_factory):
+    packet = write(tmp_path_factory.getbasetemp() / "odd_moves.rules", ODD_MOVES)
+    return opened(campaign, STAGING, packets=[str(packet)], opponent="default")
 
 
-def play(table, name, text, revision=None):
-    Room(table).play(name, text, revision)
+def send(table, lines):
+    for text in filter(None, lines.splitlines()):
+        table.send(Typed(text).line())
+    table.settle()
 
 
-def test_a_move_is_on_the_disk_when_it_returns(campaign):
-    play(begun(campaign), "alice", "claim peru")
-    assert list(Campaign.read(campaign.path).game.record.lines())[-1] == "claim peru"
+def play(table, *lines, revision=None):
+    for line in lines:
+        name, text = line.split(": ", 1)
+        table.play(name, Typed(text).line(), revision)
+        table.settle()
 
 
-def test_a_move_that_is_sent_many_times_at_once_is_made_once(campaign):
-    table = staged(campaign, AT_THE_BORDER.replace("start attack", "start reinforce"))
+def record(table):
+    return list(table.game.record.lines())
+
+
+def armies(table, place="alaska"):
+    return table.game.world.get(table.game.world.by_id("territory", place), "armies")
+
+
+def notices(table):
+    return [item.text for item in table.events(None, 0) if item.kind == "notice"]
+
+
+def undo(table):
+    table.take_back(plan_undo(table.game, table.seats))
+
+
+def test_a_move_is_on_the_disk_when_it_returns(table):
+    play(table, "ana: place alaska 2")
+    assert list(Campaign.read(table.campaign.path).game.record.lines())[-1] == "place alaska 2"
+
+
+def test_a_move_that_is_sent_many_times_at_once_is_made_once(table):
     revision = table.revision
     with ThreadPoolExecutor(8) as threads:
-        tries = [threads.submit(play, table, "alice", "place alaska", revision) for _ in range(8)]
+        tries = [threads.submit(play, table, "ana: place alaska", revision=revision) for _ in range(8)]
     assert sum(isinstance(each.exception(), StaleRevision) for each in tries) == 7
-    assert everything(Room(table), None)["things"]["territory"]["alaska"]["armies"] == 7
+    assert armies(table) == 7
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "error"),
+    ("line", "error"),
     [
-        ("bob", "claim peru", IllegalMove),
-        ("bob", "alice: claim peru", NotYourLine),
-        ("alice", "dice 6", NotYourLine),
-        ("alice", "alice: correct alice reserve=99", NotYourLine),
+        ("bo: place ural", IllegalMove),
+        ("bo: ana: place alaska", NotYourLine),
+        ("ana: dice 6", NotYourLine),
+        ("ana: undo", NotYourLine),
+        ("ana: ana: correct ana reserve=99", NotYourLine),
     ],
 )
-def test_a_seat_sends_only_its_own_moves(campaign, name, text, error):
-    table = begun(campaign)
-    before = view(Room(table), None)
+def test_a_seat_sends_only_its_own_moves(table, line, error):
+    before = view(table, None)
     with pytest.raises(error):
-        play(table, name, text)
-    assert view(Room(table), None) == before
+        play(table, line)
+    assert view(table, None) == before
 
 
-def test_no_revision_is_used_twice_after_an_undo_or_a_restart(campaign):
-    table = begun(campaign)
+def test_no_revision_is_used_twice_after_an_undo_or_a_restart(table):
     seen = [table.revision]
-    play(table, "alice", "claim peru")
+    play(table, "ana: place alaska")
     seen.append(table.revision)
-    undo.undo(table, undo.plan_undo(table))
+    undo(table)
     seen.append(table.revision)
-    campaign.close()
-    with Campaign.open(campaign.path) as again:
-        table = Table(again)
-        table.open()
-        play(table, "alice", "claim japan")
+    table.campaign.close()
+    with Campaign.open(table.campaign.path) as again:
+        table = Table(again, Setup())
+        assert table.revision == seen[-1]
+        play(table, "ana: place alaska 2")
         seen.append(table.revision)
     assert seen == sorted(set(seen))
 
 
+# Secrets
+
+
 def test_a_view_is_plain_data_with_only_the_viewers_secrets(campaign):
-    table = staged(campaign, AT_THE_BORDER.replace("start", "given alice mission=warpath\nstart"))
-    players = [everything(Room(table), each)["things"]["player"] for each in ("alice", "bob", None)]
-    assert [each["alice"].get("mission") for each in players] == ["warpath", None, None]
-    for viewer in ("alice", "bob", None):
-        text = json.dumps([view(Room(table), viewer), everything(Room(table), viewer)])
+    table = opened(campaign, STAGING, packets=["all"])
+    players = [everything(table, each)["things"]["player"] for each in ("ana", "bo", None)]
+    assert [each["ana"].get("mission") for each in players] == ["warpath", None, None]
+    for viewer in ("ana", "bo", None):
+        text = json.dumps([view(table, viewer), everything(table, viewer)])
         assert [name for name in table.game.box.packets if name in text] == []
 
 
-def test_an_event_is_put_into_words_for_each_viewer(campaign, tmp_path):
-    packet = write(
-        tmp_path / "boast.rules",
-        'packet boast\n  opens at once\naction boast in attack\n  say "{actor} is after {actor.mission}."\n',
-    )
-    staging = AT_THE_BORDER.replace("start", "given alice mission=warpath\nstart")
-    table = staged(campaign, staging, packets=f'"{packet.as_posix()}"')
+def test_an_event_is_put_into_words_for_each_viewer(table):
     since = table.feed.last_number
-    play(table, "alice", "boast")
-    heard = [table.events(each, since)[0].text for each in (*table.game.players, None)]
-    assert heard == ["alice is after Warpath.", "alice is after ?.", "alice is after ?."]
-    assert heard[0].template == "{actor} is after {actor.mission}."
+    play(table, "ana: muse")
+    heard = [table.events(each, since)[0].text for each in (*table.game.players[:2], None)]
+    assert heard == ["ana is after Warpath.", "ana is after ?.", "ana is after ?."]
+
+
+@pytest.mark.parametrize(
+    ("move", "prompts"),
+    [
+        (
+            "give ural bo",
+            ["Will you take Ural?", "Will you take Ural?", "Will you take ??", "Will you take ??"],
+        ),
+        ("ballot", ["Aye or nay?", "Aye or nay?", "", ""]),
+    ],
+)
+def test_a_prompt_keeps_its_secret_from_those_who_are_not_asked(table, move, prompts):
+    play(table, f"ana: {move}")
+    game = table.game
+    assert [View(game, each).prompt(game.question) for each in (*game.players, None)] == prompts
+
+
+def test_a_seat_is_offered_its_own_cards_and_told_its_own_reasons(table):
+    ana = table.player("ana")
+    moves = {move["verb"]: move["field"] for move in controls.moves(table, ana)}
+    assert [each["id"] for each in moves["burn"]["choices"]] == ["ural", "siam", "japan"]
+    assert (moves["burn"]["type"], moves["burn"]["sizes"]) == ("list", [2, 3])
+    after = controls.next_field(table, ana, "burn", ["[ural, japan]"])
+    assert [each["word"] for each in after["choices"]] == ["true", "false"]
+    assert "boast" not in moves
+    with pytest.raises(IllegalMove, match="You are on the Warpath"):
+        play(table, "ana: boast bo")
+
+
+def test_all_who_are_asked_at_once_can_answer_in_any_order(table):
+    play(table, "ana: ballot", "bo: aye")
+    assert [each.player.id for each in table.asked()] == ["ana"]
+    play(table, "ana: nay")
+    assert table.asked() == []
+
+
+# Undo by agreement
+
+
+def test_a_move_that_affects_nobody_is_undone_at_once(table):
+    play(table, "ana: place alaska 2")
+    table.ask_to_undo("ana", table.revision)
+    assert (armies(table), table.undo_request) == (6, None)
+
+
+@pytest.fixture
+def asking(table):
+    play(table, "ana: place alaska 3", "ana: attack alaska alberta", "bo: defend")
+    table.ask_to_undo("ana", table.revision)
+    return table
+
+
+def test_an_undo_past_dice_needs_everyone(asking):
+    request, before = asking.undo_request, record(asking)
+    assert request.plan.chance
+    asking.answer_undo("bo", True, request.id)
+    assert record(asking) == before
+    asking.answer_undo("cy", True, request.id)
+    assert (armies(asking), record(asking)[-1]) == (9, "place alaska 3")
+
+
+@pytest.mark.parametrize(("who", "agrees"), [("cy", False), ("ana", False), (None, True)])
+def test_one_no_or_the_host_settles_an_undo(asking, who, agrees):
+    asking.answer_undo(who, agrees, asking.undo_request.id)
+    assert (asking.undo_request, record(asking)[-1] == "place alaska 3") == (None, agrees)
+
+
+def test_a_seat_that_goes_to_a_bot_agrees(asking):
+    asking.answer_undo("bo", True, asking.undo_request.id)
+    asking.set_bot("cy", True)
+    assert record(asking)[-1] == "place alaska 3"
+
+
+def test_bots_wait_for_a_request_and_a_person_who_plays_on_ends_it(table):
+    table.set_bot("bo", True)
+    table.set_standing_answer("cy", Typed("defend").line())
+    table.set_standing_answer("ana", Typed("defend").line())
+    send(table, "correct peru armies=50")
+    play(table, "ana: place alaska 3", "ana: end")
+    while table.step():
+        pass
+    table.ask_to_undo("ana", table.revision)
+    assert (table.undo_request.others, table.bot_must_move) == (["bo"], False)
+    play(table, "cy: place peru")
+    assert table.undo_request is None
+    assert "ana wanted to take back stands" in notices(table)[-1]
+
+
+# Chance
+
+BIG_BATTLE = STAGING.replace("start reinforce", "given alaska, alberta, kamchatka armies=30\nstart attack")
+
+
+def battle(table, target="alberta"):
+    table.set_standing_answer("bo", Typed("defend").line())
+    play(table, f"ana: blitz alaska {target} 22")
+    return table.game.chance.log[:4]
+
+
+@pytest.mark.parametrize(("seed", "are_the_same"), [(None, False), ("5", True)])
+def test_a_copy_of_the_file_foretells_the_dice_only_with_a_seed(campaign, tmp_path, seed, are_the_same):
+    table = opened(campaign, BIG_BATTLE, seed=seed)
+    campaign.save()
+    with Campaign.open(shutil.copy(campaign.path, tmp_path / "copy.toml")) as copy:
+        assert (battle(table) == battle(Table(copy, Setup()))) is are_the_same
+
+
+def test_an_undone_move_meets_the_same_dice_even_after_a_restart_and_another_does_not(campaign):
+    table = opened(campaign, BIG_BATTLE, seed=None)
+    first = battle(table)
+    undo(table)
+    assert battle(table, "kamchatka") != first
+    undo(table)
+    campaign.close()
+    with Campaign.open(campaign.path) as again:
+        assert battle(Table(again, Setup())) == first
 
 
 def test_the_table_does_not_wait_for_real_dice(campaign):
-    table = staged(campaign, real_dice=True)
-    room = Room(table)
-    room.play("alice", "attack alaska kamchatka")
-    room.play("bob", "defend 1")
+    table = opened(campaign, STAGING.replace("reinforce", "attack"), real_dice=True)
+    play(table, "ana: attack alaska kamchatka", "bo: defend 1")
     for sides, results in (((6, 6, 6), [6, 2, 1]), ((6,), [5])):
-        assert (room.dice_needed.sides, table.game.question.verbs) == (sides, ["defend"])
-        room.give_dice(results, table.revision)
-    rolls = [item.data for item in table.events(None, 0) if item.kind == "dice"]
-    assert rolls == [{"red": (6, 2, 1), "blue": (5,)}]
+        assert (table.dice_needed.sides, table.game.question.verbs) == (sides, ["defend"])
+        with pytest.raises(IllegalMove, match="rolled first"):
+            play(table, "bo: defend 2")
+        table.give_dice(results, table.revision)
+    assert [item.data for item in table.events(None, 0) if item.kind == "dice"] == [
+        {"red": (6, 2, 1), "blue": (5,)}
+    ]
+
+
+def test_a_run_of_rolls_repeats_a_default_unless_someone_holds_it(campaign):
+    table = opened(campaign, BIG_BATTLE)
+    play(table, "ana: blitz alaska alberta")
+    assert table.countdown(table.game.question) is None
+    play(table, "bo: defend")
+    assert table.countdown(table.game.question) > 0
+    table.roll_on(table.revision)
+    assert record(table).count("bo: defend 2") == 2
+    table.hold()
+    table.roll_on(table.revision)
+    assert (table.countdown(table.game.question), record(table).count("bo: defend 2")) == (None, 2)
+
+
+# Seats
+
+
+def test_a_resignation_out_of_turn_waits_for_the_turn(table):
+    table.give_up("bo")
+    table.settle()
+    assert "resign" not in record(table)
+    play(table, "ana: place alaska 3", "ana: end")
+    assert (record(table)[-1], table.seats.bots, table.game.mover.id) == ("resign", set(), "cy")
+
+
+@pytest.mark.parametrize(("chosen", "opponent"), [(None, SearchBot), ("default", DefaultBot)])
+def test_the_campaign_keeps_the_chosen_opponent(campaign, chosen, opponent):
+    opened(campaign, opponent=chosen)
+    table = Table(Campaign.read(campaign.path), Setup())
+    assert type(table.seats.bot(table.game, table.seats.opponent)) is opponent
+
+
+def test_a_bots_choice_is_played_only_at_its_own_revision(campaign):
+    table = opened(campaign)
+    assert table.prepare_bot_move() is None
+    for name in ("ana", "bo"):
+        table.set_bot(name, True)
+    pending = table.prepare_bot_move()
+    assert move_line(pending.choose()) == (table.step() and record(table)[-1])
+    table.prepare_bot_move().choose()
+    table.take_back(plan_undo(table.game, table.seats, keep=0))
+    assert table.step()
+    assert table.game.record.entries[-1].what.player.id == "ana"
+
+
+@pytest.fixture
+def between_games(campaign):
+    opened(campaign, f"{STAGING}next winner none")
+    campaign.close()
+    with Campaign.open(campaign.path) as again:
+        yield Table(again, Setup())
+
+
+def test_only_a_begin_starts_the_next_game(between_games):
+    table = between_games
+    send(table, "correct bo legacy_points=4\noption round_limit=3\nprint bo.legacy_points")
+    for line in ("claim peru", "given peru armies=1", "finish", "autoplay"):
+        with pytest.raises(IllegalMove, match="No game"):
+            send(table, line)
+    assert not table.is_playing
+    assert Campaign.read(table.campaign.path).saved().world.things["player"]["bo"]["legacy_points"] == 4
+    table.next_game()
+    assert (table.game["game_number"], table.game["round_limit"]) == (2, 3)
+
+
+def test_the_next_game_is_proposed_in_a_rotated_order(between_games):
+    lobby = between_games.lobby
+    assert [seat.name for seat in lobby.ordered(lobby.proposed_seats(), lobby.order)] == ["bo", "cy", "ana"]
+
+
+def test_a_near_miss_is_a_new_person_only_if_the_host_says_so(between_games):
+    table = between_games
+    assert table.lobby.near_misses([Seat("Anna"), Seat("BO")]) == {Seat("Anna"): "ana"}
+    wanted = [WantedSeat("Anna", is_new=True), WantedSeat("BO"), WantedSeat("", is_bot=True)]
+    table.begin_game(wanted, "", None, table.revision)
+    assert (list(table.people()), len(table.seats.bots)) == (["anna", "bo"], 1)
+
+
+def test_a_form_cleans_names_as_every_other_door_does(between_games):
+    table = between_games
+    with pytest.raises(InputError, match="Two players"):
+        table.begin_game([WantedSeat("\u200fana"), WantedSeat("ana")], "", None, table.revision)
+    table.begin_game([WantedSeat("\u200fana"), WantedSeat(" b\u200bo ")], "", None, table.revision)
+    assert list(Campaign.read(table.campaign.path).game.world.people) == ["ana", "bo", "cy"]
+
+
+# House rules
+
+RIVAL = "packet rival\n  opens at once\nterritory has wall: number\n"
+
+
+def test_a_house_rule_that_would_jam_a_sealed_packet_is_refused_by_its_own_name(campaign, tmp_path):
+    with pytest.raises(CannotContinue) as stop:
+        opened(campaign, packets=["all", str(write(tmp_path / "rival.rules", RIVAL))])
+    (problem,) = for_players(stop.value.failure, None)
+    assert problem.message == "--packets: `rival` does not fit this box: it would break sealed packet 5."
+    assert not campaign.path.exists()

@@ -34,10 +34,18 @@ on income
 """
 
 
+def runner_of(campaign, folder=None):
+    """One for each campaign, so that a header may be fed in parts."""
+    runner = getattr(campaign, "test_runner", None)
+    if runner is None or (runner.has_game and runner.match is not campaign.live):
+        runner = campaign.test_runner = campaign.runner()
+    runner.finder.folder = folder or runner.finder.folder
+    return runner
+
+
 def feed(campaign, *parts, folder=Path()):
     """Plays lines, and puts them on the disk as `play` does. A question stays open."""
-    campaign.runner.folder = folder
-    campaign.runner.run(Source("test.game", "\n".join(map(textwrap.dedent, parts))))
+    runner_of(campaign, folder).run(Source("test.game", "\n".join(map(textwrap.dedent, parts))))
     campaign.sync()
     return campaign
 
@@ -53,6 +61,6 @@ def bot_game(campaign, seed, *header):
     """Lets the bots play the campaign's next game, at a table that changes from game to game."""
     names = [NAMES[(seed + step) % len(NAMES)] for step in range(3 + seed % 3)]
     feed(campaign, *(["next game"] if campaign.history else []), f"players {' '.join(names)}", *header)
-    play_out(campaign.runner.under_way(), seed=seed)
+    play_out(runner_of(campaign).under_way(), seed=seed)
     campaign.sync()
     return campaign.game

@@ -10,9 +10,9 @@ import httpx
 
 from riskctl.cli.web import links
 from riskctl.cli.web.address import address_of, listen
-from riskctl.cli.web.session import Session, Setup
+from riskctl.cli.web.session import Session
 from riskctl.cli.web.start import Server
-from support import COMMAND, write
+from support import COMMAND, setup_of, write
 
 
 def new_client():
@@ -106,7 +106,7 @@ class InProcess:
     """The same server in a thread of this process, where it starts many times faster."""
 
     def __init__(self, path, real_dice=False, bots=0, port=0, **flags):
-        self.session = Session(Setup(flags, bots, real_dice), path)
+        self.session = Session(setup_of(bots=bots, real_dice=real_dice, **flags), path)
         listener = listen("127.0.0.1", port)
         self.address = address_of("127.0.0.1", listener.getsockname(), None)
         self.port = listener.getsockname()[1]
@@ -128,7 +128,7 @@ class InProcess:
 
     @property
     def game(self):
-        return self.session.room.table.game
+        return self.session.table.game
 
     def __getitem__(self, player):
         return self.link(links.Link("seat", player))

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import shlex
 import sys
 import textwrap
 from pathlib import Path
@@ -12,8 +13,9 @@ from riskctl.cli.main import main
 from riskctl.dsl.support.errors import Source
 from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.checking.box_change_check import check_box_change
+from riskctl.engine.game.commands import Seat, Seating
 from riskctl.engine.game.game import Game
-from riskctl.engine.game.record import Seat, Seating
+from riskctl.engine.table.lobby import Setup
 from riskctl.engine.transcript.runner import TranscriptRunner
 
 ROOT = Path(__file__).parents[2]
@@ -59,7 +61,12 @@ def transcript(*parts, folder=Path()):
     """Runs a transcript, and gives its game with any open question left open. A failure is raised."""
     runner = TranscriptRunner(folder, check_box_change=check_box_change)
     runner.run(Source("test.game", "\n".join(textwrap.dedent(part) for part in parts)))
-    return runner.under_way() if runner.header else runner.game
+    return runner.game if runner.is_playing else runner.under_way()
+
+
+def setup_of(packets="", **flags):
+    """A table's flags. `packets` are typed as in a shell."""
+    return Setup(packets=shlex.split(packets), **flags)
 
 
 def new_game(box, players=4, seed=0, **options):

@@ -12,6 +12,7 @@ from riskctl.cli.terminal.terminal import Terminal
 from riskctl.dsl.transcript import Typed
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.table.table import Table
+from support import setup_of
 
 
 class Interrupting(str):
@@ -51,5 +52,5 @@ def sit(path, *lines, size=(100, 40), bots=0, **flags):
     console = Console(file=io.StringIO(), width=size[0], height=size[1], color_system=None, markup=False)
     typist = Typist(Screen(is_live=True, console=console), lines)
     with Campaign.open(path, create_if_missing=True) as campaign:
-        loop.run(Terminal(Table(campaign, flags=flags, bots=bots, opponent="default"), typist))
+        loop.run(Terminal(Table(campaign, setup_of(bots=bots, opponent="default", **flags)), typist))
     return Seen(console.file.getvalue(), typist.prompts, typist)

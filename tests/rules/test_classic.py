@@ -56,7 +56,7 @@ def test_an_example_works_with_it_or_says_that_it_does_not(path):
         ((), "", True),
         (("--seed", 5), "", True),
         (("--option", "by_the_book=false"), "", False),
-        ((), "seed 5\n", False),
+        ((), "seed 5\n", True),
     ],
     ids=["new", "with a seed", "turned off", "recorded"],
 )

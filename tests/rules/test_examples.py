@@ -6,10 +6,13 @@ from statistics import median
 import pytest
 
 from riskctl.cli.reports.narration import Narrator
-from riskctl.dsl.support.errors import Source
+from riskctl.dsl.packets import words_of
+from riskctl.dsl.support.errors import InputError, Source
 from riskctl.dsl.syntax import nodes as s
 from riskctl.engine.box import loading
-from riskctl.engine.game import overrides
+from riskctl.engine.box.box_changes import BoxChange
+from riskctl.engine.box.whole_box import verify_house_rules
+from riskctl.engine.game.commands import ChangeBox
 from riskctl.engine.machine.events import Said
 from riskctl.engine.transcript.runner import TranscriptRunner
 from riskctl.engine.views.view import View
@@ -29,8 +32,7 @@ def lines(text):
 
 
 def verbs_played(game):
-    moves = [move for entry in game.record.entries for move in (entry.what, *entry.answers)]
-    return {move.verb for move in moves if not isinstance(move, str)}
+    return {move.verb for entry in game.record.entries for move in entry.moves}
 
 
 @pytest.mark.slow
@@ -87,7 +89,7 @@ def test_the_default_bot_breaks_a_deadlock_at_the_army_cap():
 
 def test_the_army_cap_binds_a_game_that_it_joins_midway():
     game = transcript("players alice bob\npackets none", AT_THE_BORDER, "correct alaska armies=20")
-    overrides.change_box(game, loading.pack("legacy", ["army_cap"]), "")
+    game.play_unchecked(ChangeBox(BoxChange(loading.pack("legacy", ["army_cap"]), "", ())))
     assert game.world.get(game.world.by_name("territory", "alaska"), "armies") == 12
 
 
@@ -239,3 +241,20 @@ def test_a_mission_card_is_true_on_a_small_map():
     assert tasks["warpath"] == "Make 1 capture in one turn."
     assert tasks["three_fronts"] == "Capture land in 2 continents in one turn."
     assert tasks["empire"] == "Hold 4 territories."
+
+
+def fits(box, example):
+    try:
+        whole = loading.pack(box, ["all", example])
+        verify_house_rules(whole)
+    except InputError:
+        return False
+    ending = [name for name, each in whole.packets.items() if "end_campaign" in words_of(each)]
+    return example not in ending or len(ending) == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("box", [each.name for each in loading.shipped_boxes()])
+def test_the_page_offers_exactly_the_house_rules_that_fit(box):
+    offered = {each.name: box in each.boxes for each in loading.shipped_house_rules()}
+    assert offered == {name: fits(box, name) for name in offered}

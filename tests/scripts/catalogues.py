@@ -17,7 +17,7 @@ from riskctl.cli.locale.rule_texts import Original, originals
 from riskctl.cli.terminal.command_list import COMMANDS
 from riskctl.dsl.support.messages import split_at_holes
 from riskctl.dsl.syntax.parser import parse
-from riskctl.engine.table.seat_order import ORDERS
+from riskctl.engine.table.lobby import ORDERS
 
 ROOT = Path(__file__).parents[2]
 BOXES = ("legacy", "classic", "saga")
@@ -35,20 +35,13 @@ TABLE = (
     ),
     *("engine/game/game.py", "engine/game/notation.py", "engine/odds/exact.py", "engine/odds/budget.py"),
     *("engine/campaign/disk.py", "engine/campaign/store.py", "engine/campaign/past_games.py"),
-    *(
-        "dsl/support/errors.py",
-        "dsl/support/text.py",
-        "dsl/transcript.py",
-        "engine/transcript/next_line.py",
-        "engine/transcript/runner.py",
-        "engine/transcript/box_line.py",
-        "engine/transcript/header.py",
-        "engine/game/overrides.py",
-    ),
+    *("dsl/support/errors.py", "dsl/support/text.py", "dsl/transcript.py", "engine/box/whole_box.py"),
+    *("engine/transcript/runner.py", "engine/transcript/header.py", "engine/transcript/statements.py"),
+    *("engine/game/effects.py", "engine/game/match.py", "engine/campaign/migrate.py"),
 )
 RULEBOOK = ("cli/rule_pages/*.py",)
 # `campaign record` has no language.
-LEFT_OUT = ("record_game.py", "real_board*.py", "reference.py")
+LEFT_OUT = ("record_game.py", "real_board*.py", "stored_values.py", "reference.py")
 
 ERRORS = ("RiskctlError", "InputError", "IllegalMove", "RuleError", "NotYourLine", "StaleRevision")
 ERRORS += ("ExpectationFailed",)

@@ -17,7 +17,7 @@ from probes import whole_state
 from riskctl.dsl.support.errors import Source
 from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.campaign import Campaign, lasting_state
-from riskctl.engine.game.record import move_line
+from riskctl.engine.game.commands import move_line
 from riskctl.engine.machine.moves import Move
 from riskctl.engine.transcript.runner import TranscriptRunner
 from support import COMMAND

@@ -8,8 +8,8 @@ from pathlib import Path
 from riskctl.dsl.support.text import quote
 from riskctl.engine.bots.bots import DefaultBot
 from riskctl.engine.box import loading
+from riskctl.engine.game.commands import Seat, Seating, written
 from riskctl.engine.game.game import Game
-from riskctl.engine.game.record import Seat, Seating, written
 
 TARGET = Path(__file__).parents[1] / "rules" / "saga_campaign.game"
 # Dee joins late, and Bo misses two games, one of them the last.

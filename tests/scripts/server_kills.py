@@ -16,7 +16,7 @@ import httpx
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "helpers"))
 from riskctl.engine.campaign import Campaign
-from riskctl.engine.game.record import move_line
+from riskctl.engine.game.commands import move_line
 from riskctl.engine.machine.moves import Move
 from serving import Served, offered_move
 

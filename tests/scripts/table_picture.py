@@ -17,6 +17,7 @@ from riskctl.dsl.transcript import Typed
 from riskctl.engine.bots.bots import DefaultBot
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.table.table import Table
+from support import setup_of
 
 FLAGS = {"players": "Alice Bob Carol Dara", "packets": "none", "seed": "4"}
 OPENING = ["auto all", "autoplay 4"]
@@ -68,7 +69,7 @@ def picture():
         tempfile.TemporaryDirectory() as folder,
         Campaign.open(Path(folder, "ours.toml"), create_if_missing=True) as campaign,
     ):
-        terminal = Terminal(Table(campaign, flags=FLAGS), keyboard)
+        terminal = Terminal(Table(campaign, setup_of(**FLAGS)), keyboard)
         keyboard.lines = a_turn(terminal)
         loop.run(terminal)
     console.print(keyboard.prompt.label + "▏")

@@ -8,10 +8,9 @@ import pytest
 
 from riskctl.dsl.packets import packets_in
 from riskctl.dsl.sources import Bundle
-from riskctl.engine.box.loading import EXAMPLES
-from riskctl.engine.box.shipped_boxes import shipped_boxes
+from riskctl.engine.box.loading import EXAMPLES, shipped_boxes
+from riskctl.engine.game.commands import written
 from riskctl.engine.game.flow import Stage
-from riskctl.engine.game.record import written
 from serving import InProcess, community_map, offered_move
 
 pytestmark = pytest.mark.slow
@@ -67,7 +66,7 @@ def test_tic_tac_toe(tmp_path):
 
 @pytest.mark.parametrize("rules", ["classic", "legacy"])
 def test_a_whole_game_on_a_community_map(tmp_path, rules):
-    flags = {"rules": rules, "map": f'"{community_map(tmp_path).as_posix()}"', "option": "round_limit=4"}
+    flags = {"rules": rules, "map": str(community_map(tmp_path)), "option": "round_limit=4"}
     with InProcess(tmp_path / "ours.toml", players="ana bo cy", seed="1", **flags) as table:
         assert {"place", "attack", "fortify"} <= set(play(table, 500))
         assert table.watch.state["over"]

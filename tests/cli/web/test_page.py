@@ -95,7 +95,7 @@ def test_a_campaign_of_two_games_by_taps_alone(screens, tmp_path):
         pages = [
             screens.open(link, device) for link, device in zip(links, (PHONE, LAPTOP, LAPTOP), strict=True)
         ]
-        pages = dict(zip(table.session.room.people(), pages, strict=True))
+        pages = dict(zip(table.session.table.people(), pages, strict=True))
 
         for page in pages.values():
             for name in ("Menu", "Options"):

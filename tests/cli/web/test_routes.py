@@ -79,8 +79,10 @@ def test_a_refusal_gives_the_rules_sentence(table):
 def test_only_the_host_has_the_hosts_routes(table):
     for link in (table["ana"], table.watch):
         assert {link.get(route).status_code for route in ("links", "qr", "campaigns")} == {403}
-        routes = ("begin", "bot", "replace-link", "resume-campaign", "create-campaign")
+        routes = ("begin", "replace-link", "resume-campaign", "create-campaign")
         assert {link.post(route, revision=0).status_code for route in routes} == {403}
+        assert link.post("bot", player="bo", is_bot=True).status_code == 403
+        assert link.post("decline", players=["ana", "bo"]).status_code == 403
 
 
 def test_a_wrong_key_learns_nothing(table):

@@ -8,7 +8,7 @@ import pytest
 from server_kills import survive
 
 from riskctl.engine.campaign import Campaign
-from riskctl.engine.table.thought import Thought
+from riskctl.engine.table.seats import PendingBotMove
 from serving import InProcess, Served
 from support import riskctl
 
@@ -89,14 +89,14 @@ def test_a_request_that_never_ends_is_dropped_but_a_stream_is_not(tmp_path, monk
 
 
 def test_a_thinking_bot_stalls_nobody(tmp_path, monkeypatch):
-    is_thinking, may_finish, choose = Event(), Event(), Thought.choose
+    is_thinking, may_finish, choose = Event(), Event(), PendingBotMove.choose
 
     def think_for_long(thought):
         is_thinking.set()
         may_finish.wait(60)
         return choose(thought)
 
-    monkeypatch.setattr(Thought, "choose", think_for_long)
+    monkeypatch.setattr(PendingBotMove, "choose", think_for_long)
     with InProcess(tmp_path / "ours.toml", players="ana bo") as table:
         table.host.send("given territory owner=bo armies=1\ngiven peru siam owner=ana\nstart reinforce ana")
         table.host.post("bot", player="ana", is_bot=True)
@@ -121,7 +121,7 @@ def test_bots_wait_for_a_page_that_watches_unless_they_are_skipped(tmp_path, mon
 
 def test_a_table_that_cannot_save_stops(tmp_path):
     with InProcess(tmp_path / "ours.toml", players="ana bo") as table:
-        campaign = table.session.room.table.campaign
+        campaign = table.session.table.campaign
         campaign.disk.unlock()
         campaign.disk.log.unlink(missing_ok=True)
         campaign.disk.log.mkdir()
