@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ..dsl.support.errors import IllegalMove, InputError, RiskctlError, RuleError
-    from .api.bots import Bot, DefaultBot, RandomBot, SearchBot
-    from .api.game import Game, Move
-    from .api.start import new_game
+    from .api.game import Bot, DefaultBot, Game, Move, RandomBot, SearchBot, new_game
 
 __all__ = [
     "Bot",
@@ -29,9 +27,7 @@ __all__ = [
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        for home in (
-            ("..dsl.support.errors", ".api.game", ".api.start", ".api.bots") if name in __all__ else ()
-        ):
+        for home in ("..dsl.support.errors", ".api.game") if name in __all__ else ():
             if found := getattr(import_module(home, __name__), name, None):
                 return found
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -13,7 +13,7 @@ from ...engine.machine.things import Value
 from ...engine.table.short_forms import in_full
 from ...engine.transcript.statements import NEXT_WORDS
 from ...engine.views.move_options import MoveOptions
-from ...engine.views.secret_moves import secrets_of
+from ...engine.views.redaction import secrets_of
 from ..locale.language import current, tr
 from .command_list import usable_commands
 from .terminal import Terminal

@@ -13,9 +13,9 @@ from ...engine.table.next_move import default_line
 from ...engine.table.questions import asked_aloud
 from ...engine.table.short_forms import in_full, spelt
 from ...engine.views import redaction
-from ...engine.views.secret_moves import secrets_of
+from ...engine.views.redaction import secrets_of
 from ..locale.language import current
-from . import prompts, seat_commands, secret_commands, undo_commands, view_commands
+from . import prompts, secret_commands, table_commands, view_commands
 from .ask_players import take_names
 from .command_list import Command, commands_of
 from .dice import numbers_in
@@ -37,11 +37,11 @@ _HANDLERS: dict[str, Callable[[Terminal, Line], None]] = {
     "help": view_commands.help,
     "peek": secret_commands.peek,
     "hint": secret_commands.hint,
-    "auto": seat_commands.auto,
-    "always": seat_commands.always,
-    "seat": seat_commands.seat,
-    "log": undo_commands.log,
-    "undo": undo_commands.undo,
+    "auto": table_commands.auto,
+    "always": table_commands.always,
+    "seat": table_commands.seat,
+    "log": table_commands.log,
+    "undo": table_commands.undo,
     "quit": _quit,
 }
 

@@ -14,7 +14,7 @@ from ...dsl.transcript import Typed
 from ...engine.game.game import Game
 from ...engine.table.questions import asked_aloud
 from ...engine.table.short_forms import starting
-from ...engine.views.secret_moves import secrets_of
+from ...engine.views.redaction import secrets_of
 from ..locale.language import current, tr
 from .ask_players import names_prompt
 from .completion import offers

@@ -25,8 +25,8 @@ from ..locale.language import tr
 from .completion import offers
 from .keyboard import Prompt
 from .screen import indented
-from .seat_commands import player_of
 from .status import about, board_map
+from .table_commands import player_of
 from .terminal import Terminal
 
 _MOVES_SHOWN = 6

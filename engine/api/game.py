@@ -1,19 +1,23 @@
-"""A game as a Python program sees it: players, things and moves go by their ids."""
+"""A game and its bots as a Python program sees them. Players, things and moves go by their ids."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterator
+import os
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from random import Random
-from typing import Any, NamedTuple, TypeAlias, cast
+from functools import partial
+from random import Random, SystemRandom
+from typing import Any, NamedTuple, Protocol, TypeAlias, cast
 from weakref import finalize
 
 from ...dsl.support.errors import IllegalMove, InputError, RiskctlError
 from ...dsl.transcript import Typed
+from ..bots.by_name import BOTS
 from ..bots.sampling import Sampler
-from ..box.loading import box_lines
-from ..game.commands import Begin, move_line
+from ..box.box import Box
+from ..box.loading import DEFAULT_RULES, box_lines, pack
+from ..game.commands import Begin, Seat, Seating, SitDown, move_line
 from ..game.flow import Stage
 from ..game.game import Game as LiveGame
 from ..game.match import Match
@@ -159,6 +163,9 @@ class Game:
         """An independent game with the same past, the same secrets and the same dice to come."""
         return Game(self._origin, self._lines[:], Snapshot(self._live).restore())
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _played_again, (self._origin, self._lines)
+
     def __copy__(self) -> Game:
         return self.copy()
 
@@ -188,6 +195,13 @@ class Game:
             template = "`{name}` does not play. The players are: {players}."
             raise InputError("not_a_player", template, name=player, players=", ".join(self.players))
         return found
+
+
+def _played_again(origin: Origin, lines: list[str]) -> Game:
+    game = Game(origin, [])
+    for line in lines:
+        game.play(line)
+    return game
 
 
 def sample_of(live: LiveGame, viewer: Thing | None, seed: int | None) -> Game:
@@ -233,3 +247,91 @@ def explained() -> Generator[None]:
         for note in (*place, *problem.notes):
             failure.add_note(str(note))
         raise
+
+
+NameOrPath: TypeAlias = str | os.PathLike[str]
+Option: TypeAlias = int | bool | str | Sequence[int | bool | str] | None
+
+
+def new_game(
+    players: Sequence[str],
+    *,
+    seed: int | None = None,
+    rules: NameOrPath = DEFAULT_RULES,
+    packets: Sequence[NameOrPath] | NameOrPath = "all",
+    map: NameOrPath | None = None,
+    options: Mapping[str, Option] | None = None,
+) -> Game:
+    """The first game of a new campaign, at its first move. With no seed, it takes a random one."""
+    require_type("`players`", players, (list, tuple), "a list such as ['ana', 'bo']")
+    require_type("A seed", seed, (int, type(None)), "a whole number")
+    require_type("`options`", options, (Mapping, type(None)), "a dict such as {'round_limit': 5}")
+    require_type("`packets`", packets, (list, tuple, str, os.PathLike), "a list of names and paths")
+    for name in players:
+        require_type("A player", name, str, "a name such as 'ana'")
+    if not players:
+        raise InputError("no_players", "A game needs players, such as ['ana', 'bo'].")
+    chosen = [packets] if isinstance(packets, str | os.PathLike) else packets
+    for name, value in (options or {}).items():
+        wanted = "a whole number, a bool, a str, None or a list"
+        require_type(f"The option {name!r}", value, (int, str, list, tuple, type(None)), wanted)
+    seed = SystemRandom().getrandbits(120) if seed is None else int(seed)
+    with explained():
+        packet_words = [_word("A packet", each) for each in chosen]
+        box = pack(_word("`rules`", rules), packet_words, None if map is None else _word("`map`", map))
+        match = Match(LiveGame(box))
+        match.apply(SitDown(Seating(tuple(Seat(name) for name in players), options or {}, seed)))
+        begin_if_due(match)
+    return Game(Origin(partial(_begun, box, match.seating), is_sample=False), [], match.game)
+
+
+def _word(what: str, value: NameOrPath) -> str:
+    require_type(what, value, (str, os.PathLike), "a name or a path")
+    return value if isinstance(value, str) else os.path.abspath(value)  # noqa: PTH100
+
+
+def _begun(box: Box, seating: Seating) -> LiveGame:
+    match = Match(LiveGame(box))
+    match.apply(SitDown(seating))
+    begin_if_due(match)
+    return match.game
+
+
+class Bot(Protocol):
+    """A class whose constructor takes a seed. In `riskctl simulate` it is given a sample for its seat."""
+
+    def choose(self, game: Game, /) -> Move | str: ...
+
+
+class _ShippedBot:
+    _name: str
+
+    def __init__(self, seed: int = 0) -> None:
+        require_type("A seed", seed, int, "a whole number")
+        self._bot = BOTS[self._name](seed)
+
+    def choose(self, game: Game) -> Move:
+        """A move for `game.mover`, from what that player may see. The game stays as it is."""
+        live = live_game(game)
+        if live.is_over:
+            raise IllegalMove("game_over", "The game is over.")
+        with explained():
+            return public_move(self._bot.choose(live))
+
+
+class RandomBot(_ShippedBot):
+    """Picks a verb at random, and then its arguments. It never gives up."""
+
+    _name = "random"
+
+
+class DefaultBot(_ShippedBot):
+    """Makes the move that the rules' `prefer` lines score highest."""
+
+    _name = "default"
+
+
+class SearchBot(_ShippedBot):
+    """Tries its moves in samples, and makes the one that comes out best."""
+
+    _name = "search"

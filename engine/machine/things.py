@@ -30,6 +30,14 @@ class Thing:
     def __repr__(self) -> str:
         return f"<{self.kind} {self.id}>"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickled snapshot needs only to tell which thing is meant."""
+        return _bare_thing, (self.kind, self.id)
+
+
+def _bare_thing(kind: str, id: str) -> Thing:
+    return kind_of_thing(kind)(id, 0)
+
 
 @cache
 def kind_of_thing(kind: str, slots: tuple[str, ...] = ()) -> type[Thing]:

@@ -14,9 +14,8 @@ from typing import NamedTuple
 
 from ...dsl.support.errors import IllegalMove, InputError, RuleError, did_you_mean
 from ...dsl.support.messages import Message
-from ..api.bots import Bot
+from ..api.game import Bot, read_line_as_move, sample_of
 from ..api.game import Move as PublicMove
-from ..api.game import read_line_as_move, sample_of
 from ..bots.bots import DefaultBot
 from ..bots.by_name import BOTS
 from ..bots.sampling import one_way_seed

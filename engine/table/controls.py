@@ -15,7 +15,7 @@ from ..game.notation import read_values
 from ..game.snapshot import Snapshot, counterpart, recycle
 from ..machine.things import Thing, Value, show
 from ..odds.exact import odds
-from ..views.own_options import OwnOptions
+from ..views.move_options import OwnOptions
 from .private_view import printed_on
 from .table import Table
 

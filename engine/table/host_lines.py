@@ -18,7 +18,7 @@ from ..transcript.checks import RestsOnSecret
 from ..transcript.header import BOX_WORDS
 from ..transcript.runner import CHANCE, CHECKS, STATEMENTS, TranscriptRunner
 from ..views import redaction
-from ..views.secret_moves import secrets_of
+from ..views.redaction import secrets_of
 from .errors import NotYourLine, bad_flag, for_players, line_at_fault
 from .feed import Feed
 from .lobby import Lobby

@@ -16,7 +16,7 @@ from ..machine.moves import Move
 from ..machine.things import Thing, Value, show
 from ..views.board import board_of
 from ..views.move_options import MoveOptions
-from ..views.secret_moves import secrets_of
+from ..views.redaction import secrets_of
 from ..views.view import View
 from .next_move import possible_moves
 

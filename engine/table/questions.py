@@ -14,7 +14,7 @@ from ..game.game import Game
 from ..game.rehearsal import rehearsal
 from ..machine.builtins import Forbidden
 from ..machine.moves import Move, Question
-from ..views.own_options import OwnOptions
+from ..views.move_options import OwnOptions
 
 _SECONDS_TO_SPEAK_UP = 2.0
 _SECONDS_FOR_A_ROLL = 0.8

@@ -25,7 +25,7 @@ from ..game.snapshot import Snapshot, recycle
 from ..machine.moves import Move, Question
 from ..machine.things import Thing
 from ..views.move_options import MoveOptions
-from ..views.secret_moves import secrets_of
+from ..views.redaction import secrets_of
 from .short_forms import EXTREMES, changes_the_campaign, in_full, spelt
 
 _NOTE = "seats"

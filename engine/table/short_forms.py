@@ -20,7 +20,7 @@ from ..game.game import Game
 from ..game.notation import read_move, read_values, verbs
 from ..machine.things import Thing, Value
 from ..views.move_options import MoveOptions
-from ..views.secret_moves import secrets_of
+from ..views.redaction import secrets_of
 from .next_move import possible_moves
 
 EXTREMES = {"max": max, "all": max, "min": min}

@@ -16,7 +16,7 @@ from riskctl.engine.box.loading import shipped_boxes
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.machine.moves import Move
 from riskctl.engine.views.move_options import MoveOptions
-from riskctl.engine.views.secret_moves import secrets_of
+from riskctl.engine.views.redaction import secrets_of
 from riskctl.engine.views.view import View
 from support import new_game, play_out, transcript, write
 

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import pickle
 import subprocess
 import sys
 from random import Random
@@ -217,3 +218,18 @@ def test_copies_and_undos_keep_every_position(packets):
 def test_the_api_loads_only_when_it_is_used():
     code = "import sys, riskctl.engine; print([name for name in sys.modules if 'riskctl.engine.' in name])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
+@pytest.mark.parametrize("moves", [3, 70])
+@pytest.mark.parametrize("is_a_sample", [False, True])
+def test_a_pickled_game_plays_on_the_same(moves, is_a_sample):
+    def play_on(game, moves):
+        bot = DefaultBot(1)
+        for _ in range(moves):
+            game.play(bot.choose(game))
+        return game
+
+    game = play_on(new_game(["ana", "bo"], packets=["sanctions"]), moves)
+    game = play_on(game.sample("ana"), 2) if is_a_sample else game
+    copy = pickle.loads(pickle.dumps(game))
+    assert play_on(copy, 10).view("bo") == play_on(game, 10).view("bo")
