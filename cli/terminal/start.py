@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import signal
 import sys
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -48,7 +48,7 @@ def _play(keyboard: Keyboard, path: Path | None, setup: Setup) -> None:
     except (EOFError, KeyboardInterrupt):
         return
     path = path or new_campaign_path(setup.players or "campaign")
-    with Campaign.open(path, create_if_missing=True) as campaign:
+    with Campaign.open(path, create_if_missing=True) as campaign, _closing_signals(signal.SIG_IGN):
         if path.exists():
             screen.say(Sentence("Resuming {path}", path=path), "dim")
         else:
@@ -64,11 +64,12 @@ def _play(keyboard: Keyboard, path: Path | None, setup: Setup) -> None:
                 ):
                     screen.say(line)
                 return
-            with _stopping_when_closed():
+            with _closing_signals(_stop):
                 loop.run(Terminal(table, keyboard))
         except CannotContinue as stop:
             raise stop.failure from None
-        except (KeyboardInterrupt, _Closed):  # A move may be half made. The disk has all before it.
+        except (KeyboardInterrupt, OSError):
+            # The terminal has gone, or Ctrl-C came twice. A half-made move is not on the disk.
             campaign.close()
             if path.exists():
                 with Campaign.open(path) as saved:
@@ -82,21 +83,18 @@ def _play(keyboard: Keyboard, path: Path | None, setup: Setup) -> None:
             screen.say("Nobody has played, so there is nothing to save.")
 
 
-class _Closed(BaseException):
-    pass
+def _stop(*_: object) -> None:
+    raise ConnectionAbortedError
 
 
 @contextmanager
-def _stopping_when_closed() -> Generator[None]:
-    def stop(*_: object) -> None:
-        for each in CLOSING_SIGNALS:  # A shell passes the signal on, so it may come twice.
-            signal.signal(each, signal.SIG_IGN)
-        raise _Closed
-
-    before = {each: signal.signal(each, stop) for each in CLOSING_SIGNALS}
-    yield
-    for each, handler in before.items():
-        signal.signal(each, handler)
+def _closing_signals(handler: Callable[..., None] | signal.Handlers) -> Generator[None]:
+    before = {each: signal.signal(each, handler) for each in CLOSING_SIGNALS}
+    try:
+        yield
+    finally:
+        for each, usual in before.items():
+            signal.signal(each, usual)
 
 
 def _to_resume(keyboard: Keyboard) -> Path | None:

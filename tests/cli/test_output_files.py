@@ -14,7 +14,7 @@ import resvg_py
 from campaigns import SAMPLE
 from riskctl.cli.pictures.png import png
 from riskctl.dsl.support.errors import InputError
-from riskctl.dsl.support.files import pictures, write_output
+from riskctl.dsl.support.files import pictures, write_output, write_whole
 from support import riskctl, write
 
 GAME = "players ana bo\nclaim peru\n"
@@ -129,3 +129,17 @@ def test_text_shows_in_a_png_on_a_machine_with_no_fonts(monkeypatch):
     # A letter that the font lacks would look the same as any other that it lacks.
     letters = ["", "東", *"Aéжپچژگکی۴★✉⌂⊘"]
     assert len({drawn(letter) for letter in letters}) == len(letters)
+
+
+def test_a_file_that_is_held_for_a_moment_is_still_replaced(tmp_path, monkeypatch):
+    """As by a virus scanner on Windows."""
+    refusals, replace = [PermissionError(), PermissionError()], Path.replace
+
+    def held(draft, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", held)
+    write_whole(tmp_path / "file", b"new")
+    assert ((tmp_path / "file").read_bytes(), refusals) == (b"new", [])

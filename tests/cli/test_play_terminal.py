@@ -165,3 +165,15 @@ def test_keys_that_come_between_two_prompts_wait_unseen():
         table.sees("busy")
         table.enters("bid 3", "It was 5 letters.")
     assert "bid" not in table.raw
+
+
+@pytest.mark.slow
+def test_closing_the_window_saves_the_whole_file(tmp_path):
+    path = tmp_path / "ours.toml"
+    with Terminal("--campaign", path, "--players", "ana,bo") as table:
+        table.sees("ana>")
+        table.enters("claim peru", "ana claims Peru", "bo>")
+        table.child.ptyproc.fileobj.close()
+        table.child.wait()
+    assert not path.with_suffix(".toml.log").exists()
+    assert "claim peru" in Campaign.read(path).transcript()

@@ -270,3 +270,10 @@ def test_a_terminal_asks_about_a_near_miss_and_asks_again_after_a_mistake(path):
         table.enters("y", "Alice>")
         assert table.leaves() == 0
     assert [each["name"] for each in story(path)["players"]] == ["Alice", "Robert", "Rob"]
+
+
+def test_a_count_below_zero_is_not_taken_without_asking(tmp_path):
+    path = tmp_path / "ours.toml"
+    result = riskctl("campaign", "record", path, "--standings", "ana", "bo", "--set", "bo legacy_points=-3")
+    assert (result.status, path.exists()) == (2, False)
+    assert "below zero" in result.err
