@@ -14,7 +14,7 @@ import typer
 from ...dsl.support.errors import Problem, RiskctlError
 from ...dsl.support.files import check_output, pictures
 from ...engine.box import loading
-from ...engine.simulation import planning, pools, traits
+from ...engine.simulation import counting, planning, pools
 from ...engine.simulation.archive import Archive
 from ...engine.simulation.cluster import cluster
 from ...engine.simulation.comparison import compare as compared
@@ -99,7 +99,7 @@ def simulate(
     variants = plan.variants if plan else (planning.variant_of(box, option_words(option)),)
     lineup = read_lineup(bots or [], players)
     players = players or len(lineup) or _USUAL_PLAYERS
-    seats, counted_by = planning.seats_for(box, players), traits.read_traits(variants[-1].box, by or [])
+    seats, counted_by = planning.seats_for(box, players), counting.read_traits(variants[-1].box, by or [])
     job = Job(variants, seats, games, campaign_length, seed, record is not None, counted_by, lineup, rotate)
     for variant in variants:
         planning.check_seating(variant, job.seats)

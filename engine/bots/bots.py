@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from random import Random
 
 from ...dsl.support import limits
 from ...dsl.support.errors import IllegalMove, RiskctlError, RuleError
 from ...dsl.terms import Rule
+from ..game.fast_game import FastGame
 from ..game.game import Game
-from ..machine.linked_rules import Reply
+from ..machine.linked_rules import Arguments, Reply
 from ..machine.moves import BareMove, Move
 from ..machine.runtime import RULE_ERRORS
-from .circles import Circles
 
 _MOVES_WEIGHED = 2_000  # Of one verb, by the random bot.
-_PATIENCE = 1_000  # Moves in one round, after which preferences must be leading in a circle.
+_PATIENCE = 1_000  # Moves in one round, after which preferences must be leading in a loop.
 _SECOND_THOUGHTS = 50
+# A move at random ends most loops, so a bot gives up a move only after many repeats.
+_REPEATS_IN_A_TURN = 4_000
+_REPEATS_IN_A_GAME = 30_000
+_OFTEN = 50
 _NO_SCORE = -math.inf
 _STEPS = limits.STEPS_IN_A_MOVE
 
@@ -52,10 +58,7 @@ class RandomBot:
 
     def move(self, game: Game) -> None:
         """Makes the next move of a game in which this bot plays every seat."""
-        try:
-            self._move(game)
-        except IllegalMove as refusal:
-            self._try_other_moves(game, refusal)
+        self.move_alone(game)
 
     def move_alone(self, game: Game) -> None:
         """Makes the mover's move, and leaves any question that it raises to whoever is asked."""
@@ -71,9 +74,6 @@ class RandomBot:
                 return game.play(RandomBot.choose(self, game))
         raise refusal
 
-    def _move(self, game: Game) -> None:
-        game.play(self.choose(game))
-
 
 class DefaultBot(RandomBot):
     """Makes the move that the rules' `prefer` lines score highest, of those that it will `consider`.
@@ -86,7 +86,7 @@ class DefaultBot(RandomBot):
         self._bot_random = self.random.random
         self._round = 0
         self._moves_in_round = 0
-        self._circles = Circles()
+        self._loops = LoopDetector()
 
     def choose(self, game: Game, avoid: Collection[Rule] = (), blind: bool = False) -> Move:
         question = game.question
@@ -105,15 +105,27 @@ class DefaultBot(RandomBot):
             reply: Reply | None = reply_to(self._bot_random, avoid, viewer, player, *context.values())
         return Move(answers[reply[0]].name, reply[1], player) if reply else super().choose(game, avoid)
 
-    def _move(self, game: Game) -> None:
-        if game.question is None and (move := self._favourite(game, (), False)):
-            game.runtime.bot_random = self._bot_random
-            try:
+    def move(self, game: Game) -> None:
+        """It answers on the spot all that its move asks. In a `FastGame`, it makes many moves at once."""
+        if game.question:
+            return self.move_alone(game)
+        try:
+            if not self._play_favourite(game):
+                game.play(super().choose(game))
+        except IllegalMove as refusal:
+            self._try_other_moves(game, refusal)
+
+    def _play_favourite(self, game: Game) -> bool:
+        """Whether there was one."""
+        game.runtime.bot_random = self._bot_random
+        try:
+            if isinstance(game, FastGame):
+                return game.play_on(partial(self._favourite, game, (), False))
+            if move := self._favourite(game, (), False):
                 game.play_unchecked(move)
-            finally:
-                game.runtime.bot_random = None
-        else:
-            game.play(self.choose(game) if game.question else super().choose(game))
+            return move is not None
+        finally:
+            game.runtime.bot_random = None
 
     def play(self, game: Game, move: Move) -> None:
         """Makes a given move, and answers for every seat all that it goes on to ask."""
@@ -132,8 +144,8 @@ class DefaultBot(RandomBot):
                 return None
         else:
             self._round, self._moves_in_round = root.game__round, 0
-        if self._circles.avoided:
-            avoid = (*avoid, *self._circles.avoided)
+        if self._loops.avoided:
+            avoid = (*avoid, *self._loops.avoided)
         player, top, choice = root.game__current, _NO_SCORE, None
         game.runtime.fuel = _STEPS
         try:
@@ -145,5 +157,39 @@ class DefaultBot(RandomBot):
         except (RiskctlError, *RULE_ERRORS) as error:
             raise machine.explained(error) from None
         if choice and self._moves_in_round > _PATIENCE:
-            self._circles.note((self._round, player), game.book.rules[choice[0]], choice[1])
+            self._loops.note((self._round, player), game.book.rules[choice[0]], choice[1])
         return choice
+
+
+class LoopDetector:
+    """Finds the move that a bot would repeat for ever. It is told of the moves in overlong rounds."""
+
+    def __init__(self) -> None:
+        self.avoided: list[Rule] = []  # The bot no longer prefers these.
+        self._turn: object = None
+        self._made: set[tuple[Rule, Arguments]] = set()  # In this turn.
+        self._in_turn = 0
+        self._in_game = 0
+        self._counts: Counter[Rule] = Counter()
+
+    def note(self, turn: object, action: Rule, arguments: Arguments) -> None:
+        if turn != self._turn:
+            self._turn, self._in_turn = turn, 0
+            self._made.clear()
+        if (action, arguments) not in self._made:
+            self._made.add((action, arguments))
+            return
+        self._in_turn += 1
+        self._in_game += 1
+        self._counts[action] += 1
+        if self._in_turn >= _REPEATS_IN_A_TURN or self._in_game >= _REPEATS_IN_A_GAME:
+            self.avoided.append(max(self._counts, key=self._blame))
+            self._counts.clear()
+            # If another move is to blame too, that soon shows.
+            self._in_turn = min(self._in_turn, _REPEATS_IN_A_TURN - 4 * _OFTEN)
+            self._in_game = min(self._in_game, _REPEATS_IN_A_GAME - 4 * _OFTEN)
+
+    def _blame(self, action: Rule) -> tuple[bool, int]:
+        """Where a packet's move takes back a move of the rule set, the packet's is to blame."""
+        count = self._counts[action]
+        return action.origin is not None and count >= _OFTEN, count

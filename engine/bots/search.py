@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from random import Random
 
@@ -14,7 +14,6 @@ from ..game.snapshot import Snapshot, counterpart, recycle
 from ..machine.moves import Move
 from .bots import DefaultBot, RandomBot
 from .candidates import Candidates
-from .race import race
 from .rollouts import Rollouts
 from .sampling import Sampler
 from .solver import Solver, is_solvable
@@ -30,7 +29,9 @@ _FEWEST_CANDIDATES = 6
 _WORK_TO_TRY_ALL_ONCE = 5_000  # Where rollouts are long, as on a large map, fewer moves are tried.
 _WORK_AT_FULL_EFFORT = 25_000  # After this much in a turn, a choice gets half the effort, then a third...
 _MOST_WORK_IN_A_TURN = 100_000  # After that, the default bot finishes the turn.
-_MOST_CHOICES_IN_A_TURN = 300  # More than that, and the choices must be leading in a circle.
+_MOST_CHOICES_IN_A_TURN = 300  # More than that, and the choices must be leading in a loop.
+_USUAL_WORK = 100  # Moves and rolls in a rollout. Where they take more, there are fewer.
+_FEWEST_ROUNDS = 2
 
 
 class SearchBot(RandomBot):
@@ -77,8 +78,10 @@ def is_worth_a_search(game: Game) -> bool:
     return game.stage is not Stage.ENDED
 
 
-def _ranked_moves(rollouts: Rollouts, random: Random, avoid: Collection[Rule], haste: int) -> list[Move]:
-    """The best first. The default bot's choice is the one to beat. The effort is divided by `haste`."""
+def _ranked_moves(
+    rollouts: Rollouts, random: Random, avoid: Collection[Rule], effort_divisor: int
+) -> list[Move]:
+    """The best first. The default bot's choice is the one to beat."""
     game = rollouts.game
     taught = {verb.rule.name for verb, _ in game.open_verbs() if verb.rule.is_taught}
     usual = DefaultBot(random.getrandbits(32)).choose(game, avoid)
@@ -87,13 +90,13 @@ def _ranked_moves(rollouts: Rollouts, random: Random, avoid: Collection[Rule], h
     if is_solvable(game.book):
         moves = Solver(game, rollouts.valuation).safest(moves)
     if not rollouts.valuation.sees_progress:
-        return race(moves, rollouts, rollouts.to_end_of_game, _ROLLOUTS_TO_END_OF_GAME // haste)
+        return race(moves, rollouts, rollouts.to_end_of_game, _ROLLOUTS_TO_END_OF_GAME // effort_divisor)
 
     rollouts.to_end_of_turn(moves[0])  # To learn how much work a rollout is.
-    most_moves = max(_WORK_TO_TRY_ALL_ONCE // (haste * max(rollouts.work, 1)), _FEWEST_CANDIDATES)
+    most_moves = max(_WORK_TO_TRY_ALL_ONCE // (effort_divisor * max(rollouts.work, 1)), _FEWEST_CANDIDATES)
     if len(moves) > most_moves:
         moves = [moves[0], *random.sample(moves[1:], most_moves)]
-    count = _ROLLOUTS_TO_END_OF_TURN // haste
+    count = _ROLLOUTS_TO_END_OF_TURN // effort_divisor
     ranked = race(moves, rollouts, rollouts.to_end_of_turn, count)
     if not ranked or ranked[0] in rollouts.steps_of_a_draft:
         return ranked
@@ -107,4 +110,54 @@ def _ranked_moves(rollouts: Rollouts, random: Random, avoid: Collection[Rule], h
         new = [move for move in (ranked if is_last_chance else ranked[:2]) if move.verb == verb]
         finalists += new[: max(_UNTAUGHT_FINALISTS // len(untaught), 2)]
     finalists = list(dict.fromkeys(finalists))
-    return race(finalists, rollouts, rollouts.to_next_turn, _ROLLOUTS_TO_NEXT_TURN // haste) + ranked
+    return race(finalists, rollouts, rollouts.to_next_turn, _ROLLOUTS_TO_NEXT_TURN // effort_divisor) + ranked
+
+
+def race(
+    moves: list[Move], rollouts: Rollouts, rollout: Callable[[Move], int | None], count: int
+) -> list[Move]:
+    """The moves from best to worst, without those that the rules refuse halfway.
+
+    They are halved again and again, with about `count` rollouts each time. In each round all meet the same
+    dice. The first is the favourite: it stays in, and wins, unless another is ahead by more than luck.
+    """
+    scores: dict[Move, list[int]] = {move: [] for move in moves}
+    favourite, alive, dropped = moves[0], moves, list[Move]()
+
+    def keep(kept: list[Move]) -> list[Move]:
+        dropped[:0] = [move for move in alive if move not in kept]
+        return kept
+
+    while len(alive) > 1:
+        rollouts.guess_again()
+        until = rollouts.work + count * _USUAL_WORK
+        for _ in range(max(count // len(alive), _FEWEST_ROUNDS)):
+            rollouts.roll_again()
+            results = {move: score for move in alive if (score := rollout(move)) is not None}
+            for move, score in results.items():
+                scores[move].append(score)
+            alive = sorted(results, key=lambda move: (-sum(scores[move]), moves.index(move)))
+            if not rollouts.met_chance or len(alive) < 2:
+                return [*alive, *dropped]
+            best = scores[alive[0]]
+            alive = keep([alive[0], *(move for move in alive[1:] if not _is_settled(best, scores[move]))])
+            if len(alive) == 1 or rollouts.work >= until:
+                break
+        half = alive[: (len(alive) + 1) // 2]
+        if favourite in alive[len(half) :] and (
+            len(half) > 1 or not _is_ahead(scores[half[0]], scores[favourite], 1)
+        ):
+            half[-1] = favourite
+        alive = keep(half)
+    return [*alive, *dropped]
+
+
+def _is_settled(best: list[int], other: list[int]) -> bool:
+    """Whether more rounds are a waste: the other is clearly worse, or comes to just the same."""
+    return len(best) >= 3 and (best == other or _is_ahead(best, other, 6))
+
+
+def _is_ahead(one: list[int], other: list[int], threshold: int) -> bool:
+    """A paired test of the lead. At a `threshold` of 2, it must be one standard error or more."""
+    leads = [mine - theirs for mine, theirs in zip(one, other, strict=True)]
+    return sum(leads) > 0 and 2 * sum(leads) ** 2 >= threshold * sum(lead**2 for lead in leads)

@@ -12,7 +12,8 @@ from ...dsl.packets import Packet, packets_in
 from ...dsl.rulebook import Rulebook
 from ...dsl.sources import SHIPPED, Bundle
 from ...dsl.support import cache, limits
-from ...dsl.support.errors import InputError
+from ...dsl.support.errors import InputError, Problem
+from ...dsl.support.messages import Message
 from ...dsl.syntax import nodes as s
 from ...dsl.typecheck.checker import check
 from .. import compiler
@@ -179,3 +180,26 @@ class Box:
 @lru_cache(maxsize=16)
 def _box(rules: Bundle, packets: tuple[tuple[str, Bundle], ...], map: Bundle | None) -> Box:
     return Box(rules, packets, map)
+
+
+def fit_to_map(box: Box, notices: list[Problem]) -> Box:
+    """The box without the packets that are sound on the usual map and not on this one.
+
+    A notice gives no more than the packet's name: the place that it lacks would spoil it.
+    """
+    ways = {name: box.way_to(name) for name in box.packets}
+    misfits = {
+        name
+        for name, way in ways.items()
+        if (found := _problems_alone(box, way, box.map)) and found - _problems_alone(box, way, None)
+    }
+    left_out = [name for name, way in ways.items() if misfits.intersection(way)]
+    template = "The packet `{name}` is left out: it is made for another map."
+    notices += [Problem(Message("packet_left_out", template, name=name), warning=True) for name in left_out]
+    return box.holding([packet for name, packet in box.packets.items() if name not in left_out])
+
+
+def _problems_alone(box: Box, way: tuple[str, ...], map: Bundle | None) -> set[tuple[str, str]]:
+    """Those of a packet, sealed and open, in a box with only what it needs."""
+    alone = Box(box.rules, tuple((name, box.packets[name].bundle) for name in way), map)
+    return {problem.key for opened in (way[:-1], way) for problem in alone.book(opened).problems}

@@ -20,9 +20,8 @@ from ...dsl.support.text import name_key
 from ...dsl.syntax import nodes as s
 from ...dsl.syntax.parser import parse
 from ...dsl.transcript import Word, paths, spell
-from .box import Box
+from .box import Box, fit_to_map
 from .frozen_sources import freeze, source_line, word_for
-from .map_fit import fit
 from .name_clashes import make_room
 from .wrapping import hiding_errors, unwrap_packets
 
@@ -59,7 +58,7 @@ def fill(
                 "no_map_line", "These rules have no `map` line, so they cannot be played on another map."
             )
         box.holding([]).program()  # A broken map must not pass for one that no packet suits.
-        box = fit(box, [] if notices is None else notices)
+        box = fit_to_map(box, [] if notices is None else notices)
     for packet in box.packets.values():
         # The tests have checked the shipped packets, and a short transcript should start at once.
         if Path(packet.bundle.folder).parent.parent != SHIPPED:

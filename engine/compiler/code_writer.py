@@ -12,8 +12,7 @@ from ...dsl.support import limits
 from ...dsl.support.errors import Span
 from ...dsl.terms import Rule, Site
 from ...dsl.types import NUMBER, PLAYER, TEXT, Type
-from .analysis import Analysis
-from .invalidation import Invalidation
+from .analysis import Analysis, Invalidation
 
 SEATED = t.Every(PLAYER.name)
 

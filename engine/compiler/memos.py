@@ -8,8 +8,8 @@ from __future__ import annotations
 from contextlib import nullcontext
 
 from ...dsl.terms import Attribute, Rule
+from .analysis import Dependency
 from .code_writer import CodeWriter, packed
-from .invalidation import Dependency
 
 
 def recalled(writer: CodeWriter, value: Rule, arguments: list[str]) -> str:

@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import NoReturn
+from collections.abc import Callable, Collection
+from operator import attrgetter
+from typing import Any, NamedTuple, NoReturn
 
-from ...dsl.rulebook import OVER
-from ..machine.fast_world import FastWorld
+from ...dsl.rulebook import GAME, OVER, Rulebook
+from ...dsl.support.errors import RiskctlError
+from ...dsl.terms import UNIVERSAL, Attribute
+from ..compiler.program import Program
+from ..machine.chance import FastChance
+from ..machine.linked_rules import Effect
 from ..machine.moves import BareMove
+from ..machine.state import PLAYER
+from ..machine.things import Thing, Value, kind_of_thing
+from ..machine.world import World
 from .commands import Seating
 from .game import Game
 
@@ -15,6 +23,79 @@ from .game import Game
 _MOST_MOVES = 20_000
 _MOST_ROUNDS = 500
 _MOST_KEPT = 100_000  # Changes and events. Here they are counted only when the game is over.
+
+
+class _Seating(NamedTuple):
+    names: list[str]
+    options: dict[str, Value]
+    people: dict[str, Thing]
+    restore: Callable[[], None]
+
+
+class FastWorld(World):
+    """Nothing in it is ever taken back. It can only be reset to the rules that it was made with."""
+
+    is_fast = True
+    chance_class = FastChance
+
+    def __init__(self, program: Program) -> None:
+        self._slots = _slots_by_kind(program.book)
+        self._restore: Callable[[], None] | None = None
+        self._first_seating: _Seating | None = None
+        # A simulation reads from the journal who took a place once the set-up was over.
+        owner = program.book.roles.get("owner")
+        self._logged = {"game__under_way", owner.slot if isinstance(owner, Attribute) else ""}
+        super().__init__(program)
+
+    def put(self, holder: object, slot: str, value: Value) -> None:
+        if slot in self._logged:
+            self.journal.append((holder, slot, getattr(holder, slot, None)))
+        setattr(holder, slot, value)
+        if slot in self.machine.watched:
+            self.touch(slot)
+
+    def seat(self, names: list[str], newcomers: Collection[str] = ()) -> None:
+        """A campaign's first game starts as the last campaign's did, if the table is the same."""
+        if self.people:
+            return super().seat(names, newcomers)
+        if (first := self._first_seating) and (first.names, first.options) == (names, self.options):
+            self.people, self.seated = first.people, tuple(first.people.values())
+            first.restore()
+            return self.machine.bind()
+        super().seat(names, newcomers)
+        self._first_seating = _Seating(names, self.options, self.people, self._saved_values())
+        return None
+
+    def _new_thing(self, kind: str, id: str, index: int) -> Thing:
+        return kind_of_thing(kind, self._slots.get(kind, ()))(id, index)
+
+    def _give_first_values(self) -> None:
+        """They are the same for every campaign, so they are worked out once."""
+        if self._restore:
+            self._restore()
+        else:
+            super()._give_first_values()
+            self._restore = self._saved_values()
+
+    def _saved_values(self) -> Callable[[], None]:
+        """Gives a function that puts all values back as they are now. `setattr` is several times slower."""
+        names: dict[str, Any] = {}
+        lines = ["def restore():"]
+        for number, (kind, slots) in enumerate(self._slots.items()):
+            things = [self.root] if kind == GAME else [*self.things[kind].values()]
+            things += self.seated if kind == PLAYER else ()
+            names[f"saved{number}"] = [(thing, attrgetter(*slots)(thing)) for thing in things]
+            targets = ", ".join(f"thing.{slot}" for slot in slots)
+            lines.append(f" for thing, values in saved{number}: {targets} = values")
+        exec("\n".join(lines), names)
+        return names["restore"]
+
+
+def _slots_by_kind(book: Rulebook) -> dict[str, tuple[str, ...]]:
+    return {
+        kind: (*UNIVERSAL, *(attribute.slot for attribute in book.attributes.get(kind, {}).values()))
+        for kind in (GAME, *book.things)
+    }
 
 
 class NeedsFullGame(Exception):
@@ -36,31 +117,37 @@ class FastGame(Game):
 
         It also stops at an open question, at the end of the set-up, and at the end of the game.
         """
-        world, root, begin_move = self.world, self.world.root, self.runtime.begin_move
-        was_under_way, had_a_move = root.game__under_way, True
+        was_under_way, had_a_move = self.world.root.game__under_way, True
 
-        def next_move() -> BareMove | None:
+        def moves() -> Effect:
             nonlocal had_a_move
-            if self._running:  # This move has waited for an answer, so `_resume` completes it.
-                return None
-            world.machine.verify()
-            self._moves += 1
-            kept = len(world.journal) + len(world.runtime.events)
-            if self._moves > _MOST_MOVES or root.game__round > _MOST_ROUNDS or kept > _MOST_KEPT:
-                raise NeedsFullGame
-            if root.game__under_way is not was_under_way or root.game__phase.id == OVER:
-                return None
-            move = choose()
-            had_a_move = move is not None
-            begin_move()
-            return move
+            while self._may_go_on(was_under_way):
+                move = choose()
+                if not (had_a_move := move is not None):
+                    return
+                self.runtime.begin_move()
+                yield from self.flow.settle(None, True, move)
+                if self._running:  # This move has waited for an answer, so `_resume` completes it.
+                    return
 
-        if first := next_move():
-            running = self.flow.settle(None, True, first, next_move)
-            if asked := next(running, None):
-                self._running = running
-                self._resume(None, asked)
+        running = moves()
+        try:
+            asked = next(running, None)
+        except RiskctlError as error:
+            raise NeedsFullGame from error
+        if asked:
+            self._running = running
+            self._resume(None, asked)
         return had_a_move
+
+    def _may_go_on(self, was_under_way: bool) -> bool:
+        world, root = self.world, self.world.root
+        world.machine.verify()
+        self._moves += 1
+        kept = len(world.journal) + len(world.runtime.events)
+        if self._moves > _MOST_MOVES or root.game__round > _MOST_ROUNDS or kept > _MOST_KEPT:
+            raise NeedsFullGame
+        return root.game__under_way is was_under_way and root.game__phase.id != OVER
 
     def take_back_last(self) -> NoReturn:
         raise NeedsFullGame

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import partial
+from operator import attrgetter
 
 from ...dsl.rulebook import OVER
 from ...dsl.terms import Rule
@@ -17,7 +18,7 @@ from ..machine.world import World
 
 # A stretch of the flow. It makes its own changes, and yields each event or phase that must run.
 Script = Iterator[Rule]
-_NO_SCRIPT: Script = iter(())
+_STEPS = attrgetter("steps")
 
 
 class Stage(Enum):
@@ -45,49 +46,47 @@ class Flow:
         self.world.put(self, "stage", stage)
 
     def settle(
-        self,
-        script: Script | None = None,
-        judge: bool = True,
-        after: BareMove | None = None,
-        next_move: Callable[[], BareMove | None] | None = None,
+        self, script: Script | None = None, judge: bool = True, move: BareMove | None = None
     ) -> Effect:
-        """Goes on until a player must move: opens what is due, tests for the end, and repeats.
+        """Makes a `move` or follows a `script`, and goes on until a player must move.
 
-        It first makes the move `after`. If `next_move` then gives another, it goes on with that.
+        After each rule it opens the packets that are due, and if it is to `judge`, tests for the end.
         """
-        runtime, world, steps = self.runtime, self.world, script or _NO_SCRIPT
+        runtime, world, rules = self.runtime, self.world, self._onward(script)
+        if move:
+            verb, arguments, player = move
+            yield from world.machine.by_name[verb](player, *arguments) or ()
         while True:
-            if after:
-                if effect := world.machine.by_name[after[0]](after[2], *after[1]):
-                    yield from effect
-                after = None
             while runtime.due:
                 yield from self._open_next()
-            machine = world.machine
             if self.stage is _PLAYING:
                 if judge and not runtime.verdict and self.root.game__under_way:
-                    if effect := machine.by_name["victory_check"]():
-                        yield from effect
-                    while runtime.due:
-                        yield from self._open_next()
-                    if world.machine is not machine:  # The new rules judge again.
-                        continue
+                    yield from self._judge()
                 if runtime.verdict:
-                    steps = self._ending()
+                    rules = self._onward(self._ending())
             elif self.stage is not _ENDED:
                 runtime.forget_move()
                 return
-            while (rule := next(steps, None)) is None or not rule.steps:
-                if rule is None:
-                    if not self._step_is_over():
-                        break
-                    steps = self._advance()
-            if rule is None:
+            if (rule := next(rules, None)) is None:
                 runtime.verdict = None
-                if not (after := next_move and next_move()):
-                    return
-            elif effect := machine.runs[rule]():
-                yield from effect
+                return
+            yield from world.machine.runs[rule]() or ()
+
+    def _onward(self, script: Script | None) -> Script:
+        """The rules that have steps to run, from a script to the next phase that waits for a move."""
+        if script:
+            yield from filter(_STEPS, script)
+        while self._step_is_over():
+            yield from filter(_STEPS, self._advance())
+
+    def _judge(self) -> Effect:
+        """Runs `victory_check`. If that opens a packet, the new rules judge again."""
+        judged_by = None
+        while self.world.machine is not judged_by and not self.runtime.verdict:
+            judged_by = self.world.machine
+            yield from judged_by.by_name["victory_check"]() or ()
+            while self.runtime.due:
+                yield from self._open_next()
 
     def _value(self, name: str, *arguments: Value) -> Value:
         return self.world.machine.by_name[name](*arguments)

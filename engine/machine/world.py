@@ -17,10 +17,9 @@ from ..compiler.program import PROGRAMS_KEPT, Program
 from .chance import Chance
 from .events import Happened
 from .linked_rules import LinkedRules
-from .migration import Migration, start_new_things
 from .people import merged, name_to_show, people_called, replaced
 from .runtime import Runtime
-from .start_values import StartValues
+from .start_values import Migration, StartValues, start_new_things
 from .state import NAME, PLAYER, State
 from .things import Thing, Value, kind_of_thing, make
 from .timers import Timers

@@ -11,7 +11,7 @@ from logging import ERROR, getLogger
 from typing import Any
 
 from ...dsl.support.errors import InputError
-from . import worker
+from . import pools
 from .job import Job
 from .pools import Pool, WorkersLost
 from .simulator import Batch
@@ -27,13 +27,13 @@ def cluster(job: Job, address: str) -> Generator[Pool]:
     mismatch = _dask_mismatch(client)  # Asked now, since a cluster that has failed may not answer.
 
     def start(campaigns: range) -> Callable[[], Batch]:
-        task = worker.play_if_same_code, worker.code_digest(), pickled, campaigns
+        task = pools.play_if_same_code, pools.code_digest(), pickled, campaigns
         return partial(ask, ask(client.submit, *task, pure=False).result)
 
     def ask(request: Callable[..., Any], *arguments: object, **options: object) -> Any:
         try:
             return request(*arguments, **options)
-        except worker.OtherCode as error:
+        except pools.OtherCode as error:
             raise WorkersLost(
                 "worker_has_other_code",
                 "A worker on `{host}` has other riskctl code, so its games could differ.",

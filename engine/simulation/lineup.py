@@ -91,11 +91,9 @@ def _failure(source: BotSource, error: BaseException) -> Message:
     return Message("bot_failed", "The bot `{name}` failed with {cause}", name=source.name, cause=cause)
 
 
-def mover_of(
-    lineup: Sequence[BotSource], seed: int, game_number: int, default_class: type[DefaultBot]
-) -> Callable[[Game], None]:
+def mover_of(lineup: Sequence[BotSource], seed: int, game_number: int) -> Callable[[Game], None]:
     """What makes the next move of one game, with these bots in seat order."""
-    default = default_class(f"{seed}/{game_number}")
+    default = DefaultBot(f"{seed}/{game_number}")
     if all(source.name == "default" for source in lineup):
         return default.move
     seats: list[Callable[[Game], None]] = []

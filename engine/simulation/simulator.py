@@ -10,8 +10,6 @@ from typing import NamedTuple
 from ...dsl.support.errors import Problem, RiskctlError, RuleError
 from ...dsl.support.messages import Message
 from ...dsl.terms import Attribute
-from ..bots.bots import DefaultBot
-from ..bots.fast_bot import FastBot
 from ..explain.reach import ReachWatcher
 from ..game.commands import Open, Seating, move_line, written
 from ..game.fast_game import FastGame
@@ -130,9 +128,7 @@ class VariantRunner:
         self, seating: Seating, lineup: tuple[BotSource, ...], number: int, scorekeeper: Scorekeeper
     ) -> None:
         game = self.game
-        move = mover_of(
-            lineup, seating.seed or 0, number, FastBot if isinstance(game, FastGame) else DefaultBot
-        )
+        move = mover_of(lineup, seating.seed or 0, number)
         if self.variant.watched:
             move = self._watcher.looking_before(move)
         game.seat(seating)

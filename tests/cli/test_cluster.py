@@ -12,7 +12,7 @@ from unittest import mock
 
 import pytest
 
-from riskctl.engine.simulation import lineup, worker
+from riskctl.engine.simulation import lineup, pools
 from support import COMMAND, riskctl, write
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -118,7 +118,7 @@ def test_a_users_bot_travels_to_the_workers(client, tmp_path, monkeypatch):
 def test_a_worker_with_other_code_is_refused(client, monkeypatch):
     assert on_cluster(client).status == 0
     here = threading.current_thread()
-    monkeypatch.setattr(worker, "code_digest", lambda: str(threading.current_thread() is here))
+    monkeypatch.setattr(pools, "code_digest", lambda: str(threading.current_thread() is here))
     result = on_cluster(client)
     assert (result.status, result.out) == (2, "")
     assert "has other riskctl code" in result.err
@@ -127,9 +127,9 @@ def test_a_worker_with_other_code_is_refused(client, monkeypatch):
 def test_the_digest_follows_the_code_and_not_its_line_endings(tmp_path, monkeypatch):
     def digest(code):
         (tmp_path / "flow.py").write_bytes(code)
-        return worker.code_digest.__wrapped__()
+        return pools.code_digest.__wrapped__()
 
-    monkeypatch.setattr(worker, "engine", SimpleNamespace(__path__=[tmp_path]))
+    monkeypatch.setattr(pools, "engine", SimpleNamespace(__path__=[tmp_path]))
     assert digest(b"x = 1\n") == digest(b"x = 1\r\n") != digest(b"x = 2\n")
 
 

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from probes import whole_state
 from riskctl.engine.bots.bots import DefaultBot
-from riskctl.engine.bots.fast_bot import FastBot
 from riskctl.engine.box import loading
 from riskctl.engine.box.box import Box
 from riskctl.engine.game.commands import Seat, Seating
@@ -31,12 +30,12 @@ BOXES = {
 SEATS = tuple(Seat(name) for name in NAMES[:4])
 
 
-def campaign(game, bot_class, seating, games):
+def campaign(game, seating, games):
     """How each game ends: all of its state, its events, and where the bot's own chance stands."""
     game.runtime.watching = True
     game.reset_campaign()
     for number in range(games):
-        bot = bot_class(f"{seating.seed}/{number}")
+        bot = DefaultBot(f"{seating.seed}/{number}")
         game.seat(seating)
         while game.question:
             bot.move(game)
@@ -55,7 +54,7 @@ def plays_alike(box, players, examples):
     @given(st.integers(0, 10**9), players)
     def check(seed, count):
         seating = Seating(SEATS[:count], {"round_limit": 12}, seed)
-        assert [*campaign(fast, FastBot, seating, 3)] == [*campaign(full, DefaultBot, seating, 3)]
+        assert [*campaign(fast, seating, 3)] == [*campaign(full, seating, 3)]
 
     check()
 
@@ -99,11 +98,11 @@ def test_a_simulation_counts_the_same_with_and_without_a_record(rules, failure, 
 @pytest.mark.slow
 def test_compiled_rules_that_were_dropped_are_made_again_and_play_alike(monkeypatch):
     usual, seating = loading.pack(), Seating(SEATS, {}, 1)
-    expected = [*campaign(Game(usual), DefaultBot, seating, 2)]
+    expected = [*campaign(Game(usual), seating, 2)]
     for module in ("box.box", "machine.world"):
         monkeypatch.setattr(f"riskctl.engine.{module}.PROGRAMS_KEPT", 1)
     box = Box(usual.rules, tuple((name, each.bundle) for name, each in usual.packets.items()), None)
     first, game = box.program(), Game(box)
     for _ in range(2):
-        assert [*campaign(game, DefaultBot, seating, 2)] == expected
+        assert [*campaign(game, seating, 2)] == expected
     assert box.program() is not first

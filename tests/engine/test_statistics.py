@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from riskctl.engine.simulation import student
+from riskctl.engine.simulation import statistics
 from riskctl.engine.simulation.comparison import changes_in, games_needed
 from riskctl.engine.simulation.statistics import FINISHED, Statistics
 
@@ -49,14 +49,14 @@ def test_a_mean_has_students_interval():
     ],
 )
 def test_students_t_agrees_with_the_tables(freedom, chance, t):
-    assert student.critical_value(chance, freedom) == pytest.approx(t, abs=1e-4)
-    assert student.two_tails(-t, freedom) == pytest.approx(chance, rel=1e-3)
+    assert statistics.critical_value(chance, freedom) == pytest.approx(t, abs=1e-4)
+    assert statistics.two_tails(-t, freedom) == pytest.approx(chance, rel=1e-3)
 
 
 @given(st.floats(0, 1e6))
 def test_students_t_agrees_with_its_closed_forms(t):
-    assert student.two_tails(t, 1) == pytest.approx(1 - atan(t) * 2 / pi, abs=1e-7)
-    assert student.two_tails(t, 2) == pytest.approx(1 - t / (2 + t * t) ** 0.5, abs=1e-7)
+    assert statistics.two_tails(t, 1) == pytest.approx(1 - atan(t) * 2 / pi, abs=1e-7)
+    assert statistics.two_tails(t, 2) == pytest.approx(1 - t / (2 + t * t) ** 0.5, abs=1e-7)
 
 
 @pytest.mark.slow
