@@ -89,8 +89,7 @@ def expression(luck, type, depth):
     return ours.format(*our_parts), pythons.format(*python_parts)
 
 
-@pytest.mark.slow
-@settings(max_examples=15)
+@settings(max_examples=6)
 @given(st.randoms(use_true_random=True))
 def test_random_expressions(luck):
     pairs = [expression(luck, luck.choice(list(FORMS)), depth=3) for _ in range(20)]

@@ -93,21 +93,22 @@ def same_move(game, move):
     return Move(move.verb, tuple(things))
 
 
-@pytest.mark.slow
-def test_kept_results_equal_those_of_a_game_that_keeps_none():
+@pytest.mark.parametrize("moves", [40, pytest.param(300, marks=pytest.mark.slow)])
+def test_kept_results_equal_those_of_a_game_that_keeps_none(moves):
     box = farm(OF_SEVERAL + "".join(f"value m{n}(f: field) = {text}\n" for n, text in enumerate(MEASURES)))
     game, witness, luck = new_game(box, 2), Game(box, traced=True), Random(0)
     witness.seat(game.record.seating)
     witness.begin()
-    for _ in range(300):
+    for _ in range(moves):
         move = luck.choice(list(game.legal_moves()))
         game.play(move)
         witness.play(same_move(witness, move))
         assert every_value(game) == every_value(witness), move
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("measure", MEASURES)
+@pytest.mark.parametrize(
+    "measure", [*MEASURES[:2], *(pytest.param(each, marks=pytest.mark.slow) for each in MEASURES[2:])]
+)
 def test_exactly_the_moves_that_break_an_invariant_fail(measure):
     value = f"value measure(f: field) = {measure}\n"
     game = new_game(farm(f'always small(f: field): require {measure} < 2 else "Too many."\n'), 2)
