@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import contextmanager
+from copy import copy
+from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePath
 
 from .packets import Packet
 from .step_order import Draft, DraftStep, answers_in, draft, insert
 from .support import limits
+from .support.cache import Recent, Slot
 from .support.errors import InputError, Problem, Span, did_you_mean
 from .support.messages import Message
 from .support.text import listing, name_key, with_article
@@ -28,38 +31,90 @@ def prelude() -> tuple[s.Declaration, ...]:
     return parse(str(PRELUDE), PRELUDE.read_text(encoding="utf-8")).declarations
 
 
+@cache
+def _recorded_standings() -> DraftStep:
+    amendments = (each for each in prelude() if isinstance(each, s.Amendment))
+    amendment = next(each for each in amendments if each.path.names[0].text == "standings")
+    return draft(s.Rule("value", amendment.path.names[0], amendment.span, amendment.body), None).steps[-1]
+
+
+def _declared(rule: s.Rule, origin: str | None) -> Draft:
+    return _drafts.get(rule.span, rule.name.span, origin, make=lambda: draft(rule, origin))
+
+
+# A draft never changes once it is made. Rule sets that amend a rule in the same way share the result.
+_drafts: Recent[Draft] = Recent(4_000)
+_layered: Recent[dict[str, object]] = Recent(200)  # The fields of an `AmendedRules`, by its layers so far.
+
+
 class AmendedRules:
     """The rules in force, still as syntax."""
 
     def __init__(
         self, base: Sequence[s.Declaration], packets: Sequence[Packet], opened: Sequence[str]
     ) -> None:
-        self.packets = {packet.name: packet for packet in packets}
-        self.opened = tuple(opened)
         self.contents: list[tuple[s.Things | s.Given | s.Borders | s.Role, str | None]] = []
         self.rules: dict[str, Draft] = {}
         self.phases: list[Draft] = []
         self.answers: dict[Span, Draft] = {}
         self.openings: dict[str, Draft] = {}
-        self.repealed_packets = self._repealed_packets()
         self.repealed_verbs: dict[str, str] = {}
         self.problems: list[Problem] = []
         self.conflicts: list[Problem] = []
         self._lines = 0
         self._on_any_action: list[tuple[s.Amendment, str | None]] = []
+        fields = [*vars(self)]
+        self.packets = {packet.name: packet for packet in packets}
+        self.opened = tuple(opened)
+        self.repealed_packets = self._repealed_packets()
 
-        self._layer(prelude(), None)
-        standings = self.rules["standings"]
-        as_recorded = standings.steps[-1]
-        self._layer(base, None)
-        for name in opened:
-            self._layer(self.packets[name].outside + self.packets[name].inside, name)
+        layers: list[tuple[Sequence[s.Declaration], str | None]] = [(prelude(), None), (base, None)]
+        layers += [(self.packets[name].outside + self.packets[name].inside, name) for name in opened]
+        self._layers(layers, fields)
         for packet in packets:
             if self.is_sealed(packet):
                 self._layer(packet.outside, packet.name)
                 self._arm(packet)
-        # The standings of a game on a real board are a fact, so no rule may come after them.
-        standings.steps = [*(step for step in standings.steps if step is not as_recorded), as_recorded]
+        self._keep_recorded_standings_last()
+
+    def _layers(self, layers: list[tuple[Sequence[s.Declaration], str | None]], fields: list[str]) -> None:
+        """Goes on from the most layers that an earlier rule set has left."""
+        slots: list[Slot[dict[str, object]]] = []
+        for declarations, origin in layers:
+            repeals = (
+                each for each in declarations if type(each) is s.Amendment and each.path.prefix == "packet"
+            )
+            box = origin and (*self.repealed_packets.items(),), any(repeals) and (*self.packets,)
+            slots.append(_layered.slot(*slots[-1:], origin, box, *(each.span for each in declarations)))
+        done = max((count for count, slot in enumerate(slots, 1) if slot.value), default=0)
+        vars(self).update({field: copy(value) for field, value in (slots[done - 1].value or {}).items()})
+        for layer, slot in zip(layers[done:], slots[done:], strict=True):
+            self._layer(*layer)
+            slot.value = {field: copy(getattr(self, field)) for field in fields}
+
+    def _keep_recorded_standings_last(self) -> None:
+        """The standings of a game on a real board are a fact, so no rule may come after them."""
+        usual = _recorded_standings()
+        with self._editing(self.rules["standings"], "recorded") as rule:
+            own = [step for step in rule.steps if (step.name, step.origin) == (usual.name, None)]
+            rule.steps = [*(step for step in rule.steps if step not in own), *(own or [usual])]
+
+    @contextmanager
+    def _editing(self, rule: Draft, *cause: object) -> Generator[Draft]:
+        """Gives a copy to change, which then takes the rule's place. The change must follow from `cause`."""
+        edited = replace(rule, steps=[*rule.steps])
+        try:
+            yield edited
+        finally:
+            edited = _drafts.get(rule, *cause, make=lambda: edited)
+            if rule.form == "phase":
+                self.phases[self.phases.index(rule)] = edited
+            elif rule.form == "answer":
+                self.answers[rule.declared.span] = edited
+            elif rule.origin and self.openings.get(rule.origin) is rule:
+                self.openings[rule.origin] = edited
+            else:
+                self.rules[rule.name] = edited
 
     def is_sealed(self, packet: Packet) -> bool:
         """Whether a packet is waiting to open, unless play has destroyed it.
@@ -149,7 +204,7 @@ class AmendedRules:
             case s.Things() | s.Given() | s.Borders() | s.Role():
                 self.contents.append((declared, origin))
             case s.Rule():
-                self._declare_rule(draft(declared, origin))
+                self._declare_rule(_declared(declared, origin))
             case s.Amendment():
                 pass
             case s.Lid() if origin is None:
@@ -190,13 +245,16 @@ class AmendedRules:
             self.rules[rule.name] = rule
         for amendment, origin in self._on_any_action if rule.form == "action" else ():
             self._measure([amendment.span])
-            self._extend(rule, amendment, origin)
+            with self._editing(rule, amendment.span, origin) as edited:
+                self._extend(edited, amendment, origin)
+            rule = self.rules[rule.name]
         if rule.origin in self.repealed_packets and rule.form in ("action", "phase", "always"):
-            self._repeal_rule(rule, self.repealed_packets[rule.origin])
+            with self._editing(rule, by := self.repealed_packets[rule.origin]) as edited:
+                self._repeal_rule(edited, by)
 
     def _note_answers(self, body: s.Block, origin: str | None) -> None:
         for answer in answers_in(body):
-            self.answers[answer.span] = draft(answer, origin)
+            self.answers[answer.span] = _declared(answer, origin)
             self._note_answers(answer.body, origin)
 
     def _arm(self, packet: Packet) -> None:
@@ -219,7 +277,8 @@ class AmendedRules:
                         body = (s.If(opens.condition, body, (), opens.span),)
                     step = DraftStep(f"opens_{packet.name}", body, opens.span, opens.sentence, packet.name)
                     step.placement = s.Placement("last")
-                    rules[0].steps.append(step)
+                    with self._editing(rules[0], opens.span) as edited:
+                        edited.steps.append(step)
 
     def _amend(self, amendment: s.Amendment, origin: str | None) -> None:
         path = amendment.path
@@ -230,7 +289,7 @@ class AmendedRules:
                 self.repealed_verbs[answer.name.text] = self.repealed_packets[origin]
             return None
         if origin and amendment.form == "on" and [name.text for name in path.names] == [OPENING]:
-            opening = draft(s.Rule("event", path.names[0], amendment.span), origin)
+            opening = _declared(s.Rule("event", path.names[0], amendment.span), origin)
             rules, rest = [self.openings.setdefault(origin, opening)], ()
         else:
             rules, rest = self.find(path)
@@ -268,15 +327,22 @@ class AmendedRules:
                     ),
                     path.span,
                 )
-            elif amendment.form == "on":
-                self._extend(rule, amendment, origin)
-            elif amendment.start:
-                self._restart(rule, rest, amendment, origin)
-            elif rest:
-                self._amend_step(rule, rule.step(rest[0]), amendment, origin)
             else:
-                self._amend_rule(rule, amendment, origin)
+                with self._editing(rule, amendment.span, origin) as edited:
+                    self._change(edited, rest, amendment, origin)
         return None
+
+    def _change(
+        self, rule: Draft, rest: tuple[s.Name, ...], amendment: s.Amendment, origin: str | None
+    ) -> None:
+        if amendment.form == "on":
+            self._extend(rule, amendment, origin)
+        elif amendment.start:
+            self._restart(rule, rest, amendment, origin)
+        elif rest:
+            self._amend_step(rule, rule.own_step(rest[0]), amendment, origin)
+        else:
+            self._amend_rule(rule, amendment, origin)
 
     def _check_packet_repeal(self, amendment: s.Amendment) -> None:
         name = amendment.path.names[0]

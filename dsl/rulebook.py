@@ -27,6 +27,8 @@ KEPT_BY_THE_ENGINE = {
 GAME = "game"  # The holder of attributes that belong to no thing.
 NEIGHBOURS = "neighbours"  # The attribute that `borders` fills.
 
+Facts = dict[tuple[str, str], dict[t.Named, object]]  # By holder and attribute.
+
 
 class TooManyProblems(Exception):
     """The rules have such problems that it is no use to look for more."""
@@ -36,7 +38,7 @@ class Rulebook:
     def __init__(self, amended: AmendedRules) -> None:
         self.amended = amended
         self.things: dict[str, dict[str, str | None]] = {}  # By kind and id: the packet that brought it.
-        self.facts: dict[tuple[str, str], dict[t.Named, object]] = {}  # By holder and attribute.
+        self.facts: Facts = {}
         self.copied_from: dict[str, str] = {}  # For `card for each territory`: card to territory.
         self.attributes: dict[str, dict[str, Attribute]] = {GAME: {}}
         self.rules: dict[str, Rule] = {}  # Values, events, actions and invariants.

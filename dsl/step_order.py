@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
 from .support.errors import InputError, Span, did_you_mean
@@ -51,8 +51,11 @@ class Draft:
     def placement(self) -> s.Placement | None:
         return self.declared.placement
 
-    def step(self, name: s.Name) -> DraftStep:
-        return self.steps[_position(self.steps, name, f"`{self.name}` has no step")]
+    def own_step(self, name: s.Name) -> DraftStep:
+        """A step to change. It is copied, since the rule's earlier drafts have it too."""
+        index = _position(self.steps, name, f"`{self.name}` has no step")
+        self.steps[index] = replace(self.steps[index])
+        return self.steps[index]
 
     def add(self, steps: list[DraftStep]) -> None:
         for step in steps:
@@ -70,7 +73,7 @@ class Draft:
 
     def allow_in(self, phases: tuple[s.Name, ...]) -> None:
         """Widens an action's timing, whatever it has become."""
-        timing = self.step(s.Name(TIMING, phases[0].span))
+        timing = self.own_step(s.Name(TIMING, phases[0].span))
 
         def widened(line: s.Statement) -> s.Statement:
             match line:

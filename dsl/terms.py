@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cached_property
-from typing import NamedTuple, SupportsIndex, TypeAlias, cast
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from .step_order import Draft, DraftStep
 from .support.errors import Span
@@ -197,22 +197,24 @@ class Trigger(NamedTuple):
 Statement: TypeAlias = Bind | Write | Run | Do | Say | Stop | If | For | While | Ask | Trigger
 Block: TypeAlias = tuple[Statement, ...]
 
+_BRANCHES: tuple[type[Any], ...] = (tuple, list)
 _LEAVES = {Type, Constant, Named, Every}
 
 
-def walk(node: object) -> Iterator[object]:
+def walk(node: object) -> list[object]:
     """`node` and all within it. It does not go into the rules that it calls."""
-    waiting = [node]
+    found: list[object] = []
+    waiting: list[Any] = [node]
     while waiting:
-        node = waiting.pop()
-        yield node
-        if type(node) not in _LEAVES and isinstance(node, (tuple, list)):
-            waiting += reversed(cast("tuple[object, ...]", node))
+        found.append(part := waiting.pop())
+        if isinstance(part, _BRANCHES) and type(part) not in _LEAVES:
+            waiting += part[::-1]
+    return found
 
 
 def free_locals(node: object) -> list[Local]:
     """The names that an expression takes from outside itself."""
-    parts = list(walk(node))
+    parts = walk(node)
     bound = {part.local for part in parts if isinstance(part, Loop)}
     return list({part: None for part in parts if isinstance(part, Local) and part not in bound})
 
@@ -275,6 +277,11 @@ class Rule:
         self.start: Term | None = None
         self.steps: list[Step] = []
         self.clauses: list[Clause] = []
+        self.question: tuple[Rule, ...] = ()  # For an answer: all the answers of its question.
+        self.height = 0  # The longest chain of rules that must be worked out before it.
+        # Unique in its rule set, and the same in all that have it.
+        self.key: tuple[str, ...] = form, name
+        self.derived: dict[object, Any] = {}  # What has been worked out from it. See `kept_on_rule`.
 
     def __repr__(self) -> str:
         return f"<{self.form} {self.name}>"
@@ -313,6 +320,11 @@ class Rule:
         return [*self.parts, *walk([self.clauses, self.parameters])]
 
     @cached_property
+    def refers_to(self) -> set[Rule]:
+        """The rules and attributes that it names."""
+        return {part for part in self.all_parts if isinstance(part, Rule) and part.form != "answer"}
+
+    @cached_property
     def usage(self) -> str:
         """How it is typed as a move: `move FROM TO [COUNT]`."""
         words = [
@@ -321,9 +333,25 @@ class Rule:
         return " ".join([self.name, *words])
 
 
+_Work = TypeVar("_Work", bound=Callable[..., Any])
+
+
+def kept_on_rule(work: _Work) -> _Work:
+    """Caches a function of its last argument, a checked rule, in that rule. Many rule sets share it."""
+
+    @wraps(work)
+    def kept(*arguments: Any) -> Any:
+        derived = arguments[-1].derived
+        if work not in derived:
+            derived[work] = work(*arguments)
+        return derived[work]
+
+    return cast("_Work", kept)
+
+
 def parts_of(node: object) -> list[object]:
     """Every node within it, with those of the answers that it asks for."""
-    parts = list(walk(node))
+    parts = walk(node)
     asked = [answer for part in parts if isinstance(part, Ask) for answer in part.answers]
     return parts + [part for answer in asked for part in answer.parts]
 
@@ -339,10 +367,6 @@ class Attribute(Rule):
         self.slot = "__".join(_ascii(name) for name in (holder, word)) if draft else word
         self.lifetime = "campaign"
         self.sign = draft.declared.sign if draft else ""
-
-    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[object, ...]:
-        # Those that every thing has are known by identity, also in cached rules.
-        return super().__reduce_ex__(protocol) if self.draft else (_the_universal, (self.word,))
 
     @cached_property
     def is_secret(self) -> bool:
@@ -361,10 +385,6 @@ def _universal(word: str, type: Type) -> Attribute:
     attribute = Attribute("thing", word)
     attribute.type = type
     return attribute
-
-
-def _the_universal(word: str) -> Attribute:
-    return UNIVERSAL[word]
 
 
 # What every thing has.

@@ -1,4 +1,4 @@
-"""Work kept between runs, in the user's cache folder. Losing any of it costs only time."""
+"""Work that is kept: in memory, and between runs in the user's cache folder. Losing it costs only time."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ import hashlib
 import pickle
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import platformdirs
 
@@ -24,6 +24,26 @@ MOST_BUILDS = 4
 _CHECKSUM_BYTES = 32
 
 is_read_only = False  # For an editor, where each keystroke makes a text that is never seen again.
+
+
+class Slot(Generic[T]):
+    value: T | None = None
+
+
+class Recent(Generic[T]):
+    """The values that were used last, by their keys."""
+
+    def __init__(self, size: int) -> None:
+        def new_slot(*_key: Hashable) -> Slot[T]:
+            return Slot()
+
+        self.slot = lru_cache(maxsize=size)(new_slot)
+
+    def get(self, *key: Hashable, make: Callable[[], T]) -> T:
+        slot = self.slot(*key)
+        if slot.value is None:
+            slot.value = make()
+        return slot.value
 
 
 @cache

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Generator, Hashable
 from contextlib import contextmanager
+from itertools import chain
+from typing import cast
 
 from .. import terms as t
 from ..amendments import STORED, AmendedRules
@@ -18,6 +20,7 @@ from ..types import NOTHING, NUMBER, PLAYER, UNKNOWN, Type
 from .declarations import DeclarationChecker
 from .dependencies import check_whole
 from .expressions import BROKEN, ExpressionChecker, Names
+from .reuse import Reuse, has_inferred_type, holding, words_in
 from .scope import Scope
 from .statements import StatementChecker, facts_of
 
@@ -50,16 +53,35 @@ class _Checker(Names):
         self.declarations = DeclarationChecker(self)
         self.scopes: dict[Rule, Scope] = {}
         self.preparing: list[Rule] = []
+        self.reuse: Reuse
+        # By each rule that must be checked: the rules whose types it uses, and the words that are not in it.
+        self.looked_up: dict[Rule, set[Hashable]] = {}
+        self.finishing: Rule | None = None
 
     def run(self) -> None:
         self._declare_things()
+        self.reuse = Reuse(self.book)
         self._declare_rules()
-        for rule in self.book.every_rule():
+        self.looked_up = {
+            rule: set() for rule in self.book.every_rule() if rule.draft not in self.reuse.found
+        }
+        for rule in self.looked_up:
             self._prepare(rule)
+        answers: dict[Rule, list[Rule]] = {}
         for rule in self.book.every_rule():
-            self._finish(rule, self.scopes[rule])
+            if rule in self.looked_up:
+                self.finishing, start = rule, len(self.book.answers)
+                self._finish(rule, self.scopes[rule])
+                answers[rule] = self.book.answers[start:]
+                for number, answer in enumerate(answers[rule]):
+                    answer.key = *rule.key, str(number)
+            else:
+                self.book.answers += self.reuse.found[rule.draft].answers
+        self.finishing = None
         self._check_facts()
-        check_whole(self.book)
+        check_whole(self.book, [*answers, *chain(*answers.values())])
+        if not self.book.problems:
+            self.reuse.keep((rule, answers[rule], self.looked_up[rule]) for rule in answers)
 
     def rule_at_hand(self) -> Span | None:
         """The rule that was being prepared, or else the last one declared."""
@@ -85,7 +107,7 @@ class _Checker(Names):
         stored = 0
         for draft in self.amended.rules.values():
             if draft.form not in STORED:
-                self.book.rules[draft.name] = Rule(draft.form, draft.name, draft)
+                self.book.rules[draft.name] = self._rule(draft)
                 continue
             with self._reporting():
                 name, holder = draft.declared.name, draft.declared.holder
@@ -105,31 +127,64 @@ class _Checker(Names):
                         limit=limits.STORED_VALUES,
                         at=name.span,
                     )
-                self.book.attributes.setdefault(kind, {})[name.text] = Attribute(kind, name.text, draft)
-        self.book.phases = [Rule("phase", draft.name, draft) for draft in self.amended.phases]
-        self.book.openings = {
-            name: Rule("event", "opening", draft) for name, draft in self.amended.openings.items()
-        }
+                self.book.attributes.setdefault(kind, {})[name.text] = cast("Attribute", self._rule(draft))
+        self.book.phases = [self._rule(draft) for draft in self.amended.phases]
+        self.book.openings = {name: self._rule(draft) for name, draft in self.amended.openings.items()}
+        for name, opening in self.book.openings.items():
+            opening.key = "opening", name
+
+    def _rule(self, draft: Draft) -> Rule:
+        if found := self.reuse.found.get(draft):
+            return found.rule
+        if draft.form in STORED:
+            name, holder = draft.declared.name, draft.declared.holder
+            return Attribute(holder.text if holder else GAME, name.text, draft)
+        return Rule(draft.form, draft.name, draft)
 
     def _check_facts(self) -> None:
-        for declared, _ in self.amended.contents:
-            match declared:
-                case s.Things(kind, rows) if kind.text in self.book.things:
-                    for row in rows:
-                        with self._reporting():
-                            self.declarations.tell(row, kind.text)
-                case s.Given(row):
+        """Most facts are the rule set's own, and they hold for as long as their words mean the same."""
+        book, declarations = self.book, self.declarations
+        own = [each for each, origin in self.amended.contents if not (origin or isinstance(each, s.Role))]
+        kept = self.reuse.facts(own)
+        if kept.value:
+            declarations.facts_told, facts = kept.value
+            book.facts = {key: dict(told) for key, told in facts.items()}
+        for declared, origin in self.amended.contents:
+            if not origin and (isinstance(declared, s.Role) or not kept.value):
+                self._tell(declared)
+        if not (book.problems or kept.value):
+            kept.value = declarations.facts_told, {key: dict(told) for key, told in book.facts.items()}
+        for declared, origin in self.amended.contents:
+            if origin:
+                self._tell(declared)
+
+    def _tell(self, declared: s.Things | s.Given | s.Borders | s.Role) -> None:
+        match declared:
+            case s.Things(kind, rows):
+                for row in rows if kind.text in self.book.things else ():
                     with self._reporting():
-                        self.declarations.tell(row, None)
-                case s.Borders(borders):
-                    for border in borders:
-                        with self._reporting():
-                            self.declarations.border(border)
-                case s.Role():
+                        self.declarations.tell(row, kind.text)
+            case s.Given(row):
+                with self._reporting():
+                    self.declarations.tell(row, None)
+            case s.Borders(borders):
+                for border in borders:
                     with self._reporting():
-                        self.declarations.role(declared)
-                case _:
-                    pass
+                        self.declarations.border(border)
+            case s.Role():
+                with self._reporting():
+                    self.declarations.role(declared)
+
+    def _note(self, *used: Hashable) -> None:
+        """What an answer uses counts for the rule that asks."""
+        if user := next((each for each in reversed(self.preparing) if each.form != "answer"), self.finishing):
+            self.looked_up[user].update(used)
+
+    def holding(self, holder: str, kind: str) -> list[Attribute]:
+        attributes = self.book.attributes.get(holder, {}).values()
+        inferred = (each for each in attributes if each.draft and has_inferred_type(each.draft))
+        self._note(holding(kind), holding(None), *inferred)
+        return super().holding(holder, kind)
 
     def ready(self, rule: Rule, used_at: Span) -> None:
         if rule in self.preparing:
@@ -137,11 +192,12 @@ class _Checker(Names):
             raise InputError(
                 "circular_rule", "`{rule}` depends on itself.", rule=rule.name, at=used_at, advice=circle
             )
+        self._note(rule)
         self._prepare(rule)
 
     def _prepare(self, rule: Rule, scope: Scope | None = None) -> None:
         """Works out a rule's parameters and type, which is all that its callers need."""
-        if rule in self.scopes or rule.draft is None:
+        if rule in self.scopes or rule.draft is None or rule.draft in self.reuse.found:
             return
         self.preparing.append(rule)
         scope = scope or Scope()
@@ -247,8 +303,9 @@ class _Checker(Names):
                 if opens.event and not opens.event.prefix
                 else None
             )
+            self._note(*words_in(opens.event))
             if event:
-                self._prepare(event)
+                self.ready(event, opens.span)
             offers.append([(local.name, local.type) for local in facts_of(event)] if event else [])
         return [fact for first in offers[:1] for fact in first if all(fact in offer for offer in offers)]
 

@@ -25,7 +25,8 @@ class DeclarationChecker:
     def __init__(self, names: Names) -> None:
         self.names = names
         self.book: Rulebook = names.book
-        self._facts_told = 0
+        self.facts_told = 0
+        self._things = 0
 
     def declare(self, things: s.Things, origin: str | None) -> None:
         kind = things.kind.text
@@ -91,7 +92,8 @@ class DeclarationChecker:
                 at=name.span,
                 advice=advice,
             )
-        if sum(map(len, self.book.things.values())) >= limits.THINGS:
+        self._things += 1
+        if self._things > limits.THINGS:
             raise InputError(
                 "too_many_things", "A game holds at most {limit:,} things.", limit=limits.THINGS, at=name.span
             )
@@ -108,8 +110,8 @@ class DeclarationChecker:
                 attribute = self._attribute(holder, fact.name)
                 value = self._constant(fact.value, attribute)
                 ids = self.book.things[holder] if name.text == holder and not kind else [name.text]
-                self._facts_told += len(ids) * _size(value)
-                if self._facts_told > limits.STORED_VALUES:
+                self.facts_told += len(ids) * _size(value)
+                if self.facts_told > limits.STORED_VALUES:
                     raise InputError(
                         "too_many_facts",
                         "Rules give at most {limit:,} facts.",
@@ -163,8 +165,10 @@ class DeclarationChecker:
         if form == "kind":
             self.book.roles[name.text] = self.kind(s.Name(path, role.path.span))
             return
-        fitting = {rule.name: rule for rule in self.book.every_rule() if rule.form == form}
-        if path not in fitting:
+        holder, _, word = path.rpartition(".")
+        rule = self.book.rules.get(path) or self.book.attributes.get(holder or GAME, {}).get(word)
+        if rule is None or (rule.form, rule.name) != (form, path):
+            fitting = [rule.name for rule in self.book.every_rule() if rule.form == form]
             raise InputError(
                 "wrong_role_form",
                 "The role `{name}` is {form}.",
@@ -173,7 +177,6 @@ class DeclarationChecker:
                 at=role.path.span,
                 advice=did_you_mean(path, fitting),
             )
-        rule = fitting[path]
         have = [rule.type] if isinstance(rule, Attribute) else [local.type for local in rule.locals]
         shapes = ["thing" if type.is_thing else str(type) for type in have]
         if len(have) < len(types) or any(

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
+from operator import attrgetter
 
 from .. import terms as t
 from ..rulebook import Rulebook
 from ..support.errors import Problem, Span
 from ..support.messages import Message
-from ..terms import Attribute, Clause, Rule
+from ..terms import Attribute, Clause, Rule, kept_on_rule
 from ..types import NUMBER
 
 
-def check_whole(book: Rulebook) -> None:
+def check_whole(book: Rulebook, new: list[Rule]) -> None:
+    """Only the `new` rules can be at fault. The others were sound, and use none of these."""
     broken = [problem.span for problem in book.problems if problem.span]
     if not any(problem.code == "circular_rule" for problem in book.problems):
-        _find_circle(book)
-    for rule in [*book.of_form("action"), *book.answers]:
+        _find_circle(book, [rule for rule in new if rule.form != "answer"])
+    for rule in (rule for rule in new if rule.form in ("action", "answer")):
         # A guard with a problem of its own may be the one that gives the range.
         if not rule.repealed and not any(_is_in(rule, span) for span in broken):
             book.problems += _boundless(rule)
@@ -84,11 +86,10 @@ def candidates_of(clause: Clause, local: t.Local) -> t.Term | None:
 
 def starting_order(book: Rulebook) -> list[Attribute]:
     """The attributes, each after those that its starting value reads."""
-    graph = {rule: dependencies_of(rule) for rule in [*book.every_attribute(), *book.rules.values()]}
-    order = TopologicalSorter(graph).static_order()
-    return [rule for rule in order if isinstance(rule, Attribute) and rule.draft]
+    return sorted(book.every_attribute(), key=attrgetter("height"))
 
 
+@kept_on_rule
 def dependencies_of(rule: Rule) -> list[Rule]:
     """What must be worked out first: for a value, all of it; for an action, its guards."""
     if rule.form == "value":
@@ -103,9 +104,11 @@ def dependencies_of(rule: Rule) -> list[Rule]:
     return rules + [part.attribute for part in parts if isinstance(part, t.Read)]
 
 
-def _find_circle(book: Rulebook) -> None:
+def _find_circle(book: Rulebook, new: list[Rule]) -> None:
+    """If there is none, it gives each rule its height."""
     try:
-        starting_order(book)
+        for rule in TopologicalSorter({rule: dependencies_of(rule) for rule in new}).static_order():
+            rule.height = max((each.height + 1 for each in dependencies_of(rule)), default=0)
     except CycleError as error:
         circle: list[Rule] = error.args[1][::-1]
         # Blame the step that closed the circle: a packet's, if there is one.

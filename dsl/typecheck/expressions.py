@@ -13,7 +13,7 @@ from ..support.messages import Message
 from ..support.text import listing, name_key, with_article
 from ..syntax import nodes as s
 from ..syntax.syntax_errors import instead_of
-from ..terms import Rule
+from ..terms import Attribute, Rule
 from ..types import FLAG, NOTHING, NUMBER, PLAIN, PLAYER, TEXT, UNKNOWN, Type
 from .scope import Scope
 
@@ -39,6 +39,11 @@ class Names:
 
     def ready(self, rule: Rule, used_at: Span) -> None:
         """Makes sure that the rule's parameters and type are known."""
+
+    def holding(self, holder: str, kind: str) -> list[Attribute]:
+        """The holder's attributes that hold a thing of this kind, or a list of them."""
+        attributes = self.book.attributes.get(holder, {}).values()
+        return [each for each in attributes if each.type.name == kind and each.type.depth <= 1]
 
     def type(self, written: s.TypeName) -> Type:
         name = written.name
@@ -385,15 +390,20 @@ class ExpressionChecker:
                 at=call.span,
                 advice="Here, test what `seen if` tests.",
             )
-        if name in ALONG_BORDERS and not self.book.attribute(arguments[0].type.name, NEIGHBOURS):
+        if name in ALONG_BORDERS:
+            self._require_borders(arguments[0].type, call)
+        return applied
+
+    def _require_borders(self, place: Type, call: s.Call) -> None:
+        if not (attribute := self.book.attribute(place.name, NEIGHBOURS)):
             raise InputError(
                 "unknown_attribute",
                 "{type} has no `{name}`.",
-                type=arguments[0].type.spoken.capitalize(),
+                type=place.spoken.capitalize(),
                 name=NEIGHBOURS,
                 at=call.span,
             )
-        return applied
+        self.names.ready(attribute, call.span)
 
     def _create(self, call: s.Call) -> t.Term:
         match call.arguments:

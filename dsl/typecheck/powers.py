@@ -30,7 +30,7 @@ def power_test(power: s.Power, rule: Rule, expressions: ExpressionChecker) -> t.
             if attribute := _holding(subject, kind, expressions):
                 test = _includes(t.Read(subject, attribute), things)
                 return test if subject is None or subject is rule.actor else _unless_none(subject, test)
-        attributes = expressions.book.attributes.get(kind, {}).values()
+        attributes = expressions.names.holding(kind, PLAYER.name)
         owner = next((each for each in attributes if each.type == PLAYER), None)
         player = next((each for each in subjects if each and each.type == PLAYER), None)
         if owner and player:
@@ -93,9 +93,8 @@ def _holding(subject: t.Term | None, kind: str, expressions: ExpressionChecker) 
     """The subject's first attribute that holds things of this kind. The game's lists are only piles."""
     if subject and not subject.type.is_thing:
         return None
-    attributes = expressions.book.attributes.get(subject.type.name if subject else GAME, {})
-    types = (Type(kind), Type(kind, 1)) if subject else (Type(kind),)
-    return next((each for each in attributes.values() if each.type in types), None)
+    attributes = expressions.names.holding(subject.type.name if subject else GAME, kind)
+    return next((each for each in attributes if subject or not each.type.depth), None)
 
 
 def _piles(kinds: list[str], expressions: ExpressionChecker) -> list[Attribute]:

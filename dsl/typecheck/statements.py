@@ -362,7 +362,7 @@ class StatementChecker:
         """The answers and the prompt."""
         answers = tuple(self.answer(answer, self.scope) for answer in line.answers)
         for index, answer in enumerate(line.answers):
-            earlier = line.answers[:index]
+            answers[index].question, earlier = answers, line.answers[:index]
             if any(other.name.text == answer.name.text for other in earlier):
                 raise InputError(
                     "repeated_answer",

@@ -99,7 +99,7 @@ class DefaultBot(RandomBot):
             for verb, values in question.answers
             for local, value in zip(verb.rule.context, values, strict=True)
         }
-        player, reply_to = question.player, game.world.machine.replies[answers[0]]
+        player, reply_to = question.player, game.world.machine.function("reply", answers[0])
         viewer = None if blind else player
         with game.evaluating():
             reply: Reply | None = reply_to(self._bot_random, avoid, viewer, player, *context.values())

@@ -11,8 +11,8 @@ from ...dsl import terms as t
 from ...dsl.support.errors import RuleError
 from ...dsl.terms import Attribute, Rule
 from ...dsl.types import FLAG, NUMBER, PLAYER, Type, blank
+from ..compiler.functions import Compiled
 from ..compiler.guards import condition_of
-from ..compiler.program import Compiled
 from ..game.game import Game
 from ..machine.things import Thing, Value
 from ..views.view import View
@@ -107,9 +107,9 @@ class Guesser:
             return blank(attribute.type)
         seen = self._seen[attribute]
         value = None if seen and random.choice(seen) is None else self._item(cell, random)
-        if adjust := self._game.world.machine.adjusters.get(attribute):
+        if attribute.steps:
             with suppress(RuleError), self._game.evaluating():
-                value = adjust(thing, value)
+                value = self._game.world.machine.function("adjust", attribute)(thing, value)
         return value
 
     def _item(self, cell: Cell, random: Random) -> Value:

@@ -3,29 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from pathlib import Path
 
-from ...dsl import typecheck
 from ...dsl.amendments import OPENING, AmendedRules
 from ...dsl.packets import Packet, packets_in
 from ...dsl.rulebook import Rulebook
 from ...dsl.sources import SHIPPED, Bundle
-from ...dsl.support import cache, limits
+from ...dsl.support import limits
+from ...dsl.support.cache import Recent
 from ...dsl.support.errors import InputError, Problem
 from ...dsl.support.messages import Message
 from ...dsl.syntax import nodes as s
 from ...dsl.typecheck.checker import check
-from .. import compiler
 from ..compiler.program import PROGRAMS_KEPT, Program
-
-
-class _Variant:
-    """What has been made of the rules with some packets open."""
-
-    def __init__(self, opened: tuple[str, ...]) -> None:
-        self.book: Rulebook | None = None
-        self.programs: dict[bool, Program] = {}  # By whether they are traced.
 
 
 class Box:
@@ -38,7 +29,8 @@ class Box:
             name: next(packet for packet in packets_in(bundle) if packet.name == name)
             for name, bundle in packets
         }
-        self._variants = lru_cache(maxsize=PROGRAMS_KEPT)(_Variant)
+        self._books: Recent[Rulebook] = Recent(PROGRAMS_KEPT)
+        self._programs: Recent[Program] = Recent(PROGRAMS_KEPT)
 
     @staticmethod
     def of(rules: Bundle, packets: Sequence[Packet] = (), map: Bundle | None = None) -> Box:
@@ -98,38 +90,17 @@ class Box:
 
     def book(self, opened: tuple[str, ...] = ()) -> Rulebook:
         """The rules with these packets opened in this order, problems and all."""
-        variant = self._variants(opened)
-        variant.book = variant.book or check(AmendedRules(self.base, list(self.packets.values()), opened))
-        return variant.book
+        packets = list(self.packets.values())
+        return self._books.get(opened, make=lambda: check(AmendedRules(self.base, packets, opened)))
 
     def program(self, opened: tuple[str, ...] = (), traced: bool = False) -> Program:
-        variant = self._variants(opened)
-        if traced not in variant.programs:
-            make = partial(self._compile, opened, traced)
-            # The shipped rules are what a short run waits for, and there are few of them.
-            # A cached program brings its own book, so it is of no use once another is about.
-            may_be_cached = self._key and not traced and not variant.book
-            program = cache.remembered(f"{self._key}{opened}", make) if may_be_cached else make()
-            variant.programs[traced], variant.book = program, program.book
-        return variant.programs[traced]
+        def make() -> Program:
+            book = self.book(opened)
+            if book.problems:
+                raise InputError.of(list(book.problems))
+            return Program(book, traced)
 
-    def _compile(self, opened: tuple[str, ...], traced: bool) -> Program:
-        book = self.book(opened)
-        if book.problems:
-            raise InputError.of(list(book.problems))
-        return Program(book, traced)
-
-    @cached_property
-    def _key(self) -> str:
-        """All that the compiled rules depend on, if the box holds only a shipped rule set and its packets."""
-        home = Path(self.rules.folder)
-        bundles = [packet.bundle for packet in self.packets.values()]
-        if self.map or home.parent != SHIPPED or any(Path(each.folder).parent != home for each in bundles):
-            return ""
-        code = [file for package in (typecheck, compiler) for file in Path(*package.__path__).glob("*.py")]
-        return repr(
-            (self.rules, bundles, list(self.packets), [file.stat().st_mtime_ns for file in sorted(code)])
-        )
+        return self._programs.get(opened, traced, make=make)
 
     def way_to(self, name: str) -> tuple[str, ...]:
         """The packets that `name` needs, in an order in which they can open, and then itself."""

@@ -47,6 +47,7 @@ class StatementRow(NamedTuple):
         return list(t.walk(parts))
 
 
+@t.kept_on_rule
 def lines_of(rule: Rule) -> list[StatementRow]:
     """In the order in which they are written, with each answer's lines where it is asked for."""
 

@@ -1,5 +1,4 @@
-"""Turns a checked rulebook into Python functions, once for each rule set.
+"""Turns checked rules into Python functions: each on first use, and once for each form of its rule.
 
-No text of an author's reaches the generated code: rules and locals are numbered, attributes have
-ASCII slots, and texts travel in a table of constants.
+An author's names reach the generated code only as parts of ASCII identifiers. Texts travel as constants.
 """

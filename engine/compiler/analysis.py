@@ -2,30 +2,58 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 from functools import cached_property
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, Literal, NamedTuple
 
 from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
 from ...dsl.rulebook import NEIGHBOURS, Rulebook
-from ...dsl.terms import UNIVERSAL, Attribute, Rule
+from ...dsl.terms import UNIVERSAL, Attribute, Rule, kept_on_rule
+from ...dsl.types import Type
 
 _SMALL = 12  # Operations.
 _FREE_WORK = 400  # Nodes of the tree.
+_LEAVES = {t.Constant, t.Named, t.Every, Type}
+_READING = {t.Read, t.Compute, t.Can, t.Phrase, t.Apply}
+
+
+class Index(NamedTuple):
+    """A value such as `[t for t in kind if t.holder == p]`, which files a kind by an attribute."""
+
+    by: Attribute
+    is_filtered: bool  # Whether further tests follow.
+
+
+class Dependency(NamedTuple):
+    """A write to a thing matters only where `parameter` is that thing, or with `by`, that attribute of it."""
+
+    parameter: t.Local
+    by: Attribute | None = None
+
+
+class Stale(NamedTuple):
+    """What a write does to one watcher: to `all` its results, to `one`, or to an index."""
+
+    watcher: tuple[str, ...]  # Its key.
+    reach: Literal["all", "one", "refile", "unfile"]
+    by: str | None = (
+        None  # For `one`: the slot that leads from the written thing to it, if it is not that thing.
+    )
 
 
 class Analysis:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
-        self._works: dict[Rule, int] = {}
-        self._sizes: dict[Rule, int] = {}
-        self._reads: dict[Rule, dict[Attribute, None]] = {}
 
     def reads(self, node: object) -> dict[Attribute, None]:
         """The attributes on which an expression or a clause depends, as an ordered set."""
-        return {attribute: None for part in t.walk(node) for attribute in self.own_reads(part)}
+        return self._reads_of(t.walk(node))
+
+    def _reads_of(self, parts: Iterable[object]) -> dict[Attribute, None]:
+        return {each: None for part in parts if type(part) in _READING for each in self.own_reads(part)}
 
     def own_reads(self, part: object) -> Collection[Attribute]:
         """Those of one node, apart from the nodes within it."""
@@ -41,17 +69,16 @@ class Analysis:
             case _:
                 return ()
 
+    @kept_on_rule
     def rule_reads(self, rule: Rule) -> dict[Attribute, None]:
         """What a value depends on, or what the guards of any other rule do."""
-        if rule not in self._reads:
-            guards = [(clause.when, clause.value) for clause in rule.clauses_of("require")]
-            parts = [rule.start, rule.steps] if rule.form == "value" else [guards, rule.parameters]
-            self._reads[rule] = self.reads(parts)
-        return self._reads[rule]
+        guards = [(clause.when, clause.value) for clause in rule.clauses_of("require")]
+        return self._reads_of(rule.parts if rule.form == "value" else t.walk([guards, rule.parameters]))
 
     def reads_secrets(self, node: object) -> bool:
         return any(attribute.is_secret for attribute in self.reads(node))
 
+    @kept_on_rule
     def has_secrets(self, rule: Rule) -> bool:
         return any(attribute.is_secret for attribute in self.rule_reads(rule))
 
@@ -65,15 +92,20 @@ class Analysis:
         )
 
     @cached_property
-    def remembered(self) -> list[Rule]:
-        """The values worth keeping until something that they read changes: those that search a kind."""
-        return [
-            rule
-            for rule in self.book.of_form("value")
-            if all(local.type.is_thing for local in rule.locals)
-            if _searches(rule) and not rebinds_parameter(rule)
-        ]
+    def watchers(self) -> list[Rule]:
+        """The remembered values and the invariants: all that a write may have to tell."""
+        return [*filter(is_remembered, self.book.of_form("value")), *self.book.of_form("always")]
 
+    @cached_property
+    def readers(self) -> dict[Attribute, list[Rule]]:
+        """The watchers that read each attribute."""
+        readers: dict[Attribute, list[Rule]] = {}
+        for rule in sorted(self.watchers, key=attrgetter("name")):
+            for attribute in self.rule_reads(rule):
+                readers.setdefault(attribute, []).append(rule)
+        return readers
+
+    @kept_on_rule
     def is_constant(self, value: Rule) -> bool:
         """Whether a value rests on nothing but ids, which no game changes."""
         parts = value.parts
@@ -81,64 +113,186 @@ class Analysis:
         leans = leans or any(isinstance(part, t.Every) and part.kind == "player" for part in parts)
         return not leans and all(attribute is UNIVERSAL["id"] for attribute in self.rule_reads(value))
 
-    def readers(self, attribute: Attribute) -> list[Rule]:
-        """The remembered values and the invariants that read an attribute."""
-        rules = *self.remembered, *self.book.of_form("always")
-        return [rule for rule in rules if attribute in self.rule_reads(rule)]
+    def stale_after(self, attribute: Attribute, traced: bool) -> tuple[Stale, ...]:
+        """What a write to an attribute makes stale. Traced rules remember nothing."""
+        rules = (rule for rule in self.readers.get(attribute, ()) if rule.form == "always" or not traced)
+        return tuple(self._staleness(rule)[attribute] for rule in rules)
 
-    def is_small(self, value: Rule) -> bool:
-        """Whether a value is short and plain enough to be written out wherever it is used."""
-        return len(value.parts) <= _SMALL * 10 and self._size(value) <= _SMALL
+    @kept_on_rule
+    def _staleness(self, rule: Rule) -> dict[Attribute, Stale]:
+        found: dict[Attribute, Stale] = {}
+        index, heading = self.index(rule), self.heading(rule)
+        for attribute, dependency in self.dependencies(rule).items():
+            if index and index.by is attribute:
+                found[attribute] = Stale(rule.key, "unfile" if index.is_filtered else "refile")
+            elif dependency and dependency.parameter is heading and (rule.result or len(rule.locals) == 1):
+                found[attribute] = Stale(rule.key, "one", dependency.by and dependency.by.slot)
+            else:
+                found[attribute] = Stale(rule.key, "all")
+        return found
 
-    def _size(self, value: Rule) -> int:
-        if value not in self._sizes:
-            self._sizes[value] = sum(self._size_of_part(value, part) for part in value.parts)
-        return self._sizes[value]
-
-    def _size_of_part(self, value: Rule, part: object) -> int:
-        match part:
-            case t.Compute(rule):
-                return max(self._size(rule), 1) if self.is_small(rule) else 5
-            case t.Bind(local) if local is not value.result:
-                return _SMALL + 1
-            case t.Gather() | t.For() | t.While() | t.Stop() | t.Can() | t.If(otherwise=(_, *_)):
-                return _SMALL + 1
+    @kept_on_rule
+    def index(self, value: Rule) -> Index | None:
+        match value.start, value.steps:
+            case t.Gather(item, (t.Loop(local, t.Every(kind), test),), ()), [] if item is local:
+                further: list[t.Term] = []
             case _:
-                return isinstance(part, t.Apply | t.Read)
+                return None
+        while isinstance(test, t.Apply) and test.function == "and":
+            test, *rest = test.arguments
+            further += rest
+        match test:
+            case t.Apply("==" | "is", (t.Read(of, by), key)) if of is local and by.type.is_thing:
+                is_key = value.locals == [key] or (not value.locals and isinstance(key, t.Constant))
+                is_plain = kind != "player" and not by.is_secret and by not in self.reads(further)
+                return Index(by, bool(further)) if is_key and is_plain else None
+            case _:
+                return None
 
-    @cached_property
-    def _runs(self) -> dict[Rule, set[Rule]]:
-        """For each rule, all that it may set running."""
-        rules = [*self.book.rules.values(), *self.book.phases, *self.book.openings.values()]
-        direct = {rule: {part.rule for part in rule.parts if isinstance(part, t.Run)} for rule in rules}
-        runs: dict[Rule, set[Rule]] = {}
-        for rule in rules:
-            runs[rule], frontier = set(), direct[rule]
-            while frontier:
-                runs[rule] |= frontier
-                frontier = {further for each in frontier for further in direct[each]} - runs[rule]
-        return runs
+    @kept_on_rule
+    def dependencies(self, rule: Rule) -> dict[Attribute, Dependency | None]:
+        """For each attribute that the rule reads. None if a write to it may matter for any arguments."""
+        found = self._ties(rule)
+        sole = {
+            attribute: ties.pop() for attribute, ties in found.items() if len(ties) == 1 and attribute.draft
+        }
+        if index := self.index(rule):
+            sole[index.by] = Dependency(rule.locals[0], index.by) if rule.locals else None
+        return {each: None if rebinds_parameter(rule) else sole.get(each) for each in self.rule_reads(rule)}
 
-    @cached_property
-    def asking(self) -> set[Rule]:
-        """The rules that may stop for a question, and so compile to generators."""
-        direct = {rule for rule in self._runs if any(isinstance(part, t.Ask) for part in rule.parts)}
-        return {rule for rule, runs in self._runs.items() if rule in direct or runs & direct}
+    @kept_on_rule
+    def heading(self, value: Rule) -> t.Local | None:
+        """The parameter under which a value's results are best kept: the one that most writes are tied to."""
+        votes = Counter(
+            dependency.parameter for dependency in self.dependencies(value).values() if dependency
+        )
+        return max(value.locals, key=lambda local: votes[local], default=None)
 
-    def is_recursive(self, rule: Rule) -> bool:
-        return rule in self._runs.get(rule, ())
+    def _ties(self, rule: Rule) -> dict[Attribute, set[Dependency | None]]:
+        parts = [*rule.parts, *t.walk([(clause.when, clause.value) for clause in rule.clauses])]
+        parts = [part for part in parts if type(part) in _READING or type(part) is t.Loop]
+        tied = {local: Dependency(local) for local in rule.locals}
+        for part in parts:
+            match part:
+                case t.Loop(local, t.Compute(value, (t.Local() as key,))) if key in rule.locals:
+                    tied |= {local: Dependency(key, index.by)} if (index := self.index(value)) else {}
+                case _:
+                    pass
 
-    def pays_on_entry(self, rule: Rule) -> bool:
-        """Whether a rule must charge the budget itself. A short one is paid for by the loop that calls it."""
-        return self.is_recursive(rule) or self._work(rule) > _FREE_WORK
+        def tie_of(thing: t.Term | None) -> Dependency | None:
+            return tied.get(thing) if isinstance(thing, t.Local) else None
 
-    def _work(self, rule: Rule) -> int:
-        if rule not in self._works:
-            called = [part.rule for part in rule.parts if isinstance(part, t.Run | t.Compute)]
-            self._works[rule] = len(rule.parts) + sum(
-                self._work(each) for each in called if not self.pays_on_entry(each)
-            )
-        return self._works[rule]
+        ties: dict[Attribute, set[Dependency | None]] = defaultdict(set)
+        for part in parts:
+            if isinstance(part, t.Compute):
+                for attribute, inner in self.dependencies(part.rule).items():
+                    outer = inner and tie_of(part.arguments[part.rule.locals.index(inner.parameter)])
+                    ties[attribute].add(_through(outer, inner))
+            else:
+                for attribute in self.own_reads(part):
+                    ties[attribute].add(tie_of(part.holder) if isinstance(part, t.Read) else None)
+        return ties
+
+
+def _through(outer: Dependency | None, inner: Dependency | None) -> Dependency | None:
+    """A dependency spans one attribute at most."""
+    if not (outer and inner) or (outer.by and inner.by):
+        return None
+    return Dependency(outer.parameter, outer.by or inner.by)
+
+
+@kept_on_rule
+def is_remembered(value: Rule) -> bool:
+    """Whether it is worth keeping until something that it reads changes, as it searches a kind."""
+    return (
+        all(local.type.is_thing for local in value.locals)
+        and _searches(value)
+        and not rebinds_parameter(value)
+    )
+
+
+def is_small(value: Rule) -> bool:
+    """Whether a value is short and plain enough to be written out wherever it is used."""
+    return len(value.parts) <= _SMALL * 10 and _size(value) <= _SMALL
+
+
+@kept_on_rule
+def _size(value: Rule) -> int:
+    return sum(_size_of_part(value, part) for part in value.parts)
+
+
+def _size_of_part(value: Rule, part: object) -> int:
+    match part:
+        case t.Compute(rule):
+            return max(_size(rule), 1) if is_small(rule) else 5
+        case t.Bind(local) if local is not value.result:
+            return _SMALL + 1
+        case t.Gather() | t.For() | t.While() | t.Stop() | t.Can() | t.If(otherwise=(_, *_)):
+            return _SMALL + 1
+        case _:
+            return isinstance(part, t.Apply | t.Read)
+
+
+@kept_on_rule
+def _called(rule: Rule) -> set[Rule]:
+    return {part.rule for part in rule.parts if isinstance(part, t.Run)}
+
+
+@kept_on_rule
+def runs(rule: Rule) -> set[Rule]:
+    """All that a rule may set running."""
+    found, frontier = set[Rule](), _called(rule)
+    while frontier:
+        found |= frontier
+        frontier = {further for each in frontier for further in _called(each)} - found
+    return found
+
+
+@kept_on_rule
+def may_ask(rule: Rule) -> bool:
+    """Whether it may stop for a question, and so compiles to a generator."""
+    return any(map(_asks, (rule, *runs(rule))))
+
+
+@kept_on_rule
+def _asks(rule: Rule) -> bool:
+    return any(isinstance(part, t.Ask) for part in rule.parts)
+
+
+def pays_on_entry(rule: Rule) -> bool:
+    """Whether a rule must charge the budget itself. A short one is paid for by the loop that calls it."""
+    return rule in runs(rule) or _work(rule) > _FREE_WORK
+
+
+@kept_on_rule
+def _work(rule: Rule) -> int:
+    called = [part.rule for part in rule.parts if isinstance(part, t.Run | t.Compute)]
+    return len(rule.parts) + sum(_work(each) for each in called if not pays_on_entry(each))
+
+
+@kept_on_rule
+def is_intricate(rule: Rule) -> bool:
+    """Whether it comes anywhere near Python's limits on nesting. No other rule can fail to compile."""
+    return 4 * len(rule.parameters) + _nesting(_body(rule)) > 60 or rule.height > 20 or len(runs(rule)) > 100
+
+
+def _body(rule: Rule) -> list[object]:
+    return [
+        rule.start,
+        *(step.body for step in rule.steps),
+        *(clause[2:5] for clause in rule.clauses),
+        rule.parameters,
+    ]
+
+
+def _nesting(node: Any) -> int:
+    """Python allows far fewer loops within loops than anything else, so each counts for more."""
+    kind = type(node)
+    if kind in _LEAVES or not isinstance(node, (tuple, list)):
+        return 0
+    loops = len(node.loops) if kind is t.Gather else kind in (t.For, t.While, t.Ask)
+    within = [_body(answer) for answer in node.answers] if kind is t.Ask else []
+    return 1 + 4 * loops + max(map(_nesting, (*node, *within)), default=0)
 
 
 def _searches(value: Rule) -> bool:
@@ -164,91 +318,6 @@ def may_fail(node: object) -> bool:
     )
 
 
+@kept_on_rule
 def rebinds_parameter(rule: Rule) -> bool:
     return any(isinstance(part, t.Bind) and part.local in rule.locals for part in rule.parts)
-
-
-class Index(NamedTuple):
-    """A value such as `[t for t in kind if t.holder == p]`, which files a kind by an attribute."""
-
-    by: Attribute
-    is_filtered: bool  # Whether further tests follow.
-
-
-class Dependency(NamedTuple):
-    """A write to a thing matters only where `parameter` is that thing, or with `by`, that attribute of it."""
-
-    parameter: t.Local
-    by: Attribute | None = None
-
-
-class Invalidation:
-    """For which arguments a write can change a value, or break an invariant."""
-
-    def __init__(self, analysis: Analysis) -> None:
-        self._analysis = analysis
-        self._dependencies: dict[tuple[Rule, Attribute], Dependency | None] = {}
-
-    def index(self, value: Rule) -> Index | None:
-        match value.start, value.steps:
-            case t.Gather(item, (t.Loop(local, t.Every(kind), test),), ()), [] if item is local:
-                further: list[t.Term] = []
-            case _:
-                return None
-        while isinstance(test, t.Apply) and test.function == "and":
-            test, *rest = test.arguments
-            further += rest
-        match test:
-            case t.Apply("==" | "is", (t.Read(of, by), key)) if of is local and by.type.is_thing:
-                is_key = value.locals == [key] or (not value.locals and isinstance(key, t.Constant))
-                is_plain = kind != "player" and not by.is_secret and by not in self._analysis.reads(further)
-                return Index(by, bool(further)) if is_key and is_plain else None
-            case _:
-                return None
-
-    def dependency(self, rule: Rule, attribute: Attribute) -> Dependency | None:
-        """For an attribute that the rule reads. None if a write to it may matter for any arguments."""
-        if (rule, attribute) not in self._dependencies:
-            dependencies = self._find_dependencies(rule, attribute)
-            self._dependencies[rule, attribute] = dependencies.pop() if len(dependencies) == 1 else None
-        return self._dependencies[rule, attribute]
-
-    def heading(self, value: Rule) -> t.Local | None:
-        """The parameter under which a value's results are best kept: the one that most writes are tied to."""
-        dependencies = (self.dependency(value, attribute) for attribute in self._analysis.rule_reads(value))
-        votes = Counter(dependency.parameter for dependency in dependencies if dependency)
-        return max(value.locals, key=lambda local: votes[local], default=None)
-
-    def _find_dependencies(self, rule: Rule, attribute: Attribute) -> set[Dependency | None]:
-        if attribute.draft is None or rebinds_parameter(rule):
-            return {None}
-        if (index := self.index(rule)) and index.by is attribute:
-            return {Dependency(rule.locals[0], attribute) if rule.locals else None}
-        parts = [*rule.parts, *t.walk([(clause.when, clause.value) for clause in rule.clauses])]
-        tied = {local: Dependency(local) for local in rule.locals}
-        for part in parts:
-            match part:
-                case t.Loop(local, t.Compute(value, (t.Local() as key,))) if key in rule.locals:
-                    tied |= {local: Dependency(key, index.by)} if (index := self.index(value)) else {}
-                case _:
-                    pass
-
-        def tie_of(thing: t.Term | None) -> Dependency | None:
-            return tied.get(thing) if isinstance(thing, t.Local) else None
-
-        dependencies: set[Dependency | None] = set()
-        for part in parts:
-            if isinstance(part, t.Compute) and attribute in self._analysis.rule_reads(part.rule):
-                inner = self.dependency(part.rule, attribute)
-                outer = inner and tie_of(part.arguments[part.rule.locals.index(inner.parameter)])
-                dependencies.add(_through(outer, inner))
-            elif attribute in self._analysis.own_reads(part):
-                dependencies.add(tie_of(part.holder) if isinstance(part, t.Read) else None)
-        return dependencies
-
-
-def _through(outer: Dependency | None, inner: Dependency | None) -> Dependency | None:
-    """A dependency spans one attribute at most."""
-    if not (outer and inner) or (outer.by and inner.by):
-        return None
-    return Dependency(outer.parameter, outer.by or inner.by)

@@ -1,18 +1,20 @@
-"""Collects the generated Python. Each line remembers the step that it came from."""
+"""Collects the generated Python of one function. Each line remembers the step that it came from."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import count, pairwise
 from typing import NamedTuple
 
 from ...dsl import terms as t
 from ...dsl.support import limits
 from ...dsl.support.errors import Span
-from ...dsl.terms import Rule, Site
+from ...dsl.terms import Attribute, Rule, Site
 from ...dsl.types import NUMBER, PLAYER, TEXT, Type
-from .analysis import Analysis, Invalidation
+from .analysis import Analysis, Stale, is_remembered
 
 SEATED = t.Every(PLAYER.name)
 
@@ -22,6 +24,7 @@ _CODE_IN_A_CALL = 100
 # Most rules are too short, and most lists too, for the counting to be worth its own cost.
 _FREE_STEPS = 3
 _FREE_ITEMS = 100
+_NAME = re.compile(r"\b\w+_[0-9]\w+")  # One from `identifier`. Its length says nothing of the work.
 
 
 class Origin(NamedTuple):
@@ -44,17 +47,20 @@ class Draft(NamedTuple):
 
 
 class CodeWriter:
-    def __init__(self, analysis: Analysis, numbers: dict[Rule, int], traced: bool, prefix: str = "k") -> None:
+    def __init__(self, analysis: Analysis, traced: bool, own_name: str) -> None:
         self.analysis = analysis
-        self.invalidation = Invalidation(analysis)
-        self.numbers = numbers
         self.traced = traced
-        self.prefix = prefix
+        self.own_name = own_name
         self.lines: list[CodeLine] = []
+        # What the names in its lines stand for.
         self.constants: dict[str, object] = {}
+        self.things: dict[str, t.Named | t.Every] = {}
+        self.calls: dict[str, tuple[str, Rule]] = {}
+        self.stale: dict[
+            Attribute, tuple[Stale, ...]
+        ] = {}  # All that it takes from rules that it does not use.
         self.origin = Origin()
         self._locals: dict[t.Local, str] = {}
-        self._things: dict[t.Named | t.Every, str] = {}
         self._spares = count()
         self._depth = 0
         self._calls = 0
@@ -104,7 +110,8 @@ class CodeWriter:
         """What is written inside pays in advance by its length, so a long rule costs more."""
         start, calls, depth, origin = len(self.lines), self._calls, self._depth, self.origin
         yield
-        size = sum(len(line.code) for line in self.lines[start:]) + (self._calls - calls) * _CODE_IN_A_CALL
+        size = sum(len(_NAME.sub("name_123", line.code)) for line in self.lines[start:])
+        size += (self._calls - calls) * _CODE_IN_A_CALL
         steps = max(least, size // _CODE_IN_A_STEP)
         if least or steps > _FREE_STEPS:
             cost = " * ".join(factor for factor in (times, str(steps)) if factor not in ("", "1")) or "1"
@@ -157,7 +164,12 @@ class CodeWriter:
 
     def name(self, job: str, rule: Rule) -> str:
         self._calls += 1
-        return f"{job}_{self.numbers[rule]}"
+        name = identifier(job, *rule.key)
+        self.calls[name] = job, rule
+        return name
+
+    def stale_after(self, attribute: Attribute) -> tuple[Stale, ...]:
+        return self.stale.setdefault(attribute, self.analysis.stale_after(attribute, self.traced))
 
     def local(self, local: t.Local) -> str:
         return self._locals.setdefault(local, f"v{len(self._locals)}")
@@ -176,18 +188,18 @@ class CodeWriter:
     def constant(self, value: object) -> str:
         if value is None or isinstance(value, int):
             return repr(value)
-        name = f"{self.prefix}{len(self.constants)}"
+        name = f"k{len(self.constants)}_{self.own_name}"
         self.constants[name] = value
         return name
 
     def thing(self, term: t.Named | t.Every) -> str:
         """A name for a thing, or for all of a kind. Each game binds it to its own."""
-        if term not in self._things:
-            self._things[term] = self.constant(term)
-        return self._things[term]
+        name = identifier("the", *term) if isinstance(term, t.Named) else identifier("all", *map(str, term))
+        self.things[name] = term
+        return name
 
     def remembers(self, rule: Rule) -> bool:
-        return not self.traced and rule in self.analysis.remembered
+        return not self.traced and is_remembered(rule)
 
     def trace(self, what: str, subject: object, detail: str = "None") -> None:
         if self.traced:
@@ -197,6 +209,13 @@ class CodeWriter:
         """A packet's steps, actions and answers note that they ran. The rule set's own do not."""
         if part and (key := reach_key(part)):
             self.line(f"R.reached.add({self.constant(key)})")
+
+
+@lru_cache(maxsize=8_192)
+def identifier(job: str, *words: str) -> str:
+    """A name that no other words give. It holds only ASCII letters, digits and `_`, whatever they are."""
+    plain = (word if word.isascii() and word.isidentifier() else word.encode().hex() for word in words)
+    return "_".join([job, *(f"{len(word)}{each}" for word, each in zip(words, plain, strict=True))])
 
 
 def reach_key(part: Site | Rule) -> str:

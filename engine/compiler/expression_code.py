@@ -17,7 +17,7 @@ from ...dsl.support import limits
 from ...dsl.support.messages import escape_braces
 from ...dsl.terms import UNIVERSAL, Attribute, Rule
 from ...dsl.types import FLAG, TEXT, blank
-from .analysis import may_fail
+from .analysis import is_small, may_fail
 from .code_writer import SEATED, CodeWriter, Origin, packed
 from .memos import recalled, store
 
@@ -202,7 +202,7 @@ class ExpressionCompiler:
 
     def _compute(self, rule: Rule, arguments: list[str]) -> str:
         writer = self.writer
-        if not writer.traced and writer.analysis.is_small(rule):
+        if not writer.traced and is_small(rule):
             return self._in_place(rule, [writer.atom(argument) for argument in arguments])
         if self.redacted and writer.analysis.has_secrets(rule):
             return f"{writer.name('redacted', rule)}({', '.join(arguments)})"
@@ -304,7 +304,7 @@ class ExpressionCompiler:
 
     def _filed_by(self, value: Rule) -> Attribute | None:
         """The attribute that alone tells whether a thing is in an index."""
-        index = self.writer.invalidation.index(value)
+        index = self.writer.analysis.index(value)
         return index.by if index and not index.is_filtered else None
 
     def _choice(self, condition: t.Term, then: t.Term, otherwise: t.Term, short: str) -> str:

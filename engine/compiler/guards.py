@@ -9,7 +9,7 @@ from ...dsl.step_order import OWN_TURN, TIMING
 from ...dsl.terms import Clause, Rule
 from ...dsl.typecheck.dependencies import candidates_of
 from ...dsl.types import FLAG, PLAYER, TEXT
-from .code_writer import SEATED, CodeWriter, Origin, packed
+from .code_writer import SEATED, CodeWriter, Origin, identifier, packed
 from .expression_code import ExpressionCompiler
 
 
@@ -67,7 +67,7 @@ class Guards:
 
     def verify(self) -> None:
         """Checks an invariant of the things that writes have marked, or with the mark `...`, of all."""
-        writer, marked = self.writer, self.writer.name("marked", self.rule)
+        writer, marked = self.writer, identifier("memo", *self.rule.key)
         with writer.block(f"if {marked}"):
             with writer.block(f"if ... in {marked}"):
                 writer.line(f"{writer.name('sweep', self.rule)}()")

@@ -8,8 +8,7 @@ from __future__ import annotations
 from contextlib import nullcontext
 
 from ...dsl.terms import Attribute, Rule
-from .analysis import Dependency
-from .code_writer import CodeWriter, packed
+from .code_writer import CodeWriter, identifier, packed
 
 
 def recalled(writer: CodeWriter, value: Rule, arguments: list[str]) -> str:
@@ -30,9 +29,9 @@ def keeping(writer: CodeWriter, value: Rule) -> str:
 
 def _place(writer: CodeWriter, value: Rule, arguments: list[str]) -> tuple[str, str, str]:
     others = dict(zip(value.locals, arguments, strict=True))
-    local = writer.invalidation.heading(value)
+    local = writer.analysis.heading(value)
     heading, rest = others.pop(local) if local else "None", [*others.values()]
-    return writer.name("memo", value), heading, packed(rest) if len(rest) > 1 else "".join(rest)
+    return identifier("memo", *value.key), heading, packed(rest) if len(rest) > 1 else "".join(rest)
 
 
 def store(writer: CodeWriter, thing: str, attribute: Attribute) -> None:
@@ -46,31 +45,14 @@ def store(writer: CodeWriter, thing: str, attribute: Attribute) -> None:
     with nullcontext() if attribute is writer.analysis.book.roles.get("owner") else writer.bookkeeping():
         writer.line(f"log(({thing}, {attribute.slot!r}, old))")
     writer.line(f"{thing}.{attribute.slot} = new")
-    for rule in writer.analysis.readers(attribute):
-        dependency = writer.invalidation.dependency(rule, attribute)
-        if rule.form == "always":
-            marks = (
-                _reached(thing, attribute, dependency) if dependency and len(rule.locals) == 1 else ["..."]
-            )
-            writer.line(*(f"{writer.name('marked', rule)}[{mark}] = True" for mark in marks))
-        elif writer.remembers(rule):
-            _drop(writer, rule, thing, attribute, dependency)
-
-
-def _drop(
-    writer: CodeWriter, value: Rule, thing: str, attribute: Attribute, dependency: Dependency | None
-) -> None:
-    memo, index = writer.name("memo", value), writer.invalidation.index(value)
-    if index and index.by is attribute:
-        steps = [f"{'unfile' if index.is_filtered else 'refile'}({memo}, {thing}, old, new)"]
-    elif dependency and dependency.parameter is writer.invalidation.heading(value):
-        steps = [f"{memo}.pop({heading}, None)" for heading in _reached(thing, attribute, dependency)]
-    else:
-        steps = [f"{memo}.clear()"]
-    writer.line(f"if {memo}: {'; '.join(steps)}")
-
-
-def _reached(thing: str, attribute: Attribute, dependency: Dependency) -> list[str]:
-    if dependency.by is attribute:
-        return ["old", "new"]
-    return [f"{thing}.{dependency.by.slot}" if dependency.by else thing]
+    for (form, name), reach, by in writer.stale_after(attribute):
+        memo = identifier("memo", form, name)
+        reached = ["old", "new"] if by == attribute.slot else [f"{thing}.{by}" if by else thing]
+        if form == "always":  # Its memo holds the things to look at again, or `...` for all.
+            writer.line(*(f"{memo}[{mark}] = True" for mark in (reached if reach == "one" else ["..."])))
+        elif reach == "one":
+            writer.line(f"if {memo}: {'; '.join(f'{memo}.pop({each}, None)' for each in reached)}")
+        elif reach == "all":
+            writer.line(f"if {memo}: {memo}.clear()")
+        else:
+            writer.line(f"if {memo}: {reach}({memo}, {thing}, old, new)")

@@ -7,7 +7,7 @@ from collections.abc import Generator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from ...dsl import terms as t
-from ...dsl.terms import Clause, Rule
+from ...dsl.terms import Clause, Rule, kept_on_rule
 from ...dsl.types import NUMBER
 from .analysis import may_fail
 from .code_writer import CodeWriter, packed
@@ -132,6 +132,7 @@ def _may_hold_none(items: t.Term) -> bool:
             return not isinstance(items, t.Every)
 
 
+@kept_on_rule
 def best_possible(verb: Rule) -> float:
     """A score that no move of this verb can pass, so that a bot need not weigh moves that cannot win."""
     return sum(_ceiling(_score_of(clause)) for clause in verb.clauses_of("prefer"))

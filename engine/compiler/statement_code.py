@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ...dsl import terms as t
 from ...dsl.terms import Rule, Site, Step, parts_of
+from .analysis import may_ask
 from .code_writer import SEATED, CodeWriter, Origin, packed
 from .expression_code import ExpressionCompiler
 from .memos import store
@@ -101,7 +102,7 @@ class StatementCompiler:
             self.writer.limit_journal()
 
     def _run(self, rule: Rule, arguments: list[str]) -> None:
-        waits = "yield from " if rule in self.writer.analysis.asking else ""
+        waits = "yield from " if may_ask(rule) else ""
         self.writer.line(f"{waits}{self.writer.name('run', rule)}({', '.join(arguments)})")
 
     def _write(self, write: t.Write) -> None:

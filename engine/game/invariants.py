@@ -28,8 +28,8 @@ class Broken(RuleError):
 
 def check_all(world: World, rules: Iterable[Rule] | None = None) -> None:
     try:
-        for rule in world.machine.sweeps if rules is None else rules:
-            world.machine.sweeps[rule]()
+        for rule in world.book.of_form("always") if rules is None else rules:
+            world.machine.function("sweep", rule)()
     except Forbidden as forbidden:
         raise Broken(forbidden) from None
 

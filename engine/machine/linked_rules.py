@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator
-from typing import Any, NamedTuple, TypeAlias
+from functools import cached_property, partial
+from types import TracebackType
+from typing import Any, TypeAlias, TypeVar
 
 from ...dsl import terms as t
+from ...dsl.support.cache import Recent
 from ...dsl.support.errors import RiskctlError, RuleError
 from ...dsl.terms import UNIVERSAL, Rule
 from ...dsl.types import PLAYER
-from ..compiler.program import Compiled, Program
+from ..compiler.code_writer import Origin, identifier
+from ..compiler.functions import Compiled
+from ..compiler.program import Program
 from .builtins import BUILTINS
 from .things import Value
 
@@ -20,114 +25,160 @@ Reply: TypeAlias = tuple[int, Arguments]
 Effect: TypeAlias = Generator[Any, Any, None]
 Memo: TypeAlias = dict[Value, Value]
 Function: TypeAlias = Callable[..., Any]
+_K = TypeVar("_K")
+_V = TypeVar("_V")
 
 
-class Verb(NamedTuple):
-    """An action or an answer. Each function ends with the player, the context and any arguments."""
+class Verb:
+    """An action or an answer. Each function takes the player, the context and any arguments."""
 
-    rule: Rule
-    gate: Callable[..., Arguments | None]
-    check: Callable[..., Arguments | None]
-    list: Callable[..., Iterator[Arguments]]
+    def __init__(self, machine: LinkedRules, rule: Rule) -> None:
+        self._machine = machine
+        self.rule = rule
+
+    @cached_property
+    def gate(self) -> Callable[..., Arguments | None]:
+        return self._machine.function("gate", self.rule)
+
+    @cached_property
+    def check(self) -> Callable[..., Arguments | None]:
+        return self._machine.function("check", self.rule)
+
+    @cached_property
+    def list(self) -> Callable[..., Iterator[Arguments]]:
+        return self._machine.function("list", self.rule)
+
+
+class _OnDemand(dict[_K, _V]):
+    def __init__(self, make: Callable[[_K], _V]) -> None:
+        self._make = make
+
+    def __missing__(self, key: _K) -> _V:
+        return self.setdefault(key, self._make(key))
+
+
+class Namespace:
+    """The globals of a world's compiled rules. Its rule sets share them, so that code stays specialised."""
+
+    def __init__(self, helpers: dict[str, object], find: Callable[[Value], Value], is_fast: bool) -> None:
+        """`find` gives the campaign's own thing for a `Named`, and its things for an `Every`."""
+        self.names: dict[str, Any] = {"__builtins__": BUILTINS, **helpers}
+        self.find = find
+        self.is_fast = is_fast
+        self.in_force: LinkedRules | None = None
+        self._defined: Recent[Function] = Recent(2_000)
+
+    def define(self, compiled: Compiled) -> Function:
+        def make() -> Function:
+            made: dict[str, Function] = {}
+            exec(compiled.code(self.is_fast), self.names, made)
+            return made[compiled.name]
+
+        return self._defined.get(compiled.texts[self.is_fast], make=make)
 
 
 class LinkedRules:
-    def __init__(
-        self,
-        program: Program,
-        helpers_by_name: dict[str, object],
-        find: Callable[[Value], Value],
-        is_fast: bool,
-    ) -> None:
-        """`find` gives the campaign's own thing for a `Named`, and its things for an `Every`."""
+    """It links each function when that is first called. Call `bind` to put it in force."""
+
+    def __init__(self, program: Program, namespace: Namespace) -> None:
         self.program = program
-        self._find = find
-        self._names: dict[str, Any] = {"__builtins__": BUILTINS, "PROGRAM": program, **helpers_by_name}
-        self._names |= program.module.constants
-        exec(program.fast_code if is_fast else program.module.code, self._names)
-        self._things = {
-            name: constant
-            for name, constant in program.module.constants.items()
-            if isinstance(constant, t.Named | t.Every)
-        }
+        self._namespace = namespace
+        self._compiled: dict[str, Compiled] = {}  # Those that are linked, by name.
+        self._things: dict[str, t.Named | t.Every] = {}  # Those that may change.
 
         book, analysis = program.book, program.analysis
-        # A value's results by its arguments. A write drops those that it may have changed.
-        self._memos: dict[Rule, Memo] = {
-            rule: self._names.setdefault(f"memo_{program.numbers[rule]}", {}) for rule in analysis.remembered
-        }
-        self._changing_memos = [memo for rule, memo in self._memos.items() if not analysis.is_constant(rule)]
-        self.runs = self._all("run")
-        self.untils = {phase.name: until for phase, until in self._all("until").items()}
-        self.starts = self._all("start")
-        self.adjusters = self._all("adjust")
-        self.sweeps = self._all("sweep")
-        self.replies = self._all("reply")  # By a question's first answer.
-        self.verbs = {
-            rule: Verb(rule, *(self.function(job, rule) for job in ("gate", "check", "list")))
-            for rule in (*book.rules.values(), *book.answers)
-            if rule.actor
-        }
-        self.scored_actions = {
-            phase: [(at_best, rule, rule.name, self.function("best", rule)) for at_best, rule in liked]
-            for phase, liked in program.scored_by_phase.items()
-        }
-        self.by_name = {name: self.runs[rule] for name, rule in book.rules.items() if rule in self.runs}
-
-        # What each invariant must look at again: the things marked, or with the mark `...`, all.
-        self._marked = {
-            rule: self._names.setdefault(f"marked_{program.numbers[rule]}", {})
-            for rule in book.of_form("always")
-        }
-        self.verify: Callable[[], None] = self._names["verify"]
+        # For a value: its results by its arguments. A write drops those that it may have changed.
+        # For an invariant: the things that it must look at again, or with the mark `...`, all.
+        memos: dict[Rule, Memo] = {rule: {} for rule in analysis.watchers}
+        self._names: dict[str, Any] = {identifier("memo", *rule.key): memo for rule, memo in memos.items()}
+        self._memos = [memo for rule, memo in memos.items() if rule.result]
+        self._marks = [memo for rule, memo in memos.items() if not rule.result]
+        self._changing = [
+            memo for rule, memo in memos.items() if rule.result and not analysis.is_constant(rule)
+        ]
         # By slot: all that a write from outside the compiled rules must clear and mark.
-        self.watched: dict[str, tuple[list[Memo], list[Memo]]] = {}
-        for attribute in (*UNIVERSAL.values(), *book.every_attribute()):
-            readers = analysis.readers(attribute)
-            memos = [self._memos[rule] for rule in readers if rule in self._memos]
-            marks = [self._marked[rule] for rule in readers if rule in self._marked]
-            if memos or marks or attribute.draft is None:
-                self.watched[attribute.slot] = memos, marks
+        self.watched: dict[str, tuple[list[Memo], list[Memo]]] = {word: ([], []) for word in UNIVERSAL}
+        for attribute, readers in analysis.readers.items():
+            values, marks = self.watched[attribute.slot] = [], []
+            for rule in readers:
+                (values if rule.result else marks).append(memos[rule])
 
-    def _all(self, job: str) -> dict[Rule, Function]:
-        return {rule: function for rule in self.program.numbers if (function := self.optional(job, rule))}
+        self.runs = _OnDemand[Rule, Function](partial(self.function, "run"))
+        self.by_name = _OnDemand[str, Function](lambda name: self.runs[book.rules[name]])
+        self.untils = _OnDemand[str, Function](lambda name: self.function("until", program.phases[name]))
+        self.verbs = _OnDemand[Rule, Verb](partial(Verb, self))
+        self.scored_actions = _OnDemand(self._scored_actions)
+
+    def _scored_actions(self, phase: str) -> list[tuple[float, Rule, str, Function]]:
+        liked = self.program.scored_by_phase[phase]
+        return [(at_best, rule, rule.name, self.function("best", rule)) for at_best, rule in liked]
+
+    @cached_property
+    def verify(self) -> Callable[[], None]:
+        return self._link(self.program.verifier())
 
     def function(self, job: str, rule: Rule) -> Function:
-        return self._names[f"{job}_{self.program.numbers[rule]}"]
+        name = identifier(job, *rule.key)
+        return self._names[name] if name in self._compiled else self._link(self.program.function(job, rule))
 
-    def optional(self, job: str, rule: Rule) -> Function | None:
-        return self._names.get(f"{job}_{self.program.numbers.get(rule)}")
+    def _link(self, compiled: Compiled) -> Function:
+        names, namespace = dict(compiled.constants), self._namespace
+        for name, (job, rule) in compiled.calls.items():
+            if name not in self._names:
+                names[name] = partial(self._first_call, job, rule)
+        for name, term in compiled.things.items():
+            if name not in self._names:
+                names[name] = namespace.find(term)
+                if term.kind == PLAYER.name or isinstance(term, t.Every):
+                    self._things[name] = term
+        function = names[compiled.name] = namespace.define(compiled)
+        self._names |= names
+        self._compiled[compiled.name] = compiled
+        if namespace.in_force is self:
+            namespace.names |= names
+        return function
+
+    def _first_call(self, job: str, rule: Rule, *arguments: Value) -> Value:
+        return self.function(job, rule)(*arguments)
 
     def bind(self) -> None:
-        """Takes up the things and seats as they now are."""
+        """Puts these rules in force, with the things and seats as they now are."""
+        namespace = self._namespace
+        if namespace.in_force is not self:
+            namespace.in_force = self
+            namespace.names |= self._names
+            # A first call takes more of Python's stack than later ones, and these rules may need it all.
+            for job, rule in self.program.every_function() if self.program.is_intricate else ():
+                self.function(job, rule)
         for name, term in self._things.items():
-            before, self._names[name] = self._names[name], self._find(term)
+            before = self._names[name]
+            namespace.names[name] = self._names[name] = namespace.find(term)
             if term.kind != PLAYER.name and before != self._names[name]:
-                for memo in self._memos.values():
+                for memo in self._memos:
                     memo.clear()
-        # A thing that the rules name never changes. The players do, and a kind can grow.
-        self._things = {
-            name: term
-            for name, term in self._things.items()
-            if term.kind == PLAYER.name or isinstance(term, t.Every)
-        }
-        for marked in self._marked.values():
+        for marked in self._marks:
             marked[...] = True
         self.forget()
 
     def forget(self) -> None:
-        for memo in self._changing_memos:
+        for memo in self._changing:
             memo.clear()
 
     def run(self, expression: Compiled) -> Value:
-        for name, constant in expression.constants.items():
-            self._names[name] = self._find(constant) if isinstance(constant, t.Named | t.Every) else constant
-        exec(expression.code, self._names)
-        return self._names["expression"]()
+        return self._link(expression)()
+
+    def _stack(self, traceback: TracebackType | None) -> Iterator[Origin]:
+        """The steps that were running when an error was raised, from the outermost."""
+        while traceback:
+            frame = traceback.tb_frame
+            compiled = self._compiled.get(frame.f_code.co_filename.strip("<>"))
+            if compiled and compiled.name != "expression" and frame.f_globals is self._namespace.names:
+                yield compiled.origins[traceback.tb_lineno - 1]
+            traceback = traceback.tb_next
 
     def explained(self, error: Exception) -> RiskctlError:
         """An error out of the compiled rules, as a fault at the step that was running."""
-        stack = list(self.program.stack(error.__traceback__))
+        stack = list(self._stack(error.__traceback__))
         if isinstance(error, RiskctlError):
             fault = error
         elif isinstance(error, AttributeError) and error.obj is None:

@@ -141,7 +141,7 @@ class StartValues:
 
     def _evaluate(self, attribute: Attribute, thing: Thing) -> Value:
         try:
-            return self.state.machine.starts[attribute](thing)
+            return self.state.machine.function("start", attribute)(thing)
         except (RuleError, *RULE_ERRORS):
             if self.state.seated:
                 raise

@@ -105,8 +105,8 @@ class State:
 
     def write(self, thing: Thing, attribute: Attribute, value: Value) -> None:
         """Sets an attribute as a rule would: through its adjustments."""
-        if adjust := self.machine.adjusters.get(attribute):
-            value = adjust(thing, value)
+        if attribute.steps:
+            value = self.machine.function("adjust", attribute)(thing, value)
         if attribute is NAME and has_control(value):
             raise RuleError("control_character", "A name cannot hold a control character.")
         self.put(thing, attribute.slot, value)

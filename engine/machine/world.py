@@ -16,7 +16,7 @@ from ...dsl.terms import UNIVERSAL
 from ..compiler.program import PROGRAMS_KEPT, Program
 from .chance import Chance
 from .events import Happened
-from .linked_rules import LinkedRules
+from .linked_rules import LinkedRules, Namespace
 from .people import merged, name_to_show, people_called, replaced
 from .runtime import Runtime
 from .start_values import Migration, StartValues, start_new_things
@@ -47,7 +47,8 @@ class World(State):
         self.chance = self.chance_class(self.runtime)
         self.timers = Timers(self, self.runtime)
         # Made once and kept, so that playing many games costs no more than the games themselves.
-        self._made: dict[t.Named, Thing] = {}
+        self._made: dict[tuple[str, str], Thing] = {}
+        self._namespace = Namespace(self._helpers(), self.find, self.is_fast)
         self._linked = lru_cache(maxsize=PROGRAMS_KEPT)(self._fit)
         self._migration = lru_cache(maxsize=PROGRAMS_KEPT)(Migration)
         self._move_start = 0
@@ -205,12 +206,21 @@ class World(State):
         return fresh
 
     def _thing(self, kind: str, id: str, index: int) -> Thing:
-        return self._made.setdefault(t.Named(kind, id), self._new_thing(kind, id, index))
+        return self._made.get((kind, id)) or self._made.setdefault(
+            (kind, id), self._new_thing(kind, id, index)
+        )
 
     def _new_thing(self, kind: str, id: str, index: int) -> Thing:
         return kind_of_thing(kind)(id, index)
 
     def _fit(self, program: Program) -> _Linked:
+        things = {
+            kind: {id: self._thing(kind, id, index) for index, id in enumerate(ids, 1)}
+            for kind, ids in program.book.things.items()
+        }
+        return _Linked(LinkedRules(program, self._namespace), things, StartValues(self))
+
+    def _helpers(self) -> dict[str, object]:
         runtime, chance = self.runtime, self.chance
         helpers = (
             *(runtime.numbers, runtime.reachable, runtime.distance),
@@ -221,13 +231,7 @@ class World(State):
         helpers_by_name |= {"journal": self.journal, "shorten_journal": self.shorten_journal}
         helpers_by_name |= {"make": make, "Happened": Happened, "timers": self.timers}
         helpers_by_name |= {helper.__name__: helper for helper in helpers}
-        things = {
-            kind: {id: self._thing(kind, id, index) for index, id in enumerate(ids, 1)}
-            for kind, ids in program.book.things.items()
-        }
-        return _Linked(
-            LinkedRules(program, helpers_by_name, self.find, self.is_fast), things, StartValues(self)
-        )
+        return helpers_by_name
 
     def fresh_texts(self) -> tuple[str, ...]:
         """Stands for any text when moves are listed, since texts cannot be."""
