@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
@@ -16,7 +16,8 @@ from ...dsl.types import Type
 
 _SMALL = 12  # Operations.
 _FREE_WORK = 400  # Nodes of the tree.
-_LEAVES = {t.Constant, t.Named, t.Every, Type}
+_STEPS_TO_ENTER = 10
+_LEAVES = (t.Constant, t.Named, t.Every, Type)
 _READING = {t.Read, t.Compute, t.Can, t.Phrase, t.Apply}
 
 
@@ -135,12 +136,9 @@ class Analysis:
     def index(self, value: Rule) -> Index | None:
         match value.start, value.steps:
             case t.Gather(item, (t.Loop(local, t.Every(kind), test),), ()), [] if item is local:
-                further: list[t.Term] = []
+                test, *further = conjuncts(test) if test else [None]
             case _:
                 return None
-        while isinstance(test, t.Apply) and test.function == "and":
-            test, *rest = test.arguments
-            further += rest
         match test:
             case t.Apply("==" | "is", (t.Read(of, by), key)) if of is local and by.type.is_thing:
                 is_key = value.locals == [key] or (not value.locals and isinstance(key, t.Constant))
@@ -259,15 +257,15 @@ def _asks(rule: Rule) -> bool:
     return any(isinstance(part, t.Ask) for part in rule.parts)
 
 
-def pays_on_entry(rule: Rule) -> bool:
-    """Whether a rule must charge the budget itself. A short one is paid for by the loop that calls it."""
-    return rule in runs(rule) or _work(rule) > _FREE_WORK
+def entry_cost(rule: Rule) -> int:
+    """What a rule must charge the budget itself. A short one is paid for by the loop that calls it."""
+    return _STEPS_TO_ENTER if rule in runs(rule) or _work(rule) > _FREE_WORK else 0
 
 
 @kept_on_rule
 def _work(rule: Rule) -> int:
     called = [part.rule for part in rule.parts if isinstance(part, t.Run | t.Compute)]
-    return len(rule.parts) + sum(_work(each) for each in called if not pays_on_entry(each))
+    return len(rule.parts) + sum(_work(each) for each in called if not entry_cost(each))
 
 
 @kept_on_rule
@@ -285,14 +283,13 @@ def _body(rule: Rule) -> list[object]:
     ]
 
 
-def _nesting(node: Any) -> int:
+def _nesting(node: object) -> int:
     """Python allows far fewer loops within loops than anything else, so each counts for more."""
-    kind = type(node)
-    if kind in _LEAVES or not isinstance(node, (tuple, list)):
+    if not isinstance(node, (tuple, list)) or isinstance(node, _LEAVES):
         return 0
-    loops = len(node.loops) if kind is t.Gather else kind in (t.For, t.While, t.Ask)
-    within = [_body(answer) for answer in node.answers] if kind is t.Ask else []
-    return 1 + 4 * loops + max(map(_nesting, (*node, *within)), default=0)
+    inner = [*cast("Sequence[object]", node), *(map(_body, node.answers) if isinstance(node, t.Ask) else ())]
+    loops = len(node.loops) if isinstance(node, t.Gather) else isinstance(node, (t.For, t.While, t.Ask))
+    return 1 + 4 * loops + max(map(_nesting, inner), default=0)
 
 
 def _searches(value: Rule) -> bool:
@@ -306,6 +303,13 @@ def _searches(value: Rule) -> bool:
     ]
     loops = (part for part in value.parts if isinstance(part, t.Loop))
     return any(not isinstance(loop.source, t.Read) and loop not in brief for loop in loops)
+
+
+def conjuncts(test: t.Term) -> list[t.Term]:
+    """The parts of an `and`."""
+    if isinstance(test, t.Apply) and test.function == "and":
+        return [each for part in test.arguments for each in conjuncts(part)]
+    return [test]
 
 
 def may_fail(node: object) -> bool:

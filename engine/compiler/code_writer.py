@@ -24,7 +24,13 @@ _CODE_IN_A_CALL = 100
 # Most rules are too short, and most lists too, for the counting to be worth its own cost.
 _FREE_STEPS = 3
 _FREE_ITEMS = 100
+FREE_TURNS = 12  # Of a loop that has no other loop within it.
 _NAME = re.compile(r"\b\w+_[0-9]\w+")  # One from `identifier`. Its length says nothing of the work.
+
+
+class Mode(NamedTuple):
+    traced: bool = False  # Every step and guard reports to the runtime's `trace`.
+    fast: bool = False  # Nothing is kept for undo, the record or narration.
 
 
 class Origin(NamedTuple):
@@ -47,9 +53,9 @@ class Draft(NamedTuple):
 
 
 class CodeWriter:
-    def __init__(self, analysis: Analysis, traced: bool, own_name: str) -> None:
+    def __init__(self, analysis: Analysis, mode: Mode, own_name: str) -> None:
         self.analysis = analysis
-        self.traced = traced
+        self.traced, self.fast = mode
         self.own_name = own_name
         self.lines: list[CodeLine] = []
         # What the names in its lines stand for.
@@ -63,21 +69,18 @@ class CodeWriter:
         self._locals: dict[t.Local, str] = {}
         self._spares = count()
         self._depth = 0
-        self._calls = 0
+        self._extra = 0  # What calls and short loops count for, besides their characters.
+        self._loops: int = 0  # So far, counting each call that may run one.
 
-    @property
-    def text(self) -> str:
-        return "\n".join(" " * line.depth + line.code for line in self.lines)
-
-    @property
-    def fast_text(self) -> str:
-        """With empty lines in place of the bookkeeping."""
-        texts = ["" if line.is_bookkeeping else " " * line.depth + line.code for line in self.lines]
-        kept = [(number, line) for number, line in enumerate(self.lines) if not line.is_bookkeeping]
-        for (number, line), (_, following) in pairwise([*kept, (0, CodeLine(0, "", Origin()))]):
-            if line.code.endswith(":") and following.depth <= line.depth:
-                texts[number] += " pass"
-        return "\n".join(texts)
+    def finished(self) -> list[CodeLine]:
+        """The fast mode leaves out the bookkeeping only now, so that it pays as many steps as the others."""
+        lines = [line for line in self.lines if not (self.fast and line.is_bookkeeping)]
+        return [
+            line._replace(code=f"{line.code} pass")
+            if line.code.endswith(":") and after.depth <= line.depth
+            else line
+            for line, after in pairwise([*lines, lines[0]])
+        ]
 
     @contextmanager
     def bookkeeping(self) -> Generator[None]:
@@ -92,11 +95,8 @@ class CodeWriter:
     @contextmanager
     def block(self, heading: str) -> Generator[None]:
         self.line(heading + ":")
-        before = len(self.lines)
         self._depth += 1
         yield
-        if len(self.lines) == before:
-            self.line("pass")
         self._depth -= 1
 
     @contextmanager
@@ -108,14 +108,23 @@ class CodeWriter:
     @contextmanager
     def paid_for(self, least: int = 1, times: str = "") -> Generator[None]:
         """What is written inside pays in advance by its length, so a long rule costs more."""
-        start, calls, depth, origin = len(self.lines), self._calls, self._depth, self.origin
+        start, extra, loops, depth, origin = (
+            len(self.lines),
+            self._extra,
+            self._loops,
+            self._depth,
+            self.origin,
+        )
         yield
-        size = sum(len(_NAME.sub("name_123", line.code)) for line in self.lines[start:])
-        size += (self._calls - calls) * _CODE_IN_A_CALL
+        size = sum(len(_NAME.sub("name_123", line.code)) for line in self.lines[start:]) + self._extra - extra
         steps = max(least, size // _CODE_IN_A_STEP)
-        if least or steps > _FREE_STEPS:
-            cost = " * ".join(factor for factor in (times, str(steps)) if factor not in ("", "1")) or "1"
+        cost = " * ".join(factor for factor in (times, str(steps)) if factor not in ("", "1")) or "1"
+        if times and steps == 1 and self._loops == loops:  # If it is short, what is around it pays.
+            self.lines.insert(start, CodeLine(depth, f"if {times} > {FREE_TURNS}: R.spend({cost})", origin))
+            self._extra += _CODE_IN_A_STEP
+        elif least or steps > _FREE_STEPS:
             self.lines[start:start] = [CodeLine(depth, code, origin) for code in _spending(cost)]
+        self._loops += 1
 
     def draft(self, write: Callable[[], str]) -> Draft:
         kept = self.lines, self._depth
@@ -129,9 +138,12 @@ class CodeWriter:
         self.lines += [line._replace(depth=line.depth + self._depth) for line in draft.lines]
         return draft.code
 
+    def fresh(self) -> str:
+        return f"s{next(self._spares)}"
+
     def spare(self, code: str) -> str:
         """A new variable that holds this."""
-        name = f"s{next(self._spares)}"
+        name = self.fresh()
         self.line(f"{name} = {code}")
         return name
 
@@ -158,12 +170,15 @@ class CodeWriter:
         """Holds a number, or a list of them, to the limit."""
         if type == NUMBER:
             known = f"{name} and " if may_be_none else ""
-            self.line(f"if {known}not {-limits.NUMBER} <= {name} <= {limits.NUMBER}: raise_number_limit()")
+            self.line(
+                f"if {known}({name} > {limits.NUMBER} or {name} < {-limits.NUMBER}): raise_number_limit()"
+            )
         elif type.name == NUMBER.name:
             self.line(f"R.bound({name})")
 
     def name(self, job: str, rule: Rule) -> str:
-        self._calls += 1
+        self._extra += _CODE_IN_A_CALL
+        self._loops += job != "keep"  # That runs only after a write, which has been paid for.
         name = identifier(job, *rule.key)
         self.calls[name] = job, rule
         return name
@@ -179,7 +194,7 @@ class CodeWriter:
 
     @contextmanager
     def renaming(self, names: dict[t.Local, str]) -> Generator[None]:
-        """While a value is written in place, its parameters are its caller's variables."""
+        """While a rule is written in place, its parameters are its caller's variables."""
         before = {local: self.local(local) for local in names}
         self._locals |= names
         yield

@@ -16,9 +16,9 @@ from ...dsl.rulebook import NEIGHBOURS
 from ...dsl.support import limits
 from ...dsl.support.messages import escape_braces
 from ...dsl.terms import UNIVERSAL, Attribute, Rule
-from ...dsl.types import FLAG, TEXT, blank
-from .analysis import is_small, may_fail
-from .code_writer import SEATED, CodeWriter, Origin, packed
+from ...dsl.types import FLAG, NUMBER, TEXT, blank
+from .analysis import conjuncts, is_small, may_fail
+from .code_writer import FREE_TURNS, SEATED, CodeWriter, Origin, packed
 from .memos import recalled, store
 
 # Any other operation is the function of its name in `builtins`, or a method of the runtime.
@@ -36,7 +36,6 @@ _PYTHON = {
 _IN_PLACE = {
     "min": "({0} if {0} <= {1} else {1})",
     "max": "({0} if {0} >= {1} else {1})",
-    "item": "({0}[{1} - 1] if 0 < {1} <= len({0}) else item({0}, {1}))",
     "append": "({0} + ({1},) if {1} is not None and len({0}) < "
     + f"{limits.LIST_LENGTH} else append({{0}}, {{1}}))",
 }
@@ -50,7 +49,7 @@ _FOLDS = {
 }
 _WHOLE_LIST = ("sum", "least", "most", "any", "all", "distinct", "without_all")
 # These look at one item at most, so the size of a list or a text costs them nothing.
-_AT_A_GLANCE = ("count", "item", "first", "last", "is", "is not", "pick", "roll")
+_AT_A_GLANCE = ("count", "first", "last", "is", "is not", "pick", "roll")
 
 
 class ExpressionCompiler:
@@ -120,11 +119,8 @@ class ExpressionCompiler:
         return f"{self.writer.name('check', call.rule)}({loud}, {arguments})"
 
     def unless(self, condition: t.Term, escape: str) -> None:
-        if isinstance(condition, t.Apply) and condition.function == "and":
-            for part in condition.arguments:
-                self.unless(part, escape)
-        else:
-            self.writer.line(f"if not {self.code(condition)}: {escape}")
+        for test in conjuncts(condition):
+            self.writer.line(f"if not {self.code(test)}: {escape}")
 
     def said(self, text: t.Term) -> str:
         """Text for people to read, as a template with its arguments."""
@@ -176,11 +172,10 @@ class ExpressionCompiler:
             case t.Gather(
                 t.Constant() | t.Read(None, _) as item, (t.Loop(_, t.Apply("..", bounds), None),), ()
             ):
-                size = writer.spare("{1} - {0} + 1".format(*self.codes(bounds)))
-                writer.line(f"if {size} > {limits.LIST_LENGTH}: raise_list_limit()")
-                copies = writer.spare(f"({self.code(item)},) * {size}")
-                writer.line(f"R.fuel -= len({copies})")
-                return copies
+                low, high = self.codes(bounds)
+                size = writer.atom(high if low == "1" else f"{high} - {low} + 1")
+                writer.line(f"if {size} > {FREE_TURNS}: R.numbers(1, {size})")
+                return writer.spare(f"({self.code(item)},) * {size}")
             case _:
                 gathered = writer.spare("[]")
         with self.looping(gather.loops):
@@ -255,7 +250,11 @@ class ExpressionCompiler:
             case _, (t.Gather(loops=(_,), order=()) as gather,) if function in _FOLDS:
                 return self._fold(function, gather)
             case "in" | "not in", (item, t.Apply("..", (low, high))):
-                within = "({} <= {} <= {})".format(*self.codes((low, item, high)))
+                least, number, most = self.codes((low, item, high))
+                between = (
+                    f"{number} and {number}" if number.isidentifier() else number
+                )  # Faster than a chain.
+                within = f"({least} <= {between} <= {most})"
                 return within if function == "in" else f"(not {within})"
             case "in" | "not in", (chosen, t.Apply("subsets", (items, sizes))):
                 among = "R.is_subset({}, {}, {})".format(*self.codes((chosen, items, sizes)))
@@ -282,10 +281,15 @@ class ExpressionCompiler:
                     return "True"
                 sees = f"R.sees({viewer}, {self.holder(holder)}, {self.writer.name('sees', attribute)})"
                 return f"(R.may_try({viewer}) and {sees})" if self.redacted else sees
+            case "item", _:
+                items, position = map(self.writer.atom, self.codes(arguments))
+                found, slowly = self.writer.fresh(), f"item({items}, {position})"
+                self.writer.line(f"try: {found} = {items}[{position} - 1] if {position} > 0 else {slowly}")
+                self.writer.line(f"except IndexError: {slowly}")
+                return found
             case "*", _:
                 product = self.writer.spare("{} * {}".format(*self.codes(arguments)))
-                is_in_range = f"{-limits.NUMBER} <= {product} <= {limits.NUMBER}"
-                self.writer.line(f"if not {is_in_range}: raise_number_limit()")
+                self.writer.bound(product, NUMBER, may_be_none=False)
                 return product
             case "plain" | "loose", (text,):
                 name = self.writer.atom(self.code(text))

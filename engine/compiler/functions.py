@@ -14,34 +14,33 @@ from ...dsl.support import limits
 from ...dsl.support.errors import InputError, Span
 from ...dsl.terms import Attribute, Clause, Rule
 from ...dsl.types import FLAG, blank
-from .analysis import Analysis, is_remembered, pays_on_entry, runs
-from .code_writer import CodeWriter, Origin, identifier, packed
+from .analysis import Analysis, entry_cost, is_remembered, runs
+from .code_writer import CodeWriter, Mode, Origin, identifier, packed
 from .expression_code import ExpressionCompiler
 from .guards import Guards
 from .memos import keeping, recalled
 from .preferences import Preferences, reply
 from .statement_code import StatementCompiler
 
-_STEPS_TO_ENTER = 10
-
 
 class Compiled:
-    """Its text in both modes, and what the names in it stand for. Lines have the same numbers in both."""
+    """A function's text, and what the names in it stand for."""
 
     def __init__(self, writer: CodeWriter) -> None:
+        lines = writer.finished()
         self.name = writer.own_name
-        self.texts = {False: writer.text, True: writer.fast_text}
-        self.origins = [line.origin for line in writer.lines]
+        self.text = "\n".join(" " * line.depth + line.code for line in lines)
+        self.origins = [line.origin for line in lines]
         self.constants, self.things, self.calls = writer.constants, writer.things, writer.calls
         self.stale = writer.stale
 
-    def code(self, fast: bool) -> CodeType:
+    def code(self) -> CodeType:
         try:
-            return _python(self.texts[fast], self.name)
+            return _python(self.text, self.name)
         except (SyntaxError, RecursionError, MemoryError) as error:
             if isinstance(error, SyntaxError) and "too many" not in error.msg:
                 raise
-            lines = self.texts[fast].split("\n")
+            lines = self.text.split("\n")
             number = error.lineno if isinstance(error, SyntaxError) else None
             raise _too_deep(
                 self.origins[number - 1 if number else lines.index(max(lines, key=len))].span
@@ -87,8 +86,8 @@ def jobs_of(rule: Rule, analysis: Analysis) -> Iterator[str]:
     return (job for job, is_needed in jobs.items() if is_needed)
 
 
-def write_function(analysis: Analysis, traced: bool, job: str, rule: Rule) -> Compiled:
-    writer = CodeWriter(analysis, traced, identifier(job, *rule.key))
+def write_function(analysis: Analysis, mode: Mode, job: str, rule: Rule) -> Compiled:
+    writer = CodeWriter(analysis, mode, identifier(job, *rule.key))
     try:
         _write(writer, job, rule)
     except RecursionError:
@@ -96,16 +95,16 @@ def write_function(analysis: Analysis, traced: bool, job: str, rule: Rule) -> Co
     return Compiled(writer)
 
 
-def write_verifier(analysis: Analysis, traced: bool, invariants: list[Rule]) -> Compiled:
-    writer = CodeWriter(analysis, traced, "verify")
+def write_verifier(analysis: Analysis, mode: Mode, invariants: list[Rule]) -> Compiled:
+    writer = CodeWriter(analysis, mode, "verify")
     with writer.block("def verify(loud=True)"):
         for rule in invariants:
             Guards(writer, rule).verify()
     return Compiled(writer)
 
 
-def write_expression(analysis: Analysis, traced: bool, term: t.Term, redacted: bool) -> Compiled:
-    writer = CodeWriter(analysis, traced, "expression")
+def write_expression(analysis: Analysis, mode: Mode, term: t.Term, redacted: bool) -> Compiled:
+    writer = CodeWriter(analysis, mode, "expression")
     with writer.block("def expression()"):
         writer.line(f"return {ExpressionCompiler(writer, redacted).code(term)}")
     return Compiled(writer)
@@ -187,7 +186,7 @@ def _value(writer: CodeWriter, rule: Rule, job: str) -> None:
     if job == "keep":
         statements.kept_in = keeping(writer, rule)
     with (
-        writer.function(job, rule, *writer.locals(rule.locals), least=_entry_cost(writer, rule)),
+        writer.function(job, rule, *writer.locals(rule.locals), least=entry_cost(rule)),
         ExitStack() as closing,
     ):
         _entering(writer, rule, closing, result)
@@ -198,21 +197,17 @@ def _value(writer: CodeWriter, rule: Rule, job: str) -> None:
         statements.finish()
 
 
-def _entry_cost(writer: CodeWriter, rule: Rule) -> int:
-    return _STEPS_TO_ENTER if pays_on_entry(rule) else 0
-
-
 def _effect(writer: CodeWriter, rule: Rule) -> None:
     statements = StatementCompiler(writer)
     parameters = writer.locals([*([rule.actor] if rule.actor else []), *rule.locals])
-    with writer.function("run", rule, *parameters, least=_entry_cost(writer, rule)), ExitStack() as closing:
+    with writer.function("run", rule, *parameters, least=entry_cost(rule)), ExitStack() as closing:
         if rule.form == "event" and rule in writer.analysis.book.roles.values():
             _announce(writer, rule, parameters)
         if rule in runs(rule):
             writer.line("R.depth += 1", f"if R.depth > {limits.CHAIN_OF_EVENTS}: raise_event_depth_limit()")
             closing.callback(writer.line, "finally: R.depth -= 1")
             closing.enter_context(writer.block("try"))
-        if pays_on_entry(rule):
+        if entry_cost(rule):
             writer.limit_journal()
         _entering(writer, rule, closing, "None")
         if rule.form == "action":

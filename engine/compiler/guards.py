@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 
 from ...dsl import terms as t
@@ -57,6 +58,29 @@ class Guards:
                     if clause.word == "require":
                         self._refuse_unless(clause)
             writer.line(f"return {packed(self.arguments)}")
+
+    def in_place(self, given: Sequence[str], escape: str, passed: int = -1) -> list[str]:
+        """Judges a move where it is made, and gives its arguments. The guards up to level `passed` hold.
+
+        `given` is the player and the arguments that are not left to their defaults.
+        """
+        writer, rule, (player, *arguments) = self.writer, self.rule, given
+        assert rule.actor
+        origin = writer.origin
+        if rule.repealed:
+            writer.line(escape)
+        with writer.renaming(dict(zip([rule.actor, *rule.locals], given, strict=False))):
+            for level, clauses in enumerate(self.levels):
+                for local, default in rule.parameters[level - 1 : level] if level else ():
+                    if level > len(arguments) and default:
+                        writer.line(f"{writer.local(local)} = {self.plain.code(default)}")
+                    if level > passed and local.type.is_thing:
+                        writer.line(f"if {writer.local(local)} is None: {escape}")
+                self._skip_unless(
+                    [each for each in clauses if each.word == "require" and level > passed], escape
+                )
+            writer.origin = origin
+            return [player, *writer.locals(rule.locals)]
 
     def sweep(self) -> None:
         """Checks an invariant of every thing that it speaks of."""

@@ -25,7 +25,7 @@ class Preferences(Guards):
             writer.function("best", self.rule, "top", "bot_random", "viewer", *self.given),
             ExitStack() as closing,
         ):
-            if writer.analysis.reads_secrets([self.rule.clauses, self.rule.parameters]):
+            if writer.analysis.reads_secrets(self.rule.clauses_of("consider", "prefer")):
                 writer.line("viewer, R.viewer = R.viewer, viewer")
                 closing.callback(writer.line, "finally: R.viewer = viewer")
                 closing.enter_context(writer.block("try"))

@@ -13,6 +13,7 @@ from ...dsl.terms import Rule, kept_on_rule
 from ...dsl.typecheck.dependencies import starting_order
 from ...dsl.types import PLAYER
 from .analysis import Analysis, is_intricate
+from .code_writer import Mode
 from .functions import Compiled, jobs_of, write_expression, write_function, write_verifier
 from .guards import is_gate
 from .preferences import best_possible
@@ -44,37 +45,37 @@ class Program:
         }
         self.phases = {phase.name: phase for phase in book.phases}
         self.stages = {stage: [each for each in book.phases if each.stage == stage] for stage in STAGES}
-        roles = frozenset((role, each.key) for role, each in book.roles.items() if isinstance(each, Rule))
-        self._mode = traced, roles
+        self._roles = frozenset(
+            (role, each.key) for role, each in book.roles.items() if isinstance(each, Rule)
+        )
         # A mistake must show now and not in mid-game, and only such a rule can have one that is left to find.
         self.is_intricate = any(map(is_intricate, book.every_rule()))
         for job, rule in self.every_function() if self.is_intricate else ():
-            self.function(job, rule).code(fast=False)
+            self.function(job, rule).code()
 
     def every_function(self) -> Iterator[tuple[str, Rule]]:
         return ((job, rule) for rule in self.book.every_rule() for job in jobs_of(rule, self.analysis))
 
-    def function(self, job: str, rule: Rule) -> Compiled:
+    def function(self, job: str, rule: Rule, fast: bool = False) -> Compiled:
         """One that another program has written will do, if its writes make the same values stale."""
-        forms: tuple[Compiled, ...] = rule.derived.get((job, self._mode), ())
+        mode = Mode(self.traced, fast)
+        forms: tuple[Compiled, ...] = rule.derived.get((job, mode, self._roles), ())
         for form in forms:
             if all(
                 self.analysis.stale_after(each, self.traced) == stale for each, stale in form.stale.items()
             ):
                 return form
-        form = write_function(self.analysis, self.traced, job, rule)
-        rule.derived[job, self._mode] = (form, *forms)[:_FORMS_KEPT]
+        form = write_function(self.analysis, mode, job, rule)
+        rule.derived[job, mode, self._roles] = (form, *forms)[:_FORMS_KEPT]
         return form
 
-    def verifier(self) -> Compiled:
+    def verifier(self, fast: bool) -> Compiled:
         """It checks the invariants that writes may have broken."""
-        rules = self.book.of_form("always")
-        return _verifiers.get(
-            self.traced, *rules, make=lambda: write_verifier(self.analysis, self.traced, rules)
-        )
+        rules, mode = self.book.of_form("always"), Mode(self.traced, fast)
+        return _verifiers.get(mode, *rules, make=lambda: write_verifier(self.analysis, mode, rules))
 
     def expression(self, term: t.Term, redacted: bool = False) -> Compiled:
-        return write_expression(self.analysis, self.traced, term, redacted)
+        return write_expression(self.analysis, Mode(self.traced), term, redacted)
 
     @cached_property
     def next_phases(self) -> dict[str, dict[str | None, Rule]]:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from ...dsl import terms as t
 from ...dsl.terms import Rule, Site, Step, parts_of
-from .analysis import may_ask
+from .analysis import conjuncts, may_ask
 from .code_writer import SEATED, CodeWriter, Origin, packed
 from .expression_code import ExpressionCompiler
+from .guards import Guards
 from .memos import store
 from .preferences import context
 
@@ -23,6 +24,7 @@ class StatementCompiler:
         self.result = ""  # What `stop` hands back.
         self.kept_in = ""  # Where that is kept, if it is.
         self.site: Site | None = None
+        self._allowed: t.Can | None = None  # A move that the line before has found to be legal.
 
     def finish(self) -> None:
         if self.kept_in:
@@ -48,7 +50,7 @@ class StatementCompiler:
             self._statement(statement)
 
     def _statement(self, statement: t.Statement) -> None:
-        writer, code = self.writer, self.expressions.code
+        writer, code, allowed, self._allowed = self.writer, self.expressions.code, self._allowed, None
         match statement:
             case t.Bind(local, value):
                 writer.line(f"{writer.local(local)} = {code(value)}")
@@ -58,14 +60,8 @@ class StatementCompiler:
                 self._write(statement)
             case t.Run(rule, arguments, None):
                 self._run(rule, self.expressions.codes(arguments))
-            case t.Run(rule, arguments, actor):
-                assert actor
-                doer = writer.atom(code(actor))
-                writer.line(f"if {doer} is None: raise_action_with_none()")
-                given = ", ".join(["True", doer, *self.expressions.codes(arguments)])
-                names = [f"given{index}" for index in range(len(rule.locals))]
-                writer.line(f"{packed(names)} = {writer.name('check', rule)}({given})")
-                self._run(rule, [doer, *names])
+            case t.Run():
+                self._act(statement, allowed)
             case t.Do(value):
                 writer.line(code(value))
             case t.Say(text, _, audience):
@@ -84,11 +80,8 @@ class StatementCompiler:
                 with self.expressions.looping([loop]):
                     self._limit_journal(body)
                     self._block(body)
-            case t.While(condition, body):
-                with writer.block("while True"), writer.paid_for():
-                    self.expressions.unless(condition, "break")
-                    self._limit_journal(body)
-                    self._block(body)
+            case t.While():
+                self._while(statement)
             case t.Ask(each=t.Loop() as each):
                 self._ask_several(statement, each)
             case t.Ask():
@@ -100,6 +93,35 @@ class StatementCompiler:
     def _limit_journal(self, body: t.Block) -> None:
         if any(isinstance(part, t.Write | t.Run) for part in t.walk(body)):
             self.writer.limit_journal()
+
+    def _while(self, loop: t.While) -> None:
+        writer = self.writer
+        with writer.block("while True"), writer.paid_for():
+            for test in conjuncts(loop.condition):
+                if not writer.traced and isinstance(test, t.Can):
+                    given = [*map(writer.atom, self.expressions.codes((test.actor, *test.arguments)))]
+                    Guards(writer, test.rule).in_place(given, "break")
+                    self._allowed = test
+                else:
+                    self.expressions.unless(test, "break")
+                    self._allowed = None
+            self._limit_journal(loop.body)
+            self._block(loop.body)
+
+    def _act(self, call: t.Run, allowed: t.Can | None) -> None:
+        """Runs an action through its guards."""
+        writer, rule = self.writer, call.rule
+        assert call.actor
+        doer = writer.atom(self.expressions.code(call.actor))
+        writer.line(f"if {doer} is None: raise_action_with_none()")
+        given = [doer, *map(writer.atom, self.expressions.codes(call.arguments))]
+        check = f"{writer.name('check', rule)}(True, {', '.join(given)})"
+        if (passed := _levels_passed(call, allowed)) >= 0:
+            self._run(rule, Guards(writer, rule).in_place(given, check, passed))
+        else:
+            names = [f"given{index}" for index in range(len(rule.locals))]
+            writer.line(f"{packed(names)} = {check}")
+            self._run(rule, [doer, *names])
 
     def _run(self, rule: Rule, arguments: list[str]) -> None:
         waits = "yield from " if may_ask(rule) else ""
@@ -127,16 +149,27 @@ class StatementCompiler:
         writer.line(f"R.fuel -= {_STEPS_FOR_A_QUESTION}")
         self._note_question(ask, player)
         # While a bot makes a move, it answers for every seat on the spot.
-        asked = ", ".join(["R.bot_random", "()", player, player, *context(writer, ask.answers)])
-        reply = f"{writer.name('reply', ask.answers[0])}({asked})"
-        with writer.block(f"if R.bot_random and {player} in {writer.thing(SEATED)} and (reply := {reply})"):
-            verbs = writer.constant(tuple(answer.name for answer in ask.answers))
-            writer.line("chosen, given = reply")
+        writer.line("chosen = None")
+        with writer.block(f"while R.bot_random and {player} in {writer.thing(SEATED)}"):
+            self._bots_reply(ask, player)
             with writer.bookkeeping():
+                verbs = writer.constant(tuple(answer.name for answer in ask.answers))
                 writer.line(f"R.answers.append(({verbs}[chosen], given, {player}))")
-        with writer.block("else"):
+            writer.line("break")
+        with writer.block("if chosen is None"):
             writer.line(f"chosen, given = yield {writer.constant(ask)}, {self._question(ask, player)}")
         self._answers(ask, player)
+
+    def _bots_reply(self, ask: t.Ask, player: str) -> None:
+        """Sets `chosen` and `given`, or else breaks. Where only the default can follow, no bot is asked."""
+        writer, default = self.writer, next((answer for answer in ask.answers if answer.is_default), None)
+        if default and not (writer.traced or any(answer.is_taught for answer in ask.answers)):
+            _, *given = Guards(writer, default).in_place([player], "break")
+            writer.line(f"chosen, given = {ask.answers.index(default)}, {packed(given)}")
+        else:
+            asked = ", ".join(["R.bot_random", "()", player, player, *context(writer, ask.answers)])
+            writer.line(f"if not (reply := {writer.name('reply', ask.answers[0])}({asked})): break")
+            writer.line("chosen, given = reply")
 
     def _ask_several(self, ask: t.Ask, each: t.Loop) -> None:
         """Yields the `ask` with all its questions, and is sent the replies that count."""
@@ -179,6 +212,16 @@ class StatementCompiler:
                 writer.trace("answered", answer, "given")
                 writer.note_reached(answer)
                 self.steps(answer)
+
+
+def _levels_passed(call: t.Run, allowed: t.Can | None) -> int:
+    """How many of a move's arguments the guards have just allowed, or -1 if it is another move."""
+    if allowed is None or allowed.rule is not call.rule:
+        return -1
+    known, given = (allowed.actor, *allowed.arguments), (call.actor, *call.arguments)
+    changes = any(isinstance(part, t.Apply) and part.function in ("draw", "create") for part in t.walk(given))
+    is_same = all(isinstance(each, t.Local) for each in known) and known == given[: len(known)]
+    return len(allowed.arguments) if is_same and not changes else -1
 
 
 def _without_needless_sorts(steps: list[Step]) -> Iterator[Step]:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from operator import attrgetter
 from typing import Any, NamedTuple, NoReturn
 
 from ...dsl.rulebook import GAME, OVER, Rulebook
+from ...dsl.support import limits
 from ...dsl.support.errors import RiskctlError
 from ...dsl.terms import UNIVERSAL, Attribute
 from ..compiler.program import Program
 from ..machine.chance import FastChance
-from ..machine.linked_rules import Effect
 from ..machine.moves import BareMove
 from ..machine.state import PLAYER
 from ..machine.things import Thing, Value, kind_of_thing
@@ -19,6 +19,7 @@ from ..machine.world import World
 from .commands import Seating
 from .game import Game
 
+_STEPS, _DICE = limits.STEPS_IN_A_MOVE, limits.DICE_IN_A_MOVE
 # Well below the length at which a simulation gives up on a game, so that a full game decides that.
 _MOST_MOVES = 20_000
 _MOST_ROUNDS = 500
@@ -106,10 +107,11 @@ class FastGame(Game):
     """Once anything has been raised out of a move, only `reset_campaign` may follow."""
 
     world_class = FastWorld
-    _moves = 0
+    _had_a_move = True
+    _moves_left: Iterator[int]
 
     def seat(self, seating: Seating) -> None:
-        self._moves = 0
+        self._moves_left = iter(range(_MOST_MOVES))
         super().seat(seating)
 
     def play_on(self, choose: Callable[[], BareMove | None]) -> bool:
@@ -117,20 +119,8 @@ class FastGame(Game):
 
         It also stops at an open question, at the end of the set-up, and at the end of the game.
         """
-        was_under_way, had_a_move = self.world.root.game__under_way, True
-
-        def moves() -> Effect:
-            nonlocal had_a_move
-            while self._may_go_on(was_under_way):
-                move = choose()
-                if not (had_a_move := move is not None):
-                    return
-                self.runtime.begin_move()
-                yield from self.flow.settle(None, True, move)
-                if self._running:  # This move has waited for an answer, so `_resume` completes it.
-                    return
-
-        running = moves()
+        self._had_a_move = True
+        running = self.flow.play(self._moves(choose))
         try:
             asked = next(running, None)
         except RiskctlError as error:
@@ -138,16 +128,27 @@ class FastGame(Game):
         if asked:
             self._running = running
             self._resume(None, asked)
-        return had_a_move
+        return self._had_a_move
 
-    def _may_go_on(self, was_under_way: bool) -> bool:
-        world, root = self.world, self.world.root
-        world.machine.verify()
-        self._moves += 1
-        kept = len(world.journal) + len(world.runtime.events)
-        if self._moves > _MOST_MOVES or root.game__round > _MOST_ROUNDS or kept > _MOST_KEPT:
-            raise NeedsFullGame
-        return root.game__under_way is was_under_way and root.game__phase.id != OVER
+    def _moves(self, choose: Callable[[], BareMove | None]) -> Iterator[BareMove]:
+        world, root, runtime = self.world, self.world.root, self.runtime
+        was_under_way, over = root.game__under_way, world.things["phase"][OVER]
+        journal, events = world.journal, runtime.events
+        runtime.begin_move()
+        for _ in self._moves_left:
+            world.machine.verify()
+            if root.game__round > _MOST_ROUNDS or len(journal) + len(events) > _MOST_KEPT:
+                break
+            if root.game__under_way is not was_under_way or root.game__phase is over:
+                return
+            if (move := choose()) is None:
+                self._had_a_move = False
+                return
+            runtime.fuel, runtime.dice_left = _STEPS, _DICE
+            yield move
+            if self._running:  # This move has waited for an answer, so `_resume` completes it.
+                return
+        raise NeedsFullGame
 
     def take_back_last(self) -> NoReturn:
         raise NeedsFullGame

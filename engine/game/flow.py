@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from functools import partial
 from operator import attrgetter
@@ -18,7 +18,11 @@ from ..machine.world import World
 
 # A stretch of the flow. It makes its own changes, and yields each event or phase that must run.
 Script = Iterator[Rule]
-_STEPS = attrgetter("steps")
+_STEPS: Callable[[Rule], object] = attrgetter("steps")
+
+
+def _with_steps(script: Script) -> Script:
+    return filter(_STEPS, script)
 
 
 class Stage(Enum):
@@ -48,45 +52,46 @@ class Flow:
     def settle(
         self, script: Script | None = None, judge: bool = True, move: BareMove | None = None
     ) -> Effect:
-        """Makes a `move` or follows a `script`, and goes on until a player must move.
+        """Makes a `move` or follows a `script`, and goes on until a player must move."""
+        return self.play([move], script, judge)
 
-        After each rule it opens the packets that are due, and if it is to `judge`, tests for the end.
-        """
-        runtime, world, rules = self.runtime, self.world, self._onward(script)
-        if move:
-            verb, arguments, player = move
-            yield from world.machine.by_name[verb](player, *arguments) or ()
-        while True:
-            while runtime.due:
-                yield from self._open_next()
-            if self.stage is _PLAYING:
-                if judge and not runtime.verdict and self.root.game__under_way:
-                    yield from self._judge()
-                if runtime.verdict:
-                    rules = self._onward(self._ending())
-            elif self.stage is not _ENDED:
-                runtime.forget_move()
-                return
-            if (rule := next(rules, None)) is None:
-                runtime.verdict = None
-                return
-            yield from world.machine.runs[rule]() or ()
+    def play(
+        self, moves: Iterable[BareMove | None], script: Script | None = None, judge: bool = True
+    ) -> Effect:
+        """After each move or rule it opens the packets that are due, and with `judge`, tests for the end."""
+        runtime, world, root = self.runtime, self.world, self.root
+        rules = _with_steps(script or iter(()))
+        for move in moves:
+            effect = move and world.machine.by_name[move[0]](move[2], *move[1])
+            while True:
+                if effect:
+                    yield from effect
+                while runtime.due:
+                    yield from self._open_next()
+                if self.stage is _PLAYING:
+                    is_open = judge and root.game__under_way and not runtime.verdict
+                    if is_open and ((effect := world.machine.by_name["victory_check"]()) or runtime.due):
+                        yield from self._finish_judging(effect)
+                    if runtime.verdict:
+                        rules = _with_steps(self._ending())
+                elif self.stage is not _ENDED:
+                    runtime.forget_move()
+                    return
+                while (rule := next(rules, None)) is None and self._step_is_over():
+                    rules = _with_steps(self._advance())
+                if rule is None:
+                    break
+                effect = world.machine.runs[rule]()
+            runtime.verdict = None
 
-    def _onward(self, script: Script | None) -> Script:
-        """The rules that have steps to run, from a script to the next phase that waits for a move."""
-        if script:
-            yield from filter(_STEPS, script)
-        while self._step_is_over():
-            yield from filter(_STEPS, self._advance())
-
-    def _judge(self) -> Effect:
-        """Runs `victory_check`. If that opens a packet, the new rules judge again."""
-        judged_by = None
-        while self.world.machine is not judged_by and not self.runtime.verdict:
-            judged_by = self.world.machine
-            yield from judged_by.by_name["victory_check"]() or ()
-            while self.runtime.due:
-                yield from self._open_next()
+    def _finish_judging(self, check: Effect | None) -> Effect:
+        """`victory_check` may ask a question, or open a packet. Then the new rules judge again."""
+        judged_by = self.world.machine
+        yield from check or ()
+        while self.runtime.due:
+            yield from self._open_next()
+        if self.world.machine is not judged_by and not self.runtime.verdict:
+            yield from self._finish_judging(self.world.machine.by_name["victory_check"]())
 
     def _value(self, name: str, *arguments: Value) -> Value:
         return self.world.machine.by_name[name](*arguments)
@@ -160,7 +165,7 @@ class Flow:
         phase = self.root.game__phase
         if phase is None:
             return self.stage is not Stage.STAGING
-        return phase.id != OVER and self.world.machine.untils[phase.id]()
+        return self.world.machine.untils[phase.id]()
 
     def _advance(self) -> Script:
         self.runtime.spend(10)

@@ -155,7 +155,7 @@ def refile(index: dict[Value, Items], thing: Value, old: Value, new: Value) -> N
 
 def unfile(index: dict[Value, Items], thing: Value, old: Value, new: Value) -> None:
     """The same for an index with further tests, whose other list must be worked out again."""
-    if old in index:
+    if index.get(old):
         index[old] = without(index[old], thing)
     index.pop(new, None)
 
@@ -214,7 +214,7 @@ _OWN = (
     *(join, append, without, without_all, refile, unfile, item, first, last, least, most),
     *(distinct, highest_first, ranked, unify_letters, unify_letters_of_all, phrase),
 )
-_PYTHONS = ("len", "sum", "min", "max", "abs", "any", "all", "range")
+_PYTHONS = ("len", "sum", "min", "max", "abs", "any", "all", "range", "IndexError")
 
 # All that compiled rules can reach, besides their own game.
 BUILTINS: dict[str, object] = {

@@ -213,17 +213,17 @@ class FastChance(Chance):
         return self._random()
 
     def roll(self, dice: tuple[int, ...]) -> tuple[int, ...]:
-        runtime, count = self.runtime, len(dice)
-        runtime.dice_left -= count
-        runtime.fuel += _STEPS_FOR_A_DIE * count
-        if runtime.dice_left < 0:
+        runtime, (count, steps, size, outcomes) = self.runtime, _pool(dice)
+        runtime.dice_left = left = runtime.dice_left - count
+        runtime.fuel += steps
+        if left < 0:
             raise _too_many_dice()
-        if outcomes := _outcomes(dice):
-            return outcomes[floor(self._random() * len(outcomes))][0]
+        if outcomes and not self.source:
+            return outcomes[floor(self._random() * size)]
         return self._roll_queued(dice)
 
     def pick(self, things: Sequence[Thing]) -> Thing | None:
-        if not things or not all(things):
+        if not things or not all(things) or self.source:
             return super().pick(things)
         self.runtime.fuel -= _STEPS_FOR_A_PICK
         return things[floor(self._random() * len(things))]
@@ -244,6 +244,13 @@ def _outcomes(dice: tuple[int, ...]) -> list[Rolled]:
         return []
     rolls = product(*(range(1, sides + 1) for sides in dice))
     return [Rolled(tuple(sorted(values, reverse=True))) for values in rolls]
+
+
+@lru_cache(maxsize=256)
+def _pool(dice: tuple[int, ...]) -> tuple[int, int, float, list[tuple[int, ...]]]:
+    """For a fast roll: the number of dice, the steps that they buy, the number of outcomes, and those."""
+    outcomes = [each.values for each in _outcomes(dice)]
+    return len(dice), _STEPS_FOR_A_DIE * len(dice), float(len(outcomes)), outcomes
 
 
 def _by_seed(dice: tuple[int, ...], number: float) -> Sequence[int]:

@@ -8,6 +8,7 @@ from types import TracebackType
 from typing import Any, TypeAlias, TypeVar
 
 from ...dsl import terms as t
+from ...dsl.rulebook import OVER
 from ...dsl.support.cache import Recent
 from ...dsl.support.errors import RiskctlError, RuleError
 from ...dsl.terms import UNIVERSAL, Rule
@@ -71,10 +72,10 @@ class Namespace:
     def define(self, compiled: Compiled) -> Function:
         def make() -> Function:
             made: dict[str, Function] = {}
-            exec(compiled.code(self.is_fast), self.names, made)
+            exec(compiled.code(), self.names, made)
             return made[compiled.name]
 
-        return self._defined.get(compiled.texts[self.is_fast], make=make)
+        return self._defined.get(compiled.text, make=make)
 
 
 class LinkedRules:
@@ -106,6 +107,8 @@ class LinkedRules:
         self.runs = _OnDemand[Rule, Function](partial(self.function, "run"))
         self.by_name = _OnDemand[str, Function](lambda name: self.runs[book.rules[name]])
         self.untils = _OnDemand[str, Function](lambda name: self.function("until", program.phases[name]))
+        self.untils[OVER] = lambda: False
+        self.verify: Callable[[], None] = self._first_verify
         self.verbs = _OnDemand[Rule, Verb](partial(Verb, self))
         self.scored_actions = _OnDemand(self._scored_actions)
 
@@ -113,13 +116,15 @@ class LinkedRules:
         liked = self.program.scored_by_phase[phase]
         return [(at_best, rule, rule.name, self.function("best", rule)) for at_best, rule in liked]
 
-    @cached_property
-    def verify(self) -> Callable[[], None]:
-        return self._link(self.program.verifier())
+    def _first_verify(self) -> None:
+        self.verify = self._link(self.program.verifier(self._namespace.is_fast))
+        self.verify()
 
     def function(self, job: str, rule: Rule) -> Function:
         name = identifier(job, *rule.key)
-        return self._names[name] if name in self._compiled else self._link(self.program.function(job, rule))
+        if name not in self._compiled:
+            self._link(self.program.function(job, rule, self._namespace.is_fast))
+        return self._names[name]
 
     def _link(self, compiled: Compiled) -> Function:
         names, namespace = dict(compiled.constants), self._namespace

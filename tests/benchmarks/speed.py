@@ -1,4 +1,4 @@
-"""Battle rolls a second on one core: `simulate` beside the hand-coded PyPI package rlrisk.
+"""Battle rolls a second on one core: `simulate --rules classic` beside the hand-coded PyPI package rlrisk.
 
     pip install -e '.[benchmark]' && python tests/benchmarks/speed.py [--profile]
 
@@ -10,7 +10,6 @@ import contextlib
 import cProfile
 import io
 import os
-import re
 import time
 from collections import Counter
 from pathlib import Path
@@ -24,10 +23,9 @@ GAMES_A_TURN = 150
 
 class Riskctl:
     def __init__(self, games):
-        box = loading.pack()
-        self.simulator = simulator.Simulator(
-            job.Job((job.Variant(box, {}),), planning.seats_for(box, 4), games)
-        )
+        box = loading.pack("classic")
+        variant = job.Variant(box, {"by_the_book": True})
+        self.simulator = simulator.Simulator(job.Job((variant,), planning.seats_for(box, 4), games))
         self.played = 0
 
     def play(self, games=GAMES_A_TURN):
@@ -59,8 +57,8 @@ def profile(ours):
     profiler, shares = cProfile.Profile(builtins=False), Counter()
     profiler.runcall(ours.play)
     for entry in profiler.getstats():
-        file, name = entry.code.co_filename, re.sub(r"_\d+$", "", entry.code.co_name)
-        part = jobs.get(name, "rules: other") if file == "<rules>" else f"engine: {Path(file).stem}"
+        file, name = entry.code.co_filename, entry.code.co_name.partition("_")[0]
+        part = jobs.get(name, "rules: other") if file.startswith("<") else f"engine: {Path(file).stem}"
         shares[part] += entry.inlinetime
     for part, seconds in shares.most_common(12):
         print(f"{seconds / shares.total():5.0%}  {part}")
