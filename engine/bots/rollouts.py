@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from random import Random
+from typing import NamedTuple
 
 from ...dsl.support.errors import IllegalMove, RiskctlError
+from ..game.fast_game import NeedsFullGame
 from ..game.flow import Stage
+from ..game.game import Game
+from ..game.snapshot import counterpart
 from ..machine.moves import Move
 from .bots import DefaultBot
 from .sampling import Sampler
@@ -13,6 +18,12 @@ from .valuation import Valuation
 
 _LONGEST = 400  # Moves.
 _THINGS_IN_A_MOVE = 12  # Judging a game of this many things is as much work as a move.
+
+
+class _Result(NamedTuple):
+    worth: int | None
+    moves: int
+    rolls: int
 
 
 class Rollouts:
@@ -25,9 +36,8 @@ class Rollouts:
         self._sure: dict[tuple[Move, int], int | None] = {}  # The results that no chance had a part in.
         self.game = game = sampler.game
         assert game.mover
-        self._player = game.mover
         self._other_turns = len(game.value("contenders")) - (1 if game["under_way"] else 0)
-        self.valuation = Valuation(game, self._player)
+        self.valuation = Valuation(game, game.mover)
 
         self._work_of_judging = sum(map(len, game.world.things.values())) // _THINGS_IN_A_MOVE
         self.work = 0  # So far. A move or a roll counts 1.
@@ -58,49 +68,72 @@ class Rollouts:
     def _try(self, move: Move, turns: int) -> int | None:
         if (move, turns) in self._sure:
             return self._sure[move, turns]
-        self._sampler.rewind()
-        entries, rolls = self.game.record.entries, self.game.chance.log
-        rolls_before = len(rolls)
-        try:
-            worth = self._play(move, turns)
-        except RiskctlError:  # The rules went wrong, or cannot go on from this guess at the secrets.
-            worth = 0
-        self.work += self._work_of_judging + len(entries) + len(rolls)
-        if len(rolls) > rolls_before or len(entries) > 1:
+        # Within one turn, the fast mode saves less than it costs to set up.
+        worth, moves, rolls = (turns and self._play_fast(move, turns)) or self._play_usual(move, turns)
+        self.work += self._work_of_judging + moves + rolls
+        if rolls or moves > 1:
             self.met_chance = True
         else:
             self._sure[move, turns] = worth
         return worth
 
-    def _play(self, move: Move, turns: int) -> int | None:
+    def _play_usual(self, move: Move, turns: int) -> _Result:
+        self._sampler.rewind()
+        entries, chance = self.game.record.entries, self.game.chance.log
+        before, worth = len(chance), self._play(self.game, move, turns)
+        return _Result(worth, len(entries), len(chance) - before)
+
+    def _play_fast(self, move: Move, turns: int) -> _Result | None:
+        """The same result, or None if a move must be taken back."""
+        game = self._sampler.fast_game()
+        game.stops_after_turns, game.moves_left, before = True, _LONGEST, game.chance.used
+        with suppress(NeedsFullGame):
+            worth = self._play(game, move, turns)
+            return _Result(
+                worth, len(game.record.entries) + _LONGEST - game.moves_left, game.chance.used - before
+            )
+        return None
+
+    def _play(self, game: Game, move: Move, turns: int) -> int | None:
         """What the position is worth at the end of this turn, plus what it is worth `turns` turns later."""
-        game, bot = self.game, DefaultBot(self._bot_seed)
-        turn, phase = self._turn(), game.phase
+        bot, turn, phase, player = DefaultBot(self._bot_seed), _turn(game), game.phase, game.mover
         try:
-            bot.play(game, move)
-        except IllegalMove:
-            return None
-        if self._turn() != turn or game.phase != phase:
-            self.last_moves_of_the_phase.add(move)
-        if self._turn() != turn:
-            is_waiting = not game["under_way"] and self._player in game["waiting"]
-            (self.steps_of_a_draft if is_waiting else self.last_moves_of_the_turn).add(move)
-        self._finish(turn, bot)
-        worth = self.valuation.share()
+            if not _is_played(game, bot, counterpart(move, game)):
+                return None
+            if _turn(game) != turn or game.phase != phase:
+                self.last_moves_of_the_phase.add(move)
+            if _turn(game) != turn:
+                is_waiting = not game["under_way"] and player in game["waiting"]
+                (self.steps_of_a_draft if is_waiting else self.last_moves_of_the_turn).add(move)
+            return self._play_on(game, bot, turn, turns)
+        except RiskctlError:  # The rules went wrong, or cannot go on from this guess at the secrets.
+            return 0
+
+    def _play_on(self, game: Game, bot: DefaultBot, turn: tuple[object, ...], turns: int) -> int:
+        _finish(game, bot, turn)
+        worth = self.valuation.share(game)
         if not turns:
             return worth
         while turns and game.stage is Stage.PLAYING and len(game.record.entries) < _LONGEST:
             turns -= 1 if game["under_way"] else 0
-            self._finish(self._turn(), bot)
-        return worth + self.valuation.share()
+            _finish(game, bot, _turn(game))
+        return worth + self.valuation.share(game)
 
-    def _turn(self) -> tuple[object, ...]:
-        root = self.game.world.root
-        return root.game__under_way, root.game__round, root.game__current
 
-    def _finish(self, turn: tuple[object, ...], bot: DefaultBot) -> None:
-        game = self.game
-        for _ in range(_LONGEST):
-            if not game.question and (game.stage is not Stage.PLAYING or self._turn() != turn):
-                return
-            bot.move(game)
+def _is_played(game: Game, bot: DefaultBot, move: Move) -> bool:
+    with suppress(IllegalMove):
+        bot.play(game, move)
+        return True
+    return False
+
+
+def _turn(game: Game) -> tuple[object, ...]:
+    root = game.world.root
+    return root.game__under_way, root.game__round, root.game__current
+
+
+def _finish(game: Game, bot: DefaultBot, turn: tuple[object, ...]) -> None:
+    for _ in range(_LONGEST):
+        if not game.question and (game.stage is not Stage.PLAYING or _turn(game) != turn):
+            return
+        bot.move(game)

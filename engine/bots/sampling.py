@@ -8,9 +8,10 @@ from itertools import count
 from random import Random
 
 from ...dsl.support.errors import RiskctlError
+from ..game.fast_game import FastGame
 from ..game.game import Game
 from ..game.record import Record, UndoneMove
-from ..game.snapshot import Snapshot, counterpart
+from ..game.snapshot import FastSample, Snapshot, counterpart, recycle
 from ..machine.chance import Drawn, Rolled
 from ..machine.events import Said
 from ..machine.moves import Move
@@ -37,10 +38,13 @@ class Sampler:
         self._viewer = counterpart(viewer, game)
         self._guesser = Guesser(game, self._viewer)
         self._dice_seed = 0
+        self._fast: FastSample | None = None
+        self._chance_used = 0  # By the open move.
         self._open_move = OpenMove(game, self._viewer, self._guesser) if game.question else None
 
     def draw(self, random: Random) -> None:
         self._dice_seed = random.getrandbits(48)
+        self._drop_fast_game()
         self._go_back()
         self.game.world.rewind(0)
         if self._open_move:
@@ -50,15 +54,33 @@ class Sampler:
             self._guesser.guess(random)
 
     def roll_again(self, random: Random) -> None:
-        """Keeps the secrets that were drawn last, with other dice."""
+        """Keeps the secrets that were drawn last, with other dice from the next `rewind` on."""
         self._dice_seed = random.getrandbits(48)
-        self.rewind()
 
     def rewind(self) -> None:
         """Takes back all that was played in the sample. The same moves meet the same dice again."""
         self._go_back()
         if self._open_move:
             self._open_move.resume()
+
+    def fast_game(self) -> FastGame:
+        """The sample in the fast mode, rewound. It meets the same dice."""
+        if self._fast is None:
+            self.rewind()
+            self._fast, self._chance_used = FastSample(Snapshot(self.game)), len(self.game.chance.log)
+        self._fast.rewind()
+        self._fast.game.chance.restart(self._dice_seed, _NO_GAME)
+        self._fast.game.chance.count_from(self._chance_used)
+        return self._fast.game
+
+    def close(self) -> None:
+        self._drop_fast_game()
+        recycle(self.game)
+
+    def _drop_fast_game(self) -> None:
+        if self._fast:
+            recycle(self._fast.game)
+        self._fast = None
 
     def _go_back(self) -> None:
         game = self.game

@@ -10,7 +10,7 @@ from ...dsl.support.errors import IllegalMove, RuleError
 from ...dsl.terms import Rule
 from ..game.flow import Stage
 from ..game.game import Game
-from ..game.snapshot import Snapshot, counterpart, recycle
+from ..game.snapshot import Snapshot, counterpart
 from ..machine.moves import Move
 from .bots import DefaultBot, RandomBot
 from .candidates import Candidates
@@ -65,7 +65,7 @@ class SearchBot(RandomBot):
         except RuleError:
             # The guessed secrets may be the cause. A real fault shows when the default bot moves instead.
             return []
-        recycle(sampler.game)
+        sampler.close()
         self._work += rollouts.work if game["under_way"] else 0
         return ranked
 

@@ -74,7 +74,7 @@ class Solver:
             game.undo(size)
 
     def _result(self, depth: int) -> int:
-        if (outcome := self._valuation.outcome()) is not None:
+        if (outcome := self._valuation.outcome(self._game)) is not None:
             return {VICTORY: _WIN, 0: _LOSS}.get(outcome, _OPEN)
         if depth == 0:
             return _OPEN

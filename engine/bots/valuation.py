@@ -19,12 +19,11 @@ _BASE, _POINT, _CARD, _PLACE, _STRENGTH, _GRIP, _WHOLE_GROUP = 20, 16, 12, 3, 2,
 
 
 class Valuation:
-    """Judges positions of one game for one player, together with all who would win with them."""
+    """Judges positions of a game and its copies for one player, together with all who would win with them."""
 
     def __init__(self, game: Game, player: Thing) -> None:
-        self._game = game
-        self._player = player
-        self._partners = _partners(game, player)
+        self._player = player.id
+        self._partners = {each.id for each in _partners(game, player)}
         self._roles = game.book.roles
 
     @property
@@ -32,28 +31,27 @@ class Valuation:
         """Whether a position says enough about who is ahead. If not, only the end of the game does."""
         return "valuation" in self._roles or "strength" in self._roles
 
-    def outcome(self) -> int | None:
+    def outcome(self, game: Game) -> int | None:
         """What a game that has been decided is worth. None while it goes on."""
-        game = self._game
         if game.stage is not Stage.ENDED:
             return None
         if game["winner"] is None:
             return VICTORY // len(game.players)
-        return VICTORY if self._player in game.value("winners") else 0
+        return VICTORY if any(each.id == self._player for each in game.value("winners")) else 0
 
-    def share(self) -> int:
-        if (outcome := self.outcome()) is not None:
+    def share(self, game: Game) -> int:
+        if (outcome := self.outcome(game)) is not None:
             return outcome
-        worth = self._worth(self._game.value("contenders"))
+        worth = self._worth(game, game.value("contenders"))
         floor = min([0, *worth.values()])
         weights = {player: (each - floor + 1) ** _STEEPNESS for player, each in worth.items()}
-        ours = sum(weight for player, weight in weights.items() if player in self._partners)
+        ours = sum(weight for player, weight in weights.items() if player.id in self._partners)
         return VICTORY * ours // max(sum(weights.values()), 1)
 
-    def _worth(self, players: tuple[Thing, ...]) -> dict[Thing, int]:
+    def _worth(self, game: Game, players: tuple[Thing, ...]) -> dict[Thing, int]:
         if isinstance(rule := self._roles.get("valuation"), Rule):
-            return {player: self._game.value(rule.name, player) or 0 for player in players}
-        board, attributes = self._board(), self._game.book.attributes[PLAYER.name].values()
+            return {player: game.value(rule.name, player) or 0 for player in players}
+        board, attributes = self._board(game), game.book.attributes[PLAYER.name].values()
         hands = [each.slot for each in attributes if each.is_secret and each.type.depth]
         return {
             player: _BASE
@@ -63,12 +61,12 @@ class Valuation:
             for player in players
         }
 
-    def _board(self) -> Counter[Thing]:
+    def _board(self, game: Game) -> Counter[Thing]:
         """Places and their strength, and each group by how firm a grip a player has on it."""
         owner = self._roles.get("owner")
         worth: Counter[Thing] = Counter()
         groups: dict[Thing, Counter[Thing]] = {}
-        for place in self._game.world.holders(owner) if isinstance(owner, Attribute) else ():
+        for place in game.world.holders(owner) if isinstance(owner, Attribute) else ():
             holder, strength = self._read(place, "owner"), self._read(place, "strength") or 0
             worth[holder] += _PLACE + _STRENGTH * strength
             if group := self._read(place, "group"):

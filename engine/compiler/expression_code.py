@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 
 from ...dsl import terms as t
-from ...dsl.functions import ALONG_BORDERS
+from ...dsl.functions import ALONG_BORDERS, CHANCE
 from ...dsl.rulebook import NEIGHBOURS
 from ...dsl.support import limits
 from ...dsl.support.messages import escape_braces
@@ -39,13 +39,13 @@ _IN_PLACE = {
     "append": "({0} + ({1},) if {1} is not None and len({0}) < "
     + f"{limits.LIST_LENGTH} else append({{0}}, {{1}}))",
 }
-# A function of a gathered list needs no list: its start, and what each item does to it.
+# A function of a gathered list needs no list: its start, what each item does to it, and when it is decided.
 _FOLDS = {
-    "count": ("0", "{so_far} += 1"),
-    "sum": ("0", "{so_far} += {item}"),
-    "any": ("False", "if {item}: {so_far} = True; break"),
-    "all": ("True", "if not {item}: {so_far} = False; break"),
-    "first": ("None", "{so_far} = {item}; break"),
+    "count": ("0", "{so_far} += 1", ""),
+    "sum": ("0", "{so_far} += {item}", ""),
+    "any": ("False", "if {item}: {so_far} = True; break", "{}"),
+    "all": ("True", "if not {item}: {so_far} = False; break", "not {}"),
+    "first": ("None", "{so_far} = {item}; break", ""),
 }
 _WHOLE_LIST = ("sum", "least", "most", "any", "all", "distinct", "without_all")
 # These look at one item at most, so the size of a list or a text costs them nothing.
@@ -185,9 +185,13 @@ class ExpressionCompiler:
         return f"(*ranked({gathered}),)" if gather.order else f"(*{gathered},)"
 
     def _fold(self, function: str, gather: t.Gather) -> str:
-        start, step = _FOLDS[function]
+        start, step, is_decided = _FOLDS[function]
         so_far = self.writer.spare(start)
-        with self.looping(gather.loops):
+        with ExitStack() as blocks:
+            for depth, loop in enumerate(gather.loops):
+                if depth and is_decided:
+                    blocks.callback(self.writer.line, f"if {is_decided.format(so_far)}: break")
+                blocks.enter_context(self.looping([loop]))
             item = self.code(gather.item)
             item = self.writer.atom(item) if function == "count" else item
             self.writer.line(step.format(so_far=so_far, item=item))
@@ -247,6 +251,8 @@ class ExpressionCompiler:
             case "count", (t.Read(holder, attribute),) if attribute.type.depth:
                 # How many cards someone holds is no secret.
                 return f"len({self.holder(holder)}.{attribute.slot})"
+            case "any" | "all", (t.Gather(order=()) as gather,) if not _uses_chance(gather):
+                return self._fold(function, gather)
             case _, (t.Gather(loops=(_,), order=()) as gather,) if function in _FOLDS:
                 return self._fold(function, gather)
             case "in" | "not in", (item, t.Apply("..", (low, high))):
@@ -341,6 +347,14 @@ class ExpressionCompiler:
             codes = [self.writer.atom(code) for code in codes]
             self.writer.spend(" + ".join(f"len({code})" for code in codes))
         return _PYTHON[function].format(*codes) if function in _PYTHON else f"{function}({', '.join(codes)})"
+
+
+def _uses_chance(node: object) -> bool:
+    """A saved game must meet all its dice, so such a list is worked out to its end."""
+    return any(
+        isinstance(part, t.Apply) and part.function in (*CHANCE, "roll_one", "create")
+        for part in t.walk(node)
+    )
 
 
 def _may_be_long(term: t.Term) -> bool:

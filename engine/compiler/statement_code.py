@@ -152,9 +152,8 @@ class StatementCompiler:
         writer.line("chosen = None")
         with writer.block(f"while R.bot_random and {player} in {writer.thing(SEATED)}"):
             self._bots_reply(ask, player)
-            with writer.bookkeeping():
-                verbs = writer.constant(tuple(answer.name for answer in ask.answers))
-                writer.line(f"R.answers.append(({verbs}[chosen], given, {player}))")
+            verbs = writer.constant(tuple(answer.name for answer in ask.answers))
+            writer.line(f"if R.keeps_answers: R.answers.append(({verbs}[chosen], given, {player}))")
             writer.line("break")
         with writer.block("if chosen is None"):
             writer.line(f"chosen, given = yield {writer.constant(ask)}, {self._question(ask, player)}")

@@ -1,8 +1,9 @@
-"""A game for simulations. It plays exactly as any other, but keeps no record and cannot take a move back."""
+"""A game for simulations and rollouts. It plays exactly as any other, but cannot take a move back."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache, partial
 from operator import attrgetter
 from typing import Any, NamedTuple, NoReturn
 
@@ -10,6 +11,7 @@ from ...dsl.rulebook import GAME, OVER, Rulebook
 from ...dsl.support import limits
 from ...dsl.support.errors import RiskctlError
 from ...dsl.terms import UNIVERSAL, Attribute
+from ..box.box import Box
 from ..compiler.program import Program
 from ..machine.chance import FastChance
 from ..machine.moves import BareMove
@@ -18,6 +20,7 @@ from ..machine.things import Thing, Value, kind_of_thing
 from ..machine.world import World
 from .commands import Seating
 from .game import Game
+from .record import Entry
 
 _STEPS, _DICE = limits.STEPS_IN_A_MOVE, limits.DICE_IN_A_MOVE
 # Well below the length at which a simulation gives up on a game, so that a full game decides that.
@@ -40,7 +43,8 @@ class FastWorld(World):
     chance_class = FastChance
 
     def __init__(self, program: Program) -> None:
-        self._slots = _slots_by_kind(program.book)
+        self.first_program = program
+        self._slots = dict(_slots_by_kind(program.book))
         self._restore: Callable[[], None] | None = None
         self._first_seating: _Seating | None = None
         # A simulation reads from the journal who took a place once the set-up was over.
@@ -64,10 +68,10 @@ class FastWorld(World):
             first.restore()
             return self.machine.bind()
         super().seat(names, newcomers)
-        self._first_seating = _Seating(names, self.options, self.people, self._saved_values())
+        self._first_seating = _Seating(names, self.options, self.people, self.saved_values())
         return None
 
-    def _new_thing(self, kind: str, id: str, index: int) -> Thing:
+    def new_thing(self, kind: str, id: str, index: int) -> Thing:
         return kind_of_thing(kind, self._slots.get(kind, ()))(id, index)
 
     def _give_first_values(self) -> None:
@@ -76,27 +80,36 @@ class FastWorld(World):
             self._restore()
         else:
             super()._give_first_values()
-            self._restore = self._saved_values()
+            self._restore = self.saved_values()
 
-    def _saved_values(self) -> Callable[[], None]:
+    def saved_values(self) -> Callable[[], None]:
         """Gives a function that puts all values back as they are now. `setattr` is several times slower."""
-        names: dict[str, Any] = {}
-        lines = ["def restore():"]
-        for number, (kind, slots) in enumerate(self._slots.items()):
+        restorers: list[Callable[[], None]] = []
+        for kind, slots in _slots_by_kind(self.book):
             things = [self.root] if kind == GAME else [*self.things[kind].values()]
-            things += self.seated if kind == PLAYER else ()
-            names[f"saved{number}"] = [(thing, attrgetter(*slots)(thing)) for thing in things]
-            targets = ", ".join(f"thing.{slot}" for slot in slots)
-            lines.append(f" for thing, values in saved{number}: {targets} = values")
-        exec("\n".join(lines), names)
-        return names["restore"]
+            things += self.people.values() if kind == PLAYER else ()
+            read = attrgetter(*slots)
+            restorers.append(partial(_assigner(slots), [(thing, read(thing)) for thing in things]))
+
+        def restore() -> None:
+            for each in restorers:
+                each()
+
+        return restore
 
 
-def _slots_by_kind(book: Rulebook) -> dict[str, tuple[str, ...]]:
-    return {
-        kind: (*UNIVERSAL, *(attribute.slot for attribute in book.attributes.get(kind, {}).values()))
-        for kind in (GAME, *book.things)
-    }
+@lru_cache(maxsize=256)
+def _assigner(slots: tuple[str, ...]) -> Callable[[list[tuple[Thing, Value]]], None]:
+    names: dict[str, Any] = {}
+    targets = ", ".join(f"thing.{slot}" for slot in slots)
+    exec(f"def assign(saved):\n for thing, values in saved: {targets} = values", names)
+    return names["assign"]
+
+
+def _slots_by_kind(book: Rulebook) -> Iterator[tuple[str, tuple[str, ...]]]:
+    for kind in (GAME, *book.things):
+        own = (attribute.slot for attribute in book.attributes.get(kind, {}).values())
+        yield kind, (*UNIVERSAL, *own, *(["timers"] if kind == GAME else []))
 
 
 class NeedsFullGame(Exception):
@@ -104,14 +117,26 @@ class NeedsFullGame(Exception):
 
 
 class FastGame(Game):
-    """Once anything has been raised out of a move, only `reset_campaign` may follow."""
+    """Once anything has been raised out of a move, it must be reset or restored."""
 
     world_class = FastWorld
-    _had_a_move = True
-    _moves_left: Iterator[int]
+    world: FastWorld  # pyright: ignore[reportIncompatibleVariableOverride]
+    chance: FastChance  # pyright: ignore[reportIncompatibleVariableOverride]
+
+    def __init__(self, box: Box, opened: tuple[str, ...] = ()) -> None:
+        super().__init__(box, opened)
+        self.runtime.keeps_answers = False
+        self.moves_left = _MOST_MOVES  # Of those that `play_on` makes.
+        self.stops_after_turns = False
+        self._look: Callable[[], None] | None = None
+        self._had_a_move = True
+
+    def watch(self, look: Callable[[], None]) -> None:
+        """From now on it calls `look` before each move, and lists the moves and answers in its record."""
+        self._look, self.runtime.keeps_answers = look, True
 
     def seat(self, seating: Seating) -> None:
-        self._moves_left = iter(range(_MOST_MOVES))
+        self.moves_left = _MOST_MOVES
         super().seat(seating)
 
     def play_on(self, choose: Callable[[], BareMove | None]) -> bool:
@@ -133,18 +158,27 @@ class FastGame(Game):
     def _moves(self, choose: Callable[[], BareMove | None]) -> Iterator[BareMove]:
         world, root, runtime = self.world, self.world.root, self.runtime
         was_under_way, over = root.game__under_way, world.things["phase"][OVER]
-        journal, events = world.journal, runtime.events
+        turn = self.stops_after_turns and (self.flow.stage, root.game__round, root.game__current)
+        journal, events, verifies, look = world.journal, runtime.events, self.checks_invariants, self._look
         runtime.begin_move()
-        for _ in self._moves_left:
-            world.machine.verify()
+        while self.moves_left:
+            if verifies:
+                world.machine.verify()
             if root.game__round > _MOST_ROUNDS or len(journal) + len(events) > _MOST_KEPT:
                 break
             if root.game__under_way is not was_under_way or root.game__phase is over:
                 return
+            if turn and turn != (self.flow.stage, root.game__round, root.game__current):
+                return
             if (move := choose()) is None:
                 self._had_a_move = False
                 return
+            if look:
+                look()
+                runtime.answers = []
+                self.record.entries.append(Entry(move, move[2], runtime.answers, 0, 0, 0))
             runtime.fuel, runtime.dice_left = _STEPS, _DICE
+            self.moves_left -= 1
             yield move
             if self._running:  # This move has waited for an answer, so `_resume` completes it.
                 return

@@ -47,13 +47,19 @@ class Game:
 
     def reset_campaign(self) -> None:
         """Forgets the campaign. It is the same as a new `Game`, and many times cheaper."""
-        self._running = self.question = self._poll = None
-        self.runtime.forget_move()
-        self.runtime.events.clear()
+        self.drop_move()
         self.chance.drop_queues()
         self.flow.stage = Stage.BETWEEN_GAMES
         self.record = Record(Seating(), [], [])
         self.world.reset_campaign(self.box.program((), self.world.machine.program.traced))
+
+    def drop_move(self) -> None:
+        """Forgets the move that is under way, and all news, but takes nothing back."""
+        if self._running:
+            self._running.close()
+        self._running = self.question = self._poll = None
+        self.runtime.forget_move()
+        self.runtime.events.clear()
 
     @property
     def box(self) -> Box:

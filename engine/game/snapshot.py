@@ -11,16 +11,19 @@ from typing import Any, cast
 from ..box.box import Box
 from ..machine.chance import Drawn, Rolled
 from ..machine.linked_rules import Effect
-from ..machine.things import Thing, Value, kind_of_thing, make
+from ..machine.things import Thing, Value, make
 from ..machine.world import World
 from .commands import Statement
+from .fast_game import FastGame
 from .flow import Flow
 from .game import Game
 from .record import Record, UndoneMove
 
 # Making a game takes many times longer than filling one, so those that nobody needs any more are kept.
 _spare_games: deque[Game] = deque(maxlen=8)
+_spare_fast_games: deque[FastGame] = deque(maxlen=2)
 _PLAIN = {int, bool, str, type(None)}
+_LINKS = ("machine", "starts", "things", "created", "people", "seated")  # What play may replace in a world.
 
 
 class Snapshot:
@@ -35,39 +38,78 @@ class Snapshot:
         self._stream = game.chance.stream
         self._opened = game.opened
         self._mover = game.mover
+        self.has_question = game.question is not None
         self._is_sample = isinstance(game.flow, _SealedFlow)
-        self._now = self._start = _State(game, len(game.world.journal))
+        self._now = self.start = _State(game, len(game.world.journal))
         self._earlier_chance = game.chance.log[:]
         self._unfinished: UndoneMove | None = None
         if game.question:
             entry = game.record.entries[-1]
-            self._start = _State(game, entry.changes_before)
+            self.start = _State(game, entry.changes_before)
             chance = game.record.chance_of(len(game.record.entries) - 1)
             self._unfinished = UndoneMove(0, entry._replace(answered=entry.answered[:]), chance, ())
             del self._earlier_chance[entry.chance_before :]
 
     def restore(self, as_sample: bool = False) -> Game:
         """A game that stands where this one did and meets the same dice. It has no past, and no queues."""
-        start = self._start
-        game = _blank_game(start.box)
-        world = game.world
-        is_sample = as_sample or self._is_sample
+        game = _blank_game(self.start.box)
+        self.load(game, as_sample or self._is_sample)
+        if self.has_question:
+            self.ask_again(game)
+            self.put_secrets(game)
+        return game
+
+    def load(self, game: Game, is_sample: bool) -> None:
+        start, world = self.start, game.world
         game.flow = _SealedFlow(start.box, world, self._opened) if is_sample else Flow(start.box, world)
         game.checks_invariants = not is_sample  # A guess at the secrets may break one.
         start.load(game)
         game.chance.restart(*self._stream)
         game.chance.log += self._earlier_chance
         game.record = Record(self.seating, [], game.chance.log)
-        if self._unfinished:
-            _play_again(self._unfinished, game)
-            game.question = game.question_for(counterpart(self._mover, game))
-            # Only in a sample does this change anything: its secrets were drawn at the question.
-            for thing, slots in self._now.slots.items():
-                own = counterpart(thing, game)
-                for slot, value in slots.items():
-                    if (value := counterpart(value, game)) != getattr(own, slot, None):
-                        world.put(own, slot, value)
-        return game
+
+    def ask_again(self, game: Game) -> None:
+        assert self._unfinished
+        _play_again(self._unfinished, game)
+        game.question = game.question_for(counterpart(self._mover, game))
+
+    def put_secrets(self, game: Game) -> None:
+        """Only in a sample does this change anything: its secrets were drawn at the question."""
+        things = {thing: counterpart(thing, game) for thing in self._now.slots}
+        for thing, slots in self._now.slots.items():
+            for slot, value in slots.items():
+                if (value := _moved(value, things)) != getattr(things[thing], slot, None):
+                    game.world.put(things[thing], slot, value)
+
+
+class FastSample:
+    """A sample in the fast mode. It goes back to its start by assignment."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self.game = game = _blank_fast_game(snapshot.start)
+        snapshot.load(game, is_sample=True)
+        self._links = {name: getattr(game.world, name) for name in _LINKS}
+        self._to_start = game.world.saved_values()
+        if snapshot.has_question:
+            snapshot.ask_again(game)
+            snapshot.put_secrets(game)
+            self._to_question = game.world.saved_values()
+
+    def rewind(self) -> None:
+        game, world = self.game, self.game.world
+        game.drop_move()
+        game.record.entries.clear()
+        game.flow.stage = self._snapshot.start.stage
+        world.journal.clear()
+        for name, value in self._links.items():
+            setattr(world, name, value)
+        self._to_start()
+        world.machine.bind()
+        if self._snapshot.has_question:
+            self._snapshot.ask_again(game)
+            self._to_question()
+            world.machine.bind()
 
 
 class _SealedFlow(Flow):
@@ -85,7 +127,7 @@ class _SealedFlow(Flow):
 
 def recycle(game: Game) -> None:
     """Hands back a copy that will never be used again."""
-    _spare_games.append(game)
+    _spare_fast_games.append(game) if isinstance(game, FastGame) else _spare_games.append(game)
 
 
 def _blank_game(box: Box) -> Game:
@@ -96,6 +138,14 @@ def _blank_game(box: Box) -> Game:
             game.runtime.events.clear()
             return game
     return Game(box)
+
+
+def _blank_fast_game(state: _State) -> FastGame:
+    with suppress(IndexError):
+        if (game := _spare_fast_games.pop()).world.first_program is state.program:
+            game.drop_move()
+            return game
+    return FastGame(state.box, state.program.book.amended.opened)
 
 
 class _State:
@@ -130,17 +180,26 @@ class _State:
         if world.machine.program is not self.program or world.created != self.created:
             world.reset_campaign(self.program)
             world.add_created(self.created)
-        world.people = {id: kind_of_thing(person.kind)(id, 0) for id, person in self.people.items()}
+        world.people = {id: world.new_thing(person.kind, id, 0) for id, person in self.people.items()}
         world.seated = counterpart(self.seated, game)
         world.options = self.options
         game.flow.stage = self.stage
+        things = {thing: counterpart(thing, game) for thing in self.slots}
         for thing, slots in self.slots.items():
-            own = counterpart(thing, game)
+            own = things[thing]
             for slot, value in slots.items():
-                setattr(own, slot, value if type(value) in _PLAIN else counterpart(value, game))
+                setattr(own, slot, _moved(value, things) if value and type(value) not in _PLAIN else value)
         world.journal.clear()
         world.touch("name")
         world.machine.bind()
+
+
+def _moved(value: Value, things: dict[Value, Thing]) -> Value:
+    """A stored value with other things. It is several times faster than `counterpart`."""
+    if type(value) is not tuple:
+        return things.get(value, value)
+    items = cast("tuple[Value, ...]", value)
+    return (*[_moved(item, things) if type(item) is tuple else things.get(item, item) for item in items],)
 
 
 def counterpart(value: Value, game: Game) -> Value:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import islice, product, starmap
+from itertools import count, islice, product, starmap
 from math import floor, prod
 from random import Random, SystemRandom
 from typing import NamedTuple, Protocol, TypeAlias, cast
@@ -209,8 +209,22 @@ class Chance:
 class FastChance(Chance):
     """The same results from the seed, for a game that queues nothing and takes nothing back."""
 
+    used = 0
+
     def _next_number(self) -> float:
         return self._random()
+
+    def count_from(self, used: int) -> None:
+        """Goes on as if so many rolls and draws had been made, and keeps their number in `used`."""
+
+        def numbers(random: Callable[[], float]) -> Iterator[float]:
+            for self.used in count(1):
+                yield random()
+
+        self._random = numbers(self._random).__next__
+        for _ in range(used):
+            self._random()
+        self.used = used
 
     def roll(self, dice: tuple[int, ...]) -> tuple[int, ...]:
         runtime, (count, steps, size, outcomes) = self.runtime, _pool(dice)

@@ -46,6 +46,7 @@ class Runtime:
             None  # A bot's, while it answers all that its move asks.
         )
         self.answers: list[BareMove] = []  # The record of those given in this move.
+        self.keeps_answers = True
 
         self.due: dict[str, dict[str, Value]] = {}  # Packets whose event has happened, with its facts.
         self.ending: str | None = None  # `phase` or `turn`, if a rule has ended one.

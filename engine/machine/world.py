@@ -42,7 +42,7 @@ class World(State):
     chance_class = Chance
 
     def __init__(self, program: Program) -> None:
-        super().__init__(self._new_thing(GAME, GAME, 0))
+        super().__init__(self.new_thing(GAME, GAME, 0))
         self.runtime = Runtime()
         self.chance = self.chance_class(self.runtime)
         self.timers = Timers(self, self.runtime)
@@ -104,7 +104,7 @@ class World(State):
     def meet(self, names: list[str], start: bool = True) -> list[Thing]:
         """Adds to the campaign's people those whom it does not know yet."""
         keys = [name_key(name) for name in names]
-        new = {key: self._new_thing(PLAYER, key, 0) for key in keys if key not in self.people}
+        new = {key: self.new_thing(PLAYER, key, 0) for key in keys if key not in self.people}
         self._swap("people", self.people | new)
         for key, name in zip(keys, names, strict=True):
             self.put(self.people[key], "name", name)
@@ -207,10 +207,10 @@ class World(State):
 
     def _thing(self, kind: str, id: str, index: int) -> Thing:
         return self._made.get((kind, id)) or self._made.setdefault(
-            (kind, id), self._new_thing(kind, id, index)
+            (kind, id), self.new_thing(kind, id, index)
         )
 
-    def _new_thing(self, kind: str, id: str, index: int) -> Thing:
+    def new_thing(self, kind: str, id: str, index: int) -> Thing:
         return kind_of_thing(kind)(id, index)
 
     def _fit(self, program: Program) -> _Linked:

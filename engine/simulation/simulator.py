@@ -67,8 +67,9 @@ class VariantRunner:
     def __init__(self, job: Job, variant: Variant) -> None:
         self.job = job
         self.variant = variant
-        # A watcher looks at the legal moves, moves are counted from the record, and samples are made from it.
-        self._may_be_fast = not (job.recording or variant.counts_moves or variant.watched or job.bots)
+        # These bots are given samples, which are made from the record.
+        needs_record = any(bot.path or bot.name == "search" for bot in job.bots)
+        self._may_be_fast = not (job.recording or needs_record)
         self._games: dict[type[Game], tuple[Game, ReachWatcher]] = {}
         self.game: Game
         self._watcher: ReachWatcher
@@ -77,7 +78,9 @@ class VariantRunner:
         if kind not in self._games:
             game = kind(self.variant.box)
             game.runtime.watching = True
-            self._games[kind] = game, ReachWatcher(game, self.variant.watched)
+            self._games[kind] = _, watcher = game, ReachWatcher(game, self.variant.watched)
+            if isinstance(game, FastGame) and (self.variant.watched or self.variant.counts_moves):
+                game.watch(watcher.look)
         self.game, self._watcher = self._games[kind]
 
     def play(self, campaign: int) -> tuple[Counts, list[str], str]:

@@ -60,6 +60,11 @@ FORMS = {
         ("({0} in {1} .. 4)", "({1} <= {0} <= 4)", "number", "number"),
         ("({0} == {1})", "({0} == {1})", "list", "list"),
         ("any({1} for x in {0})", "any({1} for x in {0})", "list", "flag"),
+        *(
+            (text, text, "list", "flag")
+            for word in ("any", "all")
+            for text in [word + "({1} for y in {0} for x in [y, 1, 3] if x != 1)"]
+        ),
         ("all({1} for x in {0} if {2})", "all({1} for x in {0} if {2})", "list", "flag", "flag"),
     ],
     "list": [

@@ -1,19 +1,26 @@
 """The fast mode plays the same games as the full one, and leaves all that goes wrong to the full one."""
 
+from itertools import islice
+from random import Random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from probes import whole_state
 from riskctl.engine.bots.bots import DefaultBot
+from riskctl.engine.bots.rollouts import Rollouts
+from riskctl.engine.bots.sampling import Sampler
 from riskctl.engine.box import loading
 from riskctl.engine.box.box import Box
 from riskctl.engine.game.commands import Seat, Seating
 from riskctl.engine.game.fast_game import FastGame
 from riskctl.engine.game.game import Game
+from riskctl.engine.game.snapshot import Snapshot
 from riskctl.engine.simulation.job import Job, Variant
+from riskctl.engine.simulation.lineup import BotSource
 from riskctl.engine.simulation.simulator import VariantRunner
-from support import NAMES, ROOT, write
+from support import NAMES, ROOT, new_game, write
 
 EXAMPLES = sorted(path.stem for path in loading.EXAMPLES.glob("*.rules"))
 BOXES = {
@@ -106,3 +113,55 @@ def test_compiled_rules_that_were_dropped_are_made_again_and_play_alike(monkeypa
     for _ in range(2):
         assert [*campaign(game, seating, 2)] == expected
     assert box.program() is not first
+
+
+def rolls_out_alike(box, moves):
+    """At every few positions of a game, questions included."""
+    game, bot, luck, compared = new_game(box, 3, 1), DefaultBot(1), Random(1), 0
+    for _ in range(moves):
+        if game.is_over:
+            break
+        if luck.random() < 0.1:
+            rollouts = Rollouts(Sampler(Snapshot(game), game.mover), luck)
+            for move in [*islice(rollouts.game.legal_moves(), 2)]:
+                rollouts.roll_again()
+                if fast := rollouts._play_fast(move, 2):
+                    assert fast == rollouts._play_usual(move, 2)
+                    compared += 1
+        game.play(bot.choose(game))
+    assert compared > 5
+
+
+def test_both_modes_roll_out_alike():
+    rolls_out_alike(loading.pack(), moves=110)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in BOXES if name != "tic_tac_toe"])
+def test_both_modes_roll_out_alike_in_every_box(name):
+    rolls_out_alike(loading.pack(*BOXES[name]), moves=500)
+
+
+@pytest.mark.parametrize("bots", [(), ("random", "default", "default", "random")])
+def test_watching_a_packet_and_naming_bots_keep_the_fast_mode(bots, tmp_path):
+    rules = """
+        packet house
+          opens at once
+        action pray in attack
+          require actor.points == 0
+          ask actor
+            answer kneel
+              actor.points += 1
+              prefer 1
+            default answer stand
+          prefer 900
+        action doze in attack
+    """
+    box = loading.pack("legacy", [str(write(tmp_path / "house.rules", rules))])
+    variant = Variant(box, {"round_limit": 2}, counts_moves=True, watched=("house",))
+    jobs = (Job((variant,), SEATS, 1, recording=on, bots=tuple(map(BotSource, bots))) for on in (False, True))
+    fast, full = (VariantRunner(job, variant) for job in jobs)
+    counts = fast.play(0)[0]
+    assert isinstance(fast.game, FastGame)
+    assert counts == full.play(0)[0]
+    assert counts["moves", "kneel"] > 0
