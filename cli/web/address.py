@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 import errno
+import re
 import socket
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+import idna
 import ifaddr
 
 from ...dsl.support.errors import InputError
 
 DEFAULT_PORT = 8000
+# Adapters that lead to containers, virtual machines and tunnels, and not to the phones in the room.
+_VIRTUAL = re.compile(
+    r"^(docker|br-|bridge|veth|lx[cd]|u?tun|tap|wg|zt)"
+    r"|vir[bt]|vbox|vmnet|vmware|hyper-v|vpn|tailscale|wireguard",
+    re.IGNORECASE,
+)
 
 
 class Address(NamedTuple):
@@ -74,7 +82,7 @@ def listen(host: str, port: int | None) -> socket.socket:
 def address_of(host: str, bound: tuple[str, int], public_url: str | None) -> Address:
     """`host` is what the user asked for, and `bound` is the number and port that it led to."""
     number, port = ip_address(bound[0]), bound[1]
-    shown = _home_network_address() if number.is_unspecified else host
+    shown = _home_network_address(number.version) if number.is_unspecified else host
     url = _checked(public_url) if public_url else f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/"
     names = {"localhost", host.lower(), urlsplit(url).hostname or ""}
     if not number.is_loopback:
@@ -87,16 +95,27 @@ def _checked(url: str) -> str:
     with suppress(ValueError):
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and parts.hostname and not (parts.query or parts.fragment):
-            return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}/"
+            # A browser sends a name in any other script in its ASCII form.
+            name, colon, port = parts.netloc.lower().partition(":")
+            name = name if name.isascii() else idna.encode(name, uts46=True).decode()
+            return f"{parts.scheme}://{name}{colon}{port}{parts.path.rstrip('/')}/"
     raise InputError("bad_url", "`--url` takes an address such as https://game.example.org.")
 
 
-def _home_network_address() -> str:
-    """Home routers hand out 192.168 and 10 addresses. Containers and tunnels mostly use others."""
-    found = [IPv4Address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
-    usable = [str(each) for each in found if not (each.is_loopback or each.is_link_local)]
-    usable.sort(key=lambda each: (not each.startswith("192.168."), not each.startswith("10.")))
-    return usable[0] if usable else "127.0.0.1"
+def _home_network_address(version: int) -> str:
+    """Home routers hand out 192.168 and 10 addresses. One that ends in `.1` is mostly a virtual router's."""
+    found = [
+        (bool(_VIRTUAL.search(adapter.nice_name)), ip_address(ip.ip if isinstance(ip.ip, str) else ip.ip[0]))
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+    ]
+    ranked = [
+        (is_virtual, text.endswith(".1"), not text.startswith("192.168."), not text.startswith("10."), text)
+        for is_virtual, number in found
+        if number.version == version and not (number.is_loopback or number.is_link_local)
+        for text in [str(number)]
+    ]
+    return min(ranked)[-1] if ranked else "127.0.0.1" if version == 4 else "::1"
 
 
 def _number(name: str) -> IPv4Address | IPv6Address | None:

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Literal, NamedTuple, TypedDict
 
 from ...dsl.support.messages import Sentence
 from ...dsl.support.text import title
-from ...engine.campaign import past_games
+from ...engine.box.loading import BoxLabel, HouseRule
+from ...engine.campaign import past_games, schema
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing, Value
 from ...engine.table import table_view
-from ...engine.table.feed import FeedItem, ViewerFeed, after_the_dice
+from ...engine.table.feed import FeedItem, Kind, ViewerFeed, after_the_dice
 from ...engine.table.table import Table
-from ...engine.views.board import Board, board_of
+from ...engine.views.board import Board, Figure, board_of
 from ..locale.board import translated_board
 from ..locale.language import tr
 from ..pictures import map_data
@@ -22,22 +24,139 @@ from ..pictures.palette import NAMED
 from ..rule_pages.known_rules import KnownRules
 from ..rule_pages.summary import Summary
 from ..rule_pages.today import Section, sections_of_today
-from .links import HOST, Link
+from .links import HOST, Link, Role
 from .replies import sentences
 
 _NEWS_IN_A_STATE = 12  # A page that has missed more asks for the whole history.
-_ROLES_WITH_WORDS = ("score", "strength", "owner")
+_ROLES_WITH_WORDS = ("score", "strength", "owner", "concession")
 
 
-def without_a_campaign(link: Link) -> dict[str, Value]:
-    return {
-        "revision": 0,
-        "you": None,
-        "mover": None,
-        "over": False,
-        "role": link.role,
-        "stage": "no_campaign",
-    }
+class NoCampaign(TypedDict):
+    revision: int
+    you: None
+    mover: None
+    over: bool
+    role: Role
+    stage: Literal["no_campaign"]
+
+
+class Player(TypedDict):
+    id: str
+    name: str
+    style: map_data.Style
+    is_seated: bool
+    is_playing: bool
+    score: Figure
+    held: Figure
+    strength: Figure
+
+
+class Place(TypedDict):
+    owner: str | None
+    strength: Figure
+
+
+class Group(TypedDict):
+    name: str
+    worth: Figure
+    holder: str | None
+    signs: str
+
+
+class BoardView(TypedDict):
+    kind: str  # What the rules call a place.
+    key: str
+    looks: dict[str, map_data.Look]
+    places: dict[str, Place]
+    groups: list[Group]
+    legend: list[tuple[str, str]]  # Each sign with its meaning.
+
+
+class NewsItem(TypedDict):
+    """One piece of news. The feed's `Kind` tells what is in its `data`."""
+
+    number: int
+    game: int
+    entry: int
+    kind: Kind
+    text: str
+    data: dict[str, Value]
+    places: list[str]
+
+
+class Lobby(table_view.LobbyView):
+    paint: dict[str, str]
+
+
+class State(table_view.TableView):
+    role: Role
+    stage: Literal["playing", "between_games"]
+    players: list[Player]
+    board: BoardView | None
+    words: dict[str, table_view.Named | None]  # By role: what these rules call a thing that the page shows.
+    news: list[NewsItem]
+    lobby: Lobby | None
+
+
+class Standing(TypedDict):
+    name: str
+    score: int | None
+
+
+class PastGame(TypedDict):
+    number: int
+    ended: str
+    winners: list[str]
+    opened: list[str]
+    standings: list[Standing]
+    rewards: list[schema.Reward]
+
+
+class Story(TypedDict):
+    games: list[PastGame]
+    today: list[Section]
+
+
+class Hint(TypedDict):
+    line: str
+    as_typed: str  # In the page's language.
+
+
+class LinkView(TypedDict):
+    role: Role
+    player: str | None
+    name: str
+    key: str
+    url: str
+
+
+class Links(TypedDict):
+    is_for_this_computer_only: bool
+    links: list[LinkView]
+
+
+class KnownCampaign(TypedDict):
+    id: str
+    file: str
+    games: int | None
+    in_progress: bool | None
+    players: list[str]
+    problem: str | None
+
+
+class Campaigns(TypedDict):
+    campaigns: list[KnownCampaign]
+    boxes: list[BoxLabel]
+    house_rules: list[HouseRule]
+
+
+def as_objects(rows: Iterable[NamedTuple]) -> list[Value]:
+    """JSON would turn a named tuple into an array."""
+    return [row._asdict() for row in rows]
+
+
+def without_a_campaign(link: Link) -> NoCampaign:
+    return NoCampaign(revision=0, you=None, mover=None, over=False, role=link.role, stage="no_campaign")
 
 
 class Documents:
@@ -45,36 +164,37 @@ class Documents:
         self.table = table
         self._feeds: dict[Link, ViewerFeed] = {}
 
-    def state(self, link: Link) -> dict[str, Value]:
+    def state(self, link: Link) -> State:
         table = self.table
         game, board = table.game, self.board(link)
         is_on = table.is_playing and not game.is_over
         may_seat = link == HOST and not (is_on or game.campaign_is_over)
         news = [*islice(reversed(self._news(link)), _NEWS_IN_A_STATE)][::-1]
-        return table_view.view(self.table, link.player) | {
+        return {
+            **table_view.view(self.table, link.player),
             "role": link.role,
             "stage": "playing" if is_on else "between_games",
             "players": _players(board),
             "board": _board(game, board),
-            "words": _words(game),
+            "words": {role: _word(game.book.roles.get(role)) for role in _ROLES_WITH_WORDS},
             "news": [_item(game, each) for each in news],
-            "lobby": table_view.lobby_view(table) | {"paint": NAMED} if may_seat else None,
+            "lobby": {**table_view.lobby_view(table), "paint": NAMED} if may_seat else None,
         }
 
     def state_in_full(self, link: Link) -> dict[str, Value]:
-        return self.state(link) | {"state": table_view.everything(self.table, link.player)}
+        return {**self.state(link), "state": table_view.everything(self.table, link.player)}
 
     def board(self, link: Link) -> Board:
         return translated_board(board_of(self.table.game, self.table.player(link.player)))
 
-    def history(self, link: Link) -> list[dict[str, Value]]:
+    def history(self, link: Link) -> list[NewsItem]:
         return [_item(self.table.game, each) for each in self._news(link)]
 
-    def rules(self) -> list[dict[str, Value]]:
+    def rules(self) -> list[Section]:
         """The rules in force, as on the printed sheet."""
         return _sections(Summary(self._known_rules()).sections())
 
-    def story(self) -> dict[str, Value]:
+    def story(self) -> Story:
         """The games so far, and the world as they have left it."""
         game = self.table.game
         story = past_games.story(game, self.table.campaign.history)
@@ -95,7 +215,7 @@ class Documents:
         return feed.items(self.table.feed, self.table.player(link.player))
 
 
-def _players(board: Board) -> list[dict[str, Value]]:
+def _players(board: Board) -> list[Player]:
     styles = map_data.styles(board)
     return [
         {
@@ -112,11 +232,11 @@ def _players(board: Board) -> list[dict[str, Value]]:
     ]
 
 
-def _board(game: Game, board: Board) -> dict[str, Value] | None:
+def _board(game: Game, board: Board) -> BoardView | None:
     if not board.places:
         return None
     return {
-        "kind": game.book.roles.get("place"),
+        "kind": str(game.book.roles.get("place")),
         "key": map_data.geometry(board)["key"],
         "looks": map_data.looks(board),
         "places": {
@@ -133,34 +253,33 @@ def _board(game: Game, board: Board) -> dict[str, Value] | None:
             for group in board.groups
             if group
         ],
-        "legend": [{"sign": marker.sign, "meaning": marker.meaning} for marker in board.legend],
+        "legend": [(marker.sign, marker.meaning) for marker in board.legend],
     }
 
 
-def _sections(sections: Iterable[Section]) -> list[dict[str, Value]]:
-    return [
-        section._asdict() | {"items": [item._asdict() for item in section.items]}
-        for section in sections
-        if section.items or section.text
-    ]
+def _sections(sections: Iterable[Section]) -> list[Section]:
+    return as_objects(
+        each._replace(items=as_objects(each.items)) for each in sections if each.items or each.text
+    )
 
 
-def _words(game: Game) -> dict[str, Value]:
-    """What these rules call the things that the page shows. `word` is for a `correct` line."""
-    words = {role: getattr(game.book.roles.get(role), "word", None) for role in _ROLES_WITH_WORDS}
-    return {role: word and {"word": word, "label": title(word)} for role, word in words.items()}
+def _word(rule: object) -> table_view.Named | None:
+    word = getattr(rule, "word", None) or getattr(rule, "name", None)
+    return {"id": word, "name": title(word)} if word else None
 
 
-def _item(game: Game, item: FeedItem) -> dict[str, Value]:
-    text, data = item.text, dict(item.data)
-    if item.kind == "dice":
+def _item(game: Game, item: FeedItem) -> NewsItem:
+    number, game_number, entry, kind, text, data = item
+    if kind == "dice":
         text = after_the_dice(tr(text), (data["red"], data["blue"]))
-    elif item.kind == "problems":
+    elif kind == "problems":
         data = {"lines": [*map(tr, sentences(data["problems"]))]}
-    elif item.kind == "setup":
-        data["phase"] = title(data["phase"])
+    elif kind == "setup":
+        data = {"phase": title(data["phase"])}
     places = list(dict.fromkeys(_named_in(item.text, game.book.roles.get("place"))))
-    return item._asdict() | {"text": text, "data": data, "places": places}
+    return NewsItem(
+        number=number, game=game_number, entry=entry, kind=kind, text=text, data={**data}, places=places
+    )
 
 
 def _named_in(text: str, kind: object) -> Iterator[str]:

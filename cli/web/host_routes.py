@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 from pathlib import Path
+from typing import Any
 
 import segno
 from pydantic import Field
@@ -19,6 +20,7 @@ from ...engine.game.commands import Seat
 from ...engine.table.errors import CannotContinue
 from ...engine.table.lobby import ORDERS, Setup, WantedSeat
 from ...engine.table.seats import OPPONENTS
+from . import documents
 from .links import HOST, WATCH, Link, id_of
 from .replies import Refused, no_such_link
 from .routes import Body, Visit
@@ -35,15 +37,11 @@ def _url(visit: Visit, link: Link) -> str:
 
 
 async def campaigns(visit: Visit) -> Response:
-    def listed() -> object:
-        return {
-            "campaigns": [
-                glance(path) | {"id": id_of(path), "file": path.stem}
-                for path in known_campaigns()[:_MOST_CAMPAIGNS]
-            ],
-            "boxes": [box._asdict() for box in shipped_boxes()],
-            "house_rules": [each._asdict() for each in loading.shipped_house_rules()],
-        }
+    def listed() -> documents.Campaigns:
+        paths = known_campaigns()[:_MOST_CAMPAIGNS]
+        known: list[Any] = [glance(path) | {"id": id_of(path), "file": path.stem} for path in paths]
+        boxes, house_rules = map(documents.as_objects, (shipped_boxes(), loading.shipped_house_rules()))
+        return {"campaigns": known, "boxes": boxes, "house_rules": house_rules}
 
     return await visit.read(listed)
 
@@ -148,12 +146,14 @@ async def resume_bots(visit: Visit) -> Response:
 async def links(visit: Visit) -> Response:
     session = visit.session
 
-    def listed() -> object:
+    def listed() -> documents.Links:
         named = {**session.seat_links(), WATCH: "", HOST: ""}
         return {
             "is_for_this_computer_only": visit.address.is_for_this_computer_only,
             "links": [
-                link._asdict() | {"name": name, "key": session.links.key(link), "url": _url(visit, link)}
+                documents.LinkView(
+                    **link._asdict(), name=name, key=session.links.key(link), url=_url(visit, link)
+                )
                 for link, name in named.items()
             ],
         }

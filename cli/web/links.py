@@ -18,10 +18,13 @@ from ...engine.campaign import locations
 _KEY_BYTES = 16
 
 
+Role = Literal["host", "watch", "seat"]
+
+
 class Link(NamedTuple):
     """Whom a link is for. Only a seat has a player."""
 
-    role: Literal["host", "watch", "seat"]
+    role: Role
     player: str | None = None
 
 

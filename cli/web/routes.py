@@ -22,7 +22,7 @@ from ...engine.table.table import Table
 from ...engine.table.undo import plan_undo
 from ..locale.choice import chosen
 from ..pictures import map_data
-from . import guard, translation
+from . import documents, guard, translation
 from .address import Address
 from .links import Link
 from .replies import Refused, encode, no_such_link, reply
@@ -283,7 +283,7 @@ async def hint(visit: Visit) -> Response:
         line = move_line(await session.in_background(pending.choose))
     except RiskctlError:
         raise Refused(422, Sentence("There is no hint here.")) from None
-    return await visit.read(lambda: {"line": line, "as_typed": line})
+    return await visit.read(lambda: documents.Hint(line=line, as_typed=line))
 
 
 class LineBody(Body):

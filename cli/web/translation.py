@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import cast
+from typing import TypedDict, cast
 
 from starlette.requests import Request
 
@@ -13,7 +13,19 @@ from ..locale.language import ENGLISH, current, tr
 # The fields that hold text to read. All others hold ids and lines, which a page sends back.
 _TEXTS = {
     *("name", "label", "title", "text", "sentence", "phase", "value", "facts", "details", "description"),
-    *("story", "effects", "changes", "sealed", "epilogue", "length", "winners", "opened", "message", "notes"),
+    *(
+        "story",
+        "effects",
+        "changes",
+        "sealed",
+        "epilogue",
+        "length",
+        "winners",
+        "opened",
+        "message",
+        "notes",
+        "private_moves",
+    ),
 }
 _MOVES = {"move", "standing", "as_typed"}
 # Within these, `name` is an id too.
@@ -21,21 +33,28 @@ _NAMED_BY_ID = {"data", "open", "packets", "boxes", "house_rules", "seats"}
 _AS_THEY_ARE = {"state", "looks"}
 
 
+class Language(TypedDict):
+    code: str
+    codes: list[str]
+    direction: str
+    texts: dict[str, list[str]]  # The page's own, each with its plural forms.
+
+
 def asked_for(request: Request) -> str:
     return first_known([request.query_params.get("language", "")])
 
 
-def for_a_page(request: Request, flag: str | None, hosts: str) -> dict[str, object]:
-    """The language and the page's own texts. First the player chooses, then the flag, then the browser."""
+def for_a_page(request: Request, flag: str | None, hosts: str) -> Language:
+    """First the player chooses, then the flag, then the browser."""
     browsers = first_known(request.headers.get("accept-language", "").split(","))
     code = flag or (hosts if browsers == ENGLISH else browsers)
     code = asked_for(request) if request.query_params.get("language") else code
-    page: dict[str, object] = {"code": code, "codes": languages(), "direction": "ltr", "texts": {}}
+    page: Language = {"code": code, "codes": languages(), "direction": "ltr", "texts": {}}
     if code != ENGLISH:
         from ..locale import sources
         from ..locale.translator import Translator
 
-        page |= {"direction": Translator(code).direction, "texts": sources.of_the_page(code)}
+        page["direction"], page["texts"] = Translator(code).direction, sources.of_the_page(code)
     return page
 
 

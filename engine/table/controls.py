@@ -4,33 +4,74 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import Literal, TypedDict
 
+from ...dsl import terms as t
+from ...dsl.functions import CHANCE, ENDINGS
 from ...dsl.support.errors import IllegalMove, RiskctlError
 from ...dsl.support.text import title
 from ...dsl.transcript import Typed
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
+from ..compiler.analysis import runs
 from ..game.commands import written
 from ..game.game import Game
 from ..game.notation import read_values
 from ..game.snapshot import Snapshot, counterpart, recycle
 from ..machine.things import Thing, Value, show
 from ..odds.exact import odds
-from ..views.move_options import OwnOptions
+from ..views.move_options import MoveOptions, OwnOptions
 from .private_view import printed_on
 from .table import Table
 
 _MOST_NUMBERS_LISTED = 200
 
 
+class Choice(TypedDict):
+    """A value to pick: its `word` in a move, and how to show it."""
+
+    word: str
+    kind: str
+    id: str
+    label: str
+    facts: list[str]
+
+
+class Field(TypedDict):
+    """One argument of a move."""
+
+    type: Literal["place", "choice", "list", "number", "text"]
+    name: str
+    is_last: bool
+    choices: list[Choice]
+    sizes: list[int]  # How many choices a list may hold.
+    least: int | None
+    most: int | None
+    only: list[int] | None  # The numbers are listed only if there are gaps between them.
+    default: int | None
+
+
+class Move(TypedDict):
+    verb: str
+    label: str
+    sentence: str
+    is_default: bool
+    gives_up: bool
+    has_odds: bool
+    only_adds: bool  # It just puts pieces on the board, so a tap there may make it.
+    is_private: bool  # Whether it is offered, or with what, may tell a secret.
+    field: Field | None
+
+
 def own_options(table: Table, player: Thing) -> list[OwnOptions]:
     return OwnOptions.of(table.game, player, table.question_for(player))
 
 
-def moves(table: Table, player: Thing) -> list[dict[str, Value]]:
+def moves(table: Table, player: Thing) -> list[Move]:
     """Each move that the player can make now, with the field for its first argument."""
     roles, question = table.game.book.roles, table.question_for(player)
     default = question and question.default
     fields = [(each, _field(each, ())) for each in own_options(table, player)]
+    has_rivals = sum(each.rule is not roles.get("concession") for each, _ in fields) > 1
     return [
         {
             "verb": each.rule.name,
@@ -39,14 +80,62 @@ def moves(table: Table, player: Thing) -> list[dict[str, Value]]:
             "is_default": bool(default) and default.verb == each.rule.name,
             "gives_up": each.rule is roles.get("concession"),
             "has_odds": each.rule is roles.get("contest"),
+            "only_adds": _only_adds(table.game, each.rule, has_rivals),
+            "is_private": _is_private(each.rule),
             "field": field,
         }
         for each, field in fields
-        if (field and field.get("choices") and field["type"] != "list") or each.is_possible
+        if (field and field["choices"] and field["type"] != "list") or each.is_possible
     ]
 
 
-def next_field(table: Table, player: Thing, verb: str, words: Sequence[str]) -> dict[str, Value] | None:
+def private_moves(table: Table, player: Thing) -> list[str]:
+    """The labels of those that an onlooker cannot rule out. They are the same whatever the secrets are."""
+    return [
+        title(each.rule.name)
+        for each in own_options(table, player)
+        if _is_private(each.rule) and (table.game.question or MoveOptions(table.game, each.rule).is_possible)
+    ]
+
+
+def _is_private(rule: t.Rule) -> bool:
+    """Whether its guards read a secret. How many items a hidden list holds is none."""
+    guards = [(clause.when, clause.value) for clause in rule.clauses_of("require")]
+    parts = [*t.walk([rule.start, rule.steps] if rule.form == "value" else [guards, rule.parameters])]
+    counted = {
+        id(part.arguments[0]) for part in parts if isinstance(part, t.Apply) and part.function == "count"
+    }
+    reads = (part for part in parts if isinstance(part, t.Read) and id(part) not in counted)
+    called = {part.rule for part in parts if isinstance(part, t.Compute | t.Can)}
+    return any(read.attribute.is_secret for read in reads) or any(map(_is_private, called))
+
+
+def _only_adds(game: Game, rule: t.Rule, has_rivals: bool) -> bool:
+    """It takes nothing from the board, a list or the score, marks nothing for good, and ends no choice."""
+    owner, strength, score = (game.book.roles.get(role) for role in ("owner", "strength", "score"))
+    parts = [part for each in {rule, *runs(rule)} for part in each.parts]
+    sometimes = {id(inner) for part in parts if isinstance(part, t.If) for inner in t.walk(part)}
+    adds = False
+    for part in parts:
+        match part:
+            case t.Write(_, attribute) if attribute.lifetime == "campaign":
+                return False
+            case t.Write(_, attribute, value) if attribute is owner and value is rule.actor:
+                adds = True
+            case t.Write(_, attribute, t.Apply("+" | "append" | "join")):
+                adds |= attribute is strength
+            case t.Write(_, attribute) if attribute in (owner, strength, score) or attribute.type.depth:
+                return False
+            case t.Apply(function) if function in CHANCE:
+                return False
+            case t.Apply(function) if function in ENDINGS and has_rivals and id(part) not in sometimes:
+                return False
+            case _:
+                pass
+    return adds
+
+
+def next_field(table: Table, player: Thing, verb: str, words: Sequence[str]) -> Field | None:
     """The field that follows these words of a move, or None if the move is whole."""
     options = next((each for each in own_options(table, player) if each.rule.name == verb), None)
     if options is None or len(words) > len(options.rule.locals):
@@ -54,7 +143,12 @@ def next_field(table: Table, player: Thing, verb: str, words: Sequence[str]) -> 
     given = [
         _read(table.game, local.type, word) for local, word in zip(options.rule.locals, words, strict=False)
     ]
-    return _field(options, given)
+    if refusal := options.early_refusal(given):
+        raise refusal
+    field = _field(options, given)
+    if field and field["type"] in ("place", "choice") and not field["choices"]:
+        raise _not_offered()
+    return field
 
 
 def _read(game: Game, type: Type, text: str) -> Value:
@@ -78,42 +172,34 @@ def _offered(options: OwnOptions, given: Sequence[Value]) -> Sequence[Value] | N
     return (True, False) if found is None and type == FLAG else found
 
 
-def _field(options: OwnOptions, given: Sequence[Value]) -> dict[str, Value] | None:
-    """Its `type` is `place`, `choice`, `list`, `number` or `text`."""
+def _field(options: OwnOptions, given: Sequence[Value]) -> Field | None:
     game, rest = options.game, options.rule.locals[len(given) :]
     if not rest:
         return None
     type = rest[0].type
-    # A name such as `a` tells a player nothing.
-    name = type.name if len(rest[0].name) == 1 else rest[0].name
-    field = {"name": title(name), "is_last": len(rest) == 1}
-    if type.depth and (found := options.list_choice(given)):
-        items, sizes = found
-        return field | {
-            "type": "list",
-            "choices": [choice(game, each) for each in items],
-            "sizes": list(sizes),
-        }
-    values = _offered(options, given)
-    if type == NUMBER:
-        return field | {"type": "number", "default": options.default(given), **_numbers(values)}
-    if values is None:
-        return field | {"type": "text"}
-    is_place = type.is_thing and type.name == game.book.roles.get("place")
-    return field | {"type": "place" if is_place else "choice", "choices": [choice(game, v) for v in values]}
+    items, sizes = (options.list_choice(given) if type.depth else None) or (None, ())
+    values = _offered(options, given) if items is None else items
+    if type == NUMBER or values is None:
+        sort = "number" if type == NUMBER else "text"
+    else:
+        is_place = type.is_thing and type.name == game.book.roles.get("place")
+        sort = "list" if items is not None else "place" if is_place else "choice"
+    numbers: list[int] = sorted(values or ()) if type == NUMBER else []
+    has_gaps = 0 < len(numbers) <= _MOST_NUMBERS_LISTED and numbers[-1] - numbers[0] >= len(numbers)
+    return {
+        "type": sort,
+        "name": title(type.name if len(rest[0].name) == 1 else rest[0].name),  # `a` tells a player nothing.
+        "is_last": len(rest) == 1,
+        "choices": [] if type == NUMBER else [choice(game, each) for each in values or ()],
+        "sizes": list(sizes),
+        "least": numbers[0] if numbers else None,
+        "most": numbers[-1] if numbers else None,
+        "only": numbers if has_gaps else None,
+        "default": options.default(given) if type == NUMBER else None,
+    }
 
 
-def _numbers(values: Sequence[int] | None) -> dict[str, Value]:
-    """The least and the most. The numbers are listed only if there are gaps between them."""
-    if not values:
-        return {"least": None, "most": None, "only": None}
-    least, most = min(values), max(values)
-    is_listed = most - least >= len(values) and len(values) <= _MOST_NUMBERS_LISTED
-    return {"least": least, "most": most, "only": sorted(values) if is_listed else None}
-
-
-def choice(game: Game, value: Value) -> dict[str, Value]:
-    """A value to pick: its `word` in a move, and how to show it."""
+def choice(game: Game, value: Value) -> Choice:
     if isinstance(value, Thing):
         kind, id = value.kind, value.id
     else:

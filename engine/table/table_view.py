@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TypedDict
 
+from ...dsl.support.errors import IllegalMove
 from ...dsl.support.text import title
 from ...dsl.terms import Attribute
-from ...dsl.types import NUMBER
 from ..game.flow import Stage
 from ..game.game import Game
 from ..machine.chance import Rolled
-from ..machine.moves import Question
 from ..machine.things import Thing, Value, show
 from ..views.view import View
 from . import controls
@@ -18,12 +18,112 @@ from .lobby import ORDERS
 from .private_view import printed_on, secrets_known_to
 from .seats import FOR_GOOD, this_game, this_turn
 from .table import Table
-from .undo import last_own_move
+from .undo import last_own_move, plan_undo
 
 _SHOWN_ELSEWHERE = ("name", "aliases")
 
 
-def view(table: Table, id: str | None) -> dict[str, Value]:
+class Question(TypedDict):
+    key: str  # It stays the same while other players give their answers.
+    players: list[str]
+    prompt: str
+    countdown: float | None  # Seconds until the table gives the viewer's default.
+
+
+class Secret(TypedDict):
+    holder: str
+    name: str
+    items: list[controls.Choice]
+
+
+class Own(TypedDict):
+    secrets: list[Secret]
+    private_moves: list[str]
+    standing: list[str]
+    is_on_auto: bool
+    last_entry: int | None
+
+
+class Fact(TypedDict):
+    name: str
+    value: str | int | bool
+    details: list[str]
+    sign: str
+
+
+class OpenPacket(TypedDict):
+    name: str
+    title: str
+    story: str
+    is_repealed: bool
+
+
+class Packets(TypedDict):
+    open: list[OpenPacket]  # In the order opened.
+    sealed: list[str]  # The labels of those that are in sight.
+
+
+class UndoRequest(TypedDict):
+    id: int
+    player: str
+    move: str
+    others: list[str]  # The names of those whose moves it wipes.
+    saw_chance: bool
+    waiting_for: list[str]
+
+
+class Dice(TypedDict):
+    """Real dice that must be rolled."""
+
+    sides: list[int]
+    mistake: str | None
+
+
+class TableView(TypedDict):
+    revision: int
+    you: str | None
+    mover: str | None
+    over: bool
+    game: int
+    round: int | None  # None in the set-up.
+    phase: str | None
+    is_decided: bool  # The game has ended, and only such things as the reward are left.
+    bots: list[str]
+    bot_is_playing: bool
+    is_paused: bool
+    question: Question | None
+    moves: list[controls.Move]
+    own: Own | None
+    facts: dict[str, list[Fact]]
+    game_facts: list[Fact]
+    packets: Packets
+    epilogue: list[str] | None
+    undo: UndoRequest | None
+    undo_passes_chance: bool  # Of the viewer's own last move, or for the whole table, of any person's.
+    dice: Dice | None
+
+
+class Seat(TypedDict):
+    name: str
+    colour: str | None
+    is_bot: bool
+
+
+class Named(TypedDict):
+    id: str
+    name: str
+
+
+class LobbyView(TypedDict):
+    seats: list[Seat]
+    people: list[str]
+    colours: list[Named]
+    orders: dict[str, str]
+    order: str
+    opponent: str
+
+
+def view(table: Table, id: str | None) -> TableView:
     """For the player with this id, or with None, for the whole table."""
     with table.lock:
         game, viewer = table.game, table.player(id)
@@ -44,12 +144,13 @@ def view(table: Table, id: str | None) -> dict[str, Value]:
             "is_paused": table.is_paused and is_on,
             "question": _question(table, viewer),
             "moves": controls.moves(table, viewer) if viewer and can_play else [],
-            "own": viewer and _own(table, viewer),
+            "own": viewer and _own(table, viewer, can_play),
             "facts": {player.id: list(facts(game, viewer, player)) for player in game.players},
             "game_facts": list(facts(game, viewer, game.world.root)),
             "packets": packets(game),
             "epilogue": list(game.epilogue) if game.campaign_is_over else None,
             "undo": _undo_request(table),
+            "undo_passes_chance": _undo_passes_chance(table, viewer),
             "dice": _dice(table),
         }
 
@@ -60,8 +161,7 @@ def everything(table: Table, id: str | None) -> dict[str, Value]:
         return View(table.game, table.player(id)).state()
 
 
-def _question(table: Table, viewer: Thing | None) -> dict[str, Value] | None:
-    """`key` stays the same while other players give their answers."""
+def _question(table: Table, viewer: Thing | None) -> Question | None:
     asked = table.asked()
     if not asked:
         return None
@@ -72,22 +172,11 @@ def _question(table: Table, viewer: Thing | None) -> dict[str, Value] | None:
         "key": f"{len(record.entries)} {rolls} {prompt}",
         "players": [each.player.id for each in asked],
         "prompt": prompt,
-        "standing": own and _standing_answer(own),
         "countdown": own and table.countdown(own),
     }
 
 
-def _standing_answer(question: Question) -> dict[str, Value] | None:
-    """The answer that a player is most likely to want every time: the default, or else the most."""
-    rules = [verb.rule for verb, _ in question.answers]
-    if question.default:
-        return {"line": question.default.verb, "label": title(question.default.verb), "is_most": False}
-    if len(rules) == 1 and [local.type for local in rules[0].locals] == [NUMBER]:
-        return {"line": f"{rules[0].name} max", "label": title(rules[0].name), "is_most": True}
-    return None
-
-
-def _own(table: Table, player: Thing) -> dict[str, Value]:
+def _own(table: Table, player: Thing, can_play: bool) -> Own:
     game, seats = table.game, table.seats
     lasting = FOR_GOOD, this_game(game), this_turn(game)
     return {
@@ -99,13 +188,14 @@ def _own(table: Table, player: Thing) -> dict[str, Value]:
             }
             for each in secrets_known_to(game, player)
         ],
+        "private_moves": controls.private_moves(table, player) if can_play else [],
         "standing": [each.answer for each in seats.standing_of(game, player) if each.during in lasting],
         "is_on_auto": player.id in seats.on_auto,
         "last_entry": last_own_move(game, player),
     }
 
 
-def facts(game: Game, viewer: Thing | None, holder: Thing) -> Iterator[dict[str, Value]]:
+def facts(game: Game, viewer: Thing | None, holder: Thing) -> Iterator[Fact]:
     """What there is to know of a player or of the game, besides what the board shows."""
     seen = View(game, viewer)
     for attribute in game.book.attributes.get(holder.kind, {}).values():
@@ -138,7 +228,7 @@ def _is_a_fact(game: Game, holder: Thing, attribute: Attribute) -> bool:
     return attribute.word not in ("seat", "colour") and attribute is not game.book.roles.get("score")
 
 
-def _undo_request(table: Table) -> dict[str, Value] | None:
+def _undo_request(table: Table) -> UndoRequest | None:
     request = table.undo_request
     return request and {
         "id": request.id,
@@ -146,20 +236,28 @@ def _undo_request(table: Table) -> dict[str, Value] | None:
         "saw_chance": bool(request.plan.chance),
         "player": request.player.id,
         "move": request.plan.first.line,
-        "moves": request.plan.moves,
         "waiting_for": sorted(each.id for each in request.waiting_for),
     }
 
 
-def _dice(table: Table) -> dict[str, Value] | None:
+def _undo_passes_chance(table: Table, viewer: Thing | None) -> bool:
+    record = table.game.record
+    try:
+        entry = last_own_move(table.game, viewer) if viewer else plan_undo(table.game, table.seats).entry
+    except IllegalMove:
+        return False
+    return entry is not None and len(record.chance) > record.entries[entry].chance_before
+
+
+def _dice(table: Table) -> Dice | None:
     needed = table.dice_needed
     return needed and {"sides": list(needed.sides), "mistake": needed.mistake and needed.mistake.message}
 
 
-def lobby_view(table: Table) -> dict[str, Value]:
+def lobby_view(table: Table) -> LobbyView:
     """What the host needs to seat the next game."""
     lobby = table.lobby
-    seats = [
+    seats: list[Seat] = [
         {
             "name": seat.name,
             "colour": seat.colour,
@@ -167,9 +265,9 @@ def lobby_view(table: Table) -> dict[str, Value]:
         }
         for seat in lobby.proposed_seats()
     ]
-    missing = lobby.bots - sum(seat["is_bot"] is True for seat in seats)
+    missing = lobby.bots - sum(seat["is_bot"] for seat in seats)
     return {
-        "seats": [*seats, *({"name": "", "colour": None, "is_bot": True} for _ in range(missing))],
+        "seats": [*seats, *[Seat(name="", colour=None, is_bot=True)] * missing],
         "people": lobby.known_people(),
         "colours": [{"id": id, "name": each.name} for id, each in table.game.world.things["colour"].items()],
         "orders": dict(ORDERS),
@@ -178,8 +276,7 @@ def lobby_view(table: Table) -> dict[str, Value]:
     }
 
 
-def packets(game: Game) -> dict[str, list[Value]]:
-    """The open packets in the order opened, and the labels of the sealed ones that are in sight."""
+def packets(game: Game) -> Packets:
     box, amended = game.box, game.book.amended
     return {
         "open": [

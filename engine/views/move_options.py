@@ -101,17 +101,20 @@ class MoveOptions:
 
     def refusal(self, arguments: Arguments, told: Forbidden) -> IllegalMove:
         """Why a move is refused, in words that are the same whatever the secrets are."""
-        known = {*self._known, *self.rule.locals[: len(arguments)]}
-        for clause in self._public:
-            if _needs(clause) <= known and self._evaluate(condition_of(clause), arguments) is False:
-                is_first = not any(each in self.hidden for each in self._guards[: self._guards.index(clause)])
-                return told if is_first and told.clause is clause else self._forbidden(clause, arguments)
+        if clause := self._broken_guard(arguments):
+            is_first = not any(each in self.hidden for each in self._guards[: self._guards.index(clause)])
+            return told if is_first and told.clause is clause else self._forbidden(clause, arguments)
         rules = listing([f"`{clause.site}`" for clause in self.hidden], "or")
         return IllegalMove(
             "secret_refusal",
             "This is not allowed, and the reason is a secret.",
             advice=f"The rule {rules} forbids it.",
         )
+
+    def _broken_guard(self, given: Sequence[Value]) -> Clause | None:
+        known = {*self._known, *self.rule.locals[: len(given)]}
+        settled = (clause for clause in self._public if _needs(clause) <= known)
+        return next((each for each in settled if self._evaluate(condition_of(each), given) is False), None)
 
     def _forbidden(self, clause: Clause, arguments: Arguments) -> Forbidden:
         reason = clause.message and self._evaluate(clause.message, arguments, redacted=True)
@@ -223,6 +226,11 @@ class OwnOptions(MoveOptions):
     def refusal(self, arguments: Arguments, told: Forbidden) -> IllegalMove:
         found = self._as_far_as_seen(lambda: MoveOptions.refusal(self, arguments, told), None)
         return found or told
+
+    def early_refusal(self, given: Sequence[Value]) -> IllegalMove | None:
+        """Why no move can start with these arguments, if a guard says so already."""
+        clause = self._as_far_as_seen(lambda: self._broken_guard(given), None)
+        return clause and self._forbidden(clause, tuple(given))
 
     def _as_far_as_seen(self, judge: Callable[[], T], otherwise: T) -> T:
         """Judges by every guard that reads only what the player sees."""

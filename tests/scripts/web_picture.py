@@ -58,13 +58,16 @@ def main():
         table["ana"].send(MOVES)
         laptop = screens.open(table.watch.url, {"viewport": {"width": 1280, "height": 720}})
         laptop.locator("main[data-revision]").wait_for()
-        laptop.evaluate("window.setTimeout = () => 0")  # The dice stay until the picture is taken.
         table["ana"].send("attack egypt east_africa")
         phone = screens.open(table["ana"].url, PHONE, color_scheme="dark", device_scale_factor=2)
         phone.locator("[data-place=egypt] .badge").click()
         phone.locator(".foe").first.wait_for()
         phone.locator("[data-place=east_africa] .badge").click()
         phone.locator(".odds").wait_for()
+        for page in (laptop, phone):  # The dice stay until the picture is taken.
+            page.evaluate(
+                "document.getAnimations().forEach(each => { each.currentTime = 1000; each.pause() })"
+            )
         frame = screens.open("about:blank", {"viewport": {"width": 1701, "height": 765}})
         frame.set_content(FRAME.format(laptop=picture_of(laptop), phone=picture_of(phone)))
         frame.screenshot(path=ROOT / "docs" / "web.png", omit_background=True)

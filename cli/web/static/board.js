@@ -1,97 +1,80 @@
 // The map on the table's screen: it marks what can be picked, and follows the action.
 
-import { h, replace } from "./dom.js";
+import { h } from "./dom.js";
+import { choose } from "./local.js";
 import { MapView } from "./map.js";
 import { newsList } from "./news.js";
 import { digits, number, percent, t } from "./text.js";
 
-/** @typedef {import("./types.js").Item} Item */
+/** @import { MoveSoFar } from "./move.js" @import { Scene } from "./scene.js" */
 
 const NEWS_ON_THE_MAP = 3;
 const TOLD_ON_THE_MAP = ["sentence", "dice", "score", "standings", "notice"];
-const TICKER_MILLISECONDS = 6000;
 const MOST_FLASHES = 6;
 
-export class BoardView {
-  #canvas = h("div", { class: "canvas" });
-  #ticker = h("ol", { class: "news ticker", "aria-hidden": true });
-  element = h("section", { class: "board" }, this.#canvas, this.#ticker);
-  /** @type {import("./map.js").Geometry | null} */
-  #geometry = null;
-  /** @type {import("./types.js").Board | null} */
-  #board = null;
-  /** @type {string[]} The places of the last move. */
-  #changed = [];
-  #followed = "";
-  #tickerTimer = 0;
+/** @type {{scene?: Scene, soFar?: MoveSoFar | null, marks?: string, inView?: string}} What the map shows. */
+let shown = {};
+const canvas = Object.assign(document.createElement("div"), { className: "canvas" });
+const map = new MapView(canvas, {
+  words: { map: t("Map"), zoomIn: t("Zoom in"), zoomOut: t("Zoom out"), showAll: t("Show the whole map") },
+  formatNumber: digits,
+  // A tap that is not part of a move tells about the place.
+  onPick(id) {
+    const tip = !shown.soFar?.tap(id) && id && shown.scene?.state.board?.looks[id]?.tip;
+    choose({ note: tip ? { text: digits(tip) } : null });
+  },
+});
 
-  /** @param {(id: string | null) => void} onPick */
-  constructor(onPick) {
-    const words = {
-      map: t("Map"),
-      zoomIn: t("Zoom in"),
-      zoomOut: t("Zoom out"),
-      showAll: t("Show the whole map"),
-    };
-    this.map = new MapView(this.#canvas, { onPick, words, formatNumber: digits });
-  }
+/** @param {Scene} scene */
+export function board({ news, state }) {
+  const told = news.filter((item) => TOLD_ON_THE_MAP.includes(item.kind)).slice(-NEWS_ON_THE_MAP);
+  return h("section.board", canvas, h("ol.news.ticker", { "aria-hidden": true }, newsList(told, state)));
+}
 
-  /** @param {import("./device.js").Viewpoint} viewpoint @param {Item[]} fresh */
-  async show({ state, server }, fresh) {
-    const { board } = state;
-    this.element.hidden = !board;
-    if (!board) return;
-    if (this.#geometry?.key !== board.key) this.#geometry = await server.get("map");
-    if (this.#geometry) this.map.show(this.#geometry, board.looks);
-    if (fresh.length > 0) {
-      this.#flashChanges(board);
-      this.#changed = fresh.findLast((item) => item.places.length > 0)?.places ?? this.#changed;
-      this.#tell(fresh, state);
-      // In the set-up, moves jump all over the map, and following them would only make people dizzy.
-      if (state.round !== null && fresh.some((item) => item.places.length > 0))
-        this.map.follow(this.#changed);
-      if (fresh.some((item) => item.kind === "standings")) this.map.showAll();
-    }
-    this.#board = board;
-  }
+/**
+ * The map keeps its own elements and camera, so it is told only what has changed.
+ * @param {Scene} scene @param {MoveSoFar | null} soFar
+ */
+export function showMap(scene, soFar) {
+  /** @param {Choice[]} [choices] */
+  const ids = (choices = []) => choices.filter(({ kind }) => kind === soFar?.kind).map(({ id }) => id);
+  const [picked, choices, odds] = [ids(soFar?.picks), ids(soFar?.places), soFar?.odds ?? {}];
+  const targets = picked.length > 0 ? [...choices, ...picked.slice(1)] : ids(soFar?.draft.ticked);
+  const changed = scene.news.findLast((item) => item.game === scene.state.game && item.places.length > 0);
+  const highlight = {
+    selected: picked[0],
+    choices,
+    targets: Object.fromEntries(targets.map((id) => [id, Object.hasOwn(odds, id) ? percent(odds[id]) : ""])),
+    changed: picked.length > 0 ? [] : changed?.places,
+    arrow: picked.length > 1 ? picked.slice(0, 2) : null,
+  };
+  const inView = [...picked, ...choices];
+  const before = shown;
+  shown = { scene, soFar, marks: JSON.stringify(highlight), inView: inView.join() };
+  if (scene !== before.scene) showMoves(scene, before.scene);
+  if (shown.marks !== before.marks) map.highlight(highlight);
+  if (shown.inView !== before.inView && inView.length > 0) map.follow(inView);
+}
 
-  /** @param {Item[]} fresh @param {import("./types.js").State} state */
-  #tell(fresh, state) {
-    const told = newsList(
-      fresh.filter((item) => TOLD_ON_THE_MAP.includes(item.kind)),
-      state,
-    );
-    if (told.length === 0) return;
-    replace(this.#ticker, told.slice(-NEWS_ON_THE_MAP));
-    clearTimeout(this.#tickerTimer);
-    this.#tickerTimer = setTimeout(() => replace(this.#ticker), TICKER_MILLISECONDS);
-  }
-
-  /** @param {import("./types.js").Board} board */
-  #flashChanges(board) {
-    const changes = Object.entries(board.places).flatMap(([id, now]) => {
-      const before = this.#board?.places[id];
-      if (typeof now.strength !== "number" || typeof before?.strength !== "number") return [];
-      const change = now.strength - (before.owner === now.owner ? before.strength : 0);
-      return change ? [[id, change > 0 ? `+${number(change)}` : `−${number(-change)}`]] : [];
-    });
-    if (changes.length <= MOST_FLASHES) for (const [id, text] of changes) this.map.flash(id, text);
-  }
-
-  /** @param {import("./controls.js").Controls["marks"]} marks */
-  mark({ picked, choices, ticked, odds }) {
-    const targets = picked.length > 0 ? [...choices, ...picked.slice(1)] : ticked;
-    this.map.highlight({
-      selected: picked[0],
-      choices,
-      targets: Object.fromEntries(
-        targets.map((id) => [id, Object.hasOwn(odds, id) ? percent(odds[id]) : ""]),
-      ),
-      changed: picked.length > 0 ? [] : this.#changed,
-      arrow: picked.length > 1 ? [picked[0], picked[1]] : undefined,
-    });
-    const inView = picked.length > 0 ? [...picked, ...choices] : choices;
-    if (inView.length > 0 && inView.join() !== this.#followed) this.map.follow(inView);
-    this.#followed = inView.join();
-  }
+/** @param {Scene} scene @param {Scene} [before] */
+function showMoves({ state, geometry, news }, before) {
+  if (!state.board || !geometry) return;
+  const looks = Object.entries(state.board.looks).map(([id, look]) => [
+    id,
+    { ...look, tip: digits(look.tip) },
+  ]);
+  map.show(geometry, Object.fromEntries(looks));
+  if (before?.state.link !== state.link) return;
+  const changes = Object.entries(state.board.places).flatMap(([id, now]) => {
+    const was = before.state.board?.places[id];
+    if (typeof now.strength !== "number" || typeof was?.strength !== "number") return [];
+    const change = now.strength - (was.owner === now.owner ? was.strength : 0);
+    return change ? [[id, change > 0 ? `+${number(change)}` : `−${number(-change)}`]] : [];
+  });
+  if (changes.length <= MOST_FLASHES) for (const [id, text] of changes) map.flash(id, text);
+  const fresh = news.filter((item) => item.number > (before.news.at(-1)?.number ?? 0));
+  const action = fresh.findLast((item) => item.places.length > 0);
+  // In the set-up, moves jump all over the map, and following them would only make people dizzy.
+  if (action && state.round !== null) map.follow(action.places);
+  if (fresh.some((item) => item.kind === "standings")) map.showAll();
 }

@@ -1,109 +1,63 @@
 // The host's first page: resume a campaign, or create one.
 
-import { button, form, h, name, replace, sentence } from "./dom.js";
+import { button, form, h, input, list, sentence } from "./dom.js";
 import { goToHostLink } from "./host.js";
-import { Refusal } from "./server.js";
+import { choose, local } from "./local.js";
+import { attempt, fetched, post } from "./server.js";
 import { listing, t } from "./text.js";
 
-/**
- * @typedef {object} Offer
- * @property {{id: string, file: string, games: number | null, in_progress: boolean | null, players: string[], problem: string | null}[]} campaigns
- * @property {{name: string, title: string, description: string, length: string}[]} boxes
- * @property {{name: string, title: string, story: string}[]} house_rules
- */
+const OWN = { link: "" };
 
-/** @param {import("./server.js").Server} server */
-export async function campaignChooser(server) {
-  /** @type {Offer} */
-  const offer = await server.get("campaigns");
-  const note = h("p", { class: "note refusal", role: "alert" });
-  const chooser = h("div", { class: "chooser" });
-  /** @param {string} route @param {object} body */
-  const choose = async (route, body) => {
-    chooser.inert = true;
-    try {
-      goToHostLink(await server.post(route, body));
-    } catch (refusal) {
-      if (!(refusal instanceof Refusal)) throw refusal;
-      chooser.inert = false;
-      replace(note, sentence(refusal.inFull));
-      note.scrollIntoView({ block: "nearest" });
-    }
-  };
-  const known = offer.campaigns.map(({ id, file, games, in_progress: isInProgress, players, problem }) => {
-    const stand = isInProgress
-      ? t("Game {number} is in progress", { number: (games ?? 0) + 1 })
-      : t("After game {game}", { game: games ?? 0 });
-    const about = problem ? sentence(problem) : `${listing(players)} · ${stand}`;
-    return h(
-      "li",
-      {},
-      h("div", {}, h("b", {}, name(file)), h("p", { class: "hint" }, about)),
-      !problem && button(t("Resume"), () => choose("resume-campaign", { id }), { class: "primary" }),
-    );
+export function campaignChooser() {
+  const offer = fetched("", "campaigns").value;
+  const known = offer?.campaigns.map(({ id, file, games, in_progress, players, problem }) => {
+    const game = games ?? 0;
+    const stand = in_progress
+      ? t("Game {number} is in progress", { number: game + 1 })
+      : t("After game {game}", { game });
+    const about = problem ? sentence(problem) : [listing(players), stand].filter(Boolean).join(" · ");
+    const resume = () => attempt(() => post(OWN, "resume-campaign", { id }).then(goToHostLink));
+    return [
+      h("div", h("b", h("bdi", file)), h("p.hint", about)),
+      !problem && button(t("Resume"), resume, { class: "primary" }),
+    ];
   });
-  replace(
-    chooser,
-    known.length > 0 &&
-      h(
-        "section",
-        { class: "card" },
-        h("h2", {}, t("Go on with a campaign")),
-        h("ul", { class: "rows" }, known),
-      ),
-    creation(offer, (body) => choose("create-campaign", body)),
-    note,
-  );
-  return chooser;
+  const resuming =
+    !!known?.length && h("section.card", h("h2", t("Go on with a campaign")), list("ul.rows", known));
+  return offer && h("div.chooser", resuming, creation(offer));
 }
 
-/** @param {Offer} offer @param {(body: object) => unknown} create */
-function creation({ boxes, house_rules: houseRules }, create) {
-  /** @param {Record<string, any>} input @param {string} title @param {string} about @param {string} [aside] */
-  const option = (input, title, about, aside) =>
-    h(
-      "label",
-      { class: "option" },
-      h("input", input),
-      h("span", {}, h("b", {}, title), aside && h("small", {}, aside), h("span", { class: "hint" }, about)),
-    );
-  const submit = () => {
-    const data = new FormData(element);
-    create({ name: data.get("name"), box: data.get("box"), house_rules: data.getAll("house_rule") });
+/**
+ * @param {import("./patch.js").Attributes} field
+ * @param {string} title @param {string} about @param {string} [aside]
+ */
+function option(field, title, about, aside) {
+  const words = h("span", h("b", title), aside && h("small", aside), h("span.hint", about));
+  return h("label.option", { key: field.value }, h("input", field), words);
+}
+
+/** @param {Campaigns} offer */
+function creation({ boxes, house_rules }) {
+  const box = local.box ?? boxes[0].name;
+  const boxOptions = boxes.map(({ name, title, description, length }) => {
+    const field = { type: "radio", name: "box", value: name, checked: name === box };
+    return option({ ...field, oninput: () => choose({ box: name }) }, title, description, length);
+  });
+  const rules = house_rules
+    .filter((rule) => rule.boxes.includes(box))
+    .map(({ name, title, story }) => option({ type: "checkbox", name: "rule", value: name }, title, story));
+  /** @param {FormData} fields */
+  const create = (fields) => {
+    const body = { name: `${fields.get("name")}`, box, house_rules: fields.getAll("rule").map(String) };
+    attempt(() => post(OWN, "create-campaign", body).then(goToHostLink));
   };
-  const element = form(
-    submit,
-    { class: "card" },
-    h("h2", {}, t("Create a campaign")),
-    boxes.map((box, index) =>
-      option(
-        { type: "radio", name: "box", value: box.name, checked: index === 0 },
-        box.title,
-        box.description,
-        box.length,
-      ),
-    ),
-    h(
-      "details",
-      {},
-      h("summary", {}, t("House rules")),
-      houseRules.map((rule) =>
-        option({ type: "checkbox", name: "house_rule", value: rule.name }, rule.title, rule.story),
-      ),
-    ),
-    h(
-      "div",
-      { class: "row" },
-      h("input", {
-        type: "text",
-        name: "name",
-        dir: "auto",
-        maxlength: 40,
-        "aria-label": t("Name of the campaign"),
-        placeholder: t("Name of the campaign"),
-      }),
-      h("button", { class: "primary" }, t("Create")),
-    ),
+  const name = input(t("Name of the campaign"), { name: "name", maxlength: 40, required: false });
+  return form(
+    "card",
+    create,
+    h("h2", t("Create a campaign")),
+    boxOptions,
+    rules.length > 0 && h("details", h("summary", t("House rules")), rules),
+    h("div.row", name, h("button.primary", t("Create"))),
   );
-  return element;
 }

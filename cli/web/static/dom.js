@@ -1,107 +1,8 @@
-// Builds elements. Text only ever becomes a text node, so no name or packet can become markup.
+// Describes the small pieces that every part of the page is made of.
 
-/** @typedef {Node | string | null | undefined | false} Leaf */
-/** @typedef {Leaf | Leaf[] | (Leaf | Leaf[])[]} Child */
+/** @import { Attributes, Child, Description, Listener } from "./patch.js" */
 
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Record<string, any>} [attributes] A function listens for the event of its name.
- * @param {Child[]} children
- * @returns {HTMLElementTagNameMap[Tag]}
- */
-export function h(tag, attributes = {}, ...children) {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name, value);
-    else if (name.startsWith("--")) element.style.setProperty(name, value);
-    else if (name.startsWith("aria-") && typeof value === "boolean") element.setAttribute(name, `${value}`);
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
-  }
-  element.append(...nodes(children));
-  return element;
-}
-
-/** @param {Child[]} children */
-function nodes(children) {
-  return /** @type {(Node | string)[]} */ (children.flat(2).filter(Boolean));
-}
-
-/**
- * @param {Child} label
- * @param {() => unknown} click
- * @param {Record<string, any>} [attributes]
- */
-export function button(label, click, attributes = {}) {
-  return h("button", { type: "button", ...attributes, click: () => click() }, label);
-}
-
-/**
- * @param {string} label
- * @param {[string, string][]} options Each one's value and text.
- * @param {string} chosen
- * @param {(value: string) => unknown} [change]
- */
-export function select(label, options, chosen, change = () => {}) {
-  const items = options.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
-  const list = h("select", { "aria-label": label, change: () => change(list.value) }, items);
-  return list;
-}
-
-/**
- * @param {() => unknown} submit
- * @param {Record<string, any>} attributes
- * @param {Child[]} children
- */
-export function form(submit, attributes, ...children) {
-  const element = h("form", attributes, ...children);
-  element.addEventListener("submit", (event) => {
-    event.preventDefault();
-    submit();
-  });
-  return element;
-}
-
-/** A sentence from the server, in which `code` stands between backticks. @param {string} text */
-export function sentence(text) {
-  return text.split("`").map((part, index) => (index % 2 ? h("code", { dir: "auto" }, part) : part));
-}
-
-/** @param {string} text */
-export function name(text) {
-  return h("bdi", {}, text);
-}
-
-/**
- * Like `replace`, but it leaves a part alone that would look the same: someone may be about to tap it.
- * @param {HTMLElement} part
- * @param {Child[]} children
- * @returns {boolean} Whether it has changed.
- */
-export function update(part, ...children) {
-  const drawn = [...h("div", {}, ...children).childNodes];
-  const old = part.childNodes;
-  const differs = drawn.length !== old.length || drawn.some((node, index) => !node.isEqualNode(old[index]));
-  if (differs) replace(part, drawn);
-  return differs;
-}
-
-/**
- * The keyboard's focus stays on the control with the same `data-key`, or else in this part.
- * @param {HTMLElement} part
- * @param {Child[]} children
- */
-export function replace(part, ...children) {
-  const focused = part.contains(document.activeElement) ? document.activeElement : null;
-  part.replaceChildren(...nodes(children));
-  if (focused && focused !== part) {
-    const key = focused.getAttribute("data-key");
-    const same = key && part.querySelector(`[data-key="${CSS.escape(key)}"]`);
-    part.tabIndex = -1;
-    (same instanceof HTMLElement ? same : part).focus({ preventScroll: true });
-  }
-}
-
+const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 const ICONS = {
   menu: "M4 7h16M4 12h16M4 17h16",
   close: "M6 6l12 12M18 6L6 18",
@@ -115,28 +16,67 @@ const ICONS = {
   shield: "M12 3l7 3v6c0 4-3 7-7 9-4-2-7-5-7-9V6z",
 };
 
+/**
+ * `h("p.hint.small", "Text")` or `h("p", { role: "alert" }, "Text")`.
+ * @type {(selector: string, first?: Attributes | Child, ...rest: Child[]) => Description}
+ */
+export function h(selector, first, ...rest) {
+  const [tag, ...classes] = selector.split(".");
+  const hasAttributes = first?.constructor === Object && !Object.hasOwn(Object(first), "tag");
+  const given = /** @type {Attributes} */ (hasAttributes ? first : {});
+  const attributes = { ...given, class: [...classes, given.class].filter(Boolean).join(" ") || null };
+  return { tag, attributes, children: hasAttributes ? rest : [/** @type {Child} */ (first), ...rest] };
+}
+
+/** @param {Child} label @param {Listener} onclick @param {Attributes} [attributes] */
+export function button(label, onclick, attributes = {}) {
+  return h("button", { type: "button", onclick, ...attributes }, label);
+}
+
 /** @param {keyof typeof ICONS} name */
 export function icon(name) {
-  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-  const path = document.createElementNS(svg.namespaceURI, "path");
-  path.setAttribute("d", ICONS[name]);
-  svg.setAttribute("viewBox", "0 0 24 24");
-  svg.setAttribute("class", "icon");
-  svg.setAttribute("aria-hidden", "true");
-  svg.append(path);
-  return svg;
+  return h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] }));
+}
+
+/** @param {keyof typeof ICONS} name @param {string} label @param {Listener} onclick */
+export function iconButton(name, label, onclick, disabled = false) {
+  return button(icon(name), onclick, { class: "quiet square", "aria-label": label, title: label, disabled });
 }
 
 /**
- * @param {keyof typeof ICONS} name
- * @param {string} label
- * @param {() => unknown} click
+ * @param {string} label @param {string[][]} options Each one's value and text.
+ * @param {string} value @param {(value: string) => unknown} change
  */
-export function iconButton(name, label, click) {
-  return button(icon(name), click, {
-    class: "quiet square",
-    "aria-label": label,
-    title: label,
-    "data-key": name,
-  });
+export function select(label, options, value, change) {
+  const items = options.map(([value, text]) => h("option", { key: value, value }, text));
+  return h("select", { "aria-label": label, value, oninput: (e) => change(e.currentTarget.value) }, items);
+}
+
+/** @param {string} label @param {Attributes} [attributes] */
+export function input(label, attributes = {}) {
+  const usual = { dir: "auto", required: true, autocomplete: "off", placeholder: label };
+  return h("input", { "aria-label": label, ...usual, ...attributes });
+}
+
+/** @type {(classes: string, submit: (fields: FormData) => unknown, ...children: Child[]) => Description} */
+export function form(classes, submit, ...children) {
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    submit(new FormData(/** @type {HTMLFormElement} */ (event.target)));
+  };
+  return h("form", { class: classes, onsubmit }, children);
+}
+
+/** An element for each item, or nothing at all. @type {(selector: string, items: Child[]) => Child} */
+export function list(selector, items) {
+  const rows = items.filter(Boolean).map((item) => h("li", item));
+  return rows.length > 0 && h(selector, rows);
+}
+
+/** Code stands between backticks. A Latin name at its start must not turn it round. @param {string} text */
+export function sentence(text) {
+  /** @param {string} part */
+  const code = (part) => h("code", { dir: RIGHT_TO_LEFT.test(part) ? "rtl" : "ltr" }, part);
+  return text.split("`").map((part, index) => (index % 2 ? code(part) : part));
 }

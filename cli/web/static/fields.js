@@ -1,105 +1,109 @@
 // The control for one argument of a move: a stepper, a text field, or things to pick from.
 
-import { button, form, h, name } from "./dom.js";
-import { number, quoted, t } from "./text.js";
+import { button, form, h, input } from "./dom.js";
+import { entered } from "./move.js";
+import { digits, NUMERIC, number, numberIn, quoted, t } from "./text.js";
 
-/** @typedef {import("./types.js").Choice} Choice */
-/** @typedef {import("./types.js").Field} Field */
+/** @import { MoveSoFar } from "./move.js" @import { Attributes, Child } from "./patch.js" */
 
 const FEW_NUMBERS = 3;
 
-/** @param {string} word @param {string} label @returns {Choice} */
-export function plainChoice(word, label) {
-  return { word, kind: "", id: word, label, facts: [] };
-}
-
 /** @param {Choice} choice */
-export function labelOf(choice) {
-  if (choice.kind !== "flag") return choice.label;
-  return choice.word === "true" ? t("Yes") : t("No");
+export function labelOf({ kind, word, label }) {
+  return kind !== "flag" ? label : word === "true" ? t("Yes") : t("No");
 }
 
-/** A thing with what is printed on it. @param {Choice} choice */
-export function face(choice) {
-  return [h("strong", {}, name(labelOf(choice))), choice.facts.map((fact) => h("small", {}, name(fact)))];
-}
-
-/** @param {Choice} choice @param {() => unknown} pick @param {Record<string, any>} [attributes] */
-export function chip(choice, pick, attributes = {}) {
-  return h(
-    "button",
-    { type: "button", class: "chip", "data-key": `pick ${choice.word}`, click: pick, ...attributes },
-    ...face(choice),
-  );
+/**
+ * A thing with what is printed on it.
+ * @param {Choice} choice @param {(() => unknown) | false} pick @param {Attributes} [more]
+ */
+export function chip(choice, pick, more = {}) {
+  const face = [
+    h("strong", h("bdi", labelOf(choice))),
+    choice.facts.map((fact) => h("small", h("bdi", fact))),
+  ];
+  return pick
+    ? h("button.chip", { type: "button", key: choice.word, onclick: pick, ...more }, face)
+    : h("span.chip", face);
 }
 
 /** All of a field's numbers, if there are few enough for a button each. @param {Field} field */
-export function fewNumbers({ least, most, only }) {
-  if (least == null || most == null) return null;
+function fewNumbers({ least, most, only }) {
+  if (least === null || most === null) return null;
   const count = only?.length ?? most - least + 1;
   return count > FEW_NUMBERS ? null : (only ?? Array.from({ length: count }, (_, index) => least + index));
 }
 
 /**
- * @param {Field} field
- * @param {number} start
- * @param {HTMLElement} submit
- * @param {(choice: Choice) => unknown} pick
+ * @param {MoveSoFar} soFar
+ * @param {Move} move @param {Field} field @param {Attributes} look That of its button.
  */
-export function stepper(field, start, submit, pick) {
-  const least = field.least ?? -Infinity;
-  const most = field.most ?? Infinity;
-  const input = h("input", {
-    type: "number",
-    inputmode: "numeric",
-    required: true,
-    "aria-label": field.name,
-    min: field.least,
-    max: field.most,
-    value: start,
-  });
-
-  /** @param {number} value */
-  const set = (value) => {
-    input.valueAsNumber = Math.min(Math.max(value, least), most);
-  };
-  /** @param {1 | -1} step */
-  const move = (step) => {
-    const now = input.valueAsNumber || 0;
-    const beyond = field.only?.filter((each) => (each - now) * step > 0);
-    set(beyond ? (beyond.at(step > 0 ? 0 : -1) ?? now) : now + step);
-  };
-  /** @param {number} value @param {string} label */
-  const jump = (value, label) =>
-    Number.isFinite(value) && !fewNumbers(field) && button(label, () => set(value), { class: "quiet small" });
-
-  const control = h(
-    "div",
-    { class: "stepper" },
-    button("−", () => move(-1), { "aria-label": t("Fewer"), disabled: least === most }),
-    h("label", {}, input, h("small", {}, field.name)),
-    button("+", () => move(1), { "aria-label": t("More"), "data-again": true, disabled: least === most }),
+export function control(soFar, move, field, look) {
+  const { ticked, verb } = soFar.draft;
+  /** @param {Choice} choice */
+  const pick = (choice) => soFar.pick(choice, { move, field });
+  /** @param {Attributes} [more] */
+  const submit = (more) => h("button", { ...look, ...more }, field.is_last ? move.label : t("Next"));
+  if (field.type === "text") {
+    /** @param {string} text */
+    const pickText = (text) => pick(entered(quoted(text), text));
+    return form(
+      "row",
+      (fields) => pickText(`${fields.get("text")}`.trim()),
+      input(field.name, { name: "text" }),
+      submit(),
+    );
+  }
+  if (field.type === "number") {
+    /** @param {number} value */
+    const pickNumber = (value) => pick(entered(`${value}`, number(value)));
+    const buttons = fewNumbers(field)?.map((each) => {
+      const isUsual = each === soFar.usualNumber(field);
+      return button(`${move.label} ${number(each)}`, () => pickNumber(each), {
+        ...look,
+        class: isUsual && look.class,
+      });
+    });
+    if (buttons && soFar.seat.question) return h("div.row.wrap", buttons);
+    return form(
+      "row",
+      () => pickNumber(numberIn(soFar.dialled(move, field))),
+      stepper(soFar, move, field),
+      submit(),
+    );
+  }
+  const isList = field.type === "list";
+  const chips = field.choices.map((each) =>
+    chip(each, () => pick(each), {
+      "aria-pressed": isList ? ticked.some(({ word }) => word === each.word) : null,
+    }),
   );
-  // The jump goes to the end that the stepper does not start at.
-  const farEnd = start === most ? jump(least, t("Min")) : jump(most, t("Max"));
-  const send = () => pick(plainChoice(String(input.valueAsNumber), number(input.valueAsNumber)));
-  return form(send, { class: "row" }, control, farEnd, submit);
+  const whole = entered(`[${ticked.map(({ word }) => word).join(", ")}]`, ticked.map(labelOf).join(", "));
+  const finish = submit({ disabled: !field.sizes.includes(ticked.length), onclick: () => pick(whole) });
+  return h("div.chips", !verb && h("b", move.label), chips, isList && finish);
 }
 
-/** @param {Field} field @param {HTMLElement} submit @param {(choice: Choice) => unknown} pick */
-export function textField(field, submit, pick) {
-  const input = h("input", {
-    type: "text",
-    dir: "auto",
-    required: true,
-    autocomplete: "off",
-    "aria-label": field.name,
-    placeholder: field.name,
+/** @param {MoveSoFar} soFar @param {Move} move @param {Field} field @returns {Child} */
+function stepper(soFar, move, field) {
+  const { least, most, name } = field;
+  /** @param {string} text */
+  const dial = (text) => soFar.edit({ dialled: { verb: move.verb, text } });
+  /** @param {string} sign @param {string} label @param {1 | -1} by */
+  const step = (sign, label, by) =>
+    button(sign, () => dial(soFar.stepped(move, field, by)), {
+      "aria-label": label,
+      disabled: least !== null && least === most,
+    });
+  const typed = input(name, {
+    ...NUMERIC,
+    placeholder: null,
+    value: digits(soFar.dialled(move, field)),
+    oninput: (event) => dial(event.currentTarget.value),
   });
-  return form(
-    () => pick(plainChoice(quoted(input.value.trim()), input.value)),
-    { class: "row" },
-    input,
-    submit,
-  );
+  // The jump goes to the end that the stepper does not start at.
+  const [far, label] = soFar.usualNumber(field) === most ? [least, t("Min")] : [most, t("Max")];
+  return [
+    h("div.stepper", step("−", t("Fewer"), -1), h("label", typed, h("small", name)), step("+", t("More"), 1)),
+    far !== null && !fewNumbers(field) && button(label, () => dial(`${far}`), { class: "quiet small" }),
+  ];
 }

@@ -1,143 +1,130 @@
 // Before a game, the host says who plays.
 
-import { button, form, h, iconButton, replace, select, sentence } from "./dom.js";
-import { Refusal } from "./server.js";
+import { button, form, h, iconButton, input, select } from "./dom.js";
+import { choose, local } from "./local.js";
+import { note } from "./news.js";
+import { attempt, post } from "./server.js";
 import { t } from "./text.js";
 
-/** @typedef {import("./types.js").Seat} Seat */
-
 /**
- * @param {import("./types.js").Lobby} offer
- * @param {number} game
- * @param {import("./table.js").TableScreen} screen
+ * @typedef {Seat & {is_new?: boolean}} Wanted
+ * @typedef {object} Seating
+ * @property {string} offer It holds only while the server makes the same one.
+ * @property {Wanted[]} seats
+ * @property {string} order
+ * @property {string} opponent
+ * @property {Record<string, string>} [nearMisses] For a name as typed, the known one that it is like.
  */
-export function lobby(offer, game, screen) {
-  /** @type {Seat[]} */
-  const seats = [];
-  const list = h("ol", { class: "seats" });
-  const note = h("div", { class: "note", role: "alert" });
-  const orders = /** @type {[string, string][]} */ ([["", t("as listed")], ...Object.entries(offer.orders)]);
-  const order = select(t("Order of play"), orders, offer.order);
 
-  const strengths = /** @type {[string, string][]} */ ([
-    ["search", t("strong")],
-    ["default", t("easy")],
-  ]);
-  const opponent = select(t("The bots are"), strengths, offer.opponent);
-  const opponentRow = h("label", { class: "row" }, t("The bots are"), opponent);
+const STRENGTHS = Object.entries({ search: t("strong"), default: t("easy") });
 
-  const freeColour = () =>
-    offer.colours.find(({ id }) => !seats.some((seat) => seat.colour === id))?.id ?? null;
-  const draw = () => {
-    replace(list, seats.map(row));
-    opponentRow.hidden = !seats.some((seat) => seat.is_bot);
-  };
-  /** @param {boolean} isBot */
-  const add = (isBot) => {
-    seats.push({ name: "", colour: freeColour(), is_bot: isBot });
-    draw();
-    if (!isBot) list.lastElementChild?.querySelector("input")?.focus();
-  };
-  /** @param {number} index @param {number | null} to Null takes the seat away. */
-  const move = (index, to) => {
-    const moved = seats.splice(index, 1);
-    if (to !== null) seats.splice(to, 0, ...moved);
-    draw();
-  };
+/** @param {Wanted[]} seats @param {Lobby} offer @returns {Wanted[]} */
+function withColours(seats, { colours }) {
+  const free = colours.filter(({ id }) => !seats.some((seat) => seat.colour === id));
+  return seats.map((seat) => ({ ...seat, colour: seat.colour ?? free.shift()?.id ?? null }));
+}
 
-  /** @param {Seat} seat @param {number} index */
-  function row(seat, index) {
-    const label = t("Name of player {number}", { number: index + 1 });
-    const input = h("input", {
-      type: "text",
-      dir: "auto",
-      required: true,
+/** @param {boolean} is_bot @returns {Wanted} */
+const empty = (is_bot) => ({ name: "", colour: null, is_bot });
+
+/** @param {import("./scene.js").View} own @param {Lobby} offer */
+export function lobby(own, offer) {
+  const game = own.game + 1;
+  const key = JSON.stringify([offer, game]);
+  const proposed = offer.seats.some((seat) => !seat.is_bot) ? offer.seats : [empty(false), ...offer.seats];
+  /** @type {Seating} */
+  const seating = local.seating?.offer === key ? local.seating : { ...offer, offer: key, seats: proposed };
+  const { order, opponent, nearMisses = {} } = seating;
+  const seats = withColours(seating.seats, offer);
+  /** @param {Partial<Seating>} change */
+  const edit = (change) => choose({ seating: { ...seating, seats, nearMisses: {}, ...change }, note: null });
+
+  /** @param {Wanted[]} seats */
+  const begin = (seats) =>
+    attempt(async () => {
+      const nearMisses = await post(own, "near-misses", { seats });
+      edit({ seats, nearMisses });
+      if (seats.some(({ name }) => Object.hasOwn(nearMisses, name.trim()))) return;
+      await post(own, "begin", { seats, order, opponent });
+      const people = seats.filter((seat) => !seat.is_bot);
+      if (people.length > 1 && people.some(({ name }) => !offer.people.includes(name)))
+        choose({ tab: "links" });
+    });
+
+  /** @param {Wanted} seat @param {number} index */
+  const row = (seat, index) => {
+    const name = input(t("Name of player {number}", { number: index + 1 }), {
       maxlength: 40,
       list: "people",
-      value: seat.name,
-      "aria-label": label,
       placeholder: t("Name"),
+      value: seat.name,
+      oninput: (e) =>
+        edit({ seats: seats.with(index, { ...seat, name: e.currentTarget.value, is_new: false }) }),
+      onappear: (event) => seating === local.seating && !seat.name && event.currentTarget.focus(),
     });
-    input.addEventListener("input", () => {
-      seat.name = input.value;
-      seat.is_new = false;
-    });
-    const colours = offer.colours.map((each) => /** @type {[string, string]} */ ([each.id, each.name]));
-    const colour = select(t("Colour"), colours, seat.colour ?? "", (chosen) => {
-      for (const other of seats) if (other !== seat && other.colour === chosen) other.colour = seat.colour;
-      seat.colour = chosen;
-      draw();
-    });
-    colour.dataset.key = `colour ${index}`;
-    const earlier = iconButton("up", t("Move up"), () => move(index, index - 1));
-    earlier.disabled = index === 0;
-    return h(
-      "li",
-      { class: "row", "--owner": offer.paint[seat.colour ?? ""] ?? "gray" },
-      seat.is_bot ? h("span", { class: "bot" }, t("Bot")) : input,
-      seat.colour && colour,
-      earlier,
-      iconButton("close", t("Remove"), () => move(index, null)),
-    );
-  }
-
-  /** @param {Seat} seat @param {string} known */
-  const askWho = (seat, known) => {
-    /** @param {Partial<Seat>} answer */
-    const settle = (answer) => {
-      Object.assign(seat, answer);
-      draw();
-      begin();
+    /** Whoever had the colour gets this seat's. @param {string} colour */
+    const paint = (colour) => {
+      const others = seats.map((each) => (each.colour === colour ? { ...each, colour: seat.colour } : each));
+      edit({ seats: others.with(index, { ...seat, colour }) });
     };
-    const yes = button(t("Yes"), () => settle({ name: known }), { class: "primary" });
-    const no = button(t("No, someone new"), () => settle({ is_new: true }));
-    const question = t("Is {name} the {known} who has played before?", { name: seat.name, known });
-    return h("div", { class: "request" }, h("p", {}, question), h("div", { class: "row" }, yes, no));
+    const moveUp = () => edit({ seats: seats.toSpliced(index - 1, 2, seat, seats[index - 1]) });
+    return h(
+      "li.row",
+      { "--owner": offer.paint[seat.colour ?? ""] ?? "gray" },
+      seat.is_bot ? h("span.bot", t("Bot")) : name,
+      seat.colour &&
+        select(
+          t("Colour"),
+          offer.colours.map(({ id, name }) => [id, name]),
+          seat.colour,
+          paint,
+        ),
+      iconButton("up", t("Move up"), moveUp, index === 0),
+      iconButton("close", t("Remove"), () => edit({ seats: seats.toSpliced(index, 1) })),
+    );
   };
 
-  async function begin() {
-    replace(note);
-    try {
-      const nearMisses = new Map(Object.entries(await screen.server.post("near-misses", { seats })));
-      const unsure = seats.find((seat) => nearMisses.has(seat.name.trim()));
-      if (unsure) return replace(note, askWho(unsure, nearMisses.get(unsure.name.trim())));
-      const choices = { seats, order: order.value, opponent: opponent.value };
-      await screen.server.post("begin", { ...choices, revision: screen.state.revision });
-    } catch (refusal) {
-      if (!(refusal instanceof Refusal)) throw refusal;
-      return replace(note, h("p", { class: "refusal" }, sentence(refusal.inFull)));
-    }
-    const people = seats.filter((seat) => !seat.is_bot);
-    const hasNewcomer = people.some((seat) => !offer.people.includes(seat.name));
-    if (people.length > 1 && hasNewcomer) screen.menu.open("links");
-  }
-
-  const hasPeople = offer.seats.some((seat) => !seat.is_bot);
-  seats.push(
-    ...(hasPeople ? [] : [{ name: "", colour: null, is_bot: false }]),
-    ...structuredClone(offer.seats),
-  );
-  for (const seat of seats) seat.colour ??= freeColour();
-  draw();
+  const unsure = seats.findIndex(({ name }) => Object.hasOwn(nearMisses, name.trim()));
+  const name = seats[unsure]?.name.trim();
+  const known = name && nearMisses[name];
+  /** @param {Partial<Wanted>} answer */
+  const settle = (answer) => () => begin(seats.with(unsure, { ...seats[unsure], ...answer }));
+  const answers = [
+    button(t("Yes"), settle({ name: known }), { class: "primary" }),
+    button(t("No, someone new"), settle({ is_new: true })),
+  ];
+  /** @param {string} label @param {boolean} isBot */
+  const add = (label, isBot) => button(label, () => edit({ seats: [...seats, empty(isBot)] }));
+  const orders = Object.entries({ "": t("as listed"), ...offer.orders });
   return form(
-    begin,
-    { class: "card lobby" },
-    h("h2", {}, t("Who plays game {game}?", { game })),
-    list,
+    "card lobby",
+    () => begin(seats),
+    h("h2", t("Who plays game {game}?", { game })),
+    h("ol.seats", seats.map(row)),
     h(
       "datalist",
       { id: "people" },
-      offer.people.map((value) => h("option", { value })),
+      offer.people.map((name) => h("option", name)),
     ),
+    h("div.row", add(t("Add a person"), false), add(t("Add a bot"), true)),
     h(
-      "div",
-      { class: "row" },
-      button(t("Add a person"), () => add(false)),
-      button(t("Add a bot"), () => add(true)),
+      "label.row",
+      t("Order of play"),
+      select(t("Order of play"), orders, order, (order) => edit({ order })),
     ),
-    h("label", { class: "row" }, t("Order of play"), order),
-    opponentRow,
-    note,
-    h("div", { class: "row" }, h("button", { class: "primary" }, t("Begin game {game}", { game }))),
+    seats.some((seat) => seat.is_bot) &&
+      h(
+        "label.row",
+        t("The bots are"),
+        select(t("The bots are"), STRENGTHS, opponent, (opponent) => edit({ opponent })),
+      ),
+    known &&
+      h(
+        "div.request",
+        h("p", t("Is {name} the {known} who has played before?", { name, known })),
+        h("div.row", answers),
+      ),
+    !local.tab && note(),
+    h("div.row", h("button.primary", t("Begin game {game}", { game }))),
   );
 }

@@ -1,68 +1,50 @@
-// Connects to the table, and shows the screen that its state calls for.
+// Draws the whole page from the server's state and the local choices, whenever either changes.
 
+import { showMap } from "./board.js";
 import { campaignChooser } from "./campaigns.js";
-import { h, replace } from "./dom.js";
-import { languageChooser } from "./languages.js";
-import { Server, Stream } from "./server.js";
-import { applyTheme, pace } from "./settings.js";
-import { TableScreen } from "./table.js";
-import { t } from "./text.js";
+import { follow } from "./connection.js";
+import { h } from "./dom.js";
+import { local, recall } from "./local.js";
+import { MoveSoFar } from "./move.js";
+import { note } from "./news.js";
+import { languageChooser } from "./options.js";
+import { patch } from "./patch.js";
+import { newest, scene } from "./scene.js";
+import { tidyReplies } from "./server.js";
+import { table, title } from "./table.js";
+import { language, t } from "./text.js";
 
 const page = /** @type {HTMLElement} */ (document.getElementById("page"));
-const offline = /** @type {HTMLElement} */ (document.getElementById("offline"));
 
-/** @type {TableScreen | null} */
-let table = null;
-let isChoosing = false;
-
-/** @param {string} text */
-function showNotice(text) {
-  replace(page, h("main", { class: "front" }, h("h1", {}, "riskctl"), h("p", {}, text)));
+/** What stands in place of the table. */
+function front() {
+  if (local.connection === "gone") return h("p", t("This link no longer works. Ask the host for a new one."));
+  if (newest?.stage !== "no_campaign") return null;
+  if (newest.role !== "host") return h("p", t("The host is choosing a campaign."));
+  return [
+    h("p.lead", t("Every game leaves its mark.")),
+    h("p", languageChooser()),
+    campaignChooser(),
+    note(),
+  ];
 }
 
-const stream = new Stream({
-  pace,
-  async onState(state, isFirst) {
-    offline.hidden = true;
-    if (state.stage !== "no_campaign") {
-      if (!table) {
-        table = new TableScreen(new Server(), () => stream.connect());
-        replace(page, table.element);
-      }
-      table.receive(state, isFirst);
-    } else if (table) {
-      location.reload();
-    } else if (state.role !== "host") {
-      showNotice(t("The host is choosing a campaign."));
-    } else if (!isChoosing) {
-      isChoosing = true;
-      const heading = [
-        h("h1", {}, "riskctl"),
-        h("p", { class: "lead" }, t("Every game leaves its mark.")),
-        h("p", {}, languageChooser()),
-      ];
-      replace(page, h("main", { class: "front" }, heading, await campaignChooser(new Server())));
-    }
-  },
-  onLost(isGone) {
-    offline.textContent = t("The table cannot be reached. Trying again…");
-    offline.hidden = isGone;
-    if (isGone) {
-      table = null;
-      showNotice(t("This link no longer works. Ask the host for a new one."));
-    }
-  },
-});
+function draw() {
+  const shown = local.connection === "gone" ? null : scene;
+  const soFar = shown?.seat?.moves.length ? new MoveSoFar(shown.seat, shown.hidesSecrets) : null;
+  patch(page, [
+    shown ? table(shown, soFar) : h("main.front", { key: "front" }, front() && h("h1", "riskctl"), front()),
+    local.connection === "lost" &&
+      h("p.offline", { role: "status" }, t("The table cannot be reached. Trying again…")),
+  ]);
+  if (shown) showMap(shown, soFar);
+  page.ariaBusy = `${tidyReplies() || local.isSending}`;
+  page.classList.toggle("waits", local.isSending || !!soFar?.isLoading);
+  document.title = shown ? title(shown) : "riskctl";
+  document.documentElement.dataset.theme = recall("theme", "");
+  document.onkeydown = ({ key }) => key !== "Escape" || document.querySelector("dialog") || soFar?.restart();
+}
 
-// A field for a number takes only Latin digits, and a Persian keyboard types others.
-document.addEventListener("beforeinput", (event) => {
-  const typed = event.data ?? "";
-  const latin = typed.replace(/[٠-٩۰-۹]/g, (digit) => `${digit.charCodeAt(0) % 16}`);
-  if (latin !== typed && event.target instanceof HTMLInputElement && event.target.type === "number") {
-    event.preventDefault();
-    document.execCommand("insertText", false, latin);
-  }
-});
-
-applyTheme();
-stream.connect();
+Object.assign(document.documentElement, { lang: language.code, dir: language.direction });
+addEventListener("redraw", draw);
+follow();

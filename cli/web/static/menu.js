@@ -1,98 +1,45 @@
 // The sheet that opens over the table, with a tab for everything that is not needed at every move.
 
 import { campaignChooser } from "./campaigns.js";
-import { button, h, iconButton, replace } from "./dom.js";
+import { button, h, iconButton } from "./dom.js";
 import { hostTools, linksPage } from "./host.js";
-import { historyPage, optionsPage, packetsPage, playersPage, rulesPage, storyPage } from "./pages.js";
+import { choose } from "./local.js";
+import { note } from "./news.js";
+import { optionsPage } from "./options.js";
+import { historyPage, packetsPage, playersPage, rulesPage, storyPage } from "./pages.js";
 import { t } from "./text.js";
 
-/** @typedef {import("./table.js").TableScreen} TableScreen */
+const FOR_EVERYONE = [
+  { name: "players", label: t("Players"), draw: playersPage },
+  { name: "history", label: t("History"), draw: historyPage },
+  { name: "packets", label: t("Packets"), draw: packetsPage },
+  { name: "story", label: t("Story"), draw: storyPage },
+  { name: "rules", label: t("Rules"), draw: rulesPage },
+  { name: "options", label: t("Options"), draw: optionsPage },
+];
+const FOR_THE_HOST = [
+  { name: "links", label: t("Invite"), draw: linksPage },
+  { name: "tools", label: t("Host"), draw: hostTools },
+  { name: "campaigns", label: t("Campaigns"), draw: campaignChooser },
+];
 
-/**
- * @typedef {object} Tab
- * @property {string} label
- * @property {(screen: TableScreen) => import("./dom.js").Child | Promise<import("./dom.js").Child>} draw
- * @property {(state: import("./types.js").State) => unknown} [follows] It is drawn again when this changes.
- * @property {boolean} [isForTheHost]
- */
-
-/** @returns {Record<string, Tab>} */
-function tabs() {
-  return {
-    players: { label: t("Players"), draw: playersPage, follows: (state) => state.revision },
-    history: { label: t("History"), draw: historyPage },
-    packets: { label: t("Packets"), draw: packetsPage, follows: (state) => state.packets },
-    story: { label: t("Story"), draw: storyPage },
-    rules: { label: t("Rules"), draw: rulesPage },
-    options: { label: t("Options"), draw: optionsPage, follows: (state) => state.own?.standing },
-    links: {
-      label: t("Invite"),
-      draw: linksPage,
-      follows: (state) => [state.game, state.bots],
-      isForTheHost: true,
+/** @param {import("./scene.js").Scene} scene @param {string} open */
+export function menu(scene, open) {
+  const tabs = [...FOR_EVERYONE, ...(scene.own.role === "host" ? FOR_THE_HOST : [])];
+  const buttons = tabs.map(({ name, label }) =>
+    button(label, () => choose({ tab: name, note: null }), { class: "quiet", "aria-current": name === open }),
+  );
+  const close = () => choose({ tab: null, note: null });
+  return h(
+    "dialog.sheet",
+    {
+      "aria-label": t("Menu"),
+      onappear: (event) => event.currentTarget.showModal(),
+      onclose: (event) => event.currentTarget.isConnected && close(),
+      onclick: (event) => void (event.target === event.currentTarget && close()),
     },
-    tools: { label: t("Host"), draw: hostTools, isForTheHost: true },
-    campaigns: {
-      label: t("Campaigns"),
-      draw: (screen) => campaignChooser(screen.server),
-      isForTheHost: true,
-    },
-  };
-}
-
-export class Menu {
-  #tabs = h("nav");
-  #page = h("div", { class: "sheet-page", tabindex: 0 });
-  note = h("p", { class: "note", role: "alert" });
-  element = h("dialog", { class: "sheet", "aria-label": t("Menu") });
-  #current = "players";
-  #drawnFrom = "";
-
-  /** @param {TableScreen} screen */
-  constructor(screen) {
-    this.screen = screen;
-    const close = iconButton("close", t("Close"), () => this.element.close());
-    this.element.append(h("header", {}, this.#tabs, close), this.note, this.#page);
-    this.element.addEventListener("click", (event) => event.target === this.element && this.element.close());
-  }
-
-  /** @param {string} [name] */
-  open(name = this.#current) {
-    const offered = Object.entries(tabs()).filter(
-      ([, tab]) => !tab.isForTheHost || this.screen.state.role === "host",
-    );
-    this.#current = name;
-    replace(
-      this.#tabs,
-      offered.map(([key, tab]) =>
-        button(tab.label, () => this.open(key), {
-          class: "quiet",
-          "aria-current": key === name,
-          "data-key": key,
-        }),
-      ),
-    );
-    replace(this.#page);
-    if (!this.element.open) this.element.showModal();
-    this.#tabs.querySelector("[aria-current=true]")?.scrollIntoView({ inline: "nearest", block: "nearest" });
-    this.draw();
-  }
-
-  refresh() {
-    if (this.element.open && this.#followed() !== this.#drawnFrom) this.draw();
-  }
-
-  draw() {
-    const name = this.#current;
-    this.#drawnFrom = this.#followed();
-    return this.screen.attempt(async () => {
-      const content = await tabs()[name].draw(this.screen);
-      if (name === this.#current) replace(this.#page, content);
-    });
-  }
-
-  #followed() {
-    const state = this.screen.seat?.state ?? this.screen.state;
-    return JSON.stringify(tabs()[this.#current].follows?.(state) ?? null);
-  }
+    h("header", h("nav", buttons), iconButton("close", t("Close"), close)),
+    note(),
+    h("div.sheet-page", { tabindex: 0, key: open }, tabs.find(({ name }) => name === open)?.draw(scene)),
+  );
 }

@@ -1,199 +1,117 @@
 // Draws a move as far as it is put together, and the controls for what may come next.
+// All of them come from the legal moves, so a packet's new move needs no code here.
 
-import { button, h, iconButton, name, sentence } from "./dom.js";
-import { chip, fewNumbers, labelOf, plainChoice, stepper, textField } from "./fields.js";
-import { offers } from "./move_builder.js";
-import { number, percent, t } from "./text.js";
+import { button, h, iconButton, list, sentence } from "./dom.js";
+import { chip, control, labelOf } from "./fields.js";
+import { local } from "./local.js";
+import { play } from "./move.js";
+import { percent, t } from "./text.js";
 
-/** @typedef {import("./types.js").Choice} Choice */
-/** @typedef {import("./types.js").Field} Field */
-/** @typedef {import("./types.js").Move} Move */
-/** @typedef {import("./move_builder.js").Candidate} Candidate */
+/** @import { Candidate, MoveSoFar } from "./move.js" */
 
 const PLACES_LISTED = 8; // A longer list is folded, since the map is the better way to pick.
 
 /** @param {Move} move */
-function explanation(move) {
-  return move.sentence && h("p", { class: "hint" }, sentence(move.sentence));
+const explanation = (move) => move.sentence && h("p.hint", sentence(move.sentence));
+
+/** @param {MoveSoFar} soFar */
+export function controls(soFar) {
+  const { candidates, isUntouched, seat, draft } = soFar;
+  const onTheMap = candidates.filter(({ field }) => field?.type === "place");
+  const others = candidates.filter((each) => !onTheMap.includes(each) && (each.field || !isUntouched));
+  // An answer shows its field at once, and so does a move that has no rival.
+  const unfolded = !isUntouched || seat.question || candidates.length === 1 ? others : [];
+  // A reward is chosen once in a game, so each is explained.
+  const isReward = isUntouched && seat.is_decided && unfolded.length === 0;
+  const named = isUntouched && (onTheMap.length > 1 || isReward) ? onTheMap : [];
+  const verbs = [...named, ...others.filter((each) => !unfolded.includes(each))].map(({ move }) => {
+    const look = { "data-verb": move.verb, title: move.sentence };
+    const verb = button(move.label, () => soFar.edit({ verb: move.verb }), look);
+    return isReward ? h("div.row.whole", verb, explanation(move)) : verb;
+  });
+  const [alone] = onTheMap.length === 1 && !isReward && (isUntouched || draft.verb) ? onTheMap : [];
+  return h(
+    "div.controls",
+    { key: seat.you },
+    !isUntouched && picksSoFar(soFar),
+    alone && h("p", { class: draft.verb && "hint" }, sentence(alone.move.sentence)),
+    onTheMap.length > 0 && !isReward && places(soFar),
+    unfolded.map((each) => candidate(soFar, each)),
+    isReward ? verbs : h("div.row.wrap", verbs),
+    (isUntouched || (!draft.verb && others.length === 0)) && wholeMoves(soFar),
+    soFar.refusal?.message && h("p.note.refusal", { role: "alert" }, sentence(soFar.refusal.message)),
+  );
 }
 
-/** @param {Move} move @param {boolean} isPrimary */
-function verbAttributes(move, isPrimary) {
-  return { class: isPrimary && "primary", "data-key": move.verb, "data-verb": move.verb };
+/** @param {MoveSoFar} soFar */
+function picksSoFar(soFar) {
+  const { picks, odds, draft, candidates } = soFar;
+  const labels = [...(draft.verb ? [candidates[0].move.label] : []), ...picks.map(labelOf)];
+  const chance = Object.hasOwn(odds, picks[1]?.id) && percent(odds[picks[1].id]);
+  return h(
+    "div.picks",
+    list(
+      "ol",
+      labels.map((label) => h("bdi", label)),
+    ),
+    chance && h("span.odds", t("{chance} if fought to the end", { chance })),
+    iconButton("close", t("Cancel"), () => soFar.restart()),
+  );
 }
 
-export class MoveForms {
-  /**
-   * @param {import("./controls.js").Controls} controls
-   * @param {import("./move_builder.js").MoveBuilder} builder
-   * @param {import("./types.js").State} state
-   */
-  constructor(controls, builder, state) {
-    this.controls = controls;
-    this.builder = builder;
-    this.state = state;
-  }
+/**
+ * A move that may cost something is the primary button only if the player has named it.
+ * @param {MoveSoFar} soFar @param {Move} move
+ */
+function lookOf({ draft, moves, seat }, move) {
+  const isTheOnlyAnswer = seat.question && moves.length === 1;
+  const isPrimary = move.only_adds || move.has_odds || move.is_default || isTheOnlyAnswer || draft.verb;
+  return { class: isPrimary ? "primary" : null, "data-verb": move.verb };
+}
 
-  draw() {
-    return this.builder.isUntouched ? this.#beforeTheFirstTap() : this.#afterIt();
-  }
-
-  #beforeTheFirstTap() {
-    const usual = this.builder.candidates.filter(({ move }) => !move.gives_up);
-    const onTheMap = usual.filter(({ field }) => field?.type === "place");
-    const others = usual.filter(({ field }) => field && field.type !== "place");
-    // An answer shows its field at once, and so does a move that has no rival.
-    const unfolded = this.state.question || usual.length === 1 ? others : [];
-    const folded = [...(onTheMap.length > 1 ? onTheMap : []), ...others].filter(
-      (each) => !unfolded.includes(each),
-    );
-    const verbs = folded.map(({ move }) =>
-      button(move.label, () => this.controls.chooseVerb(move), {
-        ...verbAttributes(move, false),
-        title: move.sentence,
-      }),
-    );
-    // A reward is chosen once in a game, so each is explained.
-    if (this.state.is_decided && folded.length === onTheMap.length + others.length) {
-      const rows = verbs.map((verb, at) =>
-        h("div", { class: "row whole" }, verb, explanation(folded[at].move)),
-      );
-      return [rows, this.#wholeMoves()];
-    }
-    return [
-      onTheMap.length === 1 && h("p", {}, sentence(onTheMap[0].move.sentence)),
-      onTheMap.length > 0 && this.#places(),
-      unfolded.map((each) => this.#candidate(each)),
-      h("div", { class: "row wrap" }, verbs),
-      this.#wholeMoves(),
-    ];
-  }
-
-  #afterIt() {
-    const { picks, odds, hasVerb, candidates } = this.builder;
-    const onTheMap = candidates.filter(({ field }) => field?.type === "place");
-    const picked = [...(hasVerb ? [candidates[0].move.label] : []), ...picks.map(labelOf)];
-    const chance = picks.length > 1 ? odds[picks[1].id] : undefined;
-    return [
-      h(
-        "div",
-        { class: "picks" },
-        h(
-          "ol",
-          {},
-          picked.map((label) => h("li", {}, name(label))),
-        ),
-        chance !== undefined &&
-          h("span", { class: "odds" }, t("{chance} if fought to the end", { chance: percent(chance) })),
-        iconButton("close", t("Cancel"), () => this.controls.restart()),
-      ),
-      hasVerb && onTheMap.length > 0 && explanation(onTheMap[0].move),
-      onTheMap.length > 0 && this.#places(),
-      candidates.filter((each) => !onTheMap.includes(each)).map((each) => this.#candidate(each)),
-      !hasVerb && onTheMap.length === candidates.length && this.#wholeMoves(),
-    ];
-  }
-
-  /** The moves that take no argument, each beside its sentence. */
-  #wholeMoves() {
-    const moves = this.builder.moves.filter((move) => !move.field && !move.gives_up);
-    return moves.map((move) =>
-      h(
-        "div",
-        { class: "row whole" },
-        button(
-          move.label,
-          () => this.controls.send(move.verb),
-          verbAttributes(move, move.is_default || (moves.length === 1 && !this.state.is_decided)),
-        ),
-        explanation(move),
-      ),
-    );
-  }
-
-  /** The places that the map offers too. The best odds come first. */
-  #places() {
-    const { picks, odds } = this.builder;
-    const places = this.builder.choices(this.state.board?.kind ?? null);
-    const chances = picks.length === 1 ? odds : {};
-    places.sort((a, b) => (chances[b.id] ?? -1) - (chances[a.id] ?? -1) || a.label.localeCompare(b.label));
-    const chips = places.map((place) => {
-      const facts = Object.hasOwn(chances, place.id) ? [percent(chances[place.id])] : [];
-      return chip({ ...place, facts }, () => this.controls.pick(place), {
-        class: facts.length ? "chip foe" : "chip",
-      });
+/** The moves that take no argument, each beside its sentence. @param {MoveSoFar} soFar */
+function wholeMoves(soFar) {
+  return soFar.moves
+    .filter((move) => !move.field)
+    .map((move) => {
+      const verb = button(move.label, () => play(soFar.seat, move.verb), lookOf(soFar, move));
+      return h("div.row.whole", { key: move.verb }, verb, explanation(move));
     });
-    const list = h("div", { class: "chips" }, chips);
-    if (picks.length > 0 && places.length <= PLACES_LISTED) return list;
-    return h(
-      "details",
-      {},
-      h("summary", { "data-key": "places" }, t("Tap the map, or pick from a list")),
-      list,
-    );
-  }
+}
 
-  /** @param {Candidate} candidate */
-  #candidate(candidate) {
-    const { move, field } = candidate;
-    const attributes = verbAttributes(move, true);
-    const send = () => this.controls.send(this.builder.line(move));
-    const control = field
-      ? this.#field(candidate, field, h("button", attributes, field.is_last ? move.label : t("Next")))
-      : h("div", { class: "row" }, button(move.label, send, { ...attributes, "data-again": true }));
-    return h("div", { class: "candidate" }, control, explanation(move));
-  }
+/** The places that the map offers too. The best odds come first. @param {MoveSoFar} soFar */
+function places(soFar) {
+  const { picks, odds } = soFar;
+  /** @param {Choice} place */
+  const chance = ({ id }) => (picks.length === 1 && Object.hasOwn(odds, id) ? odds[id] : -1);
+  const chips = soFar.places
+    .sort((a, b) => chance(b) - chance(a) || a.label.localeCompare(b.label))
+    .map((place) => {
+      const facts = chance(place) < 0 ? [] : [percent(chance(place))];
+      return chip({ ...place, facts }, () => soFar.pick(place), { class: facts.length > 0 && "foe" });
+    });
+  if (picks.length > 0 && chips.length <= PLACES_LISTED) return h("div.chips", chips);
+  return h("details", h("summary", t("Tap the map, or pick from a list")), h("div.chips", chips));
+}
 
-  /** @param {Candidate} candidate @param {Field} field @param {HTMLButtonElement} submit */
-  #field(candidate, field, submit) {
-    /** @param {Choice} choice */
-    const pick = (choice) => this.controls.pick(choice, [candidate]);
-    if (field.type === "text") return textField(field, submit, pick);
-    if (field.type === "number") return this.#number(candidate.move, field, submit, pick);
-
-    const secrets = this.state.own?.secrets.flatMap((each) => each.items) ?? [];
-    if (this.controls.hidesSecrets && secrets.some((each) => offers(candidate, each))) {
-      return h("p", {}, t("Show your secrets to choose."));
-    }
-    const { ticked, hasVerb } = this.builder;
-    const isList = field.type === "list";
-    const chips = (field.choices ?? []).map((each) =>
-      chip(each, () => pick(each), {
-        "aria-pressed": isList ? ticked.some(({ word }) => word === each.word) : null,
-      }),
-    );
-    if (isList) {
-      const list = plainChoice(
-        `[${ticked.map((each) => each.word).join(", ")}]`,
-        ticked.map(labelOf).join(", "),
-      );
-      submit.disabled = !field.sizes?.includes(ticked.length);
-      submit.addEventListener("click", () => pick(list));
-    }
-    return h(
-      "div",
-      { class: "chips" },
-      !hasVerb && h("b", {}, candidate.move.label),
-      chips,
-      isList && submit,
-    );
-  }
-
-  /** @param {Move} move @param {Field} field @param {HTMLButtonElement} submit @param {(choice: Choice) => unknown} pick */
-  #number(move, field, submit, pick) {
-    const isAnswer = Boolean(this.state.question);
-    // Of what they have picked, players mostly want all. Of a bare number, such as a bid, they do not.
-    const start =
-      field.default ?? (isAnswer || this.builder.picks.length > 0 ? field.most : field.least) ?? 0;
-    const few = isAnswer && fewNumbers(field);
-    if (!few) return stepper(field, start, submit, pick);
-    const buttons = few.map((each) =>
-      button(
-        `${move.label} ${number(each)}`,
-        () => pick(plainChoice(`${each}`, number(each))),
-        verbAttributes(move, each === start),
-      ),
-    );
-    return h("div", { class: "row wrap" }, buttons);
-  }
+/** @param {MoveSoFar} soFar @param {Candidate} candidate */
+function candidate(soFar, { move, field }) {
+  // After a roll, the keyboard is back on the button that made it.
+  const isResumed = local.resume?.verb === move.verb && local.draft !== soFar.draft;
+  /** @type {import("./patch.js").Attributes} */
+  const look = {
+    ...lookOf(soFar, move),
+    onappear: (event) => isResumed && document.activeElement === document.body && event.currentTarget.focus(),
+  };
+  return h(
+    "div.candidate",
+    { key: `${move.verb} ${soFar.picks.length}` },
+    field
+      ? control(soFar, move, field, look)
+      : h(
+          "div.row",
+          button(move.label, () => soFar.send(move), look),
+        ),
+    explanation(move),
+  );
 }

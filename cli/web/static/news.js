@@ -1,104 +1,70 @@
-// What has happened at the table: keeps it, and draws each piece.
+// Draws what has happened at the table, and the page's own note.
 
 import { h, icon, sentence } from "./dom.js";
+import { local } from "./local.js";
 import { playerName } from "./players.js";
 import { number, t } from "./text.js";
-
-/** @typedef {import("./types.js").Item} Item */
-/** @typedef {import("./types.js").State} State */
 
 // Where the pips of each face stand, in a grid of three by three.
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
-export class History {
-  /** @type {Item[]} */
-  items = [];
-  #isLoaded = false;
-
-  /**
-   * Gives the items that are new. A state holds only the last few, so after a gap it fetches them all.
-   * @param {import("./device.js").Viewpoint} viewpoint
-   */
-  async catchUp({ state, server }) {
-    const last = this.items.at(-1)?.number ?? 0;
-    const hasGap = !this.#isLoaded || (state.news[0]?.number ?? 0) > last + 1;
-    /** @type {Item[]} */
-    const all = hasGap ? await server.get("history") : state.news;
-    const fresh = all.filter((item) => item.number > last);
-    for (const item of fresh) this.#add(item);
-    this.items = this.items.filter((item) => item.game >= state.game - 1);
-    const wasLoaded = this.#isLoaded;
-    this.#isLoaded = true;
-    return wasLoaded ? fresh : [];
-  }
-
-  /** @param {Item} item */
-  #add(item) {
-    if ("undone_from" in item.data) {
-      const undone = this.items.filter(
-        (each) => each.game === item.game && each.entry >= item.data.undone_from,
-      );
-      for (const each of undone) each.isUndone = each.kind !== "notice";
-    }
-    this.items.push(item);
-  }
-
-  /** What stands of this game. @param {State} state */
-  ofThisGame(state) {
-    return this.items.filter((item) => item.game === state.game && !item.isUndone);
-  }
+/** @param {number[]} values @param {string} side */
+function dice(values, side) {
+  const faces = values.map((value) => {
+    const pips = PIPS[value - 1];
+    const face = pips
+      ? Array.from({ length: 9 }, (_, cell) => h("i", { class: pips.includes(cell) && "pip" }))
+      : number(value);
+    return h("span.die", { class: side, role: "img", "aria-label": number(value) }, face);
+  });
+  return h("span", faces);
 }
 
-/** @param {number} value @param {string} side */
-function die(value, side) {
-  const pips = PIPS[value - 1];
-  const face = pips
-    ? Array.from({ length: 9 }, (_, cell) => h("i", { class: pips.includes(cell) && "pip" }))
-    : number(value);
-  return h("span", { class: `die ${side}`, role: "img", "aria-label": number(value) }, face);
-}
-
-/** @param {Item} item @param {State} state */
+/** @param {NewsItem} item @param {State} state */
 function content({ kind, text, data }, state) {
+  const words = text && h("span", sentence(text));
   switch (kind) {
     case "turn":
-      return [playerName(state, data.player), h("span", {}, t("Round {round}", { round: data.round }))];
+      return [playerName(state, data.player), h("span", t("Round {round}", { round: data.round }))];
     case "setup":
-      return [t("Set-up: {phase}", { phase: data.phase })];
-    case "dice": {
-      const red = data.red.map((/** @type {number} */ value) => die(value, "red"));
-      const blue = data.blue.map((/** @type {number} */ value) => die(value, "blue"));
-      return [
-        h("span", { class: "dice" }, h("span", {}, red), h("span", {}, blue)),
-        h("span", {}, sentence(text)),
-      ];
-    }
+      return t("Set-up: {phase}", { phase: data.phase });
+    case "dice":
+      return [h("span.dice", dice(data.red, "red"), dice(data.blue, "blue")), words];
     case "score":
     case "standings":
-      return [icon("star"), h("span", {}, sentence(text))];
-    case "packet": {
-      const title = { title: data.title };
+      return [icon("star"), words];
+    case "packet":
       return [
         icon("packet"),
-        data.is_house_rule ? t("House rule: {title}", title) : t("A packet opens: {title}", title),
+        data.is_house_rule ? t("House rule: {title}", data) : t("A packet opens: {title}", data),
       ];
-    }
     case "game_over":
-      return [t("Game {number} is over.", { number: data.number })];
+      return t("Game {number} is over.", { number: data.number });
     case "output":
     case "problems":
-      return [h("span", {}, sentence(data.lines.join("\n")))];
+      return h("span", sentence(data.lines.join("\n")));
     case "move":
-      return data.has_arguments ? [h("span", {}, sentence(text))] : null;
+      return data.has_arguments && words;
     default:
-      return text ? [h("span", {}, sentence(text))] : null;
+      return words;
   }
 }
 
-/** @param {Item[]} items @param {State} state */
+/** @param {import("./scene.js").News[]} items @param {State} state */
 export function newsList(items, state) {
   return items.flatMap((item) => {
     const parts = content(item, state);
-    return parts ? [h("li", { class: `news-${item.kind}${item.isUndone ? " undone" : ""}` }, parts)] : [];
+    return parts
+      ? [h(`li.news-${item.kind}`, { key: item.number, class: item.isUndone && "undone" }, parts)]
+      : [];
   });
+}
+
+export function note() {
+  const { text, isRefusal } = local.note ?? {};
+  /** @type {import("./patch.js").Listener} */
+  const onappear = (event) => isRefusal && event.currentTarget.scrollIntoView({ block: "nearest" });
+  return (
+    text && h("p.note", { key: text, role: "alert", class: isRefusal && "refusal", onappear }, sentence(text))
+  );
 }

@@ -1,104 +1,79 @@
 // The great moments of a campaign: a story begins, a packet opens, and the story ends.
 
-import { button, h, icon, sentence } from "./dom.js";
-import { forThisLink, recall, remember } from "./settings.js";
+import { button, h, icon, list, sentence } from "./dom.js";
+import { forThisLink, recall, remember } from "./local.js";
+import { ofThisGame } from "./scene.js";
 import { t } from "./text.js";
-
-/** @typedef {import("./types.js").Item} Item */
 
 const UNATTENDED_MILLISECONDS = 25_000; // Nobody is there to close it on a television.
 const LETTERS_OF_A_STORY = 200; // An opening that is shorter than this is left to the log.
 
-/** @typedef {{label: string, eyebrow: string, title: string, body: import("./dom.js").Child[]}} Occasion */
-
-/** @type {Occasion[]} */
-const waiting = [];
-
 /**
- * Shows each packet of this game once, also to a player who was away when it opened.
+ * Shows each packet of this game until it is closed, also to a player who was away when it opened.
  * While the game is being set up, the same goes for a story that it begins with.
- * @param {Item[]} items
- * @param {import("./types.js").State} state
+ * @param {import("./scene.js").Scene} scene
  */
-export function announce(items, state) {
-  const occasions = new Map(
-    items
-      .filter(({ kind, data }) => kind === "packet" && !data.is_house_rule)
-      .map(({ data }) => [data.name, packet(data)]),
-  );
-  const story = state.round === null && opening(items, state.game);
-  if (story) occasions.set(`game ${state.game}`, story);
-
+export function occasion(scene) {
+  const { own } = scene;
+  const items = ofThisGame(scene);
+  const packets = items.filter(({ kind, data }) => kind === "packet" && !data.is_house_rule).map(packet);
   const setting = forThisLink("occasions seen");
-  const seen = recall(setting, /** @type {string[]} */ ([]));
-  for (const key of seen) occasions.delete(key);
-  if (occasions.size === 0) return;
-  remember(setting, [...seen, ...occasions.keys()]);
-  if (waiting.push(...occasions.values()) === occasions.size) showNext(state.role === "watch");
+  const seen = () => recall(setting, /** @type {string[]} */ ([]));
+  const all = [...packets, own.round === null && opening(items, own.game)];
+  const next = all.find((each) => each && !seen().includes(each.key));
+  if (!next) return null;
+  const { key, label, eyebrow, title, body } = next;
+  const close = () => remember(setting, [...new Set([...seen(), key])]);
+  /** @param {{currentTarget: HTMLDialogElement}} event */
+  const onappear = (event) => {
+    event.currentTarget.showModal();
+    if (own.role === "watch") setTimeout(close, UNATTENDED_MILLISECONDS);
+  };
+  const heading = [eyebrow && h("p.eyebrow", eyebrow), h("h2", { tabindex: -1, autofocus: true }, title)];
+  return h(
+    "dialog.occasion",
+    { key, "aria-label": label, onappear, onclose: close },
+    h("div.flap", h("span.seal", icon("star"))),
+    h("div.letter", heading, body, button(t("Play on"), close, { class: "primary" })),
+  );
 }
 
-/** @param {Item["data"]} data @returns {Occasion} */
-function packet({ title, label, story, effects, changes }) {
-  const lines = [...effects, ...changes].map((line) => h("li", {}, sentence(line)));
+/** @param {NewsItem} item */
+function packet({ data: { name, title, label, story, effects, changes } }) {
+  const lines = list("ul", [...effects, ...changes].map(sentence));
+  const body = [
+    label && h("p.hint", label),
+    story && h("p.story", story),
+    lines && [h("h3", t("What changes")), lines],
+  ];
   return {
+    key: name,
     label: t("A packet opens: {title}", { title }),
     eyebrow: t("A packet opens"),
     title,
-    body: [
-      label && h("p", { class: "hint" }, label),
-      story && h("p", { class: "story" }, story),
-      lines.length > 0 && [h("h3", {}, t("What changes")), h("ul", {}, lines)],
-    ],
+    body,
   };
 }
 
-/** What the rules said before the set-up's first phase. @param {Item[]} items @param {number} game */
+/** What the rules said before the set-up's first phase. @param {NewsItem[]} items @param {number} game */
 function opening(items, game) {
   const end = items.findIndex(({ kind }) => kind === "setup");
-  const lines = items.slice(0, Math.max(end, 0)).filter(({ kind }) => kind === "sentence");
-  if (lines.map(({ text }) => text).join("").length < LETTERS_OF_A_STORY) return null;
+  const lines = items
+    .slice(0, Math.max(end, 0))
+    .flatMap(({ kind, text }) => (kind === "sentence" ? text : []));
+  if (lines.join("").length < LETTERS_OF_A_STORY) return null;
   const title = t("Game {game} begins", { game });
   return {
+    key: `game ${game}`,
     label: title,
     eyebrow: "",
     title,
-    body: lines.map(({ text }) => h("p", { class: "story" }, text)),
+    body: lines.map((line) => h("p.story", line)),
   };
-}
-
-/** @param {boolean} isUnattended */
-function showNext(isUnattended) {
-  const { label, eyebrow, title, body } = waiting[0];
-  /** @type {HTMLDialogElement} */
-  const dialog = h(
-    "dialog",
-    { class: "occasion", "aria-label": label },
-    h("div", { class: "flap" }, h("span", { class: "seal" }, icon("star"))),
-    h(
-      "div",
-      { class: "letter" },
-      eyebrow && h("p", { class: "eyebrow" }, eyebrow),
-      h("h2", { tabindex: -1, autofocus: true }, title),
-      ...body,
-      button(t("Play on"), () => dialog.close(), { class: "primary" }),
-    ),
-  );
-  dialog.addEventListener("close", () => {
-    dialog.remove();
-    waiting.shift();
-    if (waiting.length > 0) showNext(isUnattended);
-  });
-  document.body.append(dialog);
-  dialog.showModal();
-  if (isUnattended) setTimeout(() => dialog.close(), UNATTENDED_MILLISECONDS);
 }
 
 /** @param {string[]} lines */
 export function epilogue(lines) {
-  return h(
-    "section",
-    { class: "card epilogue" },
-    h("h2", {}, t("The campaign has ended")),
-    lines.map((line) => h("p", { class: "story" }, line)),
-  );
+  const story = lines.map((line) => h("p.story", line));
+  return h("section.card.epilogue", h("h2", t("The campaign has ended")), story);
 }

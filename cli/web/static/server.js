@@ -1,102 +1,120 @@
-// Talks to the server through one link.
+// Asks the server, and sends to it. A `link` is empty for the page's own.
 
-import { inLanguage, t } from "./text.js";
+import { choose, local } from "./local.js";
+import { language } from "./text.js";
 
-/** @typedef {import("./types.js").State} State */
-
-const RETRY_MILLISECONDS = 1000;
-const SILENCE_MILLISECONDS = 40_000; // The server sends a heartbeat well within this.
+const PATIENCE_MILLISECONDS = 40_000;
+const DOUBLE_TAP_MILLISECONDS = 250;
 
 export class Refusal extends Error {
-  /** @param {number} status @param {string} message @param {string[]} [notes] */
-  constructor(status, message, notes = []) {
-    super(message);
+  /** @param {number} status 0 if the table cannot be reached. @param {string[]} [sentences] */
+  constructor(status, sentences = []) {
+    super(sentences.join(" "));
     this.status = status;
-    this.inFull = [message, ...notes].join(" ");
   }
 }
 
-export class Server {
-  /** @param {string} [base] Another link of the same table. */
-  constructor(base = "") {
-    this.base = base;
-  }
+/** @param {number} milliseconds */
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-  /** @param {string} route @param {string[][]} [query] */
-  get(route, query) {
-    return this.#request(inLanguage(route, query), {});
-  }
+/** @param {string} route @param {string[][]} [query] */
+export function address(route, query = []) {
+  return `${route}?${new URLSearchParams([...query, ["language", language.code]])}`;
+}
 
-  /** @param {string} route @param {object} [body] */
-  post(route, body = {}) {
-    const headers = { "Content-Type": "application/json" };
-    return this.#request(inLanguage(route), { method: "POST", headers, body: JSON.stringify(body) });
-  }
+/** @param {string} url @param {RequestInit} [options] */
+async function request(url, options) {
+  const [{ ok, status }, body] = await fetch(url, {
+    ...options,
+    signal: AbortSignal.timeout(PATIENCE_MILLISECONDS),
+  })
+    .then(async (response) => [response, await response.json()])
+    .catch(() => Promise.reject(new Refusal(0)));
+  if (!ok) throw new Refusal(status, [body.message, body.notes].flat());
+  return body;
+}
 
-  /** @param {string} route @param {RequestInit} options @returns {Promise<any>} */
-  async #request(route, options) {
-    let response;
-    let body;
-    try {
-      response = await fetch(this.base + route, options);
-      body = await response.json();
-    } catch {
-      throw new Refusal(0, t("The table cannot be reached."));
-    }
-    if (!response.ok) throw new Refusal(response.status, body.message, body.notes);
-    return body;
+/** @type {<R extends keyof Gets>(link: string, route: R) => Promise<Gets[R]>} */
+export const get = (link, route) => request(link + address(route));
+
+/**
+ * Sends with the revision that was on the screen.
+ * @type {<R extends keyof Posts>(from: {link: string, revision?: number}, route: R,
+ *   body: Omit<Posts[R]["body"], "revision">) => Promise<Posts[R]["reply"]>}
+ */
+export function post({ link, revision }, route, body) {
+  const headers = { "Content-Type": "application/json" };
+  return request(link + address(route), {
+    method: "POST",
+    headers,
+    body: JSON.stringify({ revision, ...body }),
+  });
+}
+
+/**
+ * If the table has moved on meanwhile, it sends again, as long as what `matters` is still the same.
+ * @type {<R extends keyof Posts>(view: import("./scene.js").View, route: R,
+ *   body: Omit<Posts[R]["body"], "revision">, matters: (state: State) => unknown) => Promise<unknown>}
+ */
+export async function insist(view, route, body, matters) {
+  try {
+    return await post(view, route, body);
+  } catch (refusal) {
+    if (!(refusal instanceof Refusal && refusal.status === 409)) throw refusal;
+    const now = await get(view.link, "state");
+    if (now.stage === "no_campaign" || `${matters(now)}` !== `${matters(view)}`) throw refusal;
+    return insist({ ...view, revision: now.revision }, route, body, matters);
   }
 }
 
-/** Follows the table's state. It connects again by itself, also after a phone has slept. */
-export class Stream {
-  /** @type {EventSource | undefined} */
-  #source;
-  #timer = 0;
+/** Does one thing at a time, and shows why if it is refused. @template T @param {() => Promise<T>} work */
+export async function attempt(work) {
+  if (local.isSending) return;
+  choose({ isSending: true, note: null });
+  const [outcome] = await Promise.allSettled([work(), pause(DOUBLE_TAP_MILLISECONDS)]);
+  choose({ isSending: false });
+  if (outcome.status === "fulfilled") return outcome.value;
+  if (!(outcome.reason instanceof Refusal)) throw outcome.reason;
+  const { status, message } = outcome.reason;
+  choose(status ? { note: { text: message, isRefusal: true } } : { connection: "lost" });
+}
 
-  /**
-   * @param {object} listener
-   * @param {() => number} listener.pace
-   * @param {(state: State, isFirst: boolean) => void} listener.onState
-   * @param {(isGone: boolean) => void} listener.onLost With `isGone`, the link no longer works.
-   */
-  constructor(listener) {
-    this.listener = listener;
-    document.addEventListener("visibilitychange", () => this.connect());
-    window.addEventListener("online", () => this.connect());
-  }
+/** @type {(...what: Parameters<typeof post>) => unknown} */
+export const send = (...what) => attempt(() => post(...what));
 
-  connect() {
-    this.#source?.close();
-    // Bots need not wait for a page that nobody looks at.
-    const source = new EventSource(
-      inLanguage("events", [["pace", `${document.hidden ? 0 : this.listener.pace()}`]]),
-    );
-    let isFirst = true;
-    this.#source = source;
-    this.#connectIn(SILENCE_MILLISECONDS);
-    source.addEventListener("heartbeat", () => this.#connectIn(SILENCE_MILLISECONDS));
-    source.addEventListener("message", (event) => {
-      this.#connectIn(SILENCE_MILLISECONDS);
-      this.listener.onState(JSON.parse(event.data), isFirst);
-      isFirst = false;
+/** @typedef {{version: unknown, value?: any, refusal?: Refusal, isLoading: boolean, isUsed: boolean}} Kept */
+/** @type {Map<string, Kept>} By address. */
+const replies = new Map();
+
+/**
+ * A reply that a part of the page is drawn from. The page is drawn again when it comes.
+ * It is asked for again for another `version`, and until then the old one stands.
+ * @type {<R extends keyof Gets>(link: string, route: R, version?: unknown, query?: string[][]) =>
+ *   {value?: Gets[R], refusal?: Refusal}}
+ */
+export function fetched(link, route, version, query) {
+  const url = link + address(route, query);
+  const known = replies.get(url);
+  const isCutOff = known?.refusal?.status === 0 && local.connection === "open";
+  if (known && known.version === version && !isCutOff) return Object.assign(known, { isUsed: true });
+  /** @type {Kept} */
+  const reply = { version, value: known?.value, isLoading: true, isUsed: true };
+  replies.set(url, reply);
+  request(url)
+    .then((value) => ({ value }))
+    .catch((refusal) => ({ value: undefined, refusal }))
+    .then((outcome) => {
+      Object.assign(reply, outcome, { isLoading: false });
+      choose(reply.refusal?.status === 0 ? { connection: "lost" } : {});
     });
-    source.addEventListener("error", async () => {
-      source.close();
-      this.#connectIn(RETRY_MILLISECONDS);
-      const status = await new Server().get("state").then(
-        () => 200,
-        (refusal) => refusal.status,
-      );
-      if (source !== this.#source) return;
-      if (status === 404) clearTimeout(this.#timer);
-      this.listener.onLost(status === 404);
-    });
-  }
+  return reply;
+}
 
-  /** @param {number} milliseconds */
-  #connectIn(milliseconds) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.connect(), milliseconds);
+/** Forgets the replies that the last drawing had no use for. Says whether any other is still to come. */
+export function tidyReplies() {
+  for (const [url, reply] of replies) {
+    if (reply.isUsed) reply.isUsed = false;
+    else replies.delete(url);
   }
+  return [...replies.values()].some((reply) => reply.isLoading);
 }

@@ -1,338 +1,132 @@
-// The table's screen. It lays out the parts, and hands each new state to them.
+// The table's screen: it lays out the parts.
 
-import { BoardView } from "./board.js";
-import { Controls, postMove } from "./controls.js";
-import { Device } from "./device.js";
-import { button, h, iconButton, replace, sentence, update } from "./dom.js";
-import { chip, face } from "./fields.js";
+import { board } from "./board.js";
+import { h, iconButton } from "./dom.js";
 import { lobby } from "./lobby.js";
-import { Menu } from "./menu.js";
-import { History, newsList } from "./news.js";
-import { announce, epilogue } from "./occasions.js";
-import { factList, nameOf, playerList, readable, standings } from "./players.js";
-import { Refusal } from "./server.js";
+import { choose, local } from "./local.js";
+import { menu } from "./menu.js";
+import { hold } from "./move.js";
+import { newsList, note } from "./news.js";
+import { epilogue, occasion } from "./occasions.js";
+import { factList, nameOf, playerList, standings } from "./players.js";
+import { lastOwnMove, ofThisGame } from "./scene.js";
+import { attempt, insist, send } from "./server.js";
 import { t } from "./text.js";
-import { RunOn, turnExtras, turnHeading, undoRequest } from "./turn.js";
+import { secrets, turnCard, undoRequest } from "./turn.js";
 
-/** @typedef {import("./types.js").State} State */
-/** @typedef {import("./device.js").Viewpoint} Viewpoint */
+/** @import { MoveSoFar } from "./move.js" @import { Scene } from "./scene.js" */
 
 const NEWS_IN_SIGHT = 40;
+const DOUBLE_CLICK_MILLISECONDS = 500;
 
-export class TableScreen {
-  #bar = h("header", { class: "bar" });
-  #players = h("ul", { class: "players", "aria-label": t("Players") });
-  #signs = h("div");
-  #heading = h("div", { "aria-live": "polite" });
-  #note = h("p", { class: "note", role: "alert" });
-  #extras = h("div");
-  #secrets = h("section", { class: "secrets", "aria-label": t("Your secrets") });
-  #panel = h("div", { class: "panel" });
-  #undo = h("div");
-  #missed = h("div");
-  #result = h("div");
-  #lobby = h("div");
-  #log = h("ol", { class: "news log", "aria-label": t("Latest moves") });
-  #turn = h("section", { class: "card turn" });
-  #runOn = new RunOn(this.#turn);
+/** @param {string} tab */
+const opens = (tab) => () => choose({ tab, note: null });
 
-  /** @type {Map<string, History>} By link. */
-  #histories = new Map();
-  /** @type {State | null} The newest state of the page's own link. */
-  #state = null;
-  /** @type {Viewpoint | null} */
-  seat = null;
-  /** @type {Viewpoint | null} What is on the screen. On a shared device, that is what everyone may see. */
-  shown = null;
-  #isShared = false;
-  /** @type {string | null} On a shared device, the player who has asked to see their secrets. */
-  #revealedFor = null;
-  #isDrawing = false;
-  #mustDrawAgain = false;
-  #hasBeenAway = true;
-  #lobbyIsFor = "";
+/** @param {State} state */
+function stand({ game, round, stage }) {
+  if (stage !== "playing") return game ? t("After game {game}", { game }) : t("A new campaign");
+  return round === null
+    ? t("Game {game} · Set-up", { game })
+    : t("Game {game} · Round {round}", { game, round });
+}
 
-  /** @param {import("./server.js").Server} server @param {() => void} reconnect */
-  constructor(server, reconnect) {
-    this.server = server;
-    this.reconnect = reconnect;
-    this.device = new Device(server);
-    this.menu = new Menu(this);
-    this.board = new BoardView((id) => this.#tap(id));
-    this.controls = new Controls({
-      onPicksChanged: () => this.#drawPicks(),
-      attempt: (work) => this.attempt(work),
-    });
-    this.#turn.append(this.#heading, this.controls.element, this.#runOn.element, this.#note, this.#extras);
-    this.#panel.append(
-      this.#signs,
-      this.#undo,
-      this.#missed,
-      this.#turn,
-      this.#secrets,
-      this.#result,
-      this.#lobby,
-      this.#log,
+/** @param {Scene} scene */
+export function title({ own, seat }) {
+  const isNeeded = seat?.you && (seat.moves.length > 0 || seat.undo?.waiting_for.includes(seat.you));
+  return `${isNeeded ? `● ${t("Your turn")}` : stand(own)} · ${seat?.you ? nameOf(own, seat.you) : "riskctl"}`;
+}
+
+/** @param {Scene} scene @param {MoveSoFar | null} soFar */
+export function table(scene, soFar) {
+  const { own, state, news } = scene;
+  const result = ofThisGame(scene).findLast((item) => item.kind === "standings");
+  const touch = { onpointerdown: () => hold(scene), onkeydown: () => hold(scene) };
+  const panel = h(
+    "div.panel",
+    factList(state.game_facts.filter((fact) => fact.sign)),
+    own.undo && undoRequest(own, own.undo),
+    missed(scene, soFar),
+    own.epilogue ? !local.tab && note() : !own.lobby && turnCard(scene, soFar, result?.text),
+    secrets(scene, soFar),
+    state.epilogue && epilogue(state.epilogue),
+    result && standings(state, result),
+    own.lobby && lobby(own, own.lobby),
+    h(
+      "ol.news.log",
+      { "aria-label": t("Latest moves") },
+      newsList(news.slice(-NEWS_IN_SIGHT), state).reverse(),
+    ),
+  );
+  return h(
+    "main.table",
+    { "data-role": own.role, "data-stage": own.stage, "data-revision": own.revision, ...touch },
+    bar(scene),
+    h("ul.players", { "aria-label": t("Players"), onclick: opens("players") }, playerList(state)),
+    state.board && board(scene),
+    panel,
+    local.tab && menu(scene, local.tab),
+    occasion(scene),
+  );
+}
+
+/** @param {Scene} scene */
+function bar(scene) {
+  const { own } = scene;
+  const mayUndo = own.role === "host" ? own.game > 0 : own.own?.last_entry != null;
+  return h(
+    "header.bar",
+    h("h1", stand(own)),
+    mayUndo && iconButton("undo", t("Undo"), (event) => undo(scene, event)),
+    own.role === "host" && iconButton("invite", t("Invite"), opens("links")),
+    iconButton("packet", t("Packets"), opens("packets")),
+    iconButton("history", t("History"), opens("history")),
+    iconButton("menu", t("Menu"), opens("players")),
+  );
+}
+
+/** @param {Scene} scene @param {UIEvent} click */
+function undo({ own, links }, click) {
+  // The second half of a double click would take back another move. Not every phone counts its taps.
+  if (click.detail > 1 || click.timeStamp - local.undoAt < DOUBLE_CLICK_MILLISECONDS) return;
+  choose({ undoAt: click.timeStamp });
+  const hasOthers = (links?.links.filter((link) => link.player).length ?? 0) > 1;
+  const warnings = [
+    (own.is_decided || own.over) && t("The game has ended. This may open it again."),
+    own.undo_passes_chance && t("Dice or cards have been seen since."),
+  ].filter(Boolean);
+  const question = links ? t("Take back the last move that a person made?") : t("Take back your last move?");
+  if ((hasOthers || warnings.length > 0) && !confirm([question, ...warnings].join("\n"))) return;
+  if (links) send(own, "move", { line: "undo" });
+  else
+    attempt(() =>
+      insist(own, "ask-to-undo", {}, (now) => [
+        now.game,
+        now.own?.last_entry,
+        now.is_decided,
+        now.undo_passes_chance,
+      ]),
     );
-    this.element = h(
-      "main",
-      { class: "table" },
-      this.#bar,
-      this.#players,
-      this.board.element,
-      this.#panel,
-      this.menu.element,
-    );
-    this.#players.addEventListener("click", () => this.menu.open("players"));
-  }
+}
 
-  /** @param {State} state @param {boolean} isFirst Whether the connection is new. */
-  receive(state, isFirst) {
-    if (isFirst) {
-      this.#histories.clear(); // A server that has started again numbers its news anew.
-      this.#hasBeenAway = true;
-    }
-    this.#state = state;
-    this.draw();
-  }
-
-  get state() {
-    return /** @type {State} */ (this.#state);
-  }
-
-  get history() {
-    const link = this.shown?.server.base ?? "";
-    const history = this.#histories.get(link) ?? new History();
-    this.#histories.set(link, history);
-    return history;
-  }
-
-  /** Runs something that the server may refuse, and then shows why. @param {() => Promise<unknown>} work */
-  async attempt(work) {
-    const note = this.menu.element.open ? this.menu.note : this.#note;
-    replace(note);
-    try {
-      await work();
-    } catch (refusal) {
-      if (!(refusal instanceof Refusal)) throw refusal;
-      note.classList.add("refusal");
-      replace(note, sentence(refusal.inFull));
-      note.scrollIntoView({ block: "nearest" });
-    }
-  }
-
-  /** @param {string} route @param {object} [body] */
-  post = (route, body) =>
-    this.attempt(() => this.server.post(route, { ...body, revision: this.state.revision }));
-
-  /** @param {string} route @param {object} [body] */
-  postAsSeat = (route, body) =>
-    this.attempt(async () => this.seat?.server.post(route, { ...body, revision: this.seat.state.revision }));
-
-  /**
-   * Gives the open question's default answer for all who are asked it on this device.
-   * @param {boolean} onlyIfUsual Leaves out those who answered otherwise at the roll before.
-   */
-  declineForAll(onlyIfUsual) {
-    const key = this.state.question?.key;
-    return this.attempt(async () => {
-      for (const server of this.device.askedHere(this.state)) {
-        /** @type {State} */
-        const state = await server.get("state");
-        const usual = state.moves.find((move) => move.is_default);
-        const isWanted = state.question?.key === key && (state.question?.runs_on || !onlyIfUsual);
-        if (usual && isWanted) await postMove({ server, state }, usual.verb);
-      }
-    });
-  }
-
-  showHint() {
-    return this.attempt(async () => {
-      const { seat } = this;
-      const hint = await seat?.server.get("hint");
-      if (seat?.state.revision !== this.seat?.state.revision) return;
-      this.#note.classList.remove("refusal");
-      replace(
-        this.#note,
-        sentence(t("A bot would play `{line}`.", { line: readable(this.state, hint.as_typed) })),
-        " ",
-        button(t("Do that"), () => this.controls.send(hint.line), { class: "small" }),
-      );
-    });
-  }
-
-  /** Drawing may wait for the server, so states that come meanwhile are drawn together afterwards. */
-  async draw() {
-    this.#mustDrawAgain = true;
-    if (this.#isDrawing) return;
-    this.#isDrawing = true;
-    while (this.#mustDrawAgain) {
-      this.#mustDrawAgain = false;
-      try {
-        await this.#drawState(this.state);
-      } catch (failure) {
-        if (failure instanceof Refusal) setTimeout(() => this.draw(), 1000);
-        else reportError(failure);
-      }
-    }
-    this.#isDrawing = false;
-  }
-
-  /** @param {State} own */
-  async #drawState(own) {
-    const { seat, isShared } = await this.device.seatToShow(own);
-    if (seat?.state.you !== this.#revealedFor) this.#revealedFor = null;
-    const hidesSecrets = isShared && !this.#revealedFor;
-    const shown = seat && !hidesSecrets ? seat : { state: own, server: this.server };
-    const { state } = shown;
-    [this.seat, this.shown, this.#isShared] = [seat, shown, isShared];
-
-    const fresh = await this.history.catchUp(shown);
-    await this.board.show(shown, fresh);
-    if (this.element.dataset.revision !== `${own.revision}`) replace(this.#note);
-    this.controls.show(seat, hidesSecrets);
-    this.#runOn.show(seat?.state, (line) => (isShared ? this.declineForAll(true) : this.controls.send(line)));
-    this.#drawPicks();
-    this.#drawBar(own);
-    this.#drawTurn(own, state);
-    this.#drawNews(state, fresh.length > 0);
-    update(this.#players, playerList(state, state.you));
-    update(this.#signs, factList(state.game_facts.filter((fact) => fact.sign)));
-    this.#drawLobby(own);
-    this.menu.refresh();
-    this.element.dataset.role = own.role;
-    this.element.dataset.stage = own.stage;
-    this.element.dataset.revision = `${own.revision}`;
-  }
-
-  /** @param {State} own */
-  #drawBar(own) {
-    const { game, round, role } = own;
-    const isPlaying = own.stage === "playing";
-    const playing =
-      round === null
-        ? t("Game {game} · Set-up", { game })
-        : t("Game {game} · Round {round}", { game, round });
-    const where = isPlaying ? playing : game ? t("After game {game}", { game }) : t("A new campaign");
-    const seat = this.seat?.state;
-    const isNeeded = seat?.you && (seat.moves.length > 0 || seat.undo?.waiting_for.includes(seat.you));
-    const who = seat?.you ? nameOf(own, seat.you) : "riskctl";
-    document.title = isNeeded ? `● ${t("Your turn")} · ${who}` : `${where} · ${who}`;
-
-    const mayUndo = role === "host" ? game > 0 : seat?.own?.last_entry != null;
-    const undo = () => {
-      if (role !== "host") this.postAsSeat("ask-to-undo");
-      else if (this.device.seats.length < 2 || confirm(t("Take back the last move that a person made?")))
-        this.post("move", { line: "undo" });
-    };
-    update(this.#bar, [
-      h("h1", {}, where),
-      mayUndo && iconButton("undo", t("Undo"), undo),
-      role === "host" && iconButton("invite", t("Invite"), () => this.menu.open("links")),
-      iconButton("packet", t("Packets"), () => this.menu.open("packets")),
-      iconButton("history", t("History"), () => this.menu.open("history")),
-      iconButton("menu", t("Menu"), () => this.menu.open()),
-    ]);
-  }
-
-  /** @param {State} own @param {State} state */
-  #drawTurn(own, state) {
-    const seat = this.seat?.state;
-    const mover = state.players.find((each) => each.id === (seat?.moves.length ? seat.you : state.mover));
-    this.#turn.style.setProperty("--owner", mover?.style.colour ?? "transparent");
-    this.#turn.classList.toggle("own", Boolean(seat?.moves.length));
-    this.#turn.hidden = Boolean(own.lobby || own.epilogue);
-    const isNewlyAsked = update(this.#undo, undoRequest(own, this.post));
-    const hasNewHeading = update(
-      this.#heading,
-      turnHeading(state, seat, this.#isShared, this.#resultOf(state)?.text),
-    );
-    if (isNewlyAsked || (hasNewHeading && seat?.moves.length)) this.#panel.scrollTop = 0;
-    update(this.#extras, turnExtras(own, seat, this));
-  }
-
-  /** @param {State} state */
-  #resultOf(state) {
-    return this.history.ofThisGame(state).findLast((item) => item.kind === "standings");
-  }
-
-  /** The host may be typing names, so it is drawn only once for each game. @param {State} own */
-  #drawLobby(own) {
-    const offer = JSON.stringify([own.lobby, own.game]);
-    if (offer !== this.#lobbyIsFor) replace(this.#lobby, own.lobby && lobby(own.lobby, own.game + 1, this));
-    this.#lobbyIsFor = offer;
-  }
-
-  /** @param {State} state @param {boolean} hasNews */
-  #drawNews(state, hasNews) {
-    const items = this.history.ofThisGame(state);
-    const latest = this.history.items.slice(-NEWS_IN_SIGHT);
-    update(this.#log, newsList(latest, state).reverse());
-    const result = this.#resultOf(state);
-    update(this.#result, [state.epilogue && epilogue(state.epilogue), result && standings(state, result)]);
-    announce(items, this.state);
-
-    const lastOwn = state.own?.last_entry;
-    const missed =
-      lastOwn == null ? [] : items.filter((item) => item.entry > lastOwn && item.kind !== "move");
-    if (this.#hasBeenAway && missed.some((item) => item.text)) {
-      const summary = h("summary", {}, t("Since your last move"));
-      const list = h("ol", { class: "news" }, newsList(missed, state));
-      replace(this.#missed, h("details", { class: "card missed", open: true }, summary, list));
-      list.scrollTop = list.scrollHeight;
-    } else if (hasNews && missed.length === 0) {
-      replace(this.#missed);
-    }
-    // A question must not wait below the edge of a small screen.
-    if (state.question && state.moves.length > 0)
-      this.#missed.querySelector("details")?.removeAttribute("open");
-    this.#hasBeenAway = false;
-  }
-
-  #drawPicks() {
-    const { marks } = this.controls;
-    this.board.mark(marks);
-    if (marks.picked.length > 0) this.#missed.querySelector("details")?.removeAttribute("open");
-    const seat = this.seat?.state;
-    const secrets = seat?.own?.secrets.filter((each) => each.items.length > 0) ?? [];
-    const toggle = () => {
-      this.#revealedFor = this.#revealedFor ? null : (this.seat?.state.you ?? null);
-      this.draw();
-    };
-    const isOpen = !this.#isShared || Boolean(this.#revealedFor);
-    update(this.#secrets, [
-      seat &&
-        this.#isShared &&
-        button(
-          isOpen
-            ? t("Hide my secrets")
-            : t("Show what only {player} may see", { player: nameOf(seat, seat.you) }),
-          toggle,
-          { class: "small", "data-key": "reveal", "aria-expanded": isOpen },
-        ),
-      ...(isOpen ? secrets : []).map(({ holder, name, items }) =>
-        h(
-          "div",
-          { class: "secret" },
-          h("h3", {}, holder ? t("{holder}: {secret}", { holder, secret: name }) : name),
-          h(
-            "div",
-            { class: "chips" },
-            items.map((item) =>
-              this.controls.takes(item)
-                ? chip(item, () => this.controls.pick(item))
-                : h("span", { class: "chip" }, ...face(item)),
-            ),
-          ),
-        ),
-      ),
-    ]);
-  }
-
-  /** A tap that is not part of a move tells about the place. @param {string | null} id */
-  #tap(id) {
-    const isTaken = Boolean(this.seat?.state.moves.length) && this.controls.tapPlace(id);
-    this.#note.classList.remove("refusal");
-    replace(this.#note, !isTaken && id && this.shown?.state.board?.looks[id]?.tip);
-  }
+/**
+ * What has happened since the player's last move, if they were away for any of it.
+ * @param {Scene} scene @param {MoveSoFar | null} soFar
+ */
+function missed(scene, soFar) {
+  const { state, isShared } = scene;
+  const since = lastOwnMove(state) ?? Infinity;
+  const items = ofThisGame(scene).filter((item) => item.entry > since && item.kind !== "move");
+  const wasAway = items.some((item) => item.text && item.number <= (local.missedUpTo ?? 0));
+  if (!wasAway || !state.own || isShared || state.stage !== "playing") return null;
+  return h(
+    "details.card.missed",
+    // A move must not wait below the edge of a small screen.
+    { open: !soFar || (soFar.isUntouched && !state.question) },
+    h("summary", t("Since your last move")),
+    h(
+      "ol.news",
+      { key: items.length, onappear: (event) => event.currentTarget.scroll(0, 1e6) },
+      newsList(items, state),
+    ),
+  );
 }

@@ -1,57 +1,48 @@
 // Every text of the page goes through `t`, and every number through `number`.
 
-import { recall } from "./settings.js";
+import { recall } from "./local.js";
 
-const HOLE = /\{(\w+)\}/g;
-
-/** @type {{code: string, codes: string[], direction: string, texts: Record<string, string[]>}} */
+/** @type {Language} */
 export const language = await fetch(`language?${new URLSearchParams({ language: recall("language", "") })}`)
   .then((response) => (response.ok ? response.json() : Promise.reject()))
   .catch(() => ({ code: "en", codes: ["en"], direction: "ltr", texts: {} }));
-document.documentElement.lang = language.code;
-document.documentElement.dir = language.direction;
 
-/** A route that answers in this page's language. @param {string} route @param {string[][]} [query] */
-export function inLanguage(route, query = []) {
-  return `${route}?${new URLSearchParams([...query, ["language", language.code]])}`;
-}
+/** Unicode's isolate marks do for plain text what <bdi> does for an element. @param {unknown} text */
+export const isolated = (text) => `\u2068${text}\u2069`;
 
 /**
  * @param {string} template Literal English, with {holes}.
  * @param {Record<string, string | number>} [values]
  */
 export function t(template, values = {}) {
-  return (language.texts[template]?.[0] ?? template).replace(HOLE, (_, name) => {
+  return (language.texts[template]?.[0] ?? template).replace(/(`?)\{(\w+)\}/g, (_, backtick, name) => {
     const value = values[name];
-    // Unicode's isolate marks do for plain text what <bdi> does for an element.
-    return typeof value === "number" ? number(value) : `\u2068${value}\u2069`;
+    return backtick + (typeof value === "number" || backtick ? number(value) : isolated(value));
   });
 }
 
-/** @param {import("./types.js").Figure} value */
+/** @param {string | number | null} value */
 export function number(value) {
-  return typeof value === "number" ? value.toLocaleString(document.documentElement.lang) : (value ?? "");
+  return typeof value === "number" ? value.toLocaleString(language.code) : (value ?? "");
 }
 
 /** The digits of a text, as this language writes them. @param {string} text */
-export function digits(text) {
-  return text.replace(/\d/g, (digit) => number(Number(digit)));
-}
+export const digits = (text) => text.replace(/\d/g, (digit) => number(Number(digit)));
+
+/** A Persian keyboard types other digits. @param {unknown} typed */
+export const numberIn = (typed) => Number(`${typed}`.replace(/[٠-٩۰-۹]/g, (d) => `${d.charCodeAt(0) % 16}`));
+
+/** A field of the type `number` would show and take only Latin digits. */
+export const NUMERIC = { inputmode: "numeric", pattern: "-?[0-9٠-٩۰-۹]{1,15}", dir: null };
 
 /** A chance that is not certain never reads as 0% or 100%. @param {number} chance */
 export function percent(chance) {
   const shown = chance <= 0 || chance >= 1 ? chance : Math.min(Math.max(chance, 0.01), 0.99);
-  return shown.toLocaleString(document.documentElement.lang, { style: "percent" });
+  return shown.toLocaleString(language.code, { style: "percent" });
 }
 
 /** @param {string[]} names */
-export function listing(names) {
-  return new Intl.ListFormat(document.documentElement.lang).format(
-    names.map((name) => `\u2068${name}\u2069`),
-  );
-}
+export const listing = (names) => new Intl.ListFormat(language.code).format(names.map(isolated));
 
 /** A text as one word of a move. @param {string} text */
-export function quoted(text) {
-  return `"${text.replace(/[\\"]/g, "\\$&")}"`;
-}
+export const quoted = (text) => `"${text.replace(/[\\"]/g, "\\$&")}"`;

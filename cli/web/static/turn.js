@@ -1,195 +1,215 @@
-// The card that says who must do what now, with all that is not a move: undo, standing answers, real dice.
+// The card that says who must do what now, and the cards round it: an undo request, and a player's secrets.
 
-import { awaited } from "./device.js";
-import { button, form, h, icon, sentence } from "./dom.js";
-import { newsList } from "./news.js";
+import { button, form, h, icon, input, sentence } from "./dom.js";
+import { chip } from "./fields.js";
+import { choose, local } from "./local.js";
+import { offers, play } from "./move.js";
+import { controls } from "./move_forms.js";
+import { newsList, note } from "./news.js";
 import { factList, nameOf, readable } from "./players.js";
-import { listing, t } from "./text.js";
+import { awaited, receive } from "./scene.js";
+import { attempt, fetched, insist, send } from "./server.js";
+import { listing, NUMERIC, number, numberIn, t } from "./text.js";
 
-/** @typedef {import("./types.js").State} State */
-/** @typedef {(route: string, body?: object) => unknown} Post Sends with the revision, and shows a refusal. */
+/** @import { MoveSoFar } from "./move.js" @import { Scene, View } from "./scene.js" */
 
-/** @param {State} state @param {State | undefined} seat @param {boolean} isShared */
-function headline(state, seat, isShared) {
+/** @param {State} state @param {string[]} ids */
+const names = (state, ids) => listing(ids.map((id) => nameOf(state, id)));
+
+/** @param {string | null} [player] Whose secrets a shared screen shows. */
+function reveal(player) {
+  choose({ revealedFor: player, note: null });
+  receive();
+}
+
+/** @param {Scene} scene */
+function headline({ state, seat, isShared }) {
   if (state.stage !== "playing")
     return state.game ? t("Game {number} is over.", { number: state.game }) : t("The table is being set.");
-  if (seat?.moves.length) {
-    if (isShared) return t("{player}, your move", { player: nameOf(state, seat.you) });
-    return state.question ? t("Your answer") : t("Your turn");
-  }
-  const names = listing(awaited(state).map((id) => nameOf(state, id)));
-  return state.question || !names
-    ? t("Waiting for {players}", { players: names || "…" })
-    : t("{player} is playing", { player: names });
+  if (seat?.moves.length && isShared) return t("{player}, your move", { player: nameOf(state, seat.you) });
+  if (seat?.moves.length) return state.question ? t("Your answer") : t("Your turn");
+  const players = names(state, awaited(state));
+  if (players && !state.question) return t("{player} is playing", { player: players });
+  return t("Waiting for {players}", { players: players || "…" });
 }
 
-/**
- * @param {State} state
- * @param {State | undefined} seat
- * @param {boolean} isShared
- * @param {string | undefined} victory Who has won this game.
- */
-export function turnHeading(state, seat, isShared, victory) {
-  const isOwnTurn = Boolean(seat?.you && seat.moves.length && !state.question && !state.is_decided);
-  return [
-    state.is_decided && victory && h("p", { class: "victory" }, icon("star"), victory),
+/** @param {Scene} scene @param {MoveSoFar | null} soFar @param {string} [victory] Who has won this game. */
+export function turnCard(scene, soFar, victory) {
+  const { own, state, seat, hidesSecrets } = scene;
+  const mover = state.players.find(({ id }) => id === (soFar ? seat?.you : state.mover));
+  const hidden = (soFar && hidesSecrets && seat?.own?.private_moves) || [];
+  const usual = soFar?.moves.find((move) => move.is_default);
+  const seconds = usual && seat?.question?.countdown;
+  const heading = h(
+    "h2",
+    {
+      key: headline(scene),
+      onappear: (event) => soFar && event.currentTarget.closest(".panel")?.scroll(0, 0),
+    },
+    headline(scene),
+  );
+  return h(
+    "section.card.turn",
+    { class: soFar && "own", "--owner": mover?.style.colour ?? "transparent" },
     h(
       "div",
-      { class: "headline" },
-      h("h2", {}, headline(state, seat, isShared)),
-      state.phase && h("span", { class: "phase" }, state.phase),
+      { "aria-live": "polite" },
+      state.is_decided && victory && h("p.victory", icon("star"), victory),
+      h("div.headline", heading, state.phase && h("span.phase", state.phase)),
+      soFar && !state.question && !state.is_decided && factList(state.facts[seat?.you ?? ""] ?? []),
+      state.question?.prompt && h("p.prompt", sentence(state.question.prompt)),
+      state.stage !== "playing" && own.role !== "host" && h("p", t("The host will begin the next game.")),
     ),
-    isOwnTurn && factList(state.facts[seat?.you ?? ""] ?? []),
-    state.question?.prompt && h("p", { class: "prompt" }, sentence(state.question.prompt)),
-    state.stage !== "playing" &&
-      !state.epilogue &&
-      state.role !== "host" &&
-      h("p", {}, t("The host will begin the next game.")),
-  ];
+    soFar && controls(soFar),
+    hidden.length > 0 &&
+      button(
+        t("Show your secrets to choose: {moves}.", { moves: listing(hidden) }),
+        () => reveal(seat?.you),
+        { class: "small" },
+      ),
+    !local.tab && note(),
+    seat && local.hintAt === seat.revision && hint(seat, hidesSecrets),
+    usual && !usual.field && declineForAll(scene, usual),
+    seat?.you &&
+      own.bots.includes(seat.you) &&
+      h("p", t("A bot plays for you. Take your seat back under Options.")),
+    own.is_paused && [
+      h("p", t("The game has stopped, and waits for the host.")),
+      h("ol.news", newsList(own.news.filter((item) => item.kind === "problems").slice(-1), own)),
+    ],
+    own.dice && realDice(own, own.dice),
+    h("div.row.wrap.shortcuts", shortcuts(scene, soFar)),
+    !!seconds &&
+      h(
+        "p.countdown.hint",
+        { key: seat.question?.key, "--seconds": `${seconds}s` },
+        t("{answer} again in a moment. Tap here to wait.", { answer: usual.label }),
+      ),
+  );
 }
 
-/**
- * @param {State} state The page's own.
- * @param {State | undefined} seat
- * @param {import("./table.js").TableScreen} screen
- */
-export function turnExtras(state, seat, screen) {
-  const { post, postAsSeat } = screen;
-  const standing = seat?.question?.standing;
-  const always =
-    standing &&
-    (standing.is_most
-      ? t("Always {answer} with the most", { answer: standing.label })
-      : t("Always {answer}", { answer: standing.label }));
-  const isSetup = state.stage === "playing" && state.round === null;
-  const isOnAuto = seat?.own?.is_on_auto;
-  const isOwnTurn = Boolean(seat?.moves.length) && seat?.you === state.mover && !state.question;
+/** @param {Scene} scene @param {MoveSoFar | null} soFar */
+function shortcuts({ own, seat }, soFar) {
   /** @param {string} label @param {() => unknown} click */
   const shortcut = (label, click) => button(label, click, { class: "quiet small" });
-  const usual = seat?.moves.find((move) => move.is_default && !move.field);
-  const isForAll = usual && screen.device.askedHere(state).length > 1;
-  const shortcuts = [
-    isSetup && isOnAuto && shortcut(t("Let me set up"), () => postAsSeat("stop-auto")),
-    standing && always && shortcut(always, () => postAsSeat("always", { line: standing.line })),
-    isSetup && seat && !isOnAuto && !state.question && shortcut(t("Set up for me"), () => postAsSeat("auto")),
-    state.bot_is_playing && state.role !== "watch" && shortcut(t("Skip ahead"), () => post("skip")),
-    isOwnTurn && shortcut(t("Hint"), () => screen.showHint()),
-    state.is_paused && state.role === "host" && button(t("Go on"), () => post("resume-bots")),
-  ].filter(Boolean);
+  const always = soFar && standingAnswer(soFar);
+  const isSetup = seat?.own && own.stage === "playing" && own.round === null;
   return [
-    isForAll &&
-      h(
-        "div",
-        { class: "row" },
-        button(t("{answer}, for everyone here", { answer: usual.label }), () => screen.declineForAll(false)),
-      ),
-    state.you &&
-      state.bots.includes(state.you) &&
-      h("p", {}, t("A bot plays for you. The host can give you your seat back.")),
-    state.is_paused && h("p", {}, t("The game has stopped, and waits for the host.")),
-    state.is_paused &&
-      h(
-        "ol",
-        { class: "news" },
-        newsList(state.news.filter((item) => item.kind === "problems").slice(-1), state),
-      ),
-    state.dice && realDice(state.dice, state.revision, state.role === "watch" ? null : post),
-    shortcuts.length > 0 && h("div", { class: "row wrap shortcuts" }, shortcuts),
+    isSetup && seat.own?.is_on_auto && shortcut(t("Let me set up"), () => send(seat, "stop-auto", {})),
+    always && shortcut(always.label, () => send(soFar.seat, "always", { line: always.line })),
+    isSetup &&
+      !seat.own?.is_on_auto &&
+      !own.question &&
+      shortcut(t("Set up for me"), () => send(seat, "auto", {})),
+    own.bot_is_playing && own.role !== "watch" && shortcut(t("Skip ahead"), () => send(own, "skip", {})),
+    soFar && !own.question && shortcut(t("Hint"), () => choose({ hintAt: soFar.seat.revision })),
+    own.is_paused && own.role === "host" && button(t("Go on"), () => send(own, "resume-bots", {})),
   ];
 }
 
-/** @param {State} state @param {Post} post */
-export function undoRequest(state, post) {
-  const { undo, you } = state;
-  if (!undo) return null;
-  const mayAnswer = state.role === "host" || undo.waiting_for.includes(you ?? "");
-  /** @param {string} label @param {boolean} agrees */
-  const answer = (label, agrees) =>
-    button(label, () => post("answer-undo", { agrees }), { class: agrees && "primary" });
-  const asking = { player: nameOf(state, undo.player), move: readable(state, undo.move) };
+/**
+ * The number that is dialled, or else the usual answer. None, once another has been begun.
+ * @param {MoveSoFar} soFar
+ */
+function standingAnswer({ seat, draft, moves, isUntouched }) {
+  const usual = moves.find((move) => move.is_default) ?? (moves.length === 1 ? moves[0] : undefined);
+  const move = draft.dialled ? moves.find(({ verb }) => verb === draft.dialled?.verb) : usual;
+  if (!seat.question || !move || !isUntouched) return null;
+  const { verb, label, field } = move;
+  if (move.is_default && !draft.dialled)
+    return { line: verb, label: t("Always {answer}", { answer: label }) };
+  if (field?.type !== "number" || !field.is_last) return null;
+  if (!draft.dialled)
+    return { line: `${verb} max`, label: t("Always {answer} with the most", { answer: label }) };
+  const value = numberIn(draft.dialled.text || NaN);
+  const isAllowed =
+    field.only?.includes(value) ?? (value >= (field.least ?? value) && value <= (field.most ?? value));
+  const answer = `${label} ${number(value)}`;
+  return isAllowed ? { line: `${verb} ${value}`, label: t("Always {answer}", { answer }) } : null;
+}
+
+/** @param {View} seat @param {boolean} hidesSecrets A hint may name what the player holds. */
+function hint(seat, hidesSecrets) {
+  if (hidesSecrets) return h("p.note", t("Show your secrets to see the hint."));
+  const { value, refusal } = fetched(seat.link, "hint", seat.revision);
+  if (!value) return refusal && h("p.note", refusal.message);
+  const advice = sentence(t("A bot would play `{line}`.", { line: readable(seat, value.as_typed) }));
   return h(
-    "div",
-    { class: "request", role: "alert" },
-    h("p", {}, sentence(t("{player} asks to go back to before `{move}`.", asking))),
-    mayAnswer
-      ? h("div", { class: "row" }, answer(t("Agree"), true), answer(t("Refuse"), false))
-      : h(
-          "p",
-          { class: "hint" },
-          t("Waiting for {players}", { players: listing(undo.waiting_for.map((id) => nameOf(state, id))) }),
-        ),
-    undo.player === you && answer(t("Withdraw"), false),
+    "p.note",
+    advice,
+    " ",
+    button(t("Do that"), () => play(seat, value.line), { class: "small" }),
   );
 }
 
-/** @param {NonNullable<State["dice"]>} dice @param {number} revision @param {Post | null} post */
-function realDice({ sides, mistake }, revision, post) {
-  if (!post) return h("p", {}, t("The dice are being rolled."));
-  const inputs = sides.map((max, index) =>
-    h("input", {
-      type: "number",
-      inputmode: "numeric",
-      required: true,
-      min: 1,
-      max,
-      placeholder: `1–${max}`,
-      "aria-label": t("Die {number}", { number: index + 1 }),
+/** @param {Scene} scene @param {Move} usual */
+function declineForAll({ own, here }, usual) {
+  const players = here.map(({ id }) => id).filter((id) => own.question?.players.includes(id));
+  const decline = () => attempt(() => insist(own, "decline", { players }, (state) => state.question?.key));
+  return (
+    players.length > 1 &&
+    h("div.row", button(t("{answer}, for everyone here", { answer: usual.label }), decline))
+  );
+}
+
+/** @param {View} own @param {Dice} dice */
+function realDice(own, { sides, mistake }) {
+  if (own.role === "watch") return h("p", t("The dice are being rolled."));
+  // The key gives each roll empty fields.
+  const fields = sides.map((most, index) =>
+    input(t("Die {number}", { number: index + 1 }), {
+      ...NUMERIC,
+      key: `${own.revision} ${index}`,
+      name: "die",
+      placeholder: `${number(1)}–${number(most)}`,
     }),
   );
+  const rollForMe = button(t("Roll for me"), () => send(own, "roll", { results: null }));
   return form(
-    () => post("roll", { results: inputs.map((input) => input.valueAsNumber) }),
-    { class: "request", "data-revision": revision }, // So that each roll gets empty fields.
-    h("p", {}, mistake ?? t("Roll the dice, and type what they show.")),
-    h("div", { class: "row" }, inputs),
-    h(
-      "div",
-      { class: "row" },
-      h("button", { class: "primary" }, t("Done")),
-      button(t("Roll for me"), () => post("roll", { results: null })),
-    ),
+    "request",
+    (typed) => send(own, "roll", { results: typed.getAll("die").map(numberIn) }),
+    h("p", mistake ?? t("Roll the dice, and type what they show.")),
+    h("div.row", fields),
+    h("div.row", h("button.primary", t("Done")), rollForMe),
   );
 }
 
-// How long a run of rolls waits at a question: one that someone may want to step in at, and any other.
-const MILLISECONDS_TO_SPEAK_UP = 2500;
-const MILLISECONDS_FOR_A_ROLL = 1000;
+/** @param {View} own @param {UndoRequest} request */
+export function undoRequest(own, { id, player, move, others, saw_chance, waiting_for }) {
+  /** @param {string} label @param {boolean} agrees */
+  const reply = (label, agrees) => button(label, () => send(own, "answer-undo", { id, agrees }));
+  const asking = { player: nameOf(own, player), move: readable(own, move) };
+  return h(
+    "div.request",
+    { role: "alert", key: id, onappear: (event) => event.currentTarget.scrollIntoView({ block: "nearest" }) },
+    h("p", sentence(t("{player} asks to go back to before `{move}`.", asking))),
+    others.length > 0 &&
+      h("p", t("That also takes back the moves of {players}.", { players: listing(others) })),
+    saw_chance && h("p", t("Dice or cards have been seen since.")),
+    own.role === "host" || waiting_for.includes(own.you ?? "")
+      ? h("div.row", reply(t("Agree"), true), reply(t("Refuse"), false))
+      : h("p.hint", t("Waiting for {players}", { players: names(own, waiting_for) })),
+    player === own.you && reply(t("Withdraw"), false),
+  );
+}
 
-/** In a run of rolls, a player who took the default last time takes it again, unless they step in. */
-export class RunOn {
-  element = h("div", { class: "run-on", hidden: true });
-  #question = "";
-  #timer = 0;
-
-  /** @param {HTMLElement} card Any touch or key in it stops the count. */
-  constructor(card) {
-    for (const event of ["pointerdown", "keydown"]) card.addEventListener(event, () => this.#stop());
-  }
-
-  /** @param {State | undefined} seat @param {(line: string) => unknown} send */
-  show(seat, send) {
-    const usual = seat?.question?.runs_on && seat.moves.find((move) => move.is_default);
-    const question = usual ? `${seat.you} ${seat.question?.key}` : "";
-    if (question === this.#question) return;
-    this.#question = question;
-    this.#stop();
-    if (usual) {
-      this.element.replaceChildren(
-        h(
-          "p",
-          { class: "hint" },
-          t("{answer} again in a moment. Tap here to wait.", { answer: usual.label }),
-        ),
-        h("i"),
-      );
-      const wait = seat.moves.length > 1 ? MILLISECONDS_TO_SPEAK_UP : MILLISECONDS_FOR_A_ROLL;
-      this.element.style.setProperty("--seconds", `${wait}ms`);
-      this.element.hidden = false;
-      this.#timer = setTimeout(() => send(usual.verb), wait);
-    }
-  }
-
-  #stop() {
-    clearTimeout(this.#timer);
-    this.element.hidden = true;
-  }
+/** @param {Scene} scene @param {MoveSoFar | null} soFar */
+export function secrets({ seat, state, isShared, hidesSecrets }, soFar) {
+  const toggle = () => reveal(hidesSecrets ? seat?.you : null);
+  const player = nameOf(state, seat?.you ?? null);
+  const label = hidesSecrets ? t("Show what only {player} may see", { player }) : t("Hide my secrets");
+  /** @param {Choice} item */
+  const card = (item) =>
+    chip(item, !!soFar?.candidates.some(({ field }) => offers(field, item)) && (() => soFar?.pick(item)));
+  const held = (state.own?.secrets ?? []).map(({ holder, name, items }) => {
+    const heading = h("h3", holder ? t("{holder}: {secret}", { holder, secret: name }) : name);
+    return items.length > 0 && h("div.secret", heading, h("div.chips", items.map(card)));
+  });
+  const look = { class: "small", key: "reveal", "aria-expanded": !hidesSecrets };
+  return h(
+    "section.secrets",
+    { "aria-label": t("Your secrets") },
+    seat && isShared && button(label, toggle, look),
+    held,
+  );
 }

@@ -4,48 +4,11 @@ from random import Random
 
 import pytest
 
-from browsing import LAPTOP, PHONE, browser
+from browsing import LAPTOP, PHONE, button, close_packets, settle, tap
 from serving import InProcess, community_map
 from support import write
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with browser() as opened:
-        yield opened
-
-
-@pytest.fixture
-def screens(chromium):
-    yield chromium
-    chromium.close_pages()
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def tap(page, target):
-    """With a finger, if the page is on a phone. The page takes no tap while it waits for the server."""
-    wait_until_idle(page)
-    target.tap() if page.viewport_size == PHONE["viewport"] else target.click()
-    wait_until_idle(page)
-
-
-def wait_until_idle(page):
-    page.locator("[aria-busy=true]").wait_for(state="detached")
-
-
-def settle(page, table):
-    """Waits until the page shows the table as it is now, and takes taps."""
-    wait_until_idle(page)
-    page.wait_for_function(
-        "revision => document.querySelector('main')?.dataset.revision >= revision",
-        arg=table.watch.state["revision"],
-    )
-    wait_until_idle(page)
 
 
 def tap_at_random(page, table, random):
@@ -67,7 +30,8 @@ def reinforce_and_attack(page, table):
     tap(page, page.get_by_text("pick from a list"))
     tap(page, page.locator(".controls .chip").first)
     armies = page.get_by_label("Armies", exact=True).and_(page.locator("input"))
-    while armies.input_value() != armies.get_attribute("max"):
+    shown = None
+    while shown != (shown := armies.input_value()):
         tap(page, page.locator(".label.selected .badge"))
     tap(page, button(page, "Place"))
     settle(page, table)
@@ -133,12 +97,6 @@ def test_a_campaign_of_two_games_by_taps_alone(screens, tmp_path):
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-def close_packets(page):
-    while page.locator("dialog.occasion").count():
-        tap(page, button(page, "Play on"))
-        page.locator("dialog.occasion:not([open])").wait_for(state="detached")  # Then the next one shows.
-
-
 def play_to_the_end(pages, table):
     while not (state := table.watch.state)["over"]:
         page = pages[state["question"]["players"][-1] if state["question"] else state["mover"]]
@@ -146,6 +104,7 @@ def play_to_the_end(pages, table):
         close_packets(page)
         if state["question"]:
             tap(page, button(page, "Sword").or_(page.get_by_role("button", name="Always")).first)
+            tap(page, button(page, "Vote")) if button(page, "Vote").count() else None
         elif state["phase"] == "Reinforce":
             reinforce_and_attack(page, table)
         elif state["phase"] == "Attack":
@@ -202,10 +161,11 @@ def test_a_packets_new_move_and_secrets_on_a_shared_screen(screens, tmp_path):
             start reinforce ana"""
         )
         page = screens.open(table.host.url, PHONE)
-        tap(page, button(page, "Burn"))
+        page.get_by_text("Show your secrets to choose:").wait_for()
         assert "Warpath" not in page.content()
-        assert page.locator(".chip").count() == 0
+        assert "Ural" not in page.locator(".panel").text_content()
         page.get_by_role("button", name="Show what only").tap()
+        tap(page, button(page, "Burn"))
         for card in ("Ural", "Japan"):
             tap(page, page.locator(".secrets").get_by_role("button", name=card))
         for name in ("Next", "Yes"):
@@ -272,7 +232,7 @@ def test_one_person_against_a_bot_on_the_hosts_page(screens, tmp_path):
         page.get_by_label("Place", exact=True).select_option(label="Peru")
         page.locator("form").get_by_label("Armies").fill("9")
         for name in ("Correct", "Close"):
-            button(page, name).click()
+            tap(page, button(page, name))
         tap(page, page.locator("[data-place=peru][aria-label$='9'] .badge"))
         tap(page, page.locator("[data-place=brazil].target .badge"))
         tap(page, page.locator(".candidate [data-verb=attack]"))
@@ -285,14 +245,15 @@ def test_one_person_against_a_bot_on_the_hosts_page(screens, tmp_path):
             settle(page, table)
             tap(page, button(page, name))
         button(page, "Do that").wait_for()
-        button(page, "Undo").click()
+        page.on("dialog", lambda dialog: dialog.accept())
+        tap(page, button(page, "Undo"))
         page.locator(".log .undone").get_by_text("captures Brazil").wait_for()
 
         table.host.send("next winner none")
         page.get_by_label("Name of player 1").fill("Anna")
         button(page, "Move up").last.click()
         for name in ("Begin game 2", "Yes"):
-            button(page, name).click()
+            tap(page, button(page, name))
         page.get_by_text("Your turn").wait_for()
         assert [player["id"] for player in table.watch.state["players"]] == ["bot1", "ana"]
 
@@ -358,6 +319,7 @@ def test_a_story_that_a_game_begins_with_is_shown_once_and_in_order(screens, tmp
         page = screens.open(table["bo"].url, PHONE)
         settle(page, table)
         assert page.locator("dialog.occasion .story").all_inner_texts() == lines
+        close_packets(page)
         page.reload()
         settle(page, table)
         assert page.locator("dialog.occasion").count() == 0

@@ -1,0 +1,435 @@
+// Written by tests/scripts/page_types.py. Do not edit.
+
+type Gets = {
+  "language": Language;
+  "state": State | NoCampaign;
+  "history": Array<NewsItem>;
+  "map": Geometry;
+  "rules": Array<Section>;
+  "story": Story;
+  "field": Field | null;
+  "odds": Record<string, number>;
+  "hint": Hint;
+  "campaigns": Campaigns;
+  "links": Links;
+};
+
+type Posts = {
+  "move": { body: MoveBody; reply: State };
+  "roll": { body: RollBody; reply: State };
+  "answer-undo": { body: UndoAnswerBody; reply: State };
+  "decline": { body: PlayersBody; reply: State };
+  "always": { body: LineBody; reply: State };
+  "bot": { body: BotBody; reply: State };
+  "begin": { body: BeginBody; reply: State };
+  "ask-to-undo": { body: RevisionBody; reply: State };
+  "give-up": { body: RevisionBody; reply: State };
+  "hold": { body: RevisionBody; reply: State };
+  "skip": { body: RevisionBody; reply: State };
+  "auto": { body: RevisionBody; reply: State };
+  "stop-auto": { body: RevisionBody; reply: State };
+  "resume-bots": { body: RevisionBody; reply: State };
+  "near-misses": { body: SeatsBody; reply: Record<string, string> };
+  "resume-campaign": { body: ResumeBody; reply: Links };
+  "create-campaign": { body: CreateBody; reply: Links };
+  "replace-link": { body: KeyBody; reply: Links };
+};
+
+type BeginBody = {
+  seats: Array<SeatBody>;
+  order?: string;
+  opponent?: string | null;
+  revision: number;
+};
+
+type BoardView = {
+  kind: string;
+  key: string;
+  looks: Record<string, Look>;
+  places: Record<string, Place>;
+  groups: Array<Group>;
+  legend: Array<[string, string]>;
+};
+
+type BotBody = {
+  player: string;
+  is_bot: boolean;
+};
+
+type BoxLabel = {
+  name: string;
+  title: string;
+  description: string;
+  length: string;
+};
+
+type Campaigns = {
+  campaigns: Array<KnownCampaign>;
+  boxes: Array<BoxLabel>;
+  house_rules: Array<HouseRule>;
+};
+
+type Caption = {
+  text: string;
+  x: number;
+  y: number;
+  colour: string;
+};
+
+type Choice = {
+  word: string;
+  kind: string;
+  id: string;
+  label: string;
+  facts: Array<string>;
+};
+
+type CreateBody = {
+  name: string;
+  box: string;
+  house_rules?: Array<string>;
+};
+
+type Dice = {
+  sides: Array<number>;
+  mistake: string | null;
+};
+
+type Fact = {
+  name: string;
+  value: string | number | boolean;
+  details: Array<string>;
+  sign: string;
+};
+
+type Field = {
+  type: "place" | "choice" | "list" | "number" | "text";
+  name: string;
+  is_last: boolean;
+  choices: Array<Choice>;
+  sizes: Array<number>;
+  least: number | null;
+  most: number | null;
+  only: Array<number> | null;
+  default: number | null;
+};
+
+type Geometry = {
+  key: string;
+  width: number;
+  height: number;
+  places: Array<Outline>;
+  lanes: Array<Lane>;
+  group_borders: string;
+  channels: string;
+  captions: Array<Caption>;
+  credit: string;
+};
+
+type Group = {
+  name: string;
+  worth: number | "?" | null;
+  holder: string | null;
+  signs: string;
+};
+
+type Hint = {
+  line: string;
+  as_typed: string;
+};
+
+type HouseRule = {
+  name: string;
+  title: string;
+  story: string;
+  boxes: Array<string>;
+};
+
+type Item = {
+  label: string;
+  text: string;
+  details: Array<string>;
+};
+
+type KeyBody = {
+  key: string;
+};
+
+type KnownCampaign = {
+  id: string;
+  file: string;
+  games: number | null;
+  in_progress: boolean | null;
+  players: Array<string>;
+  problem: string | null;
+};
+
+type Lane = {
+  start: string;
+  end: string;
+  path: string;
+  ports: Array<[number, number]>;
+  is_one_way: boolean;
+  wraps: boolean;
+};
+
+type Language = {
+  code: string;
+  codes: Array<string>;
+  direction: string;
+  texts: Record<string, Array<string>>;
+};
+
+type LineBody = {
+  line: string;
+};
+
+type LinkView = {
+  role: "host" | "watch" | "seat";
+  player: string | null;
+  name: string;
+  key: string;
+  url: string;
+};
+
+type Links = {
+  is_for_this_computer_only: boolean;
+  links: Array<LinkView>;
+};
+
+type Lobby = {
+  seats: Array<Seat>;
+  people: Array<string>;
+  colours: Array<Named>;
+  orders: Record<string, string>;
+  order: string;
+  opponent: string;
+  paint: Record<string, string>;
+};
+
+type Look = {
+  name: string;
+  lines: Array<string>;
+  figure: string;
+  signs: string;
+  tip: string;
+  style: Style | null;
+  tint: string;
+  depth: number;
+};
+
+type Move = {
+  verb: string;
+  label: string;
+  sentence: string;
+  is_default: boolean;
+  gives_up: boolean;
+  has_odds: boolean;
+  only_adds: boolean;
+  is_private: boolean;
+  field: Field | null;
+};
+
+type MoveBody = {
+  line: string;
+  revision: number;
+};
+
+type Named = {
+  id: string;
+  name: string;
+};
+
+type NewsItem = {
+  number: number;
+  game: number;
+  entry: number;
+  kind: "sentence" | "dice" | "score" | "setup" | "turn" | "choices" | "packet" | "standings" | "game_over" | "move" | "summary" | "default" | "notice" | "aside" | "output" | "problems";
+  text: string;
+  data: Record<string, any>;
+  places: Array<string>;
+};
+
+type NoCampaign = {
+  revision: number;
+  you: null;
+  mover: null;
+  over: boolean;
+  role: "host" | "watch" | "seat";
+  stage: "no_campaign";
+};
+
+type OpenPacket = {
+  name: string;
+  title: string;
+  story: string;
+  is_repealed: boolean;
+};
+
+type Outline = {
+  id: string;
+  path: string;
+  x: number;
+  y: number;
+  room: number;
+  rim: string;
+};
+
+type Own = {
+  secrets: Array<Secret>;
+  private_moves: Array<string>;
+  standing: Array<string>;
+  is_on_auto: boolean;
+  last_entry: number | null;
+};
+
+type Packets = {
+  open: Array<OpenPacket>;
+  sealed: Array<string>;
+};
+
+type PastGame = {
+  number: number;
+  ended: string;
+  winners: Array<string>;
+  opened: Array<string>;
+  standings: Array<Standing>;
+  rewards: Array<Reward>;
+};
+
+type Place = {
+  owner: string | null;
+  strength: number | "?" | null;
+};
+
+type Player = {
+  id: string;
+  name: string;
+  style: Style;
+  is_seated: boolean;
+  is_playing: boolean;
+  score: number | "?" | null;
+  held: number | "?" | null;
+  strength: number | "?" | null;
+};
+
+type PlayersBody = {
+  players: Array<string>;
+  revision: number;
+};
+
+type Question = {
+  key: string;
+  players: Array<string>;
+  prompt: string;
+  countdown: number | null;
+};
+
+type ResumeBody = {
+  id: string;
+};
+
+type RevisionBody = {
+  revision: number;
+};
+
+type Reward = {
+  player: string;
+  move: string;
+};
+
+type RollBody = {
+  results: Array<number> | null;
+  revision: number;
+};
+
+type Seat = {
+  name: string;
+  colour: string | null;
+  is_bot: boolean;
+};
+
+type SeatBody = {
+  name: string;
+  colour?: string | null;
+  is_bot?: boolean;
+  is_new?: boolean;
+};
+
+type SeatsBody = {
+  seats: Array<SeatBody>;
+};
+
+type Secret = {
+  holder: string;
+  name: string;
+  items: Array<Choice>;
+};
+
+type Section = {
+  title: string;
+  items: Array<Item>;
+  text: string;
+};
+
+type Standing = {
+  name: string;
+  score: number | null;
+};
+
+type State = {
+  revision: number;
+  you: string | null;
+  mover: string | null;
+  over: boolean;
+  game: number;
+  round: number | null;
+  phase: string | null;
+  is_decided: boolean;
+  bots: Array<string>;
+  bot_is_playing: boolean;
+  is_paused: boolean;
+  question: Question | null;
+  moves: Array<Move>;
+  own: Own | null;
+  facts: Record<string, Array<Fact>>;
+  game_facts: Array<Fact>;
+  packets: Packets;
+  epilogue: Array<string> | null;
+  undo: UndoRequest | null;
+  undo_passes_chance: boolean;
+  dice: Dice | null;
+  role: "host" | "watch" | "seat";
+  stage: "playing" | "between_games";
+  players: Array<Player>;
+  board: BoardView | null;
+  words: Record<string, Named | null>;
+  news: Array<NewsItem>;
+  lobby: Lobby | null;
+};
+
+type Story = {
+  games: Array<PastGame>;
+  today: Array<Section>;
+};
+
+type Style = {
+  colour: string;
+  ink: string;
+  shape: string;
+  pattern: string;
+};
+
+type UndoAnswerBody = {
+  agrees: boolean;
+  id: number;
+};
+
+type UndoRequest = {
+  id: number;
+  player: string;
+  move: string;
+  others: Array<string>;
+  saw_chance: boolean;
+  waiting_for: Array<string>;
+};
