@@ -72,7 +72,8 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = _expanded(sys.argv[1:] if arguments is None else arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # Windows would give a file or a pipe its old code page, which lacks most letters.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
     try:
         build(arguments)(arguments, prog_name="riskctl")
     except RiskctlError as failure:

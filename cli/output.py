@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import json
 import re
 import shlex
@@ -27,15 +26,7 @@ def say(text: str = "") -> None:
 
 def say_json(data: object) -> None:
     text = json.dumps(data, indent=2, ensure_ascii=False)
-    say_in_utf8(_RAW_IN_JSON.sub(lambda code: f"\\u{ord(code[0]):04x}", text) + "\n")
-
-
-def say_in_utf8(text: str) -> None:
-    """For what a program will read. The console's own encoding could lose the letters of a name."""
-    stream = sys.stdout
-    if isinstance(stream, io.TextIOWrapper):
-        stream.reconfigure(encoding="utf-8")
-    print(text, end="", flush=True)
+    typer.echo(_RAW_IN_JSON.sub(lambda code: f"\\u{ord(code[0]):04x}", text))
 
 
 def shell_word(word: object) -> str:

@@ -67,11 +67,6 @@ def cannot_read(path: Path, error: Exception) -> InputError:
 
 
 def received(name: str, data: bytes, most: int = limits.FILE_BYTES) -> Source:
-    require_plain_text(name, data, most)
-    return Source(name, decode(data))
-
-
-def require_plain_text(name: str, data: bytes, most: int = limits.FILE_BYTES) -> None:
     if len(data) > most:
         raise InputError(
             "file_too_large", "`{name}` is larger than the limit of {limit:,} bytes.", name=name, limit=most
@@ -80,6 +75,7 @@ def require_plain_text(name: str, data: bytes, most: int = limits.FILE_BYTES) ->
         raise InputError(
             "not_plain_text", "`{name}` is not plain text.", name=name, advice="Save it again as plain text."
         )
+    return Source(name, decode(data))
 
 
 class Bundle(NamedTuple):

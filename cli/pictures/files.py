@@ -11,7 +11,7 @@ import typer
 from ...dsl.support.errors import Problem
 from ...dsl.support.files import Replaces, pictures, write_output
 from ...dsl.support.messages import Message
-from ..output import report, say, say_in_utf8
+from ..output import report, say
 
 _NOT_MADE = (".pdf", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".doc", ".docx")
 
@@ -30,9 +30,9 @@ def unless_piped(name: str) -> Path | None:
 
 
 def deliver(text: str, path: Path | None, replaces: Replaces = pictures) -> None:
-    """To the file, or with none to standard output. It is always UTF-8."""
+    """To the file, or with none to standard output."""
     if path is None:
-        say_in_utf8(text)
+        typer.echo(text, nl=False)
     else:
         save(text, path, replaces)
 

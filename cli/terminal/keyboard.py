@@ -14,11 +14,10 @@ from typing import BinaryIO, cast
 from rich.console import RenderableType
 from rich.text import Text
 
-from ...dsl.sources import require_plain_text
+from ...dsl.sources import received
 from ...dsl.support import limits
 from ...dsl.support.errors import Source
 from ...dsl.support.messages import Sentence
-from ...dsl.support.text import TextDecoder, is_wide
 from ...dsl.transcript import Typed
 from ..locale.language import current, tr
 from ..run.transcripts import EXPORT, of_any_release
@@ -119,19 +118,19 @@ def _of_any_release(lines: Iterator[str]) -> Iterator[str]:
 
 
 def _lines(stream: BinaryIO) -> Iterator[str]:
-    """Each line as soon as it is whole. Only a wide encoding has to be read to its end first."""
-    decoder, data = TextDecoder(), b""
+    """Each line as soon as it is whole. UTF-16, whose line ends hold a zero, is read to its end first."""
+    data = b""
     # Whatever has arrived is decoded together, since more text makes for a better guess at its encoding.
     while more := cast("BufferedIOBase", stream).read1(_CHUNK):
         data += more
-        end = len(data) if len(data) > limits.FILE_BYTES else 0 if is_wide(data) else data.rfind(b"\n") + 1
+        is_wide = b"\0\n" in data or b"\n\0" in data
+        end = len(data) if len(data) > limits.FILE_BYTES else 0 if is_wide else data.rfind(b"\n") + 1
         if end:
-            yield from _split(decoder, data[:end])
+            yield from _split(data[:end])
             data = data[end:]
     if data:
-        yield from _split(decoder, data)
+        yield from _split(data)
 
 
-def _split(decoder: TextDecoder, data: bytes) -> list[str]:
-    require_plain_text("<stdin>", data)
-    return decoder.decode(data).removesuffix("\n").split("\n")
+def _split(data: bytes) -> list[str]:
+    return received("<stdin>", data).text.removesuffix("\n").split("\n")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -11,11 +10,9 @@ from functools import lru_cache
 from . import limits
 from .messages import Sentence, joined, with_commas
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in range(1250, 1257)),
 )
 _LINE_END = re.compile("\r{1,2}\n|[\r\x85\u2028\u2029]")
 _INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
@@ -25,19 +22,9 @@ _ODD_SPACE = re.compile("[\f\v\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 # Composing takes quadratic time in a heap of accents, so it is done a stretch at a time.
 _STRETCH_TO_COMPOSE = re.compile(r"[\x00-\x7f]?[^\x00-\x7f]{1,200}")
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
-_NOT_UTF_8 = re.compile("[\udc80-\udcff]")
 _SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015]+")
 _GAPS = re.compile(r"(?<!\d)_|_(?!\d)|['.]")
 _SHORT_NAME = 100
-_BYTE_WORD = re.compile(rb"[A-Za-z\x81\x8a\x8c-\x90\x98\x9a\x9c-\x9f\xa3\xa5\xaf\xb3\xb9\xbf-\xff]+")
-_HIGH_LETTER = re.compile(rb"[\x81\x8d\x8e\x90\x98\xc0-\xff]")
-# A few names fit several code pages. So the first of each row wins, unless another leads clearly.
-# In UTF-16, every other byte of Latin, Greek, Cyrillic or Persian text is below 9.
-_LOW_AS_ZERO = bytes.maketrans(bytes(range(9)), bytes(9))
-_LATIN_SCRIPTS = ("cp1252", "cp1250")
-_OTHER_SCRIPTS = ("cp1256", "cp1251", "cp1253")
-_CLEAR_LEAD = 0.5
-_NONSENSE = 5.0
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f\u0670]")
 _STROKES = str.maketrans("łøđı", "lodi")
 
@@ -53,73 +40,13 @@ QUOTED = r'"(?:[^"\\\n]++|\\.)*+"|[“”„](?:[^“”"\\\n]++|\\.)*+[“”"]
 
 def decode(data: bytes) -> str:
     """The text of a file, however it was saved."""
-    return TextDecoder().decode(data)
+    text = data.decode(errors="replace")
+    if "\ufffd" in text or "\0" in text:  # Loading chardet would slow every start, and UTF-8 needs none.
+        import chardet
 
-
-class TextDecoder:
-    """Decodes the parts of one stream. The first part with a letter beyond ASCII decides for all."""
-
-    def __init__(self) -> None:
-        self._encoding: str | None = None
-
-    def decode(self, data: bytes) -> str:
-        if wide := _wide_encoding(data):
-            return clean(data.decode(wide, errors="replace"))
-        data = data.removeprefix(codecs.BOM_UTF8)
-        encoding = self._encoding or _narrow_encoding(data)
-        if _HIGH_LETTER.search(data):
-            self._encoding = encoding
-        if encoding != "utf-8":
-            return clean(data.decode(encoding, errors="replace"))
-        # A few stray bytes in UTF-8 were pasted in from an older file.
-        text = data.decode(errors="surrogateescape")
-        return clean(_NOT_UTF_8.sub(lambda stray: _as_byte(stray[0]).decode("cp1252", "replace"), text))
-
-
-def is_wide(data: bytes) -> bool:
-    """Whether it is UTF-16 or UTF-32, whose lines cannot be split as bytes."""
-    return _wide_encoding(data) is not None
-
-
-def _as_byte(escaped: str) -> bytes:
-    return escaped.encode(errors="surrogateescape")
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    low = data.translate(_LOW_AS_ZERO)
-    if low.count(0) * 8 > len(data):
-        return "utf-16-le" if low[1::2].count(0) > low[::2].count(0) else "utf-16-be"
-    return None
-
-
-def _narrow_encoding(data: bytes) -> str:
-    if data.isascii():
-        return "utf-8"
-    text = data.decode(errors="surrogateescape")
-    strays = len(_NOT_UTF_8.findall(text))
-    well_formed = len(text) - len(text.encode("ascii", errors="ignore")) - strays
-    return "utf-8" if strays < well_formed else _code_page(data)
-
-
-def _code_page(data: bytes) -> str:
-    """The Windows code page that fits best. Only names tell, since the verbs are English in any file."""
-    from charset_normalizer import from_bytes
-
-    words = [word for word in dict.fromkeys(_BYTE_WORD.findall(data)) if _HIGH_LETTER.search(word)][:500]
-    # Western accents stand among plain letters. Other scripts come in whole words.
-    foreign = [word for word in words if len(word) > 1 and not re.search(rb"[A-Za-z]", word)]
-    is_foreign = len(foreign) * 2 > len(words) or sum(len(word) > 2 for word in foreign) * 4 > len(words)
-    usual, *others = _OTHER_SCRIPTS if is_foreign else _LATIN_SCRIPTS
-
-    def misfit(page: str) -> float:
-        sample = b" ".join(words)
-        match = from_bytes(sample, cp_isolation=[page], threshold=_NONSENSE, enable_fallback=False).best()
-        return (match.chaos if match else _NONSENSE) + (0 if page == usual else _CLEAR_LEAD)
-
-    return min((usual, *others), key=misfit)
+        encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]
+        text = data.decode(encoding or "utf-8", errors="replace")
+    return clean(text)
 
 
 def clean(text: str) -> str:

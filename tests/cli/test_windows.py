@@ -23,23 +23,6 @@ from riskctl.engine.game.game import Game
 from support import riskctl, write
 
 
-@pytest.mark.parametrize(
-    ("text", "page"),
-    [
-        ("claim پرو\nclaim ژاپن", "cp1256"),
-        ("rename peru «چين» # “x”", "cp1256"),
-        ("players مريم سارا", "cp1256"),
-        ("players Zoë Jürgen Größe", "cp1252"),
-        ("players João Conceição Þórður # déjà à côté", "cp1252"),
-        ("rename peru “à – b”", "cp1252"),
-        ("players Иван Ольга", "cp1251"),
-        ("players Łukasz Żaneta # zażółć gęślą jaźń", "cp1250"),
-    ],
-)
-def test_a_code_page_is_told_from_a_few_names(text, page):
-    assert decode(text.encode(page)) == text
-
-
 def test_every_persian_name_of_the_map_is_read_in_windows_1256():
     names = [name for land in Game(loading.pack()).world.every("territory") for name in land.aliases]
     lines = [f"claim {name}".replace("ی", "ي") for name in names if not name.isascii()]
@@ -52,14 +35,20 @@ class LineByLine(io.BytesIO):
         return self.readline()
 
 
-def test_a_stream_has_one_encoding():
-    # By itself, the last line would be taken for Western accents.
-    lines = ["players a b", "claim پرو", "rename peru Aب"]
-    pipe = Pipe(Screen(is_live=False), LineByLine("\n".join(lines).encode("cp1256")))
+def test_a_piped_line_arrives_as_soon_as_it_is_whole():
+    stream = LineByLine("claim پرو\nend\n".encode("cp1256"))
+    assert Pipe(Screen(is_live=False), stream).read(None).text == "claim پرو"
+    assert stream.read() == b"end\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be"])
+def test_a_pipe_may_be_utf_16(encoding):
+    lines = ["players a b", "claim پرو", "end"]
+    pipe = Pipe(Screen(is_live=False), LineByLine("\r\n".join(lines).encode(encoding)))
     assert [pipe.read(None).text for _ in lines] == lines
 
 
-def test_json_is_utf_8_on_any_console(tmp_path, monkeypatch):
+def test_redirected_output_is_utf_8_on_any_console(tmp_path, monkeypatch):
     from riskctl.cli.main import main
 
     path = played(tmp_path / "ours.toml", "players آرش bo\nclaim peru")

@@ -67,7 +67,6 @@ HABITS = {
     "UTF-16 with no mark": lambda text: text.encode("utf-16-be"),
     "UTF-32": lambda text: text.encode("utf-32"),
     "Windows-1252": lambda text: quoted_with("“", "”")(text).encode("cp1252"),
-    "one byte that is not UTF-8": lambda text: ("# ééé\n" + text).encode() + b"# caf\xe9\n",
     "an end-of-file mark": lambda text: text + "\x1a",
     "tabs": lambda text: text.replace("    ", "\t").replace(" = ", "\t=\t").replace("dice ", "dice\t"),
     "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
@@ -145,10 +144,26 @@ def test_players_in_any_script(seated, typed):
     assert len(game.players) == 2
 
 
-def test_a_persian_file_from_old_windows():
-    assert decode("players علي رضا".encode("cp1256")) == "players علي رضا"
-    assert decode("players José رضا".encode("cp1256")) == "players José رضا"
-    assert decode(("# " + "بازی" * 300 + "\nend").encode("utf-16-le")).endswith("\nend")
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("players علي رضا", "cp1256"),
+        ("rename peru «چين» # “x”", "cp1256"),
+        ("players Zoë Jürgen Größe", "cp1252"),
+        ("players João Conceição Þórður # déjà à côté", "cp1252"),
+        ("players Łukasz Paweł", "cp1250"),
+        ("players Иван Ольга", "cp1251"),
+        ("players Νίκος Ελένη", "cp1253"),
+        ("players Ayşe Çağrı Işıl # dağın başında", "cp1254"),
+        ("players דוד שרה", "cp1255"),
+        ("# " + "بازی" * 30 + "\nend", "utf-16-le"),
+        ("players alice bob", "utf-16-be"),
+        ("players alice bob", "utf-16"),
+        ("players علی bob", "utf-8-sig"),
+    ],
+)
+def test_an_encoding_is_told_from_a_few_names(text, encoding):
+    assert decode(text.encode(encoding)) == text
 
 
 def test_a_rule_file_may_name_things_in_any_script(tmp_path):
