@@ -13,6 +13,7 @@ from ...dsl.packets import Packet
 from ...dsl.rulebook import Rulebook
 from ...dsl.sources import SUFFIX, Bundle, read
 from ...dsl.support.errors import Problem, RiskctlError
+from ...dsl.support.graphs import reachable
 from ...dsl.syntax import nodes as s
 from ...dsl.syntax.parser import parse
 from ...dsl.transcript import paths, read_lines
@@ -74,8 +75,7 @@ class RuleFile:
             self._reading_problems = failure.problems
             return []
         try:
-            root = self._root()
-            for path in (root, *_needed_files(root)):
+            for path in reachable([self._root()], _files_needed_by):
                 subjects.add_file(path)
         except RiskctlError as failure:
             subjects.problems += failure.problems
@@ -116,20 +116,14 @@ def _way_to(box: Box, name: str) -> tuple[str, ...]:
         return (name,)
 
 
-def _needed_files(path: Path) -> list[Path]:
-    """The files beside a packet that hold the packets which it needs, and those that they need."""
-    files = [path]
-    for file in files:
-        needed = {
-            name.text for each in _declarations(file) if isinstance(each, s.Needs) for name in each.packets
-        }
-        for other in _rule_files(path.parent):
-            needed.difference_update(*map(_packet_names, files))
-            if not needed:
-                break
-            if needed & _packet_names(other):
-                files.append(other)
-    return files[1:]
+def _files_needed_by(path: Path) -> Iterator[Path]:
+    """The files beside a packet that hold the packets which it needs."""
+    lines = (each for each in _declarations(path) if isinstance(each, s.Needs))
+    needed = {name.text for each in lines for name in each.packets} - _packet_names(path)
+    for other in _rule_files(path.parent):
+        if needed and (found := needed & _packet_names(other)):
+            needed -= found
+            yield other
 
 
 def _rule_files(*folders: Path) -> Iterator[Path]:

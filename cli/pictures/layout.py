@@ -15,6 +15,7 @@ from math import floor, isqrt, sqrt
 from statistics import median
 from typing import NamedTuple
 
+from ...dsl.support.graphs import reachable
 from ...engine.views.board import Board
 
 CLOSEST = 0.8  # No two places are nearer than this.
@@ -147,25 +148,15 @@ def _from_borders(graph: Graph) -> Points:
 
 def _island(start: str, graph: Graph) -> Points:
     def steps_from_farthest(steps: dict[str, int]) -> dict[str, int]:
-        return _steps(max(steps, key=steps.__getitem__), graph)
+        return reachable([max(steps, key=steps.__getitem__)], graph.__getitem__)
 
-    west = steps_from_farthest(_steps(start, graph))
+    west = steps_from_farthest(reachable([start], graph.__getitem__))
     east = steps_from_farthest(west)
     north = steps_from_farthest({id: min(west[id], east[id]) for id in west})
     south = steps_from_farthest({id: min(west[id], east[id]) + 2 * north[id] for id in west})
     points = {id: complex(west[id] - east[id], north[id] - south[id]) * 0.7 for id in west}
     corner = complex(min(p.real for p in points.values()), min(p.imag for p in points.values()))
     return {id: point - corner for id, point in points.items()}
-
-
-def _steps(start: str, graph: Graph) -> dict[str, int]:
-    steps, queue = {start: 0}, [start]
-    for id in queue:
-        for other in graph[id]:
-            if other not in steps:
-                steps[other] = steps[id] + 1
-                queue.append(other)
-    return steps
 
 
 def _pushed_apart(points: Points) -> Points:
@@ -189,12 +180,7 @@ def _settled(wished: Points, graph: Graph) -> Points:
     """Each place at the free spot nearest its wish. One with no wish goes beside its neighbours."""
     points: Points = {}
     grid, roomy = Grid({}, CLOSEST), Grid({}, 1)
-    queue = list(wished)
-    queued = set(queue)
-    for id in queue:
-        queue += (fresh := [other for other in dict.fromkeys(graph[id]) if other not in queued])
-        queued.update(fresh)
-    for id in (*queue, *(id for id in graph if id not in queued)):
+    for id in dict.fromkeys([*reachable(wished, graph.__getitem__), *graph]):
         beside = [points[other] for other in graph[id] if other in points] or [*points.values()][-1:] or [0j]
         near = [point for point in beside if abs(point - beside[0]) < 3]
         wish = wished.get(id, sum(near) / len(near))

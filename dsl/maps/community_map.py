@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from ..support.errors import InputError, Problem, Span
+from ..support.graphs import reachable
 from ..support.messages import Message
 from ..support.text import name_key
 
@@ -120,10 +121,7 @@ class CommunityMap:
             backward[end].append(start)
         forward = {each: list(each.neighbours) for each in self.territories}
         for ways, is_outward in ((forward, True), (backward, False)):
-            queue, reached = [first], {first}
-            for here in queue:
-                queue += (fresh := [there for there in ways[here] if there not in reached])
-                reached.update(fresh)
+            reached = reachable([first], ways.__getitem__)
             if lost := next((each for each in self.territories if each not in reached), None):
                 start, end = (first, lost) if is_outward else (lost, first)
                 self.warn(

@@ -12,7 +12,7 @@ from ...dsl.terms import Attribute, Rule
 from ...dsl.types import FLAG
 from ..compiler.analysis import Analysis
 from .conditions import can_hold
-from .statement_order import StatementRow, all_lines, running, warning
+from .statement_order import StatementRow, all_lines, running, set_off_by, warning
 
 _BETWEEN_TURNS = ("game_start", "setup_end", "round_start", "turn_end", "round_end", "game_end")
 # The events after which a lifetime runs out before anyone moves again.
@@ -143,9 +143,8 @@ class _Idle:
 
     def _is_read(self, attribute: Attribute, later: list[StatementRow]) -> bool:
         """Before it starts afresh: by the rest of the rule, a test for the end, the ending or an audience."""
-        called = [each.statement.rule for each in later if isinstance(each.statement, t.Run)]
         events = [self.book.rules[name] for name in ("victory_check", "epilogue")]
-        rules = running(self.lines, [*called, *self.ending, *events])
+        rules = running(self.lines, [*set_off_by(later), *self.ending, *events])
         terms = [line.terms for line in (*later, *(line for rule in rules for line in self.lines[rule]))]
         clauses = [rule.clauses for rule in (*rules, *self.book.every_attribute())]
         values = [t.Compute(self.book.rules[name], ()) for name in _READ_BY_THE_ENGINE]

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from ...dsl.amendments import AmendedRules
 from ...dsl.packets import Packet, declared_names, words_of
+from ...dsl.support.graphs import reachable
 from ...dsl.syntax import nodes as s
 from ...dsl.typecheck.checker import check
 from ...dsl.typecheck.dependencies import dependencies_of
@@ -31,11 +32,7 @@ class _Footprint:
         self.takes = {name.text for each in amendments if each.form != "on" for name in each.path.names}
         self.stops = "stop" in self.words
         self.waits = not all(packet.opens_at_once for packet in packets)
-        self.leans_on: set[str] = set()
-        further = self.words & set(base)
-        while further:
-            self.leans_on |= further
-            further = {name for each in further for name in base.get(each, ())} - self.leans_on
+        self.leans_on = set(reachable(self.words & set(base), lambda name: base.get(name, ())))
 
     @staticmethod
     @lru_cache(maxsize=256)

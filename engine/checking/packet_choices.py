@@ -11,7 +11,7 @@ from ...dsl import terms as t
 from ...dsl.rulebook import Rulebook
 from ...dsl.support.errors import RiskctlError
 from ..box.box import Box
-from .statement_order import StatementRow, all_lines, running
+from .statement_order import StatementRow, all_lines, running, set_off_by
 from .subsets import book_with, packets_named_in, words_used
 
 
@@ -44,8 +44,7 @@ class PacketChoices:
                 for part in line.terms
                 if isinstance(part, t.Named) and part.kind == "packet"
             }
-            called = [line.statement.rule for line in own if isinstance(line.statement, t.Run)]
-            reached = [*own, *(line for each in running(lines, called) for line in lines[each])]
+            reached = [*own, *(line for each in running(lines, set_off_by(own)) for line in lines[each])]
             for target in _opened_by(reached):
                 self.opened |= {target.id} if isinstance(target, t.Named) else _any_packet(book, named)
             destroyed: set[str] = set()

@@ -11,7 +11,7 @@ from ...dsl.rulebook import KEPT_BY_THE_ENGINE, Rulebook
 from ...dsl.support.text import listing
 from ...dsl.terms import Attribute, Rule
 from ..compiler.analysis import Analysis
-from .statement_order import StatementRow, all_lines, attributes_changed, running
+from .statement_order import StatementRow, all_lines, attributes_changed, running, set_off_by
 
 _SET_BY_THE_ENGINE = (*KEPT_BY_THE_ENGINE, "round", "game_number")
 
@@ -52,21 +52,16 @@ class Reveals:
 
     def _ways_to(self, line: StatementRow) -> list[StatementRow]:
         """The line, and each call that may lead to its rule."""
-        calls = [(each, each.statement) for lines in self.lines.values() for each in lines]
-        return [line] + [
-            each
-            for each, call in calls
-            if isinstance(call, t.Run) and line.rule in running(self.lines, [call.rule])
-        ]
+        every = (each for lines in self.lines.values() for each in lines)
+        return [line, *(each for each in every if line.rule in running(self.lines, set_off_by([each])))]
 
     def _before(self, line: StatementRow) -> list[Rule]:
         """What its rule has changed before a line, and what the line's conditions and earlier stops test."""
         lines = self.lines[line.rule]
         earlier = lines[: next(index for index, each in enumerate(lines) if each is line)]
         tests = [line.tests, *(each.tests for each in earlier if isinstance(each.statement, t.Stop))]
-        sure = [each.statement for each in earlier if each.tests == line.tests[: len(each.tests)]]
-        called = [call.rule for call in sure if isinstance(call, t.Run)]
-        changing = earlier + [each for rule in called for each in self.lines[rule]]
+        sure = [each for each in earlier if each.tests == line.tests[: len(each.tests)]]
+        changing = earlier + [each for rule in set_off_by(sure) for each in self.lines[rule]]
         return [*self._reads(tests), *(changed for each in changing for changed in attributes_changed(each))]
 
 

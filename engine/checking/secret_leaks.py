@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from ...dsl import terms as t
 from ...dsl.rulebook import Rulebook
 from ...dsl.support.errors import Problem
+from ...dsl.support.graphs import reachable
 from ...dsl.support.messages import Message
 from ...dsl.terms import Attribute, Rule
 from ...dsl.typecheck.dependencies import candidates_of
 from ...dsl.types import FLAG, NUMBER, PLAYER, TEXT
 from .reveals import Reveals
-from .statement_order import StatementRow, lines_of, warning
+from .statement_order import StatementRow, lines_of, set_off_by, warning
 
 _GROWING = ("append", "join", "+")
 _PLAIN_TYPES = (NUMBER.name, FLAG.name, TEXT.name)
@@ -238,7 +239,9 @@ def _is_given_up(secret: Attribute, line: StatementRow) -> bool:
     What is laid on the table is no longer a secret. An answer that may not be given does not count.
     """
     sure = [each for each in lines_of(line.rule) if each.site.rule in (line.rule.name, line.site.rule)]
-    writes = list(_writes(sure, {line.rule}))
+    called = reachable([line.rule], lambda rule: set_off_by(sure if rule is line.rule else lines_of(rule)))
+    rows = sure + [each for rule in called if rule is not line.rule for each in lines_of(rule)]
+    writes = [each.statement for each in rows if isinstance(each.statement, t.Write)]
     taken = [each for each in writes if each.attribute is secret and _takes_out(each, secret)]
     moved = _loose_names([each.value for each in taken])
     is_hidden_again = any(
@@ -246,16 +249,6 @@ def _is_given_up(secret: Attribute, line: StatementRow) -> bool:
         for each in writes
     )
     return bool(taken) and not is_hidden_again
-
-
-def _writes(lines: list[StatementRow], followed: set[Rule]) -> Iterator[t.Write]:
-    """Those of the lines, and of all that they set off."""
-    for line in lines:
-        if isinstance(line.statement, t.Write):
-            yield line.statement
-        elif isinstance(line.statement, t.Run) and line.statement.rule not in followed:
-            followed.add(line.statement.rule)
-            yield from _writes(lines_of(line.statement.rule), followed)
 
 
 def _takes_out(write: t.Write, secret: Attribute) -> bool:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...dsl import terms as t
 from ...dsl.amendments import OPENING
 from ...dsl.rulebook import Rulebook
 from ...dsl.support.errors import Problem, Span
+from ...dsl.support.graphs import reachable
 from ...dsl.support.messages import Message
 from ...dsl.terms import Rule, Site
 
@@ -92,12 +93,12 @@ def running(lines: dict[Rule, list[StatementRow]], first: list[Rule] | None = No
     """The `first` rules and all that they may set off. By default, all that can ever run."""
     if first is None:
         first = [rule for rule in lines if rule.form != "event" or _runs_by_itself(rule)]
-    found: set[Rule] = set()
-    while fresh := {rule for rule in first if not rule.repealed} - found:
-        found |= fresh
-        statements = (line.statement for rule in fresh for line in lines[rule])
-        first = [call.rule for call in statements if isinstance(call, t.Run)]
-    return found
+    found = reachable(first, lambda rule: () if rule.repealed else set_off_by(lines[rule]))
+    return {rule for rule in found if not rule.repealed}
+
+
+def set_off_by(lines: Iterable[StatementRow]) -> list[Rule]:
+    return [line.statement.rule for line in lines if isinstance(line.statement, t.Run)]
 
 
 def _runs_by_itself(event: Rule) -> bool:

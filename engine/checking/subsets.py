@@ -11,6 +11,7 @@ from ...dsl.amendments import AmendedRules
 from ...dsl.packets import Packet, words_of
 from ...dsl.rulebook import Rulebook
 from ...dsl.sources import Bundle
+from ...dsl.support.graphs import reachable
 from ...dsl.syntax import nodes as s
 from ...dsl.syntax.recovery import words_in
 from ...dsl.typecheck.checker import check
@@ -32,12 +33,7 @@ def _blank(packet: Packet) -> Packet:
 
 def smallest_box(box: Box, names: Collection[str]) -> Box:
     """With these packets, and all that they or the rule set need or name."""
-    kept: set[str] = set()
-    waiting = [*names, *_named_by(box, None)]
-    while waiting:
-        if (name := waiting.pop()) not in kept:
-            kept.add(name)
-            waiting += (*box.way_to(name), *_named_by(box, name))
+    kept = reachable([*names, *_named_by(box, None)], lambda name: (*box.way_to(name), *_named_by(box, name)))
     return box.holding([packet for name, packet in box.packets.items() if name in kept])
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ...dsl import terms as t
 from ...dsl.rulebook import Rulebook
+from ...dsl.support.graphs import reachable
 from ...dsl.terms import Rule
 
 # The preferences of bots are no rules of play, and a transcript sees every secret.
@@ -32,17 +33,15 @@ def out_of_play(book: Rulebook, words: Sequence[str], with_sentences: bool = Fal
 
 
 def _values_in(node: object, skip_sentences: bool = False) -> set[Rule]:
-    found: set[Rule] = set()
-    waiting = [node]
-    while waiting:
-        parts = list(t.walk(waiting.pop()))
+    """Those that are used, directly or not."""
+
+    def used_by(node: object) -> list[Rule]:
+        parts = list(t.walk(node))
         sentences = [_sentence_of(part) for part in parts] if skip_sentences else []
         skipped = set(map(id, t.walk(sentences)))  # By identity, since an equal term may stand elsewhere.
-        for part in parts:
-            if isinstance(part, t.Compute) and part.rule not in found and id(part) not in skipped:
-                found.add(part.rule)
-                waiting.append((part.rule.start, part.rule.steps))
-    return found
+        return [part.rule for part in parts if isinstance(part, t.Compute) and id(part) not in skipped]
+
+    return set(reachable(used_by(node), lambda value: used_by((value.start, value.steps))))
 
 
 def _sentence_of(part: object) -> object:

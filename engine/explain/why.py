@@ -13,6 +13,7 @@ from ..game.commands import move_line, written
 from ..game.formulas import evaluate, read_formula
 from ..game.game import Game
 from ..game.notation import read_move, verbs
+from ..game.rehearsal import rehearsal
 from ..machine.builtins import Forbidden
 from ..machine.events import ALL_SEEING
 from ..machine.moves import Move
@@ -48,15 +49,11 @@ def why(game: Game, line: Line) -> list[str]:
 @contextmanager
 def _listening(game: Game) -> Generator[EvaluationLog]:
     """For the moment, the game runs on the traced form of its rules."""
-    world, runtime, log = game.world, game.runtime, EvaluationLog()
-    size, listener = len(world.journal), runtime.trace
-    try:
-        world.adopt(game.box.program(game.opened, traced=True))
-        runtime.trace = log.hear
+    with rehearsal(game):
+        game.world.adopt(game.box.program(game.opened, traced=True))
+        log = EvaluationLog()
+        game.runtime.trace = log.hear
         yield log
-    finally:
-        runtime.trace = listener
-        world.rewind(size)
 
 
 class _Explainer:

@@ -8,6 +8,7 @@ from typing import cast
 from ...dsl import terms as t
 from ...dsl.rulebook import NEIGHBOURS, Rulebook
 from ...dsl.support.errors import Problem, Span
+from ...dsl.support.graphs import reachable
 from ...dsl.support.messages import Message
 from ...dsl.support.text import listing
 from ..machine.world import World
@@ -52,21 +53,13 @@ def cut_off(borders: Borders) -> list[str]:
         return []
     largest, reached = 0, set[str]()
     for start in sorted(borders, key=lambda place: -len(borders[place]))[:_STARTS_TRIED]:
-        onward = _reach(borders, start)
-        if (size := len(onward & _reach(backwards, start))) > largest:
+        onward = set(reachable([start], lambda place: borders.get(place, ())))
+        back = reachable([start], lambda place: backwards.get(place, ()))
+        if (size := len(onward.intersection(back))) > largest:
             largest, reached = size, onward
         if 2 * largest >= len(borders):
             break
     return [place for place in borders if place not in reached]
-
-
-def _reach(borders: Borders, start: str) -> set[str]:
-    reached, queue = {start}, [start]
-    for here in queue:
-        fresh = set(borders.get(here, ())) - reached
-        reached |= fresh
-        queue += fresh
-    return reached
 
 
 def cut_off_warning(places: Sequence[str], span: Span | None, *notes: str) -> Problem:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS
 from ...dsl.rulebook import NEIGHBOURS, Rulebook
 from ...dsl.support.errors import InputError
+from ...dsl.support.graphs import reachable
 from ...dsl.terms import Attribute, Rule
 
 
@@ -38,25 +39,30 @@ def roles_of(book: Rulebook) -> Roles:
 def consulted(book: Rulebook, rules: Sequence[Rule]) -> list[Attribute]:
     """The attributes that can steer these rules. A count that only ever feeds itself cannot."""
     reads: Counter[Attribute] = Counter()
-    reached = list(rules)
-    for rule in reached:
-        guards = [(clause.when, clause.value) for clause in rule.clauses_of("require", "until")]
-        for part in t.walk([rule.start, [step.body for step in rule.steps], guards, rule.parameters]):
-            further: Sequence[Rule] = ()
-            match part:
-                case t.Read(_, attribute):
-                    reads[attribute] += 1
-                case t.Write(_, attribute, value):
-                    further = [attribute]
-                    own = (each for each in t.walk(value) if isinstance(each, t.Read))
-                    reads[attribute] -= sum(each.attribute is attribute for each in own)
-                case t.Compute(called) | t.Can(called) | t.Run(called):
-                    further = [called]
-                case t.Ask(answers=answers):
-                    further = answers
-                case t.Apply(function, (start, *_)) if function in ALONG_BORDERS:
-                    reads[book.attributes[start.type.name][NEIGHBOURS]] += 1
-                case _:
-                    pass
-            reached += [each for each in further if each not in reached]
+    for part in (part for rule in reachable(rules, _rules_run_by) for part in _parts_in_play(rule)):
+        match part:
+            case t.Read(_, attribute):
+                reads[attribute] += 1
+            case t.Write(_, attribute, value):
+                own = (each for each in t.walk(value) if isinstance(each, t.Read))
+                reads[attribute] -= sum(each.attribute is attribute for each in own)
+            case t.Apply(function, (start, *_)) if function in ALONG_BORDERS:
+                reads[book.attributes[start.type.name][NEIGHBOURS]] += 1
+            case _:
+                pass
     return [attribute for attribute, count in reads.items() if count > 0]
+
+
+def _parts_in_play(rule: Rule) -> Iterator[object]:
+    guards = [(clause.when, clause.value) for clause in rule.clauses_of("require", "until")]
+    return t.walk([rule.start, [step.body for step in rule.steps], guards, rule.parameters])
+
+
+def _rules_run_by(rule: Rule) -> Iterator[Rule]:
+    for part in _parts_in_play(rule):
+        if isinstance(part, t.Compute | t.Can | t.Run):
+            yield part.rule
+        elif isinstance(part, t.Write):
+            yield part.attribute
+        elif isinstance(part, t.Ask):
+            yield from part.answers

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Generator, Sequence
-from contextlib import contextmanager, suppress
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from itertools import cycle, islice
@@ -14,8 +14,9 @@ from ...dsl.support.errors import IllegalMove
 from ...dsl.terms import Attribute
 from ...dsl.types import blank
 from ..game.game import Game
+from ..game.rehearsal import rehearsal
 from ..machine.moves import Move
-from ..machine.things import Thing, Value
+from ..machine.things import Thing
 from ..views.view import View
 from .one_round import Status, Tries, Widened
 from .symbolic_numbers import Formula, Position, weighed
@@ -65,38 +66,14 @@ def odds(game: Game, origin: Thing, target: Thing, viewer: object, answers: Sequ
         raise IllegalMove("place_is_empty", "Nobody holds {origin}.", origin=origin.name)
     with game.evaluating():
         game.world.machine.verbs[action].check(True, tries.actor, origin, target)
-    with _rehearsal(game):
+    with rehearsal(game), game.evaluating():
+        game.runtime.narrating = game.runtime.watching = False
+        game.runtime.trace = lambda what, subject, detail: None
+        game.chance.drop_queues()
         _blank_secrets(view, tries.consulted)
         while True:
             with suppress(Widened):
                 return _calculate(tries)
-
-
-@contextmanager
-def _rehearsal(game: Game) -> Generator[None]:
-    """Lets rules run with nobody told, and then puts all back, even in the middle of a move."""
-    runtime, chance, size = game.runtime, game.chance, len(game.world.journal)
-    quiet: list[tuple[object, str, Value]] = [
-        *((runtime, name, False) for name in ("narrating", "watching")),
-        *((runtime, name, 0) for name in ("fuel", "depth", "dice_left")),
-        *((runtime, name, None) for name in ("ending", "verdict")),
-        *((runtime, "due", {}), (runtime, "trace", _ignore)),
-        *((chance, "dice", deque[Value]()), (chance, "draws", deque[Value]()), (chance, "source", None)),
-    ]
-    before = [(holder, name, getattr(holder, name)) for holder, name, _ in quiet]
-    try:
-        for change in quiet:
-            setattr(*change)
-        with game.evaluating():
-            yield
-    finally:
-        game.world.rewind(size)
-        for change in before:
-            setattr(*change)
-
-
-def _ignore(*_: object) -> None:
-    pass
 
 
 def _blank_secrets(view: View, attributes: Sequence[Attribute]) -> None:

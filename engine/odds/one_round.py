@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Generator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import Enum, auto
 from fractions import Fraction
 from random import Random
@@ -16,6 +16,7 @@ from ...dsl.support.errors import InputError
 from ...dsl.support.text import listing
 from ...dsl.terms import Parameter
 from ..game.game import Game
+from ..game.rehearsal import writes_taken_back
 from ..machine.linked_rules import Arguments, Reply
 from ..machine.moves import Move, Poll, Question
 from ..machine.things import Thing, Value
@@ -87,13 +88,10 @@ class Tries:
 
     def _explore(self, position: Position) -> tuple[Region, list[Outcome]]:
         world, region = self.game.world, Region(position)
-        size = len(world.journal)
-        try:
+        with writes_taken_back(self.game):
             for index, ((holder, slot), value) in enumerate(zip(self.slots, position, strict=True)):
                 world.put(holder, slot, region.unknown(((index, 1),)) if type(value) is int else value)
             found = self._every_way()
-        finally:
-            world.rewind(size)
         return region, [Outcome(*outcome, float(chance), chance) for outcome, chance in found.items()]
 
     def _every_way(self) -> dict[tuple[Status, Position], Fraction]:
@@ -110,7 +108,7 @@ class Tries:
         ways: Counter[tuple[Status, Position, int]] = Counter()
         forks = chance.source = Forks(self._stop_if_taken)
         while True:
-            with self._taken_back():
+            with self._paid_run():
                 status = self._run(arguments)
                 if status is Status.GOES_ON:
                     self._widen([each for each in world.journal[changes:] if each[:2] not in slots])
@@ -124,22 +122,16 @@ class Tries:
 
     def _probe(self, arguments: Arguments, random: Random) -> int:
         probe = self.game.chance.source = Probe(self._stop_if_taken, random)
-        with self._taken_back():
+        with self._paid_run():
             self._run(arguments)
         return probe.size
 
     @contextmanager
-    def _taken_back(self) -> Generator[None]:
-        """Pays for the run that is made inside, and undoes it."""
-        world, runtime, log = self.game.world, self.game.runtime, self.game.chance.log
-        changes, rolls = len(world.journal), len(log)
-        try:
+    def _paid_run(self) -> Generator[None]:
+        """Pays for the run that is made inside, and takes it back."""
+        runtime = self.game.runtime
+        with writes_taken_back(self.game), suppress(TooRare):
             yield
-        except TooRare:
-            pass
-        finally:
-            world.rewind(changes)
-            del log[rolls:]
         dice = limits.DICE_IN_A_MOVE - runtime.dice_left
         steps = limits.STEPS_IN_A_MOVE + dice * limits.STEPS_FOR_A_DIE - int(runtime.fuel)
         self.budget.spend(budget.RUN + steps * budget.STEP + dice * budget.DIE)

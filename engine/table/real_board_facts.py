@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...dsl import terms as t
 from ...dsl.amendments import PRELUDE
+from ...dsl.support.graphs import reachable
 from ...dsl.terms import Attribute, Rule
 from ..compiler.program import Program
 
@@ -87,16 +88,15 @@ class RealBoardFacts:
 
     def _reach(self, rules: Iterable[Rule]) -> list[object]:
         """Every part of these rules and of all that they use, except the standings, which are given."""
-        waiting, parts = list(rules), list[object]()
-        seen = {*waiting, self._book.rules["standings"]}
-        while waiting:
-            rule = waiting.pop()
-            own = [*rule.parts, *t.walk(rule.clauses_of("until"))]
-            used = {part.rule for part in own if isinstance(part, t.Run | t.Compute)} - seen
-            seen |= used
-            waiting += used
-            parts += own
-        return parts
+        standings = self._book.rules["standings"]
+
+        def parts(rule: Rule) -> list[object]:
+            return [*rule.parts, *t.walk(rule.clauses_of("until"))]
+
+        def used_by(rule: Rule) -> set[Rule]:
+            return {part.rule for part in parts(rule) if isinstance(part, t.Run | t.Compute)} - {standings}
+
+        return [part for rule in reachable(rules, used_by) for part in parts(rule)]
 
 
 def _written(parts: Iterable[object]) -> set[Attribute]:
