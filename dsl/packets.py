@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from .sources import Bundle
 from .step_order import answers_in
-from .support.errors import InputError, Problem, Span
-from .support.messages import Message
+from .support.errors import InputError, Span
 from .syntax import nodes as s
 from .syntax.recovery import words_in
 
@@ -43,15 +42,8 @@ def split(declarations: tuple[s.Declaration, ...], bundle: Bundle) -> list[Packe
     if starts[:1] != [0]:
         where = declarations[0].span if declarations else None
         advice = 'Begin it with a line such as: packet toll_roads "Toll Roads"'
-        raise InputError.of(
-            [
-                Problem(
-                    Message("no_packet_line", "`{path}` does not start with a packet.", path=bundle.root),
-                    where,
-                    (advice,),
-                )
-            ]
-        )
+        template = "`{path}` does not start with a packet."
+        raise InputError("no_packet_line", template, where, advice, path=bundle.root)
     ends = [*starts[1:], len(declarations)]
     return [_packet(declarations[start:end], bundle) for start, end in zip(starts, ends, strict=True)]
 

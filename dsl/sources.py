@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from .support import limits
 from .support.errors import InputError, Problem, Source, Span, did_you_mean
-from .support.messages import Message
 from .support.paths import has_drive, unquote_path
 from .support.text import QUOTED, decode
 from .syntax import nodes as s
@@ -167,11 +166,9 @@ class Bundle(NamedTuple):
                     yield from file(_beside(name, declaration))
                     yield from expand(name, declaration.extras)
                 else:
+                    missing, span = declaration.path, declaration.span
                     problems.append(
-                        Problem(
-                            Message("missing_used_file", "`{path}` is missing.", path=declaration.path),
-                            declaration.span,
-                        )
+                        Problem.of("missing_used_file", "`{path}` is missing.", span, path=missing)
                     )
 
         return s.Module(tuple(file(self.root)), tuple(problems))

@@ -15,9 +15,9 @@ from ...dsl.support.errors import InputError, RiskctlError
 from ...dsl.support.files import write_output
 from ...engine.box import loading
 from ...engine.checking.checks import GAMES, Check
-from ...engine.checking.findings import Finding
 from ...engine.checking.inputs import Subjects
-from ...engine.checking.subsets import smallest_box
+from ...engine.checking.packet_links import smallest_box
+from ...engine.checking.playtest import Finding
 from ...engine.checking.trial import MOST_GAMES
 from ...engine.explain.reach import Unreached, lasting_names
 from ...engine.game.game import Game

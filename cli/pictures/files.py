@@ -8,9 +8,8 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.support.errors import Problem
+from ...dsl.support.errors import warning
 from ...dsl.support.files import Replaces, pictures, write_output
-from ...dsl.support.messages import Message
 from ..output import report, say
 
 _NOT_MADE = (".pdf", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".doc", ".docx")
@@ -42,6 +41,14 @@ def save(contents: str | bytes, path: Path, replaces: Replaces = pictures) -> No
     say(f"Wrote {path}")
     suffix = path.suffix.lower()
     if suffix in _NOT_MADE or (suffix == ".png" and isinstance(contents, str)):
-        message = Message("wrong_suffix", "This is no {suffix} file, whatever its name.", suffix=path.suffix)
         advice = "A picture is .svg or .png. A page is .html, and a browser can print it as a PDF."
-        report([Problem(message, None, (advice,), warning=True)])
+        report(
+            [
+                warning(
+                    "wrong_suffix",
+                    "This is no {suffix} file, whatever its name.",
+                    suffix=path.suffix,
+                    advice=advice,
+                )
+            ]
+        )

@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...dsl.sources import read
-from ...dsl.support.errors import InputError, Problem
-from ...dsl.support.messages import Message, Sentence
+from ...dsl.support.errors import InputError, warning
+from ...dsl.support.messages import Sentence
 from ...dsl.support.text import quote
 from ...dsl.transcript import read_lines
 from ...engine.campaign import Campaign, known_campaigns
@@ -101,12 +101,8 @@ def _in_campaign(path: Path, number: int | None, for_replay: bool) -> Game:
     game, failure = replay_game(saved, numbers.index(number_shown), _listen)
     if failure:
         # The cause is left out, since it may spell a secret.
-        message = Message(
-            "cannot_replay",
-            "Game {number} cannot be played again to its end, so it is shown as far as it goes.",
-            number=number_shown,
-        )
-        report([Problem(message, None, warning=True)])
+        template = "Game {number} cannot be played again to its end, so it is shown as far as it goes."
+        report([warning("cannot_replay", template, number=number_shown)])
     if is_between_games and not number and not for_replay:
         show_lasting_state(game, saved)
     return game

@@ -71,6 +71,13 @@ class Problem(NamedTuple):
     notes: tuple[str, ...] = ()
     warning: bool = False
 
+    @staticmethod
+    def of(
+        code: str, template: str, /, at: Span | None = None, advice: Advice = (), **arguments: object
+    ) -> Problem:
+        """An error. The `arguments` fill the template's holes."""
+        return Problem(Message(code, template, **arguments), at, _notes(advice))
+
     @property
     def code(self) -> str:
         return self.message.code
@@ -79,6 +86,12 @@ class Problem(NamedTuple):
     def key(self) -> tuple[str, str]:
         """Equal for the same problem found twice."""
         return self.message, str(self.span)
+
+
+def warning(
+    code: str, template: str, /, at: Span | None = None, advice: Advice = (), **arguments: object
+) -> Problem:
+    return Problem.of(code, template, at, advice, **arguments)._replace(warning=True)
 
 
 def _notes(advice: Advice) -> tuple[str, ...]:
@@ -93,10 +106,8 @@ class RiskctlError(Exception):
     def __init__(
         self, code: str, template: str, /, at: Span | None = None, advice: Advice = (), **arguments: object
     ) -> None:
-        """The `arguments` fill the template's holes."""
-        message = Message(code, template, **arguments)
-        super().__init__(message)
-        self.problems = [Problem(message, at, _notes(advice))]
+        self.problems = [Problem.of(code, template, at, advice, **arguments)]
+        super().__init__(self.problems[0].message)
 
     @classmethod
     def of(cls, problems: list[Problem]) -> Self:

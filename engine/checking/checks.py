@@ -16,10 +16,8 @@ from ..explain.reach import Unreached, unreached
 from ..game.game import Game
 from ..machine.things import Value
 from .compatibility import PacketCheck, needs_problems, rule_set_problems
-from .findings import Finding
-from .packet_choices import choices_in
-from .playtest import Playtest
-from .subsets import smallest_box
+from .packet_links import choices_in, smallest_box
+from .playtest import Finding, Playtest
 
 GAMES = 16  # For each packet.
 _MOST_COMPANIONS = 4  # Of the other packets that are being checked, how many join one in its trials.

@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from ...dsl import terms as t
+from ...dsl.amendments import AmendedRules
 from ...dsl.packets import Packet, covers, declared_names, heading, owns, words_of
 from ...dsl.rulebook import NEIGHBOURS, Rulebook
 from ...dsl.support.errors import InputError, Problem, Span
-from ...dsl.support.messages import Message
+from ...dsl.support.graphs import reachable
 from ...dsl.syntax import nodes as s
 from ...dsl.syntax.recovery import missing_name
+from ...dsl.typecheck.checker import check
+from ...dsl.typecheck.dependencies import dependencies_of
 from ..box.box import Box
 from ..game import borders
-from .dead_code import idle_lines
-from .dead_steps import dead_steps
-from .overlap import may_meet
-from .packet_choices import choices_in
+from .dead_code import dead_lines, dead_steps
+from .packet_links import book_with, choices_in
+from .rule_lines import lines_by
 from .secret_leaks import leaks
-from .statement_order import all_lines
-from .subsets import book_with
-from .unopenable import lacks_facts, never_opens
-from .unused import misplaced, unused
+from .unused import lacks_facts, misplaced, never_opens, unused
 
 Order = tuple[str, ...]
 
@@ -31,13 +31,9 @@ def rule_set_problems(box: Box) -> list[Problem]:
     found = [*book.problems, *leaks(book, None)]
     if not any(phase.stage == "turn" for phase in book.phases):
         advice = "Declare one, as in `phase play in turn`, and an action for it."
-        message = Message(
-            "no_turn_phase",
-            "`{path}` has no phase of a turn, so nobody could ever move.",
-            path=box.rules.root,
-        )
-        found.append(Problem(message, None, (advice,)))
-    return found + ([] if book.problems else list(idle_lines(book, None, set())))
+        template = "`{path}` has no phase of a turn, so nobody could ever move."
+        found.append(Problem.of("no_turn_phase", template, path=box.rules.root, advice=advice))
+    return found + ([] if book.problems else list(dead_lines(book, None, set())))
 
 
 class PacketCheck:
@@ -56,11 +52,7 @@ class PacketCheck:
         opened = book_with(self.box, way, way)
         acts_while_sealed = packet.outside or any(each.event for each in packet.opens)
         sealed = book_with(self.box, way[:-1], way) if acts_while_sealed else opened
-        theirs = (
-            {each.key for each in book_with(self.box, way[:-1], way[:-1]).problems}
-            if way[:-1]
-            else set[object]()
-        )
+        theirs = [each.key for each in book_with(self.box, way[:-1], way[:-1]).problems] if way[:-1] else []
         found = {each.key: each for each in (*sealed.problems, *opened.problems, *opened.amended.conflicts)}
         ours = self._blamed(
             [self._hinted(each) for key, each in found.items() if key not in theirs], way, way
@@ -70,7 +62,7 @@ class PacketCheck:
         if opened.problems:  # A line with a problem is left out, and so would seem to use nothing.
             return ours
         offered = {word for each in self._dependents() for word in words_of(each)}
-        idle = *idle_lines(opened, packet.name, offered), *unused(opened, packet, offered)
+        idle = *dead_lines(opened, packet.name, offered), *unused(opened, packet, offered)
         dead = [problem for site, problem in dead_steps(opened) if site.author == packet.name]
         return [*ours, *idle, *dead, *misplaced(opened, packet), *self._land_cut_off(opened)]
 
@@ -100,7 +92,7 @@ class PacketCheck:
     def beside(self, other: str) -> list[Problem]:
         """What goes wrong only when `other` is in the box too."""
         ours, theirs = self.way, self.box.way_to(other)
-        if other in ours or self.packet.name in theirs or not may_meet(self.box, self.packet.name, other):
+        if other in ours or self.packet.name in theirs or not _may_meet(self.box, self.packet.name, other):
             return []
         present = (*self.opened, *ours, *theirs)
         orders = [theirs + ours, ours + theirs]
@@ -182,10 +174,8 @@ def needs_problems(box: Box, name: str) -> list[Problem]:
 
 
 def _makes_borders(book: Rulebook, packet: str) -> bool:
-    own = [line for lines in all_lines(book).values() for line in lines if line.site.author == packet]
-    return any(
-        isinstance(each := line.statement, t.Write) and each.attribute.word == NEIGHBOURS for line in own
-    )
+    own = (line.statement for line in lines_by(book, packet))
+    return any(isinstance(each, t.Write) and each.attribute.word == NEIGHBOURS for each in own)
 
 
 def _moved(problem: Problem, span: Span, other: str) -> Problem:
@@ -193,5 +183,49 @@ def _moved(problem: Problem, span: Span, other: str) -> Problem:
     if problem.warning:
         return Problem(problem.message, span, notes + problem.notes, warning=True)
     victim = f"clashes with the packet `{other}`" if other else "breaks another rule"
-    message = Message("breaks_other_rules", "This {effect}.", effect=victim, cause=problem.code)
-    return Problem(message, span, (f"{problem.span}: {problem.message}",))
+    template = "This {effect}."
+    advice = f"{problem.span}: {problem.message}"
+    return Problem.of("breaks_other_rules", template, span, advice, effect=victim, cause=problem.code)
+
+
+def _may_meet(box: Box, one: str, other: str) -> bool:
+    """Whether two packets could clash at all. Most pairs cannot, and a large box has many."""
+    ours, theirs = _footprint(box, one), _footprint(box, other)
+    depend_on_each_other = ours.amends & theirs.depends_on and theirs.amends & ours.depends_on
+    return bool(depend_on_each_other) or ours.disturbs(theirs) or theirs.disturbs(ours)
+
+
+class _Footprint:
+    """The names that a packet, and those that it needs, use and change."""
+
+    def __init__(self, box: Box, name: str) -> None:
+        packets, base = [box.packets[each] for each in box.way_to(name)], _dependencies(box)
+        declarations = [each for packet in packets for each in packet.outside + packet.inside]
+        amendments = [each for each in declarations if isinstance(each, s.Amendment)]
+        self.words = {word for packet in packets for word in words_of(packet)}
+        self.declares = declared_names(declarations)
+        self.amends = {name.text for each in amendments for name in each.path.names}
+        self.takes = {name.text for each in amendments if each.form != "on" for name in each.path.names}
+        self.stops = "stop" in self.words
+        self.waits = not all(packet.opens_at_once for packet in packets)
+        self.depends_on = set(reachable(self.words & set(base), lambda name: base.get(name, ())))
+
+    def disturbs(self, other: _Footprint) -> bool:
+        """What it takes away, or skips with `stop`, may be what sets off the other's event."""
+        if self.stops and self.amends & other.words:
+            return True
+        return bool((self.declares | self.takes) & other.words or (self.takes and other.waits))
+
+
+_footprint = lru_cache(maxsize=256)(_Footprint)
+
+
+@lru_cache(maxsize=4)
+def _dependencies(box: Box) -> dict[str, set[str]]:
+    """For each value, action and attribute of the rule set, the names of those that it is worked out from."""
+    graph: dict[str, set[str]] = {}
+    for rule in check(AmendedRules(box.base, [], ())).every_rule():
+        if rule.result or rule.form == "action":
+            needed = {each.name.rpartition(".")[2] for each in dependencies_of(rule)}
+            graph.setdefault(rule.name.rpartition(".")[2], set()).update(needed)
+    return graph

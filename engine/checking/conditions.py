@@ -10,6 +10,7 @@ from typing import Any
 
 from ...dsl import terms as t
 from ...dsl.functions import CHANCE
+from ...dsl.support.errors import Advice, Problem, Span, warning
 from ...dsl.terms import Rule
 from ...dsl.types import FLAG, NUMBER, blank
 
@@ -54,6 +55,10 @@ def can_hold(condition: t.Term, unchanging: Sequence[Rule] = ()) -> bool:
         return any(_value(condition, dict(zip(unknowns, case, strict=True))) for case in product(*cases))
     except TypeError:  # A number that may be none is measured.
         return True
+
+
+def never_holds(span: Span, advice: Advice = ()) -> Problem:
+    return warning("impossible_condition", "This condition can never hold.", span, advice)
 
 
 def _simplified(term: t.Term, unchanging: Sequence[Rule]) -> t.Term:

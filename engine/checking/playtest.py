@@ -1,26 +1,29 @@
-"""Plans the trials of a packet, alone and in company."""
+"""Plans the trials of a packet, alone and in company, and tells of a failure at the line that led to it."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from random import Random
 from types import MappingProxyType
+from typing import NamedTuple
 
 from ...dsl import terms as t
-from ...dsl.support.errors import RiskctlError
-from ...dsl.support.messages import Message
+from ...dsl.packets import owns
+from ...dsl.support.errors import ExpectationFailed, IllegalMove, Problem, RiskctlError, Span, warning
+from ...dsl.support.text import listing
 from ..box.box import Box
+from ..compiler.analysis import Analysis
 from ..game.borders import cut_off_warning
 from ..game.commands import Seat, Seating
 from ..game.game import Game
 from ..game.invariants import Broken
 from ..machine.things import Value
-from .findings import Finding, finding_of
-from .statement_order import warning
-from .subsets import smallest_box
-from .trial import ENDLESS, Plan, Trial
+from .packet_links import smallest_box
+from .rule_lines import lines_by
+from .shrinking import Script, Shrinker
+from .trial import ENDLESS, SCRIPT, Failure, FailureRecorder, Plan, Trial, replay
 
 _NAMES = ("alice", "bob", "carol", "dave", "erin", "frank", "grace", "heidi")
 _TABLES = (3, 2, 4, 5, 6, 1, 7, 8)  # The numbers of players, in the order in which they are tried.
@@ -74,11 +77,7 @@ class Playtest:
                 span = self.box.packets[self.name].span if self.name else None
                 advice = "What they did not reach is untried. Look for long loops in rules that run often."
                 yield Finding(
-                    warning(
-                        Message("games_too_slow", "The random games were stopped for being slow."),
-                        span,
-                        advice,
-                    )
+                    warning("games_too_slow", "The random games were stopped for being slow.", span, advice)
                 )
                 return
             self.games += trial.games
@@ -89,7 +88,7 @@ class Playtest:
             has_ended |= is_last or trial.has_ended_by_itself
             if failure and failure.mark not in marks:
                 marks.append(failure.mark)
-                yield finding_of(plan.box, failure, self.name)
+                yield _finding_of(plan.box, failure, self.name)
                 if failure.is_costly:
                     return
 
@@ -140,3 +139,81 @@ class Playtest:
         applied = [part.function for rule in rules for part in rule.parts if isinstance(part, t.Apply)]
         can_be_won = applied.count("end_game") > 1  # One is the round limit.
         return any(rule.is_taught for rule in rules) or not can_be_won
+
+
+class Finding(NamedTuple):
+    problem: Problem
+    script: Script | None = None
+    packets: tuple[str, ...] = ()  # Those without which it has not been seen.
+    blamed: str | None = None  # The packet, if it is not the rule set itself.
+
+
+def _finding_of(box: Box, failure: Failure, on_trial: str | None) -> Finding:
+    script, error, game = Shrinker(box, failure).run(), failure.error, None
+    if script and not isinstance(error, ExpectationFailed):  # No one step is to blame for an endless game.
+        game, again, _ = replay(FailureRecorder(script.box, traced=True), script.lines)
+        error = again or error
+    box = script.box if script else box
+    message, span, notes, is_warning = _for_the_author(error)
+    span = span if span and span.source.name != SCRIPT else None
+    name = _packet_to_blame(box, on_trial, span, game.opened if game else ())
+    packet = box.packets.get(name or "")
+    if not (packet and owns(packet, span)):
+        notes += (f"It shows at {span}.",) if span and packet else ()
+        span = (game and _culprit(game, error, name)) or (packet.span if packet else span)
+    way = box.way_to(name) if name else ()
+    involved = _involved(box, way, game.opened if game else failure.openings)
+    if others := [f"`{other}`" for other in involved if name and other not in way]:
+        notes += (f"It happens with {listing(others)} in the box too.",)
+    if failure.doubtful:
+        notes += ("The packet was opened without its condition, so its own event may never lead here.",)
+    problem = Problem(message, span, notes, is_warning or failure.doubtful)
+    return Finding(problem, script and script.showing(error), involved, name)
+
+
+def _involved(box: Box, way: Sequence[str], opened: Iterable[str]) -> tuple[str, ...]:
+    """A packet that the rules only name must be in the box, but has no part in a failure until it opens."""
+    only_named = smallest_box(box, way).packets.keys() - {*way, *opened}
+    return tuple(each for each in box.packets if each not in only_named)
+
+
+def _packet_to_blame(box: Box, on_trial: str | None, span: Span | None, opened: Sequence[str]) -> str | None:
+    """The one on trial, or if it has no part, the last. One that it has opened answers for its own lines."""
+    name = on_trial if on_trial in box.packets else next(reversed(_involved(box, (), opened)), None)
+    named = smallest_box(box, [name]).packets.keys() - box.way_to(name) if name else ()
+    return next((each for each in named if owns(box.packets[each], span)), name)
+
+
+def _for_the_author(error: RiskctlError) -> Problem:
+    message, span, notes, _ = error.problems[-1]
+    if isinstance(error, Broken):
+        template = "This leads to a position that the rules forbid: {message}"
+        return Problem.of("forbidden_position", template, span, notes, message=message)
+    if isinstance(error, IllegalMove):
+        template = "A move that the rules offer is then refused: {message}"
+        advice = "Test an action with `if can ACTION(...)` before a step does it."
+        return Problem.of("offered_move_refused", template, span, (*notes, advice), message=message)
+    if isinstance(error, ExpectationFailed):
+        return Problem(message, span, ("If it is meant to be that long, give it a `round_limit`.",), True)
+    return Problem(message, span, notes)
+
+
+def _culprit(game: FailureRecorder, error: RiskctlError, name: str | None) -> Span | None:
+    """The line of a packet that most likely led to a failure in another's rule."""
+    if not game.last_failed_move:  # No move failed: there was none to make.
+        guards = [each for verb, _ in game.open_verbs() for each in verb.rule.clauses_of("require")]
+        return next((each.span for each in reversed(guards) if name and each.site.author == name), None)
+    book = game.box.book(tuple(dict.fromkeys((*game.opened, *(game.box.way_to(name) if name else ())))))
+    ours = lines_by(book, name)
+    fired = dict.fromkeys(site.step.span for site in reversed(game.fired))
+    lines = [line for span in fired for line in reversed(ours) if line.site.step.span is span]
+    # An action that was tested with `can` is the least likely to have been refused.
+    lines.sort(key=lambda line: any(isinstance(part, t.Can) for part in t.walk(line.tests)))
+    ran = [line.statement for line in lines]
+    suspects: list[t.Statement] = []
+    if isinstance(error, Broken):
+        read = error.reads(Analysis(book))
+        suspects = [each for each in ran if isinstance(each, t.Write) and each.attribute in read]
+    if name:
+        suspects += [each for each in ran if isinstance(each, t.Run)] + ran
+    return suspects[0].span if suspects else None

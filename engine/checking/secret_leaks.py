@@ -5,21 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from ...dsl import terms as t
-from ...dsl.rulebook import Rulebook
-from ...dsl.support.errors import Problem
+from ...dsl.rulebook import KEPT_BY_THE_ENGINE, Rulebook
+from ...dsl.support.errors import Problem, warning
 from ...dsl.support.graphs import reachable
-from ...dsl.support.messages import Message
+from ...dsl.support.text import listing
 from ...dsl.terms import Attribute, Rule
 from ...dsl.typecheck.dependencies import candidates_of
 from ...dsl.types import FLAG, NUMBER, PLAYER, TEXT
-from .reveals import Reveals
-from .statement_order import StatementRow, lines_of, set_off_by, warning
+from ..compiler.analysis import Analysis
+from .rule_lines import RuleLine, all_lines, attributes_changed, lines_by, lines_of, running, set_off_by
 
 _GROWING = ("append", "join", "+")
 _PLAIN_TYPES = (NUMBER.name, FLAG.name, TEXT.name)
 _DEEPEST = 3  # Values within values. What lies deeper is not a direct case.
 
 Held = dict[t.Local, Attribute]  # The names that hold a secret, and which.
+_SET_BY_THE_ENGINE = (*KEPT_BY_THE_ENGINE, "round", "game_number")
 
 
 def leaks(book: Rulebook, author: str | None) -> Iterator[Problem]:
@@ -31,7 +32,7 @@ def leaks(book: Rulebook, author: str | None) -> Iterator[Problem]:
             yield from _follow_ups(line for line in lines if line.site.author == author)
 
 
-def _follow_ups(lines: Iterable[StatementRow]) -> Iterator[Problem]:
+def _follow_ups(lines: Iterable[RuleLine]) -> Iterator[Problem]:
     """Everyone sees who is asked what. So a question within a secret answer can tell what that was."""
     for ask in (line.statement for line in lines if isinstance(line.statement, t.Ask)):
         for answer in ask.answers if ask.is_secret else ():
@@ -41,17 +42,17 @@ def _follow_ups(lines: Iterable[StatementRow]) -> Iterator[Problem]:
                 )
                 if quotes_it or len(ask.answers) > 1:
                     template = "Everyone sees this question, so it gives away the secret answer `{answer}`."
-                    message = Message("secret_followed_up", template, answer=answer.name)
-                    yield warning(message, inner.span, "Make it an argument of that answer, or ask everyone.")
+                    advice = "Make it an argument of that answer, or ask everyone."
+                    yield warning("secret_followed_up", template, inner.span, advice, answer=answer.name)
 
 
 class _Secrets:
     def __init__(self, book: Rulebook, author: str | None) -> None:
         self.author = author
-        self.reveals = Reveals(book)
+        self.reveals = _Reveals(book)
         self._followed: list[Rule] = []
 
-    def shown(self, rule: Rule, held: Held) -> Iterator[tuple[StatementRow, Problem]]:
+    def shown(self, rule: Rule, held: Held) -> Iterator[tuple[RuleLine, Problem]]:
         """Follows the secrets through the names of one rule."""
         lines = self.reveals.lines[rule]
         asked = [each for line in lines if isinstance(ask := line.statement, t.Ask) for each in ask.answers]
@@ -76,48 +77,42 @@ class _Secrets:
                     pass
             yield from [(line, problem)] if problem else []
 
-    def _kept(self, line: StatementRow, term: t.Term, held: Held) -> Attribute | None:
+    def _kept(self, line: RuleLine, term: t.Term, held: Held) -> Attribute | None:
         """The secret that a term carries, if it is still one at this line."""
         secret = _carried(term, held)
         if secret and not self.reveals.is_public(secret, line) and not _is_given_up(secret, line):
             return secret
         return None
 
-    def _shown_as_blank(self, line: StatementRow, text: t.Term) -> Problem | None:
+    def _shown_as_blank(self, line: RuleLine, text: t.Term) -> Problem | None:
         for part in text.parts if isinstance(text, t.Phrase) else (text,):
             secret = _carried(part, {}, at_all=True)
             if secret and not self.reveals.is_public(secret, line) and not self._is_fog(secret):
-                message = Message(
-                    "secret_said_as_blank",
-                    "This says the secret `{secret}` to everyone, so it will show as `?`.",
-                    secret=secret.word,
+                template = "This says the secret `{secret}` to everyone, so it will show as `?`."
+                report = warning if self.reveals.may_reveal(secret, self.author) else Problem.of
+                advice = self.reveals.advice(secret)
+                return report(
+                    "secret_said_as_blank", template, line.statement.span, advice, secret=secret.word
                 )
-                is_unsure = self.reveals.may_reveal(secret, self.author)
-                return Problem(message, line.statement.span, (self.reveals.advice(secret),), is_unsure)
         return None
 
-    def _blank_for_the_hearer(self, line: StatementRow, text: t.Term, audience: t.Term) -> Problem | None:
+    def _blank_for_the_hearer(self, line: RuleLine, text: t.Term, audience: t.Term) -> Problem | None:
         """A private sentence may tell a secret, but it too hides what its hearer cannot see."""
         hearers = audience.arguments if isinstance(audience, t.Apply) and audience.function == "list" else ()
         if not hearers or not all(isinstance(each, t.Local) for each in hearers):
             return None
-        for part in t.walk(text):
-            match part:
-                case t.Read(t.Local() as holder, secret) if _is_for_its_holder(secret):
-                    is_counted = any(each == t.Apply("count", (part,), NUMBER) for each in t.walk(text))
-                    if holder not in hearers and not is_counted and not self.reveals.is_public(secret, line):
-                        message = Message(
-                            "secret_blank_for_hearer",
-                            "Only `{holder}` sees the secret `{secret}`, so here it will show as `?`.",
-                            holder=holder.name,
-                            secret=secret.word,
-                        )
-                        advice = (
-                            f"To tell it, write `let told = {holder.name}.{secret.word}`, and say `told`."
-                        )
-                        return warning(message, line.statement.span, advice)
-                case _:
-                    pass
+        parts = list(t.walk(text))
+        for part in parts:
+            if isinstance(part, t.Read) and isinstance(part.holder, t.Local) and part.holder not in hearers:
+                holder, secret = part.holder.name, part.attribute
+                is_counted = t.Apply("count", (part,), NUMBER) in parts
+                if _is_for_its_holder(secret) and not is_counted and not self.reveals.is_public(secret, line):
+                    template = "Only `{holder}` sees the secret `{secret}`, so here it will show as `?`."
+                    advice = f"To tell it, write `let told = {holder}.{secret.word}`, and say `told`."
+                    span = line.statement.span
+                    return warning(
+                        "secret_blank_for_hearer", template, span, advice, holder=holder, secret=secret.word
+                    )
         return None
 
     def _is_fog(self, secret: Attribute) -> bool:
@@ -125,14 +120,14 @@ class _Secrets:
         hiders = {clause.site.step.origin for clause in secret.clauses_of("seen if")}
         return secret.origin != self.author and hiders == {self.author}
 
-    def _said(self, line: StatementRow, text: t.Term, held: Held) -> Problem | None:
+    def _said(self, line: RuleLine, text: t.Term, held: Held) -> Problem | None:
         """A sentence hides a secret that it reads itself, but not one that it gets through a name."""
         for local in t.free_locals(text):
             if (secret := self._kept(line, local, held)) and _carried(text, {local: secret}) is secret:
-                message = Message(
-                    "secret_said", "This says the secret `{secret}` to everyone.", secret=secret.word
+                template = "This says the secret `{secret}` to everyone."
+                return warning(
+                    "secret_said", template, line.statement.span, self._advice(secret), secret=secret.word
                 )
-                return warning(message, line.statement.span, *self._advice(secret))
         return None
 
     def _advice(self, secret: Attribute) -> Iterator[str]:
@@ -140,19 +135,21 @@ class _Secrets:
             yield f"If it is played face up, take it out of `{secret.word}` in the same rule."
         yield self.reveals.advice(secret)
 
-    def _copied(self, line: StatementRow, target: Attribute, value: t.Term, held: Held) -> Problem | None:
+    def _copied(self, line: RuleLine, target: Attribute, value: t.Term, held: Held) -> Problem | None:
         if secret := self._kept(line, value, held):
-            message = Message(
+            advice = f"Hide `{target.word}` too, with `seen if`."
+            template = "This copies the secret `{secret}` to `{target}`, which everyone sees."
+            return warning(
                 "secret_copied",
-                "This copies the secret `{secret}` to `{target}`, which everyone sees.",
+                template,
+                line.statement.span,
+                (advice, self.reveals.advice(secret)),
                 secret=secret.word,
                 target=target.word,
             )
-            advice = f"Hide `{target.word}` too, with `seen if`."
-            return warning(message, line.statement.span, advice, self.reveals.advice(secret))
         return None
 
-    def _handed_on(self, line: StatementRow, call: t.Run, held: Held) -> Problem | None:
+    def _handed_on(self, line: RuleLine, call: t.Run, held: Held) -> Problem | None:
         given = zip(call.rule.locals, call.arguments, strict=False)
         for local, argument in given if call.rule not in self._followed else ():
             if secret := self._kept(line, argument, held):
@@ -162,13 +159,11 @@ class _Secrets:
                 self._followed.pop()
                 if shown:
                     name = call.rule.name
-                    message = Message(
-                        "secret_passed_on",
-                        "This hands the secret `{secret}` to `{name}`, which shows it to everyone.",
-                        secret=secret.word,
-                        name=name,
+                    template = "This hands the secret `{secret}` to `{name}`, which shows it to everyone."
+                    advice = f"See {shown[0].statement.span}."
+                    return warning(
+                        "secret_passed_on", template, call.span, advice, secret=secret.word, name=name
                     )
-                    return warning(message, call.span, f"See {shown[0].statement.span}.")
         return None
 
 
@@ -222,18 +217,15 @@ def _secret_arguments(verb: Rule) -> Iterator[tuple[t.Local, Attribute]]:
                 yield local, secret
 
 
-def _put_away(line: StatementRow) -> Iterator[tuple[t.Local, Attribute]]:
+def _put_away(line: RuleLine) -> Iterator[tuple[t.Local, Attribute]]:
     """A name whose value a packet stores as its secret, as a bid is, is a secret itself."""
-    match line.statement:
-        case t.Write(_, attribute, t.Local() as local) if (
-            attribute.clauses_of("seen if") and local.type != FLAG
-        ):
-            yield from [(local, attribute)] if attribute.origin == line.site.author else []
-        case _:
-            pass
+    if isinstance(write := line.statement, t.Write) and isinstance(write.value, t.Local):
+        is_own_secret = write.attribute.clauses_of("seen if") and write.attribute.origin == line.site.author
+        if is_own_secret and write.value.type != FLAG:
+            yield write.value, write.attribute
 
 
-def _is_given_up(secret: Attribute, line: StatementRow) -> bool:
+def _is_given_up(secret: Attribute, line: RuleLine) -> bool:
     """Whether the line's rule takes something out of a secret, and hides it nowhere else.
 
     What is laid on the table is no longer a secret. An answer that may not be given does not count.
@@ -266,3 +258,71 @@ def _loose_names(node: object) -> set[t.Local]:
     """The names whose values a term passes on, which leaves out the `p` of `p.hand`."""
     holders = [part.holder for part in t.walk(node) if isinstance(part, t.Read)]
     return set(t.free_locals(node)) - set(t.free_locals(holders))
+
+
+class _Reveals:
+    """Tells whether a secret has been revealed by the time that a line runs.
+
+    The *keys* of a secret are the attributes that its `seen if` tests besides the viewer, as `done` is in
+    `seen if viewer == it or it.done`.
+    """
+
+    def __init__(self, book: Rulebook) -> None:
+        self.book, self.lines = book, all_lines(book)
+        # Rules with problems may depend on one another in a circle.
+        self._reads = _read_directly if book.problems else Analysis(book).reads
+
+    def is_public(self, secret: Attribute, line: RuleLine) -> bool:
+        """A key must be set or tested on the way here. One that the engine sets may be true anywhere."""
+        keys = self._keys(secret)
+        if _is_for_the_table(secret) or any(key.name in _SET_BY_THE_ENGINE for key in keys):
+            return True
+        guards = [(clause.when, clause.value) for clause in line.rule.clauses_of("require")]
+        touched = [*self._reads(guards), *(key for each in self._ways_to(line) for key in self._before(each))]
+        return any(key in touched for key in keys)
+
+    def may_reveal(self, secret: Attribute, author: str | None) -> bool:
+        """Whether any line of a packet sets a key."""
+        own = lines_by(self.book, author)
+        return any(key in attributes_changed(line) for key in self._keys(secret) for line in own)
+
+    def advice(self, secret: Attribute) -> str:
+        if ways := listing([f"`{key.word}`" for key in self._keys(secret)], "or"):
+            return f"Everyone may see it only by {ways}: set or test that first."
+        return "To reveal it, give its `seen if` a flag, as in `or revealed`, and set that flag first."
+
+    def _keys(self, secret: Attribute) -> list[Attribute]:
+        def for_anyone(test: t.Term | None) -> list[object]:
+            if isinstance(test, t.Apply) and test.function in ("and", "or", "not"):
+                return [part for each in test.arguments for part in for_anyone(each)]
+            return [test] if isinstance(test, t.Compute) or secret.actor not in t.free_locals(test) else []
+
+        clauses = secret.clauses_of("seen if")
+        return list(self._reads([for_anyone(test) for each in clauses for test in (each.when, each.value)]))
+
+    def _ways_to(self, line: RuleLine) -> list[RuleLine]:
+        """The line, and each call that may lead to its rule."""
+        every = (each for lines in self.lines.values() for each in lines)
+        return [line, *(each for each in every if line.rule in running(self.book, set_off_by([each])))]
+
+    def _before(self, line: RuleLine) -> list[Rule]:
+        """What its rule has changed before a line, and what the line's conditions and earlier stops test."""
+        lines = self.lines[line.rule]
+        earlier = lines[: next(index for index, each in enumerate(lines) if each is line)]
+        tests = [line.tests, *(each.tests for each in earlier if isinstance(each.statement, t.Stop))]
+        sure = [each for each in earlier if each.tests == line.tests[: len(each.tests)]]
+        changing = earlier + [each for rule in set_off_by(sure) for each in self.lines[rule]]
+        return [*self._reads(tests), *(changed for each in changing for changed in attributes_changed(each))]
+
+
+def _is_for_the_table(secret: Attribute) -> bool:
+    """As by `seen if viewer == none`."""
+    parts = t.walk([clause.value for clause in secret.clauses_of("seen if")])
+    return any(
+        isinstance(each, t.Apply) and each.function == "is" and secret.actor in each.arguments
+        for each in parts
+    )
+
+
+def _read_directly(node: object) -> dict[Attribute, None]:
+    return {part.attribute: None for part in t.walk(node) if isinstance(part, t.Read)}

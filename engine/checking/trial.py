@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 from random import Random
 from typing import NamedTuple
@@ -11,10 +11,11 @@ from typing import NamedTuple
 from ...dsl import terms as t
 from ...dsl.amendments import OPENING
 from ...dsl.packets import Packet
-from ...dsl.support.errors import ExpectationFailed, RiskctlError
+from ...dsl.support.errors import ExpectationFailed, RiskctlError, RuleError, Source
 from ...dsl.syntax import nodes as s
 from ...dsl.syntax.recovery import words_in
-from ...dsl.terms import Rule
+from ...dsl.terms import Rule, Site
+from ...dsl.transcript import Line
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..bots.autoplay import Clock, survey
 from ..bots.bots import DefaultBot, RandomBot
@@ -24,9 +25,11 @@ from ..game import borders
 from ..game.commands import Finish, Open, Seating, move_line, written
 from ..game.effects import facts_needed
 from ..game.flow import Stage
+from ..game.game import Game
+from ..game.match import Match
 from ..machine.moves import Move
 from ..machine.things import Value
-from .failure_recorder import FailureRecorder, Step
+from ..transcript.runner import TranscriptRunner
 
 ENDLESS = 60  # Rounds.
 MOST_GAMES = 3
@@ -36,6 +39,8 @@ _SURVEY_EVERY = 17  # Moves.
 _PLAIN_WORDS = {"and", "or", "not", "in", "if", "for", "count", "none", "true", "false", *"0123456789"}
 
 Facts = dict[str, Value]
+SCRIPT = "<transcript>"
+Step = tuple[str, ...]  # The lines of one move: its chance, the action, and the answers.
 
 
 class Plan(NamedTuple):
@@ -286,3 +291,55 @@ class Trial:
 
 def _opening_line(name: str, facts: Facts) -> str:
     return " ".join(["open", name, *(f"{word}={written(value)}" for word, value in facts.items())])
+
+
+class FailureRecorder(Game):
+    """A game that remembers how its last move went wrong."""
+
+    def __init__(self, box: Box, traced: bool = False, narrating: bool = True) -> None:
+        super().__init__(box, traced=traced)
+        self.runtime.narrating = narrating  # A sentence that is never worded cannot fail.
+        self.runtime.trace = self.notice
+        self.fired: list[Site] = []
+
+    def notice(self, what: str, subject: Value, detail: Value) -> None:
+        if what == "fired":
+            self.fired.append(subject)
+
+    def forget(self) -> None:
+        self.last_failed_move = None
+        if not self.question:
+            self.fired.clear()
+
+    def mark_of(self, failure: RiskctlError) -> object:
+        """Equal for the same mistake in the rules, whoever met it and wherever on the board."""
+        problem = failure.problems[-1]
+        in_the_rules = problem.span is not None and problem.span.source.name != SCRIPT
+        where = str(problem.span) if in_the_rules else problem.notes[:1] or problem.message
+        return isinstance(failure, RuleError) or (failure.status, self.last_failed_move is not None), where
+
+
+class Replay(NamedTuple):
+    game: FailureRecorder
+    failure: RiskctlError | None
+    length: int  # How many lines were read.
+
+
+def replay(game: FailureRecorder, lines: Sequence[str], conclude: bool = True) -> Replay:
+    runner, length = TranscriptRunner(match=Match(game)), 0
+
+    def before(line: Line) -> None:
+        nonlocal length
+        length = line.span.line
+        game.forget()
+
+    try:
+        runner.run(Source(SCRIPT, "\n".join(lines)), before)
+        length = len(lines)
+        if conclude:
+            runner.conclude()
+        else:
+            runner.seated()
+    except RiskctlError as failure:
+        return Replay(game, failure, length)
+    return Replay(game, None, length)

@@ -7,9 +7,8 @@ from typing import cast
 
 from ...dsl import terms as t
 from ...dsl.rulebook import NEIGHBOURS, Rulebook
-from ...dsl.support.errors import Problem, Span
+from ...dsl.support.errors import Problem, Span, warning
 from ...dsl.support.graphs import reachable
-from ...dsl.support.messages import Message
 from ...dsl.support.text import listing
 from ..machine.world import World
 
@@ -66,7 +65,5 @@ def cut_off_warning(places: Sequence[str], span: Span | None, *notes: str) -> Pr
     names = [f"`{place}`" for place in places[:_NAMED]]
     if len(places) > _NAMED:
         names.append(f"{len(places) - _NAMED:,} more")
-    message = Message(
-        "land_cut_off", "No border leads to {places} from the rest of the map.", places=listing(names)
-    )
-    return Problem(message, span, notes, warning=True)
+    template = "No border leads to {places} from the rest of the map."
+    return warning("land_cut_off", template, span, notes, places=listing(names))

@@ -14,8 +14,7 @@ from ...dsl.transcript import Word
 from ..box import loading
 from ..box.box import Box
 from ..box.frozen_sources import freeze
-from ..checking.packet_choices import choices_in
-from ..checking.subsets import smallest_box
+from ..checking.packet_links import choices_in, smallest_box
 from ..game.commands import Seat, Seating
 from ..game.game import Game
 from ..transcript.header import read_options

@@ -1,16 +1,15 @@
-"""A rule as the row of its statements, for the checks that ask what comes before and after one."""
+"""A rule as the row of its lines, for the checks that ask what comes before and after one."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...dsl import terms as t
 from ...dsl.amendments import OPENING
 from ...dsl.rulebook import Rulebook
-from ...dsl.support.errors import Problem, Span
 from ...dsl.support.graphs import reachable
-from ...dsl.support.messages import Message
 from ...dsl.terms import Rule, Site
 
 # The events that the course of a game sets off by itself.
@@ -20,7 +19,7 @@ _FLOW_EVENTS = (
 )
 
 
-class StatementRow(NamedTuple):
+class RuleLine(NamedTuple):
     statement: t.Statement
     rule: Rule  # For a line of an answer, the rule that asks.
     site: Site
@@ -49,10 +48,10 @@ class StatementRow(NamedTuple):
 
 
 @t.kept_on_rule
-def lines_of(rule: Rule) -> list[StatementRow]:
+def lines_of(rule: Rule) -> list[RuleLine]:
     """In the order in which they are written, with each answer's lines where it is asked for."""
 
-    def within(block: t.Block, outer: StatementRow) -> Iterator[StatementRow]:
+    def within(block: t.Block, outer: RuleLine) -> Iterator[RuleLine]:
         for statement in block:
             line = outer._replace(statement=statement)
             yield line
@@ -72,16 +71,20 @@ def lines_of(rule: Rule) -> list[StatementRow]:
                 case _:
                     pass
 
-    return [
-        line for site, body in rule.steps for line in within(body, StatementRow(body[0], rule, site, (), ()))
-    ]
+    return [line for site, body in rule.steps for line in within(body, RuleLine(body[0], rule, site, (), ()))]
 
 
-def all_lines(book: Rulebook) -> dict[Rule, list[StatementRow]]:
+@lru_cache(maxsize=8)
+def all_lines(book: Rulebook) -> dict[Rule, list[RuleLine]]:
     return {rule: lines_of(rule) for rule in book.every_rule() if rule.form != "answer"}
 
 
-def attributes_changed(line: StatementRow) -> list[Rule]:
+def lines_by(book: Rulebook, author: str | None) -> list[RuleLine]:
+    """Those of one packet, or with no `author`, of the rule set."""
+    return [line for lines in all_lines(book).values() for line in lines if line.site.author == author]
+
+
+def attributes_changed(line: RuleLine) -> list[Rule]:
     """What a line writes, or draws from."""
     drawn = [
         part.arguments[0] for part in line.terms if isinstance(part, t.Apply) and part.function == "draw"
@@ -89,21 +92,22 @@ def attributes_changed(line: StatementRow) -> list[Rule]:
     return [each.attribute for each in (line.statement, *drawn) if isinstance(each, t.Write | t.Read)]
 
 
-def running(lines: dict[Rule, list[StatementRow]], first: list[Rule] | None = None) -> set[Rule]:
+def lines_run_by(book: Rulebook, first: Iterable[Rule] | None = None) -> list[RuleLine]:
+    return [line for rule in running(book, first) for line in all_lines(book)[rule]]
+
+
+def running(book: Rulebook, first: Iterable[Rule] | None = None) -> list[Rule]:
     """The `first` rules and all that they may set off. By default, all that can ever run."""
+    lines = all_lines(book)
     if first is None:
         first = [rule for rule in lines if rule.form != "event" or _runs_by_itself(rule)]
     found = reachable(first, lambda rule: () if rule.repealed else set_off_by(lines[rule]))
-    return {rule for rule in found if not rule.repealed}
+    return [rule for rule in found if not rule.repealed]
 
 
-def set_off_by(lines: Iterable[StatementRow]) -> list[Rule]:
+def set_off_by(lines: Iterable[RuleLine]) -> list[Rule]:
     return [line.statement.rule for line in lines if isinstance(line.statement, t.Run)]
 
 
 def _runs_by_itself(event: Rule) -> bool:
     return event.name == OPENING or (event.name in _FLOW_EVENTS and event.origin is None)
-
-
-def warning(message: Message, span: Span | None, *notes: str) -> Problem:
-    return Problem(message, span, notes, warning=True)
