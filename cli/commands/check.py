@@ -19,7 +19,7 @@ from ...engine.checking.inputs import Subjects
 from ...engine.checking.packet_links import smallest_box
 from ...engine.checking.playtest import Finding
 from ...engine.checking.trial import MOST_GAMES
-from ...engine.explain.reach import Unreached, lasting_names
+from ...engine.explain.coverage import Unreached, lasting_names
 from ...engine.game.game import Game
 from ..output import complain, problem_data, report, say, say_json, shell_word
 from ..reports.unreached import longer_campaigns, unreached_lines

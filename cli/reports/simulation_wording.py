@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...dsl.support.text import listing, title
 from ...dsl.terms import Attribute
-from ...engine.explain.reach import lasting_names
+from ...engine.explain.coverage import lasting_names
 from ...engine.simulation.comparison import MARGIN, SHARES, SUSPICIOUS, Change, Comparison
 from ...engine.simulation.job import Job
 from ...engine.simulation.results import Results

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ...dsl.support.text import listing
-from ...engine.explain.reach import Unreached
+from ...engine.explain.coverage import Unreached
 
 _SENTENCES = {
     "never opened": "The packet `{name}` never opened.",

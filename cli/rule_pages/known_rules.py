@@ -22,7 +22,7 @@ from ...dsl.typecheck.checker import check
 from ...engine.box.box import Box
 from ...engine.box.frozen_sources import shipped_name
 from ...engine.box.loading import MAIN
-from ...engine.explain.unused_in_play import out_of_play
+from ...engine.explain.coverage import out_of_play
 from ...engine.game.commands import written
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing, Value

@@ -12,7 +12,7 @@ from ...dsl.support.errors import Problem, RiskctlError
 from ...dsl.syntax.recovery import follows_from
 from ..box.box import Box
 from ..box.sealed import SealedPackets
-from ..explain.reach import Unreached, unreached
+from ..explain.coverage import Unreached, unreached
 from ..game.game import Game
 from ..machine.things import Value
 from .compatibility import PacketCheck, needs_problems, rule_set_problems

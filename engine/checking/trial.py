@@ -20,7 +20,7 @@ from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..bots.autoplay import Clock, survey
 from ..bots.bots import DefaultBot, RandomBot
 from ..box.box import Box
-from ..explain.reach import ReachWatcher
+from ..explain.coverage import ReachWatcher
 from ..game import borders
 from ..game.commands import Finish, Open, Seating, move_line, written
 from ..game.effects import facts_needed

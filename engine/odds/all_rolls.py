@@ -1,4 +1,4 @@
-"""A source of chance that goes down every way that a move's rolls and draws can fall, one run at a time."""
+"""Goes down every way that a move's rolls and draws can fall, one run at a time, within a budget of work."""
 
 from __future__ import annotations
 
@@ -9,11 +9,19 @@ from math import comb, prod
 from random import Random
 from typing import NamedTuple
 
+from ...dsl.support.errors import RuleError
 from ..machine.things import Thing, Value
-from . import budget
 from .symbolic_numbers import pinned
 
 _RAREST = 10**15  # One in N. Dice that may be rolled again for ever are followed only so far.
+# How much work one question about odds may take. It is counted, so every machine gives up alike.
+MOST_WORK = 100_000_000
+# What each piece of work costs, roughly in proportion to its time.
+RUN_COST = 400
+STEP_COST = 3
+DIE_COST = 10
+OUTCOME_COST = 25
+REGION_COST = 4
 
 
 class TooRare(Exception):
@@ -26,7 +34,7 @@ class _Fork(NamedTuple):
 
 
 class Forks:
-    """After a run, its chance was `ways` / `out_of`. `turn` makes the next run go another way."""
+    """A source of chance. A run had the chance `ways` / `out_of`. `turn` sends the next one another way."""
 
     def __init__(self, before_forking: Callable[[], None]) -> None:
         self._before_forking = before_forking
@@ -71,26 +79,18 @@ class Forks:
         return bool(taken)
 
 
-class Probe:
+class Probe(Forks):
     """Goes down one way at random. If all ways fork alike, there are `size` of them."""
 
     def __init__(self, before_forking: Callable[[], None], random: Random) -> None:
-        self._before_forking = before_forking
+        super().__init__(before_forking)
         self._random = random
         self.size = 1
 
-    def roll(self, dice: Sequence[int]) -> Sequence[int]:
-        return self._follow(_pools(pinned(tuple(dice))))
-
-    def pick(self, things: Sequence[Thing]) -> Thing:
-        return self._follow(_choices(things))
-
-    def _follow(self, fork: _Fork) -> Value:
-        self._before_forking()
-        if self.size > _RAREST:
-            raise TooRare
+    def _meet(self, fork: _Fork) -> None:
+        super()._meet(fork)
+        self._taken[-1] = self._random.randrange(len(fork.branches))
         self.size *= len(fork.branches)
-        return self._random.choice(fork.branches)[0]
 
 
 def _choices(things: Sequence[Thing]) -> _Fork:
@@ -101,7 +101,7 @@ def _choices(things: Sequence[Thing]) -> _Fork:
 def _pools(dice: tuple[int, ...]) -> _Fork:
     """The rules see a roll only from high to low, so three dice fall in 56 ways and not 216."""
     count = prod(comb(sides + alike - 1, alike) for sides, alike in Counter(dice).items())
-    budget.Budget().require(count * (budget.RUN + len(dice) ** 2 * budget.DIE))
+    Budget().require(count * (RUN_COST + len(dice) ** 2 * DIE_COST))
     pools: Counter[tuple[int, ...]] = Counter({(): 1})
     for sides in dice:
         grown: Counter[tuple[int, ...]] = Counter()
@@ -110,3 +110,17 @@ def _pools(dice: tuple[int, ...]) -> _Fork:
                 grown[tuple(sorted((*pool, face), reverse=True))] += ways
         pools = grown
     return _Fork(list(pools.items()), prod(dice))
+
+
+class Budget:
+    def __init__(self) -> None:
+        self._left = MOST_WORK
+
+    def spend(self, work: int) -> None:
+        self.require(work)
+        self._left -= work
+
+    def require(self, work: int) -> None:
+        if work > self._left:
+            template = "There are too many ways for this to go to work out its odds."
+            raise RuleError("odds_limit", template, advice="`riskctl simulate` can show what these rules do.")

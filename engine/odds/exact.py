@@ -18,7 +18,7 @@ from ..game.rehearsal import rehearsal
 from ..machine.moves import Move
 from ..machine.things import Thing
 from ..views.view import View
-from .one_round import Status, Tries, Widened
+from .contest import Status, Tries, Widened
 from .symbolic_numbers import Formula, Position, weighed
 
 _NEGLIGIBLE = 1e-18

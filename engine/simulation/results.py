@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..explain.reach import Unreached, unreached
+from ..explain.coverage import Unreached, unreached
 from .job import Job
 from .statistics import CAMPAIGNS, FINISHED, GAMES, Estimate, Statistics
 

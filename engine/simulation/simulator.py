@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...dsl.support.errors import Problem, RiskctlError, RuleError
 from ...dsl.support.messages import Message
 from ...dsl.terms import Attribute
-from ..explain.reach import ReachWatcher
+from ..explain.coverage import ReachWatcher
 from ..game.commands import Open, Seating, move_line, written
 from ..game.fast_game import FastGame
 from ..game.game import Game

@@ -93,7 +93,7 @@ def test_an_action_that_no_bot_was_taught_is_declined_and_watching_changes_no_ga
     flags = "--packets", "all", bow, "treaty", "--games", 4, "--json"
     watched = simulate(*flags)
     assert outcomes(watched)["bow"] == "declined"
-    monkeypatch.setattr("riskctl.engine.explain.reach.ReachWatcher._note_if_legal", lambda *_: None)
+    monkeypatch.setattr("riskctl.engine.explain.coverage.ReachWatcher._note_if_legal", lambda *_: None)
     assert simulate(*flags) | {"unreached": []} == watched | {"unreached": []}
 
 

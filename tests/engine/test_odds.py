@@ -15,7 +15,6 @@ from riskctl.cli.reports.odds_chart import chart
 from riskctl.dsl.support.errors import IllegalMove
 from riskctl.engine.machine.events import ALL_SEEING
 from riskctl.engine.machine.moves import Move
-from riskctl.engine.odds import budget
 from riskctl.engine.odds.exact import odds
 from riskctl.engine.odds.symbolic_numbers import Formula, Region, frozen, weighed
 from riskctl.engine.views.view import View
@@ -291,7 +290,7 @@ on battle
 
 @pytest.mark.slow
 def test_endless_chance_is_given_up_on(tmp_path, monkeypatch):
-    monkeypatch.setattr(budget, "MOST_WORK", 1_000_000)
+    monkeypatch.setattr("riskctl.engine.odds.all_rolls.MOST_WORK", 1_000_000)
     body = 'on battle\n  dither first: while roll(20) > 1: say "Not yet."'
     assert "too many ways" in riskctl("odds", 1, 1, "--packets", house_rule(tmp_path, body)).err
 

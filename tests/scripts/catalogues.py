@@ -33,7 +33,7 @@ TABLE = (
         "engine/machine/*.py",
         "engine/odds/contest.py",
     ),
-    *("engine/game/game.py", "engine/game/notation.py", "engine/odds/exact.py", "engine/odds/budget.py"),
+    *("engine/game/game.py", "engine/game/notation.py", "engine/odds/exact.py", "engine/odds/all_rolls.py"),
     *("engine/campaign/disk.py", "engine/campaign/store.py", "engine/campaign/past_games.py"),
     *("dsl/support/errors.py", "dsl/support/text.py", "dsl/transcript.py", "engine/box/whole_box.py"),
     *("engine/transcript/runner.py", "engine/transcript/header.py", "engine/transcript/statements.py"),
