@@ -32,7 +32,7 @@ _COLOURS = {
 }
 _QUOTED_LINE = re.compile(r"( *\d* \| )(.*)")
 _HEADING = re.compile(r"#+ .*")
-_MARKED = re.compile(r"(?P<code>`[^`]+`)|(?P<packet>\[(?:added|set|replaced|repealed) by \w+\])")
+_MARKED = re.compile(r"(?P<code>`[^`]+`)|(?P<packet>\[\w+ \w+ \w+\])")
 
 
 class Token(NamedTuple):

@@ -12,7 +12,7 @@ from ...dsl.support.errors import InputError
 from ...dsl.support.messages import escape_braces, holes_in, split_at_holes
 from ...dsl.support.text import with_article
 from ...dsl.syntax import nodes as s
-from ..rule_pages.wording import chapter_title, plural
+from ..rule_pages.document import chapter_title, plural
 from .catalogue import MOVE, NAME
 
 _NUMBER_AT_THE_END = re.compile(r"_?\d+$")

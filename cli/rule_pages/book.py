@@ -2,27 +2,33 @@
 
 from __future__ import annotations
 
-import re
-import shutil
-import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
-from typing import NamedTuple
 
-from ...dsl.packets import Packet
 from ...dsl.support.messages import Sentence, joined
+from ...dsl.support.text import listing
 from ...dsl.syntax import nodes as s
 from ...dsl.terms import Rule
 from ...engine.views.citations import source_lines
-from ..locale.language import ENGLISH, current, tr
-from .entries import Entry, Part, kind_entry, mark, rule_entry
+from .document import (
+    CHAPTER,
+    ENTRY,
+    GAP,
+    ITEM,
+    TITLE,
+    Block,
+    Template,
+    authored,
+    chapter_title,
+    for_authors,
+    in_turn,
+    markdown,
+)
+from .entries import Entry, kind_entry, mark, rule_entry
 from .known_rules import KnownRules
-from .today import sections_of_today
-from .wording import Template, all_of, authored, chapter_title, in_turn
+from .today import labelled, sections_of_today
 
-_WIDEST = 100
-_UNBROKEN = re.compile(r"\[\w+ \w+ \w+\]|`[^`]{,40}`")
-_SIGNS = _ADDED, _REMOVED = "+ ", "- "
+_ADDED, _REMOVED = "+ ", "- "
 _KEPT = ("attribute", "deck")
 _LISTS = (
     (Sentence("Things"), ("kind",)),
@@ -37,47 +43,12 @@ _STAGES = {
 }
 
 
-class Paragraph(NamedTuple):
-    """Text that is not yet wrapped. Its `bullet` may be a heading's `#`."""
-
-    text: str = ""
-    bullet: str = ""
+def rulebook(rules: KnownRules) -> list[str]:
+    return markdown(_rulebook(rules))
 
 
-_GAP = Paragraph()
-
-
-def lines_of(paragraphs: Iterable[Paragraph]) -> Iterator[str]:
-    """The one place where the rulebook's sentences become lines of text."""
-    for text, bullet in paragraphs:
-        words = tr(text)
-        yield from wrapped(words, bullet) if words and not bullet.startswith("#") else [bullet + words]
-
-
-def wrapped(text: str, bullet: str = "") -> list[str]:
-    width = max(min(shutil.get_terminal_size((_WIDEST, 0)).columns, _WIDEST), 40)
-    lines = textwrap.wrap(
-        _UNBROKEN.sub(lambda found: found[0].replace(" ", "\0"), text),
-        width,
-        initial_indent=bullet,
-        subsequent_indent=" " * len(bullet),
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-    return [line.replace("\0", " ") for line in lines]
-
-
-def rulebook(rules: KnownRules) -> Iterator[str]:
-    return lines_of(_rulebook(rules))
-
-
-def packet_page(rules: KnownRules, packet: str) -> Iterator[str]:
-    title = Paragraph(_packet_title(rules, packet), "# ")
-    return lines_of([title, *_packet_text(rules.box.packets[packet]), *_changes(rules, packet)])
-
-
-def entry_lines(entry: Entry) -> Iterator[str]:
-    return lines_of(_entry(entry))
+def packet_page(rules: KnownRules, packet: str) -> list[str]:
+    return markdown([_packet(rules, packet, TITLE), *_changes(rules, packet)])
 
 
 def entries(rules: KnownRules, in_full: bool = False) -> list[Entry]:
@@ -89,7 +60,7 @@ def entries(rules: KnownRules, in_full: bool = False) -> list[Entry]:
         and declared.new_kind
         and declared.kind.text not in ("phase", "packet")
     ]
-    found = [entry for entry in found if entry.parts]
+    found = [entry for entry in found if entry.block.under]
     found += [
         rule_entry(rules, rule, in_full) for rule in rules.book.every_rule() if rule not in rules.for_bots
     ]
@@ -102,16 +73,13 @@ def entries(rules: KnownRules, in_full: bool = False) -> list[Entry]:
     return sorted(found, key=place)
 
 
-def _rulebook(rules: KnownRules) -> Iterator[Paragraph]:
+def _rulebook(rules: KnownRules) -> Iterator[Block]:
     """The world today, a chapter for each rule file and each open packet, and then the small print."""
-    yield from (Paragraph(Sentence("The rules of {name}", name=rules.name), "# "), _GAP)
-    yield Paragraph(joined(_overview(rules)))
+    title = Sentence("The rules of {name}", name=rules.name)
+    yield Block(title, under=[GAP, Block(text=joined(_overview(rules)))], bullet=TITLE)
     for section in sections_of_today(rules) if rules.game else ():
-        yield from (
-            _GAP,
-            Paragraph(section.title, "## "),
-            *(Paragraph(item.whole, "- ") for item in section.items),
-        )
+        items = [Block(text=labelled(each), bullet=ITEM) for each in section.under]
+        yield section._replace(under=items, bullet=CHAPTER)
     every = entries(rules)
     terms = {rule.span for rule in rules.book.every_rule() if _is_small_print(rules, rule)}
     chapters: dict[str, list[Entry]] = {}
@@ -121,24 +89,18 @@ def _rulebook(rules: KnownRules) -> Iterator[Paragraph]:
     for name, held in chapters.items():
         if name not in rules.opened:
             title = chapter_title(held[0].span.source) or Sentence("The rules")
-            yield from (_GAP, Paragraph(title, "## "), *_chapter(held))
+            yield Block(title, under=[*_chapter(held)], bullet=CHAPTER)
     for name in rules.opened:
-        yield from (
-            _GAP,
-            Paragraph(_packet_title(rules, name), "## "),
-            *_packet_text(rules.box.packets[name]),
-        )
+        yield _packet(rules, name, CHAPTER)
         changed = [entry for entry in every if entry.origin != name and entry.is_changed_by(name)]
-        if amended := all_of([f"`{entry.name.split()[0].partition('(')[0]}`" for entry in changed]):
-            yield from (_GAP, Paragraph(Sentence("It amends {rules}, as marked there.", rules=amended)))
+        if amended := listing([f"`{entry.name.split()[0].partition('(')[0]}`" for entry in changed]):
+            yield from (GAP, Block(text=Sentence("It amends {rules}, as marked there.", rules=amended)))
         yield from _chapter(chapters.get(name, []))
-    yield from (_GAP, Paragraph(Sentence("The terms that these rules use"), "## "), _GAP)
-    yield Paragraph(
-        Sentence(
-            "A rule's steps run in the order shown. Words in capitals stand for what it is about. "
-            "ACTOR is the player who makes a move, and ÷ rounds down."
-        )
+    key = Sentence(
+        "A rule's steps run in the order shown. Words in capitals stand for what it is about. "
+        "ACTOR is the player who makes a move, and ÷ rounds down."
     )
+    yield Block(Sentence("The terms that these rules use"), under=[GAP, Block(text=key)], bullet=CHAPTER)
     yield from _chapter([entry for entry in every if entry.span in terms])
 
 
@@ -151,80 +113,68 @@ def _is_small_print(rules: KnownRules, rule: Rule) -> bool:
     return rule.form in (*_KEPT, "always")
 
 
-def _changes(rules: KnownRules, packet: str) -> Iterator[Paragraph]:
+def _changes(rules: KnownRules, packet: str) -> Iterator[Block]:
     """What an open packet did to the rules as they stood before it."""
     position = rules.opened.index(packet)
     before, after = (
-        {str(entry.span): entry for entry in entries(rules.with_open(rules.opened[:count]), in_full=True)}
+        {
+            str(entry.span): entry.block
+            for entry in entries(rules.with_open(rules.opened[:count]), in_full=True)
+        }
         for count in (position, position + 1)
     )
-    for key, entry in after.items():
-        heading = (_GAP, Paragraph(entry.heading, "### "))
+    for key, block in after.items():
         if key not in before:
-            yield from (*heading, *(line for part in entry.parts for line in _part(part, _ADDED)))
-            continue
-        differences = list(_differences(before[key].parts, entry.parts))
-        if differences or entry.marks != before[key].marks:
-            yield from (*heading, *differences)
-    for key, entry in before.items():
+            yield block._replace(under=[*_signed(block.under, _ADDED)])
+        elif (found := [*_differences(before[key].under, block.under)]) or block.marks != before[key].marks:
+            yield block._replace(under=found)
+    for key, block in before.items():
         if key not in after:
-            yield from (_GAP, Paragraph(entry._replace(marks=mark("repealed", packet)).heading, "### "))
+            yield block._replace(under=(), marks=mark("repealed", packet))
 
 
-def _differences(before: list[Part], after: list[Part]) -> Iterator[Paragraph]:
+def _differences(before: Sequence[Block], after: Sequence[Block]) -> Iterator[Block]:
     old, new = ({part.key: part for part in parts} for parts in (before, after))
-    for key, part in old.items():
-        if key not in new:
-            yield from _part(part, _REMOVED)
+    yield from _signed((part for key, part in old.items() if key not in new), _REMOVED)
     for index, part in enumerate(after):
-        if part.key == "sentence" or old.get(part.key) == part:
+        if part.key[0] == "sentence" or old.get(part.key) == part:
             continue
         if part.key in old:
-            yield from _part(old[part.key], _REMOVED)
-        elif part.step and (following := next((each for each in after[index:] if each.key in old), None)):
-            part = part._replace(marks=(Sentence("(before `{step}`)", step=following.step), *part.marks))
-        yield from _part(part, _ADDED)
+            yield from _signed([old[part.key]], _REMOVED)
+        elif part.key[0] == "step" and (following := [each for each in after[index:] if each.key in old]):
+            place = Sentence("(before `{step}`)", step=following[0].key[1])
+            part = part._replace(marks=(place, *part.marks))
+        yield from _signed([part], _ADDED)
 
 
-def _entry(entry: Entry) -> Iterator[Paragraph]:
-    yield Paragraph(entry.heading, "### ")
-    for part in entry.parts:
-        yield from _part(part)
+def _signed(parts: Iterable[Block], sign: str) -> Iterator[Block]:
+    """As in a diff, each line has the sign at the margin."""
+    for part in parts:
+        yield part._replace(bullet=sign, under=())
+        yield from _signed(part.under, f"{sign}  ")
 
 
-def _part(part: Part, sign: str = "") -> Iterator[Paragraph]:
-    bullet = sign or ("- " if part.step else "")
-    label = f"`{part.step}`:" if part.step and _shows_source() else ""
-    yield Paragraph(joined([label, part.text, *part.marks]), bullet)
-    for text, depth in part.nested:
-        indent = "  " * depth
-        yield Paragraph(text, f"{sign}  {indent}" if sign in _SIGNS else f"{' ' * len(bullet)}{indent}- ")
-
-
-def _chapter(held: list[Entry]) -> Iterator[Paragraph]:
+def _chapter(held: list[Entry]) -> Iterator[Block]:
     """What happens and what is worked out have a heading each. The rest is listed briefly."""
-    things, *others = _LISTS
+    things, *others = (
+        Block(title, under=[_item(entry) for entry in held if entry.form in forms], bullet=ENTRY)
+        for title, forms in _LISTS
+    )
     listed = {form for _, forms in _LISTS for form in forms}
-    yield from _list(held, *things)
-    for entry in sorted(held, key=lambda entry: entry.form == "value"):
-        if entry.form not in listed and (entry.parts or entry.marks or entry.form != "event"):
-            yield from (_GAP, *_entry(entry))
-    for title, forms in others:
-        yield from _list(held, title, forms)
+    yield from [things] if things.under else ()
+    for _, block, _, _, form in sorted(held, key=lambda entry: entry.form == "value"):
+        if form not in listed and (block.under or block.marks or form != "event"):
+            yield block
+    yield from (each for each in others if each.under)
 
 
-def _list(held: list[Entry], title: str, forms: tuple[str, ...]) -> list[Paragraph]:
-    items = [line for entry in held if entry.form in forms for line in _item(entry)]
-    return [_GAP, Paragraph(title, "### "), *items] if items else []
-
-
-def _item(entry: Entry) -> Iterator[Paragraph]:
-    apart = [part for part in entry.parts if part.step or part.key.startswith("fact")]
-    words = [each for part in entry.parts if part not in apart for each in (part.text, *part.marks)]
-    what = joined([entry.what, "."], "") if entry.form in _KEPT else ""
-    yield Paragraph(joined([f"`{entry.name}`:", what, *entry.marks, *words]), "- ")
-    for part in apart:
-        yield from _part(part, "  - ")
+def _item(entry: Entry) -> Block:
+    block = entry.block
+    apart = [part for part in block.under if part.key[0] in ("step", "fact")]
+    words = [each for part in block.under if part not in apart for each in (part.text, *part.marks)]
+    what = joined([block.text, "."], "") if entry.form in _KEPT else ""
+    under = [part._replace(bullet=ITEM) for part in apart]
+    return Block(block.label, joined([what, *block.marks, *words]), under, ITEM)
 
 
 def _overview(rules: KnownRules) -> Iterator[str]:
@@ -233,27 +183,19 @@ def _overview(rules: KnownRules) -> Iterator[str]:
         if phases := [f"`{phase.name}`" for phase in rules.phases(stage)]:
             yield template(phases=in_turn(phases))
     if rules.opened:
-        yield Sentence("Open packets: {packets}.", packets=all_of([f"`{name}`" for name in rules.opened]))
+        yield Sentence("Open packets: {packets}.", packets=listing([f"`{name}`" for name in rules.opened]))
     if rules.sealed:
         yield Sentence("Sealed packets, of which nothing is shown: {count}.", count=rules.sealed)
 
 
-def _packet_title(rules: KnownRules, name: str) -> str:
-    title = Sentence("{title}: the packet `{name}`", title=authored(rules.box.packets[name].title), name=name)
-    return joined([title, *mark("repealed", rules.amended.repealed_packets.get(name))])
-
-
-def _packet_text(packet: Packet) -> Iterator[Paragraph]:
-    if packet.text:
-        yield from (_GAP, Paragraph(authored(packet.text)))
-    yield _GAP
-    if needs := all_of([f"`{name.text}`" for name in packet.needs]):
-        yield Paragraph(Sentence("It needs {packets}.", packets=needs))
+def _packet(rules: KnownRules, name: str, bullet: str) -> Block:
+    """Its title, its story, and how it opens."""
+    packet = rules.box.packets[name]
+    under = [GAP, Block(text=authored(packet.text)), GAP] if packet.text else [GAP]
+    if needs := listing([f"`{each.text}`" for each in packet.needs]):
+        under.append(Block(text=Sentence("It needs {packets}.", packets=needs)))
     for opens in packet.opens:
         source = " ".join(map(str.strip, source_lines(opens.span)))
-        yield Paragraph(joined([authored(opens.sentence), f"`{source}`" if _shows_source() else ""]))
-
-
-def _shows_source() -> bool:
-    """The names of steps, and lines of the rule files, are for authors. Those work in English."""
-    return current().code == ENGLISH
+        under.append(Block(authored(opens.sentence), for_authors(f"`{source}`")))
+    title = Sentence("{title}: the packet `{name}`", title=authored(packet.title), name=name)
+    return Block(title, "", under, bullet, mark("repealed", rules.amended.repealed_packets.get(name)))

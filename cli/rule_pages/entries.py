@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,15 +12,13 @@ from ...dsl.rulebook import GAME
 from ...dsl.step_order import DraftStep
 from ...dsl.support.errors import Span
 from ...dsl.support.messages import Sentence, joined
-from ...dsl.support.text import with_article
+from ...dsl.support.text import listing, with_article
 from ...dsl.terms import Attribute, Clause, Rule
 from ...dsl.types import FLAG, Type
 from ...engine.compiler.guards import is_gate
+from .document import ENTRY, ITEM, Block, Marks, Template, as_sentence, authored, for_authors, noun, plural
 from .known_rules import KnownRules
-from .statements import Line, Statements
-from .wording import Template, all_of, as_sentence, authored, noun, one_of, plural
-
-Marks = tuple[Sentence, ...]  # Who changed something. A mark that names a packet has the argument `packet`.
+from .phrases import Statements
 
 _MARKS = {
     "added": Template("[added by {packet}]"),
@@ -54,31 +52,17 @@ _CHANGED_IN_PLAY = Sentence("[changed in play]")
 _REPEALED = Sentence("[repealed]")
 
 
-class Part(NamedTuple):
-    """A paragraph, or with a `step`, a bullet."""
-
-    key: str
-    text: str
-    step: str = ""
-    marks: Marks = ()
-    nested: tuple[Line, ...] = ()
-
-
 class Entry(NamedTuple):
+    """The block of one rule or kind, and what decides its place in the rulebook."""
+
     name: str
-    what: str
-    parts: list[Part]
+    block: Block
     span: Span
     origin: str | None
     form: str
-    marks: Marks = ()
-
-    @property
-    def heading(self) -> str:
-        return joined([f"`{self.name}`:", self.what, *self.marks])
 
     def is_changed_by(self, packet: str) -> bool:
-        marks = (*self.marks, *(each for part in self.parts for each in part.marks))
+        marks = (each for block in (self.block, *self.block.under) for each in block.marks)
         return any(each.arguments.get("packet") == packet for each in marks)
 
 
@@ -91,30 +75,34 @@ def rule_entry(rules: KnownRules, rule: Rule, in_full: bool = False) -> Entry:
     assert rule.draft
     assert rule.span
     if rule.repealed:
-        marks = mark("repealed", rule.draft.amended_by) or (_REPEALED,)
-        return Entry(rule.name, _what(rule), [], rule.span, rule.origin, rule.form, marks)
-    parts = list(_Writer(rules, rule, in_full).parts())
-    marks = mark("added", rule.origin)
-    return Entry(_signature(rule), _what(rule), parts, rule.span, rule.origin, rule.form, marks)
+        name, parts, marks = rule.name, [], mark("repealed", rule.draft.amended_by) or (_REPEALED,)
+    else:
+        name, marks = _signature(rule), mark("added", rule.origin)
+        parts = list(_Writer(rules, rule, in_full).parts())
+    return Entry(
+        name, Block(f"`{name}`:", _what(rule), parts, ENTRY, marks), rule.span, rule.origin, rule.form
+    )
 
 
 def kind_entry(rules: KnownRules, kind: str, span: Span, origin: str | None) -> Entry:
-    def part(key: str, ids: Sequence[str], marks: Marks) -> Part:
-        names = _series([rules.name_of(t.Named(kind, id)) for id in ids])
-        return Part(key, joined([names, "."], ""), marks=marks)
-
     things = rules.book.things[kind]
-    parts = [
-        part(
-            f"things of {packet}",
-            [id for id in things if things[id] == packet],
-            mark("added", packet, origin),
-        )
+    groups = {
+        mark("added", packet, origin): [id for id in things if things[id] == packet]
         for packet in dict.fromkeys(things.values())
+    }
+    groups[Sentence("[added in play]"),] = rules.created(kind)
+    names = {
+        marks: _series([rules.name_of(t.Named(kind, id)) for id in ids]) for marks, ids in groups.items()
+    }
+    parts = [
+        _part(joined([text, "."], ""), "things", marks, marks=marks) for marks, text in names.items() if text
     ]
-    if created := rules.created(kind):
-        parts.append(part("things created", created, (Sentence("[added in play]"),)))
-    return Entry(kind, Sentence("a kind"), parts, span, origin, "kind", mark("added", origin))
+    block = Block(f"`{kind}`:", Sentence("a kind"), parts, ENTRY, mark("added", origin))
+    return Entry(kind, block, span, origin, "kind")
+
+
+def _part(text: str, *key: object, marks: Marks = ()) -> Block:
+    return Block(text=text, marks=marks, key=key)
 
 
 def _series(names: list[str]) -> str:
@@ -128,7 +116,7 @@ def _series(names: list[str]) -> str:
     for _, members in groupby(enumerate(names), run):
         same = [name for _, name in members]
         items += [Sentence("{a} to {b}", a=same[0], b=same[-1])] if len(same) > 3 else same
-    return all_of(items)
+    return listing(items)
 
 
 def _signature(rule: Rule) -> str:
@@ -160,7 +148,7 @@ def _what(rule: Rule) -> str:
         case "action" if any(step.name == "timing" and step.amended_by for step in rule.draft.steps):
             return Sentence("a move")
         case "action" if within:
-            return Sentence("a move in {phases}", phases=one_of(within))
+            return Sentence("a move in {phases}", phases=listing(within, "or"))
         case "action":
             return Sentence("a move in any phase")
         case "answer":
@@ -182,13 +170,13 @@ class _Writer:
         self.draft = rule.draft
         self.words = Statements(rules, rule)
 
-    def parts(self) -> Iterator[Part]:
+    def parts(self) -> Iterator[Block]:
         rule, draft = self.rule, self.draft
         if rule.sentence:
             text = authored(rule.sentence)
             # Once its start or all its steps are replaced, a rule may no longer do what it says.
             is_stale = draft.amended_by and not isinstance(rule, Attribute)
-            yield Part("sentence", Sentence("As first written: {text}", text=text) if is_stale else text)
+            yield _part(Sentence("As first written: {text}", text=text) if is_stale else text, "sentence")
         if draft.start and rule.start and (self.in_full or not self._has_facts_for_all()):
             yield self._start(draft.start.span, rule.start)
         if isinstance(rule, Attribute):
@@ -197,14 +185,14 @@ class _Writer:
             if default and written_as.default:
                 name, value = local.name.upper(), self.words.say(default)
                 text = Sentence("If {name} is left out, it is {value}.", name=name, value=value)
-                yield Part(f"default {name}", text, marks=self._replaced(written_as.default.span))
+                yield _part(text, "default", name, marks=self._replaced(written_as.default.span))
         for amendment in self.rules.amendments(rule):
             if phases := [authored(name.text) for name in amendment.within]:
-                text = Sentence("It is also a move in {phases}.", phases=one_of(phases))
-                yield Part(f"also {phases}", text, marks=mark("added", self.rules.author(amendment.span)))
+                text = Sentence("It is also a move in {phases}.", phases=listing(phases, "or"))
+                yield _part(text, "also", *phases, marks=mark("added", self.rules.author(amendment.span)))
         yield from self._steps()
 
-    def _steps(self) -> Iterator[Part]:
+    def _steps(self) -> Iterator[Block]:
         bodies = {site.step: body for site, body in self.rule.steps}
         for step in sorted(
             self.draft.steps, key=lambda step: step in bodies or (step.repealed and not step.unwritten)
@@ -227,25 +215,25 @@ class _Writer:
         by_packet = step.origin or step.amended_by
         return bool(self.in_full or by_packet) or not all(isinstance(line, t.Say) for line in body)
 
-    def _start(self, span: Span, start: t.Term) -> Part:
+    def _start(self, span: Span, start: t.Term) -> Block:
         rule = self.rule
         if isinstance(rule, Attribute) and rule.form == "setting" and rule.word in self.rules.options:
-            return Part("start", Sentence("It is {value}, by an option.", value=self.rules.setting(rule)))
+            return _part(Sentence("It is {value}, by an option.", value=self.rules.setting(rule)), "start")
         if rule.form == "setting" or (rule.form == "value" and not rule.steps):
             text = Sentence("It is {value}.", value=self.words.whether(start))
         else:
             text = Sentence("It starts as {value}.", value=self.words.whether(start))
-        return Part("start", joined([self.rules.reason_for_start(rule), text]), marks=self._replaced(span))
+        return _part(joined([self.rules.reason_for_start(rule), text]), "start", marks=self._replaced(span))
 
     def _replaced(self, span: Span) -> Marks:
         return mark("replaced", self.rules.author(span), self.rule.origin)
 
-    def _facts(self, attribute: Attribute) -> Iterator[Part]:
+    def _facts(self, attribute: Attribute) -> Iterator[Block]:
         rules, is_list = self.rules, attribute.type.depth
         changed = rules.changed_in_play(attribute)
         if attribute.holder == GAME:
             for value in changed.values():
-                yield Part("now", Sentence("It is now {value}.", value=rules.in_words(value)))
+                yield _part(Sentence("It is now {value}.", value=rules.in_words(value)), "now")
             return
         groups: dict[tuple[str, Marks], list[str]] = {}
         for thing, value in rules.facts(attribute).items():
@@ -256,29 +244,32 @@ class _Writer:
                 groups.setdefault((rules.in_words(value), marks), []).append(rules.name_of(thing))
         for (value, marks), names in groups.items():
             if is_list:
-                text = Sentence("{things}: {value}.", things=all_of(names), value=value)
-                yield Part(f"fact {names[0]}", text, marks=marks)
+                text = Sentence("{things}: {value}.", things=listing(names), value=value)
+                yield _part(text, "fact", names[0], marks=marks)
             else:
                 text = Sentence("It is {value} for {things}.", value=value, things=_series(names))
-                yield Part(f"fact {value} {marks}", text, marks=marks)
+                yield _part(text, "fact", value, marks, marks=marks)
 
-    def _step(self, step: DraftStep, text: str, nested: list[Line]) -> Part:
+    def _step(self, step: DraftStep, text: str, nested: list[Block]) -> Block:
         amended = mark("repealed" if step.repealed else "replaced", step.amended_by)
         if step.repealed and not amended:
             amended = (_REPEALED,)
         marks = (*mark("added", step.origin, self.rule.origin), *amended)
-        return Part(f"step {step.name} {step.origin}", text, step.name, marks, tuple(nested))
+        return Block(
+            for_authors(f"`{step.name}`:"), text, nested, ITEM, marks, ("step", step.name, step.origin)
+        )
 
-    def _words(self, step: DraftStep, clauses: list[Clause], body: t.Block) -> tuple[str, list[Line]]:
-        lines = [*(Line(self._clause(each)) for each in clauses), *self.words.block(body)]
+    def _words(self, step: DraftStep, clauses: list[Clause], body: t.Block) -> tuple[str, list[Block]]:
+        lines = [*(Block(text=self._clause(each), bullet=ITEM) for each in clauses), *self.words.block(body)]
+        is_one_line = len(lines) == 1 and not lines[0].under
         if not step.sentence:
-            return (as_sentence(lines[0].text), []) if len(lines) == 1 else ("", lines)
-        if self.in_full or (self.rule.form == "value" and len(lines) == 1):
+            return (as_sentence(lines[0].text), []) if is_one_line else ("", lines)
+        if self.in_full or (self.rule.form == "value" and is_one_line):
             return authored(step.sentence), lines
         # A sentence is fixed text, so the figures in force stand beside it.
         settings = self.rules.settings_in([[(each.when, each.value) for each in clauses], body])
         figures = [Sentence("{a} is {b}", a=authored(name), b=value) for name, value in settings.items()]
-        aside = joined(["(", all_of(figures), ")"], "") if figures else ""
+        aside = joined(["(", listing(figures), ")"], "") if figures else ""
         return joined([authored(step.sentence), aside]), []
 
     def _clause(self, clause: Clause) -> str:

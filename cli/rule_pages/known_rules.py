@@ -27,7 +27,7 @@ from ...engine.game.commands import written
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing, Value
 from ...engine.views.citations import author
-from .wording import authored
+from .document import authored
 
 if TYPE_CHECKING:
     from ...engine.campaign.schema import Lasting

@@ -6,19 +6,19 @@ from collections.abc import Iterator
 
 from ...dsl import terms as t
 from ...dsl.support.errors import InputError, did_you_mean
-from ...dsl.support.messages import Sentence, joined
+from ...dsl.support.messages import Sentence
 from ...dsl.support.text import name_key, with_article
 from ...dsl.terms import UNIVERSAL, Attribute, Rule
 from ...dsl.types import FLAG, NUMBER
 from ...engine.game.game import Game
 from ...engine.game.notation import typed_as
 from ...engine.views.citations import quoted
-from .book import Paragraph, entries, entry_lines, lines_of, packet_page, wrapped
+from .book import entries, packet_page
+from .document import ENTRY, ITEM, Block, markdown, noun
 from .entries import rule_entry
 from .known_rules import KnownRules
-from .step_scope import given_names, later_names, typed
+from .reference import given_names, later_names, typed
 from .summary import Summary
-from .wording import noun
 
 _EXAMPLE_STEPS = {
     "action": 'my_guard: require CONDITION else "Why not."',
@@ -41,16 +41,16 @@ def page(rules: KnownRules, name: str, for_authors: bool = True) -> list[str]:
     key = ".".join(name_key(word) for word in name.partition("(")[0].split("."))
     sections = [
         [
-            *entry_lines(rule_entry(rules, rule, in_full=True)),
+            *markdown([rule_entry(rules, rule, in_full=True).block]),
             *(_for_authors(rules, rule, step) if for_authors else ()),
         ]
         for rule, step in _rules_called(rules, key)
     ]
     sections += [
-        list(entry_lines(entry)) for entry in entries(rules) if (entry.name, entry.form) == (key, "kind")
+        markdown([entry.block]) for entry in entries(rules) if (entry.name, entry.form) == (key, "kind")
     ]
     if key in rules.opened:
-        sections.append(list(packet_page(rules, key)))
+        sections.append(packet_page(rules, key))
     sections = sections or list(_things_called(rules, key))
     if not sections:
         known = [name for rule in rules.book.every_rule() for name in _names(rule)]
@@ -81,12 +81,11 @@ def _things_called(rules: KnownRules, key: str) -> Iterator[list[str]]:
             thing = t.Named(kind, key)
             attributes = [*UNIVERSAL.values(), *rules.book.attributes.get(kind, {}).values()]
             facts = [
-                Paragraph(joined([f"`{each.word}`:", rules.in_words(values[thing])]), "- ")
+                Block(f"`{each.word}`:", rules.in_words(values[thing]), bullet=ITEM)
                 for each in attributes
                 if thing in (values := rules.facts(each))
             ]
-            heading = Paragraph(joined([f"`{key}`:", noun(with_article(kind))]), "### ")
-            yield list(lines_of([heading, *facts]))
+            yield markdown([Block(f"`{key}`:", noun(with_article(kind)), facts, ENTRY)])
 
 
 def _for_authors(rules: KnownRules, rule: Rule, step: str | None) -> Iterator[str]:
@@ -113,7 +112,7 @@ def _names_in_scope(rules: KnownRules, rule: Rule) -> Iterator[str]:
     ]
     if rule.draft and (steps := [f"`{step.name}`" for step in rule.draft.steps if not step.repealed]):
         lines.append(f"A packet can replace or repeal each of: {', '.join(steps)}.")
-    yield from wrapped(" ".join(lines))
+    yield from markdown([Block(text=" ".join(lines))])
 
 
 def _examples(rules: KnownRules, rule: Rule, chosen: str | None) -> Iterator[str]:
@@ -149,7 +148,9 @@ def help_on(game: Game, name: str, in_brief: bool = False) -> list[str]:
     called = _rules_called(rules, name_key(name))
     moves = [rule for rule, _ in called if rule.form in ("action", "answer")]
     if in_brief and moves and all(_is_true_to_its_sentence(rule) for rule in moves):
-        return [line for rule in moves for line in _in_brief(rules, rule)]
+        return markdown(
+            Summary(rules).item(rule)._replace(label=f"`{typed_as(rules.book, rule)}`:") for rule in moves
+        )
     return page(rules, name, for_authors=False)
 
 
@@ -160,9 +161,3 @@ def _is_true_to_its_sentence(move: Rule) -> bool:
         step.amended_by or (step.origin != move.origin and not step.sentence) for step in move.draft.steps
     )
     return bool(move.sentence) and not (move.draft.amended_by or any(changed))
-
-
-def _in_brief(rules: KnownRules, move: Rule) -> Iterator[str]:
-    item = Summary(rules).item(move)
-    heading = Paragraph(joined([f"`{typed_as(rules.book, move)}`:", item.text]), "")
-    return lines_of([heading, *(Paragraph(each, "- ") for each in item.details)])

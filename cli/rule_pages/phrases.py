@@ -1,15 +1,17 @@
-"""Puts checked expressions into words. A rule's own names are in capitals, as in help."""
+"""Puts checked expressions and statements into words. A rule's own names are in capitals, as in help."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...dsl import terms as t
+from ...dsl.support.errors import Span
 from ...dsl.support.messages import Sentence, joined, with_commas
+from ...dsl.support.text import listing
 from ...dsl.terms import Attribute, Rule
-from ...dsl.types import FLAG, TEXT
+from ...dsl.types import FLAG, NUMBER, TEXT
+from .document import ITEM, Block, Template, authored, in_turn, noun, plural
 from .known_rules import KnownRules
-from .wording import Template, all_of, authored, in_turn, noun, plural
 
 # How tightly a phrase holds together, so that it is bracketed only where it could be misread.
 CHOICE, OR, AND, TEST, TRAILING, SUM, PRODUCT, WHOLE = range(8)
@@ -65,6 +67,18 @@ _OF_THE_GAME = {
     "winner": Sentence("the winner"),
     "phase": Sentence("the phase"),
     "round": Sentence("the round"),
+}
+_CHANGES = {
+    **dict.fromkeys(("+", "join", "append"), Template("add {amount} to {target}")),
+    "-": Template("take {amount} from {target}"),
+    **dict.fromkeys(("without", "without_all"), Template("take {amount} out of {target}")),
+    "max": Template("{target} is at least {amount}"),
+    "min": Template("{target} is at most {amount}"),
+}
+_CHANGES_OF_A_FIGURE = _CHANGES | {
+    "+": Template("add {amount}"),
+    "max": Template("at least {amount}"),
+    "min": Template("at most {amount}"),
 }
 
 
@@ -150,7 +164,7 @@ class Phrases:
         return WHOLE, Sentence("{thing}'s {name}", thing=thing, name=word)
 
     def _gather(self, gather: t.Gather) -> str:
-        words = all_of([self.each(loop) for loop in gather.loops])
+        words = listing([self.each(loop) for loop in gather.loops])
         if [loop.local for loop in gather.loops] != [gather.item]:
             words = Sentence("{item} for {each}", item=self.say(gather.item, TEST), each=words)
         if not gather.order:
@@ -198,7 +212,7 @@ class Phrases:
                 which = [self.each(loop) for loop in loops]
                 if term.function == "any":
                     which = [Sentence("some {things}", things=self._loop(loop)) for loop in loops]
-                return CHOICE, Sentence("for {each}, {then}", each=all_of(which), then=say(item))
+                return CHOICE, Sentence("for {each}, {then}", each=listing(which), then=say(item))
             case _:
                 return None
 
@@ -223,3 +237,114 @@ class Phrases:
         if loop.condition is None:
             return things
         return Sentence("{things} where {test}", things=things, test=self.say(loop.condition, OR))
+
+
+class Statements(Phrases):
+    """Words for the statements of one rule."""
+
+    def block(self, block: t.Block) -> list[Block]:
+        """An item for each statement, but none for a `say` among others."""
+        worded = [statement for statement in block if not isinstance(statement, t.Say)] or block
+        return [line for statement in worded for line in self._lines(statement)]
+
+    def _lines(self, statement: t.Statement) -> Iterator[Block]:
+        match statement:
+            case t.If(condition, then, otherwise):
+                yield self._under(Sentence("if {test}", test=self.say(condition)), then)
+                yield from [self._under(Sentence("otherwise"), otherwise)] if otherwise else ()
+            case t.For(loop, body):
+                yield self._under(Sentence("for {each}", each=self.each(loop)), body)
+            case t.While(condition, body):
+                yield self._under(Sentence("while {test}", test=self.say(condition)), body)
+            case t.Bind(local, value, span) if not is_let(statement) and self._is_holder(local, span):
+                self.stand_ins[local] = value
+            case _:
+                if words := self._simple(statement):
+                    yield Block(text=words, bullet=ITEM)
+
+    def _simple(self, statement: t.Statement) -> str:
+        say = self.say
+        match statement:
+            case t.Bind(local, value) if is_let(statement):
+                return Sentence("let {name} be {value}", name=say(local), value=self.whether(value))
+            case t.Bind(local, value):
+                return self._change(local, value)
+            case t.Write():
+                return self._write(statement)
+            case t.Run(rule, arguments, actor) if actor:
+                move = self.call(rule.name, arguments)
+                return Sentence("{player} makes the move {move}", player=say(actor), move=move)
+            case t.Run(rule, arguments):
+                return Sentence("set off {event}", event=self.call(rule.name, arguments))
+            case t.Do(t.Apply("end_game", (t.Constant(None),))):
+                return Sentence("the game ends in a draw")
+            case t.Do(t.Apply("create") as creation):
+                return Sentence("create {thing}", thing=say(creation))
+            case t.Do(value):
+                return say(value)
+            case t.Say(text, _, t.Apply("list", (hearer,))) | t.Say(text, _, hearer) if hearer:
+                return Sentence("tell only {players} {text}", players=say(hearer, TRAILING), text=say(text))
+            case t.Say(text):
+                return Sentence("tell the table {text}", text=say(text))
+            case t.Stop():
+                return Sentence("skip the rest of this rule")
+            case t.Ask():
+                return self._ask(statement)
+            case _:
+                return ""
+
+    def _write(self, write: t.Write) -> str:
+        match write:
+            case t.Write(duration=t.Duration(t.Constant(1))):
+                return Sentence("{change}, for 1 round", change=self._write(write._replace(duration=None)))
+            case t.Write(duration=t.Duration(rounds)):
+                change = self._write(write._replace(duration=None))
+                return Sentence(
+                    "{change}, for {rounds} rounds", change=change, rounds=self.say(rounds, WHOLE)
+                )
+            case t.Write(holder, attribute, t.Constant(flag)) if holder and attribute.type == FLAG:
+                thing, name = self.say(holder), authored(attribute.word)
+                if flag:
+                    return Sentence("{thing} gets the {name} mark", thing=thing, name=name)
+                return Sentence("{thing} loses the {name} mark", thing=thing, name=name)
+            case _:
+                return self._change(t.Read(write.holder, write.attribute), write.value)
+
+    def _ask(self, ask: t.Ask) -> str:
+        who = Sentence("{each} at once", each=self.each(ask.each)) if ask.each else self.say(ask.player)
+        moves = listing([f"`{answer.usage}`" for answer in ask.answers], "or")
+        asked = joined([who, self.say(ask.prompt) if ask.prompt else ""])
+        if ask.until_one_speaks:
+            return Sentence("ask {asked} for {moves}, until one speaks", asked=asked, moves=moves)
+        if ask.is_secret:
+            return Sentence("ask {asked} for {moves}, in secret", asked=asked, moves=moves)
+        return Sentence("ask {asked} for {moves}", asked=asked, moves=moves)
+
+    def _is_holder(self, local: t.Local, span: Span) -> bool:
+        """Whether this is the checker's own name for the holder of a write on the same line."""
+        return any(
+            isinstance(part, t.Write) and part.holder is local and part.span is span
+            for part in self.rule.parts
+        )
+
+    def _under(self, heading: str, block: t.Block) -> Block:
+        items = self.block(block)
+        if len(items) == 1 and not items[0].under:
+            return items[0]._replace(text=Sentence("{first}, {second}", first=heading, second=items[0].text))
+        return Block(text=joined([heading, ":"], ""), under=items, bullet=ITEM)
+
+    def _change(self, target: t.Local | t.Read, value: t.Term) -> str:
+        named = self.say(target)
+        if isinstance(target, t.Read) and target.holder and target.type == FLAG:
+            thing, name = self.say(target.holder), authored(target.attribute.word)
+            named = Sentence("{thing}'s {name} mark", thing=thing, name=name)
+        changes = _CHANGES_OF_A_FIGURE if target is self.rule.result and target.type == NUMBER else _CHANGES
+        match value:
+            case t.Apply(function, (old, amount)) if old == target and function in changes:
+                return changes[function](target=named, amount=self.say(amount))
+            case _:
+                return Sentence("{target} becomes {value}", target=named, value=self.whether(value))
+
+
+def is_let(line: t.Bind) -> bool:
+    return line.span.text.lower().split()[0] == "let"

@@ -17,10 +17,10 @@ from ..locale.language import current, tr
 from ..pictures.map_data import looks
 from ..pictures.svg import drawn
 from ..pictures.templating import render
+from .document import Block, authored
 from .known_rules import KnownRules
 from .summary import Summary
-from .today import Item, Section, sections_of_today
-from .wording import authored
+from .today import labelled, sections_of_today
 
 _LARGEST_TYPE, _EASY_TYPE, _SMALLEST_TYPE = 10.0, 7.5, 6.5  # In points.
 _LETTERS_ON_A_PAGE = 4900  # In the largest type, and a wide font.
@@ -35,7 +35,7 @@ def sheet(rules: KnownRules, name: str) -> str:
     sections = [*in_force, *_packets(rules, with_stories=True)]
     if _type_size(sections, 2) < _EASY_TYPE:
         sections = [*in_force, *_packets(rules, with_stories=False)]
-    sections = [section for section in sections if section.items or section.text]
+    sections = [section for section in sections if section.under or section.text]
     board = translated_board(board_of(rules.next_game))
     has_room = _type_size(sections, 2 - _MAP_SHARE) > _EASY_TYPE
     has_map = has_room and 0 < len(board.places) <= _MOST_PLACES_ON_THE_MAP
@@ -60,39 +60,40 @@ def _when(rules: KnownRules) -> str:
     return Sentence("Game {number}.", number=number if game.players and not game.is_over else number + 1)
 
 
-def _type_size(sections: list[Section], pages: float) -> float:
+def _type_size(sections: list[Block], pages: float) -> float:
     """The largest type in which the text fits. Both its width and its height grow with the type."""
-    lines = [line for each in sections for line in (each.title, "", each.text)]
-    lines += [line for each in sections for item in each.items for line in (item.whole, *item.details)]
+    lines = [line for each in sections for line in (each.label, "", each.text)]
+    items = [item for each in sections for item in each.under]
+    lines += [*map(labelled, items), *(detail.text for item in items for detail in item.under)]
     letters = sum(len(line) + _LETTERS_FOR_A_LINE_END for line in lines)
     size = _LARGEST_TYPE * sqrt(pages * _LETTERS_ON_A_PAGE / (letters or 1))
     return round(min(max(size, _SMALLEST_TYPE), _LARGEST_TYPE), 1)
 
 
-def _printed_things(rules: KnownRules) -> Iterator[Section]:
+def _printed_things(rules: KnownRules) -> Iterator[Block]:
     """The texts on such things as factions and missions, which a real table has no cards for."""
     book = rules.book
     for kind, ids in book.things.items():
         attributes = book.attributes.get(kind, {}).values()
         texts = [rules.facts(each) for each in attributes if each.type == TEXT and not each.is_secret]
         items = [
-            Item(rules.name_of(thing), joined(printed))
+            Block(rules.name_of(thing), joined(printed))
             for thing in (Named(kind, id) for id in ids)
             if (printed := [authored(str(each[thing])) for each in texts if each.get(thing)])
         ]
-        yield Section(authored(title(kind)), items)
+        yield Block(authored(title(kind)), under=items)
 
 
-def _packets(rules: KnownRules, with_stories: bool) -> Iterator[Section]:
+def _packets(rules: KnownRules, with_stories: bool) -> Iterator[Block]:
     """Without its story, a packet keeps the last paragraph of its text, which usually has its rules."""
 
     def text(packet: Packet) -> str:
         return authored(packet.text) if with_stories else tr(authored(packet.text)).rpartition("\n\n")[2]
 
     opened = [rules.box.packets[name] for name in rules.opened if name not in rules.amended.repealed_packets]
-    yield Section(Sentence("Open packets"), [Item(authored(each.title), text(each)) for each in opened])
+    yield Block(Sentence("Open packets"), under=[Block(authored(each.title), text(each)) for each in opened])
     sealed = [each for each in story(rules.next_game, ())["packets"] if not each["opened"]]
     labels = [
-        Item(f"☐ {each['number']}", authored(each["label"])) for each in sealed if each["label"] is not None
+        Block(f"☐ {each['number']}", authored(each["label"])) for each in sealed if each["label"] is not None
     ]
-    yield Section(Sentence("Sealed packets"), labels)
+    yield Block(Sentence("Sealed packets"), under=labels)

@@ -13,11 +13,10 @@ from ...dsl.step_order import DraftStep
 from ...dsl.support.messages import Sentence, joined, with_commas
 from ...dsl.support.text import title
 from ...dsl.terms import Attribute, Rule
-from ...dsl.types import NUMBER
+from ...dsl.types import FLAG, NUMBER
+from .document import ITEM, Block, authored, noun
 from .known_rules import KnownRules
 from .phrases import Phrases
-from .today import Item, Section
-from .wording import authored, noun
 
 _STAGES = {
     "turn": Sentence("Your turn"),
@@ -41,9 +40,9 @@ class Summary:
         self.rules = rules
         self.told: set[Rule] = set(rules.for_bots)
 
-    def sections(self) -> Iterator[Section]:
+    def sections(self) -> Iterator[Block]:
         victory = self.rules.book.rules["victory_check"]
-        yield Section(Sentence("Winning"), [*self._values(victory)], joined([*self._notable_steps(victory)]))
+        yield Block(Sentence("Winning"), joined([*self._notable_steps(victory)]), [*self._values(victory)])
         for stage, heading in _STAGES.items():
             phases = self.rules.phases(stage)
             for number, phase in enumerate(phases, 1):
@@ -52,14 +51,15 @@ class Summary:
                 )
                 items = [*self._values(phase), *map(self.item, self._moves(phase))]
                 text = joined([authored(phase.sentence), *self._notable_steps(phase)])
-                yield Section(Sentence("{label}: {text}", label=heading, text=name), items, text)
+                yield Block(Sentence("{label}: {text}", label=heading, text=name), text, items)
         events = self.rules.book.of_form("event")
-        played = [
-            self._event(each, _label(each)) for each in events if each.name not in (*_MOMENTS, victory.name)
+        played = [self.item(each) for each in events if each.name not in (*_MOMENTS, victory.name)]
+        yield Block(Sentence("What else happens"), under=[item for item in played if item.under])
+        moments = [
+            self.item(self.rules.book.rules[name])._replace(label=label, text="")
+            for name, label in _MOMENTS.items()
         ]
-        yield Section(Sentence("What else happens"), [item for item in played if item.details])
-        moments = [self._event(self.rules.book.rules[name], label) for name, label in _MOMENTS.items()]
-        yield Section(Sentence("From start to end"), [item for item in moments if item.details])
+        yield Block(Sentence("From start to end"), under=[item for item in moments if item.under])
 
     def _moves(self, phase: Rule) -> list[Rule]:
         """The contest comes first, and giving up last."""
@@ -71,20 +71,15 @@ class Summary:
         contest, concession = book.roles.get("contest"), book.roles.get("concession")
         return sorted(moves, key=lambda move: (move is not contest, move is concession))
 
-    def _event(self, event: Rule, label: str) -> Item:
-        """An event's longer description is about its arguments, which players do not see."""
-        item = self.item(event)._replace(label=label)
-        return item._replace(text="") if event.name in _MOMENTS or ". " in event.sentence else item
-
-    def item(self, rule: Rule) -> Item:
-        item = Item(_label(rule), authored(rule.sentence))
+    def item(self, rule: Rule) -> Block:
+        item = Block(_label(rule), authored(rule.sentence))
         if rule in self.told:
             return item
         self.told.add(rule)
-        values = [joined([each.text, *each.details]) for each in self._values(rule)]
-        return item._replace(details=(*self._notable_steps(rule), *values))
+        values = [joined([each.text, *(detail.text for detail in each.under)]) for each in self._values(rule)]
+        return item._replace(under=_items([*self._notable_steps(rule), *values]))
 
-    def _values(self, rule: Rule) -> Iterator[Item]:
+    def _values(self, rule: Rule) -> Iterator[Block]:
         """The values behind a rule that state a figure or a rule, and do not only name something."""
         waiting = [*t.walk([rule.parameters, *self._steps(rule).values()])]
         for part in waiting:
@@ -96,15 +91,15 @@ class Summary:
                 if item := self._value(value):
                     yield item
 
-    def _value(self, value: Rule) -> Item | None:
+    def _value(self, value: Rule) -> Block | None:
         steps = self._steps(value)
         details = [self._told(step, parts) for step, parts in steps.items() if step.sentence]
         figures = self._figures([value.start, *(parts for step, parts in steps.items() if not step.sentence)])
         reason, start = self.rules.reason_for_start(value), ""
         if isinstance(value.start, t.Constant) and value.type == NUMBER and value.start.value:
             start = Sentence("It is {value}.", value=self.rules.in_words(value.start.value))
-        has_second_sentence = ". " in value.sentence
-        if not (details or figures or reason or start or has_second_sentence):
+        is_a_test = value.type == FLAG and value.sentence
+        if not (details or figures or reason or start or is_a_test):
             return None
         # A packet that replaces a value may have made its first sentence untrue.
         is_stale = value.draft and value.draft.amended_by
@@ -113,7 +108,7 @@ class Summary:
         sentence = (
             joined([_label(value), ":"], "") if is_stale or not value.sentence else authored(value.sentence)
         )
-        return Item(_label(value), joined([sentence, reason, start, figures]), tuple(details))
+        return Block(_label(value), joined([sentence, reason, start, figures]), _items(details))
 
     def _steps(self, rule: Rule) -> dict[DraftStep, list[object]]:
         """Each step that is in force, with its conditions and statements."""
@@ -159,6 +154,10 @@ class Summary:
     def _figure(self, setting: Attribute, start: t.Term) -> str:
         """One that depends on the table is given as its formula."""
         return self.rules.setting(setting) or Phrases(self.rules, setting).say(start)
+
+
+def _items(texts: list[str]) -> list[Block]:
+    return [Block(text=text, bullet=ITEM) for text in texts]
 
 
 def _label(rule: Rule) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ...dsl.rulebook import GAME
 from ...dsl.support.messages import Sentence, joined, with_commas
@@ -11,44 +10,32 @@ from ...dsl.support.text import title
 from ...dsl.terms import UNIVERSAL, Attribute
 from ...dsl.types import FLAG
 from ...engine.views.board import Board, board_of
+from .document import Block, authored, noun
 from .known_rules import KnownRules
-from .wording import authored, noun
 
 
-class Item(NamedTuple):
-    label: str
-    text: str = ""
-    details: tuple[str, ...] = ()
-
-    @property
-    def whole(self) -> str:
-        return Sentence("{label}: {text}", label=self.label, text=self.text) if self.text else self.label
+def labelled(item: Block) -> str:
+    return Sentence("{label}: {text}", label=item.label, text=item.text) if item.text else item.label
 
 
-class Section(NamedTuple):
-    title: str
-    items: list[Item]
-    text: str = ""
-
-
-def sections_of_today(rules: KnownRules) -> list[Section]:
+def sections_of_today(rules: KnownRules) -> list[Block]:
     board = board_of(rules.next_game)
     sections = [
-        Section(Sentence("Bonuses today"), list(_groups(board))),
-        Section(Sentence("The world today"), [*_signs(board), *_names(rules), *_other_changes(rules)]),
-        Section(Sentence("The players"), list(_players(rules))),
-        Section(Sentence("This table's settings"), list(_options(rules))),
+        Block(Sentence("Bonuses today"), under=list(_groups(board))),
+        Block(Sentence("The world today"), under=[*_signs(board), *_names(rules), *_other_changes(rules)]),
+        Block(Sentence("The players"), under=list(_players(rules))),
+        Block(Sentence("This table's settings"), under=list(_options(rules))),
     ]
-    return [section for section in sections if section.items]
+    return [section for section in sections if section.under]
 
 
-def _groups(board: Board) -> Iterator[Item]:
+def _groups(board: Board) -> Iterator[Block]:
     for group in board.every_group:
         if group.worth is not None and group in board.groups:
-            yield Item(authored(group.name), str(group.worth))
+            yield Block(authored(group.name), str(group.worth))
 
 
-def _signs(board: Board) -> Iterator[Item]:
+def _signs(board: Board) -> Iterator[Block]:
     for sign, meaning, _ in board.legend:
         places = [
             joined(
@@ -59,20 +46,20 @@ def _signs(board: Board) -> Iterator[Item]:
             if marker.sign == sign
         ]
         if places:
-            yield Item(joined([sign, authored(meaning)]), with_commas(places))
+            yield Block(joined([sign, authored(meaning)]), with_commas(places))
 
 
-def _names(rules: KnownRules) -> Iterator[Item]:
+def _names(rules: KnownRules) -> Iterator[Block]:
     renamed = [
         Sentence("{old} is now {new}", old=rules.first_name_of(thing), new=name)
         for thing, name in rules.changed_in_play(UNIVERSAL["name"]).items()
         if thing.id in rules.book.things.get(thing.kind, ())
     ]
     if renamed:
-        yield Item(Sentence("New names"), with_commas(renamed))
+        yield Block(Sentence("New names"), with_commas(renamed))
 
 
-def _other_changes(rules: KnownRules) -> Iterator[Item]:
+def _other_changes(rules: KnownRules) -> Iterator[Block]:
     """Lasting changes that no sign and no bonus shows. Of the game's own, only those that a packet keeps."""
     shown = [rules.book.roles.get("worth"), rules.book.roles.get("position")]
     for attribute in rules.book.every_attribute():
@@ -83,19 +70,19 @@ def _other_changes(rules: KnownRules) -> Iterator[Item]:
         alike: dict[str, list[str]] = {}
         for thing, value in rules.changed_in_play(attribute).items():
             if attribute.holder == GAME:
-                yield Item(authored(title(attribute.word)), rules.in_words(value))
+                yield Block(authored(title(attribute.word)), rules.in_words(value))
             else:
                 alike.setdefault(_kept(rules, attribute, value), []).append(rules.name_of(thing))
-        yield from (Item(with_commas(names), text) for text, names in alike.items())
+        yield from (Block(with_commas(names), text) for text, names in alike.items())
 
 
-def _players(rules: KnownRules) -> Iterator[Item]:
+def _players(rules: KnownRules) -> Iterator[Block]:
     world = rules.next_game.world
     lasting = [each for each in rules.book.attributes["player"].values() if each.lifetime == "campaign"]
     for person in world.people.values():
         values = {each: getattr(person, each.slot) for each in lasting if not each.is_secret}
         kept = [_kept(rules, each, value) for each, value in values.items() if value or type(value) is int]
-        yield Item(person.name, with_commas(kept))
+        yield Block(person.name, with_commas(kept))
 
 
 def _kept(rules: KnownRules, attribute: Attribute, value: object) -> str:
@@ -104,7 +91,7 @@ def _kept(rules: KnownRules, attribute: Attribute, value: object) -> str:
     return joined([noun(attribute.word), rules.in_words(value)])
 
 
-def _options(rules: KnownRules) -> Iterator[Item]:
+def _options(rules: KnownRules) -> Iterator[Block]:
     for word in rules.options:
         if setting := rules.book.attribute(GAME, word):
-            yield Item(noun(word), rules.setting(setting))
+            yield Block(noun(word), rules.setting(setting))

@@ -21,9 +21,10 @@ from ..locale.board import translated_board
 from ..locale.language import tr
 from ..pictures import map_data
 from ..pictures.palette import NAMED
+from ..rule_pages.document import Block
 from ..rule_pages.known_rules import KnownRules
 from ..rule_pages.summary import Summary
-from ..rule_pages.today import Section, sections_of_today
+from ..rule_pages.today import sections_of_today
 from .links import HOST, Link, Role
 from .replies import sentences
 
@@ -110,6 +111,18 @@ class PastGame(TypedDict):
     opened: list[str]
     standings: list[Standing]
     rewards: list[schema.Reward]
+
+
+class Item(TypedDict):
+    label: str
+    text: str
+    details: list[str]
+
+
+class Section(TypedDict):
+    title: str
+    items: list[Item]
+    text: str
 
 
 class Story(TypedDict):
@@ -257,10 +270,12 @@ def _board(game: Game, board: Board) -> BoardView | None:
     }
 
 
-def _sections(sections: Iterable[Section]) -> list[Section]:
-    return as_objects(
-        each._replace(items=as_objects(each.items)) for each in sections if each.items or each.text
-    )
+def _sections(sections: Iterable[Block]) -> list[Section]:
+    def item(block: Block) -> Item:
+        return {"label": block.label, "text": block.text, "details": [each.text for each in block.under]}
+
+    shown = (section for section in sections if section.under or section.text)
+    return [{"title": each.label, "items": [*map(item, each.under)], "text": each.text} for each in shown]
 
 
 def _word(rule: object) -> table_view.Named | None:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from campaigns import feed, runner_of
 from riskctl.cli.rule_pages.known_rules import KnownRules
-from riskctl.cli.rule_pages.statements import Statements
+from riskctl.cli.rule_pages.phrases import Statements
 from riskctl.dsl.support import limits
 from riskctl.dsl.support.errors import IllegalMove, InputError, Source
 from riskctl.engine.box import loading
