@@ -1,4 +1,4 @@
-"""A board as plain data for drawing. The SVG picture and static/map.js both draw exactly this.
+"""A board as plain data, which the SVG picture and static/map.js both draw.
 
 `geometry` is large and seldom changes. `looks` is small and changes with each move.
 """
@@ -15,11 +15,10 @@ from pathlib import Path
 from typing import TypedDict
 
 from ...engine.views.board import UNSEEN, Board, Place
-from .coasts import generated
-from .lanes import Lanes
 from .layout import Grid, MapNode, borders_of, lay_out, nodes_of
 from .palette import NAMED, colours_of, group_colour, ink_on
-from .shapes import UNIT, Line, Route, pair
+from .shapes import UNIT, Lanes, Line, Route, generated, pair
+from .templating import macros
 from .world import is_the_world, world
 
 STATIC = Path(__file__).with_name("static")
@@ -41,19 +40,18 @@ _BADGES = (
     "M-7,-9H7L11.5,9H-11.5Z",
     "M-7,-9H12L7,9H-12Z",
 )
-_PATTERNS = (
-    "",
-    "M-3,3 3,-3M0,12 12,0M9,15 15,9",
-    "M2.5,3h1M8.5,9h1",
-    "M0,6H12",
-    "M-3,9 3,15M0,0 12,12M9,-3 15,3",
-    "M6,0V12",
-    "M0,6H12M6,0V12",
-)
+_PATTERNS = {
+    "rising": "M-3,3 3,-3M0,12 12,0M9,15 15,9",
+    "dotted": "M2.5,3h1M8.5,9h1",
+    "level": "M0,6H12",
+    "falling": "M-3,9 3,15M0,0 12,12M9,-3 15,3",
+    "upright": "M6,0V12",
+    "crossed": "M0,6H12M6,0V12",
+}
 
 
 class Style(TypedDict):
-    """How an owner is shown. `ink` is the colour of text on `colour`."""
+    """How an owner is shown. `ink` is the colour of text on `colour`. `pattern` is an id, or empty."""
 
     colour: str
     ink: str
@@ -74,24 +72,13 @@ class Look(TypedDict):
     depth: float
 
 
-class Outline(TypedDict):
-    """A place's coast, and where its label is. `room` is the distance to the nearest other label."""
+class Anchor(TypedDict):
+    """Where a place's label is. `room` is the distance to the nearest other label."""
 
     id: str
-    path: str
     x: int
     y: int
     room: int
-    rim: str
-
-
-class Lane(TypedDict):
-    start: str
-    end: str
-    path: str
-    ports: list[tuple[int, int]]
-    is_one_way: bool
-    wraps: bool  # Round the back of the world.
 
 
 class Caption(TypedDict):
@@ -102,15 +89,15 @@ class Caption(TypedDict):
 
 
 class Geometry(TypedDict):
-    """`key` changes when anything else does. `channels` part lands that touch and have no border."""
+    """`key` changes when anything else does."""
 
     key: str
     width: int
     height: int
-    places: list[Outline]
-    lanes: list[Lane]
-    group_borders: str
-    channels: str
+    sea: str  # The SVG under the lands. It defines the nth place's shape as `#outline-N`.
+    borders: str  # The SVG over them. Neither holds a user's text.
+    places: list[Anchor]
+    wrapping: list[tuple[str, str]]  # The places whose lane goes round the back of the world.
     captions: list[Caption]
     credit: str
 
@@ -136,34 +123,42 @@ def _geometry(
     bordering = {pair(start, end) for start, end, _ in borders}
     frontiers = {ids: lines for ids, lines in shapes.frontiers.items() if set(ids) <= group_of.keys()}
     lanes, labels = Lanes(shapes), Grid({id: land.label for id, land in shapes.lands.items()}, 1.5 * UNIT)
+    routes = {
+        (start, end, is_one_way): lanes.between(start, end)
+        for start, end, is_one_way in borders
+        if is_one_way or pair(start, end) not in frontiers
+    }
 
-    def outline(id: str) -> Outline:
-        label, coasts = shapes.lands[id]
+    def anchor(id: str) -> Anchor:
+        label = shapes.lands[id].label
         gaps = (abs(label - point) for other, point in labels.near(label) if other != id)
         x, y = _rounded(label)
-        path = "".join(_path([coast]) + "Z" for coast in coasts)
-        room = round(min(gaps, default=labels.reach))
-        return Outline(id=id, path=path, x=x, y=y, room=room, rim=rims.get(group_of[id], _NO_GROUP))
+        return Anchor(id=id, x=x, y=y, room=round(min(gaps, default=labels.reach)))
 
     def caption(id: str, text: str) -> Caption:
         lands = [land.label for place, land in shapes.lands.items() if group_of[place] == id]
         x, y = _rounded(shapes.captions.get(id) or _below_the_middle(lands))
         return Caption(text=text, x=x, y=y, colour=rims[id])
 
+    layers = macros("still_layers.svg.jinja")
+    coasts = [
+        (_path(shapes.lands[id].coasts, "Z"), rims.get(group, _NO_GROUP)) for id, group in group_of.items()
+    ]
+    between_groups = "".join(
+        _path(lines) for (a, b), lines in frontiers.items() if group_of[a] != group_of[b]
+    )
+    # A channel parts two lands that touch and have no border.
+    channels = "".join(_path(lines) for ids, lines in frontiers.items() if ids not in bordering)
     result = Geometry(
         key="",
         width=round(shapes.size.real),
         height=round(shapes.size.imag),
-        places=[outline(node.id) for node in nodes],
-        lanes=[
-            _lane(start, end, is_one_way, lanes.between(start, end))
-            for start, end, is_one_way in borders
-            if is_one_way or pair(start, end) not in frontiers
-        ],
-        group_borders="".join(
-            _path(lines) for (a, b), lines in frontiers.items() if group_of[a] != group_of[b]
+        sea=layers.sea(coasts, _PATTERNS),
+        borders=layers.borders(
+            between_groups, channels, [_lane(legs, key[2]) for key, legs in routes.items()]
         ),
-        channels="".join(_path(lines) for ids, lines in frontiers.items() if ids not in bordering),
+        places=[anchor(node.id) for node in nodes],
+        wrapping=[(start, end) for (start, end, _), legs in routes.items() if len(legs) > 1],
         captions=[caption(id, text) for id, text in captions if id in groups],
         credit=shapes.credit,
     )
@@ -177,17 +172,15 @@ def _below_the_middle(labels: list[complex]) -> complex:
     return min(labels, key=lambda label: abs(label - mean)) + 0.5j * UNIT
 
 
-def _lane(start: str, end: str, is_one_way: bool, routes: list[Route]) -> Lane:
-    path = "".join(f"M{_xy(each.start)}Q{_xy(each.control)} {_xy(each.end)}" for each in routes)
-    ports = [routes[0].start] if is_one_way else [routes[0].start, routes[-1].end]
-    wraps = len(routes) > 1
-    return Lane(
-        start=start, end=end, path=path, ports=[*map(_rounded, ports)], is_one_way=is_one_way, wraps=wraps
-    )
+def _lane(legs: list[Route], is_one_way: bool) -> tuple[str, str, bool]:
+    """The paths of its line and of the dots at its ends."""
+    line = "".join(f"M{_xy(each.start)}Q{_xy(each.control)} {_xy(each.end)}" for each in legs)
+    ports = [[legs[0].start]] if is_one_way else [[legs[0].start], [legs[-1].end]]
+    return line, _path(ports, "h0"), is_one_way
 
 
-def _path(lines: Iterable[Line]) -> str:
-    return "".join("M" + " ".join(map(_xy, line)) for line in lines)
+def _path(lines: Iterable[Line], ending: str = "") -> str:
+    return "".join(f"M{' '.join(map(_xy, line))}{ending}" for line in lines)
 
 
 def _rounded(point: complex) -> tuple[int, int]:
@@ -207,25 +200,18 @@ def styles(board: Board) -> dict[str, Style]:
     colours = colours_of(board.sides)
     return {
         side.id: Style(colour=colours[side.id], ink=ink_on(colours[side.id]), shape=shape, pattern=pattern)
-        for side, shape, pattern in zip(board.sides, cycle(_BADGES), cycle(_PATTERNS), strict=False)
+        for side, shape, pattern in zip(board.sides, cycle(_BADGES), cycle(["", *_PATTERNS]), strict=False)
     }
 
 
-def looks(board: Board) -> dict[str, Look]:
-    """By the place's id."""
-    return looks_of(board, board.places.values())
-
-
-def looks_of(board: Board, places: Iterable[Place]) -> dict[str, Look]:
-    """Land with no owner has its group's colour, and more of it if nobody is at the table."""
-    owners, rims = (
-        styles(board),
-        {group: group_colour(index) for index, group in enumerate(board.every_group)},
-    )
+def looks(board: Board, ids: Iterable[str] | None = None) -> dict[str, Look]:
+    """Of all places, or of some. Land with no owner has its group's colour, deeper if nobody is seated."""
+    owners = styles(board)
+    rims = {group: group_colour(index) for index, group in enumerate(board.every_group)}
     depth = _EMPTY if board.sides else _NOBODY_SEATED
     return {
         place.id: _look(place, owners, rims[place.group] if place.group else _NO_GROUP, depth)
-        for place in places
+        for place in map(board.places.__getitem__, board.places if ids is None else ids)
     }
 
 

@@ -14,9 +14,8 @@ from ...engine.machine.events import Entered, Opened
 from ...engine.views.board import Board, Side, board_of
 from ..reports.narration import told
 from .find_game import state_of
-from .legend import group_entries, sign_entries, standing
-from .map_data import Geometry, Look, geometry, looks, looks_of, styles
-from .svg import picture
+from .map_data import Geometry, Look, geometry, looks, styles
+from .picture import group_entries, picture, sign_entries, standing
 from .templating import render
 
 _FOR_THE_SCRIPT = ("heading", "round", "sentences", "changes", "standings", "geometry")
@@ -93,7 +92,7 @@ def _backwards(game: Game, board: Board) -> Iterator[Step]:
 def _changes(before: Board, after: Board) -> dict[str, Look]:
     # Two places differ whenever their owner's score does, so most of these look the same.
     ids = [id for id, place in after.places.items() if place != before.places[id]]
-    old, new = (looks_of(board, [board.places[id] for id in ids]) for board in (before, after))
+    old, new = looks(before, ids), looks(after, ids)
     return {id: look for id, look in new.items() if look != old[id]}
 
 

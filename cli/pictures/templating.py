@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -29,11 +30,16 @@ def _environment() -> Environment:
 
 def _without_control_codes(value: object) -> object:
     """XML cannot hold them. A line break is harmless, and a packet's text may have some."""
-    return "\n".join(map(printable, value.split("\n"))) if type(value) is str else value
+    is_text = isinstance(value, str) and not isinstance(value, Markup)
+    return "\n".join(map(printable, str(value).split("\n"))) if is_text else value
 
 
 def render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values, inline=inline)
+
+
+def macros(template: str) -> Any:
+    return _environment().get_template(template).module
 
 
 def inline(*names: str) -> Markup:

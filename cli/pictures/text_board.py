@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
 from ...dsl.support.messages import Sentence
+from ...dsl.support.text import printable
 from ...engine.views.board import Board, Group, Marker, Place, Side
 from ..locale.language import current, tr
-from .labels import fitted
 from .layout import layout_of
 from .palette import colours_of, ink_on
 from .text_grid import Cell, Chart, cell_of, chart
@@ -22,6 +24,9 @@ _TALLEST = 46
 _WIDEST_ENTRY = 25
 _TIGHT_ENTRY = 18
 _MOST_NOTES = 12
+_LEFT_TO_RIGHT_MARK = "\u200e"
+# Terminals disagree on how wide these make their neighbours.
+_JOINERS = dict.fromkeys(map(ord, "\u200d\ufe0e\ufe0f"))
 
 
 class _Drawing:
@@ -209,3 +214,27 @@ def _flowed(pieces: Iterable[Text], width: int) -> Iterator[Text]:
         line.append("   " if line else "").append(piece)
     if line:
         yield line
+
+
+def fitted(name: str, width: int = 40) -> str:
+    """The fullest form of a name that takes at most `width` cells of a terminal."""
+    name = printable(name).translate(_JOINERS).strip()
+    forms = [name] if _runs_leftward(name) else list(_shorter(name))
+    fitting = next((form for form in forms if cell_len(form) <= width), None)
+    name = set_cell_size(forms[-1], width - 1).rstrip() + "…" if fitting is None else fitting
+    # Without the mark, a terminal that reorders text would carry the next number or name along.
+    return name + _LEFT_TO_RIGHT_MARK if _runs_leftward(name) else name
+
+
+def _shorter(name: str) -> Iterator[str]:
+    """`Western United States`, `W United States`, `W U States`: the last word says most."""
+    yield name
+    words = re.split(r"[ _-]+", name)
+    for cut in range(1, len(words)):
+        yield " ".join([*(word if word.isdecimal() else word[:1] for word in words[:cut]), *words[cut:]])
+    if len(words) > 2:
+        yield "".join(word[:1] for word in words[:-1]) + " " + words[-1]
+
+
+def _runs_leftward(text: str) -> bool:
+    return any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for letter in text)

@@ -11,9 +11,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from .coasts import island
 from .layout import Grid, MapNode, spiral
-from .shapes import UNIT, Land, Line, Route, Shapes, edges, in_steps, pair
+from .shapes import UNIT, Land, Line, Route, Shapes, edges, in_steps, island, pair
 
 _ISLAND = 0.4 * UNIT  # A new island's radius.
 _WATER = 0.16 * UNIT  # The least water around it.

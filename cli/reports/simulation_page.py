@@ -17,7 +17,7 @@ from ...engine.simulation.job import Job
 from ...engine.simulation.results import Results
 from ...engine.views.board import Board, board_of
 from ..pictures.map_data import geometry, heat_looks
-from ..pictures.svg import drawn
+from ..pictures.picture import drawn
 from ..pictures.templating import render
 from . import simulation_wording
 from .simulation_wording import Row, Section

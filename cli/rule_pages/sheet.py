@@ -15,7 +15,7 @@ from ...engine.views.board import board_of
 from ..locale.board import translated_board
 from ..locale.language import current, tr
 from ..pictures.map_data import looks
-from ..pictures.svg import drawn
+from ..pictures.picture import drawn
 from ..pictures.templating import render
 from .document import Block, authored
 from .known_rules import KnownRules

@@ -18,9 +18,8 @@ from ...engine.table.questions import asked_aloud
 from ...engine.table.table import Table
 from ...engine.views.board import Board, Place, Side
 from ..locale.language import current, tr
-from ..pictures.labels import fitted
 from ..pictures.palette import colours_of
-from ..pictures.text_board import BoardList, BoardMap, ScoreLine
+from ..pictures.text_board import BoardList, BoardMap, ScoreLine, fitted
 from .screen import worded
 
 NEWS_KEPT = 8  # Lines that the board leaves in sight above the prompt, if the window has room.

@@ -9,10 +9,8 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
-import resvg_py
 
 from campaigns import SAMPLE
-from riskctl.cli.pictures.png import png
 from riskctl.dsl.support.errors import InputError
 from riskctl.dsl.support.files import pictures, write_output, write_whole
 from support import riskctl, write
@@ -116,19 +114,6 @@ def test_a_name_that_ends_in_png_gets_a_png():
     data = Path("board.PNG").read_bytes()
     assert data.startswith(b"\x89PNG")
     assert struct.unpack(">I", data[16:20])[0] > 2000
-
-
-def test_text_shows_in_a_png_on_a_machine_with_no_fonts(monkeypatch):
-    def drawn(text):
-        return png(
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 90 30"><text y="20">{text}</text></svg>'
-        )
-
-    real = resvg_py.svg_to_bytes
-    monkeypatch.setattr(resvg_py, "svg_to_bytes", lambda *a, **k: real(*a, **k, skip_system_fonts=True))
-    # A letter that the font lacks would look the same as any other that it lacks.
-    letters = ["", "東", *"Aéжپچژگکی۴★✉⌂⊘"]
-    assert len({drawn(letter) for letter in letters}) == len(letters)
 
 
 def test_a_file_that_is_held_for_a_moment_is_still_replaced(tmp_path, monkeypatch):

@@ -5,8 +5,10 @@ import itertools
 import json
 import re
 import xml.etree.ElementTree as xml
+from functools import partial
 
 import pytest
+import resvg_py
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
@@ -15,7 +17,7 @@ from rich.console import Console
 from campaigns import runner_of
 from riskctl.cli.pictures.layout import CLOSEST, MapNode, lay_out, layout_of
 from riskctl.cli.pictures.map_data import heat_looks
-from riskctl.cli.pictures.svg import picture
+from riskctl.cli.pictures.picture import picture, png
 from riskctl.cli.pictures.text_board import BoardList, BoardMap, ScoreLine
 from riskctl.dsl.support.errors import Source
 from riskctl.engine.campaign import Campaign
@@ -205,6 +207,22 @@ def test_hostile_names_stay_text_in_pictures_and_pages(tmp_path):
     page = riskctl("replay", path).out
     assert (page.count("</script>"), page.count("<b>"), page.count("<!--")) == (2, 0, 0)
     assert [f"{one} claims Peru."] in [step["sentences"] for step in steps_of(page)]
+
+
+def test_a_png_needs_a_font_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(resvg_py, "svg_to_bytes", partial(resvg_py.svg_to_bytes, skip_system_fonts=True))
+    status, _, err = riskctl("draw", "-o", tmp_path / "board.png")
+    assert (status, "no font" in err, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_each_script_in_a_pngs_legend_is_set_by_itself(monkeypatch):
+    """Else a Hindi name is boxes, even on a machine that has a font for it."""
+    monkeypatch.setattr(resvg_py, "svg_to_bytes", lambda svg, **_: svg)
+    svg = png(picture(board_of(transcript('players प्रिया "علی رضا"')), "हमारा, game 1"))
+    parts = [
+        each.text for each in xml.fromstring(svg).iter("{http://www.w3.org/2000/svg}tspan") if each.get("y")
+    ]
+    assert {"प्रिया", "علی رضا", "हमारा", ", game 1"} <= set(parts)
 
 
 def test_a_replay_steps_from_the_staged_position_and_keeps_secrets(tmp_path):

@@ -138,7 +138,7 @@ def test_every_word_of_the_rulebook_can_be_translated(monkeypatch):
 
     game = transcript("packets all vote\nplayers alice bob", WON.replace("resign", "open missiles"))
     rules = KnownRules.of(game)
-    monkeypatch.setattr("riskctl.cli.rule_pages.book.tr", shouted)
+    monkeypatch.setattr("riskctl.cli.rule_pages.document.tr", shouted)
     text = re.sub(r'`[^`]*`|"[^"]*"|\w+\(', "", " ".join(rulebook(rules)))
     names = {rule.name for rule in game.book.every_rule()} | {*game.opened, "legacy", "alice", "bob"}
     assert set(re.findall(r"\b[a-z_]+\b", text)) - names == set()

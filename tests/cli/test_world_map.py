@@ -2,6 +2,7 @@
 
 import json
 import re
+import xml.etree.ElementTree as xml
 from itertools import combinations
 
 import pytest
@@ -23,12 +24,19 @@ def points(path):
     return [complex(int(x), int(y)) for x, y in re.findall(r"(-?\d+),(-?\d+)", path)]
 
 
+def paths(map, name):
+    """Those of the still layers that have this class, or with None, the outlines."""
+    layers = xml.fromstring(f"<g>{map['sea']}{map['borders']}</g>")
+    holder = layers.find("g" if name else "defs/g")
+    return [each for each in holder.iter("path") if each.get("class") == name]
+
+
 def lands(map):
     return {
         each["id"]: Land(
-            complex(each["x"], each["y"]), [points(part) for part in each["path"].split("Z")[:-1]]
+            complex(each["x"], each["y"]), [points(part) for part in path.get("d").split("Z")[:-1]]
         )
-        for each in map["places"]
+        for each, path in zip(map["places"], paths(map, None), strict=True)
     }
 
 
@@ -49,8 +57,14 @@ def borders(board):
     return {frozenset((id, other)) for id, place in board.places.items() for other in place.neighbours}
 
 
-def lanes(map):
-    return {frozenset((lane["start"], lane["end"])) for lane in map["lanes"]}
+def lanes(map, one_way=False):
+    """Each as the lands in which it starts and ends."""
+    shapes = lands(map)
+    lines = [points(each.get("d")) for each in paths(map, "lane") if each.get("marker-end") or not one_way]
+    return {
+        tuple(next(id for id, land in shapes.items() if land.contains(end)) for end in (line[0], line[-1]))
+        for line in lines
+    }
 
 
 @pytest.mark.slow
@@ -60,12 +74,9 @@ def lanes(map):
 def test_lands_touch_or_have_a_lane_exactly_if_they_border(lines):
     board = board_of(transcript(lines, folder=ROOT / "rules/examples/maps"))
     map = json.loads(json.dumps(geometry(board)))
-    assert seeming_to_touch(map) | lanes(map) == borders(board)
+    assert seeming_to_touch(map) | {frozenset(ends) for ends in lanes(map)} == borders(board)
     shapes = lands(map)
     assert all(land.contains(land.label) for land in shapes.values())
-    for lane in map["lanes"]:
-        for id, port in zip((lane["start"], lane["end"]), lane["ports"], strict=False):
-            assert shapes[id].contains(complex(*port)), lane
 
 
 def test_the_world_has_its_islands_and_room_to_tap():
@@ -132,11 +143,11 @@ def test_a_border_that_is_lost_becomes_a_channel_or_an_arrow():
         place = board.places[id]
         board.places[id] = place._replace(neighbours=tuple(each for each in place.neighbours if each != lost))
     map = geometry(board)
-    assert (whole["channels"], whole["key"] == map["key"]) == ("", False)
-    assert set(points(map["channels"])) <= {*lands(map)["peru"].coasts[0]} & {*lands(map)["brazil"].coasts[0]}
-    assert map["channels"]
-    one_way = {(lane["start"], lane["end"]) for lane in map["lanes"] if lane["is_one_way"]}
-    assert one_way == {("china", "india"), ("mongolia", "japan")}
+    before, channel = (points(paths(each, "channels")[0].get("d")) for each in (whole, map))
+    assert (before, whole["key"] == map["key"]) == ([], False)
+    assert set() < set(channel) <= {*lands(map)["peru"].coasts[0]} & {*lands(map)["brazil"].coasts[0]}
+    assert lanes(map, one_way=True) == {("china", "india"), ("mongolia", "japan")}
+    assert map["wrapping"] == [("alaska", "kamchatka")]
 
 
 def test_owners_differ_in_more_than_colour():

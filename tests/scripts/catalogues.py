@@ -25,7 +25,7 @@ BOXES = ("legacy", "classic", "saga")
 # The code whose messages players read. All other code serves authors, and stays English.
 TABLE = (
     *("cli/terminal/*.py", "cli/web/*.py", "cli/reports/campaign_story.py", "cli/reports/odds_chart.py"),
-    *("cli/pictures/legend.py", "cli/pictures/text_board.py", "cli/pictures/map_data.py"),
+    *("cli/pictures/picture.py", "cli/pictures/text_board.py", "cli/pictures/map_data.py"),
     *(
         "engine/table/*.py",
         "engine/views/*.py",

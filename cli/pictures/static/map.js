@@ -2,18 +2,16 @@
 // Users' words reach the page as text nodes alone.
 import { Camera, listenToGestures } from "./map_camera.js";
 import { arrows, Label, placeLabels } from "./map_labels.js";
-import { svg, withRim } from "./map_svg.js";
+import { svg } from "./map_svg.js";
 
 /**
  * @typedef {{colour: string, ink: string, shape: string, pattern: string}} Style
  * @typedef {{name: string, lines: string[], figure: string, signs: string, tip: string,
  *   style: Style | null, tint: string, depth: number}} Look
- * @typedef {{id: string, path: string, x: number, y: number, room: number, rim: string}} Outline
- * @typedef {{start: string, end: string, path: string, ports: [number, number][], is_one_way: boolean,
- *   wraps: boolean}} Lane
+ * @typedef {{id: string, x: number, y: number, room: number}} Anchor
  * @typedef {{text: string, x: number, y: number, colour: string}} Caption
- * @typedef {{key: string, width: number, height: number, places: Outline[], lanes: Lane[],
- *   group_borders: string, channels: string, captions: Caption[], credit: string}} Geometry
+ * @typedef {{key: string, width: number, height: number, sea: string, borders: string, places: Anchor[],
+ *   wrapping: [string, string][], captions: Caption[], credit: string}} Geometry
  * @typedef {{selected?: string | null, choices?: string[], targets?: Record<string, string>,
  *   changed?: string[], arrow?: string[] | null}} Highlight
  * @typedef {{map: string, zoomIn: string, zoomOut: string, showAll: string}} Words
@@ -28,7 +26,6 @@ const ZOOM_STEP = 1.6;
 const TAP_REACH = 26; // In pixels.
 /** @type {Record<string, [number, number]>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-let mapsMade = 0;
 
 /**
  * An owner's badge as it is on the map, for a list of players.
@@ -39,18 +36,20 @@ export function badge(style) {
   return svg("svg", { class: "map-badge", viewBox: "-14 -14 28 28", "aria-hidden": "true" }, shape);
 }
 
+/** @param {string} markup From map_data.py. */
+function layer(markup) {
+  const text = `<g xmlns="http://www.w3.org/2000/svg">${markup}</g>`;
+  return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+}
+
 export class MapView {
   /** @type {Map<string, Place>} */
   #places = new Map();
-  /** @type {Map<string, SVGElement>} */
-  #patterns = new Map();
   /** @type {Geometry | undefined} */
   #geometry;
   /** @type {Highlight} */
   #highlight = {};
   #labelledAt = 0; // The scale for which the labels are placed.
-  #id = `map-${mapsMade++}`;
-  #defs = svg("defs");
   #lands = svg("g");
   #labels = svg("g", { class: "labels" });
   #captions = svg("g", { class: "captions", "aria-hidden": "true" });
@@ -67,13 +66,7 @@ export class MapView {
   constructor(container, options = {}) {
     const words = { ...WORDS, ...options.words };
     this.#options = options;
-    const canvas = svg(
-      "svg",
-      { role: "group", "aria-label": words.map },
-      this.#defs,
-      this.#lands,
-      this.#overlay,
-    );
+    const canvas = svg("svg", { role: "group", "aria-label": words.map }, this.#lands, this.#overlay);
     const buttons = document.createElement("div");
     buttons.className = "zoom";
     /** @type {[string, string, () => void][]} */
@@ -155,7 +148,7 @@ export class MapView {
    * @param {string[]} ids
    */
   follow(ids) {
-    this.#camera.follow(ids.flatMap((id) => this.#places.get(id)?.label.outline ?? []));
+    this.#camera.follow(ids.flatMap((id) => this.#places.get(id)?.label.anchor ?? []));
   }
 
   showAll() {
@@ -177,41 +170,23 @@ export class MapView {
   #build(geometry) {
     this.#geometry = geometry;
     this.#places.clear();
-    /** @type {Map<string, string>} */
-    const rims = new Map();
     const font = getComputedStyle(this.#root).fontFamily || "sans-serif";
-    for (const outline of geometry.places) {
+    for (const [index, anchor] of geometry.places.entries()) {
       const [land, hatch, edge] = ["land", "hatch", "edge"].map((part) =>
-        svg("path", { class: part, d: outline.path }),
+        svg("use", { class: part, href: `#outline-${index}` }),
       );
-      land.dataset.land = outline.id;
-      this.#places.set(outline.id, { land, hatch, edge, label: new Label(outline, font) });
-      rims.set(outline.rim, (rims.get(outline.rim) ?? "") + outline.path);
+      land.dataset.land = anchor.id;
+      this.#places.set(anchor.id, { land, hatch, edge, label: new Label(anchor, font) });
     }
     const places = [...this.#places.values()];
     this.#lands.replaceChildren(
-      svg("path", { class: "shallows", d: [...rims.values()].join("") }),
-      ...[...rims].map(([colour, d]) => withRim(svg("path", { class: "rim", d }), colour)),
+      layer(geometry.sea),
       ...places.flatMap((place) => [place.land, place.hatch]),
-      svg("path", { class: "group-borders", d: geometry.group_borders }),
-      svg("path", { class: "channels banks", d: geometry.channels }),
-      svg("path", { class: "channels", d: geometry.channels }),
+      layer(geometry.borders),
       ...places.map((place) => place.edge),
-      ...geometry.lanes.map((lane) => this.#lane(lane)),
     );
-    const head = svg("path", { class: "head", d: "M0,0 10,5 0,10 2,5Z" });
-    const marker = { id: `${this.#id}-head`, viewBox: "0 0 10 10", refX: 8, refY: 5, orient: "auto" };
-    this.#patterns.clear();
-    this.#defs.replaceChildren(svg("marker", { ...marker, markerWidth: 6, markerHeight: 6 }, head));
     this.#labels.replaceChildren(...places.map((place) => place.label.element));
     this.#camera.fit(geometry);
-  }
-
-  /** @param {Lane} lane */
-  #lane({ path, ports, is_one_way }) {
-    const line = svg("path", { class: is_one_way ? "lane one-way" : "lane", d: path });
-    if (is_one_way) line.setAttribute("marker-end", `url(#${this.#id}-head)`);
-    return svg("g", {}, line, svg("path", { class: "ports", d: ports.map((port) => `M${port}h0`).join("") }));
   }
 
   /**
@@ -225,25 +200,8 @@ export class MapView {
     place.land.style.setProperty("--tint", look.tint);
     place.land.style.setProperty("--depth", `${Math.round(look.depth * 100)}%`);
     place.land.replaceChildren(svg("title", {}, look.tip));
-    place.hatch.setAttribute("fill", style?.pattern ? `url(#${this.#pattern(style.pattern).id})` : "none");
+    place.hatch.setAttribute("fill", style?.pattern ? `url(#${style.pattern})` : "none");
     place.label.paint({ ...look, figure: this.#digits(look.figure) });
-  }
-
-  /** @param {string} d */
-  #pattern(d) {
-    let pattern = this.#patterns.get(d);
-    if (!pattern) {
-      const tile = {
-        id: `${this.#id}-${this.#patterns.size}`,
-        width: 12,
-        height: 12,
-        patternUnits: "userSpaceOnUse",
-      };
-      pattern = svg("pattern", tile, svg("path", { d }));
-      this.#patterns.set(d, pattern);
-      this.#defs.append(pattern);
-    }
-    return pattern;
   }
 
   /** @param {string} text */
@@ -265,11 +223,12 @@ export class MapView {
     // Lines grow more slowly than the land, so they are seen from afar and stay fine up close.
     const pen = Math.sqrt(Math.max(scale, 0.12)) / scale;
     this.#lands.style.setProperty("--pen", `${pen}px`);
-    for (const each of this.#patterns.values()) each.setAttribute("patternTransform", `scale(${pen * 0.8})`);
+    for (const each of this.#lands.querySelectorAll("pattern"))
+      each.setAttribute("patternTransform", `scale(${pen * 0.8})`);
     const labels = [...this.#places.values()].map((place) => place.label);
     const captions = geometry.captions.map((each) => ({ ...each, text: this.#digits(each.text) }));
     this.#captions.replaceChildren(...placeLabels(labels, captions, geometry.width, scale / textScale));
-    const [from, to] = (this.#highlight.arrow ?? []).map((id) => this.#places.get(id)?.label.outline);
+    const [from, to] = (this.#highlight.arrow ?? []).map((id) => this.#places.get(id)?.label.anchor);
     const hasArrow = from && to && from !== to;
     this.#arrow.replaceChildren(...(hasArrow ? arrows(geometry, from, to, scale / textScale) : []));
   }
@@ -289,18 +248,18 @@ export class MapView {
   }
 
   /**
-   * @param {(outline: Outline) => number} distance
+   * @param {(anchor: Anchor) => number} distance
    * @param {number} reach
    */
   #nearest(distance, reach) {
-    const near = (this.#geometry?.places ?? []).filter((outline) => distance(outline) < reach);
+    const near = (this.#geometry?.places ?? []).filter((anchor) => distance(anchor) < reach);
     return near.sort((a, b) => distance(a) - distance(b))[0]?.id ?? null;
   }
 
   /** @param {KeyboardEvent} event */
   #key(event) {
     const from =
-      event.target instanceof SVGElement && this.#places.get(event.target.dataset.place ?? "")?.label.outline;
+      event.target instanceof SVGElement && this.#places.get(event.target.dataset.place ?? "")?.label.anchor;
     if (!from || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key in DIRECTIONS) this.#focusNext(from, DIRECTIONS[event.key]);
     else if (event.key === "Enter" || event.key === " ") this.#options.onPick?.(from.id);
@@ -312,7 +271,7 @@ export class MapView {
   }
 
   /**
-   * @param {Outline} from
+   * @param {Anchor} from
    * @param {[number, number]} direction
    */
   #focusNext(from, [right, down]) {

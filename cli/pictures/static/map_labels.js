@@ -1,11 +1,11 @@
 // What stands on the map and keeps its size at any zoom: badges, names, signs, notes and the arrow.
 import { READABLE } from "./map_camera.js";
-import { clamp, svg, withRim } from "./map_svg.js";
+import { clamp, svg } from "./map_svg.js";
 
 /**
  * @typedef {import("./map.js").Geometry} Geometry
  * @typedef {import("./map.js").Look} Look
- * @typedef {import("./map.js").Outline} Outline
+ * @typedef {import("./map.js").Anchor} Anchor
  * @typedef {[left: number, top: number, right: number, bottom: number]} Box
  */
 
@@ -44,14 +44,14 @@ export class Label {
   #font;
 
   /**
-   * @param {Outline} outline
+   * @param {Anchor} anchor
    * @param {string} font
    */
-  constructor(outline, font) {
-    this.outline = outline;
+  constructor(anchor, font) {
+    this.anchor = anchor;
     this.#font = font;
     const parts = [this.#pad, this.#name, this.#signs, this.#badge, this.#note];
-    this.element = svg("g", { class: "label", role: "button", "data-place": outline.id }, ...parts);
+    this.element = svg("g", { class: "label", role: "button", "data-place": anchor.id }, ...parts);
   }
 
   get isActive() {
@@ -91,7 +91,7 @@ export class Label {
    * @returns {Box | undefined}
    */
   placeBadge(scale) {
-    const [x, y, room] = [this.outline.x * scale, this.outline.y * scale, this.outline.room * scale];
+    const [x, y, room] = [this.anchor.x * scale, this.anchor.y * scale, this.anchor.room * scale];
     const size = clamp(room / 38, 0.8, 1.15);
     const radius = (this.#hasBadge ? BADGE : 4) * size;
     const isCrowded = room < 11 && !this.isActive;
@@ -114,9 +114,9 @@ export class Label {
    * @param {(box: Box) => boolean} claim
    */
   placeName(scale, claim) {
-    const [x, y, { height }] = [this.outline.x * scale, this.outline.y * scale, this.#nameSize];
+    const [x, y, { height }] = [this.anchor.x * scale, this.anchor.y * scale, this.#nameSize];
     const spots = SQUEEZES.flatMap((squeeze) => this.#spots(squeeze));
-    const isWanted = scale >= READABLE * 0.6 || this.outline.room * scale > 60 || this.isActive;
+    const isWanted = scale >= READABLE * 0.6 || this.anchor.room * scale > 60 || this.isActive;
     const free = spots.find(
       ({ shift, top, half }) =>
         isWanted && claim([x + shift - half, y + top, x + shift + half, y + top + height]),
@@ -171,21 +171,21 @@ export function placeLabels(labels, captions, width, scale) {
       y: y * scale + down,
     }));
     const free = spots.find((at) => claim([at.x - half, at.y - 7, at.x + half, at.y + 7]));
-    return free ? withRim(svg("text", free, text), colour) : [];
+    return free ? svg("text", { ...free, color: colour }, text) : [];
   });
 }
 
 /**
  * Round the back of the world, an arrow is drawn twice: as it leaves, and as it arrives.
  * @param {Geometry} geometry
- * @param {Outline} from
- * @param {Outline} to
+ * @param {Anchor} from
+ * @param {Anchor} to
  * @param {number} scale From the map's units to the labels'.
  */
 export function arrows(geometry, from, to, scale) {
   const ends = [from.id, to.id];
-  const lane = geometry.lanes.find(({ start, end }) => ends.includes(start) && ends.includes(end));
-  const wrap = lane?.wraps ? Math.sign(to.x - from.x) * geometry.width : 0;
+  const wraps = geometry.wrapping.some((pair) => pair.every((id) => ends.includes(id)));
+  const wrap = wraps ? Math.sign(to.x - from.x) * geometry.width : 0;
   const [across, down] = [(to.x - wrap - from.x) * scale, (to.y - from.y) * scale];
   const tip = Math.max(22, Math.hypot(across, down) - 13);
   const d = `M11,-2.5H${tip - 10}V-7.5L${tip},0 ${tip - 10},7.5V2.5H11Z`;

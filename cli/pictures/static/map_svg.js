@@ -13,14 +13,5 @@ export function svg(tag, attributes = {}, ...children) {
   return element;
 }
 
-/**
- * @param {SVGElement} element
- * @param {string} colour A group's. The style sheet makes it lighter on a dark map.
- */
-export function withRim(element, colour) {
-  element.style.setProperty("--rim", colour);
-  return element;
-}
-
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
