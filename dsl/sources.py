@@ -13,8 +13,7 @@ from typing import NamedTuple
 
 from .support import limits
 from .support.errors import InputError, Problem, Source, Span, did_you_mean
-from .support.paths import has_drive, unquote_path
-from .support.text import QUOTED, decode
+from .support.text import QUOTED, decode, unquote
 from .syntax import nodes as s
 from .syntax.parser import parse
 
@@ -26,6 +25,8 @@ LANGUAGE_CODE = re.compile("[a-z]{2,3}")
 _SHIPPED_PREFIX = "riskctl:/"  # How a file anywhere uses a shipped one.
 _DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0")  # How a word processor's files begin.
 _interceptor: ContextVar[Callable[[Path], bytes | None]] = ContextVar("interceptor", default=lambda _: None)
+_DRIVE = re.compile(r"[A-Za-z]:[/\\]")
+_SHARE = re.compile(r"\\\\[^\\]+\\[^\\]")  # `\\server\share`, with no backslash doubled.
 
 
 @contextmanager
@@ -95,33 +96,20 @@ class Bundle(NamedTuple):
         def gather(name: str, asked_at: Span | None) -> None:
             if name in texts:
                 return
-            if len(texts) == limits.FILES_USED:
-                raise InputError(
-                    "too_many_files",
-                    "A rule file may use at most {limit} others.",
-                    limit=limits.FILES_USED,
-                    at=asked_at,
-                )
+            template = "A rule file may use at most {limit} others."
+            limits.enforce(limits.FILES_USED, len(texts) + 1, "too_many_files", template, asked_at)
             try:
                 texts[name] = read(_shown(path.parent, name), limits.RULE_FILE_BYTES).text
             except InputError as failure:
                 raise failure.at(asked_at) from None
-            if sum(map(len, texts.values())) > limits.RULE_FILE_BYTES:
-                most = f"{limits.RULE_FILE_BYTES:,} characters"
-                raise InputError(
-                    "rules_too_large",
-                    "A rule file and all that it uses hold at most {limit}.",
-                    limit=most,
-                    at=asked_at,
-                )
+            size = sum(map(len, texts.values()))
+            template = "A rule file and all that it uses hold at most {limit:,} characters."
+            limits.enforce(limits.RULE_FILE_BYTES, size, "rules_too_large", template, asked_at)
             for use in _uses(parse(str(_shown(path.parent, name)), texts[name]).declarations):
                 wanted = _beside(name, use)
                 if wanted not in texts and not _is_rule_file(_shown(path.parent, wanted)):
                     raise InputError(
-                        "not_a_rule_file",
-                        "A rule file can use only other `{suffix}` files.",
-                        suffix=SUFFIX,
-                        at=use.span,
+                        "not_a_rule_file", "A rule file can use only other `.rules` files.", use.span
                     )
                 gather(wanted, use.span)
 
@@ -215,10 +203,23 @@ def _is_rule_file(path: Path) -> bool:
 def _beside(name: str, use: s.Use) -> str:
     quoted = re.search(QUOTED, use.span.text) if "\\" in use.path else None
     path = (unquote_path(quoted[0]) if quoted else use.path).replace("\\", "/")
-    folder = "" if path.startswith(_SHIPPED_PREFIX) or has_drive(path) else posixpath.dirname(name)
+    folder = "" if path.startswith(_SHIPPED_PREFIX) or _DRIVE.match(path) else posixpath.dirname(name)
     return posixpath.normpath(posixpath.join(folder, path))
 
 
 def _shown(folder: Path, name: str) -> Path:
     shipped = name.startswith(_SHIPPED_PREFIX)
     return Path(os.path.normpath(SHIPPED / name.removeprefix(_SHIPPED_PREFIX) if shipped else folder / name))
+
+
+def unquote_path(quoted: str) -> str:
+    """The two backslashes that begin a Windows network path are not an escape."""
+    return quoted[1:-1] if _SHARE.match(quoted, 1) else unquote(quoted)
+
+
+def path_from(folder: Path, path: Path) -> str:
+    """How a file in `folder` names `path`. On another Windows drive, only the whole path will do."""
+    try:
+        return f"./{Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()}"
+    except ValueError:
+        return path.resolve().as_posix()

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from .sources import unquote_path
 from .support import limits
 from .support.errors import InputError, Source, Span
-from .support.paths import unquote_path
 from .support.text import (
     COMMAS,
     MINUSES,
@@ -162,20 +162,10 @@ def _words(span: Span) -> list[Word]:
                 at=where,
                 advice="Take it out, or save the file as plain text.",
             )
-        if len(token[0]) > limits.TEXT_LENGTH:
-            raise InputError(
-                "text_too_long",
-                "A word or a text holds at most {limit:,} characters.",
-                limit=limits.TEXT_LENGTH,
-                at=where,
-            )
-        if len(words) == limits.WORDS_IN_A_LINE:
-            raise InputError(
-                "too_many_words",
-                "A line holds at most {limit:,} words.",
-                limit=limits.WORDS_IN_A_LINE,
-                at=where,
-            )
+        template = "A word or a text holds at most {limit:,} characters."
+        limits.enforce(limits.TEXT_LENGTH, len(token[0]), "text_too_long", template, where)
+        template = "A line holds at most {limit:,} words."
+        limits.enforce(limits.WORDS_IN_A_LINE, len(words) + 1, "too_many_words", template, where)
         words.append(Word(unquote(token[0]) if sort == "quoted" else token[0], where, sort))
     return words
 
@@ -221,13 +211,8 @@ def paths(words: Sequence[Word]) -> list[Word]:
     for word in words:
         if glued and glued[-1].span.end == word.span.start and "quoted" not in (word.sort, glued[-1].sort):
             span = glued.pop().span.to(word.span)
-            if span.end - span.start > limits.TEXT_LENGTH:
-                raise InputError(
-                    "path_too_long",
-                    "A path holds at most {limit:,} characters.",
-                    limit=limits.TEXT_LENGTH,
-                    at=span,
-                )
+            template = "A path holds at most {limit:,} characters."
+            limits.enforce(limits.TEXT_LENGTH, span.end - span.start, "path_too_long", template, span)
             word = Word(span.text, span)
         glued.append(word._replace(text=unquote_path(word.span.text)) if _is_escaped(word) else word)
     return glued

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from lsprotocol import types as lsp
 from rapidfuzz.distance import OSA
 
+from ...dsl.sources import path_from
 from ...dsl.support.errors import SUGGESTION, Problem, Span
 from ...dsl.support.messages import Message
-from ...dsl.support.paths import path_from
 from ...dsl.support.text import name_key
 from .document import Document
 

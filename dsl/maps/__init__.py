@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from ..support.errors import InputError, Source, Span
 from . import conquest, domination
-from .community_map import CommunityMap
-from .sections import sections
+from .community_map import CommunityMap, sections
 from .to_rules import as_rules
 
 __all__ = ["SUFFIX", "CommunityMap", "as_rules", "has_sections", "is_community_map", "read_map"]

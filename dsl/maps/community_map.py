@@ -1,21 +1,29 @@
-"""A community map as read, whichever format it came in."""
+"""What both formats of community map are made of, and a map as read from either."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Generator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple, Self, TypeVar
 
-from ..support.errors import InputError, Problem, Span
+from ..support import limits
+from ..support.errors import InputError, Problem, Source, Span, warning
 from ..support.graphs import reachable
-from ..support.messages import Message
-from ..support.text import name_key
+from ..support.text import DIGITS, MINUSES, has_control, name_key
 
 MOST_TERRITORIES = 5_000
 MOST_BORDERS = 50_000
 _MOST_PROBLEMS = 20
+_LINE = re.compile(r"\S(?:.*\S)?")
+_HEADING = re.compile(r"\[ *(\w+) *\][\s,]*(?:[;#].*)?")
+_NUMBER = re.compile(r"[+-]?[0-9]+(?:\.[0-9]*)?")
+_PLAIN = DIGITS | str.maketrans(MINUSES, "-" * len(MINUSES))
+_LONGEST_NAME = 80
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 @dataclass(eq=False)
@@ -35,62 +43,32 @@ class Territory:
 
 
 class CommunityMap:
-    def __init__(self, format: str) -> None:
+    def __init__(self, format: str, continents: list[Continent], territories: list[Territory]) -> None:
         self.format = format
-        self.continents: list[Continent] = []
-        self.territories: list[Territory] = []
+        self.continents = continents
+        self.territories = territories
         self.warnings: list[Problem] = []
-        self._problems: list[Problem] = []
 
     @property
     def borders(self) -> list[tuple[Territory, Territory]]:
         """As directed pairs: a border that runs both ways is there twice."""
         return [(start, end) for start in self.territories for end in start.neighbours]
 
-    @contextmanager
-    def reporting(self) -> Generator[None]:
-        """Goes on after a broken line, so that all of them can be fixed at once."""
-        try:
-            yield
-        except InputError as failure:
-            self._problems += failure.problems
-        if len(self._problems) >= _MOST_PROBLEMS:
-            self.stop_if_broken()
-
-    def stop_if_broken(self) -> None:
-        """Between sections, since a later one would only repeat the faults of an earlier one."""
-        if self._problems:
-            raise InputError.of(self._problems)
-        for each in (self.continents, self.territories):
-            if len(each) > MOST_TERRITORIES:
-                raise InputError(
-                    "too_many_places",
-                    "A map has at most {limit:,} territories, and as many continents.",
-                    limit=MOST_TERRITORIES,
-                    at=each[MOST_TERRITORIES].span,
-                )
-
-    def warn(self, message: Message, span: Span) -> None:
+    def warn(self, code: str, template: str, span: Span, **arguments: object) -> None:
         if len(self.warnings) < _MOST_PROBLEMS:
-            self.warnings.append(Problem(message, span, warning=True))
+            self.warnings.append(warning(code, template, span, (), **arguments))
 
     def join(self, start: Territory, end: Territory, span: Span) -> None:
         if start is end:
             self.warn(
-                Message(
-                    "borders_itself", "`{start}` borders itself. That border is left out.", start=start.name
-                ),
-                span,
+                "borders_itself", "`{start}` borders itself. That border is left out.", span, start=start.name
             )
         else:
             start.neighbours[end] = None
 
     def finished(self, heading: Span) -> Self:
-        self.stop_if_broken()
-        if len(self.borders) > MOST_BORDERS:
-            raise InputError(
-                "too_many_borders", "A map has at most {limit:,} borders.", limit=MOST_BORDERS, at=heading
-            )
+        template = "A map has at most {limit:,} borders."
+        limits.enforce(MOST_BORDERS, len(self.borders), "too_many_borders", template, heading)
         if not self.borders:
             raise InputError(
                 "no_borders", "This map has no borders.", at=heading, advice="The file may be cut off."
@@ -104,14 +82,8 @@ class CommunityMap:
         settled = {territory.continent for territory in self.territories}
         for continent in self.continents:
             if continent not in settled:
-                self.warn(
-                    Message(
-                        "empty_group",
-                        "`{continent}` has no territories, so nobody can hold it.",
-                        continent=continent.name,
-                    ),
-                    continent.span,
-                )
+                template = "`{continent}` has no territories, so nobody can hold it."
+                self.warn("empty_group", template, continent.span, continent=continent.name)
         self._warn_of_islands()
         return self
 
@@ -124,15 +96,8 @@ class CommunityMap:
             reached = reachable([first], ways.__getitem__)
             if lost := next((each for each in self.territories if each not in reached), None):
                 start, end = (first, lost) if is_outward else (lost, first)
-                self.warn(
-                    Message(
-                        "unreachable_place",
-                        "No chain of borders leads from `{start}` to `{end}`.",
-                        start=start.name,
-                        end=end.name,
-                    ),
-                    lost.span,
-                )
+                template = "No chain of borders leads from `{start}` to `{end}`."
+                self.warn("unreachable_place", template, lost.span, start=start.name, end=end.name)
                 return
 
 
@@ -147,3 +112,81 @@ def _number_repeats(named: Sequence[Continent | Territory]) -> None:
                 seen[key] += 1
             each.name = name
             taken.add(name_key(name))
+
+
+class Section(NamedTuple):
+    heading: Span
+    lines: list[Span]
+
+
+def sections(source: Source) -> dict[str, Section]:
+    """By their names in lower case, without comments and without what comes before the first."""
+    found: dict[str, Section] = {}
+    lines: list[Span] = []
+    for line in _LINE.finditer(source.text):
+        span = Span(source, *line.span())
+        if heading := _HEADING.fullmatch(line[0]):
+            lines = found.setdefault(heading[1].lower(), Section(span, [])).lines
+        elif not line[0].startswith((";", "# ", "//")) and line[0].strip(",#\t "):
+            lines.append(span)
+    return found
+
+
+def read_all(items: Iterable[T], read: Callable[[T], R]) -> list[R]:
+    """Goes on after a broken one, so that all of them can be fixed at once."""
+    results, problems = list[R](), list[Problem]()
+    for item in items:
+        try:
+            results.append(read(item))
+        except InputError as failure:
+            problems += failure.problems
+        if len(problems) >= _MOST_PROBLEMS:
+            break
+    if problems:
+        raise InputError.of(problems)
+    return results
+
+
+def read_places(section: Section, read: Callable[[Span], R]) -> list[R]:
+    template = "A map has at most {limit:,} territories, and as many continents."
+    for count, line in enumerate(section.lines, 1):
+        limits.enforce(MOST_TERRITORIES, count, "too_many_places", template, line)
+    return read_all(section.lines, read)
+
+
+def fields(line: Span, pattern: re.Pattern[str]) -> list[Span]:
+    return [
+        Span(line.source, *each.span()) for each in pattern.finditer(line.source.text, line.start, line.end)
+    ]
+
+
+def is_number(field: Span) -> bool:
+    return _NUMBER.fullmatch(field.text.translate(_PLAIN)) is not None
+
+
+def number(field: Span, what: str, rounded: bool = False) -> int:
+    value = float(field.text.translate(_PLAIN)) if is_number(field) else None
+    limits.enforce(
+        limits.NUMBER, abs(value or 0), "number_too_large", "A number is at most {limit:,}.", field
+    )
+    if value is None or not (rounded or value.is_integer()):
+        raise InputError(
+            "not_a_number",
+            "{what} is a whole number, not `{text}`.",
+            what=what,
+            text=field.text[:_LONGEST_NAME],
+            at=field,
+        )
+    return round(value)
+
+
+def position(x: Span, y: Span) -> tuple[int, int]:
+    return number(x, "A coordinate", rounded=True), number(y, "A coordinate", rounded=True)
+
+
+def name(field: Span) -> str:
+    text = " ".join(field.text.split())
+    limits.enforce(_LONGEST_NAME, len(text), "name_too_long", "A name has at most {limit} characters.", field)
+    if has_control(text):
+        raise InputError("control_character", "A name cannot hold a control character.", at=field)
+    return text

@@ -3,14 +3,25 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from math import dist
 from typing import Generic, TypeVar
 
 from ..support.errors import InputError, Span, did_you_mean
-from ..support.messages import Message
 from ..support.text import fuzzy_key, name_key
-from .community_map import CommunityMap, Continent, Territory
-from .sections import Section, fields, is_number, name, number, position
+from .community_map import (
+    CommunityMap,
+    Continent,
+    Section,
+    Territory,
+    fields,
+    is_number,
+    name,
+    number,
+    position,
+    read_all,
+    read_places,
+)
 
 _FIELD = re.compile(r"[^,\s](?:[^,]*[^,\s])?")
 _SIDE = re.compile(r"[^=,\s](?:[^=]*[^=,\s])?")
@@ -60,33 +71,17 @@ def _keys(text: str) -> list[tuple[int, str]]:
 
 
 def read(continents: Section, territories: Section) -> CommunityMap:
-    board = CommunityMap("Conquest")
-    for line in continents.lines:
-        with board.reporting():
-            board.continents.append(_continent(line))
-    board.stop_if_broken()
-    homes = _Index(board.continents, "continent")
-    listed: dict[Territory, list[Span]] = {}
-    for line in territories.lines:
-        with board.reporting():
-            territory, neighbours = _territory(line, homes)
-            board.territories.append(territory)
-            listed[territory] = neighbours
-    board.stop_if_broken()
-    index = _Index(board.territories, "territory")
+    homes = read_places(continents, _continent)
+    listed = dict(read_places(territories, partial(_territory, homes=_Index(homes, "continent"))))
+    board, index = CommunityMap("Conquest", homes, list(listed)), _Index(list(listed), "territory")
     names = {territory: {name_key(each.text) for each in spans} for territory, spans in listed.items()}
-    for territory, neighbours in listed.items():
+    for territory in listed:
         if (first := index.all(territory.name)[0]) is not territory:
-            message = Message(
-                "repeated_place",
-                "`{territory}` is on line {line} too. Both are kept, as two territories.",
-                territory=territory.name,
-                line=first.span.line,
-            )
-            board.warn(message, territory.span)
-        for field in neighbours:
-            with board.reporting():
-                board.join(territory, _meant(territory, index[field], names), field)
+            template = "`{name}` is on line {line} too. Both are kept, as two territories."
+            board.warn("repeated_place", template, territory.span, name=territory.name, line=first.span.line)
+    borders = [(start, field) for start, neighbours in listed.items() for field in neighbours]
+    for (start, field), ends in zip(borders, read_all(borders, lambda each: index[each[1]]), strict=True):
+        board.join(start, _meant(start, ends, names), field)
     return board
 
 

@@ -5,33 +5,35 @@ from __future__ import annotations
 import re
 
 from ..support.errors import InputError, Span
-from .community_map import CommunityMap, Continent, Territory
-from .sections import Section, fields, is_number, name, number, position
+from .community_map import (
+    CommunityMap,
+    Continent,
+    Section,
+    Territory,
+    fields,
+    is_number,
+    name,
+    number,
+    position,
+    read_all,
+    read_places,
+)
 
 _FIELD = re.compile(r"\S+")
 
 
 def read(continents: Section, countries: Section, borders: Section | None) -> CommunityMap:
-    board = CommunityMap("Domination")
-    for line in continents.lines:
-        with board.reporting():
-            board.continents.append(_continent(line))
-    board.stop_if_broken()
-    numbered: dict[int, Territory] = {}
-    for line in countries.lines:
-        with board.reporting():
-            first = _fields(line)[0]
-            id, territory = number(first, "A country's id"), _territory(line, board.continents)
-            if (other := numbered.setdefault(id, territory)) is not territory:
-                raise InputError(
-                    "repeated_id",
-                    "The id {id} is already used on line {line}.",
-                    id=id,
-                    line=other.span.line,
-                    at=first,
-                )
-            board.territories.append(territory)
-    board.stop_if_broken()
+    homes, numbered = read_places(continents, _continent), dict[int, Territory]()
+
+    def country(line: Span) -> Territory:
+        first = _fields(line)[0]
+        id, territory = number(first, "A country's id"), _territory(line, homes)
+        if (other := numbered.setdefault(id, territory)) is not territory:
+            template = "The id {id} is already used on line {line}."
+            raise InputError("repeated_id", template, first, id=id, line=other.span.line)
+        return territory
+
+    board = CommunityMap("Domination", homes, read_places(countries, country))
     if borders is None:
         raise InputError(
             "missing_section",
@@ -39,11 +41,10 @@ def read(continents: Section, countries: Section, borders: Section | None) -> Co
             at=countries.lines[-1],
             advice="The file may be cut off.",
         )
-    for line in borders.lines:
-        with board.reporting():
-            start, *ends = [(_country(field, numbered), field) for field in _fields(line)]
-            for end, field in ends:
-                board.join(start[0], end, field)
+    rows = read_all(borders.lines, lambda line: [(_country(each, numbered), each) for each in _fields(line)])
+    for (start, _), *ends in rows:
+        for end, field in ends:
+            board.join(start, end, field)
     return board
 
 

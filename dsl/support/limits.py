@@ -1,5 +1,7 @@
 """How much a file may ask for. Each limit is far above real use; `docs/limits.md` states them."""
 
+from .errors import InputError, Span
+
 FILE_BYTES = 8_000_000
 RULE_FILE_BYTES = 1_000_000
 CAMPAIGN_BYTES = 16_000_000
@@ -34,3 +36,9 @@ STEPS_FOR_A_DIE = 30
 DICE_IN_A_MOVE = 50_000
 SENTENCES_IN_A_MOVE = 30_000
 CHAIN_OF_EVENTS = 60
+
+
+def enforce(limit: int, size: float, code: str, template: str, at: Span | None = None) -> None:
+    """Raises if `size` is over the limit. The template has a hole for the `limit`."""
+    if size > limit:
+        raise InputError(code, template, at, limit=limit)

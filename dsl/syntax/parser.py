@@ -18,7 +18,6 @@ from lark.indenter import Indenter
 from ..support import cache as disk
 from ..support import limits
 from ..support.errors import InputError, Problem, Source, Span
-from ..support.messages import Message
 from ..support.text import COMMAS, MINUSES, OPENING_QUOTES, QUOTED
 from . import nodes as s
 from .syntax_errors import explain
@@ -50,17 +49,11 @@ class _Blocks(Indenter):
         for token in cast("Iterator[Token]", super().process(stream)):  # pyright: ignore[reportUnknownMemberType]
             words = 0 if token.type == "_NL" else words + 1
             if words > limits.WORDS_IN_A_LINE:
-                raise _ParseFailure(
-                    token.start_pos,
-                    Message(
-                        "too_many_words",
-                        "A line holds at most {limit:,} words.",
-                        limit=limits.WORDS_IN_A_LINE,
-                    ),
-                    "",
-                )
+                template = "A line holds at most {limit:,} words."
+                problem = Problem.of("too_many_words", template, limit=limits.WORDS_IN_A_LINE)
+                raise _ParseFailure(token.start_pos, problem)
             if max(self.paren_level, len(self.indent_level)) > limits.EXPRESSION_DEPTH:
-                raise _ParseFailure(token.start_pos, *TOO_DEEP)
+                raise _ParseFailure(token.start_pos, TOO_DEEP)
             yield token
 
     def handle_NL(self, token: Token) -> Iterator[Token]:
@@ -68,14 +61,13 @@ class _Blocks(Indenter):
         width = margin.count(" ") + margin.count("\t") * self.tab_len
         if not self.paren_level and width < self.indent_level[-1] and width not in self.indent_level:
             advice = "Indent it as far as the line that it belongs with. A tab counts as four spaces."
-            raise _ParseFailure(
-                token.end_pos, Message("bad_indent", "This line lines up with none above."), advice
-            )
+            problem = Problem.of("bad_indent", "This line lines up with none above.", advice=advice)
+            raise _ParseFailure(token.end_pos, problem)
         return super().handle_NL(token)
 
 
 class _ParseFailure(Exception):
-    """A position in the code, what is wrong there, and advice."""
+    """A position in the code, and the problem there."""
 
 
 @cache
@@ -137,9 +129,9 @@ def _parse(span: Span, code: str, start: str, tally: NameCounter, holes: bool) -
     except UnexpectedInput as error:
         raise explain(error, span, code) from None
     except _ParseFailure as failure:
-        position, message, advice = failure.args
+        position, problem = failure.args
         here = span.start + (position or 0)
-        raise InputError.saying(message, Span(span.source, here, here), advice) from None
+        raise InputError.of([problem]).at(Span(span.source, here, here)) from None
     return Builder(span.source, span.start, tally, parse_expression if holes else None).build(tree)
 
 

@@ -10,7 +10,6 @@ from typing import Any
 from lark import Token, UnexpectedInput
 
 from ..support.errors import InputError, Span, did_you_mean
-from ..support.messages import Message
 from ..support.text import OPENING_QUOTES
 
 DECLARING_WORDS = (
@@ -140,21 +139,13 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> InputError:
     wanted = next((words for name, words in _WANTED if name in expected), "")
     advice = _advice(line) if not is_a_formula else "To compare, write `==`." if word == "=" else ""
     if is_at_an_end:
-        message = (
-            Message("unfinished_line", "This stops short of {wanted}.", wanted=wanted)
-            if wanted
-            else Message("unfinished_line", "This line is not finished.")
-        )
-        return InputError.saying(message, place(start + len(line)), advice)
+        template = "This stops short of {wanted}." if wanted else "This line is not finished."
+        return InputError("unfinished_line", template, place(start + len(line)), advice, wanted=wanted)
     where = place(position, len(word))
-    found = f"`{where.text[:40]}` does not fit here"
-    return InputError.saying(
-        Message("unexpected_word", "{found}: {wanted} should come.", found=found, wanted=wanted)
-        if wanted
-        else Message("unexpected_word", "{found}.", found=found),
-        where,
-        advice,
+    template = (
+        "`{word}` does not fit here: {wanted} should come." if wanted else "`{word}` does not fit here."
     )
+    return InputError("unexpected_word", template, where, advice, word=where.text[:40], wanted=wanted)
 
 
 def instead_of(name: str) -> str:

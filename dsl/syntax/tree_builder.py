@@ -1,4 +1,4 @@
-"""Turns Lark's parse tree into the syntax tree: one method for each rule of the grammar."""
+"""Turns Lark's parse tree into the syntax tree: one node or method for each rule of the grammar."""
 
 from __future__ import annotations
 
@@ -10,8 +10,7 @@ from typing import Any
 from lark import Token, Tree
 
 from ..support import limits
-from ..support.errors import InputError, Source, Span
-from ..support.messages import Message
+from ..support.errors import InputError, Problem, Source, Span
 from ..support.text import has_control, name_key, title, unescape
 from . import nodes as s
 
@@ -22,10 +21,21 @@ _BLOCKS = {"suite", "ask", "nested", "step"}
 _OPERATIONS = {
     *("infix", "prefix", "choice", "get", "item", "items", "call", "can", "gather", "list_type", "if_"),
 }
-TOO_DEEP = (
-    Message("nested_too_deeply", "This is nested too deeply."),
-    "Move a part of it into a value or an event.",
+TOO_DEEP = Problem.of(
+    "nested_too_deeply", "This is nested too deeply.", advice="Move a part of it into a value or an event."
 )
+# The rules of the grammar whose children are the fields of a node, in their order. Its span comes last.
+_NODES: dict[str, Callable[..., object]] = {
+    "role": s.Role,
+    "opens": s.Opens,
+    "needs": s.Needs,
+    "for_": s.For,
+    "while_": s.While,
+    "let": s.Let,
+    "get": s.Get,
+}
+# The same, for nodes that have no span.
+_PARTS: dict[str, Callable[..., object]] = {"fact": s.Fact, "type": s.TypeName, "loop": s.Loop}
 
 
 class NameCounter:
@@ -56,18 +66,20 @@ class Builder:
         blocks += node.data in _BLOCKS
         operations += node.data in _OPERATIONS
         if blocks > limits.BLOCK_DEPTH or operations > limits.EXPRESSION_DEPTH:
-            raise InputError.saying(TOO_DEEP[0], span, TOO_DEEP[1])
+            raise InputError.of([TOO_DEEP]).at(span)
         children = [self.build(child, blocks, operations) for child in node.children]
+        if node.data in _NODES:
+            return _NODES[node.data](*children, span)
+        if node.data in _PARTS:
+            return _PARTS[node.data](*children)
         return getattr(self, node.data)(span, *children)
 
     def _word(self, token: Token) -> s.Name:
         span = self._span(token)
         if token.type != "NAME":
             return s.Name(str(token), span)
-        if len(token) > limits.NAME_LENGTH:
-            raise InputError(
-                "name_too_long", "A name holds at most {limit} characters.", limit=limits.NAME_LENGTH, at=span
-            )
+        template = "A name holds at most {limit} characters."
+        limits.enforce(limits.NAME_LENGTH, len(token), "name_too_long", template, span)
         if not (name := name_key(span.text)):
             raise InputError("name_without_letter", "A name needs a letter.", at=span)
         return s.Name(name, span)
@@ -102,13 +114,8 @@ class Builder:
                 at=quoted.span,
                 advice="Take it out.",
             )
-        if len(text) > limits.TEXT_LENGTH:
-            raise InputError(
-                "text_too_long",
-                "A text holds at most {limit:,} characters.",
-                limit=limits.TEXT_LENGTH,
-                at=quoted.span,
-            )
+        template = "A text holds at most {limit:,} characters."
+        limits.enforce(limits.TEXT_LENGTH, len(text), "text_too_long", template, quoted.span)
         return text
 
     def sentence(self, _: Span, *lines: s.Name) -> str:
@@ -192,9 +199,6 @@ class Builder:
     def deck(self, span: Span, name: s.Name, kind: s.Name, lifetime: s.Name | None) -> s.Rule:
         return s.Rule("deck", name, span, type=s.TypeName(kind, 1), lifetime=lifetime)
 
-    def role(self, span: Span, name: s.Name, path: s.Path) -> s.Role:
-        return s.Role(name, path, span)
-
     def row(self, _: Span, names: tuple[s.Name, ...], facts: tuple[s.Fact, ...] | None) -> s.Row:
         return s.Row(names, facts or ())
 
@@ -209,27 +213,14 @@ class Builder:
                 "bad_series", "A series of names counts up from one to the other.", at=span, advice=advice
             )
         self.tally.names += int(high[2]) - int(low[2]) + 1
-        if self.tally.is_over:
-            raise InputError(
-                "series_too_long",
-                "The series of one file hold at most {limit:,} names.",
-                limit=limits.LIST_LENGTH,
-                at=span,
-            )
+        template = "The series of one file hold at most {limit:,} names."
+        limits.enforce(limits.LIST_LENGTH, self.tally.names, "series_too_long", template, span)
         return [s.Name(f"{low[1]}{number}", span) for number in range(int(low[2]), int(high[2]) + 1)]
 
     def facts(self, span: Span, *facts: s.Fact) -> tuple[s.Fact, ...]:
-        if len(facts) > limits.FACTS_IN_A_ROW:
-            raise InputError(
-                "too_many_facts", "One row gives at most {limit} facts.", limit=limits.FACTS_IN_A_ROW, at=span
-            )
+        template = "One row gives at most {limit} facts."
+        limits.enforce(limits.FACTS_IN_A_ROW, len(facts), "too_many_facts", template, span)
         return facts
-
-    def fact(self, _: Span, name: s.Name, value: s.Expression) -> s.Fact:
-        return s.Fact(name, value)
-
-    def type(self, _: Span, name: s.Name) -> s.TypeName:
-        return s.TypeName(name)
 
     def list_type(self, _: Span, item: s.TypeName) -> s.TypeName:
         return s.TypeName(item.name, item.depth + 1)
@@ -250,8 +241,8 @@ class Builder:
     def event(self, span: Span, name: s.Name, parameters: tuple[s.Parameter, ...], body: s.Block) -> s.Rule:
         return s.Rule("event", name, span, body, parameters)
 
-    def always(self, span: Span, name: s.Name, parameters: tuple[s.Parameter, ...], body: s.Block) -> s.Rule:
-        return s.Rule("always", name, span, body, parameters)
+    def always(self, span: Span, *parts: Any) -> s.Rule:
+        return self.event(span, *parts)._replace(form="always")
 
     def action(
         self,
@@ -307,14 +298,8 @@ class Builder:
     ) -> s.Packet:
         return s.Packet(name, self._plain(heading) or title(name.text), outside, span)
 
-    def opens(self, span: Span, event: s.Path, condition: s.Expression | None) -> s.Opens:
-        return s.Opens(event, condition, span)
-
     def opens_at_once(self, span: Span) -> s.Opens:
         return s.Opens(None, None, span)
-
-    def needs(self, span: Span, packets: tuple[s.Name, ...]) -> s.Needs:
-        return s.Needs(packets, span)
 
     def path(self, span: Span, prefix: s.Name | None, *names: s.Name) -> s.Path:
         return s.Path(prefix.text if prefix else None, names[::2], span)
@@ -334,12 +319,6 @@ class Builder:
         self, span: Span, condition: s.Expression, then: s.Block, otherwise: s.If | s.Block | None
     ) -> s.If:
         return s.If(condition, then, (otherwise,) if isinstance(otherwise, s.If) else otherwise or (), span)
-
-    def for_(self, span: Span, loop: s.Loop, body: s.Block) -> s.For:
-        return s.For(loop, body, span)
-
-    def while_(self, span: Span, condition: s.Expression, body: s.Block) -> s.While:
-        return s.While(condition, body, span)
 
     def ask(
         self, span: Span, player: s.Expression, prompt: s.Text | None, manner: s.Name | None, *answers: s.Rule
@@ -378,14 +357,8 @@ class Builder:
         rule = s.Rule("answer", name, span, body, parameters, is_default=bool(default))
         return rule._replace(sentence=_one_line(sentence))
 
-    def loop(self, _: Span, name: s.Name, source: s.Expression, condition: s.Expression | None) -> s.Loop:
-        return s.Loop(name, source, condition)
-
     def simple(self, span: Span, statement: s.Statement, condition: s.Expression | None) -> s.Statement:
         return statement if condition is None else s.If(condition, (statement,), (), span)
-
-    def let(self, span: Span, name: s.Name, type: s.TypeName | None, value: s.Expression) -> s.Let:
-        return s.Let(name, type, value, span)
 
     def assign(
         self, span: Span, target: s.Expression, sign: s.Name, value: s.Expression, rounds: s.Expression | None
@@ -417,9 +390,6 @@ class Builder:
     def can(self, span: Span, _: s.Name, call: s.Call) -> s.Can:
         return s.Can(call, span)
 
-    def get(self, span: Span, target: s.Expression, name: s.Name) -> s.Get:
-        return s.Get(target, name, span)
-
     def item(self, span: Span, *operands: s.Expression) -> s.Operation:
         return s.Operation("item", operands, span)
 
@@ -430,11 +400,9 @@ class Builder:
         return s.Literal(_CONSTANTS[name.text], span) if name.text in _CONSTANTS else name
 
     def number(self, span: Span, digits: s.Name) -> s.Literal:
-        if len(digits.text) > 20 or int(digits.text) > limits.NUMBER:
-            raise InputError(
-                "number_too_large", "A number is at most {limit:,}.", limit=limits.NUMBER, at=span
-            )
-        return s.Literal(int(digits.text), span)
+        size = float(digits.text)  # `int` refuses thousands of digits.
+        limits.enforce(limits.NUMBER, size, "number_too_large", "A number is at most {limit:,}.", span)
+        return s.Literal(int(size), span)
 
     def text(self, span: Span, quoted: s.Name) -> s.Text:
         plain = self._plain(quoted)

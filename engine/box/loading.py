@@ -11,11 +11,10 @@ from typing import NamedTuple
 from ...dsl import maps
 from ...dsl.amendments import prelude
 from ...dsl.packets import Packet, packets_in
-from ...dsl.sources import SHIPPED, SUFFIX, Bundle, is_file, read
+from ...dsl.sources import SHIPPED, SUFFIX, Bundle, is_file, path_from, read
 from ...dsl.support import limits
 from ...dsl.support.errors import InputError, Problem, did_you_mean
 from ...dsl.support.messages import Sentence
-from ...dsl.support.paths import path_from
 from ...dsl.support.text import name_key
 from ...dsl.syntax import nodes as s
 from ...dsl.syntax.parser import parse

@@ -15,9 +15,8 @@ from typing import NamedTuple
 
 from ...dsl.packets import packets_in
 from ...dsl.rulebook import GAME, KEPT_BY_THE_ENGINE
-from ...dsl.sources import Bundle
+from ...dsl.sources import Bundle, path_from
 from ...dsl.support.errors import ExpectationFailed, RiskctlError, Source
-from ...dsl.support.paths import path_from
 from ...dsl.transcript import spell
 from ..box import loading
 from ..box.box import Box

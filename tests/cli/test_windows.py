@@ -14,8 +14,7 @@ from campaigns import played
 from riskctl.cli.output import shell_word
 from riskctl.cli.terminal.keyboard import Pipe
 from riskctl.cli.terminal.screen import Screen
-from riskctl.dsl.sources import Bundle
-from riskctl.dsl.support.paths import path_from
+from riskctl.dsl.sources import Bundle, path_from
 from riskctl.dsl.support.text import decode
 from riskctl.dsl.transcript import Typed, paths
 from riskctl.engine.box import loading

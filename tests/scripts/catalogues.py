@@ -50,6 +50,7 @@ CALLS = {
     **dict.fromkeys(("Sentence", "Template", "tr", "worded", "say", "pause", "confirm"), slice(0, 1)),
     **dict.fromkeys(("Message", "Command", *ERRORS), slice(1, 2)),
     "saying": slice(2, None),
+    "enforce": slice(3, 4),
 }
 # Besides the commands and the words of their usages.
 FIRST_WORDS = ("exit", "map", "next", "dice", "done", "end_turn", "next_game", "yes", "no")
