@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
-from .support.errors import InputError, Span, did_you_mean
+from .support.errors import InputError, Source, Span, did_you_mean
 from .syntax import nodes as s
 
 # The guards that every action has without writing them. A call from another rule skips these two.
@@ -124,15 +124,21 @@ def _unwritten_guards(rule: s.Rule) -> Iterator[tuple[str, s.Expression, s.Text 
     span = rule.name.span
     if rule.form == "action":
         actor, current = s.Name("actor", span), s.Name("current", span)
-        message = s.Text(("It is ", current, "'s turn."), span)
+        message = s.Text(("It is ", s.Name("current", _hole("player")), "'s turn."), span)
         yield OWN_TURN, s.Operation("==", (actor, current), span), message
         phase = s.Name("phase", span)
         phases = s.Operation("list", rule.within or (phase,), span)
-        words = f"`{rule.name.text}` is not a move of the ", s.Get(phase, s.Name("id", span), span), " phase."
+        move, now = s.Text((rule.name.text,), _hole("move")), s.Get(phase, s.Name("id", span), _hole("phase"))
+        words = "`", move, "` is not a move of the ", now, " phase."
         yield TIMING, s.Operation("in", (phase, phases), span), s.Text(words, span)
     for name, _, domain, _ in rule.parameters:
         if domain and rule.form in ("action", "answer"):
             yield name.text, s.Operation("in", (name, domain), name.span.to(domain.span)), None
+
+
+def _hole(name: str) -> Span:
+    """A hole is known by its text, and the catalogues need the same one in every action."""
+    return Span(Source("", name), 0, len(name))
 
 
 def _stands_alone(line: s.Statement) -> bool:

@@ -32,7 +32,7 @@ def draw(
     With no --output it goes to board.svg, or to standard output if that is not a terminal.
     """
     from ..pictures.find_game import game_in, latest_campaign, state_of, title_of
-    from ..pictures.picture import picture, png
+    from ..pictures.picture import picture
 
     file = file or (None if map else latest_campaign())
     if file:
@@ -53,6 +53,8 @@ def draw(
     title = title_of(file or Path(map or "world"), game)
     svg = f"{picture(board, title, state_of(game))}\n"
     if output and output.suffix.lower() == ".png":
+        from ..pictures.png import png
+
         save(png(svg), output)
     else:
         deliver(svg, output or unless_piped("board.svg"))

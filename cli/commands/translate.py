@@ -28,7 +28,7 @@ def translate(
     Run it again after a change: it adds the new texts, and keeps every translation.
     """
     from ...engine.box.loading import MAIN
-    from ..locale import po_files, sources
+    from ..locale import catalogue, po_files
     from ..locale.rule_texts import own_originals
 
     code, others = base_code(language), [each for each in languages() if each != ENGLISH]
@@ -42,7 +42,7 @@ def translate(
     file = file / MAIN if file.is_dir() else file
     originals, path = own_originals(Bundle.read(file)), catalogue_path(file, code)
     # The names that the base rules use too, such as `land`, are translated already.
-    known = sources.of_the_common_rules(code)
+    known = catalogue.of_the_common_rules(code)
     originals = [each for each in originals if each.text not in known.words.get(each.context or "", ())]
     before = read(path).text if path.exists() else po_files.new_catalogue(code)
     updated = po_files.updated(before, str(path), originals)

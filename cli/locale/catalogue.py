@@ -1,4 +1,4 @@
-"""Gettext catalogues, read into tables to look text up in."""
+"""Gettext catalogues as tables to look text up in: the program's, the shipped rules', and a box's."""
 
 from __future__ import annotations
 
@@ -6,22 +6,26 @@ import gettext
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from babel.messages import pofile
 from babel.messages.catalog import Catalog, Message
 
+from ...dsl.sources import SHIPPED
 from ...dsl.support.errors import InputError
-from ...dsl.support.messages import holes_in, split_at_holes
+from ...dsl.support.messages import holes_in
 from ...dsl.support.text import name_key
+from ...engine.box.box import Box
+from ...engine.box.frozen_sources import shipped_name
+from .language import FOLDER
 
 # The contexts of single words. Any other entry is a whole text.
 NAME, MOVE = "name", "move"
-_FEWEST_LETTERS_TO_MATCH = 3
 
 
-class Entry(NamedTuple):
+class Translation(NamedTuple):
     """A translation, with one form for each plural of its language."""
 
     forms: tuple[str, ...]
@@ -34,31 +38,9 @@ class Entry(NamedTuple):
             return self.forms[-1]
 
 
-class Pattern(NamedTuple):
-    """A template, cut at its holes."""
-
-    template: str
-    pieces: list[str]
-    holes: list[str]
-
-    def arguments(self, text: str) -> dict[str, str] | None:
-        """What the holes were filled with, if the text was made from this template."""
-        first, *middle, last = self.pieces
-        if not (text.startswith(first) and text[len(first) :].endswith(last)):
-            return None
-        rest, found = text[len(first) : len(text) - len(last)], list[str]()
-        for piece in middle:
-            end = rest.find(piece)
-            if end < 0:
-                return None
-            found.append(rest[:end])
-            rest = rest[end + len(piece) :]
-        return dict(zip(self.holes, [*found, rest], strict=True))
-
-
 class Catalogue:
     def __init__(self) -> None:
-        self.texts: dict[str, Entry] = {}
+        self.texts: dict[str, Translation] = {}
         # The spellings of each word. The first is shown, and all can be typed.
         self.words: dict[str, dict[str, list[str]]] = {NAME: {}, MOVE: {}}
 
@@ -71,16 +53,6 @@ class Catalogue:
             for context, words in part.words.items():
                 whole.words[context] |= words
         return whole
-
-    @cached_property
-    def patterns(self) -> list[Pattern]:
-        """The templates with holes. Those with the most words of their own come first."""
-        patterns = [Pattern(template, *split_at_holes(template)) for template in self.texts]
-        letters = {each.template: sum(map(str.isalpha, "".join(each.pieces))) for each in patterns}
-        usable = [
-            each for each in patterns if each.holes and letters[each.template] >= _FEWEST_LETTERS_TO_MATCH
-        ]
-        return sorted(usable, key=lambda each: -letters[each.template])
 
 
 def read_po(text: str, name: str) -> Catalog:
@@ -109,7 +81,7 @@ def load(text: str) -> Catalogue:
                 spellings = [each.strip() for each in forms[0].split("|")]
                 catalogue.words[message.context][name_key(english[0])] = spellings
             else:
-                catalogue.texts |= dict.fromkeys(english, Entry(forms, plural))
+                catalogue.texts |= dict.fromkeys(english, Translation(forms, plural))
     return catalogue
 
 
@@ -125,3 +97,32 @@ def unknown_holes(message: Message) -> Iterator[str]:
     """The holes of a translation that its English does not have."""
     known = {hole for text in each_form(message.id) for hole in holes_in(text)}
     return (hole for text in each_form(message.string) for hole in holes_in(text) if hole not in known)
+
+
+@cache
+def _read(path: Path) -> Catalogue:
+    return load(path.read_text(encoding="utf-8"))
+
+
+@cache
+def of_the_program(code: str) -> Catalogue:
+    return Catalogue.merged(_read(FOLDER / code / f"{name}.po") for name in ("rulebook", "table"))
+
+
+def of_the_page(code: str) -> dict[str, list[str]]:
+    """The texts of the web table's own scripts, each with its plural forms."""
+    return {text: list(entry.forms) for text, entry in _read(FOLDER / code / "page.po").texts.items()}
+
+
+def of_the_common_rules(code: str) -> Catalogue:
+    return Catalogue.merged([of_the_program(code), _read(SHIPPED / "common" / f"common.{code}.po")])
+
+
+@lru_cache(maxsize=16)
+def of_the_rules(code: str, box: Box | None) -> Catalogue:
+    """Any rules may use shipped ones, so all of their catalogues count. The box's own win over them."""
+    own = box and shipped_name(box.rules)
+    shipped = sorted(SHIPPED.glob(f"*/*.{code}.po"), key=lambda path: (path.parent.name == own, path))
+    bundles = [box.rules, box.map, *(packet.bundle for packet in box.packets.values())] if box else []
+    brought = [text for bundle in bundles if bundle for each, text in bundle.catalogues if each == code]
+    return Catalogue.merged([*map(_read, shipped), *map(load, brought)])

@@ -9,21 +9,17 @@ from typing import cast
 from ...dsl.support.messages import Sentence, escape_braces, fill, holes_in, split_at_holes
 from ...dsl.support.text import loose_key, name_key
 from ...engine.game.game import Game
-from ...engine.machine.things import Shown, Thing, Value
-from . import sources
-from .catalogue import MOVE, NAME, Catalogue, Entry
+from ...engine.machine.things import Shown, Thing, Value, show
+from . import catalogue
+from .catalogue import MOVE, NAME, Catalogue, Translation
 from .language import Language
-from .typed_lines import in_english
-from .vocabulary import Vocabulary
+from .vocabulary import Vocabulary, in_english
 
 _CODE = re.compile(r"`([^`]+)`")
 _STAYS_ENGLISH = re.compile(r"riskctl\b|campaign |--|.*[/\\]|.*\w\.(toml|rules|game)\b")
 _PLURAL_HOLE = re.compile(r"plural\((.+)\)")
 _NUMBER = re.compile(r"[-+]?\d+")
 _ENGLISH = re.compile("[A-Za-z]")
-_BETWEEN_ITEMS = re.compile(r"(, |\n\n|(?<=[.!?]) )")
-_LONGEST_MATCHED = 1_000
-_DEEPEST_MATCH = 3
 
 
 class Translated(Sentence):
@@ -35,7 +31,7 @@ class Translator(Language):
         super().__init__()
         self.code = code
         self._isolates = isolates
-        self._program = sources.of_the_program(code)
+        self._program = catalogue.of_the_program(code)
         # Two entries are not text to show: they tell how the language is written.
         self.direction = self._form("ltr")
         self._digits = str.maketrans("0123456789", self._form("0123456789"))
@@ -49,7 +45,7 @@ class Translator(Language):
     def vocabulary(self) -> Vocabulary:
         subject = self.subject()
         game, box = (subject, subject.box) if isinstance(subject, Game) else (None, subject)
-        rules = sources.of_the_rules(self.code, box)
+        rules = catalogue.of_the_rules(self.code, box)
         if not (self._vocabulary and self._vocabulary.is_for(rules, game)):
             self._vocabulary = Vocabulary(self._program, rules, game)
         return self._vocabulary
@@ -89,11 +85,10 @@ class Translator(Language):
         if isinstance(text, Shown):
             return self._value(text.value, text)
         if isinstance(text, Sentence) and text.arguments:
-            is_unknown = _has_words(text.template) and not self._entry(text.template)
-            return (is_unknown and self._matched(text, 1)) or self._sentence(text.template, text.arguments)
-        return self._plain(text) or text
+            return self._sentence(text.template, text.arguments)
+        return self._plain(text)
 
-    def _entry(self, template: str) -> Entry | None:
+    def _entry(self, template: str) -> Translation | None:
         return self._program.texts.get(template) or self._rules.texts.get(template)
 
     def _sentence(self, template: str, arguments: Mapping[str, object]) -> Translated:
@@ -127,49 +122,44 @@ class Translator(Language):
 
     def _value(self, value: Value, shown: str) -> str:
         """`shown` is how it read when it was said, which a later change of name does not alter."""
-        if isinstance(value, tuple) and value and type(cast("tuple[Value, ...]", value)[0]) is int:
-            return self.digits(shown)
         if isinstance(value, Thing) and value.kind == "player":
-            return self.vocabulary.made_up_name(shown, self.digits) or str(shown)
-        return self._plain(str(shown)) or shown.replace(", ", self._form(", "))
+            return self.vocabulary.generated_name(shown, self.digits) or str(shown)
+        items = cast("tuple[Value, ...]", value) if isinstance(value, tuple) else ()
+        if not items or show(items) != shown:
+            return self._plain(str(shown))
+        between = " " if type(items[0]) is int else self._form(", ")
+        return between.join(self._value(item, show(item)) for item in items)
 
-    def _plain(self, text: str, depth: int = 0) -> str | None:
-        """For text that has lost its template: a name, or what the rules have built or saved as a value."""
+    def _plain(self, text: str) -> str:
+        """A name, a number, or a text that has no holes."""
         vocabulary = self.vocabulary
         if _NUMBER.fullmatch(text):
             return self.digits(text)
         if vocabulary.is_chosen(text) or not _ENGLISH.search(text):
-            return vocabulary.made_up_name(text, self.digits) or text
+            return vocabulary.generated_name(text, self.digits) or text
         if self._entry(template := escape_braces(text)):
             return self._sentence(template, {})
-        if name := vocabulary.word(text, (NAME, MOVE), self.digits):
-            return name
-        if depth == _DEEPEST_MATCH:
-            return None
-        return self._matched(text, depth + 1) or self._in_parts(text, depth + 1)
+        return vocabulary.word(text, (NAME, MOVE), self.digits) or self._from_the_epilogue(text) or text
 
-    def _matched(self, text: str, depth: int) -> str | None:
-        for pattern in self._rules.patterns if len(text) <= _LONGEST_MATCHED else ():
-            if (found := pattern.arguments(text)) is not None:
-                unknown = [each for each in found.values() if self._plain(each, depth) is None]
-                # A sentence with no entry must not be taken for a short template that it happens to fit.
-                if sum(map(len, unknown)) * 2 < sum(map(len, pattern.pieces)):
-                    numbers = {hole: int(each) for hole, each in found.items() if _is_small_number(each)}
-                    return self._sentence(pattern.template, found | numbers)
+    def _from_the_epilogue(self, text: str) -> str | None:
+        """A campaign file keeps its epilogue as finished text, so the templates must be found again."""
+        game = self.vocabulary.game
+        templates = self._rules.texts if game and text in game.epilogue else ()
+        fitting = [(found, each) for each in templates if (found := _arguments_in(text, each))]
+        if not fitting:
+            return None
+        arguments, template = min(fitting, key=lambda each: sum(map(len, each[0].values())))
+        return self._sentence(template, arguments)
+
+
+def _arguments_in(text: str, template: str) -> dict[str, str] | None:
+    """What its holes were filled with, if the text was made from this template."""
+    (first, *pieces), holes = split_at_holes(template)
+    if not (holes and _has_words(template)):
         return None
-
-    def _in_parts(self, text: str, depth: int) -> str | None:
-        """A list, or several sentences."""
-        parts = _BETWEEN_ITEMS.split(text)
-        if len(parts) == 1:
-            return None
-        if ", " in parts and (sentences := re.split(r"(\n\n|(?<=[.!?]) )", text))[1:]:
-            parts = sentences
-        items = [self._plain(part, depth) for part in parts[::2]]
-        if None in items:
-            return None
-        between = [self._form(each) for each in parts[1::2]]
-        return "".join(f"{item}{gap}" for item, gap in zip(items, [*between, ""], strict=True))
+    pattern = re.escape(first) + "".join(f"(?>(.*?){re.escape(piece)})" for piece in pieces[:-1])
+    found = re.fullmatch(f"{pattern}(.*){re.escape(pieces[-1])}", text)
+    return dict(zip(holes, found.groups(), strict=True)) if found else None
 
 
 def _has_words(template: str) -> bool:
@@ -178,10 +168,6 @@ def _has_words(template: str) -> bool:
 
 def _has(arguments: Mapping[str, object], hole: str) -> bool:
     return hole in arguments or hole.partition(":")[0] in arguments
-
-
-def _is_small_number(text: str) -> bool:
-    return len(text) < 20 and text.isdecimal()
 
 
 def _count(template: str, arguments: Mapping[str, object]) -> int:

@@ -51,10 +51,10 @@ def for_a_page(request: Request, flag: str | None, hosts: str) -> Language:
     code = asked_for(request) if request.query_params.get("language") else code
     page: Language = {"code": code, "codes": languages(), "direction": "ltr", "texts": {}}
     if code != ENGLISH:
-        from ..locale import sources
+        from ..locale import catalogue
         from ..locale.translator import Translator
 
-        page["direction"], page["texts"] = Translator(code).direction, sources.of_the_page(code)
+        page["direction"], page["texts"] = Translator(code).direction, catalogue.of_the_page(code)
     return page
 
 

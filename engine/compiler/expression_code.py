@@ -82,8 +82,14 @@ class ExpressionCompiler:
                 return f"({self.checked(term, 'False')} is not None)"
             case t.Gather():
                 return self._gather(term)
-            case t.Phrase(parts):
-                text = writer.spare(f"phrase({', '.join(self.codes(parts))})")
+            case t.Phrase():
+                template, holes = _template(term)
+                parts = (
+                    writer.constant(template),
+                    writer.constant((*holes,)),
+                    packed(self.codes([*holes.values()])),
+                )
+                text = writer.spare(f"phrase(R.said({', '.join(parts)}))")
                 writer.weigh(text, TEXT)
                 return text
             case t.Apply():

@@ -16,7 +16,8 @@ from ...dsl.support.errors import IllegalMove, Problem, RuleError
 from ...dsl.support.messages import Message, Sentence
 from ...dsl.support.text import loose_key, name_key, unify_letters
 from ...dsl.terms import Clause, Rule
-from .things import Value, shortened, show_all, shown
+from .events import Said
+from .things import Value, shown
 
 Items = tuple[Value, ...]
 _FEW = 5
@@ -203,8 +204,10 @@ def unify_letters_of_all(texts: Iterable[str]) -> list[str]:
     return [unify_letters(text) for text in texts]
 
 
-def phrase(*parts: Value) -> str:
-    return shortened(show_all(parts, ""))
+def phrase(said: Said) -> Sentence:
+    """A text that keeps its template, to be translated. Texts within it do not, so none nest for ever."""
+    flat = {hole: str(each) if isinstance(each, Sentence) else each for hole, each in said.arguments.items()}
+    return said._replace(arguments=flat).for_viewer(None)
 
 
 _OWN = (

@@ -12,7 +12,8 @@ from riskctl.cli.locale import catalogue
 from riskctl.cli.locale.choice import chosen, speaking
 from riskctl.cli.locale.language import tr
 from riskctl.dsl.support.messages import Sentence
-from support import COMMAND, ROOT, riskctl, write
+from riskctl.engine.machine.things import shown
+from support import COMMAND, ROOT, riskctl, transcript, write
 
 PERSIAN = ("--language", "fa")
 SAMPLE = ROOT / "tests" / "engine" / "campaigns" / "format_1.toml"
@@ -223,10 +224,27 @@ def test_the_number_chooses_the_plural_form():
 
 
 def test_text_that_rules_build_is_translated_and_unknown_text_is_not():
-    with speaking("fa"):
-        assert [tr(each) for each in ("1 army", "12 armies")] == ["۱ ارتش", "۱۲ ارتش"]
-        assert tr("The dragon eats all of your armies") == "The dragon eats all of your armies"
+    game = transcript("players ana bo\nclaim peru")
+    with speaking("fa", lambda: game):
+        assert [tr(game.value("troops", each)) for each in (1, 12)] == ["۱ ارتش", "۱۲ ارتش"]
+        assert tr("12 armies") == "12 armies"
         assert tr(Sentence("{who} sneezes.", who="Ana")) == "Ana sneezes."
+
+
+def test_a_list_is_translated_item_by_item():
+    game = transcript("players ana bo\nclaim peru")
+    lands = tuple(game.world.by_id("territory", id) for id in ("peru", "japan"))
+    with speaking("fa", lambda: game):
+        assert tr(shown(lands)) == "پرو، ژاپن"
+
+
+def test_a_saved_epilogue_is_translated():
+    game = transcript("players سارا bo\nclaim peru")
+    saved = "To this day, nobody passes the salt to a descendant of سارا."
+    game.world.put(game.world.root, "game__epilogue_text", (saved,))
+    with speaking("fa", lambda: game):
+        assert "سارا" in tr(saved)
+        assert not re.search("[a-z]", tr(saved))
 
 
 @pytest.mark.slow

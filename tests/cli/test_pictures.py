@@ -17,7 +17,8 @@ from rich.console import Console
 from campaigns import runner_of
 from riskctl.cli.pictures.layout import CLOSEST, MapNode, lay_out, layout_of
 from riskctl.cli.pictures.map_data import heat_looks
-from riskctl.cli.pictures.picture import picture, png
+from riskctl.cli.pictures.picture import picture
+from riskctl.cli.pictures.png import png
 from riskctl.cli.pictures.text_board import BoardList, BoardMap, ScoreLine
 from riskctl.dsl.support.errors import Source
 from riskctl.engine.campaign import Campaign

@@ -7,7 +7,7 @@ from pathlib import Path
 import catalogues
 import pytest
 
-from riskctl.cli.locale import po_files, sources
+from riskctl.cli.locale import catalogue, po_files
 from riskctl.cli.locale.catalogue import MOVE, Catalogue
 from riskctl.cli.locale.rule_texts import Original, originals
 from riskctl.dsl.support.text import loose_key
@@ -41,7 +41,7 @@ def f(screen, n):
 
 
 def test_no_two_moves_are_typed_alike():
-    moves = Catalogue.merged([sources.of_the_program("fa"), sources.of_the_rules("fa", None)]).words[MOVE]
+    moves = Catalogue.merged([catalogue.of_the_program("fa"), catalogue.of_the_rules("fa", None)]).words[MOVE]
     counts = Counter(key for spellings in moves.values() for key in set(map(loose_key, spellings)))
     assert len(moves) > 60
     assert [key for key, count in counts.items() if count > 1] == []
@@ -50,7 +50,7 @@ def test_no_two_moves_are_typed_alike():
 @pytest.mark.slow
 def test_the_rules_that_an_old_campaign_has_frozen_are_translated(tmp_path):
     sample = shutil.copy(ROOT / "tests" / "engine" / "campaigns" / "format_1.toml", tmp_path)
-    box, known = Campaign.read(Path(sample)).game.box, sources.of_the_rules("fa", None)
+    box, known = Campaign.read(Path(sample)).game.box, catalogue.of_the_rules("fa", None)
     shipped = [each for each in box.packets.values() if each.name in loading.pack("legacy").packets]
     found = originals([*box.base, *(line for each in shipped for line in each.inside)])
     said = [each.text for each in found if "{" in each.text]
