@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 from ...dsl.sources import Bundle, catalogue_path, read
-from ...dsl.support.errors import InputError
+from ...dsl.support.errors import InputError, Source
 from ...dsl.support.files import write_output
 from ...dsl.support.messages import counted
 from ..locale.choice import base_code, languages
 from ..locale.language import ENGLISH
-from ..output import complain, say
+from ..output import report, say
 
 app = typer.Typer()
 
@@ -25,8 +25,9 @@ def translate(
 ) -> None:
     """Write a gettext catalogue beside a rule file, with an entry for each text to translate.
 
-    Run it again after a change: it adds the new texts, and keeps every translation.
+    Run it again after a change: it adds the new texts at the end, and changes nothing else.
     """
+    from ...dsl.catalogues import catalogue_problems
     from ...engine.box.loading import MAIN
     from ..locale import catalogue, po_files
     from ..locale.rule_texts import own_originals
@@ -44,12 +45,16 @@ def translate(
     # The names that the base rules use too, such as `land`, are translated already.
     known = catalogue.of_the_common_rules(code)
     originals = [each for each in originals if each.text not in known.words.get(each.context or "", ())]
-    before = read(path).text if path.exists() else po_files.new_catalogue(code)
-    updated = po_files.updated(before, str(path), originals)
-    write_output(path, updated.text, lambda path, head: True)
+    before = read(path) if path.exists() else Source(str(path), po_files.new_catalogue(code))
+    data = path.read_bytes() if path.exists() else before.text.encode()
+    if b"\0" in data or data.decode(errors="ignore").encode() != data:
+        raise InputError("not_utf_8", "`{path}` is not in UTF-8.", advice="Save it again so.", path=path)
+    entries, missing = po_files.additions(before, originals)
+    if b"\r\n" in data:
+        entries = entries.replace("\n", "\r\n")
+    write_output(path, data + entries.encode(), lambda path, head: True)
     one, many = "{path}: {count} text has no translation.", "{path}: {count} texts have no translation."
-    say(counted(len(updated.missing), one, many, path=path))
-    for text, hole in updated.wrong_holes:
-        complain(f'{path}: the translation of "{text}" has a hole `{{{hole}}}` that its English does not.')
-    if updated.wrong_holes:
+    say(counted(len(missing), one, many, path=path))
+    if problems := catalogue_problems(before):
+        report(problems)
         raise typer.Exit(1)

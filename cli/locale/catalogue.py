@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 import gettext
-import io
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from babel.messages import pofile
-from babel.messages.catalog import Catalog, Message
-
+from ...dsl.catalogues import each_form, is_translated, read_catalogue, unknown_holes
 from ...dsl.sources import SHIPPED
-from ...dsl.support.errors import InputError
-from ...dsl.support.messages import holes_in
+from ...dsl.support.errors import InputError, Source
 from ...dsl.support.text import name_key
 from ...engine.box.box import Box
 from ...engine.box.frozen_sources import shipped_name
@@ -55,25 +50,15 @@ class Catalogue:
         return whole
 
 
-def read_po(text: str, name: str) -> Catalog:
-    try:
-        return pofile.read_po(io.StringIO(text), abort_invalid=True)
-    except pofile.PoFileError as error:
-        place = f"{name}:{error.lineno + 1}"
-    except (ValueError, LookupError):
-        place = name
-    raise InputError("bad_catalogue", "{place}: this is not a valid gettext catalogue.", place=place)
-
-
 @lru_cache(maxsize=64)
 def load(text: str) -> Catalogue:
     """What cannot be used is left out, so that its English is shown."""
     catalogue = Catalogue()
     try:
-        po = read_po(text, "")
-        plural = gettext.c2py(po.plural_expr)
-    except (InputError, ValueError):
+        po = read_catalogue(Source("", text))
+    except InputError:
         return catalogue
+    plural = gettext.c2py(po.plural_expr)
     for message in po:
         if message.id and is_translated(message) and not any(unknown_holes(message)):
             english, forms = each_form(message.id), each_form(message.string)
@@ -83,20 +68,6 @@ def load(text: str) -> Catalogue:
             else:
                 catalogue.texts |= dict.fromkeys(english, Translation(forms, plural))
     return catalogue
-
-
-def each_form(text: str | Iterable[str] | None) -> tuple[str, ...]:
-    return (text,) if isinstance(text, str) else tuple(text or ("",))
-
-
-def is_translated(message: Message) -> bool:
-    return all(re.search(r"[^\s|]", form) for form in each_form(message.string)) and not message.fuzzy
-
-
-def unknown_holes(message: Message) -> Iterator[str]:
-    """The holes of a translation that its English does not have."""
-    known = {hole for text in each_form(message.id) for hole in holes_in(text)}
-    return (hole for text in each_form(message.string) for hole in holes_in(text) if hole not in known)
 
 
 @cache

@@ -17,7 +17,8 @@ _ENCODINGS = (
 _LINE_END = re.compile("\r{1,2}\n|[\r\x85\u2028\u2029]")
 _INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 # A joiner shapes the letters around it, so beside a space, a digit or a Latin letter it is a stray.
-_STRAY_JOINER = re.compile(r"(?<![^\x00-\x7f\d])[\u200c\u200d]+|[\u200c\u200d](?![^\x00-\x7f\d])")
+# A `{hole}` may be filled with letters.
+_STRAY_JOINER = re.compile(r"(?<![^\x00-\x7f\d]|\})[\u200c\u200d]+|[\u200c\u200d](?![^\x00-\x7f\d]|\{)")
 _ODD_SPACE = re.compile("[\f\v\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 # Composing takes quadratic time in a heap of accents, so it is done a stretch at a time.
 _STRETCH_TO_COMPOSE = re.compile(r"[\x00-\x7f]?[^\x00-\x7f]{1,200}")

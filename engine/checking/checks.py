@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from threading import Event
 from types import MappingProxyType
 
 from ...dsl.packets import Packet
-from ...dsl.sources import Bundle
-from ...dsl.support.errors import Problem, RiskctlError
+from ...dsl.sources import Bundle, catalogue_path
+from ...dsl.support.errors import Problem, RiskctlError, Source
 from ...dsl.syntax.recovery import follows_from
 from ..box.box import Box
 from ..box.sealed import SealedPackets
@@ -58,6 +59,9 @@ class Check:
         return check
 
     def findings(self, games: int = GAMES, seed: int = 0) -> Iterator[Finding]:
+        bundles = [self.box.map or self.box.rules] if self.whole else []
+        for bundle in dict.fromkeys([*bundles, *(self.box.packets[each].bundle for each in self.names)]):
+            yield from map(Finding, _translation_problems(bundle))
         try:
             yield from map(Finding, self._problems())
         except RiskctlError as failure:  # The rules are beyond a limit of the checker.
@@ -185,6 +189,17 @@ class Check:
                     group += way
             groups.append([each for each in group if each not in self.box.way_to(name)])
         return [group for group in groups if group]
+
+
+def _translation_problems(bundle: Bundle) -> list[Problem]:
+    """Of the catalogues that lie beside a rule file."""
+    if not bundle.catalogues:
+        return []
+    from ...dsl.catalogues import catalogue_problems
+
+    file = Path(bundle.folder, bundle.root)
+    sources = (Source(str(catalogue_path(file, code)), text) for code, text in bundle.catalogues)
+    return [problem for source in sources for problem in catalogue_problems(source)]
 
 
 def _place(problem: Problem) -> tuple[str, int]:

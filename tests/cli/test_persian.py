@@ -12,10 +12,12 @@ from riskctl.cli.locale import catalogue
 from riskctl.cli.locale.choice import chosen, speaking
 from riskctl.cli.locale.language import tr
 from riskctl.dsl.support.messages import Sentence
+from riskctl.engine.box import loading
 from riskctl.engine.machine.things import shown
 from support import COMMAND, ROOT, riskctl, transcript, write
 
 PERSIAN = ("--language", "fa")
+NOUGHTS = ("--rules", "tic_tac_toe")
 SAMPLE = ROOT / "tests" / "engine" / "campaigns" / "format_1.toml"
 FRONT = """
 players سارا رضا
@@ -208,10 +210,58 @@ def test_a_wrong_catalogue_is_reported_and_leaves_the_english(play, tmp_path):
     result = riskctl("translate", packet)
     assert result.status == 1
     assert "`{who:>999999999}`" in result.err
-    assert "Nobody cheers." in play(FRONT, "collect alaska", flags=[*PERSIAN, "--packets", packet]).out
+    assert "Nobody cheers." not in catalogue.load(po.read_text(encoding="utf-8")).texts
     po.write_text('msgid "a"\nnonsense\n')
-    assert "tolls.fa.po:2: this is not a valid" in riskctl("translate", packet).err
+    assert "tolls.fa.po:2:1: This is not a valid" in riskctl("translate", packet).err
     assert po.read_text() == 'msgid "a"\nnonsense\n'
+
+
+KEPT = (
+    '\ufeff# Zoë’s note\r\nmsgid ""\r\nmsgstr ""\r\n"Language: fa\\n"\r\n"Last-Translator: Zoë\\n"\r\n\r\n'
+    '#, fuzzy, python-brace-format\r\n#| msgid "Roads"\r\n'
+    'msgid "Toll Roads"\r\nmsgstr "\u200fجاده\u00a0"\r\n\r\n'
+    'msgid "Nobody cheers."\r\nmsgstr "یک"\r\n\r\n#~ msgid "Gone."\r\n#~ msgstr "رفته"'
+)
+
+
+def test_translate_only_adds_to_a_catalogue(tmp_path):
+    packet, po = write(tmp_path / "tolls.rules", TOLLS), tmp_path / "tolls.fa.po"
+    po.write_bytes(KEPT.encode())
+    assert "5 texts have no translation." in riskctl("translate", packet).out
+    once = po.read_bytes()
+    assert once.startswith(KEPT.encode())
+    assert b'\r\nmsgid "The roads are safe."\r\n' in once
+    assert riskctl("translate", packet).status == 0
+    assert po.read_bytes() == once
+    po.write_bytes(wide := KEPT[1:].encode("utf-16"))
+    assert "not in UTF-8" in riskctl("translate", packet).err
+    assert po.read_bytes() == wide
+
+
+def test_a_half_space_after_a_hole_is_shown(tmp_path):
+    packet = write(tmp_path / "tolls.rules", TOLLS)
+    write(tmp_path / "tolls.fa.po", 'msgid "{who} pay."\nmsgstr "{who}\u200cها"')
+    box = loading.pack(packets=[str(packet)])
+    with speaking("fa", lambda: box):
+        assert tr(Sentence("{who} pay.", who="علی")) == "علی\u200cها"
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        'msgid "Toll Roads"\nmsgtr "x"',
+        'msgid "Toll Roads"\nmsgstr "x',
+        'msgid "Toll Roads"\nmsgstr "{who}"',
+        'msgid ""\nmsgstr "Plural-Forms: nplurals=2; plural=n+;\\n"',
+    ],
+)
+def test_a_broken_catalogue_is_an_error_at_every_door(play, tmp_path, wrong):
+    packet = write(tmp_path / "tolls.rules", 'packet tolls "Toll Roads"\n  opens at once')
+    write(tmp_path / "tolls.fa.po", wrong)
+    play("players ana bo\nmark a1", flags=NOUGHTS)
+    for command in (["check", "--games", 0, *NOUGHTS], ["wrap", *NOUGHTS], ["campaign", "add", play.path]):
+        status, _, err = riskctl(*command, packet)
+        assert (status, "tolls.fa.po:" in err) == (2, True), command
 
 
 def test_the_number_chooses_the_plural_form():

@@ -10,6 +10,8 @@ import pytest
 from riskctl.cli.locale import catalogue, po_files
 from riskctl.cli.locale.catalogue import MOVE, Catalogue
 from riskctl.cli.locale.rule_texts import Original, originals
+from riskctl.dsl.catalogues import catalogue_problems
+from riskctl.dsl.support.errors import Source
 from riskctl.dsl.support.text import loose_key
 from riskctl.engine.box import loading
 from riskctl.engine.campaign import Campaign
@@ -20,9 +22,9 @@ ADVICE = "Run tests/scripts/catalogues.py, and translate the entries that it lis
 
 @pytest.mark.slow
 def test_every_message_has_a_translation():
-    updates = dict(catalogues.updates())
-    assert {str(path): each.missing for path, each in updates.items() if each.missing} == {}, ADVICE
-    assert [hole for each in updates.values() for hole in each.wrong_holes] == []
+    updates = list(catalogues.updates())
+    assert {str(path): missing for path, _, missing in updates if missing} == {}, ADVICE
+    assert [each for path, text, _ in updates for each in catalogue_problems(Source(str(path), text))] == []
 
 
 def test_a_new_message_is_found_to_be_missing():
@@ -33,7 +35,7 @@ def f(screen, n):
     raise IllegalMove(Message("code", "Not now."), None, counted(n, "{count} day", "{count} days"))
 """
     found = [*catalogues.in_python(code), *catalogues.in_javascript('h("p", t("Hello {name}", { name }))')]
-    missing = po_files.updated('msgid "Up."\nmsgstr "بالا."\n', "test.po", found).missing
+    _, missing = po_files.additions(Source("test.po", 'msgid "Up."\nmsgstr "بالا."\n'), found)
     assert set(missing) == {
         *map(Original, ("{player} waves.", "Down.", "Not now.", "Hello {name}")),
         Original("{count} day", plural="{count} days"),

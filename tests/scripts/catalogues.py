@@ -15,6 +15,7 @@ from riskctl.cli.locale.choice import languages
 from riskctl.cli.locale.language import ENGLISH, FOLDER
 from riskctl.cli.locale.rule_texts import Original, originals
 from riskctl.cli.terminal.command_list import COMMANDS
+from riskctl.dsl.support.errors import Source
 from riskctl.dsl.support.messages import split_at_holes
 from riskctl.dsl.syntax.parser import parse
 from riskctl.engine.table.lobby import ORDERS
@@ -147,19 +148,21 @@ def wanted(code):
 
 
 def updates():
+    """Each catalogue with the entries that it lacks, and all that it does not translate."""
     for code in languages():
         for path, found in wanted(code).items() if code != ENGLISH else ():
             before = path.read_text("utf-8") if path.exists() else po_files.new_catalogue(code)
-            yield path, po_files.updated(before, str(path), found)
+            entries, missing = po_files.additions(Source(str(path), before), found)
+            yield path, before + entries, missing
 
 
 def main():
     problems = 0
-    for path, updated in updates():
-        path.write_text(updated.text, encoding="utf-8", newline="\n")
-        for each in (*updated.missing, *updated.wrong_holes):
+    for path, text, missing in updates():
+        path.write_text(text, encoding="utf-8", newline="\n")
+        for each in missing:
             print(path.relative_to(ROOT), json.dumps([part for part in each if part], ensure_ascii=False))
-            problems += 1
+        problems += len(missing)
     return 1 if problems else 0
 
 
