@@ -59,7 +59,7 @@ def misplaced(book: Rulebook, packet: Packet) -> Iterator[Problem]:
 
 
 def _does_more_than_count(book: Rulebook, declared: s.Declaration, packet: str) -> bool:
-    """A sealed packet may keep its own attributes. All else changes the game."""
+    """A sealed packet may keep its own attributes, and open or destroy itself. All else changes the game."""
     if isinstance(declared, s.Rule):
         return declared.form in ("action", "phase")
     if not isinstance(declared, s.Amendment) or declared.path.names[0].text == OPENING:
@@ -67,6 +67,8 @@ def _does_more_than_count(book: Rulebook, declared: s.Declaration, packet: str) 
 
     def acts(line: RuleLine) -> bool:
         statement = line.statement
+        if _opens_or_destroys(line, t.Named("packet", packet)):
+            return False
         if isinstance(statement, t.Bind):
             return statement.local is line.rule.result and line.rule.origin != packet
         touched = [*attributes_changed(line), *([statement.rule] if isinstance(statement, t.Run) else [])]
@@ -75,6 +77,12 @@ def _does_more_than_count(book: Rulebook, declared: s.Declaration, packet: str) 
     spans = [each.span for rule in book.every_rule() for each in rule.clauses_of("require", "until")]
     spans += [line.statement.span for lines in all_lines(book).values() for line in lines if acts(line)]
     return declared.form != "on" or any(covers(declared.span, span) for span in spans)
+
+
+def _opens_or_destroys(line: RuleLine, packet: t.Named) -> bool:
+    call = line.statement.value if isinstance(line.statement, t.Do) else line.statement
+    name = call.function if isinstance(call, t.Apply) else isinstance(call, t.Run) and call.rule.name
+    return name in ("open_packet", "destroy") and packet in line.terms
 
 
 def _never_set(book: Rulebook, packet: str) -> list[Rule]:

@@ -206,6 +206,16 @@ def test_retiring_a_packet_warns_of_land_that_only_its_borders_reached():
     assert riskctl("run", "-", stdin=game.replace(closed, "")).err == ""
 
 
+@pytest.mark.parametrize(
+    ("line", "is_moved"),
+    [("destroy(omen) if game_number >= 8", False), ("open(omen) if round > 8", False), ("end_turn()", True)],
+)
+def test_a_sealed_packet_may_destroy_or_open_itself(line, is_moved):
+    path = write(Path("omen.rules"), f"packet omen\n  opens on mark\n  on turn_start: {line}\n")
+    status, _, err = riskctl("check", path, "--rules", "tic_tac_toe", "--games", 0)
+    assert (status, "Move this to the margin" in err) == (0, is_moved)
+
+
 class TestAgainstACampaign:
     SECRET = """
         "Dragons wake."
