@@ -8,7 +8,7 @@ from pathlib import Path
 from ...dsl.sources import read
 from ...dsl.support.errors import InputError, warning
 from ...dsl.support.messages import Sentence
-from ...dsl.support.text import quote
+from ...dsl.support.text import listing, quote
 from ...dsl.transcript import read_lines
 from ...engine.campaign import Campaign, known_campaigns
 from ...engine.campaign.replaying import replay_game, show_lasting_state
@@ -51,9 +51,10 @@ def title_of(path: Path, game: Game) -> str:
 
 def state_of(game: Game) -> str:
     """Where a game stands, for a caption."""
-    phase, current, winner, round = game.flow.phase(), game["current"], game["winner"], game["round"]
-    if winner:
-        return Sentence("Won by {player} in round {round}", player=_left_to_right(winner.name), round=round)
+    phase, current, round = game.flow.phase(), game["current"], game["round"]
+    if game["winner"]:
+        winners = listing([_left_to_right(each.name) for each in game.value("winners")])
+        return Sentence("Won by {player} in round {round}", player=winners, round=round)
     if game.is_over:
         return Sentence("Ended with no winner in round {round}", round=round)
     if not (phase and current):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...dsl.support.text import listing
 from ...engine.game.commands import move_line
 from ...engine.game.game import Game
 from ...engine.machine.chance import Rolled
@@ -53,8 +54,10 @@ def told(game: Game, news: Event) -> str:
             packet = game.box.packets.get(name)
             story = packet.text.replace("\n\n", " ") if packet else ""
             return f"A packet opens: {packet.title}. {story}".strip() if packet else ""
-        case Ended(winner):
-            return f"{winner.name} wins the game." if winner else "The game ends with no winner."
+        case Ended():
+            names = [each.name for each in game.value("winners")]
+            verb = "win" if len(names) > 1 else "wins"
+            return f"{listing(names)} {verb} the game." if names else "The game ends with no winner."
         case _:
             return ""
 
