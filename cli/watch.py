@@ -28,10 +28,10 @@ def run_on_changes(command: Callable[[], int], paths: Sequence[Path], suffix: st
         while True:
             if wants_colour(sys.stdout):
                 typer.echo(_CLEAR_SCREEN, nl=False)
-            stamps = {file: _stamp(file) for file in _files(paths, suffix)}
+            stamps = {file: stamp(file) for file in _files(paths, suffix)}
             status = _run(command, stamps)
             complain(f"{time.strftime('%H:%M:%S')} Waiting for a change. Ctrl-C stops.")
-            while stamps == {file: _stamp(file) for file in (*stamps, *_files(paths, suffix))}:
+            while stamps == {file: stamp(file) for file in (*stamps, *_files(paths, suffix))}:
                 time.sleep(_SECONDS_BETWEEN_LOOKS)
             time.sleep(_SECONDS_BETWEEN_LOOKS)  # An editor may save in several steps.
     return status
@@ -41,7 +41,7 @@ def _run(command: Callable[[], int], stamps: dict[Path, Stamp]) -> int:
     """Adds each file that the command reads to `stamps`, as it was before the reading."""
 
     def note(file: Path) -> None:
-        stamps.setdefault(file, _stamp(file))
+        stamps.setdefault(file, stamp(file))
 
     try:
         with intercepting(note):
@@ -61,7 +61,7 @@ def _files(paths: Sequence[Path], suffix: str) -> Iterator[Path]:
                 yield from (path, *path.parent.glob(f"*{SUFFIX}"))
 
 
-def _stamp(file: Path) -> Stamp:
+def stamp(file: Path) -> Stamp:
     try:
         status = file.stat()
     except (OSError, ValueError):

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import asyncio
 import gc
-from collections.abc import Generator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator
+from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
+from typing import TypeVar
+from urllib.parse import unquote, urlsplit
 
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
@@ -15,9 +18,12 @@ from pygls.uris import to_fs_path
 
 from ...dsl.sources import SUFFIX, intercepting
 from ...dsl.support.errors import Problem, Span
+from ..watch import Stamp, stamp
 from . import colours, diagnostics, lookup, transcript_file
 from .document import TRANSCRIPT_SUFFIX, Document
 from .rule_file import RuleFile
+
+T = TypeVar("T")
 
 _TRANSCRIPT_LANGUAGE = "riskctl-game"
 _SOON = 0.01  # Seconds. Edits that are already waiting are read first, and checked as one.
@@ -33,12 +39,13 @@ class Server(LanguageServer):
         self.documents: dict[str, Document] = {}
         self.findings: dict[str, list[diagnostics.Finding]] = {}
         self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._stamps: dict[Path, Stamp] = {}  # Of the files on disk that the checks have read.
         self._thorough: asyncio.Task[None] | None = None
 
     def load(self, uri: str) -> None:
         """Takes the editor's latest text."""
         opened = self.workspace.get_text_document(uri)
-        path = Path(to_fs_path(uri) or "untitled")
+        path = Path(to_fs_path(uri) or unquote(urlsplit(uri).path) or "untitled")
         if path.suffix.lower() not in (SUFFIX, TRANSCRIPT_SUFFIX):
             is_transcript = opened.language_id == _TRANSCRIPT_LANGUAGE
             path = path.with_name(path.name + (TRANSCRIPT_SUFFIX if is_transcript else SUFFIX))
@@ -47,26 +54,33 @@ class Server(LanguageServer):
     def _document(self, path: Path, text: str) -> Document:
         return Document(path.resolve(), text, self.workspace.position_codec.client_num_units)
 
+    def _in_sight(self, uri: str) -> dict[str, Document]:
+        """A text, and then the open files. Another buffer, such as a `git:` one, stands for no file."""
+        files = {each: document for each, document in self.documents.items() if to_fs_path(each)}
+        return {uri: self.documents[uri]} | files
+
     @contextmanager
-    def unsaved_texts(self) -> Generator[None]:
-        """Inside, reading an open file gives the editor's text."""
-        texts = {each.path: each.source.text.encode(errors="replace") for each in self.documents.values()}
+    def unsaved_texts(self, uri: str) -> Generator[Document]:
+        """Inside, reading an open file gives the editor's text. Any other file is watched from then on."""
+        documents, stamps = reversed(self._in_sight(uri).values()), self._stamps
+        texts = {each.path: each.source.text.encode(errors="replace") for each in documents}
 
         def text_of(path: Path) -> bytes | None:
-            try:
-                return texts.get(path.resolve())
-            except (OSError, ValueError, RuntimeError):  # `read` reports a bad path.
-                return None
+            with suppress(OSError, ValueError, RuntimeError):  # `read` reports a bad path.
+                if path.resolve() in texts:
+                    return texts[path.resolve()]
+            stamps.setdefault(path, stamp(path))
+            return None
 
         with intercepting(text_of):
-            yield
+            yield self.documents[uri]
 
-    def locate(self, span: Span) -> lsp.Location:
-        for uri, document in self.documents.items():
-            if document.holds(span):
-                return lsp.Location(uri, document.range(document.first_line_of(span)))
-        document = self._document(Path(span.source.name), span.source.text)
-        return lsp.Location(document.path.as_uri(), document.range(document.first_line_of(span)))
+    def locate(self, uri: str, span: Span) -> lsp.Location:
+        """For a span that was found from the text at `uri`."""
+        on_disk = self._document(Path(span.source.name), span.source.text)
+        holders = (pair for pair in self._in_sight(uri).items() if pair[1].holds(span))
+        found, document = next(holders, (on_disk.path.as_uri(), on_disk))
+        return lsp.Location(found, document.range(document.first_line_of(span)))
 
     def check_soon(self, uri: str) -> None:
         """After an edit: the quick check now, and the thorough ones when the typing stops."""
@@ -83,29 +97,32 @@ class Server(LanguageServer):
         self._thorough = asyncio.create_task(self._check_all())
 
     def _check_quickly(self, uri: str) -> None:
-        if document := self.documents.get(uri):
-            self._show(uri, self._quick_problems(document))
+        if uri in self.documents:
+            self._show(uri, self._quick_problems(uri))
             self.check_all_after_a_pause()  # The time that this check took was no pause.
 
-    def _quick_problems(self, document: Document) -> list[Problem]:
-        with self.unsaved_texts():
+    def _quick_problems(self, uri: str) -> list[Problem]:
+        with self.unsaved_texts(uri) as document:
             if document.is_transcript:
                 return transcript_file.problems(document.source)
             return RuleFile(document.path, self.rules).problems(thorough=False)
 
     async def _check_all(self) -> None:
-        await asyncio.sleep(_PAUSE)
-        for uri, document in list(self.documents.items()):
-            if document.is_transcript:
-                self._show(uri, self._quick_problems(document))
-            else:
-                self._show(uri, await self._thorough_problems(document))
-        await asyncio.sleep(_PAUSE)
-        gc.collect()
+        """And again whenever a file changes outside the editor, or one is added beside an open one."""
+        while True:
+            await asyncio.sleep(_PAUSE)
+            self._stamps = {each.path.parent: stamp(each.path.parent) for each in self.documents.values()}
+            for uri, document in list(self.documents.items()):
+                is_quick = document.is_transcript
+                self._show(uri, self._quick_problems(uri) if is_quick else await self._thorough_problems(uri))
+            await asyncio.sleep(_PAUSE)
+            gc.collect()
+            while all(stamp(path) == then for path, then in list(self._stamps.items())):
+                await asyncio.sleep(_PAUSE)
 
-    async def _thorough_problems(self, document: Document) -> list[Problem]:
+    async def _thorough_problems(self, uri: str) -> list[Problem]:
         """In a large box this takes seconds, so a thread does it, and an edit cancels it."""
-        with self.unsaved_texts():
+        with self.unsaved_texts(uri) as document:
             file = RuleFile(document.path, self.rules)
             try:
                 return await asyncio.to_thread(file.problems, thorough=True)
@@ -113,7 +130,7 @@ class Server(LanguageServer):
                 file.cancel()
 
     def _show(self, uri: str, problems: list[Problem]) -> None:
-        found = list(diagnostics.findings(self.documents[uri], problems, self.locate))
+        found = list(diagnostics.findings(self.documents[uri], problems, partial(self.locate, uri)))
         if found != self.findings.get(uri):
             self.findings[uri] = found
             self.publish(uri, self.workspace.get_text_document(uri).version)
@@ -155,24 +172,26 @@ def _follow_texts(server: Server) -> None:
 
 
 def _answer_requests(server: Server) -> None:
+    def look_up(
+        uri: str, position: lsp.Position, find: Callable[[Document, lsp.Position, str], T]
+    ) -> T | None:
+        if uri not in server.documents:
+            return None
+        with server.unsaved_texts(uri) as document:
+            return find(document, position, server.rules)
+
     @server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=["."]))
     def complete(params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
-        document = server.documents.get(params.text_document.uri)
-        with server.unsaved_texts():
-            return lookup.completions(document, params.position, server.rules) if document else []
+        return look_up(params.text_document.uri, params.position, lookup.completions) or []
 
     @server.feature(lsp.TEXT_DOCUMENT_HOVER)
     def hover(params: lsp.HoverParams) -> lsp.Hover | None:
-        document = server.documents.get(params.text_document.uri)
-        with server.unsaved_texts():
-            return lookup.hover(document, params.position, server.rules) if document else None
+        return look_up(params.text_document.uri, params.position, lookup.hover)
 
     @server.feature(lsp.TEXT_DOCUMENT_DEFINITION)
     def define(params: lsp.DefinitionParams) -> lsp.Location | None:
-        document = server.documents.get(params.text_document.uri)
-        with server.unsaved_texts():
-            span = document and lookup.definition(document, params.position, server.rules)
-        return server.locate(span) if span else None
+        span = look_up(params.text_document.uri, params.position, lookup.definition)
+        return server.locate(params.text_document.uri, span) if span else None
 
     @server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix]))
     def fix(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:

@@ -1,5 +1,7 @@
 """The language server. In the texts here, `|` marks the cursor."""
 
+import time
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -230,6 +232,26 @@ def test_a_clash_with_another_packet_shows_when_the_typing_stops(tmp_path):
     with Editor() as editor:
         assert editor.open(rules, HEAD + CLASH) == []
         assert len(editor.diagnostics(rules)) == 1
+
+
+def test_a_buffer_that_is_no_file_stands_for_no_other(tmp_path):
+    part = write(tmp_path / "part.rules", "value toll = 1")
+    with Editor("--rules", "tic_tac_toe") as editor:
+        assert editor.open(f"git:{part.as_posix()}?HEAD", "value toll = ") != []
+        assert editor.open(tmp_path / "toll.rules", HEAD + 'use "part.rules"\non mark: say "{toll}"') == []
+        assert editor.open("untitled:One", HEAD) == []
+        assert editor.open("untitled:Two", HEAD + "on nothing: stop") != []
+        assert editor.edit("untitled:One", HEAD + "\n") == []
+
+
+@pytest.mark.slow
+def test_a_used_file_that_is_fixed_outside_the_editor_takes_its_error_away(tmp_path):
+    rules, part = tmp_path / "toll.rules", write(tmp_path / "parts" / "part.rules", "on incom: add 1")
+    with Editor() as editor:
+        assert len(editor.open(rules, HEAD + 'use "parts/part.rules"')) == 1
+        time.sleep(4)  # The thorough check is over.
+        write(part, "on income: add 1")
+        assert editor.diagnostics(rules) == []
 
 
 @pytest.mark.slow

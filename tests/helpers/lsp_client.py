@@ -7,6 +7,10 @@ from itertools import count
 from support import COMMAND
 
 
+def uri(path):
+    return path if isinstance(path, str) else path.as_uri()
+
+
 class Editor:
     def __init__(self, *arguments):
         self.process = subprocess.Popen(
@@ -29,24 +33,24 @@ class Editor:
 
     def open(self, path, text):
         """Gives the diagnostics."""
-        document = {"uri": path.as_uri(), "languageId": "", "version": 0, "text": text}
+        document = {"uri": uri(path), "languageId": "", "version": 0, "text": text}
         self.tell("textDocument/didOpen", textDocument=document)
         return self.diagnostics(path, 0)
 
     def edit(self, path, text):
         """Gives the first diagnostics of the new text."""
-        document = {"uri": path.as_uri(), "version": next(self._numbers)}
+        document = {"uri": uri(path), "version": next(self._numbers)}
         self.tell("textDocument/didChange", textDocument=document, contentChanges=[{"text": text}])
         return self.diagnostics(path, document["version"])
 
     def diagnostics(self, path, version=None):
         while True:
             params = self._receive().get("params", {})
-            if params.get("uri") == path.as_uri() and version in (None, params.get("version")):
+            if params.get("uri") == uri(path) and version in (None, params.get("version")):
                 return params["diagnostics"]
 
     def ask_about(self, path, method, **params):
-        return self.ask(f"textDocument/{method}", textDocument={"uri": path.as_uri()}, **params)
+        return self.ask(f"textDocument/{method}", textDocument={"uri": uri(path)}, **params)
 
     def ask(self, method, **params):
         number = next(self._numbers)
