@@ -13,6 +13,7 @@ from ..dsl.support.text import clean
 from ..dsl.transcript import Line, Typed, Word
 
 Rules = Annotated[str, typer.Option(metavar="NAME-or-PATH", help="The rule set.")]
+Map = Annotated[str | None, typer.Option(metavar="PATH", help="Another map.")]
 Options = Annotated[
     list[str] | None, typer.Option("--option", metavar="NAME=VALUE...", help="Settings of the rules.")
 ]

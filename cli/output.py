@@ -6,7 +6,6 @@ import json
 import re
 import shlex
 import sys
-import unicodedata
 from collections.abc import Iterable
 
 import typer
@@ -77,19 +76,10 @@ def problem_data(problem: Problem) -> dict[str, object]:
 
 
 def _quoted(span: Span) -> list[str]:
+    from rich.cells import cell_len
+
     line, column = span.whole_line, span.column - 1
     start = max(0, column - _WIDEST_QUOTE // 2) if len(line) > _WIDEST_QUOTE else 0
     line, column = line[start : start + _WIDEST_QUOTE], column - start
     marked = line[column : column + span.end - span.start]
-    return [f"    {line}", f"    {' ' * _width(line[:column])}{'^' * max(1, _width(marked))}"]
-
-
-def _width(text: str) -> int:
-    return sum(
-        0
-        if unicodedata.category(letter) in ("Mn", "Cf")
-        else 2
-        if unicodedata.east_asian_width(letter) in "WF"
-        else 1
-        for letter in text
-    )
+    return [f"    {line}", f"    {' ' * cell_len(line[:column])}{'^' * max(1, cell_len(marked))}"]

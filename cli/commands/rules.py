@@ -16,7 +16,7 @@ from ...dsl.support.text import name_key, title
 from ...dsl.syntax import nodes as s
 from ...engine.box import loading
 from ...engine.box.box import Box
-from ..flags import Language
+from ..flags import Language, Map, packet_words
 from ..highlight import show
 from ..locale.choice import chosen, speaking
 from ..locale.language import ENGLISH, current
@@ -42,19 +42,15 @@ def print_rules(
     ] = None,
     packets: Annotated[
         list[str] | None,
-        typer.Option(
-            "--packets", metavar="PACKET", help="Read the rules with this packet open. Repeat it for more."
-        ),
+        typer.Option(metavar="PACKET", help="Read the rules with this packet open. Repeat it for more."),
     ] = None,
-    map: Annotated[str | None, typer.Option("--map", metavar="FILE", help="Another map.")] = None,
+    map: Map = None,
     campaign: Annotated[
         Path | None,
-        typer.Option(
-            "--campaign", metavar="FILE", help="The rules of this campaign. Sealed packets stay secret."
-        ),
+        typer.Option(metavar="FILE", help="The rules of this campaign. Sealed packets stay secret."),
     ] = None,
     diff: Annotated[
-        str | None, typer.Option("--diff", metavar="PACKET", help="Show only what this packet changes.")
+        str | None, typer.Option(metavar="PACKET", help="Show only what this packet changes.")
     ] = None,
     names: Annotated[
         bool, typer.Option("--names", help="List every name that a packet can use or amend, as Markdown.")
@@ -121,8 +117,7 @@ def _from_arguments(
     if not rule_set and (found := [word for word in words if _is_rule_set(word)]):
         rule_set = words.pop(words.index(found[0]))
     rules = KnownRules(loading.pack(rule_set or loading.DEFAULT_RULES, ["all"], map))
-    named = [word for each in packets or () for word in ([each] if Path(each).exists() else each.split(","))]
-    rules = _opening(rules, named)
+    rules = _opening(rules, packet_words(packets or ()))
     more = [word for word in words if not knows(rules, word) and _is_packet(word, rules)]
     return _opening(rules, more), [word for word in words if word not in more]
 

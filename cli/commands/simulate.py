@@ -23,9 +23,9 @@ from ...engine.simulation.lineup import read_lineup
 from ...engine.simulation.results import results_of
 from ...engine.simulation.statistics import Statistics
 from .. import output
-from ..flags import Json, Options, Rules, TakesLists, option_words, packet_words
+from ..flags import Json, Map, Options, Rules, TakesLists, option_words, packet_words
 from ..output import complain, say, say_json
-from ..reports import simulation_text
+from ..reports import simulation_wording
 from ..reports.simulation_wording import counted
 
 app = typer.Typer()
@@ -60,7 +60,7 @@ def simulate(
         int, typer.Option(ge=1, le=1000, metavar="N", help="Group the games into campaigns of N games.")
     ] = 1,
     rules: Rules = loading.DEFAULT_RULES,
-    map: Annotated[str | None, typer.Option(metavar="PATH", help="Play on another map.")] = None,
+    map: Map = None,
     packets: Annotated[
         list[str] | None,
         typer.Option(metavar="WORD...", help="The packets in the box: all (default), none, names or files."),
@@ -117,7 +117,7 @@ def simulate(
         contrast = comparison and asdict(comparison) | {"without": asdict(every[0])}
         say_json(asked | asdict(results) | outcome | {"comparison": contrast})
     else:
-        say("\n".join(simulation_text.lines(job, results, comparison)))
+        say("\n".join(simulation_wording.lines(job, results, comparison)))
     if failed := sum(each.failed for each in every):
         _tell_failures(failed, archive)
     if report:

@@ -29,7 +29,7 @@ def translate(
     """
     from ...dsl.catalogues import catalogue_problems
     from ...engine.box.loading import MAIN
-    from ..locale import catalogue, po_files
+    from ..locale import catalogue, rule_texts
     from ..locale.rule_texts import own_originals
 
     code, others = base_code(language), [each for each in languages() if each != ENGLISH]
@@ -45,11 +45,11 @@ def translate(
     # The names that the base rules use too, such as `land`, are translated already.
     known = catalogue.of_the_common_rules(code)
     originals = [each for each in originals if each.text not in known.words.get(each.context or "", ())]
-    before = read(path) if path.exists() else Source(str(path), po_files.new_catalogue(code))
+    before = read(path) if path.exists() else Source(str(path), rule_texts.new_catalogue(code))
     data = path.read_bytes() if path.exists() else before.text.encode()
     if b"\0" in data or data.decode(errors="ignore").encode() != data:
         raise InputError("not_utf_8", "`{path}` is not in UTF-8.", advice="Save it again so.", path=path)
-    entries, missing = po_files.additions(before, originals)
+    entries, missing = rule_texts.additions(before, originals)
     if b"\r\n" in data:
         entries = entries.replace("\n", "\r\n")
     write_output(path, data + entries.encode(), lambda path, head: True)

@@ -8,7 +8,7 @@ from lsprotocol import types as lsp
 
 from ..highlight import Token, tokens
 from .document import Document
-from .transcript_names import STATEMENTS
+from .transcript_file import STATEMENTS
 
 _TYPES = {
     "comment": lsp.SemanticTokenTypes.Comment,

@@ -13,7 +13,7 @@ from ...dsl.support.errors import RiskctlError, Source, Span
 from ...dsl.support.text import OPENING_QUOTES, name_key
 from ...engine.views.citations import cited, source_lines
 from ..highlight import tokens
-from . import rule_names, transcript_names
+from . import rule_file, transcript_file
 from .document import Document
 from .rule_file import RuleFile
 from .symbols import Symbol
@@ -87,8 +87,8 @@ def _names(document: Document, word: Span, rules: str) -> list[Symbol]:
         return []
     try:
         if document.is_transcript:
-            return transcript_names.names_at(word)
-        return rule_names.names_at(RuleFile(document.path, rules), word)
+            return transcript_file.names_at(word)
+        return rule_file.names_at(RuleFile(document.path, rules), word)
     except RiskctlError:  # The diagnostics say what is wrong.
         return []
 

@@ -1,7 +1,8 @@
-"""The names in a rulebook, each with what an editor shows of it."""
+"""The names in a rulebook, each with what an editor shows of it, and those that can go on an expression."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -9,13 +10,26 @@ from lsprotocol.types import CompletionItemKind as Kind
 
 from ...dsl.functions import FUNCTIONS
 from ...dsl.packets import Packet
-from ...dsl.rulebook import Rulebook
-from ...dsl.support.errors import Span
+from ...dsl.rulebook import GAME, Rulebook
+from ...dsl.support.errors import RiskctlError, Source, Span
+from ...dsl.support.text import name_key
 from ...dsl.syntax import nodes as s
+from ...dsl.syntax.parser import CONSTANTS, parse_expression
 from ...dsl.terms import Attribute, Local, Rule
+from ...dsl.typecheck.expressions import ExpressionChecker, Names
+from ...dsl.typecheck.scope import Scope
+from ...dsl.types import UNKNOWN, Type
 from ...engine.views.citations import source_lines
+from . import symbols
 
 _KINDS = {"value": Kind.Function, "event": Kind.Event, "action": Kind.Method, "answer": Kind.Method}
+# A name with its calls, items and attributes, as in `first(held(p)).owner`.
+_BRACKETED = r"[(\[](?:[^()\[\]]|[(\[](?:[^()\[\]]|[(\[][^()\[\]]*+[)\]])*+[)\]])*+[)\]]"
+_OPERAND = rf"\w++(?:\.\w++|{_BRACKETED})*+"
+_HOLDER = re.compile(rf"(?<![\w.])({_OPERAND})\.$")
+_BINDING = re.compile(
+    rf"\b(?:for|ask) +(?P<item>\w+) +in +(?=(?P<list>{_OPERAND}))|\blet +(?P<name>\w+) *= *(?=(?P<value>.*))"
+)
 
 
 class Symbol(NamedTuple):
@@ -102,3 +116,40 @@ def things(book: Rulebook, kinds: Iterable[str]) -> Iterator[Symbol]:
 
 def _declared_things(book: Rulebook) -> list[s.Things]:
     return [each for each, _ in book.amended.contents if isinstance(each, s.Things)]
+
+
+def bind_names(book: Rulebook, scope: Scope, code: str) -> None:
+    """Adds the names that `for`, `ask` and `let` bring in some lines, which need not be complete yet."""
+    for found in _BINDING.finditer(code):
+        type = _type_of(book, scope, found["list"] or found["value"])
+        if found["item"]:
+            scope.bind(name_key(found["item"]), type.item)
+        else:
+            scope.bind(name_key(found["name"]), type)
+
+
+def names_after(book: Rulebook, scope: Scope, before: str) -> list[Symbol]:
+    """`before` is the line up to the word that is being typed."""
+    if before.endswith(".") and not before.endswith(".."):
+        holder = _HOLDER.search(before)
+        type = _type_of(book, scope, holder[1]) if holder else UNKNOWN
+        kinds = book.things if type.is_unknown else [type.name] if type.is_thing else []
+        return [symbol for kind in kinds for symbol in symbols.attributes(book, kind)]
+    return [
+        *symbols.variables(reversed(scope.locals)),
+        *symbols.attributes(book, GAME),
+        *symbols.rules(rule for rule in book.rules.values() if rule.form != "always"),
+        *symbols.functions(),
+        *symbols.kinds(book),
+        *symbols.things(book, book.things),
+        *symbols.words(CONSTANTS),
+    ]
+
+
+def _type_of(book: Rulebook, scope: Scope, code: str) -> Type:
+    scope.may_act = True
+    try:
+        node = parse_expression(Span(Source("", code), 0, len(code)))
+        return ExpressionChecker(Names(book), scope).term(node).type
+    except RiskctlError:
+        return UNKNOWN

@@ -1,14 +1,20 @@
-"""Finds all that players can read in rule files: texts, and the names of moves, things and rules."""
+"""Finds all that players can read in rule files, and makes the entries in which translators fill it in."""
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, cast
 
+from babel.messages import pofile
+from babel.messages.catalog import Catalog
+from babel.messages.plurals import get_plural
+
+from ...dsl.catalogues import is_translated, read_catalogue
 from ...dsl.sources import SHIPPED, Bundle
-from ...dsl.support.errors import InputError
+from ...dsl.support.errors import InputError, Source
 from ...dsl.support.messages import escape_braces, holes_in, split_at_holes
 from ...dsl.support.text import with_article
 from ...dsl.syntax import nodes as s
@@ -16,6 +22,13 @@ from ..rule_pages.document import chapter_title, plural
 from .catalogue import MOVE, NAME
 
 _NUMBER_AT_THE_END = re.compile(r"_?\d+$")
+_HEADER = """\
+msgid ""
+msgstr ""
+"Language: {code}\\n"
+"Content-Type: text/plain; charset=utf-8\\n"
+"Plural-Forms: {plurals}\\n"
+"""
 
 
 class Original(NamedTuple):
@@ -108,3 +121,25 @@ def own_originals(bundle: Bundle) -> list[Original]:
     root = Path(bundle.folder, bundle.root).resolve()
     paths = ((each, Path(each.span.source.name).resolve()) for each in module.declarations)
     return originals(each for each, path in paths if path == root or SHIPPED.resolve() not in path.parents)
+
+
+def new_catalogue(code: str) -> str:
+    return _HEADER.format(code=code, plurals=get_plural(code).plural_forms)
+
+
+def additions(source: Source, originals: Iterable[Original]) -> tuple[str, list[Original]]:
+    """The empty entries to put at a catalogue's end, and the originals that have no translation."""
+    old, new = read_catalogue(source), Catalog()
+    new._num_plurals = old.num_plurals  # pyright: ignore[reportPrivateUsage] - Babel has no setter.
+    missing: dict[tuple[str, str | None], Original] = {}
+    for each in originals:
+        message = old.get(each.text, each.context)
+        if message is None or not is_translated(message):
+            missing.setdefault((each.text, each.context), each)
+        if message is None:
+            entry = new.add((each.text, each.plural) if each.plural else each.text, context=each.context)
+            entry.flags.clear()  # Holes are not Python's, so no tool should check them as such.
+    written = io.BytesIO()
+    pofile.write_po(written, new, width=0, omit_header=True)
+    entries = written.getvalue().decode().strip()
+    return entries and f"\n{entries}\n", list(missing.values())

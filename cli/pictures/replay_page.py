@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
@@ -117,19 +118,13 @@ def _chart(steps: Sequence[Step], sides: int) -> dict[str, object]:
         return round(100 * (high - figure) / (high - low), 1)
 
     def line(side: int) -> Iterator[str]:
-        before = None
-        for index, step in enumerate(steps):
-            figure = step.figures[side]
-            if figure != before or index == len(steps) - 1:
-                yield "" if before is None else f"H{x(index)}"
-                yield (
-                    ""
-                    if figure is None
-                    else f"M{x(index)},{y(figure)}"
-                    if before is None
-                    else f"V{y(figure)}"
-                )
-            before = figure
+        """Level from move to move, with a gap wherever the figure is unknown."""
+        figures = [step.figures[side] for step in steps]
+        for index, (before, figure) in enumerate(pairwise([None, *figures])):
+            if before is not None and (figure != before or index == len(steps) - 1):
+                yield f"H{x(index)}"
+            if figure is not None and figure != before:
+                yield f"M{x(index)},{y(figure)}" if before is None else f"V{y(figure)}"
 
     starts = {step.round: index for index, step in reversed(list(enumerate(steps))) if step.round}
     return {

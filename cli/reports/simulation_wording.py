@@ -1,4 +1,4 @@
-"""A simulation's results as sentences and rows, which the terminal and the page both show."""
+"""A simulation's results as sentences and rows, which the page shows too, and as lines for the terminal."""
 
 from __future__ import annotations
 
@@ -197,3 +197,24 @@ def _moved(change: Change) -> str:
     before, after = amount(change.before, is_share), amount(change.after, is_share)
     way = "rises" if change.after > change.before else "falls"
     return f"{figure_name(change)} {way} from {before} to {after}."
+
+
+def lines(job: Job, results: Results, comparison: Comparison | None) -> Iterator[str]:
+    yield headline(job, results)
+    if found := sections(job, results):
+        side = f"These are the figures with `{comparison.packet}`. " if comparison else ""
+        yield f"{side}Brackets hold 95% intervals."
+    width = max((len(row.label) for section in found for row in section.rows), default=0)
+    for section in found:
+        yield from ("", section.heading, *_rows(section, width))
+    if comparison:
+        yield from ("", *verdict(comparison, results))
+    if left_out := list(notes(job, results)):
+        yield from ("", *left_out)
+
+
+def _rows(section: Section, width: int) -> Iterator[str]:
+    for label, estimate, remark in section.rows:
+        spread = interval(estimate, section.are_shares)
+        value = amount(estimate.value, section.are_shares)
+        yield f"  {label:{width}} {value:>7}  {f'({spread})' if spread else '':18} {remark}".rstrip()

@@ -75,7 +75,7 @@ class Template(NamedTuple):
     text: str
 
     def __call__(self, **arguments: object) -> Sentence:
-        return Sentence.worded(fill(self.text, arguments), self.text, arguments)
+        return Sentence(self.text, **arguments)
 
 
 def authored(text: str) -> Sentence:

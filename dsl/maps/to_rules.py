@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, count, groupby
 
 from ..support.text import name_key, printable, quote, title
-from ..syntax.keywords import CONSTANTS, keywords
+from ..syntax.parser import CONSTANTS, keywords
 from .community_map import CommunityMap, Continent, Territory
 
 _WIDEST_ID = 30

@@ -1,4 +1,4 @@
-"""Parses rule files and expressions."""
+"""Parses rule files and expressions, and tells the words of the language."""
 
 # pyright: reportAssignmentType=false, reportIncompatibleMethodOverride=false
 from __future__ import annotations
@@ -32,6 +32,7 @@ _CONTINUED = re.compile(r'(?<=[,=])\s++|(?<=\S)\s++(?=else +"|(?:and|or|sorted b
 _DECLARATION_START = re.compile(r"^[^\s)\]]", re.MULTILINE)
 _WORTH_CACHING = 600
 _MOST_PROBLEMS = 50
+CONSTANTS = ("true", "false", "none")
 
 
 class _Blocks(Indenter):
@@ -76,9 +77,9 @@ def _lark() -> Lark:
 
 
 def _built_grammar() -> bytes:
-    grammar, saved = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"), BytesIO()
+    saved = BytesIO()
     lark = Lark(
-        grammar, parser="lalr", start=["file", "formula"], postlex=_Blocks(), propagate_positions=True
+        _grammar(), parser="lalr", start=["file", "formula"], postlex=_Blocks(), propagate_positions=True
     )
     lark.save(saved)  # pyright: ignore[reportUnknownMemberType]
     return saved.getvalue()
@@ -160,3 +161,19 @@ def _stand_in(character: str) -> str:
         return _SIGNS.get(character, plain)
     is_part_of_a_name = unicodedata.category(character)[0] in "LM" or character in "\u200c\u200d"
     return "_" if is_part_of_a_name else character
+
+
+@cache
+def keywords() -> frozenset[str]:
+    return frozenset(re.findall(r'"([a-z]+)"', _grammar()))
+
+
+@cache
+def soft_keywords() -> frozenset[str]:
+    """Those that are keywords only where no name can stand."""
+    terminals = re.findall(r"^_([A-Z_]+)(?:\.\d)?: +/[a-z]", _grammar(), re.MULTILINE)
+    return frozenset(word for name in terminals for word in name.lower().split("_"))
+
+
+def _grammar() -> str:
+    return Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")

@@ -19,7 +19,7 @@ from ..machine.events import ALL_SEEING
 from ..machine.moves import Move
 from ..machine.things import Value
 from ..views.citations import author, cited, quoted
-from .evaluation_log import Evaluation, EvaluationLog, Judged, StepResult, Used, brief
+from .trace import Evaluation, EvaluationLog, Judged, StepResult, Used, brief
 
 _MOST_USED = 8
 _DEEPEST = 3

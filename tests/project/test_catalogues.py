@@ -7,7 +7,7 @@ from pathlib import Path
 import catalogues
 import pytest
 
-from riskctl.cli.locale import catalogue, po_files
+from riskctl.cli.locale import catalogue, rule_texts
 from riskctl.cli.locale.catalogue import MOVE, Catalogue
 from riskctl.cli.locale.rule_texts import Original, originals
 from riskctl.dsl.catalogues import catalogue_problems
@@ -35,7 +35,7 @@ def f(screen, n):
     raise IllegalMove(Message("code", "Not now."), None, counted(n, "{count} day", "{count} days"))
 """
     found = [*catalogues.in_python(code), *catalogues.in_javascript('h("p", t("Hello {name}", { name }))')]
-    _, missing = po_files.additions(Source("test.po", 'msgid "Up."\nmsgstr "بالا."\n'), found)
+    _, missing = rule_texts.additions(Source("test.po", 'msgid "Up."\nmsgstr "بالا."\n'), found)
     assert set(missing) == {
         *map(Original, ("{player} waves.", "Down.", "Not now.", "Hello {name}")),
         Original("{count} day", plural="{count} days"),

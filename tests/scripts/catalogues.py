@@ -9,7 +9,7 @@ import re
 import sys
 from pathlib import Path
 
-from riskctl.cli.locale import po_files
+from riskctl.cli.locale import rule_texts
 from riskctl.cli.locale.catalogue import MOVE, NAME
 from riskctl.cli.locale.choice import languages
 from riskctl.cli.locale.language import ENGLISH, FOLDER
@@ -151,8 +151,8 @@ def updates():
     """Each catalogue with the entries that it lacks, and all that it does not translate."""
     for code in languages():
         for path, found in wanted(code).items() if code != ENGLISH else ():
-            before = path.read_text("utf-8") if path.exists() else po_files.new_catalogue(code)
-            entries, missing = po_files.additions(Source(str(path), before), found)
+            before = path.read_text("utf-8") if path.exists() else rule_texts.new_catalogue(code)
+            entries, missing = rule_texts.additions(Source(str(path), before), found)
             yield path, before + entries, missing
 
 

@@ -84,7 +84,7 @@ export class MapView {
     this.#root.className = options.isInPage ? "map in-page" : "map";
     this.#root.append(canvas, buttons);
     container.replaceChildren(this.#root);
-    const onTap = (/** @type {MouseEvent} */ event) => options.onPick?.(this.#placeAt(event));
+    const onTap = (/** @type {MouseEvent} */ event) => this.#pick(this.#placeAt(event));
     listenToGestures(canvas, this.#camera, { onTap, wheelNeedsCtrl: options.isInPage });
     this.#root.addEventListener("keydown", (event) => this.#key(event));
     this.#root.addEventListener("focusin", ({ target }) => {
@@ -204,6 +204,13 @@ export class MapView {
     place.label.paint({ ...look, figure: this.#digits(look.figure) });
   }
 
+  /** @param {string | null} id If the page has no use for it, a picked place is just shown. */
+  #pick(id) {
+    if (this.#options.onPick) return this.#options.onPick(id);
+    this.highlight({ selected: id });
+    if (id) this.follow([id]);
+  }
+
   /** @param {string} text */
   #digits(text) {
     return this.#options.formatNumber?.(text) ?? text;
@@ -262,8 +269,8 @@ export class MapView {
       event.target instanceof SVGElement && this.#places.get(event.target.dataset.place ?? "")?.label.anchor;
     if (!from || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key in DIRECTIONS) this.#focusNext(from, DIRECTIONS[event.key]);
-    else if (event.key === "Enter" || event.key === " ") this.#options.onPick?.(from.id);
-    else if (event.key === "Escape") this.#options.onPick?.(null);
+    else if (event.key === "Enter" || event.key === " ") this.#pick(from.id);
+    else if (event.key === "Escape") this.#pick(null);
     else if (event.key === "+" || event.key === "=") this.#camera.zoomBy(ZOOM_STEP);
     else if (event.key === "-") this.#camera.zoomBy(1 / ZOOM_STEP);
     else return;

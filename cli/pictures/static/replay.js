@@ -20,15 +20,9 @@ const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.
 const steps = JSON.parse(byId("steps").textContent ?? "");
 const last = steps.length - 1;
 const slider = /** @type {HTMLInputElement} */ (byId("slider"));
-const map = new MapView(byId("stage"), { isInPage: true, onPick: showPlace });
+const map = new MapView(byId("stage"), { isInPage: true });
 let now = 0;
 let timer = 0;
-
-/** @param {string | null} id */
-function showPlace(id) {
-  map.highlight({ selected: id });
-  if (id) map.follow([id]);
-}
 
 function showBoard() {
   const past = steps.slice(0, now + 1);

@@ -3,13 +3,7 @@ import { MapView } from "./map.js";
 
 const stage = /** @type {HTMLElement} */ (document.getElementById("stage"));
 const { geometry, looks } = JSON.parse(document.getElementById("heat")?.textContent ?? "");
-const map = new MapView(stage, {
-  isInPage: true,
-  onPick(id) {
-    map.highlight({ selected: id });
-    if (id) map.follow([id]);
-  },
-});
+const map = new MapView(stage, { isInPage: true });
 stage.classList.add("live");
 map.show(geometry, looks);
 // On a phone the figures need a closer view, so it starts where they are highest.
