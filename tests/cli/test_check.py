@@ -53,7 +53,6 @@ def test_the_lines_that_a_new_packet_suggests_are_sound():
     assert riskctl("check", "tolls", *QUICK) == (0, "1 packet: no problems\n", "")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["mine", "none", "9 lives", 'a"b', "", "missiles"])
 def test_new_refuses_a_name_that_will_not_do_and_writes_nothing(name):
     write(Path("mine.game"), "# Mine.")
@@ -91,7 +90,6 @@ def test_json_for_editors_and_a_warning_does_not_fail():
     }
 
 
-@pytest.mark.slow
 def test_a_path_that_is_wrong_hides_no_other():
     packet("good", "on income: add 1")
     packet("twin", "on income: add 1").write_text("packet good\n  opens at once\n")
@@ -113,7 +111,6 @@ def test_a_rule_set_is_checked_with_its_parts_and_its_own_packets():
     assert "one.rules:3:26: Nothing is called `b4` here." in riskctl("check", "mine/packets/one.rules").err
 
 
-@pytest.mark.slow
 def test_a_packet_for_another_rule_set_and_a_map():
     packet("centre", 'on mark: require spot != b2 or round > 1 else "Not yet."')
     assert riskctl("check", "centre", "--rules", "tic_tac_toe").status == 0
@@ -206,13 +203,53 @@ def test_retiring_a_packet_warns_of_land_that_only_its_borders_reached():
     assert riskctl("run", "-", stdin=game.replace(closed, "")).err == ""
 
 
+NOUGHTS = ("--rules", "tic_tac_toe")
+
+
+def problems_in_noughts(text, *flags):
+    result = riskctl("check", write(Path("p.rules"), text), *NOUGHTS, "--json", *flags)
+    return json.loads(result.out)["problems"]
+
+
+def test_a_fault_in_play_gets_its_line_and_the_shortest_transcript():
+    rules = "packet p\n  opens at once\ngame has marks: number\n"
+    rules += "on mark\n  marks += 1\n  marks = 9 / (marks - 5) if marks == 5"
+    (problem,) = problems_in_noughts(rules, "--games", 2)
+    assert (problem["line"], problem["severity"]) == (6, "error")
+    assert "marks=4" in problem["transcript"]
+    assert problem["transcript"].count("mark ") == 1
+    assert problem["message"] in riskctl("run", "-", stdin=problem["transcript"]).err
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "told"),
+    [
+        ("game has toll: number", "game has toll: number", "already"),
+        ("on mark: stop", 'on mark last: say "Seen."', "never runs"),
+    ],
+)
+def test_two_packets_that_are_sound_alone_may_clash(one, other, told):
+    text = f"packet one\n  opens at once\n{one}\npacket other\n  opens at once\n{other}"
+    (problem,) = problems_in_noughts(text, "--games", 0)
+    assert told in " ".join([problem["message"], *problem["notes"]])
+
+
+def test_the_two_branches_of_a_choice_never_clash():
+    choice = "packet vote\n  opens at once\non game_end\n" + "".join(
+        f"  if round {test} 3\n    open({one})\n    destroy({other})\n"
+        for test, one, other in ((">", "war", "peace"), ("<=", "peace", "war"))
+    )
+    branches = "".join(f"packet {name}\n  needs vote\ngame has toll: number\n" for name in ("war", "peace"))
+    assert problems_in_noughts(choice + branches, "--games", 0) == []
+
+
 @pytest.mark.parametrize(
     ("line", "is_moved"),
     [("destroy(omen) if game_number >= 8", False), ("open(omen) if round > 8", False), ("end_turn()", True)],
 )
 def test_a_sealed_packet_may_destroy_or_open_itself(line, is_moved):
     path = write(Path("omen.rules"), f"packet omen\n  opens on mark\n  on turn_start: {line}\n")
-    status, _, err = riskctl("check", path, "--rules", "tic_tac_toe", "--games", 0)
+    status, _, err = riskctl("check", path, *NOUGHTS, "--games", 0)
     assert (status, "Move this to the margin" in err) == (0, is_moved)
 
 
@@ -250,12 +287,10 @@ class TestAgainstACampaign:
         assert [(each["line"], each["severity"]) for each in problems] == [(3, "error"), (4, "warning")]
         assert all("a packet that is still sealed" in each["message"] for each in problems)
 
-    @pytest.mark.slow
     def test_no_suggestion_comes_from_a_sealed_packet(self):
         _, problems = self.check("repeal packet dragins")
         assert [(each["line"], each["notes"]) for each in problems] == [(3, [])]
 
-    @pytest.mark.slow
     def test_an_open_packet_is_named(self):
         _, (problem,) = self.check("repeal capture.star")
         assert problem["message"] == "`mine` repeals `capture.star`, which `known` replaces."
@@ -354,7 +389,6 @@ def game():
     return transcript("players alice bob\npackets none\nclaim peru")
 
 
-@pytest.mark.slow
 @given(condition=CONDITIONS)
 def test_a_condition_that_holds_is_never_called_impossible(game, condition):
     def term(text):

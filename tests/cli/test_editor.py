@@ -46,7 +46,6 @@ def look_up(function, folder, text):
         return function(document, cursor, "legacy")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "offered", "absent"),
     [
@@ -77,7 +76,6 @@ def test_completion(tmp_path, text, offered, absent):
     assert not labels & set(absent.split())
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "sentence", "file"),
     [
@@ -102,7 +100,6 @@ def problems(document):
         return RuleFile(document.path, "legacy").problems(thorough=False)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("wrong", "right"),
     [
@@ -138,7 +135,6 @@ def test_a_part_of_a_rule_set_is_checked_with_the_rest():
     ]
 
 
-@pytest.mark.slow
 def test_files_nearby_are_found(tmp_path):
     write(tmp_path / "first.rules", "packet first\n  opens at once\nsetting rate = 1\non income: add rate")
     write(tmp_path / "whole.rules", 'packet whole\n  opens at once\n  needs first\nuse "toll.rules"')
@@ -254,7 +250,6 @@ def test_a_used_file_that_is_fixed_outside_the_editor_takes_its_error_away(tmp_p
         assert editor.diagnostics(rules) == []
 
 
-@pytest.mark.slow
 def test_a_cancelled_check_tries_no_more_pairs(tmp_path):
     file = RuleFile(write(tmp_path / "toll.rules", HEAD + CLASH), "legacy")
     file.cancel()

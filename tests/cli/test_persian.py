@@ -202,7 +202,6 @@ def test_a_campaign_takes_a_later_translation(play, tmp_path):
     assert "جاده‌های عوارضی" in riskctl("campaign", "show", play.path, *PERSIAN).out
 
 
-@pytest.mark.slow
 def test_a_wrong_catalogue_is_reported_and_leaves_the_english(play, tmp_path):
     packet, po = write(tmp_path / "tolls.rules", TOLLS), tmp_path / "tolls.fa.po"
     riskctl("translate", packet)
@@ -297,7 +296,6 @@ def test_a_saved_epilogue_is_translated():
         assert not re.search("[a-z]", tr(saved))
 
 
-@pytest.mark.slow
 def test_a_sealed_move_is_answered_like_one_that_does_not_exist(play):
     play("players ana bo", "claim peru")
     real, made_up = (

@@ -73,7 +73,6 @@ def tokens(tmp_path):
     return transcript("packets ./tokens.rules", TWO, AT_THE_BORDER, folder=tmp_path)
 
 
-@pytest.mark.slow
 def test_a_packets_places_and_tokens_appear_and_its_secrets_do_not(tokens):
     board = board_of(tokens)
     assert {str(each) for each in board.places["peru"].markers} == {"$3", "h", "D"}
@@ -99,7 +98,6 @@ def test_a_sealed_packets_counter_is_not_shown(tmp_path):
     assert {marker.meaning for marker in board_of(game).legend} == {"star", "envelope"}
 
 
-@pytest.mark.slow
 def test_hidden_strengths_show_as_hidden_and_so_do_their_sums():
     game = transcript("packets fog", TWO, AT_THE_BORDER)
     board = board_of(game, game.players[0])
@@ -178,7 +176,6 @@ def sites(draw):
     )
 
 
-@pytest.mark.slow
 @settings(max_examples=40)
 @given(sites(), st.integers(12, 160))
 def test_any_map_is_drawn_whole_with_nothing_overlapping(sites, width):

@@ -82,7 +82,6 @@ def test_the_rulebook_has_every_move_and_setting_but_no_bots_and_no_spoilers():
     assert not any(word in text for packet in box.packets.values() for word in (packet.name, packet.title))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "wanted",
     [
@@ -105,7 +104,6 @@ def test_each_amendment_is_marked_by_its_packet(wanted):
     assert wanted in printed("reform.rules")
 
 
-@pytest.mark.slow
 def test_a_diff_shows_both_sides_and_nothing_else():
     text = printed("--diff", "./reform.rules")
     assert "- `adjacent`: Only if TO is one of fortify_range(ACTOR, FROM)." in text
@@ -144,7 +142,6 @@ def test_another_rule_set_has_a_rulebook():
     assert "`mark SPOT`: a move in marking" in printed("tic_tac_toe")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "wanted"),
     [
@@ -174,7 +171,6 @@ def test_the_advice_on_amending_is_sound(tmp_path, name):
         assert loading.pack(packets=[str(path)]).book(("advised",)).problems == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "wanted"),
     [
@@ -214,7 +210,6 @@ def test_a_campaign_shows_its_open_packets_and_hides_the_sealed():
         assert (sealed.status, sealed.err.replace(call[-1], "zzzzzz")) == (2, unknown.err)
 
 
-@pytest.mark.slow
 def test_help_at_the_table_follows_the_live_rules():
     header = "packets ./reform.rules ./ambush.rules\noption points_to_win=12\nplayers alice bob"
     game = transcript(header, AT_THE_BORDER)

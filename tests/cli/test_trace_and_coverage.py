@@ -50,7 +50,6 @@ def test_the_shipped_rules_are_wholly_covered():
     assert re.match(r"Coverage: (\d{3,}) of \1 rules and guards \(100%\)\n", out), out
 
 
-@pytest.mark.slow
 def test_coverage_says_what_each_part_never_did():
     assert run("--coverage", "open tithe\npay 1").splitlines()[:-1] == [
         "tithe.rules:2: `fortify.opens_tithe` never ran.",
@@ -62,7 +61,6 @@ def test_coverage_says_what_each_part_never_did():
     ]
 
 
-@pytest.mark.slow
 def test_transcripts_add_up_to_full_coverage():
     opening = "correct alberta owner=alice\nfortify alaska alberta 1"
     refusals = "open tithe\nrefuse pay 3\ncorrect alice points=-1\nrefuse pay 1"
@@ -113,7 +111,6 @@ def test_a_trace_shows_what_fired_under_the_line_that_set_it_off():
     ]
 
 
-@pytest.mark.slow
 def test_a_campaigns_sealed_packets_stay_out_of_the_trace_and_the_report(tmp_path):
     write(tmp_path / "tithe.rules", TITHE.replace("fortify", 'fortify\n  on end\n    count: say "Hm."'))
     seen = {}

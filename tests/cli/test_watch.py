@@ -33,7 +33,6 @@ def test_run_follows_missing_files_and_used_files(tmp_path):
     assert status == 0
 
 
-@pytest.mark.slow
 def test_run_waits_for_a_packet_in_another_folder(tmp_path):
     game = write(tmp_path / "here" / "toll.game", GAME.replace("./", "../there/"))
     edit = tmp_path / "there" / "toll.rules", "packet toll\n  opens at once\non income: add 2"

@@ -53,7 +53,6 @@ def staged(tmp_path):
     return stage
 
 
-@pytest.mark.slow
 def test_a_value_lists_each_step_with_its_packet_and_position(staged, tmp_path):
     lines = [line.strip() for line in asked(staged("./toll.rules"), "income(alice)").split("\n")]
     toll = tmp_path / "toll.rules"
@@ -65,7 +64,6 @@ def test_a_value_lists_each_step_with_its_packet_and_position(staged, tmp_path):
     assert f"income.halve makes it 2  (packet toll, {toll}:9)" in lines
 
 
-@pytest.mark.slow
 def test_a_step_that_stops_is_the_last(staged):
     answer = asked(staged("./toll.rules", "given alice points=7"), "income(alice)")
     assert "income.enough makes it 70" in answer
@@ -132,7 +130,6 @@ def test_asking_all_through_a_game_changes_nothing():
     assert View(plain, ALL_SEEING).state() == View(questioned, ALL_SEEING).state()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "question",
     [
@@ -165,7 +162,6 @@ def test_a_player_may_ask_about_their_own_secret():
     assert "mission_met.empire changes nothing" in asked(game, "mission_met(alice)")
 
 
-@pytest.mark.slow
 def test_a_public_reason_is_given_even_where_the_move_has_secrets(staged):
     game = staged("fog")
     game.runtime.viewer = None
@@ -174,7 +170,6 @@ def test_a_public_reason_is_given_even_where_the_move_has_secrets(staged):
     assert "something secret" in asked(game, "attack alaska alberta")
 
 
-@pytest.mark.slow
 def test_the_table_is_not_told_of_a_sealed_packet(staged):
     game = staged("./ambush.rules")
     assert "income.skim makes it 2  (packet ambush" in asked(game, "income(alice)")

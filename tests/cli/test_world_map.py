@@ -67,7 +67,6 @@ def lanes(map, one_way=False):
     }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "lines", [TWO, f"{TWO}{AT_THE_BORDER}open new_world", f"map ./isles.rules\npackets none\n{TWO}"], ids=len
 )
@@ -116,7 +115,6 @@ def test_every_continent_has_its_name_on_the_map(lines):
     assert names == [group.name for group in board.every_group]
 
 
-@pytest.mark.slow
 def test_new_lands_lie_in_the_open_sea_and_move_nothing(tmp_path):
     new = ["at = [75, 20]", "at = [75, 20]", "at = [-900, 9000]", *["aliases = []"] * 5]
     rules = "".join(

@@ -105,6 +105,14 @@ def test_a_broken_packet_is_not_wrapped():
     assert "Did you mean `income`?" in errors
 
 
+def test_what_is_wrapped_shows_only_its_label_and_must_be_sound():
+    flags = "--rules", "tic_tac_toe"
+    head = 'packet omen\n  "Open at the first mark."\n  opens on mark\n'
+    out = riskctl("wrap", write(Path("omen.rules"), head + 'on mark: say "Boo."'), *flags).out
+    assert ("Open at the first mark." in out, "Boo" in out, "omen" in out) == (True, False, False)
+    assert riskctl("wrap", write(Path("omen.rules"), head + "on marc: stop"), *flags)[:2] == (2, "")
+
+
 def test_check_says_what_a_wrapped_packet_is_for():
     write(Path("gift.txt"), MESSAGE)
     assert "campaign add" in riskctl("check", "gift.txt").err

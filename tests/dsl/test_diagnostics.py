@@ -17,6 +17,7 @@ from support import ROOT, riskctl, write
 
 BROKEN = sorted((ROOT / "tests" / "dsl" / "broken").glob("*.rules"))
 FAULTS = sorted((ROOT / "tests" / "dsl" / "broken" / "faults").glob("*.rules"))
+SLOW = ("choices", "pairs", "stops")  # These have many packets, and each pair of them is checked.
 HEAD = "packet p\n  opens at once\n"
 
 # Files that are too large or too odd to keep, by the message that each earns.
@@ -43,6 +44,16 @@ MADE = {
     "These rules depend on one another too deeply to follow.": HEAD
     + "".join(f"value v{n} = v{n + 1}\n" for n in range(500)),
     "`p.rules` is larger than the limit of 1,000,000 bytes.": "#" * (limits.RULE_FILE_BYTES + 1),
+    "All things together have at most 500,000 attributes.": HEAD
+    + "kind speck\n"
+    + "".join(f"speck s{n}_1 .. s{n}_500\n" for n in range(11))
+    + "".join(f"speck has a{n}: flag\n" for n in range(100)),
+    "`any_action` takes only `on`, and steps that ask nothing.": HEAD + "repeal any_action",
+    "A power belongs to a thing, and `card` is a kind.": HEAD + "given card\n  on income: add 1",
+    "The role `valuation` needs a value that takes only a player, and gives a number.": HEAD
+    + "value v(p: player) = true\nrole valuation: v",
+    "`p.rules` is a wrapped packet.": "BEGIN RISKCTL PACKET",
+    "This is not a valid gettext catalogue.": HEAD,
     "`p.rules` is not plain text.": "{\\rtf1 packet p}",
     "`p.rules` holds no rules.": "# Nothing yet.",
     "There is no file `gone.rules`.": HEAD + 'use "gone.rules"',
@@ -89,8 +100,7 @@ def fits(message, pattern):
 
 
 def marked_if_slow(path):
-    """These files have many packets, and each pair of them is checked."""
-    return pytest.param(path, marks=pytest.mark.slow if path.stem in ("choices", "stops") else ())
+    return pytest.param(path, marks=pytest.mark.slow if path.stem in SLOW else ())
 
 
 def check(path, games):
@@ -123,7 +133,6 @@ def _the_legacy_rules_without_their_packets(tmp_path, monkeypatch):
     write(tmp_path / "bare.rules", 'use "riskctl:/legacy/main.rules"')
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("path", [*map(marked_if_slow, BROKEN)], ids=lambda path: path.stem)
 def test_a_broken_file_gives_the_problems_beside_its_lines(path):
     assert_as_expected(path, *check(path, games=0))
@@ -150,19 +159,18 @@ def test_a_file_that_is_too_much(message, tmp_path):
     for number in range(101):
         write(tmp_path / f"part_{number}.rules", "#" * 60)
     write(tmp_path / "p.rules", MADE[message])
+    write(tmp_path / "p.fa.po", "nonsense" if "catalogue" in message else "")
     status, problems = check("p.rules", games=0)
     assert status == 2
     assert message in [problem["message"] for problem in problems]
 
 
-@pytest.mark.slow
 def test_games_that_take_too_long_are_stopped(tmp_path, monkeypatch):
     monkeypatch.setattr(playtest, "SECONDS_A_GAME", 0)
     status, problems = check(write(tmp_path / "p.rules", HEAD), games=1)
     assert (status, [problem["message"] for problem in problems]) == (0, [TOO_SLOW])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("line", MISWRITTEN, ids=lambda line: ascii(line[:20]))
 def test_a_miswritten_line_of_a_transcript(line):
     status, _, err = riskctl("run", "-", stdin=f"players alice bob\n{line}\n")
@@ -170,32 +178,32 @@ def test_a_miswritten_line_of_a_transcript(line):
     assert re.match(rf"<stdin>:2:\d+: {re.escape(MISWRITTEN[line])}\n", err)
 
 
-def is_call(node, names):
-    return isinstance(node, ast.Call) and getattr(node.func, "id", "") in names
+def templates_in(file, calls):
+    """The second argument of these calls, and each text that is put in a `template` for one."""
+    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in calls:
+            texts = node.args[3:4] if ast.unparse(node.func) == "limits.enforce" else node.args[1:2]
+        else:
+            texts = (
+                [node.value]
+                if isinstance(node, ast.Assign) and ast.unparse(node.targets) == "template"
+                else []
+            )
+        yield from (each.value for each in texts if isinstance(each, ast.Constant))
 
 
 def written_messages():
     """The template of each diagnostic in the source, with `...` for each of its holes."""
-    places = {
-        "dsl/*.py": ("InputError", "Problem"),
-        "dsl/typecheck/*.py": ("InputError", "Problem"),
-        "engine/machine/*.py": ("RuleError",),
-        "engine/game/*.py": ("RuleError",),
-        "engine/bots/*.py": ("RuleError",),
-        "engine/checking/*.py": ("Problem", "warning"),
-    }
-    for pattern, errors in places.items():
+    for pattern in ("dsl/*.py", "dsl/syntax/*.py", "dsl/typecheck/*.py", "engine/checking/*.py"):
         files = sorted(ROOT.glob(pattern))
-        assert files
-        for file in files:
-            for call in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-                if is_call(call, errors) and is_call(message := call.args[0], ["Message"]):
-                    yield re.sub(r"\{\w+(:,)?\}", "...", message.args[1].value)
+        calls = ["Problem.of", "warning", "limits.enforce", *(["InputError"] if "dsl" in pattern else [])]
+        found = [template for file in files for template in templates_in(file, calls)]
+        assert len(found) > 10
+        yield from (re.sub(r"\{\w+(:,)?\}", "...", template) for template in found)
     for group in ("marks", "lines", "expressions"):
         yield from (re.sub(r"\{\d\}", "...", habit["message"]) for habit in common_mistakes()[group])
 
 
-@pytest.mark.slow
 def test_no_diagnostic_is_left_out():
     tested = [message for path in BROKEN + FAULTS for _, _, message, _ in expectations(path)]
     tested += [*MADE, *MISWRITTEN.values(), *OUT_OF_REACH, TOO_SLOW]

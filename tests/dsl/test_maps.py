@@ -98,7 +98,6 @@ def boxed(folder, text, packets=("none",), notices=None):
     return loading.pack(packets=packets, map=str(write(folder / "test.map", text)), notices=notices)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "data",
     [
@@ -143,7 +142,6 @@ def test_an_imported_map_is_the_same_map_and_edits_are_not_overwritten(tmp_path)
     assert rules.read_text() == "# edited"
 
 
-@pytest.mark.slow
 def test_a_one_way_border_is_attacked_one_way(tmp_path):
     write(tmp_path / "strait.map", CONQUEST)
     lines = """
@@ -235,7 +233,6 @@ def test_awkward_names_stay_as_written_and_a_game_on_them_replays(tmp_path):
     assert board_of(transcript(*lines, folder=tmp_path)) == board_of(game)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "warning"),
     [

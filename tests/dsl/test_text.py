@@ -126,7 +126,6 @@ def test_dice_with_anything_between(dice):
     assert [die.value for die in game.chance.dice] == [6, 5, 4, 1]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seated", "typed"),
     [
@@ -212,7 +211,6 @@ HOSTILE = [
 ]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", HOSTILE)
 def test_a_hostile_name_stays_text(name, tmp_path):
     word = spell(name)

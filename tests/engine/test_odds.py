@@ -62,13 +62,11 @@ def border(game):
     return game.world.by_name("territory", "alaska"), game.world.by_name("territory", "kamchatka")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("attackers", "defenders"), [(1, 1), (1, 10), (10, 1), (2, 2), (3, 7), (100, 100)])
 def test_the_plain_odds_are_exact(attackers, defenders):
     assert asked(attackers, defenders)["win"] == pytest.approx(oracle(attackers, defenders), rel=1e-11)
 
 
-@pytest.mark.slow
 def test_they_agree_with_the_published_table():
     # J. A. Osborne, "Markov Chains for the RISK Board Game Revisited", 2003.
     assert [round(asked(size, size)["win"], 3) for size in (1, 5, 10)] == [0.417, 0.506, 0.568]
@@ -159,7 +157,6 @@ def test_one_against_one_under_odd_rules(tmp_path, body, flags, win):
     assert sum(each["chance"] for each in found["outcomes"]) == pytest.approx(1)
 
 
-@pytest.mark.slow
 def test_a_count_that_steers_the_battle_is_followed_and_one_that_does_not_is_dropped(tmp_path):
     body = """
 game has rolls: number
@@ -174,7 +171,6 @@ on attack
     assert found["win"] == pytest.approx((2890 / 7776) ** 2)
 
 
-@pytest.mark.slow
 def test_strength_that_comes_back_is_followed(tmp_path):
     # One die each, and the loser's army changes sides: the gambler's ruin.
     body = """
@@ -232,7 +228,6 @@ def test_an_empty_place_is_sure_to_fall():
     assert chart(odds(game, *border(game), None))[0] == "The attacker captures 100% of the time."
 
 
-@pytest.mark.slow
 def test_odds_tell_no_secret(tmp_path):
     house_rule(
         tmp_path,
@@ -253,7 +248,6 @@ def test_the_chart_is_small_and_rounds_nothing_to_a_certainty():
     assert max(map(len, lines)) <= 72
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "status", "message"),
     [
@@ -273,7 +267,6 @@ def test_what_cannot_be_done_is_explained(flags, status, message):
     assert message in result.err
 
 
-@pytest.mark.slow
 def test_a_question_with_no_default_needs_a_standing_answer(tmp_path):
     body = """
 on battle
@@ -288,7 +281,6 @@ on battle
     assert asked(1, 1, "--packets", packet, "--answer", "flee")["win"] == 1
 
 
-@pytest.mark.slow
 def test_endless_chance_is_given_up_on(tmp_path, monkeypatch):
     monkeypatch.setattr("riskctl.engine.odds.all_rolls.MOST_WORK", 1_000_000)
     body = 'on battle\n  dither first: while roll(20) > 1: say "Not yet."'
@@ -331,7 +323,6 @@ _formulas = st.recursive(
 )
 
 
-@pytest.mark.slow
 @settings(max_examples=300)
 @given(_formulas, st.tuples(_numbers, _numbers))
 def test_what_an_unknown_gives_holds_all_over_its_region(formula, position):
