@@ -35,6 +35,13 @@ type Posts = {
   "replace-link": { body: KeyBody; reply: Links };
 };
 
+type Anchor = {
+  id: string;
+  x: number;
+  y: number;
+  room: number;
+};
+
 type BeginBody = {
   seats: Array<SeatBody>;
   order?: string;
@@ -118,10 +125,10 @@ type Geometry = {
   key: string;
   width: number;
   height: number;
-  places: Array<Outline>;
-  lanes: Array<Lane>;
-  group_borders: string;
-  channels: string;
+  sea: string;
+  borders: string;
+  places: Array<Anchor>;
+  wrapping: Array<[string, string]>;
   captions: Array<Caption>;
   credit: string;
 };
@@ -162,15 +169,6 @@ type KnownCampaign = {
   in_progress: boolean | null;
   players: Array<string>;
   problem: string | null;
-};
-
-type Lane = {
-  start: string;
-  end: string;
-  path: string;
-  ports: Array<[number, number]>;
-  is_one_way: boolean;
-  wraps: boolean;
 };
 
 type Language = {
@@ -264,15 +262,6 @@ type OpenPacket = {
   title: string;
   story: string;
   is_repealed: boolean;
-};
-
-type Outline = {
-  id: string;
-  path: string;
-  x: number;
-  y: number;
-  room: number;
-  rim: string;
 };
 
 type Own = {
