@@ -175,6 +175,13 @@ class _State:
             if holder in self.slots and holder not in newcomers:
                 self.slots[holder][slot] = old
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A program is compiled code. The box makes it again from the packets that are open."""
+        return vars(self) | {"program": self.program.book.amended.opened}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, program=state["box"].program(state["program"]))
+
     def load(self, game: Game) -> None:
         world = game.world
         if world.machine.program is not self.program or world.created != self.created:

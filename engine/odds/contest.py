@@ -72,7 +72,7 @@ def _consulted(book: Rulebook, rules: Sequence[Rule]) -> list[Attribute]:
     return [attribute for attribute, count in reads.items() if count > 0]
 
 
-def _parts_in_play(rule: Rule) -> Iterator[object]:
+def _parts_in_play(rule: Rule) -> list[object]:
     guards = [(clause.when, clause.value) for clause in rule.clauses_of("require", "until")]
     return t.walk([rule.start, [step.body for step in rule.steps], guards, rule.parameters])
 
