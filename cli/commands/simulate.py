@@ -13,7 +13,10 @@ import typer
 
 from ...dsl.support.errors import Problem, RiskctlError
 from ...dsl.support.files import check_output, pictures
+from ...dsl.support.text import name_key
 from ...engine.box import loading
+from ...engine.box.box import Box
+from ...engine.box.sealed import SealedPackets
 from ...engine.simulation import counting, planning, pools
 from ...engine.simulation.archive import Archive
 from ...engine.simulation.cluster import cluster
@@ -23,7 +26,7 @@ from ...engine.simulation.lineup import read_lineup
 from ...engine.simulation.results import results_of
 from ...engine.simulation.statistics import Statistics
 from .. import output
-from ..flags import Json, Map, Options, Rules, TakesLists, option_words, packet_words
+from ..flags import Json, Map, Options, Rules, Spoilers, TakesLists, option_words, packet_words
 from ..output import complain, say, say_json
 from ..reports import simulation_wording
 from ..reports.simulation_wording import counted
@@ -80,6 +83,7 @@ def simulate(
         Path | None, typer.Option(metavar="FILE", help="Write an HTML page with plots and a heat map.")
     ] = None,
     json: Json = False,
+    spoilers: Spoilers = False,
     workers: Annotated[
         int | None, typer.Option(ge=1, le=1024, metavar="N", help="Processes to use. Default: all cores.")
     ] = None,
@@ -89,8 +93,8 @@ def simulate(
 ) -> None:
     """Let bots play many games, and tell how balanced they were.
 
-    The results name the packets in the box. Exit status: 0 if every game ended, 1 if some failed,
-    2 if something could not be read or understood, 130 after Ctrl-C.
+    Exit status: 0 if every game ended, 1 if some failed, 2 if something could not be read or understood,
+    130 after Ctrl-C.
     """
     notices: list[Problem] = []
     box = loading.pack(rules, packet_words(packets or ["all"]), map, notices=notices)
@@ -116,8 +120,15 @@ def simulate(
         outcome = {"complete": stop is None, "failures": [asdict(each) for each in archive.failures]}
         contrast = comparison and asdict(comparison) | {"without": asdict(every[0])}
         say_json(asked | asdict(results) | outcome | {"comparison": contrast})
-    else:
-        say("\n".join(simulation_wording.lines(job, results, comparison)))
+    if not spoilers:
+        named = [*packet_words(packets or []), *([plan.packet] if plan else [])]
+        covers = _sealed_in(variants[-1].box, named).covers(label for each in every for label in each.labels)
+        every, comparison = (
+            [each.relabelled(covers) for each in every],
+            comparison and comparison.relabelled(covers),
+        )
+    if not json:
+        say("\n".join(simulation_wording.lines(job, every[-1], comparison)))
     if failed := sum(each.failed for each in every):
         _tell_failures(failed, archive)
     if report:
@@ -127,6 +138,12 @@ def simulate(
     if isinstance(stop, RiskctlError):
         raise stop
     raise typer.Exit(INTERRUPTED if stop else 1 if failed else 0)
+
+
+def _sealed_in(box: Box, named: list[str]) -> SealedPackets:
+    """The box's own packets, but for those that were asked for by name or are open from the start."""
+    own = {each.name for each in loading.own_packets(box.rules) if not each.opens_at_once}
+    return SealedPackets(box, (box.packets.keys() - own) | set(map(name_key, named)))
 
 
 def _play(

@@ -112,9 +112,10 @@ def _columns(sides: list[tuple[dict[int, int], int]]) -> list[Column]:
 
 
 def _board(job: Job, results: Results) -> Board:
-    """With the lands of every packet that opened."""
+    """With the lands of every packet that opened, if the results name it."""
     box = job.variants[-1].box
-    opened = (box.way_to(name) for name, opening in results.packets.items() if any(opening.by_game))
+    named = {name: each for name, each in results.packets.items() if name in box.packets}
+    opened = (box.way_to(name) for name, opening in named.items() if any(opening.by_game))
     try:
         return board_of(Game(box, tuple(dict.fromkeys(chain(*opened)))))
     except RiskctlError:  # Packets of different campaigns need not fit together.

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from ...dsl.packets import Packet, declared_names, owns
@@ -32,6 +33,22 @@ class SealedPackets:
                 names = "|".join(map(re.escape, filter(None, (packet.title, name, title(name)))))
                 text = re.sub(rf"\b(?:{names})\b", f"packet {number}", text)
         return text
+
+    def covers(self, labels: Iterable[str]) -> dict[str, str]:
+        """What to call each label that only a sealed packet has: its name, a thing, or a reason to score."""
+
+        def has(packet: Packet | None, label: str) -> bool:
+            bundle = packet.bundle if packet else self._box.rules
+            return any(re.search(rf"\b{re.escape(label)}\b", text) for _, text in bundle.texts)
+
+        numbers = {name: number for number, name in enumerate(self._box.packets, 1)}
+        covers, seen = {name: f"packet {numbers[name]}" for name in self.packets}, Counter[str]()
+        for label in dict.fromkeys(labels):
+            if label not in covers and not any(has(each, label) for each in (None, *self._known)):
+                for name in [name for name, each in self.packets.items() if has(each, label)][:1]:
+                    seen[name] += 1
+                    covers[label] = f"item {seen[name]} of {covers[name]}"
+        return covers
 
     def behind(self, problem: Problem) -> str | None:
         """The sealed packet that a problem lies in, or names."""

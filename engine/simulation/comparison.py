@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from math import ceil
 from statistics import NormalDist
 
@@ -41,6 +41,15 @@ class Comparison:
     games_needed: int | None  # If these games were too few to tell: about how many would.
     changes: list[Change]  # The surest first.
     new_moves: dict[str, int]  # How often bots made each move that the packet brings.
+
+    def relabelled(self, labels: Mapping[str, str]) -> Comparison:
+        def renamed(change: Change) -> Change:
+            trait, space, label = (
+                change.of.partition(" ") if change.figure == "trait won" else ("", "", change.of)
+            )
+            return replace(change, of=trait + space + labels.get(label, label))
+
+        return replace(self, changes=[*map(renamed, self.changes)])
 
 
 def compare(plan: ComparisonPlan, job: Job, tally: Statistics) -> Comparison:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 from ..explain.coverage import Unreached, unreached
 from .job import Job
@@ -51,6 +53,18 @@ class Results:
     packets: dict[str, Opening]
     takeovers: dict[str, float]  # For each place, in a game.
     unreached: list[Unreached]
+
+    @property
+    def labels(self) -> list[str]:
+        """What its figures are named after in the rules."""
+        return [*self.points, *self.goals, *(label for each in self.wins_by.values() for label in each)]
+
+    def relabelled(self, labels: Mapping[str, str]) -> Results:
+        def renamed(figures: dict[str, Any]) -> dict[str, Any]:
+            return {labels.get(label, label): figure for label, figure in figures.items()}
+
+        figures = {name: renamed(getattr(self, name)) for name in ("points", "goals", "packets")}
+        return replace(self, wins_by={name: renamed(each) for name, each in self.wins_by.items()}, **figures)
 
 
 def _natural(name: str) -> tuple[str, int, str]:
