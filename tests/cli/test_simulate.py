@@ -394,3 +394,29 @@ def test_no_worker_outlives_a_killed_simulation(tmp_path):
     process.kill()
     # The workers hold the same pipes, so these close only once all of them have gone.
     assert process.communicate(timeout=60)[0] == ""
+
+
+def test_a_boxs_own_packets_go_by_number_unless_they_are_asked_for(tmp_path):
+    def shown(*flags):
+        result = riskctl("simulate", "--games", 2, "--workers", 1, "--report", "page.html", *flags)
+        return result.out + (tmp_path / "page.html").read_text(encoding="utf-8")
+
+    plain = shown()
+    assert "packet 1" in plain
+    assert "missiles" not in plain
+    assert "missiles" in shown("--spoilers")
+    assert "missiles" in shown("--packets", "missiles")
+    assert "missiles" in simulate("--games", 1)["packets"]
+
+
+@pytest.mark.slow
+def test_what_a_sealed_packet_scores_for_is_not_told():
+    flags = "simulate", "--rules", "saga", "--games", 4, "--campaign-length", 4, "--workers", 1
+    told, kept = riskctl(*flags, "--spoilers").out, riskctl(*flags).out
+    box = loading.pack("saga")
+    sealed = {
+        word for each in box.packets.values() for word in re.findall(r"\w+_\w+", each.bundle.texts[0][1])
+    }
+    sealed -= {word for _, text in box.rules.texts for word in re.findall(r"\w+", text)}
+    assert sealed & set(told.split())
+    assert not sealed & set(kept.split())
