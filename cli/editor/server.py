@@ -21,6 +21,7 @@ from ...dsl.support.errors import Problem, Span
 from ..watch import Stamp, stamp
 from . import colours, diagnostics, lookup, transcript_file
 from .document import TRANSCRIPT_SUFFIX, Document
+from .replay import checkpoints_of
 from .rule_file import RuleFile
 
 T = TypeVar("T")
@@ -64,14 +65,22 @@ class Server(LanguageServer):
         """Inside, reading an open file gives the editor's text. Any other file is watched from then on."""
         documents, stamps = reversed(self._in_sight(uri).values()), self._stamps
         texts = {each.path: each.source.text.encode(errors="replace") for each in documents}
+        checkpoints = checkpoints_of(self.documents[uri].path)
 
         def text_of(path: Path) -> bytes | None:
+            text = None
             with suppress(OSError, ValueError, RuntimeError):  # `read` reports a bad path.
-                if path.resolve() in texts:
-                    return texts[path.resolve()]
-            stamps.setdefault(path, stamp(path))
-            return None
+                text = texts.get(path.resolve())
+            if text is None:
+                stamps.setdefault(path, stamp(path))
+            state = text, stamp(path), stamp(path.parent)
+            if checkpoints.files.get(path, state) != state:
+                checkpoints.clear()
+            checkpoints.files[path] = state
+            return text
 
+        for path in list(checkpoints.files) if checkpoints else ():
+            text_of(path)
         with intercepting(text_of):
             yield self.documents[uri]
 

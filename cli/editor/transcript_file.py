@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -13,44 +12,29 @@ from ...dsl.rulebook import GAME
 from ...dsl.sources import SHIPPED, SUFFIX
 from ...dsl.support.errors import Problem, RiskctlError, Source, Span
 from ...dsl.terms import Rule
-from ...dsl.transcript import Line, read_line, spans
+from ...dsl.transcript import Line, read_line
 from ...dsl.typecheck.scope import Scope
 from ...dsl.types import PLAYER
 from ...engine.box import loading
 from ...engine.box.box_changes import USAGES
-from ...engine.checking.box_change_check import check_box_change
 from ...engine.game.commands import written
 from ...engine.game.game import Game
 from ...engine.transcript.checks import guards
-from ...engine.transcript.runner import STATEMENTS, TranscriptRunner
+from ...engine.transcript.runner import STATEMENTS
 from ...engine.transcript.statements import NEXT_WORDS
 from . import symbols
+from .replay import OutOfTime, Replay
 from .symbols import Symbol, bind_names, names_after
-
-_SECONDS = 3  # Of work on one transcript, after which the editor has waited long enough.
-
-
-class _OutOfTime(RiskctlError):
-    pass
 
 
 def problems(source: Source) -> list[Problem]:
-    runner = TranscriptRunner(Path(source.name).parent, check_box_change=check_box_change)
-    deadline = time.process_time() + _SECONDS
-
-    def stop_if_late(line: Line) -> None:
-        if time.process_time() > deadline:
-            raise _OutOfTime(
-                "not_played",
-                "This transcript is long, so it is not checked from here on.",
-                at=line.span,
-                advice="Play all of it with `riskctl run`.",
-            )
-
+    replay = Replay(source, len(source.text))
+    runner = replay.runner
     try:
-        runner.run(source, stop_if_late)
+        for span in replay.spans():
+            replay.feed(span)
         runner.conclude()
-    except _OutOfTime as stop:
+    except OutOfTime as stop:
         return [*runner.warnings, stop.problems[0]._replace(warning=True)]
     except RiskctlError as failure:
         return runner.warnings + failure.problems
@@ -59,17 +43,14 @@ def problems(source: Source) -> list[Problem]:
 
 def game_before(source: Source, line_number: int) -> Game:
     """The game as the lines above leave it. Lines that fail are passed over."""
-    runner = TranscriptRunner(Path(source.name).parent)
-    deadline = time.process_time() + _SECONDS
-    for span in spans(source):
-        if span.line >= line_number or time.process_time() > deadline:
-            break
-        with suppress(RiskctlError):
-            if line := read_line(span):
-                runner.feed(line)
+    replay = Replay(source, source.line_starts[line_number - 1])
+    with suppress(OutOfTime):
+        for span in replay.spans():
+            with suppress(RiskctlError):
+                replay.feed(span)
     with suppress(RiskctlError):
-        runner.seated()
-    return runner.game if runner.has_game else Game(loading.pack())
+        replay.runner.seated()
+    return replay.runner.game if replay.runner.has_game else Game(loading.pack())
 
 
 def names_at(word: Span) -> list[Symbol]:

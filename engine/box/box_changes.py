@@ -36,6 +36,11 @@ class Finder:
         self.notices: list[Problem] = []  # Of a map, and of the packets that do not fit it.
         self._decoder = Decoder()
 
+    def __copy__(self) -> Finder:
+        other = Finder(self.folder)
+        other.reads_files, other.frozen = self.reads_files, dict(self.frozen)
+        return other
+
     def keep(self, bundle: Bundle) -> str:
         """Freezes a bundle, and gives the word that names it from now on."""
         bundle = freeze(bundle)

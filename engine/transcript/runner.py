@@ -115,12 +115,15 @@ class TranscriptRunner:
 
     def run(self, source: Source, before: Callable[[Line], None] = lambda line: None) -> None:
         """Feeds every line, after showing it to `before`. An open question stays open: see `conclude`."""
-        self._narrates = self._narrates or checks.needs_narration(source)
-        if self._match and self._narrates:
-            self.game.runtime.narrating = True
+        self.narrate(checks.needs_narration(source))
         for line in read_lines(source):
             before(line)
             self.feed(line)
+
+    def narrate(self, is_needed: bool) -> None:
+        self._narrates |= is_needed
+        if self._match and self._narrates:
+            self.game.runtime.narrating = True
 
     def feed(self, line: Line) -> None:
         try:

@@ -13,6 +13,8 @@ from riskctl.cli.editor.document import Document
 from riskctl.cli.editor.rule_file import RuleFile
 from riskctl.cli.highlight import tokens
 from riskctl.dsl.sources import SHIPPED, intercepting
+from riskctl.dsl.support.errors import Source
+from riskctl.engine.transcript.runner import TranscriptRunner
 from support import write
 
 CLASH = "player has missiles: number = 1"  # A sealed packet has this name.
@@ -269,3 +271,38 @@ def test_a_cancelled_check_tries_no_more_pairs(tmp_path):
 )
 def test_a_word_that_may_be_a_name_is_a_keyword_only_in_its_own_place(line, keywords):
     assert [line[start:end] for sort, start, end in tokens(line) if sort == "keyword"] == keywords
+
+
+def campaign_of(games, last_line=""):
+    game = "autoplay 1000\nexpect game_number == {}\ndice 6\nnext game\n"
+    head = "packets all ./toll.rules\nplayers ana bo\noption round_limit=2\nseed 3\n"
+    return head + "".join(game.format(number + 1) for number in range(games)) + last_line
+
+
+def test_an_edit_replays_only_from_its_own_game_on_and_finds_the_same(tmp_path, monkeypatch):
+    write(tmp_path / "toll.rules", HEAD + "on income: add 1")
+    fed, feed = [], TranscriptRunner.feed
+    monkeypatch.setattr(
+        TranscriptRunner, "feed", lambda self, line: (fed.append(line.span.line), feed(self, line))
+    )
+
+    def found(text):
+        fed.clear()
+        source = Source(str(tmp_path / "a.game"), text)
+        return [(each.span.line, each.message, *each.notes) for each in transcript_file.problems(source)]
+
+    wrong = campaign_of(3, "autoplay 3\nexpect [armies_of(p) + p.wins for p in player] == [0]")
+    whole = found(wrong)
+    assert (min(fed), len(whole)) == (1, 4)
+    assert (found(wrong), min(fed)) == (whole, 16)
+    assert (found(wrong.replace("== 2", "== 9"))[-1][0], min(fed)) == (10, 8)
+    assert found(wrong) == whole
+
+
+def test_earlier_games_are_played_again_when_their_rules_change(tmp_path):
+    rules, game = write(tmp_path / "toll.rules", HEAD + "value toll = 1"), tmp_path / "a.game"
+    text = campaign_of(1, "expect toll == 2").replace("dice 6\n", "")
+    with Editor() as editor:
+        assert len(editor.open(game, text)) == 1
+        write(rules, HEAD + "value toll = 1 + 1")
+        assert editor.edit(game, text + "\n") == []
