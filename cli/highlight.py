@@ -13,6 +13,7 @@ import typer
 from ..dsl.functions import FUNCTIONS
 from ..dsl.support import text as texts
 from ..dsl.syntax.parser import CONSTANTS, keywords
+from .output import echo
 
 # These words may be names too, so each is a keyword only in its own place.
 _SOFT_KEYWORD = r"""^box(?=\ +") | (?<="\ )to\b | (?<=\bsay\ )to\b | (?<=[\d)]\ )rounds?\b
@@ -88,4 +89,4 @@ def coloured(line: str) -> str:
 def show(lines: Iterable[str], err: bool = False) -> None:
     styled = coloured if wants_colour(sys.stderr if err else sys.stdout) else texts.printable
     for line in lines:
-        typer.echo(styled(line), err=err)
+        echo(styled(line), err=err)

@@ -7,6 +7,7 @@ import gc
 import io
 import os
 import sys
+from contextlib import nullcontext
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Annotated
@@ -15,9 +16,10 @@ import typer
 
 from ..dsl.support.errors import RiskctlError
 from . import commands
-from .output import report, say
+from .output import report, say, showing_progress
 
 _TAKE_MANY_FILES = ("run", "check")
+_DRAW_THEIR_OWN_SCREEN = {"play", "serve", "simulate", "lsp"}
 
 
 def _show_version(wanted: bool) -> None:
@@ -74,8 +76,10 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Windows would give a file or a pipe its old code page, which lacks most letters.
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    is_watched = sys.stderr.isatty() and _DRAW_THEIR_OWN_SCREEN.isdisjoint(arguments[:1])
     try:
-        build(arguments)(arguments, prog_name="riskctl")
+        with showing_progress() if is_watched else nullcontext():
+            build(arguments)(arguments, prog_name="riskctl")
     except RiskctlError as failure:
         report(failure.problems)
         sys.exit(failure.status)

@@ -8,12 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import typer
-
 from ..dsl.sources import SUFFIX, intercepting
 from ..dsl.support.errors import RiskctlError
 from .highlight import wants_colour
-from .output import complain, report
+from .output import complain, echo, report
 
 _SECONDS_BETWEEN_LOOKS = 0.2
 _CLEAR_SCREEN = "\x1b[2J\x1b[H"
@@ -27,7 +25,7 @@ def run_on_changes(command: Callable[[], int], paths: Sequence[Path], suffix: st
     with suppress(KeyboardInterrupt):
         while True:
             if wants_colour(sys.stdout):
-                typer.echo(_CLEAR_SCREEN, nl=False)
+                echo(_CLEAR_SCREEN, nl=False)
             stamps = {file: stamp(file) for file in _files(paths, suffix)}
             status = _run(command, stamps)
             complain(f"{time.strftime('%H:%M:%S')} Waiting for a change. Ctrl-C stops.")

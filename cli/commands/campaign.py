@@ -16,7 +16,7 @@ from ...dsl.transcript import Flag, Word
 from .. import table_flags
 from ..flags import Json, Language, Options, TakesLists
 from ..locale.choice import chosen, speaking
-from ..output import report, say, say_json
+from ..output import echo, report, say, say_json
 from ..reports import campaign_story
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ def export(
     if to:
         say(f"Wrote `{write_out(campaign.saved(), to)}` and its sources, sealed packets too.")
     else:
-        typer.echo(campaign.transcript(), nl=False)
+        echo(campaign.transcript(), nl=False)
 
 
 class _TakesResults(TakesLists):

@@ -10,7 +10,7 @@ import typer
 
 from ...dsl.support.errors import warning
 from ...dsl.support.files import Replaces, pictures, write_output
-from ..output import report, say
+from ..output import echo, report, say
 
 _NOT_MADE = (".pdf", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".doc", ".docx")
 
@@ -31,7 +31,7 @@ def unless_piped(name: str) -> Path | None:
 def deliver(text: str, path: Path | None, replaces: Replaces = pictures) -> None:
     """To the file, or with none to standard output."""
     if path is None:
-        typer.echo(text, nl=False)
+        echo(text, nl=False)
     else:
         save(text, path, replaces)
 

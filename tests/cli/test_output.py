@@ -1,5 +1,6 @@
 """Errors and flags as every command has them."""
 
+from riskctl.cli import output
 from riskctl.cli.flags import packet_words
 from riskctl.cli.output import problem_lines
 from riskctl.dsl.support.errors import Source, Span, warning
@@ -24,3 +25,14 @@ def test_commas_part_packets_but_not_the_name_of_a_file(tmp_path):
 def test_a_list_after_a_flag_ends_at_a_number():
     status, out, _ = riskctl("odds", "--packets", "fog", "none", 1, 2)
     assert (status, out.startswith("1 against 2")) == (0, True)
+
+
+def test_long_work_shows_progress_and_output_wipes_it(monkeypatch, capsys):
+    monkeypatch.setattr(output, "_TICK", 0.02)
+    monkeypatch.setattr(output, "_PATIENCE", 0.02)
+    shown = ""
+    with output.showing_progress():
+        while "Working" not in shown:
+            shown += capsys.readouterr().err
+        output.complain("Done")
+    assert capsys.readouterr().err.partition("Done")[0].endswith(" " * 20 + "\r")
