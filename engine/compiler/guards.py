@@ -112,11 +112,32 @@ class Guards:
             for level, clauses in enumerate(self.levels):
                 guards = [clause for clause in clauses if clause.word == "require"]
                 if level:
-                    name, source = self.arguments[level - 1], self.plain.items(self._source(level, guards)[1])
+                    name, (_, items) = self.arguments[level - 1], self._source(level, guards)
+                    source = self._narrowed(level, guards, items) or self.plain.items(items)
                     loops.enter_context(writer.block(f"for {name} in R.options({source})"))
                     loops.enter_context(writer.paid_for(least=0))
                 self._skip_unless(guards, "continue" if level else "return")
             writer.line(f"yield {packed(self.arguments)}")
+
+    def _narrowed(self, level: int, guards: list[Clause], items: t.Term) -> str | None:
+        """With a guard such as `can go(a, b)`, only those of a kind that `go` itself would try for `b`."""
+        writer, local = self.writer, self.rule.locals[level - 1]
+        for clause in (
+            guards if items == t.Every(local.type.name) and local.type != PLAYER and not writer.traced else ()
+        ):
+            match clause.value:
+                case t.Can(rule, (*earlier, last), actor) if last is local and rule.actor and not clause.when:
+                    given = [writer.local(each) for each in (actor, *earlier) if isinstance(each, t.Local)]
+                    if len(given) > len(earlier) and writer.local(local) not in given:
+                        other = Guards(writer, rule)
+                        del other.levels[len(given) + 1 :]
+                        last_guards = [each for each in other.levels.pop() if each.word == "require"]
+                        other.in_place(given, "continue" if level > 1 else "return")
+                        with writer.renaming(dict(zip([rule.actor, *rule.locals], given, strict=False))):
+                            return f"in_order({self.plain.code(other._source(len(given), last_guards)[1])})"
+                case _:
+                    pass
+        return None
 
     def _source(self, level: int, guards: list[Clause]) -> tuple[ExpressionCompiler, t.Term]:
         """Where an argument's candidates come from. A guard that names them is taken out of `guards`."""

@@ -196,6 +196,10 @@ def highest_first(numbers: Items) -> Items:
     return tuple(sorted(numbers, reverse=True))
 
 
+def in_order(things: Items) -> list[Value]:
+    return sorted(filter(None, things), key=_INDEX)
+
+
 def ranked(keyed: list[tuple[Items, Value]]) -> list[Value]:
     return [item for _, item in sorted(keyed, key=itemgetter(0))]
 
@@ -215,7 +219,7 @@ _OWN = (
     *(raise_action_with_none, raise_step_limit, raise_event_depth_limit),
     *(raise_number_limit, raise_list_limit),
     *(join, append, without, without_all, refile, unfile, item, first, last, least, most),
-    *(distinct, highest_first, ranked, unify_letters, unify_letters_of_all, phrase),
+    *(distinct, highest_first, in_order, ranked, unify_letters, unify_letters_of_all, phrase),
 )
 _PYTHONS = ("len", "sum", "min", "max", "abs", "any", "all", "range", "IndexError")
 

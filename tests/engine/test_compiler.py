@@ -124,3 +124,31 @@ def test_a_roll_that_a_step_has_changed_is_sorted_again(meddling):
     if game.question:
         game.play(game.question.default)
     assert game["some"] == (9, *game.chance.log[-1].values)
+
+
+def test_moves_that_are_listed_through_another_moves_guards_are_all_and_in_order():
+    text = """
+kind town: a, b, c, d
+town has roads: list of town
+town has gate: town
+given a: roads = [d, b, d]
+given b: roads = [c, a]
+given a: gate = b
+given b: gate = b
+phase day in turn
+action walk(from: town, to: town, pace in 1 .. 2 = 1)
+  require from.gate != none
+  require to in from.gate.roads + from.roads
+  require to != from
+action run(from: town, to: town): require can walk(from, to)
+action fly(to: town): require can walk(a, to)
+action leave(from: town): require can run(from, c)
+"""
+    box = loading.fill(Bundle("main.rules", (("main.rules", text),)), [])
+    game, traced = new_game(box, 2), Game(box, traced=True)
+    traced.seat(game.record.seating)
+    traced.begin()
+    assert repr([*game.legal_moves()]) == repr([*traced.legal_moves()])
+    assert ["".join(town.id for town in move.arguments) for move in game.legal_moves("run")] == [
+        *("ab", "ac", "ad", "ba", "bc")
+    ]
