@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import islice
 
 from ...dsl.support.errors import RuleError
 from ..game.commands import DeclareWinner, Skip
 from ..game.flow import Stage
 from ..game.game import Game
 from ..views.view import View
-from .bots import DefaultBot
+from .bots import DefaultBot, first_moves
 
 MOST_TURNS = 1_000
 LONGEST_TURN = 8_000  # Moves. The default bot finds its way out of a circle sooner than that.
-_MOVES_LISTED = 2_000  # Of one verb.
 
 
 def autoplay(game: Game, turns: int) -> None:
@@ -56,7 +54,7 @@ def _play_while(game: Game, condition: Callable[[], bool]) -> None:
 def survey(game: Game) -> None:
     """Works out all that a table shows of a position: the legal moves, and who may see what."""
     for verb, _ in game.open_verbs():
-        list(islice(game.legal_moves(verb.rule.name), _MOVES_LISTED))
+        first_moves(game, verb.rule)
     secrets = [attribute for attribute in game.book.every_attribute() if attribute.is_secret]
     for player in game.players:
         view = View(game, player)

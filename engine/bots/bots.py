@@ -19,7 +19,8 @@ from ..machine.linked_rules import Arguments, Reply
 from ..machine.moves import BareMove, Move
 from ..machine.runtime import RULE_ERRORS
 
-_MOVES_WEIGHED = 2_000  # Of one verb, by the random bot.
+_MOVES_LISTED = 2_000  # Of one verb.
+_THINGS_LOOKED_AT = 500_000  # In listing them, since each guard may look at every thing in the game.
 _PATIENCE = 1_000  # Moves in one round, after which preferences must be leading in a loop.
 _SECOND_THOUGHTS = 50
 # A move at random ends most loops, so a bot gives up a move only after many repeats.
@@ -28,6 +29,12 @@ _REPEATS_IN_A_GAME = 30_000
 _OFTEN = 50
 _NO_SCORE = -math.inf
 _STEPS = limits.STEPS_IN_A_MOVE
+
+
+def first_moves(game: Game, verb: Rule) -> list[Move]:
+    """The legal moves of a verb, or as many as can be listed quickly."""
+    things = sum(map(len, game.world.things.values()))
+    return list(islice(game.legal_moves(verb.name), min(_MOVES_LISTED, 1 + _THINGS_LOOKED_AT // things)))
 
 
 class RandomBot:
@@ -42,7 +49,7 @@ class RandomBot:
         verbs = [verb.rule for verb, _ in game.open_verbs() if verb.rule not in unwanted]
         self.random.shuffle(verbs)
         for rule in verbs:
-            if moves := list(islice(game.legal_moves(rule.name), _MOVES_WEIGHED)):
+            if moves := first_moves(game, rule):
                 return self.random.choice(moves)
         phase = game.flow.phase()
         who = game.mover.name if game.mover else "Nobody"
