@@ -13,7 +13,7 @@ import typer
 from ..dsl.functions import FUNCTIONS
 from ..dsl.support import text as texts
 from ..dsl.syntax.parser import CONSTANTS, keywords
-from .output import echo
+from .progress import echo
 
 # These words may be names too, so each is a keyword only in its own place.
 _SOFT_KEYWORD = r"""^box(?=\ +") | (?<="\ )to\b | (?<=\bsay\ )to\b | (?<=[\d)]\ )rounds?\b

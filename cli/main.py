@@ -16,7 +16,8 @@ import typer
 
 from ..dsl.support.errors import RiskctlError
 from . import commands
-from .output import report, say, showing_progress
+from .output import report, say
+from .progress import showing_progress
 
 _TAKE_MANY_FILES = ("run", "check")
 _DRAW_THEIR_OWN_SCREEN = {"play", "serve", "simulate", "lsp"}

@@ -11,7 +11,8 @@ from pathlib import Path
 from ..dsl.sources import SUFFIX, intercepting
 from ..dsl.support.errors import RiskctlError
 from .highlight import wants_colour
-from .output import complain, echo, report
+from .output import complain, report
+from .progress import echo
 
 _SECONDS_BETWEEN_LOOKS = 0.2
 _CLEAR_SCREEN = "\x1b[2J\x1b[H"

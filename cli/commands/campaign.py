@@ -16,7 +16,8 @@ from ...dsl.transcript import Flag, Word
 from .. import table_flags
 from ..flags import Json, Language, Options, TakesLists
 from ..locale.choice import chosen, speaking
-from ..output import echo, report, say, say_json
+from ..output import report, say, say_json
+from ..progress import echo
 from ..reports import campaign_story
 
 if TYPE_CHECKING:

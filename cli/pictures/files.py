@@ -10,7 +10,8 @@ import typer
 
 from ...dsl.support.errors import warning
 from ...dsl.support.files import Replaces, pictures, write_output
-from ..output import echo, report, say
+from ..output import report, say
+from ..progress import echo
 
 _NOT_MADE = (".pdf", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".doc", ".docx")
 

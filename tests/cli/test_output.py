@@ -1,6 +1,6 @@
 """Errors and flags as every command has them."""
 
-from riskctl.cli import output
+from riskctl.cli import output, progress
 from riskctl.cli.flags import packet_words
 from riskctl.cli.output import problem_lines
 from riskctl.dsl.support.errors import Source, Span, warning
@@ -28,10 +28,10 @@ def test_a_list_after_a_flag_ends_at_a_number():
 
 
 def test_long_work_shows_progress_and_output_wipes_it(monkeypatch, capsys):
-    monkeypatch.setattr(output, "_TICK", 0.02)
-    monkeypatch.setattr(output, "_PATIENCE", 0.02)
+    monkeypatch.setattr(progress, "_TICK", 0.02)
+    monkeypatch.setattr(progress, "_PATIENCE", 0.02)
     shown = ""
-    with output.showing_progress():
+    with progress.showing_progress():
         while "Working" not in shown:
             shown += capsys.readouterr().err
         output.complain("Done")
