@@ -234,6 +234,7 @@ class Lobby:
             s.name for s in seats if s.is_new and s.name not in were_new and name_key(s.name) in world.people
         ]
         runner.sit_down(seats)
+        self.feed.collect(runner.game)  # So that the notices count as the new game's.
         for seat, name in near_misses.items():
             if name_key(seat.name) in world.people:
                 template = "{name} is new here. If that is {known}, `{command}` makes them one."
