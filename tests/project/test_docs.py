@@ -170,3 +170,14 @@ def test_links_lead_somewhere(page):
         target = page.parent / name if name else page
         assert target.exists(), link
         assert not anchor or anchor in anchors(target), link
+
+
+def test_the_architecture_names_files_that_exist():
+    files = [
+        path.as_posix()
+        for folder in ("cli", "dsl", "engine", "rules", "tests")
+        for path in (ROOT / folder).rglob("*")
+    ]
+    named = re.findall(r"`([\w/]+\.(?:py|js|rules))`", prose(ROOT / "docs" / "architecture.md"))
+    assert named
+    assert [name for name in named if not any(file.endswith(f"/{name}") for file in files)] == []
