@@ -115,6 +115,8 @@ type Field = {
   is_last: boolean;
   choices: Array<Choice>;
   sizes: Array<number>;
+  is_ordered: boolean;
+  lists: Array<Array<string>> | null;
   least: number | null;
   most: number | null;
   only: Array<number> | null;

@@ -72,12 +72,14 @@ FUNCTIONS = {
     "abs": _one("abs", NUMBER, NUMBER),
     "any": _one("any", FLAG.listed, FLAG),
     "all": _one("all", FLAG.listed, FLAG),
-    "first": _one("first", LIST, ANY),
+    "first": _one("first", LIST, ANY) + _one("first_few", LIST, NUMBER, LIST),
     "last": _one("last", LIST, ANY),
     "distinct": _one("distinct", LIST, LIST),
     "reversed": _one("reversed", LIST, LIST),
     "highest_first": _one("highest_first", NUMBERS, NUMBERS),
     "subsets": _one("subsets", LIST, NUMBERS, LIST.listed) + _one("subsets", LIST, NUMBER, LIST.listed),
+    "paths": _one("paths", THING, THINGS, NUMBERS, THINGS.listed)
+    + _one("paths", THING, THINGS, NUMBER, THINGS.listed),
     "plain": _one("plain", TEXT, TEXT),
     "loose": _one("loose", TEXT, TEXT),
     "reachable": _one("reachable", THING, THINGS, THINGS),
@@ -86,6 +88,8 @@ FUNCTIONS = {
     "roll": _one("roll_one", NUMBER, NUMBER) + _one("roll", NUMBERS, NUMBERS),
     "pick": _one("pick", THINGS, THING),
     "draw": _one("draw", THINGS, THING),
+    "shuffled": _one("shuffled", THINGS, THINGS),
+    "draw_top": _one("draw_top", THINGS, THING),
     "create": _one("create", THINGS, THING) + _one("create", THINGS, TEXT, THING),
     "open": _one("open_packet", PACKET, NOTHING),
     "end_phase": _one("end_phase", NOTHING),
@@ -93,7 +97,9 @@ FUNCTIONS = {
     "end_game": _one("end_game", PLAYER, NOTHING),
 }
 
-CHANCE = ("roll", "pick", "draw")
+DRAWS = ("draw", "draw_top")  # These take a thing out of an attribute.
+CHANCE = ("roll", "pick", "shuffled", *DRAWS)
+CHOICES_OF_LISTS = ("subsets", "paths")  # The last argument of these is a size, or a list of sizes.
 ENDINGS = ("end_phase", "end_turn", "end_game")
 COMMANDS = (*ENDINGS, "open")  # These give nothing, and stand on a line of their own.
-ALONG_BORDERS = ("reachable", "distance")
+ALONG_BORDERS = ("reachable", "distance", "paths")

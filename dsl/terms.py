@@ -10,6 +10,8 @@ from .step_order import Draft, DraftStep
 from .support.errors import Span
 from .types import FLAG, NUMBER, TEXT, UNKNOWN, Type
 
+STAND_IN = "(once)"  # The name of a local that the checker makes for a part of an assignment's target.
+
 
 class Local:
     """A parameter, a `let` or a loop's name. One that a packet adds to another's rule is its own."""
@@ -19,6 +21,7 @@ class Local:
         self.type = type
         self.private_to = private_to
         self.fixed = fixed
+        self.is_ordered = False  # For a move's list argument: whether its order matters.
 
 
 class Constant(NamedTuple):
@@ -122,6 +125,7 @@ class Bind(NamedTuple):
 class Duration(NamedTuple):
     rounds: Term
     is_relative: bool  # Whether the write is a `+=` or a `-=`.
+    key: Term | None = None  # Which entry of a table it changes.
 
 
 class Write(NamedTuple):
@@ -367,6 +371,7 @@ class Attribute(Rule):
         self.slot = "__".join(_ascii(name) for name in (holder, word)) if draft else word
         self.lifetime = "campaign"
         self.sign = draft.declared.sign if draft else ""
+        self.first_entry: object = None  # For a table: what each entry starts as.
 
     @cached_property
     def is_secret(self) -> bool:

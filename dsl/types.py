@@ -12,8 +12,16 @@ class Type(NamedTuple):
 
     name: str
     depth: int = 0
+    pair: tuple[Type, Type] | None = None  # Of a table: the types of its keys and of its entries.
+
+    @staticmethod
+    def table(key: Type, entry: Type) -> Type:
+        """An entry for each thing of a kind. It is stored as a list of the pairs that have been written."""
+        return Type("[table]", 2, (key, entry))
 
     def __str__(self) -> str:
+        if self.pair:
+            return f"{self.pair[1]} for each {self.pair[0]}"
         return "list of " * self.depth + self.name
 
     @property
@@ -27,8 +35,17 @@ class Type(NamedTuple):
         return Type(self.name, max(self.depth - 1, 0))
 
     @property
+    def entry(self) -> Type:
+        """What one write stores: an entry of a table, or else the whole value."""
+        return self.pair[1] if self.pair else self
+
+    @property
     def listed(self) -> Type:
         return Type(self.name, self.depth + 1)
+
+    @property
+    def is_list(self) -> bool:
+        return self.depth > 0 and not self.pair
 
     @property
     def is_thing(self) -> bool:

@@ -128,6 +128,8 @@ def _signature(rule: Rule) -> str:
 
 
 def _holding(type: Type) -> str:
+    if type.pair:
+        return Sentence("{entry} for each {kind}", entry=_holding(type.entry), kind=noun(type.pair[0].name))
     if not type.depth:
         return Sentence("a mark") if type == FLAG else noun(with_article(type.name))
     things = plural(type.name)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ...dsl import terms as t
-from ...dsl.support.errors import Span
 from ...dsl.support.messages import Sentence, joined, with_commas
 from ...dsl.support.text import listing
 from ...dsl.terms import Attribute, Rule
@@ -57,6 +56,11 @@ _OPERATIONS = {
     "roll_one": (TRAILING, Template("a roll of a die with {a} sides")),
     "pick": (WHOLE, Template("a random one of {a}")),
     "draw": (WHOLE, Template("a draw from {a}")),
+    "draw_top": (WHOLE, Template("a draw from the top of {a}")),
+    "shuffled": (TRAILING, Template("{a} in a random order")),
+    "first_few": (TRAILING, Template("the first {b} of {a}")),
+    "paths": (TRAILING, Template("any path of {c} steps from {a} through {b}")),
+    "entry": (TRAILING, Template("{a} for {b}")),
     "open_packet": (WHOLE, Template("the packet {a} opens")),
     "end_phase": (WHOLE, Template("the phase ends")),
     "end_turn": (WHOLE, Template("the turn ends")),
@@ -186,7 +190,7 @@ class Phrases:
                 return TEST, Sentence("not {test}", test=say(inner, WHOLE))
             case "in", (item, t.Apply("..") as numbers):
                 return TEST, Sentence("{a} is from {numbers}", a=say(item, TRAILING), numbers=say(numbers))
-            case "in", (item, t.Apply("subsets") as subsets):
+            case "in", (item, t.Apply("subsets" | "paths") as subsets):
                 return TEST, Sentence("{a} is {b}", a=say(item, TRAILING), b=say(subsets))
             case "in", (item, t.Every("player", False)):
                 return TEST, Sentence("{player} has a seat", player=say(item, TRAILING))
@@ -256,7 +260,7 @@ class Statements(Phrases):
                 yield self._under(Sentence("for {each}", each=self.each(loop)), body)
             case t.While(condition, body):
                 yield self._under(Sentence("while {test}", test=self.say(condition)), body)
-            case t.Bind(local, value, span) if not is_let(statement) and self._is_holder(local, span):
+            case t.Bind(local, value) if local.name == t.STAND_IN:
                 self.stand_ins[local] = value
             case _:
                 if words := self._simple(statement):
@@ -320,26 +324,21 @@ class Statements(Phrases):
             return Sentence("ask {asked} for {moves}, in secret", asked=asked, moves=moves)
         return Sentence("ask {asked} for {moves}", asked=asked, moves=moves)
 
-    def _is_holder(self, local: t.Local, span: Span) -> bool:
-        """Whether this is the checker's own name for the holder of a write on the same line."""
-        return any(
-            isinstance(part, t.Write) and part.holder is local and part.span is span
-            for part in self.rule.parts
-        )
-
     def _under(self, heading: str, block: t.Block) -> Block:
         items = self.block(block)
         if len(items) == 1 and not items[0].under:
             return items[0]._replace(text=Sentence("{first}, {second}", first=heading, second=items[0].text))
         return Block(text=joined([heading, ":"], ""), under=items, bullet=ITEM)
 
-    def _change(self, target: t.Local | t.Read, value: t.Term) -> str:
+    def _change(self, target: t.Term, value: t.Term) -> str:
         named = self.say(target)
         if isinstance(target, t.Read) and target.holder and target.type == FLAG:
             thing, name = self.say(target.holder), authored(target.attribute.word)
             named = Sentence("{thing}'s {name} mark", thing=thing, name=name)
         changes = _CHANGES_OF_A_FIGURE if target is self.rule.result and target.type == NUMBER else _CHANGES
         match value:
+            case t.Apply("with_item" | "with_entry" as function, (_, key, part)):
+                return self._change(t.Apply(function.removeprefix("with_"), (target, key), part.type), part)
             case t.Apply(function, (old, amount)) if old == target and function in changes:
                 return changes[function](target=named, amount=self.say(amount))
             case _:

@@ -17,8 +17,7 @@ from .known_rules import KnownRules
 from .phrases import is_let
 
 _INTRODUCTION = """\
-Every name that a packet can use or amend. `riskctl rules --names` generates this page, and
-`riskctl rules NAME` shows any one of them with its source.
+Every name that a packet can use or amend. `riskctl rules NAME` shows any one of them with its source.
 
 | To | Write |
 |---|---|

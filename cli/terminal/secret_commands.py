@@ -10,7 +10,7 @@ from ...dsl.support.errors import IllegalMove, RiskctlError
 from ...dsl.support.messages import Sentence, joined, with_commas
 from ...dsl.support.text import listing
 from ...dsl.transcript import Line, Typed
-from ...engine.bots.bots import RandomBot
+from ...engine.bots.bots import DefaultBot, RandomBot
 from ...engine.game.commands import move_line
 from ...engine.game.game import Game
 from ...engine.game.notation import read_move
@@ -104,4 +104,10 @@ def hint(terminal: Terminal, line: Line) -> None:
         terminal.screen.say("A hint here would give a secret away. `peek` has one.")
     else:
         more = Sentence("`peek` has a hint that knows your secrets.") if leaves_out_secrets else ""
-        terminal.screen.say(joined([Sentence("A bot would `{move}`.", move=move_line(move)), more]))
+        hinted = Sentence("A bot would `{move}`.", move=move_line(move))
+        # A search may pass over a packet's move, which players and its author would still like to hear of.
+        taught = private_view.public_hint(game, DefaultBot()).move
+        rule = taught and taught.verb != move.verb and game.book.rules.get(taught.verb)
+        is_news = rule and rule.origin and rule.is_taught
+        other = Sentence("A packet suggests `{move}`.", move=move_line(taught)) if taught and is_news else ""
+        terminal.screen.say(joined([hinted, other, more]))

@@ -73,6 +73,7 @@ class TypeName(NamedTuple):
 
     name: Name
     depth: int = 0
+    key: Name | None = None  # The kind after `for each`.
 
 
 # Statements

@@ -185,12 +185,15 @@ class Builder:
         holder: s.Name,
         name: s.Name,
         type: s.TypeName,
+        key: s.Name | None,
         start: s.Expression | None,
         lifetime: s.Name | None,
         sign: s.Name | None,
         body: s.Block,
     ) -> s.Rule:
-        rule = s.Rule("attribute", name, span, body, type=type, start=start, lifetime=lifetime)
+        rule = s.Rule(
+            "attribute", name, span, body, type=type._replace(key=key), start=start, lifetime=lifetime
+        )
         return rule._replace(holder=None if holder.text == "game" else holder, sign=self._plain(sign))
 
     def setting(self, span: Span, name: s.Name, type: s.TypeName | None, start: s.Expression) -> s.Rule:

@@ -16,7 +16,7 @@ from ..support.errors import InputError, Span, did_you_mean
 from ..syntax import nodes as s
 from ..terms import UNIVERSAL, Attribute, Parameter, Rule
 from ..transcript import RESERVED_WORDS
-from ..types import NOTHING, NUMBER, PLAYER, UNKNOWN, Type
+from ..types import NOTHING, NUMBER, PLAYER, UNKNOWN, Type, blank
 from .declarations import DeclarationChecker
 from .dependencies import check_whole
 from .expressions import BROKEN, ExpressionChecker, Names
@@ -348,15 +348,30 @@ class _Checker(Names):
         draft = rule.draft
         assert draft
         with self._reporting():
-            if rule.form in STORED and isinstance(draft.start, s.Literal) and draft.start.value is None:
+            if isinstance(rule, Attribute) and rule.type.pair:
+                rule.first_entry = self._first_entry(rule.type.entry, draft.start, scope)
+            elif rule.form in STORED and isinstance(draft.start, s.Literal) and draft.start.value is None:
                 rule.start = t.Constant(None, NOTHING)
             elif draft.start:
                 rule.start = ExpressionChecker(self, scope).typed(draft.start, rule.type)
             elif rule.form == "deck":
                 rule.start = t.Every(rule.type.name)
         if rule.form in ("value", *STORED):
-            rule.result = scope.bind("result", rule.type, fixed=True)
+            rule.result = scope.bind("result", rule.type.entry, fixed=True)
         StatementChecker(self, rule, scope, self._answer).steps(draft.steps)
+
+    def _first_entry(self, type: Type, written: s.Expression | None, scope: Scope) -> object:
+        if written is None:
+            return blank(type)
+        start = ExpressionChecker(self, scope).typed(written, type)
+        if not isinstance(start, t.Constant):
+            raise InputError(
+                "bad_table",
+                "What is kept `for each` starts as a plain number, flag or text.",
+                at=written.span,
+                advice="Work it out in `on game_start`.",
+            )
+        return start.value
 
     def _answer(self, declared: s.Rule, scope: Scope) -> Rule:
         rule = Rule("answer", declared.name.text, self.amended.answers[declared.span])

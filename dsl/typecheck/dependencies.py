@@ -7,11 +7,14 @@ from graphlib import CycleError, TopologicalSorter
 from operator import attrgetter
 
 from .. import terms as t
+from ..functions import CHOICES_OF_LISTS
 from ..rulebook import Rulebook
 from ..support.errors import Problem, Span
 from ..support.messages import Message
 from ..terms import Attribute, Clause, Rule, kept_on_rule
-from ..types import NUMBER
+from ..types import FLAG, NUMBER
+
+_BY_POSITION = ("item", "first", "first_few", "last", "==", "!=")
 
 
 def check_whole(book: Rulebook, new: list[Rule]) -> None:
@@ -23,6 +26,49 @@ def check_whole(book: Rulebook, new: list[Rule]) -> None:
         # A guard with a problem of its own may be the one that gives the range.
         if not rule.repealed and not any(_is_in(rule, span) for span in broken):
             book.problems += _boundless(rule)
+        for local in (each for each in rule.locals if each.type.depth and not book.problems):
+            local.is_ordered = _minds_order(rule, local, set())
+
+
+def _minds_order(rule: Rule, items: t.Local, seen: set[t.Local]) -> bool:
+    """Whether a rule, or one that it hands a list to, tells that list's orders apart."""
+    seen.add(items)
+    for part in rule.all_parts:
+        match part:
+            case t.Apply(function, lists) if function in _BY_POSITION and any(
+                _has(it, items) for it in lists
+            ):
+                return True
+            case t.Apply("in", (chosen, t.Apply("paths"))) if chosen is items:
+                return True
+            case t.Write(_, attribute, value) if attribute.type.depth and _is_put_on_top(value, items):
+                return True
+            case t.Compute(called, given) | t.Can(called, given) | t.Run(called, given):
+                handed = (
+                    local for local, each in zip(called.locals, given, strict=False) if _has(each, items)
+                )
+                if any(local not in seen and _minds_order(called, local, seen) for local in handed):
+                    return True
+            case _:
+                pass
+    return False
+
+
+def _has(term: t.Term, items: t.Local) -> bool:
+    """Whether a list keeps the order of `items`."""
+    match term:
+        case t.Gather(_, loops, ()):
+            return _has(loops[0].source, items)
+        case t.Apply(_, arguments, type) if type.depth:
+            return any(_has(each, items) for each in arguments)
+        case _:
+            return term is items
+
+
+def _is_put_on_top(value: t.Term, items: t.Local) -> bool:
+    return value is items or (
+        isinstance(value, t.Apply) and value.function == "join" and _has(value.arguments[0], items)
+    )
 
 
 def _is_in(rule: Rule, span: Span) -> bool:
@@ -77,8 +123,8 @@ def candidates_of(clause: Clause, local: t.Local) -> t.Term | None:
                 return None
             if test == "==":
                 return t.Apply("list", (right,), local.type.listed)
-            if isinstance(right, t.Apply) and right.function == "subsets":
-                return right._replace(function="listed_subsets")
+            if isinstance(right, t.Apply) and right.function in CHOICES_OF_LISTS:
+                return t.Apply("listed", (right, t.Constant(local.is_ordered, FLAG)), right.type)
             return right
         case _:
             return None

@@ -6,7 +6,17 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from .. import terms as t
-from ..functions import ALONG_BORDERS, CHANCE, COMMANDS, FUNCTIONS, OPERATORS, PACKET, Signature
+from ..functions import (
+    ALONG_BORDERS,
+    CHANCE,
+    CHOICES_OF_LISTS,
+    COMMANDS,
+    DRAWS,
+    FUNCTIONS,
+    OPERATORS,
+    PACKET,
+    Signature,
+)
 from ..rulebook import GAME, NEIGHBOURS, Rulebook
 from ..support.errors import SUGGESTION, InputError, Span, did_you_mean
 from ..support.messages import Message
@@ -53,7 +63,18 @@ class Names:
             raise InputError(
                 "unknown_type", "There is no type `{name}`.", name=name.text, at=name.span, advice=advice
             )
-        return Type(name.text, written.depth)
+        type = Type(name.text, written.depth)
+        if written.key is None:
+            return type
+        key = self.type(s.TypeName(written.key))
+        if type.depth or not key.is_thing:
+            raise InputError(
+                "bad_table",
+                "`for each` keeps one number, flag, text or thing for each thing of a kind.",
+                at=name.span.to(written.key.span),
+                advice="Write it like `player has grudge: number for each player`.",
+            )
+        return Type.table(key, type)
 
 
 class ExpressionChecker:
@@ -84,6 +105,18 @@ class ExpressionChecker:
 
     def term(self, node: s.Expression, hint: Type = UNKNOWN) -> t.Term:
         """`hint` settles which thing is meant where several have one name."""
+        term = self._term(node, hint)
+        if term.type.pair and not self.names.are_typed_in:
+            raise InputError(
+                "whole_table",
+                "This is kept for each {kind}. Say for which one.",
+                kind=term.type.pair[0].name,
+                at=node.span,
+                advice=f"Write `{node.span.text}[{term.type.pair[0].name.upper()}]`.",
+            )
+        return term
+
+    def _term(self, node: s.Expression, hint: Type) -> t.Term:
         match node:
             case s.Literal(value):
                 return t.Constant(
@@ -104,6 +137,11 @@ class ExpressionChecker:
                 return self._gather(node)
             case s.Operation("list", items):
                 return self._list(items, hint)
+            case s.Operation("item", (items, position), span):
+                whole = self._term(items, hint)
+                if pair := whole.type.pair:
+                    return t.Apply("entry", (whole, self.typed(position, pair[0])), pair[1])
+                return self.operate("item", [whole, self.term(position)], span)
             case s.Operation():
                 return self._operation(node, hint)
 
@@ -203,7 +241,7 @@ class ExpressionChecker:
         words = [part for part in node.parts if isinstance(part, str)]
         if len(words) < len(node.parts):
             with self.scope.inner():
-                self.scope.may_act = False
+                self.scope.may_act, self.scope.is_in_text = False, self.scope.may_act
                 return t.Phrase(
                     tuple(
                         t.Constant(part, TEXT) if isinstance(part, str) else self.term(part)
@@ -341,7 +379,8 @@ class ExpressionChecker:
         if name in (*CHANCE, "create") and not self.scope.may_act:
             what = "Chance" if name in CHANCE else "It"
             advice = f"{what} belongs in the steps of an event, an action or a phase."
-            advice += " In a text, use a name that a `let` has given it."
+            if self.scope.is_in_text:
+                advice = f"On the line above, write `let it = {call.span.text}`. Then use `it` here."
             raise InputError(
                 "function_not_allowed",
                 "`{name}` cannot be used here.",
@@ -368,14 +407,15 @@ class ExpressionChecker:
             )
         if applied is BROKEN:
             return applied
-        if name == "subsets" and arguments[1].type == NUMBER:
-            sizes = t.Apply("list", (arguments[1],), NUMBER.listed)
-            return t.Apply(name, (arguments[0], sizes), applied.type)
-        if name == "draw" and not isinstance(arguments[0], t.Read):
+        if name in CHOICES_OF_LISTS and arguments[-1].type == NUMBER:
+            sizes = t.Apply("list", (arguments[-1],), NUMBER.listed)
+            applied = t.Apply(name, (*arguments[:-1], sizes), applied.type)
+        if name in DRAWS and not isinstance(arguments[0], t.Read):
             advice = "To choose from any list and leave it as it is, write `pick`."
             raise InputError(
                 "bad_draw",
-                "`draw` takes from a deck, or from a list that something has.",
+                "`{name}` takes from a deck, or from a list that something has.",
+                name=name,
                 at=call.span,
                 advice=advice,
             )

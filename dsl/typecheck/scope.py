@@ -17,6 +17,7 @@ class Scope:
         self.owner: str | None = None  # Whose new names are.
         self.friends: list[str] = []  # Whose private names are in sight.
         self.may_act = False  # Whether dice may be rolled and things changed here.
+        self.is_in_text = False  # Whether they may not only because this is a text, or says who hears one.
         self.too_late: list[Local] = []  # Names that exist only after the guards have been judged.
 
     def bind(self, name: str, type: Type, fixed: bool = False) -> Local:
@@ -35,11 +36,11 @@ class Scope:
 
     @contextmanager
     def inner(self) -> Generator[None]:
-        before = len(self.locals), self.owner, self.friends, self.may_act
+        before = len(self.locals), self.owner, self.friends, self.may_act, self.is_in_text
         try:
             yield
         finally:
-            size, self.owner, self.friends, self.may_act = before
+            size, self.owner, self.friends, self.may_act, self.is_in_text = before
             del self.locals[size:]
 
     def before_steps(self, size: int) -> Scope:

@@ -32,6 +32,7 @@ _JUDGED_APART = {
     "seen if": ("attribute",),
 }
 _ARITHMETIC = {"add": "+", "subtract": "-"}
+_PARTS = ("item", "entry")
 _BOUNDS = {"at least": "max", "at most": "min"}
 
 
@@ -213,9 +214,20 @@ class StatementChecker:
             raise
         if target is BROKEN:
             return
+        first: list[t.Statement] = []
+        target = self._worked_out_once(target, first, line.span)
+        yield from first
         duration = self._duration(line, target)
+        if isinstance(target, t.Read) and target.attribute.may_be_none and _clears(line):
+            value: t.Term = t.Constant(None, NOTHING)
+        else:
+            value = self._new_value(target, line)
+        # A change of one item is a change of the list that holds it.
+        while isinstance(target, t.Apply) and target.function in _PARTS:
+            function, (target, key), _ = target
+            value = t.Apply(f"with_{function}", (target, key, value), target.type)
         if isinstance(target, t.Local) and not target.fixed:
-            yield t.Bind(target, self._new_value(target, line), line.span)
+            yield t.Bind(target, value, line.span)
             return
         if not isinstance(target, t.Read):
             is_value = isinstance(target, t.Compute)
@@ -239,20 +251,31 @@ class StatementChecker:
                 at=line.span,
                 advice=KEPT_BY_THE_ENGINE[attribute.name],
             )
-        if holder and not isinstance(holder, t.Local):
-            # `pick(x).n += 1` must pick once.
-            once = t.Local("holder", holder.type)
-            yield t.Bind(once, holder, line.span)
-            holder = once
-        if attribute.may_be_none and line.operator == "=" and line.value[0] is None:
-            yield t.Write(holder, attribute, t.Constant(None, NOTHING), line.span, duration)
-        else:
-            value = self._new_value(t.Read(holder, attribute), line)
-            yield t.Write(holder, attribute, value, line.span, duration)
+        yield t.Write(holder, attribute, value, line.span, duration)
+
+    def _worked_out_once(self, target: t.Term, first: list[t.Statement], span: Span) -> t.Term:
+        """`pick(x).n += 1` must pick once. The lines that name the target's parts are added to `first`."""
+
+        def named(part: t.Term) -> t.Term:
+            if isinstance(part, t.Local | t.Constant):
+                return part
+            first.append(t.Bind(once := t.Local(t.STAND_IN, part.type), part, span))
+            return once
+
+        match target:
+            case t.Read(holder, attribute) if holder:
+                return t.Read(named(holder), attribute)
+            case t.Apply(function, (whole, key)) if function in _PARTS:
+                return target._replace(arguments=(self._worked_out_once(whole, first, span), named(key)))
+            case _:
+                return target
 
     def _duration(self, line: s.Assign, target: t.Term) -> t.Duration | None:
         if line.rounds is None:
             return None
+        key = None
+        if isinstance(target, t.Apply) and target.function == "entry":
+            target, key = target.arguments
         if not isinstance(target, t.Read) or target.attribute.lifetime in ("turn", "round"):
             raise InputError(
                 "too_short_lived",
@@ -261,7 +284,7 @@ class StatementChecker:
                 at=line.target.span,
                 advice="Use an attribute that lasts for the game.",
             )
-        return t.Duration(self.expressions.typed(line.rounds, NUMBER), is_relative=line.operator != "=")
+        return t.Duration(self.expressions.typed(line.rounds, NUMBER), line.operator != "=", key)
 
     def _new_value(self, old: t.Term, line: s.Assign) -> t.Term:
         value = self.expressions.term(line.value, old.type)
@@ -326,7 +349,8 @@ class StatementChecker:
         if written is None:
             return None
         with self.scope.inner():
-            self.scope.may_act = False  # Nothing is worked out when nobody listens.
+            # Nothing is worked out when nobody listens.
+            self.scope.may_act, self.scope.is_in_text = False, True
             audience = self.expressions.term(written, PLAYER)
         if audience.type.depth:
             return self.expressions.fitted(audience, PLAYER.listed, written.span)
@@ -386,6 +410,10 @@ class StatementChecker:
 def facts_of(rule: Rule) -> list[t.Local]:
     """What a packet that opens on `rule` is told."""
     return [*([rule.actor] if rule.actor else []), *rule.locals]
+
+
+def _clears(line: s.Assign) -> bool:
+    return line.operator == "=" and line.value[0] is None
 
 
 def _is_judged_apart(line: s.Statement) -> bool:

@@ -101,6 +101,8 @@ class Guesser:
 
     def _like_the_seen(self, cell: Cell, random: Random, or_blank: bool = False) -> Value:
         thing, attribute = cell
+        if attribute.type.pair:
+            return ()
         if attribute.type.depth:
             return tuple(self._item(cell, random) for _ in range(self.hidden[cell]))
         if or_blank and random.random() < 0.5:

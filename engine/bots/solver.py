@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from ...dsl import terms as t
+from ...dsl.functions import CHANCE
 from ...dsl.rulebook import Rulebook
 from ...dsl.support.errors import IllegalMove, RuleError
 from ..game.game import Game
@@ -20,8 +21,7 @@ _LOSS, _OPEN, _WIN = -1, 0, 1
 @lru_cache(maxsize=8)
 def is_solvable(book: Rulebook) -> bool:
     return not any(attribute.is_secret for attribute in book.every_attribute()) and not any(
-        isinstance(part, t.Ask)
-        or (isinstance(part, t.Apply) and part.function in ("roll", "roll_one", "pick", "draw"))
+        isinstance(part, t.Ask) or (isinstance(part, t.Apply) and part.function in (*CHANCE, "roll_one"))
         for rule in book.every_rule()
         for part in rule.parts
     )

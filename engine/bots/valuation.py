@@ -52,7 +52,7 @@ class Valuation:
         if isinstance(rule := self._roles.get("valuation"), Rule):
             return {player: game.value(rule.name, player) or 0 for player in players}
         board, attributes = self._board(game), game.book.attributes[PLAYER.name].values()
-        hands = [each.slot for each in attributes if each.is_secret and each.type.depth]
+        hands = [each.slot for each in attributes if each.is_secret and each.type.is_list]
         return {
             player: _BASE
             + board[player]

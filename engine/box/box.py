@@ -115,7 +115,7 @@ class Box:
                         name=name,
                         needed=needed.text,
                         at=needed.span,
-                        advice="Put it in the box too.",
+                        advice="Name its file too. For a campaign, add it first with `riskctl campaign add`.",
                     )
                 if needed.text in asking:
                     raise InputError(

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import tomllib
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from ...dsl import maps
 from ...dsl.amendments import prelude
-from ...dsl.packets import Packet, packets_in
+from ...dsl.packets import Packet, declared_names, packets_in
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle, is_file, path_from, read
 from ...dsl.support import limits
 from ...dsl.support.errors import InputError, Problem, did_you_mean
@@ -18,6 +19,7 @@ from ...dsl.support.messages import Sentence
 from ...dsl.support.text import name_key
 from ...dsl.syntax import nodes as s
 from ...dsl.syntax.parser import parse
+from ...dsl.syntax.recovery import missing_name
 from ...dsl.transcript import Word, paths, spell
 from .box import Box, fit_to_map
 from .frozen_sources import freeze, source_line, word_for
@@ -47,7 +49,7 @@ def fill(
     rules: Bundle, packets: Sequence[Packet], map: Bundle | None = None, notices: list[Problem] | None = None
 ) -> Box:
     """Packs a box, and makes sure that all in it is sound. What the map leaves out goes to `notices`."""
-    own = own_packets(rules)
+    own, packets = own_packets(rules), with_needed(packets, rules)
     order = {packet.name: index for index, packet in enumerate(own)}
     with hiding_errors(packet.bundle for packet in packets):
         box = Box.of(rules, sorted(packets, key=lambda packet: order.get(packet.name, len(own))), map)
@@ -62,9 +64,38 @@ def fill(
         # The tests have checked the shipped packets, and a short transcript should start at once.
         if Path(packet.bundle.folder).parent.parent != SHIPPED:
             with hiding_errors([packet.bundle]):
-                box.verify(packet.name)
+                try:
+                    box.verify(packet.name)
+                except InputError as failure:
+                    raise InputError.of([with_other_box(each, rules) for each in failure.problems]) from None
     box.program()
     return box
+
+
+def with_needed(packets: Sequence[Packet], rules: Bundle) -> list[Packet]:
+    """With the examples and the rule set's own packets that these need, each before what needs it."""
+    named, found = {packet.name for packet in packets}, list[Packet]()
+    for packet in packets:
+        for needed in (name.text for name in packet.needs if name.text not in named):
+            with suppress(InputError):  # It is reported as missing from the box.
+                more = [each for each in find_packets(needed, rules, EXAMPLES) if each.name not in named]
+                named |= {each.name for each in more}
+                found += with_needed(more, rules)
+        found.append(packet)
+    return found
+
+
+def with_other_box(problem: Problem, rules: Bundle) -> Problem:
+    """Adds a hint if the problem is an unknown name that another box has."""
+    word = problem.message.arguments.get("needed") or missing_name(problem)
+    for label in shipped_boxes() if word else ():
+        with suppress(InputError):
+            other = find_rules(label.name)
+            names = declared_names(other.module().declarations) | {each.name for each in own_packets(other)}
+            if word in names and word not in declared_names(rules.module().declarations):
+                hint = f"Another box has `{word}`. If this is for that one, add `--rules {label.name}`."
+                return problem._replace(notes=(hint, *problem.notes))
+    return problem
 
 
 def find_rules(word: str, folder: Path = Path()) -> Bundle:

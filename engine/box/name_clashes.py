@@ -17,7 +17,8 @@ from .box import Box
 from .frozen_sources import shipped_name
 
 PREFIX = "own_"
-_NEWER_BUILT_INS = {"create", "everyone", "loose", "open", "subsets"}  # Since the first release.
+# Since the first release.
+_NEWER_BUILT_INS = {"create", "draw_top", "everyone", "loose", "open", "paths", "shuffled", "subsets"}
 _CLASHES = ("already_declared", "repeated_step")
 
 

@@ -16,6 +16,7 @@ from ...dsl.syntax.recovery import missing_name
 from ...dsl.typecheck.checker import check
 from ...dsl.typecheck.dependencies import dependencies_of
 from ..box.box import Box
+from ..box.loading import with_other_box
 from ..game import borders
 from .dead_code import dead_lines, dead_steps
 from .packet_links import book_with, choices_in
@@ -161,7 +162,7 @@ class PacketCheck:
             if name not in self.way and word in declared_names(other.outside + other.inside):
                 hint = f"The packet `{name}` brings it. Under the `packet` line, write `needs {name}`."
                 return problem._replace(notes=(hint, *problem.notes))
-        return problem
+        return with_other_box(problem, self.box.rules)
 
 
 def needs_problems(box: Box, name: str) -> list[Problem]:
@@ -169,7 +170,7 @@ def needs_problems(box: Box, name: str) -> list[Problem]:
     try:
         box.way_to(name)
     except InputError as failure:
-        return failure.problems
+        return [with_other_box(each, box.rules) for each in failure.problems]
     return []
 
 

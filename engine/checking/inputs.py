@@ -69,7 +69,8 @@ class Subjects:
     def _examinations(self, group: InputGroup) -> Iterator[Check]:
         packets: dict[str, Packet] = {}
         own = [] if self._campaign else _residents(group.rules, group.packets)
-        for packet in (*own, *group.packets):
+        given = [*own, *group.packets]
+        for packet in given if self._campaign else loading.with_needed(given, group.rules):
             try:
                 Box.of(group.rules, [packets.setdefault(packet.name, packet), packet])
             except InputError as failure:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...dsl import terms as t
 from ...dsl.amendments import OPENING
+from ...dsl.functions import DRAWS
 from ...dsl.rulebook import Rulebook
 from ...dsl.support.graphs import reachable
 from ...dsl.terms import Rule, Site
@@ -86,9 +87,7 @@ def lines_by(book: Rulebook, author: str | None) -> list[RuleLine]:
 
 def attributes_changed(line: RuleLine) -> list[Rule]:
     """What a line writes, or draws from."""
-    drawn = [
-        part.arguments[0] for part in line.terms if isinstance(part, t.Apply) and part.function == "draw"
-    ]
+    drawn = [part.arguments[0] for part in line.terms if isinstance(part, t.Apply) and part.function in DRAWS]
     return [each.attribute for each in (line.statement, *drawn) if isinstance(each, t.Write | t.Read)]
 
 

@@ -15,7 +15,7 @@ from ...dsl.types import FLAG, NUMBER, PLAYER, TEXT
 from ..compiler.analysis import Analysis
 from .rule_lines import RuleLine, all_lines, attributes_changed, lines_by, lines_of, running, set_off_by
 
-_GROWING = ("append", "join", "+")
+_GROWING = ("append", "join", "+", "with_item", "with_entry")
 _PLAIN_TYPES = (NUMBER.name, FLAG.name, TEXT.name)
 _DEEPEST = 3  # Values within values. What lies deeper is not a direct case.
 
@@ -131,7 +131,7 @@ class _Secrets:
         return None
 
     def _advice(self, secret: Attribute) -> Iterator[str]:
-        if secret.type.depth:
+        if secret.type.is_list:
             yield f"If it is played face up, take it out of `{secret.word}` in the same rule."
         yield self.reveals.advice(secret)
 
@@ -183,7 +183,7 @@ def _carried(
             return held.get(term)
         case t.Read(holder, attribute):
             return attribute if attribute.is_secret else first_in([holder], held)
-        case t.Apply("count" | "draw", (t.Read(),)):
+        case t.Apply("count" | "draw" | "draw_top", (t.Read(),)):
             return None  # The length of a hidden list is no secret, nor is what has left it.
         case t.Apply(function, arguments, type) if at_all or (type != FLAG and function != "count"):
             return first_in(arguments[1:] if function == "if" and not at_all else arguments, held)
@@ -248,7 +248,7 @@ def _takes_out(write: t.Write, secret: Attribute) -> bool:
     match write.value:
         case t.Apply(function) if secret.type.depth:
             return function not in _GROWING
-        case t.Apply("draw" | "pick") | t.Constant() | t.Gather():
+        case t.Apply("draw" | "draw_top" | "pick") | t.Constant() | t.Gather():
             return True
         case _:
             return False

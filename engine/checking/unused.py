@@ -15,7 +15,11 @@ from ...dsl.syntax import nodes as s
 from ...dsl.terms import Rule
 from ...dsl.types import NOTHING
 from .conditions import can_hold, never_holds
-from .rule_lines import RuleLine, all_lines, attributes_changed, lines_run_by, running
+from .rule_lines import RuleLine, all_lines, attributes_changed, lines_by, lines_run_by, running
+
+_ONLY_ITS_OWN_FATE = (
+    "Keep the line that opens or destroys the packet here. The rest changes the game before it opens."
+)
 
 
 def unused(book: Rulebook, packet: Packet, offered: set[str]) -> Iterator[Problem]:
@@ -47,7 +51,13 @@ def misplaced(book: Rulebook, packet: Packet) -> Iterator[Problem]:
             yield warning("misplaced_repeal", template, declared.path.span, advice)
         elif not packet.opens_at_once and _does_more_than_count(book, declared, packet.name):
             template = "This is in force while the packet is still sealed."
-            yield warning("in_force_while_sealed", template, heading(declared), advice)
+            own, lines = t.Named("packet", packet.name), lines_by(book, packet.name)
+            if any(
+                _opens_or_destroys(each, own) for each in lines if covers(declared.span, each.statement.span)
+            ):
+                yield warning("in_force_while_sealed", template, heading(declared), _ONLY_ITS_OWN_FATE)
+            else:
+                yield warning("in_force_while_sealed", template, heading(declared), advice)
     lasting = [each.name for each in book.every_attribute() if each.lifetime == "campaign"]
     for declared in () if packet.opens_at_once else packet.inside:
         if isinstance(declared, s.Amendment) and declared.start:

@@ -268,11 +268,18 @@ class ExpressionCompiler:
                 )  # Faster than a chain.
                 within = f"({least} <= {between} <= {most})"
                 return within if function == "in" else f"(not {within})"
-            case "in" | "not in", (chosen, t.Apply("subsets", (items, sizes))):
-                among = "R.is_subset({}, {}, {})".format(*self.codes((chosen, items, sizes)))
+            case "in" | "not in", (chosen, t.Apply("subsets" | "paths" as lists) as source):
+                given = ", ".join([*self.codes((chosen, *source.arguments)), *self._borders(source)])
+                among = f"R.{'is_subset' if lists == 'subsets' else 'is_path'}({given})"
                 return among if function == "in" else f"(not {among})"
-            case "subsets" | "listed_subsets", _:
-                return self.writer.spare(f"R.{function}({', '.join(self.codes(arguments))})")
+            case "subsets" | "paths", _:
+                return self.writer.spare(f"R.all_of({self._lists(term)})")
+            case "listed", (t.Apply() as source, t.Constant(is_ordered)):
+                return self.writer.spare(f"R.listed({self._lists(source, bool(is_ordered))})")
+            case "entry", (t.Read(_, attribute), _):
+                return "entry({}, {}, {})".format(
+                    *self._weighed(arguments), self.writer.constant(attribute.first_entry)
+                )
             case "create", _:
                 # On a line of its own, so that what is read after it includes the new thing.
                 return self.writer.spare(f"create({', '.join(self.codes(arguments))})")
@@ -307,16 +314,26 @@ class ExpressionCompiler:
                 name = self.writer.atom(self.code(text))
                 self.writer.spend(f"len({name}) // 4")
                 return f"{function}({name})"
-            case "draw", (t.Read(holder, attribute),):
+            case "draw" | "draw_top", (t.Read(holder, attribute),):
                 deck = self.writer.atom(self.holder(holder))
                 things = self.writer.spare(f"{deck}.{attribute.slot}")
                 self.writer.weigh(things, attribute.type)
-                drawn = self.writer.spare(f"pick({things})")
+                drawn = self.writer.spare(f"{'pick' if function == 'draw' else 'first'}({things})")
                 self.writer.line(f"new = without({things}, {drawn})")
                 store(self.writer, deck, attribute)
                 return drawn
             case _:
                 return None
+
+    def _lists(self, source: t.Apply, in_any_order: bool = False) -> str:
+        last = self._borders(source) or [str(in_any_order)]
+        return f"R.{source.function}({', '.join([*self.codes(source.arguments), *last])})"
+
+    def _borders(self, term: t.Apply) -> list[str]:
+        """The last argument of a function that follows borders."""
+        if term.function not in ALONG_BORDERS:
+            return []
+        return [repr(self.writer.analysis.book.attributes[term.arguments[0].type.name][NEIGHBOURS].slot)]
 
     def _filed_by(self, value: Rule) -> Attribute | None:
         """The attribute that alone tells whether a thing is in an index."""
@@ -347,9 +364,8 @@ class ExpressionCompiler:
         )
         if function in _IN_PLACE:
             return _IN_PLACE[function].format(*map(self.writer.atom, codes))
-        if function in ALONG_BORDERS:
-            codes.append(repr(self.writer.analysis.book.attributes[arguments[0].type.name][NEIGHBOURS].slot))
-        elif function in _WHOLE_LIST:
+        codes += self._borders(term)
+        if function in _WHOLE_LIST:
             codes = [self.writer.atom(code) for code in codes]
             self.writer.spend(" + ".join(f"len({code})" for code in codes))
         return _PYTHON[function].format(*codes) if function in _PYTHON else f"{function}({', '.join(codes)})"

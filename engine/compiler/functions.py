@@ -165,9 +165,13 @@ def _attribute(writer: CodeWriter, attribute: Attribute, job: str) -> None:
     elif job == "adjust":
         statements = StatementCompiler(writer)
         statements.result = writer.local(attribute.result)
-        with writer.function("adjust", attribute, *holder, statements.result):
-            statements.steps(attribute)
-            writer.line(f"return {statements.result}")
+        is_table = bool(attribute.type.pair)
+        with writer.function("adjust", attribute, *holder, "table" if is_table else statements.result):
+            with writer.block(f"def one({statements.result})") if is_table else nullcontext():
+                statements.steps(attribute)
+                writer.line(f"return {statements.result}")
+            if is_table:
+                writer.line(f"return adjusted({holder[0]}.{attribute.slot}, table, one)")
     else:
         with writer.function("sees", attribute, *holder, writer.local(attribute.actor)):
             _return_if_any(writer, attribute.clauses)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...dsl import terms as t
+from ...dsl.functions import DRAWS
 from ...dsl.terms import Rule, Site, Step, parts_of
 from .analysis import conjuncts, may_ask
 from .code_writer import SEATED, CodeWriter, Origin, packed
@@ -141,7 +142,8 @@ class StatementCompiler:
             store(writer, thing, attribute)
         if duration:
             word = writer.constant(attribute.word)
-            writer.line(f"timers.start({thing}, {word}, {before}, {duration.is_relative}, {rounds})")
+            key = self.expressions.code(duration.key) if duration.key else "None"
+            writer.line(f"timers.start({thing}, {word}, {key}, {before}, {duration.is_relative}, {rounds})")
 
     def _ask(self, ask: t.Ask) -> None:
         writer = self.writer
@@ -218,7 +220,7 @@ def _levels_passed(call: t.Run, allowed: t.Can | None) -> int:
     if allowed is None or allowed.rule is not call.rule:
         return -1
     known, given = (allowed.actor, *allowed.arguments), (call.actor, *call.arguments)
-    changes = any(isinstance(part, t.Apply) and part.function in ("draw", "create") for part in t.walk(given))
+    changes = any(isinstance(part, t.Apply) and part.function in (*DRAWS, "create") for part in t.walk(given))
     is_same = all(isinstance(each, t.Local) for each in known) and known == given[: len(known)]
     return len(allowed.arguments) if is_same and not changes else -1
 

@@ -186,7 +186,12 @@ def written(value: Value) -> str:
     if isinstance(value, Thing):
         return spell(value.name if value.kind == "player" and name_key(value.name) == value.id else value.id)
     if isinstance(value, tuple | list):
-        return f"[{', '.join(map(written, cast('list[Value]', value)))}]"
+        # A table's pairs are written in one list.
+        items = (
+            written(each)[1:-1] if type(each) is tuple else written(each)
+            for each in cast("list[Value]", value)
+        )
+        return f"[{', '.join(items)}]"
     return quote(value) if isinstance(value, str) else str(value).lower()
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import cycle
 
 from ...dsl.rulebook import GAME, KEPT_BY_THE_ENGINE, Rulebook
 from ...dsl.support import limits
@@ -232,6 +233,9 @@ def _only(values: list[Value], words: Sequence[Word]) -> Value:
 
 def read_setting(world: World, setting: Setting, type: Type, may_be_none: bool) -> Value:
     name, words, is_list = setting
+    if type.pair and is_list and len(words) % 2 == 0:  # Each key stands before its entry.
+        values = [read_values(world, each, [word])[0] for each, word in zip(cycle(type.pair), words)]
+        return tuple(dict(zip(values[::2], values[1::2], strict=True)).items())
     if type.depth > 1 or (is_list and not type.depth):
         raise InputError(
             "wrong_type",
@@ -239,6 +243,7 @@ def read_setting(world: World, setting: Setting, type: Type, may_be_none: bool) 
             name=name.key,
             type=type.spoken,
             at=name.span,
+            advice=f"Write `{name.key}=[{type.pair[0].name.upper()}, VALUE, ...]`." if type.pair else "",
         )
     if type.depth:
         return tuple(read_values(world, type.item, words))

@@ -6,7 +6,7 @@ import builtins
 import math
 from bisect import insort
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from operator import attrgetter, itemgetter
 from typing import NoReturn
@@ -172,6 +172,37 @@ def item(items: Items, position: int) -> Value:
     return items[position - 1]
 
 
+def with_item(items: Items, position: int, value: Value) -> Items:
+    item(items, position)
+    return *items[: position - 1], value, *items[position:]
+
+
+def entry(table: Items, key: Value, start: Value) -> Value:
+    return dict(table).get(_as_key(key), start)
+
+
+def with_entry(table: Items, key: Value, value: Value) -> Items:
+    if type(value) is int and abs(value) > limits.NUMBER:
+        raise_number_limit()
+    return tuple((dict(table) | {_as_key(key): value}).items())
+
+
+def _as_key(key: Value) -> Value:
+    if key is None:
+        raise RuleError("entry_for_none", "Nothing is kept for none.", advice="Test it with `!= none` first.")
+    return key
+
+
+def adjusted(before: Items, table: Items, adjust: Callable[[Value], Value]) -> Items:
+    """An attribute's steps adjust the entries that a write has changed."""
+    old = set(before)
+    return tuple(pair if pair in old else (pair[0], adjust(pair[1])) for pair in table)
+
+
+def first_few(items: Items, count: int) -> Items:
+    return items[: max(count, 0)]
+
+
 def first(items: Items) -> Value:
     return items[0] if items else None
 
@@ -220,6 +251,7 @@ _OWN = (
     *(raise_number_limit, raise_list_limit),
     *(join, append, without, without_all, refile, unfile, item, first, last, least, most),
     *(distinct, highest_first, in_order, ranked, unify_letters, unify_letters_of_all, phrase),
+    *(with_item, entry, with_entry, adjusted, first_few),
 )
 _PYTHONS = ("len", "sum", "min", "max", "abs", "any", "all", "range", "IndexError")
 

@@ -171,6 +171,15 @@ class Chance:
         self.log.append(Drawn(thing, queued))
         return thing
 
+    def shuffled(self, things: Sequence[Thing]) -> tuple[Thing, ...]:
+        """One pick for each place, from the top, so that a transcript's `draw` can stack a deck."""
+        rest, order = list(things), list[Thing]()
+        while thing := self.pick(rest):
+            self.runtime.skim(rest)
+            rest.remove(thing)
+            order.append(thing)
+        return tuple(order)
+
     def rewind(self, size: int) -> None:
         """Takes back all but the first `size` entries of the log. What was queued is queued again."""
         if self._is_from_system:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations, islice
+from itertools import combinations, islice, pairwise, permutations
 from math import inf
 from typing import Literal, TypeVar, cast
 
@@ -107,17 +107,17 @@ class Runtime:
     def numbers(self, low: int, high: int) -> tuple[int, ...]:
         return self.walk(within_list_limit(range(low, high + 1)))
 
-    def subsets(self, items: Items, sizes: Items) -> tuple[Items, ...]:
-        return within_list_limit([*islice(self._subsets(items, sizes), limits.LIST_LENGTH + 1)])
+    def all_of(self, lists: Iterator[Items]) -> tuple[Items, ...]:
+        return within_list_limit([*islice(lists, limits.LIST_LENGTH + 1)])
 
-    def listed_subsets(self, items: Items, sizes: Items) -> tuple[Items, ...]:
-        return tuple(islice(self._subsets(items, sizes), limits.SUBSETS_LISTED))
+    def listed(self, lists: Iterator[Items]) -> tuple[Items, ...]:
+        return tuple(islice(lists, limits.SUBSETS_LISTED))
 
-    def _subsets(self, items: Items, sizes: Items) -> Iterator[Items]:
+    def subsets(self, items: Items, sizes: Items, in_any_order: bool = False) -> Iterator[Items]:
         for size in distinct(self.walk(sizes)):
             self.skim(items)
             if 0 <= size <= len(items):
-                for subset in combinations(items, int(size)):
+                for subset in (permutations if in_any_order else combinations)(items, int(size)):
                     self.spend(1 + size // limits.ITEMS_IN_A_STEP)
                     yield subset
 
@@ -125,6 +125,22 @@ class Runtime:
         """The order of what is chosen does not matter."""
         self.spend(len(chosen) + len(items) + len(sizes))
         return len(chosen) in sizes and not without_all(chosen, items)
+
+    def paths(self, start: Thing, through: Items, sizes: Items, slot: str) -> Iterator[Items]:
+        """The shortest come first."""
+        allowed, wanted = set(self.walk(through)) - {start}, set(self.walk(sizes))
+        longest, queue = max(wanted, default=0), [cast("Items", ())]
+        yield from queue if 0 in wanted else ()
+        for path in queue:
+            for step in distinct(self.walk(getattr((start, *path)[-1], slot))) if len(path) < longest else ():
+                if step in allowed and step not in path:
+                    queue.append(self.walk((*path, step)))
+                    yield from queue[-1:] if len(path) + 1 in wanted else ()
+
+    def is_path(self, chosen: Items, start: Thing, through: Items, sizes: Items, slot: str) -> bool:
+        steps = pairwise((start, *chosen))
+        is_joined = all(there in self.walk(getattr(here, slot)) for here, there in steps)
+        return is_joined and start not in chosen and self.is_subset(chosen, distinct(through), sizes)
 
     def reachable(self, start: Thing, through: tuple[Thing, ...], slot: str) -> tuple[Thing, ...]:
         allowed = set(self.walk(through))

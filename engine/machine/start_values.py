@@ -248,7 +248,11 @@ def _drop_lost_things(state: State, starts: StartValues) -> None:
     starts.give(UNIVERSAL["index"])
     for attribute in state.book.every_attribute():
         for thing in state.holders(attribute):
-            state.put(thing, attribute.slot, kept(getattr(thing, attribute.slot, None)))
+            value = getattr(thing, attribute.slot, None)
+            if attribute.type.pair and value:
+                state.put(thing, attribute.slot, tuple((key, kept(each)) for key, each in value if kept(key)))
+            else:
+                state.put(thing, attribute.slot, kept(value))
 
 
 def _things(book: Rulebook, but_not: Rulebook) -> list[t.Named]:

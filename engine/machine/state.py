@@ -73,6 +73,9 @@ class State:
 
     def decode(self, data: Value, type: Type) -> Value:
         """The value that plain data stands for. Things that are no more drop out."""
+        if type.pair:
+            rows = (tuple(map(self.decode, row, type.pair)) for row in data)
+            return tuple(row for row in rows if row[0] is not None)
         if type.depth:
             items = (self.decode(item, type.item) for item in data)
             return tuple(item for item in items if item is not None)

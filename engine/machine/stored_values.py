@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from typing import cast
 
 from ...dsl.support import limits
@@ -27,6 +28,8 @@ def from_data(data: Value, type: Type, world: World | None, forgiving: bool = Fa
     if type.depth:
         if not isinstance(data, list | tuple) or len(items := cast("list[Value]", data)) > limits.LIST_LENGTH:
             raise InputError("wrong_type", "This must be {type}.", type=type.spoken)
+        if type.pair:
+            return _table(items, *type.pair, world, forgiving)
         if forgiving and world and type.item.is_thing:
             items = [item for item in items if isinstance(item, str) and world.by_id(type.name, item)]
         values = [from_data(item, type.item, world, forgiving) for item in items]
@@ -46,6 +49,18 @@ def from_data(data: Value, type: Type, world: World | None, forgiving: bool = Fa
             raise InputError("number_too_large", "A number is at most {limit:,}.", limit=limits.NUMBER)
         return data
     raise InputError("wrong_type", "This must be {type}.", type=type.spoken)
+
+
+def _table(rows: list[Value], key: Type, entry: Type, world: World | None, forgiving: bool) -> Value:
+    table: dict[Value, Value] = {}
+    for row in rows:
+        match row:
+            case [str(id), value]:
+                with suppress(InputError) if forgiving else nullcontext():
+                    table[from_data(id, key, world)] = from_data(value, entry, world)
+            case _:
+                raise InputError("wrong_type", "This must be {type}.", type=Type.table(key, entry).spoken)
+    return tuple(table.items())
 
 
 def thing_called(world: World, kind: str, id: str) -> Thing:

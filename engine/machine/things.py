@@ -8,6 +8,7 @@ from typing import Any, ClassVar, TypeAlias, cast
 
 from ...dsl.support import limits
 from ...dsl.support.text import title
+from ...dsl.terms import Attribute
 
 # A number, flag, text, thing, none or tuple of them. The rule language's checker has the types.
 Value: TypeAlias = Any
@@ -66,6 +67,12 @@ def show_all(values: tuple[Value, ...], between: str, room: int = limits.TEXT_LE
         shown.append(show(value, room))
         room -= len(shown[-1]) + len(between)
     return between.join(shown)
+
+
+def entries(attribute: Attribute, table: Value) -> tuple[str, ...]:
+    """Those of a table that differ from their start, each after its key."""
+    changed = ((key, each) for key, each in table if each != attribute.first_entry)
+    return tuple(key.name if each is True else f"{key.name}: {show(each)}" for key, each in changed)
 
 
 def shortened(text: str) -> str:

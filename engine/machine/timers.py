@@ -9,10 +9,12 @@ from typing import NamedTuple
 from ...dsl.support.errors import RuleError
 from ...dsl.terms import Attribute
 from ...dsl.types import NUMBER
-from .builtins import Forbidden, join, without_all
+from .builtins import Forbidden, entry, join, with_entry, without_all
 from .runtime import Runtime
 from .state import State
 from .things import Thing, Value
+
+_Cell = tuple[Thing, str, Thing | None]
 
 
 class _Timer(NamedTuple):
@@ -23,10 +25,15 @@ class _Timer(NamedTuple):
     is_relative: bool
     round: int
     player: Thing | None  # It ends when this player's turn starts, or with None, when the round does.
+    key: Thing | None = None  # Of a table's entry. Then `before` and `after` are those of the entry.
 
     @property
     def target(self) -> tuple[Thing, str]:
         return self.thing, self.word
+
+    @property
+    def cell(self) -> _Cell:
+        return self.thing, self.word, self.key
 
 
 class Timers:
@@ -36,19 +43,20 @@ class Timers:
         self._state = state
         self._runtime = runtime
 
-    def start(self, thing: Thing, word: str, before: Value, is_relative: bool, rounds: int) -> None:
+    def start(
+        self, thing: Thing, word: str, key: Thing | None, before: Value, is_relative: bool, rounds: int
+    ) -> None:
         """Call it just after the change. Every player gets `rounds` turns before it ends."""
         if rounds < 1:
             raise RuleError("too_few_rounds", "A change lasts for at least 1 round.")
         state, root, edge = self._state, self._state.root, self._runtime.edge_of_round
-        timers = self._load()
+        timers, attribute = self._load(), state.attribute(thing, word)
+        before, after = (_part(each, attribute, key) for each in (before, state.get(thing, word)))
         if not is_relative:  # It takes the place of an earlier `=`.
-            before, timers = _without(timers, (thing, word), lambda timer: not timer.is_relative, before)
+            before, timers = _without(timers, (thing, word, key), lambda timer: not timer.is_relative, before)
         round = root.game__round + rounds + (1 if edge == "end" else 0)
         player = root.game__current if root.game__under_way and edge is None else None
-        self._store(
-            [*timers, _Timer(thing, word, before, state.get(thing, word), is_relative, round, player)]
-        )
+        self._store([*timers, _Timer(thing, word, before, after, is_relative, round, player, key)])
 
     def end_due(self, player: Thing | None) -> None:
         """Call it when this player's turn starts, or with None, when a round does."""
@@ -80,14 +88,17 @@ class Timers:
 
     def _end(self, is_due: Callable[[_Timer], bool]) -> None:
         state = self._state
-        for thing, word in dict.fromkeys(timer.target for timer in reversed(self._load()) if is_due(timer)):
+        for thing, word, key in dict.fromkeys(
+            timer.cell for timer in reversed(self._load()) if is_due(timer)
+        ):
             attribute = state.book.attribute(thing.kind, word)
             if attribute is None:  # Its packet has left the box.
                 self.forget([(thing, word)])
                 continue
-            value, timers = _without(self._load(), (thing, word), is_due, getattr(thing, attribute.slot))
+            now = getattr(thing, attribute.slot)
+            value, timers = _without(self._load(), (thing, word, key), is_due, _part(now, attribute, key))
             self._store(timers)
-            self._go_back_to(thing, attribute, value)
+            self._go_back_to(thing, attribute, with_entry(now, key, value) if key else value)
             self._runtime.trace("expired", attribute, thing)
 
     def _go_back_to(self, thing: Thing, attribute: Attribute, value: Value) -> None:
@@ -113,8 +124,12 @@ class Timers:
         return True
 
 
+def _part(value: Value, attribute: Attribute, key: Thing | None) -> Value:
+    return entry(value, key, attribute.first_entry) if key else value
+
+
 def _without(
-    timers: list[_Timer], target: tuple[Thing, str], ends: Callable[[_Timer], bool], value: Value
+    timers: list[_Timer], cell: _Cell, ends: Callable[[_Timer], bool], value: Value
 ) -> tuple[Value, list[_Timer]]:
     """An attribute's value and all the timers, as if the changes that end had never been made.
 
@@ -122,12 +137,12 @@ def _without(
     """
     undone: dict[int, tuple[Value, Value]] = {}
     for index, timer in reversed([*enumerate(timers)]):
-        if timer.target == target and (timer.is_relative or value == timer.after):
+        if timer.cell == cell and (timer.is_relative or value == timer.after):
             earlier = _shifted(value, timer.after, timer.before) if timer.is_relative else timer.before
             undone[index], value = (earlier, value), earlier
     lasting: list[_Timer] = []
     for index, timer in enumerate(timers):
-        if timer.target == target and ends(timer):
+        if timer.cell == cell and ends(timer):
             continue
         if index in undone and timer.is_relative:
             value = _shifted(value, *undone[index])

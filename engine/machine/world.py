@@ -225,7 +225,8 @@ class World(State):
         helpers = (
             *(runtime.numbers, runtime.reachable, runtime.distance),
             *(runtime.end_phase, runtime.end_turn, runtime.end_game, runtime.open_packet),
-            *(chance.roll, chance.roll_one, chance.pick, self.write, self.create, self.fresh_texts),
+            *(chance.roll, chance.roll_one, chance.pick, chance.shuffled),
+            *(self.write, self.create, self.fresh_texts),
         )
         helpers_by_name: dict[str, object] = {"G": self.root, "R": runtime, "log": self.journal.append}
         helpers_by_name |= {"journal": self.journal, "shorten_journal": self.shorten_journal}

@@ -87,7 +87,7 @@ def _blank_secrets(view: View, attributes: Sequence[Attribute]) -> None:
     ]
     for holder, attribute in hidden:
         stand_in, item = blank(attribute.type), attribute.type.item
-        if attribute.type.depth:  # How many items it holds is no secret.
+        if attribute.type.is_list:  # How many items it holds is no secret.
             items = world.every(item.name) if item.is_thing else (blank(item),)
             stand_in = tuple(islice(cycle(items), len(getattr(holder, attribute.slot))))
         world.put(holder, attribute.slot, stand_in)

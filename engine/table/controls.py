@@ -24,6 +24,7 @@ from .private_view import printed_on
 from .table import Table
 
 _MOST_NUMBERS_LISTED = 200
+_MOST_LISTS = 500
 
 
 class Choice(TypedDict):
@@ -44,6 +45,8 @@ class Field(TypedDict):
     is_last: bool
     choices: list[Choice]
     sizes: list[int]  # How many choices a list may hold.
+    is_ordered: bool
+    lists: list[list[str]] | None  # If the order matters and they are few: all the lists that are allowed.
     least: int | None
     most: int | None
     only: list[int] | None  # The numbers are listed only if there are gaps between them.
@@ -192,11 +195,18 @@ def _field(options: OwnOptions, given: Sequence[Value]) -> Field | None:
         "is_last": len(rest) == 1,
         "choices": [] if type == NUMBER else [choice(game, each) for each in values or ()],
         "sizes": list(sizes),
+        "is_ordered": rest[0].is_ordered,
+        "lists": _lists(options, given) if rest[0].is_ordered else None,
         "least": numbers[0] if numbers else None,
         "most": numbers[-1] if numbers else None,
         "only": numbers if has_gaps else None,
         "default": options.default(given) if type == NUMBER else None,
     }
+
+
+def _lists(options: OwnOptions, given: Sequence[Value]) -> list[list[str]] | None:
+    found = options.after(given) if options.lists_all(given) else None
+    return None if found is None or len(found) > _MOST_LISTS else [[*map(written, each)] for each in found]
 
 
 def choice(game: Game, value: Value) -> Choice:

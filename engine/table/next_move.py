@@ -52,7 +52,7 @@ def resources(game: Game) -> Iterator[tuple[str, int]]:
     for attribute in {each: None for verb, _ in game.open_verbs() for each in analysis.rule_reads(verb.rule)}:
         if attribute.holder != "player" or attribute.word == "seat":
             continue
-        if attribute.type.depth:
+        if attribute.type.is_list:
             figure = len(getattr(mover, attribute.slot))
         else:
             figure = View(game, None).get(mover, attribute) if attribute.type == NUMBER else None

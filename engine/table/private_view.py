@@ -13,7 +13,7 @@ from ...dsl.types import TEXT
 from ..bots.bots import RandomBot
 from ..game.game import Game
 from ..machine.moves import Move
-from ..machine.things import Thing, Value, show
+from ..machine.things import Thing, Value, entries, show
 from ..views.board import board_of
 from ..views.move_options import MoveOptions
 from ..views.redaction import secrets_of
@@ -46,6 +46,7 @@ def secrets_known_to(game: Game, player: Thing, word: str = "") -> Iterator[Know
             is_worth_showing = holder is player or (value and not public.sees(holder, attribute))
             if own.sees(holder, attribute) and is_worth_showing:
                 items = value if attribute.type.depth == 1 and attribute.type.item.is_thing else [value]
+                items = entries(attribute, value) if attribute.type.pair else items
                 name = "" if holder in (player, world.root) else holder.name
                 yield KnownSecret(name, attribute.word, items)
 

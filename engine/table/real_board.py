@@ -223,7 +223,7 @@ class RealBoardGame:
         """The value is as someone has typed it."""
         typed = Typed(text)
         words = [word for word in words_of(typed) if word.sort != "mark"]
-        setting = Setting(Word(attribute.word, Span(typed, 0, 0)), tuple(words), False)
+        setting = Setting(Word(attribute.word, Span(typed, 0, 0)), tuple(words), bool(attribute.type.pair))
         if not (words or attribute.type.depth):
             raise InputError("usage", "Write it as `NAME = VALUE`.")
         value = read_setting(self.game.world, setting, attribute.type, attribute.may_be_none)

@@ -103,7 +103,7 @@ def _written(parts: Iterable[object]) -> set[Attribute]:
     written: set[Attribute] = set()
     for part in parts:
         match part:
-            case t.Write(attribute=attribute) | t.Apply("draw", (t.Read(attribute=attribute),)):
+            case t.Write(attribute=attribute) | t.Apply("draw" | "draw_top", (t.Read(attribute=attribute),)):
                 written.add(attribute)
             case _:
                 pass

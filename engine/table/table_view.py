@@ -11,7 +11,7 @@ from ...dsl.terms import Attribute
 from ..game.flow import Stage
 from ..game.game import Game
 from ..machine.chance import Rolled
-from ..machine.things import Thing, Value, show
+from ..machine.things import Thing, Value, entries, show
 from ..views.view import View
 from . import controls
 from .lobby import ORDERS
@@ -203,13 +203,13 @@ def facts(game: Game, viewer: Thing | None, holder: Thing) -> Iterator[Fact]:
             continue
         value = getattr(holder, attribute.slot)
         # How many items a hidden list holds is no secret.
-        if attribute.type.depth and (attribute.is_secret or attribute.form == "deck"):
+        if attribute.type.is_list and (attribute.is_secret or attribute.form == "deck"):
             value = len(value)
         elif not seen.sees(holder, attribute) or (
             holder is viewer and not View(game, None).sees(holder, attribute)
         ):
             continue
-        if value:
+        if value := entries(attribute, value) if attribute.type.pair else value:
             yield {
                 "name": title(attribute.word),
                 "value": value if isinstance(value, int) else show(value),

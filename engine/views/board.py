@@ -12,6 +12,7 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 
 from ...dsl.rulebook import GAME, NEIGHBOURS
 from ...dsl.terms import Attribute
+from ...dsl.types import Type
 from ..game.game import Game
 from ..machine.things import Thing, Value, show
 from .view import View
@@ -150,7 +151,7 @@ class _Reader:
         owner = self._read(thing, self.roles.get("owner"), UNSEEN)
         position = self._read(thing, self.roles.get("position")) or ()
         borders = self.game.book.attribute(self.kind, NEIGHBOURS)
-        is_borders = borders and borders.type == (self.kind, 1)
+        is_borders = borders and borders.type == Type(self.kind, 1)
         neighbours = (self._read(thing, borders) or ()) if is_borders else ()
         return Place(
             thing.id,

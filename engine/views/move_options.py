@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from ...dsl import terms as t
+from ...dsl.support import limits
 from ...dsl.support.errors import IllegalMove, RuleError, Span
 from ...dsl.support.text import listing
 from ...dsl.terms import Clause, Rule
@@ -92,12 +93,21 @@ class MoveOptions:
         for local in self.rule.locals[len(given) : len(given) + 1]:
             for clause in self._public:
                 match candidates_of(clause, local):
-                    case t.Apply("listed_subsets", parts) if set(t.free_locals(parts)) <= known:
-                        items, sizes = (self._evaluate(part, given) for part in parts)
+                    case t.Apply("listed", (t.Apply(_, (*_, items, sizes) as parts), _)) if (
+                        set(t.free_locals(parts)) <= known
+                    ):
+                        items, sizes = self._evaluate(items, given), self._evaluate(sizes, given)
                         return None if items is None or sizes is None else (items, sizes)
                     case _:
                         pass
         return None
+
+    def lists_all(self, given: Sequence[Value]) -> bool:
+        """Whether `after` has looked at every list that the next argument could be."""
+        local = self.rule.locals[len(given)]
+        source = next(filter(None, (candidates_of(clause, local) for clause in self._public)), None)
+        count = source and self._evaluate(t.Apply("count", (source,), NUMBER), given, redacted=True)
+        return count is not None and count < limits.SUBSETS_LISTED
 
     def refusal(self, arguments: Arguments, told: Forbidden) -> IllegalMove:
         """Why a move is refused, in words that are the same whatever the secrets are."""

@@ -61,9 +61,9 @@ def printed(*arguments):
     return " ".join(out.split())
 
 
-def test_the_list_of_names_is_current():
-    page = (ROOT / "docs" / "names.md").read_text(encoding="utf-8")
-    assert riskctl("rules", "--names").out == page, "Run: riskctl rules --names > docs/names.md"
+@pytest.mark.parametrize(("box", "name"), [("saga", "player.renown"), ("tic_tac_toe", "square.owner")])
+def test_every_box_has_its_list_of_names(box, name):
+    assert f"`{name}`" in printed("--names", "--rules", box)
 
 
 def test_the_names_say_what_each_step_sees():

@@ -296,9 +296,9 @@ def test_a_list_is_an_argument_in_any_order(play):
     )
     refusals = ["[ash]", "[ash, ash]", "[ash, dale]"]
     game = play(TOURS, "; ".join([lines, *(f"refuse tour {each} because stops" for each in refusals)]))
-    assert len(list(game.legal_moves("tour"))) == 3 * 2
+    assert len(list(game.legal_moves("tour"))) == 10 * 2  # The rule keeps the order, so each one is listed.
     (options,) = (each for each in MoveOptions.open(game) if each.rule.name == "tour")
-    assert [len(each) for each in options.after(())] == [2, 2, 3]
+    assert [len(each) for each in options.after(())] == [2] * 4 + [3] * 6
     assert options.list_choice(()) == (game.world.every("town")[:3], (2, 3))
 
 

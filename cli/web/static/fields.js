@@ -1,7 +1,7 @@
 // The control for one argument of a move: a stepper, a text field, or things to pick from.
 
 import { button, form, h, input } from "./dom.js";
-import { entered } from "./move.js";
+import { entered, open } from "./move.js";
 import { digits, NUMERIC, number, numberIn, quoted, t } from "./text.js";
 
 /** @import { MoveSoFar } from "./move.js" @import { Attributes, Child } from "./patch.js" */
@@ -73,13 +73,15 @@ export function control(soFar, move, field, look) {
     );
   }
   const isList = field.type === "list";
-  const chips = field.choices.map((each) =>
-    chip(each, () => pick(each), {
-      "aria-pressed": isList ? ticked.some(({ word }) => word === each.word) : null,
-    }),
-  );
-  const whole = entered(`[${ticked.map(({ word }) => word).join(", ")}]`, ticked.map(labelOf).join(", "));
-  const finish = submit({ disabled: !field.sizes.includes(ticked.length), onclick: () => pick(whole) });
+  const words = ticked.map(({ word }) => word);
+  const chips = open(field, ticked).map((each) => {
+    const place = words.indexOf(each.word) + 1;
+    const label = field.is_ordered && place > 0 ? `${number(place)}. ${each.label}` : each.label;
+    return chip({ ...each, label }, () => pick(each), { "aria-pressed": isList ? place > 0 : null });
+  });
+  const isWhole = field.lists?.some((list) => `${list}` === `${words}`) ?? field.sizes.includes(words.length);
+  const whole = entered(`[${words.join(", ")}]`, ticked.map(labelOf).join(", "));
+  const finish = submit({ disabled: !isWhole, onclick: () => pick(whole) });
   return h("div.chips", !verb && h("b", move.label), chips, isList && finish);
 }
 

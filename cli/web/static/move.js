@@ -87,7 +87,7 @@ export class MoveSoFar {
 
   /** The places that can come next, each once. */
   get places() {
-    const all = this.candidates.flatMap(({ field }) => field?.choices ?? []);
+    const all = this.candidates.flatMap(({ field }) => (field ? open(field, this.draft.ticked) : []));
     return [...new Map(all.filter(({ kind }) => kind === this.kind).map((each) => [each.id, each])).values()];
   }
 
@@ -136,8 +136,10 @@ export class MoveSoFar {
     const isSafe =
       move.only_adds && this.moves.length === 1 && this.picks.length === 0 && choice.kind === this.kind;
     if (field?.type === "list" && choice.kind) {
-      const others = ticked.filter(({ word }) => word !== choice.word);
-      this.edit({ verb: move.verb, ticked: others.length < ticked.length ? others : [...others, choice] });
+      // In a list with an order, what was ticked later goes too.
+      const at = ticked.findIndex(({ word }) => word === choice.word);
+      const others = field.is_ordered ? ticked.slice(0, at) : ticked.toSpliced(at, 1);
+      this.edit({ verb: move.verb, ticked: at < 0 ? [...ticked, choice] : others });
     } else if (
       field?.is_last &&
       (!choice.kind || (isSafe && !(isCrowded && matchMedia("(pointer: coarse)").matches)))
@@ -207,4 +209,15 @@ export function play(seat, line) {
  */
 export function hold({ seat }) {
   if (seat?.question?.countdown) post(seat, "hold", {}).catch(() => {});
+}
+
+/**
+ * A field's choices. If its lists are known: those ticked, and those that can come next.
+ * @param {Field} field @param {Choice[]} ticked
+ */
+export function open({ choices, lists }, ticked) {
+  if (!lists) return choices;
+  const going = lists.filter((list) => ticked.every(({ word }, index) => list[index] === word));
+  const next = new Set(going.map((list) => list[ticked.length]));
+  return [...ticked, ...choices.filter(({ word }) => next.has(word))];
 }
