@@ -42,7 +42,8 @@ class Recent(Generic[T]):
     def get(self, *key: Hashable, make: Callable[[], T]) -> T:
         slot = self.slot(*key)
         if slot.value is None:
-            slot.value = make()
+            made = make()
+            slot.value = made if slot.value is None else slot.value  # Another thread may have been quicker.
         return slot.value
 
 

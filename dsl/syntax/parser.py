@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from io import BytesIO
 from pathlib import Path
+from threading import Lock
 from typing import Any, cast
 
 from lark import Lark, Token, UnexpectedInput
@@ -33,6 +34,7 @@ _DECLARATION_START = re.compile(r"^[^\s)\]]", re.MULTILINE)
 _WORTH_CACHING = 600
 _MOST_PROBLEMS = 50
 CONSTANTS = ("true", "false", "none")
+_ONE_AT_A_TIME = Lock()  # Lark's indenter keeps its state in itself, and a server parses in many threads.
 
 
 class _Blocks(Indenter):
@@ -126,7 +128,8 @@ def _module(source: Source) -> s.Module:
 
 def _parse(span: Span, code: str, start: str, tally: NameCounter, holes: bool) -> Any:
     try:
-        tree = _lark().parse(code, start=start)  # pyright: ignore[reportUnknownMemberType]
+        with _ONE_AT_A_TIME:
+            tree = _lark().parse(code, start=start)  # pyright: ignore[reportUnknownMemberType]
     except UnexpectedInput as error:
         raise explain(error, span, code) from None
     except _ParseFailure as failure:

@@ -146,13 +146,13 @@ class _Checker(Names):
         book, declarations = self.book, self.declarations
         own = [each for each, origin in self.amended.contents if not (origin or isinstance(each, s.Role))]
         kept = self.reuse.facts(own)
-        if kept.value:
-            declarations.facts_told, facts = kept.value
+        if known := kept.value:  # Another thread may fill it in meanwhile.
+            declarations.facts_told, facts = known
             book.facts = {key: dict(told) for key, told in facts.items()}
         for declared, origin in self.amended.contents:
-            if not origin and (isinstance(declared, s.Role) or not kept.value):
+            if not origin and (isinstance(declared, s.Role) or not known):
                 self._tell(declared)
-        if not (book.problems or kept.value):
+        if not (book.problems or known):
             kept.value = declarations.facts_told, {key: dict(told) for key, told in book.facts.items()}
         for declared, origin in self.amended.contents:
             if origin:
