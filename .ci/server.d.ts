@@ -32,6 +32,8 @@ type Posts = {
   "near-misses": { body: SeatsBody; reply: Record<string, string> };
   "resume-campaign": { body: ResumeBody; reply: Links };
   "create-campaign": { body: CreateBody; reply: Links };
+  "rename": { body: RenameBody; reply: State };
+  "archive": { body: RevisionBody; reply: NoCampaign };
   "replace-link": { body: KeyBody; reply: Links };
 };
 
@@ -170,6 +172,7 @@ type KnownCampaign = {
   games: number | null;
   in_progress: boolean | null;
   players: Array<string>;
+  is_archived: boolean;
   problem: string | null;
 };
 
@@ -314,6 +317,11 @@ type Question = {
   players: Array<string>;
   prompt: string;
   countdown: number | null;
+};
+
+type RenameBody = {
+  player: string;
+  name: string;
 };
 
 type ResumeBody = {

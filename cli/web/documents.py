@@ -154,6 +154,7 @@ class KnownCampaign(TypedDict):
     games: int | None
     in_progress: bool | None
     players: list[str]
+    is_archived: bool
     problem: str | None
 
 

@@ -16,6 +16,9 @@ from .replies import Refused
 
 BODY_BYTES = 16_384
 SECONDS_FOR_A_REQUEST = 10  # To send its head, and again to send its body.
+FILE_BYTES = 4_000_000
+SECONDS_FOR_A_FILE = 40
+UPLOADS_A_DAY = 20  # By all hosts together, so that they cannot fill the owner's disk.
 REQUESTS_AT_ONCE = 600  # For each link. The allowance then fills up again at the rate below.
 REQUESTS_A_SECOND = 150
 STREAMS = {"host": 32, "seat": 32, "watch": 200}  # For each link, so that watchers cannot crowd out players.
@@ -74,14 +77,14 @@ class Allowance:
         self._left -= 1
 
 
-async def read_body(request: Request) -> bytes:
-    body = b""
+async def read_body(request: Request, is_a_file: bool = False) -> bytes:
+    body, limit = bytearray(), FILE_BYTES if is_a_file else BODY_BYTES
     try:
-        async with asyncio.timeout(SECONDS_FOR_A_REQUEST):
+        async with asyncio.timeout(SECONDS_FOR_A_FILE if is_a_file else SECONDS_FOR_A_REQUEST):
             async for chunk in request.stream():
                 body += chunk
-                if len(body) > BODY_BYTES:
-                    raise Refused(413, Sentence("A request holds at most {limit:,} bytes.", limit=BODY_BYTES))
+                if len(body) > limit:
+                    raise Refused(413, Sentence("A request holds at most {limit:,} bytes.", limit=limit))
     except (TimeoutError, ClientDisconnect):
         raise Refused(408, Sentence("The request did not arrive whole.")) from None
-    return body
+    return bytes(body)

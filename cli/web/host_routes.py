@@ -1,49 +1,66 @@
-"""The routes that only the host's link has. The host picks from lists, and never gives a path."""
+"""The routes of a campaign's host and of the server's owner. They pick from lists, and never give a path."""
 
 from __future__ import annotations
 
 import io
+from functools import lru_cache
 from pathlib import Path
+from secrets import token_hex
+from time import monotonic
 from typing import Any
+from urllib.parse import quote
 
 import segno
 from pydantic import Field
 from starlette.responses import Response
 
 from ...dsl.sources import SUFFIX
+from ...dsl.support.errors import RiskctlError
+from ...dsl.support.files import write_output
 from ...dsl.support.messages import Sentence
+from ...dsl.transcript import Flag, Word
 from ...engine.box import loading
 from ...engine.box.loading import shipped_boxes
-from ...engine.campaign import known_campaigns, new_campaign_path
-from ...engine.campaign.campaign import glance
+from ...engine.campaign import known_campaigns, locations, migrate, new_campaign_path
+from ...engine.campaign.campaign import glance, whole_file
+from ...engine.campaign.live import LiveCampaign
+from ...engine.campaign.repair import rename_player
 from ...engine.game.commands import Seat
-from ...engine.table.errors import CannotContinue
 from ...engine.table.lobby import ORDERS, Setup, WantedSeat
 from ...engine.table.seats import OPPONENTS
-from . import documents
-from .links import HOST, WATCH, Link, id_of
+from . import documents, guard
+from .links import HOST, WATCH, Link, file_of, id_of
 from .replies import Refused, no_such_link
 from .routes import Body, Visit
 
-_MOST_CAMPAIGNS = 50
 _MOST_SEATS = 40
+_A_DAY = 24 * 60 * 60
 
 
 def _url(visit: Visit, link: Link) -> str:
     return visit.address.link(visit.session.links.key(link))
 
 
-# Campaigns
+# For the owner
 
 
 async def campaigns(visit: Visit) -> Response:
+    archived = {path for path, each in visit.directory.sessions.items() if each.links.kept.is_archived}
+
     def listed() -> documents.Campaigns:
-        paths = known_campaigns()[:_MOST_CAMPAIGNS]
-        known: list[Any] = [glance(path) | {"id": id_of(path), "file": path.stem} for path in paths]
+        known: list[Any] = [
+            {**_glance(path, path.stat().st_mtime_ns), "is_archived": path in archived}
+            for path in known_campaigns()
+        ]
         boxes, house_rules = map(documents.as_objects, (shipped_boxes(), loading.shipped_house_rules()))
         return {"campaigns": known, "boxes": boxes, "house_rules": house_rules}
 
     return await visit.read(listed)
+
+
+@lru_cache(maxsize=2_000)
+def _glance(path: Path, _changed_at: int) -> dict[str, Any]:
+    return glance(path) | {"id": id_of(path), "file": path.stem}
 
 
 class ResumeBody(Body):
@@ -52,15 +69,10 @@ class ResumeBody(Body):
 
 async def resume_campaign(visit: Visit) -> Response:
     body = await visit.body(ResumeBody)
-
-    def resume() -> None:
-        path = next((path for path in known_campaigns() if id_of(path) == body.id), None)
-        if path is None:
-            raise _not_on_the_list()
-        _open(visit, path, Setup())
-
-    await visit.session.change(resume)
-    return await links(visit)
+    path = next((path for path in known_campaigns() if id_of(path) == body.id), None)
+    if path is None:
+        raise _not_on_the_list()
+    return await _open(visit, path, Setup())
 
 
 class CreateBody(Body):
@@ -71,28 +83,101 @@ class CreateBody(Body):
 
 async def create_campaign(visit: Visit) -> Response:
     body = await visit.body(CreateBody)
-
-    def create() -> None:
-        offered = {each.name for each in loading.shipped_house_rules() if body.box in each.boxes}
-        if body.box not in [box.name for box in shipped_boxes()] or not set(body.house_rules) <= offered:
-            raise _not_on_the_list()
-        files = [str(loading.EXAMPLES / f"{name}{SUFFIX}") for name in sorted(set(body.house_rules))]
-        _open(visit, new_campaign_path(body.name), Setup(body.box, packets=["all", *files]))
-
-    await visit.session.change(create)
-    return await links(visit)
+    boxes, house_rules = await visit.session.in_background(
+        lambda: (shipped_boxes(), loading.shipped_house_rules())
+    )
+    offered = {each.name for each in house_rules if body.box in each.boxes}
+    if body.box not in [box.name for box in boxes] or not set(body.house_rules) <= offered:
+        raise _not_on_the_list()
+    files = [str(loading.EXAMPLES / f"{name}{SUFFIX}") for name in sorted(set(body.house_rules))]
+    return await _open(visit, new_campaign_path(body.name), Setup(body.box, packets=["all", *files]))
 
 
-def _open(visit: Visit, path: Path, setup: Setup) -> None:
-    flags = visit.session.setup
-    try:
-        visit.session.open(path, setup._replace(real_dice=flags.real_dice, opponent=flags.opponent))
-    except CannotContinue as stop:  # Only this campaign cannot, so the server goes on.
-        raise stop.failure from None
+async def _open(visit: Visit, path: Path, setup: Setup) -> Response:
+    """Replies with that campaign's links."""
+    directory, is_new = visit.directory, not path.exists()
+    session, flags = directory.session_of(path), directory.setup
+    await session.change(
+        lambda: session.open(setup._replace(real_dice=flags.real_dice, opponent=flags.opponent))
+    )
+    if is_new:
+        await session.change(lambda: directory.pass_on_the_watchers(session))
+        directory.owners.wake_pages()
+    return await links(visit._replace(session=session))
 
 
 def _not_on_the_list() -> Refused:
     return Refused(422, Sentence("That is not on the list."))
+
+
+# The campaign as a whole
+
+
+async def download(visit: Visit) -> Response:
+    session = visit.session
+    text = await session.on_table_thread(lambda: whole_file(session.table.campaign.saved()))
+    disposition = f"attachment; filename*=UTF-8''{quote(session.name)}{locations.SUFFIX}"
+    return Response(text, headers={"Content-Disposition": disposition}, media_type="application/toml")
+
+
+async def upload(visit: Visit) -> Response:
+    """It becomes a campaign of its own, with new links, so nothing is overwritten."""
+    directory, data = visit.directory, await guard.read_body(visit.request, is_a_file=True)
+    name = Path(visit.request.query_params.get("name", "")).stem[:30]
+    if visit.session is not directory.owners:
+        directory.uploads = [each for each in directory.uploads if monotonic() - each < _A_DAY]
+        if len(directory.uploads) >= guard.UPLOADS_A_DAY:
+            raise Refused(429, Sentence("The server takes no more campaigns today. Ask its owner."))
+        directory.uploads.append(monotonic())
+        name = f"{name}-{token_hex(3)}"  # A number would tell that another campaign has this name.
+
+    def keep() -> Path:
+        try:
+            saved = migrate.opened(Path(name), data, b"").saved
+            LiveCampaign(saved).restore(saved)
+        except RiskctlError:
+            raise Refused(422, Sentence("This file is no campaign, or it is damaged.")) from None
+        write_output(path := new_campaign_path(name), data)
+        file_of(path).unlink(missing_ok=True)  # Those of a campaign that once had this name.
+        return path
+
+    return await _open(visit, await visit.session.on_table_thread(keep), Setup())
+
+
+class RenameBody(Body):
+    player: str
+    name: str
+
+
+async def rename(visit: Visit) -> Response:
+    body, session = await visit.body(RenameBody), visit.session
+
+    def rename_and_reload() -> None:
+        campaign, typed = session.table.campaign, Flag(body.player)
+        if body.player not in session.table.people() or session.table.asked():
+            raise Refused(422, Sentence("Rename one of the players, while no question is open."))
+        before = campaign.saved()
+        renamed = rename_player(campaign, Word(typed.text, typed.span), body.name)
+        if renamed.were_two:
+            campaign.keep_a_copy(before)
+        session.close()  # The table knows its players by ids, and this one has changed.
+        session.links.rename(body.player, renamed.id)
+
+    return await visit.change(rename_and_reload)
+
+
+async def archive(visit: Visit) -> Response:
+    """Its links stop working until the owner resumes it. Nothing is deleted."""
+    session = visit.session
+
+    def put_away() -> documents.NoCampaign:
+        session.load()
+        session.links.kept.is_archived = True
+        session.links.save()
+        session.close()
+        return documents.without_a_campaign(HOST)
+
+    return await visit.read(put_away)
 
 
 # Seats
@@ -162,7 +247,7 @@ async def links(visit: Visit) -> Response:
 
 
 async def qr_code(visit: Visit) -> Response:
-    link = visit.session.links.find(visit.request.query_params.get("key", ""))
+    link = visit.session.find(visit.request.query_params.get("key", ""))
     if link is None:
         raise no_such_link()
     picture = io.BytesIO()
@@ -178,8 +263,9 @@ async def replace_link(visit: Visit) -> Response:
     body, session = await visit.body(KeyBody), visit.session
 
     def replace() -> None:
-        if link := session.links.find(body.key):  # If not, a double tap has replaced it already.
-            session.replace_link(link)
+        session.load()
+        if link := session.find(body.key):  # If not, a double tap has replaced it already.
+            session.links.replace(link)
 
     await session.change(replace)
     return await links(visit)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import os
 import secrets
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
+
+from pydantic import BaseModel, ValidationError, model_validator
 
 from ...dsl.support.errors import RiskctlError
 from ...dsl.support.files import write_whole
@@ -31,64 +31,67 @@ class Link(NamedTuple):
 HOST, WATCH = Link("host"), Link("watch")
 
 
+class Kept(BaseModel):
+    """All that the server keeps of a campaign, and that must not travel with its file."""
+
+    keys: list[tuple[Role, str | None, str]] = []
+    is_archived: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_keys_alone(cls, data: object) -> object:
+        """The last release kept nothing else."""
+        return {"keys": cast("object", data)} if isinstance(data, list) else data
+
+
 class Links:
-    """The links of one campaign. With None, they are the links that the next new campaign will get."""
+    """The links of one campaign. With None, they are the owner's, and the watchers' of the next new one."""
 
     def __init__(self, campaign: Path | None) -> None:
-        self.campaign = campaign
-        self._keys = _read(_file(campaign))
-        if campaign and not campaign.exists():  # An earlier campaign of this name has been deleted.
-            self._keys = {link: key for link, key in self._keys.items() if link.player is None}
-        self._add([HOST, WATCH])
+        self._file = file_of(campaign)
+        try:
+            self.kept = Kept.model_validate_json(self._file.read_bytes())
+        except (OSError, ValidationError):  # A file that is missing or damaged only means new links.
+            self.kept = Kept()
+        self._on_disk = self.kept.model_copy(deep=True)
+        self._use({Link(role, player): key for role, player, key in self.kept.keys if len(key) > _KEY_BYTES})
 
     def key(self, link: Link) -> str:
         return self._keys[link]
 
-    def find(self, key: str) -> Link | None:
-        found = [link for link, own in self._keys.items() if is_same_key(key, own)]
-        return found[0] if found else None
+    def find(self, digest: bytes) -> Link | None:
+        return self._by_digest.get(digest)
 
-    def add_seats(self, players: Iterable[str]) -> None:
-        self._add([Link("seat", player) for player in players])
+    def add(self, links: Iterable[Link]) -> None:
+        for link in links:
+            if link not in self._keys:
+                self.replace(link)
 
-    def replace(self, link: Link) -> None:
+    def replace(self, link: Link, key: str = "") -> None:
         """Gives a link a new key. The old one stops working."""
-        self._save(self._keys | {link: secrets.token_urlsafe(_KEY_BYTES)})
+        self._use(self._keys | {link: key or secrets.token_urlsafe(_KEY_BYTES)})
+        self.save()
 
-    def for_campaign(self, campaign: Path) -> Links:
-        """A campaign that has no links yet takes over those that belong to none."""
-        if self.campaign is None and not _file(campaign).exists():
-            with suppress(OSError):
-                _file(None).replace(_file(campaign))
-        return Links(campaign)
+    def rename(self, old: str, new: str) -> None:
+        """A player keeps their link. If two become one, the link of the name that stays does."""
+        keys = dict(self._keys)
+        if key := keys.pop(Link("seat", old), None):
+            self._use({Link("seat", new): key} | keys)
+            self.save()
 
-    def __contains__(self, link: Link) -> bool:
-        return link in self._keys
+    def save(self) -> None:
+        if self.kept != self._on_disk:
+            write_private(self._file, self.kept.model_dump_json(exclude_defaults=True).encode())
+            self._on_disk = self.kept.model_copy(deep=True)
 
-    def _add(self, links: Iterable[Link]) -> None:
-        if new := {link: secrets.token_urlsafe(_KEY_BYTES) for link in links if link not in self._keys}:
-            self._save(self._keys | new)
-
-    def _save(self, keys: dict[Link, str]) -> None:
-        _write(_file(self.campaign), json.dumps([[*link, key] for link, key in keys.items()]).encode())
-        self._keys = keys
-
-
-def is_same_key(given: str, own: str) -> bool:
-    """It takes the same time for any wrong key."""
-    return bool(own) and secrets.compare_digest(given.encode(errors="replace"), own.encode())
+    def _use(self, keys: dict[Link, str]) -> None:
+        self._keys, self._by_digest = keys, {digest_of(key): link for link, key in keys.items()}
+        self.kept.keys = [(link.role, link.player, key) for link, key in keys.items()]
 
 
-def served_last() -> Path | None:
-    """The campaign whose links people are most likely to have open."""
-    with suppress(OSError, ValueError):
-        path = Path(os.fsdecode((_folder() / "last").read_bytes()))
-        return path if path.is_file() else None
-    return None
-
-
-def remember_as_served(campaign: Path) -> None:
-    _write(_folder() / "last", os.fsencode(campaign.resolve()))
+def digest_of(key: str) -> bytes:
+    """Keys are looked up by this, so that the time which that takes tells nothing of them."""
+    return hashlib.sha256(key.encode(errors="replace")).digest()
 
 
 def id_of(campaign: Path) -> str:
@@ -96,24 +99,15 @@ def id_of(campaign: Path) -> str:
     return hashlib.sha256(os.fsencode(campaign.resolve())).hexdigest()[:16]
 
 
-def _folder() -> Path:
+def folder() -> Path:
     return locations.data_folder() / "links"
 
 
-def _file(campaign: Path | None) -> Path:
-    return _folder() / f"{id_of(campaign) if campaign else 'next'}.json"
+def file_of(campaign: Path | None) -> Path:
+    return folder() / f"{id_of(campaign) if campaign else 'next'}.json"
 
 
-def _read(path: Path) -> dict[Link, str]:
-    """A file that is missing or damaged only means new links."""
-    try:
-        rows = json.loads(path.read_bytes())
-        return {Link(role, player): key for role, player, key in rows if len(key.encode()) > _KEY_BYTES}
-    except (OSError, ValueError, TypeError, AttributeError):
-        return {}
-
-
-def _write(path: Path, data: bytes) -> None:
+def write_private(path: Path, data: bytes) -> None:
     """All or nothing, and for this user's eyes only."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

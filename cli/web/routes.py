@@ -7,6 +7,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from time import monotonic
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -24,6 +25,7 @@ from ..locale.choice import chosen
 from ..pictures import map_data
 from . import documents, guard, translation
 from .address import Address
+from .directory import Directory
 from .links import Link
 from .replies import Refused, encode, no_such_link, reply
 from .session import Page, Session
@@ -50,6 +52,7 @@ class Visit(NamedTuple):
     """A request that came with a right key."""
 
     request: Request
+    directory: Directory
     session: Session
     address: Address
     link: Link
@@ -107,7 +110,7 @@ async def static_file(visit: Visit) -> Response:
 
 
 async def language(visit: Visit) -> Response:
-    flag, hosts = visit.session.language, chosen(None, is_for_people=True)
+    flag, hosts = visit.directory.language, chosen(None, is_for_people=True)
     return reply(
         encode(await visit.session.in_background(lambda: translation.for_a_page(visit.request, flag, hosts)))
     )
@@ -149,6 +152,7 @@ async def _stream(session: Session, page: Page) -> AsyncGenerator[bytes]:
                     yield b"event: heartbeat\ndata: {}\n\n"
     finally:
         session.pages.discard(page)
+        session.used_at = monotonic()
 
 
 async def history(visit: Visit) -> Response:
@@ -211,8 +215,10 @@ class PlayersBody(Body):
 async def decline(visit: Visit) -> Response:
     body = await visit.body(PlayersBody)
     visit.require_own(*body.players)
-    table = visit.session.table
-    return await visit.change(lambda: table.decline([*map(table.seated, body.players)], body.revision))
+    session = visit.session
+    return await visit.change(
+        lambda: session.table.decline([*map(session.table.seated, body.players)], body.revision)
+    )
 
 
 async def hold(visit: Visit) -> Response:

@@ -1,21 +1,25 @@
-"""One running server: its campaign, its links and its open pages.
+"""One campaign at the server: its links, its open pages, and its table while that is loaded.
 
-All work on the table is done by one thread, so the event loop is always free to send and receive.
+Work on the table is done in threads, one piece at a time. So the event loop is always free to send and
+receive, and a campaign that is slow keeps only its own players waiting.
 """
 
 from __future__ import annotations
 
 import asyncio
+import logging
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor
 from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
 from pathlib import Path
+from time import monotonic
 from typing import TypeVar
 
 from ...dsl.support.errors import RiskctlError
 from ...dsl.support.messages import Sentence
 from ...engine.campaign import Campaign
+from ...engine.campaign.locations import remember
 from ...engine.table.errors import CannotContinue, for_players
 from ...engine.table.lobby import Setup
 from ...engine.table.seats import PendingBotMove
@@ -25,12 +29,15 @@ from ..locale.language import ENGLISH
 from ..output import report
 from . import documents, links
 from .documents import Documents
-from .links import HOST, Link, Links
-from .replies import Refused, encode, refusal
+from .links import HOST, WATCH, Link, Links
+from .replies import Refused, encode, no_such_link, refusal
 
 T = TypeVar("T")
 
+IDLE_SECONDS = 20  # With no open page and no request for this long, a campaign is dropped from memory.
 _SHORT_PAUSE = 0.4  # A bot's move in the set-up gets this share of the pause.
+
+log = logging.getLogger("riskctl")
 
 
 class Page:
@@ -45,149 +52,185 @@ class Page:
 
 
 class Session:
-    def __init__(self, setup: Setup, path: Path | None, language: str | None = None) -> None:
-        """With no `path`, the host chooses a campaign on the page."""
-        self.setup = setup
-        self.language = language  # That of a page whose player has not chosen one.
-        self.links = Links(path or links.served_last())
+    def __init__(self, path: Path | None, threads: Executor) -> None:
+        """The owner's page has no `path`."""
+        self.path = path
+        self.name = path.stem if path else ""
+        self.links = Links(path)
         self.pages: set[Page] = set()
-        self.failure: RiskctlError | None = None  # Why the server must stop.
+        self.used_at = monotonic()
         self.is_closing = False
         self._documents: Documents | None = None
-        self._thread = ThreadPoolExecutor(1, "table")
-        self._background_threads = ThreadPoolExecutor(2, "background")
+        self._has_real_dice = False
+        self._last_fault = ""
+        self._threads = threads
+        self._table_is_free = asyncio.Lock()
+        self._background_is_free = asyncio.Semaphore(2)
+        self._bots: asyncio.Task[None] | None = None
+        self._chore: asyncio.Task[None] | None = None
         self._states: dict[tuple[Link, str, bool], asyncio.Future[bytes]] = {}
         self._published: object = None
         self._has_changed = asyncio.Event()
         self._skips_pauses = asyncio.Event()
-        if path:
-            self.open(path, setup)
-        self._printed_host_key = self.links.key(HOST)  # It still works after a change of campaign.
 
     @property
-    def has_campaign(self) -> bool:
+    def is_loaded(self) -> bool:
         return self._documents is not None
 
-    @property
-    def documents(self) -> Documents:
-        if self._documents is None:
-            raise Refused(422, Sentence("The host has not chosen a campaign yet."))
-        return self._documents
-
-    @property
-    def table(self) -> Table:
-        return self.documents.table
+    def find(self, key: str) -> Link | None:
+        return self.links.find(links.digest_of(key))
 
     # On the table's thread, or while the server is not running
 
-    def open(self, path: Path, setup: Setup) -> None:
-        """Changes to this campaign. If that fails, the present one stays open."""
-        if self._documents and self.table.campaign.path.resolve() == path.resolve():
+    def load(self) -> Documents:
+        """It comes before any change to the links, since the campaign's lock guards them too."""
+        if self.path is None:
+            raise Refused(422, Sentence("The host has not chosen a campaign yet."))
+        if self._documents is None:
+            if self.links.kept.is_archived or not self.path.exists():
+                raise no_such_link()
+            try:
+                self.open(Setup(real_dice=self._has_real_dice))
+            except RiskctlError as failure:
+                raise CannotContinue(failure) from None
+            log.info("%s is loaded.", self.name)
+        assert self._documents
+        return self._documents
+
+    @property
+    def documents(self) -> Documents:
+        return self.load()
+
+    @property
+    def table(self) -> Table:
+        return self.load().table
+
+    def open(self, setup: Setup) -> None:
+        """Loads the campaign, or creates it. It is no longer archived."""
+        assert self.path
+        if self._documents and self.path.exists():
             return
+        self.close(saves=False)
         with ExitStack() as on_failure:
-            campaign = on_failure.enter_context(Campaign.open(path, create_if_missing=True))
+            campaign = on_failure.enter_context(Campaign.open(self.path, create_if_missing=True))
             report(campaign.take_warnings())
-            own_links = self.links.for_campaign(path)
-            table = Table(campaign, setup)
-            table.open()
-            table.settle()
+            if not self.path.exists():  # The links of a campaign that once had this name must not open it.
+                links.file_of(self.path).unlink(missing_ok=True)
+            self.links = Links(self.path)  # Another server may have had the campaign meanwhile.
+            try:
+                table = Table(campaign, setup)
+                table.open()
+                table.settle()
+            except CannotContinue as stop:
+                raise stop.failure from None
             table.lines.finder.reads_files = False  # The flags have chosen the box. No line may.
-            if not path.exists():
+            if not self.path.exists():
                 campaign.save()
-            links.remember_as_served(path)
-            self._close_campaign()
+            remember(self.path.resolve())
+            self.links.kept.is_archived = False
+            self.links.add([HOST, WATCH, *_seat_links(table)])
+            self.links.save()
             on_failure.pop_all()
-        self.links, self._documents = own_links, Documents(table)
-        self._add_seat_links()
+        self._documents, self._has_real_dice, self._last_fault = Documents(table), setup.real_dice, ""
+        self.used_at = monotonic()
 
-    def stop(self) -> None:
-        self._background_threads.shutdown(wait=False, cancel_futures=True)
-        self._thread.shutdown()
-        self._close_campaign()
-
-    def _close_campaign(self) -> None:
-        if self._documents and not self.failure:
-            with self.table.campaign as campaign:
-                if campaign.path.exists():
+    def close(self, saves: bool = True) -> None:
+        """Lets go of the campaign, so that another riskctl can have it."""
+        loaded, self._documents = self._documents, None
+        if loaded:
+            with loaded.table.campaign as campaign:
+                if saves and campaign.path.exists():
                     campaign.save()
                     report(campaign.take_warnings())
 
     def seat_links(self) -> dict[Link, str]:
         """With the name of each one's player."""
-        people = self.table.people() if self._documents else {}
-        return {Link("seat", id): name for id, name in people.items()}
-
-    def replace_link(self, link: Link) -> None:
-        self.links.replace(link)
-        if link == HOST:
-            self._printed_host_key = ""
-
-    def _add_seat_links(self) -> None:
-        self.links.add_seats(link.player for link in self.seat_links() if link.player)
+        return _seat_links(self.table) if self.path else {}
 
     def in_language(self, code: str, work: Callable[[], T]) -> T:
         if code == ENGLISH:
             return work()
-        table = self._documents and self._documents.table
+        loaded = self._documents
         with (
-            table.lock if table else nullcontext(),
-            speaking(code, lambda: table and table.game, isolates=True),
+            loaded.table.lock if loaded else nullcontext(),
+            speaking(code, lambda: self._documents and self._documents.table.game, isolates=True),
         ):
             return work()
 
     def _state(self, link: Link, in_full: bool) -> bytes:
-        if self._documents is None:
+        if self.path is None:
             return encode(documents.without_a_campaign(link))
-        return encode(self._documents.state_in_full(link) if in_full else self._documents.state(link))
-
-    # On the event loop
-
-    def find(self, key: str) -> Link | None:
-        return HOST if links.is_same_key(key, self._printed_host_key) else self.links.find(key)
-
-    async def on_table_thread(self, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(
-            self._thread, self._with_errors_as_replies, work
-        )
-
-    async def in_background(self, work: Callable[[], T]) -> T:
-        """For slow work that does not touch the table, so that nobody else waits for it."""
-        return await asyncio.get_running_loop().run_in_executor(self._background_threads, work)
-
-    async def change(self, work: Callable[[], T]) -> T:
-        """Even a change that is refused may have something to tell, so the pages are always woken."""
-
-        def work_and_add_links() -> T:
-            result = work()
-            if self._documents:
-                self.table.settle()
-            self._add_seat_links()
-            return result
-
-        try:
-            return await self.on_table_thread(work_and_add_links)
-        finally:
-            self._publish()
+        return encode(self.documents.state_in_full(link) if in_full else self.documents.state(link))
 
     def _with_errors_as_replies(self, work: Callable[[], T]) -> T:
         try:
-            if self.failure:
-                raise CannotContinue(self.failure)
             return work()
-        except CannotContinue as stop:
-            self.failure = stop.failure
-            raise Refused(503, Sentence("The game cannot be saved, so the table has stopped.")) from None
+        except Refused:
+            raise
         except RiskctlError as failure:
-            game = self.table.game if self._documents else None
+            game = self._documents and self._documents.table.game
             raise refusal(failure, for_players(failure, game)) from None
+        except Exception as fault:
+            self.close(saves=False)  # The disk has every move that was acknowledged, so start from there.
+            raise self._reply_to(fault) from None
+
+    def _reply_to(self, fault: Exception) -> Refused:
+        """Only the log tells the cause, since that may name files. Pages keep trying, so it tells it once."""
+        problem = fault.failure.problems[0] if isinstance(fault, CannotContinue) else None
+        cause = problem.message if problem else repr(fault)
+        if cause != self._last_fault:
+            self._last_fault = cause
+            log.error("%s has stopped: %s", self.name, cause, exc_info=problem is None)
+        if problem and problem.code == "campaign_locked":
+            return Refused(503, Sentence("The campaign is in use on the host's computer. Try again later."))
+        return Refused(503, Sentence("The campaign cannot be read or saved. The server's log says why."))
+
+    # On the event loop
+
+    async def on_table_thread(self, work: Callable[[], T]) -> T:
+        async def when_it_is_free() -> T:
+            async with self._table_is_free:
+                try:
+                    return await self._in_a_thread(partial(self._with_errors_as_replies, work))
+                finally:
+                    self._publish()
+
+        # A thread cannot be cancelled, so the table stays taken even if the request goes away.
+        return await asyncio.shield(when_it_is_free())
+
+    async def in_background(self, work: Callable[[], T]) -> T:
+        """For slow work that does not touch the table, so that nobody else waits for it."""
+        async with self._background_is_free:
+            return await self._in_a_thread(work)
+
+    def _in_a_thread(self, work: Callable[[], T]) -> asyncio.Future[T]:
+        return asyncio.get_running_loop().run_in_executor(self._threads, work)
+
+    async def change(self, work: Callable[[], T]) -> T:
+        def work_and_go_on() -> T:
+            result = work()
+            if self._documents:
+                self.table.settle()
+                self.links.add(self.seat_links())
+            return result
+
+        self.used_at = monotonic()
+        try:
+            return await self.on_table_thread(work_and_go_on)
+        finally:
+            self.wake_pages()  # One of them may have lost its link.
 
     def _publish(self) -> None:
         table = self._documents and self._documents.table
         stamp = table and (table, table.revision, table.feed.last_number, table.is_paused)
+        if table is None:
+            self._states = {}  # They may be refusals, which must not outlast their cause.
         if stamp != self._published:
             self._published, self._states = stamp, {}
             self._has_changed.set()
-        self.wake_pages()
+            self.wake_pages()
+            if table and not _is_running(self._bots):
+                self._bots = asyncio.create_task(self._run_bots())
 
     def wake_pages(self) -> None:
         for page in self.pages:
@@ -201,32 +244,52 @@ class Session:
             self._states[key] = asyncio.ensure_future(self.on_table_thread(work))
         return await asyncio.shield(self._states[key])
 
+    def tick(self) -> None:
+        """The server calls this many times a second."""
+        if not (self.is_loaded and not _is_running(self._chore)):
+            return
+        if self._published is None:  # It was opened before the server ran.
+            self._publish()
+        elif not (self.pages or _is_running(self._bots)) and monotonic() - self.used_at > IDLE_SECONDS:
+            self._chore = asyncio.create_task(self._do_chore(self._drop))
+
+    async def _do_chore(self, work: Callable[[], None]) -> None:
+        with suppress(Refused):
+            await self.change(work)
+
+    def _drop(self) -> None:
+        if self._documents and not self.table.has_unsaved_business:
+            try:
+                self.close()
+            except RiskctlError as failure:
+                raise CannotContinue(failure) from None
+            log.info("%s is idle, and is dropped.", self.name)
+
     # Bots
 
     def skip_pauses(self) -> None:
         """The bots hurry until a person must move."""
         self._skips_pauses.set()
 
-    async def run_bots(self) -> None:
+    async def _run_bots(self) -> None:
         """Makes the moves that wait for a moment: those of bots, and the defaults in a run of rolls."""
-        while True:
+        while self._has_changed.is_set() and self.is_loaded:
             self._has_changed.clear()
             with suppress(Refused):
-                while (pause := await self.on_table_thread(self._share_of_pause)) is not None:
-                    pending = await self.on_table_thread(lambda: self.table.prepare_bot_move())
-                    await asyncio.gather(self._pause(pause), self._think(pending))
-                    if pending and pending.revision != self.table.revision:
-                        continue
-                    if not await self.change(lambda: self.table.step()):
-                        break
+                pause, countdown = await self.on_table_thread(
+                    lambda: (self._share_of_pause(), self._countdown())
+                )
+                if pause is not None:
+                    await self._move_a_bot(pause)
+                    continue
                 self._skips_pauses.clear()
-                self._has_changed.clear()
-                if countdown := await self.on_table_thread(self._countdown):
+                if countdown:
                     await self._roll_on(*countdown)
-                    continue
-                if await self.on_table_thread(self._share_of_pause) is not None:
-                    continue
-            await self._has_changed.wait()
+
+    async def _move_a_bot(self, pause: float) -> None:
+        pending = await self.on_table_thread(lambda: self.table.prepare_bot_move())
+        await asyncio.gather(self._pause(pause), self._think(pending))
+        await self.change(lambda: (pending and pending.revision != self.table.revision) or self.table.step())
 
     def _countdown(self) -> tuple[float, int] | None:
         """How long to wait, and the revision that it is for."""
@@ -246,7 +309,7 @@ class Session:
     async def _think(self, pending: PendingBotMove | None) -> None:
         """If the rules go wrong, the bot's step meets the same fault and reports it."""
         if pending:
-            with suppress(RiskctlError):
+            with suppress(Exception):
                 await self.in_background(pending.choose)
 
     def _share_of_pause(self) -> float | None:
@@ -261,3 +324,11 @@ class Session:
         if seconds := share * max((page.pace for page in self.pages), default=0):
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._skips_pauses.wait(), seconds)
+
+
+def _seat_links(table: Table) -> dict[Link, str]:
+    return {Link("seat", id): name for id, name in table.people().items()}
+
+
+def _is_running(task: asyncio.Task[None] | None) -> bool:
+    return task is not None and not task.done()

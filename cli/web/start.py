@@ -1,10 +1,10 @@
-"""Starts `riskctl serve`: listens, shows the links, and saves the campaign at the end."""
+"""Starts `riskctl serve`: listens, shows the links, and saves the campaigns at the end."""
 
 from __future__ import annotations
 
-import asyncio
 import gc
 import json
+import logging
 import os
 import signal
 import socket
@@ -18,7 +18,6 @@ import uvicorn
 
 from ...dsl.support.messages import Sentence
 from ...engine.campaign import new_campaign_path
-from ...engine.table.errors import CannotContinue
 from ...engine.table.lobby import Setup
 from ..locale.choice import chosen, speaking
 from ..locale.language import tr
@@ -27,19 +26,21 @@ from ..table_flags import CLOSING_SIGNALS
 from . import guard
 from .address import Address, address_of, listen
 from .app import create_app
+from .directory import Directory
 from .links import HOST, WATCH, Link
-from .session import Session
+from .session import Session, log
 
 _SECONDS_TO_STOP = 2
 _TICKS_A_SECOND = 10
+_SECONDS_OF_A_THREAD = 0.0005  # A move waits this long for a bot that thinks, at each step on its way.
 
 
 class Server(uvicorn.Server):
-    """Runs the bots beside the routes, and stops if the campaign cannot be saved."""
+    """Beside the routes, it does what time alone brings about."""
 
-    def __init__(self, session: Session, address: Address) -> None:
+    def __init__(self, directory: Directory, address: Address) -> None:
         config = uvicorn.Config(
-            create_app(session, address),
+            create_app(directory, address),
             lifespan="off",
             ws="none",
             access_log=False,  # It would hold the keys.
@@ -51,19 +52,25 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=_SECONDS_TO_STOP,
         )
         super().__init__(config)
-        self.session = session
+        self.directory = directory
+        self._most_loaded = 0  # Since the garbage was last collected.
         self._idle: set[tuple[Any, Any]] = set()
-
-    async def serve(self, sockets: list[socket.socket] | None = None) -> None:
-        async with asyncio.TaskGroup() as tasks:
-            bots = tasks.create_task(self.session.run_bots())
-            await super().serve(sockets)
-            bots.cancel()
 
     async def on_tick(self, counter: int) -> bool:
         if counter % round(guard.SECONDS_FOR_A_REQUEST * _TICKS_A_SECOND) == 0:
             self._close_idle_connections()
-        return await super().on_tick(counter) or self.session.failure is not None
+        for session in self.directory.sessions.values():
+            session.tick()
+        self._free_memory()
+        return await super().on_tick(counter)
+
+    def _free_memory(self) -> None:
+        """A game is full of cycles, and an idle server makes too little garbage to set the collector off."""
+        loaded = sum(session.is_loaded for session in self.directory.sessions.values())
+        self._most_loaded = max(self._most_loaded, loaded)
+        if loaded < self._most_loaded / 2:
+            self._most_loaded = loaded
+            gc.collect()
 
     def _close_idle_connections(self) -> None:
         """Uvicorn would wait for ever for the head of a request, and such connections could use up all."""
@@ -74,8 +81,9 @@ class Server(uvicorn.Server):
         self._idle = idle
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.session.is_closing = True  # A stream of events never ends by itself.
-        self.session.wake_pages()
+        for session in (self.directory.owners, *self.directory.sessions.values()):
+            session.is_closing = True  # A stream of events never ends by itself.
+            session.wake_pages()
         await super().shutdown(sockets)
 
 
@@ -93,26 +101,35 @@ def serve(
         address = address_of(host, listener.getsockname()[:2], url)
         if path is None and setup.asks_for_a_campaign:
             path = new_campaign_path(setup.players or "campaign")
-        try:
-            session = Session(setup, path, language)
-        except CannotContinue as stop:
-            raise stop.failure from None
-        server = Server(session, address)
+        directory = Directory(Setup() if path else setup, language)
+        session = directory.session_of(path) if path else directory.owners
+        if path:
+            session.open(setup)
+        server = Server(directory, address)
+        _log_to_standard_error()
+        sys.setswitchinterval(_SECONDS_OF_A_THREAD)
         _collect_garbage_often()
         for stop_signal in (signal.SIGINT, *CLOSING_SIGNALS):
             signal.signal(stop_signal, server.handle_exit)
         if as_json:
-            _print_json(session, address)
+            _print_json(directory, session, address)
         else:
             with speaking(own_language):
-                _welcome(session, address)
+                _welcome(directory, session, address)
         server.run([listener])
-    session.stop()
-    if session.failure:
-        raise session.failure
-    if not as_json and session.has_campaign and (saved := session.table.campaign.path).exists():
+    directory.stop()
+    if not as_json and path and path.exists():
         with speaking(own_language):
-            say(tr(Sentence("Saved in {path}", path=saved)))
+            say(tr(Sentence("Saved in {path}", path=path)))
+
+
+def _log_to_standard_error() -> None:
+    """Only our own log is written. A library's could hold an address that is a secret."""
+    logging.getLogger().addHandler(logging.NullHandler())
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
 
 
 def _collect_garbage_often() -> None:
@@ -126,19 +143,21 @@ def _url(session: Session, address: Address, link: Link) -> str:
     return address.link(session.links.key(link))
 
 
-def _print_json(session: Session, address: Address) -> None:
+def _print_json(directory: Directory, session: Session, address: Address) -> None:
     seats = {link.player: _url(session, address, link) for link in session.seat_links()}
     line = {"host": _url(session, address, HOST), "watch": _url(session, address, WATCH), "seats": seats}
-    print(json.dumps(line), flush=True)
+    print(json.dumps({**line, "owner": _url(directory.owners, address, HOST)}), flush=True)
 
 
-def _welcome(session: Session, address: Address) -> None:
+def _welcome(directory: Directory, session: Session, address: Address) -> None:
     say(tr(Sentence("The table is open. Keep the host's link to yourself, and give each player their own.")))
     say()
     names = {HOST: tr(Sentence("Host")), WATCH: tr(Sentence("Watch")), **session.seat_links()}
-    width = max(map(len, names.values()))
-    for link, name in names.items():
-        say(f"  {name:{width}}  {_url(session, address, link)}")
+    rows = [(name, _url(session, address, link)) for link, name in names.items() if session.path]
+    rows.append((tr(Sentence("All campaigns")), _url(directory.owners, address, HOST)))
+    width = max(len(name) for name, _ in rows)
+    for name, url in rows:
+        say(f"  {name:{width}}  {url}")
     say()
     if address.is_for_this_computer_only:
         say(tr(Sentence("Only this computer can open these. To let phones in, add `--host 0.0.0.0`.")))

@@ -126,8 +126,7 @@ class Campaign(LiveCampaign):
 
     def keep_a_copy(self, saved: Saved) -> Path:
         """Keeps an earlier state as a campaign file of its own."""
-        text, _ = saved.changed(is_being_played=False).text()
-        return self.disk.set_aside(text.encode(), "before")
+        return self.disk.set_aside(whole_file(saved), "before")
 
     # Writing
 
@@ -188,6 +187,12 @@ class Campaign(LiveCampaign):
         self._revision_on_disk = self.live.revision if self.live else 0
         if self.notes != self._notes_on_disk:
             self._notes_on_disk = deepcopy(self.notes)
+
+
+def whole_file(saved: Saved) -> bytes:
+    """A campaign file that needs no side log."""
+    text, _ = saved.changed(is_being_played=False).text()
+    return text.encode()
 
 
 def glance(path: Path) -> dict[str, Value]:

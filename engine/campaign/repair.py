@@ -40,6 +40,7 @@ class Repair(NamedTuple):
 class Renamed(NamedTuple):
     old: str
     new: str
+    id: str  # The new one.
     were_two: bool
     was_asking: bool
 
@@ -51,7 +52,7 @@ def rename_player(campaign: Campaign, old: Word, new: str) -> Renamed:
     (heir,) = (each for each in world.people.values() if each not in before.values())
     for key, note in campaign.notes.items():
         campaign.notes[key] = _with_id(note, person.id, heir.id)
-    return Renamed(person.name, heir.name, len(world.people) < len(before), was_asking)
+    return Renamed(person.name, heir.name, heir.id, len(world.people) < len(before), was_asking)
 
 
 def _with_id(note: JsonValue, old: str, new: str) -> JsonValue:

@@ -100,6 +100,13 @@ class Table:
         """Whether a game is on the table, even one that is just over."""
         return self.lines.is_playing
 
+    @property
+    def has_unsaved_business(self) -> bool:
+        """Whether closing the table would lose a request, a roll, or a choice for the next game."""
+        header = self.lines.header
+        is_chosen = "option" in header.words or (header.begins_a_game and not self.is_playing)
+        return bool(self.undo_request or self.dice_needed or self.lobby.bots or header.seats or is_chosen)
+
     def player(self, id: str | None) -> Thing | None:
         """None for someone who is not at the table."""
         return next((each for each in self.game.players if each.id == id), None)

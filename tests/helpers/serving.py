@@ -10,7 +10,7 @@ import httpx
 
 from riskctl.cli.web import links
 from riskctl.cli.web.address import address_of, listen
-from riskctl.cli.web.session import Session
+from riskctl.cli.web.directory import Directory
 from riskctl.cli.web.start import Server
 from support import COMMAND, setup_of, write
 
@@ -66,6 +66,12 @@ class Link:
             yield (json.loads(line[6:]) for line in response.iter_lines() if line.startswith('data: {"'))
 
 
+def links_in(response, client):
+    """Those of the campaign that a request has opened, by player, or else by role."""
+    listed = response.raise_for_status().json()["links"]
+    return {each["player"] or each["role"]: Link(each["url"], client) for each in listed}
+
+
 class Served:
     def __init__(self, *flags, port=0):
         command = [*COMMAND, "serve", "--json", "--port", str(port), *map(str, flags)]
@@ -106,11 +112,15 @@ class InProcess:
     """The same server in a thread of this process, where it starts many times faster."""
 
     def __init__(self, path, real_dice=False, bots=0, port=0, **flags):
-        self.session = Session(setup_of(bots=bots, real_dice=real_dice, **flags), path)
+        setup = setup_of(bots=bots, real_dice=real_dice, **flags)
+        self.directory = Directory(setup_of())
+        self.session = self.directory.session_of(path) if path else self.directory.owners
+        if path:
+            self.session.open(setup)
         listener = listen("127.0.0.1", port)
         self.address = address_of("127.0.0.1", listener.getsockname(), None)
         self.port = listener.getsockname()[1]
-        self.server = Server(self.session, self.address)
+        self.server = Server(self.directory, self.address)
         self.thread = Thread(target=self.server.run, args=[[listener]])
         self.thread.start()
         self.client = new_client()
@@ -127,6 +137,10 @@ class InProcess:
         return self.link(links.WATCH)
 
     @property
+    def owner(self):
+        return Link(self.address.link(self.directory.owners.links.key(links.HOST)), self.client)
+
+    @property
     def game(self):
         return self.session.table.game
 
@@ -140,7 +154,7 @@ class InProcess:
         self.client.close()
         self.server.should_exit = True
         self.thread.join()
-        self.session.stop()
+        self.directory.stop()
 
 
 def offered_move(link, moves, random, tried):
@@ -176,3 +190,12 @@ def community_map(folder):
     ]
     shores = [f"Shore {n}=2" for n in range(3)]
     return write(folder / "ring.map", "\n".join(["[Map]", "[Continents]", *shores, "[Territories]", *lands]))
+
+
+def eventually(condition, seconds=60):
+    """Gives the first result that is true."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return result

@@ -44,6 +44,8 @@ POSTS = {
     "near-misses": (host_routes.SeatsBody, dict[str, str]),
     "resume-campaign": (host_routes.ResumeBody, documents.Links),
     "create-campaign": (host_routes.CreateBody, documents.Links),
+    "rename": (host_routes.RenameBody, documents.State),
+    "archive": (routes.RevisionBody, documents.NoCampaign),
     "replace-link": (host_routes.KeyBody, documents.Links),
 }
 PLAIN = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null", Any: "any"}

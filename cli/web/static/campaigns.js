@@ -1,30 +1,90 @@
-// The host's first page: resume a campaign, or create one.
+// The owner's page, with every campaign, and what a host can do with a campaign as a whole.
 
 import { button, form, h, input, list, sentence } from "./dom.js";
-import { goToHostLink } from "./host.js";
-import { choose, local } from "./local.js";
-import { attempt, fetched, post } from "./server.js";
+import { hostLink } from "./host.js";
+import { choose, local, recall, remember } from "./local.js";
+import { section } from "./pages.js";
+import { attempt, fetched, post, send, upload } from "./server.js";
 import { listing, t } from "./text.js";
 
 const OWN = { link: "" };
 
+/** The owner's browser remembers the way back to the list. @param {Links} links */
+function enter(links) {
+  remember("owner's page", location.pathname);
+  location.assign(hostLink(links));
+}
+
 export function campaignChooser() {
   const offer = fetched("", "campaigns").value;
-  const known = offer?.campaigns.map(({ id, file, games, in_progress, players, problem }) => {
-    const game = games ?? 0;
-    const stand = in_progress
-      ? t("Game {number} is in progress", { number: game + 1 })
-      : t("After game {game}", { game });
-    const about = problem ? sentence(problem) : [listing(players), stand].filter(Boolean).join(" · ");
-    const resume = () => attempt(() => post(OWN, "resume-campaign", { id }).then(goToHostLink));
-    return [
-      h("div", h("b", h("bdi", file)), h("p.hint", about)),
-      !problem && button(t("Resume"), resume, { class: "primary" }),
-    ];
+  if (!offer) return null;
+  /** @param {boolean} archived */
+  const rows = (archived) =>
+    list("ul.rows", offer.campaigns.filter((each) => each.is_archived === archived).map(campaignRow));
+  const [going, archived] = [rows(false), rows(true)];
+  return h(
+    "div.chooser",
+    going && h("section.card.known", h("h2", t("Go on with a campaign")), going),
+    creation(offer),
+    archived && h("details.card", h("summary", t("Archived")), archived),
+    uploader(enter),
+  );
+}
+
+/** @param {KnownCampaign} campaign */
+function campaignRow({ id, file, games, in_progress, players, problem }) {
+  const game = games ?? 0;
+  const stand = in_progress
+    ? t("Game {number} is in progress", { number: game + 1 })
+    : game
+      ? t("After game {game}", { game })
+      : t("A new campaign");
+  const about = problem ? sentence(problem) : [listing(players), stand].filter(Boolean).join(" · ");
+  const resume = () => attempt(() => post(OWN, "resume-campaign", { id }).then(enter));
+  return [
+    h("div", h("b", h("bdi", file)), h("p.hint", about)),
+    !problem && button(t("Resume"), resume, { class: "primary" }),
+  ];
+}
+
+/** @param {(links: Links) => void} then */
+function uploader(then) {
+  /** @type {import("./patch.js").Listener} */
+  const onchange = ({ currentTarget: field }) => {
+    const file = field.files?.[0];
+    return file && attempt(() => upload(file).then(then)).then(() => field.form?.reset());
+  };
+  return h("form", h("label.button.upload", t("Upload a campaign"), h("input", { type: "file", onchange })));
+}
+
+/** @param {import("./scene.js").Scene} scene */
+export function campaignPage({ own, links }) {
+  const ownersPage = recall("owner's page", "");
+  const names = (links?.links ?? []).map(({ player, name }) => {
+    /** @param {FormData} fields */
+    const rename = (fields) => send(own, "rename", { player: player ?? "", name: `${fields.get("name")}` });
+    const field = input(t("New name for {player}", { player: name }), { key: name, name: "name" });
+    return player && form("row", rename, field, h("button", t("Rename")));
   });
-  const resuming =
-    !!known?.length && h("section.card", h("h2", t("Go on with a campaign")), list("ul.rows", known));
-  return offer && h("div.chooser", resuming, creation(offer));
+  const archive = async () =>
+    confirm(t("Archive this campaign? Its links stop working until the server's owner resumes it.")) &&
+    (await attempt(() => post(own, "archive", {}))) &&
+    location.assign(ownersPage || location.href);
+  return [
+    ownersPage && h("p", h("a.button", { href: ownersPage }, t("All campaigns"))),
+    section(t("Rename a player"), names),
+    h(
+      "section",
+      h("h2", t("The campaign's file")),
+      h("p.hint", t("An upload becomes a campaign of its own, with new links.")),
+      h(
+        "div.row.wrap",
+        h("a.button", { href: "download", download: true }, t("Download")),
+        uploader((links) => location.assign(hostLink(links))),
+        button(t("Archive"), archive, { class: "danger" }),
+      ),
+    ),
+  ];
 }
 
 /**
@@ -49,7 +109,7 @@ function creation({ boxes, house_rules }) {
   /** @param {FormData} fields */
   const create = (fields) => {
     const body = { name: `${fields.get("name")}`, box, house_rules: fields.getAll("rule").map(String) };
-    attempt(() => post(OWN, "create-campaign", body).then(goToHostLink));
+    attempt(() => post(OWN, "create-campaign", body).then(enter));
   };
   const name = input(t("Name of the campaign"), { name: "name", maxlength: 40, required: false });
   return form(

@@ -30,9 +30,7 @@ function copy(text, from) {
 }
 
 /** @param {Links} links */
-export function goToHostLink({ links }) {
-  location.replace(`../${links.find((link) => link.role === "host")?.key}/`);
-}
+export const hostLink = ({ links }) => `../${links.find((link) => link.role === "host")?.key}/`;
 
 /** @param {Scene} scene */
 export function linksPage(scene) {
@@ -64,7 +62,7 @@ function linkCard({ own, here }, { player, name, role, key, url }) {
   const replace = async () => {
     if (!confirm(t("Replace this link? The old one will stop working."))) return;
     const links = await attempt(() => post(own, "replace-link", { key }));
-    if (links && role === "host") goToHostLink(links);
+    if (links && role === "host") location.replace(hostLink(links));
     else receive();
   };
   /** @param {boolean} playsHere */

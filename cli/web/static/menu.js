@@ -1,6 +1,6 @@
 // The sheet that opens over the table, with a tab for everything that is not needed at every move.
 
-import { campaignChooser } from "./campaigns.js";
+import { campaignPage } from "./campaigns.js";
 import { button, h, iconButton } from "./dom.js";
 import { hostTools, linksPage } from "./host.js";
 import { choose } from "./local.js";
@@ -20,7 +20,7 @@ const FOR_EVERYONE = [
 const FOR_THE_HOST = [
   { name: "links", label: t("Invite"), draw: linksPage },
   { name: "tools", label: t("Host"), draw: hostTools },
-  { name: "campaigns", label: t("Campaigns"), draw: campaignChooser },
+  { name: "campaign", label: t("Campaign"), draw: campaignPage },
 ];
 
 /** @param {import("./scene.js").Scene} scene @param {string} open */

@@ -51,6 +51,10 @@ export function post({ link, revision }, route, body) {
   });
 }
 
+/** @param {File} file @returns {Promise<Links>} */
+export const upload = (file) =>
+  request(address("upload", [["name", file.name]]), { method: "POST", body: file });
+
 /**
  * If the table has moved on meanwhile, it sends again, as long as what `matters` is still the same.
  * @type {<R extends keyof Posts>(view: import("./scene.js").View, route: R,

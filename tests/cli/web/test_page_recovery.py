@@ -177,7 +177,7 @@ def test_only_house_rules_that_fit_are_offered_and_the_campaign_is_kept(screens)
         button(page, "Begin game 1").wait_for()
     with InProcess(None, port=table.port):
         page.reload()
-        button(page, "Resume").or_(button(page, "Begin game 1")).wait_for()
+        button(page, "Begin game 1").wait_for()
 
 
 def test_the_hosts_folded_link_is_copied_on_plain_http(screens, table):

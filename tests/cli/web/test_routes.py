@@ -10,7 +10,7 @@ import pytest
 from riskctl.cli.web import guard
 from riskctl.cli.web.address import address_of
 from riskctl.engine.campaign import Campaign, locations
-from serving import InProcess
+from serving import InProcess, links_in
 from support import ROOT, riskctl, write
 
 AT_THE_BORDER = "given territory owner=bo armies=2\ngiven alaska owner=ana armies=6\nstart attack ana"
@@ -78,8 +78,16 @@ def test_a_refusal_gives_the_rules_sentence(table):
 
 def test_only_the_host_has_the_hosts_routes(table):
     for link in (table["ana"], table.watch):
-        assert {link.get(route).status_code for route in ("links", "qr", "campaigns")} == {403}
-        routes = ("begin", "replace-link", "resume-campaign", "create-campaign")
+        assert {link.get(route).status_code for route in ("links", "qr", "campaigns", "download")} == {403}
+        routes = (
+            "begin",
+            "replace-link",
+            "resume-campaign",
+            "create-campaign",
+            "upload",
+            "rename",
+            "archive",
+        )
         assert {link.post(route, revision=0).status_code for route in routes} == {403}
         assert link.post("bot", player="bo", is_bot=True).status_code == 403
         assert link.post("decline", players=["ana", "bo"]).status_code == 403
@@ -137,7 +145,7 @@ def test_links_outlast_a_restart_until_they_are_replaced(path):
         assert table.host.state["stage"] == "no_campaign"
         statuses = [table.client.get(table.address.link(key) + "state").status_code for key in keys]
         assert statuses == [200, 200, 200, 404, 200]
-        assert table.host.state["mover"] == "ana"
+        assert table.client.get(table.address.link(keys[0]) + "state").json()["mover"] == "ana"
     shared = [
         riskctl("campaign", "export", path).out,
         *(each.read_text() for each in path.parent.glob("ours*")),
@@ -161,9 +169,8 @@ def test_the_host_creates_a_campaign_and_seats_two_games():
         assert (
             host.post("create-campaign", name="x", box=(ROOT / "rules/classic").as_posix()).status_code == 422
         )
-        assert (
-            host.post("create-campaign", name="../ours", box="legacy", house_rules=["fog"]).status_code == 200
-        )
+        created = host.post("create-campaign", name="../ours", box="legacy", house_rules=["fog"])
+        host = links_in(created, table.client)["host"]
         assert "2 to 5 players" in host.post("begin", seats=seats[:1], order="").json()["message"]
         state = host.post("begin", seats=seats, order="").json()
         assert (state["mover"], state["bots"]) == ("mary_ann", ["bot1"])

@@ -117,14 +117,3 @@ def test_bots_wait_for_a_page_that_watches_unless_they_are_skipped(tmp_path, mon
         assert [next(states)["mover"], table.watch.state["mover"]] == ["bot1", "bot1"]
         table["ana"].post("skip")
         assert any(state["mover"] == "ana" for state in states)
-
-
-def test_a_table_that_cannot_save_stops(tmp_path):
-    with InProcess(tmp_path / "ours.toml", players="ana bo") as table:
-        campaign = table.session.table.campaign
-        campaign.disk.unlock()
-        campaign.disk.log.unlink(missing_ok=True)
-        campaign.disk.log.mkdir()
-        assert table["ana"].move("claim peru").status_code == 503
-        table.thread.join(60)
-        assert not table.thread.is_alive()
