@@ -157,9 +157,11 @@ type HouseRule = {
 };
 
 type Item = {
+  sign: string;
   label: string;
   text: string;
-  details: Array<string>;
+  about: Array<string>;
+  by_packet: Record<string, string>;
 };
 
 type KeyBody = {
@@ -366,9 +368,9 @@ type Secret = {
 };
 
 type Section = {
+  id: string;
   title: string;
   items: Array<Item>;
-  text: string;
 };
 
 type Standing = {

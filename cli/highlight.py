@@ -17,11 +17,13 @@ from .progress import echo
 
 # These words may be names too, so each is a keyword only in its own place.
 _SOFT_KEYWORD = r"""^box(?=\ +") | (?<="\ )to\b | (?<=\bsay\ )to\b | (?<=[\d)]\ )rounds?\b
-                  | (?<=\ in\ )secret$ | (?<=\ until\ )one\ speaks\b"""
+                  | (?<=\ in\ )secret$ | (?<=\ until\ )one\ speaks\b
+                  | ^guide(?=\ +\w+\ +") | (?<=\w\ )about(?=\ [\w.,\ ]+:)"""
 _TOKEN = re.compile(
     rf"""(?P<text>{texts.QUOTED}) | (?P<comment>\#.*) | (?P<field>(?<!\.)\.\w+) | (?P<number>\d+)
        | (?P<keyword>{_SOFT_KEYWORD}) | (?P<holder>\w+(?=\.\w))
-       | (?P<step>(?<![^\n])\s+\w+(?=(?:\ (?:first|last|(?:before|after)\ \w+))?:)) | (?P<word>\w+)""",
+       | (?P<step>(?<![^\n])\s+\w+(?=(?:\ (?:first|last|(?:before|after)\ \w+))?(?::|\ about\ )))
+       | (?P<word>\w+)""",
     re.VERBOSE,
 )
 _COLOURS = {

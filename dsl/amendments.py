@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path, PurePath
 
 from .packets import Packet
-from .step_order import Draft, DraftStep, answers_in, draft, insert
+from .step_order import GUIDE, Draft, DraftStep, answers_in, draft, insert
 from .support import limits
 from .support.cache import Recent, Slot
 from .support.errors import InputError, Problem, Span, did_you_mean
@@ -56,6 +56,7 @@ class AmendedRules:
         self.contents: list[tuple[s.Things | s.Given | s.Borders | s.Role, str | None]] = []
         self.rules: dict[str, Draft] = {}
         self.phases: list[Draft] = []
+        self.guide: list[Draft] = []  # Its sections.
         self.answers: dict[Span, Draft] = {}
         self.openings: dict[str, Draft] = {}
         self.repealed_verbs: dict[str, str] = {}
@@ -107,8 +108,8 @@ class AmendedRules:
             yield edited
         finally:
             edited = _drafts.get(rule, *cause, make=lambda: edited)
-            if rule.form == "phase":
-                self.phases[self.phases.index(rule)] = edited
+            if row := {"phase": self.phases, GUIDE: self.guide}.get(rule.form):
+                row[row.index(rule)] = edited
             elif rule.form == "answer":
                 self.answers[rule.declared.span] = edited
             elif rule.origin and self.openings.get(rule.origin) is rule:
@@ -129,6 +130,8 @@ class AmendedRules:
         head, rest = path.names[0], path.names[1:]
         if self._is_any_action(path):
             return [rule for rule in self.rules.values() if rule.form == "action" and not rule.repealed], ()
+        if sections := [each for each in self.guide if path.words[:2] == (GUIDE, each.name)]:
+            return sections, rest[1:]
         phases = [phase for phase in self.phases if phase.name == head.text]
         answers = [answer for answer in self.answers.values() if answer.name == head.text]
         if path.prefix is None and rest and (held := self.rules.get(f"{head.text}.{rest[0].text}")):
@@ -140,7 +143,8 @@ class AmendedRules:
         known = [phase.name for phase in self.phases]
         if not path.prefix:
             known += [*self.rules, *(answer.name for answer in self.answers.values())]
-        is_kind = any(name.startswith(f"{head.text}.") for name in self.rules)
+            known += [f"{GUIDE}.{each.name}" for each in self.guide]
+        is_kind = any(name.startswith(f"{head.text}.") for name in known)
         wanted = ".".join(name.text for name in path.names[: 1 + is_kind])
         drafts = (*self.rules.values(), *self.phases)
         steps = [f"`{rule.name}.{wanted}`" for rule in drafts for step in rule.steps if step.name == wanted]
@@ -183,10 +187,32 @@ class AmendedRules:
         for declared in declarations:
             with self._reporting():
                 self._declare(declared, origin)
+        if origin in self.opened and origin not in self.repealed_packets:
+            self._stand_in_for_guide(self.packets[origin], declarations)
         for amendment in declarations:
             if isinstance(amendment, s.Amendment):
                 with self._reporting():
                     self._amend(amendment, origin)
+
+    def _stand_in_for_guide(self, packet: Packet, declarations: Sequence[s.Declaration]) -> None:
+        """A packet that writes no line of the guide gets an empty one, which stands for its own text."""
+        if packet.text and not any(map(_writes_in_guide, declarations)):
+            section = next(each for each in self.guide if each.name == "packets")
+            with self._editing(section, packet.span) as edited:
+                edited.steps.append(DraftStep(packet.name, (), packet.span, origin=packet.name))
+
+    def _drop_from_guide(self, amendment: s.Amendment, origin: str | None) -> None:
+        """A line goes with what it is about. It stays if it is written beside that rule's new words."""
+        changed, source = amendment.path.words, amendment.span.source
+
+        def is_stale(line: DraftStep) -> bool:
+            is_beside = line.span.source is source and (line.amended_by or line.origin) == origin
+            subjects = (each.words if amendment.start else each.words[: len(changed)] for each in line.about)
+            return changed in subjects and (amendment.form == "repeal" or not is_beside)
+
+        for section in [each for each in self.guide if any(map(is_stale, each.steps))]:
+            with self._editing(section, amendment.span, origin) as edited:
+                edited.steps = [replace(it, repealed=True) if is_stale(it) else it for it in section.steps]
 
     def _measure(self, spans: Iterable[Span]) -> None:
         for span in spans:
@@ -222,7 +248,8 @@ class AmendedRules:
 
     def _declare_rule(self, rule: Draft) -> None:
         name = rule.declared.name
-        others = {phase.name: phase for phase in self.phases} if rule.form == "phase" else self.rules
+        row = {"phase": self.phases, GUIDE: self.guide}.get(rule.form)
+        others = self.rules if row is None else {each.name: each for each in row}
         if other := others.get(rule.name):
             by = f"the packet `{other.origin}`" if other.origin else "the rules"
             where = f"See {other.declared.name.span}. Pick another name, or amend it with `on` or `replace`."
@@ -240,15 +267,16 @@ class AmendedRules:
             stage = rule.declared.within[0]
             if stage.text not in STAGES:
                 raise InputError("bad_stage", "A phase is in `setup`, `turn` or `ending`.", at=stage.span)
-            insert(self.phases, rule, "There is no phase")
-        else:
+        if row is None:
             self.rules[rule.name] = rule
+        else:
+            insert(row, rule, f"There is no {rule.form}")
         for amendment, origin in self._on_any_action if rule.form == "action" else ():
             self._measure([amendment.span])
             with self._editing(rule, amendment.span, origin) as edited:
                 self._extend(edited, amendment, origin)
             rule = self.rules[rule.name]
-        if rule.origin in self.repealed_packets and rule.form in ("action", "phase", "always"):
+        if rule.origin in self.repealed_packets and rule.form in ("action", "phase", "always", GUIDE):
             with self._editing(rule, by := self.repealed_packets[rule.origin]) as edited:
                 self._repeal_rule(edited, by)
 
@@ -330,6 +358,8 @@ class AmendedRules:
             else:
                 with self._editing(rule, amendment.span, origin) as edited:
                     self._change(edited, rest, amendment, origin)
+        if amendment.form != "on":
+            self._drop_from_guide(amendment, origin)
         return None
 
     def _change(
@@ -508,6 +538,12 @@ class AmendedRules:
     def _conflict(self, message: Message, span: Span) -> None:
         advice = "Keep one of them out of the box, or add a step with `on`, which never conflicts."
         self.conflicts.append(Problem(message, span, (advice,), warning=True))
+
+
+def _writes_in_guide(declared: s.Declaration) -> bool:
+    if isinstance(declared, s.Amendment):
+        return declared.path.words[0] == GUIDE and declared.form != "repeal"
+    return isinstance(declared, s.Rule) and declared.form == GUIDE
 
 
 def _step_names(body: s.Block) -> list[str]:

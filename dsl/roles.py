@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 class Role(NamedTuple):
     form: str
-    types: tuple[str, ...]  # An attribute's type, or the first parameters of an action or event.
+    types: tuple[str, ...]  # What is stored, or the first parameters of an action or event.
     meaning: str
 
 
@@ -17,6 +17,7 @@ ROLES = {
     "owner": Role("attribute", ("player",), "Who holds a place."),
     "strength": Role("attribute", ("number",), "How strongly a place is held."),
     "score": Role("attribute", ("number",), "A player's score."),
+    "target": Role("setting", ("number",), "The score that ends a game."),
     "contest": Role("action", ("thing", "thing"), "One try from one place to take another."),
     "concession": Role("action", (), "Giving up, which bots never do."),
     "clash": Role("event", ("list of number", "list of number"), "Two sides' dice are compared."),

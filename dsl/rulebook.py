@@ -45,6 +45,7 @@ class Rulebook:
         self.answers: list[Rule] = []
         self.phases: list[Rule] = []
         self.openings: dict[str, Rule] = {}
+        self.guide: list[t.GuideLine] = []
         self.roles: dict[str, Rule | str] = {}
         self.problems: list[Problem] = list(amended.problems)
 
@@ -62,6 +63,11 @@ class Rulebook:
     def every_attribute(self) -> Iterator[Attribute]:
         for held in self.attributes.values():
             yield from held.values()
+
+    @property
+    def described(self) -> set[str]:
+        """The names of the rules and steps that the guide is about."""
+        return {".".join(path.words) for line in self.guide for path in line.step.about}
 
     def facts_needed(self, packet: str) -> list[t.Local]:
         """The facts of its event that an open packet's `on opening` uses."""

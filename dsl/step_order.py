@@ -12,6 +12,7 @@ from .syntax import nodes as s
 # The guards that every action has without writing them. A call from another rule skips these two.
 OWN_TURN, TIMING = "own_turn", "timing"
 POWER = "power"  # The guard of an action that is written under a thing.
+GUIDE = "guide"  # The form of a section of the players' guide, and the first word of a path to one.
 
 
 @dataclass(eq=False)
@@ -26,6 +27,7 @@ class DraftStep:
     repealed: bool = False
     unwritten: bool = False
     power: s.Power | None = None
+    about: tuple[s.Path, ...] = ()
 
 
 @dataclass(eq=False)
@@ -102,7 +104,11 @@ class Draft:
             step = line if isinstance(line, s.Step) else s.Step(None, None, (line,), line.span)
             name = step.name.text if step.name else _fresh(unnamed, taken)
             taken.add(name)
+            if step.about and self.form != GUIDE:
+                template = "Only a line of the guide is `about` a rule."
+                raise InputError("about_outside_guide", template, at=step.about[0].span)
             steps.append(DraftStep(name, step.body, step.span, step.sentence, origin, step.placement))
+            steps[-1].about = step.about
             joinable = step.name is None and not _stands_alone(step.body[0])
         return steps
 

@@ -257,6 +257,14 @@ class Clause(NamedTuple):
     span: Span
 
 
+class GuideLine(NamedTuple):
+    """One step of a section of the players' guide. `texts` gives what it says, as a list."""
+
+    section: Draft
+    step: DraftStep
+    texts: Term
+
+
 class Parameter(NamedTuple):
     local: Local
     default: Term | None = None

@@ -22,6 +22,7 @@ from ..locale.choice import chosen, speaking
 from ..locale.language import ENGLISH, current
 from ..pictures.files import deliver, unless_piped
 from ..rule_pages.book import packet_page, rulebook
+from ..rule_pages.guide import plain_text
 from ..rule_pages.known_rules import KnownRules
 from ..rule_pages.one_rule import knows, page
 from ..rule_pages.reference import names as reference
@@ -55,8 +56,11 @@ def print_rules(
     names: Annotated[
         bool, typer.Option("--names", help="List every name that a packet can use or amend, as Markdown.")
     ] = False,
+    guide: Annotated[
+        bool, typer.Option("--guide", help="Print the players' guide: the rules in force, in brief.")
+    ] = False,
     sheet: Annotated[
-        bool, typer.Option("--sheet", help="Write a sheet for the players, as a web page to print.")
+        bool, typer.Option("--sheet", help="Write the guide with the map, as a web page to print.")
     ] = False,
     output: Annotated[
         Path | None,
@@ -64,7 +68,7 @@ def print_rules(
     ] = None,
     language: Language = None,
 ) -> None:
-    """Print the rules in force as a rulebook, or one rule with its source and how to amend it."""
+    """Print the rules in force as a rulebook or a guide, or one rule with its source and how to amend it."""
     words = list(words or ())
     if files := [word for word in words if word.lower().endswith(".toml") and not campaign]:
         campaign = Path(words.pop(words.index(files[0])))
@@ -76,10 +80,9 @@ def print_rules(
     rules, wanted = (
         (_of_campaign(campaign), words) if campaign else _from_arguments(words, rule_set, packets, map)
     )
-    if [bool(wanted), bool(diff), names, sheet].count(True) > 1:
-        raise InputError(
-            "conflicting_flags", "Give only one of these: a rule's name, `--diff`, `--names`, `--sheet`."
-        )
+    if [bool(wanted), bool(diff), names, guide, sheet].count(True) > 1:
+        template = "Give only one of these: a rule's name, `--diff`, `--names`, `--guide`, `--sheet`."
+        raise InputError("conflicting_flags", template)
     if output and not sheet:
         raise InputError("flag_needs_sheet", "`--output` goes with `--sheet`.")
     # The list of names, and a rule's source, are for authors. So the locale leaves them in English.
@@ -91,7 +94,7 @@ def print_rules(
         pages: list[Iterable[str]] = [_page(rules, name) for name in wanted]
         if diff:
             pages = [_opened_packet(rules, diff)] if campaign else _any_packet(rules, diff)
-        pages = pages or [reference(rules) if names else rulebook(rules)]
+        pages = pages or [reference(rules) if names else plain_text(rules) if guide else rulebook(rules)]
         show([line for each in pages for line in ("", *each)][1:])
 
 
@@ -148,7 +151,7 @@ def _of_campaign(path: Path) -> KnownRules:
     from ...engine.campaign import Campaign
 
     campaign = Campaign.read(path)
-    return KnownRules.of(campaign.game, campaign.match.seating.options)
+    return KnownRules.of(campaign.game, campaign.match.seating)
 
 
 def _is_rule_set(word: str) -> bool:

@@ -84,7 +84,7 @@ def _template(text: s.Text) -> str:
 
 
 def _plain_texts(node: object) -> Iterator[str]:
-    if isinstance(node, s.Packet | s.Lid):
+    if isinstance(node, s.Packet | s.Lid | s.Rule):
         yield node.title
     if isinstance(node, s.Lid):
         yield node.length
@@ -95,6 +95,8 @@ def _words(node: object) -> Iterator[Original]:
     match node:
         case s.Rule("action" | "answer"):
             yield Original(node.name.text, MOVE)
+        case s.Rule("guide"):
+            pass
         case s.Rule() | s.Packet() | s.Parameter() | s.Let() | s.Loop():
             yield from _names([node.name.text])
         case s.Ask(each=s.Name(name)):

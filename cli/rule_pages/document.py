@@ -44,14 +44,14 @@ def markdown(blocks: Iterable[Block]) -> list[str]:
         if block.bullet in HEADINGS:
             yield from ("", block.bullet + words)
         else:
-            yield from _wrapped(words, margin + block.bullet) or [margin + block.bullet]
+            yield from wrapped(words, margin + block.bullet) or [margin + block.bullet]
             margin += " " * len(block.bullet)
         yield from (line for each in block.under for line in lines(each, margin))
 
     return list(dropwhile(not_, (line for block in blocks for line in lines(block, ""))))
 
 
-def _wrapped(text: str, bullet: str) -> list[str]:
+def wrapped(text: str, bullet: str) -> list[str]:
     width = max(min(shutil.get_terminal_size((_WIDEST, 0)).columns, _WIDEST), 40)
     lines = textwrap.wrap(
         _UNBROKEN.sub(lambda found: found[0].replace(" ", "\0"), text),

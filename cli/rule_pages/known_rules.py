@@ -23,7 +23,7 @@ from ...engine.box.box import Box
 from ...engine.box.frozen_sources import shipped_name
 from ...engine.box.loading import MAIN
 from ...engine.explain.coverage import out_of_play
-from ...engine.game.commands import written
+from ...engine.game.commands import Seating, written
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing, Value
 from ...engine.views.citations import author
@@ -42,7 +42,9 @@ class KnownRules:
         opened: tuple[str, ...] = (),
         options: Mapping[str, Value] = MappingProxyType({}),
         game: Game | None = None,
+        table_size: int = 0,
     ) -> None:
+        self.table_size = table_size
         self.box = box
         self.opened = opened
         self.options = options
@@ -52,9 +54,10 @@ class KnownRules:
         self.for_bots = out_of_play(self.book, ("consider", "prefer"))
 
     @staticmethod
-    def of(game: Game, options: Mapping[str, Value] | None = None) -> KnownRules:
-        """Between two games the table's `options` must be given, since only a game in play has them."""
-        return KnownRules(game.box, game.opened, game.world.options if options is None else options, game)
+    def of(game: Game, seating: Seating | None = None) -> KnownRules:
+        """Between two games the table's `seating` must be given, since only a game in play has one."""
+        options, seats = (seating.options, seating.seats) if seating else (game.world.options, game.players)
+        return KnownRules(game.box, game.opened, options, game, len(seats))
 
     def with_open(self, opened: tuple[str, ...]) -> KnownRules:
         """As the rule files alone have it."""
@@ -164,6 +167,9 @@ class KnownRules:
 
     @cached_property
     def next_game(self) -> Game:
+        return self.new_game()
+
+    def new_game(self) -> Game:
         """The world with only what lasts, and nobody seated."""
         game = Game(self.box, self.opened)
         if self.game:

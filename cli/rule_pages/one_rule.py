@@ -16,9 +16,9 @@ from ...engine.views.citations import quoted
 from .book import entries, packet_page
 from .document import ENTRY, ITEM, Block, markdown, noun
 from .entries import rule_entry
+from .guide import sections as guide_sections
 from .known_rules import KnownRules
 from .reference import given_names, later_names, typed
-from .summary import Summary
 
 _EXAMPLE_STEPS = {
     "action": 'my_guard: require CONDITION else "Why not."',
@@ -142,15 +142,16 @@ def _examples(rules: KnownRules, rule: Rule, chosen: str | None) -> Iterator[str
 def help_on(game: Game, name: str, in_brief: bool = False) -> list[str]:
     """The page for a game in play. It says nothing about a sealed packet.
 
-    With `in_brief`, a move that has a sentence is told as on the players' sheet, with no formulas.
+    With `in_brief`, a move is told as in the players' guide, with no formulas.
     """
     rules = KnownRules.of(game)
     called = _rules_called(rules, name_key(name))
     moves = [rule for rule, _ in called if rule.form in ("action", "answer")]
     if in_brief and moves and all(_is_true_to_its_sentence(rule) for rule in moves):
-        return markdown(
-            Summary(rules).item(rule)._replace(label=f"`{typed_as(rules.book, rule)}`:") for rule in moves
-        )
+        items = (item for section in guide_sections(rules) for item in section["items"])
+        told = [item for item in items if moves[0].name in (each.split(".")[0] for each in item["about"])]
+        under = [Block(text=item["text"], bullet=ITEM) for item in told]
+        return markdown(Block(f"`{typed_as(rules.book, rule)}`:", rule.sentence, under) for rule in moves)
     return page(rules, name, for_authors=False)
 
 

@@ -80,6 +80,11 @@ def names(rules: KnownRules) -> Iterator[str]:
         (f"`{role}`", f"`{part if isinstance(part, str) else part.name}`")
         for role, part in book.roles.items()
     ]
+    lines = [
+        (f"`guide.{each.name}`", _ticked(step.name for step in each.steps if not step.repealed))
+        for each in book.amended.guide
+    ]
+    yield from _table("The guide", ("Section", "Lines"), lines)
     yield from _table("Roles", ("Role", "Played by"), roles)
 
 

@@ -18,12 +18,27 @@ def labelled(item: Block) -> str:
     return Sentence("{label}: {text}", label=item.label, text=item.text) if item.text else item.label
 
 
+def world_today(rules: KnownRules) -> list[Block]:
+    """In brief, for the guide."""
+    board, attributes = board_of(rules.next_game), [*rules.book.every_attribute()]
+    guided = {line.step.origin for line in rules.book.guide if line.step.body}
+    described = rules.book.described
+    in_force = [each for each in attributes if each.origin not in rules.amended.repealed_packets]
+    # Whoever writes a guide tells there what matters. The rest of what they keep is bookkeeping.
+    others = [each for each in in_force if not each.origin or each.origin not in guided]
+    kept = [each for each in in_force if each.origin not in guided or each.name in described]
+    bonuses = with_commas([joined([each.label, each.text]) for each in _groups(board)])
+    found = [Block(Sentence("Bonuses"), bonuses), *_signs(board), *_names(rules)]
+    return [each for each in (*found, *_other_changes(rules, others), *_players(rules, kept)) if each.text]
+
+
 def sections_of_today(rules: KnownRules) -> list[Block]:
-    board = board_of(rules.next_game)
+    board, every = board_of(rules.next_game), [*rules.book.every_attribute()]
+    changes = [*_signs(board), *_names(rules), *_other_changes(rules, every)]
     sections = [
         Block(Sentence("Bonuses today"), under=list(_groups(board))),
-        Block(Sentence("The world today"), under=[*_signs(board), *_names(rules), *_other_changes(rules)]),
-        Block(Sentence("The players"), under=list(_players(rules))),
+        Block(Sentence("The world today"), under=changes),
+        Block(Sentence("The players"), under=list(_players(rules, every))),
         Block(Sentence("This table's settings"), under=list(_options(rules))),
     ]
     return [section for section in sections if section.under]
@@ -59,10 +74,10 @@ def _names(rules: KnownRules) -> Iterator[Block]:
         yield Block(Sentence("New names"), with_commas(renamed))
 
 
-def _other_changes(rules: KnownRules) -> Iterator[Block]:
+def _other_changes(rules: KnownRules, attributes: list[Attribute]) -> Iterator[Block]:
     """Lasting changes that no sign and no bonus shows. Of the game's own, only those that a packet keeps."""
     shown = [rules.book.roles.get("worth"), rules.book.roles.get("position")]
-    for attribute in rules.book.every_attribute():
+    for attribute in attributes:
         is_told = attribute in shown or attribute.holder == "player"
         is_on_a_place = attribute.sign and attribute.holder == rules.book.roles.get("place")
         if is_told or is_on_a_place or (attribute.holder == GAME and not attribute.origin):
@@ -76,9 +91,9 @@ def _other_changes(rules: KnownRules) -> Iterator[Block]:
         yield from (Block(with_commas(names), text) for text, names in alike.items())
 
 
-def _players(rules: KnownRules) -> Iterator[Block]:
+def _players(rules: KnownRules, attributes: list[Attribute]) -> Iterator[Block]:
     world = rules.next_game.world
-    lasting = [each for each in rules.book.attributes["player"].values() if each.lifetime == "campaign"]
+    lasting = [each for each in attributes if (each.holder, each.lifetime) == ("player", "campaign")]
     for person in world.people.values():
         values = {each: getattr(person, each.slot) for each in lasting if not each.is_secret}
         kept = [_kept(rules, each, value) for each, value in values.items() if value or type(value) is int]

@@ -17,7 +17,7 @@ from ...engine.views.board import Board
 from ...engine.views.view import View
 from ..locale.language import tr
 from ..pictures.text_board import BoardList, ScoreLine
-from ..rule_pages.book import rulebook
+from ..rule_pages.guide import plain_text
 from ..rule_pages.known_rules import KnownRules
 from ..rule_pages.one_rule import help_on
 from .command_list import COMMANDS, commands_of
@@ -95,7 +95,7 @@ def _help(terminal: Terminal, line: Line) -> None:
     table, game, screen = terminal.table, terminal.game, terminal.screen
     topic = line.words[0].key if len(line.words) == 1 else ""
     if topic == "rules":
-        screen.explain(rulebook(KnownRules.of(game)))
+        screen.explain(plain_text(KnownRules.of(game, table.match.seating)))
     elif (command := commands_of(game).get(topic)) and not table.is_verb(topic):
         screen.say(joined([f"`{command.usage}`", command.meaning], "  "))
     elif line.words:

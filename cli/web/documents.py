@@ -21,10 +21,8 @@ from ..locale.board import translated_board
 from ..locale.language import tr
 from ..pictures import map_data
 from ..pictures.palette import NAMED
-from ..rule_pages.document import Block
+from ..rule_pages import guide
 from ..rule_pages.known_rules import KnownRules
-from ..rule_pages.summary import Summary
-from ..rule_pages.today import sections_of_today
 from .links import HOST, Link, Role
 from .replies import sentences
 
@@ -113,21 +111,9 @@ class PastGame(TypedDict):
     rewards: list[schema.Reward]
 
 
-class Item(TypedDict):
-    label: str
-    text: str
-    details: list[str]
-
-
-class Section(TypedDict):
-    title: str
-    items: list[Item]
-    text: str
-
-
 class Story(TypedDict):
     games: list[PastGame]
-    today: list[Section]
+    today: list[guide.Section]
 
 
 class Hint(TypedDict):
@@ -204,9 +190,8 @@ class Documents:
     def history(self, link: Link) -> list[NewsItem]:
         return [_item(self.table.game, each) for each in self._news(link)]
 
-    def rules(self) -> list[Section]:
-        """The rules in force, as on the printed sheet."""
-        return _sections(Summary(self._known_rules()).sections())
+    def rules(self) -> list[guide.Section]:
+        return guide.sections(KnownRules.of(self.table.game, self.table.match.seating))
 
     def story(self) -> Story:
         """The games so far, and the world as they have left it."""
@@ -218,11 +203,8 @@ class Documents:
                 each | {"opened": [titles.get(name) or title(name) for name in each["opened"]]}
                 for each in story["games"]
             ],
-            "today": _sections(sections_of_today(self._known_rules())),
+            "today": [each for each in self.rules() if each["id"] == "today"],
         }
-
-    def _known_rules(self) -> KnownRules:
-        return KnownRules.of(self.table.game, self.table.match.seating.options)
 
     def _news(self, link: Link) -> deque[FeedItem]:
         feed = self._feeds.setdefault(link, ViewerFeed(is_host=link == HOST))
@@ -269,14 +251,6 @@ def _board(game: Game, board: Board) -> BoardView | None:
         ],
         "legend": [(marker.sign, marker.meaning) for marker in board.legend],
     }
-
-
-def _sections(sections: Iterable[Block]) -> list[Section]:
-    def item(block: Block) -> Item:
-        return {"label": block.label, "text": block.text, "details": [each.text for each in block.under]}
-
-    shown = (section for section in sections if section.under or section.text)
-    return [{"title": each.label, "items": [*map(item, each.under)], "text": each.text} for each in shown]
 
 
 def _word(rule: object) -> table_view.Named | None:

@@ -145,6 +145,7 @@ class Step(NamedTuple):
     body: Block
     span: Span
     sentence: str = ""
+    about: tuple[Path, ...] = ()  # For a line of the guide: the rules that it describes.
 
 
 class Trigger(NamedTuple):
@@ -166,6 +167,10 @@ class Path(NamedTuple):
     prefix: str | None
     names: tuple[Name, ...]
     span: Span
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(name.text for name in self.names)
 
 
 class Use(NamedTuple):
@@ -255,6 +260,7 @@ class Rule(NamedTuple):
     holder: Name | None = None
     lifetime: Name | None = None
     sign: str = ""
+    title: str = ""  # Of a section of the guide.
     is_default: bool = False
     sentence: str = ""
     power: Power | None = None

@@ -91,7 +91,7 @@ class Builder:
     def _together(self, _: Span, *children: Any) -> tuple[Any, ...]:
         return children
 
-    body = steps = suite = parameters = order = _together
+    body = steps = suite = parameters = order = about = _together
 
     def file(self, _: Span, *groups: list[s.Declaration]) -> tuple[s.Declaration, ...]:
         return tuple(declaration for group in groups for declaration in group)
@@ -262,6 +262,11 @@ class Builder:
     ) -> s.Rule:
         return s.Rule("phase", name, span, body, within=(stage,), placement=placement)
 
+    def guide(
+        self, span: Span, name: s.Name, heading: s.Name, placement: s.Placement | None, body: s.Block
+    ) -> s.Rule:
+        return s.Rule("guide", name, span, body, placement=placement, title=self._plain(heading))
+
     def parameter(self, _: Span, name: s.Name, type: s.TypeName, default: s.Expression | None) -> s.Parameter:
         return s.Parameter(name, type, None, default)
 
@@ -315,8 +320,8 @@ class Builder:
             return statement._replace(sentence=sentence)
         return s.Step(None, None, (statement,), statement.span, sentence) if sentence else statement
 
-    def step(self, span: Span, name: s.Name, placement: s.Placement | None, *body: s.Statement) -> s.Step:
-        return s.Step(name, placement, body, span)
+    def step(self, span: Span, name: s.Name, placement: s.Placement | None, *rest: Any) -> s.Step:
+        return s.Step(name, placement, rest[1:], span, about=rest[0] or ())
 
     def if_(
         self, span: Span, condition: s.Expression, then: s.Block, otherwise: s.If | s.Block | None

@@ -20,6 +20,7 @@ from ..types import NOTHING, NUMBER, PLAYER, UNKNOWN, Type, blank
 from .declarations import DeclarationChecker
 from .dependencies import check_whole
 from .expressions import BROKEN, ExpressionChecker, Names
+from .guide import check_guide
 from .reuse import Reuse, has_inferred_type, holding, words_in
 from .scope import Scope
 from .statements import StatementChecker, facts_of
@@ -82,6 +83,7 @@ class _Checker(Names):
         check_whole(self.book, [*answers, *chain(*answers.values())])
         if not self.book.problems:
             self.reuse.keep((rule, answers[rule], self.looked_up[rule]) for rule in answers)
+            check_guide(self.book)
 
     def rule_at_hand(self) -> Span | None:
         """The rule that was being prepared, or else the last one declared."""

@@ -22,7 +22,7 @@ from .dead_code import dead_lines, dead_steps
 from .packet_links import book_with, choices_in
 from .rule_lines import lines_by
 from .secret_leaks import leaks
-from .unused import lacks_facts, misplaced, never_opens, unused
+from .unused import lacks_facts, misplaced, never_opens, untold, unused
 
 Order = tuple[str, ...]
 
@@ -65,7 +65,8 @@ class PacketCheck:
         offered = {word for each in self._dependents() for word in words_of(each)}
         idle = *dead_lines(opened, packet.name, offered), *unused(opened, packet, offered)
         dead = [problem for site, problem in dead_steps(opened) if site.author == packet.name]
-        return [*ours, *idle, *dead, *misplaced(opened, packet), *self._land_cut_off(opened)]
+        lapses = *misplaced(opened, packet), *untold(opened, packet)
+        return [*ours, *idle, *dead, *lapses, *self._land_cut_off(opened)]
 
     def _dependents(self) -> Iterator[Packet]:
         """The packets that need this one, directly or not."""

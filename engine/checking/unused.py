@@ -1,5 +1,5 @@
 """Finds what a packet declares in vain: names that nothing uses, lines on the wrong side of its envelope,
-and a seal that nothing opens.
+a seal that nothing opens, and rules that players are not told.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from ...dsl.syntax import nodes as s
 from ...dsl.terms import Rule
 from ...dsl.types import NOTHING
 from .conditions import can_hold, never_holds
-from .rule_lines import RuleLine, all_lines, attributes_changed, lines_by, lines_run_by, running
+from .rule_lines import RuleLine, all_lines, attributes_changed, lines_by, lines_run_by, running, set_off_by
 
 _ONLY_ITS_OWN_FATE = (
     "Keep the line that opens or destroys the packet here. The rest changes the game before it opens."
@@ -25,7 +25,7 @@ _ONLY_ITS_OWN_FATE = (
 def unused(book: Rulebook, packet: Packet, offered: set[str]) -> Iterator[Problem]:
     """`book` has the packet open. Other packets use the `offered` names."""
     rules = book.every_rule()
-    parts = [part for rule in rules for part in rule.all_parts]
+    parts = [part for rule in rules for part in rule.all_parts] + t.walk([each.texts for each in book.guide])
     read = {part.rule for part in parts if isinstance(part, t.Compute)}
     read |= {part.attribute for part in parts if isinstance(part, t.Read)}
     live, never_set = running(book), _never_set(book, packet.name)
@@ -66,6 +66,23 @@ def misplaced(book: Rulebook, packet: Packet) -> Iterator[Problem]:
                 template = "`{name}` lasts for the campaign, so it has started before this packet opens."
                 advice = "Change it in `on opening`, or with `given`."
                 yield warning("starts_before_opening", template, declared.path.span, advice, name=name)
+
+
+def untold(book: Rulebook, packet: Packet) -> Iterator[Problem]:
+    """A packet with no lines in the guide tells of everything by its own text."""
+    own = [line for line in book.guide if packet.name in (line.step.origin, line.step.amended_by)]
+    if any(not line.step.body for line in own):
+        return
+    advice = "Write a sentence above the `packet` line, or a line under `on guide.{}`."
+    scoring = book.roles.get("scoring"), book.roles.get("score")
+    for line in () if any(each.section.name == "scoring" for each in own) else lines_by(book, packet.name):
+        if any(each in scoring for each in (*set_off_by([line]), *attributes_changed(line))):
+            template = "This changes what scores, and players are not told."
+            yield warning("scoring_untold", template, line.statement.span, advice.format("scoring"))
+    for each in book.every_attribute():
+        if each.origin == packet.name and each.sign and not (each.sentence or each.name in book.described):
+            template = "Players are not told what the sign {sign} means."
+            yield warning("sign_untold", template, each.span, advice.format("signs"), sign=each.sign)
 
 
 def _does_more_than_count(book: Rulebook, declared: s.Declaration, packet: str) -> bool:

@@ -240,8 +240,12 @@ def unify_letters_of_all(texts: Iterable[str]) -> list[str]:
 
 
 def phrase(said: Said) -> Sentence:
-    """A text that keeps its template, to be translated. Texts within it do not, so none nest for ever."""
-    flat = {hole: str(each) if isinstance(each, Sentence) else each for hole, each in said.arguments.items()}
+    """A text that keeps its template, to be translated. So do the plain ones within it, but no deeper."""
+
+    def nests(text: Value) -> bool:
+        return isinstance(text, Sentence) and any(isinstance(it, Sentence) for it in text.arguments.values())
+
+    flat = {hole: str(each) if nests(each) else each for hole, each in said.arguments.items()}
     return said._replace(arguments=flat).for_viewer(None)
 
 

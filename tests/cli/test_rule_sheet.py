@@ -81,36 +81,34 @@ def test_the_rulebook_has_todays_figures_first_and_no_old_ones(campaign):
 def test_the_sheet_has_the_turn_and_the_world_today(campaign):
     text = sheet("--campaign", campaign)
     for wanted in (
-        "Game 3.",
+        "Game 3, for 2 players.",
         "South America 3",
-        "city Japan",
-        "booth Egypt",
+        "city : Japan",
+        "Egypt : booth",
         "Siam is now <b>Jade</b>",
-        "bob legacy points 4",
-        "Your turn: 1. Reinforce",
-        "(minimum income: 3)",
-        "(points to win: 25)",
-        "Toll Roads Each star pays its holder one more army.",
-        "☐ 6 Open at the third cry.",
+        "bob : legacy points 4",
+        "You get at least 3.",
+        "The first to 25 points",
+        "Toll Roads : Each star pays its holder one more army.",
     ):
         assert wanted in text
 
 
 def test_nothing_sealed_or_secret_is_printed(campaign):
-    for flags in ([], ["--sheet"]):
+    for flags in ([], ["--sheet"], ["--guide"]):
         text = re.sub(r' d="[^"]*"', "", printed("--campaign", campaign, *flags))
         assert re.findall("(?i)ambush|howl|wolves|prowl|missile|zealand|fortune|7777", text) == []
 
 
-def test_a_figure_that_depends_on_the_table_is_given_as_its_formula(tmp_path):
+def test_a_figure_that_depends_on_the_table_is_worked_out(tmp_path):
     rules = '"A story."\n""\n"A rule."\npacket p\n  opens at once\nreplace points_to_win = 60 / count(player)'
     text = sheet(write(tmp_path / "p.rules", rules))
-    assert "(points to win: 60 ÷ the number of players)" in text
+    assert "The first to 15 points" in text
     assert "A story. A rule." in text
 
 
 def test_the_sheet_has_what_is_printed_on_factions():
-    assert "Masons They start with 3 more armies." in sheet("saga")
+    assert "Masons : They start with 3 more armies." in sheet("saga")
 
 
 def test_a_sheet_that_is_named_as_a_pdf_says_what_it_is(tmp_path):
@@ -120,9 +118,9 @@ def test_a_sheet_that_is_named_as_a_pdf_says_what_it_is(tmp_path):
 
 
 def test_any_box_has_a_sheet():
-    assert "Put your mark on an empty square. Three in a line win." in sheet("tic_tac_toe")
+    assert "Three of your marks in a line win" in sheet("tic_tac_toe")
     assert "The table's sets give 4, 6, 8" in sheet("classic")
-    assert "Your turn: 2. Attack" in sheet("--campaign", SAMPLE)
+    assert "Attack : Attack an adjacent" in sheet("--campaign", SAMPLE)
 
 
 def test_every_word_of_the_rulebook_can_be_translated(monkeypatch):

@@ -28,6 +28,8 @@ def source(name, ending="rules"):
 
 
 def lines(text):
+    """Without what is only words for people: comments, sentences and the guide."""
+    text = text.partition("\non guide.")[0]
     return sum(bool(line.strip()) and not line.strip().startswith(("#", '"')) for line in text.splitlines())
 
 

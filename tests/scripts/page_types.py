@@ -22,7 +22,7 @@ GETS = {
     "state": documents.State | documents.NoCampaign,
     "history": list[documents.NewsItem],
     "map": Geometry,
-    "rules": list[documents.Section],
+    "rules": list[documents.guide.Section],
     "story": documents.Story,
     "field": Field | None,
     "odds": dict[str, float],

@@ -62,13 +62,14 @@ export function packetsPage({ state }) {
   ];
 }
 
-/** @param {Section} section */
-function ruleSection({ title, text, items }) {
-  const rows = items.map(({ label, text, details }) => [
-    [h("b", isolated(label)), " ", sentence(text)],
-    details.map((line) => h("p.hint", sentence(line))),
-  ]);
-  return h("section.rules", h("h2", title), text && h("p", sentence(text)), list("ul", rows));
+/** What scores is a table. @param {Section} section */
+export function ruleSection({ id, title, items }) {
+  const rows = items.map(({ sign, label, text }) =>
+    id === "scoring" && label
+      ? [h("span", label), h("b", text)]
+      : h("span", label && h("b", sign && `${sign} `, h("bdi", label), ": "), text),
+  );
+  return h("section.rules", title && h("h2", title), list(id === "scoring" ? "ul.rows" : "ul", rows));
 }
 
 /** @param {PastGame} game */

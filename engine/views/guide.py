@@ -1,0 +1,77 @@
+"""The players' guide as it reads now: the lines that the rule files give it, and what they leave out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from ...dsl import terms as t
+from ...dsl.rulebook import Rulebook
+from ...dsl.support.errors import RuleError
+from ...dsl.support.messages import Sentence
+from ...dsl.support.text import title
+from ..game.formulas import evaluate
+from ..game.game import Game
+from ..machine.things import Value
+
+
+class Line(NamedTuple):
+    section: str
+    text: str  # What stands before a colon in its first sentence is its label.
+    about: tuple[str, ...]  # The names of the rules and steps that it describes.
+    packet: str | None  # Whose words these are.
+    sign: str = ""
+
+
+def guide(game: Game) -> list[Line]:
+    """In its order. It is the same for every viewer, and tells no secret and nothing that is sealed."""
+    book, known = game.book, (None, *game.opened)
+    signs = {each.name: each.sign for each in book.every_attribute() if each.sign}
+    lines: list[Line] = []
+    for section, step, texts in book.guide:
+        about = tuple(".".join(path.words) for path in step.about)
+        if (packet := step.amended_by or step.origin) in known:
+            said = as_seen_by(game, None, texts) if step.body else _own_text(book, step.name)
+            sign = signs.get(about[0], "") if about else ""
+            lines += [Line(section.name, text, about, packet, sign) for text in said or ()]
+    # A sign whose line has gone has lost its meaning, but a move can still be made.
+    steps = (step for section in book.amended.guide for step in section.steps)
+    told = book.described | {".".join(path.words) for step in steps for path in step.about} & {*signs}
+    for section, rule in _moves_and_signs(book):
+        if rule.name not in told and rule.origin in known:
+            told.add(rule.name)
+            text = _labelled(title(rule.name.rpartition(".")[2]), rule.sentence)
+            lines.append(Line(section, text, (rule.name,), rule.origin, signs.get(rule.name, "")))
+    order = [section.name for section in book.amended.guide]
+    return sorted(lines, key=lambda line: order.index(line.section))
+
+
+def as_seen_by(game: Game, viewer: object, term: t.Term) -> Value:
+    """None if it rests on a secret, or cannot be worked out now."""
+    runtime = game.runtime
+    before, runtime.viewer = runtime.viewer, viewer
+    try:
+        with suppress(RuleError):
+            value = evaluate(game, term, redacted=True)
+            return None if runtime.hit_a_secret else value
+    finally:
+        runtime.viewer = before
+
+
+def _own_text(book: Rulebook, name: str) -> list[str]:
+    packet = book.amended.packets[name]
+    return [_labelled(packet.title, packet.text)]
+
+
+def _labelled(label: str, text: str) -> str:
+    return Sentence("{label}: {text}", label=label, text=text) if text else label
+
+
+def _moves_and_signs(book: Rulebook) -> Iterator[tuple[str, t.Rule]]:
+    """Without the answers that only decline, and those that were given once, as a packet opened."""
+    past = {part for opening in book.openings.values() for part in opening.parts if isinstance(part, t.Rule)}
+    answers = [each for each in book.answers if each not in past and (each.locals or not each.is_default)]
+    for rule in (*book.of_form("action"), *answers, *(each for each in book.every_attribute() if each.sign)):
+        if not rule.repealed and rule.origin not in book.amended.repealed_packets:
+            yield "signs" if isinstance(rule, t.Attribute) else "moves", rule
