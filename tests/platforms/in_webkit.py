@@ -5,11 +5,23 @@ import shutil
 import pytest
 from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 from selenium.webdriver.webkitgtk.service import Service
 
 from serving import InProcess
+
+# The middle of an element, if it stands still.
+_MIDDLE = """
+const [target, give] = arguments;
+const middle = () => {
+  const box = target.getBoundingClientRect();
+  return [Math.round(box.x + box.width / 2), Math.round(box.y + box.height / 2)];
+};
+const before = middle();
+setTimeout(() => give(`${before}` === `${middle()}` && before), 300);
+"""
 
 
 class Page:
@@ -17,12 +29,19 @@ class Page:
         self.driver = driver
 
     def until(self, condition):
-        return WebDriverWait(self.driver, 60, ignored_exceptions=[WebDriverException]).until(condition)
+        return WebDriverWait(self.driver, 30, ignored_exceptions=[WebDriverException]).until(condition)
 
     def tap(self, selector, by=By.CSS_SELECTOR):
-        """It tries until the page takes taps and nothing covers the target."""
+        """By its position, since this driver cannot click a part of a picture."""
         self.until(lambda driver: not driver.find_elements(By.CSS_SELECTOR, "[aria-busy=true]"))
-        self.until(lambda driver: driver.find_element(by, selector).click() or True)
+        self.driver.execute_script("arguments[0].scrollIntoView({block: 'nearest'})", self.find(selector, by))
+        x, y = self.until(lambda driver: driver.execute_async_script(_MIDDLE, self.find(selector, by)))
+        actions = ActionBuilder(self.driver)
+        actions.pointer_action.move_to_location(x, y).click()
+        actions.perform()
+
+    def find(self, selector, by=By.CSS_SELECTOR):
+        return self.until(lambda driver: driver.find_element(by, selector))
 
     def press(self, name):
         self.tap(f"//button[normalize-space()='{name}' or @aria-label='{name}']", By.XPATH)
@@ -61,8 +80,10 @@ def test_an_attack_by_taps_and_the_others_move_as_it_comes(page, tmp_path):
 def test_a_game_begins_from_the_lobby(page, tmp_path):
     with InProcess(tmp_path / "ours.toml") as table:
         page.driver.get(table.host.url)
-        fields = page.until(lambda driver: driver.find_elements(By.CSS_SELECTOR, "[aria-label^='Name of']"))
-        for field, name in zip(fields, ("Ana", "Bo"), strict=False):
-            field.send_keys(name)
+        page.find("[aria-label='Name of player 1']").send_keys("Ana")
         page.press("Begin game 1")
-        assert table.watch.wait_until(lambda state: state["mover"] == "ana")
+        assert page.shows("2 to 5")
+        page.press("Add a person")
+        page.find("[aria-label='Name of player 2']").send_keys("Bo")
+        page.press("Begin game 1")
+        assert page.until(lambda _: table.watch.state["mover"] == "ana")
