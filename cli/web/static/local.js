@@ -5,7 +5,7 @@ export const local = {
   isSending: false,
   /** @type {string | null} The open tab of the menu. */
   tab: null,
-  /** @type {{text: string, isRefusal?: boolean} | null} It lasts until the next tap or the next state. */
+  /** @type {{text: string, isRefusal?: boolean, revision?: number} | null} Until the next tap or change. */
   note: null,
   /** @type {import("./move.js").Draft | null} The move that is being put together. */
   draft: null,

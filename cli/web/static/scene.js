@@ -35,7 +35,7 @@ export const ofThisGame = ({ news, state }) =>
 
 /** Gathering may wait for the server. Of the states that come meanwhile, only the last is gathered. */
 export function receive(state = newest, isBack = false) {
-  if (state?.revision !== newest?.revision) choose({ note: null });
+  if (![newest?.revision, local.note?.revision].includes(state?.revision)) choose({ note: null });
   newest = state;
   gathering = gathering.then(async () => {
     try {

@@ -76,11 +76,14 @@ export async function attempt(work) {
   if (local.isSending) return;
   choose({ isSending: true, note: null });
   const [outcome] = await Promise.allSettled([work(), pause(DOUBLE_TAP_MILLISECONDS)]);
+  // The table may have changed with a refusal, and news of that must not wipe the refusal out.
+  const now = outcome.status === "rejected" ? await get("", "state").catch(() => null) : null;
   choose({ isSending: false });
   if (outcome.status === "fulfilled") return outcome.value;
   if (!(outcome.reason instanceof Refusal)) throw outcome.reason;
   const { status, message } = outcome.reason;
-  choose(status ? { note: { text: message, isRefusal: true } } : { connection: "lost" });
+  const note = { text: message, isRefusal: true, revision: now?.revision };
+  choose(status ? { note } : { connection: "lost" });
 }
 
 /** @type {(...what: Parameters<typeof post>) => unknown} */

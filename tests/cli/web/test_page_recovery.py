@@ -132,6 +132,17 @@ def test_a_player_who_returns_from_a_bot_is_told_what_happened_until_they_move(s
     assert page.locator(".missed").count() == 0
 
 
+def test_a_refusal_outlasts_the_change_that_came_with_it(screens, tmp_path):
+    with InProcess(tmp_path / "ours.toml") as table:
+        page = screens.open(table.host.url)
+        page.route("**/events*", lambda route: route.abort())  # So the change is seen only after the refusal.
+        page.reload()
+        page.get_by_label("Name of player 1").fill("Ana")
+        tap(page, button(page, "Begin game 1"))
+        settle(page, table)
+        assert "2 to 5 players" in words_of(page.locator(".refusal"))
+
+
 def test_between_games_a_refusal_shows_and_a_near_miss_goes_with_its_name(screens, tmp_path):
     with InProcess(tmp_path / "ours.toml", players="Ana Bo", packets="none") as table:
         table.host.send(FRONT + "\nnext winner none")
