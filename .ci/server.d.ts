@@ -70,6 +70,9 @@ type BoxLabel = {
   title: string;
   description: string;
   length: string;
+  version: string;
+  author: string;
+  is_installed: boolean;
 };
 
 type Campaigns = {
@@ -109,6 +112,8 @@ type Fact = {
   value: string | number | boolean;
   details: Array<string>;
   sign: string;
+  top: number | null;
+  cards: Array<Choice>;
 };
 
 type Field = {
@@ -217,6 +222,7 @@ type Look = {
   lines: Array<string>;
   figure: string;
   signs: string;
+  pieces: Array<Piece>;
   tip: string;
   style: Style | null;
   tint: string;
@@ -293,7 +299,17 @@ type PastGame = {
   rewards: Array<Reward>;
 };
 
+type Piece = {
+  text: string;
+  x: number;
+  y: number;
+  width: number;
+  colour: string;
+  ink: string;
+};
+
 type Place = {
+  kind: string;
   owner: string | null;
   strength: number | "?" | null;
 };

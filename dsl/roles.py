@@ -11,6 +11,9 @@ class Role(NamedTuple):
 
 ROLES = {
     "place": Role("kind", (), "What the board is made of."),
+    "node": Role("kind", (), "In place of `place`: the board is drawn as nodes and lines."),
+    "link": Role("attribute", ("list of thing",), "The two places that a connection joins."),
+    "link_owner": Role("attribute", ("player",), "Who holds a connection."),
     "position": Role("attribute", ("list of number",), "Where a place is drawn: x rightward, y downward."),
     "group": Role("attribute", ("thing",), "The group that a place belongs to."),
     "worth": Role("attribute", ("number",), "What a whole group is worth."),

@@ -193,9 +193,23 @@ def upgrade(
         list[str] | None,
         typer.Argument(metavar="[RULES [PACKET_FILE]...]", help="A rule set of your own, and its packets."),
     ] = None,
+    new_packets: Annotated[
+        bool, typer.Option("--new-packets", help="Also add the box's packets that the campaign lacks.")
+    ] = False,
 ) -> None:
-    """Adopt newer shipped rules and packets, between games."""
+    """Adopt the newer version of a shipped or installed box, between games."""
+    from ...engine.box.box_changes import packets_left_out
+    from ...engine.campaign import Campaign
+
     _change(file, ["upgrade", *(sources or ())], rewind=False)
+    left_out = packets_left_out(Campaign.read(file).game.box, sources[0] if sources else None)
+    if left_out and not new_packets:
+        say(f"The box has packets that this campaign lacks: {len(left_out)}.")
+        if not (sys.stdin.isatty() and typer.confirm("Add them?")):
+            return say("To add them, run this again with --new-packets.")
+    for bundle in dict.fromkeys(each.bundle for each in left_out):
+        _change(file, ["add", str(Path(bundle.folder, bundle.root).absolute())], rewind=False, is_sealed=True)
+    return None
 
 
 @contextmanager
@@ -222,7 +236,8 @@ def _as_typed(campaign: Campaign, words: list[str]) -> Generator[list[Word]]:
         raise
 
 
-def _change(file: Path, words: list[str], rewind: bool) -> None:
+def _change(file: Path, words: list[str], rewind: bool, is_sealed: bool = False) -> None:
+    """If what it brings `is_sealed`, not even its name is told."""
     from ...engine.box.box_changes import same_texts
     from ...engine.campaign import Campaign
     from ...engine.campaign.repair import change_box
@@ -237,12 +252,12 @@ def _change(file: Path, words: list[str], rewind: bool) -> None:
         backup = None if is_harmless else campaign.keep_a_copy(before)
         campaign.save()
         report(campaign.take_warnings())
-        lines = _outcome(words[0], repair, campaign.game.opened, campaign.game.campaign_is_over)
+        lines = _outcome(words[0], repair, campaign.game.opened, campaign.game.campaign_is_over, is_sealed)
         say("\n".join([*lines, *_side_effects(repair.was_asking and not repair.lines_lost, backup)]))
     return None
 
 
-def _outcome(verb: str, repair: Repair, opened: tuple[str, ...], is_over: bool) -> list[str]:
+def _outcome(verb: str, repair: Repair, opened: tuple[str, ...], is_over: bool, is_sealed: bool) -> list[str]:
     from ...engine.box.wrapping import is_wrapped
 
     box, brought = repair.change.box, repair.change.packets
@@ -252,7 +267,7 @@ def _outcome(verb: str, repair: Repair, opened: tuple[str, ...], is_over: bool) 
             lines.append(f"Retired packet {list(repair.before.packets).index(name) + 1}.")
             continue
         packet = box.packets[name]
-        is_secret = is_wrapped(packet.bundle) and name not in opened
+        is_secret = (is_sealed or is_wrapped(packet.bundle)) and name not in opened
         if is_secret and any(needed.text not in opened and needed.text in brought for needed in packet.needs):
             continue  # It lies inside another envelope.
         if name in opened:

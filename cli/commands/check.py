@@ -56,13 +56,19 @@ def check(
     A failure in play is saved in this folder as a short transcript. Exit status: 0 if there are at
     most warnings, 2 if there are errors.
     """
-    command = partial(_check, paths, rules, campaign, games, seed, json)
+    command = partial(check_all, paths, rules, campaign, games, seed, json)
     raise typer.Exit(run_on_changes(command, [*map(Path, paths)], SUFFIX) if watch else command())
 
 
-def _check(
-    paths: list[str], rules: str | None, campaign: Path | None, games: int, seed: int, json: bool
+def check_all(
+    paths: list[str],
+    rules: str | None = None,
+    campaign: Path | None = None,
+    games: int = GAMES,
+    seed: int = 0,
+    json: bool = False,
 ) -> int:
+    """Gives the exit status."""
     results = CheckReport(json)
     try:
         game = _campaign(campaign, rules) if campaign else None

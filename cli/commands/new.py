@@ -1,4 +1,4 @@
-"""`riskctl new`: writes a packet and its transcript to start from."""
+"""`riskctl new`: writes a packet and its transcript, or a whole box, to start from."""
 
 from __future__ import annotations
 
@@ -9,17 +9,17 @@ from typing import Annotated
 
 import typer
 
-from ...dsl.sources import SUFFIX, read
+from ...dsl.sources import SHIPPED, SUFFIX, read
 from ...dsl.support.errors import InputError, RiskctlError
 from ...dsl.support.files import write_output
 from ...dsl.support.text import clean, name_key, title
-from ...engine.box import loading
+from ...engine.box import archive, loading
 from ...engine.transcript.runner import TranscriptRunner
 from ..output import say, shell_word
 
 app = typer.Typer()
 
-_STARTER = Path(__file__).parent.parent / "starter" / "my_packet"
+_STARTER, _STARTER_BOX = SHIPPED / "starter" / "my_packet", SHIPPED / "starter" / "my_box"
 _ENDINGS = (SUFFIX, ".game")
 
 
@@ -28,20 +28,35 @@ def new(
     name: Annotated[
         str, typer.Argument(help="The packet's name, such as toll_roads. A folder may come first.")
     ],
+    box: Annotated[bool, typer.Option("--box", help="Write the folder of a small game instead.")] = False,
 ) -> None:
     """Write a commented, working packet and a transcript that tests it."""
-    path = Path(clean(name))
+    (_new_box if box else _new_packet)(Path(clean(name)))
+
+
+def _new_box(folder: Path) -> None:
+    name = archive.box_name(folder.name)
+    _refuse_if_taken([folder])
+    for file in _STARTER_BOX.rglob("*.*"):
+        write_output(folder / file.relative_to(_STARTER_BOX), _filled(file, _STARTER_BOX.name, name))
+    steps = {
+        f"riskctl check {shell_word(folder)}": "find mistakes, and try it in random games",
+        f"riskctl run {shell_word(folder)}": "play its transcript",
+        f"riskctl serve --rules {shell_word(folder)}": "play it in a browser",
+        f"riskctl box pack {shell_word(folder)}": "make one file of it for a friend",
+    }
+    _tell(f"Wrote the folder {folder}. Edit its files, and then:", steps)
+
+
+def _new_packet(path: Path) -> None:
     packet = name_key(path.stem if path.suffix.lower() in _ENDINGS else path.name)
-    texts = {f"{packet}{ending}": _filled(ending, packet) for ending in _ENDINGS}
+    texts = {
+        f"{packet}{ending}": _filled(_STARTER.with_suffix(ending), _STARTER.name, packet)
+        for ending in _ENDINGS
+    }
     _try_out(packet, texts)
     rules, game = files = [path.parent / file for file in texts]
-    if taken := next((file for file in files if os.path.lexists(file)), None):
-        raise InputError(
-            "file_exists",
-            "There is already a file `{taken}`.",
-            taken=taken,
-            advice="Pick another name, or move it away.",
-        )
+    _refuse_if_taken(files)
     for file in files:
         write_output(file, texts[file.name])
     steps = {
@@ -49,14 +64,23 @@ def new(
         f"riskctl run {shell_word(game)}": "play its transcript",
         f"riskctl campaign add CAMPAIGN {shell_word(rules)}": "seal it into a campaign",
     }
-    say(f"Wrote {rules} and {game}. Edit them, and then:\n")
+    _tell(f"Wrote {rules} and {game}. Edit them, and then:", steps)
+
+
+def _refuse_if_taken(paths: list[Path]) -> None:
+    if taken := next(filter(os.path.lexists, paths), None):
+        advice = "Pick another name, or move it away."
+        raise InputError("file_exists", "There is already a file `{taken}`.", taken=taken, advice=advice)
+
+
+def _tell(heading: str, steps: dict[str, str]) -> None:
+    say(f"{heading}\n")
     for command, purpose in steps.items():
         say(f"  {command:{max(map(len, steps))}}  # {purpose}")
 
 
-def _filled(ending: str, packet: str) -> str:
-    text = _STARTER.with_suffix(ending).read_text(encoding="utf-8")
-    return text.replace(title(_STARTER.name), title(packet)).replace(_STARTER.name, packet)
+def _filled(file: Path, old: str, name: str) -> str:
+    return file.read_text(encoding="utf-8").replace(title(old), title(name)).replace(old, name)
 
 
 def _try_out(packet: str, texts: dict[str, str]) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from lsprotocol.types import CompletionItemKind as Kind
 
 from ...dsl.rulebook import GAME
-from ...dsl.sources import SHIPPED, SUFFIX
+from ...dsl.sources import SUFFIX
 from ...dsl.support.errors import Problem, RiskctlError, Source, Span
 from ...dsl.terms import Rule
 from ...dsl.transcript import Line, read_line
@@ -106,7 +106,7 @@ def _after(game: Game, line: Line, before: Span) -> list[Symbol]:
             own = symbols.packets(loading.own_packets(game.box.rules))
             return [*own, *(Symbol(file.stem, Kind.File) for file in files), *symbols.words(["all", "none"])]
         case "rules":
-            return [Symbol(file.parent.name, Kind.Folder) for file in SHIPPED.rglob(loading.MAIN)]
+            return [Symbol(name, Kind.Folder) for name in loading.rule_sets()]
         case "campaign" if not keys:
             return symbols.words(USAGES)
         case _:

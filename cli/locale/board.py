@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ...engine.views.board import UNSEEN, Board, Group, Marker, Side
 from .language import ENGLISH, current, tr
 
@@ -14,17 +16,24 @@ def translated_board(board: Board) -> Board:
         name = tr(side.name)
         tag = _tag(name, {each.tag for each in sides.values() if each}) or side.tag
         sides[side] = side._replace(name=name, tag=tag, markers=_markers(side.markers))
-    places = {
+    spots = {
         id: place._replace(
             name=tr(place.name),
             group=place.group and _group(place.group),
             owner=sides[place.owner],
             markers=_markers(place.markers),
         )
-        for id, place in board.places.items()
+        for id, place in board.spots.items()
     }
     groups = {_group(group): _markers(markers) for group, markers in board.every_group.items()}
-    return Board(places, tuple(filter(None, map(sides.get, board.sides))), _markers(board.markers), groups)
+    return replace(
+        board,
+        places={id: spots[id] for id in board.places},
+        links={id: spots[id] for id in board.links},
+        sides=tuple(filter(None, map(sides.get, board.sides))),
+        markers=_markers(board.markers),
+        every_group=groups,
+    )
 
 
 def _tag(name: str, taken: set[str]) -> str:

@@ -15,6 +15,7 @@ from ...engine.campaign.replaying import replay_game, show_lasting_state
 from ...engine.checking.box_change_check import check_box_change
 from ...engine.game.game import Game
 from ...engine.transcript.runner import TranscriptRunner
+from ...engine.views.view import is_cooperative
 from ..flags import typed_line
 from ..output import report
 from ..run.transcripts import of_any_release
@@ -55,6 +56,8 @@ def state_of(game: Game) -> str:
     if game["winner"]:
         winners = listing([_left_to_right(each.name) for each in game.value("winners")])
         return Sentence("Won by {player} in round {round}", player=winners, round=round)
+    if game.is_over and is_cooperative(game):
+        return Sentence("Lost by all in round {round}", round=round)
     if game.is_over:
         return Sentence("Ended with no winner in round {round}", round=round)
     if not (phase and current):

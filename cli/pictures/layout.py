@@ -80,7 +80,12 @@ class Grid:
 
 
 def nodes_of(board: Board) -> tuple[MapNode, ...]:
-    return tuple(MapNode(each.id, each.position, each.neighbours) for each in board.places.values())
+    """A link counts as a border."""
+    linked = {id: list(each.neighbours) for id, each in board.places.items()}
+    for one, other in (link.neighbours for link in board.links.values()):
+        linked[one].append(other)
+        linked[other].append(one)
+    return tuple(MapNode(id, each.position, tuple(linked[id])) for id, each in board.places.items())
 
 
 def layout_of(board: Board) -> Layout:

@@ -7,17 +7,19 @@ from __future__ import annotations
 
 import json
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from hashlib import sha256
-from itertools import cycle
+from itertools import accumulate, cycle
 from pathlib import Path
 from typing import TypedDict
 
-from ...engine.views.board import UNSEEN, Board, Place
+from rich.cells import cell_len
+
+from ...engine.views.board import UNSEEN, Board, Marker, Place
 from .layout import Grid, MapNode, borders_of, lay_out, nodes_of
-from .palette import NAMED, colours_of, group_colour, ink_on
-from .shapes import UNIT, Lanes, Line, Route, generated, pair
+from .palette import LAND, NAMED, colours_of, group_colour, ink_on
+from .shapes import UNIT, Land, Lanes, Line, Pair, Route, discs, generated, pair, with_links
 from .templating import macros
 from .world import is_the_world, world
 
@@ -26,6 +28,8 @@ STATIC = Path(__file__).with_name("static")
 _NO_GROUP = "#7a6f58"
 _HOT = "#c8321e"
 _EMPTY, _NOBODY_SEATED, _OWNED, _DEEPEST = 0.14, 0.34, 0.58, 0.85  # Depths of a tint.
+_ROOM_FOR_LINKS = 1.5
+_PIECES_IN_A_ROW = 3
 _NAME_WIDTH, _WIDEST_NAME = 13, 18
 _CIRCLE = "M-10,0a10,10 0 1 0 20,0a10,10 0 1 0 -20,0Z"
 # So that owners can be told apart without colour, each has a badge and a pattern of their own.
@@ -59,6 +63,17 @@ class Style(TypedDict):
     pattern: str
 
 
+class Piece(TypedDict):
+    """A token in a colour of its own. Its middle is at `x` and `y` from the place's label."""
+
+    text: str
+    x: float
+    y: float
+    width: float
+    colour: str
+    ink: str
+
+
 class Look(TypedDict):
     """All of a place that changes as a game goes on. The land has a share `depth` of the colour `tint`."""
 
@@ -66,6 +81,7 @@ class Look(TypedDict):
     lines: list[str]
     figure: str
     signs: str
+    pieces: list[Piece]
     tip: str
     style: Style | None
     tint: str
@@ -109,15 +125,25 @@ def geometry(board: Board) -> Geometry:
         (group.id, group.name if group.worth is None else f"{group.name} +{group.worth}".replace("+-", "-"))
         for group in board.every_group
     )
-    return _geometry(nodes_of(board), groups, captions)
+    links = tuple((id, pair(*link.neighbours)) for id, link in board.links.items())
+    return _geometry(nodes_of(board), groups, captions, links, board.is_of_nodes)
 
 
 @lru_cache(maxsize=8)
 def _geometry(
-    nodes: tuple[MapNode, ...], groups: tuple[str | None, ...], captions: tuple[tuple[str, str], ...]
+    nodes: tuple[MapNode, ...],
+    groups: tuple[str | None, ...],
+    captions: tuple[tuple[str, str], ...],
+    links: tuple[tuple[str, Pair], ...],
+    is_of_nodes: bool,
 ) -> Geometry:
     group_of = {node.id: group for node, group in zip(nodes, groups, strict=True)}
-    shapes = world(nodes) if is_the_world(nodes) else generated(lay_out(nodes), group_of)
+    if is_of_nodes:
+        shapes = discs(lay_out(nodes), _ROOM_FOR_LINKS if links else 1)
+    else:
+        shapes = world(nodes) if is_the_world(nodes) else generated(lay_out(nodes), group_of)
+    shapes, linked = with_links(shapes, links), {ends for _, ends in links}
+    group_of |= dict.fromkeys(id for id, _ in links)
     rims: dict[str | None, str] = {id: group_colour(index) for index, (id, _) in enumerate(captions)}
     borders = list(borders_of(nodes))
     bordering = {pair(start, end) for start, end, _ in borders}
@@ -126,7 +152,7 @@ def _geometry(
     routes = {
         (start, end, is_one_way): lanes.between(start, end)
         for start, end, is_one_way in borders
-        if is_one_way or pair(start, end) not in frontiers
+        if (is_one_way or pair(start, end) not in frontiers) and pair(start, end) not in linked
     }
 
     def anchor(id: str) -> Anchor:
@@ -141,9 +167,7 @@ def _geometry(
         return Caption(text=text, x=x, y=y, colour=rims[id])
 
     layers = macros("still_layers.svg.jinja")
-    coasts = [
-        (_path(shapes.lands[id].coasts, "Z"), rims.get(group, _NO_GROUP)) for id, group in group_of.items()
-    ]
+    coasts = [(_outline(shapes.lands[id]), rims.get(group, _NO_GROUP)) for id, group in group_of.items()]
     between_groups = "".join(
         _path(lines) for (a, b), lines in frontiers.items() if group_of[a] != group_of[b]
     )
@@ -153,11 +177,11 @@ def _geometry(
         key="",
         width=round(shapes.size.real),
         height=round(shapes.size.imag),
-        sea=layers.sea(coasts, _PATTERNS),
+        sea=layers.sea(coasts, _PATTERNS, is_of_nodes),
         borders=layers.borders(
-            between_groups, channels, [_lane(legs, key[2]) for key, legs in routes.items()]
+            between_groups, channels, [_lane(legs, key[2]) for key, legs in routes.items()], is_of_nodes
         ),
-        places=[anchor(node.id) for node in nodes],
+        places=[anchor(id) for id in group_of],
         wrapping=[(start, end) for (start, end, _), legs in routes.items() if len(legs) > 1],
         captions=[caption(id, text) for id, text in captions if id in groups],
         credit=shapes.credit,
@@ -177,6 +201,13 @@ def _lane(legs: list[Route], is_one_way: bool) -> tuple[str, str, bool]:
     line = "".join(f"M{_xy(each.start)}Q{_xy(each.control)} {_xy(each.end)}" for each in legs)
     ports = [[legs[0].start]] if is_one_way else [[legs[0].start], [legs[-1].end]]
     return line, _path(ports, "h0"), is_one_way
+
+
+def _outline(land: Land) -> str:
+    if radius := round(land.radius):
+        half = f"a{radius},{radius} 0 1 0"
+        return f"M{_xy(land.label - radius)}{half} {2 * radius},0{half} {-2 * radius},0Z"
+    return _path(land.coasts, "Z")
 
 
 def _path(lines: Iterable[Line], ending: str = "") -> str:
@@ -210,8 +241,8 @@ def looks(board: Board, ids: Iterable[str] | None = None) -> dict[str, Look]:
     rims = {group: group_colour(index) for index, group in enumerate(board.every_group)}
     depth = _EMPTY if board.sides else _NOBODY_SEATED
     return {
-        place.id: _look(place, owners, rims[place.group] if place.group else _NO_GROUP, depth)
-        for place in map(board.places.__getitem__, board.places if ids is None else ids)
+        place.id: _look(board, place, owners, rims[place.group] if place.group else _NO_GROUP, depth)
+        for place in map(board.spots.__getitem__, board.spots if ids is None else ids)
     }
 
 
@@ -226,6 +257,7 @@ def heat_looks(board: Board, shades: Mapping[str, float]) -> dict[str, Look]:
             **look,
             "figure": figure,
             "signs": "",
+            "pieces": [],
             "tip": f"{look['name']}: {figure}",
             "style": _plain_style("#ffffff"),
             "tint": _HOT,
@@ -235,8 +267,23 @@ def heat_looks(board: Board, shades: Mapping[str, float]) -> dict[str, Look]:
     return {id: shaded(look, shades.get(id, 0)) for id, look in looks(board).items()}
 
 
-def _look(place: Place, owners: Mapping[str, Style], tint: str, depth: float) -> Look:
-    owner = place.owner
+def _pieces(markers: Sequence[Marker], owners: Mapping[str, Style], has_badge: bool) -> Iterator[Piece]:
+    """In rows that are stacked upward, since the name stands below."""
+    for level, start in enumerate(range(0, len(markers), _PIECES_IN_A_ROW), has_badge):
+        row = markers[start : start + _PIECES_IN_A_ROW]
+        widths = [10 + 7 * cell_len(str(each)) for each in row]
+        for each, width, right in zip(row, widths, accumulate(widths), strict=True):
+            colour = owners[each.owner]["colour"] if each.owner in owners else NAMED.get(each.colour, LAND)
+            x, y = right - (width + sum(widths)) / 2, -17 * level - 3 * has_badge
+            yield Piece(text=str(each), x=x, y=y, width=width, colour=colour, ink=ink_on(colour))
+
+
+def _look(board: Board, place: Place, owners: Mapping[str, Style], tint: str, depth: float) -> Look:
+    owner, is_link = place.owner, place.id in board.links
+    # A land has room for plain signs beside its badge.
+    pieces = [each for each in place.markers if board.is_of_nodes or is_link or each.owner or each.colour]
+    if place.colour in NAMED:
+        tint, depth = NAMED[place.colour], _NOBODY_SEATED
     if owner and owner != UNSEEN:
         style = owners[owner.id]
     else:
@@ -246,13 +293,14 @@ def _look(place: Place, owners: Mapping[str, Style], tint: str, depth: float) ->
     facts += [f"{marker.meaning} {marker.detail}".strip() for marker in place.markers]
     return Look(
         name=place.name,
-        lines=_in_two_lines(place.name),
+        lines=[] if is_link else _in_two_lines(place.name),
         figure=figure if style else "",
-        signs=" ".join(map(str, place.markers)),
+        signs=" ".join(str(each) for each in place.markers if each not in pieces),
+        pieces=[] if is_link and owner else list(_pieces(pieces, owners, bool(style))),
         tip=" · ".join(filter(None, facts)),
         style=style,
         tint=style["colour"] if style else tint,
-        depth=_OWNED if style else depth,
+        depth=(_DEEPEST if is_link else _OWNED) if style else depth,
     )
 
 

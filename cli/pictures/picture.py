@@ -9,7 +9,7 @@ from markupsafe import Markup
 from rich.cells import cell_len
 
 from ...dsl.support.messages import Sentence
-from ...engine.views.board import Board, Group, Side
+from ...engine.views.board import Board, Group, Marker, Side
 from .map_data import Look, Style, geometry, looks, styles
 from .palette import LAND, group_colour, mix
 from .templating import render
@@ -19,6 +19,7 @@ _USUAL_WIDTH = 1400  # On a wider map the title and the legend grow, to be read 
 _HEADING = 64
 _LETTER = 8  # The width of an average letter in a legend.
 _ROW = 28
+_LONGEST_TRACK = 12
 
 
 def picture(board: Board, title: str, subtitle: str = "") -> Markup:
@@ -87,6 +88,8 @@ def standing(board: Board, side: Side) -> str:
         parts.append(Sentence("out"))
     elif (strength := board.strength(side)) is not None:
         parts.append(Sentence("{strength} on {places}", strength=strength, places=board.held(side)))
+    elif board.links and board.has_owners:
+        parts.append(Sentence("{places} held", places=board.held(side)))
     if side.markers:
         parts.append(" ".join(each.in_full for each in side.markers))
     return " · ".join(parts)
@@ -98,9 +101,15 @@ def side_entries(board: Board) -> list[LegendEntry]:
         LegendEntry(f"{side.name}\u200e · {standing(board, side)}".removesuffix(" · "), owners[side.id])
         for side in board.sides
     ]
-    return sides + [
-        LegendEntry(f"{each.meaning} {each.detail}", sign=each.sign) for each in board.markers if each.detail
-    ]
+    return sides + [LegendEntry(spelt(each), sign=each.sign) for each in board.markers if each.detail]
+
+
+def spelt(marker: Marker) -> str:
+    """One of the game's own markers, with its track if it has a short one."""
+    if marker.top is None:
+        return f"{marker.meaning} {marker.detail}".strip()
+    track = ("●" * int(marker.detail)).ljust(marker.top, "○") if marker.top <= _LONGEST_TRACK else ""
+    return f"{marker.meaning} {marker.detail}/{marker.top} {track}".strip()
 
 
 def group_entries(board: Board) -> list[LegendEntry]:

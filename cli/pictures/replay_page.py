@@ -16,10 +16,10 @@ from ...engine.views.board import Board, Side, board_of
 from ..reports.narration import told
 from .find_game import state_of
 from .map_data import Geometry, Look, geometry, looks, styles
-from .picture import group_entries, picture, sign_entries, standing
+from .picture import group_entries, picture, sign_entries, spelt, standing
 from .templating import render
 
-_FOR_THE_SCRIPT = ("heading", "round", "sentences", "changes", "standings", "geometry")
+_FOR_THE_SCRIPT = ("heading", "round", "sentences", "changes", "standings", "tracks", "geometry")
 
 
 class Step(NamedTuple):
@@ -32,6 +32,7 @@ class Step(NamedTuple):
     opens_packet: bool
     changes: dict[str, Look]
     standings: list[str]
+    tracks: str  # And the game's other markers.
     figures: list[int | None]  # Each side's line in the chart.
     geometry: Geometry | None  # Only where the map itself is new.
 
@@ -57,6 +58,7 @@ def page(game: Game, title: str) -> str:
         legend=[*group_entries(last), *sign_entries(step.board for step in steps)],
         measure="Points" if any(side.score is not None for side in sides) else "Places held",
         chart=_chart(steps, len(sides)),
+        has_figures=last.has_owners or any(side.score is not None for side in sides),
         steps=[{field: getattr(step, field) for field in _FOR_THE_SCRIPT} for step in steps],
     )
 
@@ -81,10 +83,11 @@ def _backwards(game: Game, board: Board) -> Iterator[Step]:
             any(isinstance(each, Opened) for each in fresh),
             looks(later) if is_new_map else _changes(board, later),
             [standing(later, side) for side in sides],
+            " · ".join(f"{each.sign} {spelt(each)}" for each in later.markers),
             [_figure(later, side) for side in sides],
             geometry(later) if is_new_map else None,
         )
-        if step.sentences or step.changes or board.sides != later.sides:
+        if step.sentences or step.changes or (board.sides, board.markers) != (later.sides, later.markers):
             yield step
         if is_first:
             return
@@ -92,7 +95,7 @@ def _backwards(game: Game, board: Board) -> Iterator[Step]:
 
 def _changes(before: Board, after: Board) -> dict[str, Look]:
     # Two places differ whenever their owner's score does, so most of these look the same.
-    ids = [id for id, place in after.places.items() if place != before.places[id]]
+    ids = [id for id, place in after.spots.items() if place != before.spots[id]]
     old, new = looks(before, ids), looks(after, ids)
     return {id: look for id, look in new.items() if look != old[id]}
 

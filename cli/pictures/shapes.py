@@ -21,6 +21,9 @@ Line = list[complex]
 Pair = tuple[str, str]  # Two ids, in alphabetical order.
 _RADIUS = 0.6
 _REACH = 1.05  # How far a place stretches towards one that it may touch.
+_NODE = 0.24 * UNIT  # A node's radius.
+_HALF_A_LINK = 0.07 * UNIT
+_BESIDE = 0.36 * UNIT  # How far a link's control point is from the line that it shares.
 _RAYS = 28
 _CHANNEL = 0.085  # Half the water between two places that must not touch.
 _SHORTEST_CONTACT = 0.2
@@ -36,6 +39,7 @@ _WRAPS_BEYOND = 0.58  # Of the map's width.
 class Land(NamedTuple):
     label: complex
     coasts: list[Line]  # One for each island.
+    radius: float = 0  # If it is a disc, which needs no coast.
 
     def contains(self, point: complex) -> bool:
         """A ray from a point on land crosses the coast an odd number of times."""
@@ -122,6 +126,35 @@ def generated(layout: Layout, groups: Mapping[str, str | None]) -> Shapes:
     size = (complex(layout.width, layout.height) + 2 * _MARGIN) * UNIT
     # Only lands of one group that border each other touch, so no frontier needs a line of its own.
     return Shapes(size, lands, {each: [] for each, sides in touching.items() if sides == 2}, {}, {})
+
+
+def discs(layout: Layout, spread: float) -> Shapes:
+    """A board of nodes and straight lines. `spread` sets them further apart than usual."""
+    centres = {id: (point * spread + _MARGIN * 0.6) * UNIT for id, point in layout.points.items()}
+    lands = {id: Land(centre, [], _NODE) for id, centre in centres.items()}
+    ends = (pair(start, end) for start, end, _, _ in layout.borders)
+    routes = {(one, other): _shortened(centres[one], centres[other]) for one, other in ends}
+    return Shapes(
+        (complex(layout.width, layout.height) * spread + _MARGIN * 1.2) * UNIT, lands, {}, routes, {}
+    )
+
+
+def _shortened(start: complex, end: complex) -> Route:
+    step = (end - start) / abs(end - start) * _NODE
+    return Route(start + step, end - step)
+
+
+def with_links(shapes: Shapes, links: Sequence[tuple[str, Pair]]) -> Shapes:
+    """Each link becomes a long, thin land. Those between the same two places bend away from each other."""
+    lands, count, drawn = dict(shapes.lands), Counter(ends for _, ends in links), Counter[Pair]()
+    for id, ends in links:
+        route = _shortened(*(shapes.lands[end].label for end in ends))
+        drawn[ends] += 1
+        aside = (2 * drawn[ends] - count[ends] - 1) * _BESIDE / abs(route.end - route.start)
+        line = [route._replace(bend=aside).at(step / 8) for step in range(9)]
+        across = (route.end - route.start) / abs(route.end - route.start) * _HALF_A_LINK * 1j
+        lands[id] = Land(line[4], [[*(at + across for at in line), *(at - across for at in line[::-1])]])
+    return shapes._replace(lands=lands)
 
 
 def island(centre: complex, radius: float, name: str) -> Land:

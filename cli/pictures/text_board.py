@@ -15,7 +15,7 @@ from ...dsl.support.text import printable
 from ...engine.views.board import Board, Group, Marker, Place, Side
 from ..locale.language import current, tr
 from .layout import layout_of
-from .palette import colours_of, ink_on
+from .palette import NAMED, colours_of, ink_on
 from .text_grid import Cell, Chart, cell_of, chart
 
 _BRAILLE = 0x2800
@@ -37,6 +37,9 @@ class _Drawing:
     def colour(self, side: Side | None) -> str:
         return self.colours[side.id] if side else ""
 
+    def paint(self, marker: Marker) -> str:
+        return self.colours.get(marker.owner, "") if marker.owner else NAMED.get(marker.colour, "")
+
     def chip(self, side: Side, label: str) -> Text:
         colour = self.colour(side)
         return Text.assemble(
@@ -50,8 +53,8 @@ class _Drawing:
             status = self.chip(place.owner, place.owner.tag + figure)
         else:
             status = Text.assemble(("-" + (figure if place.strength else ""), "dim"))
-        if signs := "".join(fitted(str(marker)) for marker in place.markers):
-            status.append(f" {signs}" if status.cell_len + cell_len(signs) < width else signs)
+        if signs := Text.assemble(*((fitted(str(each)), self.paint(each)) for each in place.markers)):
+            status.append(" " if status.cell_len + signs.cell_len < width else "").append(signs)
         status.truncate(width, overflow="ellipsis")
         return status
 
@@ -67,6 +70,8 @@ class _Drawing:
     def key(self) -> Iterator[Text]:
         for side in self.board.sides:
             yield Text.assemble(self.chip(side, side.tag), " ", (fitted(side.name), self.colour(side)))
+        for link in self.board.links.values():
+            yield Text.assemble(fitted(link.name), " ", self.status(link, _WIDEST_ENTRY))
         for marker in self.board.legend:
             yield Text.assemble(fitted(marker.sign), " ", (fitted(marker.meaning), "dim"))
 

@@ -10,6 +10,7 @@ from ...engine.game.game import Game
 from ...engine.machine.chance import Rolled
 from ...engine.machine.events import Ended, Entered, Event, Opened, Said
 from ...engine.transcript.runner import TranscriptRunner
+from ...engine.views.view import is_cooperative
 
 _ROLLS_SHOWN = 4
 
@@ -54,6 +55,8 @@ def told(game: Game, news: Event) -> str:
             packet = game.box.packets.get(name)
             story = packet.text.replace("\n\n", " ") if packet else ""
             return f"A packet opens: {packet.title}. {story}".strip() if packet else ""
+        case Ended(None) if is_cooperative(game):
+            return "The players lose together."
         case Ended():
             names = [each.name for each in game.value("winners")]
             verb = "win" if len(names) > 1 else "wins"

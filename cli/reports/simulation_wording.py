@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...dsl.support.text import listing, title
@@ -71,6 +72,12 @@ def sections(job: Job, results: Results, other: Results | None = None) -> list[S
     """`other` is the other side of a comparison. Both sides get the same sections of wins."""
     wins = [Row(f"seat {seat}", share) for seat, share in enumerate(results.wins, 1)]
     wins += [Row("nobody", results.draws)] if results.draws and results.draws.value else []
+    outcomes = [
+        Section("Wins", wins, True, fair=1 / len(job.seats)),
+        *_other_wins(job, results, other or results),
+    ]
+    if results.is_cooperative:
+        outcomes = [Section("Wins", [Row("all together", results.wins[0])], True)]
     lengths = [
         Row(label, estimate)
         for label, estimate in (("rounds", results.rounds), ("rolls", results.rolls_per_game))
@@ -85,8 +92,7 @@ def sections(job: Job, results: Results, other: Results | None = None) -> list[S
     role = job.variants[-1].box.book().roles.get("goal")
     goal = role.word if isinstance(role, Attribute) else "goal"
     found = [
-        Section("Wins", wins, True, fair=1 / len(job.seats)),
-        *_other_wins(job, results, other or results),
+        *outcomes,
         Section("Game length", lengths, False, is_one_scale=False),
         Section("Points in a game, for all players together", points, False),
         Section(f"{title(goal)} success", goals, True),
@@ -142,6 +148,12 @@ def _openings(results: Results) -> Iterator[Row]:
 def verdict(comparison: Comparison, results: Results) -> Iterator[str]:
     """What a packet did, in plain words. The first sentence is the whole answer in short."""
     name, changes = f"`{comparison.packet}`", comparison.changes
+    if results.is_cooperative:  # One seat's wins stand for all.
+        changes = [
+            replace(each, of="") if each.figure == "wins" else each
+            for each in changes
+            if each.figure not in (*_WINS, "draws") or (each.figure, each.of) == ("wins", "1")
+        ]
     sure = [change for change in changes if change.beyond_chance]
     if sure:
         yield f"{name} changes the game beyond chance:"
@@ -188,7 +200,8 @@ def _hints(name: str, changes: list[Change]) -> Iterator[str]:
 
 
 def figure_name(change: Change) -> str:
-    name = _FIGURES[change.figure].format(change.of)
+    is_of_all = (change.figure, change.of) == ("wins", "")
+    name = "the share of games won" if is_of_all else _FIGURES[change.figure].format(change.of)
     return name[0].upper() + name[1:]
 
 

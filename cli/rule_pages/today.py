@@ -51,7 +51,7 @@ def _groups(board: Board) -> Iterator[Block]:
 
 
 def _signs(board: Board) -> Iterator[Block]:
-    for sign, meaning, _ in board.legend:
+    for sign, meaning, *_ in board.legend:
         places = [
             joined(
                 [authored(place.name), Sentence("({detail})", detail=marker.detail) if marker.detail else ""]

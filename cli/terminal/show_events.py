@@ -64,7 +64,8 @@ def show_item(game: Game, keyboard: Keyboard, item: FeedItem) -> None:
         case "standings":
             screen.show()
             screen.say(text, "bold")
-            screen.show(_standings(game, data))
+            if data["players"]:
+                screen.show(_standings(game, data))
             screen.show()
         case "game_over" if data["was_the_last"]:
             screen.say(

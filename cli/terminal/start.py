@@ -14,7 +14,7 @@ from rich.text import Text
 from ...dsl.support.errors import RiskctlError
 from ...dsl.support.messages import Sentence, with_commas
 from ...dsl.transcript import HEADER_WORDS
-from ...engine.box.loading import shipped_boxes
+from ...engine.box.loading import known_boxes
 from ...engine.campaign import Campaign, known_campaigns, new_campaign_path
 from ...engine.machine.builtins import not_a_choice
 from ...engine.table.errors import CannotContinue
@@ -128,12 +128,13 @@ def _to_resume(keyboard: Keyboard) -> Path | None:
 
 
 def _choose_a_box(keyboard: Keyboard) -> str:
-    boxes = shipped_boxes()
+    boxes = known_boxes()
     grid = Grid.grid(padding=(0, 2))
     for number, box in enumerate(boxes, 1):
         heading = Sentence(
             "{name}: {title}, for {length}.", name=box.name, title=box.title, length=box.length
         )
+        heading = heading if box.length else f"{box.name}: {box.title}."
         grid.add_row(Text(str(number), "bold"), worded(heading, "bold") + " " + worded(box.description))
     keyboard.screen.show(grid)
     names = {str(number): box.name for number, box in enumerate(boxes, 1)}

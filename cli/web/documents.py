@@ -16,7 +16,7 @@ from ...engine.machine.things import Thing, Value
 from ...engine.table import table_view
 from ...engine.table.feed import FeedItem, Kind, ViewerFeed, after_the_dice
 from ...engine.table.table import Table
-from ...engine.views.board import Board, Figure, board_of
+from ...engine.views.board import Board, Figure, board_of, kinds_on_the_map
 from ..locale.board import translated_board
 from ..locale.language import tr
 from ..pictures import map_data
@@ -51,6 +51,7 @@ class Player(TypedDict):
 
 
 class Place(TypedDict):
+    kind: str
     owner: str | None
     strength: Figure
 
@@ -221,7 +222,7 @@ def _players(board: Board) -> list[Player]:
             "is_seated": side.is_seated,
             "is_playing": side.is_playing,
             "score": side.score,
-            "held": board.held(side) if board.places else None,
+            "held": board.held(side),
             "strength": board.strength(side),
         }
         for side in board.sides
@@ -231,13 +232,18 @@ def _players(board: Board) -> list[Player]:
 def _board(game: Game, board: Board) -> BoardView | None:
     if not board.places:
         return None
+    kinds = kinds_on_the_map(game.book)
     return {
-        "kind": str(game.book.roles.get("place")),
+        "kind": kinds[0],
         "key": map_data.geometry(board)["key"],
         "looks": map_data.looks(board),
         "places": {
-            id: {"owner": place.owner and place.owner.id, "strength": place.strength}
-            for id, place in board.places.items()
+            id: {
+                "kind": kinds[id in board.links],
+                "owner": place.owner and place.owner.id,
+                "strength": place.strength,
+            }
+            for id, place in board.spots.items()
         },
         "groups": [
             {

@@ -20,7 +20,7 @@ from ...dsl.support.files import write_output
 from ...dsl.support.messages import Sentence
 from ...dsl.transcript import Flag, Word
 from ...engine.box import loading
-from ...engine.box.loading import shipped_boxes
+from ...engine.box.loading import known_boxes
 from ...engine.campaign import known_campaigns, locations, migrate, new_campaign_path
 from ...engine.campaign.campaign import glance, whole_file
 from ...engine.campaign.live import LiveCampaign
@@ -52,7 +52,7 @@ async def campaigns(visit: Visit) -> Response:
             {**_glance(path, path.stat().st_mtime_ns), "is_archived": path in archived}
             for path in known_campaigns()
         ]
-        boxes, house_rules = map(documents.as_objects, (shipped_boxes(), loading.shipped_house_rules()))
+        boxes, house_rules = map(documents.as_objects, (known_boxes(), loading.shipped_house_rules()))
         return {"campaigns": known, "boxes": boxes, "house_rules": house_rules}
 
     return await visit.read(listed)
@@ -84,7 +84,7 @@ class CreateBody(Body):
 async def create_campaign(visit: Visit) -> Response:
     body = await visit.body(CreateBody)
     boxes, house_rules = await visit.session.in_background(
-        lambda: (shipped_boxes(), loading.shipped_house_rules())
+        lambda: (known_boxes(), loading.shipped_house_rules())
     )
     offered = {each.name for each in house_rules if body.box in each.boxes}
     if body.box not in [box.name for box in boxes] or not set(body.house_rules) <= offered:

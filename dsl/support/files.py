@@ -29,6 +29,12 @@ _CAMPAIGN = re.compile(rb"(?m)^(\xef\xbb\xbf)?(# A riskctl campaign|format *= *\
 _DEVICE_FOLDERS = (Path("/dev"), Path("/dev/fd"))
 
 
+def data_folder() -> Path:
+    import platformdirs
+
+    return Path(os.environ.get("RISKCTL_HOME") or platformdirs.user_data_path("riskctl", appauthor=False))
+
+
 def write_whole(path: Path, data: bytes, durable: bool = True, mode: int = 0o666) -> None:
     with replacing(path, data, durable, mode):
         pass

@@ -304,10 +304,12 @@ class Needs(NamedTuple):
 
 
 class Lid(NamedTuple):
-    """The `box` line: what a rule set calls itself, and how long it lasts."""
+    """The `box` line: what a rule set calls itself, how long it lasts, and who made it."""
 
     title: str
     length: str
+    version: str
+    author: str
     span: Span
     sentence: str = ""
 

@@ -25,6 +25,7 @@ _LONGEST_LINE = 240  # Beyond it, a line is not searched for common mistakes.
 
 # How each kind of line goes, by its first word.
 _SHAPES = {
+    "box": 'box "Title" for "ten games" version "1.0" by "Ana"',
     "use": 'use "other_file.rules"',
     "map": 'map "world.rules"',
     "kind": "kind weather: rain, shine",

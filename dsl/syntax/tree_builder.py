@@ -17,6 +17,7 @@ from . import nodes as s
 _CONSTANTS = {"true": True, "false": False, "none": None}
 _PIECE = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[^{}]+|.")
 _NUMBERED = re.compile(r"(.*\D)(\d{1,6})")
+_VERSION = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})*")
 _BLOCKS = {"suite", "ask", "nested", "step"}
 _OPERATIONS = {
     *("infix", "prefix", "choice", "get", "item", "items", "call", "can", "gather", "list_type", "if_"),
@@ -133,8 +134,12 @@ class Builder:
 
     # What there is
 
-    def box(self, span: Span, heading: s.Name, length: s.Name | None) -> s.Lid:
-        return s.Lid(self._plain(heading), self._plain(length), span)
+    def box(self, span: Span, *texts: s.Name | None) -> s.Lid:
+        heading, length, version, author = map(self._plain, texts)
+        if version and not _VERSION.fullmatch(version):
+            advice = 'Write it like `version "1.2"`.'
+            raise InputError("bad_version", "A version is numbers with dots between them.", span, advice)
+        return s.Lid(heading, length, version or "1", author, span)
 
     def use(self, span: Span, path: s.Name) -> s.Use:
         return s.Use(self._plain(path), False, (), span)

@@ -163,7 +163,7 @@ class DeclarationChecker:
             )
         form, types, _ = ROLES[name.text]
         if form == "kind":
-            self.book.roles[name.text] = self.kind(s.Name(path, role.path.span))
+            self.book.roles[name.text] = self.book.roles["place"] = self.kind(s.Name(path, role.path.span))
             return
         holder, _, word = path.rpartition(".")
         rule = self.book.rules.get(path) or self.book.attributes.get(holder or GAME, {}).get(word)
@@ -178,7 +178,9 @@ class DeclarationChecker:
                 advice=did_you_mean(path, fitting),
             )
         have = [rule.type] if isinstance(rule, Attribute) else [local.type for local in rule.locals]
-        shapes = ["thing" if type.is_thing else str(type) for type in have]
+        shapes = [
+            str(type._replace(name="thing") if type.name in self.book.things else type) for type in have
+        ]
         if len(have) < len(types) or any(
             want not in got for want, *got in zip(types, shapes, map(str, have), strict=False)
         ):

@@ -9,6 +9,7 @@ from ...dsl.types import PLAYER
 from ..game.flow import Stage
 from ..game.game import Game
 from ..machine.things import Thing, Value
+from ..views.view import partners
 
 # Whole numbers keep a search the same on every machine.
 VICTORY = 1_000_000
@@ -23,7 +24,7 @@ class Valuation:
 
     def __init__(self, game: Game, player: Thing) -> None:
         self._player = player.id
-        self._partners = {each.id for each in _partners(game, player)}
+        self._partners = {each.id for each in partners(game, player)}
         self._roles = game.book.roles
 
     @property
@@ -36,7 +37,7 @@ class Valuation:
         if game.stage is not Stage.ENDED:
             return None
         if game["winner"] is None:
-            return VICTORY // len(game.players)
+            return 0 if len(self._partners) == len(game.players) else VICTORY // len(game.players)
         return VICTORY if any(each.id == self._player for each in game.value("winners")) else 0
 
     def share(self, game: Game) -> int:
@@ -81,13 +82,3 @@ class Valuation:
     def _read(self, thing: Thing, role: str) -> Value:
         attribute = self._roles.get(role)
         return getattr(thing, attribute.slot, None) if isinstance(attribute, Attribute) else None
-
-
-def _partners(game: Game, player: Thing) -> set[Thing]:
-    """The rules are asked who would share the victory if this player won now."""
-    world, real = game.world, game["winner"]
-    world.put(world.root, "game__winner", player)
-    try:
-        return {player, *game.value("winners")}
-    finally:
-        world.put(world.root, "game__winner", real)

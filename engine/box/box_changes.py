@@ -243,7 +243,9 @@ def _upgrade(box: Box, words: Sequence[Word], finder: Finder) -> BoxChange:
         ]
     else:
         advice = "Give the path of their newer version, as in `campaign upgrade ./ours`."
-        raise IllegalMove("rules_not_shipped", "This campaign's rules are not shipped ones.", advice=advice)
+        raise IllegalMove(
+            "rules_not_shipped", "This campaign's rules are not shipped or installed ones.", advice=advice
+        )
     # A file stands for all its packets that the box holds, except those that the table has replaced.
     renewed = {
         packet.name: packet
@@ -255,6 +257,12 @@ def _upgrade(box: Box, words: Sequence[Word], finder: Finder) -> BoxChange:
     files = dict.fromkeys(finder.keep(packet.bundle) for packet in renewed.values())
     new = Box.of(rules, [*(box.packets | renewed).values()], box.map)
     return BoxChange(new, " ".join(["campaign upgrade", finder.keep(rules), *files]), (), is_upgrade=True)
+
+
+def packets_left_out(box: Box, rules: str | None) -> list[Packet]:
+    """Those that come with today's version of a box's rules, or with these, and that it does not hold."""
+    today = loading.find_rules(rules) if rules else shipped_today(box.rules)
+    return [each for each in (loading.own_packets(today) if today else ()) if each.name not in box.packets]
 
 
 def _still_shipped(word: str, rules: Bundle) -> list[Packet]:

@@ -13,6 +13,7 @@ from typing import cast
 from ...dsl.sources import LANGUAGE_VERSION, SHIPPED, Bundle
 from ...dsl.support import limits
 from ...dsl.support.errors import InputError
+from ...dsl.support.files import data_folder
 
 # A frozen bundle's folder is no place on any disk: it is made of a name and a digest of the texts.
 _FOLDER = re.compile(r"(?P<shipped>shipped-)?(?P<name>[a-z0-9_]{1,40})-(?P<digest>[0-9a-f]{10})")
@@ -29,12 +30,20 @@ def freeze(bundle: Bundle) -> Bundle:
     return bundle._replace(folder=f"{label}-{digest}")
 
 
+def installed_boxes() -> Path:
+    return data_folder() / "boxes"
+
+
+def is_in_a_known_box(path: Path) -> bool:
+    return not {SHIPPED.resolve(), installed_boxes().resolve()}.isdisjoint(path.resolve().parents)
+
+
 def shipped_name(bundle: Bundle) -> str | None:
-    """The name of the shipped rule set or packet file that this is, or was when it was frozen."""
+    """The name of the shipped or installed rule set or packet that this is, or was when it was frozen."""
     folder = Path(bundle.folder)
     if found := _FOLDER.fullmatch(folder.name):
         return found["name"] if found["shipped"] else None
-    if SHIPPED.resolve() not in folder.resolve().parents:
+    if not is_in_a_known_box(folder):
         return None
     stem = PurePath(bundle.root).stem
     return _plain(folder.name if stem == "main" else stem)

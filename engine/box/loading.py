@@ -15,20 +15,21 @@ from ...dsl.packets import Packet, declared_names, packets_in
 from ...dsl.sources import SHIPPED, SUFFIX, Bundle, is_file, path_from, read
 from ...dsl.support import limits
 from ...dsl.support.errors import InputError, Problem, did_you_mean
-from ...dsl.support.messages import Sentence
+from ...dsl.support.messages import Message, Sentence
 from ...dsl.support.text import name_key
 from ...dsl.syntax import nodes as s
 from ...dsl.syntax.parser import parse
 from ...dsl.syntax.recovery import missing_name
 from ...dsl.transcript import Word, paths, spell
 from .box import Box, fit_to_map
-from .frozen_sources import freeze, source_line, word_for
+from .frozen_sources import freeze, installed_boxes, is_in_a_known_box, shipped_name, source_line, word_for
 from .name_clashes import make_room
 from .wrapping import hiding_errors, unwrap_packets
 
 DEFAULT_RULES = "legacy"
 EXAMPLES = SHIPPED / "examples"
 MAIN = f"main{SUFFIX}"
+OTHER_BOX = "other_box"  # The code of a hint.
 RELATIVE_PATHS = Sentence("A path is relative to the transcript.")
 
 
@@ -88,27 +89,46 @@ def with_needed(packets: Sequence[Packet], rules: Bundle) -> list[Packet]:
 def with_other_box(problem: Problem, rules: Bundle) -> Problem:
     """Adds a hint if the problem is an unknown name that another box has."""
     word = problem.message.arguments.get("needed") or missing_name(problem)
-    for label in shipped_boxes() if word else ():
+    for label in (each for each in known_boxes() if each.name != shipped_name(rules)) if word else ():
         with suppress(InputError):
             other = find_rules(label.name)
             names = declared_names(other.module().declarations) | {each.name for each in own_packets(other)}
             if word in names and word not in declared_names(rules.module().declarations):
-                hint = f"Another box has `{word}`. If this is for that one, add `--rules {label.name}`."
+                template = "Another box has `{word}`. If this is for that one, add `--rules {name}`."
+                hint = Message(OTHER_BOX, template, word=word, name=label.name)
                 return problem._replace(notes=(hint, *problem.notes))
     return problem
 
 
+def _mains(folder: Path) -> dict[str, Path]:
+    return {path.parent.name: path for path in sorted(folder.glob(f"[a-z]*/{MAIN}"))}
+
+
+def shipped_rule_sets() -> dict[str, Path]:
+    return _mains(SHIPPED) | _mains(EXAMPLES)
+
+
+def rule_sets() -> dict[str, Path]:
+    """The main files by name. An installed box never takes the place of a shipped one."""
+    return shipped_rule_sets() | _mains(installed_boxes()) | shipped_rule_sets()
+
+
 def find_rules(word: str, folder: Path = Path()) -> Bundle:
-    shipped = {path.parent.name: path for path in (*EXAMPLES.glob(f"*/{MAIN}"), *SHIPPED.glob(f"*/{MAIN}"))}
-    path = None if _is_path(word) else shipped.get(name_key(word))
-    path = path or _file(folder, word) or _file(folder, f"{word}/{MAIN}")
+    key, known = "" if _is_path(word) else name_key(word), rule_sets()
+    # An author's own folder comes before the copy that they have installed.
+    path = (
+        shipped_rule_sets().get(key)
+        or _file(folder, word)
+        or _file(folder, f"{word}/{MAIN}")
+        or known.get(key)
+    )
     if path is None:
-        advice = f"Give one of {', '.join(sorted(shipped))}, a rule file, or a folder with a `{MAIN}`."
+        advice = f"Give one of {', '.join(sorted(known))}, a rule file, or a folder with a `{MAIN}`."
         raise InputError(
             "unknown_rule_set",
             "There is no rule set `{name}`.",
             name=word,
-            advice=did_you_mean(name_key(word), shipped, advice),
+            advice=did_you_mean(name_key(word), known, advice),
         )
     return Bundle.read(path)
 
@@ -147,7 +167,7 @@ def box_lines(box: Box, folder: Path | None) -> list[str]:
 
     def word(bundle: Bundle, name: str) -> str:
         path = Path(bundle.folder, bundle.root).resolve()
-        if name and SHIPPED.resolve() in path.parents:
+        if name and is_in_a_known_box(path):
             return name
         if folder is None:
             return spell(path.as_posix())
@@ -234,17 +254,29 @@ class BoxLabel(NamedTuple):
     title: str
     description: str
     length: str
+    version: str
+    author: str
+    is_installed: bool
 
 
-def shipped_boxes() -> list[BoxLabel]:
-    """Those whose main file has a `box` line. The default comes first."""
-    labels = [
-        BoxLabel(path.parent.name, lid.title, lid.sentence, lid.length)
-        for path in SHIPPED.glob(f"*/{MAIN}")
-        for lid in parse(str(path), read(path).text).declarations
-        if isinstance(lid, s.Lid)
-    ]
-    return sorted(labels, key=lambda label: (label.name != DEFAULT_RULES, label.name))
+def label_of(main: Path) -> BoxLabel | None:
+    """None if the file has no `box` line."""
+    lids = (each for each in parse(str(main), read(main).text).declarations if isinstance(each, s.Lid))
+    if not (lid := next(lids, None)):
+        return None
+    is_installed = main.parent.parent == installed_boxes()
+    return BoxLabel(
+        main.parent.name, lid.title, lid.sentence, lid.length, lid.version, lid.author, is_installed
+    )
+
+
+def known_boxes() -> list[BoxLabel]:
+    """The default, the other shipped ones, and then the installed ones."""
+    labels: list[BoxLabel | None] = []
+    for main in rule_sets().values():
+        with suppress(InputError):
+            labels.append(label_of(main))
+    return sorted(filter(None, labels), key=lambda label: label.name != DEFAULT_RULES)
 
 
 class HouseRule(NamedTuple):

@@ -9,13 +9,9 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-import platformdirs
+from ...dsl.support.files import data_folder
 
 SUFFIX = ".toml"
-
-
-def data_folder() -> Path:
-    return Path(os.environ.get("RISKCTL_HOME") or platformdirs.user_data_path("riskctl", appauthor=False))
 
 
 def kept_campaigns() -> list[Path]:

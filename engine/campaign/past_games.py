@@ -30,7 +30,7 @@ def past_game(game: Game, lines: Sequence[str], start: str) -> PastGame:
         number=number,
         ended=date.today(),
         rounds=game["round"],
-        winners=[each.name for each in _players(game, "winners", [game["winner"]])],
+        winners=[each.name for each in _players(game, "winners", [game["winner"]]) if game["winner"]],
         standings=[
             PlayerResult(
                 name=each.name, score=_score(game, each), id="" if each.id == name_key(each.name) else each.id

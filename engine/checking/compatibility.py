@@ -22,6 +22,7 @@ from .dead_code import dead_lines, dead_steps
 from .packet_links import book_with, choices_in
 from .rule_lines import lines_by
 from .secret_leaks import leaks
+from .undrawn import undrawn
 from .unused import lacks_facts, misplaced, never_opens, untold, unused
 
 Order = tuple[str, ...]
@@ -34,7 +35,7 @@ def rule_set_problems(box: Box) -> list[Problem]:
         advice = "Declare one, as in `phase play in turn`, and an action for it."
         template = "`{path}` has no phase of a turn, so nobody could ever move."
         found.append(Problem.of("no_turn_phase", template, path=box.rules.root, advice=advice))
-    return found + ([] if book.problems else list(dead_lines(book, None, set())))
+    return found + ([] if book.problems else [*dead_lines(book, None, set()), *undrawn(book, None)])
 
 
 class PacketCheck:
@@ -64,6 +65,7 @@ class PacketCheck:
             return ours
         offered = {word for each in self._dependents() for word in words_of(each)}
         idle = *dead_lines(opened, packet.name, offered), *unused(opened, packet, offered)
+        ours += undrawn(opened, packet.name)
         dead = [problem for site, problem in dead_steps(opened) if site.author == packet.name]
         lapses = *misplaced(opened, packet), *untold(opened, packet)
         return [*ours, *idle, *dead, *lapses, *self._land_cut_off(opened)]

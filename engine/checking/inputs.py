@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...dsl.amendments import AmendedRules
 from ...dsl.packets import Packet, packets_in, split
-from ...dsl.sources import SHIPPED, SUFFIX, Bundle
+from ...dsl.sources import SUFFIX, Bundle
 from ...dsl.support.errors import InputError, Problem, RiskctlError, did_you_mean
 from ...dsl.support.text import name_key, quote
 from ...dsl.syntax import nodes as s
@@ -111,7 +111,7 @@ class Subjects:
         if found := next((each for each in (path, Path(word + SUFFIX)) if _is(each, Path.is_file)), None):
             return [found]
         shipped = {each.stem: each for each in loading.EXAMPLES.glob(f"*{SUFFIX}")}
-        shipped |= {each.parent.name: each for each in SHIPPED.rglob(loading.MAIN)}
+        shipped |= loading.rule_sets()
         own = {each.name: _path(each.bundle) for each in loading.own_packets(self._rules)}
         if found := (shipped | own).get(name_key(word)):
             return [found]

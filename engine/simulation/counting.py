@@ -21,6 +21,7 @@ from ..machine.events import Happened, Opened
 from ..machine.moves import Move
 from ..machine.state import PLAYER
 from ..machine.things import Thing, Value, show
+from ..views.view import is_cooperative
 from .statistics import FINISHED, Counts
 
 
@@ -72,6 +73,7 @@ class Scorekeeper:
         for place, player in enumerate(self._turn_order, 1):
             counts["turn order", str(place)] += player in winners
         counts["draws", ""] += not any(player in winners for player in game.players)
+        counts.update([("together", "")] if is_cooperative(game) else [])
         counts.update([("taken", place.id) for place in self._taken])
         self._count_goals(winners)
         self._count_traits(winners)

@@ -45,6 +45,7 @@ class Results:
     wins_by_bot: dict[str, Estimate | None]  # For one seat of each.
     wins_by: dict[str, dict[str, Holding]]  # By trait, and by what it was.
     draws: Estimate | None
+    is_cooperative: bool  # Then each seat's wins are those of all, and `draws` are their losses.
     rounds: Estimate | None
     rolls_per_game: Estimate | None
     lengths: dict[int, int]  # Games by their number of rounds.
@@ -109,6 +110,7 @@ def results_of(job: Job, tally: Statistics, variant: int = 0) -> Results:
         wins_by_bot={bot.name: share("bot won", bot.name) for bot in job.lineup(0)},
         wins_by=wins_by,
         draws=share("draws"),
+        is_cooperative=0 < finished == tally.total(("together", ""), variant),
         rounds=mean("rounds"),
         rolls_per_game=mean("rolls"),
         lengths=dict(sorted((int(rounds), n) for rounds, n in tally.totals("length", variant).items())),

@@ -19,6 +19,7 @@ from ..game.notation import read_values
 from ..game.snapshot import Snapshot, counterpart, recycle
 from ..machine.things import Thing, Value, show
 from ..odds.exact import odds
+from ..views.board import kinds_on_the_map
 from ..views.move_options import MoveOptions, OwnOptions
 from .private_view import printed_on
 from .table import Table
@@ -185,7 +186,7 @@ def _field(options: OwnOptions, given: Sequence[Value]) -> Field | None:
     if type == NUMBER or values is None:
         sort = "number" if type == NUMBER else "text"
     else:
-        is_place = type.is_thing and type.name == game.book.roles.get("place")
+        is_place = type.is_thing and type.name in kinds_on_the_map(game.book)
         sort = "list" if items is not None else "place" if is_place else "choice"
     numbers: list[int] = sorted(values or ()) if type == NUMBER else []
     has_gaps = 0 < len(numbers) <= _MOST_NUMBERS_LISTED and numbers[-1] - numbers[0] >= len(numbers)

@@ -19,6 +19,7 @@ from ..game.notation import typed_as
 from ..machine.events import Ended, Entered, Event, Happened, Opened, Said
 from ..machine.things import Thing, Value, show
 from ..views.board import Board, board_of
+from ..views.view import is_cooperative
 from .next_move import move_list
 
 Kind = Literal[
@@ -248,6 +249,8 @@ def after_the_dice(sentence: str, dice: Sequence[Sequence[int]]) -> str:
 
 
 def _victory(game: Game, winner: Thing | None) -> Sentence:
+    if is_cooperative(game):
+        return Sentence("You all win together.") if winner else Sentence("You all lose together.")
     winners: Sequence[Thing] = game.value("winners")
     if len(winners) > 1:
         return Sentence("{players} win the game.", players=listing([each.name for each in winners]))
@@ -257,12 +260,14 @@ def _victory(game: Game, winner: Thing | None) -> Sentence:
 
 
 def _standings(game: Game) -> dict[str, Value]:
+    if is_cooperative(game):
+        return {"players": [], "columns": {}}
     board, roles = board_of(game), game.book.roles
     by_id = {side.id: side for side in board.sides}
     sides = [by_id[player.id] for player in game.value("standings") if player in game.players]
     columns = {
         getattr(roles.get("score"), "word", ""): [side.score for side in sides],
-        "held": [board.held(side) if board.places else None for side in sides],
+        "held": [board.held(side) for side in sides],
         getattr(roles.get("strength"), "word", ""): [board.strength(side) for side in sides],
     }
     return {

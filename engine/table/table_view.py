@@ -8,10 +8,12 @@ from typing import TypedDict
 from ...dsl.support.errors import IllegalMove
 from ...dsl.support.text import title
 from ...dsl.terms import Attribute
+from ..game.effects import things_in
 from ..game.flow import Stage
 from ..game.game import Game
 from ..machine.chance import Rolled
 from ..machine.things import Thing, Value, entries, show
+from ..views.board import end_of_track
 from ..views.view import View
 from . import controls
 from .lobby import ORDERS
@@ -49,6 +51,8 @@ class Fact(TypedDict):
     value: str | int | bool
     details: list[str]
     sign: str
+    top: int | None  # Where a track ends.
+    cards: list[controls.Choice]  # If it is a list of things with a sign, which lie face up.
 
 
 class OpenPacket(TypedDict):
@@ -209,12 +213,23 @@ def facts(game: Game, viewer: Thing | None, holder: Thing) -> Iterator[Fact]:
             holder is viewer and not View(game, None).sees(holder, attribute)
         ):
             continue
-        if value := entries(attribute, value) if attribute.type.pair else value:
+        value, top = (
+            entries(attribute, value) if attribute.type.pair else value,
+            end_of_track(game, holder, attribute),
+        )
+        cards = (
+            things_in(value)
+            if attribute.sign and attribute.type.is_list and attribute.type.item.is_thing
+            else ()
+        )
+        if value or top:
             yield {
                 "name": title(attribute.word),
                 "value": value if isinstance(value, int) else show(value),
                 "details": printed_on(game, value),
                 "sign": attribute.sign,
+                "top": top,
+                "cards": [controls.choice(game, each) for each in cards],
             }
 
 

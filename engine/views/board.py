@@ -4,20 +4,24 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, count
 from string import ascii_uppercase
 from typing import Final, Literal, NamedTuple, TypeAlias
 
-from ...dsl.rulebook import GAME, NEIGHBOURS
-from ...dsl.terms import Attribute
-from ...dsl.types import Type
+from ...dsl.rulebook import GAME, NEIGHBOURS, Rulebook
+from ...dsl.support.errors import RuleError
+from ...dsl.terms import Apply, Attribute
+from ...dsl.types import NUMBER, PLAYER, Type
+from ..game.effects import things_in
 from ..game.game import Game
 from ..machine.things import Thing, Value, show
 from .view import View
 
 HIDDEN: Final = "?"
+_OFF_ANY_TRACK = 1_000_000
 # None where the rules have no such role, or give no number.
 Figure: TypeAlias = int | Literal["?"] | None
 
@@ -28,6 +32,9 @@ class Marker(NamedTuple):
     sign: str
     meaning: str
     detail: str = ""
+    owner: str = ""  # The id of the side whose colour it has.
+    colour: str = ""  # Or else the id of a colour.
+    top: int | None = None  # Where a track ends.
 
     def __str__(self) -> str:
         """As short as it can be: the sign, with a count but never a name."""
@@ -35,6 +42,8 @@ class Marker(NamedTuple):
 
     @property
     def in_full(self) -> str:
+        if self.top is not None:
+            return f"{self}/{self.top}"
         return str(self) if str(self).endswith(self.detail) else f"{self.sign} {self.detail}"
 
 
@@ -61,6 +70,8 @@ class Group(NamedTuple):
 
 
 class Place(NamedTuple):
+    """Or a link, whose `neighbours` are its two ends."""
+
     id: str
     name: str
     group: Group | None
@@ -69,6 +80,7 @@ class Place(NamedTuple):
     markers: tuple[Marker, ...]
     position: tuple[int, int] | None
     neighbours: tuple[str, ...]
+    colour: str | None = None
 
 
 @dataclass(frozen=True)
@@ -77,6 +89,14 @@ class Board:
     sides: tuple[Side, ...]
     markers: tuple[Marker, ...]  # Those of the game as a whole.
     every_group: dict[Group, tuple[Marker, ...]]  # Those with no places too.
+    links: dict[str, Place] = field(default_factory=dict[str, Place])
+    is_of_nodes: bool = False
+    has_owners: bool = True
+
+    @cached_property
+    def spots(self) -> dict[str, Place]:
+        """All that is drawn, and can be tapped."""
+        return self.places | self.links
 
     @cached_property
     def groups(self) -> dict[Group | None, list[Place]]:
@@ -88,9 +108,9 @@ class Board:
     @property
     def legend(self) -> list[Marker]:
         """Each sign in sight, once."""
-        holders = (*self.places.values(), *self.sides, self)
+        holders = (*self.spots.values(), *self.sides, self)
         markers = chain(*(each.markers for each in holders), *self.every_group.values())
-        return list(dict.fromkeys(marker._replace(detail="") for marker in markers))
+        return list(dict.fromkeys(Marker(marker.sign, marker.meaning) for marker in markers))
 
     def holder(self, group: Group | None) -> Side | None:
         """The side that holds all of a group."""
@@ -98,15 +118,21 @@ class Board:
         return owners.pop() if len(owners) == 1 and UNSEEN not in owners else None
 
     def held(self, side: Side) -> Figure:
-        owners = [place.owner for place in self.places.values()]
-        return HIDDEN if UNSEEN in owners else owners.count(side)
+        owners = [place.owner for place in self.spots.values()]
+        return None if not self.has_owners else HIDDEN if UNSEEN in owners else owners.count(side)
 
     def strength(self, side: Side) -> Figure:
         figures = [place.strength for place in self.places.values() if place.owner == side]
         if HIDDEN in figures or self.held(side) == HIDDEN:
             return HIDDEN
-        has_strengths = any(place.strength is not None for place in self.places.values())
+        has_strengths = any(place.strength is not None for place in self.places.values()) and self.has_owners
         return sum(figure for figure in figures if isinstance(figure, int)) if has_strengths else None
+
+
+def kinds_on_the_map(book: Rulebook) -> list[str]:
+    """That of the places, and that of the links."""
+    kinds = book.roles.get("place"), getattr(book.roles.get("link"), "holder", None)
+    return [kind for kind in kinds if isinstance(kind, str)]
 
 
 def board_of(game: Game, viewer: object = None) -> Board:
@@ -139,7 +165,27 @@ class _Reader:
         )
         markers = tuple(self.markers[self.game.world.root])
         groups = {group: tuple(self.markers[thing]) for thing, group in self.groups.items()}
-        return Board(places, tuple(self.sides.values()), markers, groups)
+        links = {link.id: link for link in self._links(places)}
+        has_owners = bool(places) and ("owner" in self.roles or "link_owner" in self.roles)
+        return Board(
+            places, tuple(self.sides.values()), markers, groups, links, "node" in self.roles, has_owners
+        )
+
+    def _links(self, places: dict[str, Place]) -> Iterator[Place]:
+        ends = self.roles.get("link")
+        for thing in self.game.world.holders(ends) if isinstance(ends, Attribute) else ():
+            ids = tuple(each.id for each in self._read(thing, ends) or () if each and each.id in places)
+            if len(ids) == 2 == len(set(ids)) and thing.id not in places:
+                owner = self._read(thing, self.roles.get("link_owner"), UNSEEN)
+                side = self._side(owner) if isinstance(owner, Thing) else owner
+                markers = tuple(self.markers[thing])
+                yield Place(thing.id, thing.name, None, side, None, markers, None, ids, self._colour(thing))
+
+    def _colour(self, thing: Thing | None) -> str | None:
+        """Anything can have a `colour`, as players do."""
+        if thing and thing.kind != "colour":
+            thing = self._read(thing, self.game.book.attribute(thing.kind, "colour"))
+        return thing.id if isinstance(thing, Thing) else None
 
     def _read(self, thing: Thing, attribute: object, hidden: Value = None) -> Value:
         if isinstance(attribute, Attribute) and attribute.holder == thing.kind:
@@ -162,6 +208,7 @@ class _Reader:
             tuple(self.markers[thing]),
             (position[0], position[1]) if len(position) >= 2 else None,
             tuple(dict.fromkeys(each.id for each in neighbours if each and each is not thing)),
+            self._colour(thing) or self._colour(group),
         )
 
     def _side(self, player: Thing) -> Side:
@@ -210,16 +257,52 @@ class _Reader:
         for holder in world.holders(attribute):
             if holder.kind == "player" and holder.id in world.people and holder not in world.seated:
                 continue
-            if not (value := self.view.get(holder, attribute)):
-                continue
+            value, marker = self.view.get(holder, attribute), Marker(sign, meaning)
             if points_at_places:
-                for place in value if attribute.type.depth else [value]:
-                    self.markers[place].append(
-                        Marker(sign, meaning, "" if holder.kind == GAME else holder.name)
-                    )
-            else:
-                detail = "" if value is True else show(len(value) if attribute.type.depth else value)
-                self.markers[holder].append(Marker(sign, meaning, detail))
+                piece = marker._replace(detail="" if holder.kind == GAME else holder.name)
+                for place in things_in(value):
+                    self.markers[place].append(self._painted(piece, holder))
+            elif value is not None:
+                self.markers[holder] += self._tokens(marker, holder, attribute, value)
+
+    def _tokens(self, marker: Marker, holder: Thing, attribute: Attribute, value: Value) -> Iterator[Marker]:
+        is_off_the_map = holder.kind in (GAME, "player")
+        if attribute.type.pair:
+            for key, each in value:
+                named = marker._replace(meaning=f"{marker.meaning} ({key.name})", detail=_detail(each))
+                yield from [self._painted(named, key)] if each and each != attribute.first_entry else ()
+        elif is_off_the_map and (top := end_of_track(self.game, holder, attribute)) is not None:
+            yield marker._replace(detail=show(value), top=top)
+        elif value and isinstance(value, tuple):
+            are_cards = is_off_the_map and attribute.type.item.is_thing and not attribute.is_secret
+            yield marker._replace(detail=show(value if are_cards else len(things_in(value))))
+        elif value:
+            yield self._painted(marker._replace(detail=_detail(value)), value)
+
+    def _painted(self, marker: Marker, source: Value) -> Marker:
+        """In the colour of a player, of the player that a thing has, or of the thing itself."""
+        if not isinstance(source, Thing) or source.kind == GAME:
+            return marker
+        owners = (value for each, value in self.view.attributes(source) if each.type == PLAYER and value)
+        if owner := source if source.kind == PLAYER.name else next(owners, None):
+            return marker._replace(owner=owner.id)
+        return marker._replace(colour=self._colour(source) or "")
+
+
+def _detail(value: Value) -> str:
+    return "" if value is True else show(value)
+
+
+def end_of_track(game: Game, holder: Thing, attribute: Attribute) -> int | None:
+    """A number with a sign is a track if a step keeps it `at most` something."""
+    is_bounded = any(isinstance(part, Apply) and part.function == "min" for part in attribute.parts)
+    if not (attribute.sign and attribute.type == NUMBER and is_bounded):
+        return None
+    with suppress(RuleError), game.evaluating():
+        if not game.world.machine.program.analysis.reads_secrets(attribute.steps):
+            top = game.world.machine.function("adjust", attribute)(holder, _OFF_ANY_TRACK)
+            return top if top < _OFF_ANY_TRACK else None
+    return None
 
 
 def _free_letter(wishes: str, taken: set[str]) -> str:

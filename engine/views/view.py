@@ -101,3 +101,18 @@ class View:
             "things": {kind: {thing.id: described(thing) for thing in held} for kind, held in things.items()},
             "question": question and {"player": question.player.id, "answers": question.verbs},
         }
+
+
+def partners(game: Game, player: Thing) -> set[Thing]:
+    """The rules are asked who would share the victory if this player won now."""
+    world, real = game.world, game["winner"]
+    world.put(world.root, "game__winner", player)
+    try:
+        return {player, *game.value("winners")}
+    finally:
+        world.put(world.root, "game__winner", real)
+
+
+def is_cooperative(game: Game) -> bool:
+    """Whether the players can only win all together, so that a game with no winner is lost by all."""
+    return len(game.players) > 1 and partners(game, game.players[0]).issuperset(game.players)

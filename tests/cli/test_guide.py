@@ -33,7 +33,7 @@ def text_of(game):
     return " ".join(" ".join(plain_text(KnownRules.of(game))).split())
 
 
-@pytest.mark.parametrize("box", [each.name for each in loading.shipped_boxes()])
+@pytest.mark.parametrize("box", [each.name for each in loading.known_boxes()])
 def test_a_first_game_is_told_in_few_words(box):
     text = printed("--rules", box)
     assert "HOW TO WIN" in text

@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 from browsing import LAPTOP, PHONE, PHONE_SIDEWAYS, browser
-from riskctl.engine.box.loading import shipped_boxes
+from riskctl.engine.box.loading import known_boxes
 from support import riskctl, write
 
 pytestmark = pytest.mark.slow
@@ -154,7 +154,7 @@ def test_the_reports_bars_and_map_fit_a_phone(opened):
     assert not is_too_wide(page)
 
 
-@pytest.mark.parametrize("box", [each.name for each in shipped_boxes()])
+@pytest.mark.parametrize("box", [each.name for each in known_boxes()])
 def test_a_sheet_takes_at_most_two_pages(opened, box):
     page = opened(
         "rules", "--rules", box, *(["--packets", "all"] if box == "legacy" else []), "--sheet", "-o"

@@ -12,7 +12,7 @@ from riskctl.cli.rule_pages.phrases import Statements
 from riskctl.dsl.support import limits
 from riskctl.dsl.support.errors import IllegalMove, InputError, Source
 from riskctl.engine.box import loading
-from riskctl.engine.box.loading import shipped_boxes
+from riskctl.engine.box.loading import known_boxes
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.machine.moves import Move
 from riskctl.engine.views.move_options import MoveOptions
@@ -535,6 +535,6 @@ def test_bots_play_with_the_new_parts(tmp_path):
 
 
 def test_the_boxes_are_listed_with_legacy_first():
-    boxes = shipped_boxes()
+    boxes = known_boxes()
     assert [box.name for box in boxes][:2] == ["legacy", "classic"]
-    assert all(all(box) for box in boxes)
+    assert all(box.title and box.description and box.length for box in boxes)

@@ -5,7 +5,7 @@ import pytest
 from riskctl.dsl.support.errors import InputError
 from riskctl.engine import DefaultBot, SearchBot, new_game
 from riskctl.engine.bots import search
-from riskctl.engine.box.loading import shipped_boxes
+from riskctl.engine.box.loading import known_boxes
 from riskctl.engine.game.commands import move_line
 from riskctl.engine.machine.chance import QueuedDie
 from support import ROOT, transcript, write
@@ -192,7 +192,7 @@ def test_it_ends_its_turn_although_a_free_move_always_pays(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("rules", [box.name for box in shipped_boxes()])
+@pytest.mark.parametrize("rules", [box.name for box in known_boxes()])
 def test_it_plays_a_round_of_every_box(rules):
     players = ["ana", "bo"] if rules == "tic_tac_toe" else ["ana", "bo", "cy"]
     game = new_game(players, seed=1, rules=rules, options={"round_limit": 1})

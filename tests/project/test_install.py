@@ -9,7 +9,7 @@ from importlib.metadata import distributions
 
 import pytest
 
-from support import AT_THE_BORDER, ROOT
+from support import AT_THE_BORDER, ROOT, riskctl
 
 pytestmark = pytest.mark.slow
 
@@ -77,6 +77,12 @@ def test_an_installed_copy_runs_and_plays(package, tmp_path):
     checked = GAME + "expect kamchatka.owner == alice\n"
     assert run(command, "run", "-", folder=tmp_path, stdin=checked) == "1 passed, 0 failed\n"
     assert "alice captures Kamchatka" in run(command, "play", folder=tmp_path, stdin=GAME)
+
+    assert riskctl("new", tmp_path / "made" / "rails", "--box").status == 0
+    assert riskctl("box", "pack", tmp_path / "made" / "rails", "-o", tmp_path / "sent.box").status == 0
+    run(command, "box", "add", "sent.box", folder=tmp_path)
+    game = "rules rails\nplayers ana bo\nautoplay 100\nexpect tunnel.opened\n"
+    assert run(command, "run", "-", folder=tmp_path, stdin=game) == "1 passed, 0 failed\n"
 
 
 def test_the_source_distribution_holds_all_that_the_tests_need(tmp_path):

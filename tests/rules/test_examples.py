@@ -256,7 +256,7 @@ def fits(box, example):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("box", [each.name for each in loading.shipped_boxes()])
+@pytest.mark.parametrize("box", [each.name for each in loading.known_boxes()])
 def test_the_page_offers_exactly_the_house_rules_that_fit(box):
     offered = {each.name: box in each.boxes for each in loading.shipped_house_rules()}
     assert offered == {name: fits(box, name) for name in offered}

@@ -6,7 +6,8 @@ import { svg } from "./map_svg.js";
 
 /**
  * @typedef {{colour: string, ink: string, shape: string, pattern: string}} Style
- * @typedef {{name: string, lines: string[], figure: string, signs: string, tip: string,
+ * @typedef {{text: string, x: number, y: number, width: number, colour: string, ink: string}} Piece
+ * @typedef {{name: string, lines: string[], figure: string, signs: string, pieces: Piece[], tip: string,
  *   style: Style | null, tint: string, depth: number}} Look
  * @typedef {{id: string, x: number, y: number, room: number}} Anchor
  * @typedef {{text: string, x: number, y: number, colour: string}} Caption
@@ -201,7 +202,8 @@ export class MapView {
     place.land.style.setProperty("--depth", `${Math.round(look.depth * 100)}%`);
     place.land.replaceChildren(svg("title", {}, look.tip));
     place.hatch.setAttribute("fill", style?.pattern ? `url(#${style.pattern})` : "none");
-    place.label.paint({ ...look, figure: this.#digits(look.figure) });
+    const pieces = look.pieces.map((each) => ({ ...each, text: this.#digits(each.text) }));
+    place.label.paint({ ...look, figure: this.#digits(look.figure), pieces });
   }
 
   /** @param {string | null} id If the page has no use for it, a picked place is just shown. */

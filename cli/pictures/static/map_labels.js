@@ -59,15 +59,23 @@ export class Label {
   }
 
   /** @param {Look} look */
-  paint({ style, figure, lines, signs }) {
+  paint({ style, figure, lines, signs, pieces }) {
     this.#stretch = figure.length > 1 ? 0.5 + figure.length * 0.38 : 1;
     const transform = `scale(${this.#stretch} ${Math.min(this.#stretch, 1.1)})`;
-    this.#hasBadge = style !== null;
+    this.#hasBadge = style !== null || pieces.length > 0;
     this.#badge.replaceChildren(
       style
         ? svg("path", { d: style.shape, fill: style.colour, transform })
         : svg("circle", { class: "empty", r: 3.5 }),
       svg("text", { fill: style?.ink ?? "none", stroke: style?.colour ?? "none" }, figure),
+      ...pieces.map(({ text, x, y, width, colour, ink }) =>
+        svg(
+          "g",
+          { class: "piece", transform: `translate(${x} ${y})` },
+          svg("rect", { x: -width / 2, y: -8, width, height: 16, rx: 8, fill: colour }),
+          svg("text", { fill: ink }, text),
+        ),
+      ),
     );
     this.#name.replaceChildren(
       ...lines.map((line, row) => svg("text", { y: (row + 0.5) * NAME_SIZE }, line)),

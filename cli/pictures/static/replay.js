@@ -7,6 +7,7 @@ import { MapView } from "./map.js";
  * @property {number} round
  * @property {string[]} sentences
  * @property {string[]} standings
+ * @property {string} tracks
  * @property {Record<string, import("./map.js").Look>} changes
  * @property {import("./map.js").Geometry | null} geometry Only where the map itself is new.
  */
@@ -39,6 +40,7 @@ function show(index) {
   now = Math.max(0, Math.min(last, Math.round(index) || 0));
   showBoard();
   byId("heading").textContent = steps[now].heading;
+  byId("tracks").textContent = steps[now].tracks;
   document.querySelectorAll("#standings span").forEach((span, side) => {
     span.textContent = steps[now].standings[side];
   });

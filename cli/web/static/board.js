@@ -37,7 +37,7 @@ export function board({ news, state }) {
  */
 export function showMap(scene, soFar) {
   /** @param {Choice[]} [choices] */
-  const ids = (choices = []) => choices.filter(({ kind }) => kind === soFar?.kind).map(({ id }) => id);
+  const ids = (choices = []) => choices.filter((each) => soFar?.isOnTheMap(each)).map(({ id }) => id);
   const [picked, choices, odds] = [ids(soFar?.picks), ids(soFar?.places), soFar?.odds ?? {}];
   const targets = picked.length > 0 ? [...choices, ...picked.slice(1)] : ids(soFar?.draft.ticked);
   const changed = scene.news.findLast((item) => item.game === scene.state.game && item.places.length > 0);

@@ -99,9 +99,15 @@ function option(field, title, about, aside) {
 /** @param {Campaigns} offer */
 function creation({ boxes, house_rules }) {
   const box = local.box ?? boxes[0].name;
-  const boxOptions = boxes.map(({ name, title, description, length }) => {
+  const boxOptions = boxes.map(({ name, title, description, length, version, author }) => {
+    const made = author && t("Version {version}, by {author}", { version, author });
     const field = { type: "radio", name: "box", value: name, checked: name === box };
-    return option({ ...field, oninput: () => choose({ box: name }) }, title, description, length);
+    return option(
+      { ...field, oninput: () => choose({ box: name }) },
+      title,
+      description,
+      [length, made].filter(Boolean).join(" · "),
+    );
   });
   const rules = house_rules
     .filter((rule) => rule.boxes.includes(box))

@@ -35,7 +35,6 @@ export class MoveSoFar {
   /** @param {View} seat @param {boolean} hidesSecrets */
   constructor(seat, hidesSecrets) {
     this.seat = seat;
-    this.kind = seat.board?.kind ?? null;
     this.moves = seat.moves.filter((move) => !move.gives_up && !(hidesSecrets && move.is_private));
     const position = JSON.stringify([seat.you, this.moves, seat.question?.key, seat.own?.last_entry]);
     /** @type {Draft} */
@@ -81,6 +80,11 @@ export class MoveSoFar {
     return this.moves.some((move) => move.verb === verb && offers(move.field, picks[0])) ? picks : [];
   }
 
+  /** @param {Choice} choice */
+  isOnTheMap({ kind, id }) {
+    return this.seat.board?.places[id]?.kind === kind;
+  }
+
   get isUntouched() {
     return !this.draft.verb && this.picks.length === 0;
   }
@@ -88,7 +92,7 @@ export class MoveSoFar {
   /** The places that can come next, each once. */
   get places() {
     const all = this.candidates.flatMap(({ field }) => (field ? open(field, this.draft.ticked) : []));
-    return [...new Map(all.filter(({ kind }) => kind === this.kind).map((each) => [each.id, each])).values()];
+    return [...new Map(all.filter((each) => this.isOnTheMap(each)).map((each) => [each.id, each])).values()];
   }
 
   /**
@@ -134,7 +138,7 @@ export class MoveSoFar {
     const { ticked } = this.draft;
     const isCrowded = Object.keys(this.seat.board?.places ?? {}).length > FEW_PLACES;
     const isSafe =
-      move.only_adds && this.moves.length === 1 && this.picks.length === 0 && choice.kind === this.kind;
+      move.only_adds && this.moves.length === 1 && this.picks.length === 0 && this.isOnTheMap(choice);
     if (field?.type === "list" && choice.kind) {
       // In a list with an order, what was ticked later goes too.
       const at = ticked.findIndex(({ word }) => word === choice.word);
@@ -153,7 +157,7 @@ export class MoveSoFar {
   /** Says whether a tap on the map was part of a move. @param {string | null} id Null for the sea. */
   tap(id) {
     if (local.isSending || this.isLoading) return true;
-    const tapped = { kind: this.kind, id: id ?? "" };
+    const tapped = { kind: this.seat.board?.places[id ?? ""]?.kind ?? null, id: id ?? "" };
     const next = this.places.find((place) => place.id === id);
     const isAgain = this.picks[0]?.id === id;
     // Only a move that does nothing but add pieces is ever counted up, or made, by taps.

@@ -27,9 +27,14 @@ export function playerName(state, id) {
 
 /** @param {Fact[]} facts */
 export function factList(facts) {
-  const items = facts.map(({ name, value, details }) => {
-    const shown = typeof value !== "boolean" && [" ", h("b", h("bdi", number(value)))];
-    return h("li", { title: details.join(" ") || null }, name, shown);
+  const items = facts.map(({ name, value, details, top, cards }) => {
+    const text = typeof value !== "boolean" && number(value) + (top === null ? "" : `/${number(top)}`);
+    const shown = text && cards.length === 0 && [" ", h("b", h("bdi", text))];
+    const track = top !== null && h("progress", { value: `${value}`, max: top, "aria-hidden": true });
+    const faces = cards.map(({ label, facts }) =>
+      h("span.chip", h("strong", label), h("small", facts.join(" "))),
+    );
+    return h("li", { title: details.join(" ") || null }, name, shown, track, faces);
   });
   return items.length > 0 && h("ul.facts", items);
 }
@@ -79,5 +84,9 @@ export function standings(state, { text, data }) {
     const figures = Object.values(data.columns).map((column) => h("td", number(column[place])));
     return h("tr", h("td", number(place + 1)), h("th", playerName(state, id)), figures);
   });
-  return h("section.card.standings", h("h2", text), h("table", h("tr", h("td"), h("td"), head), rows));
+  return h(
+    "section.card.standings",
+    h("h2", text),
+    rows.length > 0 && h("table", h("tr", h("td"), h("td"), head), rows),
+  );
 }

@@ -8,7 +8,7 @@ import pytest
 
 from riskctl.dsl.packets import packets_in
 from riskctl.dsl.sources import Bundle
-from riskctl.engine.box.loading import EXAMPLES, shipped_boxes
+from riskctl.engine.box.loading import EXAMPLES, known_boxes
 from riskctl.engine.game.commands import written
 from riskctl.engine.game.flow import Stage
 from serving import InProcess, community_map, offered_move
@@ -85,7 +85,7 @@ def test_classic(tmp_path):
 
 
 def test_a_game_of_every_box(tmp_path):
-    for box in shipped_boxes():
+    for box in known_boxes():
         with InProcess(tmp_path / f"{box.name}.toml", rules=box.name, players="ana bo cy", seed="1") as table:
             play_a_short_game(table)
 
