@@ -12,6 +12,9 @@ type Gets = {
   "hint": Hint;
   "campaigns": Campaigns;
   "links": Links;
+  "talk": Array<Remark>;
+  "questions": Array<QuestionToPreset>;
+  "push-key": string;
 };
 
 type Posts = {
@@ -32,6 +35,10 @@ type Posts = {
   "near-misses": { body: SeatsBody; reply: Record<string, string> };
   "resume-campaign": { body: ResumeBody; reply: Links };
   "create-campaign": { body: CreateBody; reply: Links };
+  "talk": { body: TalkBody; reply: State };
+  "preset": { body: PresetBody; reply: State };
+  "push": { body: PushBody; reply: State };
+  "pace": { body: PaceBody; reply: State };
   "rename": { body: RenameBody; reply: State };
   "archive": { body: RevisionBody; reply: NoCampaign };
   "replace-link": { body: KeyBody; reply: Links };
@@ -97,6 +104,8 @@ type Choice = {
 };
 
 type CreateBody = {
+  pace?: "live" | "days" | null;
+  deadline?: string | null;
   name: string;
   box: string;
   house_rules?: Array<string>;
@@ -105,6 +114,11 @@ type CreateBody = {
 type Dice = {
   sides: Array<number>;
   mistake: string | null;
+};
+
+type Due = {
+  player: string;
+  time: number;
 };
 
 type Fact = {
@@ -285,6 +299,11 @@ type Own = {
   last_entry: number | null;
 };
 
+type PaceBody = {
+  pace?: "live" | "days" | null;
+  deadline?: string | null;
+};
+
 type Packets = {
   open: Array<OpenPacket>;
   sealed: Array<string>;
@@ -330,11 +349,45 @@ type PlayersBody = {
   revision: number;
 };
 
+type Preset = {
+  line: string;
+  label: string;
+  extreme: string;
+};
+
+type PresetBody = {
+  question: string;
+  line: string;
+  is_asked?: boolean;
+};
+
+type PushBody = {
+  endpoint: string;
+  keys: Record<string, string>;
+  is_on?: boolean;
+};
+
 type Question = {
   key: string;
   players: Array<string>;
   prompt: string;
   countdown: number | null;
+};
+
+type QuestionToPreset = {
+  id: string;
+  verbs: Array<string>;
+  details: Array<string>;
+  presets: Array<Preset>;
+  chosen: string;
+  as_typed: string;
+  is_asked: boolean;
+};
+
+type Remark = {
+  between: [string | null, string | null];
+  words: string;
+  time: number;
 };
 
 type RenameBody = {
@@ -416,6 +469,9 @@ type State = {
   undo: UndoRequest | null;
   undo_passes_chance: boolean;
   dice: Dice | null;
+  pace: "live" | "days";
+  deadline: number | null;
+  last_remark: number;
   role: "host" | "watch" | "seat";
   stage: "playing" | "between_games";
   players: Array<Player>;
@@ -423,6 +479,7 @@ type State = {
   words: Record<string, Named | null>;
   news: Array<NewsItem>;
   lobby: Lobby | null;
+  due: Due | null;
 };
 
 type Story = {
@@ -435,6 +492,11 @@ type Style = {
   ink: string;
   shape: string;
   pattern: string;
+};
+
+type TalkBody = {
+  text: string;
+  to?: string | null;
 };
 
 type UndoAnswerBody = {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -35,18 +35,35 @@ def serve(
     url: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="What the links start with, behind a proxy.")
     ] = None,
+    pace: Annotated[
+        Literal["live", "days"] | None,
+        typer.Option(help="At a pace of days, no turn waits for other players. The campaign keeps it."),
+    ] = None,
+    deadline: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TIME", help="Such as 24h, 90m or off. Then a bot moves once. The campaign keeps it."
+        ),
+    ] = None,
+    notify: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="An Apprise address that is told whose turn it is, or off."),
+    ] = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the links as one line of JSON, and open no browser.")
     ] = False,
 ) -> None:
     """Play in a browser, each player on their own phone if they like.
 
-    With no flags it opens the host's page, where you resume or create a campaign. Every move is saved as
-    it is made.
+    With no flags it opens the list of your campaigns. It answers the links of all of them at once.
+    Every move is saved as it is made.
     """
     from ..web import start
 
     setup = table_flags.setup(rules, map, packets, options)._replace(
         players=players, seed=seed, bots=bots, real_dice=real_dice, opponent=opponent and opponent.value
     )
-    start.serve(campaign, setup, language and chosen(language, is_for_people=True), host, port, url, as_json)
+    language = language and chosen(language, is_for_people=True)
+    start.serve(
+        campaign, setup._replace(pace=pace, deadline=deadline), language, host, port, url, as_json, notify
+    )

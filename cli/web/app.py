@@ -14,7 +14,7 @@ from starlette.types import ASGIApp
 
 from ...dsl.support.messages import Sentence
 from ..locale.language import ENGLISH
-from . import host_routes, routes, translation
+from . import host_routes, remote_routes, routes, translation
 from .address import Address
 from .directory import Directory
 from .guard import Allowance, Guard
@@ -51,6 +51,15 @@ _ROUTES: list[tuple[str, str, Handler, set[str]]] = [
     ("POST", "/auto", routes.auto, _SEATS),
     ("POST", "/stop-auto", routes.stop_auto, _SEATS),
     ("POST", "/ask-to-undo", routes.ask_to_undo, _SEATS),
+    ("GET", "/talk", remote_routes.talk, _EVERYONE),
+    ("POST", "/talk", remote_routes.say, _PLAYERS),
+    ("GET", "/questions", remote_routes.questions, _SEATS),
+    ("POST", "/preset", remote_routes.preset, _SEATS),
+    ("GET", "/push-key", remote_routes.push_key, _SEATS),
+    ("POST", "/push", remote_routes.push, _SEATS),
+    ("GET", "/worker.js", remote_routes.worker, _SEATS),
+    ("GET", "/manifest.json", remote_routes.manifest, _EVERYONE),
+    ("GET", "/icon.png", remote_routes.icon, _EVERYONE),
     ("GET", "/campaigns", host_routes.campaigns, _OWNER),
     ("POST", "/resume-campaign", host_routes.resume_campaign, _OWNER),
     ("POST", "/create-campaign", host_routes.create_campaign, _OWNER),
@@ -60,6 +69,7 @@ _ROUTES: list[tuple[str, str, Handler, set[str]]] = [
     ("GET", "/links", host_routes.links, _HOST),
     ("GET", "/qr", host_routes.qr_code, _HOST),
     ("POST", "/replace-link", host_routes.replace_link, _HOST),
+    ("POST", "/pace", host_routes.set_pace, _HOST),
     ("GET", "/download", host_routes.download, _HOST),
     ("POST", "/rename", host_routes.rename, _HOST),
     ("POST", "/archive", host_routes.archive, _HOST),

@@ -11,6 +11,7 @@ from ...engine.table.lobby import Setup
 from . import links
 from .links import HOST, WATCH, Link
 from .session import Session
+from .waiting import Clock
 
 _MOST_THREADS = 256  # They start only when needed. One campaign takes three at most.
 
@@ -22,17 +23,21 @@ class Directory:
         self.setup = setup
         self.language = language  # That of a page whose player has not chosen one.
         self.threads = ThreadPoolExecutor(_MOST_THREADS, "table")
-        self.owners = Session(None, self.threads)  # It has no campaign. Its host is the server's owner.
+        self.clock = Clock(links.folder() / "clock")
+        self.owners = Session(
+            None, self.threads, self.clock
+        )  # It has no campaign. Its host is the server's owner.
         self.owners.links.add([HOST, WATCH])
         self.sessions: dict[Path, Session] = {}
         self.uploads: list[float] = []  # When hosts last made one.
         for path in known_campaigns():
             if links.file_of(path).exists():
-                self.session_of(path)
+                for wait in self.session_of(path).links.kept.waiting.waits.values():
+                    self.clock.catch_up(wait.since)  # A kill may have cost the clock its last seconds.
 
     def session_of(self, path: Path) -> Session:
         if (whole := path.resolve()) not in self.sessions:
-            self.sessions[whole] = Session(path, self.threads)
+            self.sessions[whole] = Session(path, self.threads, self.clock)
         return self.sessions[whole]
 
     def find(self, key: str) -> tuple[Session, Link] | None:
@@ -48,9 +53,20 @@ class Directory:
         self.owners.links.replace(WATCH)
         session.links.replace(WATCH, key)
 
+    def tick(self) -> None:
+        """The server calls this many times a second."""
+        for session in self.sessions.values():
+            session.tick()
+        # The nearer a deadline is, the less of the clock a kill may lose.
+        now, alarms = self.clock.now, [each.alarm for each in self.sessions.values() if each.alarm]
+        if alarms and now - self.clock.saved_at > min(max((min(alarms) - now) / 20, 0.5), 60):
+            self.clock.saved_at = now
+            self.threads.submit(self.clock.save)
+
     def stop(self) -> None:
         """Saves every campaign that is loaded, even if one of them cannot be."""
         self.threads.shutdown(cancel_futures=True)
+        self.clock.save()
         with ExitStack() as all_of_them:
             for session in self.sessions.values():
                 all_of_them.callback(session.close)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple, TypedDict
 
@@ -88,6 +88,11 @@ class Lobby(table_view.LobbyView):
     paint: dict[str, str]
 
 
+class Due(TypedDict):
+    player: str
+    time: int  # In seconds since 1970.
+
+
 class State(table_view.TableView):
     role: Role
     stage: Literal["playing", "between_games"]
@@ -96,6 +101,7 @@ class State(table_view.TableView):
     words: dict[str, table_view.Named | None]  # By role: what these rules call a thing that the page shows.
     news: list[NewsItem]
     lobby: Lobby | None
+    due: Due | None  # The viewer's own deadline, or else the mover's.
 
 
 class Standing(TypedDict):
@@ -161,8 +167,9 @@ def without_a_campaign(link: Link) -> NoCampaign:
 
 
 class Documents:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, due: Callable[[str | None], Due | None]) -> None:
         self.table = table
+        self._due = due
         self._feeds: dict[Link, ViewerFeed] = {}
 
     def state(self, link: Link) -> State:
@@ -180,6 +187,7 @@ class Documents:
             "words": {role: _word(game.book.roles.get(role)) for role in _ROLES_WITH_WORDS},
             "news": [_item(game, each) for each in news],
             "lobby": {**table_view.lobby_view(table), "paint": NAMED} if may_seat else None,
+            "due": self._due(link.player) or self._due(game.mover and game.mover.id),
         }
 
     def state_in_full(self, link: Link) -> dict[str, Value]:

@@ -27,6 +27,7 @@ from ...engine.campaign.live import LiveCampaign
 from ...engine.campaign.repair import rename_player
 from ...engine.game.commands import Seat
 from ...engine.table.lobby import ORDERS, Setup, WantedSeat
+from ...engine.table.pace import PaceName
 from ...engine.table.seats import OPPONENTS
 from . import documents, guard
 from .links import HOST, WATCH, Link, file_of, id_of
@@ -75,7 +76,12 @@ async def resume_campaign(visit: Visit) -> Response:
     return await _open(visit, path, Setup())
 
 
-class CreateBody(Body):
+class PaceBody(Body):
+    pace: PaceName | None = None
+    deadline: str | None = None
+
+
+class CreateBody(PaceBody):
     name: str
     box: str
     house_rules: list[str] = Field(default_factory=list[str])
@@ -90,7 +96,8 @@ async def create_campaign(visit: Visit) -> Response:
     if body.box not in [box.name for box in boxes] or not set(body.house_rules) <= offered:
         raise _not_on_the_list()
     files = [str(loading.EXAMPLES / f"{name}{SUFFIX}") for name in sorted(set(body.house_rules))]
-    return await _open(visit, new_campaign_path(body.name), Setup(body.box, packets=["all", *files]))
+    setup = Setup(body.box, packets=["all", *files], pace=body.pace, deadline=body.deadline)
+    return await _open(visit, new_campaign_path(body.name), setup)
 
 
 async def _open(visit: Visit, path: Path, setup: Setup) -> Response:
@@ -111,6 +118,11 @@ def _not_on_the_list() -> Refused:
 
 
 # The campaign as a whole
+
+
+async def set_pace(visit: Visit) -> Response:
+    body = await visit.body(PaceBody)
+    return await visit.change(lambda: visit.session.table.set_pace(body.pace, body.deadline))
 
 
 async def download(visit: Visit) -> Response:

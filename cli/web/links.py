@@ -14,6 +14,8 @@ from pydantic import BaseModel, ValidationError, model_validator
 from ...dsl.support.errors import RiskctlError
 from ...dsl.support.files import write_whole
 from ...engine.campaign import locations
+from .notices import Audience
+from .waiting import Waiting
 
 _KEY_BYTES = 16
 
@@ -36,6 +38,8 @@ class Kept(BaseModel):
 
     keys: list[tuple[Role, str | None, str]] = []
     is_archived: bool = False
+    audience: Audience = Audience()
+    waiting: Waiting = Waiting()
 
     @model_validator(mode="before")
     @classmethod
@@ -68,7 +72,8 @@ class Links:
                 self.replace(link)
 
     def replace(self, link: Link, key: str = "") -> None:
-        """Gives a link a new key. The old one stops working."""
+        """Gives a link a new key. The old one stops working, and so do its notices."""
+        self.kept.audience.unsubscribe(link.player)
         self._use(self._keys | {link: key or secrets.token_urlsafe(_KEY_BYTES)})
         self.save()
 
@@ -76,6 +81,8 @@ class Links:
         """A player keeps their link. If two become one, the link of the name that stays does."""
         keys = dict(self._keys)
         if key := keys.pop(Link("seat", old), None):
+            for device in self.kept.audience.devices:
+                device.player = new if device.player == old else device.player
             self._use({Link("seat", new): key} | keys)
             self.save()
 

@@ -10,7 +10,10 @@ from starlette.responses import Response
 from ...dsl.support.errors import Problem, RiskctlError
 from ...dsl.support.messages import Sentence
 from ...engine.table.errors import NotYourLine, StaleRevision
+from ...engine.table.talk import TalksTooFast
 from .translation import translated
+
+_STATUSES = {NotYourLine: 403, StaleRevision: 409, TalksTooFast: 429}
 
 
 def encode(document: object) -> bytes:
@@ -40,7 +43,7 @@ def no_such_link() -> Refused:
 
 def refusal(failure: RiskctlError, problems: Sequence[Problem]) -> Refused:
     """`problems` are those of the failure, as players may read them."""
-    status = 403 if isinstance(failure, NotYourLine) else 409 if isinstance(failure, StaleRevision) else 422
+    status = next((status for kind, status in _STATUSES.items() if isinstance(failure, kind)), 422)
     first, *rest = sentences(problems)
     return Refused(status, first, rest)
 

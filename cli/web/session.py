@@ -7,13 +7,12 @@ receive, and a campaign that is slow keeps only its own players waiting.
 from __future__ import annotations
 
 import asyncio
-import logging
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
 from pathlib import Path
-from time import monotonic
+from time import monotonic, time
 from typing import TypeVar
 
 from ...dsl.support.errors import RiskctlError
@@ -30,14 +29,15 @@ from ..output import report
 from . import documents, links
 from .documents import Documents
 from .links import HOST, WATCH, Link, Links
+from .notices import log
 from .replies import Refused, encode, no_such_link, refusal
+from .waiting import Clock, Waiting
 
 T = TypeVar("T")
 
 IDLE_SECONDS = 20  # With no open page and no request for this long, a campaign is dropped from memory.
+_SECONDS_BETWEEN_TRIES = 5
 _SHORT_PAUSE = 0.4  # A bot's move in the set-up gets this share of the pause.
-
-log = logging.getLogger("riskctl")
 
 
 class Page:
@@ -52,7 +52,7 @@ class Page:
 
 
 class Session:
-    def __init__(self, path: Path | None, threads: Executor) -> None:
+    def __init__(self, path: Path | None, threads: Executor, clock: Clock) -> None:
         """The owner's page has no `path`."""
         self.path = path
         self.name = path.stem if path else ""
@@ -64,6 +64,8 @@ class Session:
         self._has_real_dice = False
         self._last_fault = ""
         self._threads = threads
+        self._clock = clock
+        self._next_try = 0.0  # For an alarm that could not load the campaign.
         self._table_is_free = asyncio.Lock()
         self._background_is_free = asyncio.Semaphore(2)
         self._bots: asyncio.Task[None] | None = None
@@ -76,6 +78,10 @@ class Session:
     @property
     def is_loaded(self) -> bool:
         return self._documents is not None
+
+    @property
+    def alarm(self) -> float | None:
+        return None if self.links.kept.is_archived else self.links.kept.waiting.alarm
 
     def find(self, key: str) -> Link | None:
         return self.links.find(links.digest_of(key))
@@ -94,6 +100,7 @@ class Session:
             except RiskctlError as failure:
                 raise CannotContinue(failure) from None
             log.info("%s is loaded.", self.name)
+            self.attend()  # It may have been played at a terminal meanwhile.
         assert self._documents
         return self._documents
 
@@ -131,8 +138,30 @@ class Session:
             self.links.add([HOST, WATCH, *_seat_links(table)])
             self.links.save()
             on_failure.pop_all()
-        self._documents, self._has_real_dice, self._last_fault = Documents(table), setup.real_dice, ""
+        self._documents, self._has_real_dice, self._last_fault = (
+            Documents(table, self._due),
+            setup.real_dice,
+            "",
+        )
         self.used_at = monotonic()
+
+    def attend(self) -> None:
+        """Does all that follows from a change, or from the time that has passed."""
+        table, kept = self.table, self.links.kept
+        table.settle()
+        self.links.add(self.seat_links())
+        if table.seats.pace.deadline or kept.audience.chat or kept.audience.devices:
+            notices = kept.waiting.follow(table, self._clock.now)
+        else:
+            notices, kept.waiting = [], Waiting()
+        self.links.save()  # First, so that no restart sends a notice again.
+        present = [page.link.player for page in [*self.pages] if table.seats.pace.name == "live"]
+        for notice in notices:
+            kept.audience.tell(self.name, notice, present)
+
+    def _due(self, player: str | None) -> documents.Due | None:
+        due = self.links.kept.waiting.due(self.table, player)
+        return {"player": player, "time": round(time() + due - self._clock.now)} if player and due else None
 
     def close(self, saves: bool = True) -> None:
         """Lets go of the campaign, so that another riskctl can have it."""
@@ -210,8 +239,7 @@ class Session:
         def work_and_go_on() -> T:
             result = work()
             if self._documents:
-                self.table.settle()
-                self.links.add(self.seat_links())
+                self.attend()
             return result
 
         self.used_at = monotonic()
@@ -222,7 +250,7 @@ class Session:
 
     def _publish(self) -> None:
         table = self._documents and self._documents.table
-        stamp = table and (table, table.revision, table.feed.last_number, table.is_paused)
+        stamp = table and (table, table.revision, table.feed.last_number, table.is_paused, table.talk.remarks)
         if table is None:
             self._states = {}  # They may be refusals, which must not outlast their cause.
         if stamp != self._published:
@@ -245,17 +273,20 @@ class Session:
         return await asyncio.shield(self._states[key])
 
     def tick(self) -> None:
-        """The server calls this many times a second."""
-        if not (self.is_loaded and not _is_running(self._chore)):
+        """Starts what time alone brings about: a reminder, a deadline, or the drop of an idle campaign."""
+        if _is_running(self._chore) or _is_running(self._bots):
             return
-        if self._published is None:  # It was opened before the server ran.
-            self._publish()
-        elif not (self.pages or _is_running(self._bots)) and monotonic() - self.used_at > IDLE_SECONDS:
+        is_due = self.alarm is not None and max(self.alarm, self._next_try) <= self._clock.now
+        if is_due or (self.is_loaded and self._published is None):  # Or it was opened before the server ran.
+            self._chore = asyncio.create_task(self._do_chore(self.load))
+        elif self.is_loaded and not self.pages and monotonic() - self.used_at > IDLE_SECONDS:
             self._chore = asyncio.create_task(self._do_chore(self._drop))
 
-    async def _do_chore(self, work: Callable[[], None]) -> None:
-        with suppress(Refused):
+    async def _do_chore(self, work: Callable[[], object]) -> None:
+        try:
             await self.change(work)
+        except Refused:
+            self._next_try = self._clock.now + _SECONDS_BETWEEN_TRIES
 
     def _drop(self) -> None:
         if self._documents and not self.table.has_unsaved_business:

@@ -16,9 +16,11 @@ from typing import Any
 
 import uvicorn
 
+from ...dsl.support.errors import InputError
 from ...dsl.support.messages import Sentence
 from ...engine.campaign import new_campaign_path
 from ...engine.table.lobby import Setup
+from ...engine.table.pace import read_deadline
 from ..locale.choice import chosen, speaking
 from ..locale.language import tr
 from ..output import say
@@ -28,7 +30,8 @@ from .address import Address, address_of, listen
 from .app import create_app
 from .directory import Directory
 from .links import HOST, WATCH, Link
-from .session import Session, log
+from .notices import checked_chat, log
+from .session import Session
 
 _SECONDS_TO_STOP = 2
 _TICKS_A_SECOND = 10
@@ -59,8 +62,7 @@ class Server(uvicorn.Server):
     async def on_tick(self, counter: int) -> bool:
         if counter % round(guard.SECONDS_FOR_A_REQUEST * _TICKS_A_SECOND) == 0:
             self._close_idle_connections()
-        for session in self.directory.sessions.values():
-            session.tick()
+        self.directory.tick()
         self._free_memory()
         return await super().on_tick(counter)
 
@@ -95,18 +97,30 @@ def serve(
     port: int | None,
     url: str | None,
     as_json: bool,
+    notify: str | None,
 ) -> None:
     own_language = chosen(language, sys.stdout.isatty())
+    _log_to_standard_error()
+    chat = notify and checked_chat(notify)
+    if setup.deadline is not None:
+        read_deadline(setup.deadline)
+    if path is None and setup.asks_for_a_campaign:
+        path = new_campaign_path(setup.players or "campaign")
+    if path is None and (notify or setup.pace or setup.deadline):
+        raise InputError("needs_a_campaign", "`--pace`, `--deadline` and `--notify` need `--campaign`.")
     with listen(host, port) as listener:
         address = address_of(host, listener.getsockname()[:2], url)
-        if path is None and setup.asks_for_a_campaign:
-            path = new_campaign_path(setup.players or "campaign")
         directory = Directory(Setup() if path else setup, language)
         session = directory.session_of(path) if path else directory.owners
         if path:
             session.open(setup)
+            if notify:
+                session.links.kept.audience.chat, session.links.kept.audience.chat_language = (
+                    chat,
+                    own_language,
+                )
+                session.links.save()
         server = Server(directory, address)
-        _log_to_standard_error()
         sys.setswitchinterval(_SECONDS_OF_A_THREAD)
         _collect_garbage_often()
         for stop_signal in (signal.SIGINT, *CLOSING_SIGNALS):

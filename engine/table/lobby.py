@@ -8,10 +8,12 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from typing import NamedTuple
 
+from ...dsl.rulebook import GAME
 from ...dsl.support.errors import InputError
 from ...dsl.support.messages import Sentence
 from ...dsl.support.text import COMMAS, OPENING_QUOTES, name_key
 from ...dsl.transcript import Flag, Typed, Word, spell, words_of
+from ...dsl.types import FLAG
 from ..campaign import Campaign
 from ..game.commands import NEW, Seat
 from ..game.match import checked_seats
@@ -19,6 +21,7 @@ from ..machine.people import people_called, person_called, similar_name
 from ..transcript.header import blaming, read_seats
 from ..transcript.runner import TranscriptRunner
 from .feed import Feed
+from .pace import QUICK_START, PaceName
 from .seats import SeatControl
 
 BOT = "bot"
@@ -43,10 +46,12 @@ class Setup(NamedTuple):
     bots: int = 0
     real_dice: bool = False
     opponent: str | None = None
+    pace: PaceName | None = None
+    deadline: str | None = None
 
     @property
     def asks_for_a_campaign(self) -> bool:
-        return any(self._replace(real_dice=False, opponent=None))
+        return any(self._replace(real_dice=False, opponent=None, pace=None, deadline=None))
 
 
 class WantedSeat(NamedTuple):
@@ -71,6 +76,7 @@ class Lobby:
 
     def take_flags(self, setup: Setup) -> None:
         header, self.bots = self.runner.header, setup.bots
+        self.seats.pace = self.seats.pace.changed(setup.pace, setup.deadline)
         whole = ("rules", setup.rules), ("map", setup.map), *(("packets", each) for each in setup.packets)
         for part, flag in ((part, Flag(text, f"--{part}")) for part, text in whole if text):
             header.set(part, [Word(flag.text, flag.span)], flag.span)
@@ -233,7 +239,9 @@ class Lobby:
         not_new = [
             s.name for s in seats if s.is_new and s.name not in were_new and name_key(s.name) in world.people
         ]
+        self._ask_for_the_pace()
         runner.sit_down(seats)
+        self.seats.pace = self.seats.pace.model_copy(update={"is_new": False})
         self.feed.collect(runner.game)  # So that the notices count as the new game's.
         for seat, name in near_misses.items():
             if name_key(seat.name) in world.people:
@@ -245,6 +253,14 @@ class Lobby:
             self.feed.add("notice", Sentence(template, name=name))
         self.seats.start_game(bots, keeps_stand_ins=not are_named)
         self.bots, self._new_bots = 0, set()
+
+    def _ask_for_the_pace(self) -> None:
+        """Options carry on from game to game, so it is asked for once. An option that is given still wins."""
+        pace, header = self.seats.pace, self.runner.header
+        setting = self.runner.game.book.attributes[GAME].get(QUICK_START)
+        if pace.is_new and setting and (setting.form, setting.type) == ("setting", FLAG):
+            words = words_of(Flag(f"{QUICK_START}={str(pace.name == 'days').lower()}", "--pace"))
+            header.words["option"] = [*words, *header.words.get("option", ())]
 
 
 def _seat(text: str) -> Seat:

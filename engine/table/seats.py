@@ -26,6 +26,7 @@ from ..machine.moves import Move, Question
 from ..machine.things import Thing
 from ..views.move_options import MoveOptions
 from ..views.redaction import secrets_of
+from .pace import Pace, interrupts
 from .short_forms import EXTREMES, changes_the_campaign, in_full, spelt
 
 _NOTE = "seats"
@@ -47,6 +48,9 @@ class _Kept(BaseModel):
     giving_up: list[str] = []
     auto: list[str] = []
     standing: list[StandingAnswer] = []
+    asking: list[tuple[str, str]] = []
+    late: dict[str, str] = {}
+    pace: Pace = Pace()
     opponent: str | None = None
 
 
@@ -62,6 +66,11 @@ class SeatControl:
         self.bots, self.on_auto, self.standing = set(kept.bots), set(kept.auto), kept.standing
         self.stand_ins = set(kept.stand_ins)  # Of the bots' seats, those that belong to people.
         self._giving_up = set(kept.giving_up)
+        self.pace = kept.pace
+        self.asking = set(
+            kept.asking
+        )  # Players, each with a question that they want to be asked at any pace.
+        self._late = kept.late  # Those whom a bot plays after a deadline, each with the turn that it is for.
         self.chosen_opponent = kept.opponent if kept.opponent in OPPONENTS else None
         self._saved = self._kept()
         self.chosen_opponent = opponent or self.chosen_opponent
@@ -75,6 +84,9 @@ class SeatControl:
             giving_up=sorted(self._giving_up),
             auto=sorted(self.on_auto),
             standing=self.standing,
+            asking=sorted(self.asking),
+            late=self._late,
+            pace=self.pace,
             opponent=self.chosen_opponent,
         )
 
@@ -103,13 +115,26 @@ class SeatControl:
         if not is_bot:
             for ids in (self.bots, self.stand_ins, self._giving_up):
                 ids.discard(player.id)
+            self._late.pop(player.id, None)
         elif player.id not in self.bots:
             self.bots.add(player.id)
             self.stand_ins.add(player.id)
 
+    def stand_in_once(self, game: Game, player: Thing) -> None:
+        self.set_bot(player, True)
+        self._late[player.id] = f"{this_turn(game)}, {game.stage.name}"
+
+    def hand_back(self, game: Game) -> None:
+        """Returns the seats that a bot had for one turn or one question, once that is over."""
+        for player in (each for each in game.players if each.id in self._late):
+            is_needed = not game.is_over and player in (game["current"], *game.asked)
+            if not (is_needed and self._late[player.id] == f"{this_turn(game)}, {game.stage.name}"):
+                self.set_bot(player, False)
+
     def give_up(self, player: Thing) -> None:
         self.set_bot(player, True)
         self._giving_up.add(player.id)
+        self._late.pop(player.id, None)
 
     def resignation(self, game: Game) -> Move | None:
         """That of a mover who has given up, once the rules allow it."""
@@ -143,8 +168,15 @@ class SeatControl:
         self.standing = [*(each for each in self.standing if each != standing), standing]
         return standing
 
-    def clear_standing_answers(self, player: Thing) -> None:
-        self.standing = [each for each in self.standing if each.player != player.id]
+    def clear_standing_answers(
+        self, player: Thing, verbs: Sequence[str] = (), but: StandingAnswer | None = None
+    ) -> None:
+        """All of them, or those with these verbs."""
+        self.standing = [
+            each
+            for each in self.standing
+            if each.player != player.id or each == but or (verbs and Typed(each.answer).verb not in verbs)
+        ]
 
     def is_bot(self, player: Thing | None) -> bool:
         return player is not None and player.id in self.bots
@@ -177,7 +209,7 @@ class SeatControl:
         if self.is_bot(player):
             return self.bot(game, self.opponent).choose(game)
         if game.question:
-            return self._standing_answer(game, player)
+            return self._standing_answer(game, player) or self._unasked_default(game, game.question)
         avoided = _left_to_the_player(game) if player.id in self.on_auto else None
         return None if avoided is None else self.bot(game, "default").choose(game, avoid=avoided)
 
@@ -208,7 +240,13 @@ class SeatControl:
     def answers_by_itself(self, game: Game, question: Question) -> bool:
         """Whether a bot or a standing answer is there for a question."""
         verbs = {Typed(each.answer).verb for each in self.standing_of(game, question.player)}
-        return self.is_bot(question.player) or not verbs.isdisjoint(question.verbs)
+        is_answered = not verbs.isdisjoint(question.verbs) or bool(self._unasked_default(game, question))
+        return self.is_bot(question.player) or is_answered
+
+    def _unasked_default(self, game: Game, question: Question) -> Move | None:
+        """At a pace of days, a turn does not wait for another player who has not asked for that."""
+        default = question.default if self.pace.name == "days" and interrupts(game, question) else None
+        return default if default and (question.player.id, default.verb) not in self.asking else None
 
     def forget_early_answer(self, player: Thing) -> None:
         self.standing = [

@@ -26,13 +26,15 @@ from ..machine.moves import Move, Question
 from ..machine.people import people_called
 from ..machine.things import Thing
 from ..views import redaction
-from . import questions, undo
+from ..views.move_options import OwnOptions
+from . import pace, questions, undo
 from .errors import CannotContinue, NotYourLine, StaleRevision, bad_flag, for_players, places_in_files
 from .feed import Feed, FeedItem
 from .host_lines import HostLines, no_game
 from .lobby import Lobby, Setup, WantedSeat
 from .real_dice import DiceNeeded, RealDice
 from .seats import FOR_GOOD, PendingBotMove, SeatControl, forced_answer
+from .talk import Talk
 
 _MOST_STEPS_IN_A_ROW = 20_000  # After that, the bots are probably in a game that has no end.
 _UNDONE_NOTE = "undone"
@@ -46,6 +48,7 @@ class Table:
         self.campaign = campaign
         self.feed = Feed()
         self.seats = SeatControl(campaign.notes, setup.opponent)
+        self.talk = Talk(campaign.notes)
         self.real_dice = RealDice(self._people_roll) if setup.real_dice else None
         self.undo_request: undo.UndoRequest | None = None
         self.is_paused = False  # Nothing moves by itself after an interruption or a failure.
@@ -149,6 +152,18 @@ class Table:
 
     def question_for(self, player: Thing | None) -> Question | None:
         return next((each for each in self.asked() if each.player is player), None)
+
+    def awaited(self) -> list[Thing]:
+        """The people who have something to do now. In a set-up, the rules may let several move at once."""
+        game, seats = self.game, self.seats
+        if not self.is_playing or game.is_over or self.dice_needed:
+            return []
+        if game.question:
+            return [each.player for each in self.asked() if not seats.is_bot(each.player)]
+        mover = None if seats.bot_must_move(game) else game.mover
+        others = [] if game["under_way"] else [each for each in game.players if each is not game.mover]
+        early = [each for each in others if each.id not in seats.on_auto and OwnOptions.of(game, each, None)]
+        return [each for each in seats.people(game) if each is mover or each in early]
 
     def events(self, viewer: Thing | None, since: int, is_host: bool = False) -> list[FeedItem]:
         with self.lock:
@@ -262,6 +277,41 @@ class Table:
                 self.seats.add_standing_answer(self.game, self.seated(id), answer, FOR_GOOD)
             else:
                 self.seats.clear_standing_answers(self.seated(id))
+
+    def preset(self, id: str, question: str, answer: Line | None, is_asked: bool) -> None:
+        """Replaces a player's standing answers to one question, which is named by its default."""
+        with self.changing():
+            player, found = self.seated(id), pace.optional_questions(self.game)
+            verbs = next((each["verbs"] for each in found if each["id"] == question), ())
+            if not verbs or (answer and answer.verb.key not in verbs):
+                raise IllegalMove("not_offered", "That choice is not open now.")
+            kept = answer and self.seats.add_standing_answer(self.game, player, answer, FOR_GOOD)
+            self.seats.clear_standing_answers(player, verbs, kept)
+            (self.seats.asking.add if is_asked else self.seats.asking.discard)((id, question))
+
+    def set_pace(self, name: pace.PaceName | None, deadline: str | None) -> None:
+        with self.changing():
+            self.seats.pace = self.seats.pace.changed(name, deadline)
+
+    def move_for_the_late(self) -> None:
+        """A bot has the mover's seat until this turn or question is over."""
+        with self.changing():
+            player = self.game.mover
+            assert player
+            if self.undo_request:  # A bot would agree to it.
+                self._drop_request(Sentence("The move stands."))
+            self.seats.stand_in_once(self.game, player)
+            self.resume()
+            notice = Sentence("The deadline has passed, so a bot moves for {player}.", player=player.name)
+            self.feed.add("notice", notice)
+
+    def say(self, id: str | None, to: str | None, text: str) -> None:
+        """From a player to one or all. The host, who has no id, writes only to all."""
+        with self.lock:
+            if to is not None and not (id and self.player(to)):
+                raise IllegalMove("not_offered", "That choice is not open now.")
+            self.talk.add(id, to, text)
+            self._save()
 
     def set_auto(self, ids: Sequence[str], is_on: bool) -> None:
         """Has the set-up played for these players, or no longer."""
@@ -526,6 +576,7 @@ class Table:
         """Saves, and only then tells the feed. Says whether the rules had words for what happened."""
         lines, campaign = self.lines, self.campaign
         if self.has_game:
+            self.seats.hand_back(self.game)
             self.match.revision += self.seats.save()
             if self.match.undone != campaign.notes.get(_UNDONE_NOTE, {}):
                 campaign.notes[_UNDONE_NOTE] = deepcopy(self.match.undone)

@@ -15,7 +15,7 @@ from ..machine.chance import Rolled
 from ..machine.things import Thing, Value, entries, show
 from ..views.board import end_of_track
 from ..views.view import View
-from . import controls
+from . import controls, pace
 from .lobby import ORDERS
 from .private_view import printed_on, secrets_known_to
 from .seats import FOR_GOOD, this_game, this_turn
@@ -105,6 +105,9 @@ class TableView(TypedDict):
     undo: UndoRequest | None
     undo_passes_chance: bool  # Of the viewer's own last move, or for the whole table, of any person's.
     dice: Dice | None
+    pace: pace.PaceName
+    deadline: float | None  # In seconds.
+    last_remark: float  # The time of the newest that the viewer may read, or 0.
 
 
 class Seat(TypedDict):
@@ -156,6 +159,9 @@ def view(table: Table, id: str | None) -> TableView:
             "undo": _undo_request(table),
             "undo_passes_chance": _undo_passes_chance(table, viewer),
             "dice": _dice(table),
+            "pace": table.seats.pace.name,
+            "deadline": table.seats.pace.deadline,
+            "last_remark": max((each.time for each in table.talk.seen_by(id)), default=0),
         }
 
 
@@ -197,6 +203,22 @@ def _own(table: Table, player: Thing, can_play: bool) -> Own:
         "is_on_auto": player.id in seats.on_auto,
         "last_entry": last_own_move(game, player),
     }
+
+
+class QuestionToPreset(pace.OptionalQuestion):
+    chosen: str  # The player's standing answer, if any.
+    as_typed: str
+    is_asked: bool
+
+
+def questions_to_preset(table: Table, player: Thing) -> Iterator[QuestionToPreset]:
+    standing = [
+        each.answer for each in table.seats.standing_of(table.game, player) if each.during == FOR_GOOD
+    ]
+    for each in pace.optional_questions(table.game):
+        chosen = next((line for line in standing if line.partition(" ")[0] in each["verbs"]), "")
+        is_asked = (player.id, each["id"]) in table.seats.asking
+        yield {**each, "chosen": chosen, "as_typed": chosen, "is_asked": is_asked}
 
 
 def facts(game: Game, viewer: Thing | None, holder: Thing) -> Iterator[Fact]:

@@ -11,9 +11,11 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is
 from pydantic import BaseModel
 
 from riskctl.cli.pictures.map_data import Geometry
-from riskctl.cli.web import documents, host_routes, routes
+from riskctl.cli.web import documents, host_routes, remote_routes, routes
 from riskctl.cli.web.translation import Language
 from riskctl.engine.table.controls import Field
+from riskctl.engine.table.table_view import QuestionToPreset
+from riskctl.engine.table.talk import Remark
 
 FILE = Path(__file__).parents[2] / ".ci" / "server.d.ts"
 
@@ -29,6 +31,9 @@ GETS = {
     "hint": documents.Hint,
     "campaigns": documents.Campaigns,
     "links": documents.Links,
+    "talk": list[Remark],
+    "questions": list[QuestionToPreset],
+    "push-key": str,
 }
 WITHOUT_A_BODY = ("ask-to-undo", "give-up", "hold", "skip", "auto", "stop-auto", "resume-bots")
 # Each route's body, and its reply.
@@ -44,6 +49,10 @@ POSTS = {
     "near-misses": (host_routes.SeatsBody, dict[str, str]),
     "resume-campaign": (host_routes.ResumeBody, documents.Links),
     "create-campaign": (host_routes.CreateBody, documents.Links),
+    "talk": (remote_routes.TalkBody, documents.State),
+    "preset": (remote_routes.PresetBody, documents.State),
+    "push": (remote_routes.PushBody, documents.State),
+    "pace": (host_routes.PaceBody, documents.State),
     "rename": (host_routes.RenameBody, documents.State),
     "archive": (routes.RevisionBody, documents.NoCampaign),
     "replace-link": (host_routes.KeyBody, documents.Links),

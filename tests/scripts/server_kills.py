@@ -1,4 +1,4 @@
-"""Kills the server at random moments while moves are sent, and checks that none is lost or doubled.
+"""Kills the server at random moments while ten campaigns are played. No move may be lost or doubled.
 
 python tests/scripts/server_kills.py [--kills N]
 """
@@ -7,10 +7,12 @@ import argparse
 import os
 import sys
 import tempfile
+import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
-from threading import Timer
+from threading import Event
 
 import httpx
 
@@ -18,9 +20,10 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "helpers"))
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.game.commands import move_line
 from riskctl.engine.machine.moves import Move
-from serving import Served, offered_move
+from serving import InProcess, Served, offered_move
 
-FLAGS = ("--rules", "classic", "--players", "ana,bo,cy", "--seed", "1")
+CAMPAIGNS = 10
+PLAYERS = ("ana", "bo", "cy")
 
 
 def saved_moves(path):
@@ -30,48 +33,66 @@ def saved_moves(path):
     return [move_line(move, signed=True) for move in moves]
 
 
-def play_until_killed(server, random, tried):
-    """Gives the moves that were acknowledged, and the one that was on its way, with its revision."""
-    acknowledged, in_flight, timer = [], None, Timer(random.uniform(0, 0.3), server.process.kill)
-    try:
-        while True:
-            seat = server[server.watch.state["mover"]]
-            state = seat.state
-            line = offered_move(seat, state["moves"], random, tried)
-            in_flight = f"{state['you']}: {line.replace(',', '')}", state["revision"]
-            seat.move(line, revision=state["revision"]).raise_for_status()
-            acknowledged, in_flight = [*acknowledged, in_flight[0]], None
-            if len(acknowledged) == 1:
-                timer.start()
-    except httpx.TransportError:
-        return acknowledged, in_flight
+class Group:
+    """The players of one campaign."""
+
+    def __init__(self, path, seed):
+        self.path, self.random, self.tried, self.saved = path, Random(seed), Counter(), []
+        with InProcess(path, rules="classic", players=",".join(PLAYERS), seed=str(seed)) as table:
+            self.keys = {id: table[id].key for id in PLAYERS}
+        self.to_send_again = None
+
+    def play_until_killed(self, server, has_moved):
+        """Gives the moves that were acknowledged, and the one that was on its way, with its revision."""
+        seats = {
+            id: server.link(server.host.url.replace(server.host.key, key)) for id, key in self.keys.items()
+        }
+        acknowledged, in_flight = [], None
+        try:
+            if self.to_send_again:
+                line, revision = self.to_send_again
+                assert seats[line.partition(":")[0]].move(line, revision=revision).status_code == 409
+            while True:
+                state = seats["ana"].state
+                seat = seats[state["mover"]]
+                state = seat.state
+                if not state["moves"]:  # The table has given an answer meanwhile.
+                    continue
+                line = offered_move(seat, state["moves"], self.random, self.tried)
+                in_flight = f"{state['you']}: {line.replace(',', '')}", state["revision"]
+                if (reply := seat.move(line, revision=state["revision"])).status_code != 409:
+                    reply.raise_for_status()
+                    acknowledged.append(in_flight[0])
+                    has_moved.set()
+                in_flight = None
+        except httpx.TransportError:
+            return acknowledged, in_flight
+        finally:
+            has_moved.set()
+
+    def check(self, acknowledged, in_flight):
+        before, self.saved = self.saved, saved_moves(self.path)
+        assert self.saved[: len(before)] == before
+        # The table gives a forced answer by itself, so the disk may hold more answers than were sent.
+        new = iter(self.saved[len(before) :])
+        assert all(line in new for line in acknowledged), (acknowledged, self.saved[len(before) :])
+        self.to_send_again = in_flight if in_flight and in_flight[0] in new else None
+        return Counter(acknowledged=len(acknowledged), unacknowledged=int(bool(self.to_send_again)))
 
 
-def survive(folder, kills, seed=0):
+def survive(folder, kills):
     """Gives the counts of acknowledged moves, and of moves that were saved but not acknowledged."""
-    path, random, tried, counts = folder / "ours.toml", Random(seed), Counter(), Counter()
-    server, before = Served("--campaign", path, *FLAGS), []
-    links = server.printed
-    try:
-        for _ in range(kills):
-            acknowledged, in_flight = play_until_killed(server, random, tried)
-            server.stop(kill=True)
-            now = saved_moves(path)
-            assert now[: len(before)] == before
-            # The table gives a forced answer by itself, so the disk may hold more answers than were sent.
-            new = iter(now[len(before) :])
-            assert all(line in new for line in acknowledged), (acknowledged, now[len(before) :])
-            was_saved = bool(in_flight) and in_flight[0] in new
-
-            server = Served("--campaign", path, *FLAGS, port=server.port)
-            assert server.printed == links
-            if was_saved:
-                line, revision = in_flight
-                assert server[line.partition(":")[0]].move(line, revision=revision).status_code == 409
-            before = saved_moves(path)
-            counts += Counter(acknowledged=len(acknowledged), unacknowledged=int(was_saved))
-    finally:
-        server.stop()
+    groups, counts = [Group(folder / f"{seed}.toml", seed) for seed in range(CAMPAIGNS)], Counter()
+    for kill in range(kills):
+        with ThreadPoolExecutor(CAMPAIGNS) as threads, Served() as server:
+            have_moved = [Event() for _ in groups]
+            results = threads.map(Group.play_until_killed, groups, [server] * CAMPAIGNS, have_moved)
+            assert all(each.wait(60) for each in have_moved)
+            time.sleep(Random(kill).uniform(0, 0.3))
+            server.process.kill()
+            results = list(results)
+        for group, result in zip(groups, results, strict=True):
+            counts += group.check(*result)
     return counts
 
 

@@ -3,6 +3,7 @@
 import { button, form, h, input, list, sentence } from "./dom.js";
 import { hostLink } from "./host.js";
 import { choose, local, recall, remember } from "./local.js";
+import { paceChooser } from "./pace.js";
 import { section } from "./pages.js";
 import { attempt, fetched, post, send, upload } from "./server.js";
 import { listing, t } from "./text.js";
@@ -72,6 +73,12 @@ export function campaignPage({ own, links }) {
     location.assign(ownersPage || location.href);
   return [
     ownersPage && h("p", h("a.button", { href: ownersPage }, t("All campaigns"))),
+    h(
+      "section",
+      paceChooser({ pace: own.pace, deadline: own.deadline ? `${own.deadline}s` : "off" }, (chosen) =>
+        send(own, "pace", chosen),
+      ),
+    ),
     section(t("Rename a player"), names),
     h(
       "section",
@@ -115,7 +122,7 @@ function creation({ boxes, house_rules }) {
   /** @param {FormData} fields */
   const create = (fields) => {
     const body = { name: `${fields.get("name")}`, box, house_rules: fields.getAll("rule").map(String) };
-    attempt(() => post(OWN, "create-campaign", body).then(enter));
+    attempt(() => post(OWN, "create-campaign", { ...body, ...local.newPace }).then(enter));
   };
   const name = input(t("Name of the campaign"), { name: "name", maxlength: 40, required: false });
   return form(
@@ -124,6 +131,7 @@ function creation({ boxes, house_rules }) {
     h("h2", t("Create a campaign")),
     boxOptions,
     rules.length > 0 && h("details", h("summary", t("House rules")), rules),
+    paceChooser(local.newPace, (newPace) => choose({ newPace })),
     h("div.row", name, h("button.primary", t("Create"))),
   );
 }

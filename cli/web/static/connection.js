@@ -39,12 +39,15 @@ export function connect(isBack) {
   return poll(isBack);
 }
 
+/** Talk changes no revision. @param {State | NoCampaign | null} state */
+const stamp = (state) => `${state?.revision} ${state?.stage !== "no_campaign" && state?.last_remark}`;
+
 /** @param {boolean} [isBack] */
 async function poll(isBack) {
   const { streamed } = line;
   try {
     const state = await get("", "state");
-    const isNews = isBack || state.revision !== newest?.revision || local.connection === "lost";
+    const isNews = isBack || stamp(state) !== stamp(newest) || local.connection === "lost";
     if (isNews && line.streamed <= Math.max(streamed, state.revision)) receive(state, isBack);
     polled = state.revision;
   } catch (refusal) {

@@ -10,6 +10,7 @@ const ICONS = {
   history: "M12 7v5l3 2M21 12a9 9 0 1 1-18 0 9 9 0 0 1 18 0",
   packet: "M3 6h18v13H3zM3 7l9 7 9-7",
   invite: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h2v2h-2zM20 14v2M14 20h2M19 19h1v1h-1z",
+  talk: "M4 5h16v11H10l-4 4v-4H4z",
   up: "M6 14l6-6 6 6",
   star: "M12 3l2.7 5.9 6.3.7-4.7 4.3 1.3 6.3-5.6-3.2-5.6 3.2 1.3-6.3L3 9.6l6.3-.7z",
   flag: "M6 21V4M6 5h12l-3 4 3 4H6",

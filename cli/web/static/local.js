@@ -25,6 +25,10 @@ export const local = {
   correction: { id: "" },
   /** @type {string | null} The box of the campaign that the host is creating. */
   box: null,
+  /** @type {import("./pace.js").Pace} That of the campaign that the host is creating. */
+  newPace: { pace: "live", deadline: "off" },
+  /** The id of the player who is being written to, or nothing for the whole table. */
+  talkingTo: "",
   /** @type {Record<string, unknown>} The settings that were changed in this visit. */
   settings: {},
 };

@@ -7,6 +7,7 @@ import { h } from "./dom.js";
 import { local, recall } from "./local.js";
 import { MoveSoFar } from "./move.js";
 import { note } from "./news.js";
+import { keepAwake } from "./notices.js";
 import { languageChooser } from "./options.js";
 import { patch } from "./patch.js";
 import { newest, scene } from "./scene.js";
@@ -38,6 +39,7 @@ function draw() {
       h("p.offline", { role: "status" }, t("The table cannot be reached. Trying again…")),
   ]);
   if (shown) showMap(shown, soFar);
+  keepAwake(shown);
   page.ariaBusy = `${tidyReplies() || local.isSending}`;
   page.classList.toggle("waits", local.isSending || !!soFar?.isLoading);
   document.title = shown ? title(shown) : "riskctl";

@@ -7,10 +7,12 @@ import { choose } from "./local.js";
 import { note } from "./news.js";
 import { optionsPage } from "./options.js";
 import { historyPage, packetsPage, playersPage, rulesPage, storyPage } from "./pages.js";
+import { talkPage } from "./talk.js";
 import { t } from "./text.js";
 
 const FOR_EVERYONE = [
   { name: "players", label: t("Players"), draw: playersPage },
+  { name: "talk", label: t("Talk"), draw: talkPage },
   { name: "history", label: t("History"), draw: historyPage },
   { name: "packets", label: t("Packets"), draw: packetsPage },
   { name: "story", label: t("Story"), draw: storyPage },

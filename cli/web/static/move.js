@@ -202,7 +202,11 @@ export class MoveSoFar {
  */
 export function play(seat, line) {
   return attempt(async () => {
-    await insist(seat, "move", { line }, (state) => state.question?.key ?? state.revision);
+    // In a set-up, others may be moving at the same time.
+    /** @param {State} state */
+    const stand = (state) =>
+      state.round ? state.revision : [state.game, state.phase, state.own?.last_entry];
+    await insist(seat, "move", { line }, (state) => state.question?.key ?? stand(state));
     choose({ draft: null, missedUpTo: null });
   });
 }

@@ -3,6 +3,8 @@
 import { connect } from "./connection.js";
 import { button, h, select } from "./dom.js";
 import { choose, pace, recall, remember } from "./local.js";
+import { noticeSwitch } from "./notices.js";
+import { presetRows } from "./pace.js";
 import { section } from "./pages.js";
 import { nameOf, playerName } from "./players.js";
 import { attempt, insist, post, send } from "./server.js";
@@ -26,7 +28,8 @@ export function languageChooser() {
 }
 
 /** @param {Scene} scene */
-export function optionsPage({ own, seat, state, here }) {
+export function optionsPage(scene) {
+  const { own, seat, state, here } = scene;
   const paces = select(t("Pace of the bots"), PACES, pace(), (milliseconds) => {
     remember("pace", Number(milliseconds));
     connect();
@@ -45,7 +48,8 @@ export function optionsPage({ own, seat, state, here }) {
       [t("Colours"), select(t("Colours"), THEMES, recall("theme", ""), (theme) => remember("theme", theme))],
       [t("Pace of the bots"), paces],
     ]),
-    section(t("Your standing answers"), [standing]),
+    section(t("Notices"), [noticeSwitch(scene)]),
+    section(t("Your standing answers"), [...(seat?.own && state === seat ? presetRows(seat) : []), standing]),
     own.stage === "playing" &&
       section(
         t("Leave the game"),

@@ -7,10 +7,13 @@ import { choose, local } from "./local.js";
 import { menu } from "./menu.js";
 import { hold } from "./move.js";
 import { newsList, note } from "./news.js";
+import { noticeOffer } from "./notices.js";
 import { epilogue, occasion } from "./occasions.js";
+import { deadlineLine } from "./pace.js";
 import { factList, nameOf, playerList, standings } from "./players.js";
 import { lastOwnMove, ofThisGame } from "./scene.js";
 import { attempt, insist, send } from "./server.js";
+import { talkButton } from "./talk.js";
 import { t } from "./text.js";
 import { secrets, turnCard, undoRequest } from "./turn.js";
 
@@ -47,6 +50,8 @@ export function table(scene, soFar) {
     own.undo && undoRequest(own, own.undo),
     missed(scene, soFar),
     own.epilogue ? !local.tab && note() : !own.lobby && turnCard(scene, soFar, result?.text),
+    deadlineLine(scene),
+    noticeOffer(scene),
     secrets(scene, soFar),
     state.epilogue && epilogue(state.epilogue),
     result && standings(state, result),
@@ -78,6 +83,7 @@ function bar(scene) {
     h("h1", stand(own)),
     mayUndo && iconButton("undo", t("Undo"), (event) => undo(scene, event)),
     own.role === "host" && iconButton("invite", t("Invite"), opens("links")),
+    talkButton(scene),
     iconButton("packet", t("Packets"), opens("packets")),
     iconButton("history", t("History"), opens("history")),
     iconButton("menu", t("Menu"), opens("players")),

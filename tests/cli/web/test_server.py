@@ -31,7 +31,7 @@ def test_it_prints_its_links_and_nothing_else_and_saves_at_the_end(tmp_path):
 
 
 def test_a_killed_server_loses_no_move(tmp_path):
-    assert survive(tmp_path, kills=3)["acknowledged"] >= 3
+    assert survive(tmp_path, kills=3)["acknowledged"] >= 30
 
 
 def test_a_start_that_cannot_work_says_why(tmp_path):

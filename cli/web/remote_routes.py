@@ -1,0 +1,108 @@
+"""The routes for friends who are far apart: talk, answers given beforehand, and notices on a phone."""
+
+from __future__ import annotations
+
+from functools import cache
+from urllib.parse import urlsplit
+
+from starlette.responses import Response
+
+from ...engine.table import table_view
+from .notices import Device, Subscription
+from .replies import encode, reply
+from .routes import FILES, Body, Visit, one_line
+
+_ICON_PIXELS = 512
+
+
+async def talk(visit: Visit) -> Response:
+    session, id = visit.session, visit.link.player
+    return await visit.read(lambda: [each.model_dump() for each in session.table.talk.seen_by(id)])
+
+
+class TalkBody(Body):
+    text: str
+    to: str | None = None
+
+
+async def say(visit: Visit) -> Response:
+    body = await visit.body(TalkBody)
+    return await visit.change(lambda: visit.session.table.say(visit.link.player, body.to, body.text))
+
+
+async def questions(visit: Visit) -> Response:
+    session = visit.session
+    return await visit.read(
+        lambda: [*table_view.questions_to_preset(session.table, session.table.seated(visit.id))]
+    )
+
+
+class PresetBody(Body):
+    question: str
+    line: str
+    is_asked: bool = False
+
+
+async def preset(visit: Visit) -> Response:
+    body, session = await visit.body(PresetBody), visit.session
+    return await visit.change(
+        lambda: session.table.preset(
+            visit.id, body.question, one_line(body.line) if body.line else None, body.is_asked
+        )
+    )
+
+
+# Notices
+
+
+async def push_key(visit: Visit) -> Response:
+    def key() -> str:
+        visit.session.load()
+        return visit.session.links.kept.audience.public_key()
+
+    return reply(encode(await visit.session.change(key)))
+
+
+class PushBody(Body, Subscription):
+    is_on: bool = True
+
+
+async def push(visit: Visit) -> Response:
+    body, session = await visit.body(PushBody), visit.session
+    site = f"https://{urlsplit(visit.address.url).hostname}"
+    device = Device(
+        endpoint=body.endpoint, keys=body.keys, player=visit.id, language=visit.language, site=site
+    )
+
+    def subscribe() -> None:
+        session.load()
+        audience = session.links.kept.audience
+        audience.subscribe(device) if body.is_on else audience.unsubscribe(visit.id, body.endpoint)
+
+    return await visit.change(subscribe)
+
+
+async def worker(_: Visit) -> Response:
+    """A service worker serves only the folder that it is in, so this one is not in `static`."""
+    return Response(FILES["worker.js"].read_bytes(), media_type="text/javascript")
+
+
+async def manifest(visit: Visit) -> Response:
+    """On a phone's home screen, the page opens at this link."""
+    icon = {"src": "icon.png", "sizes": f"{_ICON_PIXELS}x{_ICON_PIXELS}", "type": "image/png"}
+    app = {"name": visit.session.name or "riskctl", "start_url": "./", "scope": "./", "display": "standalone"}
+    return Response(encode({**app, "icons": [icon]}), media_type="application/manifest+json")
+
+
+async def icon(visit: Visit) -> Response:
+    return Response(await visit.session.in_background(_icon), media_type="image/png")
+
+
+@cache
+def _icon() -> bytes:
+    """An iPhone takes no SVG, and paints what is transparent black."""
+    import resvg_py
+
+    return resvg_py.svg_to_bytes(
+        FILES["icon.svg"].read_text("utf-8"), width=_ICON_PIXELS, background="#b8362e"
+    )
