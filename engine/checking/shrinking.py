@@ -159,6 +159,8 @@ class Script(NamedTuple):
             runner.run(Source(SCRIPT, self.text(Path())))
             runner.conclude()
         except RiskctlError as found:
+            if isinstance(error, ExpectationFailed):  # An endless game may be stopped in any phase.
+                return isinstance(found, ExpectationFailed)
             return found.problems[-1].message == error.problems[-1].message
         return False
 
