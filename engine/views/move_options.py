@@ -18,7 +18,7 @@ from ...dsl.types import FLAG, NUMBER
 from ..compiler.guards import condition_of, is_gate
 from ..game.formulas import evaluate
 from ..game.game import Game
-from ..machine.builtins import Forbidden
+from ..machine.builtins import Forbidden, not_a_choice, out_of_range
 from ..machine.linked_rules import Arguments
 from ..machine.moves import Question
 from ..machine.things import Thing, Value
@@ -127,7 +127,14 @@ class MoveOptions:
         return next((each for each in settled if self._evaluate(condition_of(each), given) is False), None)
 
     def _forbidden(self, clause: Clause, arguments: Arguments) -> Forbidden:
-        reason = clause.message and self._evaluate(clause.message, arguments, redacted=True)
+        match clause.value:
+            case t.Apply("in", (t.Local() as local, t.Apply("..", bounds))) if not clause.message:
+                given, low, high = (self._evaluate(each, arguments) for each in (local, *bounds))
+                reason = None if None in (low, high) else out_of_range(local.name, given, str(low), str(high))
+            case t.Apply("in", (t.Local() as local, _)) if not clause.message:
+                reason = not_a_choice(self._evaluate(local, arguments))
+            case _:
+                reason = clause.message and self._evaluate(clause.message, arguments, redacted=True)
         return Forbidden(clause, reason or clause.site.step.sentence or "The rules do not allow this.")
 
     def _tests(self, known: list[t.Local], newest: t.Local | None) -> list[t.Term]:
