@@ -131,7 +131,7 @@ else:
 def test_ctrl_c_while_workers_start_prints_no_traceback(tmp_path):
     command = [sys.executable, write(tmp_path / "spawns.py", SPAWNS)]
     with subprocess.Popen(command, stdout=-1, stderr=-1, text=True, start_new_session=True) as child:
-        assert child.stdout.readline() == "starting\n"
+        assert child.stdout.readline().startswith("starting")
         os.killpg(child.pid, signal.SIGINT)
         try:
             _, errors = child.communicate(timeout=120)

@@ -53,6 +53,7 @@ def test_a_campaign_of_two_games_by_taps_alone(screens, tmp_path):
             if number < 3:
                 button(host, "Add a person").click()
         button(host, "Begin game 1").click()
+        host.locator(".link > input").nth(2).wait_for(state="attached")
         assert host.locator(".link img").first.evaluate("img => img.decode().then(() => img.naturalWidth)")
         links = [each.input_value() for each in host.locator(".link > input").all()[:3]]
         host.close()
@@ -71,11 +72,11 @@ def test_a_campaign_of_two_games_by_taps_alone(screens, tmp_path):
             for page in pages.values():
                 settle(page, table)
                 close_packets(page)
-            tap(pages["ana"], pages["ana"].get_by_text("pick from a list"))
-            assert "Your turn" in pages["ana"].title()
-            assert "Your turn" not in pages["bo"].title()
-            tap(pages["ana"], button(pages["ana"], "Siam"))
-            tap(pages["ana"], button(pages["ana"], "Claim"))
+            first = pages["ana" if game == 1 else "bo"]  # The order is rotated.
+            tap(first, first.get_by_text("pick from a list"))
+            assert [page for page in pages.values() if "Your turn" in page.title()] == [first]
+            tap(first, button(first, "Siam"))
+            tap(first, button(first, "Claim"))
             for page in pages.values():
                 settle(page, table)
                 tap(page, button(page, "Set up for me"))
@@ -177,7 +178,7 @@ def test_a_packets_new_move_and_secrets_on_a_shared_screen(screens, tmp_path):
 
 
 def test_classic_on_a_community_map(screens, tmp_path):
-    flags = {"rules": "classic", "map": f'"{community_map(tmp_path).as_posix()}"', "seed": "1"}
+    flags = {"rules": "classic", "map": str(community_map(tmp_path)), "seed": "1"}
     with InProcess(tmp_path / "ours.toml", players="ana bo cy", **flags) as table:
         table.host.send("autoplay 15")
         page, random = screens.open(table.host.url), Random(1)
