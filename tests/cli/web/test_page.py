@@ -76,7 +76,8 @@ def test_a_campaign_of_two_games_by_taps_alone(screens, tmp_path):
             tap(first, first.get_by_text("pick from a list"))
             assert [page for page in pages.values() if "Your turn" in page.title()] == [first]
             tap(first, button(first, "Siam"))
-            tap(first, button(first, "Claim"))
+            if game == 1:  # A finger may slip, so a phone asks again.
+                tap(first, button(first, "Claim"))
             for page in pages.values():
                 settle(page, table)
                 tap(page, button(page, "Set up for me"))
