@@ -15,6 +15,8 @@ type Gets = {
   "talk": Array<Remark>;
   "questions": Array<QuestionToPreset>;
   "push-key": string;
+  "desk": Desk;
+  "names": Lookup;
 };
 
 type Posts = {
@@ -41,6 +43,8 @@ type Posts = {
   "pace": { body: PaceBody; reply: State };
   "rename": { body: RenameBody; reply: State };
   "archive": { body: RevisionBody; reply: NoCampaign };
+  "packet": { body: PacketBody; reply: Verdict };
+  "writer": { body: WriterBody; reply: State };
   "replace-link": { body: KeyBody; reply: Links };
 };
 
@@ -111,6 +115,13 @@ type CreateBody = {
   house_rules?: Array<string>;
 };
 
+type Desk = {
+  may_write: boolean;
+  examples: Array<Example>;
+  writers: Array<Writer>;
+  envelopes: Array<Envelope>;
+};
+
 type Dice = {
   sides: Array<number>;
   mistake: string | null;
@@ -119,6 +130,16 @@ type Dice = {
 type Due = {
   player: string;
   time: number;
+};
+
+type Envelope = {
+  number: number;
+  label: string;
+};
+
+type Example = {
+  title: string;
+  source: string;
 };
 
 type Fact = {
@@ -243,6 +264,18 @@ type Look = {
   depth: number;
 };
 
+type Lookup = {
+  names: Array<string>;
+  page: Array<string>;
+};
+
+type Mistake = {
+  line: number;
+  message: string;
+  notes: Array<string>;
+  is_warning: boolean;
+};
+
 type Move = {
   verb: string;
   label: string;
@@ -302,6 +335,14 @@ type Own = {
 type PaceBody = {
   pace?: "live" | "days" | null;
   deadline?: string | null;
+};
+
+type PacketBody = {
+  text: string;
+  seal?: boolean;
+  replace?: boolean;
+  quick?: boolean;
+  scratch?: boolean;
 };
 
 type Packets = {
@@ -511,4 +552,22 @@ type UndoRequest = {
   others: Array<string>;
   saw_chance: boolean;
   waiting_for: Array<string>;
+};
+
+type Verdict = {
+  problems: Array<Mistake>;
+  guide: Array<string>;
+  scratch: string;
+};
+
+type Writer = {
+  player: string;
+  name: string;
+  may_write: boolean;
+  has_just_won: boolean;
+};
+
+type WriterBody = {
+  player: string;
+  may_write: boolean;
 };

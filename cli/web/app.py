@@ -14,7 +14,7 @@ from starlette.types import ASGIApp
 
 from ...dsl.support.messages import Sentence
 from ..locale.language import ENGLISH
-from . import host_routes, remote_routes, routes, translation
+from . import host_routes, packet_routes, remote_routes, routes, translation
 from .address import Address
 from .directory import Directory
 from .guard import Allowance, Guard
@@ -43,6 +43,10 @@ _ROUTES: list[tuple[str, str, Handler, set[str]]] = [
     ("POST", "/hold", routes.hold, _PLAYERS),
     ("POST", "/decline", routes.decline, _PLAYERS),
     ("POST", "/bot", routes.set_bot, _PLAYERS),
+    ("GET", "/desk", packet_routes.desk, _PLAYERS),
+    ("GET", "/names", packet_routes.names, _PLAYERS),
+    ("POST", "/packet", packet_routes.packet, _PLAYERS),
+    ("POST", "/writer", packet_routes.set_writer, _HOST),
     ("POST", "/give-up", routes.give_up, _SEATS),
     ("GET", "/field", routes.field, _SEATS),
     ("GET", "/odds", routes.odds, _SEATS),

@@ -40,6 +40,7 @@ class Kept(BaseModel):
     is_archived: bool = False
     audience: Audience = Audience()
     waiting: Waiting = Waiting()
+    writers: list[str] = []  # The players whom the host allows to write packets.
 
     @model_validator(mode="before")
     @classmethod
@@ -80,6 +81,7 @@ class Links:
     def rename(self, old: str, new: str) -> None:
         """A player keeps their link. If two become one, the link of the name that stays does."""
         keys = dict(self._keys)
+        self.kept.writers = [new if each == old else each for each in self.kept.writers]
         if key := keys.pop(Link("seat", old), None):
             for device in self.kept.audience.devices:
                 device.player = new if device.player == old else device.player

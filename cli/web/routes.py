@@ -71,9 +71,9 @@ class Visit(NamedTuple):
         if self.link.role != "host" and not {*players} <= {self.id}:
             raise Refused(403, Sentence("This link may not do that."))
 
-    async def body(self, model: type[B]) -> B:
+    async def body(self, model: type[B], is_long: bool = False) -> B:
         try:
-            return model.model_validate_json(await guard.read_body(self.request))
+            return model.model_validate_json(await guard.read_body(self.request, is_long))
         except ValidationError:
             fields = ", ".join(f"`{name}`" for name in model.model_fields)
             raise Refused(422, Sentence("Send a JSON object with: {fields}.", fields=fields)) from None

@@ -60,6 +60,7 @@ class Session:
         self.pages: set[Page] = set()
         self.used_at = monotonic()
         self.is_closing = False
+        self.desk_is_free = asyncio.Lock()  # For checking a packet.
         self._documents: Documents | None = None
         self._has_real_dice = False
         self._last_fault = ""

@@ -34,7 +34,7 @@ def wrap_packets(packets: Sequence[Packet]) -> str:
             *(f"Label: {printable(_label(packet))}" for packet in outer),
             "",
             _BEGIN,
-            *in_rows(wrapped(_marked(packets[0].bundle)).rstrip("="), _ROW),
+            *in_rows(wrapped(marked(packets[0].bundle)).rstrip("="), _ROW),
             _END,
             "",
         ]
@@ -64,7 +64,7 @@ def unwrap_packets(source: Source) -> Bundle | None:
         )
     data = found.pop() if found else ""
     try:
-        return _marked(load_frozen(data + "=" * (-len(data) % 4), Decoder()))
+        return marked(load_frozen(data + "=" * (-len(data) % 4), Decoder()))
     except InputError as failure:
         if failure.problems[0].code == "newer_language":
             raise
@@ -79,7 +79,7 @@ def unwrap_packets(source: Source) -> Bundle | None:
         ) from None
 
 
-def _marked(bundle: Bundle) -> Bundle:
+def marked(bundle: Bundle) -> Bundle:
     """Frozen under a name that tells nothing, and by which it is known to have come wrapped."""
     digest = freeze(bundle).folder.rpartition("-")[2]
     return bundle._replace(folder=f"{_NAME}-{digest}")

@@ -14,6 +14,11 @@ from ...dsl.support.files import data_folder
 SUFFIX = ".toml"
 
 
+def scratch_folder() -> Path:
+    """For the campaigns in which authors try their packets."""
+    return data_folder() / "scratch"
+
+
 def kept_campaigns() -> list[Path]:
     """Those in the data folder, the one played last first."""
     return _latest_first([*(data_folder() / "campaigns").glob(f"*{SUFFIX}")])
@@ -39,7 +44,8 @@ def remember(path: Path) -> None:
     """Notes where a campaign is. Each has a small file of its own, so no two writers meet."""
     pointer = data_folder() / "elsewhere" / _digest(path)
     with suppress(OSError):
-        if data_folder().resolve() / "campaigns" != path.parent and not pointer.exists():
+        is_kept = data_folder().resolve() / "campaigns" == path.parent
+        if not (is_kept or scratch_folder().resolve() in path.parents or pointer.exists()):
             pointer.parent.mkdir(parents=True, exist_ok=True)
             pointer.write_bytes(os.fsencode(path))
 

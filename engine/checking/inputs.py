@@ -156,6 +156,10 @@ class Subjects:
             self.add_file(file)
         return None
 
+    def add_packets(self, bundle: Bundle) -> None:
+        """Those of a text that lies in no file."""
+        self._add_packets(recover(bundle), self._group())
+
     def _is_more_like_a_packet(self, declarations: tuple[s.Declaration, ...]) -> bool:
         """A file with no `packet` line is a rule set, or else a packet that has forgotten the line."""
         if not any(isinstance(each, s.Rule) and each.form == "phase" for each in declarations):

@@ -278,15 +278,19 @@ class Trial:
         return any(used & words_in(text) - _PLAIN_WORDS for text in conditions)
 
     def _facts(self, needed: list[t.Local], seen: Facts | None) -> Facts:
-        return {each.name: seen[each.name] if seen else self._any(each.type) for each in needed}
+        return {
+            each.name: seen[each.name] if seen else any_value(self.game, each.type, self._random)
+            for each in needed
+        }
 
-    def _any(self, type: Type) -> Value:
-        if type.depth:
-            return (self._any(type.item),)
-        if type.name == "player":
-            return self._random.choice(self.game.value("contenders") or self.game.players)
-        plain = {NUMBER: (1, 2, 3), FLAG: (False, True), TEXT: ("a reason",)}
-        return self._random.choice(plain.get(type) or self.game.world.every(type.name) or (None,))
+
+def any_value(game: Game, type: Type, random: Random) -> Value:
+    if type.depth:
+        return (any_value(game, type.item, random),)
+    if type.name == "player":
+        return random.choice(game.value("contenders") or game.players)
+    plain = {NUMBER: (1, 2, 3), FLAG: (False, True), TEXT: ("a reason",)}
+    return random.choice(plain.get(type) or game.world.every(type.name) or (None,))
 
 
 def _opening_line(name: str, facts: Facts) -> str:

@@ -11,7 +11,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is
 from pydantic import BaseModel
 
 from riskctl.cli.pictures.map_data import Geometry
-from riskctl.cli.web import documents, host_routes, remote_routes, routes
+from riskctl.cli.web import documents, host_routes, packet_routes, remote_routes, routes
 from riskctl.cli.web.translation import Language
 from riskctl.engine.table.controls import Field
 from riskctl.engine.table.table_view import QuestionToPreset
@@ -34,6 +34,8 @@ GETS = {
     "talk": list[Remark],
     "questions": list[QuestionToPreset],
     "push-key": str,
+    "desk": packet_routes.Desk,
+    "names": packet_routes.Lookup,
 }
 WITHOUT_A_BODY = ("ask-to-undo", "give-up", "hold", "skip", "auto", "stop-auto", "resume-bots")
 # Each route's body, and its reply.
@@ -55,6 +57,8 @@ POSTS = {
     "pace": (host_routes.PaceBody, documents.State),
     "rename": (host_routes.RenameBody, documents.State),
     "archive": (routes.RevisionBody, documents.NoCampaign),
+    "packet": (packet_routes.PacketBody, packet_routes.Verdict),
+    "writer": (packet_routes.WriterBody, documents.State),
     "replace-link": (host_routes.KeyBody, documents.Links),
 }
 PLAIN = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null", Any: "any"}

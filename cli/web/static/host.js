@@ -10,7 +10,7 @@ import { digits, NUMERIC, numberIn, quoted, t } from "./text.js";
 /** @import { Scene, View } from "./scene.js" */
 
 /** @param {string} label @param {boolean} checked @param {(checked: boolean) => unknown} change */
-function checkbox(label, checked, change) {
+export function checkbox(label, checked, change) {
   return h("label.check", h("input", { type: "checkbox", checked, oninput: () => change(!checked) }), label);
 }
 

@@ -29,6 +29,8 @@ export const local = {
   newPace: { pace: "live", deadline: "off" },
   /** The id of the player who is being written to, or nothing for the whole table. */
   talkingTo: "",
+  /** @type {import("./desk.js").Writing} The packet that is being written, apart from its text. */
+  writing: { isOpen: false, replaces: false, word: "", verdict: null },
   /** @type {Record<string, unknown>} The settings that were changed in this visit. */
   settings: {},
 };

@@ -1,12 +1,13 @@
 // The sheet that opens over the table, with a tab for everything that is not needed at every move.
 
 import { campaignPage } from "./campaigns.js";
+import { packetsAndDesk } from "./desk.js";
 import { button, h, iconButton } from "./dom.js";
 import { hostTools, linksPage } from "./host.js";
 import { choose } from "./local.js";
 import { note } from "./news.js";
 import { optionsPage } from "./options.js";
-import { historyPage, packetsPage, playersPage, rulesPage, storyPage } from "./pages.js";
+import { historyPage, playersPage, rulesPage, storyPage } from "./pages.js";
 import { talkPage } from "./talk.js";
 import { t } from "./text.js";
 
@@ -14,7 +15,7 @@ const FOR_EVERYONE = [
   { name: "players", label: t("Players"), draw: playersPage },
   { name: "talk", label: t("Talk"), draw: talkPage },
   { name: "history", label: t("History"), draw: historyPage },
-  { name: "packets", label: t("Packets"), draw: packetsPage },
+  { name: "packets", label: t("Packets"), draw: packetsAndDesk },
   { name: "story", label: t("Story"), draw: storyPage },
   { name: "rules", label: t("Rules"), draw: rulesPage },
   { name: "options", label: t("Options"), draw: optionsPage },

@@ -7,10 +7,14 @@ const PATIENCE_MILLISECONDS = 40_000;
 const DOUBLE_TAP_MILLISECONDS = 250;
 
 export class Refusal extends Error {
-  /** @param {number} status 0 if the table cannot be reached. @param {string[]} [sentences] */
-  constructor(status, sentences = []) {
+  /**
+   * @param {number} status 0 if the table cannot be reached.
+   * @param {string[]} [sentences] @param {Mistake[]} [problems] Those of a packet.
+   */
+  constructor(status, sentences = [], problems = []) {
     super(sentences.join(" "));
     this.status = status;
+    this.problems = problems;
   }
 }
 
@@ -30,7 +34,7 @@ async function request(url, options) {
   })
     .then(async (response) => [response, await response.json()])
     .catch(() => Promise.reject(new Refusal(0)));
-  if (!ok) throw new Refusal(status, [body.message, body.notes].flat());
+  if (!ok) throw new Refusal(status, [body.message, body.notes].flat(), body.problems);
   return body;
 }
 
