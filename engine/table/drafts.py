@@ -112,7 +112,7 @@ class Draft:
                 found += (each.problem for each in check.findings(_TRIALS))
         return [
             each._replace(notes=tuple(note for note in each.notes if getattr(note, "code", "") != OTHER_BOX))
-            for each in found
+            for each in {each.key: each for each in found}.values()
         ]
 
     def _wrong_name(self, packet: Packet) -> Problem:

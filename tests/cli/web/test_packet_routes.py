@@ -11,7 +11,8 @@ from support import riskctl, write
 
 BOX = "player has coins: number\nphase day in turn\naction rest in day: end_turn()\n"
 BOX += "action win in day: end_game(actor)\n"
-SECRET = "packet dragons\n  opens on game_end if game_number == 9\nplayer has hoard: number\non rest: actor.hoard += 1\n"
+SECRET = "packet dragons\n  opens on game_end if game_number == 9\n"
+SECRET += "player has hoard: number\non rest: actor.hoard += 1\n"
 GIFT = """"A purse of zorkmids."
 packet purse
   "Open at a win."
