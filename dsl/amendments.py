@@ -218,12 +218,8 @@ class AmendedRules:
         for span in spans:
             self._lines += span.text.rstrip().count("\n") + 1
             if self._lines > limits.LINES_OF_RULES:
-                raise InputError(
-                    "too_many_lines",
-                    "The rules in force fill at most {limit:,} lines.",
-                    limit=limits.LINES_OF_RULES,
-                    at=span,
-                )
+                template = "The rules in force fill at most {limit:,} lines."
+                raise InputError("too_many_lines", template, limit=limits.LINES_OF_RULES, at=span)
 
     def _declare(self, declared: s.Declaration, origin: str | None) -> None:
         match declared:
@@ -295,11 +291,8 @@ class AmendedRules:
                         or self._is_any_action(opens.event)
                         or rules[0].form not in ("event", "action", "phase")
                     ):
-                        raise InputError(
-                            "bad_opening_event",
-                            "A packet opens on an event, an action or a phase.",
-                            at=opens.event.span,
-                        )
+                        template = "A packet opens on an event, an action or a phase."
+                        raise InputError("bad_opening_event", template, at=opens.event.span)
                     body: s.Block = (s.Trigger(packet.name, opens.span),)
                     if opens.condition:
                         body = (s.If(opens.condition, body, (), opens.span),)
@@ -323,22 +316,14 @@ class AmendedRules:
             rules, rest = self.find(path)
         if self._is_any_action(path):
             if amendment.form != "on" or any(answers_in(amendment.body)):
-                raise InputError(
-                    "bad_any_action",
-                    "`any_action` takes only `on`, and steps that ask nothing.",
-                    at=path.span,
-                )
+                template = "`any_action` takes only `on`, and steps that ask nothing."
+                raise InputError("bad_any_action", template, at=path.span)
             self._on_any_action.append((amendment, origin))
         if rest and (amendment.form == "on" or rest[1:]):
             rule, step = rules[0].name, rest[0].text
             advice = f"Write `on {rule} after {step}` to add a step, or `replace {rule}.{step}` to change it."
-            raise InputError(
-                "not_a_whole_rule",
-                "`{path}` is not a whole rule.",
-                path=path.span.text,
-                at=path.span,
-                advice=advice,
-            )
+            template = "`{path}` is not a whole rule."
+            raise InputError("not_a_whole_rule", template, path=path.span.text, at=path.span, advice=advice)
         self._measure(amendment.span for _ in rules[1:])  # Each answer of this name gets its own copy.
         # First, because an amendment that fails halfway still leaves some of its steps in the rule.
         self._note_answers(amendment.body, origin)
@@ -377,21 +362,12 @@ class AmendedRules:
     def _check_packet_repeal(self, amendment: s.Amendment) -> None:
         name = amendment.path.names[0]
         if amendment.form != "repeal" or amendment.path.names[1:]:
-            raise InputError(
-                "packet_amended",
-                "A whole packet can only be repealed.",
-                at=amendment.span,
-                advice="Amend its rules by name.",
-            )
+            template = "A whole packet can only be repealed."
+            raise InputError("packet_amended", template, at=amendment.span, advice="Amend its rules by name.")
         if name.text not in self.packets:
             advice = did_you_mean(name.text, self.packets)
-            raise InputError(
-                "unknown_packet",
-                "There is no packet `{name}` in the box.",
-                name=name.text,
-                at=name.span,
-                advice=advice,
-            )
+            template = "There is no packet `{name}` in the box."
+            raise InputError("unknown_packet", template, name=name.text, at=name.span, advice=advice)
 
     def _extend(self, rule: Draft, amendment: s.Amendment, origin: str | None) -> None:
         if amendment.within and rule.form != "action":
@@ -404,28 +380,19 @@ class AmendedRules:
             )
         power = amendment.power
         if power and not power.things:
-            raise InputError(
-                "power_of_nothing",
-                "Which thing has this power?",
-                at=power.span,
-                advice="Indent it under the thing, or take `for ...` away.",
-            )
+            template = "Which thing has this power?"
+            advice = "Indent it under the thing, or take `for ...` away."
+            raise InputError("power_of_nothing", template, at=power.span, advice=advice)
         if power and amendment.within:
-            raise InputError(
-                "power_with_phases",
-                "A power cannot allow an action in more phases.",
-                at=power.span,
-                advice="Write an action of its own under the thing.",
-            )
+            template = "A power cannot allow an action in more phases."
+            advice = "Write an action of its own under the thing."
+            raise InputError("power_with_phases", template, at=power.span, advice=advice)
         if amendment.within:
             rule.allow_in(amendment.within)
         elif not amendment.body:
-            raise InputError(
-                "empty_amendment",
-                "This `on` adds nothing.",
-                at=amendment.path.span,
-                advice="Indent its steps under it.",
-            )
+            template = "This `on` adds nothing."
+            advice = "Indent its steps under it."
+            raise InputError("empty_amendment", template, at=amendment.path.span, advice=advice)
         unnamed = origin or name_key(PurePath(amendment.span.source.name).stem)
         steps = rule.steps_of(amendment.body, power.things[0].text if power else unnamed, origin)
         for step in steps:
@@ -448,21 +415,14 @@ class AmendedRules:
             rule.start = amendment.start
         else:
             advice = f"Write `replace {amendment.path.span.text}:` and the new steps."
-            raise InputError(
-                "bad_replacement",
-                "Only a value, an attribute or a default is replaced with `=`.",
-                at=amendment.span,
-                advice=advice,
-            )
+            template = "Only a value, an attribute or a default is replaced with `=`."
+            raise InputError("bad_replacement", template, at=amendment.span, advice=advice)
 
     def _amend_step(self, rule: Draft, step: DraftStep, amendment: s.Amendment, origin: str | None) -> None:
         if amendment.form == "replace" and not amendment.body:
-            raise InputError(
-                "empty_amendment",
-                "This `replace` has no new steps.",
-                at=amendment.path.span,
-                advice="To remove it, `repeal` it.",
-            )
+            template = "This `replace` has no new steps."
+            advice = "To remove it, `repeal` it."
+            raise InputError("empty_amendment", template, at=amendment.path.span, advice=advice)
         self._claim(step, amendment, origin)
         step.body, step.span, step.repealed = amendment.body, amendment.span, amendment.form == "repeal"
         step.sentence = amendment.sentence

@@ -115,12 +115,9 @@ class Bundle(NamedTuple):
 
         gather(path.name, None)
         if WRAPPED_MARK.search(texts[path.name]):
-            raise InputError(
-                "is_wrapped",
-                "`{path}` is a wrapped packet.",
-                path=path,
-                advice="Put it into a campaign with `riskctl campaign add`.",
-            )
+            template = "`{path}` is a wrapped packet."
+            advice = "Put it into a campaign with `riskctl campaign add`."
+            raise InputError("is_wrapped", template, path=path, advice=advice)
         return cls(path.name, tuple(texts.items()), str(path.parent), _catalogues_beside(path))
 
     def links(self, name: str) -> Iterator[tuple[s.Use, str]]:

@@ -156,12 +156,9 @@ def _words(span: Span) -> list[Word]:
         if sort == "stray":
             raise InputError("unclosed_quote", "This text has no closing quote.", at=where)
         if has_control(token[0]):
-            raise InputError(
-                "control_character",
-                "This holds a control character.",
-                at=where,
-                advice="Take it out, or save the file as plain text.",
-            )
+            template = "This holds a control character."
+            advice = "Take it out, or save the file as plain text."
+            raise InputError("control_character", template, at=where, advice=advice)
         template = "A word or a text holds at most {limit:,} characters."
         limits.enforce(limits.TEXT_LENGTH, len(token[0]), "text_too_long", template, where)
         template = "A line holds at most {limit:,} words."

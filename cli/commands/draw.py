@@ -45,11 +45,8 @@ def draw(
         report(notices)
     board = board_of(game)
     if not board.places:
-        raise InputError(
-            "no_board",
-            "These rules have no board to draw.",
-            advice="A `role place` line says what it is made of.",
-        )
+        template = "These rules have no board to draw."
+        raise InputError("no_board", template, advice="A `role place` line says what it is made of.")
     title = title_of(file or Path(map or "world"), game)
     svg = f"{picture(board, title, state_of(game))}\n"
     if output and output.suffix.lower() == ".png":

@@ -87,12 +87,8 @@ def _try_out(packet: str, texts: dict[str, str]) -> None:
     """A name will do if the transcript holds with it, and no packet of the rule set has it."""
     advice = "A name starts with a letter, and holds letters, digits and `_`. Try one such as `toll_roads`."
     if packet in [each.name for each in loading.own_packets(loading.find_rules(loading.DEFAULT_RULES))]:
-        raise InputError(
-            "packet_exists",
-            "The rules already come with a packet `{packet}`.",
-            packet=packet,
-            advice="Pick another name.",
-        )
+        template = "The rules already come with a packet `{packet}`."
+        raise InputError("packet_exists", template, packet=packet, advice="Pick another name.")
     try:
         with TemporaryDirectory() as folder:
             for file, text in texts.items():

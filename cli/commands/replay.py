@@ -21,10 +21,7 @@ def replay(file: Subject = None, number: Number = None, output: Output = None) -
 
     file = file or latest_campaign()
     if file is None:
-        raise InputError(
-            "no_campaign",
-            "There is no campaign yet.",
-            advice="Give a transcript, or begin with `riskctl play`.",
-        )
+        template = "There is no campaign yet."
+        raise InputError("no_campaign", template, advice="Give a transcript, or begin with `riskctl play`.")
     game = game_in(file, number, for_replay=True)
     deliver(page(game, title_of(file, game)), output or unless_piped("replay.html"))

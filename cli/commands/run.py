@@ -58,11 +58,8 @@ def run(
     if watch and STANDARD_INPUT in paths:
         raise InputError("usage", "`--watch` needs files, not standard input.")
     if watch and campaign and not dry_run:
-        raise InputError(
-            "usage",
-            "`--watch` would add these games to the campaign at each change.",
-            advice="Add `--dry-run`.",
-        )
+        template = "`--watch` would add these games to the campaign at each change."
+        raise InputError("usage", template, advice="Add `--dry-run`.")
     command = partial(_run, paths, json, verbose, trace, coverage, campaign, dry_run, spoilers)
     raise typer.Exit(run_on_changes(command, paths, ".game") if watch else command())
 

@@ -34,12 +34,9 @@ def translate(
 
     code, others = base_code(language), [each for each in languages() if each != ENGLISH]
     if code not in others:
-        raise InputError(
-            "unknown_language",
-            "riskctl has no translation into `{name}`.",
-            name=language,
-            advice=f"There are: {', '.join(others)}.",
-        )
+        template = "riskctl has no translation into `{name}`."
+        advice = f"There are: {', '.join(others)}."
+        raise InputError("unknown_language", template, name=language, advice=advice)
     file = file / MAIN if file.is_dir() else file
     originals, path = own_originals(Bundle.read(file)), catalogue_path(file, code)
     # The names that the base rules use too, such as `land`, are translated already.

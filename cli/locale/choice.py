@@ -51,12 +51,9 @@ def chosen(flag: str | None, is_for_people: bool) -> str:
     if flag is None:
         return first_known(_locales()) if is_for_people else ENGLISH
     if base_code(flag) not in (known := languages()):
-        raise InputError(
-            "unknown_language",
-            "There is no language `{name}`.",
-            name=flag,
-            advice=Sentence("There are: {names}.", names=", ".join(known)),
-        )
+        template = "There is no language `{name}`."
+        advice = Sentence("There are: {names}.", names=", ".join(known))
+        raise InputError("unknown_language", template, name=flag, advice=advice)
     return base_code(flag)
 
 

@@ -78,12 +78,9 @@ def _is_campaign(path: Path) -> bool:
     if path.suffix.lower() in (".game", ".toml"):
         return path.suffix.lower() == ".toml"
     if path.suffix.lower() in (".map", ".rules"):
-        raise InputError(
-            "not_a_game",
-            "`{path}` is not a game.",
-            path=path,
-            advice=f"To draw a map, write `riskctl draw --map {path}`.",
-        )
+        template = "`{path}` is not a game."
+        advice = f"To draw a map, write `riskctl draw --map {path}`."
+        raise InputError("not_a_game", template, path=path, advice=advice)
     with suppress(InputError):
         return path.is_file() and bool(Campaign.read(path))
     return False
@@ -139,10 +136,6 @@ def _listen(game: Game) -> None:
 
 
 def _no_such_game(path: Path, number: int, last: int) -> InputError:
-    return InputError(
-        "no_such_game",
-        "`{path}` has no game {number}.",
-        path=path,
-        number=number,
-        advice=Sentence("Its last is game {last}.", last=last) if last else "",
-    )
+    template = "`{path}` has no game {number}."
+    advice = Sentence("Its last is game {last}.", last=last) if last else ""
+    return InputError("no_such_game", template, path=path, number=number, advice=advice)

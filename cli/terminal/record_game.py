@@ -120,12 +120,9 @@ class _Interview:
         if self._choices:
             line = self._choices[0]
             known = verbs(self.game)
-            raise InputError(
-                "unused_choice",
-                "There was no moment for `{move}` in this game.",
-                move=line.span.text,
-                advice="" if line.verb.key in known else did_you_mean(line.verb.key, known),
-            )
+            template = "There was no moment for `{move}` in this game."
+            advice = "" if line.verb.key in known else did_you_mean(line.verb.key, known)
+            raise InputError("unused_choice", template, move=line.span.text, advice=advice)
 
     def _seat(self, names: str) -> None:
         lobby = self.board.lobby

@@ -61,20 +61,13 @@ def listen(host: str, port: int | None) -> socket.socket:
         if is_in_use and port is None:
             return listen(host, 0)
         if is_in_use:
-            raise InputError(
-                "port_in_use",
-                "Port {port} is in use.",
-                port=port,
-                advice="Choose another with `--port`. 0 picks a free one.",
-            ) from None
+            template = "Port {port} is in use."
+            advice = "Choose another with `--port`. 0 picks a free one."
+            raise InputError("port_in_use", template, port=port, advice=advice) from None
         cause = str(getattr(error, "strerror", error)).partition(" (")[0]
-        raise InputError(
-            "cannot_listen",
-            "Cannot listen on `{host}`: {cause}.",
-            host=host,
-            cause=cause,
-            advice="`--host` takes an address of this computer, or 0.0.0.0.",
-        ) from None
+        template = "Cannot listen on `{host}`: {cause}."
+        advice = "`--host` takes an address of this computer, or 0.0.0.0."
+        raise InputError("cannot_listen", template, host=host, cause=cause, advice=advice) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 

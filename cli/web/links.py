@@ -122,9 +122,5 @@ def write_private(path: Path, data: bytes) -> None:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_whole(path, data, mode=0o600)
     except OSError as error:
-        raise RiskctlError(
-            "cannot_save_links",
-            "The table's links cannot be saved in `{folder}`: {cause}.",
-            folder=path.parent,
-            cause=error.strerror,
-        ) from None
+        template = "The table's links cannot be saved in `{folder}`: {cause}."
+        raise RiskctlError("cannot_save_links", template, folder=path.parent, cause=error.strerror) from None

@@ -170,13 +170,8 @@ def number(field: Span, what: str, rounded: bool = False) -> int:
         limits.NUMBER, abs(value or 0), "number_too_large", "A number is at most {limit:,}.", field
     )
     if value is None or not (rounded or value.is_integer()):
-        raise InputError(
-            "not_a_number",
-            "{what} is a whole number, not `{text}`.",
-            what=what,
-            text=field.text[:_LONGEST_NAME],
-            at=field,
-        )
+        template = "{what} is a whole number, not `{text}`."
+        raise InputError("not_a_number", template, what=what, text=field.text[:_LONGEST_NAME], at=field)
     return round(value)
 
 

@@ -48,21 +48,12 @@ class _Index(Generic[Named]):
         text = name(field)
         found = self.all(text)
         if not found:
-            raise InputError(
-                "unknown_map_name",
-                "There is no {kind} `{name}`.",
-                kind=self.kind,
-                name=text,
-                at=field,
-                advice=did_you_mean(text, self.names),
-            )
+            template = "There is no {kind} `{name}`."
+            advice = did_you_mean(text, self.names)
+            raise InputError("unknown_map_name", template, kind=self.kind, name=text, at=field, advice=advice)
         if len(found) > _MOST_NAMESAKES:
-            raise InputError(
-                "ambiguous_map_name",
-                "Too many are called `{text}` to tell which is meant.",
-                text=text,
-                at=field,
-            )
+            template = "Too many are called `{text}` to tell which is meant."
+            raise InputError("ambiguous_map_name", template, text=text, at=field)
         return found
 
 
@@ -124,11 +115,6 @@ def _territory(line: Span, homes: _Index[Continent]) -> tuple[Territory, list[Sp
     continent, *others = homes[home]
     if others:
         advice = f"See lines {continent.span.line} and {others[0].span.line}. Give them different names."
-        raise InputError(
-            "repeated_group",
-            "Two continents are called `{continent}`.",
-            continent=continent.name,
-            at=home,
-            advice=advice,
-        )
+        template = "Two continents are called `{continent}`."
+        raise InputError("repeated_group", template, continent=continent.name, at=home, advice=advice)
     return Territory(name(title), continent, position(*rest[:2]) if has_position else None, line), neighbours

@@ -35,12 +35,9 @@ def read(continents: Section, countries: Section, borders: Section | None) -> Co
 
     board = CommunityMap("Domination", homes, read_places(countries, country))
     if borders is None:
-        raise InputError(
-            "missing_section",
-            "This map has no [borders] section.",
-            at=countries.lines[-1],
-            advice="The file may be cut off.",
-        )
+        template = "This map has no [borders] section."
+        advice = "The file may be cut off."
+        raise InputError("missing_section", template, at=countries.lines[-1], advice=advice)
     rows = read_all(borders.lines, lambda line: [(_country(each, numbered), each) for each in _fields(line)])
     for (start, _), *ends in rows:
         for end, field in ends:

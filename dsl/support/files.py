@@ -135,20 +135,13 @@ def check_replaceable(path: Path, replaces: Replaces, data: bytes = b"") -> None
             raise OSError(errno.EISDIR, "it is a folder")
         head = _head(target)
         if _belongs_to_campaign(target):
-            raise InputError(
-                "file_exists",
-                "`{path}` is a campaign's own file.",
-                path=path,
-                advice=Sentence("Choose another name."),
-            )
+            template = "`{path}` is a campaign's own file."
+            raise InputError("file_exists", template, path=path, advice=Sentence("Choose another name."))
         is_same = head and target.stat().st_size == len(data) and target.read_bytes() == data
         if head and not is_same and not replaces(target, head):
-            raise InputError(
-                "file_exists",
-                "There is already a file `{path}`.",
-                path=path,
-                advice=Sentence("Remove it, or choose another name."),
-            )
+            template = "There is already a file `{path}`."
+            advice = Sentence("Remove it, or choose another name.")
+            raise InputError("file_exists", template, path=path, advice=advice)
         if target.exists() and not os.access(target, os.W_OK):
             raise OSError(errno.EACCES, "it is read-only")
 

@@ -84,12 +84,8 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> InputError:
         advice = "Line it up with the line above. To continue a long line, put it in parentheses."
         if code[start] == '"' and re.search(r'\bsay +"\.*"\s*$', code[:start][-_LONGEST_LINE:]):
             advice = "To say several lines, write `say` alone, and indent all of them under it."
-        return InputError(
-            "unexpected_indent",
-            "This line is indented, but the one above opens no block.",
-            at=place(start),
-            advice=advice,
-        )
+        template = "This line is indented, but the one above opens no block."
+        return InputError("unexpected_indent", template, at=place(start), advice=advice)
     if (bracket := _unclosed(code)) is not None and bracket < position:
         return InputError(
             "unclosed_bracket", "This `{bracket}` is never closed.", bracket=code[bracket], at=place(bracket)
@@ -104,12 +100,8 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> InputError:
     whole = place(start + len(line) - len(line.lstrip()), len(line.strip()))
     if expected == {"_INDENT"}:
         advice = "Indent its answers under it, as in `answer pay`." if re.search(r"\bask\b", line) else ""
-        return InputError(
-            "empty_block",
-            "Nothing is indented under this line.",
-            at=whole,
-            advice=advice or "Indent what belongs to it.",
-        )
+        template = "Nothing is indented under this line."
+        return InputError("empty_block", template, at=whole, advice=advice or "Indent what belongs to it.")
     if is_at_an_end and re.fullmatch(r'\s*"\.*"', line) and span.text != line:
         advice = "A sentence stands on the line above the rule that it tells of."
         return InputError(
@@ -118,12 +110,8 @@ def explain(error: UnexpectedInput, span: Span, code: str) -> InputError:
 
     word = "" if is_at_an_end else str(token) if token is not None else code[position]
     if word and word in OPENING_QUOTES and '"""' not in line:
-        return InputError(
-            "unclosed_quote",
-            "This text has no closing quote.",
-            at=place(position),
-            advice="A text stays on one line.",
-        )
+        template = "This text has no closing quote."
+        return InputError("unclosed_quote", template, at=place(position), advice="A text stays on one line.")
     if "ANSWER" in expected and "NAME" not in expected and word:
         advice = f"Write `answer {word}`, or for the one that goes without saying, `default answer {word}`."
         return InputError(

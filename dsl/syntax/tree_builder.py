@@ -109,12 +109,8 @@ class Builder:
             return ""
         text = unescape(quoted.span.text[1:-1])
         if has_control(text):
-            raise InputError(
-                "control_character",
-                "This text holds a control character.",
-                at=quoted.span,
-                advice="Take it out.",
-            )
+            template = "This text holds a control character."
+            raise InputError("control_character", template, at=quoted.span, advice="Take it out.")
         template = "A text holds at most {limit:,} characters."
         limits.enforce(limits.TEXT_LENGTH, len(text), "text_too_long", template, quoted.span)
         return text
@@ -340,12 +336,9 @@ class Builder:
             case s.Operation("in", (s.Name() as each, players)), s.Name(word):
                 return s.Ask(players, prompt, answers, span, each, until_one_speaks=word == "until")
             case (s.Operation("in"), _) | (_, s.Name()):
-                raise InputError(
-                    "bad_ask",
-                    "This does not say whom to ask, and how.",
-                    at=player.span,
-                    advice='Write `ask p in LIST "Prompt" in secret`, or end it with `until one speaks`.',
-                )
+                template = "This does not say whom to ask, and how."
+                advice = 'Write `ask p in LIST "Prompt" in secret`, or end it with `until one speaks`.'
+                raise InputError("bad_ask", template, at=player.span, advice=advice)
             case _:
                 return s.Ask(player, prompt, answers, span)
 

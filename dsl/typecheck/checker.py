@@ -37,12 +37,9 @@ def check(amended: AmendedRules) -> Rulebook:
     except TooManyProblems:
         pass
     except RecursionError:
-        raise InputError(
-            "nested_too_deeply",
-            "These rules depend on one another too deeply to follow.",
-            at=checker.rule_at_hand(),
-            advice="Use fewer values within values.",
-        ) from None
+        template = "These rules depend on one another too deeply to follow."
+        advice = "Use fewer values within values."
+        raise InputError("nested_too_deeply", template, at=checker.rule_at_hand(), advice=advice) from None
     book.problems = list({problem.key: problem for problem in book.problems}.values())
     return book
 
@@ -115,12 +112,8 @@ class _Checker(Names):
                 name, holder = draft.declared.name, draft.declared.holder
                 kind = self.declarations.kind(holder) if holder else GAME
                 if holder and name.text in UNIVERSAL:
-                    raise InputError(
-                        "built_in_attribute",
-                        "Every thing already has `{name}`.",
-                        name=name.text,
-                        at=name.span,
-                    )
+                    template = "Every thing already has `{name}`."
+                    raise InputError("built_in_attribute", template, name=name.text, at=name.span)
                 stored += len(self.book.things.get(kind, ()))
                 if stored > limits.STORED_VALUES:
                     raise InputError(
@@ -239,12 +232,8 @@ class _Checker(Names):
                 default = written.default and before.typed(written.default, type)
                 if isinstance(default, t.Constant) and default.value is None:
                     advice = "Make a second action without it, or `ask` for it in a step."
-                    raise InputError(
-                        "default_is_none",
-                        "A move cannot leave a parameter as none.",
-                        at=written.name.span,
-                        advice=advice,
-                    )
+                    template = "A move cannot leave a parameter as none."
+                    raise InputError("default_is_none", template, at=written.name.span, advice=advice)
                 if default is None and any(parameter.default for parameter in rule.parameters):
                     raise InputError(
                         "defaults_not_last", "Parameters with a default come last.", at=written.name.span
@@ -259,22 +248,14 @@ class _Checker(Names):
                     )
             rule.parameters.append(Parameter(scope.bind(written.name.text, type), default))
         if rule.form in _VERBS and rule.name in RESERVED_WORDS:
-            raise InputError(
-                "reserved_word",
-                "`{rule}` is a word of transcripts, so no move can have it.",
-                rule=rule.name,
-                at=rule.span,
-            )
+            template = "`{rule}` is a word of transcripts, so no move can have it."
+            raise InputError("reserved_word", template, rule=rule.name, at=rule.span)
 
     def _parameter_type(self, rule: Rule, written: s.Parameter, scope: Scope) -> Type:
         span = written.name.span
         if rule.form not in _VERBS and (written.domain or written.default):
-            raise InputError(
-                "range_outside_move",
-                "Only an action or an answer has ranges and defaults.",
-                at=span,
-                advice="Write `name: TYPE`.",
-            )
+            template = "Only an action or an answer has ranges and defaults."
+            raise InputError("range_outside_move", template, at=span, advice="Write `name: TYPE`.")
         if written.type:
             type = self.type(written.type)
         else:
@@ -282,18 +263,12 @@ class _Checker(Names):
             before = ExpressionChecker(self, scope.before_steps(len(scope.locals)))
             type = before.loop(s.Loop(written.name, written.domain, None)).local.type
         if rule.form in _VERBS and (type.depth > 1 or type.name == NOTHING.name):
-            raise InputError(
-                "list_parameter",
-                "A move's argument is one value, or a plain list of values.",
-                at=span,
-                advice="For a list, write it like `cards in subsets(actor.hand, 3)`.",
-            )
+            template = "A move's argument is one value, or a plain list of values."
+            advice = "For a list, write it like `cards in subsets(actor.hand, 3)`."
+            raise InputError("list_parameter", template, at=span, advice=advice)
         if rule.form == "always" and not type.is_thing:
-            raise InputError(
-                "invariant_needs_kind",
-                "An `always` speaks of every thing of a kind, so this must be a kind.",
-                at=span,
-            )
+            template = "An `always` speaks of every thing of a kind, so this must be a kind."
+            raise InputError("invariant_needs_kind", template, at=span)
         return type
 
     def _facts(self, packet: str) -> list[tuple[str, Type]]:
@@ -319,12 +294,8 @@ class _Checker(Names):
         attribute.lifetime = lifetime.text if lifetime else "game"
         if lifetime and lifetime.text not in LIFETIMES:
             advice = did_you_mean(lifetime.text, LIFETIMES)
-            raise InputError(
-                "bad_lifetime",
-                "Something lasts for the turn, round, game or campaign.",
-                at=lifetime.span,
-                advice=advice,
-            )
+            template = "Something lasts for the turn, round, game or campaign."
+            raise InputError("bad_lifetime", template, at=lifetime.span, advice=advice)
 
     def _type(self, rule: Rule, draft: Draft, scope: Scope) -> None:
         declared = draft.declared
@@ -336,13 +307,9 @@ class _Checker(Names):
             rule.type = NUMBER
         if rule.type.name == NOTHING.name:
             rule.type = UNKNOWN
-            raise InputError(
-                "missing_type",
-                "What will `{rule}` hold?",
-                rule=rule.name,
-                at=rule.span,
-                advice="Put `: TYPE` before the `=`.",
-            )
+            template = "What will `{rule}` hold?"
+            advice = "Put `: TYPE` before the `=`."
+            raise InputError("missing_type", template, rule=rule.name, at=rule.span, advice=advice)
         if rule.form == "deck" and not rule.type.item.is_thing:
             raise InputError("bad_deck", "A deck holds things of a kind.", at=declared.span)
 
@@ -367,12 +334,8 @@ class _Checker(Names):
             return blank(type)
         start = ExpressionChecker(self, scope).typed(written, type)
         if not isinstance(start, t.Constant):
-            raise InputError(
-                "bad_table",
-                "What is kept `for each` starts as a plain number, flag or text.",
-                at=written.span,
-                advice="Work it out in `on game_start`.",
-            )
+            template = "What is kept `for each` starts as a plain number, flag or text."
+            raise InputError("bad_table", template, at=written.span, advice="Work it out in `on game_start`.")
         return start.value
 
     def _answer(self, declared: s.Rule, scope: Scope) -> Rule:

@@ -33,20 +33,11 @@ class DeclarationChecker:
         if things.new_kind:
             if kind in self.book.things or kind in _NOT_FOR_KINDS:
                 advice = f"To add things to a kind, write `{kind} NAME`."
-                raise InputError(
-                    "already_declared",
-                    "`{kind}` is already a type.",
-                    kind=kind,
-                    at=things.kind.span,
-                    advice=advice,
-                )
+                template = "`{kind}` is already a type."
+                raise InputError("already_declared", template, kind=kind, at=things.kind.span, advice=advice)
             if len(self.book.things) >= limits.KINDS:
-                raise InputError(
-                    "too_many_kinds",
-                    "A game holds at most {limit} kinds.",
-                    limit=limits.KINDS,
-                    at=things.kind.span,
-                )
+                template = "A game holds at most {limit} kinds."
+                raise InputError("too_many_kinds", template, limit=limits.KINDS, at=things.kind.span)
             self.book.things[kind] = {}
         self.kind(things.kind)
         if things.copies:
@@ -128,13 +119,8 @@ class DeclarationChecker:
         kind = self._holder(border.start, NEIGHBOURS)
         attribute = self._attribute(kind, s.Name(NEIGHBOURS, border.start.span))
         if attribute.type != Type(kind, 1):
-            raise InputError(
-                "no_neighbours",
-                "Borders need `{kind} has {attribute}: list of {kind}`.",
-                kind=kind,
-                attribute=NEIGHBOURS,
-                at=border.start.span,
-            )
+            template = "Borders need `{kind} has {attribute}: list of {kind}`."
+            raise InputError("no_neighbours", template, kind=kind, attribute=NEIGHBOURS, at=border.start.span)
         told = self.book.facts.setdefault((kind, NEIGHBOURS), {})
         start = t.Named(kind, border.start.text)
         for name in border.ends:
@@ -205,13 +191,9 @@ class DeclarationChecker:
         kinds = [name.text] if name.text in self.book.things else []
         kinds += [thing.kind for thing in self.names.things(name.text)]
         if not kinds:
-            raise InputError(
-                "unknown_name",
-                "Nothing is called `{name}`.",
-                name=name.text,
-                at=name.span,
-                advice=did_you_mean(name.text, self.names.ids()),
-            )
+            template = "Nothing is called `{name}`."
+            advice = did_you_mean(name.text, self.names.ids())
+            raise InputError("unknown_name", template, name=name.text, at=name.span, advice=advice)
         return next((kind for kind in kinds if self.book.attribute(kind, word)), kinds[0])
 
     def _attribute(self, kind: str, name: s.Name) -> Attribute:
@@ -250,12 +232,8 @@ class DeclarationChecker:
             term = ExpressionChecker(self.names, Scope()).typed(node, type)
             if not isinstance(term, t.Constant | t.Named):
                 advice = f"To work it out, give `{attribute.name}` a starting value with `=`."
-                raise InputError(
-                    "bad_fact",
-                    "A fact is a number, a text, a name, or a list of them.",
-                    at=node.span,
-                    advice=advice,
-                )
+                template = "A fact is a number, a text, a name, or a list of them."
+                raise InputError("bad_fact", template, at=node.span, advice=advice)
             return term if isinstance(term, t.Named) else term.value
 
         return value(node, attribute.type)

@@ -68,12 +68,9 @@ class Names:
             return type
         key = self.type(s.TypeName(written.key))
         if type.depth or not key.is_thing:
-            raise InputError(
-                "bad_table",
-                "`for each` keeps one number, flag, text or thing for each thing of a kind.",
-                at=name.span.to(written.key.span),
-                advice="Write it like `player has grudge: number for each player`.",
-            )
+            template = "`for each` keeps one number, flag, text or thing for each thing of a kind."
+            advice = "Write it like `player has grudge: number for each player`."
+            raise InputError("bad_table", template, at=name.span.to(written.key.span), advice=advice)
         return Type.table(key, type)
 
 
@@ -215,27 +212,17 @@ class ExpressionChecker:
         if applied := _apply(OPERATORS[operator], operands):
             return applied
         if operator == "if":
-            raise InputError(
-                "branches_differ",
-                "One branch is {one}, and the other {other}.",
-                one=types[1].spoken,
-                other=types[2].spoken,
-                at=span,
-            )
+            template = "One branch is {one}, and the other {other}."
+            raise InputError("branches_differ", template, one=types[1].spoken, other=types[2].spoken, at=span)
         spoken = listing([type.spoken for type in types])
         if operator in _COMPARING:
             raise InputError(
                 "never_equal", "This compares {spoken}, which can never match.", spoken=spoken, at=span
             )
         what = "`[...]`" if operator == "item" else f"`{operator}`"
-        raise InputError(
-            "wrong_operand_types",
-            "{what} does not work on {spoken}.",
-            what=what,
-            spoken=spoken,
-            at=span,
-            advice=_takes(OPERATORS[operator]),
-        )
+        template = "{what} does not work on {spoken}."
+        advice = _takes(OPERATORS[operator])
+        raise InputError("wrong_operand_types", template, what=what, spoken=spoken, at=span, advice=advice)
 
     def _text(self, node: s.Text, suits: Callable[[Type], bool]) -> t.Term:
         words = [part for part in node.parts if isinstance(part, str)]
@@ -275,22 +262,12 @@ class ExpressionChecker:
     def _unknown(self, name: s.Name, rule: Rule | None, kinds: list[str]) -> InputError:
         if any(local.name == name.text for local in self.scope.too_late):
             advice = "Write the expression out here, or make it a `value`."
-            return InputError(
-                "set_too_late",
-                "This line is judged before any step runs, so before `{name}` is set.",
-                name=name.text,
-                at=name.span,
-                advice=advice,
-            )
+            template = "This line is judged before any step runs, so before `{name}` is set."
+            return InputError("set_too_late", template, name=name.text, at=name.span, advice=advice)
         if rule and rule.form == "value":
             shape = ", ".join(local.name for local in rule.locals)
-            return InputError(
-                "missing_parentheses",
-                "`{name}` needs its parentheses: `{name}({shape})`.",
-                name=name.text,
-                shape=shape,
-                at=name.span,
-            )
+            template = "`{name}` needs its parentheses: `{name}({shape})`."
+            return InputError("missing_parentheses", template, name=name.text, shape=shape, at=name.span)
         if kinds == ["phase"]:
             phases = list(self.book.things["phase"])
             advice = did_you_mean(name.text, phases, f"The phases are: {', '.join(phases)}.")
@@ -381,13 +358,8 @@ class ExpressionChecker:
             advice = f"{what} belongs in the steps of an event, an action or a phase."
             if self.scope.is_in_text:
                 advice = f"On the line above, write `let it = {call.span.text}`. Then use `it` here."
-            raise InputError(
-                "function_not_allowed",
-                "`{name}` cannot be used here.",
-                name=name,
-                at=call.span,
-                advice=advice,
-            )
+            template = "`{name}` cannot be used here."
+            raise InputError("function_not_allowed", template, name=name, at=call.span, advice=advice)
         if name == "create":
             return self._create(call)
         if name in ("min", "max") and len(call.arguments) > 2:
@@ -412,24 +384,16 @@ class ExpressionChecker:
             applied = t.Apply(name, (*arguments[:-1], sizes), applied.type)
         if name in DRAWS and not isinstance(arguments[0], t.Read):
             advice = "To choose from any list and leave it as it is, write `pick`."
-            raise InputError(
-                "bad_draw",
-                "`{name}` takes from a deck, or from a list that something has.",
-                name=name,
-                at=call.span,
-                advice=advice,
-            )
+            template = "`{name}` takes from a deck, or from a list that something has."
+            raise InputError("bad_draw", template, name=name, at=call.span, advice=advice)
         if name == "sees" and not isinstance(arguments[1], t.Read):
             raise InputError(
                 "bad_sees", "`sees` asks about an attribute, as in `sees(alice, bob.hand)`.", at=call.span
             )
         if name == "sees" and not self.names.are_typed_in:
-            raise InputError(
-                "sees_in_rules",
-                "`sees` is for a transcript's checks.",
-                at=call.span,
-                advice="Here, test what `seen if` tests.",
-            )
+            template = "`sees` is for a transcript's checks."
+            advice = "Here, test what `seen if` tests."
+            raise InputError("sees_in_rules", template, at=call.span, advice=advice)
         if name in ALONG_BORDERS:
             self._require_borders(arguments[0].type, call)
         return applied
@@ -450,12 +414,9 @@ class ExpressionChecker:
             case (s.Name() as written, *name) if len(name) <= 1:
                 kind = self.names.type(s.TypeName(written))
             case _:
-                raise InputError(
-                    "bad_create",
-                    "`create` takes a kind, and a name if you like.",
-                    at=call.span,
-                    advice='Write it like `create(continent, "Atlantis")`.',
-                )
+                template = "`create` takes a kind, and a name if you like."
+                advice = 'Write it like `create(continent, "Atlantis")`.'
+                raise InputError("bad_create", template, at=call.span, advice=advice)
         if not kind.is_thing or kind.name in _NEVER_CREATED:
             raise InputError(
                 "bad_create", "Rules cannot create {kind}.", kind=with_article(kind.name), at=written.span

@@ -61,21 +61,13 @@ def _kinds(power: s.Power, expressions: ExpressionChecker) -> list[str]:
     for name in power.things:
         kinds = [thing.kind for thing in names.things(name.text) if thing.kind in kinds]
         if not kinds and name.text in names.book.things:
-            raise InputError(
-                "power_of_a_kind",
-                "A power belongs to a thing, and `{name}` is a kind.",
-                name=name.text,
-                at=name.span,
-                advice="Name the things, or write an `on` with an `if`.",
-            )
+            template = "A power belongs to a thing, and `{name}` is a kind."
+            advice = "Name the things, or write an `on` with an `if`."
+            raise InputError("power_of_a_kind", template, name=name.text, at=name.span, advice=advice)
         if not kinds:
-            raise InputError(
-                "unknown_name",
-                "Nothing is called `{name}`.",
-                name=name.text,
-                at=name.span,
-                advice=did_you_mean(name.text, names.ids()),
-            )
+            template = "Nothing is called `{name}`."
+            advice = did_you_mean(name.text, names.ids())
+            raise InputError("unknown_name", template, name=name.text, at=name.span, advice=advice)
     return kinds
 
 

@@ -181,13 +181,8 @@ class StatementChecker:
             if type.name == NOTHING.name:
                 type = UNKNOWN
                 advice = f"Write `let {line.name.text}: TYPE = ...`."
-                raise InputError(
-                    "missing_type",
-                    "What will `{name}` hold?",
-                    name=line.name.text,
-                    at=line.span,
-                    advice=advice,
-                )
+                template = "What will `{name}` hold?"
+                raise InputError("missing_type", template, name=line.name.text, at=line.span, advice=advice)
         finally:
             local = self.scope.bind(line.name.text, type)
         return t.Bind(local, value, line.span)
@@ -244,13 +239,9 @@ class StatementChecker:
         self._allow("A change to the game", ACTING, line.span)
         holder, attribute = target
         if attribute.name in KEPT_BY_THE_ENGINE:
-            raise InputError(
-                "read_only",
-                "`{attribute}` is not set by rules.",
-                attribute=attribute.word,
-                at=line.span,
-                advice=KEPT_BY_THE_ENGINE[attribute.name],
-            )
+            template = "`{attribute}` is not set by rules."
+            advice = KEPT_BY_THE_ENGINE[attribute.name]
+            raise InputError("read_only", template, attribute=attribute.word, at=line.span, advice=advice)
         yield t.Write(holder, attribute, value, line.span, duration)
 
     def _worked_out_once(self, target: t.Term, first: list[t.Statement], span: Span) -> t.Term:
@@ -298,12 +289,8 @@ class StatementChecker:
             return t.Do(self.expressions.function(call), call.span)
         rule = self.expressions.callee(call, "event", "action")
         if rule.form == "event" and call.actor:
-            raise InputError(
-                "event_with_actor",
-                "`{rule}` is an event, and only an action is done `as` someone.",
-                rule=rule.name,
-                at=call.span,
-            )
+            template = "`{rule}` is an event, and only an action is done `as` someone."
+            raise InputError("event_with_actor", template, rule=rule.name, at=call.span)
         actor = self.expressions.actor(call) if rule.form == "action" else None
         return t.Run(rule, self.expressions.arguments(rule, call), actor, call.span)
 
@@ -312,13 +299,8 @@ class StatementChecker:
         if word in _JUDGED_APART:
             self._allow(f"`{word}`", _JUDGED_APART[word], span)
             advice = "Give it a line of its own at the rule's margin, with `if` after it if need be."
-            raise InputError(
-                "nested_guard",
-                "`{word}` is judged apart from the steps, so it cannot stand among them.",
-                word=word,
-                at=span,
-                advice=advice,
-            )
+            template = "`{word}` is judged apart from the steps, so it cannot stand among them."
+            raise InputError("nested_guard", template, word=word, at=span, advice=advice)
         if word == "stop":
             return t.Stop(span)
         if word == "say":
@@ -366,12 +348,9 @@ class StatementChecker:
             each = t.Loop(self.scope.bind(line.each.text, PLAYER, fixed=True), players, None)
             answers, prompt = self._question(line)
         if line.until_one_speaks and not any(answer.is_default for answer in answers):
-            raise InputError(
-                "no_way_to_pass",
-                "A question that waits until one speaks needs a default answer.",
-                at=line.player.span,
-                advice="Add one for those who stay silent, such as `default answer stay_out`.",
-            )
+            template = "A question that waits until one speaks needs a default answer."
+            advice = "Add one for those who stay silent, such as `default answer stay_out`."
+            raise InputError("no_way_to_pass", template, at=line.player.span, advice=advice)
         return t.Ask(each.local, prompt, answers, line.span, each, line.until_one_speaks)
 
     def _one_player(self, written: s.Expression) -> t.Term:
@@ -388,22 +367,14 @@ class StatementChecker:
         for index, answer in enumerate(line.answers):
             answers[index].question, earlier = answers, line.answers[:index]
             if any(other.name.text == answer.name.text for other in earlier):
-                raise InputError(
-                    "repeated_answer",
-                    "This question already has the answer `{name}`.",
-                    name=answer.name.text,
-                    at=answer.name.span,
-                )
+                template = "This question already has the answer `{name}`."
+                raise InputError("repeated_answer", template, name=answer.name.text, at=answer.name.span)
             if answer.is_default and any(other.is_default for other in earlier):
                 raise InputError("two_defaults", "A question has at most one default.", at=answer.name.span)
             if answer.is_default and any(parameter.default is None for parameter in answer.parameters):
                 advice = "Give each one a value with `=`."
-                raise InputError(
-                    "default_needs_arguments",
-                    "A default answer needs a default for every parameter.",
-                    at=answer.name.span,
-                    advice=advice,
-                )
+                template = "A default answer needs a default for every parameter."
+                raise InputError("default_needs_arguments", template, at=answer.name.span, advice=advice)
         return answers, line.prompt and self.expressions.typed(line.prompt, TEXT)
 
 

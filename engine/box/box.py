@@ -39,12 +39,8 @@ class Box:
         for packet in packets:
             other = names.setdefault(packet.name, packet)
             if len(names) > limits.PACKETS:
-                raise InputError(
-                    "too_many_packets",
-                    "A box holds at most {limit} packets.",
-                    limit=limits.PACKETS,
-                    at=packet.span,
-                )
+                template = "A box holds at most {limit} packets."
+                raise InputError("too_many_packets", template, limit=limits.PACKETS, at=packet.span)
             if other.bundle.texts != packet.bundle.texts or other.span.start != packet.span.start:
                 advice = f"The other is at {other.span}. Give this one another name."
                 raise InputError(
@@ -118,12 +114,8 @@ class Box:
                         advice="Name its file too. For a campaign, add it first with `riskctl campaign add`.",
                     )
                 if needed.text in asking:
-                    raise InputError(
-                        "circular_needs",
-                        "`{name}` needs itself, so it can never open.",
-                        name=name,
-                        at=needed.span,
-                    )
+                    template = "`{name}` needs itself, so it can never open."
+                    raise InputError("circular_needs", template, name=name, at=needed.span)
                 if needed.text not in way:
                     follow(needed.text, (*asking, needed.text))
             way[name] = None

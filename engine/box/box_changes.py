@@ -130,13 +130,8 @@ def _repack(box: Box, opened: Sequence[str], words: Sequence[Word], finder: Find
     verb, *rest = paths(words)
     if verb.key not in USAGES:
         advice = did_you_mean(verb.key, USAGES, "Write add, replace, retire or upgrade.")
-        raise InputError(
-            "unknown_campaign_verb",
-            "There is no `campaign {verb}`.",
-            verb=verb.text,
-            at=verb.span,
-            advice=advice,
-        )
+        template = "There is no `campaign {verb}`."
+        raise InputError("unknown_campaign_verb", template, verb=verb.text, at=verb.span, advice=advice)
     if verb.key == "upgrade":
         return _upgrade(box, rest, finder)
     if not rest:
@@ -150,12 +145,8 @@ def _bring(box: Box, verb: str, file: Word, only: Sequence[Word], finder: Finder
     """Of a file's packets, `add` takes those that the box lacks, and `replace` those that it has."""
     found = {packet.name: packet for packet in _packets(box, file, finder)}
     if len({packet.bundle for packet in found.values()}) != 1:
-        raise InputError(
-            "one_file_at_a_time",
-            "`campaign {verb}` takes one packet file at a time.",
-            verb=verb,
-            at=file.span,
-        )
+        template = "`campaign {verb}` takes one packet file at a time."
+        raise InputError("one_file_at_a_time", template, verb=verb, at=file.span)
     for word in only:
         if word.key not in found:
             advice = did_you_mean(word.key, found)
@@ -171,22 +162,12 @@ def _bring(box: Box, verb: str, file: Word, only: Sequence[Word], finder: Finder
     names = tuple(name for name in asked if (name in box.packets) == (verb == "replace"))
     if not names and verb == "add":
         advice = "Give it another name, or put it in the other's place with `campaign replace`."
-        raise IllegalMove(
-            "packet_exists",
-            "The campaign already has a packet `{packet}`.",
-            packet=asked[0],
-            at=file.span,
-            advice=advice,
-        )
+        template = "The campaign already has a packet `{packet}`."
+        raise IllegalMove("packet_exists", template, packet=asked[0], at=file.span, advice=advice)
     if not names:
         advice = "A packet replaces the one of the same name. To bring a new one, use `campaign add`."
-        raise IllegalMove(
-            "unknown_packet",
-            "The campaign has no packet `{name}`.",
-            name=asked[0],
-            at=file.span,
-            advice=advice,
-        )
+        template = "The campaign has no packet `{name}`."
+        raise IllegalMove("unknown_packet", template, name=asked[0], at=file.span, advice=advice)
     word = finder.keep(found[names[0]].bundle)
     packets = box.packets | {name: found[name] for name in names}
     return BoxChange(box.holding([*packets.values()]), " ".join(["campaign", verb, word, *names]), names)
@@ -205,23 +186,14 @@ def _retire(box: Box, opened: Sequence[str], words: Sequence[Word]) -> BoxChange
     for word in words:
         if word.number not in numbered and word.key not in box.packets:
             advice = did_you_mean(word.key, opened, "`riskctl campaign show` gives each packet's number.")
-            raise InputError(
-                "unknown_packet",
-                "The campaign has no packet `{name}`.",
-                name=word.text,
-                at=word.span,
-                advice=advice,
-            )
+            template = "The campaign has no packet `{name}`."
+            raise InputError("unknown_packet", template, name=word.text, at=word.span, advice=advice)
     kept = [packet for packet in box.packets.values() if packet.name not in names]
     if heirs := [each.name for each in kept if any(needed.text in names for needed in each.needs)]:
         who = listing([called(box, opened, name) for name in heirs])
-        raise IllegalMove(
-            "packet_is_needed",
-            "It is needed by {who}.",
-            who=who,
-            at=words[0].span,
-            advice="Retire them together.",
-        )
+        template = "It is needed by {who}."
+        advice = "Retire them together."
+        raise IllegalMove("packet_is_needed", template, who=who, at=words[0].span, advice=advice)
     return BoxChange(box.holding(kept), " ".join(["campaign retire", *map(spell, names)]), names)
 
 

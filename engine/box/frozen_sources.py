@@ -76,12 +76,9 @@ def load_frozen(text: str, decoder: Decoder) -> Bundle:
         data = None
     match data:
         case {"language": int(language)} if language > LANGUAGE_VERSION:
-            raise InputError(
-                "newer_language",
-                "These rules are in version {language} of the language, which needs a newer riskctl.",
-                language=language,
-                advice=f"This one reads up to version {LANGUAGE_VERSION}.",
-            )
+            template = "These rules are in version {language} of the language, which needs a newer riskctl."
+            advice = f"This one reads up to version {LANGUAGE_VERSION}."
+            raise InputError("newer_language", template, language=language, advice=advice)
         case {"language": int(), "folder": str(folder), "root": str(root), "texts": dict()}:
             texts = cast("dict[str, dict[str, str]]", data)["texts"]
             catalogues = cast("dict[str, dict[str, str]]", data).get("catalogues", {})
@@ -123,11 +120,8 @@ class Decoder:
             data = stream.decompress(base64.b64decode("".join(wrapped.split()), validate=True), self.room + 1)
             if len(data) > self.room:
                 most = f"{limits.CAMPAIGN_UNPACKED_BYTES:,} bytes"
-                raise InputError(
-                    "encoded_too_large",
-                    "The encoded parts unpack to more than the limit of {limit}.",
-                    limit=most,
-                )
+                template = "The encoded parts unpack to more than the limit of {limit}."
+                raise InputError("encoded_too_large", template, limit=most)
             self.room -= len(data)
             if stream.eof and not stream.unused_data:
                 return data.decode()

@@ -153,12 +153,8 @@ def converted(board: maps.CommunityMap, origin: str) -> str:
     taken = {name.text for each in things for name in chain([each.kind], *(row.names for row in each.rows))}
     text = maps.as_rules(board, origin, taken)
     if len(text.encode()) > limits.RULE_FILE_BYTES:
-        raise InputError(
-            "file_too_large",
-            "As rules, `{origin}` is larger than the limit of {limit:,} bytes.",
-            origin=origin,
-            limit=limits.RULE_FILE_BYTES,
-        )
+        template = "As rules, `{origin}` is larger than the limit of {limit:,} bytes."
+        raise InputError("file_too_large", template, origin=origin, limit=limits.RULE_FILE_BYTES)
     return text
 
 

@@ -71,12 +71,8 @@ def unwrap_packets(source: Source) -> Bundle | None:
         advice = Sentence(
             "Copy it again, from `{begin}` to `{end}`, or ask for it as a file.", begin=_BEGIN, end=_END
         )
-        raise InputError(
-            "wrapped_damaged",
-            "The wrapped packet in `{path}` is changed or cut.",
-            path=source.name,
-            advice=advice,
-        ) from None
+        template = "The wrapped packet in `{path}` is changed or cut."
+        raise InputError("wrapped_damaged", template, path=source.name, advice=advice) from None
 
 
 def marked(bundle: Bundle) -> Bundle:

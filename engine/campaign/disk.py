@@ -49,12 +49,9 @@ class Disk:
                 if spare := locations.spare_lock(self.path):
                     locks.enter_context(FileLock(spare, timeout=0, thread_local=False))
             except Timeout:
-                raise RiskctlError(
-                    "campaign_locked",
-                    "`{path}` is open in another riskctl.",
-                    path=self.shown,
-                    advice=Sentence("Quit that one first. Nothing has been changed."),
-                ) from None
+                template = "`{path}` is open in another riskctl."
+                advice = Sentence("Quit that one first. Nothing has been changed.")
+                raise RiskctlError("campaign_locked", template, path=self.shown, advice=advice) from None
             remove_drafts(self.path)
             remove_drafts(self.copy)
             self._locks, self.is_locked = locks.pop_all(), True
@@ -154,13 +151,8 @@ class Disk:
         except OSError as error:
             cause = "the disk is full" if error.errno == errno.ENOSPC else error.strerror or error
             advice = Sentence("What was saved before is untouched.")
-            raise RiskctlError(
-                "cannot_save",
-                "`{path}` cannot be saved: {cause}.",
-                path=self.shown,
-                cause=cause,
-                advice=advice,
-            ) from None
+            template = "`{path}` cannot be saved: {cause}."
+            raise RiskctlError("cannot_save", template, path=self.shown, cause=cause, advice=advice) from None
 
 
 def _signature(path: Path) -> tuple[int, int, int] | None:

@@ -109,11 +109,8 @@ def _checked(saved: Saved, lines: list[str]) -> list[str]:
         files = [] if words and words[0] in _NAME_NO_FILE else named.get(words[0] if words else "", [""])
         is_stray = verb == "campaign" and not set(files) <= saved.sources.keys()
         if is_stray or verb in ("rules", "map", "packets", "refuse"):
-            raise InputError(
-                "record_names_file",
-                "A record of this campaign names a file that it does not hold.",
-                at=line.span,
-            )
+            template = "A record of this campaign names a file that it does not hold."
+            raise InputError("record_names_file", template, at=line.span)
     return lines
 
 

@@ -116,13 +116,9 @@ def _attribute(world: World, kind: str, word: str) -> Attribute:
     known: Mapping[str, Attribute] = _lasting(world, kind)
     if name_key(word) not in known:
         holder = "The game" if kind == GAME else with_article(kind).capitalize()
-        raise InputError(
-            "unknown_attribute",
-            "{holder} has no `{name}` that lasts for the campaign.",
-            holder=holder,
-            name=word,
-            advice=did_you_mean(name_key(word), known),
-        )
+        template = "{holder} has no `{name}` that lasts for the campaign."
+        advice = did_you_mean(name_key(word), known)
+        raise InputError("unknown_attribute", template, holder=holder, name=word, advice=advice)
     return known[name_key(word)]
 
 

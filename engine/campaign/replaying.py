@@ -60,12 +60,8 @@ def stored_start(past: PastGame, saved: Saved) -> GameStart:
             return start
     except (ValidationError, InputError):
         pass
-    raise InputError(
-        "encoded_damaged",
-        "The start of game {number} is damaged.",
-        number=past.number,
-        at=saved.locate(["start"]),
-    )
+    template = "The start of game {number} is damaged."
+    raise InputError("encoded_damaged", template, number=past.number, at=saved.locate(["start"]))
 
 
 def at_start(campaign: LiveCampaign, saved: Saved, start: GameStart) -> Match:

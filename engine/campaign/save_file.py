@@ -173,24 +173,14 @@ def with_log(saved: Saved, log: Sequence[Logged | None], path: Path) -> Saved:
             advice = (
                 "Nothing has been changed. To go on from the move before, delete that line and all after it."
             )
-            raise InputError(
-                "log_damaged",
-                "Line {number} of the side log `{log}` is damaged.",
-                number=number,
-                log=path,
-                advice=advice,
-            )
+            template = "Line {number} of the side log `{log}` is damaged."
+            raise InputError("log_damaged", template, number=number, log=path, advice=advice)
         if entry.save != saved.save:
             return saved
         if entry.keep > len(moves):
             advice = f"Nothing has been changed. To go on from there, delete line {number} and all after it."
-            raise InputError(
-                "log_has_gap",
-                "The side log `{log}` lacks a line before line {number}.",
-                log=path,
-                number=number,
-                advice=advice,
-            )
+            template = "The side log `{log}` lacks a line before line {number}."
+            raise InputError("log_has_gap", template, log=path, number=number, advice=advice)
         moves[entry.keep :] = entry.moves
         notes = notes if entry.notes is None else entry.notes
         versions.update([entry.version])

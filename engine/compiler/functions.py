@@ -56,12 +56,8 @@ def _python(text: str, name: str) -> CodeType:
 
 
 def _too_deep(span: Span | None) -> InputError:
-    return InputError(
-        "nested_too_deeply",
-        "These rules are nested too deeply.",
-        at=span,
-        advice="Move a part into a value or an event.",
-    )
+    template = "These rules are nested too deeply."
+    return InputError("nested_too_deeply", template, at=span, advice="Move a part into a value or an event.")
 
 
 def jobs_of(rule: Rule, analysis: Analysis) -> Iterator[str]:

@@ -185,12 +185,9 @@ class Game:
 
     def require_more_games(self) -> None:
         if self.campaign_is_over:
-            raise IllegalMove(
-                "campaign_over",
-                "The campaign ended with game {number}.",
-                number=self["game_number"],
-                advice=Sentence("To play again, start a new campaign."),
-            )
+            template = "The campaign ended with game {number}."
+            advice = Sentence("To play again, start a new campaign.")
+            raise IllegalMove("campaign_over", template, number=self["game_number"], advice=advice)
 
     def begin(self) -> None:
         self.play_unchecked(Begin())
@@ -372,9 +369,5 @@ def _send(running: Effect, reply: object) -> Any:
 
 def _must_answer(question: Question) -> IllegalMove:
     verbs = listing([f"`{verb}`" for verb in question.verbs], "or")
-    return IllegalMove(
-        "question_is_open",
-        "{player} must first answer with {verbs}.",
-        player=question.player.name,
-        verbs=verbs,
-    )
+    template = "{player} must first answer with {verbs}."
+    return IllegalMove("question_is_open", template, player=question.player.name, verbs=verbs)

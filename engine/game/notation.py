@@ -66,13 +66,8 @@ def read_move(game: Game, line: Line, other_words: Sequence[str] = ()) -> Move:
     if not meanings:
         every_move = Sentence("The moves are: {moves}.", moves=with_commas(verbs(game)))
         advice = did_you_mean(name, [*verbs(game), *other_words], every_move)
-        raise InputError(
-            "unknown_move",
-            "There is no move `{name}`.",
-            name=line.verb.text,
-            at=line.verb.span,
-            advice=advice,
-        )
+        template = "There is no move `{name}`."
+        raise InputError("unknown_move", template, name=line.verb.text, at=line.verb.span, advice=advice)
     failures: list[InputError] = []
     for rule in meanings:
         try:
@@ -100,12 +95,8 @@ def _arguments(world: World, rule: Rule, line: Line) -> Arguments:
                 return InputError("missing_argument", "{parameter} is missing.", parameter=missing, at=end)
             return ()
         if not wanted:
-            return InputError(
-                "extra_word",
-                "`{word}` is one word too many.",
-                word=words[position].text,
-                at=words[position].span,
-            )
+            template = "`{word}` is one word too many."
+            return InputError("extra_word", template, word=words[position].text, at=words[position].span)
         type = wanted[0].local.type
         readings = _readings(world, type, words[position:], is_last=len(wanted) == 1)
         rests = [(value, read_on(filled + 1, position + length)) for value, length in readings]
@@ -178,14 +169,9 @@ def _not_a(world: World, type: Type, words: Sequence[Word]) -> InputError:
         return InputError(
             "wrong_type", "`{word}` is not {type}.", word=word.text, type=type.spoken, at=word.span
         )
-    return InputError(
-        "unknown_thing",
-        "There is no {type} `{name}`.",
-        type=type.name,
-        name=word.text,
-        at=word.span,
-        advice=_advice(world, type.name, words),
-    )
+    template = "There is no {type} `{name}`."
+    advice = _advice(world, type.name, words)
+    return InputError("unknown_thing", template, type=type.name, name=word.text, at=word.span, advice=advice)
 
 
 def _advice(world: World, kind: str, words: Sequence[Word]) -> str:
@@ -237,14 +223,9 @@ def read_setting(world: World, setting: Setting, type: Type, may_be_none: bool) 
         values = [read_values(world, each, [word])[0] for each, word in zip(cycle(type.pair), words)]
         return tuple(dict(zip(values[::2], values[1::2], strict=True)).items())
     if type.depth > 1 or (is_list and not type.depth):
-        raise InputError(
-            "wrong_type",
-            "`{name}` holds {type}, which this is not.",
-            name=name.key,
-            type=type.spoken,
-            at=name.span,
-            advice=f"Write `{name.key}=[{type.pair[0].name.upper()}, VALUE, ...]`." if type.pair else "",
-        )
+        template = "`{name}` holds {type}, which this is not."
+        advice = f"Write `{name.key}=[{type.pair[0].name.upper()}, VALUE, ...]`." if type.pair else ""
+        raise InputError("wrong_type", template, name=name.key, type=type.spoken, at=name.span, advice=advice)
     if type.depth:
         return tuple(read_values(world, type.item, words))
     if may_be_none and len(words) == 1 and (words[0].key, words[0].sort) == ("none", "bare"):
@@ -256,12 +237,9 @@ def read_changes(world: World, line: Line) -> tuple[Change, ...]:
     """What `given TARGET... NAME=VALUE...` sets."""
     words, assignments = settings(line.words)
     if not assignments:
-        raise InputError(
-            "sets_nothing",
-            "This sets nothing.",
-            at=line.span,
-            advice=f"Write it as `{line.verb.key} TARGET... name=value...`.",
-        )
+        template = "This sets nothing."
+        advice = f"Write it as `{line.verb.key} TARGET... name=value...`."
+        raise InputError("sets_nothing", template, at=line.span, advice=advice)
     targets = _targets(world, words, assignments[0].name.key)
     last_said = {setting.name.key: setting for setting in assignments}.values()
     changes: list[Change] = []
@@ -290,13 +268,9 @@ def _targets(world: World, words: Sequence[Word], attribute: str) -> list[Thing 
             targets.append(thing)
         else:
             known = [*world.things, *(thing.id for kind in kinds for thing in world.every(kind))]
-            raise InputError(
-                "unknown_name",
-                "Nothing is called `{name}`.",
-                name=word.text,
-                at=word.span,
-                advice=did_you_mean(word.key, known),
-            )
+            template = "Nothing is called `{name}`."
+            advice = did_you_mean(word.key, known)
+            raise InputError("unknown_name", template, name=word.text, at=word.span, advice=advice)
         position += length
     return list(dict.fromkeys(targets))
 
@@ -315,11 +289,7 @@ def _settable(world: World, kind: str, name: Word) -> Attribute:
             advice=advice,
         )
     if attribute.name in KEPT_BY_THE_ENGINE:
-        raise InputError(
-            "read_only",
-            "`{name}` cannot be set by hand.",
-            name=name.key,
-            at=name.span,
-            advice="`start` and `open` move a game along.",
-        )
+        template = "`{name}` cannot be set by hand."
+        advice = "`start` and `open` move a game along."
+        raise InputError("read_only", template, name=name.key, at=name.span, advice=advice)
     return attribute

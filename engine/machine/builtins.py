@@ -40,12 +40,8 @@ def refuse(clause: Clause, reason: str) -> NoReturn:
 
 
 def repealed(rule: Rule) -> NoReturn:
-    raise IllegalMove(
-        "repealed",
-        "`{rule}` has been repealed by `{by}`.",
-        rule=rule.name,
-        by=rule.draft and rule.draft.amended_by,
-    )
+    template = "`{rule}` has been repealed by `{by}`."
+    raise IllegalMove("repealed", template, rule=rule.name, by=rule.draft and rule.draft.amended_by)
 
 
 def out_of_range(name: str, given: int, low: str, high: str) -> Sentence:
@@ -82,19 +78,13 @@ def raise_action_with_none() -> NoReturn:
 
 
 def raise_step_limit() -> NoReturn:
-    raise RuleError(
-        "step_limit",
-        "This takes more than the limit of {limit:,} steps: it may never end.",
-        limit=limits.STEPS_IN_A_MOVE,
-    )
+    template = "This takes more than the limit of {limit:,} steps: it may never end."
+    raise RuleError("step_limit", template, limit=limits.STEPS_IN_A_MOVE)
 
 
 def raise_event_depth_limit() -> NoReturn:
-    raise RuleError(
-        "event_depth_limit",
-        "Events set each other off more than {limit} deep: this may never end.",
-        limit=limits.CHAIN_OF_EVENTS,
-    )
+    template = "Events set each other off more than {limit} deep: this may never end."
+    raise RuleError("event_depth_limit", template, limit=limits.CHAIN_OF_EVENTS)
 
 
 def raise_number_limit() -> NoReturn:
@@ -163,12 +153,8 @@ def unfile(index: dict[Value, Items], thing: Value, old: Value, new: Value) -> N
 
 def item(items: Items, position: int) -> Value:
     if not 1 <= position <= len(items):
-        raise RuleError(
-            "no_such_item",
-            "There is no item {position} in a list of {count}. The first is item 1.",
-            position=position,
-            count=len(items),
-        )
+        template = "There is no item {position} in a list of {count}. The first is item 1."
+        raise RuleError("no_such_item", template, position=position, count=len(items))
     return items[position - 1]
 
 

@@ -253,11 +253,8 @@ class FastChance(Chance):
 
 
 def _too_many_dice() -> RuleError:
-    return RuleError(
-        "dice_limit",
-        "This rolls more than the limit of {limit:,} dice in one move.",
-        limit=limits.DICE_IN_A_MOVE,
-    )
+    template = "This rolls more than the limit of {limit:,} dice in one move."
+    return RuleError("dice_limit", template, limit=limits.DICE_IN_A_MOVE)
 
 
 @lru_cache(maxsize=256)
@@ -293,10 +290,5 @@ def _check_fit(queued: Sequence[QueuedDie], dice: Sequence[int]) -> None:
         sorted(queued, key=lambda die: -die.value), sorted(dice[: len(queued)], reverse=True), strict=True
     ):
         if die.value > sides:
-            raise InputError(
-                "impossible_die",
-                "A die with {sides} sides cannot show {value}.",
-                sides=sides,
-                value=die.value,
-                at=die.span,
-            )
+            template = "A die with {sides} sides cannot show {value}."
+            raise InputError("impossible_die", template, sides=sides, value=die.value, at=die.span)

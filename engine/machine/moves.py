@@ -55,13 +55,8 @@ class Question:
                 self.default = Move(rule.name, arguments, player)
         if self.default is None and next(self.moves(), None) is None:
             advice = "Ask only when some answer is allowed, or add a `default answer` that always is."
-            raise RuleError(
-                "no_possible_answer",
-                "{player} is asked a question that has no possible answer.",
-                player=player.name,
-                at=ask.span,
-                advice=advice,
-            )
+            template = "{player} is asked a question that has no possible answer."
+            raise RuleError("no_possible_answer", template, player=player.name, at=ask.span, advice=advice)
 
     @property
     def verbs(self) -> list[str]:

@@ -38,11 +38,8 @@ def from_data(data: Value, type: Type, world: World | None, forgiving: bool = Fa
         return thing_called(world, type.name, data) if world else data
     if type == TEXT and isinstance(data, str):
         if has_control(data) or len(data) > limits.TEXT_LENGTH:
-            raise InputError(
-                "bad_text",
-                "A text holds at most {limit:,} characters, and no control code.",
-                limit=limits.TEXT_LENGTH,
-            )
+            template = "A text holds at most {limit:,} characters, and no control code."
+            raise InputError("bad_text", template, limit=limits.TEXT_LENGTH)
         return data
     if isinstance(data, int) and type == (FLAG if isinstance(data, bool) else NUMBER):
         if abs(data) > limits.NUMBER:
@@ -71,10 +68,6 @@ def thing_called(world: World, kind: str, id: str) -> Thing:
         )
     if thing := world.by_id(kind, id) or world.by_id(kind, name_key(id)) or world.by_name(kind, id):
         return thing
-    raise InputError(
-        "unknown_thing",
-        "There is no {kind} `{name}`.",
-        kind=kind,
-        name=id,
-        advice=did_you_mean(name_key(id), world.things[kind]),
-    )
+    template = "There is no {kind} `{name}`."
+    advice = did_you_mean(name_key(id), world.things[kind])
+    raise InputError("unknown_thing", template, kind=kind, name=id, advice=advice)

@@ -246,12 +246,9 @@ class Tries:
         move, *others = [question.default] if question.default else islice(question.moves(), 2)
         if others and player in self.game.players:
             usages = listing([f"`{rule.usage}`" for rule in ask.answers], "or")
-            raise InputError(
-                "odds_need_default",
-                "The odds depend on this question, which has no default.",
-                at=ask.span,
-                advice=f"Give a standing answer that is always allowed: {usages}.",
-            )
+            template = "The odds depend on this question, which has no default."
+            advice = f"Give a standing answer that is always allowed: {usages}."
+            raise InputError("odds_need_default", template, at=ask.span, advice=advice)
         return question.verbs.index(move.verb), move.arguments
 
     def _widen(self, changes: list[tuple[object, str, Value]]) -> None:

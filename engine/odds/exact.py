@@ -56,12 +56,8 @@ def odds(game: Game, origin: Thing, target: Thing, viewer: object, answers: Sequ
     view, (action, strength, owner) = View(game, viewer), tries.roles
     for place in (origin, target):
         if not view.sees(place, strength):
-            raise IllegalMove(
-                "strength_is_hidden",
-                "There are no odds without a sight of the {strength} in {place}.",
-                strength=strength.word,
-                place=place.name,
-            )
+            template = "There are no odds without a sight of the {strength} in {place}."
+            raise IllegalMove("strength_is_hidden", template, strength=strength.word, place=place.name)
     if getattr(origin, owner.slot) is None:
         raise IllegalMove("place_is_empty", "Nobody holds {origin}.", origin=origin.name)
     with game.evaluating():

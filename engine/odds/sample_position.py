@@ -79,12 +79,8 @@ def face_off(
                     world.write(place, strength, number)
                     if (held := getattr(place, strength.slot)) != number:
                         needed = f"This needs {number} {strength.word} in {place.name}"
-                        raise IllegalMove(
-                            "position_not_possible",
-                            "{needed}, but the rules make that {held}.",
-                            needed=needed,
-                            held=held,
-                        )
+                        template = "{needed}, but the rules make that {held}."
+                        raise IllegalMove("position_not_possible", template, needed=needed, held=held)
                 world.machine.verbs[action].check(True, game.players[0], *pair)
         except IllegalMove as refusal:
             refusals.append(refusal)

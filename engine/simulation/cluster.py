@@ -34,12 +34,9 @@ def cluster(job: Job, address: str) -> Generator[Pool]:
         try:
             return request(*arguments, **options)
         except pools.OtherCode as error:
-            raise WorkersLost(
-                "worker_has_other_code",
-                "A worker on `{host}` has other riskctl code, so its games could differ.",
-                host=error,
-                advice=f"{_SAME_RISKCTL} Restart the workers after you install it.",
-            ) from None
+            template = "A worker on `{host}` has other riskctl code, so its games could differ."
+            advice = f"{_SAME_RISKCTL} Restart the workers after you install it."
+            raise WorkersLost("worker_has_other_code", template, host=error, advice=advice) from None
         except Exception as error:
             raise WorkersLost(
                 "cluster_failed",

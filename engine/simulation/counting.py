@@ -152,12 +152,8 @@ def read_traits(box: Box, words: Sequence[str]) -> tuple[str, ...]:
     known = [trait for book in books for trait in _every_trait(book)]
     for word in words:
         if name_key(word) not in known:
-            raise InputError(
-                "unknown_trait",
-                "A player has no attribute or value `{name}`.",
-                name=word,
-                advice=did_you_mean(name_key(word), known),
-            )
+            template = "A player has no attribute or value `{name}`."
+            raise InputError("unknown_trait", template, name=word, advice=did_you_mean(name_key(word), known))
     return tuple(dict.fromkeys([*map(name_key, words), *(word for book in books for word in _usual(book))]))
 
 

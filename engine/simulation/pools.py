@@ -79,11 +79,8 @@ def processes(job: Job, workers: int, start_method: str | None = None) -> Genera
     try:
         yield Pool(start, lambda: workers)
     except BrokenExecutor:
-        raise WorkersLost(
-            "worker_killed",
-            "A worker was killed, perhaps because memory ran out.",
-            advice="Try fewer --workers.",
-        ) from None
+        template = "A worker was killed, perhaps because memory ran out."
+        raise WorkersLost("worker_killed", template, advice="Try fewer --workers.") from None
     finally:
         with dismissal, dismiss:
             dismiss.send(None)

@@ -139,13 +139,9 @@ def _is_name(word: Word) -> bool:
 def _require_answer(game: Game, word: Word) -> None:
     answers = [rule.name for rule in game.book.answers]
     if word.key not in answers:
-        raise InputError(
-            "unknown_answer",
-            "No question has the answer `{name}`.",
-            name=word.text,
-            at=word.span,
-            advice=did_you_mean(word.key, answers),
-        )
+        template = "No question has the answer `{name}`."
+        advice = did_you_mean(word.key, answers)
+        raise InputError("unknown_answer", template, name=word.text, at=word.span, advice=advice)
 
 
 def _sentences(game: Game, listener: Thing | None) -> list[str]:
@@ -237,13 +233,9 @@ def _unknown_guard(sites: list[Site], move: Line, guard: Word) -> InputError:
     own = list(dict.fromkeys(site.step.name for site in sites if site.rule == move.verb.key))
     known = [str(site) if "." in guard.key else site.step.name for site in sites]
     listed = f"The guards of `{move.verb.key}` are: {', '.join(own)}." if own else ""
-    return InputError(
-        "unknown_guard",
-        "There is no guard `{name}`.",
-        name=guard.text,
-        at=guard.span,
-        advice=did_you_mean(guard.key, own) or did_you_mean(guard.key, known, listed),
-    )
+    template = "There is no guard `{name}`."
+    advice = did_you_mean(guard.key, own) or did_you_mean(guard.key, known, listed)
+    return InputError("unknown_guard", template, name=guard.text, at=guard.span, advice=advice)
 
 
 class RestsOnSecret(InputError):

@@ -115,11 +115,8 @@ class MoveOptions:
             is_first = not any(each in self.hidden for each in self._guards[: self._guards.index(clause)])
             return told if is_first and told.clause is clause else self._forbidden(clause, arguments)
         rules = listing([f"`{clause.site}`" for clause in self.hidden], "or")
-        return IllegalMove(
-            "secret_refusal",
-            "This is not allowed, and the reason is a secret.",
-            advice=f"The rule {rules} forbids it.",
-        )
+        template = "This is not allowed, and the reason is a secret."
+        return IllegalMove("secret_refusal", template, advice=f"The rule {rules} forbids it.")
 
     def _broken_guard(self, given: Sequence[Value]) -> Clause | None:
         known = {*self._known, *self.rule.locals[: len(given)]}
