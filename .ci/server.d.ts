@@ -9,6 +9,7 @@ type Gets = {
   "story": Story;
   "field": Field | null;
   "odds": Record<string, number>;
+  "preview": Array<string>;
   "hint": Hint;
   "campaigns": Campaigns;
   "links": Links;
@@ -145,6 +146,8 @@ type Example = {
 type Fact = {
   name: string;
   value: string | number | boolean;
+  about: string;
+  sentence: string;
   details: Array<string>;
   sign: string;
   top: number | null;
@@ -186,7 +189,7 @@ type Group = {
 
 type Hint = {
   line: string;
-  as_typed: string;
+  text: string;
 };
 
 type HouseRule = {
@@ -355,8 +358,9 @@ type PastGame = {
   ended: string;
   winners: Array<string>;
   opened: Array<string>;
+  packets: Array<string>;
   standings: Array<Standing>;
-  rewards: Array<Reward>;
+  rewards: Array<string>;
 };
 
 type Piece = {
@@ -412,6 +416,7 @@ type Question = {
   key: string;
   players: Array<string>;
   prompt: string;
+  dice: Array<Array<number>>;
   countdown: number | null;
 };
 
@@ -444,11 +449,6 @@ type RevisionBody = {
   revision: number;
 };
 
-type Reward = {
-  player: string;
-  move: string;
-};
-
 type RollBody = {
   results: Array<number> | null;
   revision: number;
@@ -474,6 +474,7 @@ type SeatsBody = {
 type Secret = {
   holder: string;
   name: string;
+  about: string;
   items: Array<Choice>;
 };
 
@@ -505,6 +506,8 @@ type State = {
   own: Own | null;
   facts: Record<string, Array<Fact>>;
   game_facts: Array<Fact>;
+  target: number | null;
+  for_good: Array<string>;
   packets: Packets;
   epilogue: Array<string> | null;
   undo: UndoRequest | null;
@@ -549,6 +552,7 @@ type UndoRequest = {
   id: number;
   player: string;
   move: string;
+  text: string;
   others: Array<string>;
   saw_chance: boolean;
   waiting_for: Array<string>;

@@ -19,6 +19,7 @@ ROLES = {
     "worth": Role("attribute", ("number",), "What a whole group is worth."),
     "owner": Role("attribute", ("player",), "Who holds a place."),
     "strength": Role("attribute", ("number",), "How strongly a place is held."),
+    "usable": Role("value", ("thing",), "Whether a place is still part of the board."),
     "score": Role("attribute", ("number",), "A player's score."),
     "target": Role("setting", ("number",), "The score that ends a game."),
     "contest": Role("action", ("thing", "thing"), "One try from one place to take another."),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from . import terms as t
 from .amendments import AmendedRules
@@ -64,7 +65,11 @@ class Rulebook:
         for held in self.attributes.values():
             yield from held.values()
 
-    @property
+    @cached_property
+    def guided_files(self) -> set[str]:
+        return {line.step.span.source.name for line in self.guide if line.step.body}
+
+    @cached_property
     def described(self) -> set[str]:
         """The names of the rules and steps that the guide is about."""
         return {".".join(path.words) for line in self.guide for path in line.step.about}

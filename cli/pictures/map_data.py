@@ -26,6 +26,7 @@ from .world import is_the_world, world
 STATIC = Path(__file__).with_name("static")
 
 _NO_GROUP = "#7a6f58"
+_CLOSED = "#23405c"
 _HOT = "#c8321e"
 _EMPTY, _NOBODY_SEATED, _OWNED, _DEEPEST = 0.14, 0.34, 0.58, 0.85  # Depths of a tint.
 _ROOM_FOR_LINKS = 1.5
@@ -284,6 +285,8 @@ def _look(board: Board, place: Place, owners: Mapping[str, Style], tint: str, de
     pieces = [each for each in place.markers if board.is_of_nodes or is_link or each.owner or each.colour]
     if place.colour in NAMED:
         tint, depth = NAMED[place.colour], _NOBODY_SEATED
+    if place.is_closed:
+        tint, depth = _CLOSED, _DEEPEST
     if owner and owner != UNSEEN:
         style = owners[owner.id]
     else:

@@ -10,6 +10,7 @@ from ...dsl.support.text import title
 from ...dsl.terms import UNIVERSAL, Attribute
 from ...dsl.types import FLAG
 from ...engine.views.board import Board, board_of
+from ...engine.views.guide import is_bookkeeping
 from .document import Block, authored, noun
 from .known_rules import KnownRules
 
@@ -20,13 +21,9 @@ def labelled(item: Block) -> str:
 
 def world_today(rules: KnownRules) -> list[Block]:
     """In brief, for the guide."""
-    board, attributes = board_of(rules.next_game), [*rules.book.every_attribute()]
-    guided = {line.step.origin for line in rules.book.guide if line.step.body}
-    described = rules.book.described
-    in_force = [each for each in attributes if each.origin not in rules.amended.repealed_packets]
-    # Whoever writes a guide tells there what matters. The rest of what they keep is bookkeeping.
-    others = [each for each in in_force if not each.origin or each.origin not in guided]
-    kept = [each for each in in_force if each.origin not in guided or each.name in described]
+    board, book = board_of(rules.next_game), rules.book
+    kept = [each for each in book.every_attribute() if not is_bookkeeping(book, each)]
+    others = [each for each in kept if each.name not in book.described]
     bonuses = with_commas([joined([each.label, each.text]) for each in _groups(board)])
     found = [Block(Sentence("Bonuses"), bonuses), *_signs(board), *_names(rules)]
     return [each for each in (*found, *_other_changes(rules, others), *_players(rules, kept)) if each.text]

@@ -50,6 +50,7 @@ _ROUTES: list[tuple[str, str, Handler, set[str]]] = [
     ("POST", "/give-up", routes.give_up, _SEATS),
     ("GET", "/field", routes.field, _SEATS),
     ("GET", "/odds", routes.odds, _SEATS),
+    ("GET", "/preview", routes.preview, _SEATS),
     ("GET", "/hint", routes.hint, _SEATS),
     ("POST", "/always", routes.always, _SEATS),
     ("POST", "/auto", routes.auto, _SEATS),

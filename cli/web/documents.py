@@ -10,10 +10,11 @@ from typing import Literal, NamedTuple, TypedDict
 from ...dsl.support.messages import Sentence
 from ...dsl.support.text import title
 from ...engine.box.loading import BoxLabel, HouseRule
-from ...engine.campaign import past_games, schema
+from ...engine.campaign import past_games
 from ...engine.game.game import Game
 from ...engine.machine.things import Thing, Value
 from ...engine.table import table_view
+from ...engine.table.controls import move_in_words
 from ...engine.table.feed import FeedItem, Kind, ViewerFeed, after_the_dice
 from ...engine.table.table import Table
 from ...engine.views.board import Board, Figure, board_of, kinds_on_the_map
@@ -114,8 +115,9 @@ class PastGame(TypedDict):
     ended: str
     winners: list[str]
     opened: list[str]
+    packets: list[str]  # The names behind those titles.
     standings: list[Standing]
-    rewards: list[schema.Reward]
+    rewards: list[str]
 
 
 class Story(TypedDict):
@@ -125,7 +127,7 @@ class Story(TypedDict):
 
 class Hint(TypedDict):
     line: str
-    as_typed: str  # In the page's language.
+    text: str  # The same in words.
 
 
 class LinkView(TypedDict):
@@ -207,11 +209,15 @@ class Documents:
         game = self.table.game
         story = past_games.story(game, self.table.campaign.history)
         titles = {packet["name"]: packet["title"] for packet in story["packets"] if packet["opened"]}
+        for each in story["games"]:
+            each["packets"] = each["opened"]
+            each["opened"] = [titles.get(name) or title(name) for name in each["opened"]]
+            each["rewards"] = [
+                Sentence("{player} chose {move}.", player=it["player"], move=move_in_words(game, it["move"]))
+                for it in each["rewards"]
+            ]
         return {
-            "games": [
-                each | {"opened": [titles.get(name) or title(name) for name in each["opened"]]}
-                for each in story["games"]
-            ],
+            "games": story["games"],
             "today": [each for each in self.rules() if each["id"] == "today"],
         }
 

@@ -281,6 +281,14 @@ async def odds(visit: Visit) -> Response:
     return reply(encode(await session.in_background(chances)))
 
 
+async def preview(visit: Visit) -> Response:
+    query, table = visit.request.query_params, visit.session.table
+    line, is_in_public = query.get("line", ""), query.get("public") == "true"
+    return await visit.read(
+        lambda: controls.preview_of(table, table.seated(visit.id), one_line(line), is_in_public)
+    )
+
+
 async def hint(visit: Visit) -> Response:
     """The move that a bot would make, from what this seat sees."""
     session = visit.session
@@ -289,7 +297,9 @@ async def hint(visit: Visit) -> Response:
         line = move_line(await session.in_background(pending.choose))
     except RiskctlError:
         raise Refused(422, Sentence("There is no hint here.")) from None
-    return await visit.read(lambda: documents.Hint(line=line, as_typed=line))
+    return await visit.read(
+        lambda: documents.Hint(line=line, text=controls.move_in_words(session.table.game, line))
+    )
 
 
 class LineBody(Body):

@@ -27,7 +27,7 @@ _TEXTS = {
         "private_moves",
     ),
 }
-_MOVES = {"move", "standing", "as_typed"}
+_MOVES = {"move", "standing"}
 # Within these, `name` is an id too.
 _NAMED_BY_ID = {"data", "open", "packets", "boxes", "house_rules", "seats"}
 _AS_THEY_ARE = {"state", "looks"}

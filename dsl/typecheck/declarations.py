@@ -14,7 +14,7 @@ from ..support.text import with_article
 from ..syntax import nodes as s
 from ..syntax.syntax_errors import DECLARING_WORDS, instead_of
 from ..terms import Attribute
-from ..types import NUMBER, PLAIN, Type
+from ..types import FLAG, NUMBER, PLAIN, Type
 from .expressions import ExpressionChecker, Names
 from .scope import Scope
 
@@ -177,10 +177,12 @@ class DeclarationChecker:
                 types=", ".join(types),
                 at=role.path.span,
             )
-        if form == "value" and (rule.type != NUMBER or len(have) > len(types)):
+        result = FLAG if name.text == "usable" else NUMBER
+        if form == "value" and (rule.type != result or len(have) > len(types)):
             raise InputError(
                 "wrong_role_value",
-                "The role `{name}` needs a value that takes only {types}, and gives a number.",
+                "The role `{name}` needs a value that takes only {types}, and gives {result}.",
+                result=result.spoken,
                 name=name.text,
                 types=", ".join(map(with_article, types)),
                 at=role.path.span,

@@ -9,17 +9,19 @@ from typing import Literal, TypedDict
 from ...dsl import terms as t
 from ...dsl.functions import CHANCE, ENDINGS
 from ...dsl.support.errors import IllegalMove, RiskctlError
+from ...dsl.support.messages import Sentence, joined, with_commas
 from ...dsl.support.text import title
-from ...dsl.transcript import Typed
+from ...dsl.transcript import Line, Typed
 from ...dsl.types import FLAG, NUMBER, TEXT, Type
 from ..compiler.analysis import runs
 from ..game.commands import written
 from ..game.game import Game
-from ..game.notation import read_values
+from ..game.notation import read_move, read_values
 from ..game.snapshot import Snapshot, counterpart, recycle
-from ..machine.things import Thing, Value, show
+from ..machine.things import Thing, Value, show, shown
 from ..odds.exact import odds
 from ..views.board import kinds_on_the_map
+from ..views.changes import in_words, preview
 from ..views.move_options import MoveOptions, OwnOptions
 from .private_view import printed_on
 from .table import Table
@@ -217,6 +219,32 @@ def choice(game: Game, value: Value) -> Choice:
         kind, id = FLAG.name if isinstance(value, bool) else TEXT.name, written(value)
     facts = printed_on(game, value)
     return {"word": written(value), "kind": kind, "id": id, "label": show(value), "facts": facts}
+
+
+def move_in_words(game: Game, text: str) -> str:
+    """A move's line for people who type no moves. One that can no longer be read only loses its syntax."""
+    line = Typed(text).line()
+    try:
+        move = line and read_move(game, line)
+    except RiskctlError:
+        move = None
+    rules = (*game.book.of_form("action"), *game.book.answers)
+    if not (move and (rule := next((each for each in rules if each.name == move.verb), None))):
+        return title(text.rpartition(": ")[2].replace('"', ""))
+    parts = [
+        Sentence("{name} {value}", name=local.name.replace("_", " "), value=shown(value))
+        if local.type == NUMBER or local.name in ("from", "to")
+        else show(value)
+        for local, value in zip(rule.locals, move.arguments, strict=False)
+    ]
+    details = Sentence("({detail})", detail=with_commas([*dict.fromkeys(parts)])) if parts else ""
+    return joined([title(move.verb), details])
+
+
+def preview_of(table: Table, player: Thing, line: Line, is_in_public: bool) -> list[str]:
+    """What a move will do. On a screen that others see, the player's own secrets count as unknown."""
+    move = read_move(table.game, line)._replace(player=player)
+    return in_words(preview(table.game, move, None if is_in_public else player), player)
 
 
 def prepare_odds(table: Table, player: Thing, origin: str) -> Callable[[], dict[str, float]]:

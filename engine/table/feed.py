@@ -4,28 +4,26 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice, takewhile
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
-from ...dsl.rulebook import Rulebook
-from ...dsl.support.messages import Sentence, fill
-from ...dsl.support.text import listing, title
-from ...dsl.terms import Rule
+from ...dsl.support.messages import Sentence, fill, joined
+from ...dsl.support.text import listing
 from ..game.flow import Stage
 from ..game.game import Game
-from ..game.notation import typed_as
 from ..machine.events import Ended, Entered, Event, Happened, Opened, Said
 from ..machine.things import Thing, Value, show
 from ..views.board import Board, board_of
+from ..views.guide import guide
 from ..views.view import is_cooperative
 from .next_move import move_list
 
 Kind = Literal[
     "sentence",  # The rules said it.
     "dice",  # Data: `red` and `blue`. The text is the outcome.
-    "score",  # Data: `player` and `points`.
+    "score",  # Data: `player`, `points`, and the reason as `label`.
     "setup",  # A phase of the set-up begins. Data: `phase`.
     "turn",  # Data: `round` and `player`.
     "choices",  # A phase after the game begins. Data: `player`, and `moves` as usages with sentences.
@@ -163,11 +161,15 @@ class Feed:
                     self.add("standings", _victory(game, winner), _standings(game))
 
     def _add_score(self, game: Game, player: Thing, points: int, reason: str, rest: deque[Event]) -> None:
-        data = {"player": player and player.id, "points": points}
+        data = {"player": player and player.id, "points": points, "label": reason}
         said = _next_public(rest)
         if said and reason in said.for_viewer(None).arguments.values():
             is_secret = getattr(game.book.roles.get("score"), "is_secret", False)
-            self.add("score", data=data | {"points": None} if is_secret else data, said=_take(rest, said))
+            self.add(
+                "score",
+                data=data | {"points": None, "label": ""} if is_secret else data,
+                said=_take(rest, said),
+            )
         elif not getattr(game.book.roles.get("score"), "is_secret", False):
             template = "{player} scores {points} for {reason}."
             self.add("score", Sentence(template, player=show(player), points=points, reason=reason), data)
@@ -198,7 +200,7 @@ class Feed:
                 "label": packet.label,
                 "story": packet.text,
                 "is_house_rule": packet.opens_at_once,
-                "changes": [] if packet.opens_at_once else list(dict.fromkeys(changes(game.book, name))),
+                "changes": [] if packet.opens_at_once else _new_rules(game, name),
             }
             self.add("packet", data=data, said=effects)
 
@@ -315,52 +317,13 @@ def _summary(player: str, before: Board, after: Board) -> Sentence | None:
     return Sentence("{player} took {places}.", player=end.name, places=places)
 
 
-_MOST_THINGS = 8
-
-
-def changes(book: Rulebook, packet: str) -> Iterator[str]:
-    for kind, things in book.things.items():
-        names: list[str] = [title(id) for id, origin in things.items() if origin == packet]
-        # A kind with no attributes is only a list of words, such as the answers to a question.
-        if names and kind not in ("phase", "packet") and book.attributes.get(kind):
-            if len(names) > _MOST_THINGS:
-                names[_MOST_THINGS:] = [Sentence("{count} more", count=len(names) - _MOST_THINGS)]
-            yield Sentence("New {kind}: {names}.", kind=_words(kind), names=listing(names))
-    for rule in book.every_rule():
-        if rule.draft and rule not in book.openings.values():
-            yield from _new(book, rule) if rule.origin == packet else _amended(rule, packet)
-    for name, by in book.amended.repealed_packets.items():
-        if by == packet and name in book.amended.opened:
-            yield Sentence("The packet {title} no longer holds.", title=book.amended.packets[name].title)
-
-
-def _new(book: Rulebook, rule: Rule) -> Iterator[str]:
-    name, meaning = _words(rule.name.rpartition(".")[2]), rule.sentence
-    if rule.form == "action":
-        yield Sentence("New move `{usage}`. {meaning}", usage=typed_as(book, rule), meaning=meaning)
-    elif rule.form == "answer":
-        yield Sentence("New answer `{usage}`. {meaning}", usage=typed_as(book, rule), meaning=meaning)
-    elif rule.form == "phase":
-        yield Sentence("New phase: {name}. {meaning}", name=name, meaning=meaning)
-    elif sign := getattr(rule, "sign", ""):
-        yield Sentence("New token {sign}: {name}. {meaning}", sign=sign, name=name, meaning=meaning)
-
-
-def _amended(rule: Rule, packet: str) -> Iterator[str]:
-    """Only what has a sentence is told: a rule's name means nothing to players."""
-    draft = rule.draft
-    assert draft
-    if draft.amended_by == packet and rule.repealed:
-        yield from _ended(rule.sentence)
-    for_bots = {clause.site.step for clause in rule.clauses_of("consider", "prefer")}
-    for step in draft.steps:
-        if (step.amended_by or step.origin) == packet and step not in for_bots and step.sentence:
-            yield from _ended(step.sentence) if step.repealed else [step.sentence]
-
-
-def _ended(rule: str) -> list[str]:
-    return [Sentence("This no longer holds: {rule}", rule=rule)] if rule else []
-
-
-def _words(name: str) -> str:
-    return name.replace("_", " ")
+def _new_rules(game: Game, packet: str) -> list[str]:
+    """A packet's lines in the guide, and the moves that it takes away."""
+    lines = [
+        joined([it.sign, it.text]) for it in guide(game) if it.packet == packet and it.section != "packets"
+    ]
+    ended = (each for each in game.book.rules.values() if each.repealed and each.sentence)
+    ours = (
+        each for each in ended if each.form == "action" and each.draft and each.draft.amended_by == packet
+    )
+    return [*lines, *(Sentence("This no longer holds: {rule}", rule=each.sentence) for each in ours)]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TypedDict
 
-from ...dsl.support.errors import IllegalMove
+from ...dsl.support.errors import IllegalMove, RuleError
 from ...dsl.support.text import title
 from ...dsl.terms import Attribute
 from ..game.effects import things_in
@@ -14,6 +15,8 @@ from ..game.game import Game
 from ..machine.chance import Rolled
 from ..machine.things import Thing, Value, entries, show
 from ..views.board import end_of_track
+from ..views.changes import for_good, in_words
+from ..views.guide import figures, is_bookkeeping
 from ..views.view import View
 from . import controls, pace
 from .lobby import ORDERS
@@ -29,12 +32,14 @@ class Question(TypedDict):
     key: str  # It stays the same while other players give their answers.
     players: list[str]
     prompt: str
+    dice: list[list[int]]  # The rolls that the prompt names.
     countdown: float | None  # Seconds until the table gives the viewer's default.
 
 
 class Secret(TypedDict):
     holder: str
     name: str
+    about: str
     items: list[controls.Choice]
 
 
@@ -49,6 +54,8 @@ class Own(TypedDict):
 class Fact(TypedDict):
     name: str
     value: str | int | bool
+    about: str  # The rule's name, by which the guide knows it.
+    sentence: str
     details: list[str]
     sign: str
     top: int | None  # Where a track ends.
@@ -71,6 +78,7 @@ class UndoRequest(TypedDict):
     id: int
     player: str
     move: str
+    text: str  # The move in words.
     others: list[str]  # The names of those whose moves it wipes.
     saw_chance: bool
     waiting_for: list[str]
@@ -100,6 +108,8 @@ class TableView(TypedDict):
     own: Own | None
     facts: dict[str, list[Fact]]
     game_facts: list[Fact]
+    target: int | None  # The score that ends the game.
+    for_good: list[str]  # Once it has ended: what this game has changed for the next.
     packets: Packets
     epilogue: list[str] | None
     undo: UndoRequest | None
@@ -135,7 +145,7 @@ def view(table: Table, id: str | None) -> TableView:
     with table.lock:
         game, viewer = table.game, table.player(id)
         is_on = table.is_playing and not game.is_over
-        mover = game.mover if is_on else None
+        mover, target = game.mover if is_on else None, game.book.roles.get("target")
         can_play = is_on and not table.dice_needed and not (viewer is mover and table.bot_must_move)
         return {
             "revision": table.revision,
@@ -154,6 +164,8 @@ def view(table: Table, id: str | None) -> TableView:
             "own": viewer and _own(table, viewer, can_play),
             "facts": {player.id: list(facts(game, viewer, player)) for player in game.players},
             "game_facts": list(facts(game, viewer, game.world.root)),
+            "target": game[target.word] if isinstance(target, Attribute) and game.players else None,
+            "for_good": in_words(for_good(game)) if game.stage is Stage.ENDED else [],
             "packets": packets(game),
             "epilogue": list(game.epilogue) if game.campaign_is_over else None,
             "undo": _undo_request(table),
@@ -178,10 +190,12 @@ def _question(table: Table, viewer: Thing | None) -> Question | None:
     own, record = table.question_for(viewer), table.game.record
     prompt = View(table.game, viewer).prompt(own or asked[0])
     rolls = sum(isinstance(each, Rolled) for each in record.chance_of(len(record.entries) - 1))
+    named: list[Value] = [getattr(it, "value", None) for it in getattr(prompt, "arguments", {}).values()]
     return {
         "key": f"{len(record.entries)} {rolls} {prompt}",
         "players": [each.player.id for each in asked],
         "prompt": prompt,
+        "dice": [[*each] for each in named if rolls and {*map(type, things_in(each))} == {int}],
         "countdown": own and table.countdown(own),
     }
 
@@ -194,6 +208,7 @@ def _own(table: Table, player: Thing, can_play: bool) -> Own:
             {
                 "holder": each.holder,
                 "name": title(each.attribute),
+                "about": f"player.{each.attribute}",
                 "items": [controls.choice(game, value) for value in each.values if value is not None],
             }
             for each in secrets_known_to(game, player)
@@ -248,16 +263,34 @@ def facts(game: Game, viewer: Thing | None, holder: Thing) -> Iterator[Fact]:
             yield {
                 "name": title(attribute.word),
                 "value": value if isinstance(value, int) else show(value),
+                "about": attribute.name,
+                "sentence": attribute.sentence,
                 "details": printed_on(game, value),
                 "sign": attribute.sign,
                 "top": top,
                 "cards": [controls.choice(game, each) for each in cards],
             }
+    has_figures = holder in game.players and game["under_way"] and game.stage is Stage.PLAYING
+    for rule in figures(game.book) if has_figures else ():
+        with suppress(RuleError):
+            if not game.world.machine.program.analysis.has_secrets(rule):
+                name, value = title(rule.name), game.value(rule.name, holder)
+                yield Fact(
+                    name=name,
+                    value=value,
+                    about=rule.name,
+                    sentence=rule.sentence,
+                    details=[],
+                    sign="",
+                    top=None,
+                    cards=[],
+                )
 
 
 def _is_a_fact(game: Game, holder: Thing, attribute: Attribute) -> bool:
     """Of the game's own: decks, what has a sign, and what a packet has added. The rest is bookkeeping."""
-    if attribute.form == "setting" or attribute.word in _SHOWN_ELSEWHERE:
+    is_left_out = attribute.form != "deck" and is_bookkeeping(game.book, attribute)
+    if attribute.form == "setting" or attribute.word in _SHOWN_ELSEWHERE or is_left_out:
         return False
     if holder is game.world.root:
         is_added = attribute.origin is not None and attribute.lifetime != "turn"
@@ -273,6 +306,7 @@ def _undo_request(table: Table) -> UndoRequest | None:
         "saw_chance": bool(request.plan.chance),
         "player": request.player.id,
         "move": request.plan.first.line,
+        "text": controls.move_in_words(table.game, request.plan.first.line),
         "waiting_for": sorted(each.id for each in request.waiting_for),
     }
 

@@ -13,7 +13,7 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 
 from ...dsl.rulebook import GAME, NEIGHBOURS, Rulebook
 from ...dsl.support.errors import RuleError
-from ...dsl.terms import Apply, Attribute
+from ...dsl.terms import Apply, Attribute, Rule
 from ...dsl.types import NUMBER, PLAYER, Type
 from ..game.effects import things_in
 from ..game.game import Game
@@ -81,6 +81,7 @@ class Place(NamedTuple):
     position: tuple[int, int] | None
     neighbours: tuple[str, ...]
     colour: str | None = None
+    is_closed: bool = False
 
 
 @dataclass(frozen=True)
@@ -148,12 +149,22 @@ class _Reader:
         kind = self.roles.get("place")
         self.kind = kind if isinstance(kind, str) else ""
         self.markers: dict[Thing, list[Marker]] = defaultdict(list)
+        self.over_groups: dict[Thing, list[Marker]] = defaultdict(list)  # They stand on each of its places.
         self.sides: dict[Thing, Side] = {}
         grouping = self.roles.get("group")
         self.groups = {
             each: Group(each.id, each.name, self._read(each, self.roles.get("worth"), HIDDEN))
             for each in (game.world.every(grouping.type.name) if isinstance(grouping, Attribute) else ())
         }
+
+    @cached_property
+    def closed(self) -> set[Thing]:
+        usable, game = self.roles.get("usable"), self.game
+        if not isinstance(usable, Rule) or game.world.machine.program.analysis.has_secrets(usable):
+            return set()
+        with suppress(RuleError):
+            return {each for each in game.world.every(self.kind) if not game.value(usable.name, each)}
+        return set()
 
     def board(self) -> Board:
         for attribute, sign in self._signs():
@@ -199,16 +210,18 @@ class _Reader:
         borders = self.game.book.attribute(self.kind, NEIGHBOURS)
         is_borders = borders and borders.type == Type(self.kind, 1)
         neighbours = (self._read(thing, borders) or ()) if is_borders else ()
+        neighbours = () if thing in self.closed else [each for each in neighbours if each not in self.closed]
         return Place(
             thing.id,
             thing.name,
             self.groups.get(group),
             self._side(owner) if isinstance(owner, Thing) else owner,
             self._read(thing, self.roles.get("strength"), HIDDEN),
-            tuple(self.markers[thing]),
+            (*self.markers[thing], *self.over_groups[group]),
             (position[0], position[1]) if len(position) >= 2 else None,
             tuple(dict.fromkeys(each.id for each in neighbours if each and each is not thing)),
             self._colour(thing) or self._colour(group),
+            thing in self.closed,
         )
 
     def _side(self, player: Thing) -> Side:
@@ -264,6 +277,8 @@ class _Reader:
                     self.markers[place].append(self._painted(piece, holder))
             elif value is not None:
                 self.markers[holder] += self._tokens(marker, holder, attribute, value)
+                if holder.kind == GAME and isinstance(value, Thing) and value in self.groups:
+                    self.over_groups[value].append(marker._replace(colour="cyan"))
 
     def _tokens(self, marker: Marker, holder: Thing, attribute: Attribute, value: Value) -> Iterator[Marker]:
         is_off_the_map = holder.kind in (GAME, "player")

@@ -11,6 +11,7 @@ from ...dsl.rulebook import Rulebook
 from ...dsl.support.errors import RuleError
 from ...dsl.support.messages import Sentence
 from ...dsl.support.text import title
+from ...dsl.types import NUMBER, PLAYER
 from ..game.formulas import evaluate
 from ..game.game import Game
 from ..machine.things import Value
@@ -32,7 +33,7 @@ def guide(game: Game) -> list[Line]:
     for section, step, texts in book.guide:
         about = tuple(".".join(path.words) for path in step.about)
         if (packet := step.amended_by or step.origin) in known:
-            said = as_seen_by(game, None, texts) if step.body else _own_text(book, step.name)
+            said = _in_public(game, texts) if step.body else _own_text(book, step.name)
             sign = signs.get(about[0], "") if about else ""
             lines += [Line(section.name, text, about, packet, sign) for text in said or ()]
     # A sign whose line has gone has lost its meaning, but a move can still be made.
@@ -47,10 +48,26 @@ def guide(game: Game) -> list[Line]:
     return sorted(lines, key=lambda line: order.index(line.section))
 
 
-def as_seen_by(game: Game, viewer: object, term: t.Term) -> Value:
+def is_bookkeeping(book: Rulebook, attribute: t.Attribute) -> bool:
+    """A file that writes lines of the guide says in them which of its attributes matter to players."""
+    is_left_out = not (attribute.sign or attribute.name in book.described)
+    is_guided = bool(attribute.span and attribute.span.source.name in book.guided_files)
+    return (is_guided and is_left_out) or attribute.origin in book.amended.repealed_packets
+
+
+def figures(book: Rulebook) -> list[t.Rule]:
+    """The numbers of one player that the guide to a turn is about."""
+    named = {
+        path.words[0]: None for line in book.guide if line.section.name == "turn" for path in line.step.about
+    }
+    values = (book.rules[name] for name in named if name in book.rules)
+    return [each for each in values if each.type == NUMBER and [it.type for it in each.locals] == [PLAYER]]
+
+
+def _in_public(game: Game, term: t.Term) -> Value:
     """None if it rests on a secret, or cannot be worked out now."""
     runtime = game.runtime
-    before, runtime.viewer = runtime.viewer, viewer
+    before, runtime.viewer = runtime.viewer, None
     try:
         with suppress(RuleError):
             value = evaluate(game, term, redacted=True)

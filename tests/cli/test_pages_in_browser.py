@@ -156,8 +156,8 @@ def test_the_reports_bars_and_map_fit_a_phone(opened):
 
 @pytest.mark.parametrize("box", [each.name for each in known_boxes()])
 def test_a_sheet_takes_at_most_two_pages(opened, box):
-    page = opened(
-        "rules", "--rules", box, *(["--packets", "all"] if box == "legacy" else []), "--sheet", "-o"
-    )
+    late = {"legacy": ["all"], "saga": ["lessons starstruck five_chairs gates_open we_stay last_night"]}
+    packets = [f"--packets={name}" for names in late.get(box, ()) for name in names.split()]
+    page = opened("rules", "--rules", box, *packets, "--sheet", "-o")
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) in (1, 2)

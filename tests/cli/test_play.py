@@ -180,7 +180,7 @@ def test_a_packet_opens_with_its_text_and_then_what_changed(play, tmp_path):
     )
     assert "Sealed: Open when land is taken." in before
     assert "revel" not in before
-    assert after.index("A fair comes") < after.index("New move `revel`. Spend the day there.")
+    assert after.index("A fair comes") < after.index("Revel: Spend the day there.")
     assert "This no longer holds: Leave the game." in after
     assert play.record[-1] == "revel"
 

@@ -57,7 +57,7 @@ def test_a_campaign_of_two_games(tmp_path):
         table.enters("", "Brazil loses 2", "How many armies move into Brazil?")
         assert re.search(r"\x1b\[[\d;]*48;5;\d+m 6 ", table.raw)
         told = table.enters("3", "scores 1 for a star", "A packet opens: The Fair", "press Enter")
-        assert told.index("pays its host") < told.index("New token ♪")
+        assert told.index("pays its host") < told.index("♪ ")
         table.enters("", "Alice wins the game.", "Standings", "rename LAND NAME", "Alice>")
         table.enters(f"rename brazil {PERSIAN}", f"renames Brazil to {PERSIAN}", "Play game 2?")
 

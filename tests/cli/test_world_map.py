@@ -9,7 +9,7 @@ import pytest
 
 from campaigns import SAMPLE
 from riskctl.cli.pictures.layout import Grid
-from riskctl.cli.pictures.map_data import geometry, styles
+from riskctl.cli.pictures.map_data import geometry, looks, styles
 from riskctl.cli.pictures.shapes import Land, edges, in_steps
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.views.board import board_of
@@ -153,3 +153,16 @@ def test_owners_differ_in_more_than_colour():
     for one, other in combinations(owners, 2):
         assert one["shape"] != other["shape"]
         assert one["pattern"] != other["pattern"]
+
+
+def test_closed_land_is_dark_and_cut_off_and_a_threat_stands_on_each_place(tmp_path):
+    rules = 'packet omen\n  opens at once\ngame has doomed: continent = oceania shown as "!"'
+    write(tmp_path / "omen.rules", rules)
+    header = "packets foreign_shore ./omen.rules\nplayers a b"
+    board = board_of(transcript(header, "open foreign_shore", folder=tmp_path))
+    drawn = looks(board)
+    assert board.places["madagascar"].neighbours == ()
+    assert "madagascar" not in board.places["east_africa"].neighbours
+    assert drawn["madagascar"]["tint"] != drawn["congo"]["tint"]
+    threatened = [id for id, look in drawn.items() if [each["text"] for each in look["pieces"]] == ["!"]]
+    assert threatened == [each.id for each in board.groups[board.places["indonesia"].group]]

@@ -9,6 +9,8 @@ PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobil
 PHONE_SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 TELEVISION = {"viewport": {"width": 1920, "height": 1080}}
+CARDS_SEEN = """if (location.protocol === "http:")
+  localStorage[`occasions seen ${location.pathname.slice(-5, -1)}`] ??= '["game 1", "game 2", "game 3"]'"""
 
 
 class Browser:
@@ -16,14 +18,15 @@ class Browser:
         self.chromium = chromium
         self.errors = []
 
-    def open(self, url, device=LAPTOP, **options):
-        """A page on a device of its own."""
-        return self.open_tab(
-            self.chromium.new_context(**device, **{"reduced_motion": "reduce", **options}), url
-        )
+    def open(self, url, device=LAPTOP, is_new=False, **options):
+        """A page on a device of its own. Unless it `is_new`, it has seen each game's opening card."""
+        context = self.chromium.new_context(**device, **{"reduced_motion": "reduce", **options})
+        return self.open_tab(context, url, is_new)
 
-    def open_tab(self, context, url):
+    def open_tab(self, context, url, is_new=False):
         page = context.new_page()
+        if not is_new:
+            page.add_init_script(CARDS_SEEN)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("console", self._note)
         page.goto(url)

@@ -28,6 +28,7 @@ GETS = {
     "story": documents.Story,
     "field": Field | None,
     "odds": dict[str, float],
+    "preview": list[str],
     "hint": documents.Hint,
     "campaigns": documents.Campaigns,
     "links": documents.Links,

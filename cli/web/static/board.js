@@ -1,6 +1,7 @@
 // The map on the table's screen: it marks what can be picked, and follows the action.
 
 import { h } from "./dom.js";
+import { signsOf } from "./guide.js";
 import { choose } from "./local.js";
 import { MapView } from "./map.js";
 import { newsList } from "./news.js";
@@ -20,8 +21,11 @@ const map = new MapView(canvas, {
   formatNumber: digits,
   // A tap that is not part of a move tells about the place.
   onPick(id) {
-    const tip = !shown.soFar?.tap(id) && id && shown.scene?.state.board?.looks[id]?.tip;
-    choose({ note: tip ? { text: digits(tip) } : null });
+    const isFree = !shown.soFar?.tap(id) && id;
+    const { tip, ...look } = (isFree && shown.scene?.state.board?.looks[isFree]) || { signs: "", pieces: [] };
+    const signs = signsOf(look);
+    const explains = signs ? (/** @type {Item} */ { sign }) => !!sign && signs.includes(sign) : undefined;
+    choose({ note: tip ? { text: digits(tip), explains } : null });
   },
 });
 

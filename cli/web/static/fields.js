@@ -104,8 +104,12 @@ function stepper(soFar, move, field) {
   });
   // The jump goes to the end that the stepper does not start at.
   const [far, label] = soFar.usualNumber(field) === most ? [least, t("Min")] : [most, t("Max")];
+  const addsAll = move.only_adds && field.is_last && far === most;
+  const jump = addsAll
+    ? button(t("All {count}", { count: far ?? 0 }), () => soFar.send(move, [`${far}`]))
+    : button(label, () => dial(`${far}`), { class: "quiet small" });
   return [
     h("div.stepper", step("−", t("Fewer"), -1), h("label", typed, h("small", name)), step("+", t("More"), 1)),
-    far !== null && !fewNumbers(field) && button(label, () => dial(`${far}`), { class: "quiet small" }),
+    far !== null && (addsAll || !fewNumbers(field)) && jump,
   ];
 }

@@ -96,7 +96,7 @@ export function lobby(own, offer) {
   /** @param {string} label @param {boolean} isBot */
   const add = (label, isBot) => button(label, () => edit({ seats: [...seats, empty(isBot)] }));
   const orders = Object.entries({ "": t("as listed"), ...offer.orders });
-  return form(
+  const card = form(
     "card lobby",
     () => begin(seats),
     h("h2", t("Who plays game {game}?", { game })),
@@ -127,4 +127,5 @@ export function lobby(own, offer) {
     !local.tab && note(),
     h("div.row", h("button.primary", t("Begin game {game}", { game }))),
   );
+  return { ...card, attributes: { ...card.attributes, id: "lobby" } };
 }

@@ -5,11 +5,14 @@ export const local = {
   isSending: false,
   /** @type {string | null} The open tab of the menu. */
   tab: null,
-  /** @type {{text: string, isRefusal?: boolean, revision?: number} | null} Until the next tap or change. */
+  /**
+   * Until the next tap or change. One that `explains` something with items of the guide outlasts changes.
+   * @type {{text: string, isRefusal?: boolean, revision?: number, explains?: (item: Item) => boolean} | null}
+   */
   note: null,
   /** @type {import("./move.js").Draft | null} The move that is being put together. */
   draft: null,
-  /** @type {{you: string | null, verb: string, places: Choice[]} | null} Where the next move starts. */
+  /** @type {{you: string | null, verb: string, places: Choice[], isOrigin: boolean} | null} Where the next move starts. */
   resume: null,
   /** @type {number | null} The revision at which a hint was asked for. */
   hintAt: null,

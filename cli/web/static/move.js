@@ -35,6 +35,7 @@ export class MoveSoFar {
   /** @param {View} seat @param {boolean} hidesSecrets */
   constructor(seat, hidesSecrets) {
     this.seat = seat;
+    this.hidesSecrets = hidesSecrets;
     this.moves = seat.moves.filter((move) => !move.gives_up && !(hidesSecrets && move.is_private));
     const position = JSON.stringify([seat.you, this.moves, seat.question?.key, seat.own?.last_entry]);
     /** @type {Draft} */
@@ -75,9 +76,13 @@ export class MoveSoFar {
   #resumed() {
     const { you, question, board } = this.seat;
     if (question || local.resume?.you !== you) return [];
-    const { verb, places } = local.resume;
+    const { verb, places, isOrigin } = local.resume;
     const picks = places[1] && board?.places[places[1].id]?.owner === you ? places.slice(1) : places;
-    return this.moves.some((move) => move.verb === verb && offers(move.field, picks[0])) ? picks : [];
+    return this.moves.some(
+      (move) => (isOrigin ? move.has_odds : move.verb === verb) && offers(move.field, picks[0]),
+    )
+      ? picks
+      : [];
   }
 
   /** @param {Choice} choice */
@@ -184,15 +189,22 @@ export class MoveSoFar {
    * @param {string[]} [rest] The words after the picks. @param {Choice[]} [places] To pick next.
    */
   send(
-    { verb },
+    { verb, only_adds },
     rest = [],
     places = Object.hasOwn(this.odds, this.picks[1]?.id) ? this.picks.slice(0, 2) : [],
   ) {
     const { you, question } = this.seat;
     if (local.isSending) return;
     this.edit({});
-    if (!question) choose({ resume: places.length > 0 ? { you, verb, places } : null });
-    play(this.seat, `${verb} ${[...this.picks.map(({ word }) => word), ...rest].join(", ")}`.trim());
+    const isOrigin = only_adds && places.length === 0; // A contest most often starts where pieces were added.
+    const next = isOrigin ? this.picks.slice(0, 1) : places;
+    if (!question) choose({ resume: next.length > 0 ? { you, verb, places: next, isOrigin } : null });
+    play(this.seat, this.line({ verb }, rest));
+  }
+
+  /** @param {{verb: string}} move @param {string[]} rest */
+  line({ verb }, rest) {
+    return `${verb} ${[...this.picks.map(({ word }) => word), ...rest].join(", ")}`.trim();
   }
 }
 

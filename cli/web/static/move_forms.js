@@ -5,14 +5,29 @@ import { button, h, iconButton, list, sentence } from "./dom.js";
 import { chip, control, labelOf } from "./fields.js";
 import { local } from "./local.js";
 import { play } from "./move.js";
-import { percent, t } from "./text.js";
+import { fetched } from "./server.js";
+import { numberIn, percent, t } from "./text.js";
 
 /** @import { Candidate, MoveSoFar } from "./move.js" */
 
+const CHANGES_TOLD = 4;
 const PLACES_LISTED = 8; // A longer list is folded, since the map is the better way to pick.
 
-/** @param {Move} move */
-const explanation = (move) => move.sentence && h("p.hint", sentence(move.sentence));
+/**
+ * With the `rest` of its words, a move is whole, and the server can tell what it will do.
+ * @param {MoveSoFar} soFar @param {Move} move @param {string[] | false} [rest]
+ */
+function explanation(soFar, move, rest) {
+  const { link, revision } = soFar.seat;
+  const query = rest && Object.entries({ line: soFar.line(move, rest), public: `${soFar.hidesSecrets}` });
+  const changes = (query && fetched(link, "preview", revision, query).value) || [];
+  const told = changes
+    .slice(0, CHANGES_TOLD)
+    .join(" | ")
+    .replace(/-(?=\p{N})/gu, "−");
+  const preview = told && h("b.preview", told, changes.length > CHANGES_TOLD && " …");
+  return (preview || move.sentence) && h("p.hint", preview, preview && h("br"), sentence(move.sentence));
+}
 
 /** @param {MoveSoFar} soFar */
 export function controls(soFar) {
@@ -23,11 +38,11 @@ export function controls(soFar) {
   const unfolded = !isUntouched || seat.question || candidates.length === 1 ? others : [];
   // A reward is chosen once in a game, so each is explained.
   const isReward = isUntouched && seat.is_decided && unfolded.length === 0;
-  const named = isUntouched && (onTheMap.length > 1 || isReward) ? onTheMap : [];
+  const named = isUntouched && (onTheMap.length > 1 || isReward || seat.question) ? onTheMap : [];
   const verbs = [...named, ...others.filter((each) => !unfolded.includes(each))].map(({ move }) => {
     const look = { "data-verb": move.verb, title: move.sentence };
     const verb = button(move.label, () => soFar.edit({ verb: move.verb }), look);
-    return isReward ? h("div.row.whole", verb, explanation(move)) : verb;
+    return isReward ? h("div.row.whole", verb, explanation(soFar, move)) : verb;
   });
   const [alone] = onTheMap.length === 1 && !isReward && (isUntouched || draft.verb) ? onTheMap : [];
   return h(
@@ -75,7 +90,7 @@ function wholeMoves(soFar) {
     .filter((move) => !move.field)
     .map((move) => {
       const verb = button(move.label, () => play(soFar.seat, move.verb), lookOf(soFar, move));
-      return h("div.row.whole", { key: move.verb }, verb, explanation(move));
+      return h("div.row.whole", { key: move.verb }, verb, explanation(soFar, move, soFar.isUntouched && []));
     });
 }
 
@@ -98,6 +113,8 @@ function places(soFar) {
 function candidate(soFar, { move, field }) {
   // After a roll, the keyboard is back on the button that made it.
   const isResumed = local.resume?.verb === move.verb && local.draft !== soFar.draft;
+  // An answer's numbers may be a button each.
+  const isDialled = field?.type === "number" && field.is_last && !soFar.seat.question;
   /** @type {import("./patch.js").Attributes} */
   const look = {
     ...lookOf(soFar, move),
@@ -112,6 +129,6 @@ function candidate(soFar, { move, field }) {
           "div.row",
           button(move.label, () => soFar.send(move), look),
         ),
-    explanation(move),
+    explanation(soFar, move, field ? isDialled && [`${numberIn(soFar.dialled(move, field))}`] : []),
   );
 }

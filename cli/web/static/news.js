@@ -1,7 +1,8 @@
 // Draws what has happened at the table, and the page's own note.
 
-import { h, icon, sentence } from "./dom.js";
-import { local } from "./local.js";
+import { h, icon, iconButton, list, sentence } from "./dom.js";
+import { guideItem, itemsWhere } from "./guide.js";
+import { choose, local } from "./local.js";
 import { playerName } from "./players.js";
 import { number, t } from "./text.js";
 
@@ -20,6 +21,17 @@ function dice(values, side) {
   return h("span", faces);
 }
 
+/** A question's words, with the rolls that they name drawn as dice. @param {Question} question */
+export function prompt({ prompt, dice: rolls }) {
+  let rest = prompt;
+  const drawn = rolls.map((roll, index) => {
+    const [before, ...after] = rest.split(roll.map(number).join(" "));
+    rest = after.join(roll.map(number).join(" "));
+    return [before, after.length > 0 && h("span.dice", dice(roll, index ? "blue" : "red"))];
+  });
+  return h("p.prompt", drawn, sentence(rest));
+}
+
 /** @param {NewsItem} item @param {State} state */
 function content({ kind, text, data }, state) {
   const words = text && h("span", sentence(text));
@@ -32,7 +44,7 @@ function content({ kind, text, data }, state) {
       return [h("span.dice", dice(data.red, "red"), dice(data.blue, "blue")), words];
     case "score":
     case "standings":
-      return [icon("star"), words];
+      return [icon("score"), words];
     case "packet":
       return [
         icon("packet"),
@@ -61,10 +73,12 @@ export function newsList(items, state) {
 }
 
 export function note() {
-  const { text, isRefusal } = local.note ?? {};
+  if (!local.note) return null;
+  const { text, isRefusal, explains } = local.note;
   /** @type {import("./patch.js").Listener} */
   const onappear = (event) => isRefusal && event.currentTarget.scrollIntoView({ block: "nearest" });
-  return (
-    text && h("p.note", { key: text, role: "alert", class: isRefusal && "refusal", onappear }, sentence(text))
-  );
+  const look = { key: text, role: "alert", class: isRefusal && "refusal", onappear };
+  if (!explains) return h("p.note", look, sentence(text));
+  const close = iconButton("close", t("Close"), () => choose({ note: null }));
+  return h("div.note.explained", look, close, text, list("ul", itemsWhere(explains).map(guideItem)));
 }

@@ -1,8 +1,12 @@
 // The great moments of a campaign: a story begins, a packet opens, and the story ends.
 
 import { button, h, icon, list, sentence } from "./dom.js";
+import { edition, guide, guideItem, guideSection } from "./guide.js";
 import { forThisLink, recall, remember } from "./local.js";
+import { pastGame } from "./pages.js";
+import { nameOf } from "./players.js";
 import { ofThisGame } from "./scene.js";
+import { fetched } from "./server.js";
 import { t } from "./text.js";
 
 const UNATTENDED_MILLISECONDS = 25_000; // Nobody is there to close it on a television.
@@ -10,7 +14,7 @@ const LETTERS_OF_A_STORY = 200; // An opening that is shorter than this is left 
 
 /**
  * Shows each packet of this game until it is closed, also to a player who was away when it opened.
- * While the game is being set up, the same goes for a story that it begins with.
+ * While the game is being set up, the same goes for its opening card.
  * @param {import("./scene.js").Scene} scene
  */
 export function occasion(scene) {
@@ -19,7 +23,8 @@ export function occasion(scene) {
   const packets = items.filter(({ kind, data }) => kind === "packet" && !data.is_house_rule).map(packet);
   const setting = forThisLink("occasions seen");
   const seen = () => recall(setting, /** @type {string[]} */ ([]));
-  const all = [...packets, own.round === null && opening(items, own.game)];
+  const isBeginning = own.stage === "playing" && own.round === null && !seen().includes(`game ${own.game}`);
+  const all = [...packets, isBeginning && opening(scene, items)];
   const next = all.find((each) => each && !seen().includes(each.key));
   if (!next) return null;
   const { key, label, eyebrow, title, body } = next;
@@ -33,7 +38,7 @@ export function occasion(scene) {
   return h(
     "dialog.occasion",
     { key, "aria-label": label, onappear, onclose: close },
-    h("div.flap", h("span.seal", icon("star"))),
+    eyebrow && h("div.flap", h("span.seal", icon("star"))),
     h("div.letter", heading, body, button(t("Play on"), close, { class: "primary" })),
   );
 }
@@ -55,25 +60,37 @@ function packet({ data: { name, title, label, story, effects, changes } }) {
   };
 }
 
-/** What the rules said before the set-up's first phase. @param {NewsItem[]} items @param {number} game */
-function opening(items, game) {
+/**
+ * What the rules said before the set-up. Then, for a newcomer, how to win. For others, what is new to them.
+ * @param {import("./scene.js").Scene} scene @param {NewsItem[]} items
+ */
+function opening({ own, here }, items) {
   const end = items.findIndex(({ kind }) => kind === "setup");
   const lines = items
     .slice(0, Math.max(end, 0))
     .flatMap(({ kind, text }) => (kind === "sentence" ? text : []));
-  if (lines.join("").length < LETTERS_OF_A_STORY) return null;
-  const title = t("Game {game} begins", { game });
-  return {
-    key: `game ${game}`,
-    label: title,
-    eyebrow: "",
-    title,
-    body: lines.map((line) => h("p.story", line)),
-  };
-}
-
-/** @param {string[]} lines */
-export function epilogue(lines) {
-  const story = lines.map((line) => h("p.story", line));
-  return h("section.card.epilogue", h("h2", t("The campaign has ended")), story);
+  const games = fetched("", "story", edition()).value?.games;
+  if (!games || guide().length === 0) return null;
+  const you = here.length === 1 && nameOf(own, here[0].id);
+  const last = games.findLastIndex(({ standings }) => standings.some(({ name }) => !you || name === you));
+  const since = last < 0 ? [] : games.slice(last);
+  const basics = guide()
+    .filter(({ id }) => id === "winning" || id === "scoring")
+    .map((each) => (each.id === "winning" ? { ...each, items: each.items.slice(0, 1) } : each));
+  const packets = since.flatMap((each) => each.packets);
+  const rules = guide()
+    .flatMap((section) => section.items)
+    .map((item) => ({ ...item, text: packets.flatMap((name) => item.by_packet[name] ?? []).join(" ") }));
+  const news = [
+    h("h3", t("New since you last played")),
+    list("ul.rows", since.map(pastGame)),
+    list(
+      "ul",
+      rules.map((item) => item.text && guideItem(item)),
+    ),
+  ];
+  const title = t("Game {game} begins", { game: own.game });
+  const story = lines.join("").length >= LETTERS_OF_A_STORY && lines.map((line) => h("p.hint.story", line));
+  const body = [story, last < 0 ? basics.map(guideSection) : news];
+  return { key: `game ${own.game}`, label: title, eyebrow: "", title, body };
 }

@@ -13,6 +13,7 @@ import { language, t } from "./text.js";
 /** @import { Scene, View } from "./scene.js" */
 
 const THEMES = Object.entries({ "": t("As this device"), light: t("Light"), dark: t("Dark") });
+const SOUNDS = Object.entries({ true: t("On"), false: t("Off") });
 const PACES = Object.entries({ 0: t("At once"), 300: t("Quick"), 800: t("Steady"), 1500: t("Slow") });
 
 /** Each language is listed under its own name for itself. */
@@ -47,6 +48,10 @@ export function optionsPage(scene) {
       [t("Language"), languageChooser()],
       [t("Colours"), select(t("Colours"), THEMES, recall("theme", ""), (theme) => remember("theme", theme))],
       [t("Pace of the bots"), paces],
+      [
+        t("Sound"),
+        select(t("Sound"), SOUNDS, `${recall("sound", true)}`, (on) => remember("sound", on === "true")),
+      ],
     ]),
     section(t("Notices"), [noticeSwitch(scene)]),
     section(t("Your standing answers"), [...(seat?.own && state === seat ? presetRows(seat) : []), standing]),

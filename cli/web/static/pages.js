@@ -1,6 +1,7 @@
 // The menu's pages to read, which every link has.
 
-import { h, icon, list, sentence } from "./dom.js";
+import { h, icon, list } from "./dom.js";
+import { edition, guide, guideItem, guideSection, itemsWhere, signsOf } from "./guide.js";
 import { newsList } from "./news.js";
 import { factList, playerList, playerName } from "./players.js";
 import { fetched } from "./server.js";
@@ -21,7 +22,14 @@ export function playersPage({ state }) {
     holder && playerName(state, holder),
     h("b", number(worth)),
   ]);
-  const signs = (state.board?.legend ?? []).map(([sign, meaning]) => [meaning, h("b", sign)]);
+  const drawn = Object.values(state.board?.looks ?? {})
+    .map(signsOf)
+    .join();
+  const signs = (state.board?.legend ?? []).map(([sign, label]) => {
+    const told = itemsWhere((item) => item.sign === sign);
+    const item = told.find((each) => each.label.toLowerCase() === label) ?? told[0];
+    return drawn.includes(sign) && (item ? guideItem(item) : `${sign} ${label}`);
+  });
   const explained = [...Object.values(state.facts).flat(), ...state.game_facts].map(
     ({ value, details }) => details.length > 0 && h("span", h("b", isolated(value)), " ", details.join(" ")),
   );
@@ -62,18 +70,8 @@ export function packetsPage({ state }) {
   ];
 }
 
-/** What scores is a table. @param {Section} section */
-export function ruleSection({ id, title, items }) {
-  const rows = items.map(({ sign, label, text }) =>
-    id === "scoring" && label
-      ? [h("span", label), h("b", text)]
-      : h("span", label && h("b", sign && `${sign} `, h("bdi", label), ": "), text),
-  );
-  return h("section.rules", title && h("h2", title), list(id === "scoring" ? "ul.rows" : "ul", rows));
-}
-
 /** @param {PastGame} game */
-function pastGame({ winners, standings, opened, rewards, ended, ...game }) {
+export function pastGame({ winners, standings, opened, rewards, ended, ...game }) {
   const who = { number: game.number, players: listing(winners) };
   const told = [
     h(
@@ -82,22 +80,24 @@ function pastGame({ winners, standings, opened, rewards, ended, ...game }) {
     ),
     h("p.hint", listing(standings.map(({ name, score }) => `${isolated(name)} ${number(score)}`.trim()))),
     opened.length > 0 && h("p", t("Opened: {packets}", { packets: listing(opened) })),
-    rewards.map((reward) => h("p", sentence(t("{player} chose `{move}`.", reward)))),
+    rewards.map((reward) => h("p", reward)),
   ];
   const date = new Date(`${ended}T12:00`).toLocaleDateString(language.code, { dateStyle: "medium" });
   return [h("div", told), h("time.hint", date)];
 }
 
-/** The rules and the story change only with these. @param {State} state */
-const edition = ({ game, stage, packets }) => JSON.stringify([game, stage, packets]);
-
 /** @param {Scene} scene */
 export function storyPage({ own }) {
-  const story = fetched("", "story", edition(own)).value;
+  const story = fetched("", "story", edition()).value;
   const games =
     story && (section(t("Games"), story.games.map(pastGame)) || h("p", t("No game has ended yet.")));
-  return [games, story?.today.map(ruleSection)];
+  return [own.epilogue && epilogue(own.epilogue), games, story?.today.map(guideSection)];
 }
 
-/** @param {Scene} scene */
-export const rulesPage = ({ own }) => fetched("", "rules", edition(own)).value?.map(ruleSection);
+export const rulesPage = () => guide().map(guideSection);
+
+/** @param {string[]} lines */
+export function epilogue(lines) {
+  const story = lines.map((line) => h("p.story", line));
+  return h("section.card.epilogue", h("h2", t("The campaign has ended")), story);
+}

@@ -1,23 +1,13 @@
 // The players, with their scores and whatever else the rules keep for them.
 
 import { h, icon } from "./dom.js";
+import { isAbout, term } from "./guide.js";
 import { badge } from "./map.js";
 import { awaited } from "./scene.js";
 import { number, t } from "./text.js";
 
 /** @param {State} state @param {string | null} id */
 export const nameOf = (state, id) => state.players.find((each) => each.id === id)?.name ?? id ?? "";
-
-/**
- * A line of a transcript, with names in place of ids, and with no signer.
- * @param {State} state @param {string} line
- */
-export function readable({ board }, line) {
-  /** @param {string} word */
-  const named = (word) => (board && Object.hasOwn(board.looks, word) ? board.looks[word].name : word);
-  const unsigned = line.replace(/^("[^"]*"|\S+): /, "");
-  return unsigned.replace(/"([^"]*)"|\w+/g, (word, quoted) => quoted ?? named(word)).replaceAll("_", " ");
-}
 
 /** The name, after the mark that the player has on the map. @param {State} state @param {string} id */
 export function playerName(state, id) {
@@ -27,25 +17,30 @@ export function playerName(state, id) {
 
 /** @param {Fact[]} facts */
 export function factList(facts) {
-  const items = facts.map(({ name, value, details, top, cards }) => {
+  const items = facts.map(({ name, value, about, sentence, details, top, cards }) => {
     const text = typeof value !== "boolean" && number(value) + (top === null ? "" : `/${number(top)}`);
     const shown = text && cards.length === 0 && [" ", h("b", h("bdi", text))];
     const track = top !== null && h("progress", { value: `${value}`, max: top, "aria-hidden": true });
     const faces = cards.map(({ label, facts }) =>
       h("span.chip", h("strong", label), h("small", facts.join(" "))),
     );
-    return h("li", { title: details.join(" ") || null }, name, shown, track, faces);
+    // A thing says itself what it does, so the guide's lines on the others of its kind are left out.
+    const told = details.length > 0 ? [`${value}:`, ...details].join(" ") : sentence;
+    /** @param {Item} item */
+    const explains = (item) => isAbout(item, about) && !(details.length > 0 && item.label);
+    return h("li", term([name, shown], told, explains), track, faces);
   });
   return items.length > 0 && h("ul.facts", items);
 }
 
 /**
- * @param {"star" | "flag" | "shield"} sign
- * @param {string | undefined} label @param {Player["score"]} value
+ * @param {"score" | "flag" | "shield"} sign
+ * @param {string | undefined} label @param {Player["score"]} value @param {number | null} [target]
  */
-function figure(sign, label, value) {
+function figure(sign, label, value, target) {
+  const outOf = !!target && h("span.target", t("of {target}", { target }));
   const attributes = { class: sign, title: label, role: "img", "aria-label": `${label}: ${number(value)}` };
-  return value !== null && h("span.figure", attributes, icon(sign), number(value));
+  return value !== null && h("span.figure", attributes, icon(sign), number(value), outOf);
 }
 
 /** @param {State} state */
@@ -58,7 +53,7 @@ export function playerList(state) {
       !is_playing && t("out"),
     ];
     const figures = [
-      figure("star", state.words.score?.name, score),
+      figure("score", state.words.score?.name, score, state.target),
       figure("flag", t("Held"), held),
       figure("shield", state.words.strength?.name, strength),
     ];
@@ -74,19 +69,4 @@ export function playerList(state) {
       factList(state.facts[id] ?? []),
     );
   });
-}
-
-/** @param {State} state @param {NewsItem} item */
-export function standings(state, { text, data }) {
-  const labels = new Map(Object.values(state.words).map((each) => [each?.id, each?.name]));
-  const head = Object.keys(data.columns).map((word) => h("th", labels.get(word) ?? t("Held")));
-  const rows = data.players.map((/** @type {string} */ id, /** @type {number} */ place) => {
-    const figures = Object.values(data.columns).map((column) => h("td", number(column[place])));
-    return h("tr", h("td", number(place + 1)), h("th", playerName(state, id)), figures);
-  });
-  return h(
-    "section.card.standings",
-    h("h2", text),
-    rows.length > 0 && h("table", h("tr", h("td"), h("td"), head), rows),
-  );
 }

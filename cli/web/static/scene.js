@@ -2,6 +2,7 @@
 
 import { choose, forThisLink, local, recall, remember } from "./local.js";
 import { get, Refusal } from "./server.js";
+import { sound } from "./sound.js";
 
 /**
  * @typedef {State & {link: string}} View What one link is sent.
@@ -35,7 +36,8 @@ export const ofThisGame = ({ news, state }) =>
 
 /** Gathering may wait for the server. Of the states that come meanwhile, only the last is gathered. */
 export function receive(state = newest, isBack = false) {
-  if (![newest?.revision, local.note?.revision].includes(state?.revision)) choose({ note: null });
+  const stays = local.note?.explains || [newest?.revision, local.note?.revision].includes(state?.revision);
+  if (!stays) choose({ note: null });
   newest = state;
   gathering = gathering.then(async () => {
     try {
@@ -43,6 +45,7 @@ export function receive(state = newest, isBack = false) {
       if (state !== newest && !isBack) return;
       scene = state && state.stage !== "no_campaign" ? await gather({ ...state, link: "" }) : null;
       if (scene) noteAbsence(scene, isBack ? undefined : before?.state);
+      if (scene && before?.state.link === scene.state.link) sound(scene, before);
       choose({ connection: "open" });
     } catch (failure) {
       if (failure instanceof Refusal) choose({ connection: "lost" });

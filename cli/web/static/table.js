@@ -2,15 +2,17 @@
 
 import { board } from "./board.js";
 import { h, iconButton } from "./dom.js";
+import { ending } from "./ending.js";
 import { lobby } from "./lobby.js";
 import { choose, local } from "./local.js";
 import { menu } from "./menu.js";
 import { hold } from "./move.js";
 import { newsList, note } from "./news.js";
 import { noticeOffer } from "./notices.js";
-import { epilogue, occasion } from "./occasions.js";
+import { occasion } from "./occasions.js";
 import { deadlineLine } from "./pace.js";
-import { factList, nameOf, playerList, standings } from "./players.js";
+import { epilogue } from "./pages.js";
+import { factList, nameOf, playerList } from "./players.js";
 import { lastOwnMove, ofThisGame } from "./scene.js";
 import { attempt, insist, send } from "./server.js";
 import { talkButton } from "./talk.js";
@@ -46,15 +48,18 @@ export function table(scene, soFar) {
   const touch = { onpointerdown: () => hold(scene), onkeydown: () => hold(scene) };
   const panel = h(
     "div.panel",
-    factList(state.game_facts.filter((fact) => fact.sign)),
+    !result && factList(state.game_facts.filter((fact) => fact.sign)),
+    state.epilogue && epilogue(state.epilogue),
+    !soFar && result && ending(scene, result),
     own.undo && undoRequest(own, own.undo),
     missed(scene, soFar),
-    own.epilogue ? !local.tab && note() : !own.lobby && turnCard(scene, soFar, result?.text),
+    own.epilogue || (own.over && result)
+      ? !local.tab && !own.lobby && note()
+      : !own.lobby && turnCard(scene, soFar, result?.text),
     deadlineLine(scene),
     noticeOffer(scene),
-    secrets(scene, soFar),
-    state.epilogue && epilogue(state.epilogue),
-    result && standings(state, result),
+    soFar && result && ending(scene, result),
+    (!result || state.question) && secrets(scene, soFar),
     own.lobby && lobby(own, own.lobby),
     h(
       "ol.news.log",
@@ -64,7 +69,13 @@ export function table(scene, soFar) {
   );
   return h(
     "main.table",
-    { "data-role": own.role, "data-stage": own.stage, "data-revision": own.revision, ...touch },
+    {
+      "data-role": own.role,
+      "data-stage": own.stage,
+      "data-revision": own.revision,
+      class: result && !soFar && "ended",
+      ...touch,
+    },
     bar(scene),
     h("ul.players", { "aria-label": t("Players"), onclick: opens("players") }, playerList(state)),
     state.board && board(scene),

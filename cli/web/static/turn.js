@@ -1,12 +1,13 @@
 // The card that says who must do what now, and the cards round it: an undo request, and a player's secrets.
 
-import { button, form, h, icon, input, sentence } from "./dom.js";
+import { button, form, h, icon, input, list } from "./dom.js";
 import { chip } from "./fields.js";
+import { guide, guideItem, isAbout, itemsWhere, term } from "./guide.js";
 import { choose, local } from "./local.js";
 import { offers, play } from "./move.js";
 import { controls } from "./move_forms.js";
-import { newsList, note } from "./news.js";
-import { factList, nameOf, readable } from "./players.js";
+import { newsList, note, prompt } from "./news.js";
+import { factList, nameOf } from "./players.js";
 import { awaited, receive } from "./scene.js";
 import { attempt, fetched, insist, send } from "./server.js";
 import { listing, NUMERIC, number, numberIn, t } from "./text.js";
@@ -54,12 +55,18 @@ export function turnCard(scene, soFar, victory) {
     h(
       "div",
       { "aria-live": "polite" },
-      state.is_decided && victory && h("p.victory", icon("star"), victory),
-      h("div.headline", heading, state.phase && h("span.phase", state.phase)),
+      soFar && victory && h("p.victory", icon("score"), victory),
+      h("div.headline", heading, state.phase && !state.question && h("span.phase", state.phase)),
       soFar && !state.question && !state.is_decided && factList(state.facts[seat?.you ?? ""] ?? []),
-      state.question?.prompt && h("p.prompt", sentence(state.question.prompt)),
+      state.question?.prompt && prompt(state.question),
       state.stage !== "playing" && own.role !== "host" && h("p", t("The host will begin the next game.")),
     ),
+    !!seconds &&
+      h(
+        "p.countdown.hint",
+        { key: seat.question?.key, "--seconds": `${seconds}s` },
+        t("{answer} again in a moment. Tap here to wait.", { answer: usual.label }),
+      ),
     soFar && controls(soFar),
     hidden.length > 0 &&
       button(
@@ -79,13 +86,14 @@ export function turnCard(scene, soFar, victory) {
     ],
     own.dice && realDice(own, own.dice),
     h("div.row.wrap.shortcuts", shortcuts(scene, soFar)),
-    !!seconds &&
-      h(
-        "p.countdown.hint",
-        { key: seat.question?.key, "--seconds": `${seconds}s` },
-        t("{answer} again in a moment. Tap here to wait.", { answer: usual.label }),
-      ),
+    soFar && state.game === 1 && state.round === 1 && !state.question && firstTurn(soFar),
   );
+}
+
+/** In a campaign's first round, the guide stands beside the moves. @param {MoveSoFar} soFar */
+function firstTurn({ candidates }) {
+  const items = itemsWhere((item) => candidates.some(({ move }) => isAbout(item, move.verb)));
+  return list("ul.hint", items.map(guideItem));
 }
 
 /** @param {Scene} scene @param {MoveSoFar | null} soFar */
@@ -133,10 +141,9 @@ function hint(seat, hidesSecrets) {
   if (hidesSecrets) return h("p.note", t("Show your secrets to see the hint."));
   const { value, refusal } = fetched(seat.link, "hint", seat.revision);
   if (!value) return refusal && h("p.note", refusal.message);
-  const advice = sentence(t("A bot would play `{line}`.", { line: readable(seat, value.as_typed) }));
   return h(
     "p.note",
-    advice,
+    t("A bot would choose {move}.", { move: value.text }),
     " ",
     button(t("Do that"), () => play(seat, value.line), { class: "small" }),
   );
@@ -175,14 +182,14 @@ function realDice(own, { sides, mistake }) {
 }
 
 /** @param {View} own @param {UndoRequest} request */
-export function undoRequest(own, { id, player, move, others, saw_chance, waiting_for }) {
+export function undoRequest(own, { id, player, text, others, saw_chance, waiting_for }) {
   /** @param {string} label @param {boolean} agrees */
   const reply = (label, agrees) => button(label, () => send(own, "answer-undo", { id, agrees }));
-  const asking = { player: nameOf(own, player), move: readable(own, move) };
+  const asking = { player: nameOf(own, player), move: text };
   return h(
     "div.request",
     { role: "alert", key: id, onappear: (event) => event.currentTarget.scrollIntoView({ block: "nearest" }) },
-    h("p", sentence(t("{player} asks to go back to before `{move}`.", asking))),
+    h("p", t("{player} asks to go back to before {move}.", asking)),
     others.length > 0 &&
       h("p", t("That also takes back the moves of {players}.", { players: listing(others) })),
     saw_chance && h("p", t("Dice or cards have been seen since.")),
@@ -201,8 +208,16 @@ export function secrets({ seat, state, isShared, hidesSecrets }, soFar) {
   /** @param {Choice} item */
   const card = (item) =>
     chip(item, !!soFar?.candidates.some(({ field }) => offers(field, item)) && (() => soFar?.pick(item)));
-  const held = (state.own?.secrets ?? []).map(({ holder, name, items }) => {
-    const heading = h("h3", holder ? t("{holder}: {secret}", { holder, secret: name }) : name);
+  const held = (state.own?.secrets ?? []).map(({ holder, name, about, items }) => {
+    const label = holder ? t("{holder}: {secret}", { holder, secret: name }) : name;
+    const scoring = guide().find(({ id }) => id === "scoring")?.items ?? [];
+    const worth = scoring
+      .filter((item) => isAbout(item, about))
+      .map(({ text }) => [" ", icon("score"), text]);
+    const heading = h(
+      "h3",
+      term([label, worth], "", (item) => isAbout(item, about)),
+    );
     return items.length > 0 && h("div.secret", heading, h("div.chips", items.map(card)));
   });
   const look = { class: "small", key: "reveal", "aria-expanded": !hidesSecrets };

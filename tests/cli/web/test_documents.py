@@ -56,7 +56,7 @@ def test_replies_have_their_types(table):
 
 @pytest.mark.slow
 def test_the_slow_replies_have_their_types(table):
-    assert fits(table.host.get("campaigns").json(), page_types.GETS["campaigns"])
+    assert fits(table.owner.get("campaigns").json(), page_types.GETS["campaigns"])
     assert fits(table["ana"].get("hint").json(), page_types.GETS["hint"])
 
 

@@ -35,6 +35,8 @@ def reinforce_and_attack(page, table):
         tap(page, page.locator(".label.selected .badge"))
     tap(page, button(page, "Place"))
     settle(page, table)
+    if button(page, "Cancel").count():  # The land that was reinforced is picked already.
+        tap(page, button(page, "Cancel"))
     tap(page, button(page, "Blitz"))
     tap(page, page.get_by_text("pick from a list"))
     tap(page, page.locator(".controls .chip").first)
@@ -216,7 +218,11 @@ def test_a_page_outlasts_a_restart_and_tells_what_was_missed(screens, tmp_path):
     with InProcess(path, port=table.port) as table:
         page.locator(".missed").get_by_text("bo claims Siam.").wait_for()
         button(page, "Menu").tap()
-        for tab, words in [("History", "ana claims Peru."), ("Packets", "Open when"), ("Rules", "Reinforce")]:
+        for tab, words in [
+            ("History", "ana claims Peru."),
+            ("Packets", "Open when"),
+            ("Rules", "How to win"),
+        ]:
             page.locator("nav").get_by_role("button", name=tab).tap()
             page.locator(".sheet").get_by_text(words).first.wait_for()
         table.host.post("replace-link", key=table["ana"].key)
@@ -318,7 +324,7 @@ def test_a_story_that_a_game_begins_with_is_shown_once_and_in_order(screens, tmp
     says = "".join(f'\n  say "{line}"' for line in lines)
     packet = write(tmp_path / "tale.rules", f"packet tale\n  opens at once\non game_start{says}")
     with InProcess(tmp_path / "ours.toml", players="ana bo", packets=f'"{packet.as_posix()}"') as table:
-        page = screens.open(table["bo"].url, PHONE)
+        page = screens.open(table["bo"].url, PHONE, is_new=True)
         settle(page, table)
         assert page.locator("dialog.occasion .story").all_inner_texts() == lines
         close_packets(page)

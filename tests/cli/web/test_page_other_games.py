@@ -46,7 +46,7 @@ def test_the_cooperative_game_ends_for_all_together(screens, tmp_path):
         assert offered == ["Skerry", "Marram", "Puffin", "Selkie"]
         tap(pages["ana"], button(pages["ana"], "Cancel"))
         page = play_by_taps(pages, table, tmp_path)
-        assert words_of(page.locator(".standings")).strip() in (
+        assert words_of(page.locator(".standings h2")).strip() in (
             "You all win together.",
             "You all lose together.",
         )

@@ -172,7 +172,7 @@ def test_a_text_that_is_refused_can_be_typed_again(screens, tmp_path):
         page.get_by_label("Name", exact=True).press_sequentially("tic")
         for name in ("Next", "Alaska", "Kamchatka", "Japan", "Found"):
             tap(page, button(page.locator(".turn"), name))
-        page.locator(".log").get_by_text("ana founds").wait_for()
+        page.locator(".log").get_by_text("ana founds").wait_for(state="attached")
 
 
 def test_only_house_rules_that_fit_are_offered_and_the_campaign_is_kept(screens):
@@ -233,4 +233,5 @@ def test_persian_has_its_own_digits_and_keeps_its_direction(screens, table):
 
     table["ana"].send("end")
     table["ana"].post("ask-to-undo")
-    assert bo.locator(".request code").evaluate("code => getComputedStyle(code).direction") == "rtl"
+    assert "پایان" in bo.locator(".request p").first.inner_text()
+    assert bo.locator(".request p").first.evaluate("text => getComputedStyle(text).direction") == "rtl"
