@@ -65,6 +65,7 @@ type BeginBody = {
 
 type BoardView = {
   kind: string;
+  links: Record<string, string>;
   key: string;
   looks: Record<string, Look>;
   places: Record<string, Place>;
@@ -373,7 +374,6 @@ type Piece = {
 };
 
 type Place = {
-  kind: string;
   owner: string | null;
   strength: number | "?" | null;
 };

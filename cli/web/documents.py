@@ -52,7 +52,6 @@ class Player(TypedDict):
 
 
 class Place(TypedDict):
-    kind: str
     owner: str | None
     strength: Figure
 
@@ -66,6 +65,7 @@ class Group(TypedDict):
 
 class BoardView(TypedDict):
     kind: str  # What the rules call a place.
+    links: dict[str, str]  # The kind of each of the `places` that is a link.
     key: str
     looks: dict[str, map_data.Look]
     places: dict[str, Place]
@@ -249,14 +249,11 @@ def _board(game: Game, board: Board) -> BoardView | None:
     kinds = kinds_on_the_map(game.book)
     return {
         "kind": kinds[0],
+        "links": dict.fromkeys(board.links, kinds[-1]),
         "key": map_data.geometry(board)["key"],
         "looks": map_data.looks(board),
         "places": {
-            id: {
-                "kind": kinds[id in board.links],
-                "owner": place.owner and place.owner.id,
-                "strength": place.strength,
-            }
+            id: {"owner": place.owner and place.owner.id, "strength": place.strength}
             for id, place in board.spots.items()
         },
         "groups": [

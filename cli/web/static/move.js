@@ -85,9 +85,15 @@ export class MoveSoFar {
       : [];
   }
 
+  /** The kind of what has this id on the map. @param {string} id */
+  #kindOf(id) {
+    const { board } = this.seat;
+    return board && (Object.hasOwn(board.links, id) ? board.links[id] : board.kind);
+  }
+
   /** @param {Choice} choice */
   isOnTheMap({ kind, id }) {
-    return this.seat.board?.places[id]?.kind === kind;
+    return this.#kindOf(id) === kind;
   }
 
   get isUntouched() {
@@ -162,7 +168,7 @@ export class MoveSoFar {
   /** Says whether a tap on the map was part of a move. @param {string | null} id Null for the sea. */
   tap(id) {
     if (local.isSending || this.isLoading) return true;
-    const tapped = { kind: this.seat.board?.places[id ?? ""]?.kind ?? null, id: id ?? "" };
+    const tapped = { kind: this.#kindOf(id ?? ""), id: id ?? "" };
     const next = this.places.find((place) => place.id === id);
     const isAgain = this.picks[0]?.id === id;
     // Only a move that does nothing but add pieces is ever counted up, or made, by taps.
