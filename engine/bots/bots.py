@@ -88,12 +88,12 @@ class DefaultBot(RandomBot):
     Where the rules teach it nothing, it takes a question's default, or else plays at random.
     """
 
-    def __init__(self, seed: int | str = 0) -> None:
+    def __init__(self, seed: int | str = 0, avoid: Collection[Rule] = ()) -> None:
         super().__init__(seed)
         self._bot_random = self.random.random
         self._round = 0
         self._moves_in_round = 0
-        self._loops = LoopDetector()
+        self._loops = LoopDetector([*avoid])
 
     def choose(self, game: Game, avoid: Collection[Rule] = (), blind: bool = False) -> Move:
         question = game.question
@@ -171,8 +171,8 @@ class DefaultBot(RandomBot):
 class LoopDetector:
     """Finds the move that a bot would repeat for ever. It is told of the moves in overlong rounds."""
 
-    def __init__(self) -> None:
-        self.avoided: list[Rule] = []  # The bot no longer prefers these.
+    def __init__(self, avoided: list[Rule]) -> None:
+        self.avoided = avoided  # The bot no longer prefers these.
         self._turn: object = None
         self._made: set[tuple[Rule, Arguments]] = set()  # In this turn.
         self._in_turn = 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
 from itertools import islice
@@ -18,6 +19,7 @@ from ..machine.things import Thing, Value
 _MOVES_LISTED = 10_000  # Of one verb.
 _MOST_OF_A_VERB = 48
 _MANY_FAMILIES = 5
+_KEPT_OF_A_VERB = 2  # For the next choice of the turn.
 _OTHER_NUMBERS = 3  # Tried once a move has come out best.
 
 
@@ -54,6 +56,29 @@ class Candidates:
         """The move, and the same with other numbers."""
         family = self._families.get(self._family(move), [])
         return list(dict.fromkeys([move, *_spread(family, _OTHER_NUMBERS)]))
+
+
+class Plan:
+    """What a turn's searches have found so far, so that the next one need not start afresh."""
+
+    def __init__(self) -> None:
+        self._poor: set[object] = set()
+
+    def note(self, ranked: list[Move]) -> None:
+        places = Counter[str]()
+        for move in ranked:
+            places[move.verb] += 1
+            if places[move.verb] > _KEPT_OF_A_VERB:
+                self._poor.add(_as_it_stands(move))
+
+    def rules_out(self, move: Move) -> bool:
+        """Whether it did poorly, and nothing that it names has changed since."""
+        return _as_it_stands(move) in self._poor
+
+
+def _as_it_stands(move: Move) -> object:
+    """It is the same in every sample, unless a thing that the move names is not."""
+    return move.verb, *(repr(vars(each) if isinstance(each, Thing) else each) for each in move.arguments)
 
 
 def verbs_to_try(game: Game, avoid: Collection[Rule]) -> list[Rule]:

@@ -7,6 +7,8 @@ from random import Random
 from typing import NamedTuple
 
 from ...dsl.support.errors import IllegalMove, RiskctlError
+from ...dsl.terms import Rule
+from ..compiler.analysis import runs
 from ..game.fast_game import NeedsFullGame
 from ..game.flow import Stage
 from ..game.game import Game
@@ -33,7 +35,8 @@ class Rollouts:
         sampler.draw(random)
         self._sampler, self._random = sampler, random
         self._bot_seed = 0
-        self._sure: dict[tuple[Move, int], int | None] = {}  # The results that no chance had a part in.
+        self._sure: dict[object, int | None] = {}  # The results that no chance had a part in.
+        self._avoid: list[Rule] = []  # In the rollout that is under way.
         self.game = game = sampler.game
         assert game.mover
         self._other_turns = len(game.value("contenders")) - (1 if game["under_way"] else 0)
@@ -58,6 +61,15 @@ class Rollouts:
     def to_end_of_turn(self, move: Move) -> int | None:
         return self._try(move, 0)
 
+    def without_contests(self, move: Move) -> int | None:
+        """To the end of the turn, but with no further attack. The default bot seldom knows when to stop."""
+        contest, actions = self.game.book.roles.get("contest"), self.game.book.of_form("action")
+        self._avoid = [rule for rule in actions if contest in (rule, *runs(rule))]
+        try:
+            return self._try(move, 0)
+        finally:
+            self._avoid = []
+
     def to_next_turn(self, move: Move) -> int | None:
         """Through the other players' turns. From the set-up, through the first round."""
         return self._try(move, self._other_turns)
@@ -66,15 +78,15 @@ class Rollouts:
         return self._try(move, _LONGEST)
 
     def _try(self, move: Move, turns: int) -> int | None:
-        if (move, turns) in self._sure:
-            return self._sure[move, turns]
+        if (key := (move, turns, *self._avoid)) in self._sure:
+            return self._sure[key]
         # Within one turn, the fast mode saves less than it costs to set up.
         worth, moves, rolls = (turns and self._play_fast(move, turns)) or self._play_usual(move, turns)
         self.work += self._work_of_judging + moves + rolls
         if rolls or moves > 1:
             self.met_chance = True
         else:
-            self._sure[move, turns] = worth
+            self._sure[key] = worth
         return worth
 
     def _play_usual(self, move: Move, turns: int) -> _Result:
@@ -96,7 +108,7 @@ class Rollouts:
 
     def _play(self, game: Game, move: Move, turns: int) -> int | None:
         """What the position is worth at the end of this turn, plus what it is worth `turns` turns later."""
-        bot, turn, phase, player = DefaultBot(self._bot_seed), _turn(game), game.phase, game.mover
+        bot, turn, phase, player = DefaultBot(self._bot_seed, self._avoid), _turn(game), game.phase, game.mover
         try:
             if not _is_played(game, bot, counterpart(move, game)):
                 return None

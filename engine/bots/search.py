@@ -13,14 +13,15 @@ from ..game.game import Game
 from ..game.snapshot import Snapshot, counterpart
 from ..machine.moves import Move
 from .bots import DefaultBot, RandomBot
-from .candidates import Candidates
+from .candidates import Candidates, Plan
 from .rollouts import Rollouts
 from .sampling import Sampler
 from .solver import Solver, is_solvable
+from .valuation import VICTORY
 
 # Effort is counted, not timed, so that a seed gives the same game on every machine.
 # Each halving of the candidates gets this many rollouts, by how far they play on.
-_ROLLOUTS_TO_END_OF_TURN = 60
+_ROLLOUTS_TO_END_OF_TURN = 40
 _ROLLOUTS_TO_NEXT_TURN = 20
 _ROLLOUTS_TO_END_OF_GAME = 200
 _FINALISTS = 4
@@ -32,6 +33,7 @@ _MOST_WORK_IN_A_TURN = 100_000  # After that, the default bot finishes the turn.
 _MOST_CHOICES_IN_A_TURN = 300  # More than that, and the choices must be leading in a loop.
 _USUAL_WORK = 100  # Moves and rolls in a rollout. Where they take more, there are fewer.
 _FEWEST_ROUNDS = 2
+_AS_GOOD_AS_WON = VICTORY * 97 // 100
 
 
 class SearchBot(RandomBot):
@@ -42,11 +44,12 @@ class SearchBot(RandomBot):
         self._default = DefaultBot(seed)
         self._turn: object = None
         self._choices = self._work = 0  # In this turn.
+        self._plan = Plan()
 
     def choose(self, game: Game, avoid: Collection[Rule] = (), blind: bool = False) -> Move:
         turn = game["game_number"], game["under_way"], game["round"], game["current"] and game["current"].id
         if turn != self._turn:
-            self._turn, self._choices, self._work = turn, 0, 0
+            self._turn, self._choices, self._work, self._plan = turn, 0, 0, Plan()
         has_effort_left = self._choices < _MOST_CHOICES_IN_A_TURN and self._work < _MOST_WORK_IN_A_TURN
         if has_effort_left and is_worth_a_search(game):
             # A secret may forbid what the sample allowed. A person would then try their next idea too.
@@ -61,7 +64,8 @@ class SearchBot(RandomBot):
         self._choices += 1
         try:
             rollouts = Rollouts(sampler, random)
-            ranked = _ranked_moves(rollouts, random, avoid, 1 + self._work // _WORK_AT_FULL_EFFORT)
+            effort_divisor = 1 + self._work // _WORK_AT_FULL_EFFORT
+            ranked = _ranked_moves(rollouts, random, avoid, effort_divisor, self._plan)
         except RuleError:
             # The guessed secrets may be the cause. A real fault shows when the default bot moves instead.
             return []
@@ -79,7 +83,7 @@ def is_worth_a_search(game: Game) -> bool:
 
 
 def _ranked_moves(
-    rollouts: Rollouts, random: Random, avoid: Collection[Rule], effort_divisor: int
+    rollouts: Rollouts, random: Random, avoid: Collection[Rule], effort_divisor: int, plan: Plan
 ) -> list[Move]:
     """The best first. The default bot's choice is the one to beat."""
     game = rollouts.game
@@ -92,14 +96,21 @@ def _ranked_moves(
     if not rollouts.valuation.sees_progress:
         return race(moves, rollouts, rollouts.to_end_of_game, _ROLLOUTS_TO_END_OF_GAME // effort_divisor)
 
-    rollouts.to_end_of_turn(moves[0])  # To learn how much work a rollout is.
+    first = rollouts.to_end_of_turn(moves[0]) or 0  # It also shows how much work a rollout is.
     most_moves = max(_WORK_TO_TRY_ALL_ONCE // (effort_divisor * max(rollouts.work, 1)), _FEWEST_CANDIDATES)
+    if moves[0] not in rollouts.last_moves_of_the_phase and _is_as_good_as_won(rollouts, moves[0], first):
+        return moves
     if len(moves) > most_moves:
         moves = [moves[0], *random.sample(moves[1:], most_moves)]
     count = _ROLLOUTS_TO_END_OF_TURN // effort_divisor
-    ranked = race(moves, rollouts, rollouts.to_end_of_turn, count)
+    planned = [moves[0], *(move for move in moves[1:] if not plan.rules_out(move))]
+    ranked = race(planned, rollouts, rollouts.to_end_of_turn, count)
     if not ranked or ranked[0] in rollouts.steps_of_a_draft:
         return ranked
+    plan.note([move for move in ranked if move.verb in taught and not game.question])
+    if ranked[0] in rollouts.last_moves_of_the_turn:
+        # Before it stops, it looks at everything again, and at making just one more attack.
+        ranked = race([*dict.fromkeys([*ranked, *moves])], rollouts, rollouts.without_contests, count) or ranked
     other_numbers = race(candidates.like(ranked[0]), rollouts, rollouts.to_end_of_turn, count)
     ranked = list(dict.fromkeys([*other_numbers, *ranked]))
     # What ends the turn, or is new to bots, may show its worth only in the other players' turns.
@@ -111,6 +122,15 @@ def _ranked_moves(
         finalists += new[: max(_UNTAUGHT_FINALISTS // len(untaught), 2)]
     finalists = list(dict.fromkeys(finalists))
     return race(finalists, rollouts, rollouts.to_next_turn, _ROLLOUTS_TO_NEXT_TURN // effort_divisor) + ranked
+
+
+def _is_as_good_as_won(rollouts: Rollouts, move: Move, first_result: int) -> bool:
+    for _ in range(3):
+        if first_result < _AS_GOOD_AS_WON:
+            return False
+        rollouts.roll_again()
+        first_result = rollouts.to_end_of_turn(move) or 0
+    return first_result >= _AS_GOOD_AS_WON
 
 
 def race(

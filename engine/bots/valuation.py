@@ -13,7 +13,7 @@ from ..views.view import partners
 
 # Whole numbers keep a search the same on every machine.
 VICTORY = 1_000_000
-_STEEPNESS = 3  # A position that is worth twice as much wins 2 ** 3 times as often.
+STEEPNESS = 3  # A position that is worth twice as much wins 2 ** 3 times as often.
 
 # The weights for rules that have no `valuation`.
 _BASE, _POINT, _CARD, _PLACE, _STRENGTH, _GRIP, _WHOLE_GROUP = 20, 16, 12, 3, 2, 12, 4
@@ -45,7 +45,7 @@ class Valuation:
             return outcome
         worth = self._worth(game, game.value("contenders"))
         floor = min([0, *worth.values()])
-        weights = {player: (each - floor + 1) ** _STEEPNESS for player, each in worth.items()}
+        weights = {player: (each - floor + 1) ** STEEPNESS for player, each in worth.items()}
         ours = sum(weight for player, weight in weights.items() if player.id in self._partners)
         return VICTORY * ours // max(sum(weights.values()), 1)
 
