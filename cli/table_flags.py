@@ -20,18 +20,21 @@ _MOST_BOTS = 20
 
 
 class OpponentName(StrEnum):
+    easy = "easy"
+    medium = "medium"
+    hard = "hard"
     search = "search"
     default = "default"
 
 
 Campaign = Annotated[Path | None, typer.Option(metavar="FILE", help="The campaign to resume, or to create.")]
 Players = Annotated[
-    str | None, typer.Option(metavar="NAME,...", help="Who plays, in seat order: alice,bob:green")
+    str | None, typer.Option(metavar="NAME,...", help="Who plays, in seat order: alice,bob:green,bot:easy")
 ]
 Bots = Annotated[int, typer.Option(metavar="N", ge=0, le=_MOST_BOTS, help="Seat N bots too.")]
 Opponent = Annotated[
     OpponentName | None,
-    typer.Option(help="The bot to play against: search is strong, default is easy. The campaign keeps it."),
+    typer.Option(metavar="LEVEL", help="How all bots play: easy, medium or hard. The campaign keeps it."),
 ]
 Seed = Annotated[
     str | None, typer.Option(metavar="N", help="Fix all chance. Without it, nobody can foretell a roll.")

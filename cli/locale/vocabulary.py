@@ -16,10 +16,11 @@ from ...engine.box.box import Box
 from ...engine.box.sealed import SealedPackets
 from ...engine.game.game import Game
 from ...engine.game.notation import verbs
+from ...engine.table.lobby import BOT_NAMES
 from .catalogue import MOVE, NAME, Catalogue
 
 _NUMBERED = re.compile(r"(.*[a-z])_?(\d+)")
-_GENERATED = re.compile(r"bot\d+|Newland \d+")
+_GENERATED = re.compile("|".join([r"bot\d+", r"Newland \d+", *BOT_NAMES]))
 # Quoted text is someone's own. A word in another script is matched only to be passed over whole.
 _WORD = re.compile(r'"[^"]*"|\w+')
 _LONGEST_WORD = 60

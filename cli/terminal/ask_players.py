@@ -10,6 +10,7 @@ from ...dsl.support.errors import InputError, RiskctlError
 from ...dsl.support.messages import Sentence, joined, with_commas
 from ...dsl.support.text import COMMAS
 from ...dsl.transcript import Typed, spell
+from ...engine.bots.by_name import LEVELS
 from ...engine.game.commands import Seat
 from ...engine.table.lobby import BOT, ORDERS, Lobby
 from ...engine.table.short_forms import read_named
@@ -33,6 +34,7 @@ def names_prompt(terminal: Terminal) -> Prompt:
     elif last:
         tips.append(Sentence("Enter: {players}.", players=with_commas(last)))
     tips.append(Sentence("Type the names in seat order, such as `Alice, Bob, bot`. Each `bot` seats a bot."))
+    tips.append(Sentence("A bot is hard to beat. For a weaker one, type `bot:medium` or `bot:easy`."))
     tips.append(Sentence("For a fair order, type or add `random`, `rotate` or `winner last`."))
     known = [*map(spell, lobby.known_people()), *map(tr, (BOT, *ORDERS))]
     label = worded(Sentence("Who plays game {number}? ", number=terminal.game["game_number"] + 1), "bold")
@@ -111,12 +113,13 @@ def confirm_named_people(terminal: Terminal) -> None:
 
 def _with_bots_in_english(terminal: Terminal, names: str) -> str:
     def english(word: re.Match[str]) -> str:
-        is_a_bot = current().meaning(word[0], [BOT]) == BOT and not terminal.game.world.by_name(
-            "player", word[0]
-        )
-        return BOT if is_a_bot and not word[0].isascii() else word[0]
+        """`word` is a name, and what follows its colons."""
+        name, *details = word[0].split(":")
+        if current().meaning(name, [BOT]) != BOT or terminal.game.world.by_name("player", name):
+            return word[0]
+        return ":".join([BOT, *(current().meaning(each, [*LEVELS]) for each in details)])
 
-    return re.sub(rf"[^\s:{COMMAS}]+", english, names)
+    return re.sub(rf"[^\s{COMMAS}]+", english, names)
 
 
 def _split_off_order(terminal: Terminal, text: str) -> tuple[str, str]:

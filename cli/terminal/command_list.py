@@ -31,7 +31,7 @@ _LIST = (
     Command("hint", "What a bot would do."),
     Command("auto [PLAYER | all]", "Have your set-up played for you."),
     Command("always ANSWER [for all]", "A standing answer. `always off` ends yours."),
-    Command("seat PLAYER bot|human", "Hand a seat to a bot, or take it back."),
+    Command("seat PLAYER bot|human", "Hand a seat to a bot (easy, medium or hard), or take it back."),
     Command("log [COUNT | all]", "The moves by number.", needs_a_game=False, only_shows=True),
     Command("undo [NUMBER]", "Take back a move, or all after that number.", needs_a_game=False),
     Command("correct TARGET NAME=VALUE", "Fix an old mistake. It is recorded."),

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from ...dsl.support.errors import RiskctlError
 from ...dsl.transcript import Line, Typed, Word
+from ...engine.bots.by_name import LEVELS
 from ...engine.game.commands import written
 from ...engine.game.game import Game
 from ...engine.game.notation import read_values
@@ -83,7 +84,7 @@ def _next_words(terminal: Terminal, line: Line, with_secrets: bool) -> Iterable[
         case "auto", 0:
             return [*people, "all"]
         case "seat", 0 | 1:
-            return ["bot", "human"] if words else players
+            return ["bot", "human", *LEVELS] if words else players
         case "next", 0:
             return ["game"] if game.is_over else NEXT_WORDS
         case _, 0 if name == "peek" or name in secrets_of(game.book).attributes:

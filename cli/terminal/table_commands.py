@@ -11,6 +11,7 @@ from ...dsl.support.errors import IllegalMove, InputError
 from ...dsl.support.messages import Sentence
 from ...dsl.support.text import listing, printable
 from ...dsl.transcript import Line, Word
+from ...engine.bots.by_name import LEVELS
 from ...engine.game.game import Game
 from ...engine.machine.chance import Rolled
 from ...engine.machine.things import Thing
@@ -117,10 +118,10 @@ def auto(terminal: Terminal, line: Line) -> None:
 
 
 def seat(terminal: Terminal, line: Line) -> None:
-    if len(line.words) < 2 or line.words[-1].key not in ("bot", *_PEOPLE):
+    if len(line.words) < 2 or line.words[-1].key not in ("bot", *LEVELS, *_PEOPLE):
         raise InputError("usage", "Write it as `seat NAME bot` or `seat NAME human`.", at=line.span)
-    player, is_bot = player_of(terminal, line, line.words[:-1]), line.words[-1].key == "bot"
-    terminal.table.set_bot(player.id, is_bot)
+    player, word = player_of(terminal, line, line.words[:-1]), line.words[-1].key
+    terminal.table.set_bot(player.id, word not in _PEOPLE, word if word in LEVELS else None)
 
 
 def always(terminal: Terminal, line: Line) -> None:

@@ -19,6 +19,7 @@ from ...dsl.support.errors import RiskctlError
 from ...dsl.support.files import write_output
 from ...dsl.support.messages import Sentence
 from ...dsl.transcript import Flag, Word
+from ...engine.bots.by_name import LEVELS
 from ...engine.box import loading
 from ...engine.box.loading import known_boxes
 from ...engine.campaign import known_campaigns, locations, migrate, new_campaign_path
@@ -28,7 +29,6 @@ from ...engine.campaign.repair import rename_player
 from ...engine.game.commands import Seat
 from ...engine.table.lobby import ORDERS, Setup, WantedSeat
 from ...engine.table.pace import PaceName
-from ...engine.table.seats import OPPONENTS
 from . import documents, guard
 from .links import HOST, WATCH, Link, file_of, id_of
 from .replies import Refused, no_such_link
@@ -200,6 +200,7 @@ class SeatBody(Body):
     colour: str | None = None
     is_bot: bool = False
     is_new: bool = False
+    level: str | None = None
 
 
 class SeatsBody(Body):
@@ -220,17 +221,14 @@ async def near_misses(visit: Visit) -> Response:
 
 class BeginBody(SeatsBody):
     order: str = ""
-    opponent: str | None = None
     revision: int
 
 
 async def begin(visit: Visit) -> Response:
     body, session = await visit.body(BeginBody), visit.session
-    if body.order not in ("", *ORDERS) or body.opponent not in (None, *OPPONENTS):
+    if body.order not in ("", *ORDERS) or any(seat.level not in (None, *LEVELS) for seat in body.seats):
         raise _not_on_the_list()
-    return await visit.change(
-        lambda: session.table.begin_game(body.wanted, body.order, body.opponent, body.revision)
-    )
+    return await visit.change(lambda: session.table.begin_game(body.wanted, body.order, body.revision))
 
 
 async def resume_bots(visit: Visit) -> Response:

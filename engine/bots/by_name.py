@@ -1,8 +1,9 @@
-"""The shipped bots, by the names that people give on the command line."""
+"""The shipped bots, by the names that people give on the command line and at the table."""
 
 from __future__ import annotations
 
 from .bots import DefaultBot, RandomBot
-from .search import SearchBot
+from .search import HastySearchBot, SearchBot
 
-BOTS: dict[str, type[RandomBot]] = {"random": RandomBot, "default": DefaultBot, "search": SearchBot}
+LEVELS: dict[str, type[RandomBot]] = {"easy": DefaultBot, "medium": HastySearchBot, "hard": SearchBot}
+BOTS = {"random": RandomBot, "default": DefaultBot, "search": SearchBot, **LEVELS}

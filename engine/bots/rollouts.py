@@ -108,7 +108,12 @@ class Rollouts:
 
     def _play(self, game: Game, move: Move, turns: int) -> int | None:
         """What the position is worth at the end of this turn, plus what it is worth `turns` turns later."""
-        bot, turn, phase, player = DefaultBot(self._bot_seed, self._avoid), _turn(game), game.phase, game.mover
+        bot, turn, phase, player = (
+            DefaultBot(self._bot_seed, self._avoid),
+            _turn(game),
+            game.phase,
+            game.mover,
+        )
         try:
             if not _is_played(game, bot, counterpart(move, game)):
                 return None

@@ -39,6 +39,8 @@ _AS_GOOD_AS_WON = VICTORY * 97 // 100
 class SearchBot(RandomBot):
     """Plays any rule set. It sees the game only through samples for the mover's own seat."""
 
+    effort_divisor = 1
+
     def __init__(self, seed: int | str = 0) -> None:
         super().__init__(seed)
         self._default = DefaultBot(seed)
@@ -64,7 +66,7 @@ class SearchBot(RandomBot):
         self._choices += 1
         try:
             rollouts = Rollouts(sampler, random)
-            effort_divisor = 1 + self._work // _WORK_AT_FULL_EFFORT
+            effort_divisor = self.effort_divisor + self._work // _WORK_AT_FULL_EFFORT
             ranked = _ranked_moves(rollouts, random, avoid, effort_divisor, self._plan)
         except RuleError:
             # The guessed secrets may be the cause. A real fault shows when the default bot moves instead.
@@ -72,6 +74,15 @@ class SearchBot(RandomBot):
         sampler.close()
         self._work += rollouts.work if game["under_way"] else 0
         return ranked
+
+
+class HastySearchBot(SearchBot):
+    """It thinks only briefly, and leaves every other turn to the default bot."""
+
+    effort_divisor = 5
+
+    def _search(self, game: Game, avoid: Collection[Rule], blind: bool) -> list[Move]:
+        return super()._search(game, avoid, blind) if game["round"] % 2 else []
 
 
 def is_worth_a_search(game: Game) -> bool:
@@ -110,7 +121,9 @@ def _ranked_moves(
     plan.note([move for move in ranked if move.verb in taught and not game.question])
     if ranked[0] in rollouts.last_moves_of_the_turn:
         # Before it stops, it looks at everything again, and at making just one more attack.
-        ranked = race([*dict.fromkeys([*ranked, *moves])], rollouts, rollouts.without_contests, count) or ranked
+        ranked = (
+            race([*dict.fromkeys([*ranked, *moves])], rollouts, rollouts.without_contests, count) or ranked
+        )
     other_numbers = race(candidates.like(ranked[0]), rollouts, rollouts.to_end_of_turn, count)
     ranked = list(dict.fromkeys([*other_numbers, *ranked]))
     # What ends the turn, or is new to bots, may show its worth only in the other players' turns.

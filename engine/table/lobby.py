@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 from ...dsl.rulebook import GAME
@@ -14,6 +14,7 @@ from ...dsl.support.messages import Sentence
 from ...dsl.support.text import COMMAS, OPENING_QUOTES, name_key
 from ...dsl.transcript import Flag, Typed, Word, spell, words_of
 from ...dsl.types import FLAG
+from ..bots.by_name import LEVELS
 from ..campaign import Campaign
 from ..game.commands import NEW, Seat
 from ..game.match import checked_seats
@@ -25,6 +26,7 @@ from .pace import QUICK_START, PaceName
 from .seats import SeatControl
 
 BOT = "bot"
+BOT_NAMES = ("Ironside", "Tinpot", "Clockwork", "Rustbeard", "Brassneck", "Sparkplug")
 # Going first is an advantage, so it should not always be the same person's.
 ORDERS = {
     "random": Sentence("at random"),
@@ -61,6 +63,7 @@ class WantedSeat(NamedTuple):
     colour: str | None = None
     is_bot: bool = False
     is_new: bool = False  # Nobody whom the campaign knows, however alike the names are.
+    level: str | None = None
 
 
 class Lobby:
@@ -72,7 +75,7 @@ class Lobby:
         self.feed = feed
         self.seats = seats
         self.bots = 0  # How many a flag has asked for. They join whoever plays.
-        self._new_bots: set[str] = set()  # Among the header's seats.
+        self._new_bots: dict[str, str | None] = {}  # Among the header's seats, with their levels.
 
     def take_flags(self, setup: Setup) -> None:
         header, self.bots = self.runner.header, setup.bots
@@ -97,7 +100,10 @@ class Lobby:
 
     def is_bot(self, seat: Seat) -> bool:
         """A bot that only stands in for a person does not count."""
-        return name_key(seat.name) in (self.seats.bots - self.seats.stand_ins) | self._new_bots
+        return name_key(seat.name) in (self.seats.bots - self.seats.stand_ins) | {*self._new_bots}
+
+    def level(self, seat: Seat) -> str:
+        return self._new_bots.get(name_key(seat.name)) or self.seats.level(name_key(seat.name))
 
     def is_played_by_a_bot(self, seat: Seat) -> bool:
         return name_key(seat.name) in self.seats.stand_ins
@@ -123,7 +129,7 @@ class Lobby:
     # Choosing the seats
 
     def read_names(self, typed: Typed) -> list[Seat]:
-        """`Mary Ann, bob:green, bot` or `alice bob`. Where commas part the names, spaces do not."""
+        """`Mary Ann, bob:green, bot:easy` or `alice bob`. Where commas part the names, spaces do not."""
         text = typed.text
         if any(quote in text for quote in OPENING_QUOTES):
             seats = read_seats(words_of(typed))
@@ -133,21 +139,22 @@ class Lobby:
             seats = [*map(_seat, filter(str.strip, names))]
         saved = self.campaign.start
         is_a_person = bool(saved and saved.history) and BOT in self.runner.game.world.people
-        return self.named(
-            [
-                WantedSeat(name, colour, name_key(name) == BOT and not is_a_person, new)
-                for name, colour, new in seats
-            ]
-        )
+        wanted = [WantedSeat(name, colour, is_new=is_new) for name, colour, is_new in seats]
+        return self.named(wanted if is_a_person else [*map(_as_a_bot, wanted)])
 
     def named(self, wanted: Sequence[WantedSeat]) -> list[Seat]:
-        """Gives each bot a name that is free."""
-        free = _bot_names([each.name for each in wanted if not each.is_bot])
-        seats = [Seat(next(free) if each.is_bot else each.name, each.colour, each.is_new) for each in wanted]
-        self._new_bots = {
-            name_key(seat.name) for seat, each in zip(seats, wanted, strict=True) if each.is_bot
-        }
-        return seats
+        """Gives each bot a name that is free. One of the last game's keeps its own."""
+        free = self._bot_names([each.name for each in wanted])
+        names = [next(free) if each.is_bot and not each.name else each.name for each in wanted]
+        pairs = list(zip(names, wanted, strict=True))
+        self._new_bots = {name_key(name): each.level for name, each in pairs if each.is_bot}
+        return [Seat(name, each.colour, each.is_new) for name, each in pairs]
+
+    def _bot_names(self, taken: Sequence[str]) -> Iterator[str]:
+        """A campaign whose bots have numbers keeps them, since they have a record in it."""
+        numbered, people = (f"{BOT}{number}" for number in count(1)), self.runner.game.world.people
+        names = numbered if f"{BOT}1" in people else chain(BOT_NAMES, numbered)
+        return (name for name in names if name_key(name) not in map(name_key, taken))
 
     @property
     def order(self) -> str:
@@ -230,7 +237,7 @@ class Lobby:
         world, are_named, seats = runner.game.world, self.knows_who_plays, self.proposed_seats()
         with blaming(header.spans.get("players")):
             seats = self.checked(seats)
-        extra = [*islice(_bot_names([seat.name for seat in seats if not self.is_bot(seat)]), self.bots)]
+        extra = [*islice(self._bot_names([seat.name for seat in seats if not self.is_bot(seat)]), self.bots)]
         seats += [Seat(name) for name in extra if name_key(name) not in [name_key(s.name) for s in seats]]
         bots = {name_key(seat.name) for seat in seats if self.is_bot(seat) or seat.name in extra}
         near_misses = {seat: name for seat, name in self.near_misses(seats).items() if seat.name not in extra}
@@ -252,7 +259,8 @@ class Lobby:
             template = "{name} has played here before. A new person needs a name of their own."
             self.feed.add("notice", Sentence(template, name=name))
         self.seats.start_game(bots, keeps_stand_ins=not are_named)
-        self.bots, self._new_bots = 0, set()
+        self.seats.levels |= {id: level for id, level in self._new_bots.items() if level}
+        self.bots, self._new_bots = 0, {}
 
     def _ask_for_the_pace(self) -> None:
         """Options carry on from game to game, so it is asked for once. An option that is given still wins."""
@@ -270,6 +278,9 @@ def _seat(text: str) -> Seat:
     return _seat(name)._replace(is_new=True) if name_key(detail) == NEW else Seat(name, detail)
 
 
-def _bot_names(taken: Sequence[str]) -> Iterator[str]:
-    names = (f"{BOT}{number}" for number in count(1))
-    return (name for name in names if name not in map(name_key, taken))
+def _as_a_bot(seat: WantedSeat) -> WantedSeat:
+    """For the name `bot`, perhaps with a level and a colour, each after a colon. Any other seat stays."""
+    word, *details = (part.strip() for part in f"{seat.name}:{seat.colour or ''}".split(":"))
+    level = next((each for each in map(name_key, details) if each in LEVELS), None)
+    colour = next((each for each in details if each and name_key(each) != level), None)
+    return WantedSeat("", colour, is_bot=True, level=level) if name_key(word) == BOT else seat

@@ -15,8 +15,8 @@ from ...dsl.terms import Rule
 from ...dsl.transcript import Line, Typed
 from ...dsl.types import TEXT
 from ..bots.bots import DefaultBot, RandomBot
+from ..bots.by_name import BOTS, LEVELS
 from ..bots.sampling import one_way_seed
-from ..bots.search import SearchBot
 from ..game.commands import move_line
 from ..game.flow import Stage
 from ..game.game import Game
@@ -30,7 +30,6 @@ from .pace import Pace, interrupts
 from .short_forms import EXTREMES, changes_the_campaign, in_full, spelt
 
 _NOTE = "seats"
-OPPONENTS = ("search", "default")
 FOR_GOOD = "campaign"  # How long a standing answer holds, beside `this_game` and the like.
 
 
@@ -52,6 +51,7 @@ class _Kept(BaseModel):
     late: dict[str, str] = {}
     pace: Pace = Pace()
     opponent: str | None = None
+    levels: dict[str, str] = {}
 
 
 class SeatControl:
@@ -71,9 +71,10 @@ class SeatControl:
             kept.asking
         )  # Players, each with a question that they want to be asked at any pace.
         self._late = kept.late  # Those whom a bot plays after a deadline, each with the turn that it is for.
-        self.chosen_opponent = kept.opponent if kept.opponent in OPPONENTS else None
+        self._opponent, self.levels = kept.opponent, kept.levels  # The level of all seats, and of some.
         self._saved = self._kept()
-        self.chosen_opponent = opponent or self.chosen_opponent
+        if opponent:
+            self._opponent, self.levels = opponent, {}
         self._record: object = None  # Of the game that the bots below are for.
         self._bots: dict[str, RandomBot] = {}
 
@@ -87,7 +88,8 @@ class SeatControl:
             asking=sorted(self.asking),
             late=self._late,
             pace=self.pace,
-            opponent=self.chosen_opponent,
+            opponent=self._opponent,
+            levels=self.levels,
         )
 
     def save(self) -> bool:
@@ -97,14 +99,14 @@ class SeatControl:
             self._notes[_NOTE] = self._saved.model_dump(mode="json", exclude_defaults=True)
         return before != self._saved
 
-    @property
-    def opponent(self) -> str:
-        """The name of the bot that plays the bots' seats."""
-        return self.chosen_opponent or OPPONENTS[0]
+    def level(self, id: str) -> str:
+        """The one of `LEVELS` at which a bot plays this seat."""
+        bot = BOTS.get(self.levels.get(id) or self._opponent or "")
+        return next((level for level, each in LEVELS.items() if each is bot), "hard")
 
     def adviser(self, game: Game) -> RandomBot:
         """The bot that gives hints. People who choose an easy opponent still get good advice."""
-        return _new_bot("search", game)
+        return _new_bot("hard", game)
 
     def start_game(self, bots: set[str], keeps_stand_ins: bool) -> None:
         self.stand_ins = self.stand_ins - self._giving_up if keeps_stand_ins else set[str]()
@@ -207,18 +209,18 @@ class SeatControl:
         if player is None or game.is_over:
             return None
         if self.is_bot(player):
-            return self.bot(game, self.opponent).choose(game)
+            return self.bot(game, self.level(player.id)).choose(game)
         if game.question:
             return self._standing_answer(game, player) or self._unasked_default(game, game.question)
         avoided = _left_to_the_player(game) if player.id in self.on_auto else None
-        return None if avoided is None else self.bot(game, "default").choose(game, avoid=avoided)
+        return None if avoided is None else self.bot(game, "easy").choose(game, avoid=avoided)
 
-    def bot(self, game: Game, name: str) -> RandomBot:
+    def bot(self, game: Game, level: str) -> RandomBot:
         if self._record is not game.record:
             self._record, self._bots = game.record, {}
-        if name not in self._bots:
-            self._bots[name] = _new_bot(name, game)
-        return self._bots[name]
+        if level not in self._bots:
+            self._bots[level] = _new_bot(level, game)
+        return self._bots[level]
 
     def standing_of(self, game: Game, player: Thing) -> list[StandingAnswer]:
         """The newest first."""
@@ -284,12 +286,12 @@ def forced_answer(game: Game) -> Move | None:
     return None if second else first
 
 
-def _new_bot(name: str, game: Game) -> RandomBot:
-    if name == "default":
+def _new_bot(level: str, game: Game) -> RandomBot:
+    if level == "easy":
         return DefaultBot(bot_seed(game))
     # Statements are not counted, since those that set a secret are none of the bot's business.
     moves = sum(isinstance(entry.what, Move) for entry in game.record.entries)
-    return SearchBot(one_way_seed(game.chance.stream[0], game["game_number"], moves))
+    return LEVELS[level](one_way_seed(game.chance.stream[0], game["game_number"], moves))
 
 
 def bot_seed(game: Game) -> str:

@@ -184,14 +184,12 @@ class Table:
             elif self.lobby.knows_who_plays:
                 self.lines.seated()
 
-    def begin_game(
-        self, wanted: Sequence[WantedSeat], order: str, opponent: str | None, revision: int
-    ) -> None:
+    def begin_game(self, wanted: Sequence[WantedSeat], order: str, revision: int) -> None:
         """Seats the next game from a form, which takes the place of the flags."""
         with self.changing(revision):
             self.match.require_an_end()
             self.lobby.choose(self.lobby.ordered(self.lobby.named(wanted), order))
-            self.lobby.bots, self.seats.chosen_opponent = 0, opponent or self.seats.chosen_opponent
+            self.lobby.bots = 0
             try:
                 self.next_game()
             except RiskctlError:
@@ -261,10 +259,11 @@ class Table:
                 self.feed.add("notice", notice)
             self._follow_up()
 
-    def set_bot(self, id: str, is_bot: bool) -> None:
+    def set_bot(self, id: str, is_bot: bool, level: str | None = None) -> None:
         with self.changing():
             player = self.seated(id)
             self.seats.set_bot(player, is_bot)
+            self.seats.levels |= {player.id: level} if level else {}
             self.resume()
             template = "A bot now plays for {player}." if is_bot else "{player} is played by a person."
             self.feed.add("notice", Sentence(template, player=player.name))
@@ -445,10 +444,11 @@ class Table:
         """The search that the next step needs, if any. Once it has chosen, `step` makes its move."""
         with self.lock:
             game = self.game
-            is_searching = self.seats.opponent == "search" and self.seats.is_bot(game.mover)
-            if not (self.bot_must_move and is_searching and is_worth_a_search(game)):
+            is_a_bots_move = self.bot_must_move and self.seats.is_bot(game.mover)
+            level = game.mover and self.seats.level(game.mover.id)
+            if not (is_a_bots_move and level and level != "easy" and is_worth_a_search(game)):
                 return None
-            self._bot_move = PendingBotMove(game, self.seats.bot(game, "search"), self.revision)
+            self._bot_move = PendingBotMove(game, self.seats.bot(game, level), self.revision)
             return self._bot_move
 
     def prepare_hint(self, id: str) -> PendingBotMove:

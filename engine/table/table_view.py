@@ -124,6 +124,7 @@ class Seat(TypedDict):
     name: str
     colour: str | None
     is_bot: bool
+    level: str
 
 
 class Named(TypedDict):
@@ -137,7 +138,7 @@ class LobbyView(TypedDict):
     colours: list[Named]
     orders: dict[str, str]
     order: str
-    opponent: str
+    level: str  # For a new bot.
 
 
 def view(table: Table, id: str | None) -> TableView:
@@ -327,23 +328,24 @@ def _dice(table: Table) -> Dice | None:
 
 def lobby_view(table: Table) -> LobbyView:
     """What the host needs to seat the next game."""
-    lobby = table.lobby
+    lobby, level = table.lobby, table.seats.level("")
     seats: list[Seat] = [
         {
             "name": seat.name,
             "colour": seat.colour,
             "is_bot": lobby.is_bot(seat),
+            "level": lobby.level(seat),
         }
         for seat in lobby.proposed_seats()
     ]
     missing = lobby.bots - sum(seat["is_bot"] for seat in seats)
     return {
-        "seats": [*seats, *[Seat(name="", colour=None, is_bot=True)] * missing],
+        "seats": [*seats, *[Seat(name="", colour=None, is_bot=True, level=level)] * missing],
         "people": lobby.known_people(),
         "colours": [{"id": id, "name": each.name} for id, each in table.game.world.things["colour"].items()],
         "orders": dict(ORDERS),
         "order": lobby.order,
-        "opponent": table.seats.opponent,
+        "level": level,
     }
 
 

@@ -18,7 +18,9 @@ class Board:
         view = game.view(game.mover)
         things, self.me, self.turn = view["things"], game.mover, view["game"]
         self.lands = {
-            id: each for id, each in things["territory"].items() if not (each.get("foreign") or each.get("sunken"))
+            id: each
+            for id, each in things["territory"].items()
+            if not (each.get("foreign") or each.get("sunken"))
         }
         self.players = things["player"]
         self.bonus = {id: each["bonus"] for id, each in things["continent"].items()}
@@ -46,7 +48,9 @@ class Board:
         return owners.pop() if len(owners) == 1 else None
 
     def gates(self, continent):
-        return [t for t in self.continents[continent] if any(self.continent(n) != continent for n in self.near(t))]
+        return [
+            t for t in self.continents[continent] if any(self.continent(n) != continent for n in self.near(t))
+        ]
 
     def force(self, player):
         return sum(armies for land, armies in self.armies.items() if self.owner[land] == player)
@@ -151,7 +155,7 @@ class Holder:
 
 
 class Turtle(Holder):
-    """Sits in one continent behind large armies, takes one safe card a turn, and comes out when it is ahead."""
+    """Sits in one continent behind large armies, takes one safe card a turn, and comes out when ahead."""
 
     odds, guard = 2.5, 1.5
 

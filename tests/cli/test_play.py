@@ -261,7 +261,7 @@ def test_a_standing_answer_for_a_turn_ends_with_it(play):
 @pytest.mark.slow
 def test_bots_play_until_a_person_must(play):
     play("auto", flags=["--players", "alice", "--bots", 3, "--seed", 2])
-    assert [each.id for each in play.game.players] == ["alice", "bot1", "bot2", "bot3"]
+    assert [each.id for each in play.game.players] == ["alice", "ironside", "tinpot", "clockwork"]
     play("alice: always defend", "autoplay 1")
     assert (play.game["round"], play.game.mover.id) == (2, "alice")
 

@@ -197,7 +197,7 @@ def test_a_bare_place_never_attacks_or_takes_a_reward(play):
 
 
 def test_the_players_flag_seats_a_bot_unless_a_person_has_that_name(play, tmp_path):
-    assert "bot1 claims" in play("claim peru", flags=["--players", "me,bot"]).out
+    assert "Ironside claims" in play("claim peru", flags=["--players", "me,bot"]).out
     other = Sittings(tmp_path / "other.toml")
     other("players me bot", "auto all", "resign", "pass")
     assert "bot to move" in other("claim peru", flags=["--players", "me,bot"]).out

@@ -71,7 +71,10 @@ def test_a_campaign_of_two_games(tmp_path):
         assert table.leaves() == 0
 
     campaign = Campaign.read(*kept_campaigns())
-    assert [sorted(game.players) for game in campaign.history] == [["Alice", "Bob"], ["Bob", "Carol", "bot1"]]
+    assert [sorted(game.players) for game in campaign.history] == [
+        ["Alice", "Bob"],
+        ["Bob", "Carol", "Ironside"],
+    ]
     assert campaign.game.opened == ("fair",)
     assert campaign.game.world.by_id("territory", "brazil").name == PERSIAN
 

@@ -16,7 +16,7 @@ from riskctl.engine.table import controls
 from riskctl.engine.table.errors import CannotContinue, NotYourLine, StaleRevision, for_players
 from riskctl.engine.table.lobby import Setup, WantedSeat
 from riskctl.engine.table.table import Table
-from riskctl.engine.table.table_view import everything, view
+from riskctl.engine.table.table_view import everything, lobby_view, view
 from riskctl.engine.table.undo import plan_undo
 from riskctl.engine.views.view import View
 from support import write
@@ -327,7 +327,18 @@ def test_a_resignation_out_of_turn_waits_for_the_turn(table):
 def test_the_campaign_keeps_the_chosen_opponent(campaign, chosen, opponent):
     opened(campaign, opponent=chosen)
     table = Table(Campaign.read(campaign.path), Setup())
-    assert type(table.seats.bot(table.game, table.seats.opponent)) is opponent
+    assert type(table.seats.bot(table.game, table.seats.level("ana"))) is opponent
+
+
+def test_each_bot_has_a_name_and_a_level_that_the_campaign_keeps(campaign):
+    opened(campaign, players="Tinpot, bot:easy, bot:Medium:green, bot:red")
+    seats = lobby_view(Table(Campaign.read(campaign.path), Setup()))["seats"]
+    assert [(seat["name"], seat["colour"], seat["level"]) for seat in seats if seat["is_bot"]] == [
+        ("Ironside", None, "easy"),
+        ("Clockwork", "green", "medium"),
+        ("Rustbeard", "red", "hard"),
+    ]
+    assert Table(Campaign.read(campaign.path), Setup(opponent="medium")).seats.level("ironside") == "medium"
 
 
 def test_a_bots_choice_is_played_only_at_its_own_revision(campaign):
@@ -372,15 +383,15 @@ def test_a_near_miss_is_a_new_person_only_if_the_host_says_so(between_games):
     table = between_games
     assert table.lobby.near_misses([Seat("Anna"), Seat("BO")]) == {Seat("Anna"): "ana"}
     wanted = [WantedSeat("Anna", is_new=True), WantedSeat("BO"), WantedSeat("", is_bot=True)]
-    table.begin_game(wanted, "", None, table.revision)
+    table.begin_game(wanted, "", table.revision)
     assert (list(table.people()), len(table.seats.bots)) == (["anna", "bo"], 1)
 
 
 def test_a_form_cleans_names_as_every_other_door_does(between_games):
     table = between_games
     with pytest.raises(InputError, match="Two players"):
-        table.begin_game([WantedSeat("\u200fana"), WantedSeat("ana")], "", None, table.revision)
-    table.begin_game([WantedSeat("\u200fana"), WantedSeat(" b\u200bo ")], "", None, table.revision)
+        table.begin_game([WantedSeat("\u200fana"), WantedSeat("ana")], "", table.revision)
+    table.begin_game([WantedSeat("\u200fana"), WantedSeat(" b\u200bo ")], "", table.revision)
     assert list(Campaign.read(table.campaign.path).game.world.people) == ["ana", "bo", "cy"]
 
 

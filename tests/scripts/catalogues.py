@@ -18,7 +18,8 @@ from riskctl.cli.terminal.command_list import COMMANDS
 from riskctl.dsl.support.errors import Source
 from riskctl.dsl.support.messages import split_at_holes
 from riskctl.dsl.syntax.parser import parse
-from riskctl.engine.table.lobby import ORDERS
+from riskctl.engine.bots.by_name import LEVELS
+from riskctl.engine.table.lobby import BOT_NAMES, ORDERS
 
 ROOT = Path(__file__).parents[2]
 BOXES = ("legacy", "classic", "saga")
@@ -60,6 +61,7 @@ OTHER_WORDS = (
     *("player", "players", "a_player", "packet", "packets", "a_packet", "phase", "phases", "a_phase"),
     *("number", "numbers", "a_number", "text", "texts", "a_text", "id", "index", "aliases", "opening"),
     *("secret", "newland", *BOXES, "over", "plain", "loose", "actor", "viewer", "it", "name", *ORDERS),
+    *(*LEVELS, *BOT_NAMES),
 )
 # The refusals of the two guards that every action has without writing them.
 GATES = (Original("It is {player}'s turn."), Original("`{move}` is not a move of the {phase} phase."))

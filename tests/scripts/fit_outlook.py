@@ -2,9 +2,9 @@
 
     python tests/scripts/fit_outlook.py [--rules NAME] [--packets WORD...] [--games N] [--bot NAME]
 
-It notes what each step adds for each player in many positions. Then it finds a factor for each step, under which
-the search bot's shares of the victory best foretell the winners. A factor far from 1 says how to change that
-step's number. It shows what goes with winning and not what causes it, so check a change in the league.
+It notes what each step adds for each player in many positions. Then it finds a factor for each step, under
+which the search bot's shares of the victory best foretell the winners. A factor far from 1 says how to change
+that step's number. It shows what goes with winning, not what causes it, so check a change with league.py.
 """
 
 import argparse
@@ -102,7 +102,7 @@ def main():
     if not found:
         parser.error("No game had a winner. Try more games.")
     factors, before, after = fit(found)
-    print(f"{len(found):,} positions. Surprise at the winner: {before:.3f} now, {after:.3f} with these factors.")
+    print(f"{len(found):,} positions. Surprise: {before:.3f} now, {after:.3f} with these factors.")
     for step, factor in factors.items():
         size = sum(abs(parts[step]) for position in found for parts in position) / sum(map(len, found))
         print(f"  {step:20} multiply by {factor:5.2f}   (its mean size now: {size:.0f})")

@@ -12,11 +12,10 @@ import { t } from "./text.js";
  * @property {string} offer It holds only while the server makes the same one.
  * @property {Wanted[]} seats
  * @property {string} order
- * @property {string} opponent
  * @property {Record<string, string>} [nearMisses] For a name as typed, the known one that it is like.
  */
 
-const STRENGTHS = Object.entries({ search: t("strong"), default: t("easy") });
+const LEVELS = Object.entries({ easy: t("Easy bot"), medium: t("Medium bot"), hard: t("Hard bot") });
 
 /** @param {Wanted[]} seats @param {Lobby} offer @returns {Wanted[]} */
 function withColours(seats, { colours }) {
@@ -24,17 +23,16 @@ function withColours(seats, { colours }) {
   return seats.map((seat) => ({ ...seat, colour: seat.colour ?? free.shift()?.id ?? null }));
 }
 
-/** @param {boolean} is_bot @returns {Wanted} */
-const empty = (is_bot) => ({ name: "", colour: null, is_bot });
-
 /** @param {import("./scene.js").View} own @param {Lobby} offer */
 export function lobby(own, offer) {
   const game = own.game + 1;
   const key = JSON.stringify([offer, game]);
+  /** @param {boolean} is_bot @returns {Wanted} */
+  const empty = (is_bot) => ({ name: "", colour: null, is_bot, level: offer.level });
   const proposed = offer.seats.some((seat) => !seat.is_bot) ? offer.seats : [empty(false), ...offer.seats];
   /** @type {Seating} */
   const seating = local.seating?.offer === key ? local.seating : { ...offer, offer: key, seats: proposed };
-  const { order, opponent, nearMisses = {} } = seating;
+  const { order, nearMisses = {} } = seating;
   const seats = withColours(seating.seats, offer);
   /** @param {Partial<Seating>} change */
   const edit = (change) => choose({ seating: { ...seating, seats, nearMisses: {}, ...change }, note: null });
@@ -45,7 +43,7 @@ export function lobby(own, offer) {
       const nearMisses = await post(own, "near-misses", { seats });
       edit({ seats, nearMisses });
       if (seats.some(({ name }) => Object.hasOwn(nearMisses, name.trim()))) return;
-      await post(own, "begin", { seats, order, opponent });
+      await post(own, "begin", { seats, order });
       const people = seats.filter((seat) => !seat.is_bot);
       if (people.length > 1 && people.some(({ name }) => !offer.people.includes(name)))
         choose({ tab: "links" });
@@ -68,10 +66,13 @@ export function lobby(own, offer) {
       edit({ seats: others.with(index, { ...seat, colour }) });
     };
     const moveUp = () => edit({ seats: seats.toSpliced(index - 1, 2, seat, seats[index - 1]) });
+    const level = select(t("Level of player {number}", { number: index + 1 }), LEVELS, seat.level, (level) =>
+      edit({ seats: seats.with(index, { ...seat, level }) }),
+    );
     return h(
       "li.row",
       { "--owner": offer.paint[seat.colour ?? ""] ?? "gray" },
-      seat.is_bot ? h("span.bot", t("Bot")) : name,
+      seat.is_bot ? h("span.bot", seat.name, level) : name,
       seat.colour &&
         select(
           t("Colour"),
@@ -112,12 +113,6 @@ export function lobby(own, offer) {
       t("Order of play"),
       select(t("Order of play"), orders, order, (order) => edit({ order })),
     ),
-    seats.some((seat) => seat.is_bot) &&
-      h(
-        "label.row",
-        t("The bots are"),
-        select(t("The bots are"), STRENGTHS, opponent, (opponent) => edit({ opponent })),
-      ),
     known &&
       h(
         "div.request",

@@ -232,7 +232,7 @@ def test_a_page_outlasts_a_restart_and_tells_what_was_missed(screens, tmp_path):
 def test_one_person_against_a_bot_on_the_hosts_page(screens, tmp_path):
     with InProcess(tmp_path / "ours.toml", real_dice=True, players="Ana", bots=1, packets="none") as table:
         table.host.send(
-            "given territory owner=bot1 armies=1\ngiven peru owner=ana armies=2\nstart attack ana"
+            "given territory owner=ironside armies=1\ngiven peru owner=ana armies=2\nstart attack ana"
         )
         page = screens.open(table.host.url)
         for name in ("Menu", "Host"):
@@ -263,7 +263,7 @@ def test_one_person_against_a_bot_on_the_hosts_page(screens, tmp_path):
         for name in ("Begin game 2", "Yes"):
             tap(page, button(page, name))
         page.get_by_text("Your turn").wait_for()
-        assert [player["id"] for player in table.watch.state["players"]] == ["bot1", "ana"]
+        assert [player["id"] for player in table.watch.state["players"]] == ["ironside", "ana"]
 
 
 def test_a_blitz_runs_on_for_a_player_who_keeps_the_default(screens, tmp_path):

@@ -154,7 +154,7 @@ def test_spending_a_legacy_point_is_not_the_primary_button(screens, tmp_path):
 
 def test_a_double_click_takes_back_one_move(screens, tmp_path):
     with table_with(tmp_path, players="ana", bots=1) as table:
-        table.host.send("given territory owner=bot1 armies=1\ngiven peru owner=ana\nstart reinforce ana")
+        table.host.send("given territory owner=ironside armies=1\ngiven peru owner=ana\nstart reinforce ana")
         table["ana"].send("place peru\nplace peru")
         page = screens.open(table.host.url)
         asked = answer_dialogs(page, agrees=False)
@@ -176,7 +176,7 @@ def test_a_double_click_takes_back_one_move(screens, tmp_path):
 
 def test_an_undo_past_dice_is_confirmed(screens, tmp_path):
     with table_with(tmp_path, players="ana", bots=1) as table:
-        table.host.send(FRONT.replace("=bo", "=bot1") + "start attack ana")
+        table.host.send(FRONT.replace("=bo", "=ironside") + "start attack ana")
         table["ana"].send("attack peru brazil")
         table.watch.wait_until(lambda state: not state["question"])
         page = screens.open(table["ana"].url, PHONE)

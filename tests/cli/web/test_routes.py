@@ -173,13 +173,13 @@ def test_the_host_creates_a_campaign_and_seats_two_games():
         host = links_in(created, table.client)["host"]
         assert "2 to 5 players" in host.post("begin", seats=seats[:1], order="").json()["message"]
         state = host.post("begin", seats=seats, order="").json()
-        assert (state["mover"], state["bots"]) == ("mary_ann", ["bot1"])
+        assert (state["mover"], state["bots"]) == ("mary_ann", ["ironside"])
         assert [each["title"] for each in state["packets"]["open"]] == ["Fog of War"]
         assert [path.name for path in locations.kept_campaigns()] == ["ours.toml"]
         host.send("next winner none")
         assert [seat["is_bot"] for seat in host.state["lobby"]["seats"]] == [False, True]
         state = host.post("begin", seats=seats, order="rotate").json()
-        assert (state["game"], state["players"][0]["id"], state["over"]) == (2, "bot1", False)
+        assert (state["game"], state["players"][0]["id"], state["over"]) == (2, "ironside", False)
 
 
 @pytest.mark.slow

@@ -114,6 +114,6 @@ def test_bots_wait_for_a_page_that_watches_unless_they_are_skipped(tmp_path, mon
     ):
         next(states)
         table["ana"].send("claim peru")
-        assert [next(states)["mover"], table.watch.state["mover"]] == ["bot1", "bot1"]
+        assert [next(states)["mover"], table.watch.state["mover"]] == ["ironside", "ironside"]
         table["ana"].post("skip")
         assert any(state["mover"] == "ana" for state in states)
