@@ -70,15 +70,19 @@ class Preferences(Guards):
             yield False
             return
         items = reader.items(source)
-        if level == 1 and local.type.is_thing:
+        if level == 1 and (local.type.is_thing or self._is_an_open_answer(local)):
             # Luck says where to start, so that ties do not always fall the same way.
-            items = writer.atom(items)
+            items = writer.atom(items if local.type.is_thing else f"(*{items},)")
             cut = writer.spare(f"floor(bot_random() * len({items}))")
             items = f"{items}[{cut}:] + {items}[:{cut}]"
         with reader.each(name, items):
             if local.type.is_thing and _may_hold_none(source):
                 writer.line(f"if {name} is None: continue")
             yield True
+
+    def _is_an_open_answer(self, local: t.Local) -> bool:
+        """A bot's secret number must not be one that people can work out."""
+        return self.rule.form == "answer" and local in t.free_locals(self.rule.clauses_of("prefer"))
 
     def _usual(self, level: int) -> tuple[ExpressionCompiler, t.Term] | None:
         """An argument that bots have no view on takes its default."""

@@ -26,6 +26,7 @@ from riskctl.engine.machine.events import Happened
 
 NAMES = ("ana", "bo", "cy", "dee", "eli")
 GAMES = 15
+STARS = "holding stars"
 
 
 class Tally:
@@ -37,7 +38,7 @@ class Tally:
         self.opened, self.destroyed = Counter(), set()
         self.place_wins, self.faction_wins, self.faction_games = Counter(), Counter(), Counter()
         self.points = Counter()
-        self.epilogues = Counter()
+        self.endings = defaultdict(list)  # How much the table did, and how much it had to.
 
     def add_game(self, game, opened_before, last_winner):
         number, winner = game["game_number"], game["winner"]
@@ -56,16 +57,20 @@ class Tally:
         self.campaigns += 1
         self.opened.update(game.opened)
         self.destroyed.update(game.destroyed)
-        self.epilogues[game.epilogue[1][:40]] += 1
+        if "we_stay" in game.opened:
+            self.endings["we_stay"].append((game["flame"], game["flame_needed"]))
+        else:
+            self.endings["we_sail"].append((game["ships"], game.value("ships_needed")))
 
 
-def play_campaign(game, seating, bot_name, tally):
+def play_campaign(game, seating, options, tally):
     game.reset_campaign()
     winner = None
     while not game.campaign_is_over:
         opened = len(game.opened)
         game.seat(seating)
         game.begin()
+        bot_name = options.bot if game["game_number"] >= options.from_game else "default"
         bot, clock = BOTS[bot_name](f"{seating.seed}/{game['game_number']}"), Clock(game)
         while not game.is_over:
             bot.move(game)
@@ -104,8 +109,21 @@ def report(tally, box, players, spoilers):
     sources = [(source, points / tally.points.total()) for source, points in tally.points.most_common(8)]
     text = ", ".join(f"{source} {share:.0%}" if spoilers else f"{share:.0%}" for source, share in sources)
     yield "Largest sources of points", text, sources[0][1] <= 0.45
-    if spoilers:
-        yield "Endings", ", ".join(f"{words}... {count}" for words, count in tally.epilogues.items()), True
+    yield (
+        "Stars give the most points",
+        f"{tally.points[STARS] / tally.points.total():.0%}",
+        sources[0][0] == STARS,
+    )
+    for number, (name, results) in enumerate(sorted(tally.endings.items()), 1):
+        successes = sum(done >= needed for done, needed in results)
+        text = f"{successes} of {len(results)} campaigns" + (
+            f", at {sorted(done for done, _ in results)}" if spoilers else ""
+        )
+        yield (
+            f"Ending {name if spoilers else number} succeeds",
+            text,
+            0.25 <= successes / len(results) <= 0.75,
+        )
 
 
 def _is_in_a_choice(box, name):
@@ -117,6 +135,7 @@ def main():
     parser.add_argument("--campaigns", type=int, default=200)
     parser.add_argument("--players", type=int, default=4, choices=range(2, 6))
     parser.add_argument("--bot", default="default", choices=BOTS)
+    parser.add_argument("--from-game", type=int, default=1, help="before which default bots play")
     parser.add_argument("--seed", type=int, default=0, help="of the first campaign")
     parser.add_argument("--spoilers", action="store_true")
     options = parser.parse_args()
@@ -132,7 +151,7 @@ def main():
         if is_stopped.is_set():
             break
         try:
-            play_campaign(game, Seating(seats, {}, seed), options.bot, tally)
+            play_campaign(game, Seating(seats, {}, seed), options, tally)
         except RiskctlError as failure:
             tally.failures.append(failure)
             print(f"Seed {seed}, game {game['game_number']}: {failure.problems[-1].message}", file=sys.stderr)

@@ -43,7 +43,7 @@ def test_a_first_game_is_told_in_few_words(box):
 
 def test_figures_are_those_of_this_table():
     assert "The first to 25 points" in text_of(transcript("option points_to_win=25\nplayers a b"))
-    assert "When someone has 38 points" in text_of(transcript("rules saga\nplayers a b"))
+    assert "When someone has 50 points" in text_of(transcript("rules saga\nplayers a b"))
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,10 @@ from riskctl.dsl.support.errors import InputError
 from riskctl.engine import DefaultBot, SearchBot, new_game
 from riskctl.engine.bots import search
 from riskctl.engine.box.loading import known_boxes
+
+from riskctl.engine.bots.by_name import BOTS
+from riskctl.engine.bots.candidates import Plan
+from riskctl.engine.box.loading import shipped_boxes
 from riskctl.engine.game.commands import move_line
 from riskctl.engine.machine.chance import QueuedDie
 from support import ROOT, transcript, write
@@ -200,3 +204,61 @@ def test_it_plays_a_round_of_every_box(rules):
     while not game.is_over:
         game.play(bots[game.mover].choose(game))
     assert game.winners
+
+
+DRAFT = "rules classic\nplayers alice bob cy\nclaim indonesia\nclaim china\nclaim ural\nclaim new_guinea\n"
+
+
+@pytest.mark.parametrize("bot", ["default", pytest.param("search", marks=pytest.mark.slow)])
+def test_it_keeps_a_rival_from_a_continent_in_the_draft(bot):
+    game = transcript(DRAFT, "claim india\nclaim siberia\nclaim western_australia")
+    assert move_line(BOTS[bot](0).choose(game)) == "claim eastern_australia"
+
+
+OCEANIA = """
+rules classic
+players alice bob cy
+given territory owner=bob armies=1
+given alaska, alberta owner=cy armies=9
+given indonesia, new_guinea, western_australia, eastern_australia owner=alice
+"""
+
+
+def test_the_default_bot_leaves_a_garrison_on_the_border_of_its_continent():
+    position = (
+        "given peru, brazil, argentina, venezuela owner=alice\ngiven brazil armies=12\ngiven egypt armies=3"
+    )
+    game = transcript(OCEANIA, position, "given brazil neighbours=[north_africa, egypt]\nstart attack alice")
+    game.chance.dice += map(QueuedDie, (6, 6, 6, 1))
+    game.play(
+        next(move for move in game.legal_moves("blitz") if move_line(move) == "blitz brazil north_africa 1")
+    )
+    game.play(game.question.default)
+    assert move_line(BOTS["default"](0).choose(game)) == "occupy 8"
+
+
+@pytest.mark.slow
+def test_it_keeps_its_army_together_and_its_continent_guarded():
+    """The land is there for the taking, but a great army waits behind it."""
+    game = transcript(OCEANIA, "given indonesia armies=14\ngiven ukraine armies=20\nstart attack alice")
+    bot = search.SearchBot(0)
+    while game["current"].id == "alice":
+        bot.move_alone(game)
+    doors = (game.world.by_id("territory", id) for id in ("indonesia", "siam"))
+    assert max(land.territory__armies for land in doors if land.territory__owner.id == "alice") >= 6
+    assert len(game.players[0].player__hand) == 1
+
+
+def test_a_plan_rules_out_a_poor_move_until_what_it_names_changes():
+    game, plan = transcript(OCEANIA, "start reinforce alice"), Plan()
+    moves = [move for move in game.legal_moves("place") if move.arguments[1] == 1]
+    plan.note(moves)
+    assert [plan.rules_out(move) for move in moves] == [False, False, True, True]
+    game.play(moves[2])
+    assert [plan.rules_out(move) for move in moves] == [False, False, False, True]
+
+
+def test_a_bots_secret_number_cannot_be_worked_out(tmp_path):
+    body = "on end\n  ask actor\n    answer bid(n in 0 .. 3)\n      prefer 1 if n >= 0\n"
+    game = with_packet(tmp_path, body, AT_REST, "start attack alice", "end")
+    assert {BOTS["default"](seed).choose(game).arguments for seed in range(30)} == {(0,), (1,), (2,), (3,)}
