@@ -21,7 +21,7 @@ from .valuation import VICTORY
 
 # Effort is counted, not timed, so that a seed gives the same game on every machine.
 # Each halving of the candidates gets this many rollouts, by how far they play on.
-_ROLLOUTS_TO_END_OF_TURN = 40
+_ROLLOUTS_TO_END_OF_TURN = 50
 _ROLLOUTS_TO_NEXT_TURN = 20
 _ROLLOUTS_TO_END_OF_GAME = 200
 _FINALISTS = 4
@@ -107,9 +107,9 @@ def _ranked_moves(
     if not rollouts.valuation.sees_progress:
         return race(moves, rollouts, rollouts.to_end_of_game, _ROLLOUTS_TO_END_OF_GAME // effort_divisor)
 
-    first = rollouts.to_end_of_turn(moves[0]) or 0  # It also shows how much work a rollout is.
+    rollouts.to_end_of_turn(moves[0])  # To learn how much work a rollout is.
     most_moves = max(_WORK_TO_TRY_ALL_ONCE // (effort_divisor * max(rollouts.work, 1)), _FEWEST_CANDIDATES)
-    if moves[0] not in rollouts.last_moves_of_the_phase and _is_as_good_as_won(rollouts, moves[0], first):
+    if _is_as_good_as_won(rollouts, moves[0]):
         return moves
     if len(moves) > most_moves:
         moves = [moves[0], *random.sample(moves[1:], most_moves)]
@@ -121,9 +121,8 @@ def _ranked_moves(
     plan.note([move for move in ranked if move.verb in taught and not game.question])
     if ranked[0] in rollouts.last_moves_of_the_turn:
         # Before it stops, it looks at everything again, and at making just one more attack.
-        ranked = (
-            race([*dict.fromkeys([*ranked, *moves])], rollouts, rollouts.without_contests, count) or ranked
-        )
+        everything = list(dict.fromkeys([*ranked, *moves]))
+        ranked = race(everything, rollouts, rollouts.without_contests, count) or ranked
     other_numbers = race(candidates.like(ranked[0]), rollouts, rollouts.to_end_of_turn, count)
     ranked = list(dict.fromkeys([*other_numbers, *ranked]))
     # What ends the turn, or is new to bots, may show its worth only in the other players' turns.
@@ -137,13 +136,13 @@ def _ranked_moves(
     return race(finalists, rollouts, rollouts.to_next_turn, _ROLLOUTS_TO_NEXT_TURN // effort_divisor) + ranked
 
 
-def _is_as_good_as_won(rollouts: Rollouts, move: Move, first_result: int) -> bool:
-    for _ in range(3):
-        if first_result < _AS_GOOD_AS_WON:
+def _is_as_good_as_won(rollouts: Rollouts, move: Move) -> bool:
+    """Whether the default bot's way is all but sure to win. What ends a phase is never left to it."""
+    for _ in range(4):
+        if (rollouts.to_end_of_turn(move) or 0) < _AS_GOOD_AS_WON or move in rollouts.last_moves_of_the_phase:
             return False
         rollouts.roll_again()
-        first_result = rollouts.to_end_of_turn(move) or 0
-    return first_result >= _AS_GOOD_AS_WON
+    return True
 
 
 def race(

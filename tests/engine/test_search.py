@@ -5,11 +5,9 @@ import pytest
 from riskctl.dsl.support.errors import InputError
 from riskctl.engine import DefaultBot, SearchBot, new_game
 from riskctl.engine.bots import search
-from riskctl.engine.box.loading import known_boxes
-
 from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.bots.candidates import Plan
-from riskctl.engine.box.loading import shipped_boxes
+from riskctl.engine.box.loading import known_boxes
 from riskctl.engine.game.commands import move_line
 from riskctl.engine.machine.chance import QueuedDie
 from support import ROOT, transcript, write
