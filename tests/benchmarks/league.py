@@ -32,7 +32,7 @@ def play(match, seed, box):
         if mover == hero:
             seconds[turn] = seconds.get(turn, 0) + time.process_time() - start
         game.play(move)
-        if move.verb == "place":
+        if str(move).startswith("place"):
             view = game.view(None)
             turn, own = view["game"]["round"] * view["game"]["under_way"], view["things"]["player"][hero]
             if own["eliminated"] and box["rules"] != "saga":  # There a player comes back.
