@@ -62,7 +62,7 @@ class Rollouts:
         return self._try(move, 0)
 
     def without_contests(self, move: Move) -> int | None:
-        """To the end of the turn, but with no further attack. The default bot seldom knows when to stop."""
+        """To the end of the turn, but with no further contest. The default bot seldom knows when to stop."""
         contest, actions = self.game.book.roles.get("contest"), self.game.book.of_form("action")
         self._avoid = [rule for rule in actions if contest in (rule, *runs(rule))]
         try:

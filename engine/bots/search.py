@@ -120,7 +120,7 @@ def _ranked_moves(
         return ranked
     plan.note([move for move in ranked if move.verb in taught and not game.question])
     if ranked[0] in rollouts.last_moves_of_the_turn:
-        # Before it stops, it looks at everything again, and at making just one more attack.
+        # Before it stops, it looks at everything again, and at making just one more contest.
         everything = list(dict.fromkeys([*ranked, *moves]))
         ranked = race(everything, rollouts, rollouts.without_contests, count) or ranked
     other_numbers = race(candidates.like(ranked[0]), rollouts, rollouts.to_end_of_turn, count)

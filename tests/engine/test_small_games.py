@@ -120,7 +120,7 @@ def test_the_default_bot_makes_the_move_that_it_prefers_of_those_that_it_conside
 
 
 def test_a_move_that_is_repeated_without_end_is_avoided():
-    walk, detector = box_of("").book().rules["walk"], LoopDetector()
+    walk, detector = box_of("").book().rules["walk"], LoopDetector([])
     for turn in range(5_000):
         detector.note(turn, walk, (1,))
     assert detector.avoided == []
