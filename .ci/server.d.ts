@@ -59,7 +59,6 @@ type Anchor = {
 type BeginBody = {
   seats: Array<SeatBody>;
   order?: string;
-  opponent?: string | null;
   revision: number;
 };
 
@@ -252,7 +251,7 @@ type Lobby = {
   colours: Array<Named>;
   orders: Record<string, string>;
   order: string;
-  opponent: string;
+  level: string;
   paint: Record<string, string>;
 };
 
@@ -458,6 +457,7 @@ type Seat = {
   name: string;
   colour: string | null;
   is_bot: boolean;
+  level: string;
 };
 
 type SeatBody = {
@@ -465,6 +465,7 @@ type SeatBody = {
   colour?: string | null;
   is_bot?: boolean;
   is_new?: boolean;
+  level?: string | null;
 };
 
 type SeatsBody = {
