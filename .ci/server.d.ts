@@ -45,7 +45,7 @@ type Posts = {
   "rename": { body: RenameBody; reply: State };
   "archive": { body: RevisionBody; reply: NoCampaign };
   "packet": { body: PacketBody; reply: Verdict };
-  "writer": { body: WriterBody; reply: State };
+  "writers": { body: WritersBody; reply: State };
   "replace-link": { body: KeyBody; reply: Links };
 };
 
@@ -117,10 +117,10 @@ type CreateBody = {
 };
 
 type Desk = {
-  may_write: boolean;
-  examples: Array<Example>;
-  writers: Array<Writer>;
-  envelopes: Array<Envelope>;
+  examples: Record<string, string>;
+  people: Record<string, string>;
+  writers: Array<string>;
+  envelopes: Record<string, string>;
 };
 
 type Dice = {
@@ -131,16 +131,6 @@ type Dice = {
 type Due = {
   player: string;
   time: number;
-};
-
-type Envelope = {
-  number: number;
-  label: string;
-};
-
-type Example = {
-  title: string;
-  source: string;
 };
 
 type Fact = {
@@ -565,14 +555,6 @@ type Verdict = {
   scratch: string;
 };
 
-type Writer = {
-  player: string;
-  name: string;
-  may_write: boolean;
-  has_just_won: boolean;
-};
-
-type WriterBody = {
-  player: string;
-  may_write: boolean;
+type WritersBody = {
+  players: Array<string>;
 };

@@ -46,7 +46,7 @@ _ROUTES: list[tuple[str, str, Handler, set[str]]] = [
     ("GET", "/desk", packet_routes.desk, _PLAYERS),
     ("GET", "/names", packet_routes.names, _PLAYERS),
     ("POST", "/packet", packet_routes.packet, _PLAYERS),
-    ("POST", "/writer", packet_routes.set_writer, _HOST),
+    ("POST", "/writers", packet_routes.set_writers, _HOST),
     ("POST", "/give-up", routes.give_up, _SEATS),
     ("GET", "/field", routes.field, _SEATS),
     ("GET", "/odds", routes.odds, _SEATS),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import shutil
-from contextlib import suppress
 from pathlib import Path
 from typing import TypedDict
 
@@ -26,32 +25,16 @@ from .replies import Refused, encode, reply
 from .routes import Body, Visit
 
 _MOST_NAMES = 30
-
-
-class Example(TypedDict):
-    title: str
-    source: str
-
-
-class Envelope(TypedDict):
-    number: int
-    label: str  # Or its title, once it is open.
-
-
-class Writer(TypedDict):
-    player: str
-    name: str
-    may_write: bool
-    has_just_won: bool
+_LETTER = SHIPPED / "starter" / f"letter{SUFFIX}"  # An example that fits any box.
 
 
 class Desk(TypedDict):
-    """What a link may do with packets. Only the host is told of writers and envelopes."""
+    """Only a link that may write has examples, and only the host has the rest."""
 
-    may_write: bool
-    examples: list[Example]
-    writers: list[Writer]
-    envelopes: list[Envelope]
+    examples: dict[str, str]  # By their titles.
+    people: dict[str, str]  # Their names, by their ids.
+    writers: list[str]
+    envelopes: dict[str, str]  # By number: a sealed packet's label, or an open one's title.
 
 
 class Mistake(TypedDict):
@@ -76,78 +59,54 @@ def _may_write(visit: Visit) -> bool:
     return visit.link == HOST or visit.link.player in visit.session.links.kept.writers
 
 
-def _require_a_writer(visit: Visit) -> None:
-    if not _may_write(visit):
-        raise Refused(403, Sentence("This link may not do that."))
-
-
 async def desk(visit: Visit) -> Response:
     def described() -> Desk:
-        table = visit.session.table
-        found = Desk(may_write=_may_write(visit), examples=[], writers=[], envelopes=[])
-        if found["may_write"]:
-            found["examples"] = _examples(shipped_name(table.game.box.rules))
-        if visit.link == HOST:
-            allowed = visit.session.links.kept.writers
-            winners = [name for game in table.campaign.history[-1:] for name in game.winners]
-            found["writers"] = [
-                Writer(player=id, name=name, may_write=id in allowed, has_just_won=name in winners)
-                for id, name in table.people().items()
-            ]
-            labels = {each.name: each.label for each in table.game.sealed_packets}
-            found["envelopes"] = [
-                Envelope(number=number, label=labels.get(name, packet.title))
-                for number, (name, packet) in enumerate(table.game.box.packets.items(), 1)
-                if name in labels or name in table.game.opened
-            ]
-        return found
+        table, game = visit.session.table, visit.session.table.game
+        examples = _examples(shipped_name(game.box.rules)) if _may_write(visit) else {}
+        if visit.link != HOST:
+            return Desk(examples=examples, people={}, writers=[], envelopes={})
+        labels = {name: game.box.packets[name].title for name in game.opened}
+        labels |= {each.name: each.label for each in game.sealed_packets}
+        numbered = {str(n): labels[name] for n, name in enumerate(game.box.packets, 1) if name in labels}
+        writers = visit.session.links.kept.writers
+        return Desk(examples=examples, people=table.people(), writers=writers, envelopes=numbered)
 
     return await visit.read(described)
 
 
-def _examples(box: str | None) -> list[Example]:
-    files = {Sentence("A letter"): SHIPPED / "starter" / f"letter{SUFFIX}"}
+def _examples(box: str | None) -> dict[str, str]:
     fitting = (each for each in loading.shipped_house_rules() if box in each.boxes)
-    found = files | {each.title: loading.EXAMPLES / f"{each.name}{SUFFIX}" for each in fitting}
-    return [Example(title=title, source=read(path).text) for title, path in found.items()]
+    files = {each.title: loading.EXAMPLES / f"{each.name}{SUFFIX}" for each in fitting}
+    return {title: read(path).text for title, path in ({"A Letter": _LETTER} | files).items()}
 
 
-class WriterBody(Body):
-    player: str
-    may_write: bool
+class WritersBody(Body):
+    players: list[str]
 
 
-async def set_writer(visit: Visit) -> Response:
-    body, session = await visit.body(WriterBody), visit.session
+async def set_writers(visit: Visit) -> Response:
+    body, session = await visit.body(WritersBody), visit.session
 
     def allow() -> None:
-        table = session.table
-        if body.player not in table.people():
-            raise Refused(422, Sentence("That is not on the list."))
-        with table.changing():
-            others = [each for each in session.links.kept.writers if each != body.player]
-            session.links.kept.writers = [*others, body.player] if body.may_write else others
+        with session.table.changing():
+            session.links.kept.writers = body.players
             session.links.save()
-            table.match.revision += 1
-            if body.may_write:
-                name = table.people()[body.player]
-                table.feed.add("notice", Sentence("{player} may write a packet.", player=name))
+            session.table.match.revision += 1
 
     return await visit.change(allow)
 
 
 async def names(visit: Visit) -> Response:
     """The names in force that hold a word, and all about the one that it is."""
-    _require_a_writer(visit)
+    if not _may_write(visit):
+        raise Refused(403, Sentence("This link may not do that."))
     word = visit.request.query_params.get("word", "")[:100]
     draft = await visit.session.on_table_thread(lambda: Draft(visit.session.table, ""))
 
     def look_up() -> Lookup:
         rules = KnownRules(*draft.open_box(), draft.seating.options)
-        in_force = (
-            each for each in rules.book.every_rule() if not each.repealed and each not in rules.for_bots
-        )
-        found = sorted({each.name for each in in_force if name_key(word) in name_key(each.name)}, key=len)
+        in_force = {each.name for each in rules.book.every_rule() if not each.repealed}
+        found = sorted((name for name in sorted(in_force) if name_key(word) in name_key(name)), key=len)
         page = one_rule.page(rules, word) if one_rule.knows(rules, word) else []
         return Lookup(names=found[:_MOST_NAMES], page=page)
 
@@ -163,59 +122,41 @@ class PacketBody(Body):
 
 
 async def packet(visit: Visit) -> Response:
-    _require_a_writer(visit)
-    body, session = await visit.body(PacketBody, is_long=True), visit.session
-    if body.replace and visit.link != HOST:
+    body = await visit.body(PacketBody, is_long=True) if _may_write(visit) else None
+    if body is None or (body.replace and visit.link != HOST):
         raise Refused(403, Sentence("This link may not do that."))
+    session, player = visit.session, visit.link.player
     async with session.desk_is_free:  # One check at a time leaves a thread for the bots.
-        draft, author = await session.on_table_thread(
-            lambda: (
-                Draft(session.table, body.text, body.replace),
-                session.table.people().get(visit.link.player or "", ""),
-            )
-        )
+        draft = await session.on_table_thread(lambda: Draft(session.table, body.text, body.replace, player))
         try:
             warnings = await session.in_background(lambda: draft.check(body.quick and not body.seal))
             lines = [] if draft.is_wrapped else await session.in_background(lambda: _guide_lines(draft))
-            key = await _scratch_game(visit, draft, author) if body.scratch and not draft.is_wrapped else ""
+            key = await _scratch_game(visit, draft) if body.scratch and not draft.is_wrapped else ""
         except RiskctlError as failure:
-            problems = [_mistake(draft, each) for each in failure.problems]
+            problems = _mistakes(draft, failure.problems)
             return reply(encode({"message": problems[0]["message"], "notes": [], "problems": problems}), 422)
         if body.seal:
-            await session.change(lambda: draft.seal(session.table, author))
+            await session.change(lambda: draft.seal(session.table))
             await _end_the_scratch_game(visit)
-    return reply(
-        encode(Verdict(problems=[_mistake(draft, each) for each in warnings], guide=lines, scratch=key))
-    )
+    return reply(encode(Verdict(problems=_mistakes(draft, warnings), guide=lines, scratch=key)))
 
 
-def _mistake(draft: Draft, problem: Problem) -> Mistake:
-    return Mistake(
-        line=draft.line_of(problem),
-        message=problem.message,
-        notes=[*problem.notes],
-        is_warning=problem.warning,
-    )
+def _mistakes(draft: Draft, problems: list[Problem]) -> list[Mistake]:
+    return [
+        Mistake(line=draft.line_of(each), message=each.message, notes=[*each.notes], is_warning=each.warning)
+        for each in {each.key: each for each in problems}.values()
+    ]
 
 
 def _guide_lines(draft: Draft) -> list[str]:
-    own = {each.name for each in draft.packets}
-    with suppress(RiskctlError):  # The random games tell why no game can be seated.
-        sections = guide.sections(
-            KnownRules(*draft.open_box(), draft.seating.options, None, len(draft.seating.seats))
-        )
-        return [
-            " ".join(
-                filter(
-                    None, (f"{section['title']} ·", item["sign"], item["label"] and f"{item['label']}:", text)
-                )
-            )
-            for section in sections
-            for item in section["items"]
-            for name, text in item["by_packet"].items()
-            if name in own
-        ]
-    return []
+    rules = KnownRules(*draft.open_box(), draft.seating.options, None, len(draft.seating.seats))
+    return [
+        f"{section['title']} · {item['label']}: {text}" if item["label"] else f"{section['title']} · {text}"
+        for section in guide.sections(rules)
+        for item in section["items"]
+        for each in draft.packets
+        if (text := item["by_packet"].get(each.name))
+    ]
 
 
 def _scratch_path(visit: Visit) -> Path:
@@ -233,11 +174,11 @@ async def _end_the_scratch_game(visit: Visit) -> None:
     links.file_of(path).unlink(missing_ok=True)
 
 
-async def _scratch_game(visit: Visit, draft: Draft, author: str) -> str:
+async def _scratch_game(visit: Visit, draft: Draft) -> str:
     """Gives the key of the author's seat. Bots have the others, and nobody is given the host's link."""
     await _end_the_scratch_game(visit)
     path = _scratch_path(visit)
-    await visit.session.in_background(lambda: draft.write_scratch(path, author or "Author"))
+    await visit.session.in_background(lambda: draft.write_scratch(path))
     scratch = visit.directory.session_of(path)
 
     def sit_down() -> str:

@@ -7,14 +7,13 @@ import re
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from ...dsl.sources import SUFFIX, Bundle, cannot_read, received
 from ...dsl.support import limits
 from ...dsl.support.errors import InputError, did_you_mean
-from ...dsl.support.text import name_key, printable
+from ...dsl.support.text import name_key
 from . import loading
 from .frozen_sources import installed_boxes
 from .loading import MAIN, BoxLabel
@@ -32,9 +31,7 @@ def box_name(text: str) -> str:
     name = name_key(text)
     if not _NAME.fullmatch(name) or len(name) > 40 or name in loading.shipped_rule_sets():
         advice = "Use up to 40 letters from a to z, digits and `_`, and not the name of a shipped box."
-        raise InputError(
-            "bad_box_name", "A box cannot be called `{name}`.", name=printable(text), advice=advice
-        )
+        raise InputError("bad_box_name", "A box cannot be called `{name}`.", None, advice, name=text)
     return name
 
 
@@ -48,21 +45,17 @@ def packed(folder: Path) -> bytes:
         if not any(part.startswith(".") for part in path.relative_to(folder).parts)
     ]
     _enforce_size(len(paths), sum(path.stat().st_size for path in paths))
-    files = {
-        path.relative_to(folder).as_posix(): _bytes_of(path, limits.BOX_UNPACKED_BYTES) for path in paths
-    }
+    files = {path.relative_to(folder).as_posix(): _bytes_of(path) for path in paths}
     _verify(files, folder)
     with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
         archive.comment = _MARK
         for path, contents in files.items():
             archive.writestr(zipfile.ZipInfo(f"{name}/{path}"), contents, zipfile.ZIP_DEFLATED)
-    template = "A packed box holds at most {limit:,} bytes."
-    limits.enforce(limits.BOX_BYTES, data.tell(), "box_too_large", template)
     return data.getvalue()
 
 
 def is_packed_box(path: Path, head: bytes) -> bool:
-    return head.startswith(b"PK") and _bytes_of(path, limits.BOX_BYTES).endswith(_MARK)
+    return head.startswith(b"PK") and _bytes_of(path).endswith(_MARK)
 
 
 def install(file: Path) -> tuple[BoxLabel, BoxLabel | None]:
@@ -77,8 +70,8 @@ def install(file: Path) -> tuple[BoxLabel, BoxLabel | None]:
                 Path(scratch, name, path).parent.mkdir(parents=True, exist_ok=True)
                 Path(scratch, name, path).write_bytes(contents)
             loading.pack(f"./{name}", folder=Path(scratch))
-            new, old = label_in(Path(scratch, name)), next(_installed(name), None)
-            if old:
+            new = label_in(Path(scratch, name))
+            if old := next((each for each in loading.known_boxes() if each.name == name), None):
                 _require_successor(new, old)
             if home.exists():
                 home.rename(Path(scratch, ".old"))
@@ -100,16 +93,10 @@ def remove(word: str) -> None:
         raise InputError("cannot_remove", "It cannot be removed: {cause}.", cause=error.strerror) from None
 
 
-def _installed(name: str) -> Iterator[BoxLabel]:
-    return (each for each in loading.known_boxes() if each.name == name)
-
-
 def _require_successor(new: BoxLabel, old: BoxLabel) -> None:
     advice = f"To put this one in its place, run `riskctl box remove {old.name}` first."
     if new.author != old.author:
-        raise InputError(
-            "other_author", "`{name}` is installed, by another author.", None, advice, name=old.name
-        )
+        raise InputError("other_author", "A box of this name is installed, by another author.", None, advice)
     if [*map(int, new.version.split("."))] < [*map(int, old.version.split("."))]:
         template = "Version {version} is installed, which is newer."
         raise InputError("older_box", template, None, advice, version=old.version)
@@ -122,22 +109,19 @@ def label_in(folder: Path) -> BoxLabel:
     raise InputError("no_box_line", "This box has no `box` line.", advice=advice)
 
 
-def _bytes_of(path: Path, most: int) -> bytes:
-    """One more than the `most`, if the file is longer."""
+def _bytes_of(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            return file.read(most + 1)
+            data = file.read(limits.BOX_BYTES + 1)
     except (OSError, ValueError) as error:
         raise cannot_read(path, error) from None
+    limits.enforce(limits.BOX_BYTES, len(data), "box_too_large", "A box holds at most {limit:,} bytes.")
+    return data
 
 
 def _unpacked(file: Path) -> tuple[str, Files]:
-    data = _bytes_of(file, limits.BOX_BYTES)
-    limits.enforce(
-        limits.BOX_BYTES, len(data), "box_too_large", "A packed box holds at most {limit:,} bytes."
-    )
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with zipfile.ZipFile(io.BytesIO(_bytes_of(file))) as archive:
             members = [each for each in archive.infolist() if not each.is_dir()]
             _enforce_size(len(members), sum(each.file_size for each in members))
             (name,) = {each.filename.partition("/")[0] for each in members}
@@ -149,9 +133,7 @@ def _unpacked(file: Path) -> tuple[str, Files]:
             }
     except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError, OSError, IndexError):
         advice = "A box is made with `riskctl box pack FOLDER`. Ask for the file again."
-        raise InputError(
-            "not_a_box", "`{path}` is not a whole packed box.", path=file, advice=advice
-        ) from None
+        raise InputError("not_a_box", "This is not a whole packed box.", None, advice) from None
     return box_name(name), files
 
 
@@ -166,12 +148,8 @@ def _verify(files: Files, folder: Path) -> None:
     for path in files:
         is_plain = all(map(_PLAIN_PART.fullmatch, path.split("/")))
         if not is_plain or PurePosixPath(path).suffix.lower() not in _SUFFIXES:
-            advice = (
-                f"A file's name is letters, digits, `_` and `-`, and ends in one of: {' '.join(_SUFFIXES)}"
-            )
-            raise InputError(
-                "bad_box_file", "A box cannot hold `{path}`.", path=printable(path), advice=advice
-            )
+            advice = f"A name has letters, digits, `_` and `-`, and ends in one of: {' '.join(_SUFFIXES)}"
+            raise InputError("bad_box_file", "A box cannot hold `{path}`.", None, advice, path=path)
     if MAIN not in files:
         raise InputError("no_main_file", "`{folder}` has no `{main}`.", folder=folder, main=MAIN)
     for path in (each for each in files if each.lower().endswith(SUFFIX)):

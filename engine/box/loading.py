@@ -116,12 +116,8 @@ def rule_sets() -> dict[str, Path]:
 def find_rules(word: str, folder: Path = Path()) -> Bundle:
     key, known = "" if _is_path(word) else name_key(word), rule_sets()
     # An author's own folder comes before the copy that they have installed.
-    path = (
-        shipped_rule_sets().get(key)
-        or _file(folder, word)
-        or _file(folder, f"{word}/{MAIN}")
-        or known.get(key)
-    )
+    path = shipped_rule_sets().get(key) or _file(folder, word) or _file(folder, f"{word}/{MAIN}")
+    path = path or known.get(key)
     if path is None:
         advice = f"Give one of {', '.join(sorted(known))}, a rule file, or a folder with a `{MAIN}`."
         raise InputError(

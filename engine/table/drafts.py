@@ -13,11 +13,10 @@ from ...dsl.packets import Packet, owns, packets_in
 from ...dsl.sources import Bundle, received
 from ...dsl.support.errors import IllegalMove, InputError, Problem, RiskctlError
 from ...dsl.support.messages import Sentence
-from ...dsl.types import PLAYER
+from ...dsl.transcript import Flag, Word
 from ..bots.bots import DefaultBot
 from ..box.box import Box
-from ..box.box_changes import BoxChange
-from ..box.frozen_sources import freeze, word_for
+from ..box.box_changes import BoxChange, Finder, repack
 from ..box.loading import OTHER_BOX
 from ..box.name_clashes import make_room
 from ..box.whole_box import verify_change
@@ -42,11 +41,13 @@ _MOST_MOVES_IN_A_SETUP = 5_000
 class Draft:
     """It takes what it needs of the table at once. All but `seal` can then run in any thread."""
 
-    def __init__(self, table: Table, text: str, replaces: bool = False) -> None:
-        self.text, self.replaces = text, replaces
+    def __init__(self, table: Table, text: str, replaces: bool = False, player: str | None = None) -> None:
+        self.text, self.replaces, self.author = text, replaces, table.people().get(player or "")
         self.box, self.opened, self.seating = table.game.box, table.game.opened, table.match.seating
         self.packets: list[Packet] = []  # Once `check` has read them.
         self.is_wrapped = False
+        self._finder = Finder(None)
+        self._change: BoxChange
 
     def check(self, is_quick: bool = False) -> list[Problem]:
         """Raises the errors, and gives the warnings. A quick check plays no game, and tries no pair."""
@@ -60,16 +61,18 @@ class Draft:
             problems = self._problems_alone(bundle, is_quick)
             if not all(each.warning for each in problems):
                 raise InputError.of(sorted(problems, key=lambda each: each.warning))
+            # In the campaign it counts as wrapped, so that no message there quotes it.
+            words = map(Flag, ["replace" if self.replaces else "add", self._finder.keep(marked(bundle))])
+            self._change = repack(self.box, self.opened, [Word(w.text, w.span) for w in words], self._finder)
             if not is_quick:
-                change = self._change(self.packets)
-                problems += check_box_change(change, self.opened)
-                verify_change(self.box, change.box, self.opened, change.packets)
-        return hide_warnings([bundle], list({each.key: each for each in problems}.values()))
+                problems += check_box_change(self._change, self.opened)
+                verify_change(self.box, self._change.box, self.opened, self._change.packets)
+        return hide_warnings([bundle], problems)
 
     def line_of(self, problem: Problem) -> int:
         """A problem that lies in other rules is shown at the packet's first line."""
         span = problem.span
-        if span and (span.source.name == _FILE or any(owns(each, span) for each in self.packets)):
+        if span and (Path(span.source.name).name == _FILE or any(owns(each, span) for each in self.packets)):
             return span.line
         return self.packets[0].span.line if self.packets else 1
 
@@ -97,66 +100,37 @@ class Draft:
             subjects.problems += failure.problems
         checks, found = subjects.examinations(), subjects.problems
         for check in checks:
-            self.packets, check.options = (
-                [check.box.packets[name] for name in check.names],
-                self.seating.options,
-            )
-            found += (
-                self._wrong_name(each)
-                for each in self.packets
-                if (each.name in self.box.packets) != self.replaces
-            )
-            if is_quick or found:
-                found += check.quick_problems()
-            else:
-                found += (each.problem for each in check.findings(_TRIALS))
+            self.packets = [check.box.packets[name] for name in check.names]
+            check.options = self.seating.options
+            found += check.quick_problems() if is_quick else (it.problem for it in check.findings(_TRIALS))
         return [
             each._replace(notes=tuple(note for note in each.notes if getattr(note, "code", "") != OTHER_BOX))
-            for each in {each.key: each for each in found}.values()
+            for each in found
         ]
 
-    def _wrong_name(self, packet: Packet) -> Problem:
-        if self.replaces:
-            template = "The campaign has no packet `{name}`."
-            return Problem.of("unknown_packet", template, packet.span, name=packet.name)
-        template, advice = "The campaign already has a packet `{packet}`.", Sentence("Pick another name.")
-        return Problem.of("packet_exists", template, packet.span, advice, packet=packet.name)
-
-    def _change(self, packets: list[Packet]) -> BoxChange:
-        held = self.box.packets | {each.name: each for each in packets}
-        names, verb = tuple(each.name for each in packets), "replace" if self.replaces else "add"
-        line = " ".join(["campaign", verb, word_for(freeze(packets[0].bundle)), *names])
-        return BoxChange(self.box.holding([*held.values()]), line, names)
-
-    def seal(self, table: Table, author: str) -> None:
-        """After a whole `check`. From here on it counts as wrapped, so that no message quotes it."""
+    def seal(self, table: Table) -> None:
+        """After a whole `check`."""
         with table.changing():
             if table.game.box.packets != self.box.packets or table.game.opened != self.opened:
                 raise StaleRevision("stale_revision", "The game has moved on since you last saw it.")
             if table.asked():
                 raise IllegalMove("question_is_open", "A question is open. Seal it once that is answered.")
-            bundle = marked(self.packets[0].bundle)
             if self.replaces:
                 table.campaign.keep_a_copy(table.campaign.saved())
-            table.lines.finder.keep(bundle)
-            table.apply(ChangeBox(self._change(packets_in(bundle))._replace(is_recorded=True)))
-            notice = Sentence("{player} has sealed a packet.", player=author)
-            table.feed.add("notice", notice if author else Sentence("The host has sealed a packet."))
+            table.lines.finder.frozen.update(self._finder.frozen)
+            table.apply(ChangeBox(self._change))
+            notice = Sentence("{player} has sealed a packet.", player=self.author)
+            table.feed.add("notice", notice if self.author else Sentence("The host has sealed a packet."))
 
-    def write_scratch(self, path: Path, author: str) -> None:
+    def write_scratch(self, path: Path) -> None:
         """A new campaign in which the draft's first packet is open. The author has the first seat."""
         (box, way), name = self.open_box(), self.packets[0].name
-        frozen = [
-            next(it for it in packets_in(freeze(each.bundle)) if it.name == each.name)
-            for each in box.packets.values()
-        ]
-        others = (f"Rival {number}" for number in range(1, len(self.seating.seats) or 2))
+        names = [self.author or "Author", *(f"Rival {n}" for n in range(1, len(self.seating.seats) or 2))]
         with Campaign.open(path, create_if_missing=True) as campaign:
-            campaign.create(Box.of(freeze(box.rules), frozen, box.map and freeze(box.map)))
-            match, _ = campaign.restore(
-                campaign.saved().changed(opened=[it for it in self.opened if it != name])
-            )
-            match.apply(SitDown(Seating(tuple(map(Seat, (author, *others))), self.seating.options)))
+            campaign.create(box)
+            earlier = [each for each in self.opened if each != name]
+            match, _ = campaign.restore(campaign.saved().changed(opened=earlier))
+            match.apply(SitDown(Seating(tuple(map(Seat, names)), self.seating.options)))
             game, bot = match.game, DefaultBot()
             if name not in game.opened and name in box.book(way).openings:
                 match.apply(Begin())  # What it does on opening is meant for a game that is under way.
@@ -164,11 +138,6 @@ class Draft:
                     if game.question or not (game["under_way"] or game.is_over):
                         match.apply(bot.choose(game))
             if name not in game.opened:
-                facts = {
-                    each.name: game.players[0]
-                    if each.type == PLAYER
-                    else any_value(game, each.type, Random(0))
-                    for each in facts_needed(game.flow, name)
-                }
-                match.apply(Open(name, facts))
+                needed = facts_needed(game.flow, name)
+                match.apply(Open(name, {each.name: any_value(game, each.type, Random(0)) for each in needed}))
             campaign.save()

@@ -59,7 +59,7 @@ POSTS = {
     "rename": (host_routes.RenameBody, documents.State),
     "archive": (routes.RevisionBody, documents.NoCampaign),
     "packet": (packet_routes.PacketBody, packet_routes.Verdict),
-    "writer": (packet_routes.WriterBody, documents.State),
+    "writers": (packet_routes.WritersBody, documents.State),
     "replace-link": (host_routes.KeyBody, documents.Links),
 }
 PLAIN = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null", Any: "any"}

@@ -9,11 +9,7 @@ import { number, t } from "./text.js";
 
 /**
  * @import { Scene, View } from "./scene.js"
- * @typedef {object} Writing
- * @property {boolean} isOpen
- * @property {boolean} replaces
- * @property {string} word The name that is being looked up.
- * @property {Verdict | null} verdict Of the last check.
+ * @typedef {{isOpen: boolean, replaces: boolean, word: string, verdict: Verdict | null}} Writing
  */
 
 const TYPING_MILLISECONDS = 600;
@@ -29,35 +25,26 @@ const note = (changes) => choose({ writing: { ...local.writing, ...changes } });
 export function packetsAndDesk(scene) {
   const { own } = scene;
   const desk = own.role === "watch" ? null : fetched("", "desk", own.revision).value;
-  if (desk?.may_write && local.writing.isOpen) return editor(own, desk);
+  const [example] = Object.values(desk?.examples ?? {});
+  if (desk && example && local.writing.isOpen) return editor(own, desk);
   const start = () => {
     note({ isOpen: true });
-    write(written() || `${desk?.examples[0].source}`);
+    write(written() || example);
   };
-  return [
-    desk?.may_write && button(t("Write a packet"), start),
-    packetsPage(scene),
-    desk && hostsPart(own, desk),
-  ];
+  return [example && button(t("Write a packet"), start), packetsPage(scene), desk && hostsPart(own, desk)];
 }
 
 /** @param {View} own @param {Desk} desk */
-function hostsPart(own, { writers, envelopes }) {
-  const allowed = writers.map(({ player, name, may_write, has_just_won }) => [
-    checkbox(name, may_write, (isOn) => send(own, "writer", { player, may_write: isOn })),
-    has_just_won && h("small", t("won the last game")),
-  ]);
+function hostsPart(own, { people, writers, envelopes }) {
+  const allowed = Object.entries(people).map(([id, name]) => {
+    const players = writers.includes(id) ? writers.filter((each) => each !== id) : [...writers, id];
+    return checkbox(name, writers.includes(id), () => send(own, "writers", { players }));
+  });
   const question = t("Retire this packet? All that it brought goes with it.");
-  const inTheBox = envelopes.map((each) => [
-    h("bdi", each.label || t("It has no label.")),
-    button(
-      t("Retire"),
-      () => confirm(question) && send(own, "move", { line: `campaign retire ${each.number}` }),
-      {
-        class: "small",
-      },
-    ),
-  ]);
+  const inTheBox = Object.entries(envelopes).map(([place, label]) => {
+    const retire = () => confirm(question) && send(own, "move", { line: `campaign retire ${place}` });
+    return [h("bdi", label || t("It has no label.")), button(t("Retire"), retire, { class: "small" })];
+  });
   return [section(t("Who may write a packet"), allowed), section(t("Take a packet out"), inTheBox)];
 }
 
@@ -66,6 +53,7 @@ function hostsPart(own, { writers, envelopes }) {
  * @param {{quick?: boolean, scratch?: boolean, seal?: boolean}} how
  */
 async function check(how) {
+  clearTimeout(timer);
   const text = written();
   /** @param {Verdict} verdict */
   const show = (verdict) => text === written() && note({ verdict });
@@ -91,19 +79,10 @@ function write(text) {
   }, TYPING_MILLISECONDS);
 }
 
-/** @param {{scratch?: boolean, seal?: boolean}} how */
-function checkInFull(how) {
-  clearTimeout(timer);
-  return attempt(() => check(how));
-}
-
-/** A player keeps their text, in case the sealing is undone. The host's screen may be shared. @param {View} own */
+/** A player keeps their text, in case of an undo. The host's screen may be shared. @param {View} own */
 async function seal(own) {
-  if (
-    !confirm(t("Seal this packet? Nobody can read it until it opens.")) ||
-    !(await checkInFull({ seal: true }))
-  )
-    return;
+  const isSure = confirm(t("Seal this packet? Nobody can read it until it opens."));
+  if (!(isSure && (await attempt(() => check({ seal: true }))))) return;
   if (own.role === "host") remember(forThisLink("packet"), "");
   note({ isOpen: false, replaces: false, verdict: null });
 }
@@ -111,22 +90,16 @@ async function seal(own) {
 /** @param {View} own @param {Desk} desk */
 function editor(own, { examples }) {
   const { verdict, replaces } = local.writing;
-  const [text, problems] = [written(), verdict?.problems ?? []];
-  const isOwnWork = text.trim() && !examples.some(({ source }) => source === text);
-  /** @param {string} index */
-  const startFrom = (index) =>
-    index && (!isOwnWork || confirm(t("Put the example in place of your text?")))
-      ? write(examples[Number(index)].source)
-      : choose();
-  const offered = [
-    ["", t("Start from an example")],
-    ...examples.map(({ title }, index) => [`${index}`, title]),
-  ];
+  const [text, problems, disabled] = [written(), verdict?.problems ?? [], local.isSending];
+  const mayGo = () =>
+    Object.values(examples).includes(text) || confirm(t("Put the example in place of your text?"));
+  const startFrom = (/** @type {string} */ title) => (title && mayGo() ? write(examples[title]) : choose());
+  const offered = ["", ...Object.keys(examples)].map((title) => [title, title || t("Start from an example")]);
   const replace = () => {
     note({ replaces: !replaces });
     write(text);
   };
-  const disabled = local.isSending;
+  const scratch = { href: `../${verdict?.scratch}/`, target: "_blank", rel: "noreferrer" };
   return [
     h(
       "div.row",
@@ -138,16 +111,11 @@ function editor(own, { examples }) {
     own.role === "host" && checkbox(t("It replaces the packet of the same name"), replaces, replace),
     h(
       "div.row",
-      button(t("Try it"), () => checkInFull({ scratch: true }), { disabled }),
+      button(t("Try it"), () => attempt(() => check({ scratch: true })), { disabled }),
       button(t("Seal it"), () => seal(own), { class: "primary", disabled }),
     ),
     disabled && h("p.hint", t("Bots are trying it. This may take a moment.")),
-    verdict?.scratch &&
-      h(
-        "a.button",
-        { href: `../${verdict.scratch}/`, target: "_blank", rel: "noreferrer" },
-        t("Play the scratch game"),
-      ),
+    verdict?.scratch && h("a.button", scratch, t("Play the scratch game")),
     section(t("What the players will read"), (verdict?.guide ?? []).map(sentence)),
     lookup(own),
   ];
@@ -169,28 +137,13 @@ function source(text, problems) {
   );
 }
 
-/** A tap on one selects its line. @param {Mistake[]} problems */
+/** @param {Mistake[]} problems */
 function mistakes(problems) {
   const rows = problems.map(({ line, message, notes, is_warning }) => {
-    const words = [
-      h("b", t("Line {line}:", { line: number(line) })),
-      " ",
-      sentence([message, ...notes].join(" ")),
-    ];
-    return button(h("span", { dir: "auto" }, words), () => selectLine(line), {
-      class: !is_warning && "wrong",
-      key: `${line} ${message}`,
-    });
+    const where = h("b", { class: !is_warning && "wrong" }, t("Line {line}:", { line: number(line) }));
+    return h("p.request", { dir: "auto" }, where, " ", sentence([message, ...notes].join(" ")));
   });
   return rows.length > 0 ? rows : h("p.hint", t("No mistakes so far."));
-}
-
-/** @param {number} line */
-function selectLine(line) {
-  const field = /** @type {HTMLTextAreaElement} */ (document.querySelector(".source textarea"));
-  const end = field.value.split("\n", line).join("\n").length;
-  field.focus();
-  field.setSelectionRange(field.value.slice(0, end).lastIndexOf("\n") + 1, end);
 }
 
 /** @param {View} own */
@@ -198,16 +151,10 @@ function lookup({ packets }) {
   const { word } = local.writing;
   const found = word ? fetched("", "names", packets.open.length, [["word", word]]).value : null;
   const names = found?.names.map((name) => button(name, () => note({ word: name }), { class: "chip" }));
-  const oninput = (/** @type {{currentTarget: HTMLInputElement}} */ event) =>
-    note({ word: event.currentTarget.value });
+  const [label, field] = [t("Look up a name, such as turn_start"), { value: word, autocapitalize: "off" }];
   return h(
     "section.lookup",
-    input(t("Look up a name, such as turn_start"), {
-      value: word,
-      required: false,
-      autocapitalize: "off",
-      oninput,
-    }),
+    input(label, { ...field, oninput: (event) => note({ word: event.currentTarget.value }) }),
     h("div.chips", { dir: "ltr" }, names),
     found && h("pre", { dir: "ltr" }, found.page.join("\n")),
   );

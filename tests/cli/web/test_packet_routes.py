@@ -38,8 +38,8 @@ def problems(link, text, **more):
 
 def test_an_allowed_player_seals_a_packet_that_nobody_reads_until_it_opens(table):
     assert [each.post("packet", text=GIFT).status_code for each in (table["ana"], table.watch)] == [403, 403]
-    assert table["ana"].get("names").status_code == table["ana"].post("writer").status_code == 403
-    table.host.post("writer", player="ana", may_write=True).raise_for_status()
+    assert table["ana"].get("names").status_code == table["ana"].post("writers").status_code == 403
+    table.host.post("writers", players=["ana"]).raise_for_status()
     assert table["ana"].post("packet", text=GIFT, replace=True).status_code == 403
     verdict = table["ana"].post("packet", text=GIFT).json()
     assert verdict["guide"] == ["Your turn · Purse: It is full of zorkmids."]
@@ -96,7 +96,7 @@ def test_a_scratch_game_has_the_packet_open_and_is_gone_once_it_is_sealed(table)
     seat = Link(table.address.link(key), table.client)
     state = seat.state
     assert state["packets"]["sealed"] == []
-    assert [each["value"] for each in state["facts"]["author"]] == [7]
+    assert [each["value"] for facts in state["facts"].values() for each in facts] == [7]
     seat.send("rest")
     assert known_campaigns() == [table.session.path.resolve()]
     table.host.post("packet", text=GIFT, seal=True).raise_for_status()
@@ -110,7 +110,7 @@ def test_the_host_pastes_replaces_and_retires_a_packet(table, tmp_path):
     assert "zorkmid" not in json.dumps(problems(table.host, wrapped(GIFT + "on rest: zorkmids()\n")))
     assert table.host.post("packet", text=wrapped(GIFT), seal=True).json()["guide"] == []
     table.host.post("packet", text=GIFT.replace("a win", "last"), seal=True, replace=True).raise_for_status()
-    assert table.host.get("desk").json()["envelopes"][1] == {"number": 2, "label": "Open at last."}
+    assert table.host.get("desk").json()["envelopes"]["2"] == "Open at last."
     table.host.send("campaign retire 2")
     assert list(table.game.box.packets) == ["dragons"]
 
