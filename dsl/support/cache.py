@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
+from threading import RLock
 from typing import Generic, TypeVar
 
 import platformdirs
@@ -27,7 +28,9 @@ is_read_only = False  # For an editor, where each keystroke makes a text that is
 
 
 class Slot(Generic[T]):
-    value: T | None = None
+    def __init__(self) -> None:
+        self.value: T | None = None
+        self.making = RLock()  # After a restart, many campaigns of a server ask for the same rules at once.
 
 
 class Recent(Generic[T]):
@@ -42,8 +45,8 @@ class Recent(Generic[T]):
     def get(self, *key: Hashable, make: Callable[[], T]) -> T:
         slot = self.slot(*key)
         if slot.value is None:
-            made = make()
-            slot.value = made if slot.value is None else slot.value  # Another thread may have been quicker.
+            with slot.making:
+                slot.value = make() if slot.value is None else slot.value
         return slot.value
 
 
