@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
+import asyncio
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -13,8 +13,6 @@ from .links import HOST, WATCH, Link
 from .session import Session
 from .waiting import Clock
 
-_MOST_THREADS = 256  # They start only when needed. One campaign takes three at most.
-
 
 class Directory:
     """It knows every link, and loads no campaign."""
@@ -22,11 +20,8 @@ class Directory:
     def __init__(self, setup: Setup, language: str | None = None) -> None:
         self.setup = setup
         self.language = language  # That of a page whose player has not chosen one.
-        self.threads = ThreadPoolExecutor(_MOST_THREADS, "table")
         self.clock = Clock(links.folder() / "clock")
-        self.owners = Session(
-            None, self.threads, self.clock
-        )  # It has no campaign. Its host is the server's owner.
+        self.owners = Session(None, self.clock)  # It has no campaign. Its host is the server's owner.
         self.owners.links.add([HOST, WATCH])
         self.sessions: dict[Path, Session] = {}
         self.uploads: list[float] = []  # When hosts last made one.
@@ -37,7 +32,7 @@ class Directory:
 
     def session_of(self, path: Path) -> Session:
         if (whole := path.resolve()) not in self.sessions:
-            self.sessions[whole] = Session(path, self.threads, self.clock)
+            self.sessions[whole] = Session(path, self.clock)
         return self.sessions[whole]
 
     def find(self, key: str) -> tuple[Session, Link] | None:
@@ -61,12 +56,11 @@ class Directory:
         now, alarms = self.clock.now, [each.alarm for each in self.sessions.values() if each.alarm]
         if alarms and now - self.clock.saved_at > min(max((min(alarms) - now) / 20, 0.5), 60):
             self.clock.saved_at = now
-            self.threads.submit(self.clock.save)
+            asyncio.get_running_loop().run_in_executor(None, self.clock.save)
 
     def stop(self) -> None:
         """Saves every campaign that is loaded, even if one of them cannot be."""
-        self.threads.shutdown(cancel_futures=True)
         self.clock.save()
         with ExitStack() as all_of_them:
             for session in self.sessions.values():
-                all_of_them.callback(session.close)
+                all_of_them.callback(session.stop)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import Executor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
 from pathlib import Path
@@ -36,6 +36,7 @@ from .waiting import Clock, Waiting
 T = TypeVar("T")
 
 IDLE_SECONDS = 20  # With no open page and no request for this long, a campaign is dropped from memory.
+_THREADS = 3  # One for the table, and the rest for the background.
 _SECONDS_BETWEEN_TRIES = 5
 _SHORT_PAUSE = 0.4  # A bot's move in the set-up gets this share of the pause.
 
@@ -52,7 +53,7 @@ class Page:
 
 
 class Session:
-    def __init__(self, path: Path | None, threads: Executor, clock: Clock) -> None:
+    def __init__(self, path: Path | None, clock: Clock) -> None:
         """The owner's page has no `path`."""
         self.path = path
         self.name = path.stem if path else ""
@@ -64,11 +65,11 @@ class Session:
         self._documents: Documents | None = None
         self._has_real_dice = False
         self._last_fault = ""
-        self._threads = threads
+        self._threads = ThreadPoolExecutor(_THREADS)  # They start only when they are needed.
         self._clock = clock
         self._next_try = 0.0  # For an alarm that could not load the campaign.
         self._table_is_free = asyncio.Lock()
-        self._background_is_free = asyncio.Semaphore(2)
+        self._background_is_free = asyncio.Semaphore(_THREADS - 1)
         self._bots: asyncio.Task[None] | None = None
         self._chore: asyncio.Task[None] | None = None
         self._states: dict[tuple[Link, str, bool], asyncio.Future[bytes]] = {}
@@ -79,6 +80,11 @@ class Session:
     @property
     def is_loaded(self) -> bool:
         return self._documents is not None
+
+    @property
+    def is_in_memory(self) -> bool:
+        """It stays there for a moment after it is let go, until it is saved."""
+        return self._published is not None
 
     @property
     def alarm(self) -> float | None:
@@ -173,6 +179,10 @@ class Session:
                     campaign.save()
                     report(campaign.take_warnings())
 
+    def stop(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+        self.close()
+
     def seat_links(self) -> dict[Link, str]:
         """With the name of each one's player."""
         return _seat_links(self.table) if self.path else {}
@@ -254,6 +264,8 @@ class Session:
         stamp = table and (table, table.revision, table.feed.last_number, table.is_paused, table.talk.remarks)
         if table is None:
             self._states = {}  # They may be refusals, which must not outlast their cause.
+            self._threads.shutdown(wait=False)
+            self._threads = ThreadPoolExecutor(_THREADS)
         if stamp != self._published:
             self._published, self._states = stamp, {}
             self._has_changed.set()
@@ -278,7 +290,7 @@ class Session:
         if _is_running(self._chore) or _is_running(self._bots):
             return
         is_due = self.alarm is not None and max(self.alarm, self._next_try) <= self._clock.now
-        if is_due or (self.is_loaded and self._published is None):  # Or it was opened before the server ran.
+        if is_due or (self.is_loaded and not self.is_in_memory):  # Or it was opened before the server ran.
             self._chore = asyncio.create_task(self._do_chore(self.load))
         elif self.is_loaded and not self.pages and monotonic() - self.used_at > IDLE_SECONDS:
             self._chore = asyncio.create_task(self._do_chore(self._drop))

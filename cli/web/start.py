@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import gc
 import json
 import logging
@@ -11,6 +12,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -68,11 +70,14 @@ class Server(uvicorn.Server):
 
     def _free_memory(self) -> None:
         """A game is full of cycles, and an idle server makes too little garbage to set the collector off."""
-        loaded = sum(session.is_loaded for session in self.directory.sessions.values())
+        loaded = sum(session.is_in_memory for session in self.directory.sessions.values())
         self._most_loaded = max(self._most_loaded, loaded)
         if loaded < self._most_loaded / 2:
             self._most_loaded = loaded
             gc.collect()
+            if sys.platform == "linux":
+                with suppress(AttributeError):  # Only glibc keeps freed memory until it is told.
+                    ctypes.CDLL(None).malloc_trim(0)
 
     def _close_idle_connections(self) -> None:
         """Uvicorn would wait for ever for the head of a request, and such connections could use up all."""

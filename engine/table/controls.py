@@ -104,6 +104,7 @@ def private_moves(table: Table, player: Thing) -> list[str]:
     ]
 
 
+@t.kept_on_rule
 def _is_private(rule: t.Rule) -> bool:
     """Whether its guards read a secret. How many items a hidden list holds is none."""
     guards = [(clause.when, clause.value) for clause in rule.clauses_of("require")]

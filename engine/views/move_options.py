@@ -37,8 +37,7 @@ class MoveOptions:
         self._span: Span = rule.span
         self._known: dict[t.Local, Value] = {rule.actor: game.mover}
         self._known |= zip(rule.context, context, strict=False)
-        guards = (clause for clause in rule.clauses_of("require") if not is_gate(clause))
-        self._guards = sorted(guards, key=self._arguments_needed)  # The order in which they are tested.
+        self._guards = _guards_of(rule)
         self.hidden = [] if with_secrets else [each for each in self._guards if self._is_secret(each)]
         self._public = [clause for clause in self._guards if clause not in self.hidden]
 
@@ -51,16 +50,13 @@ class MoveOptions:
             if not verb.rule.repealed
         ]
 
-    def _arguments_needed(self, clause: Clause) -> int:
-        used = t.free_locals((clause.when, clause.value, clause.message))
-        return max((count for count, local in enumerate(self.rule.locals, 1) if local in used), default=0)
-
     def _is_secret(self, clause: Clause) -> bool:
         """The asking rule may have copied a secret into a name of its own, so those are judged by type."""
         node = clause.when, clause.value
-        kept = {each.type for each in self.game.book.every_attribute() if each.clauses_of("seen if")}
-        kept -= {NUMBER, FLAG, *(each.type for each in self._known if each is self.rule.actor)}
-        copies = [local for local in t.free_locals(node) if local in self.rule.context and local.type in kept]
+        copies = {each.type for each in t.free_locals(node) if each in self.rule.context}
+        if copies:
+            kept = {each.type for each in self.game.book.every_attribute() if each.clauses_of("seen if")}
+            copies &= kept - {NUMBER, FLAG, *(each.type for each in self._known if each is self.rule.actor)}
         return bool(copies) or self.game.world.machine.program.analysis.reads_secrets(node)
 
     @property
@@ -180,6 +176,17 @@ class MoveOptions:
             return evaluate(self.game, t.Gather(term, loops, (), self._span), redacted)[0]
         except RuleError:
             return None
+
+
+@t.kept_on_rule
+def _guards_of(rule: Rule) -> list[Clause]:
+    """In the order in which they are tested."""
+
+    def arguments_needed(clause: Clause) -> int:
+        used = t.free_locals((clause.when, clause.value, clause.message))
+        return max((count for count, local in enumerate(rule.locals, 1) if local in used), default=0)
+
+    return sorted((each for each in rule.clauses_of("require") if not is_gate(each)), key=arguments_needed)
 
 
 def _needs(clause: Clause) -> set[t.Local]:

@@ -2,6 +2,7 @@
 
 import json
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -55,9 +56,10 @@ def test_campaigns_run_side_by_side_and_no_link_learns_of_another(table):
 
 def test_an_idle_campaign_is_dropped_and_others_can_use_it_meanwhile(table, path, monkeypatch):
     table["ana"].send("claim peru")
+    game = weakref.ref(table.game)
     monkeypatch.setattr("riskctl.cli.web.session.IDLE_SECONDS", 0)
-    eventually(lambda: not path.with_name("ours.toml.log").exists() and not table.session.is_loaded)
-    eventually(lambda: riskctl("campaign", "rename", path, "bo", "Bo").status == 0)
+    eventually(lambda: game() is None)
+    assert riskctl("campaign", "rename", path, "bo", "Bo").status == 0
     with Campaign.open(path):
         refused = table["bo"].get("state")
         assert (refused.status_code, "in use" in refused.text, "ours" in refused.text) == (503, True, False)
