@@ -14,7 +14,7 @@ type Gets = {
   "campaigns": Campaigns;
   "links": Links;
   "talk": Array<Remark>;
-  "questions": Array<QuestionToPreset>;
+  "questions": Array<OptionalQuestion>;
   "push-key": string;
   "desk": Desk;
   "names": Lookup;
@@ -317,6 +317,13 @@ type OpenPacket = {
   is_repealed: boolean;
 };
 
+type OptionalQuestion = {
+  id: string;
+  details: Array<string>;
+  choices: Record<string, string>;
+  chosen: string;
+};
+
 type Own = {
   secrets: Array<Secret>;
   private_moves: Array<string>;
@@ -383,16 +390,9 @@ type PlayersBody = {
   revision: number;
 };
 
-type Preset = {
-  line: string;
-  label: string;
-  extreme: string;
-};
-
 type PresetBody = {
   question: string;
   line: string;
-  is_asked?: boolean;
 };
 
 type PushBody = {
@@ -407,16 +407,6 @@ type Question = {
   prompt: string;
   dice: Array<Array<number>>;
   countdown: number | null;
-};
-
-type QuestionToPreset = {
-  id: string;
-  verbs: Array<string>;
-  details: Array<string>;
-  presets: Array<Preset>;
-  chosen: string;
-  as_typed: string;
-  is_asked: boolean;
 };
 
 type Remark = {

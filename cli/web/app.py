@@ -62,7 +62,7 @@ _ROUTES: list[tuple[str, str, Handler, set[str]]] = [
     ("POST", "/preset", remote_routes.preset, _SEATS),
     ("GET", "/push-key", remote_routes.push_key, _SEATS),
     ("POST", "/push", remote_routes.push, _SEATS),
-    ("GET", "/worker.js", remote_routes.worker, _SEATS),
+    ("GET", "/worker.js", routes.static_file, _SEATS),  # A worker serves only the folder that it is in.
     ("GET", "/manifest.json", remote_routes.manifest, _EVERYONE),
     ("GET", "/icon.png", remote_routes.icon, _EVERYONE),
     ("GET", "/campaigns", host_routes.campaigns, _OWNER),

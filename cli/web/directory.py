@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -47,16 +46,6 @@ class Directory:
         key = self.owners.links.key(WATCH)
         self.owners.links.replace(WATCH)
         session.links.replace(WATCH, key)
-
-    def tick(self) -> None:
-        """The server calls this many times a second."""
-        for session in self.sessions.values():
-            session.tick()
-        # The nearer a deadline is, the less of the clock a kill may lose.
-        now, alarms = self.clock.now, [each.alarm for each in self.sessions.values() if each.alarm]
-        if alarms and now - self.clock.saved_at > min(max((min(alarms) - now) / 20, 0.5), 60):
-            self.clock.saved_at = now
-            asyncio.get_running_loop().run_in_executor(None, self.clock.save)
 
     def stop(self) -> None:
         """Saves every campaign that is loaded, even if one of them cannot be."""

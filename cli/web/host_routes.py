@@ -183,8 +183,7 @@ async def archive(visit: Visit) -> Response:
     session = visit.session
 
     def put_away() -> documents.NoCampaign:
-        session.load()
-        session.links.kept.is_archived = True
+        session.kept.is_archived = True
         session.links.save()
         session.close()
         return documents.without_a_campaign(HOST)
@@ -273,9 +272,9 @@ async def replace_link(visit: Visit) -> Response:
     body, session = await visit.body(KeyBody), visit.session
 
     def replace() -> None:
-        session.load()
-        if link := session.find(body.key):  # If not, a double tap has replaced it already.
-            session.links.replace(link)
+        for role, player, key in session.kept.keys:
+            if key == body.key:  # If none is, a double tap has replaced it already.
+                session.links.replace(Link(role, player))
 
     await session.change(replace)
     return await links(visit)

@@ -9,6 +9,7 @@ import re
 from base64 import urlsafe_b64encode
 from collections.abc import Callable, Collection
 from functools import partial
+from secrets import token_hex
 from threading import Thread
 from typing import NamedTuple
 
@@ -64,11 +65,8 @@ class Audience(BaseModel):
         from cryptography.hazmat.primitives.asymmetric import ec
         from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-        curve = ec.SECP256R1()
-        self.private_key = (
-            self.private_key or f"{ec.generate_private_key(curve).private_numbers().private_value:064x}"
-        )
-        key = ec.derive_private_key(int(self.private_key, 16), curve).public_key()
+        self.private_key = self.private_key or token_hex(32)
+        key = ec.derive_private_key(int(self.private_key, 16), ec.SECP256R1()).public_key()
         return _base64(key.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint))
 
     def subscribe(self, device: Device) -> None:
@@ -101,20 +99,19 @@ class Audience(BaseModel):
         with speaking(device.language), requests.Session() as transport:
             transport.max_redirects = 0
             try:
-                return bool(PUSH_SERVICES.fullmatch(device.endpoint)) and bool(
-                    webpush(
-                        {"endpoint": device.endpoint, "keys": device.keys},
-                        json.dumps({"title": title, "body": tr(text)}),
-                        vapid_private_key=_base64(bytes.fromhex(self.private_key)),
-                        vapid_claims={"sub": device.site},
-                        timeout=_SECONDS_TO_SEND,
-                        ttl=_SECONDS_TO_DELIVER,
-                        requests_session=transport,
-                    )
+                webpush(
+                    {"endpoint": device.endpoint, "keys": device.keys},
+                    json.dumps({"title": title, "body": tr(text)}),
+                    vapid_private_key=_base64(bytes.fromhex(self.private_key)),
+                    vapid_claims={"sub": device.site},
+                    timeout=_SECONDS_TO_SEND,
+                    ttl=_SECONDS_TO_DELIVER,
+                    requests_session=transport,
                 )
             except WebPushException as refusal:
                 device.is_gone = refusal.response is not None and refusal.response.status_code in _GONE
                 return device.is_gone
+        return True
 
     def _post(self, title: str, text: Sentence) -> bool:
         from apprise import Apprise

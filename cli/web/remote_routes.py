@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 
 from starlette.responses import Response
 
-from ...engine.table import table_view
+from ...engine.table.table_view import optional_questions
 from .notices import Device, Subscription
 from .replies import encode, reply
-from .routes import FILES, Body, Visit, one_line
+from .routes import FILES, Body, Visit
 
 _ICON_PIXELS = 512
 
@@ -32,35 +32,25 @@ async def say(visit: Visit) -> Response:
 
 async def questions(visit: Visit) -> Response:
     session = visit.session
-    return await visit.read(
-        lambda: [*table_view.questions_to_preset(session.table, session.table.seated(visit.id))]
-    )
+    return await visit.read(lambda: [*optional_questions(session.table, session.table.seated(visit.id))])
 
 
 class PresetBody(Body):
     question: str
     line: str
-    is_asked: bool = False
 
 
 async def preset(visit: Visit) -> Response:
-    body, session = await visit.body(PresetBody), visit.session
-    return await visit.change(
-        lambda: session.table.preset(
-            visit.id, body.question, one_line(body.line) if body.line else None, body.is_asked
-        )
-    )
+    body = await visit.body(PresetBody)
+    return await visit.change(lambda: visit.session.table.preset(visit.id, body.question, body.line))
 
 
 # Notices
 
 
 async def push_key(visit: Visit) -> Response:
-    def key() -> str:
-        visit.session.load()
-        return visit.session.links.kept.audience.public_key()
-
-    return reply(encode(await visit.session.change(key)))
+    session = visit.session
+    return reply(encode(await session.change(lambda: session.kept.audience.public_key())))
 
 
 class PushBody(Body, Subscription):
@@ -69,22 +59,11 @@ class PushBody(Body, Subscription):
 
 async def push(visit: Visit) -> Response:
     body, session = await visit.body(PushBody), visit.session
+    if not body.is_on:
+        return await visit.change(lambda: session.kept.audience.unsubscribe(visit.id, body.endpoint))
     site = f"https://{urlsplit(visit.address.url).hostname}"
-    device = Device(
-        endpoint=body.endpoint, keys=body.keys, player=visit.id, language=visit.language, site=site
-    )
-
-    def subscribe() -> None:
-        session.load()
-        audience = session.links.kept.audience
-        audience.subscribe(device) if body.is_on else audience.unsubscribe(visit.id, body.endpoint)
-
-    return await visit.change(subscribe)
-
-
-async def worker(_: Visit) -> Response:
-    """A service worker serves only the folder that it is in, so this one is not in `static`."""
-    return Response(FILES["worker.js"].read_bytes(), media_type="text/javascript")
+    device = Device(**body.model_dump(), player=visit.id, language=visit.language, site=site)
+    return await visit.change(lambda: session.kept.audience.subscribe(device))
 
 
 async def manifest(visit: Visit) -> Response:

@@ -103,7 +103,7 @@ Handler: TypeAlias = Callable[[Visit], Awaitable[Response]]
 
 async def static_file(visit: Visit) -> Response:
     """A name is only ever looked up in a list, so it cannot lead to another file."""
-    path = FILES.get(visit.request.path_params.get("name", "index.html"))
+    path = FILES.get(visit.request.url.path.rpartition("/")[2] or "index.html")
     if path is None:
         raise no_such_link()
     return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
@@ -182,11 +182,11 @@ class MoveBody(Body):
 async def move(visit: Visit) -> Response:
     body, session = await visit.body(MoveBody), visit.session
     if visit.link.role == "host":
-        return await visit.change(lambda: _from_the_host(session.table, one_line(body.line), body.revision))
-    return await visit.change(lambda: session.table.play(visit.id, one_line(body.line), body.revision))
+        return await visit.change(lambda: _from_the_host(session.table, _one_line(body.line), body.revision))
+    return await visit.change(lambda: session.table.play(visit.id, _one_line(body.line), body.revision))
 
 
-def one_line(text: str) -> Line:
+def _one_line(text: str) -> Line:
     line = Typed(text).line() if len(text.strip().splitlines()) == 1 else None
     if line is None:
         raise InputError("not_one_line", "Send one move, on one line.")
@@ -285,7 +285,7 @@ async def preview(visit: Visit) -> Response:
     query, table = visit.request.query_params, visit.session.table
     line, is_in_public = query.get("line", ""), query.get("public") == "true"
     return await visit.read(
-        lambda: controls.preview_of(table, table.seated(visit.id), one_line(line), is_in_public)
+        lambda: controls.preview_of(table, table.seated(visit.id), _one_line(line), is_in_public)
     )
 
 
@@ -309,7 +309,7 @@ class LineBody(Body):
 async def always(visit: Visit) -> Response:
     body = await visit.body(LineBody)
     return await visit.change(
-        lambda: visit.session.table.set_standing_answer(visit.id, one_line(body.line) if body.line else None)
+        lambda: visit.session.table.set_standing_answer(visit.id, _one_line(body.line) if body.line else None)
     )
 
 

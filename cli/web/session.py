@@ -95,8 +95,9 @@ class Session:
 
     # On the table's thread, or while the server is not running
 
-    def load(self) -> Documents:
-        """It comes before any change to the links, since the campaign's lock guards them too."""
+    @property
+    def documents(self) -> Documents:
+        """Asking for them loads the campaign."""
         if self.path is None:
             raise Refused(422, Sentence("The host has not chosen a campaign yet."))
         if self._documents is None:
@@ -112,12 +113,14 @@ class Session:
         return self._documents
 
     @property
-    def documents(self) -> Documents:
-        return self.load()
+    def table(self) -> Table:
+        return self.documents.table
 
     @property
-    def table(self) -> Table:
-        return self.load().table
+    def kept(self) -> links.Kept:
+        """To change. The campaign's lock guards it too, so that is loaded first."""
+        assert self.documents
+        return self.links.kept
 
     def open(self, setup: Setup) -> None:
         """Loads the campaign, or creates it. It is no longer archived."""
@@ -145,11 +148,8 @@ class Session:
             self.links.add([HOST, WATCH, *_seat_links(table)])
             self.links.save()
             on_failure.pop_all()
-        self._documents, self._has_real_dice, self._last_fault = (
-            Documents(table, self._due),
-            setup.real_dice,
-            "",
-        )
+        self._documents = Documents(table, self._due)
+        self._has_real_dice, self._last_fault = setup.real_dice, ""
         self.used_at = monotonic()
 
     def attend(self) -> None:
@@ -291,7 +291,7 @@ class Session:
             return
         is_due = self.alarm is not None and max(self.alarm, self._next_try) <= self._clock.now
         if is_due or (self.is_loaded and not self.is_in_memory):  # Or it was opened before the server ran.
-            self._chore = asyncio.create_task(self._do_chore(self.load))
+            self._chore = asyncio.create_task(self._do_chore(lambda: self.table))
         elif self.is_loaded and not self.pages and monotonic() - self.used_at > IDLE_SECONDS:
             self._chore = asyncio.create_task(self._do_chore(self._drop))
 

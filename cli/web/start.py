@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import ctypes
 import gc
 import json
@@ -37,6 +38,7 @@ from .session import Session
 
 _SECONDS_TO_STOP = 2
 _TICKS_A_SECOND = 10
+_SECONDS_BETWEEN_CLOCK_SAVES = 2
 _SECONDS_OF_A_THREAD = 0.0005  # A move waits this long for a bot that thinks, at each step on its way.
 
 
@@ -64,7 +66,10 @@ class Server(uvicorn.Server):
     async def on_tick(self, counter: int) -> bool:
         if counter % round(guard.SECONDS_FOR_A_REQUEST * _TICKS_A_SECOND) == 0:
             self._close_idle_connections()
-        self.directory.tick()
+        if counter % (_SECONDS_BETWEEN_CLOCK_SAVES * _TICKS_A_SECOND) == 0:
+            await asyncio.to_thread(self.directory.clock.save)
+        for session in self.directory.sessions.values():
+            session.tick()
         self._free_memory()
         return await super().on_tick(counter)
 
@@ -120,10 +125,7 @@ def serve(
         if path:
             session.open(setup)
             if notify:
-                session.links.kept.audience.chat, session.links.kept.audience.chat_language = (
-                    chat,
-                    own_language,
-                )
+                session.kept.audience.chat, session.kept.audience.chat_language = chat, own_language
                 session.links.save()
         server = Server(directory, address)
         sys.setswitchinterval(_SECONDS_OF_A_THREAD)

@@ -12,7 +12,7 @@ from ...dsl.support.files import write_whole
 from ...dsl.support.messages import Sentence
 from ...dsl.support.text import listing
 from ...engine.machine.things import Thing
-from ...engine.table.seats import this_turn
+from ...engine.table.seats import this_game, this_turn
 from ...engine.table.table import Table
 from ...engine.table.undo import last_own_move
 from .notices import Notice
@@ -28,7 +28,6 @@ class Clock:
         self._file, self._offset = file, -time.monotonic()
         with suppress(OSError, ValueError):
             self.catch_up(int(file.read_bytes()) / 1000)
-        self.saved_at = self.now
 
     @property
     def now(self) -> float:
@@ -39,9 +38,8 @@ class Clock:
 
     def save(self) -> None:
         """If it is lost, players only gain time."""
-        self.saved_at = self.now
         with suppress(OSError):
-            write_whole(self._file, b"%d" % (1000 * self.saved_at), durable=False, mode=0o600)
+            write_whole(self._file, b"%d" % (1000 * self.now), durable=False, mode=0o600)
 
 
 class Wait(BaseModel):
@@ -76,18 +74,16 @@ class Waiting(BaseModel):
                 wait.is_reminded = reminder <= now
                 late.append(player) if wait.is_reminded else alarms.append(reminder)
         self.alarm = min(alarms, default=None)
-        text = Sentence("{players}: time is nearly up. Then a bot moves for you.", players=_names(late))
+        text = Sentence(
+            "{players}: time is nearly up. Then a bot moves for you.",
+            players=listing([each.name for each in late]),
+        )
         return [*notices, *_notice(late, text)]
 
     def _take_in(self, table: Table, now: float) -> list[Notice]:
         game, awaited, called = table.game, table.awaited(), list[Thing]()
-        ending = [
-            wait
-            for id, wait in self.waits.items()
-            if wait.ended is None and id not in [player.id for player in awaited]
-        ]
-        for wait in ending:
-            wait.ended = now
+        for id in self.waits.keys() - {player.id for player in awaited}:
+            self.waits[id].ended = self.waits[id].ended or now
         for player in awaited:
             turn, task, old = _turn(table, player), _task(table, player), self.waits.get(player.id)
             if old is None or old.ended is not None:
@@ -100,7 +96,8 @@ class Waiting(BaseModel):
             self.waits = {}
             text = Sentence("Game {number} is over. The host begins the next.", number=game["game_number"])
             return _notice([*game.players], text)
-        return _notice(called, Sentence("{players}: it is your turn.", players=_names(called)))
+        names = listing([player.name for player in called])
+        return _notice(called, Sentence("{players}: it is your turn.", players=names))
 
 
 def _turn(table: Table, player: Thing) -> str:
@@ -113,18 +110,10 @@ def _turn(table: Table, player: Thing) -> str:
 
 def _task(table: Table, player: Thing) -> str:
     game, question, deadline = table.game, table.question_for(player), table.seats.pace.deadline
-    parts = (
-        deadline,
-        game["game_number"],
-        game.phase,
-        last_own_move(game, player),
-        question and question.verbs,
+    verbs = question and question.verbs
+    return (
+        f"{deadline} {this_game(game)} {game.phase} {last_own_move(game, player)} {verbs}" if deadline else ""
     )
-    return str(parts) if deadline else ""
-
-
-def _names(players: list[Thing]) -> str:
-    return listing([player.name for player in players]) if players else ""
 
 
 def _notice(players: list[Thing], text: Sentence) -> list[Notice]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, TypeAlias
 
 from pydantic import BaseModel, Field
 
 from ...dsl import terms as t
 from ...dsl.support.errors import InputError
+from ...dsl.support.messages import Sentence
 from ...dsl.support.text import DIGITS, clean, title
 from ...dsl.types import NUMBER
 from ..game.flow import Stage
@@ -19,6 +20,7 @@ from ..machine.moves import Question
 PaceName: TypeAlias = Literal["live", "days"]
 
 QUICK_START = "quick_start"  # The setting that a pace of days turns on, in any rules that have it.
+ASK_ME = "?"  # In place of a standing answer.
 _SECONDS = {"d": 86_400, "h": 3_600, "m": 60, "s": 1}
 _LONGEST_DEADLINE = 365 * _SECONDS["d"]
 _PART = r"(\d{1,9}(?:\.\d{1,9})?) ?(d(?:ays?)?|h(?:ours?|rs?)?|m(?:inutes?|ins?)?|s(?:econds?|ecs?)?) ?"
@@ -61,37 +63,19 @@ def interrupts(game: Game, question: Question) -> bool:
     return not any(isinstance(event, Opened) for event in events)
 
 
-class Preset(TypedDict):
-    line: str
-    label: str
-    extreme: str  # `max` or `min`, for an answer that takes a number.
-
-
-class OptionalQuestion(TypedDict):
-    id: str  # The name of its default answer.
-    verbs: list[str]
-    details: list[str]  # The labels of its answers.
-    presets: list[Preset]
-
-
-def optional_questions(game: Game) -> list[OptionalQuestion]:
-    """Those of the rules in force, each with the answers that can be given before it is asked."""
+def optional_questions(game: Game) -> dict[str, list[t.Rule]]:
+    """The answers to each question of the rules in force that has a default, by the name of that."""
     asks = (part for rule in game.book.every_rule() for part in rule.parts if isinstance(part, t.Ask))
-    found: dict[str, OptionalQuestion] = {}
-    for ask in asks:
-        answers = [each for each in ask.answers if not each.repealed]
-        if not ask.is_secret and (default := next((each for each in answers if each.is_default), None)):
-            found[default.name] = {
-                "id": default.name,
-                "verbs": [each.name for each in answers],
-                "details": [title(each.name) for each in answers],
-                "presets": [preset for each in answers for preset in _presets(each)],
-            }
-    return list(found.values())
+    questions = ([each for each in ask.answers if not each.repealed] for ask in asks if not ask.is_secret)
+    return {each.name: answers for answers in questions for each in answers if each.is_default}
 
 
-def _presets(answer: t.Rule) -> list[Preset]:
-    types = [local.type for local in answer.locals]
-    extremes = ["max", "min"] if types == [NUMBER] else [] if types else [""]
-    label = title(answer.name)
-    return [{"line": f"{answer.name} {each}".strip(), "label": label, "extreme": each} for each in extremes]
+def presets(answer: t.Rule) -> dict[str, str]:
+    """The lines of an answer that can be given before it is asked for, each with its label."""
+    name, label = answer.name, title(answer.name)
+    if [local.type for local in answer.locals] != [NUMBER]:
+        return {} if answer.locals else {name: Sentence("Always {answer}", answer=label)}
+    return {
+        f"{name} max": Sentence("Always {answer} with the most", answer=label),
+        f"{name} min": Sentence("Always {answer} with the fewest", answer=label),
+    }

@@ -67,9 +67,7 @@ class SeatControl:
         self.stand_ins = set(kept.stand_ins)  # Of the bots' seats, those that belong to people.
         self._giving_up = set(kept.giving_up)
         self.pace = kept.pace
-        self.asking = set(
-            kept.asking
-        )  # Players, each with a question that they want to be asked at any pace.
+        self.asking = set(kept.asking)  # Players, each with a question that they are asked at any pace.
         self._late = kept.late  # Those whom a bot plays after a deadline, each with the turn that it is for.
         self._opponent, self.levels = kept.opponent, kept.levels  # The level of all seats, and of some.
         self._saved = self._kept()
@@ -170,15 +168,10 @@ class SeatControl:
         self.standing = [*(each for each in self.standing if each != standing), standing]
         return standing
 
-    def clear_standing_answers(
-        self, player: Thing, verbs: Sequence[str] = (), but: StandingAnswer | None = None
-    ) -> None:
+    def clear_standing_answers(self, player: Thing, verbs: Sequence[str] = ()) -> None:
         """All of them, or those with these verbs."""
-        self.standing = [
-            each
-            for each in self.standing
-            if each.player != player.id or each == but or (verbs and Typed(each.answer).verb not in verbs)
-        ]
+        cleared = [each for each in self.standing if not verbs or Typed(each.answer).verb in verbs]
+        self.standing = [each for each in self.standing if each.player != player.id or each not in cleared]
 
     def is_bot(self, player: Thing | None) -> bool:
         return player is not None and player.id in self.bots

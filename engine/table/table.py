@@ -33,7 +33,7 @@ from .feed import Feed, FeedItem
 from .host_lines import HostLines, no_game
 from .lobby import Lobby, Setup, WantedSeat
 from .real_dice import DiceNeeded, RealDice
-from .seats import FOR_GOOD, PendingBotMove, SeatControl, forced_answer
+from .seats import FOR_GOOD, PendingBotMove, SeatControl, StandingAnswer, forced_answer
 from .talk import Talk
 
 _MOST_STEPS_IN_A_ROW = 20_000  # After that, the bots are probably in a game that has no end.
@@ -277,16 +277,16 @@ class Table:
             else:
                 self.seats.clear_standing_answers(self.seated(id))
 
-    def preset(self, id: str, question: str, answer: Line | None, is_asked: bool) -> None:
-        """Replaces a player's standing answers to one question, which is named by its default."""
+    def preset(self, id: str, question: str, choice: str) -> None:
+        """Replaces a player's standing answers to a question with one of its presets, `ASK_ME` or nothing."""
         with self.changing():
-            player, found = self.seated(id), pace.optional_questions(self.game)
-            verbs = next((each["verbs"] for each in found if each["id"] == question), ())
-            if not verbs or (answer and answer.verb.key not in verbs):
+            player, answers = self.seated(id), pace.optional_questions(self.game).get(question, [])
+            lines = [line for each in answers for line in pace.presets(each)]
+            if not answers or choice not in ("", pace.ASK_ME, *lines):
                 raise IllegalMove("not_offered", "That choice is not open now.")
-            kept = answer and self.seats.add_standing_answer(self.game, player, answer, FOR_GOOD)
-            self.seats.clear_standing_answers(player, verbs, kept)
-            (self.seats.asking.add if is_asked else self.seats.asking.discard)((id, question))
+            self.seats.clear_standing_answers(player, [each.name for each in answers])
+            self.seats.standing += [StandingAnswer(id, choice, FOR_GOOD)] if choice in lines else []
+            (self.seats.asking.add if choice == pace.ASK_ME else self.seats.asking.discard)((id, question))
 
     def set_pace(self, name: pace.PaceName | None, deadline: str | None) -> None:
         with self.changing():

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import TypedDict
 
 from ...dsl.support.errors import IllegalMove, RuleError
+from ...dsl.support.messages import Sentence
 from ...dsl.support.text import title
 from ...dsl.terms import Attribute
 from ..game.effects import things_in
@@ -221,20 +222,29 @@ def _own(table: Table, player: Thing, can_play: bool) -> Own:
     }
 
 
-class QuestionToPreset(pace.OptionalQuestion):
-    chosen: str  # The player's standing answer, if any.
-    as_typed: str
-    is_asked: bool
+class OptionalQuestion(TypedDict):
+    id: str
+    details: list[str]  # The labels of its answers.
+    choices: dict[str, str]  # Labels by line. The empty line leaves it to the pace.
+    chosen: str
 
 
-def questions_to_preset(table: Table, player: Thing) -> Iterator[QuestionToPreset]:
-    standing = [
-        each.answer for each in table.seats.standing_of(table.game, player) if each.during == FOR_GOOD
-    ]
-    for each in pace.optional_questions(table.game):
-        chosen = next((line for line in standing if line.partition(" ")[0] in each["verbs"]), "")
-        is_asked = (player.id, each["id"]) in table.seats.asking
-        yield {**each, "chosen": chosen, "as_typed": chosen, "is_asked": is_asked}
+def optional_questions(table: Table, player: Thing) -> Iterator[OptionalQuestion]:
+    game, seats, ask_me = table.game, table.seats, Sentence("Ask me")
+    usual = (
+        {"": Sentence("The usual answer"), pace.ASK_ME: ask_me} if seats.pace.name == "days" else {"": ask_me}
+    )
+    standing = [each.answer for each in seats.standing_of(game, player) if each.during == FOR_GOOD]
+    for id, answers in pace.optional_questions(game).items():
+        own = [line for line in standing if line.partition(" ")[0] in [each.name for each in answers]]
+        is_asked = (player.id, id) in seats.asking and pace.ASK_ME in usual
+        labels = {line: label for each in answers for line, label in pace.presets(each).items()}
+        yield {
+            "id": id,
+            "details": [title(each.name) for each in answers],
+            "choices": {**usual, **{line: line for line in own}, **labels},
+            "chosen": own[0] if own else pace.ASK_ME if is_asked else "",
+        }
 
 
 def facts(game: Game, viewer: Thing | None, holder: Thing) -> Iterator[Fact]:

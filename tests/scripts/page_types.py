@@ -14,7 +14,7 @@ from riskctl.cli.pictures.map_data import Geometry
 from riskctl.cli.web import documents, host_routes, packet_routes, remote_routes, routes
 from riskctl.cli.web.translation import Language
 from riskctl.engine.table.controls import Field
-from riskctl.engine.table.table_view import QuestionToPreset
+from riskctl.engine.table.table_view import OptionalQuestion
 from riskctl.engine.table.talk import Remark
 
 FILE = Path(__file__).parents[2] / ".ci" / "server.d.ts"
@@ -33,7 +33,7 @@ GETS = {
     "campaigns": documents.Campaigns,
     "links": documents.Links,
     "talk": list[Remark],
-    "questions": list[QuestionToPreset],
+    "questions": list[OptionalQuestion],
     "push-key": str,
     "desk": packet_routes.Desk,
     "names": packet_routes.Lookup,

@@ -50,12 +50,11 @@ function campaignRow({ id, file, games, in_progress, players, problem }) {
 
 /** @param {(links: Links) => void} then */
 function uploader(then) {
-  /** @type {import("./patch.js").Listener} */
-  const onchange = ({ currentTarget: field }) => {
-    const file = field.files?.[0];
-    return file && attempt(() => upload(file).then(then)).then(() => field.form?.reset());
-  };
-  return h("form", h("label.button.upload", t("Upload a campaign"), h("input", { type: "file", onchange })));
+  return button(t("Upload a campaign"), () => {
+    const field = Object.assign(document.createElement("input"), { type: "file" });
+    field.onchange = () => [...(field.files ?? [])].map((file) => attempt(() => upload(file).then(then)));
+    field.click();
+  });
 }
 
 /** @param {import("./scene.js").Scene} scene */

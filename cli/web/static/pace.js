@@ -3,7 +3,7 @@
 import { h, select } from "./dom.js";
 import { nameOf } from "./players.js";
 import { fetched, send } from "./server.js";
-import { language, t } from "./text.js";
+import { language, moment, t } from "./text.js";
 
 /** @import { Scene, View } from "./scene.js" @typedef {{pace: State["pace"], deadline: string}} Pace */
 
@@ -41,46 +41,21 @@ export function paceChooser({ pace, deadline }, change) {
 /** @param {Scene} scene */
 export function deadlineLine({ state }) {
   if (!state.due) return null;
-  const isSoon = state.due.time * 1000 - Date.now() < DAY * 1000;
-  const time = new Date(state.due.time * 1000).toLocaleString(language.code, {
-    ...(isSoon ? {} : { month: "short", day: "numeric" }),
-    weekday: "short",
-    hour: "numeric",
-    minute: "2-digit",
-  });
-  return h(
-    "p.hint.due",
-    t("Deadline for {player}: {time}", { player: nameOf(state, state.due.player), time }),
-  );
-}
-
-/** @param {Preset} preset */
-function presetLabel({ label: answer, extreme }) {
-  if (!extreme) return t("Always {answer}", { answer });
-  return extreme === "max"
-    ? t("Always {answer} with the most", { answer })
-    : t("Always {answer} with the fewest", { answer });
+  const player = nameOf(state, state.due.player);
+  return h("p.hint", t("Deadline for {player}: {time}", { player, time: moment(state.due.time) }));
 }
 
 /** A row for each question that has a default. @param {View} seat */
 export function presetRows(seat) {
-  const isDays = seat.pace === "days";
-  const rows = (fetched(seat.link, "questions", seat.revision).value ?? []).map(
-    ({ id, details, presets, chosen, as_typed, is_asked }) => {
-      const isListed = !chosen || presets.some(({ line }) => line === chosen);
-      const options = [
-        ["", isDays ? t("The usual answer") : t("Ask me")],
-        ...(isDays ? [["?", t("Ask me")]] : []),
-        ...presets.map((preset) => [preset.line, presetLabel(preset)]),
-        ...(isListed ? [] : [[chosen, t("Always {answer}", { answer: as_typed })]]),
-      ];
-      /** @param {string} line */
-      const set = (line) =>
-        send(seat, "preset", { question: id, line: line === "?" ? "" : line, is_asked: line === "?" });
-      const name = details.join(" / ");
-      return [h("span", name), select(name, options, chosen || (isDays && is_asked ? "?" : ""), set)];
-    },
-  );
-  const about = isDays && h("p.hint", t("In another player's turn, these are given without asking you."));
+  const questions = fetched(seat.link, "questions", seat.revision).value ?? [];
+  const rows = questions.map(({ id: question, details, choices, chosen }) => {
+    const name = details.join(" / ");
+    const list = select(name, Object.entries(choices), chosen, (line) =>
+      send(seat, "preset", { question, line }),
+    );
+    return [h("span", name), list];
+  });
+  const about =
+    seat.pace === "days" && h("p.hint", t("In another player's turn, these are given without asking you."));
   return [rows.length > 0 && about, ...rows];
 }

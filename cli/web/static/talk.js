@@ -4,7 +4,7 @@ import { button, form, h, icon, input, select } from "./dom.js";
 import { choose, forThisLink, local, recall, remember } from "./local.js";
 import { playerName } from "./players.js";
 import { attempt, fetched, post } from "./server.js";
-import { language, t } from "./text.js";
+import { moment, t } from "./text.js";
 
 /** @import { Scene, View } from "./scene.js" */
 
@@ -57,10 +57,6 @@ export function talkPage({ state }) {
 
 /** @param {View} state @param {Remark} remark */
 function remark(state, { between: [from, to], words, time }) {
-  const when = new Date(time * 1000).toLocaleString(language.code, {
-    dateStyle: "short",
-    timeStyle: "short",
-  });
   return h(
     "li.card",
     { key: time, class: to && "private" },
@@ -68,7 +64,7 @@ function remark(state, { between: [from, to], words, time }) {
       "p.hint",
       from ? playerName(state, from) : h("b", t("Host")),
       to && [` ${t("only to")} `, playerName(state, to)],
-      ` · ${when}`,
+      ` · ${moment(time)}`,
     ),
     h("p", { dir: "auto" }, words),
   );

@@ -41,6 +41,10 @@ export function percent(chance) {
   return shown.toLocaleString(language.code, { style: "percent" });
 }
 
+/** @param {number} seconds Since 1970. */
+export const moment = (seconds) =>
+  new Date(seconds * 1000).toLocaleString(language.code, { dateStyle: "medium", timeStyle: "short" });
+
 /** @param {string[]} names */
 export const listing = (names) => new Intl.ListFormat(language.code).format(names.map(isolated));
 

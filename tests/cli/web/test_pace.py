@@ -73,13 +73,13 @@ def test_no_attack_waits_for_a_defender_who_has_not_asked_for_that(path):
         table.host.post("pace", pace="days")
         bo = table["bo"]
         assert dice_of_the_defence(table) == 2
-        listed = {each["id"]: [p["line"] for p in each["presets"]] for each in bo.get("questions").json()}
+        listed = {each["id"]: [*each["choices"]][2:] for each in bo.get("questions").json()}
         assert listed == {"defend": ["defend max", "defend min"], "hold": ["hold"]}
         bo.post("preset", question="defend", line="defend min")
         for line in ("hold", "defend often"):
             assert bo.post("preset", question="defend", line=line).status_code == 422
         assert dice_of_the_defence(table) == 1
-        bo.post("preset", question="hold", line="", is_asked=True)
+        bo.post("preset", question="hold", line="?")
         assert dice_of_the_defence(table) is None
         assert table.watch.state["question"]["players"] == ["bo"]
 

@@ -90,6 +90,8 @@ def test_the_host_changes_the_pace_renames_downloads_uploads_and_archives(screen
     answer_dialogs(page, agrees=True)
     button(page, "Archive").click()
     page.get_by_text("Archived").wait_for()
-    page.get_by_label("Upload a campaign").set_input_files(download.value.path())
+    with page.expect_file_chooser() as chooser:
+        button(page, "Upload a campaign").click()
+    chooser.value.set_files(download.value.path())
     page.locator(".players").get_by_text("Bo Li").wait_for()
     assert table.host.key not in page.url
