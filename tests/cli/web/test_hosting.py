@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 import httpx
 import pytest
 
-from browsing import button, place, tap
+from browsing import button, close_packets, place, tap
 from riskctl.engine.campaign import locations
 from serving import InProcess, Link, Served, eventually, new_client
 from support import ROOT, write
@@ -80,6 +80,7 @@ def test_a_game_is_played_through_caddy_and_no_log_holds_a_key(screens, tmp_path
                 next(states)
                 for page, land in ((ana, "peru"), (bo, "siam")):
                     page.get_by_text("Your turn").wait_for()
+                    close_packets(page)
                     tap(page, place(page, land))
                     page.locator(".log").get_by_text(f"claims {land.title()}").wait_for()
                     assert next(states)["board"]["places"][land]["owner"]
