@@ -289,13 +289,12 @@ class Session:
         """Starts what time alone brings about: a reminder, a deadline, or the drop of an idle campaign."""
         if _is_running(self._chore) or _is_running(self._bots):
             return
-        is_due = self.alarm is not None and max(self.alarm, self._next_try) <= self._clock.now
-        if is_due or (self.is_loaded and not self.is_in_memory):  # Or it was opened before the server ran.
-            self._chore = asyncio.create_task(self._do_chore(lambda: self.table))
+        if self.alarm is not None and max(self.alarm, self._next_try) <= self._clock.now:
+            self._chore = asyncio.create_task(self.do_chore(lambda: self.table))
         elif self.is_loaded and not self.pages and monotonic() - self.used_at > IDLE_SECONDS:
-            self._chore = asyncio.create_task(self._do_chore(self._drop))
+            self._chore = asyncio.create_task(self.do_chore(self._drop))
 
-    async def _do_chore(self, work: Callable[[], object]) -> None:
+    async def do_chore(self, work: Callable[[], object]) -> None:
         try:
             await self.change(work)
         except Refused:

@@ -63,6 +63,12 @@ class Server(uvicorn.Server):
         self._most_loaded = 0  # Since the garbage was last collected.
         self._idle: set[tuple[Any, Any]] = set()
 
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        for session in self.directory.sessions.values():
+            if session.is_loaded:  # The flags have opened it. This starts its bots and its deadline.
+                await session.do_chore(lambda: None)
+        await super().startup(sockets)
+
     async def on_tick(self, counter: int) -> bool:
         if counter % round(guard.SECONDS_FOR_A_REQUEST * _TICKS_A_SECOND) == 0:
             self._close_idle_connections()
