@@ -127,7 +127,7 @@ def checked_chat(url: str) -> str | None:
     try:
         from apprise import Apprise
     except ImportError:
-        advice = "Install it with: pip install 'riskctl[notify]'"
+        advice = "Install riskctl with the extra `notify`."
         raise InputError("needs_apprise", "`--notify` needs Apprise.", advice=advice) from None
     if not Apprise().add(url):
         advice = "Give one such as tgram://TOKEN/CHAT or discord://ID/TOKEN, or `off`."
