@@ -220,3 +220,9 @@ def test_a_packet_brings_a_name_that_a_winner_has_given():
     game = transcript("players alice bob", WON, 'rename siam "New Zealand"\nnext game\nopen new_world')
     places = game.world.things["territory"]
     assert (places["siam"].name, places["new_zealand"].name) == ("New Zealand (Siam)", "New Zealand")
+
+
+@pytest.mark.parametrize("other", ["ALI", "a\u200bli", '" Ali "'])
+def test_one_name_in_two_spellings_cannot_take_two_seats(other):
+    result = riskctl("run", "-", stdin=f"players Ali bo {other}")
+    assert (result.status, "Two players are called" in result.err) == (2, True)

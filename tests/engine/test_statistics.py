@@ -82,6 +82,14 @@ def test_intervals_allow_for_games_of_one_campaign_being_alike():
     assert 0.91 < covered / 300 < 0.98
 
 
+def test_a_change_counts_for_less_among_more_figures():
+    tally = tally_of(
+        *([{FINISHED: 1, WINS: int(n < wins), ROUNDS: 4 + n % 2} for n in range(100)] for wins in (20, 26))
+    )
+    (alone,), (among_two, _) = changes_in(tally, [WINS]), changes_in(tally, [WINS, ROUNDS])
+    assert 0 < among_two.p == pytest.approx(2 * alone.p)
+
+
 @pytest.mark.slow
 def test_twenty_figures_that_differ_by_luck_seldom_raise_an_alarm():
     random = Random(2)
