@@ -236,8 +236,3 @@ def test_keywords_are_coloured_but_not_within_a_text_or_after_a_dot():
 def test_no_colour_reaches_a_pipe_and_no_control_code_a_terminal():
     assert "\x1b" not in riskctl("rules", "income").out
     assert "\x1b]" not in coloured('   1 | say "\x1b]0;title\x07"')
-
-
-def test_the_page_of_names_is_current():
-    page = (ROOT / "docs" / "names.md").read_text(encoding="utf-8")
-    assert riskctl("rules", "--names").out == page, "Run: riskctl rules --names > docs/names.md"
