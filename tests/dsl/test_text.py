@@ -251,3 +251,8 @@ def test_any_name_is_spelt_as_one_word_or_refused(typed):
             read_line(span)
     else:
         assert [word.text for word in read_line(span).words] == [name, name]
+
+
+def test_a_joiner_stays_only_where_it_joins_letters():
+    assert clean("claim\u200c peru 3\u200d") == "claim peru 3"
+    assert clean("جابه\u200cجایی") == "جابه\u200cجایی"
