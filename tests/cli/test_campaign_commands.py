@@ -394,7 +394,7 @@ def test_newer_rules_bind_only_after_an_upgrade(path, release):
     assert "untouched" in campaign("upgrade")
     release(
         "legacy/points.rules",
-        "setting points_to_win = 30",
+        "setting points_to_win = goal_on_this_map(30)",
         "setting points_to_win = 33\ngiven asia, africa: bonus = 6",
     )
     release("legacy/packets/4_missiles.rules", "missiles: number = 1", "missiles: number = 2")
@@ -418,7 +418,7 @@ def test_an_upgrade_leaves_a_packet_that_the_table_has_replaced(path, release):
         "player has missiles: number = 5\non capture: attacker.missiles += 1",
     )
     campaign("replace", "mine.rules")
-    release("legacy/points.rules", "points_to_win = 30", "points_to_win = 33")
+    release("legacy/points.rules", "goal_on_this_map(30)", "goal_on_this_map(33)")
     campaign("upgrade")
     assert run("open missiles\nexpect alice.missiles == 5 and points_to_win == 33").status == 0
 
