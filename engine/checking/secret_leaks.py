@@ -21,6 +21,9 @@ _DEEPEST = 3  # Values within values. What lies deeper is not a direct case.
 
 Held = dict[t.Local, Attribute]  # The names that hold a secret, and which.
 _SET_BY_THE_ENGINE = (*KEPT_BY_THE_ENGINE, "round", "game_number")
+_SHOWING_A_CARD = (
+    "Draw a card to show it. For one player to look, copy it with `let`, and say it `to` them."
+)
 
 
 def leaks(book: Rulebook, author: str | None) -> Iterator[Problem]:
@@ -99,9 +102,13 @@ class _Secrets:
     def _blank_for_the_hearer(self, line: RuleLine, text: t.Term, audience: t.Term) -> Problem | None:
         """A private sentence may tell a secret, but it too hides what its hearer cannot see."""
         hearers = audience.arguments if isinstance(audience, t.Apply) and audience.function == "list" else ()
-        if not hearers or not all(isinstance(each, t.Local) for each in hearers):
-            return None
-        parts = list(t.walk(text))
+        are_known = bool(hearers) and all(isinstance(each, t.Local) for each in hearers)
+        if (deck := _carried(text, {}, at_all=True)) and deck.form == "deck":
+            template = "Nobody sees the deck `{secret}`, so here it will show as `?`."
+            return warning(
+                "deck_said_as_blank", template, line.statement.span, _SHOWING_A_CARD, secret=deck.word
+            )
+        parts = list(t.walk(text)) if are_known else []
         for part in parts:
             if isinstance(part, t.Read) and isinstance(part.holder, t.Local) and part.holder not in hearers:
                 holder, secret = part.holder.name, part.attribute
@@ -287,6 +294,8 @@ class _Reveals:
         return any(key in attributes_changed(line) for key in self._keys(secret) for line in own)
 
     def advice(self, secret: Attribute) -> str:
+        if secret.form == "deck":
+            return _SHOWING_A_CARD
         if ways := listing([f"`{key.word}`" for key in self._keys(secret)], "or"):
             return f"Everyone may see it only by {ways}: set or test that first."
         return "To reveal it, give its `seen if` a flag, as in `or revealed`, and set that flag first."
