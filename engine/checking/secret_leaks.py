@@ -21,9 +21,7 @@ _DEEPEST = 3  # Values within values. What lies deeper is not a direct case.
 
 Held = dict[t.Local, Attribute]  # The names that hold a secret, and which.
 _SET_BY_THE_ENGINE = (*KEPT_BY_THE_ENGINE, "round", "game_number")
-_SHOWING_A_CARD = (
-    "Draw a card to show it. For one player to look, copy it with `let`, and say it `to` them."
-)
+_SHOWING_A_CARD = "Draw a card to show it. For one player to look, copy it with `let`, and say it `to` them."
 
 
 def leaks(book: Rulebook, author: str | None) -> Iterator[Problem]:

@@ -13,7 +13,7 @@ from riskctl.engine.campaign import Campaign, new_campaign_path
 from support import AT_THE_BORDER, riskctl, write
 
 FIRST = f"players alice bob{WON}city peru\n"
-HOUSE = 'packet house "House Rule"\n  opens at once\n'
+HOUSE = '"We play it our way."\npacket house "House Rule"\n  opens at once\n'
 
 
 @pytest.fixture

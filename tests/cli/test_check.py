@@ -27,8 +27,8 @@ def _in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def packet(name, body, opens="opens at once"):
-    return write(Path(f"{name}.rules"), f"packet {name}\n  {opens}\n{body}\n")
+def packet(name, body, opens="opens at once", sentence=""):
+    return write(Path(f"{name}.rules"), f"{sentence}packet {name}\n  {opens}\n{body}\n")
 
 
 @pytest.mark.slow
@@ -142,7 +142,7 @@ def test_a_failure_is_blamed_on_the_packet_that_has_it():
 
 @pytest.mark.slow
 def test_no_failure_is_made_up_by_opening_a_packet_without_its_condition():
-    packet("revenge", "on opening: by.points += 1", "opens on elimination if by != none")
+    packet("revenge", "on opening: by.points += 1", "opens on elimination if by != none", '"It scores."\n')
     status, _, err = riskctl("check", "revenge", "--games", 4)
     assert (status, err) == (0, "")
 
@@ -266,7 +266,7 @@ class TestAgainstACampaign:
     @pytest.fixture(autouse=True)
     def _campaign(self):
         secret = write(Path("wyrm.rules"), self.SECRET)
-        packet("known", "replace capture.star: stop if to.star")
+        packet("known", 'replace capture.star: say "A star." if to.star')
         game = write(Path("one.game"), f"packets ./wyrm.rules ./known.rules\n{ONE_GAME}")
         assert riskctl("run", game, "--campaign", "ours.toml").status == 0
         secret.unlink()

@@ -169,7 +169,7 @@ def test_people_sit_down_in_persian_at_a_terminal(tmp_path):
             terminal.sees(prompt)
             terminal.child.send(line + "\r")
         terminal.sees("سارا برزیل را انتخاب می‌کند.")
-        terminal.sees("ربات ۱")
+        terminal.sees("رویین‌تن")
 
 
 @pytest.mark.slow

@@ -217,7 +217,7 @@ def test_only_why_names_a_rule_or_a_file(play):
     assert ".rules" not in refused
     assert "battle.rules" in sit(play.path, "attack alaska peru", "why").screen
     opening = play("open foreign_shore", "open missiles").out
-    assert "Foreign land is out of play." in opening
+    assert "Foreign: Nobody may hold it" in opening
     assert "in_play" not in opening
     assert "HELPED" not in opening
 

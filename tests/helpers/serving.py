@@ -175,6 +175,8 @@ def _word(field, random):
             return str(random.choice(field["only"] or [field["most"], field["most"], field["least"]]))
         case "text":
             return f'"Name {random.randrange(10**6)}"'
+        case "list" if field["lists"]:
+            return f"[{', '.join(random.choice(field['lists']))}]"
         case "list":
             size = random.choice([size for size in field["sizes"] if size <= len(field["choices"])])
             return f"[{', '.join(each['word'] for each in random.sample(field['choices'], size))}]"

@@ -229,7 +229,7 @@ def test_the_page_loads_nothing_from_elsewhere_and_writes_no_markup():
 @pytest.mark.slow
 def test_the_pages_of_the_menu(table):
     table.host.send('next winner ana\nana: rename peru "<b>پرو</b>"')
-    assert table.watch.get("rules").json()[0]["title"] == "Winning"
+    assert "How to win" in [section["title"] for section in table.watch.get("rules").json()]
     story = table.watch.get("story").json()
     assert story["games"][0]["winners"] == ["ana"]
     assert "<b>پرو</b>" in str(story["today"])
