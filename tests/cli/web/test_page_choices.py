@@ -13,6 +13,7 @@ from browsing import (
     tap,
     words_of,
 )
+from riskctl.engine.campaign import Campaign
 from serving import InProcess
 from support import write
 
@@ -254,3 +255,14 @@ def test_an_undo_request_says_what_it_wipes_and_takes_two_answers_at_once(screen
         ana.wait_for_timeout(500)
         tap(ana, button(ana, "Undo"))
         assert "That also takes back the moves of bo." in words_of(others[0].locator(".request"))
+
+
+def test_each_bot_gets_a_level_of_its_own(screens, tmp_path):
+    with InProcess(tmp_path / "ours.toml", bots=2, packets="none") as table:
+        page = screens.open(table.host.url, PHONE)
+        page.get_by_label("Name of player 1").fill("Ana")
+        page.get_by_label("Level of player 2").select_option(label="Easy bot")
+        tap(page, button(page, "Begin game 1"))
+        page.get_by_text("Your turn").wait_for()
+    levels = Campaign.read(tmp_path / "ours.toml").notes["seats"]["levels"]
+    assert levels == {"ironside": "easy", "tinpot": "hard"}
