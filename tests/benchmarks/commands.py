@@ -147,7 +147,7 @@ def time_api(box):
 def measures(box):
     rules, map, _ = BOXES[box]
     holes = {"rules": rules, "map": f"--map {map}" if map else ""}
-    holes |= {"games": 5 if map else 150, "length": 15 if box == "saga" else 1}
+    holes |= {"games": 5 if map else 60 if box == "saga" else 150, "length": 15 if box == "saga" else 1}
     for command in COMMANDS:
         name = " ".join(command.format_map(defaultdict(str)).split()[:2])
         yield name, lambda each, name=name, command=command: {name: each.run(command.format(**holes))}
