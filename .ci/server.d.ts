@@ -194,7 +194,7 @@ type Item = {
   label: string;
   text: string;
   about: Array<string>;
-  by_packet: Record<string, string>;
+  packets: Array<string>;
 };
 
 type KeyBody = {
@@ -509,7 +509,6 @@ type State = {
 
 type Story = {
   games: Array<PastGame>;
-  today: Array<Section>;
 };
 
 type Style = {

@@ -62,11 +62,10 @@ def state_of(game: Game) -> str:
         return Sentence("Ended with no winner in round {round}", round=round)
     if not (phase and current):
         return ""
+    named = phase.name.replace("_", " ")
     if game["under_way"]:
-        return Sentence(
-            "Round {round}, {phase}: {player}", round=round, phase=phase.name, player=current.name
-        )
-    return Sentence("Set-up, {phase}: {player}", phase=phase.name, player=current.name)
+        return Sentence("Round {round}, {phase}: {player}", round=round, phase=named, player=current.name)
+    return Sentence("Set-up, {phase}: {player}", phase=named, player=current.name)
 
 
 def _left_to_right(name: str) -> str:

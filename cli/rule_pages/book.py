@@ -26,7 +26,7 @@ from .document import (
 )
 from .entries import Entry, kind_entry, mark, rule_entry
 from .known_rules import KnownRules
-from .today import labelled, sections_of_today
+from .today import world_today
 
 _ADDED, _REMOVED = "+ ", "- "
 _KEPT = ("attribute", "deck")
@@ -77,9 +77,9 @@ def _rulebook(rules: KnownRules) -> Iterator[Block]:
     """The world today, a chapter for each rule file and each open packet, and then the small print."""
     title = Sentence("The rules of {name}", name=rules.name)
     yield Block(title, under=[GAP, Block(text=joined(_overview(rules)))], bullet=TITLE)
-    for section in sections_of_today(rules) if rules.game else ():
-        items = [Block(text=labelled(each), bullet=ITEM) for each in section.under]
-        yield section._replace(under=items, bullet=CHAPTER)
+    if rules.game:
+        today = [Block(text=each, bullet=ITEM) for each in world_today(rules)]
+        yield Block(Sentence("The world today"), under=today, bullet=CHAPTER)
     every = entries(rules)
     terms = {rule.span for rule in rules.book.every_rule() if _is_small_print(rules, rule)}
     chapters: dict[str, list[Entry]] = {}

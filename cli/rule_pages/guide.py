@@ -15,7 +15,7 @@ from ...engine.views.guide import Line, guide
 from ..locale.language import tr
 from .document import authored, wrapped
 from .known_rules import KnownRules
-from .today import labelled, world_today
+from .today import world_today
 
 _LABELLED = re.compile(r"((?:(?!\. ).){1,90}?): (.+)")
 _TABLE_SIZES = (4, 3, 2, 5, 6, 1, 7, 8)  # For a guide with no players, the first that the rules allow.
@@ -28,7 +28,7 @@ class Item(TypedDict):
     label: str
     text: str
     about: list[str]
-    by_packet: dict[str, str]  # What each packet has added to it.
+    packets: list[str]  # Those that wrote any of it.
 
 
 class Section(TypedDict):
@@ -40,16 +40,20 @@ class Section(TypedDict):
 def sections(rules: KnownRules) -> list[Section]:
     """In the language in use. The first has no title, and says which game it is for."""
     game = _with_players(rules)
-    items: dict[str, dict[object, Item]] = {}
-    for index, line in enumerate(guide(game)):
-        item = _item(line)
-        _merge(item, items.setdefault(line.section, {}).setdefault(item["label"] or index, item))
     titles = {each.name: authored(each.declared.title) for each in game.book.amended.guide}
-    today = [_item(Line("", labelled(each), (), None)) for each in world_today(rules)]
-    found = [Section(id=id, title=tr(titles[id]), items=[*held.values()]) for id, held in items.items()]
-    found.append(Section(id="today", title=tr(Sentence("The world today")), items=today))
-    lead = _item(Line("", joined([_when(game), rules.description]), (), None))
-    return [Section(id="", title="", items=[lead]), *(each for each in found if each["items"])]
+    titles |= {"": "", "today": Sentence("The world today")}
+    lead = Line("", joined([_when(game), rules.description]))
+    items: dict[str, dict[object, Item]] = {}
+    for line in (lead, *guide(game), *(Line("today", each) for each in world_today(rules))):
+        words = " ".join(tr(line.text).split())
+        label, text = found.groups() if (found := _LABELLED.fullmatch(words)) else ("", words)
+        blank = Item(sign="", label=label, text="", about=[], packets=[])
+        item = items.setdefault(line.section, {}).setdefault(label or words, blank)
+        item["sign"] = item["sign"] or line.sign
+        item["text"] = f"{item['text']} {text}".strip()
+        item["about"] += line.about
+        item["packets"] += [line.packet] if line.packet else []
+    return [Section(id=id, title=tr(titles[id]), items=[*held.values()]) for id, held in items.items()]
 
 
 def plain_text(rules: KnownRules) -> Iterator[str]:
@@ -59,22 +63,6 @@ def plain_text(rules: KnownRules) -> Iterator[str]:
             words = filter(None, (item["sign"], item["label"] and f"{item['label']}:", item["text"]))
             first, *rest = wrapped(" ".join(words), "    ") or [""]
             yield from (first[2:], *rest)
-
-
-def _item(line: Line) -> Item:
-    words = " ".join(tr(line.text).split())
-    label, text = found.groups() if (found := _LABELLED.fullmatch(words)) else ("", words)
-    by_packet = {line.packet: text} if line.packet else {}
-    return Item(sign=line.sign, label=label, text=text, about=[*line.about], by_packet=by_packet)
-
-
-def _merge(item: Item, earlier: Item) -> None:
-    if item is not earlier:
-        earlier["sign"] = earlier["sign"] or item["sign"]
-        earlier["text"] += f" {item['text']}"
-        earlier["about"] += item["about"]
-        for packet, text in item["by_packet"].items():
-            earlier["by_packet"][packet] = f"{earlier['by_packet'].get(packet, '')} {text}".strip()
 
 
 def _with_players(rules: KnownRules) -> Game:

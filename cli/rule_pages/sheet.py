@@ -12,7 +12,6 @@ from . import guide
 from .known_rules import KnownRules
 
 _LETTERS_OF_A_SHORT_GUIDE = 5500
-_ROOMY, _TIGHT = (10, 104), (9, 80)  # The type in points, and the map's height in millimetres.
 _MOST_PLACES_ON_THE_MAP = 80
 
 
@@ -21,7 +20,6 @@ def sheet(rules: KnownRules, name: str) -> str:
     lead, *sections = guide.sections(rules)
     board = translated_board(board_of(rules.next_game))
     letters = sum(len(item["label"] + item["text"]) for each in sections for item in each["items"])
-    type_size, map_height = _ROOMY if letters <= _LETTERS_OF_A_SHORT_GUIDE else _TIGHT
     return render(
         "sheet.html.jinja",
         language=current(),
@@ -29,6 +27,5 @@ def sheet(rules: KnownRules, name: str) -> str:
         subtitle=lead["items"][0]["text"],
         picture=drawn(board, looks(board)) if 0 < len(board.places) <= _MOST_PLACES_ON_THE_MAP else "",
         sections=sections,
-        type_size=type_size,
-        map_height=map_height,
+        type_size=10 if letters <= _LETTERS_OF_A_SHORT_GUIDE else 9,  # In points.
     )

@@ -15,36 +15,16 @@ from .document import Block, authored, noun
 from .known_rules import KnownRules
 
 
-def labelled(item: Block) -> str:
-    return Sentence("{label}: {text}", label=item.label, text=item.text) if item.text else item.label
-
-
-def world_today(rules: KnownRules) -> list[Block]:
-    """In brief, for the guide."""
+def world_today(rules: KnownRules) -> list[str]:
+    """Each line is a label and a text."""
     board, book = board_of(rules.next_game), rules.book
     kept = [each for each in book.every_attribute() if not is_bookkeeping(book, each)]
     others = [each for each in kept if each.name not in book.described]
-    bonuses = with_commas([joined([each.label, each.text]) for each in _groups(board)])
+    groups = (each for each in board.every_group if each.worth is not None and each in board.groups)
+    bonuses = with_commas([joined([authored(each.name), str(each.worth)]) for each in groups])
     found = [Block(Sentence("Bonuses"), bonuses), *_signs(board), *_names(rules)]
-    return [each for each in (*found, *_other_changes(rules, others), *_players(rules, kept)) if each.text]
-
-
-def sections_of_today(rules: KnownRules) -> list[Block]:
-    board, every = board_of(rules.next_game), [*rules.book.every_attribute()]
-    changes = [*_signs(board), *_names(rules), *_other_changes(rules, every)]
-    sections = [
-        Block(Sentence("Bonuses today"), under=list(_groups(board))),
-        Block(Sentence("The world today"), under=changes),
-        Block(Sentence("The players"), under=list(_players(rules, every))),
-        Block(Sentence("This table's settings"), under=list(_options(rules))),
-    ]
-    return [section for section in sections if section.under]
-
-
-def _groups(board: Board) -> Iterator[Block]:
-    for group in board.every_group:
-        if group.worth is not None and group in board.groups:
-            yield Block(authored(group.name), str(group.worth))
+    found += [*_other_changes(rules, others), *_players(rules, kept)]
+    return [Sentence("{label}: {text}", label=each.label, text=each.text) for each in found if each.text]
 
 
 def _signs(board: Board) -> Iterator[Block]:
@@ -101,9 +81,3 @@ def _kept(rules: KnownRules, attribute: Attribute, value: object) -> str:
     if attribute.type == FLAG and value:
         return noun(attribute.word)
     return joined([noun(attribute.word), rules.in_words(value)])
-
-
-def _options(rules: KnownRules) -> Iterator[Block]:
-    for word in rules.options:
-        if setting := rules.book.attribute(GAME, word):
-            yield Block(noun(word), rules.setting(setting))

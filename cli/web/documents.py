@@ -122,7 +122,6 @@ class PastGame(TypedDict):
 
 class Story(TypedDict):
     games: list[PastGame]
-    today: list[guide.Section]
 
 
 class Hint(TypedDict):
@@ -205,7 +204,6 @@ class Documents:
         return guide.sections(KnownRules.of(self.table.game, self.table.match.seating))
 
     def story(self) -> Story:
-        """The games so far, and the world as they have left it."""
         game = self.table.game
         story = past_games.story(game, self.table.campaign.history)
         titles = {packet["name"]: packet["title"] for packet in story["packets"] if packet["opened"]}
@@ -216,10 +214,7 @@ class Documents:
                 Sentence("{player} chose {move}.", player=it["player"], move=move_in_words(game, it["move"]))
                 for it in each["rewards"]
             ]
-        return {
-            "games": story["games"],
-            "today": [each for each in self.rules() if each["id"] == "today"],
-        }
+        return {"games": story["games"]}
 
     def _news(self, link: Link) -> deque[FeedItem]:
         feed = self._feeds.setdefault(link, ViewerFeed(is_host=link == HOST))

@@ -151,11 +151,10 @@ def _mistakes(draft: Draft, problems: list[Problem]) -> list[Mistake]:
 def _guide_lines(draft: Draft) -> list[str]:
     rules = KnownRules(*draft.open_box(), draft.seating.options, None, len(draft.seating.seats))
     return [
-        f"{section['title']} · {item['label']}: {text}" if item["label"] else f"{section['title']} · {text}"
+        f"{section['title']} · {item['label'] and item['label'] + ': '}{item['text']}"
         for section in guide.sections(rules)
         for item in section["items"]
-        for each in draft.packets
-        if (text := item["by_packet"].get(each.name))
+        if any(each.name in item["packets"] for each in draft.packets)
     ]
 
 

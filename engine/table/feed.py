@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, takewhile
 from types import MappingProxyType
 from typing import Literal, NamedTuple
@@ -161,15 +161,12 @@ class Feed:
                     self.add("standings", _victory(game, winner), _standings(game))
 
     def _add_score(self, game: Game, player: Thing, points: int, reason: str, rest: deque[Event]) -> None:
-        data = {"player": player and player.id, "points": points, "label": reason}
+        data: dict[str, Value] = {"player": player and player.id, "points": points, "label": reason}
         said = _next_public(rest)
         if said and reason in said.for_viewer(None).arguments.values():
             is_secret = getattr(game.book.roles.get("score"), "is_secret", False)
-            self.add(
-                "score",
-                data=data | {"points": None, "label": ""} if is_secret else data,
-                said=_take(rest, said),
-            )
+            data |= {"points": None, "label": ""} if is_secret else {}
+            self.add("score", data=data, said=_take(rest, said))
         elif not getattr(game.book.roles.get("score"), "is_secret", False):
             template = "{player} scores {points} for {reason}."
             self.add("score", Sentence(template, player=show(player), points=points, reason=reason), data)
@@ -200,7 +197,7 @@ class Feed:
                 "label": packet.label,
                 "story": packet.text,
                 "is_house_rule": packet.opens_at_once,
-                "changes": [] if packet.opens_at_once else _new_rules(game, name),
+                "changes": [] if packet.opens_at_once else [*_new_rules(game, name)],
             }
             self.add("packet", data=data, said=effects)
 
@@ -317,13 +314,11 @@ def _summary(player: str, before: Board, after: Board) -> Sentence | None:
     return Sentence("{player} took {places}.", player=end.name, places=places)
 
 
-def _new_rules(game: Game, packet: str) -> list[str]:
+def _new_rules(game: Game, packet: str) -> Iterator[str]:
     """A packet's lines in the guide, and the moves that it takes away."""
-    lines = [
-        joined([it.sign, it.text]) for it in guide(game) if it.packet == packet and it.section != "packets"
-    ]
-    ended = (each for each in game.book.rules.values() if each.repealed and each.sentence)
-    ours = (
-        each for each in ended if each.form == "action" and each.draft and each.draft.amended_by == packet
-    )
-    return [*lines, *(Sentence("This no longer holds: {rule}", rule=each.sentence) for each in ours)]
+    for line in guide(game):
+        if line.packet == packet and line.section != "packets":
+            yield joined([line.sign, line.text])
+    for rule in game.book.rules.values():
+        if rule.repealed and rule.sentence and rule.draft and rule.draft.amended_by == packet:
+            yield Sentence("This no longer holds: {rule}", rule=rule.sentence)

@@ -11,7 +11,6 @@ from ...dsl.support.messages import Sentence, joined, with_commas
 from ...dsl.terms import Rule
 from ...dsl.types import TEXT
 from ..bots.bots import RandomBot
-from ..game.effects import things_in
 from ..game.game import Game
 from ..machine.moves import Move
 from ..machine.things import Thing, Value, entries, show
@@ -63,15 +62,11 @@ def printed_on(game: Game, value: Value) -> list[str]:
     """What is printed on a thing such as a card."""
     if not isinstance(value, Thing) or value.kind in ("player", game.book.roles.get("place")):
         return []
-    seen, texts = View(game, None), list[str]()
-    for each, fact in (pair for pair in seen.attributes(value) if pair[1]):
-        held = things_in(fact) if each.type.is_list and each.type.item.is_thing else ()
-        # What it holds may have a text of its own.
-        inner = [(it, text) for it in held for its, text in seen.attributes(it) if its.type == TEXT and text]
-        texts += [Sentence("{label}: {text}", label=it.name, text=text) for it, text in inner] or [
-            show(fact) if each.type == TEXT or each.type.is_thing else joined([each.word, show(fact)])
-        ]
-    return texts
+    return [
+        show(fact) if each.type == TEXT or each.type.is_thing else joined([each.word, show(fact)])
+        for each, fact in View(game, None).attributes(value)
+        if fact
+    ]
 
 
 def private_moves(game: Game) -> Iterator[tuple[MoveOptions, list[Move]]]:

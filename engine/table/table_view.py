@@ -9,7 +9,7 @@ from typing import TypedDict
 from ...dsl.support.errors import IllegalMove, RuleError
 from ...dsl.support.messages import Sentence
 from ...dsl.support.text import title
-from ...dsl.terms import Attribute
+from ...dsl.terms import Attribute, Rule
 from ..game.effects import things_in
 from ..game.flow import Stage
 from ..game.game import Game
@@ -272,10 +272,7 @@ def facts(game: Game, viewer: Thing | None, holder: Thing) -> Iterator[Fact]:
         )
         if value or top:
             yield {
-                "name": title(attribute.word),
-                "value": value if isinstance(value, int) else show(value),
-                "about": attribute.name,
-                "sentence": attribute.sentence,
+                **_fact(attribute, value if isinstance(value, int) else show(value)),
                 "details": printed_on(game, value),
                 "sign": attribute.sign,
                 "top": top,
@@ -285,17 +282,14 @@ def facts(game: Game, viewer: Thing | None, holder: Thing) -> Iterator[Fact]:
     for rule in figures(game.book) if has_figures else ():
         with suppress(RuleError):
             if not game.world.machine.program.analysis.has_secrets(rule):
-                name, value = title(rule.name), game.value(rule.name, holder)
-                yield Fact(
-                    name=name,
-                    value=value,
-                    about=rule.name,
-                    sentence=rule.sentence,
-                    details=[],
-                    sign="",
-                    top=None,
-                    cards=[],
-                )
+                yield _fact(rule, game.value(rule.name, holder))
+
+
+def _fact(rule: Rule, value: str | int) -> Fact:
+    name, text = title(rule.name.rpartition(".")[2]), rule.sentence
+    return Fact(
+        name=name, value=value, about=rule.name, sentence=text, details=[], sign="", top=None, cards=[]
+    )
 
 
 def _is_a_fact(game: Game, holder: Thing, attribute: Attribute) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple, NoReturn
 
+from ...dsl.rulebook import GAME
 from ...dsl.support.errors import RiskctlError
 from ...dsl.support.messages import Sentence, joined, with_commas
 from ...dsl.terms import UNIVERSAL, Attribute
@@ -25,7 +26,7 @@ class Change(NamedTuple):
     attribute: Attribute
     old: Value
     new: Value
-    reasons: tuple[str, ...] = ()  # Why a score changed.
+    reasons: list[str]  # Why a score changed.
 
 
 class _Unknown(Exception):
@@ -67,25 +68,14 @@ def preview(game: Game, move: Move, viewer: Thing | None) -> list[Change]:
     for thing, slot in [(it, a.slot) for a in secrets for it in world.holders(a) if not seen.sees(it, a)]:
         delattr(thing, slot)
     world.machine.bind()
-    try:
+    start = None
+    with suppress(_Unknown, RiskctlError, AttributeError):  # Reading a secret gives the last.
         if game.question:
             snapshot.ask_again(trial)
-    except (_Unknown, RiskctlError):
-        return []
-    start, trial.chance.source = len(world.journal), _NoChance()
-    runtime.events, runtime.narrating, runtime.watching = _UntilTheNextPhase(), True, True
-    with suppress(_Unknown, RiskctlError, AttributeError):  # Reading a secret gives the last.
+        start, trial.chance.source = len(world.journal), _NoChance()
+        runtime.events, runtime.narrating, runtime.watching = _UntilTheNextPhase(), True, True
         trial.play(counterpart(move, trial))
-    scoring, score = getattr(trial.book.roles.get("scoring"), "name", None), trial.book.roles.get("score")
-    scores = [
-        each.arguments for each in runtime.events if isinstance(each, Happened) and each.event == scoring
-    ]
-    return [
-        each._replace(reasons=tuple(why for who, _, why, *_ in scores if who is each.holder))
-        if each.attribute is score
-        else each
-        for each in _changes(trial, start)
-    ]
+    return [] if start is None else [*_changes(trial, start, runtime.events)]
 
 
 def _may_remember_a_secret(game: Game) -> bool:
@@ -104,10 +94,12 @@ def for_good(game: Game) -> list[Change]:
     return [each for each in lasting if seen.sees(each.holder, each.attribute)]
 
 
-def _changes(game: Game, start: int) -> Iterator[Change]:
+def _changes(game: Game, start: int, events: Sequence[Event] = ()) -> Iterator[Change]:
     """Those that matter to players, since this place in the journal."""
     book, first = game.book, dict[tuple[object, str], Value]()
     by_slot = {each.slot: each for each in (UNIVERSAL["name"], *book.every_attribute())}
+    scoring, score = getattr(book.roles.get("scoring"), "name", None), book.roles.get("score")
+    scores = [each.arguments for each in events if isinstance(each, Happened) and each.event == scoring]
     for holder, slot, old in game.world.journal[start:]:
         first.setdefault((holder, slot), old)
     for (holder, slot), old in first.items():
@@ -116,13 +108,12 @@ def _changes(game: Game, start: int) -> Iterator[Change]:
             continue
         new = getattr(holder, slot)
         is_counted = holder.kind == "player" and (attribute.type == NUMBER or attribute.is_secret)
-        is_kept = (
-            holder is not game.world.root and holder.kind != "packet" and attribute.lifetime == "campaign"
-        )
-        is_shown = attribute.sign or attribute in (book.roles.get("strength"), book.roles.get("score"))
+        is_kept = holder.kind not in (GAME, "packet") and attribute.lifetime == "campaign"
+        is_shown = attribute.sign or attribute in (book.roles.get("strength"), score)
         matters = is_shown or ((is_counted or is_kept) and not is_bookkeeping(book, attribute))
         if matters and (old or None) != (new or None):
-            yield Change(holder, attribute, old, new)
+            reasons = {why: None for who, _, why, *_ in scores if who is holder and attribute is score}
+            yield Change(holder, attribute, old, new, [*reasons])
 
 
 def in_words(changes: Sequence[Change], mover: Thing | None = None) -> list[str]:
@@ -131,7 +122,7 @@ def in_words(changes: Sequence[Change], mover: Thing | None = None) -> list[str]
     for holder in dict.fromkeys(each.holder for each in changes):
         text = with_commas([_worded(each) for each in changes if each.holder is holder])
         alike.setdefault(text, []).append(holder)
-    unnamed = [("game", "game")], mover and [(mover.kind, mover.id)]
+    unnamed = [(GAME, GAME)], mover and [(mover.kind, mover.id)]
     return [
         text
         if [(each.kind, each.id) for each in holders] in unnamed
@@ -148,14 +139,10 @@ def _worded(change: Change) -> str:
     elif attribute.type.is_list:
         new = tuple(each for each in new if each not in (old or ()))
     if type(new) is int:
-        why = Sentence("({detail})", detail=with_commas([*dict.fromkeys(reasons)])) if reasons else ""
+        why = Sentence("({detail})", detail=with_commas(reasons)) if reasons else ""
         return joined([name, Sentence("{change:+}", change=new - (old or 0)), why])
     if attribute.word == "name":
         return Sentence("once {name}", name=old)
-    if new is True:
-        return name
-    return (
-        Sentence("{name} {value}", name=name, value=shown(new))
-        if new
-        else Sentence("loses {what}", what=name)
-    )
+    if not new:
+        return Sentence("loses {what}", what=name)
+    return name if new is True else Sentence("{name} {value}", name=name, value=shown(new))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from ...dsl import terms as t
@@ -20,8 +19,8 @@ from ..machine.things import Value
 class Line(NamedTuple):
     section: str
     text: str  # What stands before a colon in its first sentence is its label.
-    about: tuple[str, ...]  # The names of the rules and steps that it describes.
-    packet: str | None  # Whose words these are.
+    about: tuple[str, ...] = ()  # The names of the rules and steps that it describes.
+    packet: str | None = None  # Whose words these are.
     sign: str = ""
 
 
@@ -33,7 +32,8 @@ def guide(game: Game) -> list[Line]:
     for section, step, texts in book.guide:
         about = tuple(".".join(path.words) for path in step.about)
         if (packet := step.amended_by or step.origin) in known:
-            said = _in_public(game, texts) if step.body else _own_text(book, step.name)
+            own = None if step.body else book.amended.packets[step.name]
+            said = [_labelled(own.title, own.text)] if own else _in_public(game, texts)
             sign = signs.get(about[0], "") if about else ""
             lines += [Line(section.name, text, about, packet, sign) for text in said or ()]
     # A sign whose line has gone has lost its meaning, but a move can still be made.
@@ -57,10 +57,8 @@ def is_bookkeeping(book: Rulebook, attribute: t.Attribute) -> bool:
 
 def figures(book: Rulebook) -> list[t.Rule]:
     """The numbers of one player that the guide to a turn is about."""
-    named = {
-        path.words[0]: None for line in book.guide if line.section.name == "turn" for path in line.step.about
-    }
-    values = (book.rules[name] for name in named if name in book.rules)
+    named = {path.words[0] for line in book.guide if line.section.name == "turn" for path in line.step.about}
+    values = (each for each in book.of_form("value") if each.name in named)
     return [each for each in values if each.type == NUMBER and [it.type for it in each.locals] == [PLAYER]]
 
 
@@ -69,16 +67,12 @@ def _in_public(game: Game, term: t.Term) -> Value:
     runtime = game.runtime
     before, runtime.viewer = runtime.viewer, None
     try:
-        with suppress(RuleError):
-            value = evaluate(game, term, redacted=True)
-            return None if runtime.hit_a_secret else value
+        value = evaluate(game, term, redacted=True)
+        return None if runtime.hit_a_secret else value
+    except RuleError:
+        return None
     finally:
         runtime.viewer = before
-
-
-def _own_text(book: Rulebook, name: str) -> list[str]:
-    packet = book.amended.packets[name]
-    return [_labelled(packet.title, packet.text)]
 
 
 def _labelled(label: str, text: str) -> str:

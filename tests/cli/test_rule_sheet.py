@@ -64,7 +64,7 @@ def test_the_rulebook_has_todays_figures_first_and_no_old_ones(campaign):
     text = printed("--campaign", campaign)
     today = text.partition("### ")[0]
     for wanted in (
-        "South America: 3",
+        "South America 3",
         "city: Japan",
         "Siam is now <b>Jade</b>",
         "bob: legacy points 4, wins 0",

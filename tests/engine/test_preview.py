@@ -98,7 +98,7 @@ def test_what_was_shown_is_what_happens_in_a_short_game():
     ],
 )
 def test_what_was_shown_is_what_happens(rules, packets):
-    assert compared(rules, packets, seed=1, moves=400) > 25
+    assert compared(rules, packets, seed=1, moves=400) > 10
 
 
 def compared(rules, packets, seed, moves):

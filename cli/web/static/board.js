@@ -1,7 +1,6 @@
 // The map on the table's screen: it marks what can be picked, and follows the action.
 
 import { h } from "./dom.js";
-import { signsOf } from "./guide.js";
 import { choose } from "./local.js";
 import { MapView } from "./map.js";
 import { newsList } from "./news.js";
@@ -22,8 +21,8 @@ const map = new MapView(canvas, {
   // A tap that is not part of a move tells about the place.
   onPick(id) {
     const isFree = !shown.soFar?.tap(id) && id;
-    const { tip, ...look } = (isFree && shown.scene?.state.board?.looks[isFree]) || { signs: "", pieces: [] };
-    const signs = signsOf(look);
+    const { tip, signs: plain, pieces } = (isFree && shown.scene?.state.board?.looks[isFree]) || {};
+    const signs = [plain, ...(pieces ?? []).map(({ text }) => text)].join("");
     const explains = signs ? (/** @type {Item} */ { sign }) => !!sign && signs.includes(sign) : undefined;
     choose({ note: tip ? { text: digits(tip), explains } : null });
   },

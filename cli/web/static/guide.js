@@ -13,14 +13,14 @@ export function edition() {
 
 export const guide = () => fetched("", "rules", edition()).value ?? [];
 
+/** @param {string} id */
+export const itemsOf = (id) => guide().find((each) => each.id === id)?.items ?? [];
+
 /** @param {(item: Item) => boolean} wanted */
 export const itemsWhere = (wanted) => guide().flatMap(({ items }) => items.filter(wanted));
 
 /** Whether an item is about a rule, or one of its steps. @param {Item} item @param {string} rule */
 export const isAbout = ({ about }, rule) => about.some((name) => `${name}.`.startsWith(`${rule}.`));
-
-/** @param {Pick<Look, "signs" | "pieces">} look */
-export const signsOf = ({ signs, pieces }) => signs + pieces.map(({ text }) => text).join("");
 
 /** @param {Item} item */
 export function guideItem({ sign, label, text }) {

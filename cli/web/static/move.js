@@ -78,11 +78,8 @@ export class MoveSoFar {
     if (question || local.resume?.you !== you) return [];
     const { verb, places, isOrigin } = local.resume;
     const picks = places[1] && board?.places[places[1].id]?.owner === you ? places.slice(1) : places;
-    return this.moves.some(
-      (move) => (isOrigin ? move.has_odds : move.verb === verb) && offers(move.field, picks[0]),
-    )
-      ? picks
-      : [];
+    const again = this.moves.filter((move) => (isOrigin ? move.has_odds : move.verb === verb));
+    return again.some((move) => offers(move.field, picks[0])) ? picks : [];
   }
 
   /** The kind of what has this id on the map. @param {string} id */

@@ -1,7 +1,7 @@
 // The great moments of a campaign: a story begins, a packet opens, and the story ends.
 
 import { button, h, icon, list, sentence } from "./dom.js";
-import { edition, guide, guideItem, guideSection } from "./guide.js";
+import { edition, guide, guideItem, guideSection, itemsOf, itemsWhere } from "./guide.js";
 import { forThisLink, recall, remember } from "./local.js";
 import { pastGame } from "./pages.js";
 import { nameOf } from "./players.js";
@@ -66,31 +66,19 @@ function packet({ data: { name, title, label, story, effects, changes } }) {
  */
 function opening({ own, here }, items) {
   const end = items.findIndex(({ kind }) => kind === "setup");
-  const lines = items
-    .slice(0, Math.max(end, 0))
-    .flatMap(({ kind, text }) => (kind === "sentence" ? text : []));
+  const said = items.filter(({ kind }, index) => kind === "sentence" && index < end).map(({ text }) => text);
   const games = fetched("", "story", edition()).value?.games;
   if (!games || guide().length === 0) return null;
   const you = here.length === 1 && nameOf(own, here[0].id);
   const last = games.findLastIndex(({ standings }) => standings.some(({ name }) => !you || name === you));
   const since = last < 0 ? [] : games.slice(last);
-  const basics = guide()
-    .filter(({ id }) => id === "winning" || id === "scoring")
-    .map((each) => (each.id === "winning" ? { ...each, items: each.items.slice(0, 1) } : each));
-  const packets = since.flatMap((each) => each.packets);
-  const rules = guide()
-    .flatMap((section) => section.items)
-    .map((item) => ({ ...item, text: packets.flatMap((name) => item.by_packet[name] ?? []).join(" ") }));
-  const news = [
-    h("h3", t("New since you last played")),
-    list("ul.rows", since.map(pastGame)),
-    list(
-      "ul",
-      rules.map((item) => item.text && guideItem(item)),
-    ),
-  ];
+  const scoring = guide().filter(({ id }) => id === "scoring");
+  const basics = [itemsOf("winning").slice(0, 1).map(guideItem), scoring.map(guideSection)];
+  const opened = since.flatMap((each) => each.packets);
+  const rules = itemsWhere(({ packets }) => packets.some((name) => opened.includes(name))).map(guideItem);
+  const heading = h("h3", t("New since you last played"));
+  const body = last < 0 ? basics : [heading, list("ul.rows", since.map(pastGame)), list("ul", rules)];
   const title = t("Game {game} begins", { game: own.game });
-  const story = lines.join("").length >= LETTERS_OF_A_STORY && lines.map((line) => h("p.hint.story", line));
-  const body = [story, last < 0 ? basics.map(guideSection) : news];
-  return { key: `game ${own.game}`, label: title, eyebrow: "", title, body };
+  const story = said.join("").length >= LETTERS_OF_A_STORY && said.map((line) => h("p.hint.story", line));
+  return { key: `game ${own.game}`, label: title, eyebrow: "", title, body: [story, body] };
 }

@@ -1,7 +1,7 @@
 // The menu's pages to read, which every link has.
 
 import { h, icon, list } from "./dom.js";
-import { edition, guide, guideItem, guideSection, itemsWhere, signsOf } from "./guide.js";
+import { edition, guide, guideSection } from "./guide.js";
 import { newsList } from "./news.js";
 import { factList, playerList, playerName } from "./players.js";
 import { fetched } from "./server.js";
@@ -22,14 +22,7 @@ export function playersPage({ state }) {
     holder && playerName(state, holder),
     h("b", number(worth)),
   ]);
-  const drawn = Object.values(state.board?.looks ?? {})
-    .map(signsOf)
-    .join();
-  const signs = (state.board?.legend ?? []).map(([sign, label]) => {
-    const told = itemsWhere((item) => item.sign === sign);
-    const item = told.find((each) => each.label.toLowerCase() === label) ?? told[0];
-    return drawn.includes(sign) && (item ? guideItem(item) : `${sign} ${label}`);
-  });
+  const signs = guide().filter(({ id }) => id === "signs");
   const explained = [...Object.values(state.facts).flat(), ...state.game_facts].map(
     ({ value, details }) => details.length > 0 && h("span", h("b", isolated(value)), " ", details.join(" ")),
   );
@@ -38,7 +31,7 @@ export function playersPage({ state }) {
     factList(state.game_facts),
     section(t("In play"), explained),
     section(t("Bonuses"), groups),
-    section(t("Signs on the map"), signs),
+    signs.map(guideSection),
   ];
 }
 
@@ -91,7 +84,8 @@ export function storyPage({ own }) {
   const story = fetched("", "story", edition()).value;
   const games =
     story && (section(t("Games"), story.games.map(pastGame)) || h("p", t("No game has ended yet.")));
-  return [own.epilogue && epilogue(own.epilogue), games, story?.today.map(guideSection)];
+  const today = guide().filter(({ id }) => id === "today");
+  return [own.epilogue && epilogue(own.epilogue), games, today.map(guideSection)];
 }
 
 export const rulesPage = () => guide().map(guideSection);

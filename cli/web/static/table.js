@@ -68,14 +68,8 @@ export function table(scene, soFar) {
     ),
   );
   return h(
-    "main.table",
-    {
-      "data-role": own.role,
-      "data-stage": own.stage,
-      "data-revision": own.revision,
-      class: result && !soFar && "ended",
-      ...touch,
-    },
+    result && !soFar ? "main.table.ended" : "main.table",
+    { "data-role": own.role, "data-stage": own.stage, "data-revision": own.revision, ...touch },
     bar(scene),
     h("ul.players", { "aria-label": t("Players"), onclick: opens("players") }, playerList(state)),
     state.board && board(scene),

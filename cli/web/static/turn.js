@@ -2,7 +2,7 @@
 
 import { button, form, h, icon, input, list } from "./dom.js";
 import { chip } from "./fields.js";
-import { guide, guideItem, isAbout, itemsWhere, term } from "./guide.js";
+import { guideItem, isAbout, itemsOf, itemsWhere, term } from "./guide.js";
 import { choose, local } from "./local.js";
 import { offers, play } from "./move.js";
 import { controls } from "./move_forms.js";
@@ -68,6 +68,7 @@ export function turnCard(scene, soFar, victory) {
         t("{answer} again in a moment. Tap here to wait.", { answer: usual.label }),
       ),
     soFar && controls(soFar),
+    soFar && state.game === 1 && state.round === 1 && !state.question && firstTurn(soFar),
     hidden.length > 0 &&
       button(
         t("Show your secrets to choose: {moves}.", { moves: listing(hidden) }),
@@ -86,7 +87,6 @@ export function turnCard(scene, soFar, victory) {
     ],
     own.dice && realDice(own, own.dice),
     h("div.row.wrap.shortcuts", shortcuts(scene, soFar)),
-    soFar && state.game === 1 && state.round === 1 && !state.question && firstTurn(soFar),
   );
 }
 
@@ -210,14 +210,10 @@ export function secrets({ seat, state, isShared, hidesSecrets }, soFar) {
     chip(item, !!soFar?.candidates.some(({ field }) => offers(field, item)) && (() => soFar?.pick(item)));
   const held = (state.own?.secrets ?? []).map(({ holder, name, about, items }) => {
     const label = holder ? t("{holder}: {secret}", { holder, secret: name }) : name;
-    const scoring = guide().find(({ id }) => id === "scoring")?.items ?? [];
-    const worth = scoring
-      .filter((item) => isAbout(item, about))
-      .map(({ text }) => [" ", icon("score"), text]);
-    const heading = h(
-      "h3",
-      term([label, worth], "", (item) => isAbout(item, about)),
-    );
+    /** @param {Item} item */
+    const explains = (item) => isAbout(item, about);
+    const worth = itemsOf("scoring").find(explains);
+    const heading = h("h3", term([label, worth && [" ", icon("score"), worth.text]], "", explains));
     return items.length > 0 && h("div.secret", heading, h("div.chips", items.map(card)));
   });
   const look = { class: "small", key: "reveal", "aria-expanded": !hidesSecrets };

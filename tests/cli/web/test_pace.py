@@ -119,7 +119,7 @@ def test_a_deadline_outlasts_a_restart_and_stands_still_meanwhile(path, monkeypa
         )
 
     with served(path, deadline="24h") as table:
-        assert table.watch.state["due"]["player"] == "ana"
+        assert eventually(lambda: table.watch.state["due"])["player"] == "ana"
         let_pass(table, 10 * HOUR)
     monkeypatch.setattr(time, "monotonic", lambda real=time.monotonic: real() + 99 * HOUR)
     with served(path) as table:

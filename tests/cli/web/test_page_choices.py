@@ -54,11 +54,7 @@ def test_a_second_correction_keeps_the_first(screens, tmp_path):
             page.get_by_label("Place", exact=True).select_option(label=name)
         page.get_by_label("Owner").select_option(label="bo")
         tap(page, button(page, "Correct"))
-        assert table.watch.state["board"]["places"]["peru"] == {
-            "kind": "territory",
-            "owner": "bo",
-            "strength": 4,
-        }
+        assert table.watch.state["board"]["places"]["peru"] == {"owner": "bo", "strength": 4}
 
         page.locator(".sheet .note").wait_for()
         table["ana"].send("end")
