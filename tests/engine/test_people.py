@@ -127,7 +127,7 @@ def test_rename_makes_two_records_one(tmp_path, old, new):
 def test_rename_in_mid_game_keeps_the_position_and_the_bots(tmp_path):
     path = played(tmp_path / "ours.toml", lost_by("bob"))
     riskctl("play", "--campaign", path, "--bots", 1, stdin="players bobb alice\nclaim peru\nclaim siam")
-    for old, new in (("bobb", "bob"), ("bot1", "Hal")):
+    for old, new in (("bobb", "bob"), ("ironside", "Hal")):
         assert riskctl("campaign", "rename", path, old, new).status == 0
     played(path, "expect peru.owner == bob and current == bob and bob.legacy_points == 2 and bob.seat == 1")
     assert Campaign.read(path).notes["seats"]["bots"] == ["hal"]

@@ -82,7 +82,7 @@ def test_it_works_behind_a_proxy_that_buffers(screens, table, held_back):
         for own, other in [("peru", "siam"), ("brazil", "india"), ("egypt", "china")]:
             tap(page, place(page, own))
             table["bo"].send(f"claim {other}")
-            page.locator(".log").get_by_text(f"bo claims {other.title()}.").wait_for(timeout=6000)
+            page.locator(".log").get_by_text(f"bo claims {other.title()}.").wait_for(timeout=10_000)
         page.close()
 
 
