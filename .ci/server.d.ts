@@ -328,6 +328,7 @@ type Own = {
   secrets: Array<Secret>;
   private_moves: Array<string>;
   standing: Array<string>;
+  standing_in_words: Array<string>;
   is_on_auto: boolean;
   last_entry: number | null;
 };

@@ -276,6 +276,9 @@ def _item(game: Game, item: FeedItem) -> NewsItem:
         text = after_the_dice(tr(text), (data["red"], data["blue"]))
     elif kind == "problems":
         data = {"lines": [*map(tr, sentences(data["problems"]))]}
+    elif isinstance(text, Sentence) and "undone_from" in data:
+        move = move_in_words(game, str(text.arguments["move"]))
+        text = Sentence("The game goes back to before this move: {move}.", move=move)
     elif kind == "setup":
         data = {"phase": title(data["phase"])}
     places = list(dict.fromkeys(_named_in(item.text, game.book.roles.get("place"))))

@@ -48,6 +48,7 @@ class Own(TypedDict):
     secrets: list[Secret]
     private_moves: list[str]
     standing: list[str]
+    standing_in_words: list[str]
     is_on_auto: bool
     last_entry: int | None
 
@@ -205,6 +206,7 @@ def _question(table: Table, viewer: Thing | None) -> Question | None:
 def _own(table: Table, player: Thing, can_play: bool) -> Own:
     game, seats = table.game, table.seats
     lasting = FOR_GOOD, this_game(game), this_turn(game)
+    standing = [each.answer for each in seats.standing_of(game, player) if each.during in lasting]
     return {
         "secrets": [
             {
@@ -216,7 +218,8 @@ def _own(table: Table, player: Thing, can_play: bool) -> Own:
             for each in secrets_known_to(game, player)
         ],
         "private_moves": controls.private_moves(table, player) if can_play else [],
-        "standing": [each.answer for each in seats.standing_of(game, player) if each.during in lasting],
+        "standing": standing,
+        "standing_in_words": [controls.move_in_words(game, line) for line in standing],
         "is_on_auto": player.id in seats.on_auto,
         "last_entry": last_own_move(game, player),
     }

@@ -38,7 +38,7 @@ export function optionsPage(scene) {
   const standing = !!seat?.own?.standing.length && [
     h(
       "span",
-      state.own?.standing.map((line) => h("span.chip", line)),
+      state.own?.standing_in_words.map((words) => h("span.chip", words)),
     ),
     button(t("Ask me again"), () => send(seat, "always", { line: "" })),
   ];
