@@ -1,7 +1,5 @@
 """Flags that stand for a transcript's header lines, and are typed as those lines are."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any

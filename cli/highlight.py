@@ -1,7 +1,5 @@
 """Colours for rule text, at a terminal or in an editor. The keywords come from the grammar."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

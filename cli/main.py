@@ -1,7 +1,5 @@
 """The `riskctl` command. Each subcommand is a module, imported only when it is the one that runs."""
 
-from __future__ import annotations
-
 import atexit
 import gc
 import io

@@ -1,7 +1,5 @@
 """Plain output and errors. Users' text stays text: nothing here is markup, and no control code gets out."""
 
-from __future__ import annotations
-
 import json
 import re
 import shlex

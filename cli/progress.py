@@ -1,7 +1,5 @@
 """A line on the terminal that shows a long, silent command to be at work. Output by `echo` wipes it."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Generator

@@ -1,7 +1,5 @@
 """`--watch`: runs a command again whenever one of its files changes."""
 
-from __future__ import annotations
-
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence

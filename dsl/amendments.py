@@ -1,7 +1,5 @@
 """Folds the base rules and the opened packets into one outline, amendment by amendment."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import contextmanager
 from copy import copy

@@ -1,7 +1,5 @@
 """Reads the gettext catalogues in which texts are translated. Babel is slow to load, so import this late."""
 
-from __future__ import annotations
-
 import gettext
 import io
 import re

@@ -1,7 +1,5 @@
 """The operators and built-in functions, by their types. None of them knows any one game."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

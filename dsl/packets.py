@@ -1,7 +1,5 @@
 """A packet as its file declares it: what is written on the envelope, and what is inside."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

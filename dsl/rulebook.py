@@ -1,7 +1,5 @@
 """The checked rules: what the checker makes, and all that the engine is told about a game."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """A rule while it is being amended: its steps, and the one law of their order."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar

@@ -1,7 +1,5 @@
 """`riskctl box`: packs a game as one file, and installs those of others."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated
 

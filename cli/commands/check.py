@@ -1,7 +1,5 @@
 """`riskctl check`: finds what is wrong with packets and rule sets."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial

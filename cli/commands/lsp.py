@@ -1,7 +1,5 @@
 """`riskctl lsp`: the language server for editors."""
 
-from __future__ import annotations
-
 import gc
 from typing import Annotated
 

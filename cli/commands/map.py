@@ -1,7 +1,5 @@
 """`riskctl map`: looks at a community map, or writes it in the rule language."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated
 

@@ -1,7 +1,5 @@
 """`riskctl new`: writes a packet and its transcript, or a whole box, to start from."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory

@@ -1,7 +1,5 @@
 """`riskctl odds`: the exact chance of a capture under the rules in force."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator, Sequence
 from typing import Annotated

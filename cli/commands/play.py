@@ -1,7 +1,5 @@
 """`riskctl play`: people round one screen, or lines from a pipe."""
 
-from __future__ import annotations
-
 import typer
 
 from .. import table_flags

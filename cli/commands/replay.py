@@ -1,7 +1,5 @@
 """`riskctl replay`: a game as one web page."""
 
-from __future__ import annotations
-
 import typer
 
 from ...dsl.support.errors import InputError

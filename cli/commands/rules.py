@@ -1,7 +1,5 @@
 """`riskctl rules`: the rules in force, as a rulebook."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`riskctl run`: plays transcripts and checks what they expect."""
 
-from __future__ import annotations
-
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path

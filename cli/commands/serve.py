@@ -1,7 +1,5 @@
 """`riskctl serve`: the table in a browser, with a link for each player."""
 
-from __future__ import annotations
-
 from typing import Annotated, Literal
 
 import typer

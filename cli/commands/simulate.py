@@ -1,7 +1,5 @@
 """`riskctl simulate`: lets bots play many games, and tells how balanced they were."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Generator
 from contextlib import AbstractContextManager, contextmanager

@@ -1,7 +1,5 @@
 """`riskctl translate`: writes the catalogue in which a rule file's text is translated."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated
 

@@ -1,7 +1,5 @@
 """`riskctl wrap`: turns a packet into a message that shows only its label."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated
 

@@ -1,7 +1,5 @@
 """Highlighting, as the protocol's semantic tokens."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from lsprotocol import types as lsp

@@ -1,7 +1,5 @@
 """The checker's problems as an editor shows them, and the fixes that "did you mean" offers."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A text as the editor holds it, and the way between the editor's positions and the checker's."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Callable

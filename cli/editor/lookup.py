@@ -1,7 +1,5 @@
 """Completion, hover and go to definition. All three ask which names can stand at the cursor."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Plays an open transcript, but only from the game that was edited on."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator
 from copy import copy

@@ -1,7 +1,5 @@
 """An open rule file: what `riskctl check` would say of it, and the names that can stand at a place in it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The language server: it keeps the open texts, and passes each request to the module that answers it."""
 
-from __future__ import annotations
-
 import asyncio
 import gc
 from collections.abc import Callable, Generator

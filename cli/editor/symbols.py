@@ -1,7 +1,5 @@
 """The names in a rulebook, each with what an editor shows of it, and those that can go on an expression."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """An open transcript: what `riskctl run` would say of it, and the names that can stand at a place in it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The board with its names in the language in use."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ...engine.views.board import UNSEEN, Board, Group, Marker, Side

@@ -1,7 +1,5 @@
 """Chooses a language, by a flag or by the locale. Babel is loaded only for one that is not English."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

@@ -1,7 +1,5 @@
 """Finds all that players can read in rule files, and makes the entries in which translators fill it in."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections.abc import Iterable, Iterator

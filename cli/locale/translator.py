@@ -1,7 +1,5 @@
 """Puts the English of the engine and of the rules into another language. What has no entry stays English."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from typing import cast

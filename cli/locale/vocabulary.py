@@ -1,7 +1,5 @@
 """Single words in another language, as they are shown and as they are typed: moves, commands and names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache

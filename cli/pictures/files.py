@@ -1,7 +1,5 @@
 """What the drawing commands read, and where their one document goes."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
 from typing import Annotated

@@ -1,7 +1,5 @@
 """Finds the game that a picture is of, in a campaign or a transcript, as the whole table saw it."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from pathlib import Path
 

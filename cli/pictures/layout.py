@@ -4,8 +4,6 @@ Its unit is the usual gap between two places, so it is the same whatever scale a
 Points are complex numbers: x is the real part, and y, downward, the imaginary one.
 """
 
-from __future__ import annotations
-
 import cmath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

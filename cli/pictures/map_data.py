@@ -3,8 +3,6 @@
 `geometry` is large and seldom changes. `looks` is small and changes with each move.
 """
 
-from __future__ import annotations
-
 import json
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """The colours of sides and groups, the same in every picture."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from colorsys import hls_to_rgb
 from itertools import chain, cycle

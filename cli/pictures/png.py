@@ -1,7 +1,5 @@
 """An SVG picture as a PNG, which chat apps can show, in the fonts that the machine has."""
 
-from __future__ import annotations
-
 import re
 from functools import partial
 

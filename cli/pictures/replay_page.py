@@ -1,7 +1,5 @@
 """One page that steps through a game. It holds what the whole table saw and heard, and no move as typed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import ceil

@@ -1,7 +1,5 @@
 """The templates of pictures and pages. They escape every value, so a user's text stays text."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from pathlib import Path

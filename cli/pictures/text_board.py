@@ -1,7 +1,5 @@
 """The board in a terminal, as Rich renderables: the map, the list by group, and the score line."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """Fits a layout to the terminal's cells: places in rows, each in its own slot, and the lines between."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise

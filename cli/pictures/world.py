@@ -3,8 +3,6 @@
 tests/scripts/world_map.py makes world.toml from Natural Earth.
 """
 
-from __future__ import annotations
-
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache

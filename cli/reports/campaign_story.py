@@ -1,7 +1,5 @@
 """A campaign's story, and the list of campaigns, in plain lines."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from textwrap import indent

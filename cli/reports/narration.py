@@ -1,7 +1,5 @@
 """A game in plain sentences."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...dsl.support.text import listing

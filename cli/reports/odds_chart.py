@@ -1,7 +1,5 @@
 """The odds of a contest as a small chart, and as JSON."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from math import lcm

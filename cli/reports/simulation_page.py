@@ -1,7 +1,5 @@
 """A simulation's results as one HTML page that needs no other file."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from math import ceil

@@ -1,7 +1,5 @@
 """A simulation's results as sentences and rows, which the page shows too, and as lines for the terminal."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple

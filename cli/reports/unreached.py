@@ -1,7 +1,5 @@
 """What the games of `check` or `simulate` never reached, in words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from ...dsl.support.text import listing

@@ -1,7 +1,5 @@
 """The whole rulebook, and what one packet changes in it. The text is Markdown that reads well as it is."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
 

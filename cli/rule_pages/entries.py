@@ -1,7 +1,5 @@
 """One entry of the rulebook for each rule and each kind, in parts that can be compared across a packet."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple

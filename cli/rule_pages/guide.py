@@ -1,7 +1,5 @@
 """The players' guide, ready to read. The page, the prompt, `rules --guide` and the sheet all show this."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import suppress

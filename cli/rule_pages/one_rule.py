@@ -1,7 +1,5 @@
 """One name of the rules: what it does, its source, and how a packet amends it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...dsl import terms as t

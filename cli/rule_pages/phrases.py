@@ -1,7 +1,5 @@
 """Puts checked expressions and statements into words. A rule's own names are in capitals, as in help."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from ...dsl import terms as t

@@ -1,7 +1,5 @@
 """The reference for packet authors: every name of a rule set, with its type, and what each step can see."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from textwrap import dedent

@@ -1,7 +1,5 @@
 """A sheet for the table: the players' guide with the map, to print on one or two pages."""
 
-from __future__ import annotations
-
 from ...engine.views.board import board_of
 from ..locale.board import translated_board
 from ..locale.language import current

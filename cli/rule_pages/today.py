@@ -1,7 +1,5 @@
 """The world as play has left it: bonuses, marks on the board, new names, and what the players keep."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...dsl.rulebook import GAME

@@ -1,7 +1,5 @@
 """`run --trace` and `run --coverage`: what listens to the games, and the report at the end."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Finds and reads the transcripts that a command is given."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Asks who plays the next game, and in which colours."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from contextlib import suppress

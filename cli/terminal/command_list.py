@@ -1,7 +1,5 @@
 """The terminal's own commands. A move of the rules with the same name wins over any of them."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from ...engine.game.game import Game

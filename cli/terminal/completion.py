@@ -1,7 +1,5 @@
 """What Tab offers: only what is legal now, as far as everyone at the table can tell."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from ...dsl.support.errors import RiskctlError

@@ -1,7 +1,5 @@
 """Dice: how they look, and asking for real ones."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import zip_longest

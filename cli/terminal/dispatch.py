@@ -1,7 +1,5 @@
 """Takes one typed line: spells it out, and runs it as a command or sends it to the table."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Where lines come from. This is the pipe; `line_editor` has the prompt."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The prompt at a real terminal: editing, Tab, history, and the board below it."""
 
-from __future__ import annotations
-
 import re
 from asyncio import TimerHandle, get_running_loop
 from collections.abc import Iterator

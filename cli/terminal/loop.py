@@ -1,7 +1,5 @@
 """The terminal's loop: let the bots move, read a line, do it, and show what happened."""
 
-from __future__ import annotations
-
 import signal
 from collections.abc import Generator
 from contextlib import contextmanager, suppress

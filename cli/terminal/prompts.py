@@ -1,7 +1,5 @@
 """The prompt for the game as it stands."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 

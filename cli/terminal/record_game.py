@@ -1,7 +1,5 @@
 """`riskctl campaign record`: asks what happened on the real board, or takes it from flags."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What the table shows. People's text stays text, and with no terminal all of it is plain."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Generator, Iterable
 from contextlib import contextmanager

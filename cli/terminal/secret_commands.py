@@ -1,7 +1,5 @@
 """`peek`, which shows a player's secrets in private, and `hint`, which keeps clear of them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from rich.text import Text

@@ -1,7 +1,5 @@
 """Draws the table's feed: dice, points, turns, packets and the end of the game."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from rich import box

@@ -1,7 +1,5 @@
 """Makes standard input the table's keyboard, whether it is a terminal or a pipe."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager, suppress

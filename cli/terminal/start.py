@@ -1,7 +1,5 @@
 """Starts `riskctl play`: chooses the campaign, and saves it at the end."""
 
-from __future__ import annotations
-
 import signal
 import sys
 from collections.abc import Callable, Generator

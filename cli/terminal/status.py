@@ -1,7 +1,5 @@
 """Where the game stands: whose move it is, what can be done, and the board that waits below the prompt."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult

@@ -1,7 +1,5 @@
 """Commands that steer the table: `undo` with its `log`, and `auto`, `always` and `seat`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 

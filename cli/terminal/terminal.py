@@ -1,7 +1,5 @@
 """A table with a keyboard and a screen in front of it. This is what each command is given."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable
 

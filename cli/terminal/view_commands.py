@@ -1,7 +1,5 @@
 """Commands that show what everyone may know."""
 
-from __future__ import annotations
-
 from contextlib import nullcontext
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Which link may use which route."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from functools import partial
 from time import monotonic

@@ -1,7 +1,5 @@
 """All the campaigns that one server answers for."""
 
-from __future__ import annotations
-
 from contextlib import ExitStack
 from pathlib import Path
 

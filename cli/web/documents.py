@@ -1,7 +1,5 @@
 """What the page is sent: the engine's views, with the board and the news in the form that it draws."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice

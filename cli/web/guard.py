@@ -1,7 +1,5 @@
 """What every request must pass, and the headers that every response gets."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 

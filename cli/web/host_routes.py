@@ -1,7 +1,5 @@
 """The routes of a campaign's host and of the server's owner. They pick from lists, and never give a path."""
 
-from __future__ import annotations
-
 import io
 from functools import lru_cache
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The secret keys in a table's links. They are kept in the user's data folder, never with the campaign."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import secrets

@@ -1,8 +1,6 @@
 """Tells players that it is their turn: by Web Push, and in a group's chat. A notice holds no link."""
 
 # pyright: reportMissingTypeStubs=false, reportUnknownMemberType=false, reportUnknownVariableType=false
-from __future__ import annotations
-
 import json
 import logging
 import re

@@ -1,7 +1,5 @@
 """The routes for writing a packet. Its text goes back to nobody, and is kept only once it is sealed."""
 
-from __future__ import annotations
-
 import shutil
 from pathlib import Path
 from typing import TypedDict

@@ -1,7 +1,5 @@
 """The routes for friends who are far apart: talk, answers given beforehand, and notices on a phone."""
 
-from __future__ import annotations
-
 from functools import cache
 from urllib.parse import urlsplit
 

@@ -1,7 +1,5 @@
 """Turns results and failures into responses. Text stays a `Sentence` until `encode`."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The routes under each link. They read a request, hand it to the table, and decide nothing of the game."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Starts `riskctl serve`: listens, shows the links, and saves the campaigns at the end."""
 
-from __future__ import annotations
-
 import asyncio
 import ctypes
 import gc

@@ -1,7 +1,5 @@
 """Each page asks for its own language. Without `?language=`, as for a program, a reply is in English."""
 
-from __future__ import annotations
-
 from typing import TypedDict, cast
 
 from starlette.requests import Request

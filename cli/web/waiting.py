@@ -1,7 +1,5 @@
 """Whom a campaign waits for, and since when. From that follow notices, reminders and deadlines."""
 
-from __future__ import annotations
-
 import time
 from contextlib import suppress
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Front ends for the two formats in which players share maps: Domination's and Conquest's."""
 
-from __future__ import annotations
-
 from ..support.errors import InputError, Source, Span
 from . import conquest, domination
 from .community_map import CommunityMap, sections

@@ -1,7 +1,5 @@
 """Conquest's format: fields between commas, and everything referred to by name."""
 
-from __future__ import annotations
-
 import re
 from functools import partial
 from math import dist

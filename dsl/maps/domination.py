@@ -1,7 +1,5 @@
 """Domination's format: fields between spaces, and everything referred to by number."""
 
-from __future__ import annotations
-
 import re
 
 from ..support.errors import InputError, Span

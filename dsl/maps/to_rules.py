@@ -1,7 +1,5 @@
 """Writes a community map in the rule language, laid out for a person to edit."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, count, groupby

@@ -1,7 +1,5 @@
 """Work that is kept: in memory, and between runs in the user's cache folder. Losing it costs only time."""
 
-from __future__ import annotations
-
 import hashlib
 import pickle
 import shutil

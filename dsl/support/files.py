@@ -1,7 +1,5 @@
 """Writes files whole or not at all, and never a command's output over the user's own work."""
 
-from __future__ import annotations
-
 import errno
 import os
 import re

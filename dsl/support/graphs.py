@@ -1,7 +1,5 @@
 """The one search of a graph, whether of places and their borders or of rules and what they use."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 

@@ -3,8 +3,6 @@
 Code that must tell messages apart reads `code` and `arguments`. It never reads the English.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Self

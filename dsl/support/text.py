@@ -1,7 +1,5 @@
 """Decodes bytes into clean text, and folds names so that they can be compared."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

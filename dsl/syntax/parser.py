@@ -1,8 +1,6 @@
 """Parses rule files and expressions, and tells the words of the language."""
 
 # pyright: reportAssignmentType=false, reportIncompatibleMethodOverride=false
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Cuts the unreadable lines out of a rule file, so that all the rest can still be checked."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Says what is wrong with a line that the grammar cannot read, in an author's words."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from pathlib import Path

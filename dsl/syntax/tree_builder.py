@@ -1,7 +1,5 @@
 """Turns Lark's parse tree into the syntax tree: one node or method for each rule of the grammar."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from itertools import groupby

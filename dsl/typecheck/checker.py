@@ -1,7 +1,5 @@
 """Checks a whole outline, rule by rule, and goes on after each problem to find them all."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Hashable
 from contextlib import contextmanager
 from itertools import chain

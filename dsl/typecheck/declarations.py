@@ -1,7 +1,5 @@
 """Checks what a game is made of: kinds, things, the facts about them, borders and roles."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import cast
 

@@ -1,7 +1,5 @@
 """Checks that need every rule at once."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from operator import attrgetter

@@ -1,7 +1,5 @@
 """Resolves the names of an expression and checks its types."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """Checks the players' guide. Each of its steps becomes one expression: the list of what it says."""
 
-from __future__ import annotations
-
 from functools import reduce
 
 from .. import terms as t

@@ -1,7 +1,5 @@
 """Works out when a power holds: a rule written under a thing applies only to whoever has that thing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import reduce
 

@@ -1,7 +1,5 @@
 """Checks the steps of one rule."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 

@@ -1,7 +1,5 @@
 """Lets bots play on, and makes sure on the way that people could too."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from ...dsl.support.errors import RuleError

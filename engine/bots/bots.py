@@ -1,7 +1,5 @@
 """The random and the default bot. They see what their own seat may see."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Collection

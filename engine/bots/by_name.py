@@ -1,7 +1,5 @@
 """The shipped bots, by the names that people give on the command line and at the table."""
 
-from __future__ import annotations
-
 from .bots import DefaultBot, RandomBot
 from .search import HastySearchBot, SearchBot
 

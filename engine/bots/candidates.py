@@ -1,7 +1,5 @@
 """The moves that are worth trying: all verbs and all targets, but only a few of their numbers."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress

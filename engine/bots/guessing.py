@@ -1,7 +1,5 @@
 """Guesses at all that one viewer cannot see. A guess rests on nothing but what they can."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from random import Random

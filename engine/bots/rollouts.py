@@ -1,7 +1,5 @@
 """Tries a move in a sample: the default bot plays on for every seat, and the result is judged."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Exact look-ahead, for games with no chance, no secrets and no questions."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """What a position is worth to one player, as a share of the victory."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from ...dsl.terms import Attribute, Rule

@@ -1,7 +1,5 @@
 """A box as one file: a zip of its folder. It may come from a stranger, so it is read as data only."""
 
-from __future__ import annotations
-
 import io
 import re
 import shutil

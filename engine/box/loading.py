@@ -1,7 +1,5 @@
 """Finds rule sets and packets by name or by path, and packs them into a box."""
 
-from __future__ import annotations
-
 import tomllib
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Nobody can edit a frozen or wrapped source. So a name of its own that riskctl has too is changed."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The settings that an `option` line may name, and what becomes of the options when the box changes."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple, cast
 

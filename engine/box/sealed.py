@@ -1,7 +1,5 @@
 """The one filter for sealed packets: it keeps their names and contents out of messages."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable

@@ -1,7 +1,5 @@
 """Makes sure that what comes into a campaign cannot jam it later, and gives away nothing that is sealed."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 

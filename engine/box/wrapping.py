@@ -1,7 +1,5 @@
 """A wrapped packet: a message that shows only its label, and that a friend can add to a campaign."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import contextmanager

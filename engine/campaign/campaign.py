@@ -1,7 +1,5 @@
 """A campaign on the disk: it is opened under a lock, and all that happens is written as it happens."""
 
-from __future__ import annotations
-
 from copy import deepcopy
 from pathlib import Path
 from time import monotonic

@@ -1,7 +1,5 @@
 """The files of one campaign: its lock, its atomic saves, its backup and its side log."""
 
-from __future__ import annotations
-
 import errno
 import os
 from collections.abc import Generator

@@ -1,7 +1,5 @@
 """A campaign as a transcript, with the frozen sources either inside it or in files beside it."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """What a world keeps from game to game, by names, so that it outlives the rules that made it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ...dsl.rulebook import GAME

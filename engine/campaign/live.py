@@ -1,7 +1,5 @@
 """A campaign in memory: a saved state brought back to life, and saved again. It needs no disk."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any

@@ -1,7 +1,5 @@
 """The user's data folder, and where their campaigns are."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import re

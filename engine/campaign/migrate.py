@@ -4,8 +4,6 @@ Format 1 kept no world for the start of each game, and no rewards. Formats 1 and
 with an invisible mark, and a seed that foretold the dice. Their exports named shipped rules.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable, Mapping

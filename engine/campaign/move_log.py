@@ -1,7 +1,5 @@
 """The game in progress as lines: written as it goes, and played again when the campaign is opened."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ...dsl.sources import Bundle

@@ -1,7 +1,5 @@
 """The story of a campaign, as far as the whole table may know it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import date
 

@@ -1,7 +1,5 @@
 """Changes a campaign from outside a game. Its box can be changed even if its game cannot go on."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Plays one game of a campaign again, from the world that it began with, so a late game costs no more."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
 

@@ -1,7 +1,5 @@
 """What a campaign file holds. An older riskctl refuses unknown fields, so a new one needs a new `FORMAT`."""
 
-from __future__ import annotations
-
 from datetime import date
 from typing import Annotated, Literal, TypeAlias
 

@@ -4,8 +4,6 @@ A synced folder can replace any of the files at any moment. So each state carrie
 riskctl that has changed the campaign, how many changes it made. They tell an ancestor from a stranger.
 """
 
-from __future__ import annotations
-
 from collections.abc import Generator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A campaign as TOML text: written by tomli-w, and read back however an editor has saved it."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Checks a change of a campaign's box before it is made, and gives away nothing that is still sealed."""
 
-from __future__ import annotations
-
 from ...dsl.support.errors import InputError, Problem
 from ..box.box_changes import BoxChange
 from ..box.sealed import SealedPackets

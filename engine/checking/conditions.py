@@ -1,7 +1,5 @@
 """Tells when a condition cannot hold, by trying a few sample values for each thing that it reads."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from itertools import product

@@ -1,7 +1,5 @@
 """Finds lines and steps that are sound, but that can never run, or whose effect is lost."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from functools import reduce
 from itertools import groupby

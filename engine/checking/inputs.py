@@ -1,7 +1,5 @@
 """Sorts the files, folders and names that are to be checked into rule sets, packets and maps."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field

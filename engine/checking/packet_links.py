@@ -1,7 +1,5 @@
 """Which packets of a box name, open or destroy which, and the rules with only some of them in the box."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """A rule as the row of its lines, for the checks that ask what comes before and after one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple

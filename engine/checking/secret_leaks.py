@@ -1,7 +1,5 @@
 """Finds the direct ways in which a secret is shown to everyone: it is said, or copied into the open."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from ...dsl import terms as t

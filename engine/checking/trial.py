@@ -1,7 +1,5 @@
 """One trial: a short campaign played by bots, in which a packet is opened as its event would open it."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Sequence
 from itertools import islice

@@ -1,7 +1,5 @@
 """Finds the roles and signs that are sound, but that no picture can show."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import cast
 

@@ -2,8 +2,6 @@
 a seal that nothing opens, and rules that players are not told.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...dsl import terms as t

@@ -1,7 +1,5 @@
 """What each rule reads and calls, and how far a write reaches. The compiler's savings all come from here."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property

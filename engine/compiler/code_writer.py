@@ -1,7 +1,5 @@
 """Collects the generated Python of one function. Each line remembers the step that it came from."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager

@@ -4,8 +4,6 @@ Loops and small values are written out in place, as lines above the expression t
 in CPython that is several times faster than a comprehension and a call.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial

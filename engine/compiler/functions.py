@@ -1,7 +1,5 @@
 """The Python functions of a rule: one for each job that it has."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, nullcontext

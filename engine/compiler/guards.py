@@ -1,7 +1,5 @@
 """Python that judges a move and lists the legal ones, applying each guard as early as it can."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import ExitStack
 

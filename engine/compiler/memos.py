@@ -3,8 +3,6 @@
 A memo holds results by the value's heading, and within that by its other arguments, if it has any.
 """
 
-from __future__ import annotations
-
 from contextlib import nullcontext
 
 from ...dsl.terms import Attribute, Rule

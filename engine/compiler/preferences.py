@@ -1,7 +1,5 @@
 """Python that finds the move, or the answer, that bots like best."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack, contextmanager

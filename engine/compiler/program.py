@@ -1,7 +1,5 @@
 """A rule set that is ready to run. It never changes: opening a packet makes another."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Python for the steps of a rule."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...dsl import terms as t

@@ -1,7 +1,5 @@
 """`why`: how a value comes about, or which guard forbids a move. It changes nothing, and keeps secrets."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 

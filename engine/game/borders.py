@@ -1,7 +1,5 @@
 """Finds the places that no border reaches."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import cast
 

@@ -1,7 +1,5 @@
 """All that can be done to a game, as plain data. Each command knows how a transcript spells it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType

@@ -1,7 +1,5 @@
 """What each statement does to a game. One that raises is taken back whole, like a move."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 

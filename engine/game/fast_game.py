@@ -1,7 +1,5 @@
 """A game for simulations and rollouts. It plays exactly as any other, but cannot take a move back."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache, partial
 from operator import attrgetter

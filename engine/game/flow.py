@@ -1,7 +1,5 @@
 """The course of a game: set-up, rounds, turns and phases, the opening of packets, and the end."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from functools import partial

@@ -1,7 +1,5 @@
 """Works out an expression that someone types, against a game as it stands."""
 
-from __future__ import annotations
-
 import re
 
 from ...dsl import terms as t

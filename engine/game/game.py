@@ -1,7 +1,5 @@
 """A game in play, and the campaign behind it. Every change is a move that commits or rolls back whole."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from typing import Any

@@ -1,7 +1,5 @@
 """Checks the rules' `always` declarations: all of them, or only those that a move may have broken."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable
 
 from ...dsl.support.errors import Problem, RuleError

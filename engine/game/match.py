@@ -1,7 +1,5 @@
 """A campaign's games, one after another. Every way into a game ends at `Match.apply`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager, suppress
 

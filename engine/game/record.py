@@ -1,7 +1,5 @@
 """A game is its record: each command with its chance and its answers. Written out, that is a transcript."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Tries something in a game, and then puts the game back exactly as it was."""
 
-from __future__ import annotations
-
 from collections.abc import Generator
 from contextlib import contextmanager
 

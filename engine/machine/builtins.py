@@ -1,7 +1,5 @@
 """The pure functions that compiled rules call, each within the language's limits."""
 
-from __future__ import annotations
-
 import builtins
 import math
 from bisect import insort

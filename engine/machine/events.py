@@ -1,7 +1,5 @@
 """What a game has to tell as it goes, for a table or a report to show."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Final, NamedTuple, TypeAlias
 

@@ -1,7 +1,5 @@
 """A move, and a question that waits for one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 

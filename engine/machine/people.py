@@ -1,7 +1,5 @@
 """Which of a campaign's people a name stands for, and what two records of one person add up to."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from string import digits
 from typing import cast

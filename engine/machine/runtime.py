@@ -1,7 +1,5 @@
 """What running rules share: the one budget, the viewer, and what they ask of the flow."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice, pairwise, permutations

@@ -3,8 +3,6 @@
 One is a fact if the rule files tell one, or else what the attribute starts as.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import compress, repeat
 from operator import is_not

@@ -1,7 +1,5 @@
 """Things and their attributes, with a journal that can take any change back."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any, cast
 

@@ -1,7 +1,5 @@
 """Values as a file or a program holds them: plain data, which is checked on its way back in."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from typing import cast

@@ -1,7 +1,5 @@
 """The things of a game, and how a value is written for people."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 from typing import Any, ClassVar, TypeAlias, cast

@@ -1,7 +1,5 @@
 """Changes that last for some rounds, and are then taken back."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple

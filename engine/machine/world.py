@@ -1,7 +1,5 @@
 """The state of a campaign as it changes: who is seated, and which rules are in force."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Goes down every way that a move's rolls and draws can fall, one run at a time, within a budget of work."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache

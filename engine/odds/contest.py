@@ -3,8 +3,6 @@
 A try plays the real game, and takes every change back.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress

@@ -1,7 +1,5 @@
 """Follows a contest from try to try, until the target falls or the rules allow no more."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """A made-up position for odds that are asked for away from any game."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from itertools import cycle
 

@@ -1,7 +1,5 @@
 """Saves a simulation's transcripts: all of them if it is recorded, and else those that failed."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """A pool of workers on a Dask cluster."""
 
-from __future__ import annotations
-
 import pickle
 from collections.abc import Callable, Generator
 from contextlib import contextmanager, suppress

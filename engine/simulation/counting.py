@@ -3,8 +3,6 @@
 Wins are counted by seat, and by trait: an attribute of a player, or a value of one player.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from typing import cast

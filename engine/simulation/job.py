@@ -1,7 +1,5 @@
 """What a simulation is asked to play. It is plain data, so any process or machine can play a part."""
 
-from __future__ import annotations
-
 from random import Random
 from typing import NamedTuple
 

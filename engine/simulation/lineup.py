@@ -1,7 +1,5 @@
 """Which bot plays which seat: shipped ones, and classes from users' own files."""
 
-from __future__ import annotations
-
 import sys
 import traceback
 from collections.abc import Callable, Sequence

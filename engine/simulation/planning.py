@@ -1,7 +1,5 @@
 """Turns a request into a job, and finds what is wrong with it before any game is played."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

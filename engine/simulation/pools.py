@@ -1,7 +1,5 @@
 """Who plays the campaigns: this process, or workers. A worker gets its job pickled."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import pickle

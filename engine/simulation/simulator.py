@@ -1,7 +1,5 @@
 """Plays a job's campaigns by bots."""
 
-from __future__ import annotations
-
 import gc
 from collections import Counter
 from time import perf_counter

@@ -1,7 +1,5 @@
 """A player's legal moves as plain data, one argument at a time. A screen makes its controls from this."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Literal, TypedDict

@@ -4,8 +4,6 @@ It is a text and no file. It is first judged in a box that holds no sealed packe
 of it, or that happens when it is tried, can tell of one.
 """
 
-from __future__ import annotations
-
 from pathlib import Path
 from random import Random
 

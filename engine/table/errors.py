@@ -1,7 +1,5 @@
 """What goes wrong at a table, and how players are told. After nearly all of it, play goes on."""
 
-from __future__ import annotations
-
 from pathlib import PurePath
 
 from ...dsl.support.errors import Problem, RiskctlError, RuleError, Span

@@ -1,7 +1,5 @@
 """All that has happened at a table, in order. Each screen reads on from the last item that it showed."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence

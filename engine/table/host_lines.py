@@ -1,7 +1,5 @@
 """The host's lines: a move for any player, or a statement. They are read as a transcript's lines are."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Protocol
 

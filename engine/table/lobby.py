@@ -1,7 +1,5 @@
 """Before a game: who plays, in which order and colours, and the rest of its header."""
 
-from __future__ import annotations
-
 import random
 import re
 from collections.abc import Iterator, Sequence

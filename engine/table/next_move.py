@@ -1,7 +1,5 @@
 """What anyone at the table can tell about the next move."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...dsl.types import NUMBER

@@ -1,7 +1,5 @@
 """What only one player may know: their secrets and the moves that use them. Also hints, which tell none."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple

@@ -4,8 +4,6 @@ Rules may ask several players at once. Where they ask one at a time, in a loop, 
 together, and the record stays as the rules made it.
 """
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from ...dsl import terms as t

@@ -1,7 +1,5 @@
 """Enters a game that was played on a real board. Each step is a recorded line, so an export replays it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What must be known about a game on a real board, worked out from the rules in force."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path

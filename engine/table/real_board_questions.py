@@ -1,7 +1,5 @@
 """The questions about what was drawn, spent or changed on a real board. They come from the rules."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial

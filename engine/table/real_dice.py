@@ -1,7 +1,5 @@
 """Dice that people roll by hand. The table never waits for them: it undoes the move and asks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import NoReturn
 

@@ -1,7 +1,5 @@
 """Who need not be asked: bots, players on `auto`, and those who have given a standing answer."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, MutableMapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple

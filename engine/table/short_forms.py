@@ -1,7 +1,5 @@
 """Short forms at the prompt: beginnings of words, `max` and `min`, `done`, and a move without its verb."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import pairwise

@@ -3,8 +3,6 @@
 It never waits for anyone. A screen calls it, shows what happened, and calls it again.
 """
 
-from __future__ import annotations
-
 from collections.abc import Generator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy

@@ -1,7 +1,5 @@
 """The table as one viewer sees it, as plain data that JSON can hold."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import TypedDict

@@ -1,7 +1,5 @@
 """What players write to the table, or to one of them. It is kept in the campaign's notes."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import MutableMapping
 from typing import Any

@@ -1,7 +1,5 @@
 """The game's moves by number, without their secrets, and the way back to one of them."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from ...dsl.support.errors import IllegalMove

@@ -1,7 +1,5 @@
 """The lines that check a game: `expect`, with `asked` and `said`, and `refuse`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The lines that come before a game: what is in the box, who sits down, the settings and the seed."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePath

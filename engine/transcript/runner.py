@@ -1,7 +1,5 @@
 """Runs a transcript line by line. It seats and begins a game when a line needs one, and takes defaults."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Reads the statements of a transcript as commands, against the rules in force."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Iterator, Sequence
 

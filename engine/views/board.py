@@ -1,7 +1,5 @@
 """The board as one viewer sees it, read through roles alone. Every picture is drawn from this."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress

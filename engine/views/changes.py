@@ -1,7 +1,5 @@
 """What a move will change, and what a game has changed for good, in a few words each."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple, NoReturn

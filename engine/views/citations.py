@@ -1,7 +1,5 @@
 """Points at the rules' own text: where a part stands, who wrote it, and what it says."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from textwrap import dedent
 

@@ -1,7 +1,5 @@
 """The players' guide as it reads now: the lines that the rule files give it, and what they leave out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

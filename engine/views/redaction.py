@@ -1,7 +1,5 @@
 """What a shared screen may repeat of a line or a refusal. Some moves give a secret away by their words."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 
