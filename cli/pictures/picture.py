@@ -23,7 +23,7 @@ _LONGEST_TRACK = 12
 
 
 def picture(board: Board, title: str, subtitle: str = "") -> Markup:
-    legend = [side_entries(board), group_entries(board), sign_entries([board])]
+    legend = [side_entries(board), group_entries(board), sign_entries(board.legend)]
     return drawn(board, looks(board), title, subtitle, legend)
 
 
@@ -124,6 +124,5 @@ def group_entries(board: Board) -> list[LegendEntry]:
     ]
 
 
-def sign_entries(boards: Iterable[Board]) -> list[LegendEntry]:
-    markers = dict.fromkeys(marker for board in boards for marker in board.legend)
-    return [LegendEntry(marker.meaning, sign=marker.sign) for marker in markers]
+def sign_entries(legend: Iterable[Marker]) -> list[LegendEntry]:
+    return [LegendEntry(marker.meaning, sign=marker.sign) for marker in dict.fromkeys(legend)]

@@ -10,7 +10,7 @@ from ...dsl.support.messages import Message
 from ...engine.game.flow import Stage
 from ...engine.game.game import Game
 from ...engine.machine.events import Entered, Opened
-from ...engine.views.board import Board, Side, board_of
+from ...engine.views.board import Board, Marker, Side, board_of
 from ..reports.narration import told
 from .find_game import state_of
 from .map_data import Geometry, Look, geometry, looks, styles
@@ -23,7 +23,7 @@ _FOR_THE_SCRIPT = ("heading", "round", "sentences", "changes", "standings", "tra
 class Step(NamedTuple):
     """The board after a move: what was said, and the places that changed."""
 
-    board: Board
+    legend: Sequence[Marker]
     heading: str
     round: int
     sentences: list[str]
@@ -53,7 +53,7 @@ def page(game: Game, title: str) -> str:
         outcome=outcome,
         sides=[(side.name, owners[side.id]) for side in sides],
         picture=picture(last, ""),
-        legend=[*group_entries(last), *sign_entries(step.board for step in steps)],
+        legend=[*group_entries(last), *sign_entries(each for step in steps for each in step.legend)],
         measure="Points" if any(side.score is not None for side in sides) else "Places held",
         chart=_chart(steps, len(sides)),
         has_figures=last.has_owners or any(side.score is not None for side in sides),
@@ -62,7 +62,7 @@ def page(game: Game, title: str) -> str:
 
 
 def _backwards(game: Game, board: Board) -> Iterator[Step]:
-    entries, news = game.record.entries, game.runtime.events
+    entries, news, shapes = game.record.entries, game.runtime.events, geometry(board)
     while True:
         fresh = news[entries[-1].events_before :]
         sentences = [text for each in fresh if not isinstance(each, Entered) and (text := told(game, each))]
@@ -71,10 +71,11 @@ def _backwards(game: Game, board: Board) -> Iterator[Step]:
         game.undo(len(entries) - 1)
         is_first = game.phase is None or len(entries) <= 1
         board = later if is_first else board_of(game)
-        is_new_map = is_first or geometry(board)["key"] != geometry(later)["key"]
+        later_shapes, shapes = shapes, geometry(board)
+        is_new_map = is_first or shapes["key"] != later_shapes["key"]
         sides = [side for side in later.sides if side.is_seated]
         step = Step(
-            later,
+            later.legend,
             heading if is_first or is_ending else state_of(game),
             round,
             sentences,
@@ -83,7 +84,7 @@ def _backwards(game: Game, board: Board) -> Iterator[Step]:
             [standing(later, side) for side in sides],
             " · ".join(f"{each.sign} {spelt(each)}" for each in later.markers),
             [_figure(later, side) for side in sides],
-            geometry(later) if is_new_map else None,
+            later_shapes if is_new_map else None,
         )
         if step.sentences or step.changes or (board.sides, board.markers) != (later.sides, later.markers):
             yield step

@@ -149,6 +149,7 @@ class _Reader:
         self.markers: dict[Thing, list[Marker]] = defaultdict(list)
         self.over_groups: dict[Thing, list[Marker]] = defaultdict(list)  # They stand on each of its places.
         self.sides: dict[Thing, Side] = {}
+        self.colours = {kind: own.get("colour") for kind, own in game.book.attributes.items()}
         grouping = self.roles.get("group")
         self.groups = {
             each: Group(each.id, each.name, self._read(each, self.roles.get("worth"), HIDDEN))
@@ -193,7 +194,7 @@ class _Reader:
     def _colour(self, thing: Thing | None) -> str | None:
         """Anything can have a `colour`, as players do."""
         if thing and thing.kind != "colour":
-            thing = self._read(thing, self.game.book.attribute(thing.kind, "colour"))
+            thing = self._read(thing, self.colours.get(thing.kind))
         return thing.id if isinstance(thing, Thing) else None
 
     def _read(self, thing: Thing, attribute: object, hidden: Value = None) -> Value:
@@ -264,11 +265,13 @@ class _Reader:
         """A token stands on its holder, unless its value is a place: then it stands there."""
         meaning = attribute.word.replace("_", " ")
         points_at_places = attribute.type.name == self.kind != attribute.holder and attribute.type.depth <= 1
-        world = self.game.world
+        world, marker = self.game.world, Marker(sign, meaning)
         for holder in world.holders(attribute):
             if holder.kind == "player" and holder.id in world.people and holder not in world.seated:
                 continue
-            value, marker = self.view.get(holder, attribute), Marker(sign, meaning)
+            value = self.view.get(holder, attribute)
+            if not value and holder.kind not in (GAME, "player"):  # Only a track shows at 0.
+                continue
             if points_at_places:
                 piece = marker._replace(detail="" if holder.kind == GAME else holder.name)
                 for place in things_in(value):
