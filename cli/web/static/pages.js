@@ -79,6 +79,12 @@ export function pastGame({ winners, standings, opened, rewards, ended, ...game }
   return [h("div", told), h("time.hint", date)];
 }
 
+/** A table that was loaded between games has no news of the last one, so the story tells of it. */
+export function lastResult() {
+  const game = fetched("", "story", edition()).value?.games.at(-1);
+  return game && h("section.card.standings", pastGame(game));
+}
+
 /** @param {Scene} scene */
 export function storyPage({ own }) {
   const story = fetched("", "story", edition()).value;

@@ -11,7 +11,7 @@ import { newsList, note } from "./news.js";
 import { noticeOffer } from "./notices.js";
 import { occasion } from "./occasions.js";
 import { deadlineLine } from "./pace.js";
-import { epilogue } from "./pages.js";
+import { epilogue, lastResult } from "./pages.js";
 import { factList, nameOf, playerList } from "./players.js";
 import { lastOwnMove, ofThisGame } from "./scene.js";
 import { attempt, insist, send } from "./server.js";
@@ -51,6 +51,7 @@ export function table(scene, soFar) {
     !result && factList(state.game_facts.filter((fact) => fact.sign)),
     state.epilogue && epilogue(state.epilogue),
     !soFar && result && ending(scene, result),
+    !result && own.stage === "between_games" && own.game > 0 && lastResult(),
     own.undo && undoRequest(own, own.undo),
     missed(scene, soFar),
     own.epilogue || (own.over && result)

@@ -87,3 +87,45 @@ def test_a_question_about_a_roll_shows_dice(screens, tmp_path):
         page = screens.open(table["alice"].url, PHONE)
         settle(page, table)
         assert [each.get_attribute("aria-label") for each in page.locator(".prompt .die").all()] == [*"6523"]
+
+
+def test_with_a_standing_answer_a_further_capture_takes_two_taps(screens, tmp_path):
+    with InProcess(tmp_path / "ours.toml", packets="none") as table:
+        table.host.send(BOARD + "given peru armies=9\ngiven argentina brazil armies=1\nstart attack alice")
+        table.host.send("dice 6 6 6 1  6 6 6 1")
+        page = screens.open(table["alice"].url, PHONE)
+        first = place(page, "peru"), place(page, "argentina"), button(page, "Blitz")
+        always = page.get_by_role("button", name="Always")
+        for target in (*first, always, place(page, "brazil"), button(page, "Blitz")):
+            settle(page, table)
+            tap(page, target)
+        settle(page, table)
+        assert table.watch.state["board"]["places"]["brazil"] == {"owner": "alice", "strength": 7}
+
+
+COUNT_TONES = """() => {
+  window.tones = 0;
+  Object.assign(OscillatorNode.prototype, { start: () => window.tones++, stop: () => {} });
+}"""
+
+
+def test_dice_make_a_sound_unless_it_is_turned_off(screens, tmp_path):
+    with InProcess(tmp_path / "ours.toml", packets="none") as table:
+        table.host.send(BOARD + "given peru armies=9\nstart attack alice")
+        page = screens.open(table.watch.url, PHONE)
+        page.evaluate(COUNT_TONES)
+        open_tab_of_menu(page, "Options")
+        for choice in ("On", "Off"):
+            page.get_by_label("Sound").select_option(label=choice)
+            table.host.send("dice 1 1 1 6\nattack peru argentina\ndefend 1")
+            settle(page, table)
+            assert page.evaluate("tones") == 3
+
+
+def test_the_end_is_still_shown_after_a_restart(screens, tmp_path):
+    with InProcess(tmp_path / "ours.toml", packets="none") as table:
+        table.host.send(BOARD + "start attack alice\nnext winner alice\ncity japan")
+    with InProcess(tmp_path / "ours.toml") as table:
+        page = screens.open(table["bob"].url, PHONE)
+        settle(page, table)
+        assert "won by alice" in words_of(page.locator(".standings"))
