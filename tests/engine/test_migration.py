@@ -147,3 +147,22 @@ def test_a_name_with_a_direction_mark_opens(tmp_path, name, people):
         assert [each.id for each in campaign.game.players] == ["ali", "bo"]
         campaign.save()
     assert riskctl("run", "-", stdin=riskctl("campaign", "export", path).out).status == 0
+
+
+@pytest.mark.slow
+def test_the_samples_of_format_3_open_whole(tmp_path):
+    path = shutil.copy(SAMPLES / "format_3.toml", tmp_path)
+    story = json.loads(riskctl("campaign", "show", path, "--json").out)
+    assert [game["winners"] for game in story["games"]] == [["ana"], ["ana"], ["bo"]]
+    assert story["in_progress"]["number"] == 4
+    exported = outcome_of(SAMPLES / "format_3.game")
+    assert (exported["wins"]["ana"], len(exported["owners"])) == (2, 23)
+    assert exported == outcome_of("-", stdin=riskctl("campaign", "export", path).out)
+
+
+def test_the_sample_of_a_packed_box_installs():
+    assert riskctl("box", "add", SAMPLES / "rails.box").status == 0
+    assert (
+        riskctl("run", "-", stdin="rules rails\nplayers a b\nclaim high_line\nexpect a.points == 2").status
+        == 0
+    )
