@@ -108,7 +108,7 @@ def test_a_figure_that_depends_on_the_table_is_worked_out(tmp_path):
 
 
 def test_the_sheet_has_what_is_printed_on_factions():
-    assert "Masons : They start with 3 more armies." in sheet("saga")
+    assert "Masons : Their stars defend with up to three dice" in sheet("saga")
 
 
 def test_a_sheet_that_is_named_as_a_pdf_says_what_it_is(tmp_path):

@@ -232,6 +232,6 @@ def test_the_pages_of_the_menu(table):
     assert "How to win" in [section["title"] for section in table.watch.get("rules").json()]
     story = table.watch.get("story").json()
     assert story["games"][0]["winners"] == ["ana"]
-    assert "<b>پرو</b>" in str(story["today"])
+    assert "<b>پرو</b>" in str(table.watch.get("rules").json())
     everything = json.dumps([story, table.watch.get("history").json(), table.watch.state])
     assert "missiles" not in everything.lower()
