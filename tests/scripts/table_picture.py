@@ -16,10 +16,10 @@ from riskctl.cli.terminal.terminal import Terminal
 from riskctl.dsl.transcript import Typed
 from riskctl.engine.bots.bots import DefaultBot
 from riskctl.engine.campaign import Campaign
+from riskctl.engine.table.lobby import Setup
 from riskctl.engine.table.table import Table
-from support import setup_of
 
-FLAGS = {"players": "Alice Bob Carol Dara", "packets": "none", "seed": "4"}
+FLAGS = {"players": "Alice Bob Carol Dara", "packets": ["none"], "seed": "4"}
 OPENING = ["auto all", "autoplay 4"]
 THEME = TerminalTheme((24, 26, 32), (220, 222, 228), [(0, 0, 0), (224, 96, 88), *[(220, 222, 228)] * 6])
 
@@ -69,7 +69,7 @@ def picture():
         tempfile.TemporaryDirectory() as folder,
         Campaign.open(Path(folder, "ours.toml"), create_if_missing=True) as campaign,
     ):
-        terminal = Terminal(Table(campaign, setup_of(**FLAGS)), keyboard)
+        terminal = Terminal(Table(campaign, Setup(**FLAGS)), keyboard)
         keyboard.lines = a_turn(terminal)
         loop.run(terminal)
     console.print(keyboard.prompt.label + "▏")
