@@ -68,7 +68,7 @@ def _matches(word: str) -> list[str]:
 
 def main(arguments: list[str] | None = None) -> None:
     # Start-up makes many objects and no garbage, so collecting early only slows a short run.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)  # Nor is there any point in collecting at the end.
     arguments = _expanded(sys.argv[1:] if arguments is None else arguments)
     for stream in (sys.stdout, sys.stderr):

@@ -128,14 +128,15 @@ class AmendedRules:
         head, rest = path.names[0], path.names[1:]
         if self._is_any_action(path):
             return [rule for rule in self.rules.values() if rule.form == "action" and not rule.repealed], ()
-        if sections := [each for each in self.guide if path.words[:2] == (GUIDE, each.name)]:
+        guide = self.guide if head.text == GUIDE and rest else ()
+        if sections := [each for each in guide if each.name == rest[0].text]:
             return sections, rest[1:]
-        phases = [phase for phase in self.phases if phase.name == head.text]
-        answers = [answer for answer in self.answers.values() if answer.name == head.text]
         if path.prefix is None and rest and (held := self.rules.get(f"{head.text}.{rest[0].text}")):
             return [held], rest[1:]
         if path.prefix is None and head.text in self.rules:
             return [self.rules[head.text]], rest
+        phases = [phase for phase in self.phases if phase.name == head.text]
+        answers = [answer for answer in self.answers.values() if answer.name == head.text]
         if found := phases if path.prefix else answers or phases:
             return found, rest
         known = [phase.name for phase in self.phases]
@@ -158,7 +159,7 @@ class AmendedRules:
 
     def _is_any_action(self, path: s.Path) -> bool:
         """A rule that has this name itself keeps it."""
-        if path.prefix or [name.text for name in path.names] != [ANY_ACTION]:
+        if path.names[0].text != ANY_ACTION or path.names[1:] or path.prefix:
             return False
         return all(
             rule.name != ANY_ACTION for rule in (*self.rules.values(), *self.phases, *self.answers.values())

@@ -78,7 +78,7 @@ class _Checker(Names):
         check_whole(self.book, [*answers, *chain(*answers.values())])
         if not self.book.problems:
             self.reuse.keep((rule, answers[rule], self.looked_up[rule]) for rule in answers)
-            check_guide(self.book)
+            check_guide(self.book, self.reuse)
 
     def rule_at_hand(self) -> Span | None:
         """The rule that was being prepared, or else the last one declared."""

@@ -5,30 +5,34 @@ from functools import reduce
 from .. import terms as t
 from ..amendments import AmendedRules
 from ..rulebook import Rulebook
+from ..step_order import DraftStep
 from ..support.errors import InputError, Span, did_you_mean
 from ..syntax import nodes as s
 from ..types import TEXT
 from .expressions import ExpressionChecker, Names
+from .reuse import Reuse
 from .scope import Scope
 
 
-def check_guide(book: Rulebook) -> None:
-    names = Names(book)
+def check_guide(book: Rulebook, reuse: Reuse) -> None:
+    def check(step: DraftStep) -> t.Term:
+        return ExpressionChecker(Names(book), Scope()).typed(_said(step.body, step.span), TEXT.listed)
+
     for section in book.amended.guide:
         for step in section.steps:
             try:
                 if not step.repealed and all(_is_in_force(book.amended, each) for each in step.about):
-                    texts = ExpressionChecker(names, Scope()).typed(_said(step.body, step.span), TEXT.listed)
-                    book.guide.append(t.GuideLine(section, step, texts))
+                    book.guide.append(t.GuideLine(section, step, reuse.guide_line(step, check)))
             except InputError as failure:
                 book.report(failure)
 
 
 def _is_in_force(amended: AmendedRules, path: s.Path) -> bool:
     (rule, *_), rest = amended.find(path)
+    is_gone = rule.repealed or rule.origin in amended.repealed_packets
+    if is_gone or not rest:
+        return not is_gone
     steps = {step.name: step for step in rule.steps}
-    if rule.repealed or rule.origin in amended.repealed_packets or not rest:
-        return not (rule.repealed or rule.origin in amended.repealed_packets)
     # The steps of a repealed packet leave no trace, so then a name that is missing may be no mistake.
     if (name := rest[0].text) not in steps and not amended.repealed_packets:
         template, advice = "`{rule}` has no step `{name}`.", did_you_mean(name, steps)

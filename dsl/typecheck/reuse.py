@@ -7,7 +7,7 @@ its words mean the same, and the rules that it uses are used again too.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ class Checked(NamedTuple):
 
 
 _forms: cache.Recent[tuple[Checked, ...]] = cache.Recent(4_000)
+_lines: cache.Recent[tuple[t.Term, list[Rule]]] = cache.Recent(2_000)  # Each with the rules that it uses.
 _facts: cache.Recent[tuple[int, Facts]] = cache.Recent(16)
 _words: cache.Recent[tuple[list[str], list[str]]] = cache.Recent(4)
 
@@ -65,6 +66,17 @@ class Reuse:
         types = tuple((each.name, each.type) for each in book.every_attribute() if each.word in used)
         whole_kinds = tuple(tuple(book.things.get(name, ())) for name in given)
         return _facts.slot(spans, self.meanings(words), types, whole_kinds, *book.copied_from.items())
+
+    def guide_line(self, step: DraftStep, check: Callable[[DraftStep], t.Term]) -> t.Term:
+        """What a step of the guide says. Call it after `keep`."""
+        slot = _lines.slot(step, self.meanings(_words_of_step(step)))
+        if not (kept := slot.value) or not all(map(self._has, kept[1])):
+            texts = check(step)
+            kept = slot.value = texts, [part for part in t.walk(texts) if isinstance(part, Rule)]
+        return kept[0]
+
+    def _has(self, rule: Rule) -> bool:
+        return rule.draft is None or (rule.draft in self.found and self.found[rule.draft].rule is rule)
 
     def _take(self, wanted: Checked) -> bool:
         """Takes a rule together with all that it uses, or else nothing."""

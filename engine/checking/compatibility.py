@@ -12,7 +12,7 @@ from ...dsl.rulebook import NEIGHBOURS, Rulebook
 from ...dsl.support.errors import InputError, Problem, Span
 from ...dsl.support.graphs import reachable
 from ...dsl.syntax import nodes as s
-from ...dsl.syntax.recovery import missing_name
+from ...dsl.syntax.recovery import missing_name, words_in
 from ...dsl.typecheck.checker import check
 from ...dsl.typecheck.dependencies import dependencies_of
 from ..box.box import Box
@@ -212,13 +212,24 @@ class _Footprint:
         self.takes = {name.text for each in amendments if each.form != "on" for name in each.path.names}
         self.stops = "stop" in self.words
         self.waits = not all(packet.opens_at_once for packet in packets)
-        self.depends_on = set(reachable(self.words & set(base), lambda name: base.get(name, ())))
+        # To amend a rule is not to use it, so the name after `on` does not count.
+        uses = {word for each in declarations for word in words_in(_body_text(each))}
+        self.depends_on = set(reachable(uses & set(base), lambda name: base.get(name, ())))
 
     def disturbs(self, other: _Footprint) -> bool:
         """What it takes away, or skips with `stop`, may be what sets off the other's event."""
         if self.stops and self.amends & other.words:
             return True
         return bool((self.declares | self.takes) & other.words or (self.takes and other.waits))
+
+
+def _body_text(declared: s.Declaration) -> str:
+    span = declared.span
+    return (
+        span.source.text[declared.path.span.end : span.end]
+        if isinstance(declared, s.Amendment)
+        else span.text
+    )
 
 
 _footprint = lru_cache(maxsize=256)(_Footprint)
