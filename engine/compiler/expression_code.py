@@ -6,7 +6,7 @@ in CPython that is several times faster than a comprehension and a call.
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import partial, reduce
 
 from ...dsl import terms as t
 from ...dsl.functions import ALONG_BORDERS, CHANCE
@@ -45,6 +45,7 @@ _FOLDS = {
     "all": ("True", "if not {item}: {so_far} = False; break", "not {}"),
     "first": ("None", "{so_far} = {item}; break", ""),
 }
+_FEW = 4  # Numbers, which are compared with no list.
 _WHOLE_LIST = ("sum", "least", "most", "any", "all", "distinct", "without_all")
 # These look at one item at most, so the size of a list or a text costs them nothing.
 _AT_A_GLANCE = ("count", "first", "last", "is", "is not", "pick", "roll")
@@ -255,6 +256,9 @@ class ExpressionCompiler:
             case "count", (t.Read(holder, attribute),) if attribute.type.depth:
                 # How many cards someone holds is no secret.
                 return f"len({self.holder(holder)}.{attribute.slot})"
+            case "least" | "most", (t.Apply("list", items),) if 0 < len(items) <= _FEW:
+                of_two = "min" if function == "least" else "max"
+                return self.code(reduce(lambda one, other: t.Apply(of_two, (one, other), NUMBER), items))
             case "any" | "all", (t.Gather(order=()) as gather,) if not _uses_chance(gather):
                 return self._fold(function, gather)
             case _, (t.Gather(loops=(_,), order=()) as gather,) if function in _FOLDS:
