@@ -38,15 +38,17 @@ def _riskctl(
 
 
 def build(arguments: list[str]) -> typer.Typer:
+    names = [module.name for module in iter_modules(commands.__path__)]
+    chosen = [name for name in names if name in arguments[:1]]
     app = typer.Typer(
         callback=_riskctl,
         no_args_is_help=True,
+        add_help_option=not chosen,  # Typer would load Pydantic for it.
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    names = [module.name for module in iter_modules(commands.__path__)]
-    for name in [name for name in names if name in arguments[:1]] or names:
+    for name in chosen or names:
         app.add_typer(import_module(f"{commands.__name__}.{name}").app)
     return app
 

@@ -18,12 +18,10 @@ from ...engine.game.notation import read_changes, read_move, read_thing
 from ...engine.machine.events import ALL_SEEING
 from ...engine.machine.moves import Move
 from ...engine.machine.things import Thing
-from ...engine.odds import exact, sample_position
 from ...engine.odds.contest import roles_of
 from ...engine.transcript.header import read_options
 from ..flags import Json, Options, Rules, TakesLists, option_words, packet_words, typed_line
 from ..output import report, say, say_json
-from ..reports.odds_chart import chart, odds_data
 
 app = typer.Typer()
 
@@ -55,6 +53,9 @@ def odds(
     json: Json = False,
 ) -> None:
     """Work out the exact chance to capture, and the spread of losses."""
+    from ...engine.odds import exact, sample_position
+    from ..reports.odds_chart import chart, odds_data
+
     words = packet_words(packets or ())
     box = _box(rules, words)
     game = sample_position.stage(box, read_options(Game(box), option_words(option)), SIDES)

@@ -3,9 +3,10 @@
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from ...dsl.support.errors import InputError, Problem, RiskctlError
 from ...dsl.transcript import Line, read_lines
@@ -26,7 +27,17 @@ from ..watch import run_on_changes
 app = typer.Typer()
 
 
-@app.command()
+class _QuickWithoutFlags(TyperCommand):
+    """Typer loads Pydantic to check any argument, which takes a fifth of a short run. Paths need no check."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if not args or any(word.startswith("-") and word != "-" for word in args):
+            return super().parse_args(ctx, args)
+        ctx.params = {each.name: each.default for each in self.params} | {"paths": [*map(Path, args)]}
+        return []
+
+
+@app.command(cls=_QuickWithoutFlags)
 def run(
     paths: Annotated[
         list[Path], typer.Argument(help="Transcripts, folders of them, or - for standard input.")
@@ -58,32 +69,22 @@ def run(
     if watch and campaign and not dry_run:
         template = "`--watch` would add these games to the campaign at each change."
         raise InputError("usage", template, advice="Add `--dry-run`.")
-    command = partial(_run, paths, json, verbose, trace, coverage, campaign, dry_run, spoilers)
-    raise typer.Exit(run_on_changes(command, paths, ".game") if watch else command())
 
+    def run_all() -> int:
+        instruments = TraceAndCoverage(paths, trace, coverage, discreet=campaign is not None and not spoilers)
+        saver = CampaignSaver(campaign, dry_run, spoilers) if campaign else None
+        runs = [Run(path, verbose, json, instruments) for path in transcripts(paths)]
+        with saver or nullcontext():
+            outcomes = [each.play(saver) for each in runs]
+        failed = sum(each.status != 0 for each in runs)
+        if json:
+            say_json({"passed": len(runs) - failed, "failed": failed, "files": outcomes} | instruments.data())
+        else:
+            show(instruments.report())
+            say(f"{len(runs) - failed} passed, {failed} failed")
+        return max(each.status for each in runs)
 
-def _run(
-    paths: list[Path],
-    json: bool,
-    verbose: bool,
-    trace: bool,
-    coverage: bool,
-    campaign: Path | None,
-    dry_run: bool,
-    spoilers: bool,
-) -> int:
-    instruments = TraceAndCoverage(paths, trace, coverage, discreet=campaign is not None and not spoilers)
-    saver = CampaignSaver(campaign, dry_run, spoilers) if campaign else None
-    runs = [Run(path, verbose, json, instruments) for path in transcripts(paths)]
-    with saver or nullcontext():
-        outcomes = [each.play(saver) for each in runs]
-    failed = sum(each.status != 0 for each in runs)
-    if json:
-        say_json({"passed": len(runs) - failed, "failed": failed, "files": outcomes} | instruments.data())
-    else:
-        show(instruments.report())
-        say(f"{len(runs) - failed} passed, {failed} failed")
-    return max(each.status for each in runs)
+    raise typer.Exit(run_on_changes(run_all, paths, ".game") if watch else run_all())
 
 
 class Run:

@@ -1,11 +1,13 @@
 """`riskctl simulate`: lets bots play many games, and tells how balanced they were."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable, Generator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,19 +17,15 @@ from ...dsl.support.text import name_key
 from ...engine.box import loading
 from ...engine.box.box import Box
 from ...engine.box.sealed import SealedPackets
-from ...engine.simulation import counting, planning, pools
-from ...engine.simulation.archive import Archive
-from ...engine.simulation.cluster import cluster
-from ...engine.simulation.comparison import compare as compared
-from ...engine.simulation.job import Job
-from ...engine.simulation.lineup import read_lineup
-from ...engine.simulation.results import results_of
-from ...engine.simulation.statistics import Statistics
 from .. import output
 from ..flags import Json, Map, Options, Rules, Spoilers, TakesLists, option_words, packet_words
 from ..output import complain, say, say_json
-from ..reports import simulation_wording
-from ..reports.simulation_wording import counted
+
+if TYPE_CHECKING:
+    from ...engine.simulation.archive import Archive
+    from ...engine.simulation.job import Job
+    from ...engine.simulation.pools import Pool
+    from ...engine.simulation.statistics import Statistics
 
 app = typer.Typer()
 
@@ -94,6 +92,15 @@ def simulate(
     Exit status: 0 if every game ended, 1 if some failed, 2 if something could not be read or understood,
     130 after Ctrl-C.
     """
+    from ...engine.simulation import counting, planning, pools
+    from ...engine.simulation.archive import Archive
+    from ...engine.simulation.cluster import cluster
+    from ...engine.simulation.comparison import compare as compared
+    from ...engine.simulation.job import Job
+    from ...engine.simulation.lineup import read_lineup
+    from ...engine.simulation.results import results_of
+    from ..reports import simulation_wording
+
     notices: list[Problem] = []
     box = loading.pack(rules, packet_words(packets or ["all"]), map, notices=notices)
     output.report(notices)
@@ -128,7 +135,8 @@ def simulate(
     if not json:
         say("\n".join(simulation_wording.lines(job, every[-1], comparison)))
     if failed := sum(each.failed for each in every):
-        _tell_failures(failed, archive)
+        complain(f"{simulation_wording.counted(failed, 'game')} failed. The figures leave failed games out.")
+        _tell_causes(archive)
     if report:
         from ..reports import simulation_page
 
@@ -145,13 +153,16 @@ def _sealed_in(box: Box, named: list[str]) -> SealedPackets:
 
 
 def _play(
-    job: Job, pool: AbstractContextManager[pools.Pool], archive: Archive
+    job: Job, pool: AbstractContextManager[Pool], archive: Archive
 ) -> tuple[Statistics, BaseException | None]:
     """The games that were played, and what stopped the rest."""
+    from ...engine.simulation.pools import in_order
+    from ...engine.simulation.statistics import Statistics
+
     tally = Statistics()
     try:
         with pool as workers, _progress_bar(job.games) as show:
-            for batch in pools.in_order(workers, job.campaigns):
+            for batch in in_order(workers, job.campaigns):
                 for transcript in batch.transcripts:
                     archive.file(transcript)
                 tally += batch.tally
@@ -179,8 +190,7 @@ def _progress_bar(games: int) -> Generator[Callable[[int], None]]:
         yield lambda played: bar.update(task, completed=played, refresh=True)
 
 
-def _tell_failures(failed: int, archive: Archive) -> None:
-    complain(f"{counted(failed, 'game')} failed. The figures leave failed games out.")
+def _tell_causes(archive: Archive) -> None:
     firsts: dict[str, str | None] = {}
     for failure in archive.failures:
         firsts.setdefault(failure.cause, failure.file)

@@ -117,9 +117,8 @@ class Lobby:
         present = {each.name for each in exact.values() if each}
         absent, found = [name for name in self.known_people() if name not in present], dict[Seat, str]()
         for seat in seats:
-            if not (exact[seat] or seat.is_new or self.is_bot(seat)) and (
-                name := similar_name(seat.name, absent)
-            ):
+            is_unknown = not (exact[seat] or seat.is_new or self.is_bot(seat))
+            if absent and is_unknown and (name := similar_name(seat.name, absent)):
                 found[seat] = name
                 absent.remove(name)
         return found
