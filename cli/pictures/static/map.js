@@ -5,14 +5,6 @@ import { arrows, Label, placeLabels } from "./map_labels.js";
 import { svg } from "./map_svg.js";
 
 /**
- * @typedef {{colour: string, ink: string, shape: string, pattern: string}} Style
- * @typedef {{text: string, x: number, y: number, width: number, colour: string, ink: string}} Piece
- * @typedef {{name: string, lines: string[], figure: string, signs: string, pieces: Piece[], tip: string,
- *   style: Style | null, tint: string, depth: number}} Look
- * @typedef {{id: string, x: number, y: number, room: number}} Anchor
- * @typedef {{text: string, x: number, y: number, colour: string}} Caption
- * @typedef {{key: string, width: number, height: number, sea: string, borders: string, places: Anchor[],
- *   wrapping: [string, string][], captions: Caption[], credit: string}} Geometry
  * @typedef {{selected?: string | null, choices?: string[], targets?: Record<string, string>,
  *   changed?: string[], arrow?: string[] | null}} Highlight
  * @typedef {{map: string, zoomIn: string, zoomOut: string, showAll: string}} Words

@@ -2,12 +2,7 @@
 import { READABLE } from "./map_camera.js";
 import { clamp, svg } from "./map_svg.js";
 
-/**
- * @typedef {import("./map.js").Geometry} Geometry
- * @typedef {import("./map.js").Look} Look
- * @typedef {import("./map.js").Anchor} Anchor
- * @typedef {[left: number, top: number, right: number, bottom: number]} Box
- */
+/** @typedef {[left: number, top: number, right: number, bottom: number]} Box */
 
 const NAME_SIZE = 11.5;
 const SQUEEZES = [1, 0.8]; // Some devices have wide fonts. A narrowed name is better than none.

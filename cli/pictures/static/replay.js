@@ -8,8 +8,8 @@ import { MapView } from "./map.js";
  * @property {string[]} sentences
  * @property {string[]} standings
  * @property {string} tracks
- * @property {Record<string, import("./map.js").Look>} changes
- * @property {import("./map.js").Geometry | null} geometry Only where the map itself is new.
+ * @property {Record<string, Look>} changes
+ * @property {Geometry | null} geometry Only where the map itself is new.
  */
 
 const MOVES_TOLD = 12;
