@@ -21,32 +21,33 @@ type Gets = {
 };
 
 type Posts = {
-  "move": { body: MoveBody; reply: State };
-  "roll": { body: RollBody; reply: State };
-  "answer-undo": { body: UndoAnswerBody; reply: State };
-  "decline": { body: PlayersBody; reply: State };
-  "always": { body: LineBody; reply: State };
-  "bot": { body: BotBody; reply: State };
-  "begin": { body: BeginBody; reply: State };
-  "ask-to-undo": { body: RevisionBody; reply: State };
-  "give-up": { body: RevisionBody; reply: State };
-  "hold": { body: RevisionBody; reply: State };
-  "skip": { body: RevisionBody; reply: State };
-  "auto": { body: RevisionBody; reply: State };
-  "stop-auto": { body: RevisionBody; reply: State };
-  "resume-bots": { body: RevisionBody; reply: State };
-  "near-misses": { body: SeatsBody; reply: Record<string, string> };
-  "resume-campaign": { body: ResumeBody; reply: Links };
-  "create-campaign": { body: CreateBody; reply: Links };
-  "talk": { body: TalkBody; reply: State };
-  "preset": { body: PresetBody; reply: State };
-  "push": { body: PushBody; reply: State };
-  "pace": { body: PaceBody; reply: State };
-  "rename": { body: RenameBody; reply: State };
-  "archive": { body: RevisionBody; reply: NoCampaign };
+  "move": { body: move_body; reply: State };
+  "roll": { body: roll_body; reply: State };
+  "answer-undo": { body: answer_undo_body; reply: State };
+  "skip": { body: NoBody; reply: State };
+  "hold": { body: NoBody; reply: State };
+  "decline": { body: decline_body; reply: State };
+  "bot": { body: set_bot_body; reply: State };
   "packet": { body: PacketBody; reply: Verdict };
-  "writers": { body: WritersBody; reply: State };
-  "replace-link": { body: KeyBody; reply: Links };
+  "writers": { body: set_writers_body; reply: State };
+  "give-up": { body: give_up_body; reply: State };
+  "always": { body: always_body; reply: State };
+  "auto": { body: NoBody; reply: State };
+  "stop-auto": { body: NoBody; reply: State };
+  "ask-to-undo": { body: ask_to_undo_body; reply: State };
+  "talk": { body: say_body; reply: State };
+  "preset": { body: preset_body; reply: State };
+  "push": { body: PushBody; reply: State };
+  "resume-campaign": { body: resume_campaign_body; reply: Links };
+  "create-campaign": { body: create_campaign_body; reply: Links };
+  "near-misses": { body: near_misses_body; reply: Record<string, string> };
+  "begin": { body: begin_body; reply: State };
+  "resume-bots": { body: NoBody; reply: State };
+  "replace-link": { body: replace_link_body; reply: Links };
+  "pace": { body: set_pace_body; reply: State };
+  "rename": { body: rename_body; reply: State };
+  "archive": { body: NoBody; reply: NoCampaign };
+  "upload": { body: NoBody; reply: Links };
 };
 
 type Anchor = {
@@ -56,12 +57,6 @@ type Anchor = {
   room: number;
 };
 
-type BeginBody = {
-  seats: Array<SeatBody>;
-  order?: string;
-  revision: number;
-};
-
 type BoardView = {
   kind: string;
   links: Record<string, string>;
@@ -69,12 +64,6 @@ type BoardView = {
   looks: Record<string, Look>;
   places: Record<string, Place>;
   groups: Array<Group>;
-  legend: Array<[string, string]>;
-};
-
-type BotBody = {
-  player: string;
-  is_bot: boolean;
 };
 
 type BoxLabel = {
@@ -106,14 +95,6 @@ type Choice = {
   id: string;
   label: string;
   facts: Array<string>;
-};
-
-type CreateBody = {
-  pace?: "live" | "days" | null;
-  deadline?: string | null;
-  name: string;
-  box: string;
-  house_rules?: Array<string>;
 };
 
 type Desk = {
@@ -197,10 +178,6 @@ type Item = {
   packets: Array<string>;
 };
 
-type KeyBody = {
-  key: string;
-};
-
 type KnownCampaign = {
   id: string;
   file: string;
@@ -216,10 +193,6 @@ type Language = {
   codes: Array<string>;
   direction: string;
   texts: Record<string, Array<string>>;
-};
-
-type LineBody = {
-  line: string;
 };
 
 type LinkView = {
@@ -281,11 +254,6 @@ type Move = {
   field: Field | null;
 };
 
-type MoveBody = {
-  line: string;
-  revision: number;
-};
-
 type Named = {
   id: string;
   name: string;
@@ -299,6 +267,9 @@ type NewsItem = {
   text: string;
   data: Record<string, any>;
   places: Array<string>;
+};
+
+type NoBody = {
 };
 
 type NoCampaign = {
@@ -331,11 +302,6 @@ type Own = {
   standing_in_words: Array<string>;
   is_on_auto: boolean;
   last_entry: number | null;
-};
-
-type PaceBody = {
-  pace?: "live" | "days" | null;
-  deadline?: string | null;
 };
 
 type PacketBody = {
@@ -386,16 +352,6 @@ type Player = {
   strength: number | "?" | null;
 };
 
-type PlayersBody = {
-  players: Array<string>;
-  revision: number;
-};
-
-type PresetBody = {
-  question: string;
-  line: string;
-};
-
 type PushBody = {
   endpoint: string;
   keys: Record<string, string>;
@@ -416,24 +372,6 @@ type Remark = {
   time: number;
 };
 
-type RenameBody = {
-  player: string;
-  name: string;
-};
-
-type ResumeBody = {
-  id: string;
-};
-
-type RevisionBody = {
-  revision: number;
-};
-
-type RollBody = {
-  results: Array<number> | null;
-  revision: number;
-};
-
 type Seat = {
   name: string;
   colour: string | null;
@@ -447,10 +385,6 @@ type SeatBody = {
   is_bot?: boolean;
   is_new?: boolean;
   level?: string | null;
-};
-
-type SeatsBody = {
-  seats: Array<SeatBody>;
 };
 
 type Secret = {
@@ -519,16 +453,6 @@ type Style = {
   pattern: string;
 };
 
-type TalkBody = {
-  text: string;
-  to?: string | null;
-};
-
-type UndoAnswerBody = {
-  agrees: boolean;
-  id: number;
-};
-
 type UndoRequest = {
   id: number;
   player: string;
@@ -545,6 +469,89 @@ type Verdict = {
   scratch: string;
 };
 
-type WritersBody = {
+type always_body = {
+  line: string;
+};
+
+type answer_undo_body = {
+  agrees: boolean;
+  id: number;
+};
+
+type ask_to_undo_body = {
+  revision: number;
+};
+
+type begin_body = {
+  seats: Array<SeatBody>;
+  revision: number;
+  order?: string;
+};
+
+type create_campaign_body = {
+  name: string;
+  box: string;
+  pace?: "live" | "days" | null;
+  deadline?: string | null;
+  house_rules?: Array<string>;
+};
+
+type decline_body = {
+  players: Array<string>;
+  revision: number;
+};
+
+type give_up_body = {
+  revision: number;
+};
+
+type move_body = {
+  line: string;
+  revision: number;
+};
+
+type near_misses_body = {
+  seats: Array<SeatBody>;
+};
+
+type preset_body = {
+  question: string;
+  line: string;
+};
+
+type rename_body = {
+  player: string;
+  name: string;
+};
+
+type replace_link_body = {
+  key: string;
+};
+
+type resume_campaign_body = {
+  id: string;
+};
+
+type roll_body = {
+  results: Array<number> | null;
+  revision: number;
+};
+
+type say_body = {
+  text: string;
+  to?: string | null;
+};
+
+type set_bot_body = {
+  player: string;
+  is_bot: boolean;
+};
+
+type set_pace_body = {
+  pace?: "live" | "days" | null;
+  deadline?: string | null;
+};
+
+type set_writers_body = {
   players: Array<string>;
 };

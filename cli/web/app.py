@@ -18,13 +18,13 @@ from .directory import Directory
 from .guard import Allowance, Guard
 from .links import HOST, Link
 from .replies import Refused, no_such_link
-from .routes import Handler, Visit
+from .routes import Handler, Visit, body_of
 from .session import Session
 
 _OWNER, _HOST, _SEATS = {"owner"}, {"host"}, {"seat"}
 _PLAYERS = _HOST | _SEATS
 _EVERYONE = _OWNER | _PLAYERS | {"watch"}
-_ROUTES: list[tuple[str, str, Handler, set[str]]] = [
+ROUTES: list[tuple[str, str, Handler, set[str]]] = [
     ("GET", "/", routes.static_file, _EVERYONE),
     ("GET", "/static/{name}", routes.static_file, _EVERYONE),
     ("GET", "/language", routes.language, _EVERYONE),
@@ -95,7 +95,8 @@ def create_app(directory: Directory, address: Address) -> ASGIApp:
             if handler is not routes.static_file:  # Many watchers may load the page at once.
                 allowances[session, link].spend()
             session.used_at = monotonic()
-            return await handler(Visit(request, directory, session, address, link))
+            visit, model = Visit(request, directory, session, address, link), body_of(handler)
+            return await handler(visit, **dict(await visit.body(model) if model else ()))
         except Refused as refused:
             return await _told(refused, request, session)
 
@@ -104,7 +105,7 @@ def create_app(directory: Directory, address: Address) -> ASGIApp:
 
     under_a_link = [
         Route(path, partial(endpoint, handler, roles), methods=[method], name=path)
-        for method, path, handler, roles in _ROUTES
+        for method, path, handler, roles in ROUTES
     ]
     app = Starlette(
         routes=[

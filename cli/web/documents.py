@@ -68,7 +68,6 @@ class BoardView(TypedDict):
     looks: dict[str, map_data.Look]
     places: dict[str, Place]
     groups: list[Group]
-    legend: list[tuple[str, str]]  # Each sign with its meaning.
 
 
 class NewsItem(TypedDict):
@@ -259,7 +258,6 @@ def _board(game: Game, board: Board) -> BoardView | None:
             for group in board.groups
             if group
         ],
-        "legend": [(marker.sign, marker.meaning) for marker in board.legend],
     }
 
 

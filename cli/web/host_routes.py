@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from secrets import token_hex
 from time import monotonic
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import quote
 
 import segno
@@ -62,40 +62,28 @@ def _glance(path: Path, _changed_at: int) -> dict[str, Any]:
     return glance(path) | {"id": id_of(path), "file": path.stem}
 
 
-class ResumeBody(Body):
-    id: str
-
-
-async def resume_campaign(visit: Visit) -> Response:
-    body = await visit.body(ResumeBody)
-    path = next((path for path in known_campaigns() if id_of(path) == body.id), None)
+async def resume_campaign(visit: Visit, id: str) -> Response:
+    path = next((path for path in known_campaigns() if id_of(path) == id), None)
     if path is None:
         raise _not_on_the_list()
     return await _open(visit, path, Setup())
 
 
-class PaceBody(Body):
-    pace: PaceName | None = None
-    deadline: str | None = None
-
-
-class CreateBody(PaceBody):
-    name: str
-    box: str
-    house_rules: list[str] = Field(default_factory=list[str])
-
-
-async def create_campaign(visit: Visit) -> Response:
-    body = await visit.body(CreateBody)
-    boxes, house_rules = await visit.session.in_background(
-        lambda: (known_boxes(), loading.shipped_house_rules())
-    )
-    offered = {each.name for each in house_rules if body.box in each.boxes}
-    if body.box not in [box.name for box in boxes] or not set(body.house_rules) <= offered:
+async def create_campaign(
+    visit: Visit,
+    name: str,
+    box: str,
+    pace: PaceName | None = None,
+    deadline: str | None = None,
+    house_rules: tuple[str, ...] = (),
+) -> Response:
+    boxes, shipped = await visit.session.in_background(lambda: (known_boxes(), loading.shipped_house_rules()))
+    offered = {each.name for each in shipped if box in each.boxes}
+    if box not in [each.name for each in boxes] or not set(house_rules) <= offered:
         raise _not_on_the_list()
-    files = [str(loading.EXAMPLES / f"{name}{SUFFIX}") for name in sorted(set(body.house_rules))]
-    setup = Setup(body.box, packets=["all", *files], pace=body.pace, deadline=body.deadline)
-    return await _open(visit, new_campaign_path(body.name), setup)
+    files = [str(loading.EXAMPLES / f"{each}{SUFFIX}") for each in sorted(set(house_rules))]
+    setup = Setup(box, packets=["all", *files], pace=pace, deadline=deadline)
+    return await _open(visit, new_campaign_path(name), setup)
 
 
 async def _open(visit: Visit, path: Path, setup: Setup) -> Response:
@@ -118,9 +106,8 @@ def _not_on_the_list() -> Refused:
 # The campaign as a whole
 
 
-async def set_pace(visit: Visit) -> Response:
-    body = await visit.body(PaceBody)
-    return await visit.change(lambda: visit.session.table.set_pace(body.pace, body.deadline))
+async def set_pace(visit: Visit, pace: PaceName | None = None, deadline: str | None = None) -> Response:
+    return await visit.change(lambda: visit.table.set_pace(pace, deadline))
 
 
 async def download(visit: Visit) -> Response:
@@ -154,24 +141,19 @@ async def upload(visit: Visit) -> Response:
     return await _open(visit, await visit.session.on_table_thread(keep), Setup())
 
 
-class RenameBody(Body):
-    player: str
-    name: str
-
-
-async def rename(visit: Visit) -> Response:
-    body, session = await visit.body(RenameBody), visit.session
+async def rename(visit: Visit, player: str, name: str) -> Response:
+    session = visit.session
 
     def rename_and_reload() -> None:
-        campaign, typed = session.table.campaign, Flag(body.player)
-        if body.player not in session.table.people() or session.table.asked():
+        campaign, typed = session.table.campaign, Flag(player)
+        if player not in session.table.people() or session.table.asked():
             raise Refused(422, Sentence("Rename one of the players, while no question is open."))
         before = campaign.saved()
-        renamed = rename_player(campaign, Word(typed.text, typed.span), body.name)
+        renamed = rename_player(campaign, Word(typed.text, typed.span), name)
         if renamed.were_two:
             campaign.keep_a_copy(before)
         session.close()  # The table knows its players by ids, and this one has changed.
-        session.links.rename(body.player, renamed.id)
+        session.links.rename(player, renamed.id)
 
     return await visit.change(rename_and_reload)
 
@@ -200,36 +182,25 @@ class SeatBody(Body):
     level: str | None = None
 
 
-class SeatsBody(Body):
-    seats: list[SeatBody] = Field(min_length=1, max_length=_MOST_SEATS)
-
-    @property
-    def wanted(self) -> list[WantedSeat]:
-        return [WantedSeat(**each.model_dump()) for each in self.seats]
+Seats = Annotated[list[SeatBody], Field(min_length=1, max_length=_MOST_SEATS)]
 
 
-async def near_misses(visit: Visit) -> Response:
-    body = await visit.body(SeatsBody)
-    people = [Seat(each.name.strip(), is_new=each.is_new) for each in body.seats if not each.is_bot]
+async def near_misses(visit: Visit, seats: Seats) -> Response:
+    people = [Seat(each.name.strip(), is_new=each.is_new) for each in seats if not each.is_bot]
     return await visit.read(
-        lambda: {seat.name: known for seat, known in visit.session.table.lobby.near_misses(people).items()}
+        lambda: {seat.name: known for seat, known in visit.table.lobby.near_misses(people).items()}
     )
 
 
-class BeginBody(SeatsBody):
-    order: str = ""
-    revision: int
-
-
-async def begin(visit: Visit) -> Response:
-    body, session = await visit.body(BeginBody), visit.session
-    if body.order not in ("", *ORDERS) or any(seat.level not in (None, *LEVELS) for seat in body.seats):
+async def begin(visit: Visit, seats: Seats, revision: int, order: str = "") -> Response:
+    if order not in ("", *ORDERS) or any(seat.level not in (None, *LEVELS) for seat in seats):
         raise _not_on_the_list()
-    return await visit.change(lambda: session.table.begin_game(body.wanted, body.order, body.revision))
+    wanted = [WantedSeat(**each.model_dump()) for each in seats]
+    return await visit.change(lambda: visit.table.begin_game(wanted, order, revision))
 
 
 async def resume_bots(visit: Visit) -> Response:
-    return await visit.change(lambda: visit.session.table.resume())
+    return await visit.change(lambda: visit.table.resume())
 
 
 # Links
@@ -262,16 +233,12 @@ async def qr_code(visit: Visit) -> Response:
     return Response(picture.getvalue(), media_type="image/svg+xml")
 
 
-class KeyBody(Body):
-    key: str
-
-
-async def replace_link(visit: Visit) -> Response:
-    body, session = await visit.body(KeyBody), visit.session
+async def replace_link(visit: Visit, key: str) -> Response:
+    session = visit.session
 
     def replace() -> None:
-        for role, player, key in session.kept.keys:
-            if key == body.key:  # If none is, a double tap has replaced it already.
+        for role, player, kept in session.kept.keys:
+            if kept == key:  # If none is, a double tap has replaced it already.
                 session.links.replace(Link(role, player))
 
     await session.change(replace)

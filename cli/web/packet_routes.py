@@ -59,7 +59,7 @@ def _may_write(visit: Visit) -> bool:
 
 async def desk(visit: Visit) -> Response:
     def described() -> Desk:
-        table, game = visit.session.table, visit.session.table.game
+        table, game = visit.table, visit.table.game
         examples = _examples(shipped_name(game.box.rules)) if _may_write(visit) else {}
         if visit.link != HOST:
             return Desk(examples=examples, people={}, writers=[], envelopes={})
@@ -78,16 +78,12 @@ def _examples(box: str | None) -> dict[str, str]:
     return {title: read(path).text for title, path in ({"A Letter": _LETTER} | files).items()}
 
 
-class WritersBody(Body):
-    players: list[str]
-
-
-async def set_writers(visit: Visit) -> Response:
-    body, session = await visit.body(WritersBody), visit.session
+async def set_writers(visit: Visit, players: list[str]) -> Response:
+    session = visit.session
 
     def allow() -> None:
         with session.table.changing():
-            session.links.kept.writers = body.players
+            session.links.kept.writers = players
             session.links.save()
             session.table.match.revision += 1
 
@@ -99,7 +95,7 @@ async def names(visit: Visit) -> Response:
     if not _may_write(visit):
         raise Refused(403, Sentence("This link may not do that."))
     word = visit.request.query_params.get("word", "")[:100]
-    draft = await visit.session.on_table_thread(lambda: Draft(visit.session.table, ""))
+    draft = await visit.session.on_table_thread(lambda: Draft(visit.table, ""))
 
     def look_up() -> Lookup:
         rules = KnownRules(*draft.open_box(), draft.seating.options)

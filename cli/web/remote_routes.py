@@ -14,33 +14,20 @@ _ICON_PIXELS = 512
 
 
 async def talk(visit: Visit) -> Response:
-    session, id = visit.session, visit.link.player
-    return await visit.read(lambda: [each.model_dump() for each in session.table.talk.seen_by(id)])
+    id = visit.link.player
+    return await visit.read(lambda: [each.model_dump() for each in visit.table.talk.seen_by(id)])
 
 
-class TalkBody(Body):
-    text: str
-    to: str | None = None
-
-
-async def say(visit: Visit) -> Response:
-    body = await visit.body(TalkBody)
-    return await visit.change(lambda: visit.session.table.say(visit.link.player, body.to, body.text))
+async def say(visit: Visit, text: str, to: str | None = None) -> Response:
+    return await visit.change(lambda: visit.table.say(visit.link.player, to, text))
 
 
 async def questions(visit: Visit) -> Response:
-    session = visit.session
-    return await visit.read(lambda: [*optional_questions(session.table, session.table.seated(visit.id))])
+    return await visit.read(lambda: [*optional_questions(visit.table, visit.player)])
 
 
-class PresetBody(Body):
-    question: str
-    line: str
-
-
-async def preset(visit: Visit) -> Response:
-    body = await visit.body(PresetBody)
-    return await visit.change(lambda: visit.session.table.preset(visit.id, body.question, body.line))
+async def preset(visit: Visit, question: str, line: str) -> Response:
+    return await visit.change(lambda: visit.table.preset(visit.id, question, line))
 
 
 # Notices

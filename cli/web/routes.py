@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
+from inspect import signature
 from pathlib import Path
 from time import monotonic
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
@@ -16,6 +17,7 @@ from ...dsl.support.errors import InputError, RiskctlError
 from ...dsl.support.messages import Sentence
 from ...dsl.transcript import Line, Typed
 from ...engine.game.commands import move_line
+from ...engine.machine.things import Thing
 from ...engine.table import controls
 from ...engine.table.table import Table
 from ...engine.table.undo import plan_undo
@@ -61,6 +63,15 @@ class Visit(NamedTuple):
         return self.link.player
 
     @property
+    def table(self) -> Table:
+        """Ask for it only on the table's thread, since that may load the campaign."""
+        return self.session.table
+
+    @property
+    def player(self) -> Thing:
+        return self.table.seated(self.id)
+
+    @property
     def language(self) -> str:
         return translation.asked_for(self.request)
 
@@ -93,7 +104,18 @@ class Visit(NamedTuple):
         return reply(await session.state(self.link, self.language), status)
 
 
-Handler: TypeAlias = Callable[[Visit], Awaitable[Response]]
+# Its parameters after the `Visit` are the fields of the JSON object that it takes.
+Handler: TypeAlias = Callable[..., Awaitable[Response]]
+
+
+@cache
+def body_of(handler: Handler) -> type[Body] | None:
+    _, *parameters = signature(handler).parameters.values()
+    fields: dict[str, Any] = {
+        each.name: (each.annotation, ... if each.default is each.empty else each.default)
+        for each in parameters
+    }
+    return create_model(f"{handler.__name__}_body", __base__=Body, **fields) if fields else None
 
 
 # For every link
@@ -172,16 +194,10 @@ async def story(visit: Visit) -> Response:
 # For seats and the host
 
 
-class MoveBody(Body):
-    line: str
-    revision: int
-
-
-async def move(visit: Visit) -> Response:
-    body, session = await visit.body(MoveBody), visit.session
+async def move(visit: Visit, line: str, revision: int) -> Response:
     if visit.link.role == "host":
-        return await visit.change(lambda: _from_the_host(session.table, _one_line(body.line), body.revision))
-    return await visit.change(lambda: session.table.play(visit.id, _one_line(body.line), body.revision))
+        return await visit.change(lambda: _from_the_host(visit.table, _one_line(line), revision))
+    return await visit.change(lambda: visit.table.play(visit.id, _one_line(line), revision))
 
 
 def _one_line(text: str) -> Line:
@@ -205,53 +221,26 @@ def _from_the_host(table: Table, line: Line, revision: int) -> None:
             table.next_game()
 
 
-class PlayersBody(Body):
-    players: list[str]
-    revision: int
-
-
-async def decline(visit: Visit) -> Response:
-    body = await visit.body(PlayersBody)
-    visit.require_own(*body.players)
-    session = visit.session
-    return await visit.change(
-        lambda: session.table.decline([*map(session.table.seated, body.players)], body.revision)
-    )
+async def decline(visit: Visit, players: list[str], revision: int) -> Response:
+    visit.require_own(*players)
+    return await visit.change(lambda: visit.table.decline([*map(visit.table.seated, players)], revision))
 
 
 async def hold(visit: Visit) -> Response:
-    return await visit.change(lambda: visit.session.table.hold())
+    return await visit.change(lambda: visit.table.hold())
 
 
-class BotBody(Body):
-    player: str
-    is_bot: bool
+async def set_bot(visit: Visit, player: str, is_bot: bool) -> Response:
+    visit.require_own(player)
+    return await visit.change(lambda: visit.table.set_bot(player, is_bot))
 
 
-async def set_bot(visit: Visit) -> Response:
-    body = await visit.body(BotBody)
-    visit.require_own(body.player)
-    return await visit.change(lambda: visit.session.table.set_bot(body.player, body.is_bot))
+async def roll(visit: Visit, results: list[int] | None, revision: int) -> Response:
+    return await visit.change(lambda: visit.table.give_dice(results, revision))
 
 
-class RollBody(Body):
-    results: list[int] | None
-    revision: int
-
-
-async def roll(visit: Visit) -> Response:
-    body = await visit.body(RollBody)
-    return await visit.change(lambda: visit.session.table.give_dice(body.results, body.revision))
-
-
-class UndoAnswerBody(Body):
-    agrees: bool
-    id: int
-
-
-async def answer_undo(visit: Visit) -> Response:
-    body, player = await visit.body(UndoAnswerBody), visit.link.player
-    return await visit.change(lambda: visit.session.table.answer_undo(player, body.agrees, body.id))
+async def answer_undo(visit: Visit, agrees: bool, id: int) -> Response:
+    return await visit.change(lambda: visit.table.answer_undo(visit.link.player, agrees, id))
 
 
 async def skip(visit: Visit) -> Response:
@@ -265,25 +254,20 @@ async def skip(visit: Visit) -> Response:
 async def field(visit: Visit) -> Response:
     query = visit.request.query_params
     verb, words = query.get("verb", ""), query.getlist("word")
-    return await visit.read(
-        lambda: controls.next_field(visit.session.table, visit.session.table.seated(visit.id), verb, words)
-    )
+    return await visit.read(lambda: controls.next_field(visit.table, visit.player, verb, words))
 
 
 async def odds(visit: Visit) -> Response:
-    origin = visit.request.query_params.get("from", "")
-    session = visit.session
-    chances = await session.on_table_thread(
-        lambda: controls.prepare_odds(session.table, visit.session.table.seated(visit.id), origin)
-    )
+    session, origin = visit.session, visit.request.query_params.get("from", "")
+    chances = await session.on_table_thread(lambda: controls.prepare_odds(visit.table, visit.player, origin))
     return reply(encode(await session.in_background(chances)))
 
 
 async def preview(visit: Visit) -> Response:
-    query, table = visit.request.query_params, visit.session.table
+    query = visit.request.query_params
     line, is_in_public = query.get("line", ""), query.get("public") == "true"
     return await visit.read(
-        lambda: controls.preview_of(table, table.seated(visit.id), _one_line(line), is_in_public)
+        lambda: controls.preview_of(visit.table, visit.player, _one_line(line), is_in_public)
     )
 
 
@@ -300,34 +284,23 @@ async def hint(visit: Visit) -> Response:
     )
 
 
-class LineBody(Body):
-    line: str
-
-
-async def always(visit: Visit) -> Response:
-    body = await visit.body(LineBody)
+async def always(visit: Visit, line: str) -> Response:
     return await visit.change(
-        lambda: visit.session.table.set_standing_answer(visit.id, _one_line(body.line) if body.line else None)
+        lambda: visit.table.set_standing_answer(visit.id, _one_line(line) if line else None)
     )
 
 
 async def auto(visit: Visit) -> Response:
-    return await visit.change(lambda: visit.session.table.set_auto([visit.id], True))
+    return await visit.change(lambda: visit.table.set_auto([visit.id], True))
 
 
 async def stop_auto(visit: Visit) -> Response:
-    return await visit.change(lambda: visit.session.table.set_auto([visit.id], False))
+    return await visit.change(lambda: visit.table.set_auto([visit.id], False))
 
 
-class RevisionBody(Body):
-    revision: int
+async def ask_to_undo(visit: Visit, revision: int) -> Response:
+    return await visit.change(lambda: visit.table.ask_to_undo(visit.id, revision))
 
 
-async def ask_to_undo(visit: Visit) -> Response:
-    body = await visit.body(RevisionBody)
-    return await visit.change(lambda: visit.session.table.ask_to_undo(visit.id, body.revision))
-
-
-async def give_up(visit: Visit) -> Response:
-    body = await visit.body(RevisionBody)
-    return await visit.change(lambda: visit.session.table.give_up(visit.id, body.revision))
+async def give_up(visit: Visit, revision: int) -> Response:
+    return await visit.change(lambda: visit.table.give_up(visit.id, revision))

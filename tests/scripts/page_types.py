@@ -11,7 +11,8 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is
 from pydantic import BaseModel
 
 from riskctl.cli.pictures.map_data import Geometry
-from riskctl.cli.web import documents, host_routes, packet_routes, remote_routes, routes
+from riskctl.cli.web import documents, packet_routes, remote_routes, routes
+from riskctl.cli.web.app import ROUTES
 from riskctl.cli.web.translation import Language
 from riskctl.engine.table.controls import Field
 from riskctl.engine.table.table_view import OptionalQuestion
@@ -38,29 +39,27 @@ GETS = {
     "desk": packet_routes.Desk,
     "names": packet_routes.Lookup,
 }
-WITHOUT_A_BODY = ("ask-to-undo", "give-up", "hold", "skip", "auto", "stop-auto", "resume-bots")
-# Each route's body, and its reply.
+
+
+class NoBody(routes.Body):
+    pass
+
+
+# A POST's reply is the new state, unless it is listed here.
+REPLIES = {
+    **dict.fromkeys(("resume-campaign", "create-campaign", "replace-link", "upload"), documents.Links),
+    "near-misses": dict[str, str],
+    "archive": documents.NoCampaign,
+    "packet": packet_routes.Verdict,
+}
+READ_THEIR_OWN_BODY = {"packet": packet_routes.PacketBody, "push": remote_routes.PushBody}
 POSTS = {
-    "move": (routes.MoveBody, documents.State),
-    "roll": (routes.RollBody, documents.State),
-    "answer-undo": (routes.UndoAnswerBody, documents.State),
-    "decline": (routes.PlayersBody, documents.State),
-    "always": (routes.LineBody, documents.State),
-    "bot": (routes.BotBody, documents.State),
-    "begin": (host_routes.BeginBody, documents.State),
-    **dict.fromkeys(WITHOUT_A_BODY, (routes.RevisionBody, documents.State)),
-    "near-misses": (host_routes.SeatsBody, dict[str, str]),
-    "resume-campaign": (host_routes.ResumeBody, documents.Links),
-    "create-campaign": (host_routes.CreateBody, documents.Links),
-    "talk": (remote_routes.TalkBody, documents.State),
-    "preset": (remote_routes.PresetBody, documents.State),
-    "push": (remote_routes.PushBody, documents.State),
-    "pace": (host_routes.PaceBody, documents.State),
-    "rename": (host_routes.RenameBody, documents.State),
-    "archive": (routes.RevisionBody, documents.NoCampaign),
-    "packet": (packet_routes.PacketBody, packet_routes.Verdict),
-    "writers": (packet_routes.WritersBody, documents.State),
-    "replace-link": (host_routes.KeyBody, documents.Links),
+    path[1:]: (
+        READ_THEIR_OWN_BODY.get(path[1:]) or routes.body_of(handler) or NoBody,
+        REPLIES.get(path[1:], documents.State),
+    )
+    for method, path, handler, _ in ROUTES
+    if method == "POST"
 }
 PLAIN = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null", Any: "any"}
 
