@@ -111,7 +111,7 @@ def auto(terminal: Terminal, line: Line) -> None:
     else:
         players = read_named(game, "player", line.words) or [player_of(terminal, line)]
     terminal.table.set_auto([each.id for each in players], is_on=keys != ["off"])
-    if game.mover and game.mover.id in seats.on_auto and not (game.question or terminal.table.bot_must_move):
+    if game.mover and game.mover.id in seats.auto and not (game.question or terminal.table.bot_must_move):
         terminal.screen.say(Sentence("`auto` leaves this choice to {player}.", player=game.mover.name))
 
 

@@ -12,8 +12,8 @@ from ..views.view import View
 _NUMBERS_LISTED = 8
 
 
-def possible_moves(game: Game, with_secrets: bool = False) -> list[MoveOptions]:
-    return [each for each in MoveOptions.open(game, with_secrets) if each.is_possible]
+def possible_moves(game: Game) -> list[MoveOptions]:
+    return [each for each in MoveOptions.open(game) if each.is_possible]
 
 
 def usage(options: MoveOptions) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from ...dsl.packets import Packet
@@ -37,14 +38,14 @@ class RealBoardGame:
     def __init__(self, campaign: Campaign, setup: Setup) -> None:
         _require_no_game_in_progress(campaign)
         self.feed, self.runner = Feed(), campaign.runner()
-        self.lobby = Lobby(campaign, self.runner, self.feed, SeatControl(campaign.notes))
+        self.lobby = Lobby(campaign, self.runner, self.feed, SeatControl.read(campaign.notes))
         self.lobby.take_flags(setup)
         self.runner.compare_boxes()
         self.match = self.runner.match
         set_up_for_people(self.game)
         self.game.require_more_games()
         self._seats_before = self.match.seating.seats
-        self._facts: tuple[object, RealBoardFacts] | None = None
+        self._facts_of = cache(RealBoardFacts)
         self._steps = 0
         self.confirm_negative: Callable[[Change], None] = lambda change: None  # It raises for a no.
 
@@ -54,10 +55,7 @@ class RealBoardGame:
 
     @property
     def facts(self) -> RealBoardFacts:
-        program = self.game.world.machine.program
-        if self._facts is None or self._facts[0] is not program:
-            self._facts = program, RealBoardFacts(program)
-        return self._facts[1]
+        return self._facts_of(self.game.world.machine.program)
 
     def collect_news(self) -> None:
         """Puts what the rules have said into the feed."""
@@ -67,7 +65,7 @@ class RealBoardGame:
         """Seats the players in the order in which they finished."""
         self.lobby.choose(standings)
         self.lobby.sit_down()
-        self.lobby.seats.save()
+        self.lobby.seats.save(self.lobby.campaign.notes)
 
     def begin(self) -> None:
         self.match.apply(PlayedOnBoard(self.game.players))

@@ -1,10 +1,10 @@
 """Who need not be asked: bots, players on `auto`, and those who have given a standing answer."""
 
-from collections.abc import Iterator, MutableMapping, Sequence
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, PlainSerializer, ValidationError
 
 from ...dsl import terms as t
 from ...dsl.support.errors import IllegalMove, InputError, RiskctlError, did_you_mean
@@ -39,65 +39,48 @@ class StandingAnswer(NamedTuple):
     during: str
 
 
-class _Kept(BaseModel):
-    bots: list[str] = []
-    stand_ins: list[str] = []
-    giving_up: list[str] = []
-    auto: list[str] = []
-    standing: list[StandingAnswer] = []
-    asking: list[tuple[str, str]] = []
-    late: dict[str, str] = {}
-    pace: Pace = Pace()
-    opponent: str | None = None
-    levels: dict[str, str] = {}
+_Ids = Annotated[set[str], PlainSerializer(sorted)]
 
 
-class SeatControl:
+class SeatControl(BaseModel):
     """It is kept in the campaign's notes, so it is there when play resumes. Players go by their ids."""
 
-    def __init__(self, notes: MutableMapping[str, Any], opponent: str | None = None) -> None:
-        self._notes = notes
+    bots: _Ids = set()
+    stand_ins: _Ids = set()  # Of the bots' seats, those that belong to people.
+    giving_up: _Ids = set()
+    auto: _Ids = set()
+    standing: list[StandingAnswer] = []
+    # Players, each with a question that they are asked at any pace.
+    asking: Annotated[set[tuple[str, str]], PlainSerializer(sorted)] = set()
+    late: dict[str, str] = {}  # Those whom a bot plays after a deadline, each with the turn that it is for.
+    pace: Pace = Pace()
+    opponent: str | None = None  # The level of all seats,
+    levels: dict[str, str] = {}  # and of some.
+    _saved: object = None
+    _record: object = None  # Of the game that the bots below are for.
+    _bots: dict[str, RandomBot] = {}
+
+    @classmethod
+    def read(cls, notes: Mapping[str, Any], opponent: str | None = None) -> Self:
         try:
-            kept = _Kept.model_validate(notes.get(_NOTE, {}))
+            seats = cls.model_validate(notes.get(_NOTE, {}))
         except ValidationError:  # A file edited by hand: everyone is simply asked.
-            kept = _Kept()
-        self.bots, self.on_auto, self.standing = set(kept.bots), set(kept.auto), kept.standing
-        self.stand_ins = set(kept.stand_ins)  # Of the bots' seats, those that belong to people.
-        self._giving_up = set(kept.giving_up)
-        self.pace = kept.pace
-        self.asking = set(kept.asking)  # Players, each with a question that they are asked at any pace.
-        self._late = kept.late  # Those whom a bot plays after a deadline, each with the turn that it is for.
-        self._opponent, self.levels = kept.opponent, kept.levels  # The level of all seats, and of some.
-        self._saved = self._kept()
+            seats = cls()
+        seats._saved = seats.model_dump(mode="json", exclude_defaults=True)
         if opponent:
-            self._opponent, self.levels = opponent, {}
-        self._record: object = None  # Of the game that the bots below are for.
-        self._bots: dict[str, RandomBot] = {}
+            seats.opponent, seats.levels = opponent, {}
+        return seats
 
-    def _kept(self) -> _Kept:
-        return _Kept(
-            bots=sorted(self.bots),
-            stand_ins=sorted(self.stand_ins),
-            giving_up=sorted(self._giving_up),
-            auto=sorted(self.on_auto),
-            standing=self.standing,
-            asking=sorted(self.asking),
-            late=self._late,
-            pace=self.pace,
-            opponent=self._opponent,
-            levels=self.levels,
-        )
-
-    def save(self) -> bool:
+    def save(self, notes: MutableMapping[str, Any]) -> bool:
         """Says whether anything has changed."""
-        before, self._saved = self._saved, self._kept()
+        before, self._saved = self._saved, self.model_dump(mode="json", exclude_defaults=True)
         if before != self._saved:
-            self._notes[_NOTE] = self._saved.model_dump(mode="json", exclude_defaults=True)
+            notes[_NOTE] = self._saved
         return before != self._saved
 
     def level(self, id: str) -> str:
         """The one of `LEVELS` at which a bot plays this seat."""
-        bot = BOTS.get(self.levels.get(id) or self._opponent or "")
+        bot = BOTS.get(self.levels.get(id) or self.opponent or "")
         return next((level for level, each in LEVELS.items() if each is bot), "hard")
 
     def adviser(self, game: Game) -> RandomBot:
@@ -105,46 +88,46 @@ class SeatControl:
         return _new_bot("hard", game)
 
     def start_game(self, bots: set[str], keeps_stand_ins: bool) -> None:
-        self.stand_ins = self.stand_ins - self._giving_up if keeps_stand_ins else set[str]()
+        self.stand_ins = self.stand_ins - self.giving_up if keeps_stand_ins else set[str]()
         self.bots = bots | self.stand_ins
-        self.on_auto, self._giving_up = set[str](), set[str]()
+        self.auto, self.giving_up = set[str](), set[str]()
 
     def set_bot(self, player: Thing, is_bot: bool) -> None:
         if not is_bot:
-            for ids in (self.bots, self.stand_ins, self._giving_up):
+            for ids in (self.bots, self.stand_ins, self.giving_up):
                 ids.discard(player.id)
-            self._late.pop(player.id, None)
+            self.late.pop(player.id, None)
         elif player.id not in self.bots:
             self.bots.add(player.id)
             self.stand_ins.add(player.id)
 
     def stand_in_once(self, game: Game, player: Thing) -> None:
         self.set_bot(player, True)
-        self._late[player.id] = f"{this_turn(game)}, {game.stage.name}"
+        self.late[player.id] = f"{this_turn(game)}, {game.stage.name}"
 
     def hand_back(self, game: Game) -> None:
         """Returns the seats that a bot had for one turn or one question, once that is over."""
-        for player in (each for each in game.players if each.id in self._late):
+        for player in (each for each in game.players if each.id in self.late):
             is_needed = not game.is_over and player in (game["current"], *game.asked)
-            if not (is_needed and self._late[player.id] == f"{this_turn(game)}, {game.stage.name}"):
+            if not (is_needed and self.late[player.id] == f"{this_turn(game)}, {game.stage.name}"):
                 self.set_bot(player, False)
 
     def give_up(self, player: Thing) -> None:
         self.set_bot(player, True)
-        self._giving_up.add(player.id)
-        self._late.pop(player.id, None)
+        self.giving_up.add(player.id)
+        self.late.pop(player.id, None)
 
     def resignation(self, game: Game) -> Move | None:
         """That of a mover who has given up, once the rules allow it."""
         rule = game.book.roles.get("concession")
-        if not (isinstance(rule, Rule) and game.mover and game.mover.id in self._giving_up):
+        if not (isinstance(rule, Rule) and game.mover and game.mover.id in self.giving_up):
             return None
         return next(game.legal_moves(rule.name), None)
 
     def on_resigned(self, game: Game, move: Move) -> None:
         """The seat is the person's again, for an undo or the next game."""
         is_concession = game.book.rules.get(move.verb) is game.book.roles.get("concession", False)
-        if is_concession and move.player and move.player.id in self._giving_up:
+        if is_concession and move.player and move.player.id in self.giving_up:
             self.set_bot(move.player, False)
 
     def set_auto(self, game: Game, players: Sequence[Thing], is_on: bool) -> None:
@@ -152,7 +135,7 @@ class SeatControl:
             advice = Sentence("`seat NAME bot` hands a whole game to a bot.")
             raise IllegalMove("setup_is_over", "The set-up is over.", advice=advice)
         ids = {player.id for player in players}
-        self.on_auto = self.on_auto | ids if is_on else self.on_auto - ids
+        self.auto = self.auto | ids if is_on else self.auto - ids
 
     def keep_early_answer(self, game: Game, answer: Move) -> None:
         assert answer.player
@@ -187,14 +170,14 @@ class SeatControl:
             return False
         if self.is_bot(player):
             return self.resignation(game) is None
-        is_on_auto = player.id in self.on_auto and not (game.question or game["under_way"])
+        is_on_auto = player.id in self.auto and not (game.question or game["under_way"])
         return is_on_auto and _left_to_the_player(game) is not None
 
     def move(self, game: Game) -> Move | None:
         """The move that the mover need not be asked for."""
         player = game.mover
         if game["under_way"]:
-            self.on_auto.clear()
+            self.auto.clear()
         if game.question:
             self.standing = [each for each in self.standing if each.during in _now(game)]
         if player is None or game.is_over:
@@ -203,7 +186,7 @@ class SeatControl:
             return self.bot(game, self.level(player.id)).choose(game)
         if game.question:
             return self._standing_answer(game, player) or self._unasked_default(game, game.question)
-        avoided = _left_to_the_player(game) if player.id in self.on_auto else None
+        avoided = _left_to_the_player(game) if player.id in self.auto else None
         return None if avoided is None else self.bot(game, "easy").choose(game, avoid=avoided)
 
     def bot(self, game: Game, level: str) -> RandomBot:

@@ -45,7 +45,7 @@ class Table:
         self.lock = RLock()
         self.campaign = campaign
         self.feed = Feed()
-        self.seats = SeatControl(campaign.notes, setup.opponent)
+        self.seats = SeatControl.read(campaign.notes, setup.opponent)
         self.talk = Talk(campaign.notes)
         self.real_dice = RealDice(self._people_roll) if setup.real_dice else None
         self.undo_request: undo.UndoRequest | None = None
@@ -160,7 +160,7 @@ class Table:
             return [each.player for each in self.asked() if not seats.is_bot(each.player)]
         mover = None if seats.bot_must_move(game) else game.mover
         others = [] if game["under_way"] else [each for each in game.players if each is not game.mover]
-        early = [each for each in others if each.id not in seats.on_auto and OwnOptions.of(game, each, None)]
+        early = [each for each in others if each.id not in seats.auto and OwnOptions.of(game, each, None)]
         return [each for each in seats.people(game) if each is mover or each in early]
 
     def events(self, viewer: Thing | None, since: int, is_host: bool = False) -> list[FeedItem]:
@@ -324,11 +324,11 @@ class Table:
 
     # Undo
 
-    def take_back(self, plan: undo.UndoPlan, revision: int | None = None) -> None:
-        with self.changing(revision):
+    def take_back(self, plan: undo.UndoPlan) -> None:
+        with self.changing():
             self.match.undo(plan.entry)
             self.undo_request = None
-            self.seats.on_auto.clear()
+            self.seats.auto.clear()
             self.resume()
             self.feed.restart(self.game)
             notice = Sentence("The game goes back to before `{move}`.", move=plan.first.line)
@@ -575,7 +575,7 @@ class Table:
         lines, campaign = self.lines, self.campaign
         if self.has_game:
             self.seats.hand_back(self.game)
-            self.match.revision += self.seats.save()
+            self.match.revision += self.seats.save(campaign.notes)
             if self.match.undone != campaign.notes.get(_UNDONE_NOTE, {}):
                 campaign.notes[_UNDONE_NOTE] = deepcopy(self.match.undone)
             try:

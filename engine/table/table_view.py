@@ -218,7 +218,7 @@ def _own(table: Table, player: Thing, can_play: bool) -> Own:
         "private_moves": controls.private_moves(table, player) if can_play else [],
         "standing": standing,
         "standing_in_words": [controls.move_in_words(game, line) for line in standing],
-        "is_on_auto": player.id in seats.on_auto,
+        "is_on_auto": player.id in seats.auto,
         "last_entry": last_own_move(game, player),
     }
 
