@@ -41,13 +41,5 @@ def save(contents: str | bytes, path: Path, replaces: Replaces = pictures) -> No
     suffix = path.suffix.lower()
     if suffix in _NOT_MADE or (suffix == ".png" and isinstance(contents, str)):
         advice = "A picture is .svg or .png. A page is .html, and a browser can print it as a PDF."
-        report(
-            [
-                warning(
-                    "wrong_suffix",
-                    "This is no {suffix} file, whatever its name.",
-                    suffix=path.suffix,
-                    advice=advice,
-                )
-            ]
-        )
+        template = "This is no {suffix} file, whatever its name."
+        report([warning("wrong_suffix", template, advice=advice, suffix=path.suffix)])

@@ -6,7 +6,6 @@ from math import ceil
 from typing import NamedTuple
 
 from ...dsl.support.errors import InputError
-from ...dsl.support.messages import Message
 from ...engine.game.flow import Stage
 from ...engine.game.game import Game
 from ...engine.machine.events import Entered, Opened
@@ -38,12 +37,10 @@ class Step(NamedTuple):
 def page(game: Game, title: str) -> str:
     """The game is taken back move by move to make it."""
     last = board_of(game)
-    if not last.places or not game.players:
-        raise InputError.saying(
-            Message("no_board", "There is no board to replay.")
-            if game.players
-            else Message("no_game", "There is no game to replay yet.")
-        )
+    if not game.players:
+        raise InputError("no_game", "There is no game to replay yet.")
+    if not last.places:
+        raise InputError("no_board", "There is no board to replay.")
     outcome, steps = state_of(game), list(_backwards(game, last))[::-1]
     owners = styles(last)
     sides = [side for side in last.sides if side.is_seated]

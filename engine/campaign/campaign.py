@@ -5,8 +5,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, Self, TypeVar
 
-from ...dsl.support.errors import InputError, Problem, RiskctlError
-from ...dsl.support.messages import Message
+from ...dsl.support.errors import InputError, Problem, RiskctlError, warning
 from ..checking.box_change_check import check_box_change
 from ..game.game import Game
 from ..game.match import Match
@@ -98,14 +97,8 @@ class Campaign(LiveCampaign):
         # The record's own line is left out, since it may spell a secret.
         cause, where = failure.problems[-1].message, failure.problems[0].span
         notes = (f"At line {where.line} of its record: {cause}" if where else cause, RESCUE)
-        return Problem(
-            Message(
-                "cannot_replay", "The game in progress in `{path}` cannot be played again.", path=self.path
-            ),
-            None,
-            notes,
-            warning=True,
-        )
+        template = "The game in progress in `{path}` cannot be played again."
+        return warning("cannot_replay", template, advice=notes, path=self.path)
 
     def go_back_to(self, saved: Saved | None) -> None:
         """Forgets all that has been played since `saved`."""

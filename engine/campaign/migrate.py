@@ -14,8 +14,8 @@ from typing import Any, NamedTuple, cast
 from ...dsl.packets import packets_in
 from ...dsl.sources import Bundle, received
 from ...dsl.support import limits
-from ...dsl.support.errors import InputError, Problem, RiskctlError, Source
-from ...dsl.support.messages import Message, Sentence
+from ...dsl.support.errors import InputError, Problem, RiskctlError, Source, warning
+from ...dsl.support.messages import Sentence
 from ...dsl.support.text import QUOTED, clean, loose_key, name_key, unquote
 from ...dsl.syntax import nodes as s
 from ...dsl.transcript import spell
@@ -87,9 +87,8 @@ def _with_todays_notes(saved: Saved) -> Saved:
     notes: dict[str, Any] = dict(saved.hidden.notes)
     revision = notes.pop("revision", [0])[0]
     if seats := notes.get("seats"):
-        opponent, bots = seats.pop("opponent", None), seats.get("bots", [])
-        stand_ins = [id for id in bots if not re.fullmatch(r"bot\d+", id)]
-        notes["seats"] = seats | {"stand_ins": stand_ins} | ({"opponent": opponent} if opponent else {})
+        stand_ins = [id for id in seats.get("bots", []) if not re.fullmatch(r"bot\d+", id)]
+        notes["seats"] = seats | {"stand_ins": stand_ins}
     seed = saved.hidden.seed
     return saved.changed(notes=notes, revision=revision, seed=seed if seed in _CHOSEN_SEEDS else None)
 
@@ -113,13 +112,9 @@ def _with_clean_names(saved: Saved) -> tuple[Saved, tuple[Problem, ...]]:
     template = (
         "`{name}` was typed with an invisible mark, and so became a second player, now called `{other}`."
     )
+    advice = Sentence("If they are one person, `riskctl campaign rename` makes them one.")
     warnings = tuple(
-        Problem(
-            Message("marked_name", template, name=cleaned(id).removesuffix(end), other=cleaned(id)),
-            None,
-            (Sentence("If they are one person, `riskctl campaign rename` makes them one."),),
-            warning=True,
-        )
+        warning("marked_name", template, advice=advice, name=cleaned(id).removesuffix(end), other=cleaned(id))
         for id, end in endings.items()
         if end
     )

@@ -11,8 +11,8 @@ from secrets import token_hex
 from typing import NamedTuple
 
 from ...dsl.sources import read
-from ...dsl.support.errors import InputError, Problem, RiskctlError
-from ...dsl.support.messages import Message, Sentence
+from ...dsl.support.errors import InputError, Problem, RiskctlError, warning
+from ...dsl.support.messages import Sentence
 from . import migrate
 from .disk import Disk
 from .save_file import Saved, logged
@@ -87,22 +87,17 @@ class Store:
         self._state, self._versions, self._save = _unstamped(saved), dict(saved.hidden.versions), saved.save
         self._loaded = {saved.save: self._own}
         if saved.hidden.is_being_played and not self.disk.log.exists():
-            message = Message(
-                "copied_in_play",
-                "`{path}` was copied during play, so it may lack the last few moves.",
-                path=self.disk.shown,
-            )
-            self._warn(message, Sentence("To get every move, quit the game first, and then copy the file."))
+            template = "`{path}` was copied during play, so it may lack the last few moves."
+            advice = Sentence("To get every move, quit the game first, and then copy the file.")
+            self._warn("copied_in_play", template, advice)
         if self.disk.is_locked:
             self._set_strangers_aside()
         elif self._is_behind_its_backup():
-            message = Message(
-                "backup_is_ahead",
-                "The backup `{backup}` holds play that `{path}` lacks. An older copy may have come back.",
-                backup=self.disk.copy,
-                path=self.disk.shown,
+            template = (
+                "The backup `{backup}` holds play that `{path}` lacks. An older copy may have come back."
             )
-            self._warn(message, Sentence("To go on from the backup, copy it over the campaign."))
+            advice = Sentence("To go on from the backup, copy it over the campaign.")
+            self._warn("backup_is_ahead", template, advice, backup=self.disk.copy)
         return saved
 
     def save(self, saved: Saved, is_being_played: bool = False, verify: bool = True) -> None:
@@ -112,7 +107,7 @@ class Store:
             self._count_a_change()
         elif self._writer not in self._versions and self._has_been_replaced():
             template = "Another copy of `{path}` has arrived. Nothing was played here, so that copy stays."
-            self._warn(Message("copy_arrived", template, path=self.disk.shown))
+            self._warn("copy_arrived", template)
             return
         text, save = saved.changed(versions=self._versions, is_being_played=is_being_played).text(verify)
         self._set_strangers_aside()
@@ -121,7 +116,7 @@ class Store:
             template = (
                 "`{path}` now has a newer format. For an older riskctl, it is kept as it was in `{kept}`."
             )
-            self._warn(Message("migrated", template, path=self.disk.shown, kept=kept))
+            self._warn("migrated", template, kept=kept)
         data = text.encode()
         self.disk.save(data, with_log=is_being_played)
         self._state, self._save, self._own = state, save, data
@@ -173,17 +168,14 @@ class Store:
             self._own = file
 
     def _tell_of(self, kept: Path) -> None:
-        message = Message(
-            "set_aside",
-            "Another version of `{path}` was found, perhaps from a synced folder. It is kept as `{kept}`.",
-            path=self.disk.shown,
-            kept=kept,
+        template = (
+            "Another version of `{path}` was found, perhaps from a synced folder. It is kept as `{kept}`."
         )
         advice = Sentence("`riskctl campaign show` tells what it holds. Play on with the one that you want.")
-        self._warn(message, advice)
+        self._warn("set_aside", template, advice, kept=kept)
 
-    def _warn(self, message: Message, *notes: str) -> None:
-        self.warnings.append(Problem(message, None, notes, warning=True))
+    def _warn(self, code: str, template: str, advice: str = "", **arguments: object) -> None:
+        self.warnings.append(warning(code, template, None, advice, path=self.disk.shown, **arguments))
 
 
 def _unstamped(saved: Saved) -> Saved:

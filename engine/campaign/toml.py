@@ -11,7 +11,6 @@ import tomli_w
 from pydantic import ValidationError
 
 from ...dsl.support.errors import InputError, Source, Span, did_you_mean
-from ...dsl.support.messages import Message
 from ...dsl.support.text import DIGITS, clean
 from .schema import FORMAT, Document, PastGame
 
@@ -58,20 +57,17 @@ def _past_game(json: str) -> str:
 def validated(data: dict[str, Any], source: Source) -> Document:
     version = data.get("format")
     if type(version) is int and version > FORMAT:
-        raise Newer(
+        raise InputError(
             "newer_format",
             "This campaign is in format {version}, which needs a newer riskctl.",
             version=version,
             at=place(source, ["format"]),
             advice=f"This one reads up to format {FORMAT}.",
         )
+    if not data:
+        raise InputError("empty_file", "This is empty.", at=Span(source, 0, 0))
     if not data.keys() & {"format", "encoded"}:
-        raise InputError.saying(
-            Message("not_a_campaign", "This is not a campaign.")
-            if data
-            else Message("empty_file", "This is empty."),
-            Span(source, 0, 0),
-        )
+        raise InputError("not_a_campaign", "This is not a campaign.", at=Span(source, 0, 0))
     if not data.get("end"):
         raise InputError("cut_off", "This campaign is cut off.", at=_end_of(source))
     try:
@@ -91,10 +87,6 @@ def validated(data: dict[str, Any], source: Source) -> Document:
             at=place(source, keys),
             advice=advice,
         ) from None
-
-
-class Newer(InputError):
-    """Nothing is wrong with the file, so no copy would help."""
 
 
 def tables(source: Source) -> dict[str, Any]:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from ...dsl.support.errors import Problem
-from ...dsl.support.messages import Message
 from ..machine.things import Thing
 
 
@@ -57,13 +56,8 @@ class RealDice:
         for value, sides in zip(sorted(results), sorted(dice), strict=True):
             if not 1 <= value <= sides:
                 self.ahead = []
-                message = Message(
-                    "impossible_die",
-                    "A die with {sides} sides cannot show {value}.",
-                    sides=sides,
-                    value=value,
-                )
-                self._ask(DiceNeeded(dice, Problem(message)))
+                template = "A die with {sides} sides cannot show {value}."
+                self._ask(DiceNeeded(dice, Problem.of("impossible_die", template, sides=sides, value=value)))
         return results
 
     def _ask(self, needed: DiceNeeded) -> NoReturn:

@@ -4,8 +4,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePath
 
-from ...dsl.support.errors import InputError, Problem, RiskctlError, Source, Span
-from ...dsl.support.messages import Message
+from ...dsl.support.errors import InputError, Problem, RiskctlError, Source, Span, warning
 from ...dsl.transcript import Line, Word, paths, settings
 from ..box import loading
 from ..box.box import Box
@@ -109,10 +108,8 @@ class Header:
                 is_same = all(PurePath(each.text).stem in kept for each in self.words[word])
             if not is_same:
                 advice = "To change a campaign's box, see `riskctl campaign --help`."
-                message = Message(
-                    "box_differs", "This differs from the campaign, which keeps its own {word}.", word=word
-                )
-                yield Problem(message, self.spans.get(word), (advice,), warning=True)
+                template = "This differs from the campaign, which keeps its own {word}."
+                yield warning("box_differs", template, self.spans.get(word), advice, word=word)
 
     def _asks_for(self, word: str, box: Box, finder: Finder) -> bool:
         """Shipped files count by their names, since a header cannot ask for an older version."""
