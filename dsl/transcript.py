@@ -106,8 +106,12 @@ class Typed(Source):
     def __init__(self, text: str, origin: str = "") -> None:
         super().__init__(origin, clean(text))
 
+    @property
+    def span(self) -> Span:
+        return Span(self, 0, len(self.text))
+
     def line(self) -> Line | None:
-        return read_line(Span(self, 0, len(self.text)))
+        return read_line(self.span)
 
     @property
     def verb(self) -> str:
@@ -123,13 +127,14 @@ class Flag(Typed):
     """What follows a flag on the command line. Its `origin` is that flag."""
 
     @property
-    def span(self) -> Span:
-        return Span(self, 0, len(self.text))
+    def word(self) -> Word:
+        """All of it, even if it holds spaces."""
+        return Word(self.text, self.span)
 
 
 def words_of(typed: Typed) -> tuple[Word, ...]:
     """The words of a text that has no verb."""
-    return tuple(_words(Span(typed, 0, len(typed.text))))
+    return tuple(_words(typed.span))
 
 
 def spans(source: Source) -> Iterator[Span]:

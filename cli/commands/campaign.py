@@ -12,7 +12,7 @@ import typer
 
 from ...dsl.support.errors import Problem, RiskctlError
 from ...dsl.support.text import clean
-from ...dsl.transcript import Flag, Word
+from ...dsl.transcript import Flag
 from .. import table_flags
 from ..flags import Json, Language, Options, TakesLists
 from ..locale.choice import chosen, speaking
@@ -58,11 +58,9 @@ def list_(json: Json = False) -> None:
 @group.command()
 def show(file: File, json: Json = False, language: Language = None) -> None:
     """Tell a campaign's story. It spoils nothing."""
-    from ...engine.campaign import Campaign
     from ...engine.campaign.past_games import story
 
-    campaign = Campaign.read(file)
-    report(campaign.take_warnings())
+    campaign = _read(file)
     if problem := campaign.load_live_game():
         report([problem])
     told = story(campaign.game, campaign.history)
@@ -82,15 +80,21 @@ def export(
     ] = None,
 ) -> None:
     """Print a campaign as a transcript that `riskctl run` replays."""
-    from ...engine.campaign import Campaign
     from ...engine.campaign.export import write_out
 
-    campaign = Campaign.read(file)
-    report(campaign.take_warnings())
+    campaign = _read(file)
     if to:
         say(f"Wrote `{write_out(campaign.saved(), to)}` and its sources, sealed packets too.")
     else:
         echo(campaign.transcript(), nl=False)
+
+
+def _read(file: Path) -> Campaign:
+    from ...engine.campaign import Campaign
+
+    campaign = Campaign.read(file)
+    report(campaign.take_warnings())
+    return campaign
 
 
 class _TakesResults(TakesLists):
@@ -146,21 +150,18 @@ def rename(
     ],
 ) -> None:
     """Rename a player. If NEW has played too, and never in the same game, the two become one."""
-    from ...engine.campaign import Campaign
     from ...engine.campaign.repair import rename_player
 
-    with Campaign.open(file) as campaign, _as_typed(campaign, [old, new]) as words:
-        before = campaign.saved()
-        renamed = rename_player(campaign, words[0], new)
-        backup = campaign.keep_a_copy(before) if renamed.were_two else None
+    with _changing(file) as campaign:
+        renamed = rename_player(campaign, Flag(old).word, new)
         campaign.save()
         report(campaign.take_warnings())
         say(
             f"{renamed.old} and {renamed.new} are now one player."
-            if backup
+            if renamed.backup
             else f"{renamed.old} is now called {renamed.new}."
         )
-        for text in _side_effects(renamed.was_asking, backup):
+        for text in _side_effects(renamed.was_asking, renamed.backup):
             say(text)
 
 
@@ -213,13 +214,11 @@ def upgrade(
 
 
 @contextmanager
-def _as_typed(campaign: Campaign, words: list[str]) -> Generator[list[Word]]:
-    """The command as words of a transcript. Errors in them name no sealed packet, and no line number."""
+def _changing(file: Path) -> Generator[Campaign]:
+    """Errors inside name no sealed packet, and no line number of what was typed."""
     from ...engine.box.loading import RELATIVE_PATHS
     from ...engine.box.sealed import SealedPackets
-
-    report(campaign.take_warnings())
-    saved = campaign.saved()
+    from ...engine.campaign import Campaign
 
     def without_place(problem: Problem) -> Problem:
         if not (problem.span and isinstance(problem.span.source, Flag)):
@@ -228,23 +227,25 @@ def _as_typed(campaign: Campaign, words: list[str]) -> Generator[list[Word]]:
             problem.message, None, tuple(note for note in problem.notes if note is not RELATIVE_PATHS)
         )
 
-    try:
-        yield [Word(flag.text, flag.span) for flag in map(Flag, words)]
-    except RiskctlError as failure:
-        sealed = SealedPackets(saved.box(saved.hidden.box), saved.hidden.opened)
-        failure.problems = [without_place(sealed.without_suggestions(each)) for each in failure.problems]
-        raise
+    with Campaign.open(file) as campaign:
+        report(campaign.take_warnings())
+        saved = campaign.saved()
+        try:
+            yield campaign
+        except RiskctlError as failure:
+            sealed = SealedPackets(saved.box(saved.hidden.box), saved.hidden.opened)
+            failure.problems = [without_place(sealed.without_suggestions(each)) for each in failure.problems]
+            raise
 
 
 def _change(file: Path, words: list[str], rewind: bool, is_sealed: bool = False) -> None:
     """If what it brings `is_sealed`, not even its name is told."""
     from ...engine.box.box_changes import same_texts
-    from ...engine.campaign import Campaign
     from ...engine.campaign.repair import change_box
 
-    with Campaign.open(file) as campaign, _as_typed(campaign, words) as typed:
+    with _changing(file) as campaign:
         before = campaign.saved()
-        repair = change_box(campaign, typed, rewind)
+        repair = change_box(campaign, [Flag(word).word for word in words], rewind)
         report(repair.warnings)
         if same_texts(repair.before, repair.change.box) and not repair.lines_lost:
             return say(f"`{file}` has these rules already, and is untouched.")

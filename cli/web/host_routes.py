@@ -16,7 +16,7 @@ from ...dsl.sources import SUFFIX
 from ...dsl.support.errors import RiskctlError
 from ...dsl.support.files import write_output
 from ...dsl.support.messages import Sentence
-from ...dsl.transcript import Flag, Word
+from ...dsl.transcript import Flag
 from ...engine.bots.by_name import LEVELS
 from ...engine.box import loading
 from ...engine.box.loading import known_boxes
@@ -28,7 +28,7 @@ from ...engine.game.commands import Seat
 from ...engine.table.lobby import ORDERS, Setup, WantedSeat
 from ...engine.table.pace import PaceName
 from . import documents, guard
-from .links import HOST, WATCH, Link, file_of, id_of
+from .links import HOST, WATCH, Link, file_of
 from .replies import Refused, no_such_link
 from .routes import Body, Visit
 
@@ -59,11 +59,11 @@ async def campaigns(visit: Visit) -> Response:
 
 @lru_cache(maxsize=2_000)
 def _glance(path: Path, _changed_at: int) -> dict[str, Any]:
-    return glance(path) | {"id": id_of(path), "file": path.stem}
+    return glance(path) | {"id": locations.id_of(path), "file": path.stem}
 
 
 async def resume_campaign(visit: Visit, id: str) -> Response:
-    path = next((path for path in known_campaigns() if id_of(path) == id), None)
+    path = next((path for path in known_campaigns() if locations.id_of(path) == id), None)
     if path is None:
         raise _not_on_the_list()
     return await _open(visit, path, Setup())
@@ -145,13 +145,9 @@ async def rename(visit: Visit, player: str, name: str) -> Response:
     session = visit.session
 
     def rename_and_reload() -> None:
-        campaign, typed = session.table.campaign, Flag(player)
         if player not in session.table.people() or session.table.asked():
             raise Refused(422, Sentence("Rename one of the players, while no question is open."))
-        before = campaign.saved()
-        renamed = rename_player(campaign, Word(typed.text, typed.span), name)
-        if renamed.were_two:
-            campaign.keep_a_copy(before)
+        renamed = rename_player(session.table.campaign, Flag(player).word, name)
         session.close()  # The table knows its players by ids, and this one has changed.
         session.links.rename(player, renamed.id)
 

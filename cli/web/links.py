@@ -1,7 +1,6 @@
 """The secret keys in a table's links. They are kept in the user's data folder, never with the campaign."""
 
 import hashlib
-import os
 import secrets
 from collections.abc import Iterable
 from pathlib import Path
@@ -101,17 +100,12 @@ def digest_of(key: str) -> bytes:
     return hashlib.sha256(key.encode(errors="replace")).digest()
 
 
-def id_of(campaign: Path) -> str:
-    """A name for a campaign that is not its path."""
-    return hashlib.sha256(os.fsencode(campaign.resolve())).hexdigest()[:16]
-
-
 def folder() -> Path:
     return locations.data_folder() / "links"
 
 
 def file_of(campaign: Path | None) -> Path:
-    return folder() / f"{id_of(campaign) if campaign else 'next'}.json"
+    return folder() / f"{locations.id_of(campaign) if campaign else 'next'}.json"
 
 
 def write_private(path: Path, data: bytes) -> None:

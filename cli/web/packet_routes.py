@@ -155,7 +155,7 @@ def _guide_lines(draft: Draft) -> list[str]:
 def _scratch_path(visit: Visit) -> Path:
     """Each link has one, which no list of campaigns shows."""
     assert visit.session.path
-    return locations.scratch_folder() / links.id_of(visit.session.path / f"{visit.link}") / "scratch.toml"
+    return locations.scratch_folder() / locations.id_of(visit.session.path / f"{visit.link}") / "scratch.toml"
 
 
 async def _end_the_scratch_game(visit: Visit) -> None:

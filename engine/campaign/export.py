@@ -40,7 +40,10 @@ def transcript(saved: Saved) -> str:
 
 def write_out(saved: Saved, folder: Path) -> Path:
     """Writes the transcript and its sources. Only an earlier export's transcript is ever overwritten."""
-    files = {folder / name: text.encode() for name, text in _bundled(saved).items()}
+    texts = {_TRANSCRIPT: "\n".join([_FIRST_LINE, *_box_lines(saved), *_games(saved), ""])}
+    for bundle in saved.sources.values():
+        texts |= _files(bundle)
+    files = {folder / name: text.encode() for name, text in texts.items()}
     for path, data in files.items():
         check_replaceable(path, _is_an_export, data)
     for path, data in reversed(files.items()):  # The transcript comes last, so it never lacks a source.
@@ -50,14 +53,6 @@ def write_out(saved: Saved, folder: Path) -> Path:
 
 def _is_an_export(path: Path, head: bytes) -> bool:
     return path.name == _TRANSCRIPT and head.startswith(HEADING.encode())
-
-
-def _bundled(saved: Saved) -> dict[str, str]:
-    """The transcript and every source, by paths that lie within one folder."""
-    files = {_TRANSCRIPT: "\n".join([_FIRST_LINE, *_box_lines(saved), *_games(saved), ""])}
-    for bundle in saved.sources.values():
-        files |= _files(bundle)
-    return files
 
 
 def _box_lines(saved: Saved) -> Iterator[str]:

@@ -40,7 +40,7 @@ def new_campaign_path(name: str = "campaign") -> Path:
 
 def remember(path: Path) -> None:
     """Notes where a campaign is. Each has a small file of its own, so no two writers meet."""
-    pointer = data_folder() / "elsewhere" / _digest(path)
+    pointer = data_folder() / "elsewhere" / id_of(path)
     with suppress(OSError):
         is_kept = data_folder().resolve() / "campaigns" == path.parent
         if not (is_kept or scratch_folder().resolve() in path.parents or pointer.exists()):
@@ -50,7 +50,7 @@ def remember(path: Path) -> None:
 
 def spare_lock(path: Path) -> Path | None:
     """A campaign's lock file in the data folder. None if that folder cannot be written."""
-    lock = data_folder() / "locks" / _digest(path)
+    lock = data_folder() / "locks" / id_of(path)
     try:
         lock.parent.mkdir(parents=True, exist_ok=True)
         lock.touch()
@@ -59,8 +59,9 @@ def spare_lock(path: Path) -> Path | None:
     return lock
 
 
-def _digest(path: Path) -> str:
-    return hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
+def id_of(path: Path) -> str:
+    """A name for a campaign that is not its path."""
+    return hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:16]
 
 
 def _latest_first(paths: list[Path]) -> list[Path]:

@@ -39,18 +39,19 @@ class Renamed(NamedTuple):
     old: str
     new: str
     id: str  # The new one.
-    were_two: bool
+    backup: Path | None  # Of the campaign as it was, if two players have become one.
     was_asking: bool
 
 
 def rename_player(campaign: Campaign, old: Word, new: str) -> Renamed:
     world, was_asking = campaign.game.world, campaign.game.question is not None
-    before, person = dict(world.people), person_named(world, old)
+    saved, before, person = campaign.saved(), dict(world.people), person_named(world, old)
     campaign.match.apply(Rename(person, new))
     (heir,) = (each for each in world.people.values() if each not in before.values())
     for key, note in campaign.notes.items():
         campaign.notes[key] = _with_id(note, person.id, heir.id)
-    return Renamed(person.name, heir.name, heir.id, len(world.people) < len(before), was_asking)
+    backup = campaign.keep_a_copy(saved) if len(world.people) < len(before) else None
+    return Renamed(person.name, heir.name, heir.id, backup, was_asking)
 
 
 def _with_id(note: JsonValue, old: str, new: str) -> JsonValue:

@@ -79,14 +79,6 @@ class PastGame(Part):
     record: Encoded  # A transcript: what changed in the box before it, its header, and its moves.
     start: Encoded  # A `GameStart`.
 
-    @property
-    def players(self) -> list[str]:
-        return [each.name for each in self.standings]
-
-    @property
-    def scores(self) -> dict[str, int | None]:
-        return {each.name: each.score for each in self.standings}
-
 
 class Contents(Part):
     """A box, as the words for its frozen sources."""

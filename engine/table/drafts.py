@@ -11,7 +11,7 @@ from ...dsl.packets import Packet, owns, packets_in
 from ...dsl.sources import Bundle, received
 from ...dsl.support.errors import IllegalMove, InputError, Problem, RiskctlError
 from ...dsl.support.messages import Sentence
-from ...dsl.transcript import Flag, Word
+from ...dsl.transcript import Flag
 from ..bots.bots import DefaultBot
 from ..box.box import Box
 from ..box.box_changes import BoxChange, Finder, repack
@@ -61,7 +61,7 @@ class Draft:
                 raise InputError.of(sorted(problems, key=lambda each: each.warning))
             # In the campaign it counts as wrapped, so that no message there quotes it.
             words = map(Flag, ["replace" if self.replaces else "add", self._finder.keep(marked(bundle))])
-            self._change = repack(self.box, self.opened, [Word(w.text, w.span) for w in words], self._finder)
+            self._change = repack(self.box, self.opened, [each.word for each in words], self._finder)
             if not is_quick:
                 problems += check_box_change(self._change, self.opened)
                 verify_change(self.box, self._change.box, self.opened, self._change.packets)

@@ -10,7 +10,7 @@ from ...dsl.rulebook import GAME
 from ...dsl.support.errors import InputError
 from ...dsl.support.messages import Sentence
 from ...dsl.support.text import COMMAS, OPENING_QUOTES, name_key
-from ...dsl.transcript import Flag, Typed, Word, spell, words_of
+from ...dsl.transcript import Flag, Typed, spell, words_of
 from ...dsl.types import FLAG
 from ..bots.by_name import LEVELS
 from ..campaign import Campaign
@@ -80,7 +80,7 @@ class Lobby:
         self.seats.pace = self.seats.pace.changed(setup.pace, setup.deadline)
         whole = ("rules", setup.rules), ("map", setup.map), *(("packets", each) for each in setup.packets)
         for part, flag in ((part, Flag(text, f"--{part}")) for part, text in whole if text):
-            header.set(part, [Word(flag.text, flag.span)], flag.span)
+            header.set(part, [flag.word], flag.span)
         for part, text in (("option", setup.option), ("seed", setup.seed)):
             if words := words_of(flag := Flag(text or "", f"--{part}")):
                 header.set(part, words, flag.span)

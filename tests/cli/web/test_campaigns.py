@@ -43,7 +43,7 @@ def test_campaigns_run_side_by_side_and_no_link_learns_of_another(table):
     assert (table.watch.state["mover"], watching_early.state["mover"]) == ("bo", "dee")
     assert {each["file"] for each in table.owner.get("campaigns").json()["campaigns"]} == {"ours", "theirs"}
 
-    host, id = theirs["host"], links.id_of(table.session.path)
+    host, id = theirs["host"], locations.id_of(table.session.path)
     assert host.get("campaigns").status_code == host.post("resume-campaign", id=id).status_code == 403
     assert host.post("create-campaign", name="x", box="legacy").status_code == 403
     assert host.get("qr", key=table["ana"].key).status_code == 404
@@ -63,6 +63,7 @@ def test_an_idle_campaign_is_dropped_and_others_can_use_it_meanwhile(table, path
     with Campaign.open(path):
         refused = table["bo"].get("state")
         assert (refused.status_code, "in use" in refused.text, "ours" in refused.text) == (503, True, False)
+        assert table["bo"].get("preview", line="claim siam").status_code == 503
     with table["bo"].events() as states:
         assert next(states)["players"][1]["name"] == "Bo"
         time.sleep(0.3)
