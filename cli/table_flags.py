@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import signal
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -18,22 +17,13 @@ if TYPE_CHECKING:
 CLOSING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGHUP", "SIGBREAK", "SIGTERM")]
 _MOST_BOTS = 20
 
-
-class OpponentName(StrEnum):
-    easy = "easy"
-    medium = "medium"
-    hard = "hard"
-    search = "search"
-    default = "default"
-
-
 Campaign = Annotated[Path | None, typer.Option(metavar="FILE", help="The campaign to resume, or to create.")]
 Players = Annotated[
     str | None, typer.Option(metavar="NAME,...", help="Who plays, in seat order: alice,bob:green,bot:easy")
 ]
 Bots = Annotated[int, typer.Option(metavar="N", ge=0, le=_MOST_BOTS, help="Seat N bots too.")]
 Opponent = Annotated[
-    OpponentName | None,
+    Literal["easy", "medium", "hard", "search", "default"] | None,
     typer.Option(metavar="LEVEL", help="How all bots play: easy, medium or hard. The campaign keeps it."),
 ]
 Seed = Annotated[

@@ -30,6 +30,6 @@ def play(
     from ..terminal import start
 
     setup = table_flags.setup(rules, map, packets, options)._replace(
-        players=players, seed=seed, bots=bots, real_dice=real_dice, opponent=opponent and opponent.value
+        players=players, seed=seed, bots=bots, real_dice=real_dice, opponent=opponent
     )
     start.play(campaign, setup, language)

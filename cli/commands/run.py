@@ -1,6 +1,6 @@
 """`riskctl run`: plays transcripts and checks what they expect."""
 
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -74,7 +74,7 @@ def run(
         instruments = TraceAndCoverage(paths, trace, coverage, discreet=campaign is not None and not spoilers)
         saver = CampaignSaver(campaign, dry_run, spoilers) if campaign else None
         runs = [Run(path, verbose, json, instruments) for path in transcripts(paths)]
-        with saver or nullcontext():
+        with closing(saver) if saver else nullcontext():
             outcomes = [each.play(saver) for each in runs]
         failed = sum(each.status != 0 for each in runs)
         if json:

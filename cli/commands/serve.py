@@ -59,7 +59,7 @@ def serve(
     from ..web import start
 
     setup = table_flags.setup(rules, map, packets, options)._replace(
-        players=players, seed=seed, bots=bots, real_dice=real_dice, opponent=opponent and opponent.value
+        players=players, seed=seed, bots=bots, real_dice=real_dice, opponent=opponent
     )
     language = language and chosen(language, is_for_people=True)
     start.serve(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from ...engine.game.game import Game
 from ...engine.machine.events import ALL_SEEING
@@ -29,10 +29,7 @@ class CampaignSaver:
         self._kept: Saved | None = None
         self._untouched: str | None = _FAILED  # Why the present transcript has not been saved.
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         if self._campaign:
             self._campaign.close()
 

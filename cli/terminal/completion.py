@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from ...dsl.support.errors import RiskctlError
-from ...dsl.transcript import Line, Typed, Word
+from ...dsl.transcript import Line, Typed, Word, leading_names
+from ...dsl.types import Type
 from ...engine.bots.by_name import LEVELS
 from ...engine.game.commands import written
 from ...engine.game.game import Game
@@ -107,14 +108,7 @@ def _arguments(game: Game, verb: str, words: Sequence[Word], with_secrets: bool)
         if not words:
             break
         # A whole name may take several words.
-        length = next(
-            (
-                n
-                for n in range(len(words), 1, -1)
-                if local.type.is_thing and _names(game, local.type.name, words[:n])
-            ),
-            1,
-        )
+        length = next((n for name, n in leading_names(words) if _is_a_name(game, local.type, name)), 1)
         given += read_values(game.world, local.type, words[:length])
         words = words[length:]
     found = [] if words else list(choices.after(given) or ())
@@ -128,5 +122,5 @@ def _is_last(choices: MoveOptions, words: Sequence[Word]) -> bool:
     return len(words) + 1 >= len(choices.rule.locals)
 
 
-def _names(game: Game, kind: str, words: Sequence[Word]) -> bool:
-    return game.world.by_name(kind, " ".join(word.text for word in words)) is not None
+def _is_a_name(game: Game, type: Type, name: str) -> bool:
+    return type.is_thing and game.world.by_name(type.name, name) is not None

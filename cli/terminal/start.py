@@ -2,9 +2,10 @@
 
 import signal
 import sys
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from rich.table import Table as Grid
 from rich.text import Text
@@ -26,6 +27,8 @@ from .keyboard import NO, YES, Keyboard, Prompt
 from .screen import Screen, worded
 from .standard_input import open_keyboard
 from .terminal import Terminal
+
+T = TypeVar("T")
 
 _MOST_OFFERED = 9
 
@@ -114,15 +117,8 @@ def _to_resume(keyboard: Keyboard) -> Path | None:
     else:
         below = worded("Enter resumes it, and `new` begins a new campaign.", "dim")
     prompt = Prompt(worded("Resume?", "bold") + " ", below, lambda text: (*choices, "new"))
-    while True:
-        answer = current().meaning(keyboard.read(prompt).text, ("new", "yes", "no", "quit"))
-        if answer in ("", *YES, *choices):
-            return choices.get(answer, paths[0])
-        if answer in ("new", *NO):
-            return None
-        if answer in ("quit", "exit"):
-            raise EOFError
-        keyboard.screen.say(not_a_choice(answer))
+    answers = choices | dict.fromkeys(("", *YES), paths[0]) | dict.fromkeys(("new", *NO))
+    return _one_of(keyboard, prompt, answers)
 
 
 def _choose_a_box(keyboard: Keyboard) -> str:
@@ -138,12 +134,16 @@ def _choose_a_box(keyboard: Keyboard) -> str:
     names = {str(number): box.name for number, box in enumerate(boxes, 1)}
     below = worded(Sentence("Enter takes {name}. Or type a number or a name.", name=boxes[0].name), "dim")
     prompt = Prompt(worded("Which box?", "bold") + " ", below, lambda text: names.values())
+    return _one_of(keyboard, prompt, {name: name for name in names.values()} | names | {"": boxes[0].name})
+
+
+def _one_of(keyboard: Keyboard, prompt: Prompt, answers: Mapping[str, T]) -> T:
     while True:
-        answer = current().meaning(keyboard.read(prompt).text, (*names.values(), "quit")) or "1"
+        answer = current().meaning(keyboard.read(prompt).text, (*answers, "quit"))
         if answer in ("quit", "exit"):
             raise EOFError
-        if answer in names or answer in names.values():
-            return names.get(answer, answer)
+        if answer in answers:
+            return answers[answer]
         keyboard.screen.say(not_a_choice(answer))
 
 
