@@ -71,7 +71,7 @@ def test_a_campaign_of_two_games(tmp_path):
         assert table.leaves() == 0
 
     campaign = Campaign.read(*kept_campaigns())
-    assert [sorted(game.players) for game in campaign.history] == [
+    assert [sorted(each.name for each in game.standings) for game in campaign.history] == [
         ["Alice", "Bob"],
         ["Bob", "Carol", "Ironside"],
     ]

@@ -220,7 +220,8 @@ def test_any_box_can_be_recorded(path, box):
     names = ["ana", "bo"] if "tic_tac_toe" in box else ["ana", "bo", "cy", "di"]
     record(path, *box, "--standings", *names)
     record(path, answers=[" ".join(reversed(names))])
-    assert [game.players for game in Campaign.read(path).history] == [names, names[::-1]]
+    history = Campaign.read(path).history
+    assert [[each.name for each in game.standings] for game in history] == [names, names[::-1]]
     assert transcript(Campaign.read(path).transcript())["game_number"] == 2
 
 
