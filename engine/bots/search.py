@@ -21,7 +21,7 @@ from .valuation import VICTORY
 
 # Effort is counted, not timed, so that a seed gives the same game on every machine.
 # Each halving of the candidates gets this many rollouts, by how far they play on.
-_ROLLOUTS_TO_END_OF_TURN = 50
+_ROLLOUTS_TO_END_OF_TURN = 32
 _ROLLOUTS_TO_NEXT_TURN = 20
 _ROLLOUTS_TO_END_OF_GAME = 200
 _FINALISTS = 4

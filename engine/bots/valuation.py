@@ -11,7 +11,7 @@ from ..views.view import partners
 
 # Whole numbers keep a search the same on every machine.
 VICTORY = 1_000_000
-STEEPNESS = 3  # A position that is worth twice as much wins 2 ** 3 times as often.
+STEEPNESS = 4  # A position that is worth twice as much wins 2 ** 4 times as often.
 
 # The weights for rules that have no `valuation`.
 _BASE, _POINT, _CARD, _PLACE, _STRENGTH, _GRIP, _WHOLE_GROUP = 20, 16, 12, 3, 2, 12, 4

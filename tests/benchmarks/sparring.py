@@ -146,7 +146,7 @@ class Holder:
                 yield f"fortify {land} {to} {board.armies[land] - 1}"
 
     def advances(self, board):
-        to = next(t for t in board.turn["targets"] if board.owner[t] is None or not board.armies[t])
+        to = next(t for t in board.turn["targets"] if board.armies.get(t) == 0)
         board.owner[to] = board.me
         origin = max((t for t in board.mine if to in board.near(t)), key=board.armies.get, default=to)
         most = board.armies[origin] - 1
