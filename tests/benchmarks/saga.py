@@ -38,7 +38,7 @@ class Tally:
         self.opened, self.destroyed = Counter(), set()
         self.place_wins, self.faction_wins, self.faction_games = Counter(), Counter(), Counter()
         self.points = Counter()
-        self.endings = defaultdict(list)  # How much the table did, and how much it had to.
+        self.endings = defaultdict(list)  # How much the table did, and whether that was enough.
 
     def add_game(self, game, opened_before, last_winner):
         number, winner = game["game_number"], game["winner"]
@@ -57,10 +57,8 @@ class Tally:
         self.campaigns += 1
         self.opened.update(game.opened)
         self.destroyed.update(game.destroyed)
-        if "we_stay" in game.opened:
-            self.endings["we_stay"].append((game["flame"], game["flame_needed"]))
-        else:
-            self.endings["we_sail"].append((game["ships"], game.value("ships_needed")))
+        name, done = ("we_stay", game["flame"]) if "we_stay" in game.opened else ("we_sail", game["ships"])
+        self.endings[name].append((done, game["wave"] <= done))
 
 
 def play_campaign(game, seating, options, tally):
@@ -115,7 +113,7 @@ def report(tally, box, players, spoilers):
         sources[0][0] == STARS,
     )
     for number, (name, results) in enumerate(sorted(tally.endings.items()), 1):
-        successes = sum(done >= needed for done, needed in results)
+        successes = sum(is_enough for _, is_enough in results)
         text = f"{successes} of {len(results)} campaigns" + (
             f", at {sorted(done for done, _ in results)}" if spoilers else ""
         )

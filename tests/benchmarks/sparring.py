@@ -2,7 +2,7 @@
 
     riskctl simulate --rules classic --rotate --bots search tests/benchmarks/sparring.py:Holder default
 
-`search` and `default` were tuned against `Holder` and `Hunter`. Keep the others for measuring only.
+`search` was tuned against `Holder`, `Hunter` and `Turtle`. Keep the others for measuring only.
 """
 
 from contextlib import suppress
@@ -187,3 +187,22 @@ class Spoiler(Holder):
         owner, leader = board.owner[land], max(board.players.keys() - {board.me}, key=lead)
         is_whole = owner and board.holder(board.continent(land)) == owner
         return 5 * bool(is_whole) + 2 * (owner == leader) + super().desire(board, land) // 2
+
+
+class Raider(Holder):
+    """Blocks in the draft, and then takes all that is thinly held, with no thought of defence."""
+
+    odds, guard = 1.1, 0
+
+    def claims(self, board):
+        def free(continent):
+            return [t for t in board.continents[continent] if board.owner[t] is None]
+
+        for continent, lands in board.continents.items():
+            owners = {board.owner[t] for t in lands} & board.players.keys()
+            if len(free(continent)) == 1 and len(owners) == 1:
+                yield f"claim {free(continent)[0]}"
+        yield from super().claims(board)
+
+    def desire(self, board, land):
+        return 2 * (board.armies[land] <= 2) + super().desire(board, land)
