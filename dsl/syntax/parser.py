@@ -29,7 +29,6 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _SIGNS = {**dict.fromkeys(COMMAS, ","), **dict.fromkeys(MINUSES, "-"), "×": "*", "÷": "/", "٪": "%"}
 _CONTINUED = re.compile(r'(?<=[,=])\s++|(?<=\S)\s++(?=else +"|(?:and|or|sorted by)\b)')
 _DECLARATION_START = re.compile(r"^[^\s)\]]", re.MULTILINE)
-_WORTH_CACHING = 600
 _MOST_PROBLEMS = 50
 CONSTANTS = ("true", "false", "none")
 _ONE_AT_A_TIME = Lock()  # Lark's indenter keeps its state in itself, and a server parses in many threads.
@@ -88,8 +87,6 @@ def _built_grammar() -> bytes:
 @lru_cache(maxsize=512)
 def parse(name: str, text: str) -> s.Module:
     """The declarations of a rule file, and a problem for each one that cannot be read."""
-    if len(text) < _WORTH_CACHING:
-        return _module(Source(name, text))
     blank = Source("", text)
     source, module = disk.remembered(text, lambda: (blank, _module(blank)))
     source.name = name

@@ -11,6 +11,7 @@ from riskctl.dsl import amendments
 from riskctl.dsl.packets import packets_in
 from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support.errors import InputError
+from riskctl.dsl.terms import walk
 from riskctl.dsl.typecheck import reuse
 from riskctl.engine.bots.bots import DefaultBot
 from riskctl.engine.box import loading
@@ -28,7 +29,7 @@ def copy_of(box):
 
 def from_nothing(box):
     """A box that shares nothing with any other. Checked rules and their code hang on the drafts."""
-    for kept in (amendments._drafts, amendments._layered, reuse._facts):
+    for kept in (amendments._drafts, amendments._layered, reuse._facts, reuse._lines):
         kept.slot.cache_clear()
     return copy_of(box)
 
@@ -94,6 +95,8 @@ action nod in day
     answer wink: luck += 1
 given cap
   on bonus: add 10
+on guide.scoring
+  all about total: say "{total} in all, and {ruby}."
 """
 
 
@@ -114,6 +117,13 @@ def test_a_packet_leaves_alone_the_rules_that_it_does_not_reach():
     }
     nod = before.book.rules["nod"]
     assert after.function("run", nod) is before.function("run", nod)
+
+
+def test_a_guide_line_is_checked_again_only_when_a_rule_that_it_uses_changes():
+    box = small_box("on bonus: add 1", "on nod: luck += 1")
+    (before,), (same,), (changed,) = (box.book(opened).guide for opened in ((), ("p1",), ("p0",)))
+    assert box.book(("p0",)).rules["total"] in walk(changed.texts)
+    assert same.texts is before.texts
 
 
 @pytest.mark.parametrize(
