@@ -301,6 +301,18 @@ def test_real_use_is_far_within_the_limits():
     assert riskctl("run", "-", stdin=staged).status == 0
 
 
+def test_a_blitz_between_vast_armies_pauses_before_the_dice_run_out():
+    staged = """
+        players alice bob
+        given territory owner=bob armies=30000
+        given alaska owner=alice
+        start attack alice
+        blitz alaska kamchatka
+        expect alaska.armies + kamchatka.armies == 40000
+    """
+    assert riskctl("run", "-", stdin=staged).status == 0
+
+
 @pytest.mark.parametrize("target", ["secret.txt", "link.rules", "device.rules", "pipe.rules", "/dev/zero"])
 def test_a_rule_file_reaches_only_other_rule_files(target, tmp_path):
     write(tmp_path / "secret.txt", "swordfish swordfish")
