@@ -16,6 +16,7 @@ from .map_data import Geometry, Look, geometry, looks, styles
 from .picture import group_entries, picture, sign_entries, spelt, standing
 from .templating import render
 
+_MOST_PLACES_READ = 200_000  # Each step reads them all. In a vast game, a step holds several moves.
 _FOR_THE_SCRIPT = ("heading", "round", "sentences", "changes", "standings", "tracks", "geometry")
 
 
@@ -60,12 +61,14 @@ def page(game: Game, title: str) -> str:
 
 def _backwards(game: Game, board: Board) -> Iterator[Step]:
     entries, news, shapes = game.record.entries, game.runtime.events, geometry(board)
+    stride = 1 + len(entries) * len(board.places) // _MOST_PLACES_READ
     while True:
-        fresh = news[entries[-1].events_before :]
+        moves = stride if game.stage is Stage.PLAYING and len(entries) > 2 * stride else 1
+        fresh = news[entries[-moves].events_before :]
         sentences = [text for each in fresh if not isinstance(each, Entered) and (text := told(game, each))]
         heading, round, later = state_of(game), game["round"] if game["under_way"] else 0, board
         is_ending = game.stage is Stage.ENDED
-        game.undo(len(entries) - 1)
+        game.undo(len(entries) - moves)
         is_first = game.phase is None or len(entries) <= 1
         board = later if is_first else board_of(game)
         later_shapes, shapes = shapes, geometry(board)

@@ -236,6 +236,19 @@ def test_a_replay_steps_from_the_staged_position_and_keeps_secrets(tmp_path):
     assert set(re.findall(r"https?://[^\"]*|\bsrc=", page)) == {"http://www.w3.org/2000/svg"}
 
 
+def test_a_vast_replay_has_fewer_steps_and_loses_nothing(tmp_path, monkeypatch):
+    def replayed():
+        steps = steps_of(riskctl("replay", write(tmp_path / "a.game", TWO + "\nautoplay 50")).out)
+        board = {id: look for step in steps for id, look in step["changes"].items()}
+        return len(steps), board, [each for step in steps for each in step["sentences"]]
+
+    every_move, *whole = replayed()
+    monkeypatch.setattr("riskctl.cli.pictures.replay_page._MOST_PLACES_READ", 1_000)
+    fewer, *shortened = replayed()
+    assert fewer < every_move / 2
+    assert shortened == whole
+
+
 def test_a_replay_under_fog_gives_no_strength_away(tmp_path):
     lines = f"packets fog\n{TWO}{STAGED}given alaska armies=7771\nstart reinforce alice\nplace alaska 3"
     steps = steps_of(riskctl("replay", write(tmp_path / "a.game", lines)).out)
