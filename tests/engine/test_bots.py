@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from riskctl.dsl.support.errors import RuleError
@@ -24,6 +26,20 @@ def default_bot_wins(seed):
 @pytest.mark.slow
 def test_the_default_bot_beats_three_random_ones_nine_times_in_ten():
     assert sum(default_bot_wins(seed) for seed in range(100)) >= 90
+
+
+@pytest.mark.parametrize("rules", ["classic", "legacy", "saga"])
+def test_the_default_bots_draft_differs_from_game_to_game(rules):
+    """With one fixed draft, wins by seat would measure that draft, and not the rules."""
+    box, drafts = loading.pack(rules, ["none"]), set()
+    for seed in range(20):
+        game, bot = new_game(box, 4, seed), DefaultBot(seed)
+        while not game["under_way"]:
+            bot.move(game)
+        lands = ((player.id, land) for player in game.players for land in game.value("held", player))
+        shares = Counter((player, game.world.get(land, "continent").id) for player, land in lands)
+        drafts.add(frozenset(shares.items()))
+    assert len(drafts) >= 18
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])

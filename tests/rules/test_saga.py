@@ -1,12 +1,10 @@
 """The `saga` box, where its transcripts cannot reach. SPOILERS."""
 
 import re
-from statistics import mode
 
 import pytest
 
 from riskctl.dsl.syntax import nodes as s
-from riskctl.engine.bots.bots import DefaultBot
 from riskctl.engine.box import loading
 from support import ROOT, new_game, play_out, riskctl
 
@@ -18,18 +16,6 @@ def test_bots_play_the_first_game(players):
     game = play_out(new_game(loading.pack("saga", ["none"]), players))
     assert game.is_over
     assert game["round"] <= 10
-
-
-def test_the_default_bots_draft_differs_from_game_to_game():
-    """With one fixed draft, wins by place would measure that draft, and not the rules."""
-    drafts = set()
-    for seed in range(20):
-        game, bot = new_game(loading.pack("saga", ["none"]), 4), DefaultBot(seed)
-        while not game["under_way"]:
-            bot.move(game)
-        lands = [game.value("held", player) for player in game.players]
-        drafts.add(tuple(mode(game.world.get(land, "continent").id for land in each) for each in lands))
-    assert len(drafts) >= 14
 
 
 @pytest.mark.parametrize("players", [1, 6])
