@@ -5,7 +5,7 @@ import time
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lsprotocol.types import Position
+from lsprotocol.types import Position, Range
 
 from lsp_client import Editor
 from riskctl.cli.editor import colours, diagnostics, lookup, transcript_file
@@ -13,7 +13,8 @@ from riskctl.cli.editor.document import Document
 from riskctl.cli.editor.rule_file import RuleFile
 from riskctl.cli.highlight import tokens
 from riskctl.dsl.sources import SHIPPED, intercepting
-from riskctl.dsl.support.errors import Source
+from riskctl.dsl.support.errors import Problem, Source, Span
+from riskctl.dsl.support.messages import Message
 from riskctl.engine.transcript.runner import TranscriptRunner
 from support import write
 
@@ -306,3 +307,27 @@ def test_earlier_games_are_played_again_when_their_rules_change(tmp_path):
         assert len(editor.open(game, text)) == 1
         write(rules, HEAD + "value toll = 1 + 1")
         assert editor.edit(game, text + "\n") == []
+
+
+def test_a_problem_is_underlined_in_its_place_and_only_an_error_is_brought_from_another_file(tmp_path):
+    document, _ = unsaved(tmp_path, HEAD + 'use "part.rules"')
+    here, there = Span(document.source, 7, 11), Span(Source(str(tmp_path / "part.rules"), "\noops"), 1, 5)
+    found = [
+        Problem(Message.of("odd", "It is odd."), span=span, warning=is_warning)
+        for span in (here, there)
+        for is_warning in (False, True)
+    ]
+    shown = [each.diagnostic for each in diagnostics.findings(document, found, lambda span: None)]
+    name, mention = Range(Position(0, 7), Position(0, 11)), Range(Position(2, 5), Position(2, 15))
+    assert [(each.range, each.severity.name, each.message) for each in shown] == [
+        (name, "Error", "It is odd."),
+        (name, "Warning", "It is odd."),
+        (mention, "Error", "part.rules:2: It is odd."),
+    ]
+
+
+def test_the_definition_of_a_path_is_its_file(tmp_path):
+    write(tmp_path / "one.rules", "value one = 1")
+    two = write(tmp_path / "two.rules", "value two = 2")
+    found = look_up(lookup.definition, tmp_path, "players ana bo\npackets one.rules t|wo.rules")
+    assert found.source.name == str(two)

@@ -15,14 +15,16 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from campaigns import runner_of
+from riskctl.cli.pictures.find_game import state_of
 from riskctl.cli.pictures.layout import CLOSEST, MapNode, lay_out, layout_of
 from riskctl.cli.pictures.map_data import heat_looks
+from riskctl.cli.pictures.palette import NAMED, colours_of, ink_on, mix
 from riskctl.cli.pictures.picture import picture
 from riskctl.cli.pictures.png import png
 from riskctl.cli.pictures.text_board import BoardList, BoardMap, ScoreLine
 from riskctl.dsl.support.errors import Source
 from riskctl.engine.campaign import Campaign
-from riskctl.engine.views.board import Board, Place, board_of
+from riskctl.engine.views.board import Board, Place, Side, board_of
 from support import AT_THE_BORDER, riskctl, transcript, write
 
 TWO = "players alice bob"
@@ -301,3 +303,20 @@ def test_a_campaign_on_a_community_map_is_drawn_with_its_question_still_open(tmp
     path.unlink()
     assert {"Aft", "6", "2"} <= set(texts(riskctl("draw", campaign.path).out))
     assert steps_of(riskctl("replay", campaign.path).out)[-1]["sentences"] == ["alice attacks Bow from Aft."]
+
+
+def test_a_player_with_no_colour_of_their_own_gets_one_that_nobody_wants():
+    wishes = {"ana": "red", "bo": "red", "cy": None, "dee": "black"}
+    colours = colours_of([Side(id, id, "", colour) for id, colour in wishes.items()])
+    assert (colours["ana"], colours["dee"]) == (NAMED["red"], NAMED["black"])
+    assert len({colours[id] for id in wishes}) == 4
+
+
+def test_ink_stands_out_and_a_tint_deepens_with_its_share():
+    assert (ink_on(NAMED["black"]), ink_on(NAMED["white"]) < "#4") == ("#ffffff", True)
+    assert mix("#000064", "#c86400", 0.25) == "#32194b"
+
+
+def test_a_caption_says_where_the_game_stands():
+    assert state_of(transcript(TWO, "claim peru")) == "Set-up, claim: bob"
+    assert state_of(transcript(TWO, STAGED, "given round=3\nstart attack bob")) == "Round 3, attack: bob"

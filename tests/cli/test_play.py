@@ -1,5 +1,7 @@
 """`riskctl play` through a pipe."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -415,3 +417,17 @@ def test_status_tells_what_is_public_of_each_player_and_no_secret(play):
 def test_the_word_rules_alone_shows_the_rulebook(play):
     play(BORDER)
     assert play("rules").out == play("help rules").out != play("").out
+
+
+def test_a_roll_is_shown_in_pairs_and_the_log_and_board_tell_what_came_of_it(play):
+    moves = "dice 6 4 2 5 1", "attack alaska kamchatka", "defend 2", "end"
+    out = play(STRONG, *moves, "board kamchatka", "log 2").out
+    assert "[6](5)  [4](1)  [2] " in out
+    assert "Kamchatka (Asia): bob 1" in out
+    assert "borders Alaska (North America): alice 6" in out
+    assert "alice: attack alaska kamchatka 3  (bob: defend 2; dice 6 4 2 / 5 1)" in out
+
+
+def test_the_log_can_be_cut_to_its_last_moves(play):
+    out = play("rules tic_tac_toe", TWO, "mark a1", "mark b2", "mark c3", "log 2").out
+    assert re.findall(r"(?m)^ +(\d)  (.*)", out) == [("2", "bob: mark b2"), ("3", "alice: mark c3")]

@@ -164,3 +164,25 @@ def test_the_owner_sees_by_asking_but_nobody_sees_a_bots(tmp_path):
     assert "You can `trade alaska alberta egypt`." in play("hand").out
     assert "Alberta" not in play("peek bob").out
     assert "keeps its secrets" in play("seat bob bot", "peek bob").err
+
+
+def test_tab_offers_only_what_is_legal_after_each_word(tmp_path):
+    texts = [
+        "attack ",
+        "attack alaska ",
+        "attack alaska kamchatka ",
+        "bob: attack ",
+        "seat ",
+        "bob: ",
+        "alice: ",
+    ]
+    _, below, (*words, bobs, alices) = seen(tmp_path, BORDER, [], texts)
+    assert [*map(sorted, words)] == [
+        ["alaska"],
+        ["alberta", "kamchatka", "northwest_territory"],
+        ["1", "2", "3"],
+        [],
+        ["alice", "bob"],
+    ]
+    assert ("attack" in alices, "attack" in bobs) == (True, False)
+    assert "Game 1, round 1, attack" in below

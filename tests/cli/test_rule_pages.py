@@ -7,6 +7,7 @@ import pytest
 
 from campaigns import runner_of
 from riskctl.cli.highlight import coloured, highlight
+from riskctl.cli.rule_pages.document import Block, markdown, plural
 from riskctl.cli.rule_pages.one_rule import help_on
 from riskctl.dsl.support.errors import InputError, Source
 from riskctl.engine.box import loading
@@ -236,3 +237,23 @@ def test_keywords_are_coloured_but_not_within_a_text_or_after_a_dot():
 def test_no_colour_reaches_a_pipe_and_no_control_code_a_terminal():
     assert "\x1b" not in riskctl("rules", "income").out
     assert "\x1b]" not in coloured('   1 | say "\x1b]0;title\x07"')
+
+
+def test_a_kind_has_its_english_plural():
+    kinds = ("territory", "key", "box", "marsh", "point_card")
+    assert [*map(plural, kinds)] == ["territories", "keys", "boxes", "marshes", "point cards"]
+
+
+def test_a_wrapped_item_keeps_its_indent_and_its_code_in_one_piece(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    item = Block(
+        text="With an army to spare, you may `attack FROM TO`.",
+        bullet="- ",
+        under=[Block(text="Roll.", bullet="- ")],
+    )
+    assert markdown([Block(text="Moves", bullet="# ", under=[item])]) == [
+        "# Moves",
+        "- With an army to spare, you may",
+        "  `attack FROM TO`.",
+        "  - Roll.",
+    ]

@@ -225,3 +225,11 @@ def test_json_holds_the_outcome_and_the_state():
     assert file["state"]["question"] == {"player": "alice", "answers": ["occupy"]}
     assert errors.startswith("1 + 1 = 2\n")
     assert state("fly") is None
+
+
+def test_a_file_is_read_beside_its_packets_and_the_worst_status_is_the_runs(tmp_path):
+    write(tmp_path / "toll.rules", "packet toll\n  opens at once\nvalue rate = 4")
+    for name, line in (("a", "expect rate == 5"), ("b", "nonsense"), ("c", "expect rate == 4")):
+        write(tmp_path / f"{name}.game", f"rules tic_tac_toe\npackets ./toll.rules\n{TWO}{line}")
+    status, out, _ = riskctl("run", tmp_path, "--json")
+    assert (status, [each["status"] for each in json.loads(out)["files"]]) == (2, [1, 2, 0])

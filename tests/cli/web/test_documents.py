@@ -78,3 +78,20 @@ def test_a_page_gets_the_language_of_its_player_or_else_of_its_browser(table):
     persian = {"accept-language": "fa-IR"}
     assert table.watch.get("language", persian).json()["direction"] == "rtl"
     assert table.watch.get("language", persian, language="en").json()["texts"] == {}
+
+
+def test_the_state_tells_who_holds_what_and_only_the_host_seats_the_next_game(table):
+    state = table.host.state
+    assert [(each["id"], each["held"], each["strength"]) for each in state["players"]] == [
+        ("ana", 1, 9),
+        ("bo", 41, 41),
+    ]
+    assert state["board"]["places"]["peru"] == {"owner": "ana", "strength": 9}
+    groups = {each["name"]: (each["worth"], each["holder"]) for each in state["board"]["groups"]}
+    assert (groups["Asia"], groups["South America"]) == ((7, "bo"), (2, None))
+    assert (state["stage"], state["lobby"]) == ("playing", None)
+    table.host.send("next winner bo\ncity siam")
+    host, watch = table.host.state, table.watch.state
+    assert (host["stage"], bool(host["lobby"]), watch["lobby"]) == ("between_games", True, None)
+    (game,) = table.watch.get("story").json()["games"]
+    assert (game["number"], game["winners"]) == (1, ["bo"])

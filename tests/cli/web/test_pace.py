@@ -7,11 +7,15 @@ import pytest
 
 from hand_offs import play_game
 from mock_services import MockService
+from riskctl.cli.web.waiting import Waiting
 from riskctl.dsl.support.errors import InputError
+from riskctl.dsl.transcript import Typed
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.table import talk
 from riskctl.engine.table.pace import read_deadline
+from riskctl.engine.table.table import Table
 from serving import InProcess, eventually
+from support import setup_of
 
 AT_THE_BORDER = """
     given territory owner=bo armies=3
@@ -162,3 +166,21 @@ def test_a_sender_pushes_out_only_their_own_remarks(monkeypatch):
     for sender, words in ("a1", "b2", "b3", "b4"):
         talk.Talk(notes).add(sender, None, words)
     assert [each.words for each in talk.Talk(notes).seen_by(None)] == ["1", "3", "4"]
+
+
+def test_a_player_is_called_once_and_reminded_once_after_three_quarters_of_the_deadline(path):
+    def told(hours):
+        notices = waiting.follow(table, hours * HOUR)
+        return [(each.players, each.text.split(".")[0]) for each in notices], waiting.alarm / HOUR
+
+    with Campaign.open(path, create_if_missing=True) as campaign:
+        table, waiting = Table(campaign, setup_of("none", players="ana bo", deadline="4h")), Waiting()
+        table.open()
+        table.settle()
+        assert told(1) == ([(["ana"], "ana: it is your turn")], 4)
+        assert told(3.9) == ([], 4)
+        assert told(4) == ([(["ana"], "ana: time is nearly up")], 5)
+        assert told(4.5) == ([], 5)
+        table.play("ana", Typed("claim peru").line(), table.revision)
+        assert told(4.75) == ([(["bo"], "bo: it is your turn")], 7.75)
+        assert [waiting.due(table, id) for id in ("ana", "bo")] == [None, 8.75 * HOUR]

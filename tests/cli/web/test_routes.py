@@ -4,11 +4,13 @@ import json
 import re
 import stat
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from riskctl.cli.web import guard
 from riskctl.cli.web.address import address_of
+from riskctl.cli.web.replies import Refused
 from riskctl.engine.campaign import Campaign, locations
 from serving import InProcess, links_in
 from support import ROOT, riskctl, write
@@ -235,3 +237,34 @@ def test_the_pages_of_the_menu(table):
     assert "<b>پرو</b>" in str(table.watch.get("rules").json())
     everything = json.dumps([story, table.watch.get("history").json(), table.watch.state])
     assert "missiles" not in everything.lower()
+
+
+def test_the_host_replaces_one_link_which_stops_at_once(table):
+    before = links_in(table.host.get("links"), table.client)
+    after = links_in(table.host.post("replace-link", key=before["bo"].key), table.client)
+    assert [name for name in before if before[name].key != after[name].key] == ["bo"]
+    assert (before["bo"].get("state").status_code, after["bo"].state["you"]) == (404, "bo")
+    twice = links_in(table.host.post("replace-link", key=before["bo"].key), table.client)
+    assert twice["bo"].key == after["bo"].key
+
+
+def test_real_dice_hold_up_a_move_until_the_host_or_a_player_gives_them(path):
+    with InProcess(path, real_dice=True, players="ana bo", packets="none") as table:
+        table.host.send(AT_THE_BORDER + "\nattack alaska kamchatka 1")
+        assert table["bo"].move("defend 1").status_code == table.host.move("dice 6").status_code == 202
+        assert table["bo"].post("roll", results=[5]).json()["news"][-1]["data"] == {"red": [6], "blue": [5]}
+
+
+def test_a_links_allowance_fills_up_by_150_a_second_to_600(monkeypatch):
+    def taken(seconds):
+        clock.monotonic = lambda: seconds
+        for count in range(1_000):
+            try:
+                allowance.spend()
+            except Refused:
+                return count
+        return None
+
+    monkeypatch.setattr(guard, "time", clock := SimpleNamespace(monotonic=lambda: 0))
+    allowance = guard.Allowance()
+    assert [*map(taken, (0, 1, 3, 60))] == [600, 150, 300, 600]
