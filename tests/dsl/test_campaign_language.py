@@ -347,6 +347,12 @@ def test_changes_to_a_list_end_one_by_one(play):
     )
 
 
+def test_what_was_taken_away_for_a_while_comes_back(play):
+    rules = "action feud in day\n  actor.coins -= 3 for 1 round\n  actor.friends -= player[2] for 1 round"
+    lines = "correct ann friends=[bob]; feud; earn; expect ann.coins == -2 and ann.friends == []"
+    play(SPELLS + rules, f"{lines}; next round; expect ann.coins == 1 and ann.friends == [bob]")
+
+
 def test_a_second_change_renews_the_first(play):
     lines = "shrink; next round; shrink; next round; expect ash.size == 0; next round; expect ash.size == 1"
     play(SPELLS, lines)
@@ -488,6 +494,12 @@ def test_the_power_of_a_place_serves_its_owner_and_not_whoever_has_its_card(tmp_
         "given bo hand=[peru]\nstart attack ana\nexpect income(ana) == 53 and income(bo) < 50",
         folder=tmp_path,
     )
+
+
+def test_a_power_looks_to_the_actor_and_then_to_the_first_parameter(play):
+    rules = "action visit(t: town) in day\ngiven masons\n  on visit: log += t.index\n  on toll: add 2"
+    lines = "given bob guild=masons; given ash guild=masons; start day ann; visit ash; rest; visit dale"
+    play(GUILDS + rules, f"{lines}; expect log == [2, 4] and toll(ash, dale) == 3 and toll(dale, ash) == 5")
 
 
 def test_a_packet_can_add_and_amend_powers(play):

@@ -62,6 +62,14 @@ def test_expressions(play):
         "reachable(ash, town) == [ash, birch, cedar] and reachable(ash, [cedar]) == [ash]",
         "distance(ash, cedar) == 2 and distance(cedar, ash) == 1000000000",
         "wage(ann) == 5",
+        "[1, 2, 1, 3, 1, 2] - [1, 1, 2, 7, 8, 9] == [3, 1, 2]",
+        "first([4, 5, 6], 2) == [4, 5] and first([4], 3) == [4] and first([4, 5], -1) == []",
+        "min(t.size for t in town) == 1 and max(t.size for t in town) == 4",
+        "subsets([1, 2, 3], 2 .. 4) == [[1, 2], [1, 3], [2, 3], [1, 2, 3]]",
+        "[2, 1] in subsets([1, 2], 2) and [1, 1] not in subsets([1, 2], 2)",
+        "paths(ash, town, 2) == [[birch, cedar]] and paths(ash, [birch], 1 .. 2) == [[birch]]",
+        "[birch] in paths(ash, town, 1) and [birch, ash] not in paths(ash, town, 2)",
+        'loose("São Tomé") == loose("saotome") and plain("São Tomé") != plain("saotome")',
     ]
     play("", "; ".join(f"expect {claim}" for claim in claims))
 
@@ -218,6 +226,43 @@ RULES = {
         "action quit\n  end_game(actor)\n  end_game(none)\n  log += 1",
         "quit; expect winner == ann and log == [1]",
     ),
+    "a guard under an if binds only there": (
+        """
+        action pay(n in 1 .. 6)
+          if n > 3
+            require n != 5 if log == []
+          else
+            require n == 2
+        """,
+        "expect [n for n in 1 .. 6 if can pay(n)] == [2, 4, 6]; ring; expect can pay(5) and not can pay(3)",
+    ),
+    "any one until ends a phase": (
+        "phase dawn in turn first\n  until 2 in log\n  until true if 7 in log\n"
+        "action note(n in 1 .. 9): log = [n]",
+        "note 1; expect phase == dawn; note 2; note 1; rest; "
+        "expect phase == dawn; note 7; expect phase == day",
+    ),
+    "end_turn outweighs a later end_phase": (
+        "phase night in turn\naction leave\n  end_turn()\n  end_phase()",
+        "leave; expect current == bob and phase == day",
+    ),
+    "stop in an answer ends the rule that asked": (
+        "action offer\n  ask actor\n    answer halt: stop\n    default answer allow\n  log += 1",
+        "offer; halt; expect log == []; offer; allow; expect log == [1]",
+    ),
+    "a player with no seat and no default gives the first legal answer": (
+        "player ghost\naction offer\n  ask ghost\n"
+        "    answer take(n in 1 .. 3)\n      require n > 1\n      log += n",
+        "offer; expect log == [2]",
+    ),
+    "the target of a change is worked out once": (
+        "action grow: pick(town).size += 10",
+        "draw birch; grow; expect [t.size for t in town] == [1, 12, 3, 4]",
+    ),
+    "a start that is worked out is worked out again": (
+        "game has due: number = count(log) + 1 for the turn",
+        "ring; expect due == 1; rest; expect due == 3",
+    ),
     "the order of turns": (
         "on turn_order: becomes reversed(result)\naction again: waiting = [actor] + waiting",
         "bob: again; bob: rest; bob: rest; ann: rest; expect round == 2",
@@ -225,7 +270,6 @@ RULES = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "lines"), RULES.values(), ids=RULES)
 def test_a_construct(rules, lines, play):
     play(rules, lines)
@@ -237,6 +281,45 @@ AMENDMENTS = {
         "on bell\n  a first: log += 7\n  b after first_stroke: log += 8\n"
         "on bell before last_stroke: log += 9",
         "ring; expect log == [7, 1, 8, 9, 2]",
+    ),
+    "of two that ask for one place, the older goes first": (
+        "on bell\n  a last: log += 3\n  b last: log += 4\n  c first: log += 5\n  d first: log += 6\n"
+        "  e after first_stroke: log += 7\n  f after first_stroke: log += 8\n  g: log += 9",
+        "ring; expect log == [5, 6, 1, 7, 8, 2, 9, 3, 4]",
+    ),
+    "replacing a rule keeps its unwritten guards and what packets added": (
+        "on ring: log += 9\npacket b\n  opens at once\nreplace ring: log += 5",
+        "refuse bob: ring; ring; expect log == [5, 9]",
+    ),
+    "replace a default": (
+        "action pay(m in 1 .. 3 = 1, n in 1 .. 3 = 1): log += [m, n]\nreplace pay.n = 3",
+        "pay; expect log == [1, 3]",
+    ),
+    "repeal a phase and an invariant": (
+        "phase dawn in turn first\nalways calm: require log == []\n"
+        "packet b\n  needs a\n  opens at once\nrepeal dawn\nrepeal calm",
+        "ring; rest; expect phase == day and current == bob",
+    ),
+    "any_action binds later actions too, but for its exceptions": (
+        "on any_action\n  toll: log += 9\nrepeal rest.toll\npacket b\n  opens at once\naction nod: log += 5",
+        "ring; nod; rest; expect log == [1, 2, 9, 5, 9]",
+    ),
+    "a repealed packet's actions go with it": (
+        "action nod\npacket b\n  opens on ring\nrepeal packet a",
+        "nod; ring; refuse nod",
+    ),
+    "a packet waits for all that it needs": (
+        "packet b\n  opens on rest\npacket c\n  needs a, b\n  opens on ring",
+        "ring; expect not c.opened; rest; ring; expect c.opened",
+    ),
+    "in mid-game a new start waits, but a setting and a fact do not": (
+        "setting toll = 2\npacket b\n  needs a\n  opens on ring\n"
+        "replace toll = 3\nreplace town.size = 6\ngiven dale: size = 9",
+        "ring; expect toll == 3 and [t.size for t in town] == [1, 2, 3, 9] and log == [1, 2]",
+    ),
+    "new borders leave those that play has changed": (
+        "on ring: ash.neighbours = [cedar]\npacket b\n  opens on ring\nborders\n  ash: dale",
+        "ring; expect ash.neighbours == [cedar, dale] and dale.neighbours == [ash]",
     ),
     "on phase": ("on phase day: log += current.seat", "rest; expect log == [1, 2]"),
     "more phases": ("phase night in turn first\non ring in night", "ring; expect phase == night"),
@@ -270,10 +353,32 @@ AMENDMENTS = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("body", "lines"), AMENDMENTS.values(), ids=AMENDMENTS)
 def test_an_amendment(body, lines, play):
     play("", lines, f"packet a\n  opens at once\n{body}\n")
+
+
+@pytest.mark.parametrize(("needs", "conflicts"), [("", 1), ("  needs a\n", 0)])
+def test_the_later_replacement_holds_and_conflicts_unless_it_needs_the_earlier(play, needs, conflicts):
+    packets = "packet a\n  opens at once\nreplace wage.bonus: add 10\n"
+    packets += f"packet b\n{needs}  opens at once\nreplace wage.bonus: add 20\n"
+    assert len(play("", "expect wage(ann) == 22", packets).book.amended.conflicts) == conflicts
+
+
+def test_each_seen_if_lets_more_players_look(play):
+    rules = """
+        town has gold: number
+          seen if viewer == player[1]
+          if it == ash: seen if viewer == player[2]
+        town has silver: number
+          if it == ash: seen if viewer == player[2]
+        """
+    claims = [
+        "sees(ann, ash.gold) and sees(bob, ash.gold) and not sees(none, ash.gold)",
+        "sees(ann, dale.gold) and not sees(bob, dale.gold)",
+        "sees(ann, dale.silver) and not sees(ann, ash.silver)",
+    ]
+    play(rules, "; ".join(f"expect {claim}" for claim in claims))
 
 
 def test_use_reads_a_file_once(play, tmp_path):

@@ -1,10 +1,12 @@
-"""Compiled expressions give what their plain meaning does, however the compiler rearranges them."""
+"""Compiled rules give what their plain meaning does, however the compiler rearranges them."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from riskctl.dsl.sources import Bundle
+from riskctl.dsl.support.errors import IllegalMove
+from riskctl.engine.bots.bots import DefaultBot
 from riskctl.engine.box import loading
 from riskctl.engine.game.game import Game
 from riskctl.engine.machine.moves import Move
@@ -152,3 +154,84 @@ action leave(from: town): require can run(from, c)
     assert ["".join(town.id for town in move.arguments) for move in game.legal_moves("run")] == [
         *("ab", "ac", "ad", "ba", "bc")
     ]
+
+
+def small_game(rules):
+    text = f"{HELPERS}phase day in turn\n{rules}\n"
+    return new_game(loading.fill(Bundle("main.rules", (("main.rules", text),)), []), 2)
+
+
+def favourite(game):
+    move = DefaultBot().choose(game)
+    return " ".join(map(str, (move.verb, *move.arguments)))
+
+
+GO = "action go(n in 1 .. 5)\n  "
+STAY = "action stay: prefer seven\n"
+FAVOURITES = {
+    # The lines alone would choose 5 and 1.
+    "the sum of its lines": (GO + "prefer 6 * n\n  prefer 0 - n * n", "go 3"),
+    "lines about different arguments": (
+        STAY + "action go(m in 1 .. 2, n in 1 .. 2)\n  prefer 3\n  prefer m\n  prefer n + 1",
+        "go 2 2",
+    ),
+    "a line counts only under its if": (GO + "prefer n\n  prefer 4 if n == 2", "go 2"),
+    "only what is legal and considered": (GO + "require n != 5\n  consider n != 4\n  prefer n", "go 3"),
+    "only what another move's guards allow": (
+        "action pay(n in 1 .. 2)\n" + GO + "require can pay(n)\n  prefer n",
+        "go 2",
+    ),
+    "a default where no line has a view": ("action go(m in 1 .. 3 = 2, n in 1 .. 3 = 2): prefer n", "go 2 3"),
+    "a capped score, right up to its cap": (
+        STAY + GO + "prefer min(n, 4) + 1\n  prefer max(1, 2)\n  prefer if n > 1 then 1 else 0",
+        "go 4",
+    ),
+    "the higher of two fixed scores": (
+        "action go: prefer 2\naction run: prefer 3\naction hop: prefer 1",
+        "run",
+    ),
+    "its own secret, and no other": (
+        "player has coins: number = 2\n  seen if viewer == it\n"
+        + GO
+        + "prefer 0 - abs(n - sum(p.coins for p in player))",
+        "go 2",
+    ),
+}
+
+
+@pytest.mark.parametrize(("rules", "move"), FAVOURITES.values(), ids=FAVOURITES)
+def test_the_move_that_scores_highest(rules, move):
+    assert favourite(small_game(rules)) == move
+
+
+def test_the_best_answer_must_score_above_0_to_beat_the_default():
+    game = small_game("""
+action offer(gold in 0 .. 2, silver in 0 .. 2)
+  ask actor
+    answer take_gold: prefer gold
+    default answer leave
+    answer take_silver: prefer silver
+""")
+    for offer, answer in {
+        (0, 0): "leave",
+        (1, 0): "take_gold",
+        (2, 1): "take_gold",
+        (1, 2): "take_silver",
+    }.items():
+        game.play(Move("offer", offer))
+        assert favourite(game) == answer
+        game.play(game.question.default)
+
+
+def test_a_move_that_is_repeated_while_it_can_be_still_meets_its_later_guards():
+    game = small_game("""
+action spend(from in 1 .. 2, n in 1 .. seven = 1)
+  require seven > from
+  seven -= n
+action drain(from in 1 .. 2): while can spend(from): spend(from)
+action splurge(from in 1 .. 2): while can spend(from): spend(from, 9)
+""")
+    with pytest.raises(IllegalMove, match="N must be from 1 to 7 here, not 9"):
+        game.play(Move("splurge", (1,)))
+    game.play(Move("drain", (2,)))
+    assert game["seven"] == 2

@@ -7,10 +7,12 @@ import textwrap
 import pytest
 
 from probes import capped, house_rule, whole_state
+from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support import cache, limits
 from riskctl.dsl.support.errors import RuleError
+from riskctl.engine.box import loading
 from riskctl.engine.machine.moves import Move
-from support import ROOT, riskctl, transcript, write
+from support import ROOT, new_game, riskctl, transcript, write
 
 pytestmark = pytest.mark.skipif(not os.access("/proc/self/statm", os.R_OK), reason="The caps need Linux.")
 
@@ -281,6 +283,27 @@ def test_one_move_cannot_fill_the_memory(steps, tmp_path):
         return len(game.runtime.events)
 
     assert capped(work, seconds=40, megabytes=100) < limits.SENTENCES_IN_A_MOVE + 10
+
+
+@pytest.mark.parametrize(
+    ("step", "most", "reason"),
+    [
+        ("store = 0 - 999999999 - n", 1, NUMBER),
+        ("let product = 1000000 * n", 1_000, NUMBER),
+        ("let long = 1 .. n", 100_000, LIST),
+        ("let long = (1 .. n) + [1, 2]", 99_998, LIST),
+        ("let long = (1 .. n) + 1", 99_999, LIST),
+        ("roll(n)", 1_000, "1 to 1,000 sides"),
+        ("echo(n)", 60, "more than 60 deep"),
+    ],
+)
+def test_a_move_may_reach_a_limit_but_not_pass_it(step, most, reason):
+    text = "game has store: number\nphase day in turn\nevent echo(n: number): echo(n - 1) if n > 1\n"
+    text += f"action go(n in 1 .. 200000): {step}\n"
+    game = new_game(loading.fill(Bundle("main.rules", (("main.rules", text),)), []), 2)
+    game.play(Move("go", (most,)))
+    with pytest.raises(RuleError, match=reason):
+        game.play(Move("go", (most + 1,)))
 
 
 def test_real_use_is_far_within_the_limits():
