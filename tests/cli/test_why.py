@@ -101,6 +101,35 @@ def test_a_slip_is_an_error(staged, question, wanted):
         asked(staged(), question)
 
 
+MARKET = """
+setting toll = 1
+game has wind: number
+phase day in turn
+value price = 2
+  tolled: add toll
+  floor: at least 1
+value budget = 4
+action buy(n in 1 .. 3 = 1) in day
+  open: require budget > 0
+  afford: require n * price <= 5 else "Too dear."
+action blow in day: wind += 1 for 2 rounds
+"""
+
+
+def test_the_answer_tells_what_decided_and_leaves_out_the_rest(tmp_path):
+    write(tmp_path / "market.rules", MARKET)
+    game = transcript("rules ./market.rules\nplayers ana bo\noption toll=3\nblow", folder=tmp_path)
+    refusal = asked(game, "buy 2")
+    for words in ("refused: Too dear.", "buy.afford forbids it", "where price = 5", "tolled makes it 5"):
+        assert words in refusal
+    assert not any(word in refusal for word in ("budget", "floor"))
+    assert asked(game, "buy").startswith("`buy 1` is allowed.")
+    assert "price.floor changes nothing" in asked(game, "price")
+    assert "buy.afford refuses" in asked(game, "can buy(2)")
+    assert "An `option` of this game sets it." in asked(game, "toll")
+    assert "ends when the turn of ana in round 3 starts" in asked(game, "wind")
+
+
 def test_an_open_question_is_explained_and_stays_open(staged):
     game = staged(then="dice 6 6 6  1\nattack alaska alberta")
     assert "most_defence.one_each makes it 1" in asked(game, "defend 2")

@@ -215,6 +215,45 @@ def test_copies_and_undos_keep_every_position(packets):
     walk(len(packets), 500, packets=packets)
 
 
+DUEL = """
+setting goal = 5
+player has steps: number
+phase day in turn
+action leap in day: actor.steps = roll(1000)
+action bargain in day
+  ask player[2]
+    answer bid(n in 1 .. 9): player[2].steps = n
+  ask actor
+    answer agree: end_game(if player[2].steps >= goal then player[2] else none)
+"""
+
+
+def test_a_small_game_is_played_undone_and_copied_to_its_end(tmp_path):
+    game = new_game(PLAYERS, seed=4, rules=write(tmp_path / "duel.rules", DUEL), options={"goal": 3})
+    twin = game.copy()
+    game.play("leap")
+    leapt = views(game)
+    assert views(twin) != leapt
+    game.undo()
+    for each in (game, twin):
+        each.play("leap")
+        assert views(each) == leapt
+
+    for line in ("bargain", "bid 2", "agree"):
+        game.play(line)
+    assert (game.is_over, game.winners, game.mover) == (True, [], None)
+    game.undo()
+    assert (game.mover, [*map(str, game.legal_moves())]) == ("ana", ["agree"])
+    game.undo()
+    assert game.mover == "bo"
+    for line in ("bid 3", "agree"):
+        game.play(line)
+    assert (game.is_over, game.winners) == (True, ["bo"])
+    text = game.copy().transcript()
+    assert text.endswith("leap\nbargain\nbo: bid 3\nana: agree\n")
+    assert riskctl("run", "-", stdin=f"{text}expect winner == bo").status == 0
+
+
 def test_the_api_loads_only_when_it_is_used():
     code = "import sys, riskctl.engine; print([name for name in sys.modules if 'riskctl.engine.' in name])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"

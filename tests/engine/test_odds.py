@@ -157,6 +157,43 @@ def test_one_against_one_under_odd_rules(tmp_path, body, flags, win):
     assert sum(each["chance"] for each in found["outcomes"]) == pytest.approx(1)
 
 
+SKIRMISH = """
+kind town: ash, elm
+town has owner: player
+town has troops: number
+role place: town
+role owner: town.owner
+role strength: town.troops
+role contest: raid
+phase day in turn
+action raid(from: town, to: town) in day
+  require from.troops > 0 and to.owner != actor
+  let pips = roll(6)
+  ask to.owner
+    default answer stand
+    answer duck(n in 1 .. 2): pips -= n
+  if pips > 4: to.troops -= 1
+  else if pips > 1: from.troops -= 1
+  to.owner = actor if to.troops == 0
+"""
+
+
+def test_a_try_that_changes_nothing_is_made_again_and_a_standing_answer_counts(tmp_path):
+    write(tmp_path / "skirmish.rules", SKIRMISH)
+    position = "given ash owner=alice troops=2\ngiven elm owner=bob troops=1\nstart day alice"
+    game = transcript("rules ./skirmish.rules", TABLE, position, folder=tmp_path)
+    towns = game.world.every("town")
+    # Two faces win a try, three lose it, and one does neither.
+    found = odds(game, *towns, None)
+    assert [*found.endings] == [(True, 0, 1), (True, 1, 1), (False, 2, 0)]
+    assert [*found.endings.values()] == pytest.approx([2 / 5, 3 / 5 * 2 / 5, 3 / 5 * 3 / 5])
+    assert found.mean_losses == pytest.approx((6 / 25 + 2 * 9 / 25, 16 / 25))
+    # After `duck 1`, one face wins and three lose. It is the first of these answers that is allowed.
+    found = odds(game, *towns, None, [Move("duck", (n,)) for n in (3, 1, 2)])
+    assert found.win == pytest.approx(1 - (3 / 4) ** 2)
+    assert [move.arguments for move in found.unused_answers] == [(3,), (2,)]
+
+
 def test_a_count_that_steers_the_battle_is_followed_and_one_that_does_not_is_dropped(tmp_path):
     body = """
 game has rolls: number

@@ -9,13 +9,15 @@ import pytest
 from riskctl.dsl.packets import packets_in
 from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support.errors import RuleError
-from riskctl.engine.bots.bots import DefaultBot, LoopDetector
+from riskctl.engine.bots.bots import DefaultBot, LoopDetector, RandomBot
 from riskctl.engine.bots.candidates import Candidates
 from riskctl.engine.bots.sampling import Sampler
 from riskctl.engine.bots.search import SearchBot, race
+from riskctl.engine.bots.solver import Solver, is_solvable
+from riskctl.engine.bots.valuation import VICTORY, Valuation
 from riskctl.engine.box import loading
 from riskctl.engine.box.options import find_setting, fitting_options
-from riskctl.engine.game.commands import Seat, move_line
+from riskctl.engine.game.commands import DeclareWinner, Seat, move_line
 from riskctl.engine.game.snapshot import Snapshot
 from riskctl.engine.machine.chance import QueuedDie
 from riskctl.engine.machine.moves import Move
@@ -117,6 +119,112 @@ action dare in day
 def test_the_default_bot_makes_the_move_that_it_prefers_of_those_that_it_considers():
     game = new_game(box_of("on walk\n  consider far < 3\n  prefer far"), 2)
     assert move_line(DefaultBot().choose(game)) == "walk 2"
+
+
+TAUGHT = """
+player has code: number = 2
+  seen if viewer == it
+action guess(n in 0 .. 3) in day
+  prefer 9 - abs(n - first(player).code)
+action offer(price in 0 .. 1) in day
+  ask actor
+    answer buy: prefer 1 - price
+    default answer leave
+action give_up in day: end_game(none)
+on walk: prefer far
+role concession: give_up
+"""
+
+
+@pytest.fixture(scope="module")
+def taught():
+    return box_of(TAUGHT)
+
+
+def test_the_default_bot_takes_the_best_verb_and_reads_only_its_own_secret(taught):
+    game, bot = new_game(taught, 2), DefaultBot()
+    assert move_line(bot.choose(game)) == "guess 2"
+    assert move_line(bot.choose(game, blind=True)) == "guess 0"
+    assert move_line(bot.choose(game, avoid=[game.book.rules["guess"]])) == "walk 3"
+    assert move_line(bot.choose(play(game, "walk"))) == "guess 0"
+
+
+@pytest.mark.parametrize(("price", "answer"), [(0, "buy"), (1, "leave")])
+def test_an_answer_must_score_above_0_to_beat_the_default(taught, price, answer):
+    game = new_game(taught, 2)
+    game.play(Move("offer", (price,)))
+    assert DefaultBot().choose(game).verb == answer
+
+
+def test_the_random_bot_makes_every_move_but_never_gives_up(taught):
+    game, bot = new_game(taught, 2), RandomBot()
+    assert {bot.choose(game) for _ in range(150)} == {m for m in game.legal_moves() if m.verb != "give_up"}
+
+
+def test_a_sample_keeps_its_viewers_secret_number_and_guesses_the_others(taught):
+    game = new_game(taught, 2)
+    game.world.put(game.players[1], "player__code", 50)
+    sampler, random, codes = Sampler(Snapshot(game), game.players[0]), Random(0), set()
+    for _ in range(12):
+        sampler.draw(random)
+        codes.add(tuple(each.player__code for each in sampler.game.players))
+    assert len(codes) > 1
+    assert all(own == 2 and other < 10 for own, other in codes)
+
+
+def test_an_exact_look_ahead_finds_the_only_move_that_wins_by_force(taught):
+    game = new_game(box_of(""), 2)
+    for far in (1, 2):
+        game.play(Move("walk", (far,)))
+    # The rival needs two more turns, and so does a walk of 3. A shorter one needs three.
+    safest = Solver(game, Valuation(game, game.mover)).safest([*game.legal_moves()])
+    assert [*map(move_line, safest)] == ["walk 3"]
+    assert (is_solvable(game.book), is_solvable(taught.book())) == (True, False)
+
+
+@pytest.mark.parametrize(("winner", "worth"), [(0, VICTORY), (1, 0), (None, VICTORY // 3)])
+def test_a_win_is_worth_all_a_loss_nothing_and_a_draw_an_even_share(taught, winner, worth):
+    game = new_game(taught, 3)
+    valuation = Valuation(game, game.players[0])
+    game.play_unchecked(DeclareWinner(None if winner is None else game.players[winner]))
+    assert valuation.share(game) == worth
+
+
+LANDS = """
+kind shire: north, south
+kind town: ash, elm
+shire has tax: number = 1
+town has shire: shire = shire[it.index]
+town has owner: player
+town has troops: number = 1
+player has hand: list of town
+  seen if viewer == it
+on game_start
+  for t in town: t.owner = player[t.index]
+action recruit in day: ash.troops += 1
+action enrich in day: north.tax += 1
+action seize in day: elm.owner = actor
+action collect in day: actor.hand += ash
+role place: town
+role group: town.shire
+role worth: shire.tax
+role owner: town.owner
+role strength: town.troops
+role score: player.steps
+"""
+
+
+def test_with_no_valuation_points_land_strength_groups_and_cards_all_count():
+    box = box_of(LANDS)
+
+    def shares(*verbs):
+        game = play(new_game(box, 2), *verbs)
+        return [Valuation(game, player).share(game) for player in game.players]
+
+    assert shares() == [VICTORY // 2] * 2
+    for verb in ("walk", "recruit", "enrich", "seize", "collect"):
+        own, other = shares(verb)
+        assert own > VICTORY // 2 > other, verb
 
 
 def test_a_move_that_is_repeated_without_end_is_avoided():
