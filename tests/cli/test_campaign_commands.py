@@ -368,6 +368,94 @@ def test_upgrade_keeps_what_it_can_of_a_game_that_an_edit_has_broken(path):
     assert run("expect phase == deploy and game_number == 2")[::2] == (0, "")
 
 
+# In a game of a few lines
+
+PURSES = """
+colour red, blue, green
+player has points: number
+player has coins: number for the campaign
+phase day in turn
+action rest in day: end_turn()
+action win in day
+  actor.points = 5
+  end_game(actor)
+on game_end: winner.coins += 1
+role score: player.points
+"""
+
+
+@pytest.fixture
+def purses(path):
+    """Bo has won game 1 in round 2. Packet 1 is open, and packet 2 is sealed."""
+    write(path.with_name("purses.rules"), PURSES)
+    write(path.with_name("house.rules"), HOUSE + "on game_end: winner.coins += 10")
+    write(path.with_name("omen.rules"), 'packet omen\n  "Open at a rest."\n  opens on rest if round == 3')
+    header = "rules ./purses.rules\npackets ./house.rules ./omen.rules\nplayers ana bo"
+    return played(path, header, "rest\nrest\nrest\nwin")
+
+
+def told():
+    return json.loads(campaign("show", "--json"))
+
+
+def test_the_story_keeps_each_games_rounds_standings_and_packets(purses):
+    played(purses, "rest\n" * 6, "win")
+    played(purses, "rest\n" * 4)
+    story = told()
+    assert [(each["number"], each["rounds"], each["winners"], each["opened"]) for each in story["games"]] == [
+        (1, 2, ["bo"], ["house"]),
+        (2, 4, ["ana"], ["omen"]),
+    ]
+    assert story["games"][0]["standings"] == [{"name": "bo", "score": 5}, {"name": "ana", "score": 0}]
+    assert [(each["number"], each["opened_in"]) for each in story["packets"]] == [(1, 1), (2, 2)]
+
+
+def test_the_story_tells_the_game_in_progress_and_only_the_label_of_a_sealed_packet(purses):
+    assert told()["in_progress"] is None
+    played(purses, "rest\n" * 4)
+    story = told()
+    assert story["in_progress"] == {"number": 2, "players": ["ana", "bo"], "round": 3, "phase": "day"}
+    assert [(each["name"], each["coins"]) for each in story["players"]] == [("ana", 0), ("bo", 11)]
+    assert story["packets"][1] == {"number": 2, "opened": False, "label": "Open at a rest."}
+
+
+def test_a_replaced_packet_keeps_its_place_and_the_old_campaign_is_kept(purses):
+    write(purses.with_name("house.rules"), HOUSE + "on game_end: winner.coins += 100")
+    assert "already has a packet `house`" in campaign("add", "house.rules", status=1)
+    assert "Replaced `house`, packet 1." in campaign("replace", "house.rules")
+    holds(purses, "rest\nwin\nexpect bo.coins == 11 + 101")
+    played(purses.with_name("ours.toml.before-1"), "rest\nwin\nexpect bo.coins == 11 + 11")
+
+
+def test_a_packet_is_retired_by_its_number_and_what_it_did_stays(purses):
+    assert "no packet `3`" in campaign("retire", "3", status=2)
+    assert "Retired packet 1." in campaign("retire", "1")
+    played(purses, "rest\nwin\nexpect bo.coins == 11 + 1 and count(packet) == 1 and not omen.opened")
+
+
+def test_rewind_takes_back_only_the_moves_that_a_new_invariant_forbids(purses):
+    played(purses, "rest\n" * 4)
+    write(purses.with_name("house.rules"), HOUSE + "always early\n  require round < 3")
+    assert "--rewind" in riskctl("campaign", "replace", purses, "house.rules").err
+    assert "Lines cut from its record: 1." in campaign("replace", "house.rules", "--rewind")
+    played(purses, "expect round == 2 and current == bo")
+
+
+def test_an_upgrade_brings_the_rules_and_the_packets_that_are_named(purses):
+    write(purses.with_name("purses.rules"), PURSES.replace("+= 1", "+= 2"))
+    write(purses.with_name("house.rules"), HOUSE + "on game_end: winner.coins += 200")
+    campaign("upgrade", "./purses.rules", "./house.rules")
+    played(purses, "rest\nwin\nexpect bo.coins == 11 + 202 and count(packet) == 2")
+
+
+def test_a_run_is_saved_only_if_it_holds_and_ends_its_game(purses):
+    before = purses.read_bytes()
+    assert "untouched: the run failed" in run("win\nexpect false").out
+    assert "untouched: the last game is not over" in run("rest").out
+    assert purses.read_bytes() == before
+    assert "saved, after game 2" in run("win").out
+
+
 # upgrade
 
 

@@ -234,6 +234,29 @@ def test_two_packets_that_are_sound_alone_may_clash(one, other, told):
     assert told in " ".join([problem["message"], *problem["notes"]])
 
 
+def test_a_fault_in_play_is_told_once_for_the_packet_that_has_it():
+    text = 'packet good\n  opens at once\non mark: say "Seen."\n'
+    text += "packet bad\n  opens at once\non mark: round += 1 / (round - 1)"
+    (problem,) = problems_in_noughts(text, "--games", 2)
+    assert (problem["line"], problem["severity"]) == (6, "error")
+
+
+def test_a_packet_is_tried_in_the_game_after_the_one_in_which_it_opened():
+    text = "packet p\n  opens at once\non mark: round += 0 / (2 - game_number)"
+    (problem,) = problems_in_noughts(text, "--games", 1)
+    assert (problem["line"], problem["message"]) == (3, "This divides by zero.")
+    assert problem["message"] in riskctl("run", "-", stdin=problem["transcript"]).err
+
+
+def test_a_failure_is_saved_beside_a_file_of_the_author_and_replays():
+    packet("zero", "on mark: round += 1 / (round - 1)")
+    write(Path("zero.failure.game"), "# Mine.")
+    status, _, err = riskctl("check", "zero", *NOUGHTS, "--games", 1)
+    assert (status, Path("zero.failure.game").read_text()) == (2, "# Mine.")
+    assert "To see it again: riskctl run zero.failure2.game" in err
+    assert "divides by zero" in riskctl("run", "zero.failure2.game").err
+
+
 def test_the_two_branches_of_a_choice_never_clash():
     choice = "packet vote\n  opens at once\non game_end\n" + "".join(
         f"  if round {test} 3\n    open({one})\n    destroy({other})\n"
@@ -280,7 +303,6 @@ class TestAgainstACampaign:
         assert Path("ours.toml").read_bytes() == before
         return status, json.loads(out)["problems"]
 
-    @pytest.mark.slow
     def test_a_clash_with_a_sealed_packet_shows_only_the_authors_line(self):
         status, problems = self.check("territory has lair: number = 1\nreplace income.minimum: at least 1")
         assert status == 2

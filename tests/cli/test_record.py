@@ -12,8 +12,6 @@ from riskctl.engine.campaign import Campaign
 from serving import Served
 from support import COMMAND, riskctl, transcript, write
 
-pytestmark = pytest.mark.slow
-
 THREE = ("--standings", "ana", "bo", "cy")
 
 FEASTS = """
@@ -57,6 +55,95 @@ def holds(path, expression):
     transcript(campaign.transcript(), "next game", lines)
 
 
+FAIR = """
+    colour red, blue, green
+    kind ticket
+    ticket has worth: number
+    ticket
+      copper: worth = 1
+      silver: worth = 2
+      gold: worth = 3
+    deck tickets of ticket for the campaign
+    kind stall: pies, hats
+    stall has owner: player
+    stall has flagged: flag for the campaign
+    player has coins: number = 5 for the campaign
+    player has prizes: number
+    player has fame: number for the campaign
+
+    phase day in turn
+    action buy in day
+      actor.coins -= 1
+      actor.prizes += draw(tickets).worth
+    action wander in day: end_turn()
+
+    on game_end
+      for p in player: p.fame += p.prizes
+      winner.fame += 10
+
+    phase reward in ending
+    action hoist(s: stall) in reward
+      require s.owner == actor
+      s.flagged = true
+      end_phase()
+
+    role place: stall
+    role owner: stall.owner
+"""
+FAIR_PACKETS = """
+    packet rain
+      "Open when someone wanders."
+      opens on wander
+    packet sale
+      "Open when someone buys."
+      opens on buy
+"""
+
+
+@pytest.fixture
+def fair(tmp_path):
+    """The flags for a small box."""
+    rules, packets = write(tmp_path / "fair.rules", FAIR), write(tmp_path / "more.rules", FAIR_PACKETS)
+    return "--rules", rules, "--packets", packets
+
+
+def test_flags_give_the_standings_packets_cards_and_reward(path, fair):
+    record(path, *fair, *THREE, "--open", 2, "--draw", 2, "--set", "bo prizes=4", "--reward", "hoist hats")
+    (game,) = story(path)["games"]
+    assert (game["real_board"], game["winners"], game["opened"]) == (True, ["ana"], ["sale"])
+    assert [each["name"] for each in game["standings"]] == ["ana", "bo", "cy"]
+    assert game["rewards"] == [{"player": "ana", "move": "hoist hats"}]
+    holds(path, "tickets == [copper, gold] and hats.flagged and [p.fame for p in player] == [10, 4, 0]")
+
+
+def test_it_asks_for_what_play_can_change_and_keeps_the_seats_in_their_order(path, fair):
+    record(path, *fair, "--standings", "ana", "bo")
+    out = record(path, answers=["bo ana", "1", "3", "2", "", "", "6", "hoist pies"])
+    assert "How many coins did bo spend?" in out
+    holds(path, "rain.opened and not sale.opened and tickets == [copper, silver] and pies.flagged")
+    holds(path, "[ana.coins, bo.coins] == [5, 3] and [ana.fame, bo.fame] == [16, 10]")
+    assert [seat.name for seat in Campaign.read(path).match.seating.seats] == ["ana", "bo"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "reason"),
+    [
+        (["--open", 3], "There is no packet 3."),
+        (["--draw", 1, 1], "no `1` left"),
+        (["--set", "bo coins=-1"], "below zero"),
+    ],
+)
+def test_what_the_box_cannot_give_is_not_recorded(path, fair, flags, reason):
+    result = riskctl("campaign", "record", path, *fair, *THREE, *flags)
+    assert (result.status, path.exists()) == (2, False)
+    assert reason in result.err
+
+
+def test_a_game_in_which_someone_has_moved_is_not_recorded_over(path, fair):
+    played(path, "rules ./fair.rules\nplayers ana bo\nwander")
+    assert "Game 1 is still in progress." in riskctl("campaign", "record", path, *THREE).err
+
+
 DAWN = """
     "The sun rises."
     packet dawn "Dawn"
@@ -65,6 +152,7 @@ DAWN = """
 """
 
 
+@pytest.mark.slow
 def test_a_packet_that_opens_as_a_game_begins_can_be_read_before_that_night(path, tmp_path):
     packet = write(tmp_path / "dawn.rules", DAWN)
     told = record(path, *THREE, "--packets", packet)
@@ -77,6 +165,7 @@ def test_a_packet_that_opens_as_a_game_begins_can_be_read_before_that_night(path
     assert "as the next game begins" not in told
 
 
+@pytest.mark.slow
 def test_a_private_message_is_not_dropped_in_silence(path, tmp_path):
     packet = write(
         tmp_path / "clue.rules", 'packet clue\n  opens at once\non game_end: say "North." to winner'
@@ -86,29 +175,34 @@ def test_a_private_message_is_not_dropped_in_silence(path, tmp_path):
     assert "North." not in told
 
 
+@pytest.mark.slow
 def test_a_wrong_entry_can_be_taken_back(path):
     record(path, *THREE)
     record(path, "--standings", "bo", "ana")
     assert len(story(path.with_name("ours.toml.before-1"))["games"]) == 1
 
 
+@pytest.mark.slow
 def test_a_place_cannot_be_given_the_name_of_another(path):
     result = riskctl("campaign", "record", path, *THREE, "--set", 'brazil name="Siam"')
     assert (result.status, path.exists()) == (1, False)
     assert "already stands for Siam" in result.err
 
 
+@pytest.mark.slow
 def test_a_refusal_names_no_rule_file(path):
     result = riskctl("campaign", "record", path, "--standings", "ana")
     assert "2 to 5 players" in result.err
     assert ".rules" not in result.err
 
 
+@pytest.mark.slow
 def test_a_box_other_than_the_campaigns_own_is_warned_of(path):
     record(path, *THREE)
     assert "warning" in riskctl("campaign", "record", path, *THREE, "--rules", "classic").err
 
 
+@pytest.mark.slow
 def test_flags_tell_all_of_a_game(path):
     out = record(path, *THREE, "--open", "4", "1", "africa", "--draw", "3", "1", "--reward", "city siam")
     assert "A packet opens: Missiles" in out
@@ -121,6 +215,7 @@ def test_flags_tell_all_of_a_game(path):
     assert game["rewards"] == [{"player": "ana", "move": "city siam"}]
 
 
+@pytest.mark.slow
 def test_with_no_flags_it_asks(path):
     record(path, *THREE)
     out = record(path, answers=["cy, ana, bo", "1, 5", "south am", "2 2", "", "2", "wall peru"])
@@ -140,6 +235,7 @@ def test_with_no_flags_it_asks(path):
     assert [seat.name for seat in Campaign.read(path).match.seating.seats] == ["ana", "bo", "cy"]
 
 
+@pytest.mark.slow
 def test_the_questions_come_from_a_packets_rules(path):
     packet = write(path.with_name("feasts.rules"), FEASTS)
     answers = ["ana bo", "", "3", "1", "egypt india", "brazil", "peru siam", "", "pass"]
@@ -150,6 +246,7 @@ def test_the_questions_come_from_a_packets_rules(path):
     assert [each["name"] for each in story(path)["games"][0]["standings"]] == ["ana", "bo"]
 
 
+@pytest.mark.slow
 def test_choices_of_the_set_up_and_rewards_on_land_of_your_own(path):
     choices = ["lead traders", "lead highlanders", "improve roads"]
     record(path, "--packets", "factions", "new_realm", *THREE, *(f"--reward={each}" for each in choices))
@@ -158,6 +255,7 @@ def test_choices_of_the_set_up_and_rewards_on_land_of_your_own(path):
     holds(path, 'peru.continent.name == "Andes"')
 
 
+@pytest.mark.slow
 def test_a_vote_is_taken_or_left_to_bots_with_a_way_back(tmp_path):
     paths = [played(tmp_path / f"{name}.toml", "packets vote\ncampaign add dynasty") for name in "ab"]
     record(paths[0], *THREE, *["--reward=sword"] * 3)
@@ -168,6 +266,7 @@ def test_a_vote_is_taken_or_left_to_bots_with_a_way_back(tmp_path):
     assert not Campaign.read(tmp_path / "b.toml.before-1").history
 
 
+@pytest.mark.slow
 def test_the_last_game_ends_the_campaign(path):
     out = record(path, *THREE, "--packets", "finale", "--option", "campaign_games=1")
     epilogue = ["After 1 wars, the guns fall silent.", "ana has won 1 of them, and rules the world."]
@@ -195,6 +294,7 @@ def test_the_last_game_ends_the_campaign(path):
         ([], "Nothing has been recorded."),
     ],
 )
+@pytest.mark.slow
 def test_a_mistake_records_and_spoils_nothing(path, flags, reason):
     played(path, "players alice bob", WON, "open foreign_shore\ncity siam")
     before = path.read_bytes()
@@ -203,6 +303,7 @@ def test_a_mistake_records_and_spoils_nothing(path, flags, reason):
     assert "Missiles" not in out + errors
 
 
+@pytest.mark.slow
 def test_a_game_in_progress_gives_way_only_if_nobody_has_moved(path):
     played(path, "players alice bob\nexpect true")
     record(path, *THREE)
@@ -216,6 +317,7 @@ BOXES += [("--packets", "missiles", file.stem) for file in sorted(EXAMPLES.glob(
 
 
 @pytest.mark.parametrize("box", BOXES, ids=lambda box: box[-1])
+@pytest.mark.slow
 def test_any_box_can_be_recorded(path, box):
     names = ["ana", "bo"] if "tic_tac_toe" in box else ["ana", "bo", "cy", "di"]
     record(path, *box, "--standings", *names)
@@ -225,6 +327,7 @@ def test_any_box_can_be_recorded(path, box):
     assert transcript(Campaign.read(path).transcript())["game_number"] == 2
 
 
+@pytest.mark.slow
 def test_a_whole_saga_on_a_real_board(path):
     """Each night meets the first label that is in sight, so some packets ask their questions in mid-game."""
     names = ["ana", "bo", "cy", "di"]
@@ -237,6 +340,7 @@ def test_a_whole_saga_on_a_real_board(path):
     assert list(transcript(Campaign.read(path).transcript()).epilogue) == told["epilogue"] != []
 
 
+@pytest.mark.slow
 def test_recorded_terminal_and_web_games_in_turn(path):
     won = WON.replace("alice", "ana").replace("bob", "bo")
     for night, lands in enumerate([("siam", "peru", "egypt"), ("ural", "china", "japan")]):
@@ -254,6 +358,7 @@ def test_recorded_terminal_and_web_games_in_turn(path):
         assert riskctl("draw", path, "--game", number, "-o", path.with_name("board.svg")).status == 0
 
 
+@pytest.mark.slow
 def test_a_terminal_asks_about_a_near_miss_and_asks_again_after_a_mistake(path):
     record(path, "--standings", "Alice", "Robert")
     with Terminal(path, command=(*COMMAND, "campaign", "record")) as night:
@@ -273,6 +378,7 @@ def test_a_terminal_asks_about_a_near_miss_and_asks_again_after_a_mistake(path):
     assert [each["name"] for each in story(path)["players"]] == ["Alice", "Robert", "Rob"]
 
 
+@pytest.mark.slow
 def test_a_count_below_zero_is_not_taken_without_asking(tmp_path):
     path = tmp_path / "ours.toml"
     result = riskctl("campaign", "record", path, "--standings", "ana", "bo", "--set", "bo legacy_points=-3")

@@ -59,6 +59,138 @@ def replayed(path):
     return games, runner.game
 
 
+# Nobody has a choice, so every figure follows from the rules. A campaign ends with its third game.
+# Its games last 4, 5 and 9 rounds of 3 moves. Seat 1, which moves last, wins two, and the third is drawn.
+CHORES = """
+colour red, blue, green
+kind field: north, south
+kind errand: fetch, carry
+kind faction: lions, mice
+field has owner: player
+player has points: number
+player has errand: errand
+player has faction: faction
+value is_odd(p: player) = p.seat % 2 == 1
+replace turn_order = reversed(player)
+
+event score(p: player, amount: number, why: text): p.points += amount
+event clash(ours: list of number, theirs: list of number)
+event succeed(p: player)
+
+on game_start
+  for f in field: f.owner = player[1]
+  for p in player
+    p.errand = if p.seat == 3 then carry else fetch
+    p.faction = if p.seat == 1 then lions else mice
+
+phase day in turn
+action work in day
+  north.owner = actor
+  south.owner = player[1]
+  score(actor, 2, "work")
+  clash([6], [1]) if actor.seat > 1
+  end_turn()
+
+on round_end
+  if round == [4, 5, 9][game_number]
+    score(player[2], 7, "rest")
+    succeed(player[3]) if game_number == 1
+    end_campaign() if game_number == 3
+    end_game(if game_number == 3 then none else player[1])
+
+on game_end
+  for p in player: p.faction = mice
+
+role place:       field
+role owner:       field.owner
+role score:       player.points
+role scoring:     score
+role clash:       clash
+role goal:        player.errand
+role achievement: succeed
+"""
+
+
+@pytest.fixture(scope="module")
+def chores(tmp_path_factory):
+    """The flags for that game."""
+    return "--rules", write(tmp_path_factory.mktemp("chores") / "chores.rules", CHORES), "--players", 3
+
+
+def values(estimates):
+    return [each["value"] for each in estimates]
+
+
+def test_rounds_rolls_points_and_takeovers_are_counted_for_each_game(chores):
+    found = simulate(*chores, "--games", 6, "--campaign-length", 3)
+    assert (found["games"], found["campaigns"], found["failed"]) == (6, 2, 0)
+    assert (found["rounds"]["value"], found["lengths"]) == (6, {"4": 2, "5": 2, "9": 2})
+    assert (found["rolls"], found["rolls_per_game"]["value"]) == (72, 12)
+    assert [(why, each["value"]) for why, each in found["points"].items()] == [("work", 36), ("rest", 7)]
+    assert found["takeovers"] == {"north": 18}
+
+
+def test_wins_are_counted_by_seat_turn_order_goal_and_trait_at_the_start(chores):
+    found = simulate(*chores, "--games", 3, "--campaign-length", 3, "--by", "is_odd")
+    assert (values(found["wins"]), values(found["wins_by_turn_order"])) == ([2 / 3, 0, 0], [0, 0, 2 / 3])
+    assert found["draws"]["value"] == 1 / 3
+    assert {
+        goal: (each["held"], each["met"]["value"], each["won"]["value"])
+        for goal, each in found["goals"].items()
+    } == {"fetch": (6, 0, 1 / 3), "carry": (3, 1 / 3, 0)}
+    assert {
+        trait: {label: (each["held"], each["won"]["value"]) for label, each in holdings.items()}
+        for trait, holdings in found["wins_by"].items()
+    } == {"faction": {"lions": (3, 2 / 3), "mice": (6, 0)}, "is_odd": {"false": (3, 0), "true": (6, 1 / 3)}}
+
+
+def test_a_packets_opening_is_counted_only_in_whole_campaigns(chores, tmp_path):
+    late = packet(tmp_path, "late", "", opens="on round_start if round == 5")
+    found = simulate(*chores, "--games", 8, "--campaign-length", 3, "--packets", late)
+    opening = found["packets"]["late"]
+    assert (found["games"], found["campaigns"], opening["by_game"]) == (8, 2, [0, 2, 0])
+    assert values(opening[figure] for figure in ("opened", "game", "round")) == [1, 2, 5]
+    assert values([found["ended"], found["last_game"]]) == [1, 3]
+
+
+def test_a_failed_game_ends_its_campaign_and_is_left_out_of_the_figures(chores, tmp_path):
+    faulty = packet(tmp_path, "faulty", "on round_end: round += 0 / (2 - game_number)")
+    found = simulate(*chores, "--games", 3, "--campaign-length", 3, "--packets", faulty, status=1)
+    (failure,) = found["failures"]
+    assert (found["games"], found["failed"], found["lengths"]) == (2, 1, {"4": 1})
+    assert values(found["wins"]) == [1, 0, 0]
+    assert "divides by zero" in riskctl("run", failure["file"]).err
+
+
+def test_each_recorded_campaign_has_its_own_seed_and_replays(tmp_path):
+    for seed in (0, 1):
+        simulate(*NOUGHTS, "--games", 4, "--campaign-length", 2, "--seed", seed, "--record", "kept")
+    texts = [path.read_text(encoding="utf-8") for path in (tmp_path / "kept").iterdir()]
+    assert len({re.search(r"(?m)^seed \d+$", text)[0] for text in texts}) == 4
+    assert [(text.count("next game"), text.count("expect winner")) for text in texts] == [(1, 2)] * 4
+    assert riskctl("run", "kept").out == "4 passed, 0 failed\n"
+
+
+def test_compare_gives_each_figure_without_the_packet_and_with_it_open(chores, tmp_path):
+    body = "on round_start: end_game(player[2]) if round == 2"
+    found = simulate(*chores, "--games", 12, "--compare", packet(tmp_path, "unfair", body, "on game_end"))
+    comparison = found["comparison"]
+    changes = {(each["figure"], each["of"]): each for each in comparison["changes"]}
+    wins, rounds = changes["wins", "2"], changes["rounds", ""]
+    assert (values(comparison["without"]["wins"]), values(found["wins"])) == ([1, 0, 0], [0, 1, 0])
+    assert (wins["before"], wins["after"], wins["beyond_chance"]) == (0, 1, True)
+    assert (rounds["before"], rounds["after"], rounds["change"]["value"]) == (4, 2, -2)
+    assert (comparison["starts_open"], comparison["beyond_chance"]) == (True, True)
+
+
+@pytest.mark.parametrize(("games", "needs_more"), [(29, True), (30, False)])
+def test_it_takes_thirty_campaigns_to_rule_out_an_effect(chores, tmp_path, games, needs_more):
+    flags = "--games", games, "--option", "round_limit=1", "--compare", packet(tmp_path, "idle", "")
+    comparison = simulate(*chores, *flags)["comparison"]
+    assert not comparison["beyond_chance"]
+    assert comparison["games_needed"] >= 2 * games if needs_more else comparison["games_needed"] is None
+
+
 @pytest.mark.slow
 def test_the_figures_are_those_of_the_recorded_games(tmp_path):
     found = simulate("--games", 6, "--campaign-length", 3, "--record", "kept", "--seed", 5)

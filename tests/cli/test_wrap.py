@@ -113,6 +113,18 @@ def test_what_is_wrapped_shows_only_its_label_and_must_be_sound():
     assert riskctl("wrap", write(Path("omen.rules"), head + "on marc: stop"), *flags)[:2] == (2, "")
 
 
+def test_a_wrapped_packet_joins_a_campaign_and_its_mistakes_tell_only_a_code_and_a_line():
+    def add(body):
+        head = 'packet kraken\n  "Open at the first mark."\n  opens on mark\n'
+        return added(wrap_packets(packets_in(Bundle("kraken.rules", (("kraken.rules", head + body),)))))
+
+    riskctl("run", "-", "--campaign", "c.toml", stdin="rules tic_tac_toe\nplayers ana bo\nnext winner ana")
+    assert "`unknown_name`, at line 4" in add("on mark: round += kraken_toll").err
+    status, out, errors = add("setting kraken_toll = 1")
+    assert (status, out) == (0, "Added packet 1. It is sealed. Open at the first mark.\n")
+    assert "Tell its author" in errors
+
+
 def test_check_says_what_a_wrapped_packet_is_for():
     write(Path("gift.txt"), MESSAGE)
     assert "campaign add" in riskctl("check", "gift.txt").err

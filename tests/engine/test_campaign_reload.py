@@ -144,7 +144,6 @@ def test_a_campaign_holds_piece_by_piece(pieces, cut, tmp_path):
         assert f"saved, after game {number + 1}" in result.out
 
 
-@pytest.mark.slow
 def test_what_is_not_restated_carries_on(tmp_path):
     path = played(
         tmp_path / "ours.toml", "players alice:green bob\noption round_limit=9\nseed 4", WON, "pass"
@@ -223,7 +222,6 @@ def test_it_opens_elsewhere_after_its_packet_file_has_gone(tmp_path):
     played(moved, "expect toll.opened and alberta.booth")
 
 
-@pytest.mark.slow
 def test_every_sort_of_lasting_value_comes_back(tmp_path):
     keeping = """
         packet keeping "Keeping"

@@ -56,7 +56,6 @@ def crashed_after(path, *moves):
             feed(campaign, move)
 
 
-@pytest.mark.slow
 def test_an_older_copy_spares_the_newer_backup_and_side_log(path):
     old = path.read_bytes()
     crashed_after(path, "claim china", "claim siam")

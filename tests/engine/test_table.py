@@ -3,6 +3,7 @@
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -17,7 +18,7 @@ from riskctl.engine.table.errors import CannotContinue, NotYourLine, StaleRevisi
 from riskctl.engine.table.lobby import Setup, WantedSeat
 from riskctl.engine.table.table import Table
 from riskctl.engine.table.table_view import everything, lobby_view, view
-from riskctl.engine.table.undo import plan_undo
+from riskctl.engine.table.undo import move_log, plan_undo
 from riskctl.engine.views.view import View
 from support import write
 
@@ -393,6 +394,88 @@ def test_a_form_cleans_names_as_every_other_door_does(between_games):
         table.begin_game([WantedSeat("\u200fana"), WantedSeat("ana")], "", table.revision)
     table.begin_game([WantedSeat("\u200fana"), WantedSeat(" b\u200bo ")], "", table.revision)
     assert list(Campaign.read(table.campaign.path).game.world.people) == ["ana", "bo", "cy"]
+
+
+# In a game of a few lines
+
+DICING = """
+colour red, blue, green
+player has total: number
+phase day in turn
+action throw in day: actor.total += roll(6)
+action rest in day: end_turn()
+action win in day: end_game(actor)
+"""
+
+
+@pytest.fixture
+def dicing(campaign, tmp_path_factory):
+    rules = write(tmp_path_factory.getbasetemp() / "dicing.rules", DICING)
+    return partial(opened, campaign, rules=str(rules))
+
+
+@pytest.mark.parametrize(
+    ("order", "names"),
+    [("", ["ana", "bo", "cy"]), ("rotate", ["bo", "cy", "ana"]), ("winner_last", ["ana", "cy", "bo"])],
+)
+def test_the_next_game_is_seated_in_the_chosen_order_which_is_remembered(dicing, order, names):
+    table = dicing("win\nnext game\nrest\nwin")
+    table.begin_game([*map(WantedSeat, ("ana", "bo", "cy"))], order, table.revision)
+    assert [each.name for each in table.game.players] == names
+    assert Table(Campaign.read(table.campaign.path), Setup()).lobby.order == order
+
+
+def test_people_keep_their_colours_and_a_newcomer_gets_a_free_one(dicing):
+    table = dicing("win", players="ana:green bo:red")
+    assert table.lobby.usual_colours([Seat("cy"), Seat("bo"), Seat("ana")]) == {
+        Seat("cy"): "blue",
+        Seat("bo"): "red",
+        Seat("ana"): "green",
+    }
+
+
+def test_the_log_numbers_the_moves_and_an_undo_counts_those_that_it_takes_back(dicing):
+    table = dicing("rest\ndice 4\nthrow\nrest\nrest")
+    assert [(each.number, each.line, each.rolls) for each in move_log(table.game, 3)] == [
+        (2, "bo: throw", [(4,)]),
+        (3, "bo: rest", []),
+        (4, "cy: rest", []),
+    ]
+    plans = [plan_undo(table.game, table.seats, keep) for keep in (1, 2)]
+    assert [(each.first.number, each.moves, bool(each.chance)) for each in plans] == [
+        (2, 3, True),
+        (3, 2, False),
+    ]
+
+
+def test_an_undo_without_chance_needs_those_who_have_played_since_or_are_to_play(dicing):
+    table = dicing("rest")
+    table.ask_to_undo("ana", table.revision)
+    assert {each.id for each in table.undo_request.waiting_for} == {"bo"}
+    play(table, "bo: rest")
+    table.ask_to_undo("ana", table.revision)
+    assert {each.id for each in table.undo_request.waiting_for} == {"bo", "cy"}
+
+
+def test_a_real_die_must_show_one_of_its_sides(dicing):
+    table = dicing("", real_dice=True)
+    for shown in (1, 6):
+        play(table, "ana: throw")
+        for impossible in (0, 7):
+            table.give_dice([impossible])
+            assert f"cannot show {impossible}" in table.dice_needed.mistake.message
+        table.give_dice([shown])
+    assert (table.dice_needed, table.game.world.get(table.player("ana"), "total")) == (None, 7)
+
+
+def test_a_stand_in_keeps_the_seat_in_the_next_game_unless_the_players_are_named(dicing):
+    table = dicing("win")
+    table.set_bot("bo", True)
+    table.next_game()
+    assert table.seats.bots == {"bo"}
+    send(table, "win")
+    table.begin_game([WantedSeat("ana"), WantedSeat("bo")], "", table.revision)
+    assert table.seats.bots == set()
 
 
 # House rules
