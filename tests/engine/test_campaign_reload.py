@@ -144,6 +144,7 @@ def test_a_campaign_holds_piece_by_piece(pieces, cut, tmp_path):
         assert f"saved, after game {number + 1}" in result.out
 
 
+@pytest.mark.slow
 def test_what_is_not_restated_carries_on(tmp_path):
     path = played(
         tmp_path / "ours.toml", "players alice:green bob\noption round_limit=9\nseed 4", WON, "pass"
