@@ -108,10 +108,12 @@ class VariantRunner:
                 scorekeeper.finish()
             except Exception as error:  # One bad game must not cost the others.
                 counts.update([GAMES, ("failed", "")])
-                if game.record is not earlier:
-                    played.append((game.record, scorekeeper.failed_lines or _failed_lines(game)))
-                else:  # The seating failed. A check makes a replay get that far.
-                    played.append((Record(seating, [], []), [f"expect game_number == {number}"]))
+                # Where no move failed, but the seating or the start did, a check makes a replay get that far.
+                check = [f"expect game_number == {number}"]
+                if game.record is earlier:
+                    played.append((Record(seating, [], []), check))
+                else:
+                    played.append((game.record, scorekeeper.failed_lines or _failed_lines(game) or check))
                 return counts, _lines(seating, played) if recording else [], _cause(error)
             count_wins(lineup, scorekeeper.counts)
             counts.update(scorekeeper.counts)

@@ -153,8 +153,9 @@ def test_a_packets_opening_is_counted_only_in_whole_campaigns(chores, tmp_path):
     assert values([found["ended"], found["last_game"]]) == [1, 3]
 
 
-def test_a_failed_game_ends_its_campaign_and_is_left_out_of_the_figures(chores, tmp_path):
-    faulty = packet(tmp_path, "faulty", "on round_end: round += 0 / (2 - game_number)")
+@pytest.mark.parametrize("event", ["game_start", "round_end"])
+def test_a_failed_game_ends_its_campaign_and_is_left_out_of_the_figures(chores, tmp_path, event):
+    faulty = packet(tmp_path, "faulty", f"on {event}: round += 0 / (2 - game_number)")
     found = simulate(*chores, "--games", 3, "--campaign-length", 3, "--packets", faulty, status=1)
     (failure,) = found["failures"]
     assert (found["games"], found["failed"], found["lengths"]) == (2, 1, {"4": 1})
