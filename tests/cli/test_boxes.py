@@ -6,7 +6,17 @@ from pathlib import Path
 
 import pytest
 
+from riskctl.dsl.packets import packets_in
+from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support import limits
+from riskctl.dsl.support.errors import InputError, Problem, RiskctlError
+from riskctl.dsl.transcript import Typed
+from riskctl.engine.box import loading
+from riskctl.engine.box.box import Box
+from riskctl.engine.box.box_changes import Finder, repack
+from riskctl.engine.box.options import fitting_options
+from riskctl.engine.box.sealed import SealedPackets
+from riskctl.engine.box.whole_box import verify_change
 from support import riskctl, write
 
 LID = 'box "Ours" version "{}" by "{}"\n'
@@ -120,3 +130,90 @@ def test_a_cut_file_is_refused():
     for size in (0, 10, len(whole) - 5):
         Path("sent.box").write_bytes(whole[:size])
         assert "not a whole packed box" in riskctl("box", "add", "sent.box").err
+
+
+# What is in a box, and changes to it
+
+FIRST = "packet first\n  opens on win\nsetting toll = 1\n"
+SECOND = 'packet second "The Sequel"\n  needs first\n  opens on win\ngame has dragons: number\n'
+THIRD = "packet third\n  needs second\n  opens on win\n"
+
+
+def box_of(*packets):
+    bundles = [
+        Bundle(f"p{number}.rules", ((f"p{number}.rules", text),)) for number, text in enumerate(packets)
+    ]
+    rules = Bundle("game.rules", (("game.rules", GAME),))
+    return Box.of(rules, [packet for bundle in bundles for packet in packets_in(bundle)])
+
+
+def changed(box, line, opened=()):
+    return repack(box, opened, Typed(f"campaign {line}").line().words, Finder(Path()))
+
+
+def test_a_packet_comes_after_all_that_it_needs():
+    assert box_of(THIRD, FIRST, SECOND).way_to("third") == ("first", "second", "third")
+    with pytest.raises(InputError, match="`third` needs `second`, which is not in the box"):
+        box_of(FIRST, THIRD).way_to("third")
+
+
+def test_a_box_keeps_its_own_packets_in_their_order_and_before_the_others():
+    write(Path("ours/main.rules"), GAME)
+    for file, name in (("ours/packets/1", "zebra"), ("ours/packets/2", "ant"), ("extra", "extra")):
+        write(Path(f"{file}.rules"), f"packet {name}\n  opens on win\n")
+    box = loading.pack("ours", ["extra", "ant", "zebra"])
+    assert [*box.packets] == ["zebra", "ant", "extra"]
+    assert loading.box_lines(box, Path()) == ["rules ./ours/main.rules", "packets all ./extra.rules"]
+    assert [*loading.pack("ours", ["ant"]).packets] == ["ant"]
+
+
+def test_add_takes_the_packets_that_the_box_lacks_and_replace_those_that_it_has():
+    box = box_of(FIRST)
+    write(Path("more.rules"), FIRST.replace("1", "2") + SECOND + THIRD)
+    lines = "add more.rules", "add more.rules second", "replace more.rules"
+    changes = [changed(box, line) for line in lines]
+    assert [each.packets for each in changes] == [("second", "third"), ("second",), ("first",)]
+    assert [each.box.packets["first"].bundle.root for each in changes] == [
+        "p0.rules",
+        "p0.rules",
+        "more.rules",
+    ]
+    for line, reason in (
+        ("add more.rules first", "already has"),
+        ("replace more.rules third", "has no packet"),
+    ):
+        with pytest.raises(RiskctlError, match=reason):
+            changed(box, line)
+
+
+def test_a_packet_is_retired_by_name_or_number_unless_another_needs_it():
+    box = box_of(FIRST, SECOND, THIRD)
+    assert [*changed(box, "retire 3").box.packets] == ["first", "second"]
+    assert [*changed(box, "retire second 3").box.packets] == ["first"]
+    for opened, heir in (((), "sealed packet 2"), (("first", "second"), "`second`")):
+        with pytest.raises(RiskctlError, match=f"It is needed by {heir}"):
+            changed(box, "retire first", opened)
+
+
+def test_an_option_lapses_with_its_setting_or_the_type_of_that():
+    versions = FIRST.replace("1", "5"), FIRST.replace("1", "true"), FIRST.replace("toll", "fee")
+    kept = [fitting_options({"toll": 3}, box_of(FIRST), box_of(each)) for each in versions]
+    assert kept == [{"toll": 3}, {}, {}]
+
+
+def test_a_change_that_would_break_a_sealed_packet_blames_the_one_at_fault():
+    fine, rival = "packet fine\n  opens on win\n", "packet rival\n  opens on win\ngame has dragons: flag\n"
+    before = box_of(FIRST, SECOND)
+    verify_change(before, box_of(FIRST, SECOND, fine), ("first",), ["fine"])
+    with pytest.raises(InputError, match="`rival` does not fit this box: it would break sealed packet 2"):
+        verify_change(before, box_of(FIRST, SECOND, fine, rival), ("first",), ["fine", "rival"])
+
+
+def test_a_sealed_packet_and_what_only_it_has_go_by_numbers():
+    box = box_of(FIRST, SECOND, THIRD)
+    sealed = SealedPackets(box, ["first"])
+    assert sealed.numbered("first, The Sequel, third, thirdly") == "first, packet 2, packet 3, thirdly"
+    covers = {"second": "packet 2", "third": "packet 3", "dragons": "item 1 of packet 2"}
+    assert sealed.covers(["toll", "win", "dragons"]) == covers
+    problem = Problem.of("odd", "Odd.", box.packets["first"].span, ["Try `dragons`.", "Try `toll`."])
+    assert sealed.for_author(problem, box.packets["first"]).notes == ("Try `toll`.",)

@@ -14,7 +14,10 @@ from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support.errors import Source, Span
 from riskctl.dsl.syntax.recovery import recover
 from riskctl.engine.box import loading
+from riskctl.engine.box.box import Box
+from riskctl.engine.checking.checks import Check
 from riskctl.engine.checking.conditions import can_hold
+from riskctl.engine.checking.packet_links import choices_in, smallest_box
 from riskctl.engine.game.formulas import evaluate, read_formula
 from support import AT_THE_BORDER, ROOT, riskctl, transcript, write
 
@@ -417,3 +420,112 @@ def test_a_condition_that_holds_is_never_called_impossible(game, condition):
         return read_formula(game, Span(Source("", text), 0, len(text)))
 
     assert can_hold(term(condition if evaluate(game, term(condition)) else f"not ({condition})"))
+
+
+def test_a_condition_is_impossible_only_beyond_the_edge_of_what_can_be(game):
+    def holds(text):
+        return can_hold(read_formula(game, Span(Source("", text), 0, len(text))))
+
+    for possible, impossible in [
+        ("round <= 1", "round < 1"),
+        ("count(alice.hand) < 1", "count(alice.hand) < 0"),
+        ("peru.armies % 3 == 2", "peru.armies % 3 == 3"),
+        ("round > 2 and round < 4", "round > 2 and round < 3"),
+        ("round in 2 .. 4 and round >= 4", "round in 2 .. 4 and round > 4"),
+        ("round in [2, 5] and round != 2", "round in [2, 5] and round == 3"),
+        ("round > 5 - 2 and round < 5", "round > 2 * 2 and round < 5"),
+        ("peru.star or not peru.star", "peru.star and not peru.star"),
+    ]:
+        assert (possible, holds(possible), holds(impossible)) == (possible, True, False)
+
+
+# On rules of a few lines
+
+SMALL = """
+player has gold: number
+player has code: number
+  seen if viewer == it
+value wage = 1
+  bonus: add 1
+event bell
+phase day in turn
+action work in day
+  pay: actor.gold += wage
+  ring: bell()
+  done: end_turn()
+action win in day: end_game(actor)
+"""
+
+
+def small_box(text):
+    packets = packets_in(Bundle("p.rules", (("p.rules", text),)))
+    return Box.of(Bundle("small.rules", (("small.rules", SMALL),)), packets)
+
+
+def small_problems(text):
+    box = small_box(text)
+    return [each.problem for each in Check(box, [*box.packets.values()]).findings(games=0)]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "found"),
+    [
+        ("replace wage.bonus: add 2", "replace wage.bonus: add 3", "warning"),
+        ("repeal wage.bonus", "replace wage.bonus: add 3", "warning"),
+        ("on wage: add 2", "replace wage.bonus: add 3", None),
+        ("on bell: stop if round > 2", 'on bell last: say "Late." if round > 3', "warning"),
+        ("on bell: stop if round > 2", 'on bell last: say "Late." if round > 1', None),
+        ("kind ship", "kind ship", "error"),
+    ],
+)
+def test_a_pair_of_packets_is_told_of_once_and_only_if_they_clash(one, other, found):
+    problems = small_problems(f"packet one\n  opens at once\n{one}\npacket other\n  opens at once\n{other}\n")
+    assert ["warning" if each.warning else "error" for each in problems] == ([found] if found else [])
+
+
+@pytest.mark.parametrize(
+    ("lines", "code"),
+    [
+        ('on work: say "{actor.code}" to actor', None),
+        ('on work: say "{actor.code}"', "secret_said_as_blank"),
+        ('on work\n  let c = actor.code\n  say "{c}"', "secret_said"),
+        ("on work: actor.gold = actor.code + 1", "secret_copied"),
+        ("on work: actor.code = actor.gold", None),
+        ('event tell(n: number): say "{n}"\non work: tell(actor.code)', "secret_passed_on"),
+        ("setting toll = 2\npacket heir\n  needs p\n  opens at once\non wage: add toll", None),
+        ("packet sequel\n  needs p", "nothing_opens"),
+        ("packet sequel\non wage: add 1\npacket key\n  opens at once\non bell: open(sequel)", None),
+        ("packet sequel\n  opens on bell if round < 1", "cannot_open"),
+    ],
+)
+def test_a_lapse_is_told_and_its_sound_twin_is_not(lines, code):
+    problems = small_problems(f"packet p\n  opens at once\n{lines}\n")
+    assert [each.code for each in problems] == ([code] if code else [])
+
+
+def test_a_packet_takes_along_those_that_it_needs_or_names():
+    box = small_box(
+        "packet base\n  opens at once\npacket idle\n  opens at once\npacket war\npacket peace\n"
+        "packet vote\n  needs base\n  opens at once\non bell\n  open(war)\n  destroy(peace)\n"
+    )
+    assert [*smallest_box(box, ["vote"]).packets] == ["base", "war", "peace", "vote"]
+    assert [*smallest_box(box, ["war"]).packets] == ["war"]
+    assert (choices_in(box).opened, choices_in(box).destroyed) == ({"war"}, {"peace"})
+
+
+def test_a_broken_invariant_is_blamed_on_the_line_that_breaks_it_and_shown_with_one_player():
+    write(Path("small.rules"), SMALL + "always solvent(p: player): require p.gold >= 0")
+    packet("fine", "on turn_start\n  current.gold -= 1\n  current.code += 1")
+    box = loading.pack("small.rules", ["fine.rules"])
+    (finding,) = Check(box, [box.packets["fine"]]).findings(games=1)
+    assert (finding.problem.code, finding.problem.span.line) == ("forbidden_position", 4)
+    assert (finding.blamed, finding.script.lines) == ("fine", ["players alice"])
+
+
+def test_a_line_that_cannot_be_read_is_cut_with_its_block_and_no_more():
+    lines = ['"Kept."', "on work", '  "Cut."', "  if gold >", "    stop", "  else", "    bell()", "  stop"]
+    lines += ["on bell", "  if round > 1", "    round +="]
+    mended = recover(Bundle("p.rules", (("p.rules", "\n".join(lines)),)))
+    assert [each.span.line for each in mended.problems] == [4, 11]
+    assert mended.bundle.texts[0][1].split("\n") == [*lines[:2], *[""] * 5, "  stop", "", "", ""]
+    assert ("gold" in mended.lost, "work" in mended.lost) == (True, False)

@@ -5,6 +5,7 @@ import textwrap
 import pytest
 
 from riskctl.dsl.support.errors import InputError, RiskctlError
+from riskctl.dsl.syntax.parser import parse
 from support import ROOT, transcript, write
 
 BASE = """
@@ -428,3 +429,58 @@ def test_every_shipped_name_is_taken(tmp_path, name):
 
 def test_the_grammar_stays_small():
     assert len((ROOT / "dsl" / "syntax" / "grammar.lark").read_text(encoding="utf-8").splitlines()) < 130
+
+
+def test_a_series_has_both_ends_and_a_row_adds_to_the_facts_above_it(play):
+    rules = """
+        kind ship
+        ship has crew: number
+        ship has guns: number
+        ship: crew = 3, guns = 1
+          boat_9 .. boat_11
+          ark: guns = 4
+    """
+    play(
+        rules,
+        "expect ship == [boat_9, boat_10, boat_11, ark] and [s.crew + s.guns for s in ship] == [4, 4, 4, 7]",
+    )
+
+
+def test_a_kind_that_is_named_after_another_follows_its_later_things_and_names(play):
+    rules = 'kind deed\ndeed for each town\ntown elm: name = "Old Elm"'
+    play(rules, 'expect count(deed) == 5 and last(deed).id == "elm" and last(deed).name == "Old Elm"')
+
+
+def test_an_inner_name_hides_an_outer_one_only_within_its_block(play):
+    rules = "action count_up in day\n  let n = 7\n  for n in 1 .. 2: log += n\n  log += n"
+    play(rules, "count_up; expect log == [1, 2, 7]")
+
+
+def test_a_starting_value_may_read_one_that_is_declared_later(play):
+    play("game has a: number = b + 1\ngame has b: number = c * 2\ngame has c: number = 3", "expect a == 7")
+
+
+def test_a_guard_under_else_holds_only_where_the_condition_does_not(play):
+    rules = "action bid(n in 1 .. 4) in day\n  if n > 2\n    require n == 4\n  else\n    require n == 1"
+    play(rules, "bid 1; refuse bid 2; refuse bid 3; bid 4")
+
+
+def test_only_the_text_of_a_packet_keeps_its_paragraphs():
+    sentence = '"One"\n"line."\n""\n"Two."\n'
+    packet, value = parse("p.rules", f"{sentence}packet toll_roads\n{sentence}value v = 1").declarations
+    assert (packet.title, packet.sentence, value.sentence) == (
+        "Toll Roads",
+        "One line.\n\nTwo.",
+        "One line. Two.",
+    )
+
+
+def test_a_box_line_gives_its_parts_and_is_version_1_unless_it_says():
+    full, bare = parse("p.rules", 'box "Ours" for "a week" version "2.1" by "Ana"\nbox "Ours"').declarations
+    assert (full.title, full.length, full.version, full.author, bare.version) == (
+        "Ours",
+        "a week",
+        "2.1",
+        "Ana",
+        "1",
+    )

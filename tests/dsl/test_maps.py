@@ -377,3 +377,44 @@ def test_any_names_give_a_map_with_all_its_places_and_borders(names):
     found = contents(loading.fill(loading.find_rules("legacy"), [], bundle))
     assert list(found) == [each.name for each in atlas.territories]
     assert sum(len(each[3]) for each in found.values()) == 11
+
+
+def test_of_two_namesakes_that_both_answer_the_nearer_is_meant():
+    rows = "Port,90,0,Land,Mill\nPort,20,0,Land,Mill\nMill,0,0,Land,Port"
+    _, near, mill = read(f"[Continents]\nLand=1\n[Territories]\n{rows}").territories
+    assert list(mill.neighbours) == [near]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[Continents]\nZone 51=3\n[Territories]\nAsh,Zone 51,Elm\nElm,1.6,-2,Zone 51,Ash",
+        "[continents]\nZone 51 3 red\n[countries]\n1 Ash 1\n2 Elm 1 1.6 -2\n[borders]\n1 2\n2 1",
+    ],
+    ids=["conquest", "domination"],
+)
+def test_a_position_is_rounded_or_left_out_and_a_name_may_end_in_a_number(text):
+    ash, elm = read(text).territories
+    assert (ash.position, elm.position, ash.continent.name, ash.continent.bonus) == (
+        None,
+        (2, -2),
+        "Zone 51",
+        3,
+    )
+
+
+def test_a_place_with_no_way_back_is_mentioned():
+    (warning,) = read(DOMINATION.replace("8 7 1", "8")).warnings
+    assert warning.message == "No chain of borders leads from `Cape` to `Old Harbour`."
+
+
+def test_as_rules_a_border_is_written_once_and_a_taken_word_is_no_id():
+    lines = [" ".join(line.split()) for line in maps.as_rules(read(CONQUEST), "a.map", ["mill"]).splitlines()]
+    assert 'mill_territory: at = [60, 10], name = "Mill"' in lines
+    assert [line for line in lines[lines.index("borders") :] if ":" in line or "->" in line] == [
+        "old_harbour: mill_territory, ferry",
+        "mill_territory: ferry",
+        "ferry: kings_rest",
+        "kings_rest: cape",
+        "cape -> old_harbour",
+    ]

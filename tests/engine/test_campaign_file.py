@@ -24,8 +24,10 @@ from riskctl.dsl.sources import LANGUAGE_VERSION
 from riskctl.dsl.support import limits
 from riskctl.dsl.support.errors import RiskctlError, Source
 from riskctl.dsl.support.text import decode
+from riskctl.dsl.transcript import Typed
 from riskctl.engine.box.frozen_sources import Decoder, wrap
-from riskctl.engine.campaign import Campaign, toml
+from riskctl.engine.campaign import Campaign, locations, toml
+from riskctl.engine.campaign.repair import change_box
 from support import riskctl, write
 
 TEXT = SAMPLE.read_text(encoding="utf-8")
@@ -458,3 +460,122 @@ def test_any_values_give_a_result_or_a_diagnostic(examples, tmp_path):
         use_in_every_way(write(tmp_path / "ours.toml", tomli_w.dumps(tables)))
 
     check()
+
+
+# In a game of a few lines
+
+SMALL = """
+kind town: ash, elm
+town has mill: flag for the campaign
+player has gold: number
+player has wins: number for the campaign
+player has vice: number for the campaign
+  seen if viewer == it
+role score: player.gold
+setting wage = 2
+phase day in turn
+action work in day
+  actor.gold += wage
+  end_turn()
+action win in day
+  actor.wins += 1
+  actor.vice += 1
+  end_game(actor)
+phase spoils in ending
+  until elm.mill
+action build(t: town) in spoils: t.mill = true
+"""
+
+
+@pytest.fixture
+def small(tmp_path):
+    write(tmp_path / "small.rules", SMALL)
+    write(tmp_path / "tax.rules", "packet tax\n  opens on win\non work: actor.gold -= 1\n")
+    header = "rules ./small.rules\npackets ./tax.rules\nplayers ana bo\noption wage=3"
+    return played(tmp_path / "ours.toml", header, "work\nwork\nwork\nwin\nbuild elm")
+
+
+def test_the_story_tells_each_game_and_what_it_left_behind(small):
+    told = story(played(small, "players bo ana\nwork"))
+    (game,) = told["games"]
+    assert [game[key] for key in ("number", "rounds", "winners", "opened")] == [1, 2, ["bo"], ["tax"]]
+    assert game["standings"] == [{"name": "bo", "score": 3}, {"name": "ana", "score": 6}]
+    assert game["rewards"] == [{"player": "bo", "move": "build elm"}]
+    assert told["players"] == [{"name": "ana", "wins": 0}, {"name": "bo", "wins": 1}]
+    assert told["world"] == {"town": {"elm": {"mill": True}}}
+    assert told["in_progress"] == {"number": 2, "players": ["bo", "ana"], "round": 1, "phase": "day"}
+    assert [(each["number"], each["name"], each["opened_in"]) for each in told["packets"]] == [(1, "tax", 1)]
+
+
+def test_the_file_shows_only_what_has_changed_and_is_no_secret(small):
+    world = tomllib.loads(small.read_text(encoding="utf-8"))["world"]
+    assert (world["town"], world["player"]["bo"]["wins"]) == ({"elm": {"mill": True}}, 1)
+    assert "vice" not in world["player"]["bo"]
+    played(small, "players ana bo\nwork\nexpect bo.vice == 1 and ana.gold == 3 - 1")
+
+
+def test_a_slip_in_an_edit_gets_its_line_and_cause(small):
+    text = small.read_text(encoding="utf-8")
+    for old, new, message in [
+        ("format = 3", "format = 4", "format 4, which needs a newer riskctl"),
+        ("rounds = 2", "rounds = ?", "not valid TOML"),
+        ("rounds = 2", 'rounds = "two"', "`history.0.rounds` is wrong"),
+        ("wins = 1", "wons = 1", "Did you mean `wins`?"),
+        ("mill = true", "mill = 3", "must be true or false"),
+    ]:
+        small.write_text(text.replace(old, new), encoding="utf-8")
+        with pytest.raises(RiskctlError) as failure:
+            _ = Campaign.read(small).game
+        (problem,) = failure.value.problems
+        assert problem.span.whole_line == new
+        assert message in " ".join([problem.message, *problem.notes])
+
+
+def test_what_a_word_processor_makes_of_a_value_is_read_as_it_was_meant():
+    text = 'a = “x”\nb = «y»\nc = ‘z’\nd = [True, −۱۲]\ne = "True ۳"  # “Ours\n'
+    meant = {"a": "x", "b": "y", "c": "z", "d": [True, -12], "e": "True ۳"}
+    assert toml.tables(Source("ours.toml", text)) == meant
+
+
+def test_a_torn_last_line_of_the_log_is_dropped_and_a_missing_one_is_reported(small):
+    played(small, "players ana bo")
+    log = logged(small, *["work"] * 4)
+    lines = log.read_bytes().splitlines(keepends=True)
+    log.write_bytes(b"".join(lines)[:-10])
+    assert [*Campaign.read(small).game.record.lines()].count("work") == 3
+    log.write_bytes(b"".join([*lines[:-2], lines[-1]]))
+    with pytest.raises(RiskctlError, match=f"lacks a line before line {len(lines) - 1}"):
+        Campaign.read(small)
+
+
+def test_an_export_replays_every_game_and_every_change_of_the_box(small):
+    played(small, "campaign retire tax", "players bo ana\nwork")
+    checks = "\nexpect game_number == 2 and elm.mill and bo.wins == 1 and bo.gold == 3 and current == ana"
+    assert riskctl("run", "-", stdin=Campaign.read(small).transcript() + checks).err == ""
+
+
+def test_a_change_that_does_not_fit_takes_back_only_the_moves_in_its_way(small):
+    played(small, "players ana bo\nwork\nwork\nwork\nwork")
+    cap = write(
+        small.with_name("tax.rules"), "packet tax\n  opens on win\nalways cap(p: player): require p.gold < 4"
+    )
+    words = Typed(f'campaign replace "{cap.as_posix()}"').line().words
+    with Campaign.open(small) as campaign:
+        with pytest.raises(RiskctlError):
+            change_box(campaign, words)
+        assert change_box(campaign, words, rewind=True).lines_lost == 2
+        assert [campaign.game.world.get(each, "gold") for each in campaign.game.players] == [2, 2]
+
+
+def test_campaigns_are_listed_by_their_last_move_wherever_they_lie(tmp_path):
+    first = write(locations.new_campaign_path("Our game!"), "")
+    second = write(locations.new_campaign_path("Our game!"), "")
+    assert (first.name, second.name) == ("Our-game.toml", "Our-game-2.toml")
+    elsewhere, scratch = write(tmp_path / "far.toml", ""), write(locations.scratch_folder() / "try.toml", "")
+    log = write(first.with_suffix(".toml.log"), "")
+    for seconds, each in enumerate([first, second, elsewhere, log], 1):
+        os.utime(each, (seconds, seconds))
+    for each in (elsewhere, scratch, tmp_path / "gone.toml"):
+        locations.remember(each)
+    assert locations.kept_campaigns() == [first, second]
+    assert locations.known_campaigns() == [first, elsewhere, second]

@@ -8,16 +8,19 @@ from functools import partial
 import pytest
 
 from riskctl.dsl.support.errors import IllegalMove, InputError
+from riskctl.dsl.support.messages import Sentence
 from riskctl.dsl.transcript import Typed
 from riskctl.engine.bots.bots import DefaultBot
 from riskctl.engine.bots.search import SearchBot
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.game.commands import Seat, move_line
-from riskctl.engine.table import controls
+from riskctl.engine.table import controls, pace, private_view, questions, short_forms
+from riskctl.engine.table.drafts import Draft
 from riskctl.engine.table.errors import CannotContinue, NotYourLine, StaleRevision, for_players
+from riskctl.engine.table.feed import Feed, ViewerFeed, after_the_dice
 from riskctl.engine.table.lobby import Setup, WantedSeat
 from riskctl.engine.table.table import Table
-from riskctl.engine.table.table_view import everything, lobby_view, view
+from riskctl.engine.table.table_view import everything, lobby_view, optional_questions, view
 from riskctl.engine.table.undo import move_log, plan_undo
 from riskctl.engine.views.view import View
 from support import write
@@ -489,3 +492,259 @@ def test_a_house_rule_that_would_jam_a_sealed_packet_is_refused_by_its_own_name(
     (problem,) = for_players(stop.value.failure, None)
     assert problem.message == "--packets: `rival` does not fit this box: it would break sealed packet 5."
     assert not campaign.path.exists()
+
+
+# What a screen is given, on a board of five towns
+
+TOWNS = """
+colour red, blue, green
+kind town: ash, east_gate, east_wood, elm, oak
+kind card: ace, king
+card has worth: number = 10 * it.index
+town has owner: player
+town has troops: number
+town has mill: flag for the campaign
+player has gold: number
+player has fame: number
+player has hand: list of card
+  seen if viewer == it
+player has code: number
+  seen if viewer == it
+game has tally: number
+game has tide: number shown as "T"
+setting goal = 9
+role place: town
+role owner: town.owner
+role strength: town.troops
+role score: player.gold
+role scoring: earn
+role clash: clash
+role target: goal
+role concession: resign
+event earn(p: player, n: number, why: text): p.gold += n
+event clash(ours: list of number, theirs: list of number): say "{ours} to {theirs}: a hit."
+phase day in turn
+action muster(t: town, n in 2 .. 4 = 3) in day
+  t.owner = actor
+  t.troops += n
+action pay(n in [1, 5]) in day: earn(actor, n, "trade")
+action build(t: town) in day: t.mill = true
+action lead(c in actor.hand) in day: actor.hand -= c
+action fight in day: clash([6, 2], [5])
+action whisper in day: say "Psst." to last(player)
+action parley in day
+  for other in player - actor
+    ask other "Will you object?"
+      answer object(n in 1 .. 2)
+      default answer allow
+action rest in day: end_turn()
+action resign in day: end_turn()
+action win in day: end_game(actor)
+"""
+SEALED = """
+packet omen
+  "Open at a win."
+  opens on win
+game has doom: number
+"""
+
+
+@pytest.fixture
+def towns(campaign, tmp_path_factory):
+    rules = write(tmp_path_factory.getbasetemp() / "towns" / "main.rules", TOWNS)
+    write(rules.parent / "packets" / "omen.rules", SEALED)
+    staging = (
+        "given ana hand=[king] code=7 fame=2\ngiven bo code=8\ngiven oak owner=bo troops=5\nstart day ana"
+    )
+    return opened(campaign, staging, rules=str(rules), packets=["all"])
+
+
+def told(table, *lines, viewer=None):
+    since = table.feed.last_number
+    play(table, *lines)
+    return [(each.kind, each.text, each.data) for each in table.events(table.player(viewer), since)]
+
+
+def test_short_forms_are_spelt_out_and_what_is_unclear_is_left_or_refused(towns):
+    def full(text):
+        return short_forms.spelt(short_forms.in_full(towns.game, Typed(text).line()))
+
+    meanings = {
+        "mu e_w max": "muster east_wood 4",
+        "muster east g min": "muster east_gate 2",
+        "muster all on oa": "muster oak 4",
+        "muster 3 as": "muster ash 3",
+        "an: fi": "ana: fight",
+        "res": "rest",  # Giving up is never guessed.
+        "oak": "muster oak",  # Nor is what lasts, as a mill does.
+        "done": "rest",
+        "end turn": "rest",
+        "xyzzy": "xyzzy",
+    }
+    assert {text: full(text) for text in meanings} == meanings
+    for text, offered in (("muster ea", "`east_gate` or `east_wood`"), ("pa", "`pay` or `parley`")):
+        with pytest.raises(InputError, match=f"could be {offered}"):
+            full(text)
+    play(towns, "ana: parley")
+    assert [full(text) for text in ("bo allow", "1", "max")] == ["bo: allow", "object 1", "object 2"]
+
+
+def test_a_move_is_offered_one_field_at_a_time(towns):
+    ana = towns.player("ana")
+    moves = {move["verb"]: move for move in controls.moves(towns, ana)}
+    marked = [
+        [verb for verb in moves if moves[verb][mark]] for mark in ("gives_up", "only_adds", "is_private")
+    ]
+    assert marked == [["resign"], ["muster"], ["lead"]]
+    place, number = moves["muster"]["field"], controls.next_field(towns, ana, "muster", ["ash"])
+    assert (place["type"], place["name"], place["is_last"], len(place["choices"])) == (
+        "place",
+        "Town",
+        False,
+        5,
+    )
+    assert [number[key] for key in ("is_last", "least", "most", "default", "only")] == [True, 2, 4, 3, None]
+    assert moves["pay"]["field"]["only"] == [1, 5]
+    assert moves["lead"]["field"]["choices"] == [
+        {"word": "king", "kind": "card", "id": "king", "label": "King", "facts": ["worth 20"]}
+    ]
+    assert controls.next_field(towns, ana, "muster", ["ash", "2"]) is None
+    assert controls.move_in_words(towns.game, "ana: muster east_gate 2") == "Muster (East Gate, n 2)"
+
+
+def test_a_view_tells_whose_move_it_is_and_how_the_game_stands(towns):
+    def shown(id, *keys):
+        return [view(towns, id)[key] for key in keys]
+
+    assert shown("bo", "you", "mover", "moves", "phase", "target") == ["bo", "ana", [], "Day", 9]
+    assert shown(None, "packets") == [{"open": [], "sealed": ["Open at a win."]}]
+    play(towns, "ana: rest", "bo: rest", "cy: rest")
+    assert shown(None, "game", "round", "over", "own") == [1, 2, False, None]
+    play(towns, "ana: win")
+    over, mover, packets = shown("ana", "over", "mover", "packets")
+    assert (over, mover, packets["sealed"], packets["open"][0]["title"]) == (True, None, [], "Omen")
+
+
+def test_facts_count_a_hidden_hand_and_only_its_holder_gets_the_secrets(towns):
+    send(towns, "correct tally=3 tide=4\ncorrect ana gold=1")
+    for viewer in ("ana", "bo"):
+        seen = view(towns, viewer)
+        assert {each["name"]: each["value"] for each in seen["facts"]["ana"]} == {"Fame": 2, "Hand": 1}
+        assert [(each["name"], each["value"], each["sign"]) for each in seen["game_facts"]] == [
+            ("Tide", 4, "T")
+        ]
+    own = view(towns, "ana")["own"]
+    secrets = {each["name"]: [item["label"] for item in each["items"]] for each in own["secrets"]}
+    assert (secrets, own["private_moves"]) == ({"Hand": ["King"], "Code": ["7"]}, ["Lead"])
+    assert [*private_view.secrets_known_to(towns.game, towns.player("bo"), "code")] == [("", "code", [8])]
+    assert private_view.described(towns.game, towns.game.world.by_id("card", "ace")) == "Ace (worth 10)"
+
+
+def test_the_feed_tells_dice_scores_turns_and_the_standings(towns):
+    ((kind, text, dice),) = told(towns, "ana: fight")
+    assert (kind, dice) == ("dice", {"red": (6, 2), "blue": (5,)})
+    assert after_the_dice(text, [dice["red"], dice["blue"]]) == "a hit."
+    score = ("score", "ana scores 5 for trade.", {"player": "ana", "points": 5, "label": "trade"})
+    assert score in told(towns, "ana: pay 5")
+    assert ("turn", "", {"round": 1, "player": "bo"}) in told(towns, "ana: rest")
+    figures = {"gold": [0, 5, 0], "held": [1, 0, 0], "troops": [5, 0, 0]}
+    ending = told(towns, "bo: win")
+    assert ("standings", "bo wins the game.", {"players": ["bo", "ana", "cy"], "columns": figures}) in ending
+    assert ("game_over", "", {"number": 1, "was_the_last": False}) in ending
+
+
+def test_a_private_word_leaves_no_gap_in_the_feed_of_another(towns):
+    since = towns.feed.last_number
+    play(towns, "ana: fight")
+    assert not towns.feed.has_private_words(since)
+    play(towns, "ana: whisper", "ana: fight")
+    assert towns.feed.has_private_words(since)
+    for name, hears in (("bo", False), ("cy", True)):
+        items = ViewerFeed(is_host=False).items(towns.feed, towns.player(name))
+        assert ("Psst." in [each.text for each in items]) is hears
+        assert [each.number for each in items] == [*range(1, len(items) + 1)]
+
+
+def test_a_feed_is_read_on_from_a_number_and_keeps_replies_for_the_host():
+    feed = Feed()
+    for kind in ("notice", "output", "default"):
+        feed.add(kind, Sentence("Hm."))
+    assert [each.number for each in feed.read(None, 0)] == [1, 3]
+    assert [each.number for each in feed.read(None, 1, is_host=True)] == [2, 3]
+
+
+def test_a_watched_turn_is_summed_up_once_it_is_over(towns):
+    def summary(name, *moves):
+        feed = Feed()
+        for move in (*moves, "rest"):
+            feed.follow_turn(towns.game, is_watched=True)
+            play(towns, f"{name}: {move}")
+        feed.follow_turn(towns.game, is_watched=False)
+        (item,) = feed.read(None, 0)
+        return item.text
+
+    three = "muster ash", "muster elm", "muster oak"
+    assert summary("ana", "pay 1", *three) == "ana took Ash, Elm and Oak. Score +1, now 1."
+    assert summary("bo", "muster east_gate", *three) == "bo took Ash, East Gate and 2 more."
+    assert summary("cy") == "cy took nothing."
+    assert summary("ana", "pay 5") == "ana took nothing. Score +5, now 6."
+
+
+def test_a_question_that_goes_round_is_put_to_all_at_once(towns):
+    play(towns, "ana: parley")
+    game, asked = towns.game, view(towns, "cy")
+    assert (asked["question"]["players"], asked["question"]["prompt"]) == (["bo", "cy"], "Will you object?")
+    assert [(each["verb"], each["is_default"]) for each in asked["moves"]] == [
+        ("object", False),
+        ("allow", True),
+    ]
+    assert len(questions.asked_aloud(towns.asked())) == 2
+    assert (game.question.player.id, pace.interrupts(game, game.question)) == ("bo", True)
+
+
+def test_a_question_with_a_default_can_be_answered_ahead(towns):
+    towns.preset("bo", "allow", "object max")
+    (ours,), (theirs,) = (optional_questions(towns, towns.player(name)) for name in ("bo", "cy"))
+    assert (ours["id"], ours["chosen"], theirs["chosen"]) == ("allow", "object max", "")
+    assert theirs["choices"] == {
+        "": "Ask me",
+        "object max": "Always Object with the most",
+        "object min": "Always Object with the fewest",
+        "allow": "Always Allow",
+    }
+
+
+def test_a_change_of_pace_keeps_what_it_does_not_name():
+    days = pace.Pace().changed("days", "1d 2h 3m 4s")
+    assert (days.name, days.deadline, days.is_new) == ("days", 86_400 + 7_200 + 180 + 4, True)
+    assert (days.changed(None, None), days.changed(None, "off").deadline) == (days, None)
+    assert not pace.Pace().changed("live", "365d").is_new
+
+
+TITHE = "packet tithe\n  opens on fight\non rest: actor.gold += 1\n"
+
+
+def test_a_draft_is_judged_without_the_sealed_packets_and_told_its_line(towns):
+    draft = Draft(towns, TITHE + "on rest: doom += 1\n")
+    with pytest.raises(InputError, match="Nothing is called `doom`") as failure:
+        draft.check(is_quick=True)
+    (problem,) = failure.value.problems
+    assert (draft.line_of(problem), "omen" in str(problem.notes)) == (4, False)
+
+
+def test_a_draft_is_tried_in_a_campaign_of_its_own_and_sealed_once(towns, tmp_path):
+    draft = Draft(towns, TITHE, player="bo")
+    draft.check(is_quick=True)
+    draft.write_scratch(tmp_path / "scratch.toml")
+    game = Campaign.read(tmp_path / "scratch.toml").game
+    assert [each.name for each in game.players] == ["bo", "Rival 1", "Rival 2"]
+    assert (game.opened, [*game.box.packets]) == (("tithe",), ["tithe"])
+    play(towns, "ana: parley")
+    with pytest.raises(IllegalMove, match="question is open"):
+        draft.seal(towns)
+    play(towns, "bo: allow", "cy: allow")
+    draft.seal(towns)
+    assert ([*towns.game.box.packets], towns.game.opened) == (["omen", "tithe"], ())
+    assert notices(towns)[-1] == "bo has sealed a packet."
+    with pytest.raises(StaleRevision):
+        draft.seal(towns)
