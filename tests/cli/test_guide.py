@@ -181,3 +181,9 @@ def test_it_keeps_up_with_a_whole_saga(players, seed):
         while not game.is_over:
             bot.move(game)
         assert len(text_of(game).split()) < 1500
+
+
+def test_it_is_for_the_game_in_play_or_else_the_next():
+    start = "rules tic_tac_toe\nplayers a b\nmark a1\nmark b1\nmark a2\nmark b2"
+    assert text_of(transcript(start)).startswith("Game 1, for 2 players.")
+    assert text_of(transcript(start, "mark a3")).startswith("Game 2, for 2 players.")

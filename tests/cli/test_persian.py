@@ -9,11 +9,15 @@ import pytest
 
 from playing import BORDER, Sittings, Terminal
 from riskctl.cli.locale import catalogue
+from riskctl.cli.locale.board import translated_board
 from riskctl.cli.locale.choice import chosen, speaking
-from riskctl.cli.locale.language import tr
+from riskctl.cli.locale.language import current, tr
+from riskctl.cli.locale.rule_texts import own_originals
+from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support.messages import Sentence
 from riskctl.engine.box import loading
 from riskctl.engine.machine.things import shown
+from riskctl.engine.views.board import board_of
 from support import COMMAND, ROOT, riskctl, transcript, write
 
 PERSIAN = ("--language", "fa")
@@ -303,3 +307,74 @@ def test_a_sealed_move_is_answered_like_one_that_does_not_exist(play):
     )
     assert "fire" in real.out + real.err
     assert (real.out + real.err).replace("fire", "firx") == made_up.out + made_up.err
+
+
+@pytest.fixture(scope="module")
+def front():
+    return transcript(FRONT)
+
+
+@pytest.mark.parametrize(
+    ("typed", "english"),
+    [
+        ("سارا: حمله alaska kamchatka 2", "سارا: attack alaska kamchatka 2"),
+        ("جابه جایی alaska alberta حداکثر", "fortify alaska alberta max"),
+        ("چرا حمله alaska peru", "why attack alaska peru"),
+        ("help حمله", "help attack"),
+        ("بازی بعد", "next game"),
+        ("برقص", "برقص"),
+    ],
+)
+def test_a_typed_line_is_put_into_english_word_by_word(front, typed, english):
+    with speaking("fa", lambda: front):
+        assert current().in_english(typed, ["why"]) == english
+
+
+def test_a_move_is_spelt_in_persian_but_quoted_text_and_shell_commands_are_not(front):
+    with speaking("fa", lambda: front):
+        assert current().move('attack alaska "peru" 12') == 'حمله آلاسکا "peru" ۱۲'
+        assert tr("`attack peru` `riskctl play`") == "`حمله پرو` `riskctl play`"
+        assert current().meaning("حمله", ["end", "attack"]) == "attack"
+    assert tr("Peru") == "Peru"
+
+
+def test_the_board_has_persian_names_and_each_player_a_letter_of_their_own():
+    game = transcript(FRONT.replace("رضا", "سینا"))
+    with speaking("fa", lambda: game):
+        board = translated_board(board_of(game))
+    peru = board.places["peru"]
+    assert [side.tag for side in board.sides] == ["س", "ی"]
+    assert (peru.name, peru.owner, peru.group.name) == ("پرو", board.sides[1], "آمریکای جنوبی")
+    assert peru.group in board.every_group
+    assert not any(marker.meaning.isascii() for marker in board.legend)
+
+
+def test_the_first_locale_that_is_set_and_known_chooses(monkeypatch):
+    for name, value in {"LANGUAGE": "", "LC_ALL": "fa-IR", "LANG": "en_GB"}.items():
+        monkeypatch.setenv(name, value)
+    assert chosen(None, is_for_people=True) == "fa"
+    for locales in ("en_US:fa", "de"):
+        monkeypatch.setenv("LANGUAGE", locales)
+        assert chosen(None, is_for_people=True) == "en"
+    assert chosen("FA_IR", is_for_people=False) == "fa"
+
+
+def test_a_later_catalogue_wins_and_a_word_may_have_several_spellings():
+    entries = 'msgid "Hi."\nmsgstr "{0}"\n\nmsgctxt "move"\nmsgid "wave"\nmsgstr "{0} | x"\n'
+    whole = catalogue.Catalogue.merged(catalogue.load(entries.format(each)) for each in ("old", "new"))
+    assert (whole.texts["Hi."].form(1), whole.words["move"]) == ("new", {"wave": ["new", "x"]})
+
+
+def test_translators_get_each_text_move_and_name_once_and_plurals_where_a_number_counts(tmp_path):
+    more = 'kind toll_box: gate_1, gate_2\non collect: say "{land}!"\n'
+    found = own_originals(Bundle.read(write(tmp_path / "tolls.rules", TOLLS + more)))
+    coins = "{actor} collects {land.armies} coin{plural(land.armies)} in {land}."
+    assert {each.text: each.plural for each in found if not each.context} == {
+        "Toll Roads": None,
+        "The roads are safe.": None,
+        coins: coins,
+        "Nobody cheers.": None,
+    }
+    assert [each.text for each in found if each.context == "move"] == ["collect"]
+    names = ["tolls", "land", "toll_box", "a_toll_box", "toll_boxes", "gate"]
+    assert [each.text for each in found if each.context == "name"] == names

@@ -15,16 +15,17 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from campaigns import runner_of
-from riskctl.cli.pictures.find_game import state_of
+from riskctl.cli.pictures import replay_page
+from riskctl.cli.pictures.find_game import game_in, state_of, title_of
 from riskctl.cli.pictures.layout import CLOSEST, MapNode, lay_out, layout_of
 from riskctl.cli.pictures.map_data import heat_looks
 from riskctl.cli.pictures.palette import NAMED, colours_of, ink_on, mix
 from riskctl.cli.pictures.picture import picture
 from riskctl.cli.pictures.png import png
-from riskctl.cli.pictures.text_board import BoardList, BoardMap, ScoreLine
+from riskctl.cli.pictures.text_board import BoardList, BoardMap, ScoreLine, fitted
 from riskctl.dsl.support.errors import Source
 from riskctl.engine.campaign import Campaign
-from riskctl.engine.views.board import Board, Place, Side, board_of
+from riskctl.engine.views.board import Board, Group, Marker, Place, Side, board_of
 from support import AT_THE_BORDER, riskctl, transcript, write
 
 TWO = "players alice bob"
@@ -320,3 +321,115 @@ def test_ink_stands_out_and_a_tint_deepens_with_its_share():
 def test_a_caption_says_where_the_game_stands():
     assert state_of(transcript(TWO, "claim peru")) == "Set-up, claim: bob"
     assert state_of(transcript(TWO, STAGED, "given round=3\nstart attack bob")) == "Round 3, attack: bob"
+
+
+def test_a_layout_keeps_its_positions_in_units_of_the_usual_gap_and_closes_voids():
+    positions = {"a": (50, 20), "b": (60, 20), "c": (50, 30), "d": (60, 30), "stray": (9000, 30)}
+    layout = lay_out(tuple(MapNode(id, at, ()) for id, at in positions.items()))
+    assert layout.points == pytest.approx({"a": 0, "b": 1, "c": 1j, "d": 1 + 1j, "stray": 5 + 1j})
+    assert (layout.width, layout.height) == pytest.approx((5, 1))
+
+
+def test_each_border_is_laid_out_once_and_only_one_from_edge_to_edge_wraps():
+    borders = {0: ("p1", "p9"), 1: ("p0",), 5: ("p2",), 9: ("p0",)}
+    layout = lay_out(tuple(MapNode(f"p{x}", (x, 1), borders.get(x, ())) for x in range(10)))
+    assert layout.borders == [
+        ("p0", "p1", False, False),
+        ("p0", "p9", False, True),
+        ("p5", "p2", True, False),
+    ]
+
+
+def test_places_with_no_position_lie_as_their_borders_say():
+    chain = {"b": "ac", "d": "ce", "a": "b", "c": "bd", "e": "d"}
+    points = lay_out(tuple(MapNode(id, None, tuple(others)) for id, others in chain.items())).points
+    assert sorted(points, key=lambda id: abs(points[id] - points["a"])) == [*"abcde"]
+
+
+def test_of_two_places_at_one_position_the_first_keeps_it():
+    positions = {"a": (1, 1), "b": (2, 1), "c": (3, 1), "late": (1, 1)}
+    points = lay_out(tuple(MapNode(id, at, ("c",) * (id == "late")) for id, at in positions.items())).points
+    assert points["c"] - points["a"] == pytest.approx(2)
+    assert abs(points["late"] - points["c"]) < 1.5
+
+
+@pytest.fixture
+def islands():
+    ana, bo = (
+        Side("ana", "Ana", "A", score=0),
+        Side("bo", "Bo", "B", score=4, markers=(Marker("$", "gold", "3"),)),
+    )
+    north, south = Group("north", "North", 2), Group("south", "South", 5)
+    places = (
+        Place("ash", "Ash", north, ana, 12, (Marker("*", "star"),), (1, 1), ("elm",)),
+        Place("elm", "Elm", north, ana, 3, (), (2, 1), ()),
+        Place("fir", "Fir", south, bo, 7, (), (1, 2), ("ash",)),
+        Place("oak", "Oak", south, None, 0, (), (2, 2), ()),
+    )
+    sides = ana, bo, Side("cy", "Cy", "C", is_playing=False)
+    return Board(
+        {each.id: each for each in places}, sides, (Marker("!", "doom", "2", top=9),), {north: (), south: ()}
+    )
+
+
+def spaced(text):
+    return [" ".join(line.split()) for line in text.splitlines()]
+
+
+def test_the_list_runs_down_its_columns_group_by_group(islands):
+    rows = ["North +2 A South +5", "Ash A 12 * Fir B 7", "Elm A 3 Oak -"]
+    assert spaced(screen(BoardList(islands, is_tight=True), 24)) == rows
+    assert spaced(screen(BoardList(islands), 24))[:4] == [*rows, "A Ana B Bo C Cy"]
+
+
+def test_the_score_line_has_each_sides_figures_and_breaks_between_sides(islands):
+    assert screen(ScoreLine(islands), 36).splitlines() == [
+        "A Ana 0 (15 on 2)",
+        "B Bo 4 (7 on 1) $3   C Cy (out)",
+        "doom !2/9",
+    ]
+
+
+def test_a_one_way_border_has_an_arrow_toward_its_end(islands):
+    drawing, _, notes = screen(BoardMap(islands), 80).partition("North")
+    assert sorted(re.findall("[←→↑↓]", drawing)) == sorted("→↑")
+    assert "Ash → Elm   Fir → Ash" in notes
+
+
+def test_a_name_is_shortened_from_its_first_word_and_only_as_far_as_needed():
+    forms = ["Western United States", "W United States", "W U States", "WU States", "WU St…"]
+    assert [fitted("Western United States", width) for width in (21, 20, 14, 9, 6)] == forms
+
+
+NOUGHTS = "rules tic_tac_toe\nplayers xena otto\n"
+WON = "mark a1\nmark b1\nmark a2\nmark b2\nmark a3\n"
+
+
+def test_a_transcript_gives_its_last_game_or_the_one_that_is_asked_for(tmp_path):
+    path = write(tmp_path / "night.game", f"{NOUGHTS}{WON}next game\nmark c3")
+    last, first = game_in(path), game_in(path, 1)
+    assert (title_of(path, last), state_of(last)) == ("night\u200e, game 2", "Round 1, marking: otto")
+    assert (title_of(path, first), state_of(first)) == ("night\u200e, game 1", "Won by xena\u200e in round 3")
+    assert "Its last is game 2." in riskctl("draw", path, "--game", 3).err
+
+
+def test_a_campaigns_game_in_progress_is_drawn_but_replayed_only_once_someone_has_moved(tmp_path):
+    path = tmp_path / "ours.toml"
+    riskctl("play", "--campaign", path, stdin=f"{NOUGHTS}{WON}next game\nprint round")
+    assert [game_in(path, for_replay=each)["game_number"] for each in (False, True)] == [2, 1]
+    assert game_in(path, 2, for_replay=True)["game_number"] == 2
+
+
+def test_a_replay_heads_each_move_with_its_mover_and_charts_the_places_held(tmp_path, monkeypatch):
+    monkeypatch.setattr(replay_page, "render", lambda _, **parts: parts)
+    path = write(tmp_path / "a.game", f"{NOUGHTS}mark a1\nmark b1\nmark a2")
+    parts = replay_page.page(game_in(path), "")
+    assert [(step["heading"], step["sentences"], [*step["changes"]]) for step in parts["steps"][-2:]] == [
+        ("Round 1, marking: otto", ["otto marks B1."], ["b1"]),
+        ("Round 2, marking: xena", ["xena marks A2."], ["a2"]),
+    ]
+    assert (parts["measure"], parts["outcome"]) == ("Places held", "Round 2, marking: otto")
+    assert parts["chart"]["ticks"] == [(0, 100), (1, 50), (2, 0)]
+    assert parts["chart"]["ends"] == [0, 50]
+    assert parts["chart"]["lines"][0].endswith("H100.0V0.0")
+    assert parts["chart"]["packets"] == []

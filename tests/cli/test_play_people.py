@@ -1,15 +1,28 @@
 """What `riskctl play` does so that people are not nagged, and are understood."""
 
+import io
 import signal
+from contextlib import nullcontext
 
 import pytest
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.document import Document
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import DummyOutput
+from rich.console import Console
+from rich.text import Text
 
 from playing import BORDER, TWO, Sittings
+from riskctl.cli.terminal import start
+from riskctl.cli.terminal.keyboard import Pipe, Prompt
+from riskctl.cli.terminal.line_editor import LineEditor
+from riskctl.cli.terminal.screen import Screen
 from riskctl.dsl.transcript import Typed
 from riskctl.engine.campaign import Campaign
 from riskctl.engine.table.lobby import Setup
 from riskctl.engine.table.table import Table
-from typist import CTRL_C, Interrupting, sit
+from support import riskctl, write
+from typist import CTRL_C, Interrupting, Typist, sit
 
 FOUR_WITH_MISSILES = """
 players alice bob carol dave
@@ -242,3 +255,130 @@ def test_the_last_game_offers_no_other_and_a_private_message_waits_for_peek(play
     assert "The crown is heavy." not in shared
     assert "The crown is heavy." in private
     assert "next game" not in seen.screen + seen.prompts[-1]
+
+
+NOUGHTS = "rules tic_tac_toe\n" + TWO
+WON = "mark a1\nmark b1\nmark a2\nmark b2\nmark a3"
+
+
+def live_screen():
+    return Screen(is_live=True, console=Console(file=io.StringIO(), width=100, height=40))
+
+
+def test_the_prompt_names_the_mover_and_the_end_of_a_game_offers_the_next(play):
+    play(NOUGHTS, "mark a1\nmark b1\nmark a2")
+    seen = sit(play.path, "mark b2", "mark a3", "yes", "", "quit", "never read")
+    assert [each.partition(">")[0] for each in seen.prompts[:3]] == ["bob", "alice", ""]
+    assert "Game 1, round 2, marking" in seen.prompts[0]
+    assert "bob> mark b2\n" in seen.screen
+    assert "Round 3: alice" in seen.screen
+    assert "Game 1 is over and saved. Play game 2?" in seen.screen
+    assert "`next game` plays on." in seen.prompts[2]
+    assert "Who plays game 2?" in seen.prompts[3]
+    assert "Enter: alice, bob, rotated by one seat." in seen.prompts[3]
+    assert seen.typist.lines == ["never read"]
+
+
+def test_people_choose_their_colours_in_seat_order_and_are_asked_again_after_a_slip(play):
+    seen = sit(play.path, "ana, bo", "mauve", "blue red", rules="tic_tac_toe")
+    assert "Enter: ana red, bo blue." in seen.prompts[1]
+    assert seen.prompts[2] == seen.prompts[1]
+    assert [play.get(name, "colour").id for name in ("ana", "bo")] == ["blue", "red"]
+
+
+def test_tab_offers_the_moves_first_and_only_the_commands_that_can_be_used(play):
+    play(NOUGHTS, WON.removesuffix("mark a3"))
+    offers = sit(play.path).typist.prompt.offers
+    assert offers("")[0] == "mark"
+    assert {"hint", "finish", "auto", "odds", "next"} & {*offers("")} == {"hint", "finish"}
+    assert offers("why mark ") == ["a3", "b3", "c1", "c2", "c3"]
+    assert offers("board ")[:2] == ["list", "a1"]
+    assert offers("seat bob ")[:2] == ["bot", "human"]
+    offers = sit(play.path, "mark a3").typist.prompt.offers
+    assert (offers("")[0], offers("next "), "hint" in offers("")) == ("next", ["game"], False)
+
+
+def test_help_board_packets_and_a_bare_why_read_the_live_game(play):
+    lines = "mark a1", "mark a1", "why", "help", "help undo", "packets", "board a1"
+    out = " ".join(play(NOUGHTS, *lines).out.split())
+    assert "Game 1, round 1, marking: bob to move (mark " in out
+    assert "mark.empty" in out
+    assert "bob can now: mark " in out
+    assert "`undo [NUMBER]` Take back a move" in out
+    assert "There are no packets in the box. A1: alice" in out
+
+
+def test_the_standings_are_numbered_from_the_winner(play):
+    out = play(NOUGHTS, "mark c3", WON).out.partition("Standings")[2]
+    assert [line.split() for line in out.splitlines()[1:3]] == [["1.", "bob", "3"], ["2.", "alice", "3"]]
+
+
+def test_a_line_that_answers_no_question_is_kept_to_be_played():
+    keyboard = Typist(live_screen(), ["yes", "no", "mark a1", "", "q", "mark b2"])
+    assert [keyboard.confirm("Sure?") for _ in range(3)] == [True, False, False]
+    assert keyboard.read(None).text == "mark a1"
+    assert [keyboard.wants_more() for _ in range(3)] == [True, False, False]
+    assert keyboard.read(None).text == "mark b2"
+
+
+def test_a_pipe_skips_comments_and_empty_lines_but_counts_them():
+    pipe = Pipe(live_screen(), io.BytesIO(b"# A note.\n\nend\npass"))
+    assert pipe.has_more()
+    assert [(typed.text, typed.name) for typed in (pipe.read(None), pipe.read(None))] == [
+        ("end", "<stdin>:3"),
+        ("pass", "<stdin>:4"),
+    ]
+    assert not pipe.has_more()
+
+
+def test_the_editor_completes_the_last_word_splits_a_paste_and_clears_on_ctrl_c():
+    prompt = Prompt(Text("> "), offers=lambda text: ["peru", "japan"] if text == "claim " else [])
+    with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
+        editor = LineEditor(live_screen())
+        keys.send_text("slip\x03\x1b[200~one\ntwo\nthree\x1b[201~\r")
+        assert [editor.read(prompt).text for _ in range(3)] == ["one", "two", "three"]
+        found = editor.get_completions(Document("claim Pe"), None)
+        assert [(each.text, each.start_position) for each in found] == [("peru ", -2)]
+
+
+def test_what_is_private_goes_to_a_screen_that_is_wiped():
+    console = Console(
+        file=io.StringIO(), force_terminal=True, legacy_windows=False, _environ={"TERM": "xterm"}
+    )
+    screen = Screen(is_live=True, console=console)
+    screen.say("Shared.")
+    with screen.privately():
+        screen.say("Secret.")
+    private = console.file.getvalue().partition("\x1b[?1049h")[2].partition("\x1b[?1049l")[0]
+    assert "\x1b[2J" in private.partition("Secret.")[2]
+    assert screen.lines_shown == 1
+
+
+def test_a_secret_answer_is_masked_as_it_is_typed_and_on_the_shared_screen(play, tmp_path):
+    packet = """
+        packet ballot
+          opens at once
+        on mark before write
+          ask voter in player "Which?" in secret
+            answer sword
+            answer plough
+    """
+    play(TWO, "mark a1", flags=["--rules", "tic_tac_toe", "--packets", write(tmp_path / "b.rules", packet)])
+    seen = sit(play.path, "sword")
+    assert ("alice> (secret)" in seen.screen, "sword" in seen.screen) == (True, False)
+    assert "Which?\nbob> " in seen.prompts[1]
+    assert seen.typist.prompt.masked("plough") == "******"
+
+
+def test_a_terminal_offers_to_resume_each_campaign_with_how_far_it_has_come(monkeypatch):
+    riskctl("play", stdin=NOUGHTS + WON)
+    riskctl("play", stdin="rules tic_tac_toe\nplayers cy dee\nmark a1")
+    keyboard = Typist(live_screen(), ["3", "2"])
+    monkeypatch.setattr(start, "Screen", lambda is_live: keyboard.screen)
+    monkeypatch.setattr(start, "open_keyboard", lambda screen: nullcontext(keyboard))
+    start.play(None, Setup(), "en")
+    shown = keyboard.screen.console.file.getvalue()
+    assert "1  cy, dee: game 1 in progress" in shown
+    assert "2  alice, bob: after game 1" in shown
+    assert "Enter resumes 1, a number another" in keyboard.prompts[1]
+    assert "Who plays game 2?" in keyboard.prompts[2]

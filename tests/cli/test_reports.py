@@ -1,14 +1,21 @@
 """Results in words: of odds, of simulations and of a campaign."""
 
 import re
+from dataclasses import fields
 from fractions import Fraction
 
 import pytest
 
 from campaigns import SAMPLE
-from riskctl.cli.reports import campaign_story
+from riskctl.cli.reports import campaign_story, simulation_page, simulation_wording
 from riskctl.cli.reports.odds_chart import chart, odds_data, percent
+from riskctl.engine.box import loading
+from riskctl.engine.game.commands import Seat
 from riskctl.engine.odds.exact import Ending, Odds
+from riskctl.engine.simulation.comparison import Change, Comparison
+from riskctl.engine.simulation.job import Job, Variant
+from riskctl.engine.simulation.results import Goal, Holding, Opening, Results
+from riskctl.engine.simulation.statistics import Estimate
 from support import riskctl, write
 
 NOUGHTS = ("--rules", "tic_tac_toe", "--players", 2, "--workers", 1)
@@ -126,4 +133,109 @@ def test_a_story_tells_how_each_game_ended_and_where_the_next_one_stands():
         'Peru: now called "Inca", city, no star',
         "Packets",
         "1. Mist (`fog`), opened in game 2.",
+    ]
+
+
+def about(value):
+    return Estimate(value, None, None)
+
+
+def results_with(**figures):
+    empty = {name: {} for name in ("wins_by_bot", "wins_by", "lengths", "points", "goals", "packets")}
+    wins = [Estimate(0.6, 0.5, 0.7), about(0.3)]
+    plain = {"games": 30, "campaigns": 10, "wins": wins, "wins_by_turn_order": wins, "unreached": []}
+    return Results(**dict.fromkeys(each.name for each in fields(Results)) | empty | plain | figures)
+
+
+@pytest.fixture(scope="module")
+def job():
+    return Job((Variant(loading.pack("tic_tac_toe"), {}),), (Seat("a"), Seat("b")), 30, 3, seed=7)
+
+
+def test_each_figure_of_a_simulation_stands_under_its_own_heading(job):
+    results = results_with(
+        games=20,
+        draws=about(0.1),
+        wins_by_bot={"search": about(0.8), "random": about(0.1)},
+        wins_by_turn_order=[about(0.2), about(0.7)],
+        wins_by={"colour": {"red": Holding(9, about(0.25))}},
+        rounds=Estimate(12.5, 9, 16),
+        rolls_per_game=about(80),
+        points={"stars": about(4)},
+        goals={"Crowns": Goal(5, about(0.4), about(0.2))},
+        ended=about(0.5),
+        last_game=about(2),
+        packets={"fog": Opening(about(0.9), Estimate(2, 1, 3), about(6), [1, 7, 1])},
+    )
+    *lines, note = (" ".join(line.split()) for line in simulation_wording.lines(job, results, None))
+    assert [each.split("\n") for each in "\n".join(lines).strip().split("\n\n")] == [
+        ["20 of 30 games by 2 bots, in campaigns of 3, from seed 7.", "Brackets hold 95% intervals."],
+        ["Wins", "seat 1 60.0% (50.0% to 70.0%)", "seat 2 30.0%", "nobody 10.0%"],
+        ["Wins by bot, for one seat of each", "search 80.0%", "random 10.0%"],
+        ["Wins by place in the turn order", "place 1 20.0%", "place 2 70.0%"],
+        ["Wins by colour", "red 25.0% held 9 times"],
+        ["Game length", "rounds 12.5 (9.00 to 16.0)", "rolls 80.0"],
+        ["Points in a game, for all players together", "stars 4.00"],
+        ["Goal success", "Crowns 40.0% its holder wins 20%"],
+        ["Campaigns that reach their end", "ended 50.0% with game 2.00"],
+        ["Campaigns in which a packet opens", "fog 90.0% in game 2.00 (1.00 to 3.00)"],
+    ]
+    assert note.startswith("The rules ended some campaigns early.")
+
+
+def test_a_simulation_leaves_out_what_would_say_nothing(job):
+    results = results_with(draws=about(0), wins_by_bot={"default": about(0.5)}, rolls_per_game=about(0))
+    (wins,) = simulation_wording.sections(job, results)
+    assert ([row.label for row in wins.rows], wins.fair) == (["seat 1", "seat 2"], 0.5)
+    assert not [*simulation_wording.notes(job, results_with(ended=about(1), last_game=about(3)))]
+
+
+def test_a_verdict_tells_a_sure_change_from_none_and_from_too_few_games():
+    def verdict(*changes, needed=None, moves=None):
+        comparison = Comparison("fog", True, False, needed, [*changes], moves or {})
+        return " ".join(" ".join(simulation_wording.verdict(comparison, results_with())).split())
+
+    shorter = Change("rounds", "", 12, 8, about(-4), 0.001, True)
+    slight = Change("wins", "1", 0.5, 0.48, Estimate(-0.02, -0.07, 0.03), 0.9, False)
+    large = Change("wins", "2", 0.5, 0.2, about(-0.3), 0.9, False)
+    middling = Change("wins", "3", 0.1, 0.3, about(0.2), 0.9, False)
+    assert verdict(shorter, slight, large) == (
+        "`fog` changes the game beyond chance: The number of rounds in a game falls from 12.0 to 8.00. "
+        "The other 2 figures stayed within chance."
+    )
+    assert re.match("`fog` shows no effect.* up to 7 points in 100", verdict(slight))
+    few = verdict(slight, middling, large, needed=900)
+    assert re.match("These are too few games.*wins: Seat 2's share of wins falls.*`--games 900`", few)
+    same = verdict(Change("rounds", "", 9, 9, about(0), 1, False), moves={"hide": 0, "seek": 4})
+    assert re.match("`fog` changed nothing.* never played `hide`, so", same)
+
+
+def test_the_page_plots_each_side_in_its_place_with_shares_of_its_own_games(job, tmp_path, monkeypatch):
+    def parts_of(*sides):
+        parts = {}
+        monkeypatch.setattr(simulation_page, "render", lambda _, **given: parts.update(given) or "")
+        simulation_page.write(tmp_path / "report.html", job, sides, None, [])
+        return parts
+
+    packets = {
+        "early": Opening(about(1), about(1), None, [10, 0]),
+        "late": Opening(about(0.5), about(2), None, [1, 4]),
+    }
+    without = results_with(lengths={3: 1, 5: 3}, rounds=about(4.5))
+    parts = parts_of(without, results_with(lengths={4: 2}, rounds=about(4), packets=packets))
+    wins, lengths, openings = parts["plots"]
+    assert 0.7 < wins.top < 0.8
+    assert [row.estimate.value for row in lengths.rows["rounds"]] == [4.5, 4]
+    assert [bool(row) for row in openings.rows["late"]] == [False, True]
+    assert parts["lengths"] == [("3", [0.25, 0]), ("4", [0, 1]), ("5", [0.75, 0])]
+    assert parts["pacing"] == {"late": [("1", [0, 0.1]), ("2", [0, 0.4])]}
+    wide = parts_of(results_with(lengths=dict.fromkeys(range(1, 33), 1)))["lengths"]
+    assert wide == [(f"{start}+", [1 / 16]) for start in range(1, 33, 2)]
+
+
+def test_the_odds_take_their_places_and_facts_from_the_flags():
+    flags = "--from", "peru", "--to", "brazil", "--given", "from armies=2", "--answer", "defend 1"
+    assert riskctl("odds", 3, 2, *flags).out.splitlines()[:2] == [
+        "3 against 2, from Peru to Brazil.",
+        "The attacker captures 17.4% of the time.",  # (15/36) ** 2
     ]

@@ -7,8 +7,12 @@ import pytest
 
 from campaigns import runner_of
 from riskctl.cli.highlight import coloured, highlight
+from riskctl.cli.rule_pages.book import rulebook
 from riskctl.cli.rule_pages.document import Block, markdown, plural
-from riskctl.cli.rule_pages.one_rule import help_on
+from riskctl.cli.rule_pages.known_rules import KnownRules
+from riskctl.cli.rule_pages.one_rule import help_on, page
+from riskctl.cli.rule_pages.reference import names as reference
+from riskctl.cli.rule_pages.today import world_today
 from riskctl.dsl.support.errors import InputError, Source
 from riskctl.engine.box import loading
 from riskctl.engine.campaign import Campaign
@@ -257,3 +261,106 @@ def test_a_wrapped_item_keeps_its_indent_and_its_code_in_one_piece(monkeypatch):
         "  `attack FROM TO`.",
         "  - Roll.",
     ]
+
+
+FARM = """
+# The farm. It is small.
+kind field: east, west
+kind card: card_1, card_2, card_3, card_4, joker
+field has crop: number = 2 for the campaign
+field has wet: flag for the turn
+player has coins: number for the campaign
+given west: crop = 5
+setting price = 3
+phase sowing in setup
+phase morning in turn
+phase evening in turn
+action sow in sowing: end_phase()
+value yield_of(f: field) = f.crop
+  rain: add 1 if f.wet
+  cap: at most 9
+action sell(f: field, bags in 1 .. 4) in morning
+  stocked: require f.crop >= bags and not f.wet else "Too few."
+  count: let pay = bags * (price + 1)
+  hand_over: f.crop -= bags
+  earn: actor.coins += pay
+  soak:
+    if pay < 6: f.wet = true
+    else: f.wet = false
+  dry: for g in field if g != f: g.crop = if g.wet then 1 else 7
+  win: end_game(actor) if any(g.crop <= 0 for g in field)
+  lose: end_game(none) if all(g.crop > 8 for g in field)
+"""
+
+
+@pytest.fixture(scope="module")
+def farm(tmp_path_factory):
+    return KnownRules(loading.pack(str(write(tmp_path_factory.mktemp("farm") / "farm.rules", FARM))))
+
+
+@pytest.mark.parametrize(
+    ("name", "wanted"),
+    [
+        ("sell", 'Only if F\'s crop is at least BAGS and F has no wet mark. Otherwise: "Too few."'),
+        ("sell", "Only if BAGS is from 1 to 4."),
+        ("sell", "Let PAY be BAGS × (price (3) + 1)."),
+        ("sell", "`hand_over`: Take BAGS from F's crop. - `earn`: Add PAY to ACTOR's coins."),
+        ("sell", "if PAY is less than 6, F gets the wet mark - otherwise, F loses the wet mark"),
+        ("sell", "For each field G where G is not F, G's crop becomes 1 if G has the wet mark, or else 7."),
+        ("sell", "for some field G, G's crop is at most 0, the game ends, and the winner is ACTOR."),
+        ("sell", "for each field G, G's crop is more than 8, the game ends in a draw."),
+        ("yield_of", "It starts as F's crop. - `rain`: If F has the wet mark, add 1. - `cap`: At most 9."),
+        ("crop", "a number that lasts for the campaign It starts as 2. It is 5 for West."),
+        ("wet", "a mark that lasts for the turn"),
+        ("price", "a setting It is 3."),
+        ("card", "Card 1 to Card 4 and Joker."),
+        ("sowing", "a phase of the set-up"),
+    ],
+)
+def test_a_rule_with_no_sentence_is_put_into_words(farm, name, wanted):
+    assert wanted in " ".join(" ".join(page(farm, name, for_authors=False)).split())
+
+
+def test_a_rulebook_tells_the_turn_then_its_chapters_and_last_the_small_print(farm):
+    lines = rulebook(farm)
+    assert lines[0] == "# The rules of farm"
+    assert lines[2] == "The set-up goes round the table for `sowing`. A turn is `morning`, then `evening`."
+    chapter, small_print = "\n".join(lines).split("## The farm\n")[1].split("## The terms")
+    headings = ["Things", "sowing", "morning", "evening", "sow", "sell", "yield_of", "Settings"]
+    assert re.findall(r"### `?(\w+)", chapter.partition("\n## ")[0]) == headings
+    assert ("`field.crop`" in chapter, "`field.crop`" in small_print) == (False, True)
+
+
+def test_the_names_give_each_rules_type_start_and_steps(farm):
+    text = "\n".join(reference(farm))
+    assert "| `field` | `east`, `west` |" in text
+    assert "| `price` | number | `3` |" in text
+    assert "| `field.crop` | number | `2` | campaign |" in text
+    assert "**Gives** `number`.\n**Sees** `f: field`" in text
+    assert "**Sees** `actor: player`, `f: field`, `bags: number`." in text
+    assert "\naction sell(f: field, bags in 1 .. 4) in morning\n  stocked: require" in text
+    assert "  # Gives pay: number\n  count: let pay" in text
+
+
+def test_the_advice_on_amending_names_the_step_that_was_asked_for_or_else_the_last(farm):
+    def advice(name):
+        return re.findall(r"(?m)^ +\| ((?:on|replace|repeal) .*)", "\n".join(page(farm, name)))
+
+    assert advice("sell.earn") == [
+        "on sell before earn",
+        "on sell in ANOTHER_PHASE",
+        "replace sell.earn: NEW_STEP",
+        "repeal sell.earn",
+        "repeal sell",
+    ]
+    assert advice("yield_of")[-2:] == ["replace yield_of.cap: NEW_STEP", "repeal yield_of.cap"]
+    assert advice("price") == ["replace price = VALUE"]
+
+
+def test_the_world_today_has_only_what_play_has_changed_for_good(farm):
+    path = Path(farm.box.rules.folder, farm.box.rules.root)
+    changes = 'given east crop=8 wet=true name="Far Acre"\ngiven ana coins=4'
+    game = transcript("rules ./farm.rules\nplayers ana bo", changes, "start morning ana", folder=path.parent)
+    today = world_today(KnownRules.of(game))
+    assert today == ["New names: East is now Far Acre", "Far Acre: crop 8", "ana: coins 4", "bo: coins 0"]
+    assert "It is 8 for Far Acre. [changed in play]" in help_on(game, "crop")

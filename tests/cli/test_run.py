@@ -233,3 +233,12 @@ def test_a_file_is_read_beside_its_packets_and_the_worst_status_is_the_runs(tmp_
         write(tmp_path / f"{name}.game", f"rules tic_tac_toe\npackets ./toll.rules\n{TWO}{line}")
     status, out, _ = riskctl("run", tmp_path, "--json")
     assert (status, [each["status"] for each in json.loads(out)["files"]]) == (2, [1, 2, 0])
+
+
+def test_new_writes_a_packet_under_its_own_name_and_never_over_a_file(tmp_path):
+    assert riskctl("new", tmp_path / "ours" / "Toll Roads").status == 0
+    rules, game = (tmp_path / "ours" / f"toll_roads.{ending}" for ending in ("rules", "game"))
+    assert 'packet toll_roads "Toll Roads"' in rules.read_text(encoding="utf-8")
+    assert "toll_roads.rules" in game.read_text(encoding="utf-8")
+    rules.unlink()
+    assert (riskctl("new", rules).status, rules.exists()) == (2, False)

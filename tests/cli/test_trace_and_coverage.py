@@ -9,7 +9,8 @@ import pytest
 from riskctl.cli.run.trace_and_coverage import TraceAndCoverage
 from riskctl.dsl.support.errors import Source
 from riskctl.engine.box import loading
-from riskctl.engine.explain.trace import Trace
+from riskctl.engine.explain.coverage import lasting_names
+from riskctl.engine.explain.trace import Trace, brief
 from riskctl.engine.game.commands import Seat, Seating
 from riskctl.engine.game.game import Game
 from riskctl.engine.transcript.runner import TranscriptRunner
@@ -153,3 +154,71 @@ def test_traced_rules_play_the_same_game(bot, seed):
         records.append(list(play_out(game, bot, seed, moves=300).record.lines()))
         assert any("action attack(" in line for line in trace.take()) == traced
     assert records[0] == records[1]
+
+
+BELL = """
+player has rings: number
+game has fame: number for the campaign
+game has size: number = 2 for the campaign
+value loud = 1
+  same: add 0
+  more: add 2
+phase day in turn
+  tired: until current.rings > 9
+event echo
+  never: say "Hm." if false
+event peal
+  twice: for n in 1 .. 2: current.rings += loud
+action ring in day
+  quiet: echo()
+  swing: peal()
+  offer: ask actor "Again?"
+    answer again(times in 1 .. 2): fame += times
+    default answer rest
+always sane
+  few: require all(p.rings < 99 for p in player)
+"""
+
+
+def bell(flag):
+    write(Path("bell.rules"), BELL)
+    lines = "rules ./bell.rules\nplayers ana bo\nring\nagain 2"
+    return riskctl("run", flag, write(Path("bell.game"), lines)).out
+
+
+def test_a_trace_nests_events_and_leaves_out_what_did_nothing_or_is_told_already():
+    lines = re.sub(r"  \(.*", "", bell("--trace")).splitlines()
+    assert lines[lines.index("  action ring") : -1] == [
+        "  action ring",
+        "    ring.quiet",
+        "    ring.swing",
+        "    event peal",
+        "      peal.twice",
+        "      loud = 3",
+        "        loud.more makes it 3",
+        "    ring.offer",
+        "bell.game:4: again 2",
+        "    answer again(2)",
+        "    again.main",
+    ]
+
+
+def test_coverage_asks_its_own_of_a_value_an_until_an_answer_and_an_invariant():
+    assert re.findall("`(.*)` never (.*)\\.", bell("--coverage")) == [
+        ("loud.same", "changed the result"),
+        ("day.tired", "ended its phase"),
+        ("echo.never", "ran"),
+        ("again.times", "refused a move"),
+        ("rest", "ran"),
+    ]
+
+
+def test_only_a_list_of_more_than_six_is_cut_short():
+    assert brief((1, 2, 3, 4, 5, 6)) == "[1, 2, 3, 4, 5, 6]"
+    assert brief((1, 2, 3, 4, 5, 6, 7)) == "[1, 2, 3 and 4 more]"
+
+
+def test_a_packet_depends_on_earlier_games_only_through_what_lasts_and_changes():
+    packet = "packet p\n  opens at once\non ring: actor.rings += fame + size + game_number"
+    box = loading.pack(str(write(Path("bell.rules"), BELL)), [str(write(Path("p.rules"), packet))])
+    assert lasting_names(box, "p") == ["fame", "game_number"]

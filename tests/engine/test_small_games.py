@@ -11,8 +11,9 @@ from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support.errors import RuleError
 from riskctl.engine.bots.bots import DefaultBot, LoopDetector, RandomBot
 from riskctl.engine.bots.candidates import Candidates
+from riskctl.engine.bots.rollouts import Rollouts
 from riskctl.engine.bots.sampling import Sampler
-from riskctl.engine.bots.search import SearchBot, race
+from riskctl.engine.bots.search import HastySearchBot, SearchBot, is_worth_a_search, race
 from riskctl.engine.bots.solver import Solver, is_solvable
 from riskctl.engine.bots.valuation import VICTORY, Valuation
 from riskctl.engine.box import loading
@@ -272,3 +273,108 @@ def test_a_simulation_counts_wins_rounds_and_openings():
     assert results.lengths == Counter({3: 6})
     assert results.packets["wings"].by_game == [3, 0]
     assert results.wins_by["seat"]["1"].won.value == 1
+
+
+@pytest.fixture(scope="module")
+def hasty_walkers():
+    return box_of("""
+on walk: prefer far
+action rest in day
+  consider false
+  actor.steps += 0
+action throw in day
+  consider false
+  actor.steps += 0 * roll(6)
+  end_phase()
+action quit in day: end_game(none)
+role concession: quit
+""")
+
+
+def rollouts_that_count_steps(game):
+    rollouts = Rollouts(Sampler(Snapshot(game), game.mover), Random(0))
+    rollouts.valuation = SimpleNamespace(share=lambda game: sum(each.player__steps for each in game.players))
+    return rollouts
+
+
+def test_a_rollout_adds_the_worth_at_the_turns_end_to_that_at_its_horizon(hasty_walkers):
+    rollouts, step = rollouts_that_count_steps(new_game(hasty_walkers, 3)), Move("walk", (1,))
+    assert rollouts.to_end_of_turn(step) == 1
+    assert rollouts.to_next_turn(step) == 1 + (1 + 3 + 3)
+    assert rollouts.to_end_of_game(step) == 1 + (7 + 6 + 6)
+    assert rollouts.to_end_of_turn(Move("rest")) == 3
+    assert rollouts.to_end_of_turn(Move("walk", (4,))) is None
+    assert rollouts.last_moves_of_the_turn == rollouts.last_moves_of_the_phase == {step}
+    assert not rollouts.steps_of_a_draft
+
+
+def test_only_a_rollout_that_met_no_chance_is_remembered_until_the_next_guess(hasty_walkers):
+    rollouts = rollouts_that_count_steps(new_game(hasty_walkers, 3))
+
+    def costs_work(move):
+        before = rollouts.work
+        rollouts.to_end_of_turn(move)
+        return rollouts.work > before
+
+    step = Move("walk", (1,))
+    assert (costs_work(step), costs_work(step), rollouts.met_chance) == (True, False, False)
+    assert (costs_work(Move("throw")), costs_work(Move("throw")), rollouts.met_chance) == (True, True, True)
+    rollouts.guess_again()
+    rollouts.roll_again()
+    assert (costs_work(step), rollouts.met_chance) == (True, False)
+
+
+def test_a_search_never_tries_giving_up_and_tries_other_numbers_only_for_the_best_move(hasty_walkers):
+    game = new_game(hasty_walkers, 2)
+    candidates = Candidates(game, [game.book.rules["rest"]], Random(0))
+    assert sorted(map(move_line, candidates.moves)) == ["throw", "walk 3"]
+    (walk,) = (move for move in candidates.moves if move.verb == "walk")
+    assert [*map(move_line, candidates.like(walk))] == ["walk 3", "walk 2", "walk 1"]
+
+
+def test_a_search_tries_every_target_in_either_order_and_no_single_try_of_a_taught_repeat():
+    rules = """
+action march(one: town, other: town, size in 1 .. 9) in day
+  require one != other
+  end_phase()
+action hop in day: actor.steps += 1
+action dash in day
+  prefer 1
+  while actor.steps < 2: hop()
+"""
+    moves = Candidates(new_game(box_of(LANDS + rules), 2), (), Random(0)).moves
+    assert {"march ash elm 1", "march ash elm 9", "march elm ash 9", "dash"} <= {*map(move_line, moves)}
+    assert "hop" not in map(move_line, moves)
+
+
+def ranked_by(scores, count):
+    """Each move scores its own list, round by round."""
+    rounds = []
+    rollouts = SimpleNamespace(guess_again=list, roll_again=lambda: rounds.append(1), work=0, met_chance=True)
+    return race([*scores], rollouts, lambda move: scores[move][len(rounds) - 1], count), len(rounds)
+
+
+def test_the_favourite_wins_a_race_unless_another_is_ahead_by_more_than_luck():
+    assert ranked_by({"usual": [50, 50], "lucky": [90, 15]}, 4) == (["usual", "lucky"], 2)
+    assert ranked_by({"usual": [50, 50], "better": [52, 53]}, 4) == (["better", "usual"], 2)
+
+
+def test_a_race_stops_after_three_rounds_once_it_is_settled():
+    assert ranked_by({"usual": [5] * 20, "same": [5] * 20}, 40) == (["usual", "same"], 3)
+    assert ranked_by({"usual": [5] * 20, "better": [6] * 20}, 40) == (["better", "usual"], 3)
+
+
+def test_the_hasty_bot_searches_only_in_odd_rounds():
+    rules = "value lead(p: player) = p.steps\nrole valuation: lead\naction throw in day: roll(6)"
+    game, bot = new_game(box_of(f"on walk: prefer -far\n{rules}"), 2), HastySearchBot()
+    assert move_line(bot.choose(game)) == "walk 3"
+    assert move_line(bot.choose(play(game, "walk", "walk"))) != "walk 3"
+
+
+def test_a_question_with_a_default_is_searched_only_for_an_answer_that_bots_were_not_taught():
+    asking = (
+        'action {0} in day\n  ask actor "Well?"\n    answer {0}_yes\n      {1}\n    default answer {0}_no\n'
+    )
+    box = box_of(asking.format("new", "actor.steps += 1") + asking.format("old", "prefer 1"))
+    games = (play(new_game(box, 2), *verbs) for verbs in ([], ["new"], ["old"]))
+    assert [*map(is_worth_a_search, games)] == [True, True, False]
