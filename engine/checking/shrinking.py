@@ -79,7 +79,7 @@ class Shrinker:
             stood = replay(FailureRecorder(self.box), _lines(steps[:-back]), conclude=False)
             for opens_first in (True, False) if not stood.failure and not stood.game.question else ():
                 yield self._staged(stood.game, opens_first) + _lines(steps[-back:])
-            back += 1 if back < 4 else back
+            back += 1 if back < 8 else back  # From a game's start, the last turn before it is that near.
         yield _lines(steps)
 
     def _openings(self, game: FailureRecorder) -> list[str]:
