@@ -1,4 +1,5 @@
 from collections import Counter
+from statistics import mode
 
 import pytest
 
@@ -31,15 +32,17 @@ def test_the_default_bot_beats_three_random_ones_nine_times_in_ten():
 @pytest.mark.parametrize("rules", ["classic", "legacy", "saga"])
 def test_the_default_bots_draft_differs_from_game_to_game(rules):
     """With one fixed draft, wins by seat would measure that draft, and not the rules."""
-    box, drafts = loading.pack(rules, ["none"]), set()
+    box, drafts, homes = loading.pack(rules, ["none"]), set(), set()
     for seed in range(20):
         game, bot = new_game(box, 4, seed), DefaultBot(seed)
         while not game["under_way"]:
             bot.move(game)
-        lands = ((player.id, land) for player in game.players for land in game.value("held", player))
-        shares = Counter((player, game.world.get(land, "continent").id) for player, land in lands)
-        drafts.add(frozenset(shares.items()))
+        lands = [game.value("held", player) for player in game.players]
+        continents = [[game.world.get(land, "continent").id for land in each] for each in lands]
+        drafts.add(tuple(frozenset(Counter(each).items()) for each in continents))
+        homes.add(tuple(map(mode, continents)))
     assert len(drafts) >= 18
+    assert len(homes) >= 14
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
