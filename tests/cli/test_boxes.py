@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from riskctl.dsl.packets import packets_in
-from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support import limits
 from riskctl.dsl.support.errors import InputError, Problem, RiskctlError
 from riskctl.dsl.transcript import Typed
@@ -17,7 +16,7 @@ from riskctl.engine.box.box_changes import Finder, repack
 from riskctl.engine.box.options import fitting_options
 from riskctl.engine.box.sealed import SealedPackets
 from riskctl.engine.box.whole_box import verify_change
-from support import riskctl, write
+from support import one_file, riskctl, write
 
 LID = 'box "Ours" version "{}" by "{}"\n'
 GAME = "phase day in turn\naction win in day: end_game(actor)\n"
@@ -140,10 +139,8 @@ THIRD = "packet third\n  needs second\n  opens on win\n"
 
 
 def box_of(*packets):
-    bundles = [
-        Bundle(f"p{number}.rules", ((f"p{number}.rules", text),)) for number, text in enumerate(packets)
-    ]
-    rules = Bundle("game.rules", (("game.rules", GAME),))
+    bundles = [one_file(f"p{number}.rules", text) for number, text in enumerate(packets)]
+    rules = one_file("game.rules", GAME)
     return Box.of(rules, [packet for bundle in bundles for packet in packets_in(bundle)])
 
 

@@ -19,7 +19,7 @@ from riskctl.engine.checking.checks import Check
 from riskctl.engine.checking.conditions import can_hold
 from riskctl.engine.checking.packet_links import choices_in, smallest_box
 from riskctl.engine.game.formulas import evaluate, read_formula
-from support import AT_THE_BORDER, ROOT, riskctl, transcript, write
+from support import AT_THE_BORDER, ROOT, one_file, riskctl, transcript, write
 
 QUICK = ("--games", 0)
 ONE_GAME = f"players alice bob\n{AT_THE_BORDER}\nresign\npass\n"
@@ -384,7 +384,7 @@ def test_whatever_is_salvaged_parses_and_keeps_its_lines(lines, data):
         index = data.draw(st.integers(0, len(lines) - 1))
         at = data.draw(st.integers(0, len(lines[index])))
         lines[index] = lines[index][:at] + data.draw(st.sampled_from('(]":= ,{')) + lines[index][at + 1 :]
-    mended = recover(Bundle("p.rules", (("p.rules", "\n".join(lines)),)))
+    mended = recover(one_file("p.rules", "\n".join(lines)))
     assert mended.bundle.module().problems == ()
     for was, left in zip(lines, mended.bundle.texts[0][1].split("\n"), strict=True):
         assert was.startswith(left) or left.startswith("packet ")
@@ -458,8 +458,8 @@ action win in day: end_game(actor)
 
 
 def small_box(text):
-    packets = packets_in(Bundle("p.rules", (("p.rules", text),)))
-    return Box.of(Bundle("small.rules", (("small.rules", SMALL),)), packets)
+    packets = packets_in(one_file("p.rules", text))
+    return Box.of(one_file("small.rules", SMALL), packets)
 
 
 def small_problems(text):
@@ -525,7 +525,7 @@ def test_a_broken_invariant_is_blamed_on_the_line_that_breaks_it_and_shown_with_
 def test_a_line_that_cannot_be_read_is_cut_with_its_block_and_no_more():
     lines = ['"Kept."', "on work", '  "Cut."', "  if gold >", "    stop", "  else", "    bell()", "  stop"]
     lines += ["on bell", "  if round > 1", "    round +="]
-    mended = recover(Bundle("p.rules", (("p.rules", "\n".join(lines)),)))
+    mended = recover(one_file("p.rules", "\n".join(lines)))
     assert [each.span.line for each in mended.problems] == [4, 11]
     assert mended.bundle.texts[0][1].split("\n") == [*lines[:2], *[""] * 5, "  stop", "", "", ""]
     assert ("gold" in mended.lost, "work" in mended.lost) == (True, False)

@@ -14,12 +14,12 @@ from campaigns import played
 from riskctl.cli.output import shell_word
 from riskctl.cli.terminal.keyboard import Pipe
 from riskctl.cli.terminal.screen import Screen
-from riskctl.dsl.sources import Bundle, path_from
+from riskctl.dsl.sources import path_from
 from riskctl.dsl.support.text import decode
 from riskctl.dsl.transcript import Typed, paths
 from riskctl.engine.box import loading
 from riskctl.engine.game.game import Game
-from support import riskctl, write
+from support import one_file, riskctl, write
 
 
 def test_every_persian_name_of_the_map_is_read_in_windows_1256():
@@ -84,7 +84,7 @@ def test_a_windows_path_in_a_transcript(typed, path):
     [("C:/games/b.rules", "C:/games/b.rules"), (r"\\nas\games\b.rules", "//nas/games/b.rules")],
 )
 def test_a_windows_path_in_a_rule_file(written, path):
-    bundle = Bundle("parts/a.rules", (("parts/a.rules", f'use "{written}"'),))
+    bundle = one_file("parts/a.rules", f'use "{written}"')
     assert [target for _, target in bundle.links("parts/a.rules")] == [path]
 
 

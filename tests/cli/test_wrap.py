@@ -12,7 +12,7 @@ from riskctl.dsl.packets import packets_in
 from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support.errors import InputError, Source
 from riskctl.engine.box.wrapping import unwrap_packets, wrap_packets
-from support import riskctl, write
+from support import one_file, riskctl, write
 
 # Every word that would spoil it has `kraken` in it.
 KRAKEN = """
@@ -116,7 +116,7 @@ def test_what_is_wrapped_shows_only_its_label_and_must_be_sound():
 def test_a_wrapped_packet_joins_a_campaign_and_its_mistakes_tell_only_a_code_and_a_line():
     def add(body):
         head = 'packet kraken\n  "Open at the first mark."\n  opens on mark\n'
-        return added(wrap_packets(packets_in(Bundle("kraken.rules", (("kraken.rules", head + body),)))))
+        return added(wrap_packets(packets_in(one_file("kraken.rules", head + body))))
 
     riskctl("run", "-", "--campaign", "c.toml", stdin="rules tic_tac_toe\nplayers ana bo\nnext winner ana")
     assert "`unknown_name`, at line 4" in add("on mark: round += kraken_toll").err

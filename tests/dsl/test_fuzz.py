@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from riskctl.cli.output import problem_lines
-from riskctl.dsl.sources import SHIPPED, Bundle
+from riskctl.dsl.sources import SHIPPED
 from riskctl.dsl.support.errors import RiskctlError, Source
 from riskctl.dsl.support.text import decode, has_control
 from riskctl.dsl.syntax.parser import parse
@@ -22,7 +22,7 @@ from riskctl.engine.box import loading
 from riskctl.engine.machine.events import ALL_SEEING
 from riskctl.engine.transcript.runner import TranscriptRunner
 from riskctl.engine.views.view import View
-from support import ROOT, new_game
+from support import ROOT, new_game, one_file
 
 EFFORT = int(os.environ.get("FUZZ", "0"))
 PIECE = re.compile(r'"[^"\n]*"|\w+|\n *| +|[=!<>+-]=|\.\.|.')
@@ -171,7 +171,7 @@ def test_a_transcript_with_slips(text):
 @tries(60)
 @given(mutated(RULE_SETS))
 def test_a_rule_set_with_slips(text):
-    survives(lambda: play_a_little(loading.fill(Bundle("slips.rules", (("slips.rules", text),)), []), 2))
+    survives(lambda: play_a_little(loading.fill(one_file("slips.rules", text), []), 2))
 
 
 @pytest.mark.slow

@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from riskctl.dsl import maps
-from riskctl.dsl.sources import SHIPPED, Bundle
+from riskctl.dsl.sources import SHIPPED
 from riskctl.dsl.support.errors import InputError, Source
 from riskctl.dsl.support.text import decode
 from riskctl.engine.box import loading
 from riskctl.engine.game.game import Game
 from riskctl.engine.views.board import board_of
-from support import new_game, play_out, riskctl, transcript, write
+from support import new_game, one_file, play_out, riskctl, transcript, write
 
 DOMINATION = """\
 ; Two shores
@@ -356,7 +356,7 @@ def test_any_bytes_give_a_diagnostic_or_rule_text_that_parses(data):
     except InputError as failure:
         problems = failure.problems
     else:
-        problems = Bundle("a.rules", (("a.rules", maps.as_rules(atlas, "a.map")),)).module().problems
+        problems = one_file("a.rules", maps.as_rules(atlas, "a.map")).module().problems
         assert not problems
     assert all(problem.span for problem in problems)
 
@@ -373,7 +373,7 @@ def test_any_names_give_a_map_with_all_its_places_and_borders(names):
     for old, new in zip(("Old_Harbour", "Mill", "Ferry", "King's_Rest", "Süd"), names, strict=True):
         text = text.replace(old, new.replace(";", ":"))
     atlas = read(decode(text.encode()))
-    bundle = Bundle("a.rules", (("a.rules", loading.converted(atlas, "a.map")),))
+    bundle = one_file("a.rules", loading.converted(atlas, "a.map"))
     found = contents(loading.fill(loading.find_rules("legacy"), [], bundle))
     assert list(found) == [each.name for each in atlas.territories]
     assert sum(len(each[3]) for each in found.values()) == 11

@@ -4,13 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support.errors import IllegalMove
 from riskctl.engine.bots.bots import DefaultBot
 from riskctl.engine.box import loading
 from riskctl.engine.game.game import Game
 from riskctl.engine.machine.moves import Move
-from support import new_game
+from support import new_game, one_file
 
 HELPERS = """
 game has seven: number = 7
@@ -101,7 +100,7 @@ def expression(luck, type, depth):
 def test_random_expressions(luck):
     pairs = [expression(luck, luck.choice(list(FORMS)), depth=3) for _ in range(20)]
     text = HELPERS + "".join(f"value v{n}(x: number) = {ours}\n" for n, (ours, _) in enumerate(pairs))
-    game = Game(loading.fill(Bundle("main.rules", (("main.rules", text + "phase day in turn\n"),)), []))
+    game = Game(loading.fill(one_file("main.rules", text + "phase day in turn\n"), []))
     for n, (ours, pythons) in enumerate(pairs):
         for x in (-2, 3):
             value = game.value(f"v{n}", x)
@@ -121,7 +120,7 @@ def test_random_expressions(luck):
 def test_a_roll_that_a_step_has_changed_is_sorted_again(meddling):
     steps = ["let dice = roll([6, 6])", meddling, "dice = highest_first(dice)", "some = dice"]
     text = HELPERS + "phase day in turn\naction throw\n" + "".join(f"  {step}\n" for step in steps)
-    game = new_game(loading.fill(Bundle("main.rules", (("main.rules", text),)), []), 2)
+    game = new_game(loading.fill(one_file("main.rules", text), []), 2)
     game.play(Move("throw"))
     if game.question:
         game.play(game.question.default)
@@ -146,7 +145,7 @@ action run(from: town, to: town): require can walk(from, to)
 action fly(to: town): require can walk(a, to)
 action leave(from: town): require can run(from, c)
 """
-    box = loading.fill(Bundle("main.rules", (("main.rules", text),)), [])
+    box = loading.fill(one_file("main.rules", text), [])
     game, traced = new_game(box, 2), Game(box, traced=True)
     traced.seat(game.record.seating)
     traced.begin()
@@ -158,7 +157,7 @@ action leave(from: town): require can run(from, c)
 
 def small_game(rules):
     text = f"{HELPERS}phase day in turn\n{rules}\n"
-    return new_game(loading.fill(Bundle("main.rules", (("main.rules", text),)), []), 2)
+    return new_game(loading.fill(one_file("main.rules", text), []), 2)
 
 
 def favourite(game):

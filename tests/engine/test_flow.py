@@ -5,13 +5,13 @@ from functools import cache
 import pytest
 
 from riskctl.dsl.packets import packets_in
-from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support.errors import ExpectationFailed, IllegalMove, InputError, Source
 from riskctl.engine.box import loading
 from riskctl.engine.game.borders import cut_off, newly_cut_off
 from riskctl.engine.game.game import Game
 from riskctl.engine.game.match import Match
 from riskctl.engine.transcript.runner import TranscriptRunner
+from support import one_file
 
 RULES = """
 colour red, green, blue
@@ -79,7 +79,7 @@ MORNING = "start morning ana; "
 
 @cache
 def box():
-    rules, packets = (Bundle(name, ((name, text),)) for name, text in (("m", RULES), ("p", PACKETS)))
+    rules, packets = (one_file(name, text) for name, text in (("m", RULES), ("p", PACKETS)))
     return loading.fill(rules, packets_in(packets))
 
 
@@ -243,7 +243,7 @@ def test_the_end_of_a_file_takes_the_default_and_warns_of_unused_dice():
 
 @pytest.mark.parametrize(("line", "place"), [("autoplay", (1, "bo")), ("autoplay 4", (2, "bo"))])
 def test_autoplay_plays_so_many_turns(line, place):
-    rules = Bundle("m", (("m", "phase day in turn\naction rest: end_phase()"),))
+    rules = one_file("m", "phase day in turn\naction rest: end_phase()")
     runner = TranscriptRunner(match=Match(Game(loading.fill(rules, []))))
     runner.run(Source("test.game", f"players ana bo cy\n{line}"))
     assert where(runner.game)[:2] == place

@@ -7,12 +7,11 @@ import textwrap
 import pytest
 
 from probes import capped, house_rule, whole_state
-from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support import cache, limits
 from riskctl.dsl.support.errors import RuleError
 from riskctl.engine.box import loading
 from riskctl.engine.machine.moves import Move
-from support import ROOT, new_game, riskctl, transcript, write
+from support import ROOT, new_game, one_file, riskctl, transcript, write
 
 pytestmark = pytest.mark.skipif(not os.access("/proc/self/statm", os.R_OK), reason="The caps need Linux.")
 
@@ -300,7 +299,7 @@ def test_one_move_cannot_fill_the_memory(steps, tmp_path):
 def test_a_move_may_reach_a_limit_but_not_pass_it(step, most, reason):
     text = "game has store: number\nphase day in turn\nevent echo(n: number): echo(n - 1) if n > 1\n"
     text += f"action go(n in 1 .. 200000): {step}\n"
-    game = new_game(loading.fill(Bundle("main.rules", (("main.rules", text),)), []), 2)
+    game = new_game(loading.fill(one_file("main.rules", text), []), 2)
     game.play(Move("go", (most,)))
     with pytest.raises(RuleError, match=reason):
         game.play(Move("go", (most + 1,)))

@@ -5,12 +5,11 @@ from random import Random
 
 import pytest
 
-from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support.errors import RuleError
 from riskctl.engine.box import loading
 from riskctl.engine.game.game import Game
 from riskctl.engine.machine.moves import Move
-from support import new_game
+from support import new_game, one_file
 
 FARM = """
 kind field: north, south, east
@@ -71,7 +70,7 @@ value early(f: field): number
 
 
 def farm(rules):
-    return loading.fill(Bundle("main.rules", (("main.rules", FARM + rules),)), [])
+    return loading.fill(one_file("main.rules", FARM + rules), [])
 
 
 def ids(value):

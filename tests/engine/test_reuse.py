@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from probes import whole_state
 from riskctl.dsl import amendments
 from riskctl.dsl.packets import packets_in
-from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support.errors import InputError
 from riskctl.dsl.terms import walk
 from riskctl.dsl.typecheck import reuse
@@ -18,7 +17,7 @@ from riskctl.engine.box import loading
 from riskctl.engine.box.box import Box
 from riskctl.engine.game.commands import Seat, Seating
 from riskctl.engine.game.game import Game
-from support import NAMES
+from support import NAMES, one_file
 
 EXAMPLES = [path.stem for path in sorted(loading.EXAMPLES.glob("*.rules"))]
 
@@ -101,11 +100,9 @@ on guide.scoring
 
 
 def small_box(*packets):
-    bundles = [
-        Bundle(f"{n}.rules", ((f"{n}.rules", f"packet p{n}\n{text}\n"),)) for n, text in enumerate(packets)
-    ]
+    bundles = [one_file(f"{n}.rules", f"packet p{n}\n{text}\n") for n, text in enumerate(packets)]
     found = [packet for bundle in bundles for packet in packets_in(bundle)]
-    return Box.of(Bundle("main.rules", (("main.rules", BASE),)), found)
+    return Box.of(one_file("main.rules", BASE), found)
 
 
 def test_a_packet_leaves_alone_the_rules_that_it_does_not_reach():

@@ -7,7 +7,6 @@ from types import SimpleNamespace
 import pytest
 
 from riskctl.dsl.packets import packets_in
-from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support.errors import RuleError
 from riskctl.engine.bots.bots import DefaultBot, LoopDetector, RandomBot
 from riskctl.engine.bots.candidates import Candidates
@@ -26,7 +25,7 @@ from riskctl.engine.simulation.job import Job, Variant
 from riskctl.engine.simulation.pools import in_order, processes
 from riskctl.engine.simulation.results import results_of
 from riskctl.engine.simulation.statistics import Statistics
-from support import new_game
+from support import new_game, one_file
 
 RACE = """
 player has steps: number
@@ -41,7 +40,7 @@ on victory_check
 
 def box_of(rules, *packets):
     def bundle(name, text):
-        return Bundle(name, ((name, text),))
+        return one_file(name, text)
 
     found = [each for n, text in enumerate(packets) for each in packets_in(bundle(f"{n}.rules", text))]
     return loading.fill(bundle("main.rules", RACE + rules), found)

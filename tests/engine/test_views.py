@@ -5,7 +5,6 @@ from functools import cache
 import pytest
 
 from riskctl.dsl.packets import packets_in
-from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support.errors import Source
 from riskctl.dsl.transcript import Typed
 from riskctl.engine.box import loading
@@ -21,6 +20,7 @@ from riskctl.engine.views.guide import guide
 from riskctl.engine.views.move_options import MoveOptions, OwnOptions
 from riskctl.engine.views.redaction import redacted
 from riskctl.engine.views.view import View, is_cooperative
+from support import one_file
 
 RULES = """
 kind shire: north, south
@@ -99,7 +99,7 @@ start day ana
 
 @cache
 def box_of(rules):
-    main, packets = (Bundle(name, ((name, text),)) for name, text in (("m", rules), ("p", SEALED)))
+    main, packets = (one_file(name, text) for name, text in (("m", rules), ("p", SEALED)))
     return loading.fill(main, packets_in(packets) if rules is RULES else [])
 
 

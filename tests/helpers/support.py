@@ -10,6 +10,7 @@ from typing import NamedTuple
 from unittest import mock
 
 from riskctl.cli.main import main
+from riskctl.dsl.sources import Bundle
 from riskctl.dsl.support.errors import Source
 from riskctl.engine.bots.by_name import BOTS
 from riskctl.engine.checking.box_change_check import check_box_change
@@ -55,6 +56,11 @@ def write(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
     return path
+
+
+def one_file(name, text):
+    """A rule file that is never on the disk."""
+    return Bundle(name, ((name, text),))
 
 
 def transcript(*parts, folder=Path()):
